@@ -1,0 +1,1 @@
+"""What both rulesets stand on: dice, money, time, names, refusals and cards."""

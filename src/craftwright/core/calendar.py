@@ -1,0 +1,39 @@
+"""Working time. Amounts are exact hours."""
+
+from fractions import Fraction
+
+from pydantic import Field
+
+from craftwright.core.model import Model
+from craftwright.core.numbers import Typed, counted, measure, show
+
+
+class Calendar(Model):
+    day_hours: int = Field(ge=1, le=24, description="Working hours in a day.")
+    week_days: int = Field(ge=1, le=100, description="Working days in a week.")
+    month_days: int = Field(ge=1, le=100, description="Working days in a month.")
+
+    def read(self, time: Typed, bare_days: bool = False) -> Fraction:
+        """Read a time such as `8`, `2 days 4h` or `3 weeks` as hours. A lone number is hours, or days if asked."""
+        day = Fraction(self.day_hours)
+        spans = {
+            "min mins minute minutes": Fraction(1, 60),
+            "h hr hrs hour hours": Fraction(1),
+            "d day days": day,
+            "w wk wks week weeks": day * self.week_days,
+            "mo month months": day * self.month_days,
+        }
+        units = {word: hours for spellings, hours in spans.items() for word in spellings.split()}
+        return measure(time, units, day if bare_days else Fraction(1), "a time", "6h, 2 days or 3 weeks")
+
+    def show(self, hours: Fraction | int) -> str:
+        """An exact time in days and hours: `19 days 2 h`."""
+        days, rest = divmod(hours, self.day_hours)
+        parts = [counted(days, "day")] if days else []
+        return " ".join([*parts, f"{show(rest)} h"] if rest or not days else parts)
+
+    def roughly(self, hours: float) -> str:
+        """An estimate: hours for a short job, days for a longer one."""
+        if hours < 2 * self.day_hours:
+            return counted(float(hours), "hour")
+        return counted(float(hours) / self.day_hours, "day")

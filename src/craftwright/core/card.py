@@ -1,0 +1,65 @@
+"""A card: what to tell the table, free of any one way of showing it."""
+
+from dataclasses import dataclass
+
+RULING_MARK = "†"
+RULING_NOTE = (
+    f"{RULING_MARK} rests on a ruling, where the rules are silent; the manual gives each one's reason."
+)
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A number and the working behind it: `EML 82 = 72 + 10 help`."""
+
+    label: str
+    value: str
+    working: str = ""
+    ruling: bool = False
+
+    @property
+    def explanation(self) -> str:
+        return f"{self.working} {RULING_MARK if self.ruling else ''}".strip()
+
+    def __str__(self) -> str:
+        return f"{self.label} {self.value}{' =' if self.working else ''} {self.explanation}".strip()
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    head: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+
+
+@dataclass(frozen=True)
+class Bar:
+    label: str
+    chance: float
+
+
+@dataclass(frozen=True)
+class Chart:
+    """The chance of each range of some quantity."""
+
+    title: str
+    axis: str
+    bars: tuple[Bar, ...]
+
+
+@dataclass(frozen=True)
+class Card:
+    """`facts` are what a player wants first; `working` is how they came about."""
+
+    title: str
+    lead: str = ""
+    facts: tuple[Figure, ...] = ()
+    working: tuple[Figure, ...] = ()
+    charts: tuple[Chart, ...] = ()
+    tables: tuple[Table, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    @property
+    def footnotes(self) -> tuple[str, ...]:
+        ruled = any(figure.ruling for figure in self.facts + self.working)
+        return (*self.notes, RULING_NOTE) if ruled else self.notes

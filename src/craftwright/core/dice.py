@@ -1,0 +1,131 @@
+"""Dice: their notation, their exact odds, and the cup that supplies them."""
+
+import random
+import re
+from collections import Counter, deque
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import cache
+from math import comb
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import PlainSerializer, PlainValidator, WithJsonSchema
+
+from craftwright.core.errors import Illegal, Malformed, quoted
+from craftwright.core.needs import Answer, Roll
+
+MAX_DICE = 6
+MAX_SIDES = 100
+
+
+class Pool(NamedTuple):
+    """So many dice of one kind, such as 2d6."""
+
+    size: int
+    sides: int
+
+    def __str__(self) -> str:
+        return f"{self.size}d{self.sides}"
+
+    def roll(self, purpose: str, reason: str) -> Roll:
+        return Roll(purpose, self.size, self.sides, reason)
+
+
+def _read_pool(text: Any) -> Pool:
+    found = re.fullmatch(r"(\d?)d(\d{1,3})", str(text).strip().lower())
+    if not found or not (1 <= int(found[1] or 1) <= MAX_DICE and 2 <= int(found[2]) <= MAX_SIDES):
+        raise ValueError(f'Write dice like "2d6": up to {MAX_DICE} dice of 2 to {MAX_SIDES} sides.')
+    return Pool(int(found[1] or 1), int(found[2]))
+
+
+Dice = Annotated[
+    Pool,
+    PlainValidator(_read_pool),
+    PlainSerializer(str),
+    WithJsonSchema({"type": "string", "pattern": r"^\d?[dD]\d{1,3}$"}),
+]
+
+
+@cache
+def totals(pool: Pool, edge: int = 0) -> dict[int, Fraction]:
+    """The exact chance of each total. `edge` adds dice, and drops the lowest (+) or the highest (−)."""
+    count = pool.size + abs(edge)
+    # Deal out the faces from the kept end, counting the ways that k of the dice left can show each.
+    ways = Counter({(0, 0): 1})
+    for face in range(pool.sides, 0, -1) if edge > 0 else range(1, pool.sides + 1):
+        dealt: Counter[tuple[int, int]] = Counter()
+        for (used, total), n in ways.items():
+            for k in range(count - used + 1):
+                kept = max(0, min(k, pool.size - used))
+                dealt[used + k, total + kept * face] += n * comb(count - used, k)
+        ways = dealt
+    return {
+        total: Fraction(n, pool.sides**count) for (used, total), n in sorted(ways.items()) if used == count
+    }
+
+
+def faces_for(roll: Roll, total: int) -> tuple[int, ...]:
+    """One throw that shows this total."""
+    low, spare = divmod(total, roll.count)
+    return (low + 1,) * spare + (low,) * (roll.count - spare)
+
+
+class Cup:
+    """Where a job's dice come from: faces or outcomes that were typed, or else virtual dice.
+
+    `drawn` counts the virtual dice rolled, so that a seeded cup can be put down and picked up again.
+    """
+
+    def __init__(
+        self,
+        faces: Iterable[str | int] = (),
+        outcomes: Iterable[str] = (),
+        *,
+        real: bool = False,
+        seed: int | None = None,
+        drawn: int = 0,
+    ) -> None:
+        self.faces = deque(str(face) for face in faces)
+        self.outcomes = deque(outcomes)
+        self.by_outcome = bool(self.outcomes)
+        self.real = real or bool(self.faces)
+        if self.faces and self.outcomes:
+            raise Illegal("Faces and outcomes were both given.", "Give one or the other.", "dice")
+        if self.real and seed is not None:
+            raise Illegal("A seed is for virtual dice, but these dice are real.", "Leave one out.", "seed")
+        self.drawn = drawn
+        # random() is the one method whose stream Python keeps the same from version to version.
+        self._random = random.Random(seed if seed is None or seed >= 0 else str(seed)).random
+        for _ in range(drawn):
+            self._random()
+
+    def is_virtual(self, roll: Roll) -> bool:
+        return not (self.real or (self.by_outcome and roll.outcomes))
+
+    def roll(self, roll: Roll) -> list[int]:
+        """Roll virtual dice."""
+        self.drawn += roll.count
+        draw, sides = self._random, roll.sides
+        return [int(draw() * sides) + 1 for _ in range(roll.count)]
+
+    def throw(self, roll: Roll) -> Answer | None:
+        """Answer a roll, or return None if someone must roll real dice first."""
+        if self.is_virtual(roll):
+            return self.roll(roll)
+        if self.outcomes and roll.outcomes:
+            return self.outcomes.popleft()
+        if len(self.faces) < roll.count:
+            for face in self.faces:
+                roll.face(face)
+            return None
+        return [roll.face(self.faces.popleft()) for _ in range(roll.count)]
+
+    def check_empty(self, why: str = "The work ended before they were needed.") -> None:
+        """Refuse faces or outcomes left over: one of those before them is probably wrong."""
+        if left := self.faces or self.outcomes:
+            what = "Faces" if self.faces else "Outcomes"
+            raise Malformed(
+                f"{what} were left over: {quoted(','.join(left))}. {why}",
+                "Check the list, and give only those that were rolled.",
+                "dice",
+            )

@@ -1,0 +1,66 @@
+"""Refusals: every way of saying no, each with a cause and a remedy."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+
+class Refusal(Exception):
+    """Something cannot be done. Nothing was changed.
+
+    `field` names the input at fault, so that a form can show the reason beside it.
+    """
+
+    def __init__(self, cause: str, remedy: str = "", field: str | None = None) -> None:
+        super().__init__(cause, remedy, field)
+        self.cause = cause
+        self.remedy = remedy
+        self.field = field
+
+    def __str__(self) -> str:
+        return f"{self.cause} {self.remedy}".strip()
+
+
+class Malformed(Refusal):
+    """The input cannot be read."""
+
+
+class Unknown(Refusal):
+    """A name matches nothing."""
+
+
+class Ambiguous(Refusal):
+    """The input has more than one reading."""
+
+
+class Illegal(Refusal):
+    """The input is clear, but the rules forbid it."""
+
+
+class TooLarge(Refusal):
+    """The input is past a stated limit."""
+
+
+class Forbidden(Refusal):
+    """Someone else at the table must do this."""
+
+
+@contextmanager
+def about(field: str) -> Iterator[None]:
+    """Lay any refusal from the block at the door of this input."""
+    try:
+        yield
+    except Refusal as refusal:
+        refusal.field = refusal.field or field
+        raise
+
+
+def quoted(text: object) -> str:
+    """Quote a user's input in a message, cut short if it is long."""
+    shown = str(text)
+    return f"“{shown[:60]}…”" if len(shown) > 60 else f"“{shown}”"
+
+
+def listed(words: Iterable[object], joiner: str = "and") -> str:
+    """Join words as prose: `a, b and c`."""
+    *head, last = [str(word) for word in words] or [""]
+    return f"{', '.join(head)} {joiner} {last}" if head else last

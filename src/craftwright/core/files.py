@@ -1,0 +1,94 @@
+"""Users' files: read within a limit, and written without overwriting anything."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from craftwright.core.errors import Illegal, Malformed, Refusal, TooLarge
+
+MEGABYTE = 1_000_000
+PathLike = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class File:
+    """A file's name and bytes, from a disk or an upload."""
+
+    name: str
+    data: bytes
+
+    @classmethod
+    def read(cls, source: "PathLike | File", limit: int) -> Self:
+        if isinstance(source, File):
+            file = cls(source.name, source.data)
+        else:
+            with disk_errors(source), Path(source).open("rb") as stream:
+                file = cls(str(source), stream.read(limit + 1))
+        if len(file.data) > limit:
+            raise TooLarge(
+                f"{file.name} is larger than {limit // MEGABYTE} MB.",
+                "Split it, or check that it is the right file.",
+            )
+        return file
+
+    @property
+    def suffix(self) -> str:
+        return Path(self.name).suffix.lower()
+
+    def text(self) -> str:
+        from charset_normalizer import from_bytes
+
+        best = from_bytes(self.data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+        if best is None or "\0" in str(best):
+            raise Malformed(f"{self.name} is not a text file.", "Save it as UTF-8 text.")
+        return str(best).removeprefix("\ufeff")
+
+
+def nests_deeper(document: object, depth: int) -> bool:
+    level = [document]
+    for _ in range(depth):
+        level = [
+            v for x in level if isinstance(x, dict | list) for v in (x.values() if isinstance(x, dict) else x)
+        ]
+    return bool(level)
+
+
+@contextmanager
+def disk_errors(path: PathLike) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise Refusal(
+            f"{path}: {error.strerror or error}.",
+            "Check the path, its permissions and the space on the disk.",
+        ) from None
+
+
+@contextmanager
+def creating(path: PathLike, overwrite: bool = False) -> Iterator[Path]:
+    """Yield a draft to write, and give it the name only once it is whole and on the disk."""
+    target = Path(path)
+    taken = Illegal(f"{path} already exists, and is never overwritten.", "Choose another name.")
+    with disk_errors(path):
+        if not overwrite and os.path.lexists(target):
+            raise taken
+        with tempfile.TemporaryDirectory(prefix=".craftwright-", dir=target.parent) as folder:
+            draft = Path(folder, "draft")
+            yield draft
+            with draft.open("rb+") as written:
+                os.fsync(written.fileno())
+            try:
+                target.touch(exist_ok=overwrite)  # Claims the name against a rival process.
+            except FileExistsError:
+                raise taken from None
+            draft.replace(target)
+        if os.name == "posix":
+            directory = os.open(target.parent, os.O_RDONLY)
+            try:
+                os.fsync(directory)
+            finally:
+                os.close(directory)

@@ -1,0 +1,146 @@
+"""The bases of all plain data: frozen, strict about keys, and exact."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Annotated, Any, Self, TypeVar
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ModelWrapValidatorHandler,
+    PlainSerializer,
+    PlainValidator,
+    ValidationError,
+    WithJsonSchema,
+    model_validator,
+)
+
+from craftwright.core.card import Card
+from craftwright.core.errors import Malformed, Refusal, quoted
+from craftwright.core.lists import split
+from craftwright.core.names import label, remark
+from craftwright.core.numbers import exact
+
+T = TypeVar("T")
+
+
+class Model(BaseModel):
+    # Schemas are built on first use, so that a command pays only for the models it touches.
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+def checked(read: Callable[[Any], T]) -> Callable[[Any], T]:
+    """Turn a reader that refuses into a validator, so that the refusal gains the key it concerns."""
+
+    def validate(value: Any) -> T:
+        try:
+            return read(value)
+        except Refusal as refusal:
+            raise ValueError(refusal) from None
+
+    return validate
+
+
+def _stored(value: Any) -> Fraction:
+    # A stored ratio may have more digits than anyone would type, so it has a way in of its own.
+    if isinstance(value, str):
+        top, _, bottom = value.partition("/")
+        if top.removeprefix("-").isdecimal() and bottom.isdecimal() and int(bottom):
+            return exact(Fraction(int(top), int(bottom)))
+    return exact(value)
+
+
+def _at_least_zero(value: Fraction) -> Fraction:
+    if value < 0:
+        raise ValueError("It is below zero. Use 0 or more.")
+    return value
+
+
+def _above_zero(value: Fraction) -> Fraction:
+    if value <= 0:
+        raise ValueError("It is not above zero. Use more than 0.")
+    return value
+
+
+Signed = Annotated[
+    Fraction,
+    PlainValidator(checked(_stored)),
+    PlainSerializer(lambda n: int(n) if n.denominator == 1 else str(n), when_used="json"),
+    WithJsonSchema({"type": ["number", "string"], "examples": [2.5, "1/3"]}),
+]
+"""An exact number. It is stored as a whole number or as text such as `"5/4"`."""
+Exact = Annotated[Signed, AfterValidator(_at_least_zero)]
+Positive = Annotated[Signed, AfterValidator(_above_zero)]
+
+Number = Annotated[
+    Fraction,
+    PlainValidator(Fraction),
+    PlainSerializer(lambda n: int(n) if n.denominator == 1 else float(n), when_used="json"),
+    WithJsonSchema({"type": "number"}),
+]
+"""An exact number in a report, which JSON shows as a plain number."""
+
+Amount = Annotated[str | int | float, Field(description="A number, or text such as `2s 6d` or `3 days`.")]
+Label = Annotated[str, AfterValidator(checked(label))]
+Remark = Annotated[str, AfterValidator(checked(remark))]
+Words = Annotated[tuple[str, ...] | list[str] | str, BeforeValidator(split)]
+"""A list, or one text with commas between its entries."""
+
+
+class Request(Model):
+    """Something a user asks for. A bad field is a refusal that names it."""
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _refuse(cls, data: Any, handler: ModelWrapValidatorHandler[Self]) -> Self:
+        try:
+            return handler(data)
+        except ValidationError as error:
+            raise refusal_for(error) from None
+
+
+def refusal_for(error: ValidationError) -> Refusal:
+    """Say in plain words what is wrong with the first bad field."""
+    fault = error.errors(include_url=False)[0]
+    field = str(fault["loc"][0]) if fault["loc"] else None
+    name = (field or "input").replace("_", " ")
+    inner = next(iter(getattr(fault.get("ctx", {}).get("error"), "args", ())), None)
+    if isinstance(inner, Refusal):
+        return type(inner)(inner.cause, inner.remedy, field)
+    if fault["type"] == "missing":
+        return Malformed(f"The {name} is missing.", "Please give it.", field)
+    if fault["type"] == "extra_forbidden":
+        return Malformed(f"There is no field {quoted(field)}.", "Leave it out, or check its spelling.", field)
+    return Malformed(f"{quoted(fault['input'])} will not do for the {name}.", advice(fault["msg"]), field)
+
+
+def advice(message: str) -> str:
+    """Reword a validator's message as a remedy."""
+    for jargon, plain in (
+        ("Value error, ", ""),
+        ("Input should", "It must"),
+        ("a valid integer", "a whole number"),
+        (", unable to parse string as an integer", ""),
+        (", got a number with a fractional part", ""),
+        ("greater than or equal to", "at least"),
+        ("less than or equal to", "at most"),
+        ("a valid dictionary", "a table"),
+        ("a valid tuple", "a list"),
+        ("a valid string", "text"),
+        ("Tuple should", "It must"),
+        (" after validation", ""),
+    ):
+        message = message.replace(jargon, plain)
+    return message.rstrip(".") + "."
+
+
+class Report(Model):
+    """An answer: its figures as fields, and a card that explains them."""
+
+    card: Card = Field(repr=False)
+
+    def __str__(self) -> str:
+        return self.card.lead or self.card.title

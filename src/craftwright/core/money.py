@@ -1,0 +1,94 @@
+"""A game's coins. Amounts are exact numbers of the coin worth 1."""
+
+import re
+from fractions import Fraction
+from functools import cached_property
+from typing import Self
+
+from pydantic import ConfigDict, Field, RootModel, model_validator
+
+from craftwright.core.errors import Ambiguous, quoted
+from craftwright.core.model import Label, Model, Positive
+from craftwright.core.numbers import Typed, measure, show, tidy
+
+
+class Coin(Model):
+    value: Positive = Field(description="Its worth in the coin whose value is 1.")
+    names: tuple[Label, ...] = Field(default=(), description="Other words that players type for it.")
+    shown: str | None = Field(
+        default=None,
+        pattern=r"^[^{}\x00-\x1f]*\{\}[^{}\x00-\x1f]*$",
+        max_length=20,
+        description="How an amount is written, with {} for the number. Without it, the coin is only read.",
+    )
+
+
+class Coinage(RootModel[dict[Label, Coin]]):
+    """Coins by their symbols."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    @model_validator(mode="after")
+    def _is_usable(self) -> Self:
+        if sum(coin.value == 1 and coin.shown is not None for coin in self.root.values()) != 1:
+            raise ValueError("Exactly one coin must have value = 1 and a `shown` form.")
+        spellings = [tidy(word) for symbol, coin in self.root.items() for word in {symbol, *coin.names}]
+        if twice := {word for word in spellings if spellings.count(word) > 1}:
+            raise ValueError(f"Two coins answer to {quoted(min(twice))}. Rename one.")
+        return self
+
+    @cached_property
+    def units(self) -> dict[str, Fraction]:
+        """The worth of every word that names a coin."""
+        return {
+            tidy(word): coin.value for symbol, coin in self.root.items() for word in (symbol, *coin.names)
+        }
+
+    @cached_property
+    def symbol(self) -> str:
+        """The symbol of the coin that amounts are counted in."""
+        return next(symbol for symbol, coin in self.root.items() if coin.value == 1 and coin.shown)
+
+    @cached_property
+    def _forms(self) -> list[tuple[Fraction, str]]:
+        return sorted(
+            ((c.value, c.shown) for c in self.root.values() if c.shown and c.value >= 1), reverse=True
+        )
+
+    @cached_property
+    def example(self) -> str:
+        largest = max(self.root, key=lambda symbol: self.root[symbol].value)
+        form = self.root[largest].shown or "{} " + largest
+        small = self._forms[-1][1].format(5)
+        return small if largest == self.symbol else f"{small} or {form.format(3)} {small}"
+
+    def read(self, amount: Typed, bare: Fraction = Fraction(1)) -> Fraction:
+        """Read money as players write it. A number with no coin counts in units of `bare`."""
+        if isinstance(amount, str) and re.fullmatch(r"\d+/(?![24]$)\d+|[2-9]/2|[4-9]/4", amount.strip()):
+            raise Ambiguous(
+                f"{quoted(amount)} could be a fraction or two kinds of coin.",
+                f"Write it like {self.example}.",
+            )
+        return measure(amount, self.units, bare, "money", self.example)
+
+    def show(self, amount: Fraction | int | float) -> str:
+        """Write an amount in the game's coins. A float is an estimate, and is rounded to suit."""
+        if amount < 0:
+            return "−" + self.show(-amount)
+        rest = (
+            round(amount, 0 if amount >= 20 else 1 if amount >= 2 else 2)
+            if isinstance(amount, float)
+            else amount
+        )
+        parts = []
+        for value, form in self._forms[:-1]:
+            if count := int(rest // value):
+                parts.append(form.format(show(count)))
+                rest -= count * value
+        if rest or not parts:
+            parts.append(self._forms[-1][1].format(show(rest)))
+        return " ".join(parts)
+
+    def plain(self, amount: Fraction | int | float) -> str:
+        """Write an amount in the smallest coin alone, as a sum needs it."""
+        return self._forms[-1][1].format(show(amount))

@@ -1,0 +1,106 @@
+"""Names: kept as plain text, and matched whatever their case, accents, punctuation or word order."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import TypeVar
+
+from craftwright.core.errors import Ambiguous, Malformed, Refusal, TooLarge, Unknown, listed, quoted
+
+T = TypeVar("T")
+
+MAX_NAME = 120
+MAX_REMARK = 500
+_MAX_SUGGESTIONS = 8
+
+# Terminal escapes, lone surrogates and the marks that reorder text.
+UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSEEN = re.compile("[\u0300-\u036f'’\u200b\u00ad\ufeff]")
+_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "−": "-"})
+# A sign or a decimal point belongs to its number: "Sword +1" is not "Sword -1".
+_WORD = re.compile(r"(?:(?<!\w)-|\+)?\d+(?:\.\d+)?|[^\s\d!-/:-@\[-`{-~\u2010-\u205e«»×]+")
+
+
+def remark(text: str, limit: int = MAX_REMARK) -> str:
+    """Tidy a user's text into one printable line."""
+    text = " ".join(text.split())
+    if len(text) > limit:
+        raise TooLarge(f"{quoted(text)} is too long.", f"Keep it within {limit} characters.")
+    if UNPRINTABLE.search(text):
+        raise Malformed(f"{quoted(printable(text))} holds a control character.", "Type it as plain text.")
+    return unicodedata.normalize("NFC", text)
+
+
+def label(text: str) -> str:
+    """Tidy a name."""
+    if not (name := remark(text, MAX_NAME)):
+        raise Malformed("The name is empty.", "Give a name.")
+    return name
+
+
+def printable(text: str) -> str:
+    """Make any text harmless to a terminal."""
+    return UNPRINTABLE.sub("\ufffd", text)
+
+
+def words(name: str) -> list[str]:
+    """The words of a name, without case, accents or punctuation."""
+    folded = name.casefold()
+    if not folded.isascii():
+        folded = unicodedata.normalize("NFKD", folded).translate(_PLAIN_LETTERS)
+    return _WORD.findall(_UNSEEN.sub("", folded)) or [folded.strip()]
+
+
+@lru_cache(maxsize=4096)
+def key(name: str) -> str:
+    """What two spellings of one name have in common."""
+    return " ".join(sorted(words(name)))
+
+
+def search(text: str, names: Iterable[str]) -> list[str]:
+    """The names that hold every word of the text, whole or in part."""
+    wanted = words(text)
+    return [name for name in names if all(word in "".join(words(name)) for word in wanted)]
+
+
+def find(name: str, among: Iterable[str], what: str, remedy: str = "") -> str:
+    """Return the one name meant, or refuse with suggestions. Never guess."""
+    names = list(among)
+    if name in names:
+        return name
+    wanted, joined = key(name), "".join(words(name))
+    same = [n for n in names if key(n) == wanted] or [n for n in names if "".join(words(n)) == joined]
+    if len(same) == 1:
+        return same[0]
+    raise no_match(name, same or names, what, remedy)
+
+
+def pick(name: str, among: Mapping[str, T], what: str, remedy: str = "") -> T:
+    """Look a name up in a table."""
+    return among[find(name, among, what, remedy)]
+
+
+def no_match(name: str, names: list[str], what: str, remedy: str = "") -> Refusal:
+    """The refusal for a name that does not single out one of these."""
+    partial = search(name, names) if name.strip() else []
+    close = partial or nearest(name, names)
+    options = listed(map(quoted, close[:_MAX_SUGGESTIONS]), "or")
+    if len(partial) > 1:
+        more = f" ({len(partial)} match in all.)" if len(partial) > _MAX_SUGGESTIONS else ""
+        return Ambiguous(f"{quoted(name)} could be more than one {what}.", f"Did you mean {options}?{more}")
+    if close:
+        remedy = f"Did you mean {options}? {remedy}".strip()
+    elif 0 < len(names) <= 2 * _MAX_SUGGESTIONS:
+        remedy = f"Choose from {listed(names, 'or')}. {remedy}".strip()
+    return Unknown(f"There is no {what} called {quoted(name)}.", remedy or "Check the spelling.")
+
+
+def nearest(name: str, names: list[str], cutoff: int = 66) -> list[str]:
+    """Up to three names that a typo could have come from."""
+    from rapidfuzz import fuzz, process
+
+    hits = process.extract(
+        name[:MAX_NAME], names, scorer=fuzz.ratio, processor=key, limit=3, score_cutoff=cutoff
+    )
+    return [hit for hit, score, _ in hits if score >= hits[0][1] - 10]

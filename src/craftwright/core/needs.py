@@ -1,0 +1,87 @@
+"""What a job can stop for. Every way of playing is a driver that answers these."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from craftwright.core.errors import Illegal, Malformed, Refusal, quoted
+from craftwright.core.names import find
+from craftwright.core.numbers import counted
+
+Answer = Sequence[int] | str
+"""The faces of a roll, or the name of an option or outcome."""
+
+
+@dataclass(frozen=True)
+class Roll:
+    """These dice must be rolled. Where `outcomes` has any, naming one will do instead."""
+
+    purpose: str
+    count: int
+    sides: int
+    reason: str
+    outcomes: tuple[str, ...] = ()
+    kind: Literal["roll"] = "roll"
+
+    @property
+    def dice(self) -> str:
+        return f"{self.count}d{self.sides}" if self.count > 1 else f"d{self.sides}"
+
+    def __str__(self) -> str:
+        return f"Roll {self.dice} {self.reason}"
+
+    def face(self, typed: str | int) -> int:
+        """Read one face as the die shows it: `00` on a d100 is 100, and `0` on a d10 is 10."""
+        text = str(typed).strip()
+        if (text, self.sides) in (("00", 100), ("0", 10)):
+            return self.sides
+        if not (text.isdecimal() and len(text) < 5 and 1 <= int(text) <= self.sides):
+            raise self._impossible(typed)
+        return int(text)
+
+    def check(self, faces: Answer) -> tuple[int, ...]:
+        """Refuse anything that these dice could not have shown."""
+        if isinstance(faces, str) or len(faces) != self.count:
+            given = quoted(faces) if isinstance(faces, str) else counted(len(faces), "face")
+            raise Malformed(
+                f"{self.dice} is needed, not {given}.", f"Give {counted(self.count, 'face')}.", "dice"
+            )
+        for face in faces:
+            if type(face) is not int or not 1 <= face <= self.sides:
+                raise self._impossible(face)
+        return tuple(faces)
+
+    def _impossible(self, face: object) -> Illegal:
+        return Illegal(
+            f"A d{self.sides} cannot show {quoted(face)}.",
+            f"The roll is {self.dice} {self.reason}: give each face as 1 to {self.sides}.",
+            "dice",
+        )
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One of these options must be chosen."""
+
+    purpose: str
+    options: tuple[str, ...]
+    question: str
+    kind: Literal["choice"] = "choice"
+
+    def __str__(self) -> str:
+        return self.question
+
+    def check(self, answer: Answer) -> str:
+        """Return the option meant, or refuse."""
+        text = str(answer).strip().removeprefix("+")
+        try:
+            return find(text, self.options, "option")
+        except Refusal as refusal:
+            raise Illegal(
+                f"{quoted(answer)} is not open to you here.",
+                f"Choose from {', '.join(self.options)}.",
+                "choice",
+            ) from refusal
+
+
+Need = Roll | Choice

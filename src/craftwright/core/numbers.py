@@ -1,0 +1,150 @@
+"""Exact numbers, read as people type them and shown as people read them."""
+
+import math
+import re
+from collections.abc import Mapping
+from fractions import Fraction
+
+from craftwright.core.errors import Ambiguous, Malformed, TooLarge, listed, quoted
+
+Typed = str | int | float | Fraction
+"""An amount as a caller gives it: a number, or text such as `2½d` or `3 days`."""
+
+MAX_AMOUNT = 10**12
+_MAX_TEXT = 80
+
+_GLYPHS = {
+    "¼": "1/4",
+    "½": "1/2",
+    "¾": "3/4",
+    "⅓": "1/3",
+    "⅔": "2/3",
+    "⅛": "1/8",
+    "⅜": "3/8",
+    "⅝": "5/8",
+    "⅞": "7/8",
+}
+_SPELLED = str.maketrans({glyph: f" {text}" for glyph, text in _GLYPHS.items()} | {"⁄": "/", "’": "'"})
+_QUARTERS = {Fraction(1, 4): "¼", Fraction(1, 2): "½", Fraction(3, 4): "¾"}
+
+_NUMBER = r"(?:\d+ )?\d+/\d+|[.,]?\d+(?:[.,']\d+| \d{3}(?![\d/]))*"
+_TERM = re.compile(
+    rf"(?P<before>[^\W\d]+\.? ?|[^\w\s.,+&-] ?)?(?P<number>{_NUMBER}) ?"
+    r"(?(before)|(?P<after>[^\W\d]+(?: (?!and\b)[^\W\d]+)?|[^\w\s.,+&/-](?! ?\d))?)"
+    r"\.?(?:,? and |[,+& ]*)"
+)
+_GROUPED = re.compile(r"[1-9]\d{0,2}([,' ])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
+_DOT_GROUPED = re.compile(r"[1-9]\d{0,2}(?:(?:\.\d{3})+,\d+|(?:\.\d{3}){2,})")
+
+
+def tidy(text: str) -> str:
+    """Spell out fraction signs, and fold case and every kind of space."""
+    if len(text) > _MAX_TEXT:
+        raise Malformed(f"{quoted(text)} is too long to be an amount.", "Give just the amount.")
+    return " ".join(text.translate(_SPELLED).casefold().split())
+
+
+def exact(value: Typed) -> Fraction:
+    """Read one number. A comma before exactly three digits groups thousands; any other is a decimal mark."""
+    if isinstance(value, str):
+        text = tidy(value).replace("−", "-")
+        number = -_unsigned(text[1:]) if text.startswith("-") else _unsigned(text.removeprefix("+"))
+    elif isinstance(value, float) and math.isfinite(value):
+        # Fifteen digits are what a double holds: a spreadsheet's 0.1 + 0.2 is read as 0.3.
+        number = Fraction(f"{value:.15g}")
+    elif isinstance(value, int | Fraction) and not isinstance(value, bool):
+        number = Fraction(value)
+    else:
+        raise Malformed(f"{quoted(value)} is not a number.", "Write one such as 12, 2.5 or 2½.")
+    if abs(number) >= MAX_AMOUNT:
+        raise TooLarge("That number is too large.", f"Keep it below {MAX_AMOUNT:,}.")
+    return number
+
+
+def _unsigned(text: str) -> Fraction:
+    if text.isdecimal():
+        return Fraction(int(text))
+    if (mixed := re.fullmatch(r"(?:(\d+) )?(\d+)/(\d+)", text)) and int(mixed[3]):
+        return int(mixed[1] or 0) + Fraction(int(mixed[2]), int(mixed[3]))
+    if grouped := _GROUPED.fullmatch(text):
+        return Fraction(text.replace(grouped[1], "").replace(",", "."))
+    if _DOT_GROUPED.fullmatch(text):
+        return Fraction(text.replace(".", "").replace(",", "."))
+    if re.fullmatch(r"\d*,\d{3}", text):
+        raise Ambiguous(
+            f"The comma in {quoted(text)} could group thousands or mark decimals.",
+            "Leave it out, or write a point for decimals.",
+        )
+    if re.fullmatch(r"\d*[.,]\d+", text):
+        return Fraction(text.replace(",", "."))
+    raise Malformed(f"{quoted(text)} is not a number.", "Write one such as 12, 2.5 or 2½.")
+
+
+def measure(value: Typed, units: Mapping[str, Fraction], bare: Fraction, what: str, example: str) -> Fraction:
+    """Read a sum of amounts with units, such as `£2 10s`. A lone number counts in units of `bare`."""
+    remedy = f"Write it like {example}."
+    if not isinstance(value, str):
+        total = exact(value) * bare
+    elif (text := tidy(value)).startswith(("-", "−")):
+        total = Fraction(-1)
+    else:
+        terms = _terms(text)
+        if not terms:
+            raise Malformed(f"{quoted(value)} cannot be read as {what}.", remedy)
+        if len(terms) > 1 and not all(unit for _, unit in terms):
+            raise Ambiguous(f"Part of {quoted(value)} has no unit.", remedy)
+        if unknown := [unit for _, unit in terms if unit and unit not in units]:
+            raise Malformed(f"{quoted(value)} has the unknown unit {listed(map(quoted, unknown))}.", remedy)
+        total = sum((exact(number) * units.get(unit, bare) for number, unit in terms), Fraction())
+    if total < 0:
+        raise Malformed(f"{quoted(value)} is below zero.", remedy)
+    return exact(total)
+
+
+def _terms(text: str) -> list[tuple[str, str]]:
+    terms, position = [], 0
+    while position < len(text):
+        term = _TERM.match(text, position)
+        if not term:
+            return []
+        terms.append((term["number"], (term["before"] or term["after"] or "").strip(". ")))
+        position = term.end()
+    return terms
+
+
+def show(number: Fraction | int | float) -> str:
+    """Show a number exactly where four decimals can, with signs for quarters; else to two decimals."""
+    if isinstance(number, float):  # An estimate: two or three figures say all there is to say.
+        places = 0 if abs(number) >= 20 else 1 if abs(number) >= 2 else 2
+        return f"{round(number, places) + 0:,.12g}".replace("-", "−")
+    if number < 0:
+        return "−" + show(-number)
+    whole, part = divmod(number, 1)
+    if not part:
+        return f"{whole:,}"
+    if part in _QUARTERS:
+        return f"{f'{whole:,}' if whole else ''}{_QUARTERS[Fraction(part)]}"
+    places = 4 if (part * 10_000).denominator == 1 else 2
+    return f"{float(number):,.{places}f}".rstrip("0").rstrip(".")
+
+
+def signed(number: Fraction | int | float) -> str:
+    """Show a change, always with its sign."""
+    return show(number) if number < 0 else "+" + show(number)
+
+
+def percent(chance: float) -> str:
+    """Show a chance, never rounding a doubt into a certainty."""
+    if chance < 1e-12:
+        return "0%"
+    if chance > 1 - 1e-12:
+        return "100%"
+    if not 0.001 <= chance <= 0.999:
+        return "under 0.1%" if chance < 0.5 else "over 99.9%"
+    return f"{chance:.1%}".replace(".0%", "%")
+
+
+def counted(number: Fraction | int | float, noun: str, plural: str = "") -> str:
+    """Show a count with its noun: `1 day`, `3 days`."""
+    text = show(number)
+    return f"{text} {noun if text in ('1', '¼', '½', '¾') else plural or noun + 's'}"
