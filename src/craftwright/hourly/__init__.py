@@ -1,0 +1,1 @@
+"""The hourly rules: a roll for each hour of work."""

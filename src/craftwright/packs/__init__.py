@@ -1,0 +1,1 @@
+"""Rule packs: TOML files that give every figure of a ruleset."""

@@ -1,0 +1,46 @@
+"""Help for those who write packs: a starter file, and a JSON Schema for editors."""
+
+from pathlib import Path
+from typing import Any
+
+from craftwright.packs.load import MODELS, ruleset_named
+
+
+def starter_pack(ruleset: str) -> str:
+    """A commented pack that changes nothing until a line is uncommented."""
+    return (Path(__file__).parent / "starters" / f"{ruleset_named(ruleset)}.toml").read_text(encoding="utf-8")
+
+
+def pack_schema(ruleset: str) -> dict[str, Any]:
+    """A JSON Schema for a pack that extends a built-in one."""
+    ruleset = ruleset_named(ruleset)
+    schema, article = (_loosened(model.model_json_schema()) for model in MODELS[ruleset])
+    schema["$defs"] |= article.pop("$defs", {})
+    del article["properties"]["name"]
+    article["properties"]["price"] |= {"type": ["number", "string"]}
+    schema["properties"] = {
+        "extends": {"const": ruleset, "description": "The built-in pack that this one changes."},
+        "name": {"type": "string", "description": "What the pack is called."},
+        **schema["properties"],
+        "articles": {"type": "object", "additionalProperties": {"anyOf": [article, {"const": False}]}},
+    }
+    head = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": f"Craftwright {ruleset} pack"}
+    return {**schema, **head}
+
+
+def _loosened(node: Any) -> Any:
+    """A pack gives only what it changes, and may remove a table with `false`."""
+    if isinstance(node, list):
+        return [_loosened(item) for item in node]
+    if not isinstance(node, dict):
+        return node
+    loose = {
+        "anyOf" if name == "oneOf" else name: _loosened(value)
+        for name, value in node.items()
+        if name not in ("required", "discriminator")
+    }
+    if isinstance(entry := loose.get("additionalProperties"), dict) and "$ref" in entry:
+        loose["additionalProperties"] = {"anyOf": [entry, {"const": False}]}
+    if {"type": "null"} in loose.get("anyOf", ()):
+        loose["anyOf"].append({"const": False})
+    return loose

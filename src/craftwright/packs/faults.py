@@ -1,0 +1,95 @@
+"""A pack's mistakes in a designer's words: the key, what is wrong with it, and the remedy."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel, ValidationError
+
+from craftwright.core.errors import Malformed, Refusal, listed, quoted
+from craftwright.core.model import advice
+from craftwright.core.names import nearest
+
+_MAX_SHOWN = 10
+
+
+class Fault(NamedTuple):
+    place: tuple[str | int, ...]
+    problem: str
+
+    def __str__(self) -> str:
+        parts = (str(part) if re.fullmatch(r"[\w-]+", str(part)) else f'"{part}"' for part in self.place)
+        return f"{'.'.join(parts)}: {self.problem}" if self.place else self.problem
+
+
+def refusal_of(origin: str, faults: Sequence[Fault]) -> Refusal:
+    if len(faults) == 1:
+        return Malformed(f"{origin}: {faults[0]}")
+    lines = [f"  {fault}" for fault in faults[:_MAX_SHOWN]]
+    more = [f"  and {len(faults) - _MAX_SHOWN:,} more"] if len(faults) > _MAX_SHOWN else []
+    return Malformed("\n".join([f"{origin} has {len(faults):,} mistakes:", *lines, *more]))
+
+
+def faults_of(
+    error: ValidationError, model: type[BaseModel], document: Any, extra: Sequence[str] = ()
+) -> list[Fault]:
+    faults = []
+    for detail in error.errors(include_url=False):
+        place = _as_written(detail["loc"], document)
+        if detail["type"] == "extra_forbidden":
+            known = _keys_at(model, detail["loc"][:-1]) + (list(extra) if len(place) == 1 else [])
+            close = nearest(str(place[-1]), known)
+            remedy = f"Did you mean `{close[0]}`?" if close else f"The keys here are {listed(known)}."
+            problem = f"There is no such key. {remedy}"
+        elif detail["type"] == "missing":
+            problem = "It is missing. Add it."
+        elif detail["type"] in ("union_tag_invalid", "union_tag_not_found"):
+            kinds = [option["properties"]["kind"]["const"] for option in _shapes_at(model, detail["loc"])]
+            place, problem = (*place, "kind"), f"It must be {listed(map(quoted, kinds), 'or')}."
+        elif isinstance(detail["input"], dict):
+            problem = advice(detail["msg"])
+        else:
+            problem = f"{quoted(detail['input'])} will not do. {advice(detail['msg'])}"
+        faults.append(Fault(place, problem))
+    return faults
+
+
+def _as_written(location: tuple[str | int, ...], document: Any) -> tuple[str | int, ...]:
+    """Drop the steps that the validator adds to a path for the `kind` of a table."""
+    place = []
+    for step in location:
+        if isinstance(document, dict) and step not in document and step in (document.get("kind"), "[key]"):
+            continue
+        place.append(step)
+        document = document.get(step) if isinstance(document, dict) else None
+    return tuple(place)
+
+
+def _shapes_at(model: type[BaseModel], location: tuple[str | int, ...]) -> list[dict[str, Any]]:
+    """The schemas that the value at a location may fit."""
+    schema = model.model_json_schema()
+
+    def shapes(node: dict[str, Any]) -> list[dict[str, Any]]:
+        if "$ref" in node:
+            return shapes(schema["$defs"][node["$ref"].rpartition("/")[2]])
+        options = node.get("anyOf") or node.get("oneOf")
+        return (
+            [s for option in options for s in shapes(option)]
+            if options
+            else [node] * (node.get("type") != "null")
+        )
+
+    here = [schema]
+    for step in location:
+        if len(here) > 1:
+            here = [shape for shape in here if shape["properties"]["kind"]["const"] == step]
+        else:
+            node = here[0]
+            here = shapes(
+                node.get("properties", {}).get(step) or node.get("additionalProperties") or node["items"]
+            )
+    return here
+
+
+def _keys_at(model: type[BaseModel], location: tuple[str | int, ...]) -> list[str]:
+    return list(_shapes_at(model, location)[0]["properties"])

@@ -1,0 +1,1 @@
+"""The workshop rules: one test for the whole job."""
