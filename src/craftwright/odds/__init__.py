@@ -1,0 +1,1 @@
+"""Exact odds and advice, built from the same steps as play."""

@@ -1,0 +1,204 @@
+"""An hourly job as a Markov chain, found by asking the job itself what each answer does."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from math import gcd
+from typing import Any, Literal, NamedTuple
+
+from craftwright.core.dice import Pool, faces_for, totals
+from craftwright.core.errors import TooLarge
+from craftwright.core.needs import Choice, Roll
+from craftwright.hourly.job import Job, Progress
+
+MAX_HOURS = 20_000_000
+Mark = Literal["hours", "cost", "work"]
+
+
+class Mode(NamedTuple):
+    """All of a job's progress that its future depends on, besides the work that remains."""
+
+    edge: int
+    excelled: bool
+    marred: bool
+    pending: Literal["bad-thing", "waste"] | None
+
+    @property
+    def mint(self) -> bool:
+        return self.excelled and not self.marred
+
+
+class Hour(NamedTuple):
+    """One outcome of an attempt. `distance` is how much nearer it brings the target."""
+
+    chance: Fraction
+    distance: int
+    work: int
+    to: Mode
+
+
+class Penalty(NamedTuple):
+    """One Bad Thing: the chance of each cost, and the mode that it leaves."""
+
+    costs: Mapping[int, Fraction]
+    to: Mode
+
+    @property
+    def mean(self) -> float:
+        return float(sum(cost * chance for cost, chance in self.costs.items()))
+
+
+class Chain:
+    """Every mode that a job can reach, with `hours` for those that roll and `penalties` for those that choose.
+
+    `allowed` picks the options to explore from those open. Mint is followed only if it is `watched`.
+    """
+
+    def __init__(
+        self, job: Job, allowed: Callable[[Sequence[str]], Sequence[str]], watched: bool, noise_price: int = 0
+    ) -> None:
+        self.job = job
+        self.watched = watched and job.plan.activity == "craft" and job.plan.take_mint
+        self.start = self.mode(job.progress)
+        self.hours: dict[Mode, list[Hour]] = {}
+        self.penalties: dict[Mode, dict[str, Penalty]] = {}
+        self.modes = [self.start]
+        endless = replace(job.plan, target=10**9)
+        for mode in self.modes:  # The list grows as modes are found.
+            probe = Job(
+                endless,
+                Progress(edge=mode.edge, excelled=mode.excelled, marred=mode.marred, pending=mode.pending),
+            )
+            need = probe.need
+            if isinstance(need, Choice):
+                prices = {"noise": noise_price}
+                self.penalties[mode] = {
+                    o: self._penalty(probe.advance(o), prices.get(o, 0)) for o in allowed(need.options)
+                }
+            elif mode.pending:
+                self.penalties[mode] = {"waste": self._penalty(probe, 0)}
+            else:
+                after = [
+                    (chance, probe.advance(outcome))
+                    for outcome, chance in job.plan.chances(mode.edge).items()
+                ]
+                self.hours[mode] = [
+                    Hour(p, probe.remaining - j.remaining, j.progress.work, self.mode(j.progress))
+                    for p, j in after
+                ]
+            onward = [step.to for step in self.hours.get(mode) or self.penalties[mode].values()]
+            self.modes += [to for to in dict.fromkeys(onward) if to not in self.modes]
+
+    @classmethod
+    def standing(cls, job: Job, standing: Sequence[str], watched: bool) -> "Chain":
+        return cls(job, lambda options: [first_allowed(standing, options)], watched)
+
+    def mode(self, state: Progress | Mode) -> Mode:
+        return Mode(
+            state.edge, self.watched and state.excelled and not state.marred, state.marred, state.pending
+        )
+
+    @cached_property
+    def reach(self) -> int:
+        """The furthest that one hour can go."""
+        return max(hour.distance for hours in self.hours.values() for hour in hours)
+
+    @cached_property
+    def unit(self) -> int:
+        """Every hour's distance is a multiple of this."""
+        return gcd(*(hour.distance for hours in self.hours.values() for hour in hours))
+
+    def _penalty(self, job: Job, price: int) -> Penalty:
+        if job.progress.pending is None:
+            return Penalty({job.progress.cost + price: Fraction(1)}, self.mode(job.progress))
+        roll = job.need
+        assert isinstance(roll, Roll)
+        chances = totals(Pool(roll.count, roll.sides))
+        after = {total: job.advance(faces_for(roll, total)).progress for total in chances}
+        return Penalty({p.cost: chances[total] for total, p in after.items()}, self.mode(after[roll.count]))
+
+
+def first_allowed(standing: Sequence[str], options: Sequence[str]) -> str:
+    """The Bad Thing that a standing choice takes."""
+    return next((thing for thing in standing if thing in options or thing == "best"), "injury")
+
+
+Steps = dict[Mode, dict[tuple[int, Mode, tuple[int, ...]], Fraction]]
+
+
+@dataclass(frozen=True)
+class Walk:
+    """A chain under a standing choice: steps of (distance, next mode, marks) to cover `length`."""
+
+    steps: Steps
+    start: Mode
+    length: int
+
+    @classmethod
+    def of(cls, job: Job, standing: Sequence[str], marks: Sequence[Mark], watched: bool = False) -> "Walk":
+        chain = Chain.standing(job, standing, watched)
+        unit = chain.unit
+        steps: Steps = {}
+        for mode in [*([chain.start] if chain.start.pending else []), *chain.hours]:
+            row = steps[mode] = defaultdict(Fraction)
+            # A job that starts at a choice takes a first step of no time to get through it.
+            for hour in chain.hours.get(mode, [Hour(Fraction(1), 0, 0, mode)]):
+                worked = int(mode in chain.hours)
+                (penalty,) = chain.penalties.get(hour.to, {"": Penalty({0: Fraction(1)}, hour.to)}).values()
+                for cost, chance in penalty.costs.items() if "cost" in marks else [(0, Fraction(1))]:
+                    made = {"hours": worked, "cost": worked * job.plan.attempt_cost + cost, "work": hour.work}
+                    row[hour.distance // unit, penalty.to, tuple(made[mark] for mark in marks)] += (
+                        hour.chance * chance
+                    )
+        return cls(steps, chain.start, max(0, -(-job.remaining // unit)))
+
+    def rows(
+        self, weigh: Callable[[Fraction, tuple[int, ...]], Any]
+    ) -> dict[Mode, dict[tuple[int, Mode], Any]]:
+        """The summed weights of the steps from each mode, by distance and next mode."""
+        rows: dict[Mode, dict[tuple[int, Mode], Any]] = {mode: {} for mode in self.steps}
+        for mode, steps in self.steps.items():
+            for (distance, to, marks), chance in steps.items():
+                rows[mode][distance, to] = rows[mode].get((distance, to), 0) + weigh(chance, marks)
+        return rows
+
+    def leaps(
+        self, weigh: Callable[[Fraction, tuple[int, ...]], Any]
+    ) -> dict[Mode, dict[tuple[int, Mode], Any]]:
+        """Fold every run of steps that go nowhere into the step that ends it (Gauss-Jordan elimination)."""
+        rows = self.rows(weigh)
+        for mode, row in rows.items():
+            if (loop := row.pop((0, mode), None)) is not None:
+                repeats = 1 / (1 - loop)
+                row.update({way: weight * repeats for way, weight in row.items()})
+            for other in rows.values():
+                if (entry := other.pop((0, mode), None)) is not None:
+                    for way, weight in row.items():
+                        other[way] = other.get(way, 0) + entry * weight
+        return rows
+
+
+def rough_hours(job: Job, standing: Sequence[str]) -> float:
+    """About how long a job takes, from the pace that it settles to. Quick, and needs no NumPy."""
+    walk = Walk.of(job, [thing for thing in standing if thing not in ("mar", "best")], ["hours"])
+    # A tiny imaginary part carries the derivative, and so the mean time of a leap, without any subtraction.
+    leaps = walk.leaps(lambda chance, marks: float(chance) * complex(1, 1e-30 * marks[0]))
+    settled = leaps[next(iter(leaps[walk.start]))[1]]
+    time = sum(weight.imag for weight in settled.values()) * 1e30
+    return float(walk.length * time / sum(way[0] * weight.real for way, weight in settled.items()))
+
+
+def check_length(job: Job, standing: Sequence[str]) -> None:
+    """Refuse a job that would never end, or not in any campaign's lifetime."""
+    job.plan.check_can_progress()
+    try:
+        hours = rough_hours(job, standing)
+    except ZeroDivisionError:  # The chance of progress is too small for a float.
+        hours = float("inf")
+    if not 0 <= hours <= MAX_HOURS:
+        raise TooLarge(
+            f"This job would take more than the limit of {MAX_HOURS:,} hours.",
+            "Choose something smaller, a better crafter, or downtime.",
+        )
