@@ -1,0 +1,1 @@
+"""A campaign: commands are decided into events, and events are folded into records."""

@@ -1,0 +1,1 @@
+"""A campaign on disk: one SQLite file, and its export."""
