@@ -1,0 +1,1 @@
+"""Other people's formats: spreadsheets, Foundry VTT and Markdown."""

@@ -1,0 +1,134 @@
+"""The rows of a spreadsheet file, whichever way it was saved."""
+
+import csv
+import html
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from craftwright.core.errors import Malformed, TooLarge
+from craftwright.core.files import MEGABYTE, File
+
+MAX_BYTES = 20 * MEGABYTE
+MAX_UNPACKED = 200 * MEGABYTE
+MAX_ROWS = 200_000
+MAX_CELLS = 10_000_000
+HEADER_WITHIN = 100
+
+_SEPARATORS = "\t;,|"
+Row = Sequence[object]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """`separator` is empty for a workbook. `formats` are the words that its number formats add to cells."""
+
+    name: str
+    rows: Sequence[Row]
+    separator: str = ""
+    first_row: int = 1
+    formats: frozenset[str] = frozenset()
+
+
+def read_sheets(file: File, is_header: Callable[[Row], bool]) -> list[Sheet]:
+    if file.data.startswith(b"PK\3\4"):
+        return _workbook(file)
+    if file.suffix not in (".csv", ".tsv", ".txt", ".tab", ""):
+        raise Malformed(
+            f"{file.name} is not a whole CSV, TSV, XLSX or ODS file.", "Save the list as one of those."
+        )
+    return [_delimited(file, is_header)]
+
+
+def _delimited(file: File, is_header: Callable[[Row], bool]) -> Sheet:
+    text, separators, first = file.text(), _SEPARATORS, 1
+    if declared := re.match(r'"?sep=(.)"?[,;]*(?:\r\n|\r|\n)', text, re.IGNORECASE):
+        text, separators, first = text[declared.end() :], declared[1], 2
+
+    def rows(separator: str) -> Iterable[list[str]]:
+        return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+
+    try:
+        # The right separator is the one under which a header appears.
+        separator = next((s for s in separators if any(map(is_header, islice(rows(s), HEADER_WITHIN)))), ",")
+        table = list(islice(rows(separator), MAX_ROWS + 1))
+        if (
+            table
+            and text.count('"') % 2
+            and any("\n" in cell or text.endswith(f'"{cell}') for cell in table[-1])
+        ):
+            raise csv.Error("a quotation mark is never closed")
+    except (csv.Error, ValueError) as error:
+        raise Malformed(
+            f"{file.name} is cut short or badly quoted: {error}.", "Save it again from the spreadsheet."
+        ) from None
+    _check_size(file, len(table), 1)
+    return Sheet("", table, separator, first)
+
+
+def _check_size(file: File, rows: int, columns: int) -> None:
+    if rows > MAX_ROWS or rows * columns > MAX_CELLS:
+        raise TooLarge(
+            f"{file.name} spans more than {MAX_ROWS:,} rows or {MAX_CELLS:,} cells.",
+            "Split the list, or delete stray cells far below or beside it.",
+        )
+
+
+def _workbook(file: File) -> list[Sheet]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        formats = _survey(file)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(file.data))
+        sheets = [
+            Sheet(name, book.get_sheet_by_name(name).to_python(skip_empty_area=False), formats=formats)
+            for name in book.sheet_names
+        ]
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
+        raise Malformed(
+            f"{file.name} is not a whole XLSX or ODS workbook.", "Save it again, without a password."
+        ) from None
+    _check_size(file, sum(len(sheet.rows) for sheet in sheets), 1)
+    return sheets
+
+
+def _survey(file: File) -> frozenset[str]:
+    """Refuse a workbook that would unpack to something vast, and collect the words in its number formats."""
+    words: set[str] = set()
+    with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
+        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
+            raise TooLarge(
+                f"{file.name} unpacks to over {MAX_UNPACKED // MEGABYTE} MB.", "Save just the list as CSV."
+            )
+        for name in archive.namelist():
+            if name.startswith("xl/worksheets/") and name.endswith(".xml"):
+                cells = re.findall(rb' r="([A-Z]{1,3})(\d{1,9})"(?:[^>/]*)>', archive.read(name))
+                columns = (int(letters, 36) for letters in {letters for letters, _ in cells})
+                _check_size(file, max((int(row) for _, row in cells), default=0), max(columns, default=0))
+            elif name == "xl/styles.xml":
+                for code in re.findall(r'formatCode="([^"]*)"', archive.read(name).decode(errors="replace")):
+                    words.update(re.findall(r'(?<=")[^"]+(?=")|£', html.unescape(code).replace("\\", "")))
+            elif name == "content.xml":
+                content = archive.read(name).decode(errors="replace")
+                words.update(re.findall(r"<number:(?:text|currency-symbol)\b[^<>]*>([^<]{1,20})<", content))
+                _check_size(file, *_ods_extent(content))
+    return frozenset(word.strip().casefold() for word in words)
+
+
+def _ods_extent(content: str) -> tuple[int, int]:
+    """The last row and column that hold a value. A few bytes can repeat a row a million times."""
+    row = column = last_row = last_column = 0
+    for kind, attributes in re.findall(r"<table:table(?:-(row|cell))?(\s[^<>]*|/?)>", content):
+        if not kind:  # A new sheet.
+            row = 0
+            continue
+        repeat = re.search(r'-repeated="(\d{1,12})"', attributes) if "-repeated" in attributes else None
+        count = int(repeat[1]) if repeat else 1
+        row, column = (row + count, 0) if kind == "row" else (row, column + count)
+        if "value-type" in attributes:
+            last_row, last_column = max(last_row, row), max(last_column, column)
+    return last_row, last_column
