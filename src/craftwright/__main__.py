@@ -1,0 +1,3 @@
+from craftwright.cli.main import main
+
+main()

@@ -1,0 +1,153 @@
+"""Reading price lists and Foundry files, and showing what was understood."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from pydantic import Field, InstanceOf
+
+from craftwright.app.catalogue import Entry, entry_of, entry_table
+from craftwright.campaign.adoption import Goods
+from craftwright.core.card import Card, Table
+from craftwright.core.errors import Illegal, Malformed, listed
+from craftwright.core.files import File, PathLike
+from craftwright.core.model import Model, Number, Report
+from craftwright.core.names import key, printable
+from craftwright.core.numbers import counted
+from craftwright.exchange.foundry import read_documents
+from craftwright.exchange.prices import read_price_list
+from craftwright.exchange.reading import Reading, some
+from craftwright.packs.load import PackSource, resolve
+from craftwright.packs.pack import Pack, Rules
+from craftwright.workshop.design import Design
+
+Source = File | PathLike
+_SHOWN = 40
+_SKIP_REMEDY = "Mend those, or import the clear rows alone with --skip-unclear."
+
+
+class Person(Model):
+    name: str
+    coin: Number
+    skills: dict[str, int]
+    gear: list[str]
+
+
+class Understood(Report):
+    """What some files hold. `unclear` names what was left out, if that was allowed."""
+
+    articles: list[Entry]
+    characters: list[Person]
+    unclear: list[str]
+    notes: list[str]
+    goods: InstanceOf[Goods] = Field(exclude=True, repr=False)
+
+
+def read_prices(
+    source: Source, rules: str, *, pack: PackSource = None, skip_unclear: bool = False
+) -> Understood:
+    """Read a CSV, TSV, XLSX or ODS price list for the `hourly` or `workshop` rules. Nothing is stored."""
+    chosen = resolve(pack, rules)
+    return _understood([source], chosen, read_price_list(source, chosen), skip_unclear)
+
+
+def read_foundry(*sources: Source, pack: PackSource = None, skip_unclear: bool = False) -> Understood:
+    """Read Foundry VTT actors and items of the `sohl` system, from files or folders. Nothing is stored."""
+    chosen = resolve(pack, "workshop")
+    return _understood(sources, chosen, read_documents(sources, chosen), skip_unclear)
+
+
+def read_any(sources: Sequence[Source], pack: Pack, skip_unclear: bool = False) -> Understood:
+    """Read price lists and Foundry files together, telling them apart by their names."""
+    if not sources:
+        raise Malformed("No file was given.", "Choose a price list, or Foundry files.", "files")
+    if any(_name(source).lower().endswith(".toml") for source in sources):
+        raise Illegal(
+            "A rule pack is adopted, not imported.", "Use `pack adopt`, or House rules on the GM's desk."
+        )
+    foundry = [
+        s
+        for s in sources
+        if _name(s).lower().endswith(".json") or (not isinstance(s, File) and Path(s).is_dir())
+    ]
+    if foundry and pack.rules.ruleset != "workshop":
+        raise Illegal(
+            "Foundry files are read for the workshop rules, and this campaign is hourly.",
+            "Import a price list instead.",
+        )
+    readings = [("Foundry", read_documents(foundry, pack))] if foundry else []
+    readings += [
+        (_name(source), read_price_list(source, pack)) for source in sources if source not in foundry
+    ]
+    whole = readings[0][1]
+    if len(readings) > 1:
+        whole = Reading(sheets=whole.sheets)
+        for name, reading in readings:
+            whole.problems += [f"{name}, {problem}" for problem in reading.problems]
+            whole.notes += [f"{name}: {note}" for note in reading.notes]
+        whole.add_articles((name, article) for name, reading in readings for article in reading.articles)
+    return _understood(sources, pack, whole, skip_unclear)
+
+
+def completed(understood: Understood, rules: Rules, name: str, missing: str, text: str) -> Understood:
+    """What was understood, with one missing figure of one article given. Empty text changes nothing."""
+    if not text:
+        return understood
+    goods, design = understood.goods, Design.model_validate({missing.replace(" ", "_"): text})
+    pack = Pack("", rules, {key(article.name): article for article in goods.articles})
+    articles = tuple(pack.designed(name, design) if a.name == name else a for a in goods.articles)
+    entries = [entry_of(pack, article) for article in articles]
+    return understood.model_copy(update={"articles": entries, "goods": replace(goods, articles=articles)})
+
+
+def _name(source: Source) -> str:
+    return printable(Path(source.name if isinstance(source, File) else source).name)[:100] or "this folder"
+
+
+def _understood(sources: Iterable[Source], pack: Pack, reading: Reading, skip_unclear: bool) -> Understood:
+    names = [_name(source) for source in sources]
+    origin = listed(names) if len(names) <= 3 else counted(len(names), "file")
+    if not skip_unclear:
+        reading.check_clear(origin, _SKIP_REMEDY)
+    entries = [entry_of(pack, article) for article in reading.articles]
+    people = [
+        Person(
+            name=s.name,
+            coin=s.coin,
+            skills={k.lower(): ml for k, ml in s.skills.items()},
+            gear=[g.name for g in s.gear],
+        )
+        for s in reading.sheets
+    ]
+    tables = []
+    if people:
+        rows = tuple(
+            (p.name, pack.rules.coins.show(p.coin), str(sum(map(bool, p.skills.values()))), str(len(p.gear)))
+            for p in people
+        )
+        tables.append(Table("Characters", ("Name", "Coin", "Skills", "Gear"), rows))
+    if entries:
+        title = "Articles" if len(entries) <= _SHOWN else f"The first {_SHOWN} articles"
+        tables.append(entry_table(pack, entries[:_SHOWN], title))
+    if reading.problems:
+        tables.append(
+            Table("Unclear, and left out", ("Where and why",), tuple((p,) for p in reading.problems[:_SHOWN]))
+        )
+    notes = list(reading.notes)
+    if lacking := [entry.name for entry in entries if entry.missing]:
+        notes.append(
+            f"These can be bought and sold, but need more figures before they can be made: {some(lacking)}."
+        )
+    found = [
+        counted(len(things), noun) for things, noun in ((entries, "article"), (people, "character")) if things
+    ]
+    card = Card(
+        f"Read from {origin}",
+        f"Understood {listed(found) or 'nothing to import'}.",
+        tables=tuple(tables),
+        notes=tuple(notes),
+    )
+    goods = Goods(origin, tuple(reading.articles), tuple(reading.sheets))
+    return Understood(
+        card=card, articles=entries, characters=people, unclear=reading.problems, notes=notes, goods=goods
+    )

@@ -1,0 +1,99 @@
+"""Items as their owners see them."""
+
+from craftwright.campaign.records import Item
+from craftwright.campaign.view import View
+from craftwright.core.card import Card, Figure, Table
+from craftwright.core.model import Model, Number, Report
+from craftwright.core.numbers import counted, signed
+
+
+class ItemStatus(Model):
+    """`value` is of the whole lot. `quality` is as it is now."""
+
+    id: str
+    number: int
+    name: str
+    owner: str
+    owner_name: str
+    count: int
+    value: Number | None
+    state: str
+    conditions: tuple[str, ...]
+    quality: int | None
+    quality_as_made: int | None
+    lost: int
+    maker: str | None
+    day: int
+    how: str
+    gone: bool
+
+
+class Inventory(Report):
+    items: list[ItemStatus]
+
+
+class ItemCard(Report):
+    item: ItemStatus
+
+
+def item_status(view: View, item: Item) -> ItemStatus:
+    state: list[str] = ["Mint" if c == "mint" else c for c in item.conditions] + [
+        "amateurish"
+    ] * item.amateurish
+    state += [f"{view.rules.coins.show(item.pool)} left to salvage"] if item.pool else []
+    state += [item.grade] if item.grade else []
+    if item.quality is not None:
+        state.append(f"quality {item.quality - item.lost}" + (f" of {item.quality}" if item.lost else ""))
+    else:
+        state += [f"{signed(item.quality_change)} quality"] * bool(item.quality_change)
+        state += [f"{counted(item.lost, 'point')} lost"] * bool(item.lost)
+    return ItemStatus(
+        number=int(item.number),
+        owner_name=view.name(item.owner),
+        state=", ".join(state + [item.modifier] * bool(item.modifier)),
+        quality=None if item.quality is None else item.quality - item.lost,
+        quality_as_made=item.quality,
+        maker=item.maker and view.name(item.maker),
+        **{
+            name: getattr(item, name)
+            for name in ("id", "name", "owner", "count", "value", "conditions", "lost", "day", "how", "gone")
+        },
+    )
+
+
+def _value(view: View, item: ItemStatus) -> str:
+    return "unknown" if item.value is None else view.rules.coins.show(item.value)
+
+
+def inventory(view: View, owner: str | None) -> Inventory:
+    items = [item_status(view, item) for item in view.all(Item, owner)]
+    rows = tuple(
+        (
+            str(i.number),
+            i.name + (f" (×{i.count:,})" if i.count > 1 else ""),
+            i.owner_name,
+            i.state,
+            _value(view, i),
+        )
+        for i in items
+    )
+    tables = (Table("", ("#", "Item", "Owner", "State", "Value"), rows),) if rows else ()
+    return Inventory(
+        card=Card("Items", "" if rows else "There are none yet. Make, buy or add one.", tables=tables),
+        items=items,
+    )
+
+
+def item_card(view: View, record: Item) -> ItemCard:
+    item = item_status(view, record)
+    facts = {
+        "Last owner" if item.gone else "Owner": item.owner_name,
+        "State": item.state,
+        "Count": f"{item.count:,}" if item.count > 1 else "",
+        "Value": _value(view, item),
+        "Maker": item.maker,
+    }
+    figures = tuple(Figure(label, value) for label, value in facts.items() if value)
+    return ItemCard(
+        card=Card(record.title, f"Day {item.day}: {item.how}.", figures, record.working), item=item
+    )

@@ -1,0 +1,183 @@
+"""One-off jobs under the hourly rules."""
+
+from typing import Annotated
+
+import typer
+
+from craftwright.app import jobs
+from craftwright.app.odds import advise, forecast
+from craftwright.app.play import play
+from craftwright.cli.asking import Player
+from craftwright.cli.frame import Output, argument, command, option
+from craftwright.cli.options import (
+    HalfDone,
+    HourlyChoices,
+    HourlyCrafter,
+    HourlyDice,
+    Price,
+    Texts,
+    choices_of,
+)
+from craftwright.core.errors import Illegal
+from craftwright.hourly.job import Job
+
+app = typer.Typer(help="One-off jobs with a roll for each hour.", no_args_is_help=True)
+
+Name = Annotated[str, argument("Any label for the item.")]
+Log = Annotated[bool, option("Show every hour.", "--log", panel="Output")]
+Conditions = Annotated[
+    Texts, option("mint, intact, dented, broken, damaged or destroyed.", "--condition", metavar="LIST")
+]
+
+
+def _play(job: Job, wishes: HourlyChoices, dice: HourlyDice, log: bool, out: Output) -> None:
+    choices = choices_of(wishes)
+    player = Player(choices)
+    with player.seated():
+        result = play(
+            job,
+            dice=dice.dice,
+            outcomes=dice.outcomes,
+            seed=dice.seed,
+            real=dice.real,
+            choices=choices,
+            ask=player if out.can_ask else None,
+            watch=player.watch,
+            log=log,
+        )
+    out.show(result)
+
+
+def _craft(
+    name: str, price: str | None, crafter: HourlyCrafter, half: HalfDone, take_mint: bool = True
+) -> Job:
+    return jobs.hourly_craft(
+        name,
+        price,
+        edu=crafter.edu,
+        dex=crafter.dex,
+        done=half.done or 0,
+        excelled=half.excelled,
+        marred=half.marred,
+        take_mint=take_mint,
+        **crafter.options,
+    )
+
+
+def _any_job(
+    name: str, price: str | None, condition: Texts, gather: str | None, crafter: HourlyCrafter, half: HalfDone
+) -> Job:
+    if (gather and (price or condition)) or ((gather or condition) and half != HalfDone()):
+        raise Illegal(
+            "Those options belong to different jobs.",
+            "Give a price to craft, a condition too to salvage, or hours to gather.",
+        )
+    if gather:
+        return jobs.hourly_gather(gather, edu=crafter.edu, dex=crafter.dex, **crafter.options)
+    if condition:
+        return jobs.hourly_salvage(
+            name, price, condition, edu=crafter.edu, dex=crafter.dex, **crafter.options
+        )
+    return _craft(name, price, crafter, half)
+
+
+@command(
+    app,
+    "craft",
+    "hourly craft bow --price 100 --edu 1 --dex 2",
+    "hourly craft knife --price 2sp --edu 1 --dex 1 --real",
+)
+def craft(
+    name: Name,
+    crafter: HourlyCrafter,
+    half: HalfDone,
+    wishes: HourlyChoices,
+    dice: HourlyDice,
+    out: Output,
+    price: Price = None,
+    no_mint: Annotated[bool, option("Decline Mint.", "--no-mint")] = False,
+    log: Log = False,
+) -> None:
+    """Craft an item."""
+    _play(_craft(name, price, crafter, half, not no_mint), wishes, dice, log, out)
+
+
+@command(app, "gather", 'hourly gather --hours "2 days" --edu 0 --dex 1')
+def gather(
+    hours: Annotated[str, option("How long, like 8 or “2 days”.", metavar="TIME")],
+    crafter: HourlyCrafter,
+    wishes: HourlyChoices,
+    dice: HourlyDice,
+    out: Output,
+    log: Log = False,
+) -> None:
+    """Gather materials from a natural source."""
+    _play(
+        jobs.hourly_gather(hours, edu=crafter.edu, dex=crafter.dex, **crafter.options), wishes, dice, log, out
+    )
+
+
+@command(app, "salvage", "hourly salvage sword --price 300 --condition dented --edu 1 --dex 2")
+def salvage(
+    name: Name,
+    condition: Conditions,
+    crafter: HourlyCrafter,
+    wishes: HourlyChoices,
+    dice: HourlyDice,
+    out: Output,
+    price: Price = None,
+    log: Log = False,
+) -> None:
+    """Recover materials from an object."""
+    _play(_any_job(name, price, condition, None, crafter, HalfDone()), wishes, dice, log, out)
+
+
+Gathering = Annotated[str | None, option("For gathering: how long.", "--gather", metavar="TIME")]
+
+
+@command(
+    app,
+    "odds",
+    'hourly odds bow --price 100 --edu 1 --dex 2 --within "9 days"',
+    "hourly odds sword --price 300 --condition dented --edu 1 --dex 2",
+    "hourly odds --gather 16 --edu 0 --dex 1",
+)
+def odds(
+    crafter: HourlyCrafter,
+    half: HalfDone,
+    wishes: HourlyChoices,
+    out: Output,
+    name: Name = "Item",
+    price: Price = None,
+    condition: Conditions = None,
+    gathering: Gathering = None,
+    full: Annotated[
+        bool, option("With --json, add the whole distributions.", "--full", panel="Output")
+    ] = False,
+) -> None:
+    """Exact odds of crafting, of salvage (with --condition) or of gathering."""
+    report = forecast(_any_job(name, price, condition, gathering, crafter, half), choices_of(wishes))
+    spreads = {"hours": report.hours, "cost": report.cost, "gained": report.gained} if full else {}
+    out.show(
+        report,
+        **{
+            f"p_{name}": dict(zip(map(int, d.values), d.chances, strict=True))
+            for name, d in spreads.items()
+            if d
+        },
+    )
+
+
+@command(app, "advise", "hourly advise bow --price 100 --done 60 --edu 1 --dex 2 --within 30 --mint")
+def advice(
+    crafter: HourlyCrafter,
+    half: HalfDone,
+    wishes: HourlyChoices,
+    out: Output,
+    name: Name = "Item",
+    price: Price = None,
+    condition: Conditions = None,
+    gathering: Gathering = None,
+) -> None:
+    """Which Bad Thing to take now. A deadline or budget counts from now."""
+    out.show(advise(_any_job(name, price, condition, gathering, crafter, half), choices_of(wishes)))
