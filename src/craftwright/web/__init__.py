@@ -1,0 +1,1 @@
+"""The table: pages for the group, and a JSON API for bots."""

@@ -1,0 +1,123 @@
+"""Starting the server: where it listens, and what it tells the GM."""
+
+import hashlib
+import ipaddress
+import signal
+import socket
+import sys
+import tempfile
+import webbrowser
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import ifaddr
+import platformdirs
+import segno
+import uvicorn
+
+from craftwright.app.campaign import Campaign
+from craftwright.app.demo import make_demos
+from craftwright.app.shelf import Shelf
+from craftwright.campaign.records import GM
+from craftwright.core.errors import Refusal
+from craftwright.web.hall import Hall
+from craftwright.web.keys import Keys
+from craftwright.web.site import create_app
+
+USUAL_PORTS = range(8000, 8020)
+
+
+def run(
+    campaign: Campaign | None, *, demo: bool, lan: bool, port: int | None, new_links: bool, browser: bool
+) -> None:
+    """Serve until interrupted."""
+    with ExitStack() as stack, suppress(KeyboardInterrupt):
+        listener = stack.enter_context(_listen("0.0.0.0" if lan else "127.0.0.1", port))
+        port = listener.getsockname()[1]
+        home = (
+            Path(stack.enter_context(tempfile.TemporaryDirectory()))
+            if demo
+            else platformdirs.user_data_path("craftwright", appauthor=False)
+        )
+        hall = Hall(campaign or Shelf(home / "campaigns"), address=f"http://127.0.0.1:{port}", demo=demo)
+        if demo and hall.shelf:
+            make_demos(hall.shelf.folder)
+        first_page = f"{hall.address}/"
+        if lan:
+            addresses, name = _own_addresses(), socket.gethostname().lower()
+            served = str(campaign.path.resolve() if campaign else "shelf").encode(errors="replace")
+            hall.keys = Keys(home / "links" / f"{hashlib.sha256(served).hexdigest()[:16]}.json", new_links)
+            hall.address = f"http://{addresses[0]}:{port}"
+            hall.hosts = frozenset({*addresses, name, f"{name}.local"})
+            first_page = hall.link("", GM, "").url
+        app = create_app(hall)
+        _announce(hall, first_page)
+        if browser:
+            webbrowser.open(first_page)
+        # A page gives up the interpreter at each query, and should not then wait long behind a forecast.
+        sys.setswitchinterval(0.0002)
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the demo's folder is removed.
+        # No access log: an address may hold a token.
+        config = uvicorn.Config(
+            app,
+            access_log=False,
+            log_level="warning",
+            server_header=False,
+            proxy_headers=False,
+            timeout_graceful_shutdown=3,
+        )
+        uvicorn.Server(config).run(sockets=[listener])
+
+
+def _listen(host: str, port: int | None) -> socket.socket:
+    for candidate in USUAL_PORTS if port is None else [port]:
+        try:
+            listener = socket.create_server((host, candidate))
+        except OSError as error:
+            reason = (error.strerror or "").partition(" (")[0]
+        else:
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            return listener
+    raise Refusal(f"Port {candidate} cannot be used: {reason}.", "Choose another.", "port")
+
+
+def _own_addresses() -> list[str]:
+    """This machine's IPv4 addresses, the likeliest to be on the home network first."""
+    found = [
+        ipaddress.ip_address(ip.ip)
+        for adapter in ifaddr.get_adapters()
+        for ip in adapter.ips
+        if isinstance(ip.ip, str)
+    ]
+    ranked = sorted(
+        found,
+        key=lambda ip: (
+            ip.is_loopback,
+            ip.is_link_local,
+            not str(ip).startswith("192.168."),
+            not str(ip).startswith("10."),
+        ),
+    )
+    return [str(ip) for ip in ranked] or ["127.0.0.1"]
+
+
+def _announce(hall: Hall, first_page: str) -> None:
+    if hall.demo:
+        print("This is a throwaway demo, with a sample campaign for each ruleset. Nothing in it is kept.")
+    elif hall.shelf:
+        print(f"Campaigns are kept in {hall.shelf.folder}")
+    if hall.keys is None:
+        print(f"Craftwright is at {first_page} (this computer only; --lan lets phones in).")
+    else:
+        print("This is plain HTTP, for a network that you trust. Each link is its holder's key.")
+        _print_link("GM", first_page)
+        for slug in hall.slugs():
+            with suppress(Refusal):  # The first page says why a campaign cannot be read.
+                for link in hall.player_links(slug):
+                    _print_link(f"{link.name} ({slug})" if slug else link.name, link.url)
+    print("Press Ctrl-C to stop.", flush=True)
+
+
+def _print_link(name: str, url: str) -> None:
+    print(f"\n{name}: {url}")
+    segno.make(url, error="l").terminal(compact=True)

@@ -1,0 +1,67 @@
+"""The web application, put together."""
+
+from importlib import metadata
+from pathlib import Path
+
+from anyio import CapacityLimiter, Semaphore
+from fastapi import Depends, FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from starlette.responses import JSONResponse, Response
+from starlette.staticfiles import StaticFiles
+
+from craftwright.core.errors import Malformed, Refusal
+from craftwright.core.model import advice
+from craftwright.core.names import printable
+from craftwright.web import api, desk, lobby, planner, table
+from craftwright.web.guard import Guard
+from craftwright.web.hall import Hall
+from craftwright.web.visit import Visit, status_of
+
+_SLOW_AT_ONCE = 3
+
+
+def create_app(hall: Hall) -> FastAPI:
+    # FastAPI's own documentation pages load from a CDN, so only the description itself is served.
+    app = FastAPI(title="Craftwright", version=metadata.version("craftwright"), docs_url=None, redoc_url=None)
+    app.state.hall = hall
+    app.state.slow, app.state.slow_calls = CapacityLimiter(_SLOW_AT_ONCE), Semaphore(_SLOW_AT_ONCE)
+    prefix = "/c/{slug}" if hall.shelf else ""
+    for router in (table.router, planner.router, desk.router):
+        app.include_router(router, prefix=prefix)
+    app.include_router(api.router, prefix=prefix, dependencies=[Depends(_named)] if hall.shelf else [])
+    for router in (planner.alone, api.alone, *([lobby.router] if hall.shelf else [])):
+        app.include_router(router)
+    app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
+    for error in (Refusal, HTTPException, RequestValidationError):
+        app.add_exception_handler(error, _explain)
+    app.add_middleware(Guard, hall=hall)
+    return app
+
+
+async def _named(slug: str) -> None:
+    """Puts the campaign's name into the API's description."""
+
+
+def _explain(request: Request, error: Exception) -> Response:
+    if isinstance(error, Refusal):
+        refusal, code = error, status_of(error)
+    elif isinstance(error, RequestValidationError):
+        fault = error.errors()[0]
+        field = str(fault["loc"][-1]) if fault["type"] != "json_invalid" else "body"
+        refusal, code = Malformed(f"The request's {field} cannot be read.", advice(fault["msg"]), field), 422
+    else:
+        assert isinstance(error, HTTPException)
+        code = error.status_code
+        refusal = Refusal(
+            "There is no such page." if code == 404 else str(error.detail).rstrip(".") + ".",
+            "Go back, and try again.",
+        )
+    if "/api/" in request.url.path:
+        body = {
+            "cause": printable(refusal.cause),
+            "remedy": printable(refusal.remedy),
+            "field": refusal.field and printable(refusal.field),
+        }
+        return JSONResponse(body, code)
+    return Visit(request).render("trouble.html", code, trouble=refusal)
