@@ -53,13 +53,17 @@ class Consent:
         self.terms += terms
 
 
+def check_seat(view: View, seat: str) -> None:
+    if seat != GM and ((character := view.maybe(seat)) is None or character.gone):
+        raise Forbidden("Your character is no longer in the campaign.", "Ask the GM for a new link.")
+
+
 def consent_for(view: View, seat: str, command: c.Command) -> Consent:
     """Refuse what this seat may never do, and say whose agreement the rest needs."""
     consent = Consent()
     if seat == GM:
         return consent
-    if not any(character.id == seat for character in view.all(Character)):
-        raise Forbidden("Your character is no longer in the campaign.", "Ask the GM for a new link.")
+    check_seat(view, seat)
     if isinstance(command, c.Approve | c.Decline):
         proposal = view.owned(Proposal, command.proposal)
         if seat not in proposal.needs and not (isinstance(command, c.Decline) and seat == proposal.owner):

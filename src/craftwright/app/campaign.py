@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from craftwright.app import catalogue, inventory, logbook
-from craftwright.app.access import Consent, consent_for
+from craftwright.app.access import Consent, check_seat, consent_for
 from craftwright.app.imports import Source, Understood, read_any
 from craftwright.app.odds import Advice, advise, forecast
 from craftwright.app.status import Snapshot, Status, prompt_of
@@ -120,13 +120,14 @@ class Campaign:
     @contextmanager
     def view(self) -> Iterator[View]:
         """The records as they stand at one moment. Writers wait while this is open, so keep it brief."""
-        with self._database.transaction() as book:
-            yield View(book)
+        with self._reading() as (view, _):
+            yield view
 
     @contextmanager
     def _reading(self) -> Iterator[tuple[View, SqlBook]]:
         with self._database.transaction() as book:
-            yield View(book), book
+            check_seat(view := View(book), self.seat)
+            yield view, book
 
     @property
     def rules(self) -> Rules:

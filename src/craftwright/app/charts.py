@@ -6,7 +6,7 @@ from math import ceil, floor
 
 from craftwright.core.calendar import Calendar
 from craftwright.core.card import Bar, Chart, Table
-from craftwright.core.numbers import counted, show
+from craftwright.core.numbers import counted, percent, show
 from craftwright.odds.distribution import Distribution
 
 PERCENTILES = (10, 25, 50, 75, 90, 99)
@@ -20,7 +20,12 @@ def usually(hours: Distribution, calendar: Calendar, more: str = "") -> str:
     if len(hours.values) == 1:
         return f"Exactly {counted(round(middle / length, 2) + 0.0, unit)}{more}"
     if late == middle:
-        return f"{counted(middle / length, unit)}{more} at most, at least 9 times in 10"
+        rest = (
+            f"{percent(longer)} of the time longer"
+            if (longer := 1 - hours.at_most(middle)) > 1e-9
+            else "never longer"
+        )
+        return f"Usually {counted(middle / length, unit)}{more}, {rest}"
     usual = round(middle / length) if middle >= length else middle / length
     return f"Usually {counted(usual, unit)}{more}, 9 times in 10 within {ceil(late / length):,}"
 

@@ -312,7 +312,10 @@ def _forecast(saved_job: str, saved_choices: str, worked: float) -> tuple[str | 
             if job.plan.is_built
             else f"; {percent(finer)} to {'be finer than plain' if job.plan.activity == 'craft' else 'restore quality'}"
         )
-        return f"{usually(hours, calendar, ' more')}{luck}.", hours.mean
+        time = usually(hours, calendar, " more")
+        if choices.fast is None and job.need and job.need.purpose == "fast":
+            time = f"At most {calendar.roughly(hours.mean)} more"
+        return f"{time}{luck}.", hours.mean
     from craftwright.app.hourly_odds import plain_standing
     from craftwright.odds.forecast import Forecast
 

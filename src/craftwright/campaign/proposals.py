@@ -23,13 +23,18 @@ def waiting_for(view: View, proposal: Proposal) -> str:
     return listed("the GM" if need == GM else view.name(need) for need in proposal.needs)
 
 
+def _note(draft: Draft, text: str, who: str) -> None:
+    draft.note("proposal", text, who)
+    draft.uses.clear()  # Talk relies on nothing, so it stands in the way of no undo or correction.
+
+
 @handle.register
 def propose(command: Propose, draft: Draft) -> None:
     if len(draft.all(Proposal, draft.by)) >= MAX_OPEN:
         raise TooLarge(f"You have {MAX_OPEN} proposals open.", "Withdraw some first.")
     proposal = draft.add(Proposal, name="Proposal", owner=draft.by, **dict(command))
     text = f"{draft.name(draft.by)} proposes (#{proposal.number}): {proposal.detail} It waits for {waiting_for(draft, proposal)}."
-    draft.note("proposal", text, draft.by)
+    _note(draft, text, draft.by)
 
 
 @handle.register
@@ -40,7 +45,7 @@ def approve(command: Approve, draft: Draft) -> None:
     proposal = draft.change(proposal, needs=needs, gone=not needs)
     rest = f" It still waits for {waiting_for(draft, proposal)}." if needs else ""
     who = "The GM" if draft.by == GM else draft.name(draft.by)
-    draft.note("proposal", f"{who} agrees to proposal {proposal.number}.{rest}", proposal.owner)
+    _note(draft, f"{who} agrees to proposal {proposal.number}.{rest}", proposal.owner)
     if not needs:
         fields = dict(proposal.command)
         handle(VERBS[fields.pop("verb")].model_validate(fields), draft)
@@ -51,4 +56,4 @@ def approve(command: Approve, draft: Draft) -> None:
 def decline(command: Decline, draft: Draft) -> None:
     proposal = draft.change(draft.owned(Proposal, command.proposal), gone=True)
     verb = "withdrawn" if draft.by == proposal.owner else "declined"
-    draft.note("proposal", f"Proposal {proposal.number} is {verb}: {proposal.detail}", proposal.owner)
+    _note(draft, f"Proposal {proposal.number} is {verb}: {proposal.detail}", proposal.owner)

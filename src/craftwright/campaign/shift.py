@@ -138,6 +138,10 @@ class Shift:
 
     def rest(self) -> Order:
         """What is left of the order, to be taken up after a question."""
+        if self._tape:  # Its dice were all used or dropped when they were first given.
+            return self.order.model_copy(
+                update={"hours": self.hours, "seed": None, "faces": (), "outcomes": ()}
+            )
         cup = self.cup
         drawn = 0 if self.order.seed is None else cup.drawn
         rest = {

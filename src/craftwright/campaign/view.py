@@ -6,6 +6,7 @@ from math import ceil
 from typing import TypeVar, cast
 
 from craftwright.campaign.book import Book
+from craftwright.campaign.events import Inconsistent
 from craftwright.campaign.records import (
     AnyJob,
     Character,
@@ -42,7 +43,8 @@ class View:
 
     def get(self, cls: type[R], record_id: str) -> R:
         record = self.maybe(record_id)
-        assert isinstance(record, cls), record_id
+        if not isinstance(record, cls):
+            raise Inconsistent(f"{record_id} is missing")
         return record
 
     def name(self, record_id: str) -> str:

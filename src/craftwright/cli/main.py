@@ -1,8 +1,10 @@
 """The `craftwright` command."""
 
 import io
+import signal
 import sys
 from pathlib import Path
+from types import FrameType
 from typing import Annotated
 
 import typer
@@ -60,4 +62,17 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr, sys.stdin):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    app(prog_name="craftwright")
+    interrupts = []
+
+    def interrupt(number: int, frame: FrameType | None) -> None:
+        interrupts.append(number)
+        raise KeyboardInterrupt
+
+    signal.signal(signal.SIGINT, interrupt)
+    try:
+        app(prog_name="craftwright")
+    except Exception:
+        # Ctrl-C inside a compiled library comes out as that library's own error.
+        if not interrupts:
+            raise
+        sys.exit(130)

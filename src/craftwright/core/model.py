@@ -32,6 +32,13 @@ class Model(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
 
+def build_all(base: type[BaseModel] = Model) -> None:
+    """Build every schema now. A server does this before its threads can race to."""
+    for model in base.__subclasses__():
+        model.model_rebuild()
+        build_all(model)
+
+
 def checked(read: Callable[[Any], T]) -> Callable[[Any], T]:
     """Turn a reader that refuses into a validator, so that the refusal gains the key it concerns."""
 
@@ -65,6 +72,16 @@ def _above_zero(value: Fraction) -> Fraction:
     return value
 
 
+def _amount(value: Any) -> Any:
+    """Amounts are read later, in the coins and days of the rules in force."""
+    if isinstance(value, str):
+        return remark(value)
+    if isinstance(value, Fraction):
+        return f"{exact(value) // 1} {value % 1}" if value % 1 and value > 0 else float(value)
+    exact(value)
+    return value
+
+
 Signed = Annotated[
     Fraction,
     PlainValidator(checked(_stored)),
@@ -83,7 +100,11 @@ Number = Annotated[
 ]
 """An exact number in a report, which JSON shows as a plain number."""
 
-Amount = Annotated[str | int | float, Field(description="A number, or text such as `2s 6d` or `3 days`.")]
+Amount = Annotated[
+    str | int | float,
+    BeforeValidator(checked(_amount)),
+    Field(description="A number, or text such as `2s 6d` or `3 days`."),
+]
 Label = Annotated[str, AfterValidator(checked(label))]
 Remark = Annotated[str, AfterValidator(checked(remark))]
 Words = Annotated[tuple[str, ...] | list[str] | str, BeforeValidator(split)]

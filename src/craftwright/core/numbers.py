@@ -29,8 +29,8 @@ _QUARTERS = {Fraction(1, 4): "¼", Fraction(1, 2): "½", Fraction(3, 4): "¾"}
 
 _NUMBER = r"(?:\d+ )?\d+/\d+|[.,]?\d+(?:[.,']\d+| \d{3}(?![\d/]))*"
 _TERM = re.compile(
-    rf"(?P<before>[^\W\d]+\.? ?|[^\w\s.,+&-] ?)?(?P<number>{_NUMBER}) ?"
-    r"(?(before)|(?P<after>[^\W\d]+(?: (?!and\b)[^\W\d]+)?|[^\w\s.,+&/-](?! ?\d))?)"
+    rf"(?P<before>[^\W\d]+\.? ?|[^\w\s.,+&-] ?)?(?P<number>{_NUMBER})(?![\d/]) ?"
+    r"(?(before)(?![^\W\d])|(?P<after>[^\W\d]+(?: (?!and\b)[^\W\d]+)?|[^\w\s.,+&/-](?! ?\d))?)"
     r"\.?(?:,? and |[,+& ]*)"
 )
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,' ])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")

@@ -39,7 +39,9 @@ class Reading:
                     f"{plural}{places}: one name, {quoted(first.name)}, with different {what}. Keep one."
                 )
         if repeats:
-            self.notes.append(f"Counted once, as exact repeats: {plural}{some(repeats)}.")
+            self.notes.append(
+                f"Counted once, as exact repeats: {some([plural.replace('s ', ' ') + place for place in repeats])}."
+            )
 
     def check_clear(self, origin: str, remedy: str) -> None:
         if self.problems:

@@ -85,7 +85,11 @@ def _workbook(file: File) -> list[Sheet]:
         formats = _survey(file)
         book = CalamineWorkbook.from_filelike(io.BytesIO(file.data))
         sheets = [
-            Sheet(name, book.get_sheet_by_name(name).to_python(skip_empty_area=False), formats=formats)
+            Sheet(
+                name,
+                book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False),
+                formats=formats,
+            )
             for name in book.sheet_names
         ]
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):

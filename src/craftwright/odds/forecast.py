@@ -16,7 +16,7 @@ from craftwright.odds.goal import Goal
 from craftwright.odds.limited import Limited
 
 _CERTAIN = 1e-12
-_FEW_STATES = 20_000_000
+FEW_STATES = 20_000_000
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ class Forecast:
             chain = Chain.standing(self.job, self.standing, goal.mint)
             with suppress(TooLarge):  # A small job keeps every frequency, and then its states are fewer.
                 return min(
-                    Limited(chain, limits["hours"], limits["cost"], goal.mint, most=_FEW_STATES).chance, 1.0
+                    Limited(chain, limits["hours"], limits["cost"], goal.mint, most=FEW_STATES).chance, 1.0
                 )
         marginals = [getattr(self, mark) for mark in binding]
         return spectrum.chance_within(walk, marginals, [limits[mark] for mark in binding], goal.mint)

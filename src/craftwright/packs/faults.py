@@ -54,6 +54,25 @@ def faults_of(
     return faults
 
 
+def misplaced_truths(written: Any, read: Any, place: tuple[str | int, ...] = ()) -> list[Fault]:
+    """Where `true` or `false` stands for a number, which the validator would take as 1 or 0."""
+    if isinstance(written, bool):
+        return [] if isinstance(read, bool) else [Fault(place, "It must be a number, not true or false.")]
+    if isinstance(written, dict) and isinstance(read, dict):
+        return [
+            f
+            for name, value in written.items()
+            for f in misplaced_truths(value, read.get(name), (*place, name))
+        ]
+    if isinstance(written, list) and isinstance(read, tuple):
+        return [
+            f
+            for n, pair in enumerate(zip(written, read, strict=True))
+            for f in misplaced_truths(pair[0], pair[1], (*place, n))
+        ]
+    return []
+
+
 def _as_written(location: tuple[str | int, ...], document: Any) -> tuple[str | int, ...]:
     """Drop the steps that the validator adds to a path for the `kind` of a table."""
     place = []

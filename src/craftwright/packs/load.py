@@ -11,7 +11,7 @@ from craftwright.core.errors import Malformed, Refusal, TooLarge, about, quoted
 from craftwright.core.files import MEGABYTE, File, PathLike, nests_deeper
 from craftwright.core.names import find, key, label
 from craftwright.hourly import rules as hourly
-from craftwright.packs.faults import Fault, faults_of, refusal_of
+from craftwright.packs.faults import Fault, faults_of, misplaced_truths, refusal_of
 from craftwright.packs.pack import Article, Pack, Rules
 from craftwright.workshop import rules as workshop
 from craftwright.workshop.article import Article as WorkshopArticle
@@ -139,13 +139,14 @@ def _build(document: Document, origin: str) -> Pack:
         )
         raise refusal_of(origin, [wrong])
     articles: dict[str, Article] = {}
-    faults: list[Fault] = []
+    faults = misplaced_truths(figures, rules.model_dump())
     for title, entry in entries.items():
         place = ("articles", title)
         try:
             if key(title) in articles:
                 raise Malformed(f"It has the same name as {quoted(articles[key(title)].name)}.", "Keep one.")
-            articles[key(title)] = _article(rules, article_model, title, entry)
+            articles[key(title)] = article = _article(rules, article_model, title, entry)
+            faults += misplaced_truths(entry, dict(article), place)
         except ValidationError as error:
             faults += [Fault(place + f.place, f.problem) for f in faults_of(error, article_model, entry)]
         except Refusal as refusal:

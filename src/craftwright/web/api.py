@@ -23,7 +23,7 @@ from craftwright.campaign.commands import VERBS, Command, Repair, Start
 from craftwright.campaign.work import MAX_ROLLED_HOURS
 from craftwright.core.errors import TooLarge
 from craftwright.core.files import File
-from craftwright.core.model import Report, Words
+from craftwright.core.model import Report, Words, build_all
 from craftwright.exchange.markdown import to_markdown
 from craftwright.hourly.job import Job as HourlyJob
 from craftwright.odds.chain import rough_hours
@@ -64,6 +64,9 @@ class Play(Sketch):
     dice: Words = ()
     outcomes: Words = ()
     seed: int | None = None
+
+
+build_all()
 
 
 @alone.post("/odds", dependencies=SLOW)

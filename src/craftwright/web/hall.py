@@ -89,7 +89,7 @@ class Hall:
     def campaign(self, slug: str, seat: Seat) -> Campaign:
         if not seat.is_gm and (seat.slug != slug or seat.uid != self._uid(slug)):
             raise Forbidden("Your link is for another campaign.", "Ask the GM for a link to this one.")
-        return self._open(slug).seated(seat.who)
+        return self._open(slug) if seat.is_gm else self._open(slug).seated(seat.who)
 
     def seat(self, token: str) -> Seat | None:
         if self.keys is None:

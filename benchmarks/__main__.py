@@ -1,0 +1,24 @@
+import os
+import platform
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks import campaigns, imports, odds, table
+
+PARTS = {"odds": odds, "campaigns": campaigns, "table": table, "imports": imports}
+
+
+def main(names):
+    print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
+    print("| Measure | Found | Target | Met |\n| --- | --- | --- | --- |", flush=True)
+    missed = 0
+    with tempfile.TemporaryDirectory() as folder:
+        for name in names or PARTS:
+            for measure, found, target, met in PARTS[name].measure(Path(folder)):
+                print(f"| {measure} | {found} | {target} | {'yes' if met else 'NO'} |", flush=True)
+                missed += not met
+    return bool(missed)
+
+
+sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,46 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+import craftwright as cw
+from craftwright import commands as c
+from tests.support import SMITH
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _in_a_folder_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("CRAFTWRIGHT_CAMPAIGN", raising=False)
+
+
+@pytest.fixture
+def hourly(tmp_path):
+    campaign = cw.Campaign.new(tmp_path / "hourly.craft", "hourly")
+    campaign.do(c.AddCharacter(name="Mira", edu=1, dex=2, coin=500, materials=300))
+    campaign.do(c.AddCharacter(name="Tobin", edu=0, dex=0))
+    return campaign
+
+
+@pytest.fixture
+def workshop(tmp_path):
+    campaign = cw.Campaign.new(tmp_path / "workshop.craft", "workshop")
+    campaign.do(c.AddCharacter(name="Brand", skills=SMITH, coin="£1"))
+    campaign.do(
+        c.AddCharacter(
+            name="Isolde",
+            skills={"fletching": 64, "woodworking": 58, "metalcraft": 30, "weaponcraft": 55},
+            coin=100,
+        )
+    )
+    campaign.do(c.AddWorkshop(name="Forge", stars=3, kinds=["weaponcraft"]))
+    campaign.do(c.AddWorkshop(name="Loft", stars=4, kinds=["fletching"]))
+    return campaign

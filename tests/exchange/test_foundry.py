@@ -1,0 +1,162 @@
+import json
+from fractions import Fraction as F
+
+import pytest
+
+import craftwright as cw
+from craftwright import commands as c
+from tests.support import data, shared, state, who
+
+STATS = {"_stats": {"systemId": "sohl"}}
+
+
+def part(kind, name, **system):
+    return {"_id": name, "name": name, "type": kind, "system": {"shortcode": name.lower(), **system}}
+
+
+def file(document):
+    return cw.File("export.json", json.dumps(STATS | document).encode())
+
+
+def actor(*items, name="Hild"):
+    scores = [
+        part("attribute", code, scoreBase=score) for code, score in {"dex": 14, "str": 11, "wil": 13}.items()
+    ]
+    return file({"_id": "a1", "name": name, "type": "being", "system": {}, "items": [*scores, *items]})
+
+
+def skill(name, ml=None, formula="", **more):
+    return part("skill", name, masteryLevelBase=ml, skillBaseFormula=formula, initSkillMult=2, **more)
+
+
+def test_a_skills_ml_is_stored_or_else_derived():
+    skills = [
+        skill("Stored", 47),
+        skill("Nil", 0, "sb(attr.dex, attr.str)"),
+        skill("Up", None, "sb(attr.dex, attr.str)"),
+        skill("Down", None, "sb(attr.str, attr.dex)"),
+        skill("Three", None, "sb(attr.dex, attr.str, attr.wil)"),
+        skill("Absent", None, "sb(attr.dex, attr.aur)"),
+        skill("Child", parentSkillCode="stored", adoptParentMasteryLevel=True),
+    ]
+    assert cw.read_foundry(actor(*skills)).characters[0].skills == {
+        "stored": 47,
+        "nil": 0,
+        "up": 26,
+        "down": 24,
+        "three": 26,
+        "absent": 14,
+        "child": 47,
+    }
+
+
+def test_coin_is_counted_and_is_not_gear():
+    person = cw.read_foundry(
+        actor(
+            part("miscgear", "Pence", quantity=7, valueBase=1),
+            part("miscgear", "Gold Crown", quantity=2, valueBase=240),
+            part("weapongear", "Dagger", valueBase=24),
+        )
+    ).characters[0]
+    assert (person.coin, person.gear) == (487, ["Dagger"])
+
+
+def test_reading_an_actor_again_updates_it_and_duplicates_nothing(workshop):
+    gear = [
+        part("weapongear", name, valueBase=24, durabilityBase=11, qualityBase=1)
+        for name in ("Dagger", "Club", "Knife")
+    ]
+    first = actor(skill("Weaponcraft", 40), skill("Metalcraft", 30), *gear)
+    workshop.store(workshop.read(first))
+    once = state(workshop)
+    assert (workshop.store(workshop.read(first)).command, state(workshop)) == (None, once)
+    workshop.do(c.EditCharacter(who="Hild", name="Hilda", skills={"metalcraft": 35}))
+    workshop.do(c.Give(who="Hilda", to="Brand", item="club"))
+    workshop.store(
+        workshop.read(
+            actor(
+                skill("Weaponcraft", 44),
+                skill("Metalcraft", 30),
+                *gear[:2],
+                part("miscgear", "Pence", quantity=5, valueBase=1),
+            )
+        )
+    )
+    hilda = who(workshop, "Hilda")
+    assert (hilda.skills, hilda.coin, len(workshop.status().characters)) == (
+        {"Weaponcraft": 44, "Metalcraft": 35},
+        5,
+        3,
+    )
+    assert [(i.name, i.owner_name, i.quality) for i in workshop.items().items] == [
+        ("Dagger", "Hilda", 12),
+        ("Club", "Brand", 12),
+    ]
+
+
+def test_armour_is_reckoned_from_what_it_covers():
+    covers = {
+        "flexible": ["lshldloc", "rshldloc"],
+        "rigid": ["thrxloc"],
+        "facing": [{"location": "thrxloc", "side": "front"}],
+    }
+    entry = cw.read_foundry(
+        file(part("armorgear", "Gilt Bib", valueBase=500, material="Plate", locations=covers))
+    ).articles[0]
+    assert (entry.price, entry.materials_d, entry.hours, entry.test) == (
+        500,
+        347,
+        306,
+        "Weaponcraft (Metalcraft, Mineralogy)",
+    )
+
+
+def test_a_listed_item_takes_its_trade_and_a_dozen_is_priced_as_a_dozen():
+    arrow, other = cw.read_foundry(
+        file(part("projectilegear", "Standard Arrow", valueBase=0.22)),
+        file(part("miscgear", "Whistle", valueBase=2)),
+    ).articles
+    assert (arrow.price, arrow.batch, arrow.materials_d, arrow.hours) == (F(66, 25), 12, 2, 20)
+    assert (other.price, other.missing) == (2, "trade")
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (
+            file({"name": "Axe", "type": "weapon", "system": {}, "_stats": {"systemId": "dnd5e"}}).data,
+            "dnd5e",
+        ),
+        (actor().data[:80], "cut short"),
+        (b"[1, 2]", "not a Foundry"),
+        (b'{"name": "x", "type": "module"}', "sohl"),
+        (b"[" * 100_000, "deep"),
+        (b"[" * 50 + b"]" * 50, "deep"),
+        (b" " * 11_000_000, "10 MB"),
+        (actor(skill("Odd", "many")).data, "masteryLevelBase"),
+        (file(part("miscgear", "Debt", valueBase=-1)).data, "valueBase"),
+    ],
+    ids=range(9),
+)
+def test_what_is_not_a_whole_sohl_document_is_refused(content, words):
+    with pytest.raises(cw.Refusal) as refusal:
+        cw.read_foundry(cw.File("export.json", content))
+    assert words in str(refusal.value)
+
+
+def test_the_systems_own_files(workshop):
+    folder = shared("samples/foundry")
+    found = data(f"read-foundry {folder}")
+    armour = [a for a in found["articles"] if a["trade"] == "armour"]
+    assert len(armour) == 311
+    assert all(a["hours"] > 0 and 0 < a["materials_d"] < a["price"] for a in armour)
+    listed = {entry.name: entry for entry in cw.articles(trade="armour").articles}
+    assert all(
+        a["hours"] == pytest.approx(float(listed[a["name"]].hours)) for a in armour if a["name"] in listed
+    )
+    assert [
+        (p["coin"], p["skills"]["sling"]) for p in found["characters"] if p["name"].startswith("Brunj")
+    ] == [(2, 55)]
+    assert data(f"-c {workshop.path} import {folder}")["command"]
+    assert data(f"-c {workshop.path} import {folder}")["command"] is None
+    assert len(workshop.status().characters) == 7

@@ -1,0 +1,76 @@
+"""Slow, plain answers to check the solvers against. They know a job only through its need and its steps."""
+
+from collections import defaultdict
+from dataclasses import replace
+from functools import cache
+from itertools import product
+
+import numpy as np
+
+import craftwright as cw
+
+
+@cache
+def _throws(count, sides):
+    throws = defaultdict(float)
+    for faces in product(range(1, sides + 1), repeat=count):
+        throws[tuple(sorted(faces))] += sides**-count
+    return throws
+
+
+def branches(job):
+    """Where each throw leads, with its chance."""
+    after = defaultdict(float)
+    for faces, chance in _throws(job.need.count, job.need.sides).items():
+        after[job.advance(faces).progress] += chance
+    return [(replace(job, progress=progress), chance) for progress, chance in after.items()]
+
+
+def endings(job, choose, dearest=600):
+    """The chance of every finished state, found by carrying every state forward.
+
+    Costs ride along as a row of chances, so `choose` sees none; all of a cost comes back as coin.
+    """
+    start, known = job.progress, {}
+    live, ended = {_free(start): np.eye(1, dearest, start.cost)[0]}, defaultdict(float)
+    while live:
+        before, live = live, defaultdict(lambda: np.zeros(dearest))
+        for progress, costs in before.items():
+            here = replace(job, progress=progress)
+            if here.need is None:
+                for cost in np.flatnonzero(costs).tolist():
+                    ended[replace(progress, coin=cost)] += costs[cost]
+            elif costs.sum() > 1e-16:
+                if progress not in known:
+                    known[progress] = (
+                        [(here.advance(choose(here)), 1)] if here.need.kind == "choice" else branches(here)
+                    )
+                for after, chance in known[progress]:
+                    paid = after.progress.cost
+                    live[_free(after.progress)][paid:] += chance * costs[: dearest - paid]
+    return ended
+
+
+def _free(progress):
+    return replace(progress, materials=0, coin=0)
+
+
+def standing(things):
+    return lambda job: next((thing for thing in things.split(",") if thing in job.need.options), "injury")
+
+
+def best_chance(job, hours, budget, mint, things=("injury", "waste", "tools", "mar")):
+    """The chance of a goal when every later choice is the best, by searching the whole tree."""
+
+    @cache
+    def value(progress):
+        here = replace(job, progress=progress)
+        if progress.hours > hours or progress.cost > budget:
+            return 0
+        if here.need is None:
+            return float(here.mint or not mint)
+        if isinstance(here.need, cw.Choice):
+            return max(value(here.advance(thing).progress) for thing in things if thing in here.need.options)
+        return sum(chance * value(after.progress) for after, chance in branches(here))
+
+    return value(job.progress)

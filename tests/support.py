@@ -1,0 +1,59 @@
+"""Helpers that several test modules share."""
+
+import json
+import os
+import shlex
+import sys
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from craftwright.cli.main import app
+
+ROOT = Path(__file__).parent.parent
+SMITH = {"weaponcraft": 72, "metalcraft": 61, "mineralogy": 48}
+SMITH_OPTIONS = "--skill weaponcraft=72 --skill metalcraft=61 --skill mineralogy=48"
+CRAFTWRIGHT = [sys.executable, "-m", "craftwright"]
+ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT / "src")}
+
+
+def run(line):
+    result = CliRunner().invoke(app, shlex.split(line), prog_name="craftwright")
+    if not isinstance(result.exception, SystemExit | None):
+        raise result.exception
+    return result
+
+
+def ok(line):
+    result = run(line)
+    assert result.exit_code == 0, result.stderr
+    return result.stdout
+
+
+def data(line):
+    return json.loads(ok(f"{line} --json"))
+
+
+def refused(line):
+    result = run(line)
+    assert result.exit_code != 0, result.stdout
+    assert not result.stdout
+    return result.stderr
+
+
+def shared(path):
+    """A file of the reference material that may lie beside the checkout."""
+    found = ROOT.parent / "shared" / path
+    if not found.exists():
+        pytest.skip("The reference material is not beside this checkout.")
+    return found
+
+
+def state(campaign):
+    """Every record of a campaign."""
+    return json.loads(campaign.export_text())["records"]
+
+
+def who(campaign, name):
+    return next(character for character in campaign.status().characters if character.name == name)

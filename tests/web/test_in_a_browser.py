@@ -1,0 +1,204 @@
+"""Whole downtimes in Chromium, with the GM and a player each in a browser of their own."""
+
+import os
+import re
+import shutil
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
+
+import craftwright as cw
+from tests.web.serving import links, serving
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+SCREENS = {"phone": (390, 844, "light"), "desktop": (1280, 800, "dark")}
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if chromium is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on the PATH.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+
+
+@pytest.fixture(params=SCREENS)
+def open_page(browser, request):
+    width, height, scheme = SCREENS[request.param]
+    contexts, faults = [], []
+
+    def opened(url):
+        contexts.append(browser.new_context(viewport={"width": width, "height": height}, color_scheme=scheme))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("dialog", lambda dialog: dialog.accept())
+        page.goto(url)
+        return page
+
+    yield opened
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+def check(page):
+    """No serious fault of accessibility, and nothing wider than the screen."""
+    faults = [
+        (v["id"], v["nodes"][0]["html"])
+        for v in Axe().run(page).response["violations"]
+        if v["impact"] in ("serious", "critical")
+    ]
+    assert faults == [], page.url
+    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"], page.url
+
+
+def tab(page, name):
+    page.get_by_role("navigation", name="Pages").get_by_role("link", name=name).click()
+    page.wait_for_load_state()
+
+
+def press(page, name):
+    with page.expect_navigation():
+        page.get_by_role("button", name=name).first.click()
+
+
+def fill(page, form, button, **fields):
+    if page.locator(f"#fold-{form}:not([open])").count():
+        page.locator(f"#fold-{form} > summary").click()
+    for name, value in fields.items():
+        page.locator(f"#{form} [name={name}]").fill(value)
+    with page.expect_navigation():
+        page.locator(f"#{form}").get_by_role("button", name=button).click()
+
+
+def player_link(gm):
+    tab(gm, "Desk")
+    gm.get_by_role("link", name="Players' links").click()
+    gm.locator("summary").first.click()
+    check(gm)
+    return re.sub(r"//[\d.]+", "//127.0.0.1", gm.locator("#url-1").input_value())
+
+
+def roll(page, *faces):
+    for die, face in enumerate(faces, 1):
+        page.locator(f'[name="answer.{die}"][value="{face}"]').check()
+    press(page, "Enter the roll")
+
+
+def sees(page, text):
+    expect(page.locator("main")).to_contain_text(text)
+
+
+def test_an_hourly_downtime(open_page, tmp_path):
+    with serving(tmp_path, "serve", "--lan") as said:
+        gm = open_page(links(said)["GM"])
+        check(gm)
+        fill(gm, "new", "Start the campaign", name="Millbrook")
+        fill(gm, "add-character", "Add character", name="Mira", edu="1", dex="2", coin="3 groats")
+        expect(gm.locator("#add-character-coin-why")).to_contain_text("unknown unit")
+        check(gm)
+        fill(gm, "add-character", "Add character", coin="3 gp")
+        mira = open_page(player_link(gm))
+        tab(gm, "Desk")
+        fill(gm, "open", "Open the downtime", days="1 week")
+        check(gm)
+        sees(mira, "Downtime: 7 days")
+
+        tab(gm, "Party")
+        tab(mira, "Plan")
+        mira.get_by_label("What to make").fill("Bow")
+        mira.get_by_label("Its price").press_sequentially("40 cp", delay=120)
+        sees(mira, "against 40 cp to buy")
+        expect(mira.get_by_label("Its price")).to_be_focused()
+        check(mira)
+        press(mira, "Start this job")
+        sees(gm, "price 40 cp")
+        press(gm, "Agree")
+
+        tab(mira, "Bench")
+        mira.get_by_label("I roll my own").check()
+        press(mira, "A day")
+        check(mira)
+        roll(mira, 6, 6)
+        sees(gm, "10 of 40 cp")
+        roll(mira, 1, 1)
+        sees(gm, "Which Bad Thing")
+        check(gm)
+        check(mira)
+        press(mira, "Tools")
+        campaign = cw.Campaign(tmp_path / "craftwright/campaigns/millbrook.craft")
+        campaign.do(cw.commands.Work(who="Mira", dice="6,6,6,6,6,6"))
+        sees(mira, "The bench is clear")
+
+        tab(mira, "Items")
+        check(mira)
+        mira.get_by_role("link", name="Bow").click()
+        sees(mira, "Mint")
+        fill(mira, "sell", "Propose the sale", price="5 sp")
+        check(mira)
+        sees(gm, "Mira sells Bow")
+        press(gm, "Agree")
+        tab(gm, "Desk")
+        press(gm, "Close the downtime")
+        tab(gm, "Log")
+        press(gm, "Undo")
+        press(gm, "Redo")
+        check(gm)
+        gm.get_by_role("link", name="Report").click()
+        assert "Mira sells Bow" in gm.locator("#markdown").input_value()
+        check(gm)
+        assert (campaign.status().characters[0].coin, campaign.status().day) == (300 - 5 - 10 + 50, 8)
+
+
+def test_a_workshop_downtime(open_page, tmp_path, workshop):
+    with serving(tmp_path, "-c", workshop.path, "serve", "--lan") as said:
+        assert said.count("█") > 100
+        gm, brand, isolde = (open_page(links(said)[name]) for name in ("GM", "Brand", "Isolde"))
+        tab(gm, "Desk")
+        fill(gm, "open", "Open the downtime", days="3 weeks")
+        fill(gm, "hireling-new", "Hire", name="Tam", ml="50", wage="1d")
+        check(gm)
+        tab(gm, "Party")
+
+        tab(brand, "Plan")
+        check(brand)
+        brand.get_by_label("What to make").fill("dagg")
+        sees(brand, "From the catalogue")
+        brand.locator("#odds").get_by_role("link", name="Dagger").first.click()
+        brand.get_by_text("Helpers", exact=True).click()
+        brand.get_by_role("checkbox", name="Isolde").check()
+        expect(brand.locator("summary", has_text="EML")).to_contain_text("77")
+        brand.locator("summary", has_text="EML").click()
+        expect(brand.get_by_text("+ 5 help")).to_be_visible()
+        check(brand)
+        press(brand, "Start this job")
+        sees(isolde, "for Isolde to settle")
+        press(isolde, "Agree")
+
+        tab(brand, "Bench")
+        brand.get_by_label("I roll my own").check()
+        press(brand, "The whole downtime")
+        fill(brand, "answer", "Enter the roll", **{'"answer.1"': "35"})
+        sees(gm, "4 diamonds")
+        check(brand)
+        press(brand, "2 on speed")
+        roll(brand, 2, 9)
+        sees(brand, "Masterwork, +1 quality")
+        check(brand)
+        sees(isolde, "182 h")
+
+        tab(brand, "Items")
+        brand.get_by_role("link", name="Dagger").click()
+        fill(brand, "damage", "Record the damage")
+        press(brand, "Brand repairs it in the field")
+        brand.get_by_role("link", name="Repair of Dagger").click()
+        check(brand)
+        sees(gm, "Repair of Dagger")
+        press(gm, "Everyone works")
+        tab(gm, "Desk")
+        press(gm, "Close the downtime")
+        sees(isolde, "Day 22")
+    assert (workshop.item("dagger").item.quality, workshop.verify().commands) == (12, 17)
