@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from craftwright.cli.main import app
+from craftwright.cli.tree import build
 
 ROOT = Path(__file__).parent.parent
 SMITH = {"weaponcraft": 72, "metalcraft": 61, "mineralogy": 48}
@@ -19,7 +19,7 @@ ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT / "src")}
 
 
 def run(line):
-    result = CliRunner().invoke(app, shlex.split(line), prog_name="craftwright")
+    result = CliRunner().invoke(build(), shlex.split(line), prog_name="craftwright")
     if not isinstance(result.exception, SystemExit | None):
         raise result.exception
     return result

@@ -1,4 +1,4 @@
-from fractions import Fraction as F
+from fractions import Fraction
 
 import pytest
 from hypothesis import given, settings
@@ -62,7 +62,7 @@ def test_a_queue_is_worked_in_order_and_paid_for_in_turn(workshop):
     )
     workshop.do(c.EditJob(job="4", first=True))
     work(workshop, seed=1)
-    assert who(workshop, "Brand").coin == F(3, 4)
+    assert who(workshop, "Brand").coin == Fraction(3, 4)
 
 
 def test_a_dozen_is_paid_for_once_and_can_be_parted_to_the_farthing(workshop):
@@ -71,11 +71,11 @@ def test_a_dozen_is_paid_for_once_and_can_be_parted_to_the_farthing(workshop):
     workshop.do(c.Give(who="Isolde", to="Brand", item="heavy broad arrow", count=5))
     workshop.do(c.Buy(who="Isolde", name="standard bolt", count=3))
     assert [(item.count, item.value) for item in workshop.items().items] == [
-        (7, F(154, 100)),
-        (5, F(110, 100)),
-        (3, F(66, 100)),
+        (7, Fraction(154, 100)),
+        (5, Fraction(110, 100)),
+        (3, Fraction(66, 100)),
     ]
-    assert who(workshop, "Isolde").coin == 100 - 3 - F(66, 100)
+    assert who(workshop, "Isolde").coin == 100 - 3 - Fraction(66, 100)
 
 
 def test_no_farthing_of_a_wage_is_lost_over_many_short_stints(workshop):
@@ -83,7 +83,10 @@ def test_no_farthing_of_a_wage_is_lost_over_many_short_stints(workshop):
     workshop.do(c.Start(who="Brand", name="pewter goblet", assistants=["Tam"]))
     while who(workshop, "Brand").jobs:
         work(workshop, hours="20 min", seed=3, fast=0)
-    assert who(workshop, "Brand").coin == 240 - F(5, 4) - F(13, 4) * who(workshop, "Brand").hours_worked / 10
+    assert (
+        who(workshop, "Brand").coin
+        == 240 - Fraction(5, 4) - Fraction(13, 4) * who(workshop, "Brand").hours_worked / 10
+    )
 
 
 def test_an_empty_purse_stops_hired_work(workshop):
@@ -280,7 +283,7 @@ def test_a_three_week_downtime(workshop):
     assert (brand.hours_worked, brand.jobs[0].progress) == (210, "131¼ of about 1,632 h")
     assert workshop.money(who="Brand").by_reason == {
         "materials": -150,
-        "wages": F(-63, 4),
+        "wages": Fraction(-63, 4),
         "sales": 60,
         "starting out": 240,
     }

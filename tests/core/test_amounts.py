@@ -1,4 +1,4 @@
-from fractions import Fraction as F
+from fractions import Fraction
 
 import pytest
 from hypothesis import given
@@ -41,22 +41,22 @@ def test_hourly_money_is_read_as_players_write_it(text, cp):
     [
         ("£2 10s", 600),
         ("£2 10s 6d", 606),
-        ("2½d", F(5, 2)),
-        ("2 1/2d", F(5, 2)),
-        ("¾d", F(3, 4)),
+        ("2½d", Fraction(5, 2)),
+        ("2 1/2d", Fraction(5, 2)),
+        ("¾d", Fraction(3, 4)),
         ("1s 6d", 18),
         ("1s6d", 18),
-        ("3f", F(3, 4)),
+        ("3f", Fraction(3, 4)),
         ("£1.5", 360),
         ("£ 2", 480),
         ("2£", 480),
-        ("2.64", F(66, 25)),
-        ("1s 2½d", F(29, 2)),
+        ("2.64", Fraction(66, 25)),
+        ("1s 2½d", Fraction(29, 2)),
         ("£1,000", 240_000),
         ("2 shillings", 24),
         ("£1 100d", 340),
-        ("£2 ½d", F(961, 2)),
-        ("£2 6½d", F(973, 2)),
+        ("£2 ½d", Fraction(961, 2)),
+        ("£2 6½d", Fraction(973, 2)),
     ],
 )
 def test_workshop_money_is_read_as_players_write_it(text, pence):
@@ -96,12 +96,18 @@ def test_hourly_money_is_whole():
 
 @given(st.integers(0, 4_000_000))
 def test_any_sum_in_farthings_is_read_back_as_it_is_shown(farthings):
-    assert WORKSHOP.money(WORKSHOP.coins.show(F(farthings, 4))) == F(farthings, 4)
+    assert WORKSHOP.money(WORKSHOP.coins.show(Fraction(farthings, 4))) == Fraction(farthings, 4)
 
 
 @pytest.mark.parametrize(
     ("pence", "text"),
-    [(0, "0d"), (F(5, 2), "2½d"), (46_200, "£192 10s"), (F(66, 25), "2.64d"), (11.999999, "1s")],
+    [
+        (0, "0d"),
+        (Fraction(5, 2), "2½d"),
+        (46_200, "£192 10s"),
+        (Fraction(66, 25), "2.64d"),
+        (11.999999, "1s"),
+    ],
 )
 def test_money_is_shown_in_the_games_coins(pence, text):
     assert WORKSHOP.coins.show(pence) == text
@@ -116,7 +122,7 @@ def test_money_is_shown_in_the_games_coins(pence, text):
         ("1½ days", 15),
         ("3 weeks", 210),
         ("1 month", 240),
-        ("30 min", F(1, 2)),
+        ("30 min", Fraction(1, 2)),
     ],
 )
 def test_time_is_read_in_working_days(text, hours):

@@ -1,5 +1,5 @@
 import json
-from fractions import Fraction as F
+from fractions import Fraction
 
 import pytest
 
@@ -116,7 +116,7 @@ def test_a_listed_item_takes_its_trade_and_a_dozen_is_priced_as_a_dozen():
         file(part("projectilegear", "Standard Arrow", valueBase=0.22)),
         file(part("miscgear", "Whistle", valueBase=2)),
     ).articles
-    assert (arrow.price, arrow.batch, arrow.materials_d, arrow.hours) == (F(66, 25), 12, 2, 20)
+    assert (arrow.price, arrow.batch, arrow.materials_d, arrow.hours) == (Fraction(66, 25), 12, 2, 20)
     assert (other.price, other.missing) == (2, "trade")
 
 

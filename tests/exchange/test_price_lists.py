@@ -1,7 +1,7 @@
 import datetime
 import io
 import zipfile
-from fractions import Fraction as F
+from fractions import Fraction
 
 import openpyxl
 import pytest
@@ -163,8 +163,8 @@ def test_a_workshop_list_takes_its_figures_or_its_trades_or_the_catalogues():
         for a in read(rows.encode("cp1252"), rules="workshop").articles
     ]
     assert found == [
-        ("Buckle", 18, F(5, 2), 5, None),
-        ("Mug", 9, F(9, 2), 15, None),
+        ("Buckle", 18, Fraction(5, 2), 5, None),
+        ("Mug", 9, Fraction(9, 2), 15, None),
         ("Broadsword", 240, 12, 240, None),
         ("Oddity", 3, None, None, "trade"),
     ]

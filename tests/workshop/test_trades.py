@@ -1,7 +1,7 @@
 import csv
 import random
 import re
-from fractions import Fraction as F
+from fractions import Fraction
 
 import pytest
 from hypothesis import given
@@ -33,25 +33,25 @@ def make(name, dice, ml=40, fast=0, **design):
     [
         ("broadsword", {}, 12, 240, 156),
         ("broadsword", {"cast": True}, 12, 300, 156),
-        ("pewter goblet", {}, F(5, 4), F(25, 4), 3),
-        ("wooden chest", {}, F(4, 5), 60, 18),
+        ("pewter goblet", {}, Fraction(5, 4), Fraction(25, 4), 3),
+        ("wooden chest", {}, Fraction(4, 5), 60, 18),
         ("ceramic bowl", {}, 3, 10, 6),
-        ("tile", {}, F(1, 2), F(5, 3), 1),
-        ("hourglass", {}, F(125, 2), 250, 150),
+        ("tile", {}, Fraction(1, 2), Fraction(5, 3), 1),
+        ("hourglass", {}, Fraction(125, 2), 250, 150),
         ("stained window", {"area": 5}, 25, 100, 60),
         ("drawing", {"area": 3}, None, 12, None),
         ("drawing", {"area": 3, "materials": "2d", "price": "1s"}, 2, 12, 12),
         ("wool carpet", {"options": {"decorated": None}}, 36, 120, 216),
-        ("standard arrow", {}, 2, 20, F(66, 25)),
-        ("standard arrow", {"options": {"bought-heads": 50}}, 4, 10, F(66, 25)),
+        ("standard arrow", {}, 2, 20, Fraction(66, 25)),
+        ("standard arrow", {"options": {"bought-heads": 50}}, 4, 10, Fraction(66, 25)),
         ("mail hauberk", {}, 144, 1632, 960),
-        ("leather cap", {}, F(112, 5), 24, 32),
-        ("leather cloak", {}, F(941, 25), F(2823, 20), F(941, 10)),
+        ("leather cap", {}, Fraction(112, 5), 24, 32),
+        ("leather cloak", {}, Fraction(941, 25), Fraction(2823, 20), Fraction(941, 10)),
         ("belt and claw spanner", {}, 3, 10, None),
-        ("cloak pin", {"trade": "metalwork", "materials": "2½d", "hours": 5}, F(5, 2), 5, None),
+        ("cloak pin", {"trade": "metalwork", "materials": "2½d", "hours": 5}, Fraction(5, 2), 5, None),
         ("bronze mirror", {"trade": "metalwork", "materials": 4, "hours": 8}, 4, 10, None),
-        ("stool", {"trade": "ceramics", "price": "9d"}, F(9, 2), 15, 9),
-        ("stool", {"trade": "woodwork", "price": 6, "weight": "15 lb"}, F(1, 2), 20, 6),
+        ("stool", {"trade": "ceramics", "price": "9d"}, Fraction(9, 2), 15, 9),
+        ("stool", {"trade": "woodwork", "price": 6, "weight": "15 lb"}, Fraction(1, 2), 20, 6),
         (
             "gorget",
             {"trade": "armour", "material": "plate", "covers": {"neck": 1, "shoulder": 2}},
@@ -97,9 +97,9 @@ def test_what_a_trade_has_no_use_for_is_refused(design):
 
 
 def test_time_factors_multiply():
-    assert make("wool carpet", "90", 70, 1, cast=True, options={"decorated": None}).hours == 60 * F(
+    assert make("wool carpet", "90", 70, 1, cast=True, options={"decorated": None}).hours == 60 * Fraction(
         5, 4
-    ) * 2 * F(3, 2) * F(9, 10)
+    ) * 2 * Fraction(3, 2) * Fraction(9, 10)
 
 
 @pytest.mark.parametrize(
@@ -191,7 +191,7 @@ def test_unknown_figures_are_said_to_be_so():
         (7, 40, "1", 4, 36, 450),
         (7, 60, "1,3,7", 5, 72, 450),
         (5, 60, "1,1,1", 5, 72, 240),
-        (2, 20, "90,3,4", 0, 0, F(365, 2)),
+        (2, 20, "90,3,4", 0, 0, Fraction(365, 2)),
     ],
 )
 def test_a_lock_reaches_what_the_work_allows(chosen, ml, dice, complexity, value, hours):
@@ -255,7 +255,7 @@ def test_one_table_scales_a_structures_time_and_cost(ml, time, cost):
 
 
 def test_a_critical_failure_adds_nothing_more_to_a_structure():
-    assert build("fence", "90", crew=1, woodworking=70).hours == 240 * F(6, 5)
+    assert build("fence", "90", crew=1, woodworking=70).hours == 240 * Fraction(6, 5)
 
 
 def test_a_design_helps_or_hinders_the_building():
@@ -290,7 +290,7 @@ def test_a_field_repair_needs_no_secondaries_and_takes_exactly_a_tenth():
         0,
         1,
     )
-    assert repair("pewter goblet", "1", 1, field=True).hours == F(1, 2)
+    assert repair("pewter goblet", "1", 1, field=True).hours == Fraction(1, 2)
 
 
 def test_a_field_repair_fails_below_sv_one():
@@ -304,11 +304,11 @@ def test_a_field_repair_of_two_points_is_refused():
 
 def test_a_workshop_repair_adds_two_and_ignores_the_cap():
     result = repair("stick", "1,1,1,1,1,1", 3, stars=5)
-    assert (result.sv, result.restored, result.hours, result.materials_d) == (9, 3, 3, F(3, 10))
+    assert (result.sv, result.restored, result.hours, result.materials_d) == (9, 3, 3, Fraction(3, 10))
 
 
 def test_a_workshop_repair_feels_delay_and_speed():
-    assert repair("broadsword", "90,9", 1, stars=1).hours == 24 * F(3, 2) * F(4, 5)
+    assert repair("broadsword", "90,9", 1, stars=1).hours == 24 * Fraction(3, 2) * Fraction(4, 5)
 
 
 @given(
@@ -377,7 +377,7 @@ def test_the_catalogue_has_the_reference_figures():
     for row in csv.DictReader(shared("figures/articles.csv").read_text(encoding="utf-8").splitlines()):
         article = pack.article(row["article"])
         assert [getattr(article, field) for field in columns.values()] == [
-            F(row[c]) if row[c] else None for c in columns
+            Fraction(row[c]) if row[c] else None for c in columns
         ]
         assert (article.trade, str(pack.rules.tests_of(article)[0]), article.batch) == (
             row["kind"],

@@ -104,8 +104,7 @@ class Fold:
     def apply(self, edits: dict[str, Edit], moves: Iterable[Move]) -> None:
         for record_id, edit in edits.items():
             if edit.after is not None:
-                self._expect(record_id, edit.before)
-                self.changed[record_id] = (self[record_id] or {}) | edit.after
+                self.changed[record_id] = self._expect(record_id, edit.before) | edit.after
         for move in moves:
             self._move(move)
         for record_id, edit in edits.items():
@@ -113,12 +112,13 @@ class Fold:
                 self._expect(record_id, edit.before)
                 self.changed[record_id] = None
 
-    def _expect(self, record_id: str, fields: Document | None) -> None:
+    def _expect(self, record_id: str, fields: Document | None) -> Document:
         now = self[record_id]
         if (now is None) != (fields is None) or (
             now and fields and any(now.get(k) != v for k, v in fields.items())
         ):
             raise Inconsistent(f"{record_id} is not as the event found it")
+        return now or {}
 
     def _move(self, move: Move) -> None:
         holder = self[move.holder]

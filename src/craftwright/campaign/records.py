@@ -4,7 +4,7 @@ from fractions import Fraction
 from functools import cache
 from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import Field, TypeAdapter
+from pydantic import Field, PlainSerializer, TypeAdapter
 
 from craftwright.core.card import Figure
 from craftwright.core.model import Exact, Label, Model, Remark
@@ -62,9 +62,13 @@ class RulesInForce(Record):
     rules: Annotated[Rules, Field(discriminator="ruleset")]
 
 
+def _stated_figures(article: Article) -> dict[str, Any]:
+    return article.model_dump(mode="json", exclude_defaults=True)
+
+
 class Listing(Record):
     kind = "article"
-    article: Article
+    article: Annotated[Article, PlainSerializer(_stated_figures, when_used="json")]
     imported: bool = False
 
 

@@ -1,64 +1,18 @@
-"""The `craftwright` command."""
+"""The `craftwright` process."""
 
+import gc
 import io
+import os
 import signal
 import sys
-from pathlib import Path
 from types import FrameType
-from typing import Annotated
-
-import typer
-
-from craftwright.cli import goods, hourly, jobs, library, party, record, serve, workshop
-from craftwright.cli.frame import option
-
-WELCOME = """\
-Craftwright: exact odds, dice and a campaign record for tabletop crafting.
-
-Try first:
-  craftwright serve --demo
-      The whole thing in your browser, with two sample campaigns.
-  craftwright workshop craft broadsword --skill weaponcraft=72,metalcraft=61,mineralogy=48 --stars 3
-      Forge a sword, with every number explained.
-  craftwright hourly odds bow --price 100 --edu 1 --dex 2
-      How long will it take, and should you just buy one?
-  craftwright new game.craft --rules hourly
-      Start a campaign of your own.
-
-craftwright --help lists every command."""
-
-app = typer.Typer(
-    help="Exact odds, dice and a campaign record for crafting in tabletop role-playing games.",
-    epilog="Every command's --help has its options, and most have examples.",
-    context_settings={"help_option_names": ["-h", "--help"]},
-    pretty_exceptions_enable=False,
-)
-app.add_typer(hourly.app, name="hourly", rich_help_panel="Start here")
-app.add_typer(workshop.app, name="workshop", rich_help_panel="Start here")
-for module in (serve, library, record, jobs, goods, party):
-    app.add_typer(module.app)
-
-
-@app.callback(invoke_without_command=True)
-def start(
-    context: typer.Context,
-    campaign: Annotated[
-        Path | None,
-        option("The campaign file.", "--campaign", "-c", metavar="FILE", envvar="CRAFTWRIGHT_CAMPAIGN"),
-    ] = None,
-    version: Annotated[bool, option("Show the version.", "--version")] = False,
-) -> None:
-    context.obj = campaign
-    if version:
-        from importlib import metadata
-
-        print(f"craftwright {metadata.version('craftwright')}")
-        raise typer.Exit
-    if context.invoked_subcommand is None:
-        print(WELCOME)
 
 
 def main() -> None:
+    # Loading modules and price lists makes many objects and few cycles, so the collector can wait longer.
+    gc.set_threshold(100_000, 50, 100)
+    # Looking for Pydantic plugins, of which we use none, would read every installed package's metadata.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     for stream in (sys.stdout, sys.stderr, sys.stdin):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
@@ -70,9 +24,13 @@ def main() -> None:
 
     signal.signal(signal.SIGINT, interrupt)
     try:
-        app(prog_name="craftwright")
-    except Exception:
+        from craftwright.cli.tree import build
+
+        build(*sys.argv[1:2])(prog_name="craftwright")
+    except (Exception, KeyboardInterrupt):
         # Ctrl-C inside a compiled library comes out as that library's own error.
         if not interrupts:
             raise
         sys.exit(130)
+    finally:
+        gc.freeze()  # Nor is there any use in a last collection on the way out.

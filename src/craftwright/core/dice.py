@@ -47,20 +47,25 @@ Dice = Annotated[
 
 
 @cache
-def totals(pool: Pool, edge: int = 0) -> dict[int, Fraction]:
-    """The exact chance of each total. `edge` adds dice, and drops the lowest (+) or the highest (−)."""
+def ways(pool: Pool, edge: int = 0) -> dict[int, int]:
+    """How many throws give each total. `edge` adds dice, and drops the lowest (+) or the highest (−)."""
     count = pool.size + abs(edge)
     # Deal out the faces from the kept end, counting the ways that k of the dice left can show each.
-    ways = Counter({(0, 0): 1})
+    so_far = Counter({(0, 0): 1})
     for face in range(pool.sides, 0, -1) if edge > 0 else range(1, pool.sides + 1):
         dealt: Counter[tuple[int, int]] = Counter()
-        for (used, total), n in ways.items():
+        for (used, total), n in so_far.items():
             for k in range(count - used + 1):
                 kept = max(0, min(k, pool.size - used))
                 dealt[used + k, total + kept * face] += n * comb(count - used, k)
-        ways = dealt
+        so_far = dealt
+    return {total: n for (used, total), n in sorted(so_far.items()) if used == count}
+
+
+def totals(pool: Pool, edge: int = 0) -> dict[int, Fraction]:
+    """The exact chance of each total."""
     return {
-        total: Fraction(n, pool.sides**count) for (used, total), n in sorted(ways.items()) if used == count
+        total: Fraction(n, pool.sides ** (pool.size + abs(edge))) for total, n in ways(pool, edge).items()
     }
 
 

@@ -35,6 +35,7 @@ class Model(BaseModel):
 def build_all(base: type[BaseModel] = Model) -> None:
     """Build every schema now. A server does this before its threads can race to."""
     for model in base.__subclasses__():
+        model.model_config["defer_build"] = False
         model.model_rebuild()
         build_all(model)
 
@@ -61,13 +62,13 @@ def _stored(value: Any) -> Fraction:
 
 
 def _at_least_zero(value: Fraction) -> Fraction:
-    if value < 0:
+    if value.numerator < 0:
         raise ValueError("It is below zero. Use 0 or more.")
     return value
 
 
 def _above_zero(value: Fraction) -> Fraction:
-    if value <= 0:
+    if value.numerator <= 0:
         raise ValueError("It is not above zero. Use more than 0.")
     return value
 

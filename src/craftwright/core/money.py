@@ -11,6 +11,9 @@ from craftwright.core.errors import Ambiguous, quoted
 from craftwright.core.model import Label, Model, Positive
 from craftwright.core.numbers import Typed, measure, show, tidy
 
+# 2/6 may be two shillings and sixpence; only a half or a quarter is surely a fraction.
+_SLASHED = re.compile(r"\s*(?!1/2\s*$|[13]/4\s*$)\d+/\d+\s*")
+
 
 class Coin(Model):
     value: Positive = Field(description="Its worth in the coin whose value is 1.")
@@ -64,7 +67,7 @@ class Coinage(RootModel[dict[Label, Coin]]):
 
     def read(self, amount: Typed, bare: Fraction = Fraction(1)) -> Fraction:
         """Read money as players write it. A number with no coin counts in units of `bare`."""
-        if isinstance(amount, str) and re.fullmatch(r"\d+/(?![24]$)\d+|[2-9]/2|[4-9]/4", amount.strip()):
+        if isinstance(amount, str) and _SLASHED.fullmatch(amount):
             raise Ambiguous(
                 f"{quoted(amount)} could be a fraction or two kinds of coin.",
                 f"Write it like {self.example}.",

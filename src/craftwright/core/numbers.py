@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from fractions import Fraction
 
-from craftwright.core.errors import Ambiguous, Malformed, TooLarge, listed, quoted
+from craftwright.core.errors import Ambiguous, Malformed, TooLarge, quoted
 
 Typed = str | int | float | Fraction
 """An amount as a caller gives it: a number, or text such as `2½d` or `3 days`."""
@@ -33,6 +33,7 @@ _TERM = re.compile(
     r"(?(before)(?![^\W\d])|(?P<after>[^\W\d]+(?: (?!and\b)[^\W\d]+)?|[^\w\s.,+&/-](?! ?\d))?)"
     r"\.?(?:,? and |[,+& ]*)"
 )
+_MIXED = re.compile(r"(?:(\d+) )?(\d+)/(\d+)")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,' ])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
 _DOT_GROUPED = re.compile(r"[1-9]\d{0,2}(?:(?:\.\d{3})+,\d+|(?:\.\d{3}){2,})")
 
@@ -46,28 +47,31 @@ def tidy(text: str) -> str:
 
 def exact(value: Typed) -> Fraction:
     """Read one number. A comma before exactly three digits groups thousands; any other is a decimal mark."""
-    if isinstance(value, str):
+    if type(value) is Fraction:
+        number = value
+    elif isinstance(value, str):
         text = tidy(value).replace("−", "-")
-        number = -_unsigned(text[1:]) if text.startswith("-") else _unsigned(text.removeprefix("+"))
+        number = Fraction(-_unsigned(text[1:]) if text.startswith("-") else _unsigned(text.removeprefix("+")))
     elif isinstance(value, float) and math.isfinite(value):
         # Fifteen digits are what a double holds: a spreadsheet's 0.1 + 0.2 is read as 0.3.
         number = Fraction(f"{value:.15g}")
-    elif isinstance(value, int | Fraction) and not isinstance(value, bool):
+    elif isinstance(value, int) and not isinstance(value, bool):
         number = Fraction(value)
     else:
         raise Malformed(f"{quoted(value)} is not a number.", "Write one such as 12, 2.5 or 2½.")
-    if abs(number) >= MAX_AMOUNT:
+    if abs(number.numerator) >= MAX_AMOUNT * number.denominator:
         raise TooLarge("That number is too large.", f"Keep it below {MAX_AMOUNT:,}.")
     return number
 
 
-def _unsigned(text: str) -> Fraction:
+def _unsigned(text: str) -> Fraction | int:
     if text.isdecimal():
-        return Fraction(int(text))
-    if (mixed := re.fullmatch(r"(?:(\d+) )?(\d+)/(\d+)", text)) and int(mixed[3]):
-        return int(mixed[1] or 0) + Fraction(int(mixed[2]), int(mixed[3]))
+        return int(text)
+    if (mixed := _MIXED.fullmatch(text)) and int(mixed[3]):
+        return Fraction(int(mixed[1] or 0) * int(mixed[3]) + int(mixed[2]), int(mixed[3]))
     if grouped := _GROUPED.fullmatch(text):
-        return Fraction(text.replace(grouped[1], "").replace(",", "."))
+        digits = text.replace(grouped[1], "")
+        return int(digits) if digits.isdecimal() else Fraction(digits.replace(",", "."))
     if _DOT_GROUPED.fullmatch(text):
         return Fraction(text.replace(".", "").replace(",", "."))
     if re.fullmatch(r"\d*,\d{3}", text):
@@ -83,22 +87,26 @@ def _unsigned(text: str) -> Fraction:
 def measure(value: Typed, units: Mapping[str, Fraction], bare: Fraction, what: str, example: str) -> Fraction:
     """Read a sum of amounts with units, such as `£2 10s`. A lone number counts in units of `bare`."""
     remedy = f"Write it like {example}."
-    if not isinstance(value, str):
-        total = exact(value) * bare
-    elif (text := tidy(value)).startswith(("-", "−")):
-        total = Fraction(-1)
-    else:
-        terms = _terms(text)
-        if not terms:
-            raise Malformed(f"{quoted(value)} cannot be read as {what}.", remedy)
-        if len(terms) > 1 and not all(unit for _, unit in terms):
-            raise Ambiguous(f"Part of {quoted(value)} has no unit.", remedy)
-        if unknown := [unit for _, unit in terms if unit and unit not in units]:
-            raise Malformed(f"{quoted(value)} has the unknown unit {listed(map(quoted, unknown))}.", remedy)
-        total = sum((exact(number) * units.get(unit, bare) for number, unit in terms), Fraction())
-    if total < 0:
+    text = tidy(value) if isinstance(value, str) else None
+    if exact(value) < 0 if text is None else text.startswith(("-", "−")):
         raise Malformed(f"{quoted(value)} is below zero.", remedy)
-    return exact(total)
+    if text is None:
+        return exact(exact(value) * bare)
+    if not (terms := _terms(text)):
+        raise Malformed(f"{quoted(value)} cannot be read as {what}.", remedy)
+    top, bottom = (
+        0,
+        1,
+    )  # Whole numbers are several times quicker than Fractions, which tells in a long price list.
+    for digits, unit in terms:
+        if not unit and len(terms) > 1:
+            raise Ambiguous(f"Part of {quoted(value)} has no unit.", remedy)
+        if unit and unit not in units:
+            raise Malformed(f"{quoted(value)} has the unknown unit {quoted(unit)}.", remedy)
+        number, worth = _unsigned(digits), units.get(unit, bare)
+        parts = number.denominator * worth.denominator
+        top, bottom = top * parts + number.numerator * worth.numerator * bottom, bottom * parts
+    return exact(Fraction(top, bottom))
 
 
 def _terms(text: str) -> list[tuple[str, str]]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from pydantic import ValidationError
@@ -45,6 +46,8 @@ _RANKS = {
 _HEADING = re.compile(rf"({'|'.join(sorted(_RANKS, key=len, reverse=True))})(?![a-z])(?: ?(?:in )?(.*))")
 _NO_UNIT = ("", "each", "ea", "per unit", "per item", "apiece")
 _TOTALS = ("total", "totals", "subtotal", "grand total", "sum")
+_RANGE = re.compile(r"\d\D{0,8}?(?:[-–—~]|\bto\b|\bor\b)\D{0,3}\d")
+_DOTTED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}\.(\d{3})(?![\d.,])")
 _BLANK = re.compile(r"[-–—?\s]*|n/?a|none|tb[dc]", re.IGNORECASE)
 
 
@@ -92,6 +95,8 @@ def read_price_list(source: File | PathLike, pack: Pack) -> Reading:
 def _text(cell: object) -> str:
     if isinstance(cell, float) and cell.is_integer():
         return str(int(cell))
+    if isinstance(cell, str) and cell.isalnum():
+        return cell
     return " ".join(str(cell).replace("\u200b", "").replace("\ufeff", "").split())
 
 
@@ -129,7 +134,8 @@ class _List:
         self._coins: dict[str, Fraction] = {
             f: self._coin(file, self._columns[f]) for f in ("price", "materials") if f in self._columns
         }
-        self._amounts: dict[tuple[str, object], Any] = {}
+        # Lists repeat their prices and trades, so each is read once.
+        self._figure = lru_cache(maxsize=None, typed=True)(self._read)
 
     def _coin(self, file: File, column: _Column) -> Fraction:
         units = self._pack.rules.coins.units
@@ -197,14 +203,9 @@ class _List:
         )
         return WorkshopArticle.model_validate((dict(known) if same and known else {"name": name}) | figures)
 
-    def _figure(self, field: str, cell: object) -> Any:
-        if (field, cell) not in self._amounts:  # Lists repeat their prices, so each is read once.
-            self._amounts[field, cell] = (
-                None if isinstance(cell, str) and _BLANK.fullmatch(cell) else self._read(field, cell)
-            )
-        return self._amounts[field, cell]
-
     def _read(self, field: str, cell: object) -> Any:
+        if isinstance(cell, str) and _BLANK.fullmatch(cell):
+            return None
         rules, unit = self._pack.rules, self._columns[field].unit
         if field == "trade" and isinstance(rules, workshop.Rules):
             return rules.trade_named(_text(cell))
@@ -230,10 +231,10 @@ class _List:
         if not isinstance(cell, str):
             return cell
         text = _text(cell).removeprefix("'")
-        if re.search(r"\d\D{0,8}?(?:[-–—~]|\bto\b|\bor\b)\D{0,3}\d", text):
+        if _RANGE.search(text):
             raise Ambiguous(f"{quoted(text)} is a range.", "Give one figure.")
         # Eighths such as 2.125 are surely decimals; anything else may be a continental 1.500.
-        dotted = re.search(r"(?<![\d.,])[1-9]\d{0,2}\.(\d{3})(?![\d.,])", text)
+        dotted = "." in text and _DOTTED.search(text)
         if dotted and (self._sheet.separator == ";" or dotted[1] not in ("125", "375", "625", "875")):
             raise Ambiguous(
                 f"The point in {quoted(text)} could group thousands or mark decimals.", "Write it without."

@@ -1,12 +1,13 @@
 """An hourly job: plain data that says what it needs next, and takes one answer at a time."""
 
 from bisect import bisect_right
+from collections import Counter
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple, cast
 
-from craftwright.core.dice import Pool, totals
+from craftwright.core.dice import Pool, ways
 from craftwright.core.errors import Illegal, about
 from craftwright.core.names import find, key
 from craftwright.core.needs import Answer, Choice, Need, Roll
@@ -62,11 +63,11 @@ class Plan:
 
     def chances(self, edge: int = 0) -> dict[Outcome, Fraction]:
         """The exact chance of each outcome that can come up."""
-        chances: dict[Outcome, Fraction] = {}
-        for total, chance in totals(self.dice, edge).items():
-            outcome = self.outcome(total + self.bonus)
-            chances[outcome] = chances[outcome] + chance if outcome in chances else chance
-        return chances
+        throws: Counter[Outcome] = Counter()
+        for total, count in ways(self.dice, edge).items():
+            throws[self.outcome(total + self.bonus)] += count
+        every = throws.total()
+        return {outcome: Fraction(count, every) for outcome, count in throws.items()}
 
     @property
     def can_progress(self) -> bool:

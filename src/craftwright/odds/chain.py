@@ -192,7 +192,12 @@ def rough_hours(job: Job, standing: Sequence[str]) -> float:
 
 def check_length(job: Job, standing: Sequence[str]) -> None:
     """Refuse a job that would never end, or not in any campaign's lifetime."""
-    job.plan.check_can_progress()
+    plan = job.plan
+    plan.check_can_progress()
+    # Most jobs are far inside the limit even if every hour is slighted and yields the least that it can.
+    slighted = plan.chances(-plan.rules.bad_things.injury_slight)
+    if job.remaining < MAX_HOURS * sum(float(p) for outcome, p in slighted.items() if plan.work[outcome]):
+        return
     try:
         hours = rough_hours(job, standing)
     except ZeroDivisionError:  # The chance of progress is too small for a float.

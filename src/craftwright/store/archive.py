@@ -12,7 +12,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from craftwright.campaign.events import Entry, Inconsistent
-from craftwright.campaign.records import Holder, Settings
+from craftwright.campaign.records import Holder, Listing, Settings
 from craftwright.campaign.view import View
 from craftwright.core.errors import Malformed
 from craftwright.core.files import MEGABYTE, File, PathLike, creating, disk_errors
@@ -77,6 +77,8 @@ def _replay(entries: Iterable[Entry], book: SqlBook) -> None:
             book.append(entry)
         except Inconsistent as error:
             raise Inconsistent(f"in command {entry.command}, {error}") from None
+    for gone in (False, True):
+        book.records(Listing.kind, gone=gone)  # Reading them is what checks them.
 
 
 def verify(book: SqlBook) -> tuple[int, int]:

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 from craftwright.campaign.book import Standing
 from craftwright.campaign.events import REVERSALS, Document, Edit, Entry, Event, Fold, Inconsistent
 from craftwright.campaign.history import IRREVERSIBLE
-from craftwright.campaign.records import Record, kind_of, parse_record
+from craftwright.campaign.records import Listing, Record, kind_of, parse_record
 
 _STANDING = "SELECT number, verb, summary, undone_by, corrected_by FROM commands"
 _LAST_WRITER = """(
@@ -271,9 +271,11 @@ def _event_row(event: Event) -> tuple[object, ...]:
 
 def _record_row(record_id: str, document: Document | None) -> tuple[object, ...]:
     kind, number = kind_of(record_id), record_id.partition(":")[2]
-    place = record_id, kind, int(number) if number.isdecimal() and kind != "article" else None
+    place = record_id, kind, int(number) if number.isdecimal() and kind != Listing.kind else None
     if document is None:
         return *place, None, None, None
     text = _dumps(document)
-    _parsed(record_id, text)  # Nothing is stored that could not be read back.
+    # Nothing is stored that could not be read back. Articles come in thousands, and whole, so never unchecked.
+    if kind != Listing.kind:
+        _parsed(record_id, text)
     return *place, document["gone"], document.get("owner"), text

@@ -69,7 +69,8 @@ class Article(Model):
     material: Label | None = Field(default=None, description="A material from its trade's table.")
     coverage: Positive | None = Field(default=None, description="The share of the body that it covers.")
     covers: dict[Label, Positive] = Field(
-        default={}, description="Body locations covered: 2 for a left and a right, 0.5 for one side only."
+        default_factory=dict,
+        description="Body locations covered: 2 for a left and a right, 0.5 for one side only.",
     )
     area: Positive | None = Field(default=None, description="Its size, where the trade reckons by area.")
     complexity: int | None = Field(default=None, ge=1, le=100, description="The grade aimed for.")

@@ -162,6 +162,8 @@ class Rules(Model):
         if rule.kind == "by-price" and not article.price and article.hours and article.materials is not None:
             return Expense(article.materials, article.hours, article.price)
         expense = rule.reckon(article, self.calendar, self.coins)
+        if rule.kind == "listed":
+            return expense
         if article.materials is not None:
             expense = replace(expense, materials=article.materials, materials_how="listed")
         if article.hours is not None:
