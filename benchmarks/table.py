@@ -81,7 +81,7 @@ def measure(folder):
         "20 players at once, with no pauses",
         text,
         "150 ms; none lost",
-        pages < 150 and worked == TAPS * len(PLAYERS),
+        max(pages, posts) < 150 and worked == TAPS * len(PLAYERS),
     )
     beside = p95(bystander.times["GET"])
     yield (

@@ -75,7 +75,7 @@ class Draft(View):
         record = cls(**fields)
         self._claim(record)
         self._keep(record.id, record)
-        self._edits[record.id] = Edit(before=None, after=record.model_dump(mode="json"))
+        self._edits[record.id] = Edit(None, record.model_dump(mode="json"))
         return record
 
     def change(self, record: R, **fields: Any) -> R:

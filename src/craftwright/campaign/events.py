@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Literal
 
@@ -27,7 +28,8 @@ class Move(Model):
     why: str
 
 
-class Edit(Model):
+@dataclass(frozen=True, slots=True)
+class Edit:
     """A record's changed fields. `before` is None for a new record, and `after` for one taken back."""
 
     before: Document | None

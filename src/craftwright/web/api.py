@@ -38,7 +38,7 @@ class Refused(BaseModel):
 
 
 async def _take_turn(request: Request) -> AsyncIterator[None]:
-    async with request.app.state.slow_calls:
+    async with request.app.state.lanes.slow:
         yield
 
 

@@ -3,7 +3,6 @@
 from importlib import metadata
 from pathlib import Path
 
-from anyio import CapacityLimiter, Semaphore
 from fastapi import Depends, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
@@ -16,16 +15,15 @@ from craftwright.core.names import printable
 from craftwright.web import api, desk, lobby, planner, table
 from craftwright.web.guard import Guard
 from craftwright.web.hall import Hall
+from craftwright.web.lanes import Lanes
 from craftwright.web.visit import Visit, status_of
-
-_SLOW_AT_ONCE = 3
 
 
 def create_app(hall: Hall) -> FastAPI:
     # FastAPI's own documentation pages load from a CDN, so only the description itself is served.
     app = FastAPI(title="Craftwright", version=metadata.version("craftwright"), docs_url=None, redoc_url=None)
     app.state.hall = hall
-    app.state.slow, app.state.slow_calls = CapacityLimiter(_SLOW_AT_ONCE), Semaphore(_SLOW_AT_ONCE)
+    app.state.lanes = Lanes()
     prefix = "/c/{slug}" if hall.shelf else ""
     for router in (table.router, planner.router, desk.router):
         app.include_router(router, prefix=prefix)

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
-from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, Request
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from starlette.datastructures import FormData, UploadFile
@@ -23,6 +22,7 @@ from craftwright.core.names import printable
 from craftwright.exchange.foundry import MAX_FILES
 from craftwright.web.forms import Attempt, Form, read_form
 from craftwright.web.hall import Hall, Seat
+from craftwright.web.lanes import Lanes
 
 TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).parent / "templates"),
@@ -157,11 +157,12 @@ def page(
             return draw(visit)
 
         async def endpoint(request: Request) -> Response:
-            limiter: CapacityLimiter | None = request.app.state.slow if slow else None
+            lanes: Lanes = request.app.state.lanes
+            run = lanes.slowly if slow else lanes.in_turn
             if request.method != "POST":
-                return await to_thread.run_sync(respond, Visit(request), limiter=limiter)
+                return await run(partial(respond, Visit(request)))
             async with request.form(max_files=MAX_FILES) as posted:
-                return await to_thread.run_sync(respond, Visit(request, posted), limiter=limiter)
+                return await run(partial(respond, Visit(request, posted)))
 
         router.add_api_route(
             path, endpoint, methods=["GET", "POST"] if post else ["GET"], include_in_schema=False
