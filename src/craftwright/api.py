@@ -2,7 +2,7 @@
 
 from craftwright.app.balance import Balance, PackCheck, balance, check_pack
 from craftwright.app.campaign import Campaign
-from craftwright.app.catalogue import Catalogue, Ranking, articles, rank
+from craftwright.app.catalogue import Catalogue, articles
 from craftwright.app.hourly_odds import HourlyOdds
 from craftwright.app.imports import Understood, read_foundry, read_prices
 from craftwright.app.jobs import (
@@ -17,6 +17,7 @@ from craftwright.app.jobs import (
 from craftwright.app.logbook import Done
 from craftwright.app.odds import Advice, advise, forecast
 from craftwright.app.play import play
+from craftwright.app.ranking import Ranking, rank
 from craftwright.app.results import HourlyResult, WorkshopResult
 from craftwright.app.status import Prompt, Status
 from craftwright.app.workshop_odds import WorkshopOdds

@@ -89,6 +89,13 @@ def test_no_farthing_of_a_wage_is_lost_over_many_short_stints(workshop):
     )
 
 
+def test_the_odds_count_the_wages(workshop):
+    workshop.do(c.Hire(name="Tam", ml=50, wage="2d"))
+    found = workshop.forecast(c.Start(who="Brand", name="dagger", assistants=["Tam"]))
+    assert found.mean_wages_d == pytest.approx(found.mean_hours / 5)
+    assert found.mean_profit_d == pytest.approx(found.mean_value_d - 3 - found.mean_wages_d)
+
+
 def test_an_empty_purse_stops_hired_work(workshop):
     workshop.do(c.Hire(name="Tam", ml=50, wage="£1"))
     workshop.do(c.Start(who="Brand", name="dagger", assistants=["Tam"]))

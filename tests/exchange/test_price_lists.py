@@ -74,6 +74,7 @@ FORMS = {
     "continental.csv": "sep=;\nITEM;Price in GP\nOak shield;3\nTwine, 20 ft;1\nCrème jug;0,45\nSiege tower;1 500\n",
     "pipes.txt": "name | price_sp | weight\nOak shield | 30 | 6\nTwine, 20 ft | 10 |\nCrème jug | 4.5 |\nSiege tower | 15,000 |\n",
     "titled.csv": 'Prices, autumn; all stalls\n\nItem,Item type,Price,Price notes\nArms,,,\nOak shield,a,300,x\n\n"Twine, 20 ft",b,100\nItem,Item type,Price,Price notes\nCrème jug,c,45\nSiege tower,d,"150,000"\noak shield,a,3 gp\nTotal,,150445\n',
+    "units.csv": 'name,price\n,(gp)\nOak shield,3\n"Twine, 20 ft",1\nCrème jug,4.5E-01\nSiege tower,1.50E+03\n',
     "book.xlsx": xlsx(ROWS),
     "book.ods": ods(ROWS),
 }

@@ -154,7 +154,7 @@ def _hourly_profit(rules: HourlyRules, bonus: int, doubled: bool) -> float | Non
 def _profit_table(title: str, pack: Pack, profits: Profits, plus: str) -> Table:
     def cell(amount: float | None) -> str:
         return (
-            "—" if amount is None else (plus if amount > 0 else "") + pack.rules.coins.show(round(amount, 9))
+            "—" if amount is None else (plus if amount > 0 else "") + pack.rules.coins.plain(round(amount, 9))
         )
 
     head = ("Work" if pack.rules.ruleset == "hourly" else "Trade", *next(iter(profits.values()), {}))

@@ -9,22 +9,26 @@ from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, cast
 
-from craftwright.app import catalogue, inventory, logbook
+from craftwright.app import accounts, catalogue, inventory, logbook, ranking
 from craftwright.app.access import Consent, check_seat, consent_for
+from craftwright.app.downtime_report import downtime_number, downtime_report
 from craftwright.app.imports import Source, Understood, read_any
 from craftwright.app.odds import Advice, advise, forecast
-from craftwright.app.status import Snapshot, Status, prompt_of
+from craftwright.app.snapshot import Snapshot, prompt_of
+from craftwright.app.status import Status
+from craftwright.app.workshop_odds import WorkshopOdds, workshop_odds
 from craftwright.campaign.adoption import Adopt, Found, Import
 from craftwright.campaign.commands import Answer, Command, Correct, Repair, Start, Work
 from craftwright.campaign.decide import decide, entry_for
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.planning import at_hand, planned
 from craftwright.campaign.proposals import Propose
-from craftwright.campaign.records import GM, Item, JobRecord, Listing, RulesInForce
+from craftwright.campaign.records import GM, Item, JobRecord, Listing, RulesInForce, WorkshopRecord
 from craftwright.campaign.view import View
 from craftwright.campaign.work import machine
+from craftwright.campaign.workshop_bench import wage_of
 from craftwright.core.card import Card
 from craftwright.core.errors import Forbidden, Illegal, Refusal
 from craftwright.core.files import File, PathLike
@@ -33,16 +37,16 @@ from craftwright.core.model import Report
 from craftwright.core.names import printable
 from craftwright.core.numbers import counted
 from craftwright.hourly.rules import Rules as HourlyRules
-from craftwright.odds.goal import Choices, Job
+from craftwright.odds.goal import Choices
 from craftwright.packs.load import PackSource, open_pack, resolve
 from craftwright.packs.pack import Pack, Rules
 from craftwright.store import archive
 from craftwright.store.book import SqlBook
 from craftwright.store.database import Database, new_database
+from craftwright.workshop.job import Job as WorkshopJob
 
 if TYPE_CHECKING:
     from craftwright.app.hourly_odds import HourlyOdds
-    from craftwright.app.workshop_odds import WorkshopOdds
 
 MAX_LOG_PAGE = 1_000_000
 
@@ -229,13 +233,13 @@ class Campaign:
     def articles(self, text: str = "", *, trade: str | None = None, limit: int = 1000) -> catalogue.Catalogue:
         return catalogue.articles(text, trade=trade, limit=limit, pack=self.pack)
 
-    def rank(self, who: str, *, stars: int | None = None, top: int = 15) -> catalogue.Ranking:
+    def rank(self, who: str, *, stars: int | None = None, top: int = 15) -> ranking.Ranking:
         """What a character should make, within their coin, the downtime's hours and the workshops at hand."""
         pack = self.pack
         with self.view() as view:
             crafter, shops = view.character(who), at_hand(view)
             hours = view.hours_left(crafter)
-        return catalogue.rank_at(
+        return ranking.rank_at(
             pack,
             crafter.skills,
             [(shop.stars, shop.kinds) for shop in shops],
@@ -245,26 +249,26 @@ class Campaign:
             top,
         )
 
-    def _job(self, name: str, choices: Choices | None) -> tuple[Job, Choices]:
-        with self.view() as view:
-            record = view.job(name)
-            usual = record.waiting.choices.over(record.choices) if record.waiting else record.choices
-            return machine(view, record), (choices or Choices()).over(usual)
-
     def forecast(
         self, job: str | Start | Repair, choices: Choices | None = None
     ) -> "HourlyOdds | WorkshopOdds":
         """The odds of a job under way, or of the one that a command would start."""
-        if isinstance(job, str):
-            under_way, usual = self._job(job, choices)
-            return forecast(under_way, usual)
         with self.view() as view:
-            sketch = machine(view, planned(view, job))
-        return forecast(sketch, (choices or Choices()).over(job.choices))
+            record = view.job(job) if isinstance(job, str) else planned(view, job)
+            standing = machine(view, record)
+            wage = wage_of(view, record) if isinstance(record, WorkshopRecord) else None
+        choices = (choices or Choices()).over(record.choices_now)
+        return (
+            forecast(standing, choices)
+            if wage is None
+            else workshop_odds(cast(WorkshopJob, standing), choices, wage)
+        )
 
     def advise(self, job: str, choices: Choices | None = None) -> Advice:
         """Advice on the choice that a job waits at."""
-        return advise(*self._job(job, choices))
+        with self.view() as view:
+            standing = machine(view, record := view.job(job))
+        return advise(standing, (choices or Choices()).over(record.choices_now))
 
     def log(
         self,
@@ -289,22 +293,22 @@ class Campaign:
 
     def money(
         self, *, who: str | None = None, job: str | None = None, day: int | None = None
-    ) -> logbook.Money:
+    ) -> accounts.Money:
         """Where the money went."""
         with self._reading() as (view, book):
             filters = _filters(view, who, job, day)
-            return logbook.money_report(view, book.log(**filters, counting=True), filters["who"])
+            return accounts.money_report(view, book.log(**filters, counting=True), filters["who"])
 
     def ledger(self) -> str:
         """Every movement of coin and materials still in force, as CSV."""
         with self._reading() as (view, book):
-            return logbook.ledger_csv(view, book.log(counting=True))
+            return accounts.ledger_csv(view, book.log(counting=True))
 
     def report(self, number: int | None = None) -> Report:
         """The report of a downtime; by default, the latest."""
         with self._reading() as (view, book):
-            number = logbook.downtime_number(view, number)
-            return logbook.downtime_report(view, number, book.log(downtime=number, counting=True))
+            number = downtime_number(view, number)
+            return downtime_report(view, number, book.log(downtime=number, counting=True))
 
     def read(self, *sources: Source, skip_unclear: bool = False) -> Understood:
         """Read price lists or Foundry files under this campaign's rules. `store` keeps what was understood."""

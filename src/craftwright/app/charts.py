@@ -21,9 +21,9 @@ def usually(hours: Distribution, calendar: Calendar, more: str = "") -> str:
         return f"Exactly {counted(round(middle / length, 2) + 0.0, unit)}{more}"
     if late == middle:
         rest = (
-            f"{percent(longer)} of the time longer"
+            f"and longer {percent(longer)} of the time"
             if (longer := 1 - hours.at_most(middle)) > 1e-9
-            else "never longer"
+            else "and never longer"
         )
         return f"Usually {counted(middle / length, unit)}{more}, {rest}"
     usual = round(middle / length) if middle >= length else middle / length

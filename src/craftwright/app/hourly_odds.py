@@ -57,7 +57,7 @@ def hourly_odds(job: Job, choices: Choices) -> HourlyOdds:
     coins, calendar = plan.rules.coins, plan.rules.calendar
     facts = [Figure("Mean time", calendar.roughly(hours.mean)), Figure("Mean cost", coins.show(cost.mean))]
     if plan.activity == "craft":
-        facts.append(Figure("Chance of Mint", percent(forecast.p_mint)))
+        facts.append(Figure("Chance of Mint", percent(forecast.p_mint), "a complete success, and no marring"))
     lead = _lead(job, hours, cost, gained)
     if p_goal is not None:
         wanted = goal.text(plan.rules)

@@ -1,18 +1,14 @@
-"""Reading the log: as lines, as money, as a ledger, and as the report of a downtime."""
+"""The log as lines, and what one command did."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from fractions import Fraction
+from collections.abc import Iterable, Sequence
 
 from craftwright.app.status import Prompt
-from craftwright.campaign.events import Entry, Event, Move, Throw
-from craftwright.campaign.records import COIN, MATERIALS, Character, JobRecord, Stash, kind_of
+from craftwright.campaign.events import Entry, Move, Throw
+from craftwright.campaign.records import COIN, MATERIALS
 from craftwright.campaign.view import View
 from craftwright.core.card import Card, Table
-from craftwright.core.errors import Illegal, listed
 from craftwright.core.model import Model, Number, Report
-from craftwright.core.numbers import counted, show
-from craftwright.exchange.ledger import to_csv
+from craftwright.core.numbers import counted
 from craftwright.store.book import Logged
 
 _BRIEF = 24
@@ -67,15 +63,7 @@ class Done(Report):
     proposed: bool = False
 
 
-class Money(Report):
-    """Coin in (+) and out (−), by reason and by job."""
-
-    by_reason: dict[str, Number]
-    by_job: dict[str, Number]
-    balance: Number
-
-
-def _what(view: View, move: Move) -> str:
+def what_moved(view: View, move: Move) -> str:
     return move.what if move.what in (COIN, MATERIALS) else f"materials from {view.name(move.what)}"
 
 
@@ -87,7 +75,7 @@ def log_report(view: View, found: Sequence[Logged], limit: int) -> Log:
             void=void,
             result=event.card,
             moves=[
-                Posting(holder=view.name(m.holder), what=_what(view, m), amount=m.amount, why=m.why)
+                Posting(holder=view.name(m.holder), what=what_moved(view, m), amount=m.amount, why=m.why)
                 for m in event.moves
             ],
             **{name: getattr(event, name) for name in ("day", "kind", "text", "job", "throw")},
@@ -139,130 +127,3 @@ def done_report(entry: Entry | None, waits: Iterable[str], prompts: list[Prompt]
         results=[event.card for event in events if event.card],
         proposed=entry is not None and entry.verb == "propose",
     )
-
-
-def money_report(view: View, found: Iterable[Logged], who: str | None) -> Money:
-    by_reason: dict[str, Fraction] = defaultdict(Fraction)
-    by_job: dict[str, Fraction] = defaultdict(Fraction)
-    for *_, event in found:
-        for move in event.moves:
-            if move.what == COIN and who in (None, move.holder):
-                by_reason[move.why] += move.amount
-                if event.job:
-                    by_job[event.job] += move.amount
-    coins, total = view.rules.coins, sum(by_reason.values(), Fraction())
-    reasons = {why: amount for why, amount in sorted(by_reason.items(), key=lambda pair: pair[1]) if amount}
-    jobs = {
-        view.get(JobRecord, job).title: amount
-        for job, amount in sorted(by_job.items(), key=lambda pair: pair[1])
-    }
-    spent = [f"{coins.show(-amount)} on {why}" for why, amount in reasons.items() if amount < 0]
-    tables = [
-        Table(
-            title,
-            (head, "Coin"),
-            tuple((name, ("+" if n > 0 else "") + coins.show(n)) for name, n in amounts.items()),
-        )
-        for title, head, amounts in (("In and out", "Reason", reasons), ("By job", "Job", jobs))
-        if amounts
-    ]
-    title = f"Where {view.name(who)}'s money went" if who else "Where the money went"
-    card = Card(
-        title, f"Spent {listed(spent) or 'nothing'}. In all: {coins.show(total)}.", tables=tuple(tables)
-    )
-    return Money(card=card, by_reason=reasons, by_job=jobs, balance=total)
-
-
-def ledger_csv(view: View, found: Iterable[Logged]) -> str:
-    def rows() -> Iterator[tuple[str | int | Fraction, ...]]:
-        balances: dict[tuple[str, str], Fraction] = defaultdict(Fraction)
-        for _, command, _, event in found:
-            for move in event.moves:
-                balances[move.holder, move.what] += move.amount
-                job, balance = view.name(event.job) if event.job else "", balances[move.holder, move.what]
-                yield (
-                    command,
-                    event.day,
-                    view.name(move.holder),
-                    _what(view, move),
-                    move.amount,
-                    balance,
-                    move.why,
-                    job,
-                    event.text,
-                )
-
-    unit = view.rules.coins.symbol
-    return to_csv(
-        (
-            "command",
-            "day",
-            "holder",
-            "what",
-            f"amount ({unit})",
-            f"balance ({unit})",
-            "reason",
-            "job",
-            "event",
-        ),
-        rows(),
-    )
-
-
-def downtime_number(view: View, number: int | None) -> int:
-    latest = view.settings.downtimes
-    if not 1 <= (latest if number is None else number) <= latest:
-        raise Illegal(
-            "There has been no such downtime.",
-            f"Choose 1 to {latest}." if latest else "Open one first.",
-            "number",
-        )
-    return number or latest
-
-
-def downtime_report(view: View, number: int, found: Iterable[Logged]) -> Report:
-    events = [logged.event for logged in found]
-    marks = [event for event in events if event.kind == "downtime"]
-    people = dict.fromkeys(
-        who for event in events for who in event.who if kind_of(who) in (Character.kind, Stash.kind)
-    )
-    tables = [
-        Table(view.name(who), ("",), tuple((line,) for line in _doings(view, who, events))) for who in people
-    ]
-    closed = len(marks) > 1
-    lead = marks[0].text.removeprefix("Downtime begins: ") + (
-        f" Days {marks[0].day} to {marks[-1].day}." if closed else " It is still open."
-    )
-    notes = (marks[-1].text,) if closed and "Unused" in marks[-1].text else ()
-    return Report(
-        card=Card(
-            f"{view.settings.name}: downtime {number}",
-            lead,
-            tables=tuple(t for t in tables if t.rows),
-            notes=notes,
-        )
-    )
-
-
-def _doings(view: View, who: str, events: list[Event]) -> list[str]:
-    mine, coins = [event for event in events if who in event.who], view.rules.coins
-    ended = {event.job for event in events if event.kind in ("finish", "abandon")}
-    stints = {event.job: event for event in mine if event.kind == "stint"}
-    hours = sum((event.hours for event in mine), Fraction())
-    lines = [f"Worked {show(hours)} h."] if hours else []
-    lines += [
-        f"Day {e.day}: {e.text}"
-        for e in mine
-        if e.kind in ("finish", "abandon", "buy", "sell", "mend", "noise")
-    ]
-    for job, stint in stints.items():
-        if job and job not in ended:
-            lines.append(f"Unfinished: {view.get(JobRecord, job).title}, {stint.progress}.")
-    for label, is_coin in (("Coin", True), ("Materials", False)):
-        amounts = [
-            m.amount for event in mine for m in event.moves if m.holder == who and (m.what == COIN) == is_coin
-        ]
-        if amounts:
-            came, went = (sum((abs(n) for n in amounts if n * sign > 0), Fraction()) for sign in (1, -1))
-            lines.append(f"{label}: {coins.show(came)} in, {coins.show(went)} out.")
-    return lines

@@ -1,6 +1,7 @@
 """The odds of a workshop job, as a report."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from fractions import Fraction
 from math import ceil
 
@@ -35,6 +36,7 @@ class WorkshopOdds(Report):
     p_mws: list[float]
     mean_hours: float
     mean_materials_d: float | None
+    mean_wages_d: float
     mean_value_d: float | None
     mean_profit_d: float | None
     mean_restored: float | None
@@ -62,9 +64,9 @@ def _mean(distribution: Distribution | None) -> float | None:
     return distribution.mean if distribution else None
 
 
-def workshop_odds(job: Job, choices: Choices) -> WorkshopOdds:
+def workshop_odds(job: Job, choices: Choices, wage: Fraction = Fraction(0)) -> WorkshopOdds:
     goal = choices.goal(job)
-    ends = endings(job, choices.fast, goal)
+    ends = replace(endings(job, choices.fast, goal), wage=wage)
     mws, restored = _chances(ends.of(lambda r: r.mws)) or {}, ends.of(lambda r: r.restored)
     return WorkshopOdds(
         card=_card(ends, choices, goal),
@@ -76,6 +78,7 @@ def workshop_odds(job: Job, choices: Choices) -> WorkshopOdds:
         p_mws=[mws.get(n, 0.0) for n in range(job.plan.rules.masterwork.diamonds + 1)],
         mean_hours=ends.hours.mean,
         mean_materials_d=_mean(ends.of(lambda r: r.materials)),
+        mean_wages_d=_mean(ends.of(ends.wages)) or 0,
         mean_value_d=_mean(ends.value),
         mean_profit_d=_mean(ends.profit),
         mean_restored=_mean(restored),
@@ -98,7 +101,12 @@ def _card(ends: Endings, choices: Choices, goal: Goal) -> Card:
     facts = [Figure("Mean time", calendar.roughly(hours.mean))]
     facts += [
         Figure(f"Mean {name}", coins.show(d.mean))
-        for name, d in (("materials", materials), ("value", value), ("profit", profit))
+        for name, d in (
+            ("materials", materials),
+            ("wages", ends.of(ends.wages) if ends.wage else None),
+            ("value", value),
+            ("profit", profit),
+        )
         if d
     ]
     if profit:
@@ -160,6 +168,7 @@ def _mean_working(ends: Endings) -> list[Figure]:
     means: list[tuple[str, Distribution | None, Callable[[float], str]]] = [
         ("Mean time", ends.hours, lambda hours: f"{show(hours)} h"),
         ("Mean materials", ends.of(lambda r: r.materials), coins.plain),
+        ("Mean wages", ends.of(ends.wages), coins.plain),
         ("Mean value", ends.value, coins.plain),
     ]
     for label, spread, text in means:
@@ -172,6 +181,16 @@ def _mean_working(ends: Endings) -> list[Figure]:
                     label, text(spread.mean), " + ".join(terms + rest) if cases[1:] else "whatever the dice"
                 )
             )
+    if profit := ends.profit:
+        days = ends.hours.mean / ends.job.plan.rules.calendar.day_hours
+        figures.append(
+            Figure(
+                "Mean profit", coins.plain(profit.mean), "value − materials" + " − wages" * bool(ends.wage)
+            )
+        )
+        figures.append(
+            Figure("Profit a day", coins.plain(profit.mean / days), f"mean profit ÷ {counted(days, 'day')}")
+        )
     return figures
 
 
@@ -182,6 +201,8 @@ def _lead(ends: Endings) -> str:
     if materials and materials.mean:
         fixed = ends.results[0][0].materials
         cost = f"; {coins.show(fixed) if fixed and len(materials.values) == 1 else 'about ' + coins.show(materials.mean)} of materials"
+    if ends.wage and (wages := ends.of(ends.wages)):
+        cost += f"{' and' if cost else ';'} about {coins.show(wages.mean)} in wages"
     if plan.activity != "craft":
         return f"{time}{cost}. Chance to mend it fully: {percent(ends.chance(lambda r: r.restored == plan.lost))}."
     if plan.is_built:

@@ -63,7 +63,9 @@ class RulesInForce(Record):
 
 
 def _stated_figures(article: Article) -> dict[str, Any]:
-    return article.model_dump(mode="json", exclude_defaults=True)
+    figures = article.model_dump(mode="json", exclude_defaults=True)
+    # Even an empty trade is kept: it is what tells a workshop article from an hourly one.
+    return figures | {"trade": article.trade} if isinstance(article, WorkshopArticle) else figures
 
 
 class Listing(Record):
@@ -194,6 +196,11 @@ class JobRecord(Owned):
     @property
     def helpers(self) -> tuple[str, ...]:
         return ()
+
+    @property
+    def choices_now(self) -> Choices:
+        """The job's standing choices, under those of any `work` that it has stopped in."""
+        return self.waiting.choices.over(self.choices) if self.waiting else self.choices
 
 
 class HourlyRecord(JobRecord):

@@ -126,9 +126,7 @@ def answer(command: Answer, draft: Draft, tape: Tape | None = None) -> None:
         standing = Choices.answering(need, text)
         if text == "best":
             job = machine(draft, asked[0])
-            words = [
-                Chooser(job, standing.over(order.choices.over(asked[0].choices))).choose(job, need) or ""
-            ]
+            words = [Chooser(job, standing.over(asked[0].choices_now)).choose(job, need) or ""]
         if command.always:
             draft.change(asked[0], choices=standing.over(asked[0].choices))
     first = _read_answer(need, order, words)

@@ -83,6 +83,11 @@ def _hourly_wages(workers: list[Worker], job: Job) -> Fraction:
     return daily / job.plan.rules.calendar.day_hours
 
 
+def wage_of(view: View, record: WorkshopRecord) -> Fraction:
+    """What a job's hired help costs an hour."""
+    return _hourly_wages([view.get(Worker, i) for i in record.helpers], job_for(record.plan))
+
+
 def hindrance(view: View, record: WorkshopRecord, buy: bool | None = None) -> Refusal | None:
     """What stops the work, if anything does."""
     try:

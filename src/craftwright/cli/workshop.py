@@ -123,10 +123,10 @@ def rank(
     top: Annotated[int, option("How many to show.", metavar="N", min=1)] = 15,
 ) -> None:
     """What to make: the catalogue, by expected profit a day."""
-    from craftwright.app import catalogue
+    from craftwright.app import ranking
 
     out.show(
-        catalogue.rank(
+        ranking.rank(
             read_skills(crafter.skills), days=days, coin=coin, fast=fast, top=top, **crafter.options()
         )
     )

@@ -79,7 +79,7 @@ class Coinage(RootModel[dict[Label, Coin]]):
         if amount < 0:
             return "−" + self.show(-amount)
         rest = (
-            round(amount, 0 if amount >= 20 else 1 if amount >= 2 else 2)
+            round(amount, 0 if amount >= 10 else 1 if amount >= 2 else 2)
             if isinstance(amount, float)
             else amount
         )

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -48,6 +48,7 @@ _NO_UNIT = ("", "each", "ea", "per unit", "per item", "apiece")
 _TOTALS = ("total", "totals", "subtotal", "grand total", "sum")
 _RANGE = re.compile(r"\d\D{0,8}?(?:[-–—~]|\bto\b|\bor\b)\D{0,3}\d")
 _DOTTED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}\.(\d{3})(?![\d.,])")
+_EXPONENT = re.compile(r"\d+(?:[.,]\d+)?[eE][+-]?\d{1,2}")
 _BLANK = re.compile(r"[-–—?\s]*|n/?a|none|tb[dc]", re.IGNORECASE)
 
 
@@ -120,6 +121,7 @@ class _List:
 
     def __init__(self, file: File, sheet: Sheet, header: int, pack: Pack, where: str) -> None:
         self._sheet, self._header, self._pack, self._where = sheet, header, pack, where
+        self._headings = [_text(cell) for cell in sheet.rows[header]]
         wanted = ("name", "price") if pack.rules.ruleset == "hourly" else _HEADINGS
         offers = {
             field: columns for field, columns in _columns(sheet.rows[header]).items() if field in wanted
@@ -131,11 +133,26 @@ class _List:
                     f"In {file.name}, {names} could each be the {field}.", "Rename all but the right one."
                 )
         self._columns = {field: columns[0] for field, columns in offers.items()}
+        self._take_units_row()
         self._coins: dict[str, Fraction] = {
             f: self._coin(file, self._columns[f]) for f in ("price", "materials") if f in self._columns
         }
         # Lists repeat their prices and trades, so each is read once.
         self._figure = lru_cache(maxsize=None, typed=True)(self._read)
+
+    def _take_units_row(self) -> None:
+        """A nameless row under the header may hold the columns' units."""
+        below = [
+            _text(cell).casefold().strip("()[]")
+            for row in self._sheet.rows[self._header + 1 :][:1]
+            for cell in row
+        ]
+        units = {field: "".join(below[column.index :][:1]) for field, column in self._columns.items()}
+        if not units["name"] and units["price"] in self._pack.rules.coins.units:
+            self._columns = {
+                f: replace(column, unit=units[f] or column.unit) for f, column in self._columns.items()
+            }
+            self._header += 1
 
     def _coin(self, file: File, column: _Column) -> Fraction:
         units = self._pack.rules.coins.units
@@ -157,7 +174,7 @@ class _List:
 
     def read(self, reading: Reading) -> Iterator[tuple[str, Article]]:
         sheet, passed = self._sheet, []
-        header = [_text(cell) for cell in sheet.rows[self._header]]
+        header = self._headings
         last = max(i for i, row in enumerate(sheet.rows) if any(cell != "" for cell in row))
         for index in range(self._header + 1, last + 1):
             row, place = sheet.rows[index], f"{index + sheet.first_row}{self._where}"
@@ -231,6 +248,8 @@ class _List:
         if not isinstance(cell, str):
             return cell
         text = _text(cell).removeprefix("'")
+        if _EXPONENT.fullmatch(text):
+            return float(text.replace(",", "."))
         if _RANGE.search(text):
             raise Ambiguous(f"{quoted(text)} is a range.", "Give one figure.")
         # Eighths such as 2.125 are surely decimals; anything else may be a continental 1.500.

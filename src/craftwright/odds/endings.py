@@ -18,10 +18,11 @@ Fast = int | Literal["best"] | None
 
 @dataclass(frozen=True)
 class Endings:
-    """Every result that a job can have, with its chance."""
+    """Every result that a job can have, with its chance. `wage` is what hired help costs an hour."""
 
     job: Job
     results: tuple[tuple[Result, float], ...]
+    wage: Fraction = Fraction(0)
 
     def chance(self, happens: Callable[[Result], object]) -> float:
         return min(fsum(chance for result, chance in self.results if happens(result)), 1.0)
@@ -41,7 +42,14 @@ class Endings:
 
     @property
     def profit(self) -> Distribution | None:
-        return self.of(lambda r: None if r.value is None or r.materials is None else r.value - r.materials)
+        return self.of(
+            lambda r: (
+                None if r.value is None or r.materials is None else r.value - r.materials - self.wages(r)
+            )
+        )
+
+    def wages(self, result: Result) -> Fraction:
+        return self.wage * (result.hours - (result.design_hours or 0))
 
     def gain(self, result: Result) -> int:
         """What a result adds to the plain article, in the measure that its maker cares about."""

@@ -131,7 +131,7 @@ def _build(document: Document, origin: str) -> Pack:
             origin, faults_of(error, rules_model, figures, extra=("name", "extends", "articles"))
         ) from None
     name, entries = document["name"], document.get("articles", {})
-    if not isinstance(name, str) or not isinstance(entries, dict):
+    if not (isinstance(name, str) and name.strip() and isinstance(entries, dict)):
         wrong = (
             Fault(("name",), "It must be text.")
             if isinstance(entries, dict)

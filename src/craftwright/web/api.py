@@ -8,7 +8,7 @@ from fastapi import APIRouter, Depends, Header, Query, Request, UploadFile
 from pydantic import BaseModel, Field
 from starlette.responses import PlainTextResponse, Response
 
-from craftwright.app import catalogue, inventory, logbook
+from craftwright.app import accounts, catalogue, inventory, logbook, ranking
 from craftwright.app.balance import Balance, balance
 from craftwright.app.campaign import Campaign, Verified
 from craftwright.app.hourly_odds import HourlyOdds
@@ -130,7 +130,7 @@ def log(
 @router.get("/money", dependencies=SLOW)
 def money(
     table: Table, who: str | None = None, job: str | None = None, day: int | None = None
-) -> logbook.Money:
+) -> accounts.Money:
     return table.money(who=who, job=job, day=day)
 
 
@@ -150,7 +150,7 @@ def articles(table: Table, search: str = "", trade: str | None = None) -> catalo
 
 
 @router.get("/rank", dependencies=SLOW)
-def rank(table: Table, who: str, stars: int | None = None) -> catalogue.Ranking:
+def rank(table: Table, who: str, stars: int | None = None) -> ranking.Ranking:
     return table.rank(who, stars=stars)
 
 

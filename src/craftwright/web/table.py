@@ -126,7 +126,7 @@ def log(visit: Visit) -> Response:
         if visit.query("money"):
             money = campaign.money(who=who, job=job_name, day=day)
         else:
-            entries = campaign.log(who=who, job=job_name, day=day, before=visit.number("before"), limit=60)
+            entries = campaign.log(who=who, job=job_name, day=day, before=visit.number("before"), limit=200)
     except Refusal as refusal:
         narrowing.refusal = refusal
     visit.attempt = visit.attempt or narrowing

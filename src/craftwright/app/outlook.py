@@ -1,0 +1,54 @@
+"""A job's forecast in one line, quick enough for every page."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+from craftwright.app.charts import usually
+from craftwright.app.jobs import dump_job, load_job
+from craftwright.core.errors import Refusal
+from craftwright.core.numbers import percent
+from craftwright.hourly import job as hourly
+from craftwright.odds.distribution import Distribution
+from craftwright.odds.endings import endings
+from craftwright.odds.goal import Choices, Goal, Job
+
+
+def outlook(job: Job, choices: Choices, worked: float) -> tuple[str | None, float | None]:
+    """The line, and the mean hours left."""
+    if isinstance(job, hourly.Job):
+        # Only what bears on the future is kept, so that like jobs share a forecast.
+        rest = replace(job.plan, name="", target=max(job.remaining, 0))
+        job = hourly.Job(rest, replace(job.progress, hours=0, work=0, materials=0, coin=0))
+    return _forecast(dump_job(job), choices.model_dump_json(), worked)
+
+
+@lru_cache(maxsize=2048)
+def _forecast(saved_job: str, saved_choices: str, worked: float) -> tuple[str | None, float | None]:
+    job, choices = load_job(saved_job), Choices.model_validate_json(saved_choices)
+    coins, calendar = job.plan.rules.coins, job.plan.rules.calendar
+    if not isinstance(job, hourly.Job):
+        ends = endings(job, choices.fast, choices.goal(job))
+        hours = Distribution.of(
+            (max(float(result.hours) - worked, 0), chance) for result, chance in ends.results
+        )
+        finer = ends.chance(lambda result: not result.junk and ends.gain(result) > 0)
+        luck = (
+            ""
+            if job.plan.is_built
+            else f"; {percent(finer)} to {'be finer than plain' if job.plan.activity == 'craft' else 'restore quality'}"
+        )
+        time = usually(hours, calendar, " more")
+        if choices.fast is None and job.need and job.need.purpose == "fast":
+            time = f"At most {calendar.roughly(hours.mean)} more"
+        return f"{time}{luck}.", hours.mean
+    from craftwright.app.hourly_odds import plain_standing
+    from craftwright.odds.forecast import Forecast
+
+    try:
+        forecast = Forecast(job, plain_standing(choices), Goal())
+        if job.plan.activity == "gather":
+            return f"About {coins.show(forecast.mean('work'))} more to come.", float(job.remaining)
+        cost = f"; about {coins.show(forecast.mean('cost'))} more" if job.plan.activity == "craft" else ""
+        return f"{usually(forecast.hours, calendar, ' more')}{cost}.", forecast.hours.mean
+    except Refusal as refusal:
+        return refusal.cause, None
