@@ -6,11 +6,9 @@ from craftwright.app.catalogue import Catalogue, articles
 from craftwright.app.hourly_odds import HourlyOdds
 from craftwright.app.imports import Understood, read_foundry, read_prices
 from craftwright.app.jobs import (
-    dump_job,
     hourly_craft,
     hourly_gather,
     hourly_salvage,
-    load_job,
     workshop_craft,
     workshop_repair,
 )
@@ -19,6 +17,7 @@ from craftwright.app.odds import Advice, advise, forecast
 from craftwright.app.play import play
 from craftwright.app.ranking import Ranking, rank
 from craftwright.app.results import HourlyResult, WorkshopResult
+from craftwright.app.saving import dump_job, load_job
 from craftwright.app.status import Prompt, Status
 from craftwright.app.workshop_odds import WorkshopOdds
 from craftwright.campaign import commands

@@ -93,7 +93,7 @@ def test_a_corrected_roll_does_not_keep_the_old_loss(bow):
     bow.do(c.Work(who="Mira", hours=3, dice="4,4,1,1,6,6,6,5,5"))
     wrong = state(bow)
     assert who(bow, "Mira").materials == 279
-    assert "1 later roll" in bow.do(c.Correct(who="Mira", dice="6,6", roll=2)).lines[-1]
+    assert "3 later dice" in bow.do(c.Correct(who="Mira", dice="6,6", roll=2)).lines[-1]
     assert (who(bow, "Mira").materials, who(bow, "Mira").jobs[0].progress) == (297, "9 of 30 cp")
     assert bow.money().by_reason == {"starting out": 500}
     bow.do(c.Correct(who="Mira", dice="3,3"))

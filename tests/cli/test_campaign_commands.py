@@ -123,7 +123,7 @@ def test_house_rules_from_a_starter_to_a_campaign():
     ok("new g.craft --rules hourly")
     play("pack adopt house.toml", "character add Mira --edu 0 --dex 0", "start Mira 'hunting bow'")
     assert "adopts Our house rules" in play("log")[0]
-    assert "belongs to the workshop rules" in refused(
+    assert "workshop rules are needed" in refused(
         "workshop odds club --skill woodworking=50 --stars 1 --pack house.toml"
     )
     assert data("pack schema hourly")["properties"]["extends"]["const"] == "hourly"

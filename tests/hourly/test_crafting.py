@@ -177,13 +177,14 @@ def test_a_job_saved_and_loaded_at_every_step_ends_the_same(price, seed):
 
 def test_a_crafter_who_can_never_progress_is_refused():
     with pytest.raises(cw.Illegal, match="never make progress"):
-        craft(edu=-6)
+        play(craft(edu=-6))
+    assert play(craft(3, edu=-6), outcomes="success").hours == 1
 
 
 @pytest.mark.parametrize(("price", "edu"), [(10**7 + 1, 1), (10**12, 1), (10**6, -5)])
 def test_a_job_past_the_limits_is_refused(price, edu):
     with pytest.raises(cw.TooLarge):
-        craft(price, edu=edu)
+        play(craft(price, edu=edu))
 
 
 def test_too_few_or_too_many_faces_are_refused():

@@ -38,6 +38,13 @@ _ADJUSTMENTS: dict[type[c.Command], tuple[str, ...]] = {
     c.EditCharacter: ("edu", "dex", "skills"),
     c.EditJob: ("done", "worked", "owed"),
 }
+_TERMS = {
+    "done": "work made on paper",
+    "worked": "hours worked on paper",
+    "excelled": "a complete success on paper:",
+    "allow": "materials from",
+    "options": "with",
+}
 _PLAYERS_DESIGN = {"complexity", "area", "material", "ounces", "stones", "options", "cast"}
 
 
@@ -66,6 +73,8 @@ def consent_for(view: View, seat: str, command: c.Command) -> Consent:
     check_seat(view, seat)
     if isinstance(command, c.Approve | c.Decline):
         proposal = view.owned(Proposal, command.proposal)
+        if given(command, *{"price"} & type(command).model_fields.keys()):
+            raise Forbidden("Only the GM sets a price.", "Agree to it as it stands, or decline.")
         if seat not in proposal.needs and not (isinstance(command, c.Decline) and seat == proposal.owner):
             raise Forbidden("That proposal is not yours to settle.", "It waits for someone else.")
         return consent
@@ -104,7 +113,10 @@ def consent_for(view: View, seat: str, command: c.Command) -> Consent:
 
 def _ask_gm(consent: Consent, request: Request, *fields: str) -> None:
     if values := given(request, *sorted(fields)):
-        consent.ask(GM, *(f"{name.replace('_', ' ')} {_text(value)}" for name, value in values.items()))
+        consent.ask(
+            GM,
+            *(f"{_TERMS.get(name, name.replace('_', ' '))} {_text(value)}" for name, value in values.items()),
+        )
 
 
 def _text(value: object) -> str:

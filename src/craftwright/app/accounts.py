@@ -22,7 +22,7 @@ class Money(Report):
     balance: Number
 
 
-def money_report(view: View, found: Iterable[Logged], who: str | None) -> Money:
+def money_report(view: View, found: Iterable[Logged], who: str | None, whole: bool) -> Money:
     by_reason: dict[str, Fraction] = defaultdict(Fraction)
     by_job: dict[str, Fraction] = defaultdict(Fraction)
     for *_, event in found:
@@ -49,7 +49,9 @@ def money_report(view: View, found: Iterable[Logged], who: str | None) -> Money:
     ]
     title = f"Where {view.name(who)}'s money went" if who else "Where the money went"
     card = Card(
-        title, f"Spent {listed(spent) or 'nothing'}. In all: {coins.show(total)}.", tables=tuple(tables)
+        title,
+        f"Spent {listed(spent) or 'nothing'}. {'That leaves' if whole else 'The net change is'} {coins.show(total)}.",
+        tables=tuple(tables),
     )
     return Money(card=card, by_reason=reasons, by_job=jobs, balance=total)
 

@@ -95,7 +95,7 @@ def balance(source: Pack | File | PathLike, against: Pack | File | PathLike | No
         }
         tables += [_profit_table(f"Moved from {other.name}", pack, shifted, "+")] if shifted else []
         tables += _change_table(changes)
-    facts = (Figure("Changes", str(len(changes))),) if changes is not None else ()
+    facts = (Figure("Figures that differ", str(len(changes))),) if changes is not None else ()
     card = Card(f"Balance: {pack.name}", facts=facts, tables=tuple(tables), notes=(method,))
     return Balance(
         card=card, profit_a_day=profits, losses=[name for name, *_ in losses], moved=moved, changes=changes
@@ -178,7 +178,7 @@ def _changes(old: Pack, new: Pack) -> list[Change]:
 
 def _change_table(changes: list[Change]) -> tuple[Table, ...]:
     def cell(value: Any) -> str:
-        return "—" if value is None else "(a table)" if isinstance(value, dict) else str(value)
+        return "—" if value is None else "an entry" if isinstance(value, dict) else str(value)
 
     rows = [(change.key, cell(change.before), cell(change.after)) for change in changes[:_MAX_ROWS]]
     rows += [(f"and {len(changes) - _MAX_ROWS:,} more", "", "")] if len(changes) > _MAX_ROWS else []

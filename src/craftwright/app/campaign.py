@@ -2,6 +2,7 @@
 
 import copy
 import hashlib
+import re
 import threading
 import uuid
 from collections.abc import Iterator, Sequence
@@ -20,12 +21,12 @@ from craftwright.app.snapshot import Snapshot, prompt_of
 from craftwright.app.status import Status
 from craftwright.app.workshop_odds import WorkshopOdds, workshop_odds
 from craftwright.campaign.adoption import Adopt, Found, Import
-from craftwright.campaign.commands import Answer, Command, Correct, Repair, Start, Work
+from craftwright.campaign.commands import Answer, Buy, Command, Correct, Repair, Start, Work
 from craftwright.campaign.decide import decide, entry_for
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.planning import at_hand, planned
 from craftwright.campaign.proposals import Propose
-from craftwright.campaign.records import GM, Item, JobRecord, Listing, RulesInForce, WorkshopRecord
+from craftwright.campaign.records import GM, Character, Item, JobRecord, Listing, RulesInForce, WorkshopRecord
 from craftwright.campaign.view import View
 from craftwright.campaign.work import machine
 from craftwright.campaign.workshop_bench import wage_of
@@ -35,7 +36,7 @@ from craftwright.core.files import File, PathLike
 from craftwright.core.lists import split
 from craftwright.core.model import Report
 from craftwright.core.names import printable
-from craftwright.core.numbers import counted
+from craftwright.core.numbers import counted, percent
 from craftwright.hourly.rules import Rules as HourlyRules
 from craftwright.odds.goal import Choices
 from craftwright.packs.load import PackSource, open_pack, resolve
@@ -158,15 +159,18 @@ class Campaign:
             entry, waits = book.receipted(receipt) if receipt else None, dict[str, str]()
             if entry is None:
                 verb, draft = self._decide(book, command)
+                waits = draft.waits
                 if draft.events:
-                    entry, waits = entry_for(draft, verb, _now(), part_of), draft.waits
+                    entry = entry_for(draft, verb, _now(), part_of)
                     book.append(entry, receipt or None)
             view = View(book)
-            crafters = dict.fromkeys(who for event in (entry.events if entry else ()) for who in event.who)
+            crafters = dict.fromkeys(
+                [*waits, *(who for event in (entry.events if entry else ()) for who in event.who)]
+            )
             prompts = [
                 prompt for who in crafters for job in view.jobs(who) if (prompt := prompt_of(view, job))
             ]
-        return logbook.done_report(entry, waits.values(), prompts)
+        return logbook.done_report(entry, filter(None, waits.values()), prompts)
 
     def _decide(self, book: SqlBook, command: Command) -> tuple[str, Draft]:
         consent = consent_for(View(book), self.seat, command)
@@ -180,6 +184,8 @@ class Campaign:
         decide(command, trial := Draft(book, self.seat))
         rolls = isinstance(command, Work | Answer)  # Its trial must not give the dice away.
         what = f"{trial.name(self.seat)} works on." if rolls else trial.events[0].text
+        if isinstance(command, Start | Buy):  # Its number is not given until it is agreed to.
+            what = re.sub(r" #\d+", "", what)
         what += (
             f" {counted(command.count, 'job')} in all."
             if isinstance(command, Start) and command.count > 1
@@ -257,12 +263,25 @@ class Campaign:
             record = view.job(job) if isinstance(job, str) else planned(view, job)
             standing = machine(view, record)
             wage = wage_of(view, record) if isinstance(record, WorkshopRecord) else None
+            crafter = view.get(Character, record.owner)
         choices = (choices or Choices()).over(record.choices_now)
-        return (
+        odds = (
             forecast(standing, choices)
             if wage is None
             else workshop_odds(cast(WorkshopJob, standing), choices, wage)
         )
+        lead = odds.card.lead
+        if isinstance(job, Start) and job.count > 1:
+            lead = f"For each of the {job.count}: {lead[:1].lower()}{lead[1:]}"
+        means = crafter.coin + crafter.materials
+        if not isinstance(odds, WorkshopOdds) and (enough := odds.cost.at_most(float(means))) < 0.99:
+            has = f"{crafter.name} has {record.plan.rules.coins.show(means)} in coin and materials"
+            lead += (
+                f" {has}, which is enough {percent(enough)} of the time."
+                if means
+                else f" {has}, so the work will wait for some."
+            )
+        return odds.model_copy(update={"card": replace(odds.card, lead=lead)})
 
     def advise(self, job: str, choices: Choices | None = None) -> Advice:
         """Advice on the choice that a job waits at."""
@@ -297,7 +316,9 @@ class Campaign:
         """Where the money went."""
         with self._reading() as (view, book):
             filters = _filters(view, who, job, day)
-            return accounts.money_report(view, book.log(**filters, counting=True), filters["who"])
+            return accounts.money_report(
+                view, book.log(**filters, counting=True), filters["who"], whole=job is None and day is None
+            )
 
     def ledger(self) -> str:
         """Every movement of coin and materials still in force, as CSV."""

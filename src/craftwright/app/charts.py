@@ -39,14 +39,23 @@ def percentile_table(columns: Mapping[str, tuple[Distribution, Callable[[float],
     return Table("At most", ("How often", *columns), rows)
 
 
-def chart(title: str, axis: str, distribution: Distribution, scale: int = 1) -> Chart:
+def chart(
+    title: str,
+    axis: str,
+    distribution: Distribution,
+    scale: int = 1,
+    text: Callable[[float], str] | None = None,
+) -> Chart:
     """A bar for each value if they are few, or else for each round range. The end bars take in the tails."""
     if len(distribution.values) <= _BARS:
+        text, axis = (
+            (text, "Amount") if text else (lambda v: f"{round(v / scale, 2):,.12g}".replace("-", "−"), axis)
+        )
         pairs = zip(distribution.values, distribution.chances, strict=True)
         return Chart(
             title,
             axis,
-            tuple(Bar(f"{round(v / scale, 2):,.12g}".replace("-", "−"), p) for v, p in pairs if p > 1e-12),
+            tuple(Bar(text(v), p) for v, p in pairs if p > 1e-12),
         )
     low, high = (distribution.percentile(percent) / scale for percent in (0.5, 99.5))
     width = next(w for n in count() for w in (10**n, 2 * 10**n, 5 * 10**n) if high - low < w * (_BARS - 1))
@@ -67,5 +76,5 @@ def chart(title: str, axis: str, distribution: Distribution, scale: int = 1) -> 
 
 def time_chart(hours: Distribution, calendar: Calendar) -> Chart:
     spread = hours.percentile(99.5) - hours.percentile(0.5)
-    in_days = spread >= 5 * calendar.day_hours
+    in_days = (hours.values[0] if len(hours.values) <= _BARS else spread / 2.5) >= 2 * calendar.day_hours
     return chart("Time", "Days" if in_days else "Hours", hours, calendar.day_hours if in_days else 1)

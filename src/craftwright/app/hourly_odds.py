@@ -63,7 +63,7 @@ def hourly_odds(job: Job, choices: Choices) -> HourlyOdds:
         wanted = goal.text(plan.rules)
         facts.append(Figure(wanted[:1].upper() + wanted[1:], percent(p_goal)))
         lead += (
-            f" It cannot be {wanted}. {impossible}"
+            f" It cannot be finished {wanted}. {impossible}"
             if impossible
             else f" Chance to finish {wanted}: {percent(p_goal)}."
         )
@@ -82,9 +82,7 @@ def hourly_odds(job: Job, choices: Choices) -> HourlyOdds:
         tuple(charts),
         (
             percentile_table(columns),
-            *filter(
-                None, [_levers(job, plain_standing(choices), goal if "best" not in standing else Goal())]
-            ),
+            *filter(None, [_levers(job, choices, goal)]),
         ),
         (f"Bad Things: {taken}.",),
     )
@@ -148,11 +146,13 @@ def _mean_working(job: Job, hours: float, cost: float) -> list[Figure]:
     ]
 
 
-def _levers(job: Job, standing: tuple[str, ...], goal: Goal) -> Table | None:
+def _levers(job: Job, choices: Choices, goal: Goal) -> Table | None:
+    standing, followed = plain_standing(choices), "best" in choices.standing
+    base = f"With {','.join(standing)} for best" if followed else "As it stands"
     plan, bonus = job.plan, job.plan.bonus + 1
     stats = "EDU and DEX" if plan.edu == plan.dex else "EDU" if plan.edu < plan.dex else "DEX"
     changes = {
-        "As it stands": (plan, standing),
+        base: (plan, standing),
         f"+1 {stats}": (replace(plan, edu=bonus, dex=bonus), standing),
     }
     if not plan.doubled:
@@ -168,10 +168,10 @@ def _levers(job: Job, standing: tuple[str, ...], goal: Goal) -> Table | None:
         means = {
             name: (f.mean("work" if gathering else "hours"), f.mean("cost")) for name, f in forecasts.items()
         }
-        with_chance = goal.is_set and means["As it stands"][0] <= _LEVER_CHANCES_WITHIN
+        with_chance = goal.is_set and means[base][0] <= _LEVER_CHANCES_WITHIN
         for name in sorted(
             means,
-            key=lambda n: (n != "As it stands", means[n][1] - means[n][0] if gathering else sum(means[n])),
+            key=lambda n: (n != base, means[n][1] - means[n][0] if gathering else sum(means[n])),
         ):
             first, cost = means[name]
             chance = [percent(forecasts[name].p_goal or 0)] if with_chance else []

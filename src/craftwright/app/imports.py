@@ -23,7 +23,7 @@ from craftwright.workshop.design import Design
 
 Source = File | PathLike
 _SHOWN = 40
-_SKIP_REMEDY = "Mend those, or import the clear rows alone with --skip-unclear."
+_SKIP_REMEDY = "Mend those, or leave out the unclear rows and take the rest (--skip-unclear)."
 
 
 class Person(Model):

@@ -1,27 +1,22 @@
-"""Setting up a one-off job, and putting one away as text."""
+"""Setting up a one-off job."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
 from typing import TypedDict, Unpack
-
-from pydantic import TypeAdapter, ValidationError
 
 from craftwright.core.errors import Illegal, Malformed, about
 from craftwright.core.lists import split
-from craftwright.core.model import Label, Model, Request
+from craftwright.core.model import Label, Request
 from craftwright.core.numbers import Typed
 from craftwright.hourly import job as hourly
 from craftwright.hourly.rules import Count, Stat, read_conditions
 from craftwright.hourly.rules import Rules as HourlyRules
-from craftwright.odds.chain import check_length
-from craftwright.odds.goal import Job
 from craftwright.packs.load import PackSource, resolve
 from craftwright.packs.pack import Pack
 from craftwright.workshop import job as workshop
 from craftwright.workshop.begin import job_for
 from craftwright.workshop.design import Design
-from craftwright.workshop.plan import Activity, Plan, plan_for
+from craftwright.workshop.plan import Activity, plan_for
 from craftwright.workshop.rules import Rules as WorkshopRules
 from craftwright.workshop.skill_test import Gang, Hands
 
@@ -83,9 +78,7 @@ def _hourly_job(
     plan = hourly.Plan(
         rules, activity, crafter.name, target, crafter.edu, crafter.dex, crafter.downtime, take_mint
     )
-    job = hourly.Job(plan, replace(progress or hourly.Progress(), edge=crafter.favour - crafter.slight))
-    check_length(job, ["tools"])
-    return job
+    return hourly.Job(plan, replace(progress or hourly.Progress(), edge=crafter.favour - crafter.slight))
 
 
 def _priced(pack: Pack, rules: HourlyRules, name: str, price: Typed | None) -> tuple[str, int]:
@@ -180,28 +173,3 @@ def workshop_repair(
     if field and options.get("stars") is not None:
         raise Illegal("A repair is made in the field or in a workshop, not both.", "Leave one out.", "stars")
     return _workshop_job(article, skills, "field-repair" if field else "repair", lost, options)
-
-
-class _SavedWorkshopJob(Model):
-    plan: Plan
-    answers: workshop.Answers
-
-
-@cache
-def _saved() -> TypeAdapter[hourly.Job | _SavedWorkshopJob]:
-    return TypeAdapter(hourly.Job | _SavedWorkshopJob)
-
-
-def dump_job(job: Job) -> str:
-    """A job at any point, with its rules, as JSON."""
-    saved = job if isinstance(job, hourly.Job) else _SavedWorkshopJob(plan=job.plan, answers=job.answers)
-    return _saved().dump_json(saved).decode()
-
-
-def load_job(text: str) -> Job:
-    """The job that `dump_job` wrote."""
-    try:
-        saved = _saved().validate_json(text)
-    except ValidationError:
-        raise Malformed("That is not a saved job.", "Give the text that dump_job returned.") from None
-    return saved if isinstance(saved, hourly.Job) else job_for(saved.plan, saved.answers)

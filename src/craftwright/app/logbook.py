@@ -110,12 +110,15 @@ def done_report(entry: Entry | None, waits: Iterable[str], prompts: list[Prompt]
         lines.append(
             f"The log has all {counted(sum(bool(e.throw and e.throw.turn) for e in events), 'roll')}."
         )
-    summary, waits = (
-        entry.summary if entry else "Nothing new: the campaign has all of that already.",
-        list(waits),
-    )
-    asked = [f"{prompt.name}, {prompt.job_title}: {prompt.question}" for prompt in prompts]
-    tables = [Table("", ("",), tuple((line,) for line in lines))] if lines and lines != [summary] else []
+    idle = "The work still waits." if prompts else "Nothing new: the campaign has all of that already."
+    summary, waits = entry.summary if entry else idle, list(waits)
+    rest = lines[1:] if lines[:1] == [summary] else lines
+    asked = [
+        f"{prompt.name}, {prompt.job_title}: {prompt.question}"
+        + f" ({', '.join(prompt.options)})" * (prompt.kind == "choice")
+        for prompt in prompts
+    ]
+    tables = [Table("", ("",), tuple((line,) for line in rest))] if rest else []
     tables += [Table("Waiting", ("",), tuple((line,) for line in waits + asked))] if waits or asked else []
     return Done(
         card=Card(summary, tables=tuple(tables)),

@@ -33,7 +33,7 @@ def forecast(job: Job, choices: Choices | None = None) -> "HourlyOdds | Workshop
 
 
 class Option(Model):
-    """One answer to a choice. `chance` is of the goal; the other figures are means for the rest of the job."""
+    """One answer to a choice. `chance` is of the goal, and `cost` is the mean if the rest is played for cheapness."""
 
     answer: str
     label: str
@@ -70,13 +70,20 @@ def advise(job: Job, choices: Choices | None = None) -> Advice:
         raise Illegal("There are no diamonds to split.", "Advice comes after a masterwork roll of the test.")
     lead = f"{impossible} " if impossible else ""
     lead += f"For {aim}: {options[0].label}."
+    if isinstance(job, hourly.Job) and options[0].answer == "mar" and not _cannot_be_mint(job):
+        lead += f" That gives up Mint; the next best, {options[1].label}, keeps it."
     rows = tuple((option.label, option.effect, option.figures) for option in options)
     card = Card("Advice", lead, tables=(Table("", ("Option", "Effect", "From here"), rows),))
     return Advice(card=card, goal=aim, best=options[0].answer, impossible=impossible, options=options)
 
 
+def _cannot_be_mint(job: hourly.Job) -> bool:
+    return not job.plan.take_mint or not (job.progress.excelled or "complete-success" in job.plan.chances())
+
+
 def _bad_things(job: hourly.Job, goal: Goal) -> tuple[str, str | None, list[Option]]:
     from craftwright.odds.advisor import Advisor
+    from craftwright.odds.limited import TIE
 
     advisor, rules, gathering = Advisor(job, goal), job.plan.rules, job.plan.activity == "gather"
     found = advisor.options()
@@ -85,7 +92,18 @@ def _bad_things(job: hourly.Job, goal: Goal) -> tuple[str, str | None, list[Opti
         extra = option.cost - cheapest
         cost = f"{'nets' if gathering else 'costs'} about {rules.coins.show(-option.cost if gathering else option.cost)}"
         cost += f" ({rules.coins.show(extra)} worse)" if extra >= 0.005 else ""
-        figures = cost if option.chance is None else f"{percent(option.chance)} for the goal; {cost}"
+        figures = cost
+        if option.chance is not None and not advisor.obstacle:
+            # The cheapest way on is not the way to the goal, so its cost is not shown beside the chance.
+            figures, short = f"{percent(option.chance)} for the goal", (found[0].chance or 0) - option.chance
+            if option is not found[0] and percent(option.chance) == percent(found[0].chance or 0):
+                figures += (
+                    ", by a hair the worse"
+                    if short > TIE
+                    else ", but dearer"
+                    if option.cost > found[0].cost + 1e-9
+                    else ""
+                )
         what = effect(rules, option.name)  # type: ignore[arg-type]
         options.append(
             Option(
@@ -131,4 +149,4 @@ def _splits(job: workshop.Job, goal: Goal) -> tuple[str, str | None, list[Option
     aim = f"the most {'quality' if options[0].value is None else 'value'}{' a day' if goal.per_day else ''}"
     if goal.is_set and not hopeless:
         aim = f"the best chance to finish {goal.text(rules)}"
-    return aim, f"No split can make it {goal.text(rules)}." if hopeless else None, options
+    return aim, f"No split can finish it {goal.text(rules)}." if hopeless else None, options

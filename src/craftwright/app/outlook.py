@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from craftwright.app.charts import usually
-from craftwright.app.jobs import dump_job, load_job
+from craftwright.app.saving import dump_job, load_job
 from craftwright.core.errors import Refusal
 from craftwright.core.numbers import percent
 from craftwright.hourly import job as hourly

@@ -89,7 +89,8 @@ def play(job: Job, **options: Unpack[PlayOptions]) -> HourlyResult | WorkshopRes
             job = job.advance(table.answer(job, need))
         table.cup.check_empty()
         return workshop_result(job, table.defaulted)
-    check_length(job, (options.get("choices") or Choices()).standing)
+    if not table.cup.by_outcome:  # Named outcomes assume no dice, and are soon used up.
+        check_length(job, (options.get("choices") or Choices()).standing)
     tally, watch = Tally(job, options.get("log", False)), options.get("watch")
     while need := job.need:
         job, step = job.step(table.answer(job, need))

@@ -41,6 +41,9 @@ def rank(
         raise Illegal(
             "Ranking needs a workshop.", f"Give its stars, from 1 to {rules.masterwork.stars}.", "stars"
         )
+    pack.check_spelling([*hands.skills, *hands.proxies])
+    if hands.crew:
+        raise Illegal("A crew builds structures, which have no price to rank by.", "Leave it out.", "crew")
     listed_articles = [a for a in pack.articles.values() if isinstance(a, WorkshopArticle)]
     found = prospects(rules, listed_articles, hands, Choices.model_validate({"fast": fast}).fast)
     with about("days"):

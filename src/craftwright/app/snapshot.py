@@ -105,6 +105,7 @@ class Snapshot:
                     detail=p.detail,
                     needs=p.needs,
                     waits_for=waiting_for(view, p),
+                    price=p.command.get("price"),
                 )
                 for p in view.all(Proposal)
             ],

@@ -95,6 +95,7 @@ class ProposalStatus(Model):
     detail: str
     needs: tuple[str, ...]
     waits_for: str
+    price: str | float | None
 
 
 class Status(Report):

@@ -1,28 +1,22 @@
 """The odds of a workshop job, as a report."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
-from math import ceil
 
 from pydantic import Field, InstanceOf
 
 from craftwright.app.charts import chart, percentile_table, percentiles, time_chart, usually
-from craftwright.core.card import Bar, Card, Chart, Figure, Table
-from craftwright.core.errors import Refusal
+from craftwright.app.workshop_levers import levers
+from craftwright.core.card import Bar, Card, Chart, Figure
+from craftwright.core.errors import listed
 from craftwright.core.model import Report
-from craftwright.core.names import key
-from craftwright.core.numbers import counted, percent, show, signed
+from craftwright.core.numbers import counted, percent, show
 from craftwright.odds.distribution import Distribution
 from craftwright.odds.endings import Endings, endings
 from craftwright.odds.goal import Choices, Goal
-from craftwright.workshop.begin import job_for
 from craftwright.workshop.job import Job, Result
-from craftwright.workshop.plan import with_hands
-from craftwright.workshop.skill_test import MAX_ML, Hands
-from craftwright.workshop.telling import job_name, verdict
-
-_ASSISTANT_ML = 50
+from craftwright.workshop.telling import gains, job_name
 
 
 class WorkshopOdds(Report):
@@ -77,7 +71,7 @@ def workshop_odds(job: Job, choices: Choices, wage: Fraction = Fraction(0)) -> W
         p_masterwork=ends.chance(lambda r: r.grade == "masterwork"),
         p_mws=[mws.get(n, 0.0) for n in range(job.plan.rules.masterwork.diamonds + 1)],
         mean_hours=ends.hours.mean,
-        mean_materials_d=_mean(ends.of(lambda r: r.materials)),
+        mean_materials_d=_mean(ends.materials),
         mean_wages_d=_mean(ends.of(ends.wages)) or 0,
         mean_value_d=_mean(ends.value),
         mean_profit_d=_mean(ends.profit),
@@ -97,7 +91,7 @@ def workshop_odds(job: Job, choices: Choices, wage: Fraction = Fraction(0)) -> W
 
 def _card(ends: Endings, choices: Choices, goal: Goal) -> Card:
     job, plan, hours, value, profit = ends.job, ends.job.plan, ends.hours, ends.value, ends.profit
-    coins, calendar, materials = plan.rules.coins, plan.rules.calendar, ends.of(lambda r: r.materials)
+    coins, calendar, materials = plan.rules.coins, plan.rules.calendar, ends.materials
     facts = [Figure("Mean time", calendar.roughly(hours.mean))]
     facts += [
         Figure(f"Mean {name}", coins.show(d.mean))
@@ -119,9 +113,9 @@ def _card(ends: Endings, choices: Choices, goal: Goal) -> Card:
         if chance:
             lead += f" Chance to finish {wanted}: {percent(chance)}."
         elif could:
-            lead += f" It cannot be {wanted} with these diamonds on speed; with the best split the chance is {percent(could)}."
+            lead += f" It cannot be finished {wanted} with these diamonds on speed; with the best split the chance is {percent(could)}."
         else:
-            lead += f" It cannot be {wanted}, whatever the dice."
+            lead += f" It cannot be finished {wanted}, whatever the dice."
 
     def money(amount: float) -> str:
         return coins.show(Fraction(f"{amount:.4f}"))
@@ -137,7 +131,7 @@ def _card(ends: Endings, choices: Choices, goal: Goal) -> Card:
     charts = [] if plan.is_built else [_result_chart(ends)]
     charts += [time_chart(hours, calendar)] if len(hours.values) > 1 else []
     charts += [
-        chart(name, coins.symbol, d)
+        chart(name, coins.symbol, d, text=money)
         for name, d in (("Cost", materials), ("Profit", profit))
         if d and len(d.values) > 1
     ]
@@ -150,13 +144,21 @@ def _card(ends: Endings, choices: Choices, goal: Goal) -> Card:
     )
     working = [
         plan.target.working,
-        Figure("Index", str(plan.target.index), f"the tens of the ML in {plan.test.tested}"),
+        Figure(
+            "Index",
+            str(plan.target.index),
+            f"the tens of the {'crew average' if plan.hands.crew else 'ML'} in {plan.test.tested}",
+        ),
     ]
     if plan.activity == "craft" and not plan.is_built:
-        cap, why = plan.rules.cap_of(plan.article)
+        cap, why = plan.cap
         working.append(Figure("Cap", str(cap), why))
+    if design := plan.design_target:
+        working.append(replace(design.working, label="Design EML"))
+    if others := [test for test in plan.rules.tests_of(plan.article) if test.tested != plan.test.tested]:
+        notes.append(f"This is the {plan.test} test. It may also be made by {listed(others, 'or')}.")
     working += _mean_working(ends)
-    tables = (percentile_table(columns), *filter(None, [_levers(ends, choices, goal)]))
+    tables = (percentile_table(columns), *filter(None, [levers(ends, choices, goal)]))
     return Card(
         f"Odds: {job_name(plan)}", lead, tuple(facts), tuple(working), tuple(charts), tables, tuple(notes)
     )
@@ -167,7 +169,7 @@ def _mean_working(ends: Endings) -> list[Figure]:
     coins, figures = ends.job.plan.rules.coins, []
     means: list[tuple[str, Distribution | None, Callable[[float], str]]] = [
         ("Mean time", ends.hours, lambda hours: f"{show(hours)} h"),
-        ("Mean materials", ends.of(lambda r: r.materials), coins.plain),
+        ("Mean materials", ends.materials, coins.plain),
         ("Mean wages", ends.of(ends.wages), coins.plain),
         ("Mean value", ends.value, coins.plain),
     ]
@@ -195,7 +197,7 @@ def _mean_working(ends: Endings) -> list[Figure]:
 
 
 def _lead(ends: Endings) -> str:
-    plan, materials, value = ends.job.plan, ends.of(lambda r: r.materials), ends.value
+    plan, materials, value = ends.job.plan, ends.materials, ends.value
     coins, time = plan.rules.coins, usually(ends.hours, plan.rules.calendar)
     cost = ""
     if materials and materials.mean:
@@ -227,71 +229,8 @@ def _result_chart(ends: Endings) -> Chart:
         label = (
             str(result.restored)
             if result.restored is not None
-            else verdict(plan, result).partition(", ")[2] or ("junk" if result.junk else "plain")
+            else ", ".join(gains(plan, result)) or ("junk" if result.junk else "plain")
         )
         chances[label] = chances.get(label, 0) + chance
     axis = "Result" if plan.activity == "craft" else "Points restored"
     return Chart("Quality", axis, tuple(Bar(*pair) for pair in chances.items()))
-
-
-def _changes(job: Job) -> Iterator[tuple[str, Hands]]:
-    plan, hands = job.plan, job.plan.hands
-    if plan.needs_workshop and plan.stars < plan.rules.masterwork.stars:
-        yield "One more star", hands.model_copy(update={"stars": plan.stars + 1})
-    ml = max(_ASSISTANT_ML, ceil(hands.ml(plan.test.tested) * plan.rules.test.assistant_share))
-    yield f"An assistant of ML {ml}", hands.model_copy(update={"assistants": (*hands.assistants, ml)})
-    step = plan.rules.test.index_step
-    for skill in (plan.test.tested, *plan.test.secondaries):
-        field = "proxies" if hands.secondary(skill) != hands.ml(skill) else "skills"
-        if 0 < (now := hands.secondary(skill)) <= MAX_ML - step:
-            yield (
-                f"+{step} {skill}",
-                hands.model_copy(
-                    update={
-                        field: {k: v for k, v in getattr(hands, field).items() if key(k) != key(skill)}
-                        | {skill: now + step}
-                    }
-                ),
-            )
-
-
-def _levers(ends: Endings, choices: Choices, goal: Goal) -> Table | None:
-    if ends.job.answers.keys() & {"test", "design"}:
-        return None
-    plan, rows = ends.job.plan, []
-    for name, hands in _changes(ends.job):
-        try:
-            changed = endings(job_for(with_hands(plan, hands), ends.job.answers), choices.fast, goal)
-        except Refusal:
-            continue
-        time = changed.hours.mean - ends.hours.mean
-        worth = (
-            changed.value.mean - ends.value.mean
-            if changed.value and ends.value
-            else changed.mean_gain - ends.mean_gain
-        )
-        chance = (changed.chance_of(goal) or 0) - (ends.chance_of(goal) or 0)
-        if max(abs(time), abs(worth), abs(chance)) > 1e-9:
-            worth_text = (
-                ("+" if worth >= 0 else "") + plan.rules.coins.show(round(worth, 9))
-                if ends.value
-                else signed(round(worth, 9))
-            )
-            cells = (
-                name,
-                f"{signed(round(time, 9))} h",
-                worth_text,
-                *([f"{signed(100 * chance)} points"] if goal.is_set else []),
-            )
-            rows.append(((round(chance, 9), round(worth, 9), -time), cells))
-    head = (
-        "Change",
-        "Mean time",
-        "Mean value" if ends.value else "Mean quality",
-        *(["Goal"] if goal.is_set else []),
-    )
-    return (
-        Table("What would help most", head, tuple(cells for _, cells in sorted(rows, reverse=True)))
-        if rows
-        else None
-    )

@@ -138,7 +138,10 @@ def set_article(command: SetArticle, draft: Draft) -> None:
     rules, design = draft.rules, command.design
     article: Article
     if isinstance(rules, WorkshopRules):
-        article = draft.pack.designed(command.name, design)
+        known = draft.pack.listed(command.name)
+        article = (
+            draft.pack.designed(command.name, design) if known else design.article(rules, command.name, None)
+        )
         rules.listed_expense(article)
     elif design.price is None or design.model_dump(exclude_defaults=True).keys() != {"price"}:
         raise Illegal(

@@ -393,6 +393,7 @@ class Approve(Command, verb="approve"):
     """Agree to a proposal. It is carried out once everyone concerned has."""
 
     proposal: Label
+    price: Amount | None = Field(default=None, description="The GM's price, in place of the one proposed.")
 
 
 class Decline(Command, verb="decline"):

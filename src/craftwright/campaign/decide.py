@@ -38,6 +38,7 @@ def entry_for(draft: Draft, verb: str, time: str, part_of: int | None = None) ->
         by=draft.by,
         time=time,
         target=draft.target,
+        replaces=draft.replaces,
         request=draft.request,
         uses=tuple(sorted(draft.uses.difference(*(event.written for event in draft.events)))),
         claims=tuple(sorted(draft.claims)),

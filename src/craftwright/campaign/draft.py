@@ -42,6 +42,7 @@ class Draft(View):
         self.claims: set[str] = set()
         self.summary = ""
         self.target: int | None = None
+        self.replaces: tuple[int, ...] = ()
         self.corrected_roll: int | None = None
         self.request: dict[str, Any] | None = None
         self.waits: dict[str, str] = {}
@@ -69,6 +70,11 @@ class Draft(View):
         ]
 
     def add(self, cls: type[R], **fields: Any) -> R:
+        # What a correction takes back and makes again keeps its number.
+        if "id" not in fields and (
+            freed := [i for i in self._changed.get(cls.kind, ()) if self._records[i] is None]
+        ):
+            fields["id"] = min(freed, key=lambda i: (len(i), i))
         if "id" not in fields:
             self._numbers[cls.kind] = (self._numbers.get(cls.kind) or self.book.last_number(cls.kind)) + 1
             fields["id"] = f"{cls.kind}:{self._numbers[cls.kind]}"

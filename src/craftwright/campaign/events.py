@@ -79,6 +79,7 @@ class Entry(Model):
     by: str
     time: str
     target: int | None = None
+    replaces: tuple[int, ...] = ()
     request: Document | None = None
     uses: tuple[str, ...] = ()
     claims: tuple[str, ...] = ()

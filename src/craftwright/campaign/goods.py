@@ -77,6 +77,8 @@ def _part(draft: Draft, item: Item, count: int | None) -> Item:
             f"{item.title} is marked for salvage, and stays in one heap.", "Leave the count out.", "count"
         )
     share = None if item.value is None else item.value * count / item.count
+    if share is not None and draft.rules.ruleset == "hourly":  # These rules count whole coins.
+        share = Fraction(int(share))
     rest = None if item.value is None or share is None else item.value - share
     draft.change(item, count=item.count - count, value=rest)
     return draft.add(
@@ -111,7 +113,7 @@ def edit_item(command: EditItem, draft: Draft) -> None:
     item, fields = draft.owned(Item, command.item), given(command, "name", "quality", "lost")
     if command.conditions is not None:
         fields["conditions"] = _conditions(command.conditions)
-    changes = described(fields)
+    changes = described(fields, item)
     if command.value is not None:
         fields["value"] = money(draft, command.value, "value")
         changes.append(f"value now {draft.rules.coins.show(fields['value'])}")

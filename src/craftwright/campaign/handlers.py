@@ -62,12 +62,16 @@ def note_changes(
     draft.note("edit", f"{title}: {', '.join(changes)}{because(reason)}.", *who, **facts)
 
 
-def described(fields: dict[str, Any]) -> list[str]:
-    """Changed fields in words: `stars now 4`."""
+def described(fields: dict[str, Any], record: object = None) -> list[str]:
+    """The fields that differ from a record's, in words: `stars now 4`."""
 
     def text(value: Any) -> str:
         if isinstance(value, tuple):
             return ", ".join(value) or "none"
         return ("yes" if value else "no") if isinstance(value, bool) else str(value)
 
-    return [f"{name.replace('_', ' ')} now {text(value)}" for name, value in fields.items()]
+    return [
+        f"{name.replace('_', ' ')} now {text(value)}"
+        for name, value in fields.items()
+        if getattr(record, name, None) != value
+    ]

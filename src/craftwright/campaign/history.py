@@ -83,13 +83,27 @@ def correct(command: Correct, draft: Draft) -> None:
         raise Illegal(
             f"{crafter.name} has no typed roll{which} to correct.", "Virtual dice stand as they fell.", "roll"
         )
-    _check_clear(target, book.later(target.number), "corrected")
+    # Answers that only carried the same work on are worked again with it.
+    sequel = [
+        later for later in book.later(target.number) if later.verb == Answer.verb and not later.corrected_by
+    ]
+    replaced = sorted(standing.number for standing in (target, *sequel))
+    _check_clear(
+        target,
+        [b for number in replaced for b in book.later(number) if b.number not in replaced],
+        "corrected",
+    )
     request = book.entries(target.number)[0].request
     if request is None:
         raise Illegal(
             f"Command {target.number} cannot be worked again.", "Undo it, and enter the dice afresh."
         )
-    events = [event for event in _events(book, target.number) if event.kind not in (*REVERSALS, "proposal")]
+    events = [
+        event
+        for number in replaced
+        for event in _events(book, number)
+        if event.kind not in (*REVERSALS, "proposal")
+    ]
     throws = [(event.job or "", event.throw) for event in events if event.throw]
     at = max(
         i
@@ -100,17 +114,17 @@ def correct(command: Correct, draft: Draft) -> None:
     right = _corrected(wrong, list(command.dice))
     throws[at] = throws[at][0], right
     text = f"{crafter.name}'s roll {wrong.turn} was {_shown(right)}, not {_shown(wrong)}."
-    draft.target, draft.corrected_roll = target.number, wrong.turn
-    draft.take_back(events, "reversal", f"{text} Command {target.number} is worked again.")
+    draft.replaces, draft.corrected_roll = tuple(replaced), wrong.turn
+    draft.take_back(events, "reversal", text)
     tape = Tape(throws)
     if "prompt" in request:
         work.answer(Answer.model_validate(request), draft, tape)
     else:
         work.work(Work.model_validate(request), draft, tape)
-    if tape.unused_rolls:
+    if tape.unused_dice:
         draft.note(
             "notice",
-            f"{counted(tape.unused_rolls, 'later roll')} no longer fitted, and fell away.",
+            f"{counted(tape.unused_dice, 'later die', 'later dice')} no longer fitted, and fell away.",
             crafter.id,
         )
     draft.summary = text

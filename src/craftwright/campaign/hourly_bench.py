@@ -137,6 +137,10 @@ def _hopeless(plan: Plan, first_hour: bool) -> Refusal | None:
 def _pay(draft: Draft, record: HourlyRecord, payment: dict[str, Fraction], why: str) -> None:
     for what, amount in payment.items():
         draft.move(record.owner, what, -amount, why)
+        if what == COIN:  # What is bought on the spot passes through the stock, so that the ledger shows it.
+            bought = amount / draft.pack.rules_for(HourlyRules).materials_price
+            draft.move(record.owner, MATERIALS, bought, "bought")
+            draft.move(record.owner, MATERIALS, -bought, why)
 
 
 def _book(draft: Draft, record: HourlyRecord, was: Job, now: Job, step: Step, shift: Shift) -> HourlyRecord:
@@ -205,6 +209,7 @@ def _finish(draft: Draft, record: HourlyRecord, job: Job) -> None:
     )
     day, made = draft.events[-1].day if draft.events else draft.today, record.item
     if plan.activity == "craft":
+        spent = f"in {counted(progress.hours, 'hour')} for {coins.show(progress.cost)}"
         item = draft.add(
             Item,
             name=record.name,
@@ -214,10 +219,10 @@ def _finish(draft: Draft, record: HourlyRecord, job: Job) -> None:
             amateurish=not progress.excelled,
             maker=crafter.id,
             day=day,
-            how=f"Crafted in {counted(progress.hours, 'hour')} for {coins.show(progress.cost)}{', and marred' if progress.marred else ''}",
+            how=f"Crafted {spent}{', and marred' if progress.marred else ''}",
         )
         made, look = item.id, "Mint" if job.mint else "sound but amateurish" if item.amateurish else "intact"
-        text = f"{crafter.name} finishes {item.title}: {look}, after {counted(progress.hours, 'hour')} and {coins.show(progress.cost)}."
+        text = f"{crafter.name} finishes {record.title}: {look}, {spent}. It is item {item.number}."
     else:
         if record.item:
             draft.change(draft.get(Item, record.item), gone=True)

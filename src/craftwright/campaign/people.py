@@ -31,10 +31,16 @@ def merged_skills(skills: dict[str, int], changes: dict[str, int]) -> dict[str, 
     return {name: ml for name, ml in merged.values() if ml}
 
 
+def _check_skills(draft: Draft, command: AddCharacter | EditCharacter) -> None:
+    only(draft, "workshop", command, "skills")
+    if learnt := [skill for skill, ml in command.skills.items() if ml]:
+        draft.pack.check_spelling(learnt)
+
+
 @handle.register
 def add_character(command: AddCharacter, draft: Draft) -> None:
     only(draft, "hourly", command, "edu", "dex", "materials")
-    only(draft, "workshop", command, "skills")
+    _check_skills(draft, command)
     if draft.rules.ruleset == "hourly" and (command.edu is None or command.dex is None):
         stat = "edu" if command.edu is None else "dex"
         raise Malformed(
@@ -55,10 +61,12 @@ def add_character(command: AddCharacter, draft: Draft) -> None:
 @handle.register
 def edit_character(command: EditCharacter, draft: Draft) -> None:
     only(draft, "hourly", command, "edu", "dex")
-    only(draft, "workshop", command, "skills")
+    _check_skills(draft, command)
     character, fields = draft.character(command.who), given(command, "name", "edu", "dex", "real_dice")
     draft.change(character, skills=merged_skills(character.skills, command.skills), **fields)
-    note_changes(draft, character.name, described(fields | command.skills), command.reason, character.id)
+    note_changes(
+        draft, character.name, described(fields | command.skills, character), command.reason, character.id
+    )
 
 
 def _change(text: Typed, read: Callable[[Typed], Fraction | int], field: str) -> Fraction:
@@ -120,7 +128,7 @@ def hire(command: Hire, draft: Draft) -> None:
 @handle.register
 def edit_hireling(command: EditHireling, draft: Draft) -> None:
     hireling, fields = draft.find(Hireling, command.hireling, "hireling"), given(command, "name", "ml")
-    changes = described(fields)
+    changes = described(fields, hireling)
     if command.wage is not None:
         fields["wage"] = money(draft, command.wage, "wage")
         changes.append(f"wage now {draft.rules.coins.show(fields['wage'])}")

@@ -20,8 +20,6 @@ from craftwright.core.errors import Illegal, about, listed
 from craftwright.core.names import find
 from craftwright.core.numbers import Typed, counted, show
 from craftwright.packs.pack import Pack
-from craftwright.workshop.article import Article
-from craftwright.workshop.expense import ByCoverage
 from craftwright.workshop.rules import Rules as WorkshopRules
 
 MAX_DAYS = 36_500
@@ -29,15 +27,8 @@ MAX_DAYS = 36_500
 
 def workshop_kinds(pack: Pack) -> list[str]:
     """Every kind of workshop that some article of the campaign could need."""
-    rules = pack.rules_for(WorkshopRules)
-    articles = [article for article in pack.articles.values() if isinstance(article, Article)]
-    tests = [test for article in articles for test in (article.test, *article.other_tests) if test]
-    expenses = [trade.expense for trade in rules.trades.values() if isinstance(trade.expense, ByCoverage)]
-    tests += [covering.test for expense in expenses for covering in expense.materials.values()]
-    tests += [trade.test for trade in rules.trades.values() if trade.test]
-    return sorted({test.tested for test in tests}) + [
-        n for n, trade in rules.trades.items() if trade.workshop == "own"
-    ]
+    own = [name for name, trade in pack.rules_for(WorkshopRules).trades.items() if trade.workshop == "own"]
+    return sorted({test.tested for test in pack.tests}) + own
 
 
 def _fittings(view: View, stars: int | None, kinds: Sequence[str] | None) -> dict[str, object]:
@@ -72,7 +63,7 @@ def edit_workshop(command: EditWorkshop, draft: Draft) -> None:
     shop = draft.find(Workshop, command.workshop, "workshop")
     fields = given(command, "name") | _fittings(draft, command.stars, command.kinds)
     draft.change(shop, **fields)
-    note_changes(draft, shop.name, described(fields))
+    note_changes(draft, shop.name, described(fields, shop))
 
 
 @handle.register
@@ -90,7 +81,7 @@ def edit_source(command: EditSource, draft: Draft) -> None:
     if command.suits is not None:
         fields["suits"] = tuple(command.suits)
     draft.change(source, **fields)
-    note_changes(draft, source.name, described(fields))
+    note_changes(draft, source.name, described(fields, source))
 
 
 @handle.register
@@ -98,8 +89,9 @@ def configure(command: Configure, draft: Draft) -> None:
     if command.fate:
         only(draft, "workshop", command, "fate")
     fields = given(command, "name", "fate", "virtual_only")
+    changes = described(fields, draft.settings)
     draft.change(draft.settings, **fields)
-    note_changes(draft, "The campaign", described(fields))
+    note_changes(draft, "The campaign", changes)
 
 
 def _days(view: View, time: Typed) -> int:

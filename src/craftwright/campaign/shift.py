@@ -29,6 +29,7 @@ class Tape:
 
     def __init__(self, throws: Sequence[tuple[str, Throw]]) -> None:
         self._throws: dict[tuple[str, str], deque[Throw]] = {}
+        self._dropped = 0
         for job, throw in throws:
             self._throws.setdefault((job, throw.purpose), deque()).append(throw)
 
@@ -42,15 +43,17 @@ class Tape:
             return queue.popleft() if answer in need.options else None
         if isinstance(answer, str):
             return queue.popleft()
-        return (
-            queue.popleft().model_copy(update={"answer": answer[: need.count]})
-            if len(answer) >= need.count
-            else None
-        )
+        if len(answer) < need.count:
+            return None
+        self._dropped += len(answer) - need.count
+        return queue.popleft().model_copy(update={"answer": answer[: need.count]})
 
     @property
-    def unused_rolls(self) -> int:
-        return sum(throw.source != "chosen" for queue in self._throws.values() for throw in queue)
+    def unused_dice(self) -> int:
+        left = [
+            throw.answer for queue in self._throws.values() for throw in queue if throw.source != "chosen"
+        ]
+        return self._dropped + sum(1 if isinstance(answer, str) else len(answer) for answer in left)
 
 
 class Shift:
@@ -83,11 +86,10 @@ class Shift:
     def out_of_time(self, workers: Sequence[Worker]) -> Halt:
         if self.hours == 0:
             return Halt()
-        spent = max(workers, key=self._draft.cursor)
+        crafter, spent = workers[0], max(workers, key=self._draft.cursor)
+        who = crafter.name if spent is crafter else f"{crafter.name} needs {spent.name}, who"
         return Halt(
-            Illegal(
-                f"{spent.name} has no hours left in this downtime.", "The work goes on once it is closed."
-            )
+            Illegal(f"{who} has no hours left in this downtime.", "The work goes on once it is closed.")
         )
 
     def spend(self, workers: Sequence[Worker], hours: Fraction) -> int:

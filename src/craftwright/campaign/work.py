@@ -75,6 +75,7 @@ def work(command: Work, draft: Draft, tape: Tape | None = None) -> None:
     job = draft.job(command.job, busy[0].id).id if command.job else None
     cup = Cup(command.dice, command.outcomes, real=bool(command.real), seed=command.seed)
     halts: dict[str, Halt] = {}
+    before = _waiting(draft)
     # Joint work goes first, or a helper would have spent the hours on a job of their own.
     for crafter in sorted(busy, key=lambda c: not any(j.helpers for j in draft.jobs(c.id))):
         asking = next((j for j in draft.jobs() if j.waiting and crafter.id in j.helpers), None)
@@ -83,18 +84,24 @@ def work(command: Work, draft: Draft, tape: Tape | None = None) -> None:
                 Illegal(f"{crafter.name} is helping with {asking.title}, which waits for an answer.")
             )
             continue
-        own_dice = (
-            crafter.real_dice and command.real is None and not (command.outcomes or command.seed is not None)
-        )
-        real = cup.real or (own_dice and not draft.settings.virtual_only)
-        order = Order(
-            hours=hours, job=job, choices=command.choices, buy=command.buy, real=real, seed=command.seed
-        )
-        halts[crafter.id] = _run(
-            draft, crafter, Shift(draft, order, Cup(real=True) if real and not cup.real else cup, tape=tape)
-        )
+        order = _order(draft, command, crafter, hours, job)
+        own_cup = Cup(real=True) if order.real and not cup.real else cup
+        halts[crafter.id] = _run(draft, crafter, Shift(draft, order, own_cup, tape=tape))
     if not tape and not (command.hold_dice and any(halt.need for halt in halts.values())):
+        if cup.faces and isinstance(need := next(iter(halts.values())).need, Roll):
+            raise Malformed(
+                f"The faces ran out part-way through {need.dice} {need.reason}.",
+                "Give the rest of that roll, or none of it.",
+                "dice",
+            )
         cup.check_empty(_why_left(halts))
+    if (
+        not tape
+        and all(event.kind == "wait" for event in draft.events)
+        and _waiting(draft) == before
+        and draft.events
+    ):
+        draft.events.clear()  # The same questions stand, so there is nothing to log or to undo.
     draft.request = command.model_dump(mode="json", exclude_defaults=True) | {
         "who": command.who and busy[0].id,
         "job": job,
@@ -102,10 +109,34 @@ def work(command: Work, draft: Draft, tape: Tape | None = None) -> None:
     _conclude(draft, halts)
 
 
+def _waiting(view: View) -> dict[str, Order]:
+    return {record.id: record.waiting for record in view.jobs() if record.waiting}
+
+
+def _order(view: View, command: Work, crafter: Character, hours: Fraction | None, job: str | None) -> Order:
+    """One crafter's part of a command. What it leaves unsaid is as it was when they were last asked something."""
+    asked = next((record for record in view.jobs(crafter.id) if record.waiting), None)
+    earlier = asked.waiting if asked else None
+    real = bool(command.dice or command.real)
+    if (
+        command.real is None
+        and not command.outcomes
+        and command.seed is None
+        and not view.settings.virtual_only
+    ):
+        resumes = (
+            asked and earlier and earlier.real and (hours is None or isinstance(question(view, asked), Roll))
+        )
+        real = real or crafter.real_dice or bool(resumes)
+    if earlier and command.who and hours is None and job is None:
+        hours, job = earlier.hours, earlier.job
+    return Order(hours=hours, job=job, choices=command.choices, buy=command.buy, real=real, seed=command.seed)
+
+
 def _why_left(halts: dict[str, Halt]) -> str:
     halt = next(iter(halts.values()))
     if halt.need:
-        return f"The work stopped here: {halt.need}{'' if isinstance(halt.need, Choice) else '.'}"
+        return f"The work stopped at a choice: {halt.need}"
     return halt.refusal.cause if halt.refusal else "The work ended before they were needed."
 
 
@@ -215,11 +246,12 @@ def _ask(draft: Draft, record: JobRecord, order: Order, need: Need) -> None:
 
 def _conclude(draft: Draft, halts: dict[str, Halt]) -> None:
     refusals = [halt.refusal for halt in halts.values() if halt.refusal]
-    if not draft.events and refusals:
-        raise refusals[0] if len(refusals) == 1 else Illegal(" ".join(map(str, refusals)))
-    if draft.has_changes or not draft.events:
+    asking = any(halt.need for halt in halts.values())
+    if not draft.events and refusals and not asking:
+        raise refusals[0] if len(refusals) == 1 else Illegal("\n".join(map(str, refusals)))
+    if draft.has_changes or not (draft.events or asking):
         draft.note("wait", "The work stops.")
-    draft.waits = {crafter: str(halt.refusal) for crafter, halt in halts.items() if halt.refusal}
+    draft.waits = {crafter: str(halt.refusal or "") for crafter, halt in halts.items()}
     hours = sum(event.hours for event in draft.events)
     names = listed(map(draft.name, halts))
     draft.summary = f"{names} {'works' if len(halts) == 1 else 'work'} {show(hours)} h." if hours else ""

@@ -220,6 +220,6 @@ def _finish(draft: Draft, record: WorkshopRecord, job: Job, day: int) -> None:
             quality_change=result.quality_change,
             modifier=f"Complexity {result.complexity}" if result.complexity else modifier,
         )
-        text = f"{crafter.name} finishes {item.title}: {verdict(plan, result)}."
+        text = f"{crafter.name} finishes {record.title}: {verdict(plan, result)}. It is item {item.number}."
     draft.change(record, gone=True, item=item.id)
     draft.note("finish", text, crafter.id, job=record.id, day=day, card=result_card(job))

@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeVar
 
 from craftwright.app.odds import Advice, advise
@@ -59,8 +59,10 @@ def put(
     from craftwright.cli.terminal import print_cards
 
     say("")
-    with suppress(TooLarge):
+    try:
         print_cards(advice().card, stderr=True)
+    except TooLarge as refusal:
+        say(f"No advice: {refusal}")
     return f"{question} ({', '.join(options)} or best; add “always” to keep to it):"
 
 

@@ -27,7 +27,10 @@ _OPTION_FOR = {
 
 
 def option(text: str, *names: str, metavar: str | None = None, panel: str | None = None, **more: Any) -> Any:
-    return typer.Option(*names, help=text, metavar=metavar, rich_help_panel=panel, show_default=False, **more)
+    flag = names and metavar is None and "autocompletion" not in more
+    return typer.Option(
+        *names, help=text, metavar=" " if flag else metavar, rich_help_panel=panel, show_default=False, **more
+    )
 
 
 def argument(text: str, **more: Any) -> Any:

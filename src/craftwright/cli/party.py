@@ -266,9 +266,9 @@ Number = Annotated[str, argument("Its number, from `status`.")]
 
 
 @command(app, "approve", panel=PANEL)
-def approve(proposal: Number, session: Session) -> None:
-    """Agree to a player's proposal."""
-    session.do("approve", proposal=proposal)
+def approve(proposal: Number, session: Session, price: Money = None) -> None:
+    """Agree to a player's proposal, at its price or at yours."""
+    session.do("approve", proposal=proposal, price=price)
 
 
 @command(app, "decline", panel=PANEL)

@@ -1,14 +1,15 @@
 """Running a command on the campaign that `-c` names, and asking whatever it stops for."""
 
+import shlex
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from craftwright.cli.asking import Stopped, always, ask, put, say
-from craftwright.cli.frame import Output, stated
+from craftwright.cli.frame import Output, option, stated
 from craftwright.core.errors import Malformed
 
 if TYPE_CHECKING:
@@ -21,10 +22,11 @@ class Session(Output):
     """Campaign code is imported only from here on, so that one-off jobs start quickly."""
 
     context: typer.Context
+    file_given: Annotated[Path | None, option("The campaign file.", "--campaign", "-c", hidden=True)] = None
 
     @property
     def path(self) -> Path | None:
-        path: Path | None = self.context.find_root().obj
+        path: Path | None = self.file_given or self.context.find_root().obj
         return path
 
     def open(self) -> "Campaign":
@@ -44,7 +46,12 @@ class Session(Output):
     def tell(self, done: "Done") -> None:
         card = done.card
         if done.prompts:
-            card = replace(card, notes=("To go on: craftwright -c FILE answer NAME ANSWER",))
+            card = replace(
+                card,
+                notes=(
+                    f"To go on: craftwright -c {shlex.quote(str(self.path))} answer {shlex.quote(done.prompts[0].name)} …",
+                ),
+            )
         self.show(done.model_copy(update={"card": card}), *done.results)
 
     def converse(self, campaign: "Campaign", done: "Done") -> "Done":

@@ -24,7 +24,8 @@ def entries(texts: Iterable[str] | None) -> list[str]:
 def pairs(texts: Iterable[str] | None, field: str, example: str) -> dict[str, str]:
     """Read names with values, like `weaponcraft=72` or `Weaponcraft 72, Metalcraft 61`."""
     found: dict[str, tuple[str, str]] = {}
-    for text in entries(texts):
+    # A number ends an entry, whether or not a comma follows it.
+    for text in entries(re.sub(r";|(?<=\d)\s+(?=[^\W\d])", ",", whole) for whole in texts or ()):
         name, _, value = text.partition("=") if "=" in text else text.replace(":", " ").rpartition(" ")
         if not (name.strip() and value.strip()):
             raise Malformed(f"{quoted(text)} is not a name and a value.", f"Write it like {example}.", field)

@@ -115,6 +115,8 @@ Words = Annotated[tuple[str, ...] | list[str] | str, BeforeValidator(split)]
 class Request(Model):
     """Something a user asks for. A bad field is a refusal that names it."""
 
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
     @model_validator(mode="wrap")
     @classmethod
     def _refuse(cls, data: Any, handler: ModelWrapValidatorHandler[Self]) -> Self:
@@ -133,7 +135,7 @@ def refusal_for(error: ValidationError) -> Refusal:
     if isinstance(inner, Refusal):
         return type(inner)(inner.cause, inner.remedy, field)
     if fault["type"] == "missing":
-        return Malformed(f"The {name} is missing.", "Please give it.", field)
+        return Malformed(f"Nothing was given for the {name}.", "Please give it.", field)
     if fault["type"] == "extra_forbidden":
         return Malformed(f"There is no field {quoted(field)}.", "Leave it out, or check its spelling.", field)
     return Malformed(f"{quoted(fault['input'])} will not do for the {name}.", advice(fault["msg"]), field)

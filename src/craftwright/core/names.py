@@ -59,8 +59,8 @@ def key(name: str) -> str:
 
 
 def search(text: str, names: Iterable[str]) -> list[str]:
-    """The names that hold every word of the text, whole or in part."""
-    wanted = words(text)
+    """The names that hold every word of the text, whole, in part or in the singular."""
+    wanted = [word.removesuffix("s") if len(word) > 3 else word for word in words(text)]
     return [name for name in names if all(word in "".join(words(name)) for word in wanted)]
 
 

@@ -34,6 +34,14 @@ class Sheet:
     formats: frozenset[str] = frozenset()
 
 
+def text_of(cell: object) -> str:
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    if isinstance(cell, str) and cell.isalnum():
+        return cell
+    return " ".join(str(cell).replace("\u200b", "").replace("\ufeff", "").split())
+
+
 def read_sheets(file: File, is_header: Callable[[Row], bool]) -> list[Sheet]:
     if file.data.startswith(b"PK\3\4"):
         return _workbook(file)
@@ -110,7 +118,13 @@ def _survey(file: File) -> frozenset[str]:
             )
         for name in archive.namelist():
             if name.startswith("xl/worksheets/") and name.endswith(".xml"):
-                cells = re.findall(rb' r="([A-Z]{1,3})(\d{1,9})"(?:[^>/]*)>', archive.read(name))
+                sheet = archive.read(name)
+                if re.search(rb"</f>(?:<v ?/>|<v></v>)?</c>", re.sub(rb't="str"><f>[^<]*</f>', b"", sheet)):
+                    raise Malformed(
+                        f"{file.name} has formulas that were never calculated.",
+                        "Open it in a spreadsheet, and save it.",
+                    )
+                cells = re.findall(rb' r="([A-Z]{1,3})(\d{1,9})"(?:[^>/]*)>', sheet)
                 columns = (int(letters, 36) for letters in {letters for letters, _ in cells})
                 _check_size(file, max((int(row) for _, row in cells), default=0), max(columns, default=0))
             elif name == "xl/styles.xml":

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from craftwright.core.errors import Illegal
 from craftwright.core.numbers import counted
 from craftwright.hourly.job import Job
 from craftwright.odds import spectrum
@@ -60,22 +60,30 @@ class Advisor:
     def __init__(
         self, job: Job, goal: Goal, standing: Sequence[str] = ("best",), record: bool = False
     ) -> None:
-        if job.plan.activity == "gather" and goal.is_set:
-            raise Illegal("Gathering lasts its set hours, so it has no goal to meet.", "Leave the goal out.")
         check_length(job, standing)
-        self.job, self.goal, self._standing = job, goal, standing
+        self.job, self.goal, self._standing, self._record = job, goal, standing, record
         self.obstacle = obstacle(job, goal)
         self.chain = self.explore(goal.mint)
-        self._cheapest = Unlimited(self.chain)
-        self._limited: Limited | None = None
-        self._mint: Unlimited | None = None
-        if self.obstacle:
-            return
-        hours, budget = self._binding_limits()
-        if hours is not None:
-            self._limited = Limited(self.chain, hours, budget, goal.mint, record)
-        elif goal.mint:
-            self._mint = Unlimited(self.chain, mint=True)
+        hours, budget = (None, None) if self.obstacle else self._binding_limits()
+        # A goal that is too large is refused here, before anything is solved.
+        self._problem = None if hours is None else Limited(self.chain, hours, budget, goal.mint)
+
+    @property
+    def is_limited(self) -> bool:
+        """Whether a deadline or budget bears on the choices."""
+        return self._problem is not None
+
+    @cached_property
+    def _limited(self) -> Limited | None:
+        return self._problem.solve(self._record) if self._problem else None
+
+    @cached_property
+    def _cheapest(self) -> Unlimited:
+        return Unlimited(self.chain)
+
+    @cached_property
+    def _mint(self) -> Unlimited | None:
+        return Unlimited(self.chain, mint=True) if self.goal.mint and not self.obstacle else None
 
     def explore(self, watched: bool) -> Chain:
         def allowed(options: Sequence[str]) -> list[str]:
@@ -98,23 +106,22 @@ class Advisor:
 
         hours = None if goal.hours is None else int(goal.hours) - job.progress.hours
         budget = None if goal.budget is None else goal.budget - job.progress.cost
-        if (
-            budget is not None
-            and not goal.noise_price
-            and budget > most("cost", ["injury", "waste", "tools"])
+        longest = 0 if hours is None and budget is None else most("hours", ["injury", "tools"])
+        if budget is not None and budget > most("cost", ["injury", "waste", "tools"]) + longest * (
+            goal.noise_price or 0
         ):
             budget = None
-        if hours is not None and hours > most("hours", ["injury", "tools"]):
+        if hours is not None and hours > longest:
             hours = None
         if hours is None and budget is not None:
-            hours = budget // rate if rate else most("hours", ["injury", "tools"])
+            hours = budget // rate if rate else longest
         return hours, budget
 
     @property
     def chance(self) -> float | None:
         """The chance of the goal under the best choices."""
         if self._limited:
-            return min(self._limited.chance, 1.0)
+            return self._limited.chance
         if self._mint:
             return 1 - self._mint.loss(self.chain.start, self.job.remaining)
         return float(not self.obstacle) if self.goal.is_set else None
@@ -125,7 +132,7 @@ class Advisor:
         names, costs = list(self.chain.penalties[mode]), self._cheapest.losses(mode, remaining).tolist()
         chances = [self.chance] * len(names)
         if self._limited:
-            chances = [min(chance, 1.0) for chance in self._limited.options]
+            chances = list(self._limited.options)
         elif self._mint:
             chances = (1 - self._mint.losses(mode, remaining)).tolist()
         top = max(chance or 0 for chance in chances)

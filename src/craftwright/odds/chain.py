@@ -13,7 +13,7 @@ from craftwright.core.errors import TooLarge
 from craftwright.core.needs import Choice, Roll
 from craftwright.hourly.job import Job, Progress
 
-MAX_HOURS = 20_000_000
+MAX_JOB_HOURS = 20_000_000
 Mark = Literal["hours", "cost", "work"]
 
 
@@ -92,8 +92,8 @@ class Chain:
             self.modes += [to for to in dict.fromkeys(onward) if to not in self.modes]
 
     @classmethod
-    def standing(cls, job: Job, standing: Sequence[str], watched: bool) -> "Chain":
-        return cls(job, lambda options: [first_allowed(standing, options)], watched)
+    def standing(cls, job: Job, standing: Sequence[str], watched: bool, noise_price: int = 0) -> "Chain":
+        return cls(job, lambda options: [first_allowed(standing, options)], watched, noise_price)
 
     def mode(self, state: Progress | Mode) -> Mode:
         return Mode(
@@ -104,6 +104,11 @@ class Chain:
     def reach(self) -> int:
         """The furthest that one hour can go."""
         return max(hour.distance for hours in self.hours.values() for hour in hours)
+
+    @cached_property
+    def dearest(self) -> int:
+        """The most that one Bad Thing can cost."""
+        return max((max(p.costs) for options in self.penalties.values() for p in options.values()), default=0)
 
     @cached_property
     def unit(self) -> int:
@@ -137,8 +142,15 @@ class Walk:
     length: int
 
     @classmethod
-    def of(cls, job: Job, standing: Sequence[str], marks: Sequence[Mark], watched: bool = False) -> "Walk":
-        chain = Chain.standing(job, standing, watched)
+    def of(
+        cls,
+        job: Job,
+        standing: Sequence[str],
+        marks: Sequence[Mark],
+        watched: bool = False,
+        noise_price: int = 0,
+    ) -> "Walk":
+        chain = Chain.standing(job, standing, watched, noise_price)
         unit = chain.unit
         steps: Steps = {}
         for mode in [*([chain.start] if chain.start.pending else []), *chain.hours]:
@@ -196,14 +208,14 @@ def check_length(job: Job, standing: Sequence[str]) -> None:
     plan.check_can_progress()
     # Most jobs are far inside the limit even if every hour is slighted and yields the least that it can.
     slighted = plan.chances(-plan.rules.bad_things.injury_slight)
-    if job.remaining < MAX_HOURS * sum(float(p) for outcome, p in slighted.items() if plan.work[outcome]):
+    if job.remaining < MAX_JOB_HOURS * sum(float(p) for outcome, p in slighted.items() if plan.work[outcome]):
         return
     try:
         hours = rough_hours(job, standing)
     except ZeroDivisionError:  # The chance of progress is too small for a float.
         hours = float("inf")
-    if not 0 <= hours <= MAX_HOURS:
+    if not 0 <= hours <= MAX_JOB_HOURS:
         raise TooLarge(
-            f"This job would take more than the limit of {MAX_HOURS:,} hours.",
+            f"This job would take more than the limit of {MAX_JOB_HOURS:,} hours.",
             "Choose something smaller, a better crafter, or downtime.",
         )

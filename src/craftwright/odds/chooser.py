@@ -9,7 +9,7 @@ from craftwright.odds.endings import fast_choice
 from craftwright.odds.goal import Choices, Job
 
 if TYPE_CHECKING:
-    from craftwright.odds.advisor import Advisor
+    from craftwright.odds import advisor
 
 
 class Chooser:
@@ -17,8 +17,12 @@ class Chooser:
 
     def __init__(self, job: Job, choices: Choices) -> None:
         self._fast, self._standing, self._goal = choices.fast, choices.standing, choices.goal(job)
-        self._advisor: Advisor | None = None
         self._noises = 0
+        self._advisor: advisor.Advisor | None = None
+        if "best" in self._standing and isinstance(job, HourlyJob):
+            from craftwright.odds.advisor import Advisor  # NumPy is loaded only for those who ask for it.
+
+            self._advisor = Advisor(job, self._goal, self._standing, record=True)
 
     def choose(self, job: Job, need: Choice) -> str | None:
         """The answer, or None if the standing orders do not give one."""
@@ -28,12 +32,9 @@ class Chooser:
         if not self._standing:
             return None
         thing = first_allowed(self._standing, need.options)
-        if thing == "best":
-            from craftwright.odds.advisor import Advisor  # NumPy is loaded only for those who ask for it.
-
-            self._advisor = self._advisor or Advisor(job, self._goal, self._standing, record=True)
+        if thing == "best" and self._advisor:
             thing = self._advisor.choose(job, self._noises)
-            self._noises += thing == "noise"
+        self._noises += thing == "noise"
         return thing
 
 

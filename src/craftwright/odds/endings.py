@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from math import comb, fsum
 from typing import Literal
 
@@ -32,15 +33,19 @@ class Endings:
         pairs = [(value, chance) for result, chance in self.results if (value := figure(result)) is not None]
         return Distribution.of(pairs) if len(pairs) == len(self.results) else None
 
-    @property
+    @cached_property
     def hours(self) -> Distribution:
         return Distribution.of((result.hours, chance) for result, chance in self.results)
 
-    @property
+    @cached_property
+    def materials(self) -> Distribution | None:
+        return self.of(lambda result: result.materials)
+
+    @cached_property
     def value(self) -> Distribution | None:
         return self.of(lambda result: result.value)
 
-    @property
+    @cached_property
     def profit(self) -> Distribution | None:
         return self.of(
             lambda r: (
@@ -49,7 +54,7 @@ class Endings:
         )
 
     def wages(self, result: Result) -> Fraction:
-        return self.wage * (result.hours - (result.design_hours or 0))
+        return self.wage and self.wage * (result.hours - (result.design_hours or 0))
 
     def gain(self, result: Result) -> int:
         """What a result adds to the plain article, in the measure that its maker cares about."""
@@ -99,7 +104,7 @@ class Split:
 
 
 def endings(job: Job, fast: Fast = None, goal: Goal | None = None) -> Endings:
-    return Endings(job, tuple(_play_out(job, fast, goal or Goal(), Fraction(1))))
+    return Endings(job, tuple(_play_out(job, fast, goal or Goal(), 1.0, {})))
 
 
 def splits(job: Job, goal: Goal) -> list[Split]:
@@ -126,17 +131,27 @@ def fast_choice(job: Job, need: Choice, fast: Fast, goal: Goal) -> str:
     return str(splits(job, goal)[0].fast if fast == "best" else min(fast or 0, len(need.options) - 1))
 
 
-def _play_out(job: Job, fast: Fast, goal: Goal, chance: Fraction) -> Iterator[tuple[Result, float]]:
+def _play_out(
+    job: Job, fast: Fast, goal: Goal, chance: float, chosen: dict[object, str]
+) -> Iterator[tuple[Result, float]]:
     need = job.need
     if need is None:
-        yield job.result, float(chance)
+        yield job.result, chance
     elif isinstance(need, Choice):  # Fate is the table's to spend, so the odds leave it unspent.
-        answer = fast_choice(job, need, fast, goal) if need.purpose == "fast" else "0"
-        yield from _play_out(job.advance(answer), fast, goal, chance)
+        # A rolled size changes the best split only through a deadline, or by its worth beside any stones.
+        matters = ["ounces"] * (goal.per_day and bool(job.plan.article.stones)) + ["days"] * (
+            goal.hours is not None
+        )
+        case = tuple(
+            answer for answer in job.answers.items() if answer[0] not in {"ounces", "days"} - set(matters)
+        )
+        if case not in chosen:
+            chosen[case] = fast_choice(job, need, fast, goal) if need.purpose == "fast" else "0"
+        yield from _play_out(job.advance(chosen[case]), fast, goal, chance, chosen)
     else:
         for faces, part in _throws(job, need):
             if part:
-                yield from _play_out(job.advance(faces), fast, goal, chance * part)
+                yield from _play_out(job.advance(faces), fast, goal, chance * float(part), chosen)
 
 
 def _throws(job: Job, roll: Roll) -> list[tuple[tuple[int, ...], Fraction]]:

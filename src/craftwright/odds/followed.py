@@ -20,8 +20,8 @@ from craftwright.odds.goal import Goal
 
 Array = NDArray[Any]
 
-MAX_HOURS = 5_000
-MAX_HOURS_WITH_GOAL = 500
+MAX_FOLLOWED_HOURS = 5_000
+MAX_LIMITED_HOURS = 500
 _MAX_EFFORT = 800_000_000
 _NEGLIGIBLE = 1e-14
 
@@ -30,8 +30,9 @@ class BestForecast:
     """The same figures as a `Forecast`. Any price of noise counts as cost."""
 
     def __init__(self, job: Job, standing: Sequence[str], goal: Goal) -> None:
-        job.plan.check_can_progress()
-        limit = MAX_HOURS_WITH_GOAL if goal.is_set else MAX_HOURS
+        self._job, self._goal = job, goal
+        self._advisor = Advisor(job, goal, standing, record=True)
+        limit = MAX_LIMITED_HOURS if self._advisor.is_limited or goal.mint else MAX_FOLLOWED_HOURS
         self._too_large = TooLarge(
             f"Odds under the best choices are worked out for jobs of up to about {limit:,} hours.",
             "Give a standing choice such as mar,injury instead.",
@@ -39,8 +40,6 @@ class BestForecast:
         )
         if rough_hours(job, ["tools"]) > limit:
             raise self._too_large
-        self._job, self._goal = job, goal
-        self._advisor = Advisor(job, goal, standing, record=True)
         self._chain = self._advisor.explore(watched=True)
         self._ends: dict[str, dict[float, float]] = {
             mark: defaultdict(float) for mark in ("hours", "cost", "work")
@@ -54,9 +53,7 @@ class BestForecast:
 
     def _run(self) -> None:
         job, chain = self._job, self._chain
-        dearest = max(
-            (max(p.costs) for options in chain.penalties.values() for p in options.values()), default=0
-        )
+        dearest = chain.dearest
         stride = max(hour.work for hours in chain.hours.values() for hour in hours)
         # Each mode's grid holds the chance of each (work done, cost of Bad Things), from a corner that moves.
         grids: dict[Mode, Array] = {chain.start: np.ones((1, 1))}

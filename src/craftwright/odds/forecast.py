@@ -21,7 +21,10 @@ FEW_STATES = 20_000_000
 
 @dataclass(frozen=True)
 class Forecast:
-    """What is still to come under a standing choice. Each figure is worked out when it is first read."""
+    """What is still to come under a standing choice. Each figure is worked out when it is first read.
+
+    Any price of noise counts as cost.
+    """
 
     job: Job
     standing: Sequence[str]
@@ -30,12 +33,15 @@ class Forecast:
     def __post_init__(self) -> None:
         check_length(self.job, self.standing)
 
+    def _walk(self, marks: Sequence[Mark], watched: bool = False) -> Walk:
+        return Walk.of(self.job, self.standing, marks, watched, self.goal.noise_price or 0)
+
     def _distribution(self, mark: Mark) -> Distribution:
-        return spectrum.distribution(Walk.of(self.job, self.standing, [mark]))
+        return spectrum.distribution(self._walk([mark]))
 
     def mean(self, mark: Mark) -> float:
         """A mean alone, which is quicker than its distribution."""
-        return spectrum.mean(Walk.of(self.job, self.standing, [mark]))
+        return spectrum.mean(self._walk([mark]))
 
     @cached_property
     def hours(self) -> Distribution:
@@ -52,7 +58,7 @@ class Forecast:
 
     @cached_property
     def p_mint(self) -> float:
-        walk = Walk.of(self.job, self.standing, ["hours"], watched=True)
+        walk = self._walk(["hours"], watched=True)
         mint, total = (spectrum.transform(walk, np.zeros((1, 1)), only)[0].real for only in (True, False))
         return float(min(mint / total, 1))
 
@@ -81,7 +87,7 @@ class Forecast:
         chances = [alone[mark] for mark in binding] + ([self.p_mint] if goal.mint else [])
         if len(chances) < 2 or min(chances) < _CERTAIN:
             return float(min(chances, default=1.0))
-        walk = Walk.of(self.job, self.standing, binding, goal.mint)
+        walk = self._walk(binding, goal.mint)
         rate = self.job.plan.attempt_cost
         if len(binding) == 2 and all(
             h * rate == c for steps in walk.steps.values() for _, _, (h, c) in steps
@@ -90,12 +96,12 @@ class Forecast:
             binding = [min(binding, key=alone.__getitem__)]
             if not goal.mint:
                 return float(alone[binding[0]])
-            walk = Walk.of(self.job, self.standing, binding, goal.mint)
+            walk = self._walk(binding, goal.mint)
         if len(binding) == 2:
-            chain = Chain.standing(self.job, self.standing, goal.mint)
-            with suppress(TooLarge):  # A small job keeps every frequency, and then its states are fewer.
-                return min(
-                    Limited(chain, limits["hours"], limits["cost"], goal.mint, most=FEW_STATES).chance, 1.0
-                )
+            chain = Chain.standing(self.job, self.standing, goal.mint, goal.noise_price or 0)
+            # A small price keeps every frequency, and then its states are the fewer.
+            most = FEW_STATES * (20 if self.job.remaining <= 20 * chain.reach else 1)
+            with suppress(TooLarge):
+                return Limited(chain, limits["hours"], limits["cost"], goal.mint, most).solve().chance
         marginals = [getattr(self, mark) for mark in binding]
         return spectrum.chance_within(walk, marginals, [limits[mark] for mark in binding], goal.mint)

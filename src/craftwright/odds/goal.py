@@ -40,6 +40,7 @@ class Goal:
     noise_price: int | None = None
     quality_change: int | None = None
     per_day: bool = False
+    quality_text: str = ""
 
     @property
     def is_set(self) -> bool:
@@ -49,7 +50,7 @@ class Goal:
     def text(self, rules: Rules) -> str:
         parts = ["Mint"] if self.mint else []
         if self.quality_change is not None:
-            parts.append(f"at least {self.quality_change:+} on the plain article".replace("-", "−"))
+            parts.append(f"with at least {self.quality_text}")
         limits = [] if self.hours is None else [rules.calendar.show(self.hours)]
         limits += [] if self.budget is None else [rules.coins.show(self.budget)]
         return ", ".join(parts + ([f"within {listed(limits)}"] if limits else []))
@@ -103,7 +104,8 @@ class Choices(Request):
         with about("within_hours"):
             hours = None if self.within_hours is None else rules.calendar.read(self.within_hours)
         if not isinstance(job, HourlyJob):
-            return Goal(hours, quality_change=self._quality_change(job), per_day=self.per_day)
+            change, text = (None, "") if self.quality is None else self._quality_change(job)
+            return Goal(hours, quality_change=change, per_day=self.per_day, quality_text=text)
         with about("budget"):
             budget = None if self.budget is None else int(rules.coins.read(self.budget))
         with about("noise_price"):
@@ -114,23 +116,22 @@ class Choices(Request):
                 )
         return Goal(hours, budget, self.mint, noise)
 
-    def _quality_change(self, job: WorkshopJob) -> int | None:
-        if self.quality is None:
-            return None
+    def _quality_change(self, job: WorkshopJob) -> tuple[int, str]:
         text, article = str(self.quality).strip(), job.plan.article
         if not (text.removeprefix("+").isdecimal() and len(text) < 5):
             raise Malformed(
                 f"{quoted(text)} is not a quality.", "Give a rating like 13, or a gain like +1.", "quality"
             )
+        measure = "Complexity" if article.complexity and job.plan.activity == "craft" else "quality"
         if text.startswith("+"):
-            return int(text)
-        if article.complexity:
-            return int(text) - plain_complexity(job)
+            return int(text), f"{text} {measure}"
+        if measure == "Complexity":
+            return int(text) - plain_complexity(job), f"Complexity {text}"
         if article.quality is None:
             raise Illegal(
                 f"The base quality of {article.name} is unknown.", "Ask for a gain, like +1.", "quality"
             )
-        return int(text) - article.quality + job.plan.lost
+        return int(text) - article.quality + job.plan.lost, f"quality {text}"
 
 
 def plain_complexity(job: WorkshopJob) -> int:

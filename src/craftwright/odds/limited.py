@@ -1,20 +1,19 @@
 """The best Bad Things under a deadline, a budget or both."""
 
-from collections.abc import Mapping
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from craftwright.core.errors import TooLarge
-from craftwright.odds.chain import Chain, Mode
+from craftwright.odds.chain import Chain, Mode, Penalty
 
 Array = NDArray[Any]
+Tables = dict[Mode, Array]
 
 MAX_STATES = 60_000_000
-MAX_HOURS = 20_000
-TIE = 1e-12
+MAX_HOURS_SOLVED = 20_000
+TIE = 1e-10
 _BLOCK = 96
 
 
@@ -24,92 +23,101 @@ class Limited:
     A state is (hours left, slack, distance left, mode). Slack is the budget beyond what the hours
     left would use: an ordinary hour leaves it alone, so it stays a short axis. A Bad Thing that
     costs more than the slack eats into the hours that can still be paid for.
+
+    Each mode has a table. Its rows run from a deficit of the dearest Bad Thing up to the most
+    slack, and its columns from the finish back to the start.
     """
 
     def __init__(
-        self,
-        chain: Chain,
-        hours: int,
-        budget: int | None,
-        mint: bool,
-        record: bool = False,
-        most: int = MAX_STATES,
+        self, chain: Chain, hours: int, budget: int | None, mint: bool, most: int = MAX_STATES
     ) -> None:
-        self._chain, self._hours, self._budget = chain, hours, budget
-        self._rate = rate = chain.job.plan.attempt_cost
-        last, spare = (int(n) for n in self._place(0, np.array(0)))
-        unit = chain.unit
-        reach, length = chain.reach // unit, -(-max(chain.job.remaining, 0) // unit)
-        width = 1 if budget is None else max(spare + 1, rate)
-        if last * width * length > most or last > MAX_HOURS:
+        """Size the problem, and refuse one that is too large. `solve` does the work."""
+        self._chain, self._hours, self._budget, self._mint = chain, hours, budget, mint
+        self._rate = chain.job.plan.attempt_cost
+        self._last, self._spare = (int(n) for n in self._place(0, np.array(0)))
+        self._reach, self._length = chain.reach // chain.unit, -(-max(chain.job.remaining, 0) // chain.unit)
+        self._width = 1 if budget is None else max(self._spare + 1, self._rate)
+        if self._last * self._width * self._length > most or self._last > MAX_HOURS_SOLVED:
             raise TooLarge(
                 "This goal is too large to solve exactly.",
                 f"Hours × work left × (budget − hours) must be within {most:,}, and hours within "
-                f"{MAX_HOURS:,}. Drop the deadline or the budget, or ask again nearer the end.",
+                f"{MAX_HOURS_SOLVED:,}. Drop the deadline or the budget, or ask again nearer the end.",
             )
-        dearest = (
-            0
-            if budget is None
-            else max(
-                (max(p.costs) for options in chain.penalties.values() for p in options.values()), default=0
-            )
-        )
-        # Rows run from a deficit of `dearest` up to the most slack; columns from the finish back to the start.
-        shape = (dearest + width, reach + length)
-        live = [mode for mode in chain.modes if not (mint and mode.marred)]
+        self._deficit = 0 if budget is None else chain.dearest
+        self._scratch = np.zeros((self._width, self._reach + self._length))
+        self._bands: dict[int, Array] = {}
+        self._ties: Tables = {}
+        self.chance = 0.0
+        self.options = [0.0] * len(chain.penalties.get(chain.start, ()))
+
+    def solve(self, record: bool = False) -> "Limited":
+        """Find `chance` and each option's. With `record`, also keep the best options at every state."""
+        chain, shape = self._chain, (self._deficit + self._width, self._reach + self._length)
+        live = [mode for mode in chain.modes if not (self._mint and mode.marred)]
         now, before = ({mode: np.zeros(shape) for mode in live} for _ in range(2))
-        scratch, nothing = np.zeros((width, shape[1])), np.zeros((width, shape[1]))
-        payers = (
-            {
-                p: _Payer(p, dearest)
-                for p in {tuple(p.costs.items()) for o in chain.penalties.values() for p in o.values()}
+        rolling = {mode: _moves(chain, mode, live) for mode in live if mode in chain.hours}
+        choosing = [mode for mode in live if mode in chain.penalties]
+        if record:
+            self._ties = {
+                m: np.zeros((self._last + 1, self._width, self._length + 1), np.uint8) for m in choosing
             }
-            if dearest
-            else {}
-        )
-        moves = {mode: _moves(chain, mode, live) for mode in live if mode in chain.hours}
-        self._ties: dict[Mode, Array] = {
-            mode: np.zeros((last + 1, width, length + 1), np.uint8)
-            for mode in live
-            if record and mode in chain.penalties
-        }
-        self.options: list[float] = [0.0] * len(chain.penalties.get(chain.start, ()))
-        for left in range(last + 1):
+        for left in range(self._last + 1):
             now, before = before, now
-            for mode, steps in moves.items():
-                # Flat slices are contiguous, and what spills between rows lands on the finish, set next.
-                flat, part = now[mode][dearest:].reshape(-1), scratch.reshape(-1)[reach:]
-                flat[:] = 0
-                for (distance, to), chance in steps.items() if left else ():
-                    source = before[to][dearest:].reshape(-1)
-                    flat[reach:] += np.multiply(
-                        source[reach - distance : flat.size - distance], chance, out=part
-                    )
-                now[mode][dearest:, :reach] = mode.mint or not mint
-                if rate and left and dearest:  # A deficit is one hour fewer, with that hour's cost as slack.
-                    now[mode][:dearest] = before[mode][rate : rate + dearest]
-            for mode in live:
-                if mode not in chain.penalties:
-                    continue
-                values = [
-                    nothing
-                    if p.to not in now
-                    else payers[tuple(p.costs.items())](now[p.to])
-                    if dearest
-                    else now[p.to]
-                    for p in chain.penalties[mode].values()
-                ]
-                best = now[mode][dearest:]
-                best[:] = values[0]
-                for value in values[1:]:
-                    np.maximum(best, value, out=best)
-                if record:
-                    np.subtract(best, TIE, out=scratch)
-                    for bit, value in enumerate(values):
-                        self._ties[mode][left] |= (value >= scratch)[:, reach - 1 :].view(np.uint8) << bit
-                if left == last and mode == chain.start:
-                    self.options = [float(value[spare, -1]) for value in values]
-        self.chance = float(now[chain.start][dearest + spare, -1]) if chain.start in now else 0.0
+            for mode, moves in rolling.items():
+                self._roll(mode, moves, now[mode], before)
+            for mode in choosing:
+                self._choose(mode, left, now)
+        if chain.start in now:
+            self.chance = min(float(now[chain.start][self._deficit + self._spare, -1]), 1.0)
+        return self
+
+    def _roll(self, mode: Mode, moves: dict[tuple[int, Mode], float], table: Array, before: Tables) -> None:
+        deficit, reach = self._deficit, self._reach
+        # Flat slices are contiguous, and what spills between rows lands on the finish, which is set next.
+        flat, part = table[deficit:].reshape(-1), self._scratch.reshape(-1)[reach:]
+        flat[:] = 0
+        for (distance, to), chance in moves.items():
+            source = before[to][deficit:].reshape(-1)[reach - distance : flat.size - distance]
+            flat[reach:] += np.multiply(source, chance, out=part)
+        table[deficit:, :reach] = mode.mint or not self._mint
+        if self._rate:  # A deficit is one hour fewer, with that hour's cost as slack.
+            table[:deficit] = before[mode][self._rate : self._rate + deficit]
+
+    def _choose(self, mode: Mode, left: int, now: Tables) -> None:
+        values = [self._after(penalty, now) for penalty in self._chain.penalties[mode].values()]
+        best = now[mode][self._deficit :]
+        best[:] = values[0]
+        for value in values[1:]:
+            np.maximum(best, value, out=best)
+        if mode in self._ties:
+            good_enough = np.subtract(best, TIE, out=self._scratch)
+            for bit, value in enumerate(values):
+                self._ties[mode][left] |= (value >= good_enough)[:, self._reach - 1 :].view(np.uint8) << bit
+        if left == self._last and mode == self._chain.start:
+            self.options = [min(float(value[self._spare, -1]), 1.0) for value in values]
+
+    def _after(self, penalty: Penalty, now: Tables) -> Array:
+        """The chances once a Bad Thing is paid for: a table's rows, averaged over what it may cost."""
+        deficit, width = self._deficit, self._width
+        if penalty.to not in now:
+            return np.broadcast_to(0.0, self._scratch.shape)
+        table = now[penalty.to]
+        if self._budget is None:
+            return table
+        if len(penalty.costs) == 1:
+            return table[deficit - min(penalty.costs) :][:width]
+        if id(penalty) not in self._bands:
+            shifts = [
+                float(p) * np.eye(_BLOCK, _BLOCK + deficit, deficit - cost)
+                for cost, p in penalty.costs.items()
+            ]
+            self._bands[id(penalty)] = np.sum(shifts, axis=0)
+        band, blocks = (
+            self._bands[id(penalty)],
+            [(at, min(_BLOCK, width - at)) for at in range(0, width, _BLOCK)],
+        )
+        parts = [band[:n, : n + deficit] @ table[at : at + n + deficit] for at, n in blocks]
+        return np.asarray(parts[0] if len(parts) == 1 else np.concatenate(parts))
 
     def _place(self, hours: int, cost: Array) -> tuple[Array, Array]:
         """The hours left and the slack, after these hours and costs."""
@@ -126,11 +134,10 @@ class Limited:
         bits = np.arange(len(self._chain.penalties[mode])).reshape(-1, 1, 1)
         ties = np.full(np.broadcast(remaining, cost).shape, 255)
         if mode in self._ties:
-            table, (left, slack) = self._ties[mode], self._place(hours, cost)
+            left, slack = self._place(hours, cost)
             column = -(-np.maximum(remaining, 0) // self._chain.unit)
-            ties = np.where(
-                left < 0, ties, table[np.maximum(left, 0), np.clip(slack, 0, table.shape[1] - 1), column]
-            )
+            recorded = self._ties[mode][np.maximum(left, 0), np.clip(slack, 0, self._width - 1), column]
+            ties = np.where(left < 0, ties, recorded)
         return np.asarray((ties >> bits) & 1, bool)
 
 
@@ -141,21 +148,3 @@ def _moves(chain: Chain, mode: Mode, live: list[Mode]) -> dict[tuple[int, Mode],
             way = hour.distance // chain.unit, hour.to
             moves[way] = moves.get(way, 0) + float(hour.chance)
     return moves
-
-
-class _Payer:
-    """Averages a table's rows over what one Bad Thing may cost."""
-
-    def __init__(self, costs: tuple[tuple[int, Fraction], ...], dearest: int) -> None:
-        self._costs: Mapping[int, Fraction] = dict(costs)
-        self._dearest = dearest
-        self._band = sum(float(p) * np.eye(_BLOCK, _BLOCK + dearest, dearest - cost) for cost, p in costs)
-
-    def __call__(self, table: Array) -> Array:
-        dearest = self._dearest
-        width = len(table) - dearest
-        if len(self._costs) == 1:
-            return table[dearest - min(self._costs) :][:width]
-        blocks = [(at, min(_BLOCK, width - at)) for at in range(0, width, _BLOCK)]
-        parts = [np.asarray(self._band)[:n, : n + dearest] @ table[at : at + n + dearest] for at, n in blocks]
-        return np.asarray(parts[0] if len(parts) == 1 else np.concatenate(parts))

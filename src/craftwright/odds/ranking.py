@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
-from craftwright.core.errors import Illegal
 from craftwright.core.names import key
 from craftwright.odds.endings import Fast, endings
 from craftwright.odds.goal import Goal
@@ -73,10 +72,10 @@ def prospects(rules: Rules, articles: Iterable[Article], hands: Hands, fast: Fas
 
 
 def _factors(plan: Plan, fast: Fast, price: Fraction) -> tuple[float, float] | None:
-    """The mean time and value as multiples of the listed ones, or None if the test cannot be made."""
-    try:
-        _ = plan.target, plan.design_target
-    except Illegal:
+    """The mean time and value as multiples of the listed ones, or None if a skill is lacking."""
+    if plan.hands.lacks(plan.test) or (
+        plan.article.design_test and plan.hands.lacks(plan.article.design_test)
+    ):
         return None
     ends = endings(job_for(plan), fast, Goal(per_day=True))
     value = ends.value

@@ -22,7 +22,16 @@ class Fault(NamedTuple):
         return f"{'.'.join(parts)}: {self.problem}" if self.place else self.problem
 
 
-def refusal_of(origin: str, faults: Sequence[Fault]) -> Refusal:
+def with_suggestion(fault: Fault, base: dict[str, Any]) -> Fault:
+    """A new trade or article that lacks something may be a misspelling of an old one."""
+    table = base.get(str(fault.place[0])) if len(fault.place) > 2 else None
+    name = str(fault.place[1]) if isinstance(table, dict) else ""
+    if isinstance(table, dict) and name not in table and (close := nearest(name, list(table), cutoff=80)):
+        return Fault(fault.place, f"{fault.problem} Or did you mean {quoted(close[0])}?")
+    return fault
+
+
+def refusal_for_faults(origin: str, faults: Sequence[Fault]) -> Refusal:
     if len(faults) == 1:
         return Malformed(f"{origin}: {faults[0]}")
     lines = [f"  {fault}" for fault in faults[:_MAX_SHOWN]]

@@ -11,7 +11,7 @@ from craftwright.core.errors import Malformed, Refusal, TooLarge, about, quoted
 from craftwright.core.files import MEGABYTE, File, PathLike, nests_deeper
 from craftwright.core.names import find, key, label
 from craftwright.hourly import rules as hourly
-from craftwright.packs.faults import Fault, faults_of, misplaced_truths, refusal_of
+from craftwright.packs.faults import Fault, faults_of, misplaced_truths, refusal_for_faults, with_suggestion
 from craftwright.packs.pack import Article, Pack, Rules
 from craftwright.workshop import rules as workshop
 from craftwright.workshop.article import Article as WorkshopArticle
@@ -77,7 +77,7 @@ def load_pack(source: File | PathLike) -> Pack:
             f"{file.name}: `extends` {problem}.",
             'Begin the file with extends = "hourly" or extends = "workshop", above any [table].',
         )
-    return _build(_merged(builtin_document(extends), document), file.name)
+    return _build(_merged(builtin_document(extends), document), file.name, builtin_document(extends))
 
 
 def _parse(file: File) -> Document:
@@ -121,15 +121,16 @@ def _merged(base: Document, changes: Document) -> Document:
     return merged
 
 
-def _build(document: Document, origin: str) -> Pack:
+def _build(document: Document, origin: str, base: Document | None = None) -> Pack:
+    def refused(faults: list[Fault]) -> Refusal:
+        return refusal_for_faults(origin, [with_suggestion(fault, base or {}) for fault in faults])
+
     rules_model, article_model = MODELS[document["ruleset"]]
     figures = {name: value for name, value in document.items() if name not in ("name", "articles")}
     try:
         rules = rules_model.model_validate(figures)
     except ValidationError as error:
-        raise refusal_of(
-            origin, faults_of(error, rules_model, figures, extra=("name", "extends", "articles"))
-        ) from None
+        raise refused(faults_of(error, rules_model, figures, extra=("name", "extends", "articles"))) from None
     name, entries = document["name"], document.get("articles", {})
     if not (isinstance(name, str) and name.strip() and isinstance(entries, dict)):
         wrong = (
@@ -137,7 +138,7 @@ def _build(document: Document, origin: str) -> Pack:
             if isinstance(entries, dict)
             else Fault(("articles",), _ARTICLES)
         )
-        raise refusal_of(origin, [wrong])
+        raise refused([wrong])
     articles: dict[str, Article] = {}
     faults = misplaced_truths(figures, rules.model_dump())
     for title, entry in entries.items():
@@ -152,7 +153,7 @@ def _build(document: Document, origin: str) -> Pack:
         except Refusal as refusal:
             faults.append(Fault((*place, *filter(None, [refusal.field])), str(refusal)))
     if faults:
-        raise refusal_of(origin, faults)
+        raise refused(faults)
     return Pack(label(name), rules, articles)
 
 
@@ -171,6 +172,8 @@ def _article(rules: Rules, model: type[BaseModel], name: str, entry: Any) -> Art
     if isinstance(rules, hourly.Rules):
         return hourly.Article.model_validate(figures)
     article = WorkshopArticle.model_validate(figures)
+    if not article.trade:
+        raise Malformed("A new article needs its trade.", "Add it.", "trade")
     if article.trade not in rules.trades:
         article = article.model_copy(update={"trade": rules.trade_named(article.trade)})
     rules.listed_expense(article)

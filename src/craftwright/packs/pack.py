@@ -1,15 +1,18 @@
 """A loaded pack: the rules of one ruleset, and a catalogue of articles."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, TypeVar
 
-from craftwright.core.errors import Illegal, about
-from craftwright.core.names import find, key
+from craftwright.core.errors import Illegal, Unknown, about, quoted
+from craftwright.core.names import find, key, nearest
 from craftwright.hourly import rules as hourly
 from craftwright.workshop import rules as workshop
 from craftwright.workshop.article import Article as WorkshopArticle
+from craftwright.workshop.article import Skills
 from craftwright.workshop.design import Design
+from craftwright.workshop.expense import ByCoverage
 
 Ruleset = Literal["hourly", "workshop"]
 Rules = hourly.Rules | workshop.Rules
@@ -30,7 +33,7 @@ class Pack:
         if not isinstance(self.rules, kind):
             wanted = kind.model_fields["ruleset"].default
             raise Illegal(
-                f"That belongs to the {wanted} rules, but {self.name} uses the {self.rules.ruleset} rules.",
+                f"The {wanted} rules are needed here, but {self.name} is for the {self.rules.ruleset} rules.",
                 f"Use a pack or campaign of the {wanted} rules.",
             )
         return self.rules
@@ -47,6 +50,31 @@ class Pack:
                     key(find(name, (article.name for article in self.articles.values()), "article", remedy))
                 ]
             )
+
+    @cached_property
+    def tests(self) -> list[Skills]:
+        """Every test that a workshop pack names."""
+        trades = self.rules_for(workshop.Rules).trades.values()
+        articles = [a for a in self.articles.values() if isinstance(a, WorkshopArticle)]
+        tests = [test for a in articles for test in (a.test, a.design_test, *a.other_tests)]
+        tests += [
+            covering.test
+            for t in trades
+            if isinstance(t.expense, ByCoverage)
+            for covering in t.expense.materials.values()
+        ]
+        return list(dict.fromkeys(filter(None, [*(trade.test for trade in trades), *tests])))
+
+    def check_spelling(self, skills: Iterable[str]) -> None:
+        """Any skill may be recorded, but one a letter or two from a skill of these rules is surely a slip."""
+        known = list(
+            dict.fromkeys(skill for test in self.tests for skill in (test.tested, *test.secondaries))
+        )
+        for skill in skills:
+            if key(skill) not in map(key, known) and (close := nearest(skill, known, cutoff=85)):
+                raise Unknown(
+                    f"There is no skill called {quoted(skill)}.", f"Did you mean {close[0]}?", "skills"
+                )
 
     def designed(self, name: str, design: Design | None = None) -> WorkshopArticle:
         """The workshop article that a name and a design come to."""

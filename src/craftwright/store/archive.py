@@ -58,7 +58,9 @@ def restore(source: File | PathLike, path: PathLike) -> None:
     except (ValueError, RecursionError, Malformed):
         document = None
     if not isinstance(document, dict) or document.get("format") != FORMAT:
-        raise Malformed(f"{file.name} is not a whole Craftwright export.", "Give a file that `export` wrote.")
+        raise Malformed(
+            f"{file.name} is not a whole Craftwright export.", "Give an exported campaign, whole."
+        )
     check_version(file.name, document.get("version"))
     with new_database(path) as book:
         try:

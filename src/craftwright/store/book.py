@@ -220,27 +220,22 @@ class SqlBook:
                 ((entry.command, record, wrote) for record, wrote in touched.items()),
             )
         execute(
-            "INSERT INTO commands VALUES (?, ?, ?, NULL, NULL, ?, ?) ON CONFLICT DO UPDATE SET active = excluded.active",
-            (
-                entry.command,
-                entry.verb,
-                entry.summary,
-                entry.target if reversible else None,
-                seq if reversible else None,
-            ),
+            """INSERT INTO commands VALUES (?, ?, ?, NULL, NULL, ?)
+            ON CONFLICT DO UPDATE SET active = excluded.active""",
+            (entry.command, entry.verb, entry.summary, seq if reversible else None),
         )
-        if entry.target and reversible:
-            execute("UPDATE commands SET corrected_by = ? WHERE number = ?", (entry.command, entry.target))
-        elif entry.target:
-            undone = entry.verb == "undo"
+        corrector: int | None = entry.command
+        replaced = entry.replaces
+        if entry.target:
+            undone_by = entry.command if entry.verb == "undo" else None
             execute(
                 "UPDATE commands SET undone_by = ?, active = ? WHERE number = ?",
-                (entry.command if undone else None, seq, entry.target),
+                (undone_by, seq, entry.target),
             )
-            execute(
-                "UPDATE commands SET corrected_by = ?1 WHERE number = (SELECT corrects FROM commands WHERE number = ?2)",
-                (None if undone else entry.target, entry.target),
-            )
+            first = self._one("SELECT data FROM entries WHERE command = ? ORDER BY seq", entry.target)
+            corrector, replaced = None if undone_by else entry.target, _loads(first).get("replaces", ())
+        for number in replaced:
+            execute("UPDATE commands SET corrected_by = ? WHERE number = ?", (corrector, number))
 
 
 def _loads(text: str) -> Document:

@@ -39,7 +39,6 @@ CREATE TABLE commands (
     summary TEXT NOT NULL,
     undone_by INTEGER,
     corrected_by INTEGER,
-    corrects INTEGER,
     active INTEGER
 );
 CREATE INDEX commands_by_activity ON commands (undone_by IS NULL, active) WHERE active IS NOT NULL;

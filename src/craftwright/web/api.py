@@ -24,6 +24,7 @@ from craftwright.campaign.work import MAX_ROLLED_HOURS
 from craftwright.core.errors import TooLarge
 from craftwright.core.files import File
 from craftwright.core.model import Report, Words, build_all
+from craftwright.core.names import no_match
 from craftwright.exchange.markdown import to_markdown
 from craftwright.hourly.job import Job as HourlyJob
 from craftwright.odds.chain import rough_hours
@@ -79,7 +80,7 @@ def one_off_odds(sketch: Sketch) -> Odds:
 def one_off_play(sketch: Play) -> HourlyResult | WorkshopResult:
     """Play a job to its end."""
     job = sketch.job()
-    if isinstance(job, HourlyJob) and rough_hours(job, ()) > MAX_ROLLED_HOURS:
+    if isinstance(job, HourlyJob) and job.plan.can_progress and rough_hours(job, ()) > MAX_ROLLED_HOURS:
         raise TooLarge(
             f"The server plays jobs of up to {MAX_ROLLED_HOURS:,} hours.",
             "Play this one from the command line.",
@@ -237,3 +238,8 @@ def _add_command(verb: str, model: type[Command]) -> None:
 
 for name, command_model in VERBS.items():
     _add_command(name, command_model)
+
+
+@router.post("/commands/{verb}", include_in_schema=False)
+def unknown_command(verb: str) -> None:
+    raise no_match(verb, list(VERBS), "command")

@@ -9,7 +9,6 @@ from starlette.responses import RedirectResponse, Response
 
 from craftwright.app.balance import balance, check_pack
 from craftwright.app.imports import Understood
-from craftwright.campaign.places import workshop_kinds
 from craftwright.campaign.records import GM
 from craftwright.core.card import Card
 from craftwright.core.errors import Illegal, about
@@ -26,8 +25,10 @@ router = APIRouter()
 def desk(visit: Visit) -> Response:
     visit.check_gm()
     status = visit.campaign.status(forecasts=False)
-    kinds = workshop_kinds(visit.campaign.pack) if status.ruleset == "workshop" else []
-    return visit.render("desk.html", status=status, kinds=kinds)
+    kinds = (
+        sorted({test.tested for test in visit.campaign.pack.tests}) if status.ruleset == "workshop" else []
+    )
+    return visit.render("desk.html", status=status, kinds=kinds, home=f"{visit.base}/desk")
 
 
 def _read_files(visit: Visit) -> Response:

@@ -71,8 +71,8 @@ class Attempt:
 class Form:
     """One form as a template draws it."""
 
-    def __init__(self, name: str, attempt: Attempt | None) -> None:
-        self.name = name
+    def __init__(self, name: str, attempt: Attempt | None, action: str) -> None:
+        self.name, self.action = name, action
         self.request_id = secrets.token_urlsafe(12)
         self._fields = attempt.fields if attempt and attempt.form == name else None
         self._refusal = attempt.refusal if attempt and self._fields is not None else None

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from craftwright.core.files import MEGABYTE
@@ -16,11 +16,17 @@ MAX_UPLOAD = 100 * MEGABYTE
 
 _LOOPBACK = frozenset({"localhost", "127.0.0.1", "::1"})
 _HEADERS = {
-    "content-security-policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    "content-security-policy": (
+        "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    ),
     "x-content-type-options": "nosniff",
     "referrer-policy": "same-origin",
     "cache-control": "no-store",
 }
+# It holds only our own words, and no stylesheet, since that too needs a token.
+_BARE_PAGE = """<!doctype html><html lang="en"><meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark"><title>Craftwright</title><main><h1>{cause}</h1><p>{remedy}</p></main>
+"""
 
 
 def cookie_name(request: Request) -> str:
@@ -118,4 +124,4 @@ def _is_foreign(request: Request, host: str) -> bool:
 def _refuse(request: Request, status: int, cause: str, remedy: str) -> Response:
     if "/api/" in request.scope["path"]:
         return JSONResponse({"cause": cause, "remedy": remedy, "field": None}, status)
-    return PlainTextResponse(f"{cause} {remedy}\n", status)
+    return HTMLResponse(_BARE_PAGE.format(cause=cause, remedy=remedy), status)

@@ -15,6 +15,7 @@ from craftwright.app.sketch import Sketch
 from craftwright.campaign.commands import Start
 from craftwright.core.errors import Refusal
 from craftwright.core.model import Report
+from craftwright.core.names import key
 from craftwright.packs.load import builtin
 from craftwright.packs.pack import Pack
 from craftwright.web.forms import Attempt, Fields, read_form
@@ -35,7 +36,7 @@ def plan(visit: Visit) -> Response:
     crafters = [c for c in status.characters if visit.acts_for(c.id)]
     usual = {"who": crafters[0].id} if crafters else {}
     usual |= {"stars": "3"} if status.ruleset == "workshop" and not status.workshops else {}
-    fields = _fields(visit, usual)
+    fields = _fields(visit, campaign.pack, usual)
     crafter = next((c for c in crafters if c.id == fields.get("who")), None)
     ranking = None
     if crafter and status.ruleset == "workshop" and not fields.get("name"):
@@ -63,7 +64,7 @@ def plan(visit: Visit) -> Response:
 def planner(visit: Visit) -> Response:
     ruleset = "hourly" if visit.query("rules") == "hourly" else "workshop"
     pack = builtin(ruleset)
-    fields = _fields(visit, {"edu": "1", "dex": "1"} if ruleset == "hourly" else {"stars": "3"})
+    fields = _fields(visit, pack, {"edu": "1", "dex": "1"} if ruleset == "hourly" else {"stars": "3"})
 
     def odds() -> Report:
         # A skill that the visitor has not given starts at a journeyman's 60.
@@ -78,9 +79,17 @@ def planner(visit: Visit) -> Response:
     return visit.render("plan.html", ranking=None, **_planned(visit, pack, fields, odds))
 
 
-def _fields(visit: Visit, usual: dict[str, str]) -> Fields:
+def _fields(visit: Visit, pack: Pack, usual: dict[str, str]) -> Fields:
     given = visit.attempt.fields if visit.attempt else visit.request.query_params
     fields = [(name, str(value)) for name, value in given.multi_items()]
+    name, drawn_for = (str(given.get(field, "")).strip() or "?" for field in ("name", "drawn_for"))
+    if "drawn_for" in given and key(name) != key(drawn_for) and (pack.listed(name) or pack.listed(drawn_for)):
+        # These were typed for another article, and are about to leave the screen.
+        fields = [
+            (field, value)
+            for field, value in fields
+            if not field.startswith(("design.", "price", "crew", "proxies."))
+        ]
     return QueryParams(fields + [(name, value) for name, value in usual.items() if name not in given])
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from fastapi import Depends, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
+from fastapi.security import HTTPBearer
 from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse, Response
 from starlette.staticfiles import StaticFiles
@@ -27,8 +28,15 @@ def create_app(hall: Hall) -> FastAPI:
     prefix = "/c/{slug}" if hall.shelf else ""
     for router in (table.router, planner.router, desk.router):
         app.include_router(router, prefix=prefix)
-    app.include_router(api.router, prefix=prefix, dependencies=[Depends(_named)] if hall.shelf else [])
-    for router in (planner.alone, api.alone, *([lobby.router] if hall.shelf else [])):
+    # The guard checks tokens; this only describes them.
+    token = (
+        [Depends(HTTPBearer(auto_error=False, description="The token in your link."))] if hall.keys else []
+    )
+    app.include_router(
+        api.router, prefix=prefix, dependencies=token + ([Depends(_named)] if hall.shelf else [])
+    )
+    app.include_router(api.alone, dependencies=token)
+    for router in (planner.alone, *([lobby.router] if hall.shelf else [])):
         app.include_router(router)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     for error in (Refusal, HTTPException, RequestValidationError):

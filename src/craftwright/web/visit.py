@@ -104,12 +104,13 @@ class Visit:
         return self.seat.is_gm or self.seat.who == who
 
     def render(self, template: str, code: int = 200, **context: Any) -> Response:
+        """`home` is where the page's forms post, if it may be drawn at another address."""
         refusal = self.attempt.refusal if self.attempt and self.posted is not None else None
         shared = {
             "visit": self,
             "base": self.base,
             "gm": self.seat.is_gm,
-            "form": partial(Form, attempt=self.attempt),
+            "form": partial(Form, attempt=self.attempt, action=context.get("home", "")),
             "refusal": refusal,
             "news": None if refusal else self.hall.news.get(self.query("done"), Done),
             "status": None,

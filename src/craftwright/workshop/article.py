@@ -1,9 +1,10 @@
 """An article: the figures that say what is being made."""
 
 import re
+from fractions import Fraction
 from typing import Annotated, Any, NamedTuple
 
-from pydantic import Field, PlainSerializer, PlainValidator, WithJsonSchema
+from pydantic import AfterValidator, Field, PlainSerializer, PlainValidator, WithJsonSchema
 
 from craftwright.core.errors import Malformed, quoted
 from craftwright.core.model import Exact, Label, Model, Positive, Remark, checked
@@ -43,6 +44,15 @@ Test = Annotated[
 ]
 
 
+def _at_most(limit: int) -> AfterValidator:
+    def check(value: Fraction) -> Fraction:
+        if value > limit:
+            raise ValueError(f"It must be at most {limit}.")
+        return value
+
+    return AfterValidator(check)
+
+
 class Stone(Model):
     name: Label
     carats: Positive
@@ -67,8 +77,10 @@ class Article(Model):
         default=None, description="Whether it is cast. If left out, its material or name decides."
     )
     material: Label | None = Field(default=None, description="A material from its trade's table.")
-    coverage: Positive | None = Field(default=None, description="The share of the body that it covers.")
-    covers: dict[Label, Positive] = Field(
+    coverage: Annotated[Positive, _at_most(1)] | None = Field(
+        default=None, description="The share of the body that it covers."
+    )
+    covers: dict[Label, Annotated[Positive, _at_most(2)]] = Field(
         default_factory=dict,
         description="Body locations covered: 2 for a left and a right, 0.5 for one side only.",
     )

@@ -16,20 +16,17 @@ from craftwright.workshop.trade import FixedFlaw, JunkFlaw, RolledFlaw, SteppedF
 @dataclass(frozen=True)
 class CraftJob(BenchJob):
     @cached_property
+    def _sized(self) -> tuple[Article, Expense | None]:
+        return self.plan.sized(self.total("ounces"), self.total("days"))
+
+    @property
     def article(self) -> Article:
         """The article, with any weight and days that were rolled for it."""
-        rolled: dict[str, Fraction] = {
-            name: Fraction(self.total(name)) for name in ("ounces", "days") if name in self.answers
-        }
-        return self.plan.article.model_copy(update=rolled) if rolled else self.plan.article
+        return self._sized[0]
 
-    @cached_property
+    @property
     def expense(self) -> Expense:
-        return (
-            self.plan.expense
-            if self.article is self.plan.article
-            else self.plan.rules.expense_of(self.article)
-        )
+        return self._sized[1] or self.plan.expense
 
     @property
     def usual_hours(self) -> Fraction:
@@ -90,7 +87,7 @@ class CraftJob(BenchJob):
     def _result(self) -> Result:
         plan, expense, fine = self.plan, self.expense, self.plan.rules.masterwork
         rule, grade = plan.trade.expense, self.grade(self.reading.sv)
-        mws = min(self.successes, plan.rules.cap_of(plan.article)[0])
+        mws = min(self.successes, plan.cap[0])
         hours = scaled(self.usual_hours, self._luck_factors())
         result = Result(
             self.reading, hours, self.materials_due, grade, self.diamonds, self.total("fast"), mws
@@ -119,7 +116,7 @@ class CraftJob(BenchJob):
     def working(self) -> list[Figure]:
         plan, result = self.plan, self.result
         figures = [plan.target.working, *self.reading.working, *self._diamond_working()]
-        cap, why = plan.rules.cap_of(plan.article)
+        cap, why = plan.cap
         if self.successes > cap:
             figures.append(Figure("Cap", str(cap), why, ruling=why == "none stated"))
         if result.grade == "flawed" and not result.junk:

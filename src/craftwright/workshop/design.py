@@ -15,7 +15,8 @@ from craftwright.workshop.rules import Rules
 from craftwright.workshop.skill_test import ML
 
 _POUNDS = {word: Fraction(1) for word in ("lb", "lbs", "pound", "pounds")} | {"oz": Fraction(1, 16)}
-_BY_TRADE = ("area", "complexity", "coverage", "covers", "ounces", "days", "stones")
+_DERIVED = {"by-complexity": ("price",), "by-ounce": ("price", "hours")}
+_BY_TRADE = ("area", "complexity", "coverage", "covers", "ounces", "days", "stones", "worker_months")
 
 
 class Design(Request):
@@ -70,6 +71,9 @@ class Design(Request):
                 raise Illegal(
                     f"The {article.trade} trade does not reckon by {field}.", "Leave it out.", field
                 )
+        for field in _DERIVED.get(rules.trades[trade].expense.kind, ()):
+            if getattr(self, field) is not None:
+                raise Illegal(f"The {trade} trade works out the {field} itself.", "Leave it out.", field)
         if self.test:
             with about("test"):
                 article = article.model_copy(update={"test": read_skills(self.test), "other_tests": ()})

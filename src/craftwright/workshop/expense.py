@@ -238,7 +238,7 @@ class ByCrew(Model):
     design_penalty: int = Field(ge=0, description="Taken off the construction SV by a flawed design.")
     design_bonuses: int = Field(ge=0, description="How many successes add 1 to the construction SV.")
     design_cut: Exact = Field(description="The design time saved by each further success.")
-    inputs: ClassVar[tuple[str, ...]] = ()
+    inputs: ClassVar[tuple[str, ...]] = ("worker_months",)
 
     @model_validator(mode="after")
     def _is_ordered(self) -> Self:

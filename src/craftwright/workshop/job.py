@@ -1,7 +1,7 @@
 """A workshop job: a plan and the answers so far. Everything else is derived from those."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from math import prod
@@ -59,7 +59,7 @@ class Job(ABC):
         if need is None:
             raise Illegal("This job is settled.", "Start another.")
         given = need.check(answer) if isinstance(need, Roll) else (int(need.check(answer)),)
-        return replace(self, answers=self.answers | {need.purpose: given})
+        return type(self)(self.plan, self.answers | {need.purpose: given})
 
     @cached_property
     def result(self) -> Result:
@@ -176,7 +176,7 @@ class BenchJob(Job):
 
 
 def scaled(amount: Fraction, factors: Factors) -> Fraction:
-    return amount * prod(factor for factor, _ in factors)
+    return prod((factor for factor, _ in factors if factor != 1), start=amount)
 
 
 def product_text(amount: str, how: str, factors: Factors) -> str:

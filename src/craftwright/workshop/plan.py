@@ -1,8 +1,9 @@
 """A plan: an article, the hands that work on it, and the rules that it is pinned to."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Literal
 
 from craftwright.core.errors import Illegal, about, listed, quoted
@@ -45,6 +46,22 @@ class Plan:
         return self.rules.expense_of(self.article)
 
     @cached_property
+    def sized(self) -> Callable[[int, int], tuple[Article, Expense | None]]:
+        """The article with the ounces and days rolled so far, and its expense once it has both."""
+
+        @cache
+        def at(ounces: int, days: int) -> tuple[Article, Expense | None]:
+            rolled = {name: Fraction(n) for name, n in (("ounces", ounces), ("days", days)) if n}
+            article = self.article.model_copy(update=rolled)
+            return article, self.rules.listed_expense(article)
+
+        return at
+
+    @cached_property
+    def cap(self) -> tuple[int, str]:
+        return self.rules.cap_of(self.article)
+
+    @cached_property
     def _hands(self) -> Hands:
         supplied = {o.supplies: self.options[name] for name, o in self.chosen.items() if o.supplies}
         return (
@@ -85,7 +102,7 @@ class Plan:
     def stars(self) -> int:
         return self.hands.stars or 0
 
-    @property
+    @cached_property
     def time_factors(self) -> list[tuple[Fraction, str]]:
         """What multiplies the listed time before any die is rolled."""
         cast = self.rules.is_cast(self.article) and not self.trade.prices_casting
@@ -142,6 +159,10 @@ def _check_hands(plan: Plan) -> None:
     hands, most = plan.hands, plan.rules.masterwork.stars
     if hands.crew and not plan.is_built:
         raise Illegal(f"{plan.article.name} is not built by a crew.", "Use assistants instead.", "crew")
+    if plan.is_built and plan.article.cast:
+        raise Illegal(
+            f"{plan.article.name} is built, and one table sets its time.", "It cannot be cast.", "cast"
+        )
     if plan.needs_workshop and hands.stars is None:
         other = ", or repair it in the field" if plan.activity == "repair" else ""
         raise Illegal("This work needs a workshop.", f"Give its stars, from 1 to {most}{other}.", "stars")
@@ -149,6 +170,7 @@ def _check_hands(plan: Plan) -> None:
         raise Illegal(f"No workshop has {counted(hands.stars, 'star')}.", f"Give 1 to {most}.", "stars")
     tests = [*plan.rules.tests_of(plan.article), *filter(None, [plan.article.design_test])]
     secondaries = {key(skill) for test in tests for skill in test.secondaries}
+    secondaries |= {key(plan.trade.expense.design_skill)} if isinstance(plan.trade.expense, ByCrew) else set()
     if spare := [skill for skill in hands.proxies if key(skill) not in secondaries]:
         raise Illegal(
             f"{quoted(spare[0])} is not a secondary skill of {plan.test}.",
@@ -166,7 +188,9 @@ def _check_repair(plan: Plan) -> None:
         )
     if plan.lost < 1:
         raise Illegal(f"{article.name} has lost nothing.", "Repair needs at least 1 lost point.", "lost")
-    most = (MAX_QUALITY if article.quality is None else article.quality) + max(rules.masterwork.quality)
+    most = (MAX_QUALITY if article.quality is None else article.quality) + max(
+        rules.masterwork.quality[: plan.cap[0] + 1]
+    )
     if plan.lost > most:
         raise Illegal(
             f"{article.name} cannot have lost {plan.lost} points.", f"The finest has only {most}.", "lost"

@@ -1,7 +1,7 @@
 """The Success Value test: from a crafter's skills to an EML, and from a roll to an SV."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated
 
 from pydantic import Field, field_validator
@@ -89,6 +89,7 @@ class Target:
     index: int
     eml: int
     working: Figure
+    _readings: dict[object, Reading] = field(default_factory=dict, compare=False, repr=False)
 
     def level(self, roll: int) -> Level:
         critical = roll % self.rules.critical_every == 0
@@ -99,6 +100,12 @@ class Target:
     def read(
         self, roll: int, shift: int = 0, bonus: tuple[int, str] = (0, ""), failure_penalty: int = 0
     ) -> Reading:
+        """Odds read the same few rolls thousands of times, so each reading is kept."""
+        if (asked := (roll, shift, bonus, failure_penalty)) not in self._readings:
+            self._readings[asked] = self._read(*asked)
+        return self._readings[asked]
+
+    def _read(self, roll: int, shift: int, bonus: tuple[int, str], failure_penalty: int) -> Reading:
         rolled = self.level(roll)
         step = LEVELS.index(rolled) + shift
         held = max(0, min(step, len(LEVELS) - 1))

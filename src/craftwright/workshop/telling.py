@@ -46,6 +46,8 @@ def verdict(plan: Plan, result: Result) -> str:
         return f"{result.restored} of {counted(plan.lost, 'lost point')} restored"
     if plan.is_built:
         return "built"
+    if result.grade == "masterwork" and not gains(plan, result):
+        return "masterwork, but no finer than plain"
     return "junk" if result.junk else ", ".join([str(result.grade), *gains(plan, result)])
 
 

@@ -1,0 +1,108 @@
+"""A price list's header: which column holds what, and in which unit."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from craftwright.core.errors import Ambiguous, listed, quoted
+from craftwright.exchange.sheets import Row, Sheet, text_of
+from craftwright.packs.pack import Rules
+
+# A field's headings, in groups: one from an earlier group wins over any from a later one.
+_HEADINGS = {
+    "name": ("name|item name|article name|product name", "item|items|article|articles|product|goods"),
+    "price": (
+        "price|prices|unit price|base price|list price|sale price",
+        "cost|value|unit cost|item price|item cost",
+    ),
+    "coin": ("currency|coin|denomination|price unit|cost unit", "unit|units"),
+    "trade": ("trade", "craft|skill"),
+    "test": ("test",),
+    "materials": ("materials|materials cost|material cost",),
+    "hours": ("hours|days", "time|labour|labor"),
+    "quality": ("quality|base quality|durability",),
+    "weight": ("weight",),
+    "batch": ("batch",),
+}
+_RANKS = {
+    word: (field, rank)
+    for field, groups in _HEADINGS.items()
+    for rank, group in enumerate(groups)
+    for word in group.split("|")
+}
+_HEADING = re.compile(rf"({'|'.join(sorted(_RANKS, key=len, reverse=True))})(?![a-z])(?: ?(?:in )?(.*))")
+_NO_UNIT = ("", "each", "ea", "per unit", "per item", "apiece")
+_MONEY = ("price", "materials")
+
+
+@dataclass(frozen=True)
+class Column:
+    index: int
+    heading: str
+    unit: str
+
+
+@dataclass(frozen=True)
+class Header:
+    """`coins` is the worth of a bare number in each money column. The list begins at row `first`."""
+
+    columns: dict[str, Column]
+    coins: dict[str, Fraction]
+    width: int
+    first: int
+
+
+def is_header(row: Row) -> bool:
+    return {"name", "price"} <= _offers(row).keys()
+
+
+def _offers(row: Row) -> dict[str, list[Column]]:
+    """The columns that a row offers for each field, the likeliest only."""
+    offers: dict[str, dict[int, list[Column]]] = {}
+    for index, heading in enumerate(map(text_of, row)):
+        spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|[_()\[\],:./*-]", " ", heading[:100])
+        if found := _HEADING.fullmatch(" ".join(spaced.casefold().split())):
+            field, rank = _RANKS[found[1]]
+            unit = "days" if found[1] == "days" else "" if found[2] in _NO_UNIT else found[2]
+            # "Item type" is no name, and "Price notes" is a price only for want of a better.
+            if not unit or field in (*_MONEY, "hours", "weight"):
+                rank += 2 * (len(unit) > 2 and not re.search(r"[(\[]| in ", heading))
+                offers.setdefault(field, {}).setdefault(rank, []).append(Column(index, heading, unit))
+    return {field: ranks[min(ranks)] for field, ranks in offers.items()}
+
+
+def read_header(origin: str, sheet: Sheet, at: int, titles: Sequence[Row], rules: Rules) -> Header:
+    """A unit may stand in a heading, in a nameless row under it, or in the `titles` above: “All prices in gp”."""
+    units, columns = rules.coins.units, {}
+    for field, offered in _offers(sheet.rows[at]).items():
+        if rules.ruleset == "workshop" or field in ("name", "price", "coin"):
+            if len(offered) > 1:
+                names = listed(quoted(column.heading) for column in offered)
+                raise Ambiguous(
+                    f"In {origin}, {names} could each be the {field}.", "Rename all but the right one."
+                )
+            columns[field] = offered[0]
+    below = [text_of(cell).casefold().strip("()[]") for row in sheet.rows[at + 1 : at + 2] for cell in row]
+    under = {field: "".join(below[column.index : column.index + 1]) for field, column in columns.items()}
+    if has_units_row := not under["name"] and under["price"] in units:
+        columns = {
+            field: replace(column, unit=under[field] or column.unit) for field, column in columns.items()
+        }
+    title = " ".join(text_of(cell) for row in titles for cell in row).casefold()
+    titled = {units[word] for word in re.findall(r"(?:\bin |[(\[])(£|[^\W\d]+)", title) if word in units}
+    remedy = f"Name one of the game's coins in the heading, like “Price ({rules.coins.symbol})”."
+    coins = {}
+    for field in columns.keys() & _MONEY:
+        column = columns[field]
+        if column.unit and column.unit not in units:
+            raise Ambiguous(f"In {origin}, the unit in {quoted(column.heading)} is not a known coin.", remedy)
+        if not column.unit and len(titled) > 1:
+            raise Ambiguous(f"The title of {origin} names more than one coin.", remedy)
+        coins[field] = units[column.unit] if column.unit else min(titled, default=Fraction(1))
+    if stray := sorted(word for word in sheet.formats if word in units and units[word] not in coins.values()):
+        raise Ambiguous(
+            f"In {origin}, {quoted(stray[0])} is only a cell format, which is no part of a value.",
+            f"{remedy} If the coins differ from row to row, save the list as CSV.",
+        )
+    return Header(columns, coins, len(sheet.rows[at]), at + 1 + has_units_row)
