@@ -9,7 +9,9 @@ INJURY = cw.Choices(bad_thing="injury")
 
 
 def played(folder, events):
-    """A copy of a campaign in which twenty players have made, and mostly sold, one small thing after another."""
+    """A copy of a campaign in which twenty players have made, and mostly sold, one small
+    thing after another.
+    """
     path = folder / f"{events}.craft"
     if not path.exists():
         campaign = cw.Campaign.new(path, "hourly")
@@ -36,7 +38,10 @@ def measure(folder):
             *(process(*CRAFTWRIGHT, "-c", campaign.path, *arguments) for campaign in both)
         )
         inner = side_by_side(*map(calls[name], both), rounds=41)
-        text = f"{many:.2f} s against {few:.2f} s: {many / few:.2f}× (as a library call, {inner[1] * 1e3:.1f} ms: {inner[1] / inner[0]:.2f}×)"
+        text = (
+            f"{many:.2f} s against {few:.2f} s: {many / few:.2f}× (as a library call, "
+            f"{inner[1] * 1e3:.1f} ms: {inner[1] / inner[0]:.2f}×)"
+        )
         yield (
             f"`{name}` at 100,000 events, against 1,000",
             text,

@@ -8,7 +8,10 @@ from benchmarks.timing import CRAFTWRIGHT, peak_megabytes, process, seconds, sid
 from craftwright.odds.forecast import Forecast
 from craftwright.odds.goal import Goal
 
-SKILLS = "weaponcraft metalcraft mineralogy woodworking hideworking textilecraft fletching timbercraft ceramics glassworking lockcraft"
+SKILLS = (
+    "weaponcraft metalcraft mineralogy woodworking hideworking textilecraft fletching timbercraft "
+    "ceramics glassworking lockcraft"
+)
 
 
 def craft(price):
@@ -39,7 +42,10 @@ def against_icepool():
     times = found[0].marginals[1]
     gap = max(abs(float(times.probability(n)) - p) for n, p in zip(ours.values, ours.chances, strict=True))
     (mine,) = side_by_side(hours, rounds=301)
-    text = f"{mine * 1e3:.2f} ms against {theirs:.1f} s: {theirs / mine:,.0f}× (icepool keeps exact fractions; largest difference {gap:.0e})"
+    text = (
+        f"{mine * 1e3:.2f} ms against {theirs:.1f} s: "
+        f"{theirs / mine:,.0f}× (icepool keeps exact fractions; largest difference {gap:.0e})"
+    )
     return "Hours of a 200 cp job, against icepool", text, "10,000×", theirs / mine >= 10_000 and gap < 1e-9
 
 

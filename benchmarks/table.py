@@ -12,7 +12,10 @@ from benchmarks.campaigns import PLAYERS, played
 from benchmarks.timing import CRAFTWRIGHT
 
 TAPS = 25
-LARGE_ODDS = "/planner?rules=hourly&name=ship&price=1000000&edu=1&dex=1&choices.bad_thing=waste&choices.within_hours=692400&choices.budget=1298000"
+LARGE_ODDS = (
+    "/planner?rules=hourly&name=ship&price=1000000&edu=1&dex=1&choices.bad_thing=waste&"
+    "choices.within_hours=692400&choices.budget=1298000"
+)
 
 
 class Phone:
@@ -76,7 +79,10 @@ def measure(folder):
             server.terminate()
     worked = sum(c.hours_worked for c in campaign.status().characters) - sum(before) - 1
     pages, posts = (p95([t for phone in phones for t in phone.times[method]]) for method in ("GET", "POST"))
-    text = f"95th-percentile page {pages:.0f} ms, and post {posts:.0f} ms; {worked} of {TAPS * len(PLAYERS)} hours recorded"
+    text = (
+        f"95th-percentile page {pages:.0f} ms, and post {posts:.0f} ms; "
+        f"{worked} of {TAPS * len(PLAYERS)} hours recorded"
+    )
     yield (
         "20 players at once, with no pauses",
         text,

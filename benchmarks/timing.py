@@ -27,6 +27,9 @@ def process(*arguments):
 
 def peak_megabytes(*arguments):
     # A child's peak counts its parent's memory at the fork, so a small Python stands between.
-    script = "import resource, subprocess, sys; subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True); print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    script = (
+        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, "
+        "check=True); print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
     peak = int(subprocess.check_output([sys.executable, "-c", script, *arguments], stdin=subprocess.DEVNULL))
     return peak / (1e6 if os.uname().sysname == "Darwin" else 1e3)

@@ -150,3 +150,12 @@ def test_the_gm_can_require_virtual_dice(hourly):
         assert isinstance(mira.check(command), cw.Forbidden)
     mira.do(c.Answer(who="Mira", answer="virtual"))
     assert who(hourly, "Mira").hours_worked == 1
+
+
+def test_the_gm_can_agree_to_a_sale_at_another_price(workshop):
+    workshop.do(c.AddItem(who="Brand", name="spear"))
+    brand, sale = workshop.as_player("Brand"), c.Sell(who="Brand", item="spear", price="£5")
+    brand.do(sale)
+    assert "already" in str(brand.check(sale))
+    workshop.do(c.Approve(proposal="1", price="2s"))
+    assert who(workshop, "Brand").coin == 264

@@ -147,3 +147,30 @@ def test_the_ledger_adds_up_and_names_stay_text(hourly):
 def test_a_repeated_request_acts_once(bow):
     first, second = (bow.do(c.Work(who="Mira", hours=1), request_id="tap") for _ in range(2))
     assert (first.lines, who(bow, "Mira").hours_worked) == (second.lines, 1)
+
+
+def test_a_correction_reaches_through_the_answers_that_followed(hourly):
+    hourly.do(c.Start(who="Mira", name="bow", price=30))
+    hourly.do(c.Work(who="Mira", hours=3, dice="1,1"))
+    for answer in ("tools", "3,3", "5,5"):
+        hourly.do(c.Answer(who="Mira", answer=answer))
+    wrong = state(hourly)
+    hourly.do(c.Correct(who="Mira", dice="6,6", roll=1))
+    assert (who(hourly, "Mira").coin, who(hourly, "Mira").jobs[0].progress) == (500, "9 of 30 cp")
+    assert hourly.verify()
+    hourly.do(c.Undo())
+    assert (state(hourly), hourly.money().by_reason["tools"]) == (wrong, -10)
+
+
+def test_a_corrected_item_keeps_its_number(hourly):
+    hourly.do(c.Start(who="Mira", name="bow", price=3))
+    hourly.do(c.Work(who="Mira", dice="5,5"))
+    hourly.do(c.Correct(who="Mira", dice="6,6"))
+    assert [(item.number, item.conditions) for item in hourly.items().items] == [(1, ("mint",))]
+
+
+def test_a_prompt_for_real_dice_outlasts_another_work_which_logs_nothing(bow):
+    asked = bow.do(c.Work(who="Mira", hours=3, real=True)).prompts
+    again = bow.do(c.Work(who="Mira"))
+    assert (again.command, again.prompts) == (None, asked)
+    assert (bow.do(c.Work()).prompts[0].kind, who(bow, "Mira").hours_worked) == ("roll", 0)

@@ -68,13 +68,24 @@ FORMS = {
     "bom.csv": CLEAN.encode("utf-8-sig"),
     "windows.csv": CLEAN.replace("\n", "\r\n").encode("cp1252"),
     "mac.csv": CLEAN.replace("\n", "\r"),
-    "unicode.txt": "Name\tValue\nOak shield\t3 gp\nTwine, 20 ft\t1 gold\nCrème jug\t4 sp 5 cp\nSiege tower\t1,500 gp\n".encode(
-        "utf-16"
+    "unicode.txt": (
+        "Name\tValue\nOak shield\t3 gp\nTwine, 20 ft\t1 gold\nCrème jug\t4 sp 5 cp\nSiege tower\t1,500 gp\n"
+    ).encode("utf-16"),
+    "continental.csv": (
+        "sep=;\nITEM;Price in GP\nOak shield;3\nTwine, 20 ft;1\nCrème jug;0,45\nSiege tower;1 500\n"
     ),
-    "continental.csv": "sep=;\nITEM;Price in GP\nOak shield;3\nTwine, 20 ft;1\nCrème jug;0,45\nSiege tower;1 500\n",
-    "pipes.txt": "name | price_sp | weight\nOak shield | 30 | 6\nTwine, 20 ft | 10 |\nCrème jug | 4.5 |\nSiege tower | 15,000 |\n",
-    "titled.csv": 'Prices, autumn; all stalls\n\nItem,Item type,Price,Price notes\nArms,,,\nOak shield,a,300,x\n\n"Twine, 20 ft",b,100\nItem,Item type,Price,Price notes\nCrème jug,c,45\nSiege tower,d,"150,000"\noak shield,a,3 gp\nTotal,,150445\n',
-    "units.csv": 'name,price\n,(gp)\nOak shield,3\n"Twine, 20 ft",1\nCrème jug,4.5E-01\nSiege tower,1.50E+03\n',
+    "pipes.txt": (
+        "name | price_sp | weight\nOak shield | 30 | 6\nTwine, 20 ft | 10 |\nCrème jug | 4.5 |\n"
+        "Siege tower | 15,000 |\n"
+    ),
+    "titled.csv": (
+        "Prices, autumn; all stalls\n\nItem,Item type,Price,Price notes\nArms,,,\nOak shield,a,300,x\n"
+        '\n"Twine, 20 ft",b,100\nItem,Item type,Price,Price notes\nCrème jug,c,45\n'
+        'Siege tower,d,"150,000"\noak shield,a,3 gp\nTotal,,150445\n'
+    ),
+    "units.csv": (
+        'name,price\n,(gp)\nOak shield,3\n"Twine, 20 ft",1\nCrème jug,4.5E-01\nSiege tower,1.50E+03\n'
+    ),
     "book.xlsx": xlsx(ROWS),
     "book.ods": ods(ROWS),
 }
@@ -158,7 +169,10 @@ def test_what_is_not_a_whole_price_list_is_refused(name):
 
 
 def test_a_workshop_list_takes_its_figures_or_its_trades_or_the_catalogues():
-    rows = "Article;Trade;Price;Materials;Time (days)\nBuckle;metalwork;1s 6d;2½d;½\nMug;Ceramics;9d;;\nbroadsword;;£1;;\nOddity;;3d;;\n"
+    rows = (
+        "Article;Trade;Price;Materials;Time (days)\nBuckle;metalwork;1s 6d;2½d;½\nMug;Ceramics;9d;;\n"
+        "broadsword;;£1;;\nOddity;;3d;;\n"
+    )
     found = [
         (a.name, a.price, a.materials_d, a.hours, a.missing)
         for a in read(rows.encode("cp1252"), rules="workshop").articles
@@ -220,3 +234,33 @@ def test_the_reference_unclear_list():
         words in message
         for words in ("row 3", "range", "row 4", "no price", "rows 2 and 5", "--skip-unclear")
     )
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Item,Cost,Unit\nRope,1,gp\nBread,2,\n",
+        "Item,Cost,Currency\nRope,10,SP\nBread,2,cp\n",
+        "All prices in gp\nItem,Price\nRope,1\nBread,2 cp\n",
+        "Item,Price (gp)\nRope,1\n\nItem,Weight,Price (cp)\nBread,9,2\n",
+    ],
+)
+def test_a_unit_is_honoured_wherever_it_is_stated(content):
+    assert prices(content) == [("Rope", 100), ("Bread", 2)]
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ("Item,Price,Notes\nPlate,1,500 gp\n", "cut in two"),
+        ("Item,Price,Notes\nPlate,2,000\n", "cut in two"),
+        ('Item,Price\n"Nails,5\nRope,1\nPole",3\n', "stray quotation"),
+        (xlsx([["name", "price (gp)"], ["a", 5]], number_format='0 "sp"'), "only a cell format"),
+        (xlsx([["name", "price"], ["a", "=2*3"], ["b", 1]]), "never calculated"),
+    ],
+    ids=range(5),
+)
+def test_what_could_be_misread_is_refused(content, words):
+    with pytest.raises(cw.Refusal) as refusal:
+        read(content)
+    assert words in str(refusal.value)

@@ -173,3 +173,16 @@ def test_a_goal_too_large_to_solve_is_refused_but_a_loose_one_is_not():
     with pytest.raises(cw.TooLarge, match="Drop the deadline or the budget"):
         cw.advise(craft(5000), cw.Choices(within_hours=3600, budget=4500))
     assert cw.advise(craft(5000), cw.Choices(within_hours=10**6, budget=10**7)).options[0].chance == 1
+
+
+def test_under_best_an_impossible_or_loose_goal_is_answered_for_a_large_job():
+    assert cw.forecast(craft(1000), cw.Choices(bad_thing="best", within_hours=10)).impossible
+    assert cw.advise(craft(100), cw.Choices(budget=100_000, noise_price=5)).options[0].chance == 1
+
+
+def test_noise_costs_its_price_under_any_standing_choice():
+    plain, followed = (
+        cw.forecast(craft(20, 0), cw.Choices(bad_thing=things, noise_price=5))
+        for things in ("noise", "noise,best")
+    )
+    assert plain.mean_cost_cp == pytest.approx(followed.mean_cost_cp) != pytest.approx(plain.mean_hours)

@@ -12,7 +12,9 @@ from tests.odds import brute
 
 ODD_RULES = cw.File(
     "odd.toml",
-    b'extends = "hourly"\nattempt_cost = 2\nwork = { complete_failure = 1, partial = 2, success = 7 }\nbad_things = { injury_slight = 2, waste_dice = "d4", tools_cost = 3 }',
+    b'extends = "hourly"\nattempt_cost = 2\n'
+    b"work = { complete_failure = 1, partial = 2, success = 7 }\n"
+    b'bad_things = { injury_slight = 2, waste_dice = "d4", tools_cost = 3 }',
 )
 
 

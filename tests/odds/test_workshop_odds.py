@@ -154,3 +154,33 @@ def test_the_ranking_keeps_within_the_skills_days_and_coin_at_hand():
         p.hours <= 50 and p.materials <= 4 and p.trade in ("weapon", "armour", "metalwork", "spanner")
         for p in found
     )
+
+
+SMALL_JEWELS = cw.File(
+    "p.toml", b'extends = "workshop"\ntrades.jewellery.expense = { ounces = "d4", days = "d12" }'
+)
+
+
+@pytest.mark.parametrize(
+    ("skills", "options", "words"),
+    [
+        (SMITH, {"crew": 5}, "crew"),
+        (SMITH, {"assistants": [10]}, "not qualified"),
+        ({"minerology": 48}, {}, "Did you mean Mineralogy"),
+    ],
+)
+def test_the_ranking_refuses_what_a_job_would(skills, options, words):
+    with pytest.raises(cw.Refusal, match=words):
+        cw.rank(skills, stars=3, **options)
+
+
+@pytest.mark.parametrize("goal", [{}, {"per_day": True}, {"within_hours": 95}])
+def test_a_rolled_jewels_odds_are_those_of_each_size_in_turn(goal):
+    def odds(**size):
+        design = cw.Design(material="silver", stones=["pearl=3"], **size)
+        job = cw.workshop_craft("ring", {"jewelcraft": 60}, stars=1, design=design, pack=SMALL_JEWELS)
+        return cw.forecast(job, cw.Choices(fast="best", **goal))
+
+    each = [odds(ounces=ounces, days=days) for ounces in range(1, 5) for days in range(1, 13)]
+    assert odds().mean_value_d == pytest.approx(fmean(found.mean_value_d for found in each))
+    assert odds().mean_hours == pytest.approx(fmean(found.mean_hours for found in each))

@@ -72,6 +72,8 @@ def test_false_removes_an_entry():
         ("[articles.Pin]\ntrade = 'metalwrk'", "Did you mean “metalwork”"),
         ("[articles.Pin]\nprice = 3", "articles.Pin.trade"),
         ("[articles.Pin]\ntrade = 'metalwork'", "articles.Pin.materials"),
+        ("articles.Daggr.price = 3", "Or did you mean “Dagger”?"),
+        ("trades.weapons.sound = 3", "Or did you mean “weapon”?"),
         ("articles.Club.price = '3 groats'", "articles.Club.price"),
         ("calendar.day_hours = 0", "calendar.day_hours: “0” will not do. It must be at least 1."),
         ("calendar.day_hours = 'long'", "whole number"),

@@ -76,7 +76,10 @@ def test_a_full_disk_changes_nothing(long_job):
 
 
 def test_many_processes_write_at_once_and_lose_nothing(long_job):
-    script = "import sys, craftwright as cw\ng = cw.Campaign(sys.argv[1])\nfor _ in range(15): g.do(cw.commands.Work(who='Mira', hours=1)); g.status(forecasts=False)"
+    script = (
+        "import sys, craftwright as cw\ng = cw.Campaign(sys.argv[1])\n"
+        "for _ in range(15): g.do(cw.commands.Work(who='Mira', hours=1)); g.status(forecasts=False)"
+    )
     writers = [
         subprocess.Popen([sys.executable, "-c", script, long_job.path], env=ENVIRONMENT) for _ in range(6)
     ]

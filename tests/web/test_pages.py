@@ -38,7 +38,8 @@ def test_a_refused_form_keeps_what_was_typed_and_shows_the_reason_beside_the_fie
     assert page.status_code == 422
     assert 'value="Wren"' in page.text
     assert re.search(
-        r'name="coin" aria-invalid="true"[^>]*value="3 groats".*\s*<p class="error" id="add-character-coin-why">.*unknown unit',
+        r'name="coin" aria-invalid="true"[^>]*value="3 groats".*\s*<p class="error" '
+        r'id="add-character-coin-why">.*unknown unit',
         page.text,
     )
 
@@ -181,3 +182,26 @@ def test_a_copy_made_while_a_server_has_the_file_open_is_whole(hourly, tmp_path)
         )
         (tmp_path / "copy.craft").write_bytes(hourly.path.read_bytes())
     assert who(cw.Campaign("copy.craft"), "Mira").materials == 305
+
+
+def test_the_desks_forms_still_work_after_a_refused_upload(hourly):
+    page = client_for(hourly)[0].post("/upload/import", files={"files": ("a.png", b"\0")}).text
+    assert '<form method="post" id="adjust" class="fields" action="/desk">' in page
+
+
+def test_the_planner_drops_what_was_typed_for_another_article(workshop):
+    page = client_for(workshop)[0].get(
+        "/plan?drawn_for=Carpet&name=broadsword&design.trade=weapon&design.hours=30"
+    )
+    assert "Usually 24 days" in page.text
+
+
+@pytest.mark.parametrize("typed", ["Weaponcraft 72 Metalcraft 61", "weaponcraft: 72; metalcraft=61"])
+def test_skills_are_read_however_they_are_parted(workshop, typed):
+    client, _ = client_for(workshop)
+    submit(client, "/desk", "add-character", name="Odo", skills=typed)
+    assert who(workshop, "Odo").skills == {"Weaponcraft": 72, "Metalcraft": 61}
+    assert (
+        "Did you mean Weaponcraft"
+        in submit(client, "/desk", "add-character", name="Udo", skills="weaponcarft 7").text
+    )

@@ -10,7 +10,10 @@ from hypothesis import strategies as st
 import craftwright as cw
 from tests.support import ROOT, shared
 
-SKILLS = "weaponcraft metalcraft mineralogy woodworking hideworking textilecraft fletching timbercraft ceramics glassworking lockcraft jewelcraft drawing masonry engineering milling mathematics"
+SKILLS = (
+    "weaponcraft metalcraft mineralogy woodworking hideworking textilecraft fletching timbercraft "
+    "ceramics glassworking lockcraft jewelcraft drawing masonry engineering milling mathematics"
+)
 ARTICLES = cw.articles().articles
 LISTED = [entry for entry in ARTICLES if entry.hours and entry.trade != "structure"]
 

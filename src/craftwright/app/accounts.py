@@ -50,7 +50,8 @@ def money_report(view: View, found: Iterable[Logged], who: str | None, whole: bo
     title = f"Where {view.name(who)}'s money went" if who else "Where the money went"
     card = Card(
         title,
-        f"Spent {listed(spent) or 'nothing'}. {'That leaves' if whole else 'The net change is'} {coins.show(total)}.",
+        f"Spent {listed(spent) or 'nothing'}. {'That leaves' if whole else 'The net change is'} "
+        f"{coins.show(total)}.",
         tables=tuple(tables),
     )
     return Money(card=card, by_reason=reasons, by_job=jobs, balance=total)

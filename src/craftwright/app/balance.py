@@ -52,7 +52,10 @@ def check_pack(source: Pack | File | PathLike) -> PackCheck:
     """Read a pack, and say what it changes."""
     pack = open_pack(source)
     changes = _changes(builtin(pack.rules.ruleset), pack)
-    lead = f"The pack is sound. It makes {counted(len(changes), 'change')} to the built-in {pack.rules.ruleset} rules."
+    lead = (
+        f"The pack is sound. It makes {counted(len(changes), 'change')} to the built-in "
+        f"{pack.rules.ruleset} rules."
+    )
     return PackCheck(
         card=Card(pack.name, lead, tables=_change_table(changes)),
         name=pack.name,
@@ -77,7 +80,10 @@ def balance(source: Pack | File | PathLike, against: Pack | File | PathLike | No
             if rows
             else []
         )
-        method = "The median over each trade's plausible articles, with every skill at that ML, a middling workshop and no diamonds on speed."
+        method = (
+            "The median over each trade's plausible articles, with every skill at that ML, "
+            "a middling workshop and no diamonds on speed."
+        )
     else:
         method = f"For an item of {coins.show(_PRICE)}, sold at its price, with injury as every Bad Thing."
     moved = changes = None

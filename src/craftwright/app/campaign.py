@@ -62,7 +62,10 @@ def _now() -> str:
 
 
 class Campaign:
-    """Every method is one transaction, and nothing is held open between them. Safe to share between threads."""
+    """Every method is one transaction, and nothing is held open between them.
+
+    Safe to share between threads.
+    """
 
     def __init__(self, path: PathLike) -> None:
         """Open an existing campaign, as its GM."""
@@ -332,7 +335,10 @@ class Campaign:
             return downtime_report(view, number, book.log(downtime=number, counting=True))
 
     def read(self, *sources: Source, skip_unclear: bool = False) -> Understood:
-        """Read price lists or Foundry files under this campaign's rules. `store` keeps what was understood."""
+        """Read price lists or Foundry files under this campaign's rules.
+
+        `store` keeps what was understood.
+        """
         self._check_gm()
         return read_any(sources, self.pack, skip_unclear)
 

@@ -15,7 +15,10 @@ from craftwright.workshop.rules import Rules
 
 
 class Entry(Model):
-    """An article's listed figures, for its whole batch. `missing` says what must be given before it can be made."""
+    """An article's listed figures, for its whole batch.
+
+    `missing` says what must be given before it can be made.
+    """
 
     name: str
     price: Number | None

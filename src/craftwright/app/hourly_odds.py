@@ -24,7 +24,10 @@ _LEVER_CHANCES_WITHIN = 150
 
 
 class HourlyOdds(Report):
-    """All figures are for what is still to come. `p_within` is for the deadline and budget; `p_goal` adds Mint."""
+    """All figures are for what is still to come.
+
+    `p_within` is for the deadline and budget; `p_goal` adds Mint.
+    """
 
     name: str
     mean_hours: float

@@ -22,7 +22,10 @@ from craftwright.workshop.skill_test import Gang, Hands
 
 
 class HourlyOptions(TypedDict, total=False):
-    """`downtime` asserts all three conditions for doubled work. `slight` and `favour` are for the first roll."""
+    """`downtime` asserts all three conditions for doubled work.
+
+    `slight` and `favour` are for the first roll.
+    """
 
     downtime: bool
     slight: int
@@ -33,7 +36,10 @@ class HourlyOptions(TypedDict, total=False):
 
 
 class WorkshopOptions(TypedDict, total=False):
-    """`crew` is a number of workers, or (number, ML) pairs. With `fate`, the job stops for a shift after its roll."""
+    """`crew` is a number of workers, or (number, ML) pairs.
+
+    With `fate`, the job stops for a shift after its roll.
+    """
 
     stars: int | None
     assistants: Sequence[int]

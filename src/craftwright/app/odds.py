@@ -33,7 +33,10 @@ def forecast(job: Job, choices: Choices | None = None) -> "HourlyOdds | Workshop
 
 
 class Option(Model):
-    """One answer to a choice. `chance` is of the goal, and `cost` is the mean if the rest is played for cheapness."""
+    """One answer to a choice.
+
+    `chance` is of the goal, and `cost` is the mean if the rest is played for cheapness.
+    """
 
     answer: str
     label: str
@@ -90,7 +93,10 @@ def _bad_things(job: hourly.Job, goal: Goal) -> tuple[str, str | None, list[Opti
     cheapest, options = min(option.cost for option in found), []
     for option in found:
         extra = option.cost - cheapest
-        cost = f"{'nets' if gathering else 'costs'} about {rules.coins.show(-option.cost if gathering else option.cost)}"
+        cost = (
+            f"{'nets' if gathering else 'costs'} about "
+            f"{rules.coins.show(-option.cost if gathering else option.cost)}"
+        )
         cost += f" ({rules.coins.show(extra)} worse)" if extra >= 0.005 else ""
         figures = cost
         if option.chance is not None and not advisor.obstacle:

@@ -35,7 +35,10 @@ def _forecast(saved_job: str, saved_choices: str, worked: float) -> tuple[str | 
         luck = (
             ""
             if job.plan.is_built
-            else f"; {percent(finer)} to {'be finer than plain' if job.plan.activity == 'craft' else 'restore quality'}"
+            else (
+                f"; {percent(finer)} to "
+                f"{'be finer than plain' if job.plan.activity == 'craft' else 'restore quality'}"
+            )
         )
         time = usually(hours, calendar, " more")
         if choices.fast is None and job.need and job.need.purpose == "fast":

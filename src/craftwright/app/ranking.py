@@ -34,7 +34,9 @@ def rank(
     top: int = 15,
     **options: Unpack[WorkshopOptions],
 ) -> Ranking:
-    """What to make: every priced article that the crafter can finish and pay for, by expected profit a day."""
+    """What to make: every priced article that the crafter can finish and pay for, by
+    expected profit a day.
+    """
     pack, hands = resolve(options.get("pack"), "workshop"), hands_of(skills, options)
     rules = pack.rules_for(Rules)
     if not 1 <= (hands.stars or 0) <= rules.masterwork.stars:
@@ -62,7 +64,9 @@ def rank_at(
     purse: Fraction,
     top: int,
 ) -> Ranking:
-    """The ranking where each article is made in the best of these (stars, kinds) that serves it, or at `stars`."""
+    """The ranking where each article is made in the best of these (stars, kinds) that
+    serves it, or at `stars`.
+    """
     rules = pack.rules_for(Rules)
     if stars is not None:
         return rank(
@@ -115,13 +119,17 @@ def ranking_of(
         )
 
     if sound:
-        lead = f"{sound[0].name} pays best, at about {coins.show(sound[0].profit_a_day)} a day. {counted(len(sound), 'article')} can be made."
+        lead = (
+            f"{sound[0].name} pays best, at about {coins.show(sound[0].profit_a_day)} a day. "
+            f"{counted(len(sound), 'article')} can be made."
+        )
     elif found:
         lead = "Nothing plausible can be made within that time and coin."
     else:
         lead = "This crafter can make nothing that has a price: each article needs every skill of its test."
     notes = [
-        f"A price is implausible if the plain article would earn over {coins.plain(rules.plausible_earnings)} a day."
+        "A price is implausible if the plain article would earn over "
+        f"{coins.plain(rules.plausible_earnings)} a day."
     ]
     tables = (*table("", sound), *table("Listed apart: implausible prices", doubtful))
     return Ranking(

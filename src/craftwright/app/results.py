@@ -19,7 +19,10 @@ _NOTABLE = 10
 
 
 class HourlyResult(Report):
-    """`materials_cp` and `coin_cp` were spent. `work` is before any excess is dropped; `gained_cp` before any waste."""
+    """`materials_cp` and `coin_cp` were spent.
+
+    `work` is before any excess is dropped; `gained_cp` before any waste.
+    """
 
     name: str
     hours: int
@@ -137,7 +140,10 @@ def hourly_result(job: Job, tally: Tally, defaulted: bool) -> HourlyResult:
             if progress.excelled
             else "amateurish"
         )
-        lead = f"Finished in {time} for {coins.show(progress.cost)}. It {'looks' if look == 'amateurish' else 'is'} {look}."
+        lead = (
+            f"Finished in {time} for {coins.show(progress.cost)}. "
+            f"It {'looks' if look == 'amateurish' else 'is'} {look}."
+        )
         facts = [Figure("Condition", look)]
     else:
         lead = f"{coins.show(progress.work)} of materials in {time}"

@@ -59,7 +59,10 @@ class Shelf:
         )
 
     def receive(self, file: File, request_id: str = "") -> str:
-        """Take in a campaign file or an export. Either is rebuilt from its log, so only a sound one is kept."""
+        """Take in a campaign file or an export.
+
+        Either is rebuilt from its log, so only a sound one is kept.
+        """
         if file.data.startswith(b"SQLite format 3"):
             with tempfile.TemporaryDirectory() as folder:
                 copy = Path(folder, "upload")

@@ -20,7 +20,10 @@ from craftwright.workshop.telling import gains, job_name
 
 
 class WorkshopOdds(Report):
-    """`p_within` is for the deadline, and `p_goal` adds any quality asked for. The maps give each value's chance."""
+    """`p_within` is for the deadline, and `p_goal` adds any quality asked for.
+
+    The maps give each value's chance.
+    """
 
     name: str
     eml: int
@@ -113,7 +116,10 @@ def _card(ends: Endings, choices: Choices, goal: Goal) -> Card:
         if chance:
             lead += f" Chance to finish {wanted}: {percent(chance)}."
         elif could:
-            lead += f" It cannot be finished {wanted} with these diamonds on speed; with the best split the chance is {percent(could)}."
+            lead += (
+                f" It cannot be finished {wanted} with these diamonds on speed; "
+                f"with the best split the chance is {percent(could)}."
+            )
         else:
             lead += f" It cannot be finished {wanted}, whatever the dice."
 
@@ -201,12 +207,15 @@ def _lead(ends: Endings) -> str:
     coins, time = plan.rules.coins, usually(ends.hours, plan.rules.calendar)
     cost = ""
     if materials and materials.mean:
-        fixed = ends.results[0][0].materials
-        cost = f"; {coins.show(fixed) if fixed and len(materials.values) == 1 else 'about ' + coins.show(materials.mean)} of materials"
+        fixed = ends.results[0][0].materials if len(materials.values) == 1 else None
+        cost = f"; {coins.show(fixed) if fixed else 'about ' + coins.show(materials.mean)} of materials"
     if ends.wage and (wages := ends.of(ends.wages)):
         cost += f"{' and' if cost else ';'} about {coins.show(wages.mean)} in wages"
     if plan.activity != "craft":
-        return f"{time}{cost}. Chance to mend it fully: {percent(ends.chance(lambda r: r.restored == plan.lost))}."
+        return (
+            f"{time}{cost}. Chance to mend it fully: "
+            f"{percent(ends.chance(lambda r: r.restored == plan.lost))}."
+        )
     if plan.is_built:
         return f"{time}{cost}."
     expense = plan.rules.known_expense(plan.article)

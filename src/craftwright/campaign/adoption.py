@@ -101,7 +101,8 @@ def adopt(command: Adopt, draft: Draft) -> None:
     pack, old = command.pack, draft.rules
     if pack.rules.ruleset != old.ruleset:
         raise Illegal(
-            f"{pack.name} is for the {pack.rules.ruleset} rules, and this campaign uses the {old.ruleset} rules.",
+            f"{pack.name} is for the {pack.rules.ruleset} rules, "
+            f"and this campaign uses the {old.ruleset} rules.",
             "Start another campaign for it.",
         )
     if pack.rules.calendar.day_hours != old.calendar.day_hours:

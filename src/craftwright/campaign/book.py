@@ -42,7 +42,9 @@ class Book(Protocol):
     def entries(self, command: int) -> list[Entry]: ...
 
     def later(self, command: int, part: Entry | None = None) -> list[Standing]:
-        """Later commands in force that touched what this one wrote, or that clash with a further `part` of it."""
+        """Later commands in force that touched what this one wrote, or that clash with a
+        further `part` of it.
+        """
 
     def unsettled(self, command: int) -> list[Standing]:
         """The commands that have been done or undone under an undone command, so that it no longer fits."""

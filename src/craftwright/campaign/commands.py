@@ -234,7 +234,9 @@ class Use(Command, verb="use"):
 
 
 class Damage(Command, verb="damage"):
-    """Damage an item: by a condition under the hourly rules, or by points of quality under the workshop rules."""
+    """Damage an item: by a condition under the hourly rules, or by points of quality
+    under the workshop rules.
+    """
 
     who: Label
     item: Label
@@ -357,7 +359,10 @@ class Work(Command, verb="work"):
 
 
 class Answer(Command, verb="answer"):
-    """Give the dice or the choice that a job waits for, and carry on. `virtual` rolls for you; `best` chooses."""
+    """Give the dice or the choice that a job waits for, and carry on.
+
+    `virtual` rolls for you; `best` chooses.
+    """
 
     who: Label
     answer: Words = ()

@@ -28,7 +28,8 @@ def decide(command: Command, draft: Draft) -> None:
 def entry_for(draft: Draft, verb: str, time: str, part_of: int | None = None) -> Entry:
     """The draft as one transaction of the log.
 
-    It joins the command `part_of`, unless someone else has meanwhile built on that command or on what this touches.
+    It joins the command `part_of`, unless someone else has meanwhile built on that command or on
+    what this touches.
     """
     book = draft.book
     entry = Entry(

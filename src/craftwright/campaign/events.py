@@ -37,7 +37,10 @@ class Edit:
 
 
 class Throw(Model):
-    """The answer to a job's need. `turn` counts its crafter's rolls; `again` marks one remade after an undo."""
+    """The answer to a job's need.
+
+    `turn` counts its crafter's rolls; `again` marks one remade after an undo.
+    """
 
     purpose: str
     answer: tuple[int, ...] | str

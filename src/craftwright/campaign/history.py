@@ -49,7 +49,8 @@ def _check_clear(target: Standing, blockers: list[Standing], action: str) -> Non
         ]
         more = f"\n  and {len(unique) - _MAX_LISTED:,} more" if len(unique) > _MAX_LISTED else ""
         raise Illegal(
-            f"Command {target.number} cannot be {action}, because these touch the same things:{''.join(lines)}{more}\n",
+            f"Command {target.number} cannot be {action}, "
+            f"because these touch the same things:{''.join(lines)}{more}\n",
             "Undo those first (or redo any marked undone), or make an adjustment instead.",
         )
 

@@ -71,7 +71,10 @@ def hindrance(view: View, record: HourlyRecord, buy: bool | None = None) -> Refu
     if plan.activity == "craft" and _payment(view, record, record.owed + plan.attempt_cost, buy) is None:
         cause = f"{crafter.name} has no materials for {record.title}."
         if record.owed:
-            cause = f"{crafter.name} owes {coins.show(record.owed)} of wasted materials on {record.title}, and has too little to go on."
+            cause = (
+                f"{crafter.name} owes {coins.show(record.owed)} of wasted materials on {record.title}, "
+                "and has too little to go on."
+            )
         if _buys(view, buy):
             return Illegal(
                 cause, "There is not the coin to buy them either: find some, or gather or salvage."

@@ -54,7 +54,8 @@ def add_workshop(command: AddWorkshop, draft: Draft) -> None:
     shop = draft.add(Workshop, name=command.name, **_fittings(draft, command.stars, command.kinds))
     draft.note(
         "workshop",
-        f"New workshop: {shop.name}, {counted(shop.stars, 'star')}, for {listed(shop.kinds) or 'general work'}.",
+        f"New workshop: {shop.name}, {counted(shop.stars, 'star')}, "
+        f"for {listed(shop.kinds) or 'general work'}.",
     )
 
 

@@ -116,7 +116,8 @@ def workshop_for(view: View, plan: Plan, name: str | None) -> Workshop:
     if not (suitable := [shop for shop in at_hand(view) if serves(shop)]):
         raise Illegal(
             f"{plan.article.name} needs {wanted}, and none is at hand.",
-            f"The GM can {f'fit {at_hand(view)[0].name} for it' if at_hand(view) else 'add one'}, or give the stars of a borrowed one.",
+            f"The GM can {f'fit {at_hand(view)[0].name} for it' if at_hand(view) else 'add one'}, "
+            "or give the stars of a borrowed one.",
             "workshop",
         )
     # A shop fitted for the skill is preferred to a better one that merely will do.

@@ -35,7 +35,10 @@ def propose(command: Propose, draft: Draft) -> None:
     if any(open_one.command == command.command for open_one in draft.all(Proposal, draft.by)):
         raise Illegal("You have proposed that already.", "It is waiting on the Party page.")
     proposal = draft.add(Proposal, name="Proposal", owner=draft.by, **dict(command))
-    text = f"{draft.name(draft.by)} proposes (#{proposal.number}): {proposal.detail} It waits for {waiting_for(draft, proposal)}."
+    text = (
+        f"{draft.name(draft.by)} proposes (#{proposal.number}): "
+        f"{proposal.detail} It waits for {waiting_for(draft, proposal)}."
+    )
     _note(draft, text, draft.by)
 
 

@@ -100,7 +100,9 @@ class Worker(Record):
 
 
 class Origin(Model):
-    """What a character's file said when it was last read: its skills, and the item that each piece of gear became."""
+    """What a character's file said when it was last read: its skills, and the item that
+    each piece of gear became.
+    """
 
     id: str
     skills: dict[str, int]

@@ -18,7 +18,9 @@ from craftwright.odds.goal import Job
 
 @dataclass(frozen=True)
 class Halt:
-    """Why work on a job stopped: a hindrance, a question, or (with neither) the hours asked for are worked."""
+    """Why work on a job stopped: a hindrance, a question, or (with neither) the hours
+    asked for are worked.
+    """
 
     refusal: Refusal | None = None
     need: Need | None = None
@@ -57,7 +59,9 @@ class Tape:
 
 
 class Shift:
-    """`first` answers the first need met, and says where the answer came from; a `tape` answers instead of the cup."""
+    """`first` answers the first need met, and says where the answer came from; a `tape`
+    answers instead of the cup.
+    """
 
     def __init__(
         self,

@@ -1,4 +1,6 @@
-"""Deciding `work` and `answer`: each crafter's jobs in turn, until the hours run out or someone must speak."""
+"""Deciding `work` and `answer`: each crafter's jobs in turn, until the hours run out or
+someone must speak.
+"""
 
 from dataclasses import replace
 from fractions import Fraction
@@ -114,7 +116,10 @@ def _waiting(view: View) -> dict[str, Order]:
 
 
 def _order(view: View, command: Work, crafter: Character, hours: Fraction | None, job: str | None) -> Order:
-    """One crafter's part of a command. What it leaves unsaid is as it was when they were last asked something."""
+    """One crafter's part of a command.
+
+    What it leaves unsaid is as it was when they were last asked something.
+    """
     asked = next((record for record in view.jobs(crafter.id) if record.waiting), None)
     earlier = asked.waiting if asked else None
     real = bool(command.dice or command.real)
@@ -240,7 +245,10 @@ def _next_job(
 def _ask(draft: Draft, record: JobRecord, order: Order, need: Need) -> None:
     prompt = f"{draft.book.last_entry() + 1}.{record.number}"
     draft.change(record, waiting=order, prompt=prompt)
-    text = f"{draft.name(record.owner)}, {record.title}: waits for {need.dice if isinstance(need, Roll) else 'a choice'}."
+    text = (
+        f"{draft.name(record.owner)}, {record.title}: "
+        f"waits for {need.dice if isinstance(need, Roll) else 'a choice'}."
+    )
     draft.note("wait", text, record.owner, job=record.id, day=draft.events[-1].day if draft.events else None)
 
 

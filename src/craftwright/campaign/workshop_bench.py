@@ -139,7 +139,10 @@ def work(draft: Draft, record: WorkshopRecord, shift: Shift) -> Halt | None:
         record, paid = pay_materials(draft, record, job)
         if paid:
             verb = "pays" if paid > 0 else "saves"
-            text = f"{crafter.name} {verb} {job.plan.rules.coins.show(abs(paid))} on materials for {record.title}."
+            text = (
+                f"{crafter.name} {verb} {job.plan.rules.coins.show(abs(paid))} on materials for "
+                f"{record.title}."
+            )
             draft.note("payment", text, crafter.id, job=record.id)
         elif gap > 0:
             if isinstance(job, BuildJob) and record.worked < job.design_hours:
@@ -166,7 +169,10 @@ def _labour(
     record = draft.change(record, worked=record.worked + hours)
     company = f" with {' and '.join(w.name for w in workers[1:])}" if workers[1:] else ""
     wages = f" Wages: {job.plan.rules.coins.show(rate * hours)}." if rate else ""
-    text = f"{crafter.name} works {show(hours)} h on {record.title}{company}: {progress_text(record, job)}.{wages}"
+    text = (
+        f"{crafter.name} works {show(hours)} h on {record.title}{company}: "
+        f"{progress_text(record, job)}.{wages}"
+    )
     draft.note(
         "stint",
         text,

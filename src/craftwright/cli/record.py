@@ -48,7 +48,8 @@ def new(
         dice = chosen.presets[chosen.preset]
         if not (bands or pack):
             notes.append(
-                f"The dice ({dice.dice}, bands {','.join(map(str, dice.bands))}) are our assumption: --bands or a pack sets your table's own."
+                f"The dice ({dice.dice}, bands {','.join(map(str, dice.bands))}) are our "
+                "assumption: --bands or a pack sets your table's own."
             )
     lead = f"Next: craftwright -c {file} character add {crafter}"
     out.show(

@@ -49,7 +49,8 @@ class Session(Output):
             card = replace(
                 card,
                 notes=(
-                    f"To go on: craftwright -c {shlex.quote(str(self.path))} answer {shlex.quote(done.prompts[0].name)} …",
+                    f"To go on: craftwright -c {shlex.quote(str(self.path))} answer "
+                    f"{shlex.quote(done.prompts[0].name)} …",
                 ),
             )
         self.show(done.model_copy(update={"card": card}), *done.results)

@@ -28,7 +28,9 @@ _LOOSE = ("serve", "library", "record", "jobs", "goods", "party")
 
 
 def build(first_word: str = "") -> typer.Typer:
-    """Every command; or, if the first word names a group of one-off jobs, just that group, which starts sooner."""
+    """Every command; or, if the first word names a group of one-off jobs, just that
+    group, which starts sooner.
+    """
     app = typer.Typer(
         help="Exact odds, dice and a campaign record for crafting in tabletop role-playing games.",
         epilog="Every command's --help has its options, and most have examples.",

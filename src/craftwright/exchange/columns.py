@@ -73,7 +73,9 @@ def _offers(row: Row) -> dict[str, list[Column]]:
 
 
 def read_header(origin: str, sheet: Sheet, at: int, titles: Sequence[Row], rules: Rules) -> Header:
-    """A unit may stand in a heading, in a nameless row under it, or in the `titles` above: “All prices in gp”."""
+    """A unit may stand in a heading, in a nameless row under it, or in the `titles`
+    above: “All prices in gp”.
+    """
     units, columns = rules.coins.units, {}
     for field, offered in _offers(sheet.rows[at]).items():
         if rules.ruleset == "workshop" or field in ("name", "price", "coin"):

@@ -21,7 +21,10 @@ class Reading:
     notes: list[str] = field(default_factory=list)
 
     def add_articles(self, found: Iterable[tuple[str, Article]], plural: str = "") -> None:
-        """Keep each name once. Places that give one name different figures are a problem, and none is kept."""
+        """Keep each name once.
+
+        Places that give one name different figures are a problem, and none is kept.
+        """
         by_name: dict[str, list[tuple[str, Article]]] = {}
         for place, article in found:
             by_name.setdefault(key(article.name), []).append((place, article))
@@ -40,7 +43,8 @@ class Reading:
                 )
         if repeats:
             self.notes.append(
-                f"Counted once, as exact repeats: {some([plural.replace('s ', ' ') + place for place in repeats])}."
+                "Counted once, as exact repeats: "
+                f"{some([plural.replace('s ', ' ') + place for place in repeats])}."
             )
 
     def check_clear(self, origin: str, remedy: str) -> None:

@@ -114,7 +114,8 @@ class Rules(Model):
             if len(whole) != len(bands) or not _are_bands(whole):
                 raise Malformed(
                     f"{quoted(','.join(map(str, bands)))} is not a set of bands.",
-                    "Give four rising totals, the lowest for each outcome from failure up, such as 5,7,10,12.",
+                    "Give four rising totals, the lowest for each outcome from failure up, "
+                    "such as 5,7,10,12.",
                     "bands",
                 )
             chosen = chosen.model_copy(update={"bands": tuple(whole)})

@@ -24,7 +24,9 @@ _GENTLEST = ("noise", "mar", "injury", "tools", "waste")
 
 @dataclass(frozen=True)
 class BadThingOption:
-    """`chance` of the goal, if one is set, and the `cost` still to come if the rest is played for cheapness."""
+    """`chance` of the goal, if one is set, and the `cost` still to come if the rest is
+    played for cheapness.
+    """
 
     name: str
     chance: float | None
@@ -140,7 +142,10 @@ class Advisor:
         return sorted(options, key=lambda o: (-min(o.chance or 0, top - TIE), round(o.cost - min(costs), 9)))
 
     def picks(self, mode: Mode, remaining: Array, hours: int, cost: Array) -> Array:
-        """The best option's index for a grid of later states. Hours and cost count from this solver's start."""
+        """The best option's index for a grid of later states.
+
+        Hours and cost count from this solver's start.
+        """
         costs = self._cheapest.losses(mode, remaining)
         costs = np.round(costs - costs.min(axis=0), 9)
         good: Array = np.array(True)

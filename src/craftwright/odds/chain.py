@@ -51,7 +51,7 @@ class Penalty(NamedTuple):
 
 
 class Chain:
-    """Every mode that a job can reach, with `hours` for those that roll and `penalties` for those that choose.
+    """Every mode that a job can reach: `hours` has those that roll, and `penalties` those that choose.
 
     `allowed` picks the options to explore from those open. Mint is followed only if it is `watched`.
     """

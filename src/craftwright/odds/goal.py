@@ -32,7 +32,10 @@ def _read_fast(value: Any) -> int | str | None:
 
 @dataclass(frozen=True)
 class Goal:
-    """What the player wants. Limits count from the start of the job. With none: the cheapest, or the most value."""
+    """What the player wants.
+
+    Limits count from the start of the job. With none: the cheapest, or the most value.
+    """
 
     hours: Fraction | None = None
     budget: int | None = None

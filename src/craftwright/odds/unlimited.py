@@ -93,5 +93,7 @@ class Unlimited:
         return float(self._values(np.array(remaining))[self._at[self._chain.mode(mode)]])
 
     def losses(self, mode: Mode, remaining: Array) -> Array:
-        """The expected loss of each option (first axis) at each distance, with the best choices afterwards."""
+        """The expected loss of each option (first axis) at each distance, with the best
+        choices afterwards.
+        """
         return np.array(list(self._losses(self._values(remaining), self._chain.mode(mode)).values()))

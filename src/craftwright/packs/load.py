@@ -93,7 +93,10 @@ def _parse(file: File) -> Document:
     try:
         document = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        remedy = 'Mend that line: text needs "straight quotes", a decimal needs a point, and a key may appear once.'
+        remedy = (
+            'Mend that line: text needs "straight quotes", a decimal needs a point, '
+            "and a key may appear once."
+        )
         raise Malformed(f"{file.name} is not valid TOML: {error}.", remedy) from None
     except RecursionError:
         raise too_deep from None

@@ -22,7 +22,10 @@ R = TypeVar("R", hourly.Rules, workshop.Rules)
 
 @dataclass(frozen=True)
 class Pack:
-    """`articles` is keyed by `names.key`. A campaign supplies one that reads them only as they are asked for."""
+    """`articles` is keyed by `names.key`.
+
+    A campaign supplies one that reads them only as they are asked for.
+    """
 
     name: str
     rules: Rules

@@ -24,7 +24,8 @@ MAX_BYTES = 500 * MEGABYTE
 
 
 def _heading(book: SqlBook) -> str:
-    return f'{{"format": "{FORMAT}", "version": {FORMAT_VERSION}, "uid": {json.dumps(View(book).settings.uid)},\n'
+    heading = json.dumps({"format": FORMAT, "version": FORMAT_VERSION, "uid": View(book).settings.uid})
+    return heading.removesuffix("}") + ",\n"
 
 
 def export_lines(book: SqlBook) -> Iterator[str]:

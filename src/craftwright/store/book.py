@@ -60,7 +60,10 @@ class SqlBook:
     def records(self, kind: str, owner: str | None = None, gone: bool = False) -> list[Record]:
         if (kind, owner, gone) not in self._lists:
             where, values = ("AND owner = ?", (kind, gone, owner)) if owner else ("", (kind, gone))
-            query = f"SELECT id, data FROM records INDEXED BY records_by_owner WHERE kind = ? AND gone = ? {where} ORDER BY rowid"
+            query = (
+                "SELECT id, data FROM records INDEXED BY records_by_owner WHERE kind = ? AND gone = ? "
+                f"{where} ORDER BY rowid"
+            )
             found = [_parsed(*row) for row in self.connection.execute(query, values)]
             self._lists[kind, owner, gone] = found
             self._records |= {record.id: record for record in found}
@@ -113,7 +116,8 @@ class SqlBook:
     def unsettled(self, command: int) -> list[Standing]:
         now = _LAST_WRITER.format(record="t.record")
         where = f"""WHERE number IN (
-            SELECT max(coalesce(seen, 0), coalesce({now}, 0)) FROM touches t WHERE command = ? AND seen IS NOT {now})"""
+            SELECT max(coalesce(seen, 0), coalesce({now}, 0)) FROM touches t
+            WHERE command = ? AND seen IS NOT {now})"""
         return self._standings(where, command)
 
     def typed_roll(self, character: str, turn: int | None) -> int | None:
@@ -168,7 +172,8 @@ class SqlBook:
         in_force = (
             [f"undone_by IS NULL AND corrected_by IS NULL AND kind NOT IN {REVERSALS}"] if counting else []
         )
-        query = f"""SELECT seq, command, undone_by, corrected_by, data FROM events CROSS JOIN commands ON number = command
+        query = f"""SELECT seq, command, undone_by, corrected_by, data
+            FROM events CROSS JOIN commands ON number = command
             WHERE {" AND ".join([*used, *in_force]) or "1"} ORDER BY seq {"DESC" if limit else ""} LIMIT ?"""
         for seq, command, undone, corrected, data in self.connection.execute(
             query, (*used.values(), limit or -1)
@@ -270,7 +275,7 @@ def _record_row(record_id: str, document: Document | None) -> tuple[object, ...]
     if document is None:
         return *place, None, None, None
     text = _dumps(document)
-    # Nothing is stored that could not be read back. Articles come in thousands, and whole, so never unchecked.
+    # Nothing is stored that could not be read back. Articles, which come in thousands, arrive checked.
     if kind != Listing.kind:
         _parsed(record_id, text)
     return *place, document["gone"], document.get("owner"), text

@@ -57,7 +57,10 @@ def _explained(path: PathLike) -> Iterator[None]:
             raise _foreign(path) from None
         if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_ERROR):
             raise Damaged(path, error) from error
-        remedy = "Nothing was changed. Check that the disk has room, and that you may write to the file and its folder."
+        remedy = (
+            "Nothing was changed. Check that the disk has room, "
+            "and that you may write to the file and its folder."
+        )
         raise Refusal(f"{path} cannot be used: {error}.", remedy) from error
 
 
@@ -103,7 +106,8 @@ class Database:
 def check_version(path: PathLike, version: object) -> None:
     if isinstance(version, int) and version > FORMAT_VERSION:
         raise Malformed(
-            f"{path} has format version {version}, which is newer than this Craftwright reads ({FORMAT_VERSION}).",
+            f"{path} has format version {version}, "
+            f"which is newer than this Craftwright reads ({FORMAT_VERSION}).",
             "Upgrade Craftwright. The file was left as it is.",
         )
     if version != FORMAT_VERSION:

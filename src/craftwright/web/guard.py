@@ -17,15 +17,18 @@ MAX_UPLOAD = 100 * MEGABYTE
 _LOOPBACK = frozenset({"localhost", "127.0.0.1", "::1"})
 _HEADERS = {
     "content-security-policy": (
-        "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+        "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; "
+        "frame-ancestors 'none'"
     ),
     "x-content-type-options": "nosniff",
     "referrer-policy": "same-origin",
     "cache-control": "no-store",
 }
 # It holds only our own words, and no stylesheet, since that too needs a token.
-_BARE_PAGE = """<!doctype html><html lang="en"><meta name="viewport" content="width=device-width, initial-scale=1">
-<meta name="color-scheme" content="light dark"><title>Craftwright</title><main><h1>{cause}</h1><p>{remedy}</p></main>
+_BARE_PAGE = """<!doctype html><html lang="en">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark"><title>Craftwright</title>
+<main><h1>{cause}</h1><p>{remedy}</p></main>
 """
 
 

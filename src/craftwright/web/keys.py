@@ -1,4 +1,7 @@
-"""The tokens in the group's links. They live apart from any campaign, so no log, export or backup holds one."""
+"""The tokens in the group's links.
+
+They live apart from any campaign, so no log, export or backup holds one.
+"""
 
 import json
 import secrets

@@ -85,7 +85,8 @@ class ByPrice(Model):
             days * calendar.day_hours,
             price,
             " + ".join(parts) or "none",
-            f"{coins.plain(price)} at {f'{show(self.hours)} h' if self.hours else 'a day'} for {coins.plain(self.price)}",
+            f"{coins.plain(price)} at {f'{show(self.hours)} h' if self.hours else 'a day'} for "
+            f"{coins.plain(self.price)}",
             f"{show(area)} ft² × {coins.plain(each)}" if self.per_area else "listed",
         )
 
@@ -154,7 +155,8 @@ class ByCoverage(Model):
             price - labour,
             labour / rates.day_rate * calendar.day_hours,
             price,
-            f"{coins.plain(price)} − {coins.plain(labour)} labour ({show(100 - 100 * rates.materials_share)}% of {lesser})",
+            f"{coins.plain(price)} − {coins.plain(labour)} labour "
+            f"({show(100 - 100 * rates.materials_share)}% of {lesser})",
             f"{coins.plain(labour)} labour at {coins.plain(rates.day_rate)} a day",
             "listed" if article.price else f"{show(coverage)} coverage × {coins.plain(covering.rate)}",
         )

@@ -79,7 +79,8 @@ def result_card(job: Job) -> Card:
         worth = f" It is worth {coins.show(result.value) if result.value else 'nothing'}."
     elif crafted:
         notes.append(
-            f"Its price is unknown; this result multiplies it by {show(plan.rules.masterwork.value[result.mws])}."
+            "Its price is unknown; this result multiplies it by "
+            f"{show(plan.rules.masterwork.value[result.mws])}."
         )
     summary = verdict(plan, result)
     lead = f"{summary[:1].upper()}{summary[1:]}. It took {time} and {cost}.{worth}"
