@@ -205,3 +205,13 @@ def test_skills_are_read_however_they_are_parted(workshop, typed):
         "Did you mean Weaponcraft"
         in submit(client, "/desk", "add-character", name="Udo", skills="weaponcarft 7").text
     )
+
+
+def test_a_choice_is_offered_even_when_there_is_no_advice(workshop):
+    workshop.do(c.Start(who="Brand", name="dagger", fate=True))
+    workshop.do(c.Work(who="Brand", dice="35"))
+    client, _ = client_for(workshop)
+    assert "No shift" in client.get("/bench/1").text
+    submit(client, "/bench/1", "answer", answer="0")
+    page = client.get("/bench/1?within_hours=soon").text
+    assert ('name="answer" value="3"' in page, "cannot be read as a time" in page) == (True, True)

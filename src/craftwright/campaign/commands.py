@@ -12,6 +12,7 @@ from craftwright.workshop.skill_test import MAX_ML, MAX_SHIFT, ML
 
 Names = tuple[Label, ...] | list[Label]
 Some = Annotated[int, Field(ge=1, le=100_000)]
+Serial = Annotated[int, Field(ge=1, le=10**12)]
 Points = Annotated[int, Field(ge=0, le=200)]
 Modifier = Annotated[int, Field(ge=-MAX_ML, le=MAX_ML)]
 Shift = Annotated[int, Field(ge=-MAX_SHIFT, le=MAX_SHIFT)]
@@ -377,7 +378,7 @@ class Correct(Command, verb="correct"):
 
     who: Label
     dice: Words
-    roll: int | None = Field(
+    roll: Serial | None = Field(
         default=None, description="The roll's number in the log. By default, the latest typed one."
     )
 
@@ -385,13 +386,13 @@ class Correct(Command, verb="correct"):
 class Undo(Command, verb="undo"):
     """Take back the last command, or an earlier one by its number in the log."""
 
-    command: Annotated[int, Field(ge=1, lt=2**62)] | None = None
+    command: Serial | None = None
 
 
 class Redo(Command, verb="redo"):
     """Put an undone command back, with the same dice."""
 
-    command: Annotated[int, Field(ge=1, lt=2**62)] | None = None
+    command: Serial | None = None
 
 
 class Approve(Command, verb="approve"):

@@ -42,7 +42,9 @@ class File:
     def text(self) -> str:
         from charset_normalizer import from_bytes
 
-        best = from_bytes(self.data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+        readings = from_bytes(self.data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1)
+        # Valid UTF-8 is UTF-8: the library's own ranking sometimes prefers "CafÃ©".
+        best = min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset, default=None)
         if best is None or "\0" in str(best):
             raise Malformed(f"{self.name} is not a text file.", "Save it as UTF-8 text.")
         return str(best).removeprefix("\ufeff")

@@ -55,8 +55,8 @@ def restore(source: File | PathLike, path: PathLike) -> None:
     """Make a new campaign file from an export."""
     file = File.read(source, MAX_BYTES)
     try:
-        document = json.loads(file.text())
-    except (ValueError, RecursionError, Malformed):
+        document = json.loads(file.data)
+    except (ValueError, RecursionError):
         document = None
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise Malformed(
