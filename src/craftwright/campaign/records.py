@@ -63,9 +63,8 @@ class RulesInForce(Record):
 
 
 def _stated_figures(article: Article) -> dict[str, Any]:
-    figures = article.model_dump(mode="json", exclude_defaults=True)
-    # Even an empty trade is kept: it is what tells a workshop article from an hourly one.
-    return figures | {"trade": article.trade} if isinstance(article, WorkshopArticle) else figures
+    """Most of an article's figures are blank, and a price list may hold many thousands."""
+    return article.model_dump(mode="json", exclude_none=True)
 
 
 class Listing(Record):

@@ -1,5 +1,6 @@
 """One-off jobs under the hourly rules."""
 
+from dataclasses import dataclass
 from typing import Annotated
 
 import typer
@@ -64,21 +65,30 @@ def _craft(
     )
 
 
-def _any_job(
-    name: str, price: str | None, condition: Texts, gather: str | None, crafter: HourlyCrafter, half: HalfDone
-) -> Job:
-    if (gather and (price or condition)) or ((gather or condition) and half != HalfDone()):
-        raise Illegal(
-            "Those options belong to different jobs.",
-            "Give a price to craft, a condition too to salvage, or hours to gather.",
-        )
-    if gather:
-        return jobs.hourly_gather(gather, edu=crafter.edu, dex=crafter.dex, **crafter.options)
-    if condition:
-        return jobs.hourly_salvage(
-            name, price, condition, edu=crafter.edu, dex=crafter.dex, **crafter.options
-        )
-    return _craft(name, price, crafter, half)
+@dataclass
+class Task:
+    """Crafting, or with a condition salvage, or with hours gathering."""
+
+    name: Name = "Item"
+    price: Price = None
+    condition: Conditions = None
+    gathering: Annotated[str | None, option("For gathering: how long.", "--gather", metavar="TIME")] = None
+
+    def job(self, crafter: HourlyCrafter, half: HalfDone) -> Job:
+        if (self.gathering and (self.price or self.condition)) or (
+            (self.gathering or self.condition) and half != HalfDone()
+        ):
+            raise Illegal(
+                "Those options belong to different jobs.",
+                "Give a price to craft, a condition too to salvage, or hours to gather.",
+            )
+        if self.gathering:
+            return jobs.hourly_gather(self.gathering, edu=crafter.edu, dex=crafter.dex, **crafter.options)
+        if self.condition:
+            return jobs.hourly_salvage(
+                self.name, self.price, self.condition, edu=crafter.edu, dex=crafter.dex, **crafter.options
+            )
+        return _craft(self.name, self.price, crafter, half)
 
 
 @command(
@@ -129,10 +139,7 @@ def salvage(
     log: Log = False,
 ) -> None:
     """Recover materials from an object."""
-    _play(_any_job(name, price, condition, None, crafter, HalfDone()), wishes, dice, log, out)
-
-
-Gathering = Annotated[str | None, option("For gathering: how long.", "--gather", metavar="TIME")]
+    _play(Task(name, price, condition).job(crafter, HalfDone()), wishes, dice, log, out)
 
 
 @command(
@@ -143,20 +150,17 @@ Gathering = Annotated[str | None, option("For gathering: how long.", "--gather",
     "hourly odds --gather 16 --edu 0 --dex 1",
 )
 def odds(
+    task: Task,
     crafter: HourlyCrafter,
     half: HalfDone,
     wishes: HourlyChoices,
     out: Output,
-    name: Name = "Item",
-    price: Price = None,
-    condition: Conditions = None,
-    gathering: Gathering = None,
     full: Annotated[
         bool, option("With --json, add the whole distributions.", "--full", panel="Output")
     ] = False,
 ) -> None:
     """Exact odds of crafting, of salvage (with --condition) or of gathering."""
-    report = forecast(_any_job(name, price, condition, gathering, crafter, half), choices_of(wishes))
+    report = forecast(task.job(crafter, half), choices_of(wishes))
     spreads = {"hours": report.hours, "cost": report.cost, "gained": report.gained} if full else {}
     out.show(
         report,
@@ -170,14 +174,11 @@ def odds(
 
 @command(app, "advise", "hourly advise bow --price 100 --done 60 --edu 1 --dex 2 --within 30 --mint")
 def advice(
+    task: Task,
     crafter: HourlyCrafter,
     half: HalfDone,
     wishes: HourlyChoices,
     out: Output,
-    name: Name = "Item",
-    price: Price = None,
-    condition: Conditions = None,
-    gathering: Gathering = None,
 ) -> None:
     """Which Bad Thing to take now. A deadline or budget counts from now."""
-    out.show(advise(_any_job(name, price, condition, gathering, crafter, half), choices_of(wishes)))
+    out.show(advise(task.job(crafter, half), choices_of(wishes)))

@@ -95,7 +95,7 @@ Positive = Annotated[Signed, AfterValidator(_above_zero)]
 
 Number = Annotated[
     Fraction,
-    PlainValidator(Fraction),
+    PlainValidator(lambda n: n if type(n) is Fraction else Fraction(n)),
     PlainSerializer(lambda n: int(n) if n.denominator == 1 else float(n), when_used="json"),
     WithJsonSchema({"type": "number"}),
 ]

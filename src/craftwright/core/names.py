@@ -27,7 +27,7 @@ def remark(text: str, limit: int = MAX_REMARK) -> str:
     text = " ".join(text.split())
     if len(text) > limit:
         raise TooLarge(f"{quoted(text)} is too long.", f"Keep it within {limit} characters.")
-    if UNPRINTABLE.search(text):
+    if not text.isprintable() and UNPRINTABLE.search(text):
         raise Malformed(f"{quoted(printable(text))} holds a control character.", "Type it as plain text.")
     return unicodedata.normalize("NFC", text)
 
@@ -52,7 +52,7 @@ def words(name: str) -> list[str]:
     return _WORD.findall(_UNSEEN.sub("", folded)) or [folded.strip()]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=65_536)
 def key(name: str) -> str:
     """What two spellings of one name have in common."""
     return " ".join(sorted(words(name)))

@@ -42,7 +42,7 @@ def tidy(text: str) -> str:
     """Spell out fraction signs, and fold case and every kind of space."""
     if len(text) > _MAX_TEXT:
         raise Malformed(f"{quoted(text)} is too long to be an amount.", "Give just the amount.")
-    return " ".join(text.translate(_SPELLED).casefold().split())
+    return " ".join((text if text.isascii() else text.translate(_SPELLED)).casefold().split())
 
 
 def exact(value: Typed) -> Fraction:

@@ -118,6 +118,8 @@ class Trade(Model):
 
     def stated_cap(self, article: Article) -> tuple[int, str] | None:
         """The cap that the trade sets for an article and why, if it sets one."""
+        if self.cap is None:
+            return None
         match self.cap, self.expense:
             case FixedCap(successes=successes), _:
                 return successes, "the trade's"
