@@ -77,11 +77,11 @@ def work(command: Work, draft: Draft, tape: Tape | None = None) -> None:
     job = draft.job(command.job, busy[0].id).id if command.job else None
     cup = Cup(command.dice, command.outcomes, real=bool(command.real), seed=command.seed)
     halts: dict[str, Halt] = {}
-    before = _waiting(draft)
+    before = _waiting(draft, busy)
     # Joint work goes first, or a helper would have spent the hours on a job of their own.
     for crafter in sorted(busy, key=lambda c: not any(j.helpers for j in draft.jobs(c.id))):
-        asking = next((j for j in draft.jobs() if j.waiting and crafter.id in j.helpers), None)
-        if asking and not command.who:
+        others = [] if command.who else draft.jobs()
+        if asking := next((j for j in others if j.waiting and crafter.id in j.helpers), None):
             halts[crafter.id] = Halt(
                 Illegal(f"{crafter.name} is helping with {asking.title}, which waits for an answer.")
             )
@@ -100,7 +100,7 @@ def work(command: Work, draft: Draft, tape: Tape | None = None) -> None:
     if (
         not tape
         and all(event.kind == "wait" for event in draft.events)
-        and _waiting(draft) == before
+        and _waiting(draft, busy) == before
         and draft.events
     ):
         draft.events.clear()  # The same questions stand, so there is nothing to log or to undo.
@@ -111,8 +111,8 @@ def work(command: Work, draft: Draft, tape: Tape | None = None) -> None:
     _conclude(draft, halts)
 
 
-def _waiting(view: View) -> dict[str, Order]:
-    return {record.id: record.waiting for record in view.jobs() if record.waiting}
+def _waiting(view: View, crafters: list[Character]) -> dict[str, Order]:
+    return {record.id: record.waiting for c in crafters for record in view.jobs(c.id) if record.waiting}
 
 
 def _order(view: View, command: Work, crafter: Character, hours: Fraction | None, job: str | None) -> Order:

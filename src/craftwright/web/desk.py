@@ -24,7 +24,7 @@ router = APIRouter()
 @page(router, "/desk")
 def desk(visit: Visit) -> Response:
     visit.check_gm()
-    status = visit.campaign.status(forecasts=False)
+    status = visit.status()
     kinds = (
         sorted({test.tested for test in visit.campaign.pack.tests}) if status.ruleset == "workshop" else []
     )
@@ -55,7 +55,7 @@ def _preview(visit: Visit, upload: object, cards: list[Card], action: str) -> Re
     ticket = visit.hall.uploads.put(upload)
     return visit.render(
         "preview.html",
-        status=visit.campaign.status(forecasts=False),
+        status=visit.status(),
         shown=cards,
         ticket=ticket,
         action=action,
@@ -83,18 +83,14 @@ page(router, "/desk/confirm", post=_confirm)(desk)
 def balance_report(visit: Visit) -> Response:
     visit.check_gm()
     cards = [balance(visit.campaign.pack).card]
-    return visit.render(
-        "preview.html", status=visit.campaign.status(forecasts=False), shown=cards, ticket=None
-    )
+    return visit.render("preview.html", status=visit.status(), shown=cards, ticket=None)
 
 
 @page(router, "/desk/verify", post=None, slow=True)
 def verify(visit: Visit) -> Response:
     visit.check_gm()
     cards = [visit.campaign.verify().card]
-    return visit.render(
-        "preview.html", status=visit.campaign.status(forecasts=False), shown=cards, ticket=None
-    )
+    return visit.render("preview.html", status=visit.status(), shown=cards, ticket=None)
 
 
 @page(router, "/desk/backup", post=None, slow=True)
@@ -138,4 +134,4 @@ def links(visit: Visit) -> Response:
     hall = visit.hall
     found = [*hall.player_links(visit.slug), hall.link(visit.slug, GM, "The GM")] if hall.keys else []
     coded = [(link, segno.make(link.url).svg_data_uri(scale=5, light="white")) for link in found]
-    return visit.render("links.html", status=visit.campaign.status(forecasts=False), links=coded)
+    return visit.render("links.html", status=visit.status(), links=coded)

@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from craftwright.app.campaign import Campaign
 from craftwright.app.shelf import Shelf
+from craftwright.app.status import Status
 from craftwright.campaign.records import GM, Character
 from craftwright.core.errors import Forbidden
 from craftwright.web.keys import Keys
@@ -65,6 +66,7 @@ class Hall:
     demo: bool = False
     news: Pigeonholes = field(default_factory=lambda: Pigeonholes(200))
     uploads: Pigeonholes = field(default_factory=lambda: Pigeonholes(4))
+    _statuses: dict[tuple[str, bool], tuple[object, Status]] = field(default_factory=dict)
     _uids: dict[str, str] = field(default_factory=dict)
 
     @property
@@ -90,6 +92,16 @@ class Hall:
         if not seat.is_gm and (seat.slug != slug or seat.uid != self._uid(slug)):
             raise Forbidden("Your link is for another campaign.", "Ask the GM for a link to this one.")
         return self._open(slug) if seat.is_gm else self._open(slug).seated(seat.who)
+
+    def status(self, slug: str, campaign: Campaign, forecasts: bool) -> Status:
+        """Every phone asks again after each change, so each change's status is worked out once."""
+        # The file's own marks tell apart a backup that was copied over it.
+        version, file = campaign.version, campaign.path.stat()
+        stamp = version, file.st_ino, file.st_mtime_ns
+        known = self._statuses.get((slug, forecasts))
+        if known is None or known[0] != stamp:
+            known = self._statuses[slug, forecasts] = stamp, campaign.status(forecasts=forecasts)
+        return known[1]
 
     def seat(self, token: str) -> Seat | None:
         if self.keys is None:

@@ -32,7 +32,7 @@ alone = APIRouter()
 
 @page(router, "/plan", slow=True)
 def plan(visit: Visit) -> Response:
-    campaign, status = visit.campaign, visit.campaign.status(forecasts=False)
+    campaign, status = visit.campaign, visit.status()
     crafters = [c for c in status.characters if visit.acts_for(c.id)]
     usual = {"who": crafters[0].id} if crafters else {}
     usual |= {"stars": "3"} if status.ruleset == "workshop" and not status.workshops else {}

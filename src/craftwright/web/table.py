@@ -25,12 +25,12 @@ def version(visit: Visit) -> Response:
 
 @page(router, "/")
 def party(visit: Visit) -> Response:
-    return visit.render("party.html", status=visit.campaign.status())
+    return visit.render("party.html", status=visit.status(forecasts=True))
 
 
 @page(router, "/bench", post=None)
 def own_bench(visit: Visit) -> Response:
-    characters = visit.campaign.status(forecasts=False).characters
+    characters = visit.status().characters
     mine = [c for c in characters if c.id == visit.seat.who] or sorted(
         characters, key=lambda c: (not any(j.prompt for j in c.jobs), not c.jobs)
     )
@@ -39,7 +39,7 @@ def own_bench(visit: Visit) -> Response:
 
 @page(router, "/bench/{number:int}")
 def bench(visit: Visit) -> Response:
-    campaign, status = visit.campaign, visit.campaign.status()
+    campaign, status = visit.campaign, visit.status(forecasts=True)
     crafter = next((c for c in status.characters if c.number == visit.request.path_params["number"]), None)
     if crafter is None:
         raise Unknown("That character is not in the party.", "Go back to the party.")
@@ -70,7 +70,7 @@ def job(visit: Visit) -> Response:
         odds = campaign.forecast(number)
     except Refusal as refusal:
         trouble = refusal
-    status = campaign.status(forecasts=False)
+    status = visit.status()
     crafter = next(c for c in status.characters if c.id == record.owner)
     shown = next(job for job in crafter.jobs if job.id == record.id)
     return visit.render(
@@ -88,9 +88,7 @@ def job(visit: Visit) -> Response:
 def items(visit: Visit) -> Response:
     campaign = visit.campaign
     names = [article.name for article in islice(campaign.pack.articles.values(), SUGGESTED)]
-    return visit.render(
-        "items.html", status=campaign.status(forecasts=False), items=campaign.items().items, names=names
-    )
+    return visit.render("items.html", status=visit.status(), items=campaign.items().items, names=names)
 
 
 @page(router, "/items/{number:int}")
@@ -98,7 +96,7 @@ def item(visit: Visit) -> Response:
     campaign = visit.campaign
     shown, status, repairs = (
         campaign.item(str(visit.request.path_params["number"])),
-        campaign.status(forecasts=False),
+        visit.status(),
         [],
     )
     if shown.item.lost and not shown.item.gone:
@@ -131,14 +129,12 @@ def log(visit: Visit) -> Response:
         narrowing.refusal = refusal
     visit.attempt = visit.attempt or narrowing
     filters = {"who": who or "", "job": job_name or "", "day": day or ""}
-    return visit.render(
-        "log.html", status=campaign.status(forecasts=False), log=entries, money=money, filters=filters
-    )
+    return visit.render("log.html", status=visit.status(), log=entries, money=money, filters=filters)
 
 
 @page(router, "/report", post=None)
 def report(visit: Visit) -> Response:
-    status = visit.campaign.status(forecasts=False)
+    status = visit.status()
     card = visit.campaign.report(visit.number("number")).card if status.downtimes else None
     return visit.render("report.html", status=status, card=card, markdown=card and to_markdown(card))
 

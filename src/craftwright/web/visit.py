@@ -14,6 +14,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from craftwright.app.campaign import Campaign
 from craftwright.app.logbook import Done
+from craftwright.app.status import Status
 from craftwright.campaign.commands import VERBS
 from craftwright.core import numbers
 from craftwright.core.errors import Forbidden, Malformed, Refusal, Unknown, listed
@@ -77,6 +78,9 @@ class Visit:
     @cached_property
     def campaign(self) -> Campaign:
         return self.hall.campaign(self.slug, self.seat)
+
+    def status(self, forecasts: bool = False) -> Status:
+        return self.hall.status(self.slug, self.campaign, forecasts)
 
     def query(self, name: str) -> str | None:
         return self.request.query_params.get(name, "").strip() or None
