@@ -211,3 +211,12 @@ def test_a_campaign_of_format_version_1_opens_whole_and_plays_on(ruleset, answer
     for line in (f"answer {answer}", "undo", "undo", "redo", "export old.json", "verify"):
         ok(f"-c old.craft {line}")
     ok("restore old.json new.craft")
+
+
+@pytest.mark.parametrize("put_back", [shutil.copy, shutil.move])
+def test_a_backup_put_back_under_an_open_campaign_is_what_it_then_uses(hourly, put_back):
+    shutil.copy(hourly.path, "backup.craft")
+    hourly.do(c.BuyMaterials(who="Mira", amount=7))
+    put_back("backup.craft", hourly.path)
+    hourly.do(c.BuyMaterials(who="Mira", amount=1))
+    assert who(cw.Campaign(hourly.path), "Mira").materials == 301

@@ -4,16 +4,18 @@ It uses a rollback journal, not a write-ahead log, so that between transactions 
 the whole campaign and can be copied as a backup.
 """
 
+import os
 import sqlite3
+import weakref
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from craftwright.campaign.events import Inconsistent
 from craftwright.core.errors import Malformed, Refusal, Unknown
-from craftwright.core.files import MEGABYTE, PathLike, creating
+from craftwright.core.files import MEGABYTE, PathLike, creating, disk_errors
 from craftwright.store.book import SqlBook
 
 FORMAT_VERSION = 1
@@ -70,8 +72,13 @@ def _foreign(path: PathLike) -> Refusal:
     )
 
 
+def _close_all(idle: list[tuple[object, sqlite3.Connection]]) -> None:
+    for _, connection in idle:
+        connection.close()
+
+
 class Database:
-    """Safe to share between threads: each transaction takes a connection of its own."""
+    """Safe to share between threads: no two transactions have one connection at once."""
 
     def __init__(self, path: PathLike) -> None:
         self.path = Path(path)
@@ -79,6 +86,8 @@ class Database:
             raise Unknown(
                 f"There is no campaign at {path}.", "Check the path, or make one with `craftwright new`."
             )
+        self._idle: list[tuple[object, sqlite3.Connection]] = []
+        weakref.finalize(self, _close_all, self._idle)
         with self.transaction() as book:
             if self.path.stat().st_size <= CHECKED_ON_OPENING and (fault := book.integrity_fault(quick=True)):
                 raise Damaged(path, fault)
@@ -86,11 +95,37 @@ class Database:
     @contextmanager
     def transaction(self, write: bool = False) -> Iterator[SqlBook]:
         """All of the block's writes are kept, or none. Writers wait their turn."""
-        with _explained(self.path), closing(_connect(self.path)) as connection:
+        with _explained(self.path), self._connection() as connection:
             connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             self._check_format(connection)
             yield SqlBook(connection)
             connection.execute("COMMIT")
+
+    @contextmanager
+    def _connection(self) -> Iterator[sqlite3.Connection]:
+        """Connecting costs as much as a small query, so one is kept while no one else touches the file.
+
+        It holds no lock. Windows keeps none, since there an open file cannot be moved.
+        """
+        try:
+            marks, connection = self._idle.pop()
+        except IndexError:
+            connection = _connect(self.path)
+        else:
+            if marks != self._marks():
+                connection.close()
+                connection = _connect(self.path)
+        with ExitStack() as unless_kept:
+            unless_kept.callback(connection.close)
+            yield connection
+            if os.name == "posix" and not self._idle:
+                self._idle.append((self._marks(), connection))
+                unless_kept.pop_all()
+
+    def _marks(self) -> object:
+        with disk_errors(self.path):
+            file = self.path.stat()
+        return os.getpid(), file.st_ino, file.st_size, file.st_ctime_ns
 
     def _check_format(self, connection: sqlite3.Connection) -> None:
         if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
