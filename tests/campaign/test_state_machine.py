@@ -190,6 +190,10 @@ class Table(RuleBasedStateMachine):
             )
         assert all(item.lost >= 0 and (item.quality or 0) >= 0 for item in self.campaign.items().items)
 
+    @invariant()
+    def a_campaign_kept_open_sees_what_a_newly_opened_one_does(self):
+        assert self.campaign.status().model_dump() == cw.Campaign(self.campaign.path).status().model_dump()
+
     def teardown(self):
         with self.folder:
             self.campaign.verify()

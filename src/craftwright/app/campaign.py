@@ -17,7 +17,7 @@ from craftwright.app.access import Consent, check_seat, consent_for
 from craftwright.app.downtime_report import downtime_number, downtime_report
 from craftwright.app.imports import Source, Understood, read_any
 from craftwright.app.odds import Advice, advise, forecast
-from craftwright.app.snapshot import Snapshot, prompt_of
+from craftwright.app.snapshot import Known, Snapshot, prompt_of
 from craftwright.app.status import Status
 from craftwright.app.workshop_odds import WorkshopOdds, workshop_odds
 from craftwright.campaign.adoption import Adopt, Found, Import
@@ -62,7 +62,7 @@ def _now() -> str:
 
 
 class Campaign:
-    """Every method is one transaction, and nothing is held open between them.
+    """Every method is one transaction, and no lock is held between them.
 
     Safe to share between threads.
     """
@@ -72,6 +72,7 @@ class Campaign:
         self._database, self.seat = Database(path), GM
         # SQLite makes a waiting writer sleep and poll; within one process, a queue is much quicker.
         self._writing = threading.Lock()
+        self._known: Known = {}
         self._packs: dict[object, Pack] = {}
 
     @classmethod
@@ -213,7 +214,7 @@ class Campaign:
 
     def status(self, *, forecasts: bool = True) -> Status:
         with self.view() as view:
-            snapshot = Snapshot(view)
+            snapshot = Snapshot(view, self._known)
         return snapshot.status(forecasts)
 
     def items(self, who: str | None = None) -> inventory.Inventory:

@@ -75,10 +75,16 @@ def _working(job: Job) -> list[Figure]:
     return [job.plan.target.working, *(job.reading.working if "test" in job.answers else ())]
 
 
+Known = dict[str, tuple[object, CharacterStatus]]
+"""Each character's last status with forecasts, beside the records that it came from."""
+
+
 class Snapshot:
     """What `status` needs, taken within a transaction. The forecasts are worked out after it has ended."""
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, known: Known) -> None:
+        self._known, self._fresh = known, dict[str, object]()
+        self._setting = view.settings, view.rules, view.all(Workshop), view.all(Source)
         self._jobs: dict[str, tuple[Job, AnyJob]] = {}
         settings, by_owner = view.settings, dict[str, list[AnyJob]]()
         for record in view.jobs():
@@ -115,7 +121,16 @@ class Snapshot:
         )
 
     def _character(self, view: View, character: Character, records: list[AnyJob]) -> CharacterStatus:
-        stats = view.rules.ruleset == "hourly"
+        # A command changes one or two characters, and the rest need not be worked out again.
+        inputs = (
+            character,
+            records,
+            self._setting,
+            [view.maybe(i) for record in records for i in record.helpers],
+        )
+        if (known := self._known.get(character.id)) and known[0] == inputs:
+            return known[1]
+        self._fresh[character.id], stats = inputs, view.rules.ruleset == "hourly"
         return CharacterStatus(
             **_holdings(view, character),
             **{
@@ -157,12 +172,14 @@ class Snapshot:
     def status(self, forecasts: bool = True) -> Status:
         status = self._status
         if forecasts:
-            characters = [
-                c.model_copy(update={"jobs": [self._forecast(job) for job in c.jobs]})
-                for c in status.characters
-            ]
+            characters = [self._with_forecasts(c) if c.id in self._fresh else c for c in status.characters]
             status = status.model_copy(update={"characters": characters})
         return status.model_copy(update={"card": status_card(status)})
+
+    def _with_forecasts(self, status: CharacterStatus) -> CharacterStatus:
+        status = status.model_copy(update={"jobs": [self._forecast(job) for job in status.jobs]})
+        self._known[status.id] = self._fresh[status.id], status
+        return status
 
     def _forecast(self, status: JobStatus) -> JobStatus:
         if status.id not in self._jobs:

@@ -76,6 +76,8 @@ class Coinage(RootModel[dict[Label, Coin]]):
 
     def show(self, amount: Fraction | int | float) -> str:
         """Write an amount in the game's coins. A float is an estimate, and is rounded to suit."""
+        if isinstance(amount, Fraction) and amount.denominator == 1:
+            amount = amount.numerator  # Most amounts are whole, and an int is much quicker.
         if amount < 0:
             return "−" + self.show(-amount)
         rest = (

@@ -125,11 +125,11 @@ def show(number: Fraction | int | float) -> str:
     if isinstance(number, float):  # An estimate: two or three figures say all there is to say.
         places = 0 if abs(number) >= 20 else 1 if abs(number) >= 2 else 2
         return f"{round(number, places) + 0:,.12g}".replace("-", "−")
+    if number.denominator == 1:
+        return f"{number.numerator:,}".replace("-", "−")
     if number < 0:
         return "−" + show(-number)
     whole, part = divmod(number, 1)
-    if not part:
-        return f"{whole:,}"
     if part in _QUARTERS:
         return f"{f'{whole:,}' if whole else ''}{_QUARTERS[Fraction(part)]}"
     places = 4 if (part * 10_000).denominator == 1 else 2
