@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import shlex
 import sys
 from pathlib import Path
@@ -9,6 +10,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
+import craftwright as cw
 from craftwright.cli.tree import build
 
 ROOT = Path(__file__).parent.parent
@@ -57,3 +59,16 @@ def state(campaign):
 
 def who(campaign, name):
     return next(character for character in campaign.status().characters if character.name == name)
+
+
+def straight_and_resumed(job, seed):
+    """A job played to its end twice on the same answers: straight, and saved and loaded at every step."""
+    rng, straight, resumed = random.Random(seed), job, job
+    while need := straight.need:
+        answer = (
+            rng.choice(need.options)
+            if isinstance(need, cw.Choice)
+            else [rng.randint(1, need.sides) for _ in range(need.count)]
+        )
+        straight, resumed = straight.advance(answer), cw.load_job(cw.dump_job(resumed)).advance(answer)
+    return straight, resumed

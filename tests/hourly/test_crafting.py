@@ -1,4 +1,3 @@
-import random
 import tracemalloc
 
 import pytest
@@ -6,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import craftwright as cw
+from tests.support import straight_and_resumed
 
 
 def craft(price=100, **options):
@@ -163,15 +163,7 @@ def test_salvage_never_exceeds_its_pool(price, downtime, bonus, seed):
 
 @given(st.integers(1, 30), st.integers(0, 10**6))
 def test_a_job_saved_and_loaded_at_every_step_ends_the_same(price, seed):
-    rng, straight = random.Random(seed), craft(price, favour=1)
-    resumed = straight
-    while need := straight.need:
-        answer = (
-            rng.choice(need.options)
-            if isinstance(need, cw.Choice)
-            else [rng.randint(1, need.sides) for _ in range(need.count)]
-        )
-        straight, resumed = straight.advance(answer), cw.load_job(cw.dump_job(resumed)).advance(answer)
+    straight, resumed = straight_and_resumed(craft(price, favour=1), seed)
     assert resumed == straight
 
 

@@ -1,5 +1,4 @@
 import csv
-import random
 import re
 from fractions import Fraction
 
@@ -8,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import craftwright as cw
-from tests.support import ROOT, shared
+from tests.support import ROOT, shared, straight_and_resumed
 
 SKILLS = (
     "weaponcraft metalcraft mineralogy woodworking hideworking textilecraft fletching timbercraft "
@@ -344,17 +343,10 @@ def test_repair_never_passes_the_undamaged_rating(lost, ml, stars, seed):
 )
 def test_a_job_saved_and_loaded_at_every_step_ends_the_same(article, ml, seed):
     name, design = article
-    rng = random.Random(seed)
-    straight = resumed = cw.workshop_craft(
+    job = cw.workshop_craft(
         name, dict.fromkeys(SKILLS.split(), ml), stars=3, fate=True, design=cw.Design(**design)
     )
-    while need := straight.need:
-        answer = (
-            rng.choice(need.options)
-            if isinstance(need, cw.Choice)
-            else [rng.randint(1, need.sides) for _ in range(need.count)]
-        )
-        straight, resumed = straight.advance(answer), cw.load_job(cw.dump_job(resumed)).advance(answer)
+    straight, resumed = straight_and_resumed(job, seed)
     assert cw.play(resumed) == cw.play(straight)
 
 

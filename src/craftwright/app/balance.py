@@ -16,7 +16,6 @@ from craftwright.odds.goal import Goal
 from craftwright.odds.ranking import priced, prospects
 from craftwright.packs.load import builtin, open_pack, resolve
 from craftwright.packs.pack import Pack
-from craftwright.workshop.article import Article
 from craftwright.workshop.rules import Rules
 from craftwright.workshop.skill_test import Hands
 
@@ -72,7 +71,9 @@ def balance(source: Pack | File | PathLike, against: Pack | File | PathLike | No
     losses = []
     if isinstance(pack.rules, Rules):
         losses = [
-            (a.name, cost, price) for a, _, price, cost in priced(pack.rules, _articles(pack)) if cost > price
+            (a.name, cost, price)
+            for a, _, price, cost in priced(pack.rules, pack.workshop_articles)
+            if cost > price
         ]
         rows = tuple((name, coins.show(cost), coins.show(price)) for name, cost, price in losses)
         tables += (
@@ -112,10 +113,6 @@ def _minus(after: float | None, before: float | None) -> float | None:
     return None if after is None or before is None else after - before
 
 
-def _articles(pack: Pack) -> list[Article]:
-    return [article for article in pack.articles.values() if isinstance(article, Article)]
-
-
 def _profits(pack: Pack) -> Profits:
     rules = pack.rules
     if isinstance(rules, HourlyRules):
@@ -123,7 +120,7 @@ def _profits(pack: Pack) -> Profits:
             name: {signed(bonus): _hourly_profit(rules, bonus, doubled) for bonus in _BONUSES}
             for name, doubled in (("ordinary", False), ("downtime", True))
         }
-    articles = [article for article, *_ in priced(rules, _articles(pack))]
+    articles = [article for article, *_ in priced(rules, pack.workshop_articles)]
     skills = {
         skill for a in articles for test in rules.tests_of(a) for skill in (test.tested, *test.secondaries)
     }

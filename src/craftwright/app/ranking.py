@@ -46,8 +46,7 @@ def rank(
     pack.check_spelling([*hands.skills, *hands.proxies])
     if hands.crew:
         raise Illegal("A crew builds structures, which have no price to rank by.", "Leave it out.", "crew")
-    listed_articles = [a for a in pack.articles.values() if isinstance(a, WorkshopArticle)]
-    found = prospects(rules, listed_articles, hands, Choices.model_validate({"fast": fast}).fast)
+    found = prospects(rules, pack.workshop_articles, hands, Choices.model_validate({"fast": fast}).fast)
     with about("days"):
         hours = None if days is None else rules.calendar.read(days, bare_days=True)
     with about("coin"):
@@ -80,7 +79,7 @@ def rank_at(
     if not shops:
         raise Illegal("No workshop is at hand.", "Add one, or give the stars of a borrowed one.", "stars")
     by_stars: dict[int, list[WorkshopArticle]] = {}
-    for article, *_ in priced(rules, (a for a in pack.articles.values() if isinstance(a, WorkshopArticle))):
+    for article, *_ in priced(rules, pack.workshop_articles):
         trade, tested = rules.trades[article.trade], rules.tests_of(article)[0].tested
         if serving := [n for n, kinds in shops if trade.is_served(article.trade, tested, kinds)]:
             by_stars.setdefault(max(serving), []).append(article)

@@ -9,7 +9,7 @@ from craftwright.core.card import Table
 from craftwright.core.errors import Refusal
 from craftwright.core.names import key
 from craftwright.core.numbers import signed
-from craftwright.odds.endings import Endings, endings
+from craftwright.odds.endings import Endings, endings, idle_sizes
 from craftwright.odds.goal import Choices, Goal
 from craftwright.workshop.begin import job_for
 from craftwright.workshop.expense import ByOunce
@@ -49,11 +49,11 @@ def _at_mean_size(job: Job, goal: Goal) -> Plan:
     plan, rule = job.plan, job.plan.trade.expense
     if not isinstance(rule, ByOunce):
         return plan
-    matters = {"ounces": goal.per_day and plan.article.stones, "days": goal.hours is not None}
+    idle = idle_sizes(job, goal)
     means = {
         name: Fraction(pool.size * (pool.sides + 1), 2)
         for name, pool in (("ounces", rule.ounces), ("days", rule.days))
-        if not (matters[name] or getattr(plan.article, name) or name in job.answers)
+        if name in idle and not (getattr(plan.article, name) or name in job.answers)
     }
     return replace(plan, article=plan.article.model_copy(update=means))
 

@@ -75,7 +75,7 @@ def workshop_odds(job: Job, choices: Choices, wage: Fraction = Fraction(0)) -> W
         p_mws=[mws.get(n, 0.0) for n in range(job.plan.rules.masterwork.diamonds + 1)],
         mean_hours=ends.hours.mean,
         mean_materials_d=_mean(ends.materials),
-        mean_wages_d=_mean(ends.of(ends.wages)) or 0,
+        mean_wages_d=_mean(ends.wages) or 0,
         mean_value_d=_mean(ends.value),
         mean_profit_d=_mean(ends.profit),
         mean_restored=_mean(restored),
@@ -100,7 +100,7 @@ def _card(ends: Endings, choices: Choices, goal: Goal) -> Card:
         Figure(f"Mean {name}", coins.show(d.mean))
         for name, d in (
             ("materials", materials),
-            ("wages", ends.of(ends.wages) if ends.wage else None),
+            ("wages", ends.wages if ends.wage else None),
             ("value", value),
             ("profit", profit),
         )
@@ -176,7 +176,7 @@ def _mean_working(ends: Endings) -> list[Figure]:
     means: list[tuple[str, Distribution | None, Callable[[float], str]]] = [
         ("Mean time", ends.hours, lambda hours: f"{show(hours)} h"),
         ("Mean materials", ends.materials, coins.plain),
-        ("Mean wages", ends.of(ends.wages), coins.plain),
+        ("Mean wages", ends.wages, coins.plain),
         ("Mean value", ends.value, coins.plain),
     ]
     for label, spread, text in means:
@@ -209,7 +209,7 @@ def _lead(ends: Endings) -> str:
     if materials and materials.mean:
         fixed = ends.results[0][0].materials if len(materials.values) == 1 else None
         cost = f"; {coins.show(fixed) if fixed else 'about ' + coins.show(materials.mean)} of materials"
-    if ends.wage and (wages := ends.of(ends.wages)):
+    if ends.wage and (wages := ends.wages):
         cost += f"{' and' if cost else ';'} about {coins.show(wages.mean)} in wages"
     if plan.activity != "craft":
         return (

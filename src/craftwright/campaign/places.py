@@ -33,10 +33,8 @@ def workshop_kinds(pack: Pack) -> list[str]:
 
 def _fittings(view: View, stars: int | None, kinds: Sequence[str] | None) -> dict[str, object]:
     fields: dict[str, object] = {}
-    most = view.pack.rules_for(WorkshopRules).masterwork.stars
     if stars is not None:
-        if not 1 <= stars <= most:
-            raise Illegal(f"No workshop has {counted(stars, 'star')}.", f"Give 1 to {most}.", "stars")
+        view.pack.rules_for(WorkshopRules).masterwork.check_stars(stars)
         fields["stars"] = stars
     if kinds is not None:
         known = workshop_kinds(view.pack)

@@ -88,7 +88,7 @@ def wage_of(view: View, record: WorkshopRecord) -> Fraction:
     return _hourly_wages([view.get(Worker, i) for i in record.helpers], job_for(record.plan))
 
 
-def hindrance(view: View, record: WorkshopRecord, buy: bool | None = None) -> Refusal | None:
+def hindrance(view: View, record: WorkshopRecord) -> Refusal | None:
     """What stops the work, if anything does."""
     try:
         job = machine(view, record)

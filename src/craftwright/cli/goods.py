@@ -7,7 +7,7 @@ import typer
 from craftwright.cli.asking import ask
 from craftwright.cli.frame import argument, command, option
 from craftwright.cli.jobs import Item
-from craftwright.cli.options import Price, Reason, Shaping, Texts
+from craftwright.cli.options import Conditions, Price, Reason, Shaping
 from craftwright.cli.party import Holder, Money, Name, Rename
 from craftwright.cli.session import Session, request
 from craftwright.core.errors import Malformed
@@ -19,9 +19,6 @@ items = typer.Typer(help="Show, add or change one item.", no_args_is_help=True)
 app.add_typer(items, name="item", rich_help_panel=PANEL)
 
 Count = Annotated[int | None, option("How many of a batch.", metavar="N")]
-Conditions = Annotated[
-    Texts, option("mint, intact, dented, broken, damaged or destroyed.", "--condition", metavar="LIST")
-]
 Quality = Annotated[int | None, option("Its quality as made.", metavar="N")]
 
 

@@ -11,12 +11,12 @@ from craftwright.app.play import play
 from craftwright.cli.asking import Player
 from craftwright.cli.frame import Output, argument, command, option
 from craftwright.cli.options import (
+    Conditions,
     HalfDone,
     HourlyChoices,
     HourlyCrafter,
     HourlyDice,
     Price,
-    Texts,
     choices_of,
 )
 from craftwright.core.errors import Illegal
@@ -26,9 +26,6 @@ app = typer.Typer(help="One-off jobs with a roll for each hour.", no_args_is_hel
 
 Name = Annotated[str, argument("Any label for the item.")]
 Log = Annotated[bool, option("Show every hour.", "--log", panel="Output")]
-Conditions = Annotated[
-    Texts, option("mint, intact, dented, broken, damaged or destroyed.", "--condition", metavar="LIST")
-]
 
 
 def _play(job: Job, wishes: HourlyChoices, dice: HourlyDice, log: bool, out: Output) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from craftwright.cli.frame import argument, command, option, stated
+from craftwright.cli.frame import argument, command, option
 from craftwright.cli.options import (
     AnyChoices,
     Bench,
@@ -268,7 +268,13 @@ def edit_job(
     reason: Reason = "",
 ) -> None:
     """Put a job first, change its standing choices or workshop, or adjust it."""
-    fields = stated(
+    choices = choices_of(wishes) if ask or wishes != AnyChoices() else None
+    session.do(
+        "edit-job",
+        job=job,
+        first=first,
+        choices=choices,
+        reason=reason,
         workshop=workshop,
         take_mint=take_mint,
         allow=allow,
@@ -278,8 +284,6 @@ def edit_job(
         worked=worked,
         owed=owed,
     )
-    choices = choices_of(wishes) if ask or wishes != AnyChoices() else None
-    session.do("edit-job", job=job, first=first, choices=choices, reason=reason, **fields)
 
 
 @command(app, "leave", panel=PANEL)

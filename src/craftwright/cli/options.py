@@ -17,6 +17,9 @@ Skills = Annotated[
     Texts, option("A skill and its ML, like weaponcraft=72. Repeat for each.", "--skill", metavar="NAME=ML")
 ]
 Price = Annotated[str | None, option("Its price, like 300 or “3 gp”.", "--price", metavar="MONEY")]
+Conditions = Annotated[
+    Texts, option("mint, intact, dented, broken, damaged or destroyed.", "--condition", metavar="LIST")
+]
 Reason = Annotated[str, option("Why, for the log.", "--reason", metavar="TEXT")]
 
 

@@ -94,10 +94,8 @@ def measure(value: Typed, units: Mapping[str, Fraction], bare: Fraction, what: s
         return exact(exact(value) * bare)
     if not (terms := _terms(text)):
         raise Malformed(f"{quoted(value)} cannot be read as {what}.", remedy)
-    top, bottom = (
-        0,
-        1,
-    )  # Whole numbers are several times quicker than Fractions, which tells in a long price list.
+    # Whole numbers are several times quicker than Fractions, which tells in a long price list.
+    top, bottom = 0, 1
     for digits, unit in terms:
         if not unit and len(terms) > 1:
             raise Ambiguous(f"Part of {quoted(value)} has no unit.", remedy)

@@ -46,14 +46,18 @@ class Endings:
         return self.of(lambda result: result.value)
 
     @cached_property
+    def wages(self) -> Distribution | None:
+        return self.of(self._wages)
+
+    @cached_property
     def profit(self) -> Distribution | None:
         return self.of(
             lambda r: (
-                None if r.value is None or r.materials is None else r.value - r.materials - self.wages(r)
+                None if r.value is None or r.materials is None else r.value - r.materials - self._wages(r)
             )
         )
 
-    def wages(self, result: Result) -> Fraction:
+    def _wages(self, result: Result) -> Fraction:
         return self.wage and self.wage * (result.hours - (result.design_hours or 0))
 
     def gain(self, result: Result) -> int:
@@ -131,6 +135,15 @@ def fast_choice(job: Job, need: Choice, fast: Fast, goal: Goal) -> str:
     return str(splits(job, goal)[0].fast if fast == "best" else min(fast or 0, len(need.options) - 1))
 
 
+def idle_sizes(job: Job, goal: Goal) -> set[str]:
+    """The rolled sizes that cannot change the best split.
+
+    A size matters only through a deadline, or by its worth beside any stones.
+    """
+    matters = {"ounces": goal.per_day and job.plan.article.stones, "days": goal.hours is not None}
+    return {size for size in matters if not matters[size]}
+
+
 def _play_out(
     job: Job, fast: Fast, goal: Goal, chance: float, chosen: dict[object, str]
 ) -> Iterator[tuple[Result, float]]:
@@ -138,13 +151,8 @@ def _play_out(
     if need is None:
         yield job.result, chance
     elif isinstance(need, Choice):  # Fate is the table's to spend, so the odds leave it unspent.
-        # A rolled size changes the best split only through a deadline, or by its worth beside any stones.
-        matters = ["ounces"] * (goal.per_day and bool(job.plan.article.stones)) + ["days"] * (
-            goal.hours is not None
-        )
-        case = tuple(
-            answer for answer in job.answers.items() if answer[0] not in {"ounces", "days"} - set(matters)
-        )
+        idle = idle_sizes(job, goal)
+        case = tuple(answer for answer in job.answers.items() if answer[0] not in idle)
         if case not in chosen:
             chosen[case] = fast_choice(job, need, fast, goal) if need.purpose == "fast" else "0"
         yield from _play_out(job.advance(chosen[case]), fast, goal, chance, chosen)

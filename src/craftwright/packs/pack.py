@@ -54,12 +54,15 @@ class Pack:
                 ]
             )
 
+    @property
+    def workshop_articles(self) -> list[WorkshopArticle]:
+        return [article for article in self.articles.values() if isinstance(article, WorkshopArticle)]
+
     @cached_property
     def tests(self) -> list[Skills]:
         """Every test that a workshop pack names."""
         trades = self.rules_for(workshop.Rules).trades.values()
-        articles = [a for a in self.articles.values() if isinstance(a, WorkshopArticle)]
-        tests = [test for a in articles for test in (a.test, a.design_test, *a.other_tests)]
+        tests = [test for a in self.workshop_articles for test in (a.test, a.design_test, *a.other_tests)]
         tests += [
             covering.test
             for t in trades

@@ -13,7 +13,7 @@ from craftwright.campaign.records import GM
 from craftwright.core.card import Card
 from craftwright.core.errors import Illegal, about
 from craftwright.packs.authoring import pack_schema, starter_pack
-from craftwright.packs.load import open_pack, resolve
+from craftwright.packs.load import resolve
 from craftwright.packs.pack import Pack
 from craftwright.web.guard import remember
 from craftwright.web.visit import Visit, download, page
@@ -45,7 +45,7 @@ def _read_pack(visit: Visit) -> Response:
     current = visit.campaign.pack
     with about("pack"):
         pack = resolve(
-            open_pack(current.rules.ruleset if visit.field("builtin") else visit.files("pack")[0]),
+            current.rules.ruleset if visit.field("builtin") else visit.files("pack")[0],
             current.rules.ruleset,
         )
     return _preview(visit, pack, [check_pack(pack).card, balance(pack, current).card], "Adopt these rules")

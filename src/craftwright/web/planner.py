@@ -34,9 +34,10 @@ alone = APIRouter()
 def plan(visit: Visit) -> Response:
     campaign, status = visit.campaign, visit.status()
     crafters = [c for c in status.characters if visit.acts_for(c.id)]
+    pack = campaign.pack
     usual = {"who": crafters[0].id} if crafters else {}
     usual |= {"stars": "3"} if status.ruleset == "workshop" and not status.workshops else {}
-    fields = _fields(visit, campaign.pack, usual)
+    fields = _fields(visit, pack, usual)
     crafter = next((c for c in crafters if c.id == fields.get("who")), None)
     ranking = None
     if crafter and status.ruleset == "workshop" and not fields.get("name"):
@@ -46,7 +47,7 @@ def plan(visit: Visit) -> Response:
     def odds() -> Report:
         return campaign.forecast(read_form(Start, fields))
 
-    context = _planned(visit, campaign.pack, fields, odds if crafters else None)
+    context = _planned(visit, pack, fields, odds if crafters else None)
     # The check that would refuse the job is the one that explains the button.
     hindrance = campaign.check(read_form(Start, fields)) if context["odds"] else None
     return visit.render(

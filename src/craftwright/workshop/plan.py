@@ -166,8 +166,8 @@ def _check_hands(plan: Plan) -> None:
     if plan.needs_workshop and hands.stars is None:
         other = ", or repair it in the field" if plan.activity == "repair" else ""
         raise Illegal("This work needs a workshop.", f"Give its stars, from 1 to {most}{other}.", "stars")
-    if hands.stars is not None and not 1 <= hands.stars <= most:
-        raise Illegal(f"No workshop has {counted(hands.stars, 'star')}.", f"Give 1 to {most}.", "stars")
+    if hands.stars is not None:
+        plan.rules.masterwork.check_stars(hands.stars)
     tests = [*plan.rules.tests_of(plan.article), *filter(None, [plan.article.design_test])]
     secondaries = {key(skill) for test in tests for skill in test.secondaries}
     secondaries |= {key(plan.trade.expense.design_skill)} if isinstance(plan.trade.expense, ByCrew) else set()

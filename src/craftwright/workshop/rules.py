@@ -11,7 +11,7 @@ from craftwright.core.errors import Illegal, Refusal, about
 from craftwright.core.model import Exact, Label, Model, Positive
 from craftwright.core.money import Coinage
 from craftwright.core.names import find, key, words
-from craftwright.core.numbers import Typed
+from craftwright.core.numbers import Typed, counted
 from craftwright.workshop.article import Article, Skills
 from craftwright.workshop.expense import ByCoverage, Expense
 from craftwright.workshop.trade import Flaw, Trade
@@ -82,6 +82,10 @@ class Masterwork(Model):
         if self.fast_cut * self.fast_diamonds >= 1:
             raise ValueError("`fast_cut` × `fast_diamonds` must be below 1, or the work would take no time.")
         return self
+
+    def check_stars(self, stars: int) -> None:
+        if not 1 <= stars <= self.stars:
+            raise Illegal(f"No workshop has {counted(stars, 'star')}.", f"Give 1 to {self.stars}.", "stars")
 
 
 class Casting(Model):
