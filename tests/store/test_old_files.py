@@ -1,0 +1,210 @@
+"""Files that version 0.1.0 wrote still open, and play on as they did then.
+
+`fixtures/v1/expected.json` holds what that version said of them. Neither it nor they are ever regenerated.
+"""
+
+import csv
+import io
+import json
+import shutil
+from collections import Counter
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+import craftwright as cw
+from craftwright import commands as c
+from tests.support import data, ok, who
+
+FIXTURES = Path(__file__).parent / "fixtures" / "v1"
+EXPECTED = json.loads((FIXTURES / "expected.json").read_text(encoding="utf-8"))
+RULESETS = ("hourly", "workshop")
+GAME = "game.craft"
+
+either_ruleset = pytest.mark.parametrize("ruleset", RULESETS)
+
+
+@pytest.fixture(params=["file", "export"])
+def game(request, ruleset):
+    """A copy of the old campaign, or its old export restored."""
+    if request.param == "export":
+        return cw.Campaign.restore(FIXTURES / f"{ruleset}-export.json", GAME)
+    shutil.copy(FIXTURES / f"{ruleset}.craft", GAME)
+    return cw.Campaign(GAME)
+
+
+def narrowed(found, recorded):
+    """`found` without the keys that have been added since `recorded`."""
+    if isinstance(found, dict) and isinstance(recorded, dict):
+        return {key: narrowed(found[key], recorded[key]) for key in recorded if key in found}
+    if isinstance(found, list) and isinstance(recorded, list) and len(found) == len(recorded):
+        return [narrowed(*pair) for pair in zip(found, recorded, strict=True)]
+    return found
+
+
+def assert_holds(found, recorded):
+    assert narrowed(found, recorded) == recorded
+
+
+def standing(path=GAME):
+    """Status, items and money, with an entry for each character and item."""
+    status, items = data(f"-c {path} status"), data(f"-c {path} items")["items"]
+    characters = status.pop("characters")
+    return {
+        **status,
+        "characters": [character["name"] for character in characters],
+        **{character["name"]: character for character in characters},
+        "items": [item["number"] for item in items],
+        **{f"item {item['number']}": item for item in items},
+        "money": data(f"-c {path} log --money"),
+    }
+
+
+def history(path=GAME):
+    """The log, the ledger's totals and both downtime reports."""
+    game, totals = cw.Campaign(path), Counter()
+    for _, _, holder, what, amount, *_ in list(csv.reader(io.StringIO(game.ledger())))[1:]:
+        totals[f"{holder}: {what}"] += Fraction(amount)
+    return {
+        "log": [[e.command, e.day, e.text, e.void] for e in game.log(limit=10_000).events],
+        "ledger": {account: float(total) for account, total in totals.items()},
+        "reports": [report_lines(game.report(number).card) for number in (1, 2)],
+    }
+
+
+def report_lines(card):
+    rows = [f"{table.title}: {row[0]}" for table in card.tables for row in table.rows]
+    return [card.title, card.lead, *rows, *card.notes]
+
+
+def outline(game):
+    """One line that sums the campaign up, cheaply enough to take after every undo."""
+    status = game.status(forecasts=False)
+    people = status.characters
+    coin, materials, hours = (
+        sum(getattr(person, key) for person in people) for key in ("coin", "materials", "hours_worked")
+    )
+    return (
+        f"day {status.day}, {len(people)} people, {coin} coin, {materials} materials, {hours} h, "
+        f"{sum(len(person.jobs) for person in people)} jobs, {len(game.items().items)} items, "
+        f"{len(status.prompts)} prompts, {len(status.proposals)} proposals, {status.pack}"
+    )
+
+
+def assert_sound(game, recorded):
+    """It stands as recorded, verifies, and comes through a new export whole."""
+    assert_holds(standing(), recorded)
+    game.verify()
+    game.export("again.json")
+    cw.Campaign.restore("again.json", "again.craft").verify()
+    assert_holds(standing("again.craft"), recorded)
+    assert history("again.craft") == history()
+
+
+@either_ruleset
+def test_everything_in_an_old_campaign_is_there(game, ruleset):
+    assert_holds(history(), EXPECTED[ruleset]["history"])
+    assert_sound(game, EXPECTED[ruleset]["standing"])
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "name"), [(ruleset, name) for ruleset in RULESETS for name in EXPECTED[ruleset]["sequels"]]
+)
+def test_an_old_campaign_plays_on(game, ruleset, name):
+    sequel = EXPECTED[ruleset]["sequels"][name]
+    for line in sequel["commands"]:
+        ok(f"-c {GAME} {line} --json")
+    # A sequel records only what it changed, and null for an item that has gone.
+    after = EXPECTED[ruleset]["standing"] | sequel["changes"]
+    gone = [key for key in after if key.startswith("item ") and after[key] is None]
+    assert_sound(game, {key: value for key, value in after.items() if key not in gone})
+
+
+@pytest.mark.parametrize("ruleset", ["hourly"])
+def test_an_old_seeded_order_works_the_hours_that_it_had_left(game):
+    assert who(game, "Oswin").hours_worked == 5
+    game.do(c.Answer(who="Oswin", answer="injury", always=True))
+    oswin = who(game, "Oswin")
+    assert (oswin.hours_worked, oswin.materials, oswin.jobs[0].prompt) == (12, 288, None)
+    game.verify()
+
+
+@either_ruleset
+def test_an_old_prompt_is_answered_by_the_id_that_it_was_asked_with(game, ruleset):
+    answer = c.Answer(**EXPECTED[ruleset]["answer"])
+    assert game.do(answer).command
+    assert game.check(answer) is not None
+
+
+@pytest.mark.parametrize(("ruleset", "giver"), [("hourly", "Mira"), ("workshop", "Maud")])
+def test_a_retry_of_an_old_request_acts_once(ruleset, giver):
+    shutil.copy(FIXTURES / f"{ruleset}.craft", GAME)  # An export holds no request ids.
+    game, gift = cw.Campaign(GAME), c.Give(who=giver, to="stash", coin=15)
+    before = game.status().stash.coin
+    game.do(gift, request_id="message-17")
+    assert game.status().stash.coin == before
+    game.do(gift, request_id="message-19")
+    assert game.status().stash.coin == before + 15
+
+
+@either_ruleset
+def test_old_commands_are_undone_back_to_the_founding_and_redone(game, ruleset):
+    trail = EXPECTED[ruleset]["undoing"]
+    for expected in trail[1:]:
+        game.do(c.Undo())
+        assert outline(game) == expected
+    assert game.check(c.Undo()) is not None
+    game.verify()
+    for expected in reversed(trail[:-1]):
+        game.do(c.Redo())
+        assert outline(game) == expected
+    assert_sound(game, EXPECTED[ruleset]["standing"])
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "name"),
+    [
+        ("hourly", "hourly-prices.csv"),
+        ("workshop", "workshop-prices.csv"),
+        ("workshop", "workshop-actor.json"),
+    ],
+)
+def test_repeating_an_old_import_adds_nothing(game, ruleset, name):
+    game.store(game.read(FIXTURES / name))
+    assert_holds(standing(), EXPECTED[ruleset]["standing"])
+    assert sorted(article.name for article in game.articles().articles) == EXPECTED[ruleset]["articles"]
+
+
+@pytest.mark.parametrize("ruleset", ["workshop"])
+def test_a_changed_actor_updates_the_old_character_and_duplicates_no_gear(game):
+    game.do(c.EditCharacter(who="Hild", name="Hilda"))
+    text = (FIXTURES / "workshop-actor.json").read_text(encoding="utf-8")
+    changed = text.replace('"masteryLevelBase": 44', '"masteryLevelBase": 48')
+    game.store(game.read(cw.File("hild.json", changed.encode())))
+    assert who(game, "Hilda").skills == {"Weaponcraft": 48, "Metalcraft": 45}
+    assert [item.number for item in game.items().items] == EXPECTED["workshop"]["standing"]["items"]
+    assert len(game.status().characters) == len(EXPECTED["workshop"]["standing"]["characters"])
+
+
+def need_of(job):
+    need = job.need
+    if isinstance(need, cw.Choice):
+        return {"purpose": need.purpose, "options": list(need.options)}
+    return {"purpose": need.purpose, "count": need.count, "sides": need.sides}
+
+
+def ending(job, answers):
+    for answer in answers:
+        job = job.advance(answer)
+    assert job.need is None
+    return cw.play(job).model_dump(mode="json")
+
+
+@pytest.mark.parametrize("name", EXPECTED["jobs"])
+def test_an_old_saved_job_plays_on(name):
+    recorded = EXPECTED["jobs"][name]
+    job = cw.load_job((FIXTURES / "jobs" / f"{name}.json").read_text(encoding="utf-8"))
+    for loaded in (job, cw.load_job(cw.dump_job(job))):
+        assert need_of(loaded) == recorded["need"]
+        assert_holds(ending(loaded, recorded["answers"]), recorded["result"])
