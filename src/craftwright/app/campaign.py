@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, cast
+from typing import TYPE_CHECKING, Any, Self, cast, overload
 
 from craftwright.app import accounts, catalogue, inventory, logbook, ranking
 from craftwright.app.access import Consent, check_seat, consent_for
@@ -102,7 +102,7 @@ class Campaign:
 
     @classmethod
     def restore(cls, export: File | PathLike, path: PathLike) -> Self:
-        """Make a campaign from an export. An existing file is never overwritten."""
+        """Make a campaign from an export or a campaign file. An existing file is never overwritten."""
         archive.restore(export, path)
         return cls(path)
 
@@ -133,8 +133,8 @@ class Campaign:
             yield view
 
     @contextmanager
-    def _reading(self) -> Iterator[tuple[View, SqlBook]]:
-        with self._database.transaction() as book:
+    def _reading(self, long: bool = False) -> Iterator[tuple[View, SqlBook]]:
+        with self._database.snapshot() if long else self._database.transaction() as book:
             check_seat(view := View(book), self.seat)
             yield view, book
 
@@ -304,7 +304,7 @@ class Campaign:
     ) -> logbook.Log:
         if not 1 <= limit <= MAX_LOG_PAGE:
             raise Illegal(f"{limit} events cannot be shown.", f"Ask for 1 to {MAX_LOG_PAGE:,}.", "limit")
-        with self._reading() as (view, book):
+        with self._reading(long=limit > 1000) as (view, book):
             found = list(
                 book.log(
                     **_filters(view, who, job, day),
@@ -318,7 +318,7 @@ class Campaign:
         self, *, who: str | None = None, job: str | None = None, day: int | None = None
     ) -> accounts.Money:
         """Where the money went."""
-        with self._reading() as (view, book):
+        with self._reading(long=True) as (view, book):
             filters = _filters(view, who, job, day)
             return accounts.money_report(
                 view, book.log(**filters, counting=True), filters["who"], whole=job is None and day is None
@@ -326,12 +326,12 @@ class Campaign:
 
     def ledger(self) -> str:
         """Every movement of coin and materials still in force, as CSV."""
-        with self._reading() as (view, book):
+        with self._reading(long=True) as (view, book):
             return accounts.ledger_csv(view, book.log(counting=True))
 
     def report(self, number: int | None = None) -> Report:
         """The report of a downtime; by default, the latest."""
-        with self._reading() as (view, book):
+        with self._reading(long=True) as (view, book):
             number = downtime_number(view, number)
             return downtime_report(view, number, book.log(downtime=number, counting=True))
 
@@ -353,7 +353,7 @@ class Campaign:
 
     def verify(self) -> Verified:
         """Replay the log, and refuse a campaign whose stored state differs or does not add up."""
-        with self._reading() as (_, book):
+        with self._reading(long=True) as (_, book):
             commands, events = archive.verify(book)
         lead = (
             f"Replaying {counted(events, 'event')} gives exactly the stored state, and every balance adds up."
@@ -363,18 +363,25 @@ class Campaign:
     def export(self, path: PathLike) -> None:
         """Write the whole campaign as JSON."""
         self._check_gm()
-        with self._reading() as (_, book):
+        with self._reading(long=True) as (_, book):
             archive.export(book, path)
 
     def export_text(self) -> str:
         self._check_gm()
-        with self._reading() as (_, book):
+        with self._reading(long=True) as (_, book):
             return "".join(archive.export_lines(book))
 
-    def backup(self) -> bytes:
-        """The campaign file itself, as it stands."""
+    @overload
+    def backup(self) -> bytes: ...
+    @overload
+    def backup(self, path: PathLike) -> None: ...
+    def backup(self, path: PathLike | None = None) -> bytes | None:
+        """Copy the campaign file to a new one, or with no path return its bytes."""
         self._check_gm()
-        return self._database.copy()
+        if path is None:
+            return self._database.copy()
+        self._database.backup(path)
+        return None
 
 
 def _filters(view: View, who: str | None, job: str | None, day: int | None) -> dict[str, Any]:

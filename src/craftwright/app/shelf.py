@@ -1,16 +1,14 @@
 """A folder of campaigns, each known by a short name that is safe in a path or an address."""
 
 import re
-import tempfile
 import threading
 from collections.abc import Callable
 from functools import partial
-from itertools import count
 from pathlib import Path
 
 from craftwright.app.campaign import Campaign
-from craftwright.core.errors import Refusal, Unknown, about, quoted
-from craftwright.core.files import File, disk_errors
+from craftwright.core.errors import Unknown, about, quoted
+from craftwright.core.files import File, disk_errors, free_path
 from craftwright.core.names import label, words
 
 SUFFIX = ".craft"
@@ -46,8 +44,7 @@ class Shelf:
 
     def _free_path(self, name: str) -> Path:
         stem = re.sub(r"[^a-z0-9]+", "-", " ".join(words(name))).strip("-")[:40] or "campaign"
-        paths = (self.folder / f"{stem}{f'-{n}' if n > 1 else ''}{SUFFIX}" for n in count(1))
-        return next(path for path in paths if not path.exists())
+        return free_path(self.folder, stem, SUFFIX)
 
     def create(
         self, name: str, rules: str, preset: str | None = None, bands: str = "", request_id: str = ""
@@ -59,16 +56,5 @@ class Shelf:
         )
 
     def receive(self, file: File, request_id: str = "") -> str:
-        """Take in a campaign file or an export.
-
-        Either is rebuilt from its log, so only a sound one is kept.
-        """
-        if file.data.startswith(b"SQLite format 3"):
-            with tempfile.TemporaryDirectory() as folder:
-                copy = Path(folder, "upload")
-                copy.write_bytes(file.data)
-                try:
-                    file = File(file.name, Campaign(copy).export_text().encode())
-                except Refusal as refusal:
-                    raise type(refusal)(refusal.cause.replace(str(copy), file.name), refusal.remedy) from None
+        """Take in a campaign file or an export, if it is sound."""
         return self._add(Path(file.name).stem, request_id, partial(Campaign.restore, file))

@@ -2,10 +2,15 @@
 
 import gc
 import io
+import logging
 import os
 import signal
 import sys
 from types import FrameType
+
+from craftwright.cli.streams import Outlet
+
+OUTPUT_LOST, INTERRUPTED, PIPE_CLOSED = 74, 130, 141
 
 
 def main() -> None:
@@ -13,24 +18,51 @@ def main() -> None:
     gc.set_threshold(100_000, 50, 100)
     # Looking for Pydantic plugins, of which we use none, would read every installed package's metadata.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
-    for stream in (sys.stdout, sys.stderr, sys.stdin):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
-    interrupts = []
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(encoding=None if sys.stdin.isatty() else "utf-8", errors="replace")
+    sys.stdout = output = Outlet(sys.stdout)
+    sys.stderr = Outlet(sys.stderr)
+    logging.getLogger("craftwright").addHandler(logging.StreamHandler())
+    interrupted = finished = False
 
     def interrupt(number: int, frame: FrameType | None) -> None:
-        interrupts.append(number)
-        raise KeyboardInterrupt
+        nonlocal interrupted
+        interrupted = True
+        sys.unraisablehook = lambda _: None  # Python would print one that lands in a finalizer.
+        if not finished:
+            raise KeyboardInterrupt
 
-    signal.signal(signal.SIGINT, interrupt)
     try:
+        signal.signal(signal.SIGINT, interrupt)
         from craftwright.cli.tree import build
 
-        build(*sys.argv[1:2])(prog_name="craftwright")
-    except (Exception, KeyboardInterrupt):
+        try:
+            build(*sys.argv[1:2])(prog_name="craftwright")
+        finally:
+            output.flush()
+    except BaseException as ending:
+        finished = True
+        if isinstance(ending, SystemExit):
+            sys.exit(ending.code or _status_of(output))
         # Ctrl-C inside a compiled library comes out as that library's own error.
-        if not interrupts:
-            raise
-        sys.exit(130)
+        if interrupted:
+            sys.exit(INTERRUPTED)
+        raise
     finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # There is nothing left to stop.
         gc.freeze()  # Nor is there any use in a last collection on the way out.
+
+
+def _status_of(output: Outlet) -> int:
+    """The exit status of a command that was carried out."""
+    if output.failure is None:
+        return 0
+    if isinstance(output.failure, BrokenPipeError):  # Its reader, such as `head`, has had enough.
+        return PIPE_CLOSED
+    print(
+        f"The command was carried out, but its output could not be written: {output.failure.strerror}.",
+        "Any change that it made is stored. Check where the output goes.",
+        sep="\n",
+        file=sys.stderr,
+    )
+    return OUTPUT_LOST

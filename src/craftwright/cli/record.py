@@ -133,11 +133,24 @@ def export(file: Annotated[Path, argument("The JSON file to write.")], session: 
     session.show(Report(card=Card(f"Wrote {file}.")), file=str(file))
 
 
+@command(app, "backup", "-c game.craft backup", panel=PANEL)
+def backup(
+    session: Session,
+    file: Annotated[Path | None, argument("A new file. By default, a dated one beside the campaign.")] = None,
+) -> None:
+    """Copy the campaign file, even while it is in use."""
+    from craftwright.store.copies import backup_path
+
+    campaign = session.open()
+    campaign.backup(file := file or backup_path(campaign.path))
+    session.show(Report(card=Card(f"Wrote {file}.")), file=str(file))
+
+
 @command(app, "restore", "restore backup.json game2.craft", panel=PANEL)
 def restore(
-    export: Annotated[Path, argument("A file that `export` wrote.")], file: NewFile, out: Output
+    export: Annotated[Path, argument("A file that `backup` or `export` wrote.")], file: NewFile, out: Output
 ) -> None:
-    """Make a new campaign file from an export."""
+    """Make a new campaign file from a backup or an export."""
     from craftwright.app.campaign import Campaign
 
     Campaign.restore(export, file)

@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import Self
 
@@ -70,6 +71,30 @@ def disk_errors(path: PathLike) -> Iterator[None]:
         ) from None
 
 
+def marks(path: Path) -> object:
+    """What differs once a file is written to or replaced."""
+    file = path.stat()
+    return file.st_ino, file.st_size, file.st_mtime_ns, file.st_ctime_ns
+
+
+def free_path(folder: Path, stem: str, suffix: str = "") -> Path:
+    """The first of `stem`, `stem-2`, `stem-3`… that is not taken."""
+    paths = (folder / f"{stem}{f'-{n}' if n > 1 else ''}{suffix}" for n in count(1))
+    return next(path for path in paths if not os.path.lexists(path))
+
+
+def sync(path: Path) -> None:
+    with path.open("rb+") as file:
+        os.fsync(file.fileno())
+
+
+@contextmanager
+def scratch_file(folder: Path | None = None) -> Iterator[Path]:
+    """A path for a temporary file, which is removed with anything beside it."""
+    with tempfile.TemporaryDirectory(prefix=".craftwright-", dir=folder) as made:
+        yield Path(made, "draft")
+
+
 @contextmanager
 def creating(path: PathLike, overwrite: bool = False) -> Iterator[Path]:
     """Yield a draft to write, and give it the name only once it is whole and on the disk."""
@@ -78,11 +103,9 @@ def creating(path: PathLike, overwrite: bool = False) -> Iterator[Path]:
     with disk_errors(path):
         if not overwrite and os.path.lexists(target):
             raise taken
-        with tempfile.TemporaryDirectory(prefix=".craftwright-", dir=target.parent) as folder:
-            draft = Path(folder, "draft")
+        with scratch_file(target.parent) as draft:
             yield draft
-            with draft.open("rb+") as written:
-                os.fsync(written.fileno())
+            sync(draft)
             try:
                 target.touch(exist_ok=overwrite)  # Claims the name against a rival process.
             except FileExistsError:

@@ -15,13 +15,14 @@ from pydantic import (
     PlainValidator,
     ValidationError,
     WithJsonSchema,
+    field_validator,
     model_validator,
 )
 
 from craftwright.core.card import Card
 from craftwright.core.errors import Malformed, Refusal, quoted
 from craftwright.core.lists import split
-from craftwright.core.names import label, remark
+from craftwright.core.names import label, remark, visible
 from craftwright.core.numbers import exact
 
 T = TypeVar("T")
@@ -107,6 +108,7 @@ Amount = Annotated[
     Field(description="A number, or text such as `2s 6d` or `3 days`."),
 ]
 Label = Annotated[str, AfterValidator(checked(label))]
+NewName = Annotated[Label, AfterValidator(checked(visible))]
 Remark = Annotated[str, AfterValidator(checked(remark))]
 Words = Annotated[tuple[str, ...] | list[str] | str, BeforeValidator(split)]
 """A list, or one text with commas between its entries."""
@@ -116,6 +118,12 @@ class Request(Model):
     """Something a user asks for. A bad field is a refusal that names it."""
 
     model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    @field_validator("name", "reason", check_fields=False)
+    @classmethod
+    def _visible(cls, text: str | None) -> str | None:
+        # Fields that only refer to a name are let be, so that an unseen one in an old file can be changed.
+        return text and checked(visible)(text)
 
     @model_validator(mode="wrap")
     @classmethod

@@ -17,6 +17,8 @@ _MAX_SUGGESTIONS = 8
 # Terminal escapes, lone surrogates and the marks that reorder text.
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _UNSEEN = re.compile("[\u0300-\u036f'’\u200b\u00ad\ufeff]")
+# Characters that draw nothing, though Unicode does not class them as spaces, formats or marks.
+_BLANK = re.compile("[\u115f\u1160\u2065\u2800\u3164\uffa0\ufff0-\ufff8\U000e0000-\U000e0fff]")
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "−": "-"})
 # A sign or a decimal point belongs to its number: "Sword +1" is not "Sword -1".
 _WORD = re.compile(r"(?:(?<!\w)-|\+)?\d+(?:\.\d+)?|[^\s\d!-/:-@\[-`{-~\u2010-\u205e«»×]+")
@@ -36,6 +38,13 @@ def label(text: str) -> str:
     """Tidy a name."""
     if not (name := remark(text, MAX_NAME)):
         raise Malformed("The name is empty.", "Give a name.")
+    return name
+
+
+def visible(name: str) -> str:
+    """Refuse a new name that shows nothing. Stored names are not held to this, so that old files open."""
+    if all(unicodedata.category(c) in ("Zs", "Cf", "Mn", "Me") for c in _BLANK.sub("", name)):
+        raise Malformed("The name is empty.", "Give a name that can be seen.")
     return name
 
 

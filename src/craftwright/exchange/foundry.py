@@ -15,7 +15,7 @@ from pydantic.alias_generators import to_camel
 from craftwright.campaign.adoption import Gear, Sheet
 from craftwright.core.errors import Malformed, Refusal, TooLarge, quoted
 from craftwright.core.files import MEGABYTE, File, PathLike, nests_deeper
-from craftwright.core.model import Exact, Label, advice
+from craftwright.core.model import Exact, NewName, advice
 from craftwright.core.names import key, printable
 from craftwright.exchange.reading import Reading, some
 from craftwright.packs.pack import Pack
@@ -92,7 +92,7 @@ class _System(_Part):
 
 class _Item(_Part):
     id: str | None = Field(default=None, alias="_id")
-    name: Label
+    name: NewName
     type: str
     system: _System
 
@@ -216,7 +216,7 @@ def _covers(locations: _Locations) -> dict[str, Fraction]:
 
 class _Actor(_Part):
     id: str | None = Field(default=None, alias="_id")
-    name: Label
+    name: NewName
     items: list[_Item] = Field(max_length=5_000)
 
 

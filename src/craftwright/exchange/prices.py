@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from craftwright.core.errors import Ambiguous, Malformed, Refusal, quoted
 from craftwright.core.files import File, PathLike
 from craftwright.core.model import refusal_for
-from craftwright.core.names import label
+from craftwright.core.names import label, visible
 from craftwright.core.numbers import Typed, exact
 from craftwright.exchange.columns import Header, is_header, read_header
 from craftwright.exchange.reading import Reading, some
@@ -100,7 +100,7 @@ class _Rows:
     def article(self, row: Row, texts: list[str], cells: dict[str, str]) -> Article:
         if self._separator:
             self._check_quoting(row, texts, cells)
-        name, coin, figures = label(cells.pop("name", "")), self._coin(cells.pop("coin", "")), {}
+        name, coin, figures = visible(label(cells.pop("name", ""))), self._coin(cells.pop("coin", "")), {}
         for field in cells:
             if (value := self._figure(field, row[self.header.columns[field].index], coin)) is not None:
                 figures[field] = value

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from fractions import Fraction
 from itertools import zip_longest
-from pathlib import Path
 
 from pydantic import ValidationError
 
@@ -15,8 +14,9 @@ from craftwright.campaign.events import Entry, Inconsistent
 from craftwright.campaign.records import Holder, Listing, Settings
 from craftwright.campaign.view import View
 from craftwright.core.errors import Malformed
-from craftwright.core.files import MEGABYTE, File, PathLike, creating, disk_errors
+from craftwright.core.files import MEGABYTE, File, PathLike, creating
 from craftwright.store.book import SqlBook
+from craftwright.store.copies import is_database, log_mark, replaces_export, restore_backup
 from craftwright.store.database import FORMAT_VERSION, Damaged, check_version, install_schema, new_database
 
 FORMAT = "craftwright-campaign"
@@ -24,8 +24,8 @@ MAX_BYTES = 500 * MEGABYTE
 
 
 def _heading(book: SqlBook) -> str:
-    heading = json.dumps({"format": FORMAT, "version": FORMAT_VERSION, "uid": View(book).settings.uid})
-    return heading.removesuffix("}") + ",\n"
+    heading = {"format": FORMAT, "version": FORMAT_VERSION, "uid": View(book).settings.uid}
+    return json.dumps(heading | log_mark(book)).removesuffix("}") + ",\n"
 
 
 def export_lines(book: SqlBook) -> Iterator[str]:
@@ -42,26 +42,23 @@ def export_lines(book: SqlBook) -> Iterator[str]:
 
 def export(book: SqlBook, path: PathLike) -> None:
     """Write the export. It may replace an earlier export of this campaign, and nothing else."""
-    heading, target = _heading(book).encode(), Path(path)
-    earlier = False
-    if target.is_file():
-        with disk_errors(path), target.open("rb") as stream:
-            earlier = stream.read(len(heading)) == heading
+    earlier = replaces_export(book, View(book).settings.uid, path)
     with creating(path, overwrite=earlier) as draft, draft.open("w", encoding="utf-8", newline="\n") as out:
         out.writelines(export_lines(book))
 
 
 def restore(source: File | PathLike, path: PathLike) -> None:
-    """Make a new campaign file from an export."""
+    """Make a new campaign file from an export, or from another campaign file."""
+    if is_database(source):
+        restore_backup(source, path)
+        return
     file = File.read(source, MAX_BYTES)
     try:
         document = json.loads(file.data)
     except (ValueError, RecursionError):
         document = None
     if not isinstance(document, dict) or document.get("format") != FORMAT:
-        raise Malformed(
-            f"{file.name} is not a whole Craftwright export.", "Give an exported campaign, whole."
-        )
+        raise Malformed(f"{file.name} is not a whole Craftwright export or campaign.", "Give a whole one.")
     check_version(file.name, document.get("version"))
     with new_database(path) as book:
         try:

@@ -8,20 +8,25 @@ import os
 import sqlite3
 import weakref
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from craftwright.campaign.events import Inconsistent
 from craftwright.core.errors import Malformed, Refusal, Unknown
-from craftwright.core.files import MEGABYTE, PathLike, creating, disk_errors
+from craftwright.core.files import MEGABYTE, PathLike, creating, disk_errors, marks
 from craftwright.store.book import SqlBook
+from craftwright.store.connection import connect, error_code, patiently
+from craftwright.store.journal import recover, set_aside
 
 FORMAT_VERSION = 1
 APPLICATION_ID = int.from_bytes(b"Crft")
 CHECKED_ON_OPENING = 4 * MEGABYTE
-_PATIENCE = 600
+# EXTRA also syncs the journal's removal, which is the moment of commit; fullfsync matters on macOS.
+# A write that spilled from the cache would shut readers out from then on, not only while it commits.
+_SETTINGS = ("synchronous = EXTRA", "fullfsync = ON", "trusted_schema = OFF", "cache_spill = OFF")
 
 
 class Damaged(Malformed):
@@ -31,22 +36,9 @@ class Damaged(Malformed):
         )
 
 
-def _connect(path: Path) -> sqlite3.Connection:
-    # mode=rw never creates a file.
-    connection = sqlite3.connect(
-        f"{path.absolute().as_uri()}?mode=rw",
-        uri=True,
-        timeout=_PATIENCE,
-        isolation_level=None,
-        check_same_thread=False,
-    )
-    # EXTRA also syncs the journal's removal, which is the moment of commit; fullfsync matters on macOS.
-    connection.executescript("PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA trusted_schema = OFF")
-    return connection
-
-
 @contextmanager
-def _explained(path: PathLike) -> Iterator[None]:
+def explained(path: PathLike) -> Iterator[None]:
+    """Turn what goes wrong with a file into a refusal that names it."""
     try:
         yield
     except (Inconsistent, ValidationError, UnicodeDecodeError) as error:
@@ -54,10 +46,12 @@ def _explained(path: PathLike) -> Iterator[None]:
             path, error if isinstance(error, Inconsistent) else "a record cannot be read"
         ) from error
     except sqlite3.Error as error:
-        code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+        code = error_code(error)
         if code == sqlite3.SQLITE_NOTADB:
             raise _foreign(path) from None
-        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_ERROR):
+        if code == sqlite3.SQLITE_CORRUPT:
+            raise Damaged(path, "it is cut off, or part of it is garbled") from error
+        if code in (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT):
             raise Damaged(path, error) from error
         remedy = (
             "Nothing was changed. Check that the disk has room, "
@@ -78,10 +72,11 @@ def _close_all(idle: list[tuple[object, sqlite3.Connection]]) -> None:
 
 
 class Database:
-    """Safe to share between threads: no two transactions have one connection at once."""
+    """A campaign file. Safe to share between threads: no two transactions have one connection at once."""
 
-    def __init__(self, path: PathLike) -> None:
-        self.path = Path(path)
+    def __init__(self, path: PathLike, name: PathLike | None = None) -> None:
+        """`name` is what messages call the file, if it is a scratch copy of the user's."""
+        self.path, self._name = Path(path), name or path
         if not self.path.is_file():
             raise Unknown(
                 f"There is no campaign at {path}.", "Check the path, or make one with `craftwright new`."
@@ -90,52 +85,78 @@ class Database:
         weakref.finalize(self, _close_all, self._idle)
         with self.transaction() as book:
             if self.path.stat().st_size <= CHECKED_ON_OPENING and (fault := book.integrity_fault(quick=True)):
-                raise Damaged(path, fault)
+                raise Damaged(self._name, fault)
 
     @contextmanager
     def transaction(self, write: bool = False) -> Iterator[SqlBook]:
         """All of the block's writes are kept, or none. Writers wait their turn."""
-        with _explained(self.path), self._connection() as connection:
-            connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-            self._check_format(connection)
+        with explained(self._name), ExitStack() as unless_kept:
+            connection = patiently(self._name, partial(self._begin, write))
+            unless_kept.callback(connection.close)
             yield SqlBook(connection)
-            connection.execute("COMMIT")
+            patiently(self._name, connection.commit)
+            # Connecting costs as much as a small query, so one is kept while no one else touches the file.
+            # It holds no lock. Windows keeps none, since there an open file cannot be moved.
+            if os.name == "posix" and not self._idle:
+                with suppress(OSError):
+                    self._idle.append(((os.getpid(), marks(self.path)), connection))
+                    unless_kept.pop_all()
+
+    def _begin(self, write: bool) -> sqlite3.Connection:
+        """One attempt at the lock. Whoever held it may have crashed since the last."""
+        with disk_errors(self._name), ExitStack() as unless_begun:
+            recover(self.path, partial(check_sound, name=self._name))
+            kept = self._kept()
+            connection = kept or connect(self.path)
+            unless_begun.callback(connection.close)
+            if not kept:
+                connection.executescript("".join(f"PRAGMA {setting};" for setting in _SETTINGS))
+            connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+                raise _foreign(self._name)
+            check_version(self._name, connection.execute("PRAGMA user_version").fetchone()[0])
+            unless_begun.pop_all()
+            return connection
+
+    def _kept(self) -> sqlite3.Connection | None:
+        now = os.getpid(), marks(self.path)
+        with suppress(IndexError):
+            then, connection = self._idle.pop()
+            if then == now:
+                return connection
+            connection.close()
+        return None
 
     @contextmanager
-    def _connection(self) -> Iterator[sqlite3.Connection]:
-        """Connecting costs as much as a small query, so one is kept while no one else touches the file.
+    def snapshot(self) -> Iterator[SqlBook]:
+        """A private copy for a long read, so that no one waits while it lasts."""
+        # SQLite keeps a database with no name in a temporary file, which not even a kill leaves behind.
+        with explained(self._name), closing(sqlite3.connect("", isolation_level=None)) as copy:
+            self._copy_into(copy)
+            copy.executescript("PRAGMA trusted_schema = OFF; BEGIN")
+            yield SqlBook(copy)
 
-        It holds no lock. Windows keeps none, since there an open file cannot be moved.
-        """
-        try:
-            marks, connection = self._idle.pop()
-        except IndexError:
-            connection = _connect(self.path)
-        else:
-            if marks != self._marks():
-                connection.close()
-                connection = _connect(self.path)
-        with ExitStack() as unless_kept:
-            unless_kept.callback(connection.close)
-            yield connection
-            if os.name == "posix" and not self._idle:
-                self._idle.append((self._marks(), connection))
-                unless_kept.pop_all()
+    def backup(self, path: PathLike) -> None:
+        """Copy the campaign to a new file."""
+        with _new_file(path) as copy:
+            self._copy_into(copy)
 
-    def _marks(self) -> object:
-        with disk_errors(self.path):
-            file = self.path.stat()
-        return os.getpid(), file.st_ino, file.st_size, file.st_ctime_ns
-
-    def _check_format(self, connection: sqlite3.Connection) -> None:
-        if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
-            raise _foreign(self.path)
-        check_version(self.path, connection.execute("PRAGMA user_version").fetchone()[0])
+    def _copy_into(self, copy: sqlite3.Connection) -> None:
+        with self.transaction() as book:
+            book.connection.backup(copy)
 
     def copy(self) -> bytes:
         """The whole file as it stands at one moment."""
         with self.transaction() as book:
             return book.connection.serialize()
+
+
+def check_sound(copy: Path, name: PathLike) -> None:
+    """Raise `Malformed` unless a scratch copy of the file called `name` is a sound campaign."""
+    from craftwright.store.archive import verify
+
+    with Database(copy, name).transaction() as book:
+        verify(book)
 
 
 def check_version(path: PathLike, version: object) -> None:
@@ -156,11 +177,20 @@ def install_schema(connection: sqlite3.Connection) -> None:
 
 
 @contextmanager
+def _new_file(path: PathLike) -> Iterator[sqlite3.Connection]:
+    """A database that appears whole or not at all, and never in place of another."""
+    with creating(path) as draft:
+        with explained(path), closing(connect(draft, "mode=rwc")) as connection:
+            connection.execute("PRAGMA synchronous = OFF")  # It is synced once, when it is whole.
+            yield connection
+        if not os.path.lexists(path):
+            set_aside(Path(path))
+
+
+@contextmanager
 def new_database(path: PathLike) -> Iterator[SqlBook]:
-    """Fill a new file. It appears whole or not at all, and never in place of another."""
-    with creating(path) as draft, _explained(path):
-        draft.touch()
-        with closing(_connect(draft)) as connection:
-            install_schema(connection)
-            yield SqlBook(connection)
-            connection.execute("COMMIT")
+    """Fill a new campaign file."""
+    with _new_file(path) as connection:
+        install_schema(connection)
+        yield SqlBook(connection)
+        connection.commit()

@@ -1,0 +1,45 @@
+"""Connections to SQLite, and waiting for its locks."""
+
+import logging
+import sqlite3
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from craftwright.core.errors import Refusal
+from craftwright.core.files import PathLike
+
+T = TypeVar("T")
+
+_PATIENCE = 600
+
+notices = logging.getLogger("craftwright")
+notices.addHandler(logging.NullHandler())
+
+
+def connect(path: Path, options: str = "mode=rw") -> sqlite3.Connection:
+    """A connection that has not yet read the file. `mode=rw` never creates one."""
+    # SQLite's own wait is deaf to Ctrl-C, so it is kept short, and `patiently` repeats it.
+    uri = f"{path.absolute().as_uri()}?{options}"
+    return sqlite3.connect(uri, uri=True, timeout=0.1, isolation_level=None, check_same_thread=False)
+
+
+def error_code(error: sqlite3.Error) -> int:
+    """SQLite's primary result code. An error without one is text that could not be decoded."""
+    return getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+
+
+def patiently(name: PathLike, attempt: Callable[[], T]) -> T:
+    """Repeat an attempt while the file is locked, and say so after a second."""
+    began, told = time.monotonic(), False
+    while (waited := time.monotonic() - began) < _PATIENCE:
+        if waited > 1 and not told:
+            notices.warning("Waiting for another program to finish with %s…", name)
+            told = True
+        try:
+            return attempt()
+        except sqlite3.OperationalError as error:
+            if error_code(error) != sqlite3.SQLITE_BUSY:
+                raise
+    raise Refusal(f"{name} is still in use after ten minutes.", "Close the program that has it locked.")
