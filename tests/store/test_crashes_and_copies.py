@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import signal
 import sqlite3
@@ -9,6 +10,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import date
+from http.client import HTTPConnection
 from pathlib import Path
 
 import pytest
@@ -56,7 +58,7 @@ def files():
 def spawn(campaign, line):
     command = [*CRAFTWRIGHT, "-c", campaign.path, *line.split()]
     return subprocess.Popen(
-        command, env=ENVIRONMENT, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, encoding="utf-8"
+        command, env=ENVIRONMENT, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8"
     )
 
 
@@ -195,6 +197,18 @@ def test_a_wait_for_the_lock_says_so_and_obeys_ctrl_c(hourly):
         assert (stopped.communicate(timeout=60)[1], stopped.returncode) == ("", 130)
     assert (patient.communicate()[1], patient.returncode) == ("", 0)
     assert who(hourly, "Mira").materials == 302
+
+
+def test_a_server_that_waits_for_the_lock_obeys_ctrl_c(hourly):
+    with spawn(hourly, "serve --port 0") as server, closing(sqlite3.connect(hourly.path)) as rival:
+        address = re.search(r"127\.0\.0\.1:\d+", server.stdout.readline())[0]
+        rival.execute("BEGIN EXCLUSIVE")
+        with closing(HTTPConnection(address)) as page:
+            page.request("GET", "/api/items")
+            assert "Waiting for another program" in server.stderr.readline()
+            server.send_signal(signal.SIGINT)
+            assert b"still in use" in page.getresponse().read()
+        assert (server.communicate(timeout=60)[1], server.returncode) == ("", 0)
 
 
 def is_free(path, statement):

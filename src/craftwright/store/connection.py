@@ -2,6 +2,7 @@
 
 import logging
 import sqlite3
+import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -16,6 +17,8 @@ _PATIENCE = 600
 
 notices = logging.getLogger("craftwright")
 notices.addHandler(logging.NullHandler())
+stopping = threading.Event()
+"""Ends every wait. A server sets it, since Ctrl-C reaches only the main thread."""
 
 
 def connect(path: Path, options: str = "mode=rw") -> sqlite3.Connection:
@@ -42,4 +45,6 @@ def patiently(name: PathLike, attempt: Callable[[], T]) -> T:
         except sqlite3.OperationalError as error:
             if error_code(error) != sqlite3.SQLITE_BUSY:
                 raise
-    raise Refusal(f"{name} is still in use after ten minutes.", "Close the program that has it locked.")
+        if stopping.is_set():
+            break
+    raise Refusal(f"{name} is still in use.", "Close the program that has it locked, and try again.")

@@ -20,11 +20,18 @@ from craftwright.app.demo import make_demos
 from craftwright.app.shelf import Shelf
 from craftwright.campaign.records import GM
 from craftwright.core.errors import Refusal
+from craftwright.store.connection import stopping
 from craftwright.web.hall import Hall
 from craftwright.web.keys import Keys
 from craftwright.web.site import create_app
 
 USUAL_PORTS = range(8000, 8020)
+
+
+class _Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        stopping.set()
+        await super().shutdown(sockets)
 
 
 def run(
@@ -66,7 +73,7 @@ def run(
             proxy_headers=False,
             timeout_graceful_shutdown=3,
         )
-        uvicorn.Server(config).run(sockets=[listener])
+        _Server(config).run(sockets=[listener])
 
 
 def _listen(host: str, port: int | None) -> socket.socket:
