@@ -4,6 +4,7 @@ import d20
 import icepool
 
 import craftwright as cw
+from benchmarks.chains import steps_to_finish
 from benchmarks.timing import CRAFTWRIGHT, peak_megabytes, process, seconds, side_by_side
 from craftwright.odds.forecast import Forecast
 from craftwright.odds.goal import Goal
@@ -36,10 +37,8 @@ def against_icepool():
 
     # icepool is run as far as the last hour that our distribution lists.
     ours, found = hours(), []
-    theirs = seconds(
-        lambda: found.append(icepool.map_and_time(hour, (0, False), time_limit=ours.values[-1], star=True))
-    )
-    times = found[0].marginals[1]
+    theirs = seconds(lambda: found.append(steps_to_finish(hour, (0, False), ours.values[-1])))
+    (times,) = found
     gap = max(abs(float(times.probability(n)) - p) for n, p in zip(ours.values, ours.chances, strict=True))
     (mine,) = side_by_side(hours, rounds=301)
     text = (

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import craftwright as cw
+from benchmarks.chains import steps_to_finish
 from craftwright.odds import forecast as solver
 from tests.odds import brute
 
@@ -130,7 +131,7 @@ def test_hours_match_icepool():
         total = (icepool.d6.lowest(3, 2) if slight else 2 @ icepool.d6) + 1
         return total.map(lambda t: (min(20, work + (5 if t >= 12 else 3 if t >= 10 else t >= 7)), t <= 4))
 
-    times = icepool.map_and_time(hour, (0, False), time_limit=90, star=True).marginals[1]
+    times = steps_to_finish(hour, (0, False), 90)
     assert_same(
         odds(craft(20), "injury").hours,
         ((n, float(Fraction(q, times.denominator()))) for n, q in times.items()),
@@ -163,10 +164,9 @@ def test_the_lead_is_a_sentence_that_a_player_can_use():
 
 def test_each_chart_holds_all_of_the_chance():
     for job in (craft(3), craft(100), craft(10**5), craft(1, 20), cw.hourly_gather(8, edu=0, dex=0)):
-        assert all(
-            sum(bar.chance for bar in chart.bars) == pytest.approx(1)
-            for chart in odds(job, "waste").card.charts
-        )
+        charts = odds(job, "waste").card.charts
+        assert charts
+        assert all(sum(bar.chance for bar in chart.bars) == pytest.approx(1) for chart in charts)
 
 
 def test_waiting_for_downtime_helps_most():
