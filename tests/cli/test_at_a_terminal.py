@@ -1,11 +1,9 @@
 import shlex
 
-import pytest
+import pexpect
 
 from craftwright import commands as c
 from tests.support import CRAFTWRIGHT, ENVIRONMENT, SMITH_OPTIONS, who
-
-pexpect = pytest.importorskip("pexpect")
 
 
 def talk(line, *turns):

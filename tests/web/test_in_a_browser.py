@@ -11,6 +11,8 @@ from playwright.sync_api import expect, sync_playwright
 import craftwright as cw
 from tests.web.serving import links, serving
 
+pytestmark = pytest.mark.browser
+
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 SCREENS = {"phone": (390, 844, "light"), "desktop": (1280, 800, "dark")}
 expect.set_options(timeout=20_000)
