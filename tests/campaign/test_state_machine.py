@@ -9,15 +9,24 @@ from pathlib import Path
 import pytest
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 
 import craftwright as cw
 from craftwright import commands as c
+from tests.support import state
 
 pick = st.sampled_from
 PEOPLE, NUMBER, SMALL = pick(["Ann", "Bo"]), st.integers(1, 4).map(str), st.integers(1, 12)
 HOLDERS = pick(["Ann", "Bo", "stash"])
 SKILLS = {"weaponcraft": 55, "metalcraft": 50, "mineralogy": 50, "fletching": 30, "woodworking": 50}
+ABILITIES = {"hourly": {"edu": 0, "dex": 0}, "workshop": {"skills": SKILLS}}
 TINY = cw.File(
     "tiny.toml",
     b'extends = "workshop"\n[articles]\n'
@@ -29,10 +38,15 @@ TINY = cw.File(
 )
 
 
-def command(model, **fields):
+def build(model, **fields):
     return st.fixed_dictionaries(
         {name: v if isinstance(v, st.SearchStrategy) else st.just(v) for name, v in fields.items()}
     ).map(lambda given: model(**given))
+
+
+def command(model, **fields):
+    """A verb, and a strategy for commands with it."""
+    return model.verb, build(model, **fields)
 
 
 def anywhere(standing):
@@ -44,7 +58,7 @@ def anywhere(standing):
         command(c.OpenDowntime, days=SMALL, friendly=st.booleans(), tools=True),
         command(c.CloseDowntime),
         command(c.PassTime, days=1),
-        command(c.SetArticle, name="Dagger", design=command(cw.Design, price=SMALL)),
+        command(c.SetArticle, name="Dagger", design=build(cw.Design, price=SMALL)),
         command(c.AddItem, who=HOLDERS, name="Dagger", count=SMALL, value=60),
         command(c.EditItem, item=NUMBER, name=pick(["Dagger", "Sting"]), remove=st.booleans()),
         command(c.Buy, who=HOLDERS, name="Rope", price=SMALL),
@@ -100,13 +114,131 @@ COMMANDS = {
 }
 
 
-def records(campaign):
-    with campaign.view() as view:
-        return dict(view.book.all_documents())
+def verbs(ruleset):
+    return {verb for verb, _ in COMMANDS[ruleset]} | {c.Answer.verb}
+
+
+def must_succeed(given, status):
+    """Whether the GM's command is known to be allowed, from what `status` shows."""
+    holders = {each.name: each for each in status.characters} | {"stash": status.stash}
+    match given:
+        case c.AddItem() | c.SetArticle():
+            return True
+        case c.OpenDowntime() | c.PassTime():
+            return status.downtime is None
+        case c.CloseDowntime():
+            return status.downtime is not None
+        case c.Buy():
+            return holders[given.who].coin >= given.price
+        case c.Adjust() if given.coin:
+            return holders[given.who].coin + given.coin >= 0
+        case c.Give(item=None) if given.coin:
+            return given.who != given.to and holders[given.who].coin >= given.coin
+    return False
+
+
+# An errand is a run of commands that must all succeed in any state, since it makes what it needs: `who` is
+# a newcomer with 100 in coin and one item, and no downtime is open.
+
+
+def trade(campaign, who, item):
+    yield c.EditCharacter(who=who, real_dice=True)
+    yield c.SetArticle(name="Dagger", design=cw.Design(price=13))
+    yield c.Buy(who=who, name="Rope", price=5)
+    yield c.Sell(who=who, item="Rope", price=3)
+    yield c.EditItem(item=item, name="Sting")
+    yield c.Use(who=who, item=item)
+    yield c.Give(who=who, to="Bo", item=item)
+    yield c.Undo()
+    yield c.Redo()
+
+
+def bargain(campaign, who, item):
+    for reply in (c.Decline, c.Approve):
+        campaign.as_player(who).do(c.Sell(who=who, item=item, price=7))
+        yield reply(proposal=campaign.status(forecasts=False).proposals[-1].id)
+
+
+def wait(campaign, who, item):
+    yield c.Configure(name=who)
+    yield c.AddCharacter(name=f"{who}'s twin", **ABILITIES[campaign.status(forecasts=False).ruleset])
+    yield c.Remove(character=f"{who}'s twin")
+    yield c.PassTime(days=2)
+    yield c.OpenDowntime(days=3)
+    yield c.CloseDowntime()
+
+
+def job_of(campaign, name):
+    return next(each for each in campaign.status(forecasts=False).characters if each.name == name).jobs[-1].id
+
+
+def make_a_pot(campaign, who, item):
+    yield c.BuyMaterials(who=who, amount=5)
+    yield c.Start(who=who, name="pot", price=20)
+    yield c.Work(who=who, hours=1, real=True)
+    yield c.Answer(who=who, answer="4,4")
+    yield c.Correct(who=who, dice="6,6")
+    yield c.EditJob(job=job_of(campaign, who), choices=cw.Choices(bad_thing="noise"))
+    yield c.Abandon(job=job_of(campaign, who))
+
+
+def forage(campaign, who, item):
+    yield c.Damage(who=who, item=item, condition="dented")
+    yield c.Mend(who=who, item=item, price=2)
+    yield c.Salvage(who=who, item=item)
+    yield c.Abandon(job=job_of(campaign, who))
+    yield c.AddSource(name=f"{who}'s marsh")
+    yield c.EditSource(source=f"{who}'s marsh", suits=["basket"])
+    yield c.Gather(who=who, source=f"{who}'s marsh", hours=2)
+    yield c.Abandon(job=job_of(campaign, who))
+
+
+def forge_a_dagger(campaign, who, item):
+    shop, hand = f"{who}'s smithy", f"{who}'s hand"
+    yield c.AddWorkshop(name=shop, stars=1, kinds=["weaponcraft"])
+    yield c.EditWorkshop(workshop=shop, stars=2)
+    yield c.Hire(name=hand, ml=10, wage=1)
+    yield c.EditHireling(hireling=hand, ml=40)
+    yield c.Start(who=who, name="dagger", workshop=shop, assistants=[hand])
+    yield c.Leave(who=hand, job=job_of(campaign, who))
+    yield c.EditJob(job=job_of(campaign, who), modifier=5)
+    yield c.Abandon(job=job_of(campaign, who))
+    yield c.Remove(workshop=shop)
+    yield c.Remove(hireling=hand)
+
+
+def patch_up(campaign, who, item):
+    yield c.Damage(who=who, item=item, points=2)
+    yield c.Mend(who=who, item=item, price=2)
+    yield c.Damage(who=who, item=item, points=1)
+    yield c.Repair(who=who, item=item, field=True)
+    yield c.Work(who=who, real=True)
+    yield c.Answer(who=who, answer="90")
+    yield c.Correct(who=who, dice="11")
+
+
+ERRANDS = {
+    "hourly": [trade, bargain, wait, make_a_pot, forage],
+    "workshop": [trade, bargain, wait, forge_a_dagger, patch_up],
+}
+
+
+def is_expected(refusal, given, as_player):
+    if isinstance(refusal, cw.Forbidden):
+        return as_player
+    if isinstance(refusal, cw.Malformed):
+        # A damaged file is Malformed too. The only ill-formed input here is a correction's faces.
+        return isinstance(given, c.Correct) and refusal.field == "dice"
+    return isinstance(refusal, cw.Illegal | cw.Unknown | cw.Ambiguous)
+
+
+def told(refusal):
+    return refusal and (type(refusal), refusal.cause, refusal.remedy, refusal.field)
 
 
 class Table(RuleBasedStateMachine):
-    ruleset = "hourly"
+    ruleset: str
+    succeeded: Counter
 
     def __init__(self):
         super().__init__()
@@ -115,13 +247,10 @@ class Table(RuleBasedStateMachine):
         self.campaign = cw.Campaign.new(
             Path(self.folder.name, "c.craft"), self.ruleset, pack=None if hourly else TINY
         )
+        self.newcomers = 0
         for name in ("Ann", "Bo"):
             self.campaign.do(
-                c.AddCharacter(
-                    name=name,
-                    coin=300,
-                    **{"edu": 0, "dex": 0, "materials": 12} if hourly else {"skills": SKILLS},
-                )
+                c.AddCharacter(name=name, coin=300, materials=12 if hourly else 0, **ABILITIES[self.ruleset])
             )
             self.campaign.do(c.AddItem(who=name, name="Dagger", value=40))
         places = (
@@ -137,39 +266,63 @@ class Table(RuleBasedStateMachine):
 
     @rule(data=st.data(), as_player=pick([False, False, False, True]))
     def give_a_command(self, data, as_player):
-        self.attempt(data.draw(st.one_of(COMMANDS[self.ruleset])), as_player)
+        given = data.draw(st.one_of([strategy for _, strategy in COMMANDS[self.ruleset]]))
+        sure = not as_player and must_succeed(given, self.campaign.status(forecasts=False))
+        self.attempt(given, as_player=as_player, sure=sure)
 
     @rule(data=st.data())
     def answer_or_work(self, data):
         if prompts := self.campaign.status(forecasts=False).prompts:
             asked = prompts[0]
             faces = st.lists(st.integers(1, max(asked.sides, 1)), min_size=asked.count, max_size=asked.count)
-            self.attempt(
-                c.Answer(
-                    who=asked.who,
-                    prompt=asked.id,
-                    answer=data.draw(faces if asked.kind == "roll" else pick(asked.options)),
-                )
-            )
+            answer = data.draw(faces if asked.kind == "roll" else pick(asked.options))
+            self.attempt(c.Answer(who=asked.who, prompt=asked.id, answer=answer), sure=True)
         else:
             self.attempt(c.Work(who=data.draw(PEOPLE), real=True))
 
-    def attempt(self, given, as_player=False):
-        campaign, before = self.campaign, records(self.campaign)
+    # Errands are long, so a few in each game leave the time to the random commands.
+    @precondition(lambda self: self.newcomers < 3)
+    @rule()
+    def run_an_errand(self):
+        self.newcomers += 1
+        who = f"Guest {self.newcomers}"
+        if self.campaign.status(forecasts=False).downtime:
+            self.attempt(c.CloseDowntime(), sure=True)
+        self.attempt(c.AddCharacter(name=who, **ABILITIES[self.ruleset]), sure=True)
+        self.attempt(c.Adjust(who=who, coin=100, reason="so"), sure=True)
+        self.attempt(c.AddItem(who=who, name="Dagger", value=40), sure=True)
+        for given in self.errands.pop()(self.campaign, who, self.campaign.items(who).items[0].id):
+            self.attempt(given, sure=True)
+
+    @initialize(data=st.data())
+    def shuffle_the_errands(self, data):
+        self.errands = data.draw(st.permutations(ERRANDS[self.ruleset]))
+
+    def attempt(self, given, *, as_player=False, sure=False):
+        campaign, before = self.campaign, state(self.campaign)
+        seat = campaign.as_player("Ann") if as_player else campaign
+        foreseen = seat.check(given)
         try:
-            done = (campaign.as_player("Ann") if as_player else campaign).do(given)
+            done = seat.do(given)
         except cw.Refusal as refusal:
-            assert "damaged:" not in refusal.cause
-            assert records(campaign) == before
+            assert not sure, given
+            assert told(refusal) == told(foreseen)
+            assert refusal.cause and refusal.remedy
+            assert is_expected(refusal, given, as_player), refusal
+            assert state(campaign) == before
             return
+        assert foreseen is None
         if done.command is None:
-            assert records(campaign) == before
-        elif given.verb not in ("undo", "redo"):
-            after = records(campaign)
+            assert state(campaign) == before
+            return
+        if not done.proposed:
+            self.succeeded[given.verb] += 1
+        if given.verb not in ("undo", "redo"):
+            after = state(campaign)
             campaign.do(c.Undo())
-            assert records(campaign) == before
+            assert state(campaign) == before
             campaign.do(c.Redo())
-            assert records(campaign) == after
+            assert state(campaign) == after
 
     @invariant()
     def purses_balance_and_nothing_is_negative(self):
@@ -206,12 +359,13 @@ class Table(RuleBasedStateMachine):
 
 @pytest.mark.parametrize("ruleset", COMMANDS)
 def test_any_sequence_of_commands_keeps_the_promises(ruleset):
+    succeeded = Counter()
     run_state_machine_as_test(
-        type("Table", (Table,), {"ruleset": ruleset}),
+        type("Table", (Table,), {"ruleset": ruleset, "succeeded": succeeded}),
         settings=settings(max_examples=20, stateful_step_count=50, phases=[Phase.generate]),
     )
+    assert set(succeeded) == verbs(ruleset)
 
 
 def test_the_machine_knows_every_command():
-    source = Path(__file__).read_text(encoding="utf-8")
-    assert [verb for verb, model in c.VERBS.items() if f"c.{model.__name__}" not in source] == []
+    assert set().union(*map(verbs, COMMANDS)) == set(c.VERBS)
