@@ -23,9 +23,11 @@ def having(language):
 
 @having("console")
 def test_the_commands_run_and_print_what_is_shown(page):
-    for line, shown in re.findall(
+    examples = re.findall(
         r"^\$ craftwright (.+)\n((?:[^$].*\n)*)", "".join(blocks(page, "console")), re.MULTILINE
-    ):
+    )
+    assert examples
+    for line, shown in examples:
         printed = ok(line)
         assert doctest.OutputChecker().check_output(shown or "...", printed, doctest.ELLIPSIS), printed
 

@@ -226,11 +226,13 @@ def test_one_off_and_campaign_jobs_agree_on_the_same_dice(tmp_path_factory, pric
     assert (campaign.item("bow").item.conditions == ("mint",)) == alone.mint
 
 
-@pytest.mark.parametrize("dice", ["6,6,7,1", "6,6,5,5,1,1", "6,6,5"])
-def test_bad_faces_change_nothing(hourly, dice):
+@pytest.mark.parametrize(
+    ("dice", "words"), [("6,6,7,1", "cannot show"), ("6,6,5,5,1,1", "left over"), ("6,6,5", "2d6")]
+)
+def test_bad_faces_change_nothing(hourly, dice, words):
     start(hourly)
     before = state(hourly)
-    with pytest.raises(cw.Refusal):
+    with pytest.raises(cw.Refusal, match=words):
         work(hourly, hours=2, dice=dice)
     assert state(hourly) == before
 

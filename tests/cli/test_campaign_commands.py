@@ -102,7 +102,12 @@ def test_a_workshop_evening():
     assert "It is worth 6s" in refused("-c g.craft sell Brand dagger")
     assert data("-c g.craft rank Brand")["articles"]
     assert "no use for “edu”" in refused("-c g.craft character add Mira --edu 1 --dex 1")
-    assert "needs 2" not in play("status", "items", "verify")[2]
+    (brand,) = data("-c g.craft status")["characters"]
+    # The dagger took 31½ h and gained a point of quality. Its repair took 3½ h, and left no job waiting.
+    assert (brand["hours_worked"], brand["jobs"]) == (35, [])
+    (dagger,) = data("-c g.craft items")["items"]
+    assert (dagger["quality"], dagger["lost"]) == (12, 0)
+    assert "The campaign is sound" in play("verify")[0]
 
 
 def test_house_rules_from_a_starter_to_a_campaign():

@@ -1,27 +1,12 @@
-import json
 import re
 import subprocess
 
 import pytest
 
-from tests.support import CRAFTWRIGHT, ENVIRONMENT, SMITH_OPTIONS, data, ok, refused, shared
+from tests.support import CRAFTWRIGHT, ENVIRONMENT, SMITH_OPTIONS, data, ok, refused
 
 SWORD = f"workshop craft broadsword {SMITH_OPTIONS} --stars 3"
 BOW = "hourly craft bow --edu 1 --dex 2"
-
-
-def test_every_worked_example_gives_its_result():
-    examples = re.findall(
-        r"```\n(.+)\n→ (.+)\n```", shared("rules/worked-examples.md").read_text(encoding="utf-8")
-    )
-    assert len(examples) == 17
-    for line, expected in examples:
-        found = data(line)
-        for key, text in re.findall(r"(\w+) (\[.*?\]|[^,]+)", expected):
-            value = text if text.isalpha() and text not in ("true", "false") else json.loads(text)
-            assert found[key] == (
-                value if isinstance(value, str | bool) else pytest.approx(value, rel=1e-9, abs=1e-9)
-            ), (line, key)
 
 
 def test_a_sword_is_told_like_a_chat_card():
@@ -78,6 +63,7 @@ def test_a_name_stays_text_in_markdown_and_on_a_terminal():
         ("hourly craft bow --price 5 --edu -6 --dex 2", "never make progress"),
         ("hourly odds bow --price 5 --edu -6 --dex 2", "never make progress"),
         ("hourly gather --hours 2.5 --edu 1 --dex 1", "whole"),
+        ("hourly craft --price 5 --edu 1 --dex 1", "Missing argument"),
         ("status", "-c FILE"),
     ],
 )

@@ -129,10 +129,10 @@ def test_noise_is_left_out_until_it_is_allowed_or_priced():
 
 def test_mint_is_never_marred_away():
     assert cw.advise(failed(craft(50)), cw.Choices(mint=True)).options[-1].answer == "mar"
-    assert all(
-        "mar" not in cw.play(craft(40, 0), seed=s, choices=cw.Choices(bad_thing="best", mint=True)).bad_things
-        for s in range(10)
-    )
+    choices = cw.Choices(bad_thing="best", mint=True)
+    taken = {thing for s in range(10) for thing in cw.play(craft(40, 0), seed=s, choices=choices).bad_things}
+    assert taken
+    assert "mar" not in taken
 
 
 @pytest.mark.parametrize("goal", [{}, {"within_hours": 8, "mint": True}, {"within_hours": 7}])

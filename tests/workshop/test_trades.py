@@ -399,5 +399,7 @@ def test_the_engine_names_no_trade_skill_or_article():
         "drawing",
     }
     for package in ("workshop", "odds"):
-        for path in (ROOT / "src/craftwright" / package).glob("*.py"):
+        paths = list((ROOT / "src/craftwright" / package).rglob("*.py"))
+        assert paths, package
+        for path in paths:
             assert not re.findall(rf"\b({'|'.join(names)})\b", path.read_text(encoding="utf-8").lower()), path
