@@ -5,11 +5,11 @@ from functools import lru_cache
 
 from craftwright.app.charts import usually
 from craftwright.app.saving import dump_job, load_job
-from craftwright.core.errors import Refusal
+from craftwright.core.errors import Refusal, TooLarge
 from craftwright.core.numbers import percent
 from craftwright.hourly import job as hourly
 from craftwright.odds.distribution import Distribution
-from craftwright.odds.endings import endings
+from craftwright.odds.endings import hours_and_finer
 from craftwright.odds.goal import Choices, Goal, Job
 
 
@@ -27,11 +27,12 @@ def _forecast(saved_job: str, saved_choices: str, worked: float) -> tuple[str | 
     job, choices = load_job(saved_job), Choices.model_validate_json(saved_choices)
     coins, calendar = job.plan.rules.coins, job.plan.rules.calendar
     if not isinstance(job, hourly.Job):
-        ends = endings(job, choices.fast, choices.goal(job))
-        hours = Distribution.of(
-            (max(float(result.hours) - worked, 0), chance) for result, chance in ends.results
-        )
-        finer = ends.chance(lambda result: not result.junk and ends.gain(result) > 0)
+        try:
+            total, finer = hours_and_finer(job, choices.fast, choices.goal(job))
+        except TooLarge as refusal:
+            return refusal.cause, None
+        left = (max(hours - worked, 0) for hours in total.values)
+        hours = Distribution.of(zip(left, total.chances, strict=True))
         luck = (
             ""
             if job.plan.is_built

@@ -1,19 +1,16 @@
 """What would help a workshop job most."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from fractions import Fraction
 from math import ceil
 
 from craftwright.core.card import Table
 from craftwright.core.errors import Refusal
 from craftwright.core.names import key
 from craftwright.core.numbers import signed
-from craftwright.odds.endings import Endings, endings, idle_sizes
+from craftwright.odds.endings import Endings, merged_endings
 from craftwright.odds.goal import Choices, Goal
 from craftwright.workshop.begin import job_for
-from craftwright.workshop.expense import ByOunce
-from craftwright.workshop.job import Job
+from craftwright.workshop.job import Amount
 from craftwright.workshop.plan import Plan, with_hands
 from craftwright.workshop.skill_test import MAX_ML, Hands
 
@@ -44,20 +41,6 @@ def _changes(plan: Plan) -> Iterator[tuple[str, Hands]]:
             yield f"+{step} {skill}", changed(**{field: others | {skill: now + step}})
 
 
-def _at_mean_size(job: Job, goal: Goal) -> Plan:
-    """Means are linear in a jewel's rolled size, so the mean size gives them at a fraction of the cost."""
-    plan, rule = job.plan, job.plan.trade.expense
-    if not isinstance(rule, ByOunce):
-        return plan
-    idle = idle_sizes(job, goal)
-    means = {
-        name: Fraction(pool.size * (pool.sides + 1), 2)
-        for name, pool in (("ounces", rule.ounces), ("days", rule.days))
-        if name in idle and not (getattr(plan.article, name) or name in job.answers)
-    }
-    return replace(plan, article=plan.article.model_copy(update=means))
-
-
 def _worth(ends: Endings) -> tuple[str, float]:
     """The figure that says how well a job went."""
     if ends.value:
@@ -72,10 +55,15 @@ def _worth(ends: Endings) -> tuple[str, float]:
 def levers(ends: Endings, choices: Choices, goal: Goal) -> Table | None:
     if ends.job.answers.keys() & {"test", "design"}:
         return None
-    plan, (measure, worth), rows = _at_mean_size(ends.job, goal), _worth(ends), []
+    plan, (measure, worth), rows = ends.job.plan, _worth(ends), []
+    apart: list[Amount] = [] if goal.hours is None else ["hours", "delay"]
+    if goal.quality_change is not None or not ends.value:
+        apart.append("quality")
     for name, hands in _changes(plan):
         try:
-            changed = endings(job_for(with_hands(plan, hands), ends.job.answers), choices.fast, goal)
+            changed = merged_endings(
+                job_for(with_hands(plan, hands), ends.job.answers), choices.fast, goal, apart
+            )
         except Refusal:
             continue
         gains = (

@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import cache
@@ -50,16 +50,19 @@ Dice = Annotated[
 def ways(pool: Pool, edge: int = 0) -> dict[int, int]:
     """How many throws give each total. `edge` adds dice, and drops the lowest (+) or the highest (−)."""
     count = pool.size + abs(edge)
-    # Deal out the faces from the kept end, counting the ways that k of the dice left can show each.
-    so_far = Counter({(0, 0): 1})
-    for face in range(pool.sides, 0, -1) if edge > 0 else range(1, pool.sides + 1):
-        dealt: Counter[tuple[int, int]] = Counter()
-        for (used, total), n in so_far.items():
-            for k in range(count - used + 1):
-                kept = max(0, min(k, pool.size - used))
-                dealt[used + k, total + kept * face] += n * comb(count - used, k)
-        so_far = dealt
-    return {total: n for (used, total), n in sorted(so_far.items()) if used == count}
+    # One long integer holds the counts of every total, `bits` apart, so a shift adds to all the totals.
+    bits = count * pool.sides.bit_length()
+    dealt, settled = [1] + [0] * (pool.size - 1), 0
+    # Deal out the faces from the kept end. `dealt[n]` counts the ways that n dice show those so far.
+    for worse in reversed(range(pool.sides)):
+        face = worse + 1 if edge > 0 else pool.sides - worse
+        for used in reversed(range(pool.size)):
+            left, wanted = count - used, pool.size - used
+            enough = sum(comb(left, k) * worse ** (left - k) for k in range(wanted, left + 1))
+            settled += dealt[used] * enough << bits * face * wanted
+            for k in range(1, wanted):
+                dealt[used + k] += dealt[used] * comb(left, k) << bits * face * k
+    return {n: settled >> bits * n & (1 << bits) - 1 for n in range(pool.size, pool.size * pool.sides + 1)}
 
 
 def totals(pool: Pool, edge: int = 0) -> dict[int, Fraction]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from craftwright.core.names import key
-from craftwright.odds.endings import Fast, endings
+from craftwright.odds.endings import Fast, merged_endings
 from craftwright.odds.goal import Goal
 from craftwright.workshop.article import Article
 from craftwright.workshop.begin import job_for
@@ -77,6 +77,6 @@ def _factors(plan: Plan, fast: Fast, price: Fraction) -> tuple[float, float] | N
         plan.article.design_test and plan.hands.lacks(plan.article.design_test)
     ):
         return None
-    ends = endings(job_for(plan), fast, Goal(per_day=True))
+    ends = merged_endings(job_for(plan), fast, Goal(per_day=True))
     value = ends.value
     return ends.hours.mean / float(plan.expense.hours), (value.mean if value else 0) / float(price)

@@ -9,7 +9,7 @@ from craftwright.core.card import Figure
 from craftwright.core.needs import Need, Roll
 from craftwright.core.numbers import counted, show
 from craftwright.workshop.expense import ByCrew
-from craftwright.workshop.job import Job, Result, product_text
+from craftwright.workshop.job import Job, Result, Throws, level_throws, product_text, success_throws
 from craftwright.workshop.skill_test import Reading
 
 
@@ -68,6 +68,13 @@ class BuildJob(Job):
     @property
     def materials_due(self) -> Fraction | None:
         return self.plan.expense.materials if self.need else self.result.materials
+
+    def throws(self, roll: Roll) -> Throws:
+        if roll.purpose == "design" and self.plan.design_target:
+            return level_throws(self.plan.design_target)
+        if roll.purpose == "insight":
+            return success_throws(roll, self.insight_target)
+        return super().throws(roll)
 
     def _next_need(self) -> Need | None:
         return self._design_need() or self._test_need()

@@ -5,12 +5,14 @@ from fractions import Fraction
 from functools import cached_property
 
 from craftwright.core.card import Figure
-from craftwright.core.needs import Need
+from craftwright.core.needs import Need, Roll
 from craftwright.core.numbers import counted, show, signed
 from craftwright.workshop.article import Article
 from craftwright.workshop.expense import ByComplexity, ByOunce, Expense
-from craftwright.workshop.job import BenchJob, Factors, Result, product_text, scaled
+from craftwright.workshop.job import Amount, BenchJob, Factors, Result, product_text, scaled
 from craftwright.workshop.trade import FixedFlaw, JunkFlaw, RolledFlaw, SteppedFlaw
+
+_SIZES: dict[str, Amount] = {"ounces": "money", "days": "hours"}
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,11 @@ class CraftJob(BenchJob):
 
     def _materials_factors(self) -> Factors:
         return [(option.materials, name.replace("-", " ")) for name, option in self.plan.chosen.items()]
+
+    def amount(self, roll: Roll) -> Amount | None:
+        if roll.purpose == "flaw":
+            return "delay" if isinstance(self.plan.ladder.flaw, JunkFlaw) else "quality"
+        return _SIZES.get(roll.purpose)
 
     def _next_need(self) -> Need | None:
         return self._size_need() or self._test_need() or self._flaw_need() or self._diamond_need()

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from math import prod
+from math import comb, prod
 from typing import Literal, Self
 
 from craftwright.core.card import Figure
@@ -12,11 +12,18 @@ from craftwright.core.errors import Illegal
 from craftwright.core.needs import Answer, Choice, Need, Roll
 from craftwright.core.numbers import counted, show
 from craftwright.workshop.plan import Plan
-from craftwright.workshop.skill_test import Reading
+from craftwright.workshop.skill_test import Reading, Target
 
 Grade = Literal["flawed", "sound", "masterwork"]
 Answers = dict[str, tuple[int, ...]]
 Factors = list[tuple[Fraction, str]]
+Throws = list[tuple[tuple[int, ...], float]]
+Amount = Literal["hours", "delay", "money", "quality"]
+"""The one thing that a roll's total bears on. Such a roll changes no later need.
+
+A result's hours are linear in `hours` and `delay`, and its materials and value in `money`.
+`quality` is the depth of a flaw. Only `hours` and `money` may be rolled before a choice.
+"""
 
 _SHIFTS = tuple(str(steps) for steps in range(-3, 4))
 
@@ -60,6 +67,17 @@ class Job(ABC):
             raise Illegal("This job is settled.", "Start another.")
         given = need.check(answer) if isinstance(need, Roll) else (int(need.check(answer)),)
         return type(self)(self.plan, self.answers | {need.purpose: given})
+
+    def throws(self, roll: Roll) -> Throws:
+        """One throw for each set that the rules cannot tell apart, with the set's chance.
+
+        `roll` is the present need, and is not an amount.
+        """
+        return level_throws(self.plan.target)
+
+    def amount(self, roll: Roll) -> Amount | None:
+        """What the present roll bears on, if it is only an amount."""
+        return None
 
     @cached_property
     def result(self) -> Result:
@@ -145,6 +163,11 @@ class BenchJob(Job):
         fine = self.plan.rules.masterwork
         return self.usual_hours * (1 - fine.fast_cut * min(fine.fast_diamonds, fine.diamonds))
 
+    def throws(self, roll: Roll) -> Throws:
+        if roll.purpose == "masterwork":
+            return success_throws(roll, self.plan.stars)
+        return super().throws(roll)
+
     def _diamond_need(self) -> Need | None:
         fine, diamonds = self.plan.rules.masterwork, self.diamonds
         if (most := min(diamonds, fine.fast_diamonds)) and "fast" not in self.answers:
@@ -173,6 +196,21 @@ class BenchJob(Job):
             rolled = f"{', '.join(map(str, faces))} against {counted(self.plan.stars, 'star')}"
             figures.append(Figure("Successes", str(self.successes), rolled))
         return figures
+
+
+def level_throws(target: Target) -> Throws:
+    """A throw for each level of success."""
+    levels: dict[str, list[int]] = {}
+    for face in range(1, target.rules.die + 1):
+        levels.setdefault(target.level(face), []).append(face)
+    return [((faces[0],), len(faces) / target.rules.die) for faces in levels.values()]
+
+
+def success_throws(roll: Roll, target: int) -> Throws:
+    """A throw for each number of dice that can show the target or less."""
+    hits, n = min(target, roll.sides), roll.count
+    counts = {k: comb(n, k) * hits**k * (roll.sides - hits) ** (n - k) for k in range(n + 1)}
+    return [((1,) * k + (roll.sides,) * (n - k), ways / roll.sides**n) for k, ways in counts.items() if ways]
 
 
 def scaled(amount: Fraction, factors: Factors) -> Fraction:
