@@ -2,6 +2,7 @@ from collections import Counter
 from fractions import Fraction
 from itertools import product
 
+import icepool
 import pytest
 
 import craftwright as cw
@@ -16,6 +17,13 @@ def test_totals_match_a_count_of_every_throw(edge):
     assert totals(Pool(2, 6), edge) == {
         total: Fraction(n, len(throws)) for total, n in Counter(throws).items()
     }
+
+
+@pytest.mark.parametrize(("size", "sides", "edge"), [(6, 100, 0), (6, 12, -10), (4, 2, 10), (1, 100, 3)])
+def test_totals_of_large_pools_match_icepool(size, sides, edge):
+    die = icepool.d(sides)
+    kept = (die.highest if edge > 0 else die.lowest)(size + abs(edge), size) if edge else size @ die
+    assert totals(Pool(size, sides), edge) == {total: kept.probability(total) for total in kept.outcomes()}
 
 
 def test_virtual_dice_are_fair():

@@ -9,6 +9,7 @@ import pytest
 import craftwright as cw
 from benchmarks.chains import steps_to_finish
 from craftwright.odds import forecast as solver
+from craftwright.odds import spectrum
 from tests.odds import brute
 
 ODD_RULES = cw.File(
@@ -21,6 +22,10 @@ ODD_RULES = cw.File(
 
 def craft(price, bonus=1, **options):
     return cw.hourly_craft("bow", price, edu=bonus, dex=bonus, **options)
+
+
+def house(rules):
+    return cw.File("p.toml", f'extends = "hourly"\n{rules}'.encode())
 
 
 def odds(job, things="", **goal):
@@ -48,6 +53,9 @@ JOBS = {
     "gathering": lambda: cw.hourly_gather(4, edu=0, dex=0),
     "gathering's last choice": lambda: cw.hourly_gather(1, edu=0, dex=0).advance("complete-failure"),
     "house rules": lambda: craft(12, 0, pack=ODD_RULES),
+    "long leaps": lambda: craft(
+        55, 3, pack=house("work = { partial = 9, success = 20, complete_success = 50 }")
+    ),
 }
 
 
@@ -122,6 +130,40 @@ def test_a_rare_dear_mishap_is_not_lost_from_the_tail():
         odds(job, "tools").cost,
         ((p.cost, chance) for p, chance in brute.endings(job, brute.standing("tools"), 12_000).items()),
     )
+
+
+def test_huge_waste_dice_cost_what_their_totals_do():
+    job = craft(1, 50, pack=house('bad_things.waste_dice = "6d100"')).advance("complete-failure")
+    cost = 6 @ icepool.d100 + 1
+    assert_same(odds(job, "waste").cost, ((n, float(cost.probability(n))) for n in cost.outcomes()))
+
+
+def test_a_joint_chance_is_as_exact_in_doubles_as_in_the_widest_float(monkeypatch):
+    job = craft(10**6)
+    alone = odds(job, "tools")
+    goal = {"within_hours": int(alone.mean_hours), "budget": int(alone.mean_cost_cp)}
+    quick = odds(job, "tools", **goal).p_goal
+    monkeypatch.setattr(spectrum, "_DOUBLE_CHANCE", 0)
+    assert 0.1 < quick < 0.5
+    assert quick == pytest.approx(odds(job, "tools", **goal).p_goal, abs=1e-9)
+
+
+def test_odds_that_would_take_too_long_are_refused_but_status_gives_the_mean(tmp_path):
+    pack = house("work = { partial = 1, success = 49, complete_success = 50 }\ndowntime_factor = 1")
+    with pytest.raises(cw.TooLarge, match="smaller job"):
+        odds(craft(10**6, pack=pack))
+    game = cw.Campaign.new(tmp_path / "game.craft", "hourly", pack=pack)
+    game.do(cw.commands.AddCharacter(name="Mira", edu=1, dex=1))
+    game.do(cw.commands.Start(who="Mira", name="ship", price=10**6, queue=True))
+    line = game.status().characters[0].jobs[0]
+    assert line.forecast.startswith("About")
+    assert line.mean_hours_left == pytest.approx(500 * odds(craft(2000, pack=pack)).mean_hours, rel=0.02)
+
+
+def test_advice_that_never_settles_is_refused_before_any_roll():
+    pack = house('presets.2d6 = { dice = "6d100", bands = [220, 280, 380, 590] }')
+    with pytest.raises(cw.TooLarge, match="standing choice"):
+        cw.play(craft(30_000, pack=pack), choices=cw.Choices(bad_thing="best", mint=True), outcomes="partial")
 
 
 def test_hours_match_icepool():

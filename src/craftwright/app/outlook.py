@@ -8,6 +8,7 @@ from craftwright.app.saving import dump_job, load_job
 from craftwright.core.errors import Refusal, TooLarge
 from craftwright.core.numbers import percent
 from craftwright.hourly import job as hourly
+from craftwright.odds.chain import rough_hours
 from craftwright.odds.distribution import Distribution
 from craftwright.odds.endings import hours_and_finer
 from craftwright.odds.goal import Choices, Goal, Job
@@ -48,11 +49,16 @@ def _forecast(saved_job: str, saved_choices: str, worked: float) -> tuple[str | 
     from craftwright.app.hourly_odds import plain_standing
     from craftwright.odds.forecast import Forecast
 
+    standing = plain_standing(choices)
     try:
-        forecast = Forecast(job, plain_standing(choices), Goal())
+        forecast = Forecast(job, standing, Goal(), rough=True)
+    except Refusal as refusal:
+        return refusal.cause, None
+    try:
         if job.plan.activity == "gather":
             return f"About {coins.show(forecast.mean('work'))} more to come.", float(job.remaining)
         cost = f"; about {coins.show(forecast.mean('cost'))} more" if job.plan.activity == "craft" else ""
         return f"{usually(forecast.hours, calendar, ' more')}{cost}.", forecast.hours.mean
-    except Refusal as refusal:
-        return refusal.cause, None
+    except TooLarge:
+        mean = rough_hours(job, standing)
+        return f"About {calendar.roughly(mean)} more.", mean

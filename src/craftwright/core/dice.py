@@ -65,17 +65,12 @@ def ways(pool: Pool, edge: int = 0) -> dict[int, int]:
     return {n: settled >> bits * n & (1 << bits) - 1 for n in range(pool.size, pool.size * pool.sides + 1)}
 
 
+@cache
 def totals(pool: Pool, edge: int = 0) -> dict[int, Fraction]:
     """The exact chance of each total."""
     return {
         total: Fraction(n, pool.sides ** (pool.size + abs(edge))) for total, n in ways(pool, edge).items()
     }
-
-
-def faces_for(roll: Roll, total: int) -> tuple[int, ...]:
-    """One throw that shows this total."""
-    low, spare = divmod(total, roll.count)
-    return (low + 1,) * spare + (low,) * (roll.count - spare)
 
 
 class Cup:

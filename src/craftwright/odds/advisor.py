@@ -14,7 +14,7 @@ from craftwright.odds import spectrum
 from craftwright.odds.chain import Chain, Mark, Mode, Walk, check_length, first_allowed
 from craftwright.odds.goal import Goal
 from craftwright.odds.limited import TIE, Limited
-from craftwright.odds.unlimited import Unlimited
+from craftwright.odds.unlimited import MAX_DISTANCES, Unlimited
 
 Array = NDArray[Any]
 
@@ -69,6 +69,8 @@ class Advisor:
         hours, budget = (None, None) if self.obstacle else self._binding_limits()
         # A goal that is too large is refused here, before anything is solved.
         self._problem = None if hours is None else Limited(self.chain, hours, budget, goal.mint)
+        if job.remaining > MAX_DISTANCES:  # These may refuse too, and must do so before any roll.
+            _ = self._cheapest, self._mint
 
     @property
     def is_limited(self) -> bool:

@@ -1,14 +1,14 @@
 """An hourly job as a Markov chain, found by asking the job itself what each answer does."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from math import gcd
 from typing import Any, Literal, NamedTuple
 
-from craftwright.core.dice import Pool, faces_for, totals
+from craftwright.core.dice import Pool, totals
 from craftwright.core.errors import TooLarge
 from craftwright.core.needs import Choice, Roll
 from craftwright.hourly.job import Job, Progress
@@ -39,15 +39,23 @@ class Hour(NamedTuple):
     to: Mode
 
 
-class Penalty(NamedTuple):
-    """One Bad Thing: the chance of each cost, and the mode that it leaves."""
+@dataclass(frozen=True)
+class Penalty:
+    """One Bad Thing: the mode that it leaves, and its cost, to which any dice add their total."""
 
-    costs: Mapping[int, Fraction]
     to: Mode
+    cost: int = 0
+    dice: Pool | None = None
+
+    @cached_property
+    def costs(self) -> dict[int, float]:
+        """The chance of each cost."""
+        chances = totals(self.dice) if self.dice else {0: Fraction(1)}
+        return {self.cost + total: float(chance) for total, chance in chances.items()}
 
     @property
     def mean(self) -> float:
-        return float(sum(cost * chance for cost, chance in self.costs.items()))
+        return self.cost + (self.dice.size * (self.dice.sides + 1) / 2 if self.dice else 0)
 
 
 class Chain:
@@ -111,18 +119,22 @@ class Chain:
         return max((max(p.costs) for options in self.penalties.values() for p in options.values()), default=0)
 
     @cached_property
+    def most_costs(self) -> int:
+        """The most different costs that one Bad Thing can have."""
+        return max((len(p.costs) for options in self.penalties.values() for p in options.values()), default=0)
+
+    @cached_property
     def unit(self) -> int:
         """Every hour's distance is a multiple of this."""
         return gcd(*(hour.distance for hours in self.hours.values() for hour in hours))
 
     def _penalty(self, job: Job, price: int) -> Penalty:
         if job.progress.pending is None:
-            return Penalty({job.progress.cost + price: Fraction(1)}, self.mode(job.progress))
+            return Penalty(self.mode(job.progress), job.progress.cost + price)
         roll = job.need
         assert isinstance(roll, Roll)
-        chances = totals(Pool(roll.count, roll.sides))
-        after = {total: job.advance(faces_for(roll, total)).progress for total in chances}
-        return Penalty({p.cost: chances[total] for total, p in after.items()}, self.mode(after[roll.count]))
+        least = job.advance((1,) * roll.count).progress
+        return Penalty(self.mode(least), least.cost - roll.count, Pool(roll.count, roll.sides))
 
 
 def first_allowed(standing: Sequence[str], options: Sequence[str]) -> str:
@@ -130,16 +142,22 @@ def first_allowed(standing: Sequence[str], options: Sequence[str]) -> str:
     return next((thing for thing in standing if thing in options or thing == "best"), "injury")
 
 
-Steps = dict[Mode, dict[tuple[int, Mode, tuple[int, ...]], Fraction]]
+Steps = dict[Mode, dict[tuple[int, Mode, tuple[int, ...], Pool | None], Fraction]]
+Weigh = Callable[[Fraction, tuple[int, ...], Pool | None], Any]
 
 
 @dataclass(frozen=True)
 class Walk:
-    """A chain under a standing choice: steps of (distance, next mode, marks) to cover `length`."""
+    """A chain under a standing choice: steps of (distance, next mode, marks, dice) to cover `length`.
+
+    Any dice add to the cost, which is the last mark. A `rough` walk is for a glance: it is solved
+    in ordinary floats, and refused unless that is instant.
+    """
 
     steps: Steps
     start: Mode
     length: int
+    rough: bool = False
 
     @classmethod
     def of(
@@ -158,27 +176,27 @@ class Walk:
             # A job that starts at a choice takes a first step of no time to get through it.
             for hour in chain.hours.get(mode, [Hour(Fraction(1), 0, 0, mode)]):
                 worked = int(mode in chain.hours)
-                (penalty,) = chain.penalties.get(hour.to, {"": Penalty({0: Fraction(1)}, hour.to)}).values()
-                for cost, chance in penalty.costs.items() if "cost" in marks else [(0, Fraction(1))]:
-                    made = {"hours": worked, "cost": worked * job.plan.attempt_cost + cost, "work": hour.work}
-                    row[hour.distance // unit, penalty.to, tuple(made[mark] for mark in marks)] += (
-                        hour.chance * chance
-                    )
+                (penalty,) = chain.penalties.get(hour.to, {"": Penalty(hour.to)}).values()
+                cost = worked * job.plan.attempt_cost + penalty.cost
+                made = tuple({"hours": worked, "cost": cost, "work": hour.work}[mark] for mark in marks)
+                dice = penalty.dice if "cost" in marks else None
+                row[hour.distance // unit, penalty.to, made, dice] += hour.chance
         return cls(steps, chain.start, max(0, -(-job.remaining // unit)))
 
-    def rows(
-        self, weigh: Callable[[Fraction, tuple[int, ...]], Any]
-    ) -> dict[Mode, dict[tuple[int, Mode], Any]]:
+    @cached_property
+    def reach(self) -> int:
+        """The longest step."""
+        return max(distance for steps in self.steps.values() for distance, *_ in steps)
+
+    def rows(self, weigh: Weigh) -> dict[Mode, dict[tuple[int, Mode], Any]]:
         """The summed weights of the steps from each mode, by distance and next mode."""
         rows: dict[Mode, dict[tuple[int, Mode], Any]] = {mode: {} for mode in self.steps}
         for mode, steps in self.steps.items():
-            for (distance, to, marks), chance in steps.items():
-                rows[mode][distance, to] = rows[mode].get((distance, to), 0) + weigh(chance, marks)
+            for (distance, to, marks, dice), chance in steps.items():
+                rows[mode][distance, to] = rows[mode].get((distance, to), 0) + weigh(chance, marks, dice)
         return rows
 
-    def leaps(
-        self, weigh: Callable[[Fraction, tuple[int, ...]], Any]
-    ) -> dict[Mode, dict[tuple[int, Mode], Any]]:
+    def leaps(self, weigh: Weigh) -> dict[Mode, dict[tuple[int, Mode], Any]]:
         """Fold every run of steps that go nowhere into the step that ends it (Gauss-Jordan elimination)."""
         rows = self.rows(weigh)
         for mode, row in rows.items():
@@ -196,7 +214,7 @@ def rough_hours(job: Job, standing: Sequence[str]) -> float:
     """About how long a job takes, from the pace that it settles to. Quick, and needs no NumPy."""
     walk = Walk.of(job, [thing for thing in standing if thing not in ("mar", "best")], ["hours"])
     # A tiny imaginary part carries the derivative, and so the mean time of a leap, without any subtraction.
-    leaps = walk.leaps(lambda chance, marks: float(chance) * complex(1, 1e-30 * marks[0]))
+    leaps = walk.leaps(lambda chance, marks, _: float(chance) * complex(1, 1e-30 * marks[0]))
     settled = leaps[next(iter(leaps[walk.start]))[1]]
     time = sum(weight.imag for weight in settled.values()) * 1e30
     return float(walk.length * time / sum(way[0] * weight.real for way, weight in settled.items()))

@@ -98,7 +98,7 @@ class BestForecast:
                 if (picked := picks == index).any():
                     share = grid * picked
                     for extra, chance in penalty.costs.items():
-                        after[penalty.to][:, extra : extra + width] += float(chance) * share
+                        after[penalty.to][:, extra : extra + width] += chance * share
         return after
 
     def _roll(self, grids: dict[Mode, Array], stride: int) -> dict[Mode, Array]:

@@ -29,12 +29,14 @@ class Forecast:
     job: Job
     standing: Sequence[str]
     goal: Goal
+    rough: bool = False
 
     def __post_init__(self) -> None:
         check_length(self.job, self.standing)
 
     def _walk(self, marks: Sequence[Mark], watched: bool = False) -> Walk:
-        return Walk.of(self.job, self.standing, marks, watched, self.goal.noise_price or 0)
+        walk = Walk.of(self.job, self.standing, marks, watched, self.goal.noise_price or 0)
+        return replace(walk, rough=self.rough)
 
     def _distribution(self, mark: Mark) -> Distribution:
         return spectrum.distribution(self._walk([mark]))
@@ -90,7 +92,7 @@ class Forecast:
         walk = self._walk(binding, goal.mint)
         rate = self.job.plan.attempt_cost
         if len(binding) == 2 and all(
-            h * rate == c for steps in walk.steps.values() for _, _, (h, c) in steps
+            h * rate == c and not dice for steps in walk.steps.values() for _, _, (h, c), dice in steps
         ):
             # Cost is only the hours in another coin, so the tighter limit decides.
             binding = [min(binding, key=alone.__getitem__)]
@@ -100,7 +102,7 @@ class Forecast:
         if len(binding) == 2:
             chain = Chain.standing(self.job, self.standing, goal.mint, goal.noise_price or 0)
             # A small price keeps every frequency, and then its states are the fewer.
-            most = FEW_STATES * (20 if self.job.remaining <= 20 * chain.reach else 1)
+            most = FEW_STATES * (20 if self.job.remaining <= min(20 * chain.reach, 200) else 1)
             with suppress(TooLarge):
                 return Limited(chain, limits["hours"], limits["cost"], goal.mint, most).solve().chance
         marginals = [getattr(self, mark) for mark in binding]

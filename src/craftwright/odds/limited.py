@@ -37,15 +37,21 @@ class Limited:
         self._last, self._spare = (int(n) for n in self._place(0, np.array(0)))
         self._reach, self._length = chain.reach // chain.unit, -(-max(chain.job.remaining, 0) // chain.unit)
         self._width = 1 if budget is None else max(self._spare + 1, self._rate)
-        if self._last * self._width * self._length > most or self._last > MAX_HOURS_SOLVED:
+        self._deficit = 0 if budget is None else chain.dearest
+        # A row costs more for each total that a Bad Thing can roll, and a deficit's rows are only copied.
+        rows = self._width * (1 + min(chain.most_costs, self._deficit) // 50) + self._deficit // 20
+        if (
+            max(self._last, 100) * rows * max(self._length, self._reach) > most
+            or self._last > MAX_HOURS_SOLVED
+        ):
             raise TooLarge(
                 "This goal is too large to solve exactly.",
-                f"Hours × work left × (budget − hours) must be within {most:,}, and hours within "
-                f"{MAX_HOURS_SOLVED:,}. Drop the deadline or the budget, or ask again nearer the end.",
+                f"Hours × work left × (budget − hours) must be within {most:,}, or less if Bad Things are "
+                f"dear, and hours within {MAX_HOURS_SOLVED:,}. Drop the deadline or the budget, or ask "
+                "again nearer the end.",
             )
-        self._deficit = 0 if budget is None else chain.dearest
         self._scratch = np.zeros((self._width, self._reach + self._length))
-        self._bands: dict[int, Array] = {}
+        self._bands: dict[Penalty, Array] = {}
         self._ties: Tables = {}
         self.chance = 0.0
         self.options = [0.0] * len(chain.penalties.get(chain.start, ()))
@@ -106,17 +112,13 @@ class Limited:
             return table
         if len(penalty.costs) == 1:
             return table[deficit - min(penalty.costs) :][:width]
-        if id(penalty) not in self._bands:
-            shifts = [
-                float(p) * np.eye(_BLOCK, _BLOCK + deficit, deficit - cost)
-                for cost, p in penalty.costs.items()
-            ]
-            self._bands[id(penalty)] = np.sum(shifts, axis=0)
-        band, blocks = (
-            self._bands[id(penalty)],
-            [(at, min(_BLOCK, width - at)) for at in range(0, width, _BLOCK)],
-        )
-        parts = [band[:n, : n + deficit] @ table[at : at + n + deficit] for at, n in blocks]
+        most = max(penalty.costs)
+        if penalty not in self._bands:
+            band = self._bands[penalty] = np.zeros((_BLOCK, _BLOCK + most))
+            for cost, chance in penalty.costs.items():
+                np.fill_diagonal(band[:, most - cost :], chance)
+        band, blocks = self._bands[penalty], [(at, min(_BLOCK, width - at)) for at in range(0, width, _BLOCK)]
+        parts = [band[:n, : n + most] @ table[deficit - most + at :][: n + most] for at, n in blocks]
         return np.asarray(parts[0] if len(parts) == 1 else np.concatenate(parts))
 
     def _place(self, hours: int, cost: Array) -> tuple[Array, Array]:

@@ -8,18 +8,21 @@ target left. Once the steps that go nowhere are folded away, every leap covers 1
 at each frequency. That recurrence is a small matrix, and its nth power takes log n squarings.
 A long walk's G is negligible at all but a few dozen frequencies, and `_significant` proves which.
 An inverse FFT of those gives the whole distribution. A short walk keeps every frequency.
+Where leaps are so long that the matrix is large, the recurrence is run step by step instead.
 """
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from itertools import product
+from itertools import chain, product, repeat
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from craftwright.core.dice import Pool
 from craftwright.core.errors import TooLarge
-from craftwright.odds.chain import Walk
+from craftwright.odds.chain import Mode, Walk, Weigh
 from craftwright.odds.distribution import Distribution
 
 Array = NDArray[Any]
@@ -29,34 +32,48 @@ MAX_FREQUENCIES = 2**21
 _NEGLIGIBLE = 1e-14
 _TINY = 1e-30
 _CHUNK = 4096
+_CELLS = 2**19
+"""The most matrix entries that are held at once."""
+_DOUBLE_TAILS, _DOUBLE_CHANCE = 5000, 1_000_000
+"""The longest walks for which doubles give a distribution's tails to 1e-12, and one chance to 1e-9."""
+_MAX_SECONDS = 4
+_MAX_ROUGH_SECONDS = 0.04
 
 
-def _precision(walk: Walk) -> type[np.floating[Any]]:
+def _precision(walk: Walk, longest: int = _DOUBLE_TAILS) -> type[np.floating[Any]]:
     # Rounding error grows with the power, so long walks use the machine's widest float.
-    return np.longdouble if walk.length > 5000 else np.float64
+    return np.longdouble if walk.length > longest and not walk.rough else np.float64
 
 
 def _angles(multiples: Array, sizes: Sequence[int]) -> Array:
     return np.asarray(multiples * (8 * np.arctan(np.longdouble(1)) / np.array(sizes)))
 
 
-def _weigher(frequencies: Array) -> Callable[[Fraction, tuple[int, ...]], Array]:
+def _weigher(frequencies: Array) -> Weigh:
     real, waves = frequencies.dtype.type, {}
 
-    def weigh(chance: Fraction, marks: tuple[int, ...]) -> Array:
-        if marks not in waves:
-            waves[marks] = np.exp(1j * (frequencies @ np.array(marks, real)))
-        return waves[marks] * (real(chance.numerator) / real(chance.denominator))  # type: ignore[no-any-return]
+    def weigh(chance: Fraction, marks: tuple[int, ...], dice: Pool | None) -> Array:
+        if (marks, dice) not in waves:
+            wave = np.exp(1j * (frequencies @ np.array(marks, real)))
+            if dice:  # One die's faces are a geometric series, whose sum is a ratio of sines.
+                angle = frequencies[:, -1] / 2
+                die = np.sinc(angle * dice.sides / np.pi) / np.sinc(angle / np.pi)
+                wave *= die**dice.size * np.exp(1j * angle * dice.size * (dice.sides + 1))
+            waves[marks, dice] = wave
+        return waves[marks, dice] * (real(chance.numerator) / real(chance.denominator))  # type: ignore[no-any-return]
 
     return weigh
 
 
-def transform(walk: Walk, frequencies: Array, mint: bool = False) -> Array:
+def transform(walk: Walk, frequencies: Array, mint: bool = False, longest: int = _DOUBLE_TAILS) -> Array:
     """The characteristic function at each row of frequencies; with `mint`, of Mint endings alone."""
-    if len(frequencies) > _CHUNK:
-        chunks = range(0, len(frequencies), _CHUNK)
-        return np.concatenate([transform(walk, frequencies[at : at + _CHUNK], mint) for at in chunks])
-    weigh = _weigher(frequencies.astype(_precision(walk)))
+    real = _precision(walk, longest)
+    stepping, squaring, at_once = _costs(walk, len(frequencies), real is not np.float64)
+    _check_count(min(stepping, squaring), _MAX_ROUGH_SECONDS if walk.rough else _MAX_SECONDS)
+    if len(frequencies) > (chunk := _CHUNK if stepping < squaring else at_once):
+        chunks = range(0, len(frequencies), chunk)
+        return np.concatenate([transform(walk, frequencies[at : at + chunk], mint, longest) for at in chunks])
+    weigh = _weigher(frequencies.astype(real))
     if not walk.length:  # Nothing is left but, perhaps, a last Bad Thing.
         last = (
             walk.rows(weigh)[walk.start]
@@ -66,6 +83,12 @@ def transform(walk: Walk, frequencies: Array, mint: bool = False) -> Array:
         return np.asarray(sum(weight * (to.mint or not mint) for (_, to), weight in last.items()), complex)
     leaps = walk.leaps(weigh)
     modes = list(dict.fromkeys(to for row in leaps.values() for _, to in row))
+    ends: dict[Mode, Any] = {mode: float(mode.mint or not mint) for mode in modes}
+    if stepping < squaring:
+        past = deque([ends] * walk.reach, walk.reach)
+        for live in chain(repeat(modes, walk.length - 1), [[walk.start]]):
+            past.append({m: sum(w * past[-d][to] for (d, to), w in leaps[m].items()) for m in live})
+        return np.asarray(past[-1][walk.start])
     size = len(modes) * max(distance for row in leaps.values() for distance, _ in row)
     dtype = next(iter(leaps[walk.start].values())).dtype
     rows = np.zeros((len(frequencies), 1 + size, size), dtype)  # The first leap, then the companion matrix.
@@ -79,9 +102,20 @@ def transform(walk: Walk, frequencies: Array, mint: bool = False) -> Array:
             vector = vector @ matrix
         if power := power >> 1:
             matrix = matrix @ matrix
-    return np.asarray(
-        vector[:, 0] @ np.tile([float(mode.mint or not mint) for mode in modes], size // len(modes))
-    )
+    return np.asarray(vector[:, 0] @ np.tile(list(ends.values()), size // len(modes)))
+
+
+def _costs(walk: Walk, count: int, wide: bool) -> tuple[float, float, int]:
+    """The seconds for so many frequencies by steps and by squaring, and how many to square at once.
+
+    The seconds are reckoned, never timed, so that every machine gives the same answer.
+    """
+    leaps = {(distance, to) for steps in walk.steps.values() for distance, to, *_ in steps if distance}
+    modes = len({to for _, to in leaps})
+    size = walk.reach * modes
+    step = 2e-6 + count * (1e-7 if wide else 2e-9)
+    square = count * (2e-7 + size**3 * (1e-7 if wide else 6e-10))
+    return walk.length * len(leaps) * modes * step, walk.length.bit_length() * square, _CELLS // size**2 + 1
 
 
 def _significant(walk: Walk, sizes: Sequence[int]) -> Array:
@@ -91,7 +125,7 @@ def _significant(walk: Walk, sizes: Sequence[int]) -> Array:
     testing the middle of a block of frequencies can rule out the whole block. The rest are halved.
     """
     ends = np.array([*sizes[:-1], sizes[-1] // 2 + 1])
-    reach = max(distance for steps in walk.steps.values() for distance, _, _ in steps)
+    reach = walk.reach
     prunes = walk.length > 4 * reach
     growth = _NEGLIGIBLE ** (-1 / (walk.length - reach)) if prunes else 1
 
@@ -119,15 +153,15 @@ def _significant(walk: Walk, sizes: Sequence[int]) -> Array:
         if side == 1:
             break
         side //= 2
+        _check_count(len(corners) * 2 ** len(sizes))
         corners = (corners[:, None] + np.array(list(product((0, side), repeat=len(sizes))))).reshape(
             -1, len(sizes)
         )
         corners = corners[(corners < ends).all(axis=1)]
-        _check_count(len(corners))
     return corners
 
 
-def _check_count(count: int | np.integer[Any], limit: int = MAX_FREQUENCIES) -> None:
+def _check_count(count: float | np.integer[Any], limit: float = MAX_FREQUENCIES) -> None:
     if count > limit:
         raise TooLarge(
             "This job's outcomes are spread too widely to work out exactly.",
@@ -172,8 +206,10 @@ def chance_within(walk: Walk, marginals: Sequence[Distribution], limits: Sequenc
     firsts = [int(marginal.values[0]) for marginal in marginals]
     sizes = [len(marginal.values) | 1 for marginal in marginals]
     kept = _significant(walk, sizes)
-    terms = transform(walk, _angles(kept, sizes), mint) * np.where(kept[:, -1], 2, 1)
+    terms = transform(walk, _angles(kept, sizes), mint, _DOUBLE_CHANCE) * np.where(kept[:, -1], 2, 1)
     for axis, (first, size, limit) in enumerate(zip(firsts, sizes, limits, strict=True)):
-        inside = np.roll(np.arange(size) <= limit - first, first)
-        terms = terms * np.fft.fft(inside)[kept[:, axis]] / size
+        # The values within the limit sum as a geometric series. Whole numbers keep its phase exact.
+        k, inside = (kept[:, axis] + size // 2) % size - size // 2, np.clip(limit - first + 1, 0, size)
+        phase = k * (2 * first + inside - 1) % (2 * size) * np.pi / size
+        terms = terms * np.exp(-1j * phase) * np.sinc(k * inside / size) / np.sinc(k / size) * inside / size
     return float(np.clip(terms.sum().real, 0, 1))

@@ -1,14 +1,18 @@
 """The best Bad Things when there is no deadline or budget: for the least cost, or the best chance of Mint."""
 
+from collections import defaultdict
 from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from craftwright.core.errors import TooLarge
 from craftwright.odds.chain import Chain, Mode
 
 Array = NDArray[Any]
+
+MAX_DISTANCES = 20_000
 
 
 class Unlimited:
@@ -28,10 +32,11 @@ class Unlimited:
             for mode, options in chain.penalties.items()
         }
         plan, size = chain.job.plan, len(at)
-        moves, losses = np.zeros((chain.reach + 1, size, size)), np.zeros(size)
+        moves: dict[int, Array] = defaultdict(lambda: np.zeros((size, size)))
+        losses = np.zeros(size)
         for mode, hours in chain.hours.items():
             for hour in hours:
-                moves[hour.distance, at[mode], at[hour.to]] += float(hour.chance)
+                moves[hour.distance // chain.unit][at[mode], at[hour.to]] += float(hour.chance)
                 loss = -hour.work if plan.activity == "gather" else plan.attempt_cost
                 losses[at[mode]] += 0 if mint else float(hour.chance) * loss
 
@@ -46,9 +51,15 @@ class Unlimited:
         choosing = [at[mode] for mode in chain.penalties]
         table: list[Array] = []
         self._slope, steady = 0.0, 0
-        for distance in range(max(chain.job.remaining, 0) + 1):
+        for distance in range(-(-max(chain.job.remaining, 0) // chain.unit) + 1):
+            if distance > MAX_DISTANCES:
+                raise TooLarge(
+                    "Under these rules, the best choices for so long a job cannot be worked out exactly.",
+                    "Give a standing choice such as mar,injury instead, or ask again nearer the end.",
+                    "bad_thing",
+                )
             if distance:
-                known = losses + sum(moves[d] @ table[max(0, distance - d)] for d in range(1, len(moves)))
+                known = losses + sum(move @ table[max(0, distance - d)] for d, move in moves.items() if d)
             else:
                 known = np.array([float(mint and not mode.mint) for mode in at])
             while True:
@@ -64,13 +75,13 @@ class Unlimited:
                     break
                 policy = better
             table.append(values)
-            if distance >= chain.unit:
-                rise = (values - table[-1 - chain.unit]) / chain.unit
+            if distance:
+                rise = values - table[-2]
                 slope = 0.0 if mint else float(rise[0])
                 drift = max(np.abs(rise - slope).max(), abs(slope - self._slope))
                 steady = steady + 1 if drift <= 1e-14 * (1 + np.abs(values).max()) else 0
                 self._slope = slope
-                if steady > 2 * chain.reach:
+                if steady > 2 * max(moves):
                     break
         self._table = np.array(table)
 
@@ -84,9 +95,9 @@ class Unlimited:
         return {name: self._costs[mode][name] + values[..., self._at[options[name].to]] for name in options}
 
     def _values(self, remaining: Array) -> Array:
-        unit = self._chain.unit
-        beyond = -(-np.maximum(remaining - (len(self._table) - 1), 0) // unit) * unit
-        return np.asarray(self._table[np.maximum(remaining - beyond, 0)] + (beyond * self._slope)[..., None])
+        distance = -(-np.maximum(remaining, 0) // self._chain.unit)
+        beyond = np.maximum(distance - (len(self._table) - 1), 0)
+        return np.asarray(self._table[distance - beyond] + (beyond * self._slope)[..., None])
 
     def loss(self, mode: Mode, remaining: int) -> float:
         """The expected loss from here, under the best choices."""
