@@ -3,38 +3,32 @@
 from craftwright.app.balance import Balance, PackCheck, balance, check_pack
 from craftwright.app.campaign import Campaign
 from craftwright.app.catalogue import Catalogue, articles
-from craftwright.app.hourly_odds import HourlyOdds
 from craftwright.app.imports import Understood, read_foundry, read_prices
-from craftwright.app.jobs import (
-    hourly_craft,
-    hourly_gather,
-    hourly_salvage,
-    workshop_craft,
-    workshop_repair,
-)
-from craftwright.app.logbook import Done
+from craftwright.app.jobs import hourly_craft, hourly_gather, hourly_salvage, workshop_craft, workshop_repair
+from craftwright.app.log import Done
 from craftwright.app.odds import Advice, advise, forecast
 from craftwright.app.play import play
-from craftwright.app.ranking import Ranking, rank
-from craftwright.app.results import HourlyResult, WorkshopResult
 from craftwright.app.saving import dump_job, load_job
 from craftwright.app.status import Prompt, Status
-from craftwright.app.workshop_odds import WorkshopOdds
 from craftwright.campaign import commands
 from craftwright.core.card import Card
 from craftwright.core.errors import Ambiguous, Forbidden, Illegal, Malformed, Refusal, TooLarge, Unknown
 from craftwright.core.files import File
 from craftwright.core.model import Report
 from craftwright.core.needs import Choice, Roll
+from craftwright.engine.choices import Choices
+from craftwright.engine.distribution import Distribution
+from craftwright.engine.pack import Pack
 from craftwright.exchange.markdown import to_markdown
-from craftwright.hourly.job import Job as HourlyJob
-from craftwright.odds.distribution import Distribution
-from craftwright.odds.goal import Choices
 from craftwright.packs.authoring import pack_schema, starter_pack
 from craftwright.packs.load import open_pack
-from craftwright.packs.pack import Pack
-from craftwright.workshop.design import Design
-from craftwright.workshop.job import Job as WorkshopJob
+from craftwright.rulesets.hourly.odds.report import HourlyOdds
+from craftwright.rulesets.hourly.results import HourlyResult, WorkshopResult
+from craftwright.rulesets.hourly.rules.job import HourlyJob
+from craftwright.rulesets.workshop.design import Design
+from craftwright.rulesets.workshop.odds.ranking import Ranking, rank
+from craftwright.rulesets.workshop.odds.report import WorkshopOdds
+from craftwright.rulesets.workshop.rules.job import WorkshopJob
 
 __all__ = [
     "Advice",

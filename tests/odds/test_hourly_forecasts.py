@@ -8,8 +8,8 @@ import pytest
 
 import craftwright as cw
 from benchmarks.chains import steps_to_finish
-from craftwright.odds import forecast as solver
-from craftwright.odds import spectrum
+from craftwright.rulesets.hourly.odds import forecast as solver
+from craftwright.rulesets.hourly.odds import spectrum
 from tests.odds import brute
 
 ODD_RULES = cw.File(

@@ -7,7 +7,7 @@ import pytest
 
 import craftwright as cw
 from craftwright import commands
-from craftwright.odds.endings import endings, hours_and_finer, merged_endings
+from craftwright.rulesets.workshop.odds.endings import endings, hours_and_finer, merged_endings
 
 SMALL = """
 test = { die = 4, critical_every = 2, lowest = 2, highest = 2 }

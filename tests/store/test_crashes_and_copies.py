@@ -18,7 +18,7 @@ import pytest
 import craftwright as cw
 from craftwright import commands as c
 from craftwright.store import archive
-from craftwright.store.book import SqlBook
+from craftwright.store.tables import Tables
 from tests.support import CRAFTWRIGHT, ENVIRONMENT, data, ok, refused, state, who
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="Needs POSIX signals, limits and locks.")
@@ -222,8 +222,8 @@ def is_free(path, statement):
     [
         (cw.Campaign.verify, archive, "verify"),
         (cw.Campaign.export_text, archive, "export_lines"),
-        (cw.Campaign.ledger, SqlBook, "log"),
-        (cw.Campaign.money, SqlBook, "log"),
+        (cw.Campaign.ledger, Tables, "log"),
+        (cw.Campaign.money, Tables, "log"),
     ],
 )
 def test_a_long_read_holds_no_lock(hourly, monkeypatch, read, owner, step):
@@ -239,14 +239,14 @@ def test_a_long_read_holds_no_lock(hourly, monkeypatch, read, owner, step):
 
 
 def test_a_long_write_lets_readers_in_until_it_commits(game, monkeypatch):
-    real, free = SqlBook.append, []
+    real, free = Tables.append, []
 
     def watched(book, *args):
         book.connection.execute("PRAGMA cache_size = 2")  # So that this write is larger than the cache.
         real(book, *args)
         free.append(is_free(game.path, "SELECT * FROM entries"))
 
-    monkeypatch.setattr(SqlBook, "append", watched)
+    monkeypatch.setattr(Tables, "append", watched)
     game.do(c.Work(who="Mira", hours=200))
     assert free == [True]
 

@@ -7,14 +7,14 @@ from contextlib import contextmanager
 
 from starlette.testclient import TestClient
 
-from craftwright.web.hall import Hall
-from craftwright.web.keys import Keys
-from craftwright.web.site import create_app
+from craftwright.app.tokens import Tokens
+from craftwright.web.application import create_app
+from craftwright.web.site import Site
 from tests.support import CRAFTWRIGHT, ENVIRONMENT
 
 
 def client_for(source, keys=None):
-    hall = Hall(source, keys=keys and Keys(keys))
+    hall = Site(source, keys=keys and Tokens(keys))
     return TestClient(create_app(hall), base_url="http://127.0.0.1:8000"), hall
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from craftwright import commands as c
-from craftwright.app.shelf import Shelf
+from craftwright.app.folder import CampaignFolder
 from tests.support import state, who
 from tests.web.serving import client_for, submit
 
@@ -114,7 +114,7 @@ def test_tokens_outlast_a_restart_but_are_in_no_log_export_or_backup(lan, hourly
 
 
 def test_a_link_is_for_one_campaign_of_a_shelf(tmp_path):
-    shelf = Shelf(tmp_path / "shelf")
+    shelf = CampaignFolder(tmp_path / "shelf")
     for name in ("one", "two"):
         shelf.campaign(shelf.create(name, "hourly")).do(c.AddCharacter(name=f"Of {name}", edu=0, dex=0))
     client, hall = client_for(shelf, tmp_path / "keys.json")

@@ -6,7 +6,7 @@ import pytest
 
 import craftwright as cw
 from craftwright import commands as c
-from craftwright.app.shelf import Shelf
+from craftwright.app.folder import CampaignFolder
 from tests.support import state, who
 from tests.web.serving import client_for, hidden, serving, submit
 
@@ -108,7 +108,7 @@ def test_every_page_loads_nothing_from_outside_and_names_stay_text(request, rule
     ],
 )
 def test_the_planner_works_with_no_campaign(tmp_path, query, words):
-    assert words in client_for(Shelf(tmp_path))[0].get(f"/planner?{query}").text
+    assert words in client_for(CampaignFolder(tmp_path))[0].get(f"/planner?{query}").text
 
 
 def test_the_check_that_would_refuse_a_job_explains_the_disabled_button(workshop):
@@ -145,7 +145,7 @@ def test_the_page_takes_uploads_and_never_a_path(hourly, tmp_path):
 
 
 def test_a_gm_creates_and_opens_campaigns_in_the_browser(tmp_path, hourly):
-    client, _ = client_for(Shelf(tmp_path / "shelf"))
+    client, _ = client_for(CampaignFolder(tmp_path / "shelf"))
     tap = hidden(client.get("/").text, "new") | {"name": "../Über Land", "rules": "workshop"}
     assert [client.post("/", data=tap).url.path for _ in range(2)] == ["/c/uber-land/"] * 2
     backup = client_for(hourly)[0].get("/desk/backup").content

@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
-from craftwright.app.logbook import what_moved
+from craftwright.app.log import what_moved
 from craftwright.campaign.records import COIN, JobRecord
 from craftwright.campaign.view import View
 from craftwright.core.card import Card, Table
 from craftwright.core.errors import listed
 from craftwright.core.model import Number, Report
 from craftwright.exchange.ledger import to_csv
-from craftwright.store.book import Logged
+from craftwright.store.tables import Logged
 
 
 class Money(Report):

@@ -10,14 +10,14 @@ from craftwright.core.errors import Refusal
 from craftwright.core.files import File, PathLike
 from craftwright.core.model import Model, Report
 from craftwright.core.numbers import counted, signed
-from craftwright.hourly import job as hourly
-from craftwright.hourly.rules import Rules as HourlyRules
-from craftwright.odds.goal import Goal
-from craftwright.odds.ranking import priced, prospects
+from craftwright.engine.choices import Goal
+from craftwright.engine.pack import Pack
 from craftwright.packs.load import builtin, open_pack, resolve
-from craftwright.packs.pack import Pack
-from craftwright.workshop.rules import Rules
-from craftwright.workshop.skill_test import Hands
+from craftwright.rulesets.hourly.rules import job as hourly
+from craftwright.rulesets.hourly.rules.figures import HourlyRules
+from craftwright.rulesets.workshop.odds.prospects import priced, prospects
+from craftwright.rulesets.workshop.rules.figures import WorkshopRules
+from craftwright.rulesets.workshop.rules.skill_test import Hands
 
 _MASTERY = (30, 50, 70, 90)
 _BONUSES = (-1, 0, 1, 2, 3)
@@ -69,7 +69,7 @@ def balance(source: Pack | File | PathLike, against: Pack | File | PathLike | No
     coins, profits = pack.rules.coins, _profits(pack)
     tables = [_profit_table("Profit a day", pack, profits, "")]
     losses = []
-    if isinstance(pack.rules, Rules):
+    if isinstance(pack.rules, WorkshopRules):
         losses = [
             (a.name, cost, price)
             for a, _, price, cost in priced(pack.rules, pack.workshop_articles)
@@ -139,11 +139,13 @@ def _profits(pack: Pack) -> Profits:
 
 
 def _hourly_profit(rules: HourlyRules, bonus: int, doubled: bool) -> float | None:
-    from craftwright.odds.forecast import Forecast
+    from craftwright.rulesets.hourly.odds.forecast import Forecast
 
     try:
         forecast = Forecast(
-            hourly.Job(hourly.Plan(rules, "craft", "item", _PRICE, bonus, bonus, doubled)), (), Goal()
+            hourly.HourlyJob(hourly.HourlyPlan(rules, "craft", "item", _PRICE, bonus, bonus, doubled)),
+            (),
+            Goal(),
         )
     except Refusal:
         return None

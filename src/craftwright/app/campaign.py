@@ -12,14 +12,14 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, cast, overload
 
-from craftwright.app import accounts, catalogue, inventory, logbook, ranking
+from craftwright.app import accounts, catalogue, inventory
+from craftwright.app import log as logbook
 from craftwright.app.access import Consent, check_seat, consent_for
 from craftwright.app.downtime_report import downtime_number, downtime_report
 from craftwright.app.imports import Source, Understood, read_any
 from craftwright.app.odds import Advice, advise, forecast
 from craftwright.app.snapshot import Known, Snapshot, prompt_of
 from craftwright.app.status import Status
-from craftwright.app.workshop_odds import WorkshopOdds, workshop_odds
 from craftwright.campaign.adoption import Adopt, Found, Import
 from craftwright.campaign.commands import Answer, Buy, Command, Correct, Repair, Start, Work
 from craftwright.campaign.decide import decide, entry_for
@@ -29,7 +29,6 @@ from craftwright.campaign.proposals import Propose
 from craftwright.campaign.records import GM, Character, Item, JobRecord, Listing, RulesInForce, WorkshopRecord
 from craftwright.campaign.view import View
 from craftwright.campaign.work import machine
-from craftwright.campaign.workshop_bench import wage_of
 from craftwright.core.card import Card
 from craftwright.core.errors import Forbidden, Illegal, Refusal
 from craftwright.core.files import File, PathLike
@@ -37,17 +36,20 @@ from craftwright.core.lists import split
 from craftwright.core.model import Report
 from craftwright.core.names import printable
 from craftwright.core.numbers import counted, percent
-from craftwright.hourly.rules import Rules as HourlyRules
-from craftwright.odds.goal import Choices
+from craftwright.engine.choices import Choices
+from craftwright.engine.pack import Pack, Rules
 from craftwright.packs.load import PackSource, open_pack, resolve
-from craftwright.packs.pack import Pack, Rules
+from craftwright.rulesets.hourly.rules.figures import HourlyRules
+from craftwright.rulesets.workshop.campaign.work import wage_of
+from craftwright.rulesets.workshop.odds import ranking
+from craftwright.rulesets.workshop.odds.report import WorkshopOdds, workshop_odds
+from craftwright.rulesets.workshop.rules.job import WorkshopJob
 from craftwright.store import archive
-from craftwright.store.book import SqlBook
 from craftwright.store.database import Database, new_database
-from craftwright.workshop.job import Job as WorkshopJob
+from craftwright.store.tables import Tables
 
 if TYPE_CHECKING:
-    from craftwright.app.hourly_odds import HourlyOdds
+    from craftwright.rulesets.hourly.odds.report import HourlyOdds
 
 MAX_LOG_PAGE = 1_000_000
 
@@ -133,7 +135,7 @@ class Campaign:
             yield view
 
     @contextmanager
-    def _reading(self, long: bool = False) -> Iterator[tuple[View, SqlBook]]:
+    def _reading(self, long: bool = False) -> Iterator[tuple[View, Tables]]:
         with self._database.snapshot() if long else self._database.transaction() as book:
             check_seat(view := View(book), self.seat)
             yield view, book
@@ -176,14 +178,14 @@ class Campaign:
             ]
         return logbook.done_report(entry, filter(None, waits.values()), prompts)
 
-    def _decide(self, book: SqlBook, command: Command) -> tuple[str, Draft]:
+    def _decide(self, book: Tables, command: Command) -> tuple[str, Draft]:
         consent = consent_for(View(book), self.seat, command)
         if consent.needs:
             command = self._proposal(book, command, consent)
         decide(command, draft := Draft(book, self.seat))
         return command.verb, draft
 
-    def _proposal(self, book: SqlBook, command: Command, consent: Consent) -> Propose:
+    def _proposal(self, book: Tables, command: Command, consent: Consent) -> Propose:
         """A proposal is tried first, so that no one is asked to agree to what would be refused."""
         decide(command, trial := Draft(book, self.seat))
         rolls = isinstance(command, Work | Answer)  # Its trial must not give the dice away.

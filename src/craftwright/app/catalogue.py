@@ -7,11 +7,11 @@ from craftwright.core.errors import Refusal, listed
 from craftwright.core.model import Model, Number, Report
 from craftwright.core.names import key, no_match, search
 from craftwright.core.numbers import counted, show
+from craftwright.engine.pack import Article, Pack
 from craftwright.packs.load import PackSource, open_pack
-from craftwright.packs.pack import Article, Pack
-from craftwright.workshop.article import Article as WorkshopArticle
-from craftwright.workshop.expense import ByComplexity, ByOunce
-from craftwright.workshop.rules import Rules
+from craftwright.rulesets.workshop.rules.article import WorkshopArticle
+from craftwright.rulesets.workshop.rules.expense import ByComplexity, ByOunce
+from craftwright.rulesets.workshop.rules.figures import WorkshopRules
 
 
 class Entry(Model):
@@ -40,7 +40,7 @@ class Catalogue(Report):
 def entry_of(pack: Pack, article: Article) -> Entry:
     if not isinstance(article, WorkshopArticle):
         return Entry(name=article.name, price=Fraction(article.price))
-    rules = pack.rules_for(Rules)
+    rules = pack.rules_for(WorkshopRules)
     known = {
         "name": article.name,
         "trade": article.trade or None,
@@ -91,7 +91,7 @@ def articles(
     chosen = open_pack(pack or "workshop")
     found = list(chosen.articles.values())
     if trade:
-        wanted = chosen.rules_for(Rules).trade_named(trade)
+        wanted = chosen.rules_for(WorkshopRules).trade_named(trade)
         found = [a for a in found if getattr(a, "trade", None) == wanted]
     if text.strip():
         by_text = {f"{a.name} {getattr(a, 'trade', '')}": a for a in found}
@@ -104,7 +104,9 @@ def articles(
     entries = [entry_of(chosen, article) for article in found[:limit]]
     if len(found) == 1 and isinstance(found[0], WorkshopArticle) and not entries[0].missing:
         return Catalogue(
-            card=_article_card(chosen.rules_for(Rules), found[0], entries[0]), articles=entries, total=1
+            card=_article_card(chosen.rules_for(WorkshopRules), found[0], entries[0]),
+            articles=entries,
+            total=1,
         )
     lead = counted(len(found), "article") + (
         f"; the first {limit:,} are shown." if len(found) > limit else "."
@@ -113,7 +115,7 @@ def articles(
     return Catalogue(card=Card("Articles", lead, tables=tables), articles=entries, total=len(found))
 
 
-def _article_card(rules: Rules, article: WorkshopArticle, entry: Entry) -> Card:
+def _article_card(rules: WorkshopRules, article: WorkshopArticle, entry: Entry) -> Card:
     trade, coins, expense = rules.trades[article.trade], rules.coins, rules.listed_expense(article)
     facts = [Figure("Trade", article.trade), Figure("Test", entry.test or "")]
 

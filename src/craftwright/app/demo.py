@@ -4,8 +4,8 @@ from pathlib import Path
 
 from craftwright.app.campaign import Campaign
 from craftwright.campaign import commands as c
-from craftwright.odds.goal import Choices
-from craftwright.workshop.design import Design
+from craftwright.engine.choices import Choices
+from craftwright.rulesets.workshop.design import Design
 
 
 def make_demos(folder: Path) -> list[Campaign]:

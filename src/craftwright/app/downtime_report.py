@@ -10,7 +10,7 @@ from craftwright.core.card import Card, Table
 from craftwright.core.errors import Illegal
 from craftwright.core.model import Report
 from craftwright.core.numbers import show
-from craftwright.store.book import Logged
+from craftwright.store.tables import Logged
 
 
 def downtime_number(view: View, number: int | None) -> int:

@@ -14,12 +14,12 @@ from craftwright.core.files import File, PathLike
 from craftwright.core.model import Model, Number, Report
 from craftwright.core.names import key, printable
 from craftwright.core.numbers import counted
-from craftwright.exchange.foundry import read_documents
+from craftwright.engine.findings import Findings, some
+from craftwright.engine.pack import Pack, Rules
 from craftwright.exchange.prices import read_price_list
-from craftwright.exchange.reading import Reading, some
 from craftwright.packs.load import PackSource, resolve
-from craftwright.packs.pack import Pack, Rules
-from craftwright.workshop.design import Design
+from craftwright.rulesets.workshop.design import Design
+from craftwright.rulesets.workshop.foundry import read_documents
 
 Source = File | PathLike
 _SHOWN = 40
@@ -81,7 +81,7 @@ def read_any(sources: Sequence[Source], pack: Pack, skip_unclear: bool = False) 
     ]
     whole = readings[0][1]
     if len(readings) > 1:
-        whole = Reading(sheets=whole.sheets)
+        whole = Findings(sheets=whole.sheets)
         for name, reading in readings:
             whole.problems += [f"{name}, {problem}" for problem in reading.problems]
             whole.notes += [f"{name}: {note}" for note in reading.notes]
@@ -104,7 +104,7 @@ def _name(source: Source) -> str:
     return printable(Path(source.name if isinstance(source, File) else source).name)[:100] or "this folder"
 
 
-def _understood(sources: Iterable[Source], pack: Pack, reading: Reading, skip_unclear: bool) -> Understood:
+def _understood(sources: Iterable[Source], pack: Pack, reading: Findings, skip_unclear: bool) -> Understood:
     names = [_name(source) for source in sources]
     origin = listed(names) if len(names) <= 3 else counted(len(names), "file")
     if not skip_unclear:

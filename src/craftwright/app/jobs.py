@@ -8,17 +8,16 @@ from craftwright.core.errors import Illegal, Malformed, about
 from craftwright.core.lists import split
 from craftwright.core.model import Label, Request
 from craftwright.core.numbers import Typed
-from craftwright.hourly import job as hourly
-from craftwright.hourly.rules import Count, Stat, read_conditions
-from craftwright.hourly.rules import Rules as HourlyRules
+from craftwright.engine.pack import Pack
 from craftwright.packs.load import PackSource, resolve
-from craftwright.packs.pack import Pack
-from craftwright.workshop import job as workshop
-from craftwright.workshop.begin import job_for
-from craftwright.workshop.design import Design
-from craftwright.workshop.plan import Activity, plan_for
-from craftwright.workshop.rules import Rules as WorkshopRules
-from craftwright.workshop.skill_test import Gang, Hands
+from craftwright.rulesets.hourly.rules import job as hourly
+from craftwright.rulesets.hourly.rules.figures import Count, HourlyRules, Stat, read_conditions
+from craftwright.rulesets.workshop.design import Design
+from craftwright.rulesets.workshop.rules import job as workshop
+from craftwright.rulesets.workshop.rules.begin import job_for
+from craftwright.rulesets.workshop.rules.figures import WorkshopRules
+from craftwright.rulesets.workshop.rules.plan import Activity, plan_for
+from craftwright.rulesets.workshop.rules.skill_test import Gang, Hands
 
 
 class HourlyOptions(TypedDict, total=False):
@@ -78,13 +77,15 @@ def _hourly_job(
     options: HourlyOptions,
     progress: hourly.Progress | None = None,
     take_mint: bool = True,
-) -> hourly.Job:
+) -> hourly.HourlyJob:
     rest = {key: value for key, value in options.items() if key not in ("pack", "preset", "bands")}
     crafter = _Crafter.model_validate({"name": name, "edu": edu, "dex": dex} | rest)
-    plan = hourly.Plan(
+    plan = hourly.HourlyPlan(
         rules, activity, crafter.name, target, crafter.edu, crafter.dex, crafter.downtime, take_mint
     )
-    return hourly.Job(plan, replace(progress or hourly.Progress(), edge=crafter.favour - crafter.slight))
+    return hourly.HourlyJob(
+        plan, replace(progress or hourly.Progress(), edge=crafter.favour - crafter.slight)
+    )
 
 
 def _priced(pack: Pack, rules: HourlyRules, name: str, price: Typed | None) -> tuple[str, int]:
@@ -107,7 +108,7 @@ def hourly_craft(
     marred: bool = False,
     take_mint: bool = True,
     **options: Unpack[HourlyOptions],
-) -> hourly.Job:
+) -> hourly.HourlyJob:
     """A job to craft an item. `done`, `excelled` and `marred` describe one that is already under way."""
     pack, rules = _hourly_setting(options)
     name, target = _priced(pack, rules, name, price)
@@ -120,7 +121,7 @@ def hourly_craft(
     return _hourly_job(rules, "craft", name, target, edu, dex, options, progress, take_mint)
 
 
-def hourly_gather(hours: Typed, *, edu: int, dex: int, **options: Unpack[HourlyOptions]) -> hourly.Job:
+def hourly_gather(hours: Typed, *, edu: int, dex: int, **options: Unpack[HourlyOptions]) -> hourly.HourlyJob:
     """A job to gather materials from a natural source for so many hours."""
     _, rules = _hourly_setting(options)
     with about("hours"):
@@ -135,7 +136,7 @@ def hourly_salvage(
     edu: int,
     dex: int,
     **options: Unpack[HourlyOptions],
-) -> hourly.Job:
+) -> hourly.HourlyJob:
     """A job to recover the materials of an object in one or more conditions."""
     pack, rules = _hourly_setting(options)
     name, worth = _priced(pack, rules, name, price)
@@ -154,7 +155,7 @@ def hands_of(skills: Mapping[str, int], options: WorkshopOptions) -> Hands:
 
 def _workshop_job(
     name: str, skills: Mapping[str, int], activity: Activity, lost: int, options: WorkshopOptions
-) -> workshop.Job:
+) -> workshop.WorkshopJob:
     pack, design = resolve(options.get("pack"), "workshop"), options.get("design") or Design()
     article, rules = pack.designed(name, design), pack.rules_for(WorkshopRules)
     return job_for(plan_for(rules, article, hands_of(skills, options), activity, design.options, lost))
@@ -162,7 +163,7 @@ def _workshop_job(
 
 def workshop_craft(
     article: str, skills: Mapping[str, int], **options: Unpack[WorkshopOptions]
-) -> workshop.Job:
+) -> workshop.WorkshopJob:
     """A job to make an article, or to build a structure."""
     return _workshop_job(article, skills, "craft", 0, options)
 
@@ -174,7 +175,7 @@ def workshop_repair(
     lost: int,
     field: bool = False,
     **options: Unpack[WorkshopOptions],
-) -> workshop.Job:
+) -> workshop.WorkshopJob:
     """A job to restore lost quality: in the `field`, or in a workshop of so many `stars`."""
     if field and options.get("stars") is not None:
         raise Illegal("A repair is made in the field or in a workshop, not both.", "Leave one out.", "stars")

@@ -3,31 +3,31 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING, overload
 
-from craftwright.app.workshop_odds import WorkshopOdds, workshop_odds
 from craftwright.core.card import Card, Table
 from craftwright.core.errors import Illegal
 from craftwright.core.model import Model, Report
 from craftwright.core.needs import Choice
 from craftwright.core.numbers import counted, percent, signed
-from craftwright.hourly import job as hourly
-from craftwright.hourly.telling import effect
-from craftwright.odds.endings import splits
-from craftwright.odds.goal import Choices, Goal, Job
-from craftwright.workshop import job as workshop
+from craftwright.engine.choices import Choices, Goal, Job
+from craftwright.rulesets.hourly.rules import job as hourly
+from craftwright.rulesets.hourly.rules.wording import effect
+from craftwright.rulesets.workshop.odds.endings import splits
+from craftwright.rulesets.workshop.odds.report import WorkshopOdds, workshop_odds
+from craftwright.rulesets.workshop.rules import job as workshop
 
 if TYPE_CHECKING:
-    from craftwright.app.hourly_odds import HourlyOdds
+    from craftwright.rulesets.hourly.odds.report import HourlyOdds
 
 
 @overload
-def forecast(job: hourly.Job, choices: Choices | None = None) -> "HourlyOdds": ...
+def forecast(job: hourly.HourlyJob, choices: Choices | None = None) -> "HourlyOdds": ...
 @overload
-def forecast(job: workshop.Job, choices: Choices | None = None) -> WorkshopOdds: ...
+def forecast(job: workshop.WorkshopJob, choices: Choices | None = None) -> WorkshopOdds: ...
 def forecast(job: Job, choices: Choices | None = None) -> "HourlyOdds | WorkshopOdds":
     """The exact odds of a job from where it stands, under these standing choices."""
-    if not isinstance(job, hourly.Job):
+    if not isinstance(job, hourly.HourlyJob):
         return workshop_odds(job, choices or Choices())
-    from craftwright.app.hourly_odds import hourly_odds  # Only these need NumPy.
+    from craftwright.rulesets.hourly.odds.report import hourly_odds  # Only these need NumPy.
 
     return hourly_odds(job, choices or Choices())
 
@@ -63,7 +63,7 @@ def advise(job: Job, choices: Choices | None = None) -> Advice:
     An hourly job that is not at a choice is treated as if it had just met a complete failure.
     """
     goal = (choices or Choices()).goal(job)
-    if isinstance(job, hourly.Job):
+    if isinstance(job, hourly.HourlyJob):
         aim, impossible, options = _bad_things(
             replace(job, progress=replace(job.progress, pending="bad-thing")), goal
         )
@@ -73,20 +73,20 @@ def advise(job: Job, choices: Choices | None = None) -> Advice:
         raise Illegal("There are no diamonds to split.", "Advice comes after a masterwork roll of the test.")
     lead = f"{impossible} " if impossible else ""
     lead += f"For {aim}: {options[0].label}."
-    if isinstance(job, hourly.Job) and options[0].answer == "mar" and not _cannot_be_mint(job):
+    if isinstance(job, hourly.HourlyJob) and options[0].answer == "mar" and not _cannot_be_mint(job):
         lead += f" That gives up Mint; the next best, {options[1].label}, keeps it."
     rows = tuple((option.label, option.effect, option.figures) for option in options)
     card = Card("Advice", lead, tables=(Table("", ("Option", "Effect", "From here"), rows),))
     return Advice(card=card, goal=aim, best=options[0].answer, impossible=impossible, options=options)
 
 
-def _cannot_be_mint(job: hourly.Job) -> bool:
+def _cannot_be_mint(job: hourly.HourlyJob) -> bool:
     return not job.plan.take_mint or not (job.progress.excelled or "complete-success" in job.plan.chances())
 
 
-def _bad_things(job: hourly.Job, goal: Goal) -> tuple[str, str | None, list[Option]]:
-    from craftwright.odds.advisor import Advisor
-    from craftwright.odds.limited import TIE
+def _bad_things(job: hourly.HourlyJob, goal: Goal) -> tuple[str, str | None, list[Option]]:
+    from craftwright.rulesets.hourly.odds.advisor import Advisor
+    from craftwright.rulesets.hourly.odds.limited import TIE
 
     advisor, rules, gathering = Advisor(job, goal), job.plan.rules, job.plan.activity == "gather"
     found = advisor.options()
@@ -129,7 +129,7 @@ def _bad_things(job: hourly.Job, goal: Goal) -> tuple[str, str | None, list[Opti
     )
 
 
-def _splits(job: workshop.Job, goal: Goal) -> tuple[str, str | None, list[Option]]:
+def _splits(job: workshop.WorkshopJob, goal: Goal) -> tuple[str, str | None, list[Option]]:
     rules, options = job.plan.rules, []
     for split in splits(job, goal):
         figures = [] if split.chance is None else [f"{percent(split.chance)} for the goal"]

@@ -3,23 +3,23 @@
 from dataclasses import replace
 from functools import lru_cache
 
-from craftwright.app.charts import usually
 from craftwright.app.saving import dump_job, load_job
 from craftwright.core.errors import Refusal, TooLarge
 from craftwright.core.numbers import percent
-from craftwright.hourly import job as hourly
-from craftwright.odds.chain import rough_hours
-from craftwright.odds.distribution import Distribution
-from craftwright.odds.endings import hours_and_finer
-from craftwright.odds.goal import Choices, Goal, Job
+from craftwright.engine.charts import usually
+from craftwright.engine.choices import Choices, Goal, Job
+from craftwright.engine.distribution import Distribution
+from craftwright.rulesets.hourly.odds.chain import rough_hours
+from craftwright.rulesets.hourly.rules import job as hourly
+from craftwright.rulesets.workshop.odds.endings import hours_and_finer
 
 
 def outlook(job: Job, choices: Choices, worked: float) -> tuple[str | None, float | None]:
     """The line, and the mean hours left."""
-    if isinstance(job, hourly.Job):
+    if isinstance(job, hourly.HourlyJob):
         # Only what bears on the future is kept, so that like jobs share a forecast.
         rest = replace(job.plan, name="", target=max(job.remaining, 0))
-        job = hourly.Job(rest, replace(job.progress, hours=0, work=0, materials=0, coin=0))
+        job = hourly.HourlyJob(rest, replace(job.progress, hours=0, work=0, materials=0, coin=0))
     return _forecast(dump_job(job), choices.model_dump_json(), worked)
 
 
@@ -27,7 +27,7 @@ def outlook(job: Job, choices: Choices, worked: float) -> tuple[str | None, floa
 def _forecast(saved_job: str, saved_choices: str, worked: float) -> tuple[str | None, float | None]:
     job, choices = load_job(saved_job), Choices.model_validate_json(saved_choices)
     coins, calendar = job.plan.rules.coins, job.plan.rules.calendar
-    if not isinstance(job, hourly.Job):
+    if not isinstance(job, hourly.HourlyJob):
         try:
             total, finer = hours_and_finer(job, choices.fast, choices.goal(job))
         except TooLarge as refusal:
@@ -46,8 +46,8 @@ def _forecast(saved_job: str, saved_choices: str, worked: float) -> tuple[str | 
         if choices.fast is None and job.need and job.need.purpose == "fast":
             time = f"At most {calendar.roughly(hours.mean)} more"
         return f"{time}{luck}.", hours.mean
-    from craftwright.app.hourly_odds import plain_standing
-    from craftwright.odds.forecast import Forecast
+    from craftwright.rulesets.hourly.odds.forecast import Forecast
+    from craftwright.rulesets.hourly.odds.report import plain_standing
 
     standing = plain_standing(choices)
     try:

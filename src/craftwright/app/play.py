@@ -4,19 +4,25 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import TypedDict, Unpack, overload
 
-from craftwright.app.results import HourlyResult, Tally, WorkshopResult, hourly_result, workshop_result
 from craftwright.core.dice import Cup
 from craftwright.core.errors import Illegal
 from craftwright.core.lists import split
 from craftwright.core.needs import Answer, Choice, Need, Roll
-from craftwright.hourly import job as hourly
-from craftwright.odds.chain import check_length
+from craftwright.engine.choices import STANDING, Choices, Job
 from craftwright.odds.chooser import Chooser, default_answer
-from craftwright.odds.goal import STANDING, Choices, Job
-from craftwright.workshop import job as workshop
+from craftwright.rulesets.hourly.odds.chain import check_length
+from craftwright.rulesets.hourly.results import (
+    HourlyResult,
+    Tally,
+    WorkshopResult,
+    hourly_result,
+    workshop_result,
+)
+from craftwright.rulesets.hourly.rules import job as hourly
+from craftwright.rulesets.workshop.rules import job as workshop
 
 Ask = Callable[[Job, Need], Answer]
-Watch = Callable[[hourly.Job, hourly.Step], None]
+Watch = Callable[[hourly.HourlyJob, hourly.Step], None]
 
 
 class PlayOptions(TypedDict, total=False):
@@ -43,7 +49,7 @@ class _Table:
             split(v if isinstance(v, str) else list(v))
             for v in (options.get("dice", ()), options.get("outcomes", ()))
         )
-        if outcomes and not isinstance(job, hourly.Job):
+        if outcomes and not isinstance(job, hourly.HourlyJob):
             raise Illegal(
                 "Outcomes can be named only under the hourly rules.", "Give the dice instead.", "outcomes"
             )
@@ -78,13 +84,13 @@ class _Table:
 
 
 @overload
-def play(job: hourly.Job, **options: Unpack[PlayOptions]) -> HourlyResult: ...
+def play(job: hourly.HourlyJob, **options: Unpack[PlayOptions]) -> HourlyResult: ...
 @overload
-def play(job: workshop.Job, **options: Unpack[PlayOptions]) -> WorkshopResult: ...
+def play(job: workshop.WorkshopJob, **options: Unpack[PlayOptions]) -> WorkshopResult: ...
 def play(job: Job, **options: Unpack[PlayOptions]) -> HourlyResult | WorkshopResult:
     """Play a job from where it stands to its end."""
     table = _Table(job, options)
-    if not isinstance(job, hourly.Job):
+    if not isinstance(job, hourly.HourlyJob):
         while need := job.need:
             job = job.advance(table.answer(job, need))
         table.cup.check_empty()
@@ -101,7 +107,7 @@ def play(job: Job, **options: Unpack[PlayOptions]) -> HourlyResult | WorkshopRes
     return hourly_result(job, tally, table.defaulted)
 
 
-def play_to_choice(job: workshop.Job, dice: str | Iterable[int | str]) -> workshop.Job:
+def play_to_choice(job: workshop.WorkshopJob, dice: str | Iterable[int | str]) -> workshop.WorkshopJob:
     """The job after just these dice, as far as its diamonds."""
     table = _Table(job, {"dice": dice, "real": True})
     while (need := job.need) and need.purpose not in ("fast", "flaw", "masterwork", "insight"):

@@ -7,9 +7,9 @@ from pydantic import Field
 from craftwright.app import jobs
 from craftwright.core.errors import Malformed
 from craftwright.core.model import Amount, Label, Request, Words
-from craftwright.odds.goal import Choices, Job
-from craftwright.packs.pack import Ruleset
-from craftwright.workshop.design import Design
+from craftwright.engine.choices import Choices, Job
+from craftwright.engine.pack import Ruleset
+from craftwright.rulesets.workshop.design import Design
 
 
 class Sketch(Request):

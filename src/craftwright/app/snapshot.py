@@ -4,7 +4,6 @@ from contextlib import suppress
 from typing import Any
 
 from craftwright.app.outlook import outlook
-from craftwright.app.results import roll_working
 from craftwright.app.status import (
     CharacterStatus,
     HolderStatus,
@@ -14,7 +13,6 @@ from craftwright.app.status import (
     Status,
     status_card,
 )
-from craftwright.campaign import hourly_bench, workshop_bench
 from craftwright.campaign.places import downtime_text
 from craftwright.campaign.proposals import waiting_for
 from craftwright.campaign.records import (
@@ -36,9 +34,12 @@ from craftwright.campaign.work import hindrance, machine, question
 from craftwright.core.card import Card, Figure
 from craftwright.core.errors import Refusal
 from craftwright.core.needs import Roll
-from craftwright.hourly import job as hourly
-from craftwright.odds.goal import Job
-from craftwright.workshop.begin import job_for
+from craftwright.engine.choices import Job
+from craftwright.rulesets.hourly.campaign import work as hourly_bench
+from craftwright.rulesets.hourly.results import roll_working
+from craftwright.rulesets.hourly.rules import job as hourly
+from craftwright.rulesets.workshop.campaign import work as workshop_bench
+from craftwright.rulesets.workshop.rules.begin import job_for
 
 
 def prompt_of(view: View, record: AnyJob) -> Prompt | None:
@@ -70,7 +71,7 @@ def prompt_of(view: View, record: AnyJob) -> Prompt | None:
 
 def _working(job: Job) -> list[Figure]:
     """The numbers that the question rests on."""
-    if isinstance(job, hourly.Job):
+    if isinstance(job, hourly.HourlyJob):
         return roll_working(job.plan)
     return [job.plan.target.working, *(job.reading.working if "test" in job.answers else ())]
 
@@ -149,7 +150,9 @@ class Snapshot:
         with suppress(Refusal):  # The hindrance says why.
             self._jobs[record.id] = machine(view, record), record
         if isinstance(record, HourlyRecord):
-            fraction = 1 - max(hourly.Job(record.plan, record.progress).remaining, 0) / record.plan.target
+            fraction = (
+                1 - max(hourly.HourlyJob(record.plan, record.progress).remaining, 0) / record.plan.target
+            )
             progress = hourly_bench.progress_text(record)
         else:
             job = job_for(record.plan, record.answers)

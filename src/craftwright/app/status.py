@@ -4,18 +4,14 @@ from typing import Literal
 
 from pydantic import Field, InstanceOf
 
-from craftwright.campaign.records import (
-    Hireling,
-    Source,
-    Workshop,
-)
+from craftwright.campaign.records import Hireling, Source, Workshop
 from craftwright.core.card import Card, Figure, Table
 from craftwright.core.errors import listed
 from craftwright.core.model import Model, Number, Report
 from craftwright.core.numbers import counted, show, signed
-from craftwright.hourly.rules import Rules as HourlyRules
-from craftwright.packs.pack import Rules
-from craftwright.workshop.rules import Rules as WorkshopRules
+from craftwright.engine.pack import Rules
+from craftwright.rulesets.hourly.rules.figures import HourlyRules
+from craftwright.rulesets.workshop.rules.figures import WorkshopRules
 
 
 class Prompt(Model):

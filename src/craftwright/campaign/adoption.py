@@ -16,10 +16,10 @@ from craftwright.core.errors import Illegal, listed
 from craftwright.core.model import Label
 from craftwright.core.names import key
 from craftwright.core.numbers import counted
-from craftwright.hourly.rules import Article as HourlyArticle
-from craftwright.packs.pack import Article, Pack
-from craftwright.workshop.article import Article as WorkshopArticle
-from craftwright.workshop.rules import Rules as WorkshopRules
+from craftwright.engine.pack import Article, Pack
+from craftwright.rulesets.hourly.rules.figures import HourlyArticle
+from craftwright.rulesets.workshop.rules.article import WorkshopArticle
+from craftwright.rulesets.workshop.rules.figures import WorkshopRules
 
 
 @dataclass(frozen=True)

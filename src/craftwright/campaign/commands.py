@@ -5,10 +5,10 @@ from typing import Annotated, ClassVar
 from pydantic import Field
 
 from craftwright.core.model import Amount, Label, Remark, Request, Words
-from craftwright.hourly.rules import Count, Stat
-from craftwright.odds.goal import Choices
-from craftwright.workshop.design import Design
-from craftwright.workshop.skill_test import MAX_ML, MAX_SHIFT, ML
+from craftwright.engine.choices import Choices
+from craftwright.rulesets.hourly.rules.figures import Count, Stat
+from craftwright.rulesets.workshop.design import Design
+from craftwright.rulesets.workshop.rules.skill_test import MAX_ML, MAX_SHIFT, ML
 
 Names = tuple[Label, ...] | list[Label]
 Some = Annotated[int, Field(ge=1, le=100_000)]

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, cast
 
-from craftwright.campaign.book import Book
 from craftwright.campaign.events import Edit, Event, Move, reversal
 from craftwright.campaign.records import (
     COIN,
@@ -19,6 +18,7 @@ from craftwright.campaign.records import (
     kind_of,
     parse_record,
 )
+from craftwright.campaign.storage import Storage
 from craftwright.campaign.view import STASH_NAMES, R, View
 from craftwright.core.errors import Illegal, TooLarge, quoted
 from craftwright.core.names import key
@@ -34,7 +34,7 @@ _NAMESAKES: dict[str, tuple[type[Record], ...]] = {
 
 
 class Draft(View):
-    def __init__(self, book: Book, by: str = GM) -> None:
+    def __init__(self, book: Storage, by: str = GM) -> None:
         super().__init__(book)
         self.by = by
         self.events: list[Event] = []

@@ -10,10 +10,9 @@ from craftwright.campaign.records import COIN, MATERIALS, Holder, Item
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, Malformed, about
 from craftwright.core.numbers import counted
-from craftwright.hourly.rules import Condition, read_conditions
-from craftwright.hourly.rules import Rules as HourlyRules
-from craftwright.hourly.stock import draw
-from craftwright.workshop.article import Article as WorkshopArticle
+from craftwright.rulesets.hourly.rules.figures import Condition, HourlyRules, read_conditions
+from craftwright.rulesets.hourly.rules.stock import draw
+from craftwright.rulesets.workshop.rules.article import WorkshopArticle
 
 _WHOLE = {"intact", "mint"}
 

@@ -1,12 +1,12 @@
 """Deciding undo, redo and corrections. Each adds to the log, and none takes anything from it."""
 
 from craftwright.campaign import work
-from craftwright.campaign.book import Book, Standing
 from craftwright.campaign.commands import Answer, Correct, Redo, Undo, Work
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.events import REVERSALS, Event, Throw
 from craftwright.campaign.handlers import handle
-from craftwright.campaign.shift import Tape
+from craftwright.campaign.stint import Tape
+from craftwright.campaign.storage import Standing, Storage
 from craftwright.core.errors import Illegal, Malformed, Unknown
 from craftwright.core.needs import Roll
 from craftwright.core.numbers import counted
@@ -15,11 +15,11 @@ IRREVERSIBLE = ("new", Undo.verb, Redo.verb)
 _MAX_LISTED = 8
 
 
-def _events(book: Book, command: int) -> list[Event]:
+def _events(book: Storage, command: int) -> list[Event]:
     return [event for entry in book.entries(command) for event in entry.events]
 
 
-def _target(book: Book, number: int | None, undone: bool) -> Standing:
+def _target(book: Storage, number: int | None, undone: bool) -> Standing:
     verb = "redo" if undone else "undo"
     target = book.latest(undone) if number is None else book.standing(number)
     if target is None:

@@ -21,7 +21,7 @@ from craftwright.campaign.records import (
 from craftwright.core.errors import Illegal, Malformed, about
 from craftwright.core.names import key
 from craftwright.core.numbers import Typed, counted, show, signed
-from craftwright.hourly.rules import Rules as HourlyRules
+from craftwright.rulesets.hourly.rules.figures import HourlyRules
 
 
 def merged_skills(skills: dict[str, int], changes: dict[str, int]) -> dict[str, int]:

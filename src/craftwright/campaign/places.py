@@ -19,8 +19,8 @@ from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, about, listed
 from craftwright.core.names import find
 from craftwright.core.numbers import Typed, counted, show
-from craftwright.packs.pack import Pack
-from craftwright.workshop.rules import Rules as WorkshopRules
+from craftwright.engine.pack import Pack
+from craftwright.rulesets.workshop.rules.figures import WorkshopRules
 
 MAX_DAYS = 36_500
 

@@ -3,7 +3,6 @@
 from fractions import Fraction
 from typing import Any
 
-from craftwright.campaign import hourly_bench, workshop_bench
 from craftwright.campaign.commands import AtBench, Begin, Gather, Repair, Salvage, Start
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.goods import check_free
@@ -21,13 +20,15 @@ from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, Malformed, TooLarge, about, listed
 from craftwright.core.names import key
 from craftwright.core.numbers import show
-from craftwright.hourly import job as hourly
-from craftwright.hourly.rules import Rules as HourlyRules
-from craftwright.odds.chain import check_length
-from craftwright.workshop.article import Article
-from craftwright.workshop.plan import Activity, Plan, plan_for
-from craftwright.workshop.rules import Rules as WorkshopRules
-from craftwright.workshop.skill_test import Hands
+from craftwright.rulesets.hourly.campaign import work as hourly_bench
+from craftwright.rulesets.hourly.odds.chain import check_length
+from craftwright.rulesets.hourly.rules import job as hourly
+from craftwright.rulesets.hourly.rules.figures import HourlyRules
+from craftwright.rulesets.workshop.campaign import work as workshop_bench
+from craftwright.rulesets.workshop.rules.article import WorkshopArticle
+from craftwright.rulesets.workshop.rules.figures import WorkshopRules
+from craftwright.rulesets.workshop.rules.plan import Activity, WorkshopPlan, plan_for
+from craftwright.rulesets.workshop.rules.skill_test import Hands
 
 MAX_JOBS = 500
 _BENCH_FIELDS = ("workshop", "stars", "assistants", "proxies", "modifier", "shift", "fate")
@@ -55,7 +56,7 @@ def _hourly_record(
     **fields: Any,
 ) -> HourlyRecord:
     crafter, rules = view.character(command.who), view.pack.rules_for(HourlyRules).with_dice()
-    plan = hourly.Plan(rules, activity, name, target, crafter.edu, crafter.dex, take_mint=take_mint)
+    plan = hourly.HourlyPlan(rules, activity, name, target, crafter.edu, crafter.dex, take_mint=take_mint)
     title = (
         name
         if activity == "craft"
@@ -98,7 +99,7 @@ def at_hand(view: View) -> list[Workshop]:
     ]
 
 
-def workshop_for(view: View, plan: Plan, name: str | None) -> Workshop:
+def workshop_for(view: View, plan: WorkshopPlan, name: str | None) -> Workshop:
     wanted = "a workshop" if plan.trade.workshop == "any" else f"a workshop for {plan.test.tested}"
 
     def serves(shop: Workshop) -> bool:
@@ -128,7 +129,7 @@ def workshop_for(view: View, plan: Plan, name: str | None) -> Workshop:
 def _workshop_record(
     view: View,
     command: AtBench,
-    article: Article,
+    article: WorkshopArticle,
     activity: Activity,
     options: dict[str, int | None],
     lost: int = 0,
@@ -159,7 +160,7 @@ def _workshop_record(
             )
     lent = {skill: workshop_bench.ml_of(view, worker, skill) for skill, worker in proxies.items()}
     hands = Hands(skills=crafter.skills, proxies=lent, **given(command, "stars", "modifier", "shift", "fate"))
-    sketch = Plan(rules, article, hands, activity)
+    sketch = WorkshopPlan(rules, article, hands, activity)
     if command.workshop and (command.stars is not None or not sketch.needs_workshop):
         raise Illegal("This job has no use for that workshop.", "Leave the workshop out.", "workshop")
     shop = (

@@ -8,14 +8,14 @@ from pydantic import Field, PlainSerializer, TypeAdapter
 
 from craftwright.core.card import Figure
 from craftwright.core.model import Exact, Label, Model, Remark
-from craftwright.hourly import job as hourly
-from craftwright.hourly.rules import Condition, Count, Stat
-from craftwright.odds.goal import Choices
-from craftwright.packs.pack import Article, Rules
-from craftwright.workshop.article import Article as WorkshopArticle
-from craftwright.workshop.job import Answers, Grade
-from craftwright.workshop.plan import Plan
-from craftwright.workshop.skill_test import ML
+from craftwright.engine.choices import Choices
+from craftwright.engine.pack import Article, Rules
+from craftwright.rulesets.hourly.rules import job as hourly
+from craftwright.rulesets.hourly.rules.figures import Condition, Count, Stat
+from craftwright.rulesets.workshop.rules.article import WorkshopArticle
+from craftwright.rulesets.workshop.rules.job import Answers, Grade
+from craftwright.rulesets.workshop.rules.plan import WorkshopPlan
+from craftwright.rulesets.workshop.rules.skill_test import ML
 
 COIN = "coin"
 MATERIALS = "materials"
@@ -208,7 +208,7 @@ class HourlyRecord(JobRecord):
     """`owed` is waste not yet paid. `allowed` are sources that the Director lets serve this item."""
 
     ruleset: Literal["hourly"] = "hourly"
-    plan: hourly.Plan
+    plan: hourly.HourlyPlan
     progress: hourly.Progress = hourly.Progress()
     owed: int = 0
     source: str | None = None
@@ -217,7 +217,7 @@ class HourlyRecord(JobRecord):
 
 class WorkshopRecord(JobRecord):
     ruleset: Literal["workshop"] = "workshop"
-    plan: Plan
+    plan: WorkshopPlan
     answers: Answers = {}
     worked: Exact = ZERO
     paid: Exact = ZERO

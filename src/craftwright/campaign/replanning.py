@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-from craftwright.campaign import workshop_bench
 from craftwright.campaign.commands import Abandon, EditJob, Leave
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.handlers import described, given, handle, money, note_changes, only
@@ -13,6 +12,7 @@ from craftwright.campaign.view import View
 from craftwright.campaign.work import machine
 from craftwright.core.errors import Illegal, listed
 from craftwright.core.numbers import counted
+from craftwright.rulesets.workshop.campaign import work as workshop_bench
 
 
 @handle.register

@@ -5,7 +5,6 @@ from fractions import Fraction
 from math import ceil
 from typing import TypeVar, cast
 
-from craftwright.campaign.book import Book
 from craftwright.campaign.events import Inconsistent
 from craftwright.campaign.records import (
     AnyJob,
@@ -21,9 +20,10 @@ from craftwright.campaign.records import (
     Stash,
     Worker,
 )
+from craftwright.campaign.storage import Storage
 from craftwright.core.errors import Ambiguous, Unknown, about, listed, quoted
 from craftwright.core.names import find, key, pick
-from craftwright.packs.pack import Article, Pack, Rules
+from craftwright.engine.pack import Article, Pack, Rules
 
 R = TypeVar("R", bound=Record)
 T = TypeVar("T", bound=Owned)
@@ -32,7 +32,7 @@ STASH_NAMES = ("stash", "party", "party stash", "the stash")
 
 
 class View:
-    def __init__(self, book: Book) -> None:
+    def __init__(self, book: Storage) -> None:
         self.book = book
 
     def maybe(self, record_id: str) -> Record | None:

@@ -5,22 +5,23 @@ someone must speak.
 from dataclasses import replace
 from fractions import Fraction
 
-from craftwright.campaign import hourly_bench, workshop_bench
 from craftwright.campaign.commands import Answer, Work
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.handlers import handle, only
 from craftwright.campaign.records import AnyJob, Character, HourlyRecord, JobRecord, Order
-from craftwright.campaign.shift import Halt, Shift, Tape
+from craftwright.campaign.stint import Halt, Stint, Tape
 from craftwright.campaign.view import View
 from craftwright.core import needs
 from craftwright.core.dice import Cup
 from craftwright.core.errors import Illegal, Malformed, Refusal, TooLarge, about, listed
 from craftwright.core.needs import Choice, Need, Roll
 from craftwright.core.numbers import show
-from craftwright.hourly.job import Job as HourlyJob
+from craftwright.engine.choices import STANDING, Choices, Job
 from craftwright.odds.chooser import Chooser
-from craftwright.odds.goal import STANDING, Choices, Job
-from craftwright.workshop.begin import job_for
+from craftwright.rulesets.hourly.campaign import work as hourly_bench
+from craftwright.rulesets.hourly.rules.job import HourlyJob
+from craftwright.rulesets.workshop.campaign import work as workshop_bench
+from craftwright.rulesets.workshop.rules.begin import job_for
 
 MAX_ROLLED_HOURS = 100_000
 
@@ -88,7 +89,7 @@ def work(command: Work, draft: Draft, tape: Tape | None = None) -> None:
             continue
         order = _order(draft, command, crafter, hours, job)
         own_cup = Cup(real=True) if order.real and not cup.real else cup
-        halts[crafter.id] = _run(draft, crafter, Shift(draft, order, own_cup, tape=tape))
+        halts[crafter.id] = _run(draft, crafter, Stint(draft, order, own_cup, tape=tape))
     if not tape and not (command.hold_dice and any(halt.need for halt in halts.values())):
         if cup.faces and isinstance(need := next(iter(halts.values())).need, Roll):
             raise Malformed(
@@ -174,7 +175,7 @@ def answer(command: Answer, draft: Draft, tape: Tape | None = None) -> None:
         seed=None if order.real else order.seed,
         drawn=order.drawn,
     )
-    halt = _run(draft, crafter, Shift(draft, order, cup, first, tape), first=asked[0].id)
+    halt = _run(draft, crafter, Stint(draft, order, cup, first, tape), first=asked[0].id)
     if not halt.need and (left := cup.faces or cup.outcomes) and not tape:
         draft.note("notice", f"These were typed but never needed: {', '.join(left)}.", crafter.id)
     draft.request = command.model_dump(mode="json") | {"who": crafter.id, "prompt": asked[0].prompt}
@@ -196,7 +197,7 @@ def _read_answer(need: Need, order: Order, words: list[str]) -> tuple[needs.Answ
         raise
 
 
-def _run(draft: Draft, crafter: Character, shift: Shift, first: str | None = None) -> Halt:
+def _run(draft: Draft, crafter: Character, shift: Stint, first: str | None = None) -> Halt:
     """Work a crafter's jobs. One that is hindered is passed over, but only for another that is under way."""
     if capped := shift.hours is None and draft.rules.ruleset == "hourly":
         shift.hours = Fraction(MAX_ROLLED_HOURS)

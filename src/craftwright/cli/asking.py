@@ -12,10 +12,10 @@ from craftwright.core.errors import Refusal, TooLarge
 from craftwright.core.lists import split
 from craftwright.core.names import printable
 from craftwright.core.needs import Answer, Choice, Need, Roll
-from craftwright.hourly import job as hourly
-from craftwright.hourly.telling import step_text
+from craftwright.engine.choices import STANDING, Choices, Job
 from craftwright.odds.chooser import Chooser
-from craftwright.odds.goal import STANDING, Choices, Job
+from craftwright.rulesets.hourly.rules import job as hourly
+from craftwright.rulesets.hourly.rules.wording import step_text
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -84,9 +84,9 @@ class Player:
         if isinstance(need, Choice) and self._standing and (answer := self._standing.choose(job, need)):
             return answer
         self._clear_bar()
-        if not isinstance(job, hourly.Job) and need.purpose == "fast":
+        if not isinstance(job, hourly.HourlyJob) and need.purpose == "fast":
             say(f"{job.plan.target.working}\n" + "\n".join(map(str, job.reading.working)))
-        elif isinstance(job, hourly.Job) and isinstance(need, Choice):
+        elif isinstance(job, hourly.HourlyJob) and isinstance(need, Choice):
             say(f"Hour {job.progress.hours}, with {job.remaining:,} to go.")
         options = need.outcomes if isinstance(need, Roll) else need.options
         question = put(need.kind, need.purpose, str(need), options, lambda: advise(job, self._choices))
@@ -108,7 +108,7 @@ class Player:
         self._standing = chooser if keep else None
         return answer
 
-    def watch(self, job: hourly.Job, step: hourly.Step) -> None:
+    def watch(self, job: hourly.HourlyJob, step: hourly.Step) -> None:
         """Tell what a typed roll did, and show a bar once the job has run for a second."""
         if self._asked:
             self._asked = False

@@ -20,7 +20,7 @@ from craftwright.cli.options import (
     choices_of,
 )
 from craftwright.core.errors import Illegal
-from craftwright.hourly.job import Job
+from craftwright.rulesets.hourly.rules.job import HourlyJob
 
 app = typer.Typer(help="One-off jobs with a roll for each hour.", no_args_is_help=True)
 
@@ -28,7 +28,7 @@ Name = Annotated[str, argument("Any label for the item.")]
 Log = Annotated[bool, option("Show every hour.", "--log", panel="Output")]
 
 
-def _play(job: Job, wishes: HourlyChoices, dice: HourlyDice, log: bool, out: Output) -> None:
+def _play(job: HourlyJob, wishes: HourlyChoices, dice: HourlyDice, log: bool, out: Output) -> None:
     choices = choices_of(wishes)
     player = Player(choices)
     with player.seated():
@@ -48,7 +48,7 @@ def _play(job: Job, wishes: HourlyChoices, dice: HourlyDice, log: bool, out: Out
 
 def _craft(
     name: str, price: str | None, crafter: HourlyCrafter, half: HalfDone, take_mint: bool = True
-) -> Job:
+) -> HourlyJob:
     return jobs.hourly_craft(
         name,
         price,
@@ -71,7 +71,7 @@ class Task:
     condition: Conditions = None
     gathering: Annotated[str | None, option("For gathering: how long.", "--gather", metavar="TIME")] = None
 
-    def job(self, crafter: HourlyCrafter, half: HalfDone) -> Job:
+    def job(self, crafter: HourlyCrafter, half: HalfDone) -> HourlyJob:
         if (self.gathering and (self.price or self.condition)) or (
             (self.gathering or self.condition) and half != HalfDone()
         ):

@@ -8,8 +8,8 @@ from craftwright.app.jobs import HourlyOptions, WorkshopOptions
 from craftwright.cli.frame import option, stated
 from craftwright.core.errors import Malformed, quoted
 from craftwright.core.lists import entries, pairs
-from craftwright.odds.goal import Choices
-from craftwright.workshop.design import Design
+from craftwright.engine.choices import Choices
+from craftwright.rulesets.workshop.design import Design
 
 Texts = list[str] | None
 PackFile = Annotated[Path | None, option("A file of house rules.", "--pack", metavar="FILE")]

@@ -14,7 +14,7 @@ from craftwright.core.errors import Malformed
 
 if TYPE_CHECKING:
     from craftwright.app.campaign import Campaign
-    from craftwright.app.logbook import Done
+    from craftwright.app.log import Done
 
 
 @dataclass(kw_only=True)

@@ -18,7 +18,7 @@ from craftwright.cli.options import (
     complete_article,
     read_skills,
 )
-from craftwright.workshop.job import Job
+from craftwright.rulesets.workshop.rules.job import WorkshopJob
 
 app = typer.Typer(help="One-off jobs with one test, masterwork and repair.", no_args_is_help=True)
 
@@ -32,14 +32,14 @@ Lost = Annotated[int | None, option("For a repair: the points of quality lost.",
 
 def _job(
     article: str, crafter: WorkshopCrafter, shaping: Shaping, lost: int | None = None, field: bool = False
-) -> Job:
+) -> WorkshopJob:
     skills, options = read_skills(crafter.skills), crafter.options(shaping.design)
     if lost is None and not field:
         return jobs.workshop_craft(article, skills, **options)
     return jobs.workshop_repair(article, skills, lost=1 if lost is None else lost, field=field, **options)
 
 
-def _play(job: Job, wishes: WorkshopChoices, dice: Dice, out: Output) -> None:
+def _play(job: WorkshopJob, wishes: WorkshopChoices, dice: Dice, out: Output) -> None:
     choices = choices_of(wishes)
     ask = Player(choices) if out.can_ask else None
     out.show(play(job, dice=dice.dice, seed=dice.seed, real=dice.real, choices=choices, ask=ask))
@@ -123,7 +123,7 @@ def rank(
     top: Annotated[int, option("How many to show.", metavar="N", min=1)] = 15,
 ) -> None:
     """What to make: the catalogue, by expected profit a day."""
-    from craftwright.app import ranking
+    from craftwright.rulesets.workshop.odds import ranking
 
     out.show(
         ranking.rank(

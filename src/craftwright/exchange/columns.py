@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from craftwright.core.errors import Ambiguous, listed, quoted
+from craftwright.engine.pack import Rules
 from craftwright.exchange.sheets import Row, Sheet, text_of
-from craftwright.packs.pack import Rules
 
 # A field's headings, in groups: one from an earlier group wins over any from a later one.
 _HEADINGS = {

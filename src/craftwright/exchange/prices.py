@@ -13,14 +13,14 @@ from craftwright.core.files import File, PathLike
 from craftwright.core.model import refusal_for
 from craftwright.core.names import label, visible
 from craftwright.core.numbers import Typed, exact
+from craftwright.engine.findings import Findings, some
+from craftwright.engine.pack import Article, Pack
 from craftwright.exchange.columns import Header, is_header, read_header
-from craftwright.exchange.reading import Reading, some
 from craftwright.exchange.sheets import HEADER_WITHIN, MAX_BYTES, Row, Sheet, read_sheets, text_of
-from craftwright.hourly import rules as hourly
-from craftwright.packs.pack import Article, Pack
-from craftwright.workshop import rules as workshop
-from craftwright.workshop.article import Article as WorkshopArticle
-from craftwright.workshop.design import pounds
+from craftwright.rulesets.hourly.rules import figures as hourly
+from craftwright.rulesets.workshop.design import pounds
+from craftwright.rulesets.workshop.rules import figures as workshop
+from craftwright.rulesets.workshop.rules.article import WorkshopArticle
 
 _TOTALS = ("total", "totals", "subtotal", "grand total", "sum")
 _DIGIT = re.compile(r"\d")
@@ -30,8 +30,8 @@ _EXPONENT = re.compile(r"\d+(?:[.,]\d+)?[eE][+-]?\d{1,2}")
 _BLANK = re.compile(r"[-–—?\s]*|n/?a|none|tb[dc]", re.IGNORECASE)
 
 
-def read_price_list(source: File | PathLike, pack: Pack) -> Reading:
-    file, reading = File.read(source, MAX_BYTES), Reading()
+def read_price_list(source: File | PathLike, pack: Pack) -> Findings:
+    file, reading = File.read(source, MAX_BYTES), Findings()
     sheets, found, headed = read_sheets(file, is_header), list[tuple[str, Article]](), False
     for sheet in sheets:
         at = next((i for i, row in enumerate(sheet.rows[:HEADER_WITHIN]) if is_header(row)), None)
@@ -56,7 +56,7 @@ def read_price_list(source: File | PathLike, pack: Pack) -> Reading:
 
 
 def _read_sheet(
-    file: File, sheet: Sheet, at: int, pack: Pack, where: str, reading: Reading
+    file: File, sheet: Sheet, at: int, pack: Pack, where: str, reading: Findings
 ) -> Iterator[tuple[str, Article]]:
     """Each row is read by the nearest header above it."""
     titles, passed = sheet.rows[:at], []
@@ -106,8 +106,8 @@ class _Rows:
                 figures[field] = value
         if "price" not in figures:
             raise Malformed("It has no price.", "Give one, or delete the row.")
-        if isinstance(self._pack.rules, hourly.Rules):
-            return hourly.Article(name=name, price=figures["price"])
+        if isinstance(self._pack.rules, hourly.HourlyRules):
+            return hourly.HourlyArticle(name=name, price=figures["price"])
         known = self._pack.listed(name)
         if (
             isinstance(known, WorkshopArticle)
@@ -147,13 +147,13 @@ class _Rows:
         if isinstance(cell, str) and _BLANK.fullmatch(cell):
             return None
         rules, unit = self._pack.rules, self.header.columns[field].unit
-        if field == "trade" and isinstance(rules, workshop.Rules):
+        if field == "trade" and isinstance(rules, workshop.WorkshopRules):
             return rules.trade_named(text_of(cell))
         if field == "test":
             return text_of(cell)
         value = self._number(cell)
         if field in self.header.coins:
-            read = rules.price if isinstance(rules, hourly.Rules) else rules.money
+            read = rules.price if isinstance(rules, hourly.HourlyRules) else rules.money
             return read(value, coin or self.header.coins[field])
         if field in ("hours", "weight"):
             bare = not re.search(r"[^\W\d¼½¾]", str(value))

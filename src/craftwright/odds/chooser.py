@@ -3,13 +3,13 @@
 from typing import TYPE_CHECKING
 
 from craftwright.core.needs import Choice
-from craftwright.hourly.job import Job as HourlyJob
-from craftwright.odds.chain import first_allowed
-from craftwright.odds.endings import fast_choice
-from craftwright.odds.goal import Choices, Job
+from craftwright.engine.choices import Choices, Job
+from craftwright.rulesets.hourly.odds.chain import first_allowed
+from craftwright.rulesets.hourly.rules.job import HourlyJob
+from craftwright.rulesets.workshop.odds.endings import fast_choice
 
 if TYPE_CHECKING:
-    from craftwright.odds import advisor
+    from craftwright.rulesets.hourly.odds import advisor
 
 
 class Chooser:
@@ -20,7 +20,9 @@ class Chooser:
         self._noises = 0
         self._advisor: advisor.Advisor | None = None
         if "best" in self._standing and isinstance(job, HourlyJob):
-            from craftwright.odds.advisor import Advisor  # NumPy is loaded only for those who ask for it.
+            from craftwright.rulesets.hourly.odds.advisor import (
+                Advisor,  # NumPy is loaded only for those who ask for it.
+            )
 
             self._advisor = Advisor(job, self._goal, self._standing, record=True)
 

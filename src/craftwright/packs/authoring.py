@@ -8,7 +8,9 @@ from craftwright.packs.load import MODELS, ruleset_named
 
 def starter_pack(ruleset: str) -> str:
     """A commented pack that changes nothing until a line is uncommented."""
-    return (Path(__file__).parent / "starters" / f"{ruleset_named(ruleset)}.toml").read_text(encoding="utf-8")
+    return (Path(__file__).parent.parent / "rulesets" / ruleset_named(ruleset) / "starter.toml").read_text(
+        encoding="utf-8"
+    )
 
 
 def pack_schema(ruleset: str) -> dict[str, Any]:

@@ -10,19 +10,19 @@ from pydantic import BaseModel, ValidationError
 from craftwright.core.errors import Malformed, Refusal, TooLarge, about, quoted
 from craftwright.core.files import MEGABYTE, File, PathLike, nests_deeper
 from craftwright.core.names import find, key, label
-from craftwright.hourly import rules as hourly
+from craftwright.engine.pack import Article, Pack, Rules
 from craftwright.packs.faults import Fault, faults_of, misplaced_truths, refusal_for_faults, with_suggestion
-from craftwright.packs.pack import Article, Pack, Rules
-from craftwright.workshop import rules as workshop
-from craftwright.workshop.article import Article as WorkshopArticle
+from craftwright.rulesets.hourly.rules import figures as hourly
+from craftwright.rulesets.workshop.rules import figures as workshop
+from craftwright.rulesets.workshop.rules.article import WorkshopArticle
 
 MAX_BYTES = 2 * MEGABYTE
 MAX_LINE = 2_000
 MAX_DEPTH = 10
 
 MODELS: dict[str, tuple[type[Rules], type[Article]]] = {
-    "hourly": (hourly.Rules, hourly.Article),
-    "workshop": (workshop.Rules, WorkshopArticle),
+    "hourly": (hourly.HourlyRules, hourly.HourlyArticle),
+    "workshop": (workshop.WorkshopRules, WorkshopArticle),
 }
 Document = dict[str, Any]
 PackSource = Pack | File | PathLike | None
@@ -35,7 +35,9 @@ def ruleset_named(name: str) -> str:
 
 @cache
 def builtin_document(ruleset: str) -> Document:
-    return tomllib.loads((Path(__file__).parent / "builtin" / f"{ruleset}.toml").read_text(encoding="utf-8"))
+    return tomllib.loads(
+        (Path(__file__).parent.parent / "rulesets" / ruleset / "pack.toml").read_text(encoding="utf-8")
+    )
 
 
 @cache
@@ -172,8 +174,8 @@ def _article(rules: Rules, model: type[BaseModel], name: str, entry: Any) -> Art
         if field in model.model_fields and isinstance(entry.get(field), str):
             with about(field):
                 figures[field] = read(entry[field])
-    if isinstance(rules, hourly.Rules):
-        return hourly.Article.model_validate(figures)
+    if isinstance(rules, hourly.HourlyRules):
+        return hourly.HourlyArticle.model_validate(figures)
     article = WorkshopArticle.model_validate(figures)
     if not article.trade:
         raise Malformed("A new article needs its trade.", "Add it.", "trade")

@@ -15,20 +15,20 @@ from craftwright.campaign.records import Holder, Listing, Settings
 from craftwright.campaign.view import View
 from craftwright.core.errors import Malformed
 from craftwright.core.files import MEGABYTE, File, PathLike, creating
-from craftwright.store.book import SqlBook
 from craftwright.store.copies import is_database, log_mark, replaces_export, restore_backup
 from craftwright.store.database import FORMAT_VERSION, Damaged, check_version, install_schema, new_database
+from craftwright.store.tables import Tables
 
 FORMAT = "craftwright-campaign"
 MAX_BYTES = 500 * MEGABYTE
 
 
-def _heading(book: SqlBook) -> str:
+def _heading(book: Tables) -> str:
     heading = {"format": FORMAT, "version": FORMAT_VERSION, "uid": View(book).settings.uid}
     return json.dumps(heading | log_mark(book)).removesuffix("}") + ",\n"
 
 
-def export_lines(book: SqlBook) -> Iterator[str]:
+def export_lines(book: Tables) -> Iterator[str]:
     """The export, a line at a time: the log, then the records that it comes to."""
     yield _heading(book)
     yield '"log": ['
@@ -40,7 +40,7 @@ def export_lines(book: SqlBook) -> Iterator[str]:
     yield "\n}}\n"
 
 
-def export(book: SqlBook, path: PathLike) -> None:
+def export(book: Tables, path: PathLike) -> None:
     """Write the export. It may replace an earlier export of this campaign, and nothing else."""
     earlier = replaces_export(book, View(book).settings.uid, path)
     with creating(path, overwrite=earlier) as draft, draft.open("w", encoding="utf-8", newline="\n") as out:
@@ -71,7 +71,7 @@ def restore(source: File | PathLike, path: PathLike) -> None:
             raise Damaged(file.name, "its log cannot be read") from None
 
 
-def _replay(entries: Iterable[Entry], book: SqlBook) -> None:
+def _replay(entries: Iterable[Entry], book: Tables) -> None:
     for entry in entries:
         try:
             book.append(entry)
@@ -81,13 +81,13 @@ def _replay(entries: Iterable[Entry], book: SqlBook) -> None:
         book.records(Listing.kind, gone=gone)  # Reading them is what checks them.
 
 
-def verify(book: SqlBook) -> tuple[int, int]:
+def verify(book: Tables) -> tuple[int, int]:
     """Replay the log into an empty book, and compare every table. Returns the commands and events checked."""
     if fault := book.integrity_fault():
         raise Inconsistent(fault)
     with closing(sqlite3.connect("", isolation_level=None)) as scratch:
         install_schema(scratch)
-        _replay(book.all_entries(), SqlBook(scratch))
+        _replay(book.all_entries(), Tables(scratch))
         for table, order in (
             ("records", "id"),
             ("commands", "number"),
@@ -104,7 +104,7 @@ def verify(book: SqlBook) -> tuple[int, int]:
     return book.last_command(), book.connection.execute("SELECT count(*) FROM events").fetchone()[0]
 
 
-def _check_balances(book: SqlBook) -> None:
+def _check_balances(book: Tables) -> None:
     """Every purse is the sum of the moves still in force, and every gift arrives whole."""
     sums: dict[tuple[str, str], Fraction] = defaultdict(Fraction)
     for logged in book.log(counting=True):

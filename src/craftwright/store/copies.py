@@ -11,10 +11,10 @@ from pathlib import Path
 
 from craftwright.core.errors import Illegal
 from craftwright.core.files import File, PathLike, disk_errors, free_path, scratch_file
-from craftwright.store.book import SqlBook
 from craftwright.store.connection import connect, error_code, patiently
 from craftwright.store.database import Database, check_sound, explained
 from craftwright.store.journal import has_crashed, recover_copy
+from craftwright.store.tables import Tables
 
 
 def backup_path(path: Path) -> Path:
@@ -57,7 +57,7 @@ def _copy(source: Path, copy: Path) -> None:
         original.backup(out)
 
 
-def log_mark(book: SqlBook, entries: int = -1) -> dict[str, object]:
+def log_mark(book: Tables, entries: int = -1) -> dict[str, object]:
     """A fingerprint of the log, or of its first entries, for an export's first line."""
     rows = book.connection.execute("SELECT command, data FROM entries ORDER BY seq LIMIT ?", (entries,))
     return _mark(json.loads(data) | {"command": command} for command, data in rows)
@@ -72,7 +72,7 @@ def _mark(entries: Iterable[dict[str, object]]) -> dict[str, object]:
     return {"entries": count, "digest": digest.hexdigest()[:32]}
 
 
-def replaces_export(book: SqlBook, uid: str, path: PathLike) -> bool:
+def replaces_export(book: Tables, uid: str, path: PathLike) -> bool:
     """Whether the path holds an export of this campaign. One with anything that the book lacks is refused."""
     with disk_errors(path):
         if not Path(path).is_file() or is_database(path):

@@ -17,9 +17,9 @@ from pydantic import ValidationError
 from craftwright.campaign.events import Inconsistent
 from craftwright.core.errors import Malformed, Refusal, Unknown
 from craftwright.core.files import MEGABYTE, PathLike, creating, disk_errors, marks
-from craftwright.store.book import SqlBook
 from craftwright.store.connection import connect, error_code, patiently
 from craftwright.store.journal import recover, set_aside
+from craftwright.store.tables import Tables
 
 FORMAT_VERSION = 1
 APPLICATION_ID = int.from_bytes(b"Crft")
@@ -88,12 +88,12 @@ class Database:
                 raise Damaged(self._name, fault)
 
     @contextmanager
-    def transaction(self, write: bool = False) -> Iterator[SqlBook]:
+    def transaction(self, write: bool = False) -> Iterator[Tables]:
         """All of the block's writes are kept, or none. Writers wait their turn."""
         with explained(self._name), ExitStack() as unless_kept:
             connection = patiently(self._name, partial(self._begin, write))
             unless_kept.callback(connection.close)
-            yield SqlBook(connection)
+            yield Tables(connection)
             patiently(self._name, connection.commit)
             # Connecting costs as much as a small query, so one is kept while no one else touches the file.
             # It holds no lock. Windows keeps none, since there an open file cannot be moved.
@@ -128,13 +128,13 @@ class Database:
         return None
 
     @contextmanager
-    def snapshot(self) -> Iterator[SqlBook]:
+    def snapshot(self) -> Iterator[Tables]:
         """A private copy for a long read, so that no one waits while it lasts."""
         # SQLite keeps a database with no name in a temporary file, which not even a kill leaves behind.
         with explained(self._name), closing(sqlite3.connect("", isolation_level=None)) as copy:
             self._copy_into(copy)
             copy.executescript("PRAGMA trusted_schema = OFF; BEGIN")
-            yield SqlBook(copy)
+            yield Tables(copy)
 
     def backup(self, path: PathLike) -> None:
         """Copy the campaign to a new file."""
@@ -188,9 +188,9 @@ def _new_file(path: PathLike) -> Iterator[sqlite3.Connection]:
 
 
 @contextmanager
-def new_database(path: PathLike) -> Iterator[SqlBook]:
+def new_database(path: PathLike) -> Iterator[Tables]:
     """Fill a new campaign file."""
     with _new_file(path) as connection:
         install_schema(connection)
-        yield SqlBook(connection)
+        yield Tables(connection)
         connection.commit()

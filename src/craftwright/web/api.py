@@ -8,28 +8,30 @@ from fastapi import APIRouter, Depends, Header, Query, Request, UploadFile
 from pydantic import BaseModel, Field
 from starlette.responses import PlainTextResponse, Response
 
-from craftwright.app import accounts, catalogue, inventory, logbook, ranking
+from craftwright.app import accounts, catalogue, inventory
+from craftwright.app import log as logbook
 from craftwright.app.balance import Balance, balance
 from craftwright.app.campaign import Campaign, Verified
-from craftwright.app.hourly_odds import HourlyOdds
 from craftwright.app.imports import Understood
 from craftwright.app.odds import Advice, advise, forecast
 from craftwright.app.play import play, play_to_choice
-from craftwright.app.results import HourlyResult, WorkshopResult
 from craftwright.app.sketch import Sketch
 from craftwright.app.status import Status
-from craftwright.app.workshop_odds import WorkshopOdds
 from craftwright.campaign.commands import VERBS, Command, Repair, Start
 from craftwright.campaign.work import MAX_ROLLED_HOURS
 from craftwright.core.errors import TooLarge
 from craftwright.core.files import File
 from craftwright.core.model import Report, Words, build_all
 from craftwright.core.names import no_match
+from craftwright.engine.choices import Choices
 from craftwright.exchange.markdown import to_markdown
-from craftwright.hourly.job import Job as HourlyJob
-from craftwright.odds.chain import rough_hours
-from craftwright.odds.goal import Choices
-from craftwright.web.visit import Visit
+from craftwright.rulesets.hourly.odds.chain import rough_hours
+from craftwright.rulesets.hourly.odds.report import HourlyOdds
+from craftwright.rulesets.hourly.results import HourlyResult, WorkshopResult
+from craftwright.rulesets.hourly.rules.job import HourlyJob
+from craftwright.rulesets.workshop.odds import ranking
+from craftwright.rulesets.workshop.odds.report import WorkshopOdds
+from craftwright.web.page import PageRequest
 
 
 class Refused(BaseModel):
@@ -44,7 +46,7 @@ async def _take_turn(request: Request) -> AsyncIterator[None]:
 
 
 def _campaign(request: Request) -> Campaign:
-    return Visit(request).campaign
+    return PageRequest(request).campaign
 
 
 _REFUSALS: dict[int | str, dict[str, Any]] = {
@@ -104,7 +106,7 @@ def builtin_articles(search: str = "", trade: str | None = None) -> catalogue.Ca
 @alone.get("/campaigns")
 def campaigns(request: Request) -> list[str]:
     """The address under which each campaign that you may see has its `/api`."""
-    visit = Visit(request)
+    visit = PageRequest(request)
     return [
         visit.hall.base(slug) for slug in visit.hall.slugs() if visit.seat.is_gm or visit.seat.slug == slug
     ]

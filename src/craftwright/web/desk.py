@@ -12,17 +12,17 @@ from craftwright.app.imports import Understood
 from craftwright.campaign.records import GM
 from craftwright.core.card import Card
 from craftwright.core.errors import Illegal, about
+from craftwright.engine.pack import Pack
 from craftwright.packs.authoring import pack_schema, starter_pack
 from craftwright.packs.load import resolve
-from craftwright.packs.pack import Pack
 from craftwright.web.guard import remember
-from craftwright.web.visit import Visit, download, page
+from craftwright.web.page import PageRequest, download, page
 
 router = APIRouter()
 
 
 @page(router, "/desk")
-def desk(visit: Visit) -> Response:
+def desk(visit: PageRequest) -> Response:
     visit.check_gm()
     status = visit.status()
     kinds = (
@@ -31,7 +31,7 @@ def desk(visit: Visit) -> Response:
     return visit.render("desk.html", status=status, kinds=kinds, home=f"{visit.base}/desk")
 
 
-def _read_files(visit: Visit) -> Response:
+def _read_files(visit: PageRequest) -> Response:
     visit.check_gm()
     with about("files"):
         understood = visit.campaign.read(
@@ -40,7 +40,7 @@ def _read_files(visit: Visit) -> Response:
     return _preview(visit, understood, [understood.card], "Import")
 
 
-def _read_pack(visit: Visit) -> Response:
+def _read_pack(visit: PageRequest) -> Response:
     visit.check_gm()
     current = visit.campaign.pack
     with about("pack"):
@@ -51,7 +51,7 @@ def _read_pack(visit: Visit) -> Response:
     return _preview(visit, pack, [check_pack(pack).card, balance(pack, current).card], "Adopt these rules")
 
 
-def _preview(visit: Visit, upload: object, cards: list[Card], action: str) -> Response:
+def _preview(visit: PageRequest, upload: object, cards: list[Card], action: str) -> Response:
     ticket = visit.hall.uploads.put(upload)
     return visit.render(
         "preview.html",
@@ -62,7 +62,7 @@ def _preview(visit: Visit, upload: object, cards: list[Card], action: str) -> Re
     )
 
 
-def _confirm(visit: Visit) -> Response:
+def _confirm(visit: PageRequest) -> Response:
     visit.check_gm()
     uploads, ticket = visit.hall.uploads, visit.field("ticket")
     if understood := uploads.get(ticket, Understood):
@@ -80,36 +80,36 @@ page(router, "/desk/confirm", post=_confirm)(desk)
 
 
 @page(router, "/desk/balance", post=None, slow=True)
-def balance_report(visit: Visit) -> Response:
+def balance_report(visit: PageRequest) -> Response:
     visit.check_gm()
     cards = [balance(visit.campaign.pack).card]
     return visit.render("preview.html", status=visit.status(), shown=cards, ticket=None)
 
 
 @page(router, "/desk/verify", post=None, slow=True)
-def verify(visit: Visit) -> Response:
+def verify(visit: PageRequest) -> Response:
     visit.check_gm()
     cards = [visit.campaign.verify().card]
     return visit.render("preview.html", status=visit.status(), shown=cards, ticket=None)
 
 
 @page(router, "/desk/backup", post=None, slow=True)
-def backup(visit: Visit) -> Response:
+def backup(visit: PageRequest) -> Response:
     return download(visit.campaign.backup(), f"campaign-{date.today()}.craft", "application/vnd.sqlite3")
 
 
 @page(router, "/desk/export", post=None, slow=True)
-def export(visit: Visit) -> Response:
+def export(visit: PageRequest) -> Response:
     return download(visit.campaign.export_text(), f"campaign-{date.today()}.json", "application/json")
 
 
 @page(router, "/desk/starter", post=None)
-def starter(visit: Visit) -> Response:
+def starter(visit: PageRequest) -> Response:
     return download(starter_pack(visit.campaign.rules.ruleset), "house-rules.toml", "application/toml")
 
 
 @page(router, "/desk/schema", post=None)
-def schema(visit: Visit) -> Response:
+def schema(visit: PageRequest) -> Response:
     return download(
         json.dumps(pack_schema(visit.campaign.rules.ruleset), indent=2),
         "pack.schema.json",
@@ -117,7 +117,7 @@ def schema(visit: Visit) -> Response:
     )
 
 
-def _revoke(visit: Visit) -> Response:
+def _revoke(visit: PageRequest) -> Response:
     visit.check_gm()
     response, who = RedirectResponse(f"{visit.base}/desk/links", 303), visit.field("who")
     if visit.hall.keys is None:
@@ -129,7 +129,7 @@ def _revoke(visit: Visit) -> Response:
 
 
 @page(router, "/desk/links", post=_revoke)
-def links(visit: Visit) -> Response:
+def links(visit: PageRequest) -> Response:
     visit.check_gm()
     hall = visit.hall
     found = [*hall.player_links(visit.slug), hall.link(visit.slug, GM, "The GM")] if hall.keys else []

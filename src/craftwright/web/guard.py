@@ -9,7 +9,7 @@ from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Re
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from craftwright.core.files import MEGABYTE
-from craftwright.web.hall import Hall
+from craftwright.web.site import Site
 
 MAX_BODY = 100_000
 MAX_UPLOAD = 100 * MEGABYTE
@@ -43,7 +43,7 @@ def remember(response: Response, request: Request, token: str) -> Response:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, hall: Hall) -> None:
+    def __init__(self, app: ASGIApp, hall: Site) -> None:
         self._app, self._hall = app, hall
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

@@ -16,12 +16,12 @@ from craftwright.campaign.commands import Start
 from craftwright.core.errors import Refusal
 from craftwright.core.model import Report
 from craftwright.core.names import key
+from craftwright.engine.pack import Pack
 from craftwright.packs.load import builtin
-from craftwright.packs.pack import Pack
+from craftwright.rulesets.workshop.rules.article import WorkshopArticle
+from craftwright.rulesets.workshop.rules.figures import WorkshopRules
 from craftwright.web.forms import Attempt, Fields, read_form
-from craftwright.web.visit import Visit, page
-from craftwright.workshop.article import Article
-from craftwright.workshop.rules import Rules
+from craftwright.web.page import PageRequest, page
 
 SUGGESTED = 400
 _MATCHES = 12
@@ -31,7 +31,7 @@ alone = APIRouter()
 
 
 @page(router, "/plan", slow=True)
-def plan(visit: Visit) -> Response:
+def plan(visit: PageRequest) -> Response:
     campaign, status = visit.campaign, visit.status()
     crafters = [c for c in status.characters if visit.acts_for(c.id)]
     pack = campaign.pack
@@ -62,7 +62,7 @@ def plan(visit: Visit) -> Response:
 
 
 @page(alone, "/planner", post=None, slow=True)
-def planner(visit: Visit) -> Response:
+def planner(visit: PageRequest) -> Response:
     ruleset = "hourly" if visit.query("rules") == "hourly" else "workshop"
     pack = builtin(ruleset)
     fields = _fields(visit, pack, {"edu": "1", "dex": "1"} if ruleset == "hourly" else {"stars": "3"})
@@ -80,7 +80,7 @@ def planner(visit: Visit) -> Response:
     return visit.render("plan.html", ranking=None, **_planned(visit, pack, fields, odds))
 
 
-def _fields(visit: Visit, pack: Pack, usual: dict[str, str]) -> Fields:
+def _fields(visit: PageRequest, pack: Pack, usual: dict[str, str]) -> Fields:
     given = visit.attempt.fields if visit.attempt else visit.request.query_params
     fields = [(name, str(value)) for name, value in given.multi_items()]
     name, drawn_for = (str(given.get(field, "")).strip() or "?" for field in ("name", "drawn_for"))
@@ -94,7 +94,9 @@ def _fields(visit: Visit, pack: Pack, usual: dict[str, str]) -> Fields:
     return QueryParams(fields + [(name, value) for name, value in usual.items() if name not in given])
 
 
-def _planned(visit: Visit, pack: Pack, fields: Fields, odds: Callable[[], Report] | None) -> dict[str, Any]:
+def _planned(
+    visit: PageRequest, pack: Pack, fields: Fields, odds: Callable[[], Report] | None
+) -> dict[str, Any]:
     name, report, matches = fields.get("name", "").strip(), None, []
     visit.attempt = visit.attempt or Attempt("plan", fields)
     listed = pack.listed(name) if name else None
@@ -122,10 +124,10 @@ def _particulars(pack: Pack, fields: Fields) -> dict[str, Any]:
     """The trade and skills of the article named, which decide what else the form asks."""
     rules, article = pack.rules, pack.listed(fields.get("name", "").strip() or "?")
     found: dict[str, Any] = {"trade": None, "skills": [], "secondaries": (), "complete": True}
-    if isinstance(rules, Rules):
+    if isinstance(rules, WorkshopRules):
         title = fields.get("design.trade") or getattr(article, "trade", "")
-        if not (isinstance(article, Article) and article.trade == title):
-            article = Article(name="?", trade=title if title in rules.trades else "")
+        if not (isinstance(article, WorkshopArticle) and article.trade == title):
+            article = WorkshopArticle(name="?", trade=title if title in rules.trades else "")
         found["complete"] = (
             bool(article.trade) and article.name != "?" and not catalogue.entry_of(pack, article).missing
         )

@@ -17,13 +17,13 @@ import uvicorn
 
 from craftwright.app.campaign import Campaign
 from craftwright.app.demo import make_demos
-from craftwright.app.shelf import Shelf
+from craftwright.app.folder import CampaignFolder
+from craftwright.app.tokens import Tokens
 from craftwright.campaign.records import GM
 from craftwright.core.errors import Refusal
 from craftwright.store.connection import stopping
-from craftwright.web.hall import Hall
-from craftwright.web.keys import Keys
-from craftwright.web.site import create_app
+from craftwright.web.application import create_app
+from craftwright.web.site import Site
 
 USUAL_PORTS = range(8000, 8020)
 
@@ -46,14 +46,16 @@ def run(
             if demo
             else platformdirs.user_data_path("craftwright", appauthor=False)
         )
-        hall = Hall(campaign or Shelf(home / "campaigns"), address=f"http://127.0.0.1:{port}", demo=demo)
+        hall = Site(
+            campaign or CampaignFolder(home / "campaigns"), address=f"http://127.0.0.1:{port}", demo=demo
+        )
         if demo and hall.shelf:
             make_demos(hall.shelf.folder)
         first_page = f"{hall.address}/"
         if lan:
             addresses, name = _own_addresses(), socket.gethostname().lower()
             served = str(campaign.path.resolve() if campaign else "shelf").encode(errors="replace")
-            hall.keys = Keys(home / "links" / f"{hashlib.sha256(served).hexdigest()[:16]}.json", new_links)
+            hall.keys = Tokens(home / "links" / f"{hashlib.sha256(served).hexdigest()[:16]}.json", new_links)
             hall.address = f"http://{addresses[0]}:{port}"
             hall.hosts = frozenset({*addresses, name, f"{name}.local"})
             first_page = hall.link("", GM, "").url
@@ -108,7 +110,7 @@ def _own_addresses() -> list[str]:
     return [str(ip) for ip in ranked] or ["127.0.0.1"]
 
 
-def _announce(hall: Hall, first_page: str) -> None:
+def _announce(hall: Site, first_page: str) -> None:
     if hall.demo:
         print("This is a throwaway demo, with a sample campaign for each ruleset. Nothing in it is kept.")
     elif hall.shelf:

@@ -1,0 +1,60 @@
+"""A folder of campaigns, each known by a short name that is safe in a path or an address."""
+
+import re
+import threading
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from craftwright.app.campaign import Campaign
+from craftwright.core.errors import Unknown, about, quoted
+from craftwright.core.files import File, disk_errors, free_path
+from craftwright.core.names import label, words
+
+SUFFIX = ".craft"
+
+
+class CampaignFolder:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._open: dict[str, Campaign] = {}
+        self._added: dict[tuple[str, str], str] = {}
+        self._adding = threading.Lock()
+        with disk_errors(folder):
+            folder.mkdir(parents=True, exist_ok=True)
+
+    def slugs(self) -> list[str]:
+        return sorted(path.stem for path in self.folder.glob(f"*{SUFFIX}"))
+
+    def campaign(self, slug: str) -> Campaign:
+        if slug not in self._open:
+            if slug not in self.slugs():
+                raise Unknown(
+                    f"There is no campaign called {quoted(slug)}.", "Choose one from the first page."
+                )
+            self._open.setdefault(slug, Campaign(self.folder / f"{slug}{SUFFIX}"))
+        return self._open[slug]
+
+    def _add(self, name: str, request_id: str, make: Callable[[Path], Campaign]) -> str:
+        """Make a campaign, once for each request."""
+        with self._adding:
+            if not request_id or (request_id, name) not in self._added:
+                self._added[request_id, name] = make(self._free_path(name)).path.stem
+            return self._added[request_id, name]
+
+    def _free_path(self, name: str) -> Path:
+        stem = re.sub(r"[^a-z0-9]+", "-", " ".join(words(name))).strip("-")[:40] or "campaign"
+        return free_path(self.folder, stem, SUFFIX)
+
+    def create(
+        self, name: str, rules: str, preset: str | None = None, bands: str = "", request_id: str = ""
+    ) -> str:
+        with about("name"):
+            name = label(name)
+        return self._add(
+            name, request_id, lambda path: Campaign.new(path, rules, name=name, preset=preset, bands=bands)
+        )
+
+    def receive(self, file: File, request_id: str = "") -> str:
+        """Take in a campaign file or an export, if it is sound."""
+        return self._add(Path(file.name).stem, request_id, partial(Campaign.restore, file))

@@ -1,0 +1,61 @@
+"""What a reader made of some files."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from craftwright.campaign.adoption import Sheet
+from craftwright.core.errors import Ambiguous, listed, quoted
+from craftwright.core.names import key
+from craftwright.engine.pack import Article
+
+_MAX_LISTED = 20
+
+
+@dataclass
+class Findings:
+    """`problems` are places that could not be read for certain; `notes` say what was passed over, and why."""
+
+    articles: list[Article] = field(default_factory=list)
+    sheets: list[Sheet] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def add_articles(self, found: Iterable[tuple[str, Article]], plural: str = "") -> None:
+        """Keep each name once.
+
+        Places that give one name different figures are a problem, and none is kept.
+        """
+        by_name: dict[str, list[tuple[str, Article]]] = {}
+        for place, article in found:
+            by_name.setdefault(key(article.name), []).append((place, article))
+        repeats = []
+        for (_, first), *others in by_name.values():
+            if all(other.model_copy(update={"name": first.name}) == first for _, other in others):
+                self.articles.append(first)
+                repeats += [place for place, _ in others]
+            else:
+                places = listed(place for place, _ in by_name[key(first.name)][:_MAX_LISTED])
+                what = (
+                    "prices" if any(other.price != first.price for _, other in others) else "sets of figures"
+                )
+                self.problems.append(
+                    f"{plural}{places}: one name, {quoted(first.name)}, with different {what}. Keep one."
+                )
+        if repeats:
+            self.notes.append(
+                "Counted once, as exact repeats: "
+                f"{some([plural.replace('s ', ' ') + place for place in repeats])}."
+            )
+
+    def check_clear(self, origin: str, remedy: str) -> None:
+        if self.problems:
+            more = len(self.problems) - _MAX_LISTED
+            lines = self.problems[:_MAX_LISTED] + ([f"and {more:,} more."] if more > 0 else [])
+            raise Ambiguous(
+                "\n  ".join([f"Part of {origin} is unclear, so nothing was stored:", *lines]) + "\n", remedy
+            )
+
+
+def some(things: list[str]) -> str:
+    more = len(things) - _MAX_LISTED
+    return listed([*things[:_MAX_LISTED], f"{more:,} more"] if more > 0 else things)

@@ -1,1 +1,0 @@
-"""Exact odds and advice, built from the same steps as play."""

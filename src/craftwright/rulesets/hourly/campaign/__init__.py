@@ -1,0 +1,1 @@
+"""The hourly rules in a campaign."""

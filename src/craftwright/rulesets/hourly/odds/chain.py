@@ -1,0 +1,245 @@
+"""An hourly job as a Markov chain, found by asking the job itself what each answer does."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from math import gcd
+from typing import Any, Literal, NamedTuple
+
+from craftwright.core.dice import Pool, totals
+from craftwright.core.errors import TooLarge
+from craftwright.core.needs import Choice, Roll
+from craftwright.rulesets.hourly.rules.job import HourlyJob, Progress
+
+MAX_JOB_HOURS = 20_000_000
+Mark = Literal["hours", "cost", "work"]
+
+
+class Mode(NamedTuple):
+    """All of a job's progress that its future depends on, besides the work that remains."""
+
+    edge: int
+    excelled: bool
+    marred: bool
+    pending: Literal["bad-thing", "waste"] | None
+
+    @property
+    def mint(self) -> bool:
+        return self.excelled and not self.marred
+
+
+class Hour(NamedTuple):
+    """One outcome of an attempt. `distance` is how much nearer it brings the target."""
+
+    chance: Fraction
+    distance: int
+    work: int
+    to: Mode
+
+
+@dataclass(frozen=True)
+class Penalty:
+    """One Bad Thing: the mode that it leaves, and its cost, to which any dice add their total."""
+
+    to: Mode
+    cost: int = 0
+    dice: Pool | None = None
+
+    @cached_property
+    def costs(self) -> dict[int, float]:
+        """The chance of each cost."""
+        chances = totals(self.dice) if self.dice else {0: Fraction(1)}
+        return {self.cost + total: float(chance) for total, chance in chances.items()}
+
+    @property
+    def mean(self) -> float:
+        return self.cost + (self.dice.size * (self.dice.sides + 1) / 2 if self.dice else 0)
+
+
+class Chain:
+    """Every mode that a job can reach: `hours` has those that roll, and `penalties` those that choose.
+
+    `allowed` picks the options to explore from those open. Mint is followed only if it is `watched`.
+    """
+
+    def __init__(
+        self,
+        job: HourlyJob,
+        allowed: Callable[[Sequence[str]], Sequence[str]],
+        watched: bool,
+        noise_price: int = 0,
+    ) -> None:
+        self.job = job
+        self.watched = watched and job.plan.activity == "craft" and job.plan.take_mint
+        self.start = self.mode(job.progress)
+        self.hours: dict[Mode, list[Hour]] = {}
+        self.penalties: dict[Mode, dict[str, Penalty]] = {}
+        self.modes = [self.start]
+        endless = replace(job.plan, target=10**9)
+        for mode in self.modes:  # The list grows as modes are found.
+            probe = HourlyJob(
+                endless,
+                Progress(edge=mode.edge, excelled=mode.excelled, marred=mode.marred, pending=mode.pending),
+            )
+            need = probe.need
+            if isinstance(need, Choice):
+                prices = {"noise": noise_price}
+                self.penalties[mode] = {
+                    o: self._penalty(probe.advance(o), prices.get(o, 0)) for o in allowed(need.options)
+                }
+            elif mode.pending:
+                self.penalties[mode] = {"waste": self._penalty(probe, 0)}
+            else:
+                after = [
+                    (chance, probe.advance(outcome))
+                    for outcome, chance in job.plan.chances(mode.edge).items()
+                ]
+                self.hours[mode] = [
+                    Hour(p, probe.remaining - j.remaining, j.progress.work, self.mode(j.progress))
+                    for p, j in after
+                ]
+            onward = [step.to for step in self.hours.get(mode) or self.penalties[mode].values()]
+            self.modes += [to for to in dict.fromkeys(onward) if to not in self.modes]
+
+    @classmethod
+    def standing(
+        cls, job: HourlyJob, standing: Sequence[str], watched: bool, noise_price: int = 0
+    ) -> "Chain":
+        return cls(job, lambda options: [first_allowed(standing, options)], watched, noise_price)
+
+    def mode(self, state: Progress | Mode) -> Mode:
+        return Mode(
+            state.edge, self.watched and state.excelled and not state.marred, state.marred, state.pending
+        )
+
+    @cached_property
+    def reach(self) -> int:
+        """The furthest that one hour can go."""
+        return max(hour.distance for hours in self.hours.values() for hour in hours)
+
+    @cached_property
+    def dearest(self) -> int:
+        """The most that one Bad Thing can cost."""
+        return max((max(p.costs) for options in self.penalties.values() for p in options.values()), default=0)
+
+    @cached_property
+    def most_costs(self) -> int:
+        """The most different costs that one Bad Thing can have."""
+        return max((len(p.costs) for options in self.penalties.values() for p in options.values()), default=0)
+
+    @cached_property
+    def unit(self) -> int:
+        """Every hour's distance is a multiple of this."""
+        return gcd(*(hour.distance for hours in self.hours.values() for hour in hours))
+
+    def _penalty(self, job: HourlyJob, price: int) -> Penalty:
+        if job.progress.pending is None:
+            return Penalty(self.mode(job.progress), job.progress.cost + price)
+        roll = job.need
+        assert isinstance(roll, Roll)
+        least = job.advance((1,) * roll.count).progress
+        return Penalty(self.mode(least), least.cost - roll.count, Pool(roll.count, roll.sides))
+
+
+def first_allowed(standing: Sequence[str], options: Sequence[str]) -> str:
+    """The Bad Thing that a standing choice takes."""
+    return next((thing for thing in standing if thing in options or thing == "best"), "injury")
+
+
+Steps = dict[Mode, dict[tuple[int, Mode, tuple[int, ...], Pool | None], Fraction]]
+Weigh = Callable[[Fraction, tuple[int, ...], Pool | None], Any]
+
+
+@dataclass(frozen=True)
+class Walk:
+    """A chain under a standing choice: steps of (distance, next mode, marks, dice) to cover `length`.
+
+    Any dice add to the cost, which is the last mark. A `rough` walk is for a glance: it is solved
+    in ordinary floats, and refused unless that is instant.
+    """
+
+    steps: Steps
+    start: Mode
+    length: int
+    rough: bool = False
+
+    @classmethod
+    def of(
+        cls,
+        job: HourlyJob,
+        standing: Sequence[str],
+        marks: Sequence[Mark],
+        watched: bool = False,
+        noise_price: int = 0,
+    ) -> "Walk":
+        chain = Chain.standing(job, standing, watched, noise_price)
+        unit = chain.unit
+        steps: Steps = {}
+        for mode in [*([chain.start] if chain.start.pending else []), *chain.hours]:
+            row = steps[mode] = defaultdict(Fraction)
+            # A job that starts at a choice takes a first step of no time to get through it.
+            for hour in chain.hours.get(mode, [Hour(Fraction(1), 0, 0, mode)]):
+                worked = int(mode in chain.hours)
+                (penalty,) = chain.penalties.get(hour.to, {"": Penalty(hour.to)}).values()
+                cost = worked * job.plan.attempt_cost + penalty.cost
+                made = tuple({"hours": worked, "cost": cost, "work": hour.work}[mark] for mark in marks)
+                dice = penalty.dice if "cost" in marks else None
+                row[hour.distance // unit, penalty.to, made, dice] += hour.chance
+        return cls(steps, chain.start, max(0, -(-job.remaining // unit)))
+
+    @cached_property
+    def reach(self) -> int:
+        """The longest step."""
+        return max(distance for steps in self.steps.values() for distance, *_ in steps)
+
+    def rows(self, weigh: Weigh) -> dict[Mode, dict[tuple[int, Mode], Any]]:
+        """The summed weights of the steps from each mode, by distance and next mode."""
+        rows: dict[Mode, dict[tuple[int, Mode], Any]] = {mode: {} for mode in self.steps}
+        for mode, steps in self.steps.items():
+            for (distance, to, marks, dice), chance in steps.items():
+                rows[mode][distance, to] = rows[mode].get((distance, to), 0) + weigh(chance, marks, dice)
+        return rows
+
+    def leaps(self, weigh: Weigh) -> dict[Mode, dict[tuple[int, Mode], Any]]:
+        """Fold every run of steps that go nowhere into the step that ends it (Gauss-Jordan elimination)."""
+        rows = self.rows(weigh)
+        for mode, row in rows.items():
+            if (loop := row.pop((0, mode), None)) is not None:
+                repeats = 1 / (1 - loop)
+                row.update({way: weight * repeats for way, weight in row.items()})
+            for other in rows.values():
+                if (entry := other.pop((0, mode), None)) is not None:
+                    for way, weight in row.items():
+                        other[way] = other.get(way, 0) + entry * weight
+        return rows
+
+
+def rough_hours(job: HourlyJob, standing: Sequence[str]) -> float:
+    """About how long a job takes, from the pace that it settles to. Quick, and needs no NumPy."""
+    walk = Walk.of(job, [thing for thing in standing if thing not in ("mar", "best")], ["hours"])
+    # A tiny imaginary part carries the derivative, and so the mean time of a leap, without any subtraction.
+    leaps = walk.leaps(lambda chance, marks, _: float(chance) * complex(1, 1e-30 * marks[0]))
+    settled = leaps[next(iter(leaps[walk.start]))[1]]
+    time = sum(weight.imag for weight in settled.values()) * 1e30
+    return float(walk.length * time / sum(way[0] * weight.real for way, weight in settled.items()))
+
+
+def check_length(job: HourlyJob, standing: Sequence[str]) -> None:
+    """Refuse a job that would never end, or not in any campaign's lifetime."""
+    plan = job.plan
+    plan.check_can_progress()
+    # Most jobs are far inside the limit even if every hour is slighted and yields the least that it can.
+    slighted = plan.chances(-plan.rules.bad_things.injury_slight)
+    if job.remaining < MAX_JOB_HOURS * sum(float(p) for outcome, p in slighted.items() if plan.work[outcome]):
+        return
+    try:
+        hours = rough_hours(job, standing)
+    except ZeroDivisionError:  # The chance of progress is too small for a float.
+        hours = float("inf")
+    if not 0 <= hours <= MAX_JOB_HOURS:
+        raise TooLarge(
+            f"This job would take more than the limit of {MAX_JOB_HOURS:,} hours.",
+            "Choose something smaller, a better crafter, or downtime.",
+        )

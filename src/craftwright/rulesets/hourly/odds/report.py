@@ -1,0 +1,197 @@
+"""The odds of an hourly job, as a report."""
+
+from dataclasses import replace
+from math import ceil
+
+from pydantic import Field, InstanceOf
+
+from craftwright.core.card import Card, Figure, Table
+from craftwright.core.errors import TooLarge
+from craftwright.core.model import Report
+from craftwright.core.numbers import percent, show
+from craftwright.engine.charts import chart, percentile_table, percentiles, time_chart, usually
+from craftwright.engine.choices import Choices, Goal
+from craftwright.engine.distribution import Distribution
+from craftwright.rulesets.hourly.odds.advisor import obstacle
+from craftwright.rulesets.hourly.odds.followed import BestForecast
+from craftwright.rulesets.hourly.odds.forecast import Forecast
+from craftwright.rulesets.hourly.results import hourly_title, roll_working
+from craftwright.rulesets.hourly.rules.figures import OUTCOMES
+from craftwright.rulesets.hourly.rules.job import HourlyJob
+
+# Past this many hours, each lever's chance of the goal would take longer than the odds themselves.
+_LEVER_CHANCES_WITHIN = 150
+
+
+class HourlyOdds(Report):
+    """All figures are for what is still to come.
+
+    `p_within` is for the deadline and budget; `p_goal` adds Mint.
+    """
+
+    name: str
+    mean_hours: float
+    mean_cost_cp: float
+    mean_gained_cp: float | None
+    p_mint: float
+    p_within: float | None
+    p_goal: float | None
+    impossible: str | None
+    hours_percentiles: dict[int, float]
+    cost_percentiles: dict[int, float]
+    hours: InstanceOf[Distribution] = Field(exclude=True, repr=False)
+    cost: InstanceOf[Distribution] = Field(exclude=True, repr=False)
+    gained: InstanceOf[Distribution] | None = Field(exclude=True, repr=False)
+
+
+def plain_standing(choices: Choices) -> tuple[str, ...]:
+    """A standing choice for quick estimates: "best" is taken as the usual cheapest."""
+    usual = ("injury",) if choices.mint else ("mar", "injury")
+    return tuple(thing for named in choices.standing for thing in (usual if named == "best" else (named,)))
+
+
+def hourly_odds(job: HourlyJob, choices: Choices) -> HourlyOdds:
+    plan, goal, standing = job.plan, choices.goal(job), choices.standing
+    forecast = (BestForecast if "best" in standing else Forecast)(job, standing, goal)
+    hours, cost, gained = forecast.hours, forecast.cost, forecast.work if plan.activity == "gather" else None
+    impossible = obstacle(job, goal)
+    p_goal = 0.0 if impossible else forecast.p_goal
+    p_within = 0.0 if obstacle(job, replace(goal, mint=False)) else forecast.p_within
+    coins, calendar = plan.rules.coins, plan.rules.calendar
+    facts = [Figure("Mean time", calendar.roughly(hours.mean)), Figure("Mean cost", coins.show(cost.mean))]
+    if plan.activity == "craft":
+        facts.append(Figure("Chance of Mint", percent(forecast.p_mint), "a complete success, and no marring"))
+    lead = _lead(job, hours, cost, gained)
+    if p_goal is not None:
+        wanted = goal.text(plan.rules)
+        facts.append(Figure(wanted[:1].upper() + wanted[1:], percent(p_goal)))
+        lead += (
+            f" It cannot be finished {wanted}. {impossible}"
+            if impossible
+            else f" Chance to finish {wanted}: {percent(p_goal)}."
+        )
+    columns = {"Time": (hours, lambda h: calendar.show(int(h))), "Cost": (cost, lambda c: coins.show(int(c)))}
+    charts = [time_chart(hours, calendar)]
+    if gained:
+        columns["Yield"], charts = (gained, columns["Cost"][1]), [chart("Yield", coins.symbol, gained)]
+    if len(cost.values) > 1:
+        charts.append(chart("Cost", coins.symbol, cost))
+    taken = ", then ".join(standing) or "injury, as no standing choice was given"
+    card = Card(
+        f"Odds: {hourly_title(plan)}",
+        lead,
+        tuple(facts),
+        (*roll_working(plan), _hour_working(job), *_mean_working(job, hours.mean, cost.mean)),
+        tuple(charts),
+        (
+            percentile_table(columns),
+            *filter(None, [_levers(job, choices, goal)]),
+        ),
+        (f"Bad Things: {taken}.",),
+    )
+    return HourlyOdds(
+        card=card,
+        name=plan.name,
+        mean_hours=hours.mean,
+        mean_cost_cp=cost.mean,
+        mean_gained_cp=gained.mean
+        if gained
+        else float(job.remaining)
+        if plan.activity == "salvage"
+        else None,
+        p_mint=forecast.p_mint,
+        p_within=p_within,
+        p_goal=p_goal,
+        impossible=impossible,
+        hours_percentiles=percentiles(hours),
+        cost_percentiles=percentiles(cost),
+        hours=hours,
+        cost=cost,
+        gained=gained,
+    )
+
+
+def _lead(job: HourlyJob, hours: Distribution, cost: Distribution, gained: Distribution | None) -> str:
+    plan, coins = job.plan, job.plan.rules.coins
+    mishaps = f"; Bad Things cost about {coins.show(cost.mean)}" if cost.mean > 0.005 else ""
+    if gained:
+        usual, least = (coins.show(ceil(gained.percentile(p))) for p in (50, 10))
+        return f"Usually {usual} of materials, 9 times in 10 at least {least}{mishaps}."
+    time = usually(hours, plan.rules.calendar)
+    if plan.activity == "salvage":
+        return f"{time}, for {coins.show(job.remaining)} of materials{mishaps}."
+    more = " more" if job.progress.work or job.progress.hours else ""
+    verdict = ", so buying is cheaper" if cost.mean > plan.target + 0.5 else ""
+    return f"{time}; about {coins.show(cost.mean)}{more} against {coins.show(plan.target)} to buy{verdict}."
+
+
+def _hour_working(job: HourlyJob) -> Figure:
+    plan, chances = job.plan, job.plan.chances()
+    mean = float(sum(chance * plan.work[outcome] for outcome, chance in chances.items()))
+    terms = [
+        f"{percent(float(chances[o]))} × {plan.work[o]}"
+        for o in reversed(OUTCOMES)
+        if o in chances and plan.work[o]
+    ]
+    return Figure("Work an hour", f"{mean:.2f}", " + ".join(terms) + " without slight")
+
+
+def _mean_working(job: HourlyJob, hours: float, cost: float) -> list[Figure]:
+    plan, coins = job.plan, job.plan.rules.coins
+    if plan.activity == "gather" or not hours:
+        return []
+    pace = f"{coins.show(job.remaining)} at {job.remaining / hours:.2f} an hour, after slights and excess"
+    parts = [f"{show(hours)} h × {coins.plain(plan.attempt_cost)}"] if plan.attempt_cost else []
+    parts.append(f"{coins.show(max(cost - hours * plan.attempt_cost, 0.0))} for Bad Things")
+    return [
+        Figure("Mean time", f"{show(hours)} h", pace),
+        Figure("Mean cost", coins.show(cost), " + ".join(parts)),
+    ]
+
+
+def _levers(job: HourlyJob, choices: Choices, goal: Goal) -> Table | None:
+    standing, followed = plain_standing(choices), "best" in choices.standing
+    base = f"With {','.join(standing)} for best" if followed else "As it stands"
+    plan, bonus = job.plan, job.plan.bonus + 1
+    stats = "EDU and DEX" if plan.edu == plan.dex else "EDU" if plan.edu < plan.dex else "DEX"
+    changes = {
+        base: (plan, standing),
+        f"+1 {stats}": (replace(plan, edu=bonus, dex=bonus), standing),
+    }
+    if not plan.doubled:
+        changes["Waiting for downtime"] = replace(plan, doubled=True), standing
+    if standing[:1] not in ((), ("injury",)) and standing[:2] != ("mar", "injury"):
+        changes["Taking injuries instead"] = plan, ("injury",)
+    rows, gathering = [], plan.activity == "gather"
+    try:
+        forecasts = {
+            name: Forecast(HourlyJob(changed, job.progress), things, goal)
+            for name, (changed, things) in changes.items()
+        }
+        means = {
+            name: (f.mean("work" if gathering else "hours"), f.mean("cost")) for name, f in forecasts.items()
+        }
+        with_chance = goal.is_set and means[base][0] <= _LEVER_CHANCES_WITHIN
+        for name in sorted(
+            means,
+            key=lambda n: (n != base, means[n][1] - means[n][0] if gathering else sum(means[n])),
+        ):
+            first, cost = means[name]
+            chance = [percent(forecasts[name].p_goal or 0)] if with_chance else []
+            rows.append(
+                (
+                    name,
+                    plan.rules.coins.show(first) if gathering else f"{show(first)} h",
+                    plan.rules.coins.show(cost),
+                    *chance,
+                )
+            )
+    except TooLarge:
+        return None
+    head = (
+        "Change",
+        "Mean yield" if gathering else "Mean time",
+        "Mean cost",
+        *(["Goal"] if with_chance else []),
+    )
+    return Table("What would help most", head, tuple(rows))

@@ -1,0 +1,110 @@
+"""The best Bad Things when there is no deadline or budget: for the least cost, or the best chance of Mint."""
+
+from collections import defaultdict
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from craftwright.core.errors import TooLarge
+from craftwright.rulesets.hourly.odds.chain import Chain, Mode
+
+Array = NDArray[Any]
+
+MAX_DISTANCES = 20_000
+
+
+class Unlimited:
+    """The least expected loss from each mode, for each distance left.
+
+    Loss is cost (less the yield, when gathering), or for Mint the chance of missing it. An hour
+    with no progress leaves the distance the same, so each distance is a small decision problem of
+    its own, solved by policy iteration. Far from the end, each further unit adds the same loss to
+    every mode; the table stops there and continues as a straight line.
+    """
+
+    def __init__(self, chain: Chain, mint: bool = False) -> None:
+        self._chain, self._mint = chain, mint
+        self._at = at = {mode: i for i, mode in enumerate(chain.modes)}
+        self._costs = {
+            mode: {name: 0.0 if mint else penalty.mean for name, penalty in options.items()}
+            for mode, options in chain.penalties.items()
+        }
+        plan, size = chain.job.plan, len(at)
+        moves: dict[int, Array] = defaultdict(lambda: np.zeros((size, size)))
+        losses = np.zeros(size)
+        for mode, hours in chain.hours.items():
+            for hour in hours:
+                moves[hour.distance // chain.unit][at[mode], at[hour.to]] += float(hour.chance)
+                loss = -hour.work if plan.activity == "gather" else plan.attempt_cost
+                losses[at[mode]] += 0 if mint else float(hour.chance) * loss
+
+        @cache
+        def inverse(policy: tuple[str, ...], finished: bool) -> Array:
+            matrix = np.eye(size) - (0 if finished else moves[0])
+            for (mode, options), name in zip(chain.penalties.items(), policy, strict=True):
+                matrix[at[mode], at[options[name].to]] -= 1
+            return np.linalg.inv(matrix)
+
+        policy = tuple(next(iter(options)) for options in chain.penalties.values())
+        choosing = [at[mode] for mode in chain.penalties]
+        table: list[Array] = []
+        self._slope, steady = 0.0, 0
+        for distance in range(-(-max(chain.job.remaining, 0) // chain.unit) + 1):
+            if distance > MAX_DISTANCES:
+                raise TooLarge(
+                    "Under these rules, the best choices for so long a job cannot be worked out exactly.",
+                    "Give a standing choice such as mar,injury instead, or ask again nearer the end.",
+                    "bad_thing",
+                )
+            if distance:
+                known = losses + sum(move @ table[max(0, distance - d)] for d, move in moves.items() if d)
+            else:
+                known = np.array([float(mint and not mode.mint) for mode in at])
+            while True:
+                known[choosing] = [
+                    self._costs[mode][name] for mode, name in zip(chain.penalties, policy, strict=True)
+                ]
+                values = inverse(policy, not distance) @ known
+                better = tuple(
+                    self._improved(values, mode, name)
+                    for mode, name in zip(chain.penalties, policy, strict=True)
+                )
+                if better == policy:
+                    break
+                policy = better
+            table.append(values)
+            if distance:
+                rise = values - table[-2]
+                slope = 0.0 if mint else float(rise[0])
+                drift = max(np.abs(rise - slope).max(), abs(slope - self._slope))
+                steady = steady + 1 if drift <= 1e-14 * (1 + np.abs(values).max()) else 0
+                self._slope = slope
+                if steady > 2 * max(moves):
+                    break
+        self._table = np.array(table)
+
+    def _improved(self, values: Array, mode: Mode, current: str) -> str:
+        losses = self._losses(values, mode)
+        best = min(losses, key=losses.__getitem__)
+        return best if losses[best] < losses[current] - 1e-13 * (1 + abs(losses[current])) else current
+
+    def _losses(self, values: Array, mode: Mode) -> dict[str, Any]:
+        options = self._chain.penalties[mode]
+        return {name: self._costs[mode][name] + values[..., self._at[options[name].to]] for name in options}
+
+    def _values(self, remaining: Array) -> Array:
+        distance = -(-np.maximum(remaining, 0) // self._chain.unit)
+        beyond = np.maximum(distance - (len(self._table) - 1), 0)
+        return np.asarray(self._table[distance - beyond] + (beyond * self._slope)[..., None])
+
+    def loss(self, mode: Mode, remaining: int) -> float:
+        """The expected loss from here, under the best choices."""
+        return float(self._values(np.array(remaining))[self._at[self._chain.mode(mode)]])
+
+    def losses(self, mode: Mode, remaining: Array) -> Array:
+        """The expected loss of each option (first axis) at each distance, with the best
+        choices afterwards.
+        """
+        return np.array(list(self._losses(self._values(remaining), self._chain.mode(mode)).values()))

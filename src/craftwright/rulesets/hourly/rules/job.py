@@ -1,0 +1,223 @@
+"""An hourly job: plain data that says what it needs next, and takes one answer at a time."""
+
+from bisect import bisect_right
+from collections import Counter
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from typing import Literal, NamedTuple, cast
+
+from craftwright.core.dice import Pool, ways
+from craftwright.core.errors import Illegal, about
+from craftwright.core.names import find, key
+from craftwright.core.needs import Answer, Choice, Need, Roll
+from craftwright.core.numbers import counted, signed
+from craftwright.rulesets.hourly.rules.figures import BAD_THINGS, OUTCOMES, BadThing, HourlyRules, Outcome
+
+Activity = Literal["craft", "gather", "salvage"]
+
+_ANY_BAD_THING = Choice("bad-thing", BAD_THINGS, "A complete failure. Which Bad Thing do you take?")
+_NO_MAR = replace(_ANY_BAD_THING, options=tuple(thing for thing in BAD_THINGS if thing != "mar"))
+
+
+@dataclass(frozen=True)
+class HourlyPlan:
+    """What is to be done, by whom and under which rules.
+
+    `target` is the price of a craft, the pool of a salvage, or the hours of a gathering.
+    """
+
+    rules: HourlyRules
+    activity: Activity
+    name: str
+    target: int
+    edu: int
+    dex: int
+    doubled: bool = False
+    take_mint: bool = True
+
+    @cached_property
+    def bonus(self) -> int:
+        return min(self.edu, self.dex)
+
+    @cached_property
+    def dice(self) -> Pool:
+        return self.rules.presets[self.rules.preset].dice
+
+    @cached_property
+    def bands(self) -> tuple[int, ...]:
+        return self.rules.presets[self.rules.preset].bands
+
+    @cached_property
+    def attempt_cost(self) -> int:
+        return self.rules.attempt_cost if self.activity == "craft" else 0
+
+    @cached_property
+    def work(self) -> dict[Outcome, int]:
+        """The work product of each outcome."""
+        factor = self.rules.downtime_factor if self.doubled else 1
+        return {outcome: getattr(self.rules.work, outcome.replace("-", "_")) * factor for outcome in OUTCOMES}
+
+    def outcome(self, total: int) -> Outcome:
+        return OUTCOMES[bisect_right(self.bands, total)]
+
+    def chances(self, edge: int = 0) -> dict[Outcome, Fraction]:
+        """The exact chance of each outcome that can come up."""
+        throws: Counter[Outcome] = Counter()
+        for total, count in ways(self.dice, edge).items():
+            throws[self.outcome(total + self.bonus)] += count
+        every = throws.total()
+        return {outcome: Fraction(count, every) for outcome, count in throws.items()}
+
+    @property
+    def can_progress(self) -> bool:
+        return any(self.work[outcome] for outcome in self.chances())
+
+    def check_can_progress(self) -> None:
+        if not self.can_progress:
+            best = self.dice.size * self.dice.sides + self.bonus
+            raise Illegal(
+                f"This crafter can never make progress: the best roll of {self.dice}{signed(self.bonus)} "
+                f"is {best}, a {self.outcome(best).replace('-', ' ')}, which yields no work.",
+                "Raise the worse of EDU and DEX, or check the dice and bands.",
+                "edu" if self.edu <= self.dex else "dex",
+            )
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    """How far a job has come. `edge` is favour less slight, for the next roll only."""
+
+    hours: int = 0
+    work: int = 0
+    materials: int = 0
+    coin: int = 0
+    edge: int = 0
+    excelled: bool = False
+    marred: bool = False
+    pending: Literal["bad-thing", "waste"] | None = None
+
+    @property
+    def cost(self) -> int:
+        return self.materials + self.coin
+
+
+class Attempt(NamedTuple):
+    """One hour's roll. There are no faces if the player named the outcome."""
+
+    faces: tuple[int, ...]
+    edge: int
+    total: int | None
+    outcome: Outcome
+    work: int
+
+    @property
+    def dropped(self) -> tuple[int, ...]:
+        return tuple(sorted(self.faces, reverse=self.edge < 0)[: abs(self.edge)])
+
+
+class Mishap(NamedTuple):
+    """A Bad Thing taken. For waste, the faces follow in a second record."""
+
+    thing: BadThing
+    faces: tuple[int, ...] = ()
+
+
+Step = Attempt | Mishap
+
+
+@dataclass(frozen=True, slots=True)
+class HourlyJob:
+    plan: HourlyPlan
+    progress: Progress = Progress()
+
+    @property
+    def remaining(self) -> int:
+        """What still stands between the job and its target."""
+        plan, progress = self.plan, self.progress
+        return plan.target - (progress.hours if plan.activity == "gather" else progress.work)
+
+    @property
+    def need(self) -> Need | None:
+        """The roll or choice that the job waits for, or None when it is done."""
+        plan, progress = self.plan, self.progress
+        if progress.pending is None:
+            return _attempt_roll(plan.dice, progress.edge) if self.remaining > 0 else None
+        if progress.pending == "waste":
+            return plan.rules.bad_things.waste_dice.roll("waste", "for the materials wasted")
+        return _ANY_BAD_THING if plan.activity == "craft" and not progress.marred else _NO_MAR
+
+    @property
+    def mint(self) -> bool:
+        """Whether the item would be Mint if it were finished now."""
+        plan, progress = self.plan, self.progress
+        return plan.activity == "craft" and plan.take_mint and progress.excelled and not progress.marred
+
+    def advance(self, answer: Answer) -> "HourlyJob":
+        """The job after this answer to its need."""
+        return self.step(answer)[0]
+
+    def step(self, answer: Answer) -> tuple["HourlyJob", Step]:
+        """The job after this answer to its need, and a record of what happened."""
+        need = self.need
+        if need is None:
+            raise Illegal("This job is finished.", "Start another.")
+        if isinstance(need, Choice):
+            return self._suffer(cast(BadThing, need.check(answer)))
+        if need.purpose == "waste":
+            faces = need.check(answer)
+            progress = replace(self.progress, materials=self.progress.materials + sum(faces), pending=None)
+            return HourlyJob(self.plan, progress), Mishap("waste", faces)
+        return self._attempt(need, answer)
+
+    def _attempt(self, roll: Roll, answer: Answer) -> tuple["HourlyJob", Step]:
+        plan, was = self.plan, self.progress
+        faces: tuple[int, ...]
+        if isinstance(answer, str):
+            faces, total, outcome = (), None, read_outcome(answer)
+        else:
+            faces = roll.check(answer)
+            kept = sorted(faces, reverse=was.edge > 0)[: plan.dice.size] if was.edge else faces
+            total = sum(kept) + plan.bonus
+            outcome = plan.outcome(total)
+        work = plan.work[outcome]
+        if plan.activity == "salvage":
+            work = min(work, self.remaining)
+        progress = Progress(
+            was.hours + 1,
+            was.work + work,
+            was.materials + plan.attempt_cost,
+            was.coin,
+            0,
+            was.excelled or outcome == "complete-success",
+            was.marred,
+            "bad-thing" if outcome == "complete-failure" else None,
+        )
+        return HourlyJob(plan, progress), Attempt(faces, was.edge, total, outcome, work)
+
+    def _suffer(self, thing: BadThing) -> tuple["HourlyJob", Step]:
+        was, costs = self.progress, self.plan.rules.bad_things
+        progress = replace(
+            was,
+            edge=was.edge - costs.injury_slight if thing == "injury" else was.edge,
+            coin=was.coin + costs.tools_cost if thing == "tools" else was.coin,
+            marred=was.marred or thing == "mar",
+            pending="waste" if thing == "waste" else None,
+        )
+        return HourlyJob(self.plan, progress), Mishap(thing)
+
+
+def read_outcome(name: str) -> Outcome:
+    with about("outcomes"):
+        return cast(Outcome, find("partial" if key(name) == "partial success" else name, OUTCOMES, "outcome"))
+
+
+@lru_cache(maxsize=256)
+def _attempt_roll(dice: Pool, edge: int) -> Roll:
+    reason = "for the hour"
+    if edge:
+        dropped = "lowest" if edge > 0 else "highest"
+        reason += (
+            f" ({counted(abs(edge), 'favour' if edge > 0 else 'slight')}: the {dropped} will be dropped)"
+        )
+    return Roll("attempt", dice.size + abs(edge), dice.sides, reason, OUTCOMES)

@@ -1,0 +1,1 @@
+"""The workshop rules in a campaign."""

@@ -1,0 +1,265 @@
+"""Actors and items of the Foundry VTT system `sohl`."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from itertools import islice
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic.alias_generators import to_camel
+
+from craftwright.campaign.adoption import Gear, Sheet
+from craftwright.core.errors import Malformed, Refusal, TooLarge, quoted
+from craftwright.core.files import MEGABYTE, File, PathLike, nests_deeper
+from craftwright.core.model import Exact, NewName, advice
+from craftwright.core.names import key, printable
+from craftwright.engine.findings import Findings, some
+from craftwright.engine.pack import Pack
+from craftwright.rulesets.workshop.rules.article import MAX_QUALITY, WorkshopArticle
+from craftwright.rulesets.workshop.rules.expense import ByCoverage
+from craftwright.rulesets.workshop.rules.figures import WorkshopRules
+from craftwright.rulesets.workshop.rules.skill_test import MAX_ML, ML
+
+SYSTEM = "sohl"
+MAX_BYTES = 10 * MEGABYTE
+MAX_FILES = 5_000
+MAX_DEPTH = 40
+
+_COINS = ("pence", "gold crown")
+_UNPAIRED = {
+    "skull": "skull",
+    "jaw": "jaw",
+    "mouth": "mouth",
+    "nose": "nose",
+    "neck": "neck",
+    "thrx": "thorax",
+    "abdmn": "abdomen",
+    "plvis": "pelvis",
+}
+_PAIRED = {
+    "cheek": "cheek",
+    "ear": "ear",
+    "shld": "shoulder",
+    "upa": "upper arm",
+    "elb": "elbow",
+    "fra": "forearm",
+    "hand": "hand",
+    "thgh": "thigh",
+    "knee": "knee",
+    "calf": "calf",
+    "foot": "foot",
+}
+_LOCATIONS = {f"{code}loc": place for code, place in _UNPAIRED.items()} | {
+    f"{side}{code}loc": place for code, place in _PAIRED.items() for side in "lr"
+}
+Rating = Annotated[int, Field(ge=0, le=MAX_QUALITY)]
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(alias_generator=to_camel, defer_build=True)
+
+
+class _Facing(_Part):
+    location: str
+
+
+class _Locations(_Part):
+    flexible: list[str] = []
+    rigid: list[str] = []
+    facing: list[_Facing] = []
+
+
+class _System(_Part):
+    shortcode: str | None = None
+    quantity: int = Field(default=1, ge=0, le=10**9)
+    value_base: Exact | None = None
+    weight_base: Exact | None = None
+    durability_base: Rating | None = None
+    quality_base: Rating | None = None
+    material: str | None = None
+    locations: _Locations | None = None
+    score_base: int | None = None
+    mastery_level_base: ML | None = None
+    init_skill_mult: Exact | None = None
+    skill_base_formula: str | None = None
+    parent_skill_code: str | None = None
+    adopt_parent_mastery_level: bool | None = None
+
+
+class _Item(_Part):
+    id: str | None = Field(default=None, alias="_id")
+    name: NewName
+    type: str
+    system: _System
+
+
+def read_documents(sources: Iterable[File | PathLike], pack: Pack) -> Findings:
+    reading, found, passed = Findings(), [], Counter[str]()
+    for source in _files(sources):
+        file = File.read(source, MAX_BYTES)
+        document = _parse(file)
+        kind = "folder" if "system" not in document else str(document["type"])
+        try:
+            if kind == "being":
+                reading.sheets.append(_sheet(document, pack))
+            elif kind.endswith("gear"):
+                found.append((Path(file.name).name, _article(_Item.model_validate(document), pack)))
+            else:
+                passed[printable(kind[:30])] += 1
+        except ValidationError as error:
+            fault = error.errors()[0]
+            where = ".".join(map(str, fault["loc"]))
+            raise Malformed(
+                f"{file.name}: {where} cannot be read. {advice(fault['msg'])}", "Export it again."
+            ) from None
+        except Refusal as refusal:
+            reading.problems.append(f"{Path(file.name).name}: {refusal}")
+    reading.add_articles(found)
+    reading.sheets = list({(sheet.id, key(sheet.name)): sheet for sheet in reading.sheets}.values())
+    if twins := [name for name, n in Counter(key(sheet.name) for sheet in reading.sheets).items() if n > 1]:
+        reading.problems.append(f"Two actors are called {quoted(twins[0])}. Rename one in Foundry.")
+        reading.sheets = [sheet for sheet in reading.sheets if key(sheet.name) not in twins]
+    if passed:
+        reading.notes.append(f"Passed over: {some([f'{n} {kind}' for kind, n in passed.items()])} documents.")
+    return reading
+
+
+def _files(sources: Iterable[File | PathLike]) -> Iterator[File | PathLike]:
+    files: list[File | PathLike] = []
+    for source in sources:
+        if isinstance(source, File) or not Path(source).is_dir():
+            files.append(source)
+        elif inside := sorted(
+            islice((p for p in Path(source).rglob("*.json") if not p.name.startswith(".")), MAX_FILES + 1)
+        ):
+            files += inside
+        else:
+            raise Malformed(
+                f"The folder {source} holds no JSON files.", "Use Export Data in Foundry to write them."
+            )
+    if len(files) > MAX_FILES:
+        raise TooLarge(f"That is more than {MAX_FILES:,} files.", "Read them in parts.")
+    return iter(files)
+
+
+def _parse(file: File) -> dict[str, Any]:
+    remedy = f"Use Export Data on an actor or item of the {SYSTEM} system."
+    too_deep = TooLarge(f"{file.name} nests more than {MAX_DEPTH} deep.", remedy)
+    try:
+        document = json.loads(file.text())
+    except ValueError as error:
+        raise Malformed(f"{file.name} is not JSON, or is cut short: {error}.", remedy) from None
+    except RecursionError:
+        raise too_deep from None
+    if nests_deeper(document, MAX_DEPTH):
+        raise too_deep
+    if not (isinstance(document, dict) and {"name", "type"} <= document.keys()):
+        raise Malformed(f"{file.name} is not a Foundry actor or item.", remedy)
+    marks = (
+        ("_stats", "systemId"),
+        ("_stats", "exportSource", "systemId"),
+        ("flags", "exportSource", "system"),
+    )
+    system = next(filter(None, (_dig(document, path) for path in marks)), None)
+    if system is None and not (
+        document["type"] == "being" or _dig(document, ("system", "shortcode")) or "sorting" in document
+    ):
+        raise Malformed(f"{file.name} does not come from the {SYSTEM} system.", remedy)
+    if system not in (None, SYSTEM):
+        raise Malformed(
+            f"{file.name} comes from the Foundry system {quoted(system)}, and only {SYSTEM} is read.", remedy
+        )
+    if "system" not in document and (document["type"] == "being" or str(document["type"]).endswith("gear")):
+        raise Malformed(f"{file.name} has none of its figures.", remedy)
+    return document
+
+
+def _dig(document: Any, path: tuple[str, ...]) -> Any:
+    for step in path:
+        document = document.get(step) if isinstance(document, dict) else None
+    return document
+
+
+def _article(item: _Item, pack: Pack) -> WorkshopArticle:
+    rules, system, known = pack.rules_for(WorkshopRules), item.system, pack.listed(item.name)
+    stated = {"price": system.value_base, "quality": system.durability_base, "weight": system.weight_base}
+    figures = {name: value for name, value in stated.items() if value is not None}
+    trades = [name for name, trade in rules.trades.items() if isinstance(trade.expense, ByCoverage)]
+    if item.type == "armorgear" and system.locations and trades:
+        worn = {"trade": trades[0], "material": system.material or None, "covers": _covers(system.locations)}
+        return WorkshopArticle.model_validate({"name": item.name} | figures | worn)
+    if isinstance(known, WorkshopArticle) and known.trade:
+        # Foundry prices and weighs one arrow, and the catalogue a dozen.
+        batch = {name: figures[name] * known.batch for name in figures.keys() & {"price", "weight"}}
+        return WorkshopArticle.model_validate(dict(known) | figures | batch)
+    return WorkshopArticle.model_validate({"name": item.name} | figures)
+
+
+def _covers(locations: _Locations) -> dict[str, Fraction]:
+    one_sided = {facing.location for facing in locations.facing}
+    covers: dict[str, Fraction] = {}
+    for code in dict.fromkeys(locations.flexible + locations.rigid):
+        if code not in _LOCATIONS:
+            raise Malformed(
+                f"It covers {quoted(code)}, which is no human body location.",
+                "Add it to the catalogue by hand.",
+            )
+        covers[_LOCATIONS[code]] = covers.get(_LOCATIONS[code], 0) + (
+            Fraction(1, 2) if code in one_sided else Fraction(1)
+        )
+    return covers
+
+
+class _Actor(_Part):
+    id: str | None = Field(default=None, alias="_id")
+    name: NewName
+    items: list[_Item] = Field(max_length=5_000)
+
+
+def _sheet(document: dict[str, Any], pack: Pack) -> Sheet:
+    items = document.get("items")
+    if isinstance(items, list):  # Only what is read need be well formed.
+        items = [i for i in items if re.search("^(skill|attribute)$|gear$", str(_dig(i, ("type",))))]
+    actor, coin, gear = _Actor.model_validate(document | {"items": items}), Fraction(0), []
+    for n, item in enumerate(actor.items):
+        system = item.system
+        if not item.type.endswith("gear") or not system.quantity:
+            continue
+        if item.type == "miscgear" and (
+            item.name.casefold() in (*_COINS, *pack.rules.coins.units) or system.shortcode in _COINS
+        ):
+            coin += system.quantity * (system.value_base or 0)
+        else:
+            quality = system.durability_base and system.durability_base + (system.quality_base or 0)
+            twins = sum(other.name == item.name for other in actor.items[:n]) if not item.id else 0
+            gear.append(
+                Gear(
+                    item.id or f"{item.name}/{twins}", item.name, system.quantity, system.value_base, quality
+                )
+            )
+    scores = {
+        item.system.shortcode: item.system.score_base or 0 for item in actor.items if item.type == "attribute"
+    }
+    skills = [item for item in actor.items if item.type == "skill"]
+    stored = {skill.system.shortcode: skill.system.mastery_level_base for skill in skills}
+    levels = {skill.name: _mastery(skill.system, scores, stored) for skill in skills}
+    return Sheet(actor.id or key(actor.name), actor.name, coin, levels, tuple(gear))
+
+
+def _mastery(skill: _System, scores: dict[str | None, int], stored: dict[str | None, int | None]) -> int:
+    if skill.adopt_parent_mastery_level and (parent := stored.get(skill.parent_skill_code or "")) is not None:
+        return parent
+    if skill.mastery_level_base is not None:
+        return skill.mastery_level_base
+    values = [scores.get(code, 0) for code in re.findall(r"attr\.(\w+)", skill.skill_base_formula or "")] or [
+        0
+    ]
+    if len(values) == 2:
+        base = (sum(values) + (values[0] > values[1])) // 2
+    else:
+        base = (2 * sum(values) + len(values)) // (2 * len(values))
+    return max(0, min(int(base * (skill.init_skill_mult or 0)), MAX_ML))

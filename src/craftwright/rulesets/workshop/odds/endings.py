@@ -1,0 +1,309 @@
+"""The odds of a workshop job, and the best split of its diamonds, by playing out every way it can go.
+
+A roll that is only an amount, such as a jewel's weight, is not played out total by total. It is
+answered with its least total, and the rest follow from what one more would add.
+"""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cache, cached_property, partial
+from itertools import product
+from math import fsum, lcm, prod
+from typing import Any, Literal, NamedTuple, get_args
+
+from craftwright.core.dice import Pool, totals
+from craftwright.core.errors import TooLarge
+from craftwright.core.needs import Choice, Roll
+from craftwright.engine.choices import Goal, plain_complexity
+from craftwright.engine.distribution import Distribution
+from craftwright.rulesets.workshop.rules.job import Amount, Result, WorkshopJob
+
+MAX_ENDINGS = 40_000
+
+Fast = int | Literal["best"] | None
+Extras = tuple[tuple[int, float], ...]
+"""The chance of each amount by which a total may pass its least."""
+HoursLine = tuple[Fraction, tuple[tuple[Fraction, Extras], ...]]
+"""The least hours, and for each roll that adds to them, the hours for each point and its extras."""
+
+_NO_EXTRA: Extras = ((0, 1.0),)
+
+
+@dataclass(frozen=True)
+class Endings:
+    """Every result that a job can have, with its chance. `wage` is what hired help costs an hour."""
+
+    job: WorkshopJob
+    results: tuple[tuple[Result, float], ...]
+    wage: Fraction = Fraction(0)
+
+    def chance(self, happens: Callable[[Result], object]) -> float:
+        return min(fsum(chance for result, chance in self.results if happens(result)), 1.0)
+
+    def of(self, figure: Callable[[Result], Fraction | int | None]) -> Distribution | None:
+        """The distribution of a figure, or None if the figure is unknown."""
+        pairs = [(value, chance) for result, chance in self.results if (value := figure(result)) is not None]
+        return Distribution.of(pairs) if len(pairs) == len(self.results) else None
+
+    @cached_property
+    def hours(self) -> Distribution:
+        return Distribution.of((result.hours, chance) for result, chance in self.results)
+
+    @cached_property
+    def materials(self) -> Distribution | None:
+        return self.of(lambda result: result.materials)
+
+    @cached_property
+    def value(self) -> Distribution | None:
+        return self.of(lambda result: result.value)
+
+    @cached_property
+    def wages(self) -> Distribution | None:
+        return self.of(self._wages)
+
+    @cached_property
+    def profit(self) -> Distribution | None:
+        return self.of(
+            lambda r: (
+                None if r.value is None or r.materials is None else r.value - r.materials - self._wages(r)
+            )
+        )
+
+    def _wages(self, result: Result) -> Fraction:
+        return self.wage and self.wage * (result.hours - (result.design_hours or 0))
+
+    def gain(self, result: Result) -> int:
+        """What a result adds to the plain article, in the measure that its maker cares about."""
+        if result.restored is not None:
+            return result.restored
+        return (
+            result.quality_change
+            if result.complexity is None
+            else result.complexity - plain_complexity(self.job)
+        )
+
+    @property
+    def mean_gain(self) -> float:
+        return fsum(self.gain(result) * chance for result, chance in self.results)
+
+    def chance_of(self, goal: Goal) -> float | None:
+        if not goal.is_set:
+            return None
+        return self.chance(
+            lambda result: (
+                (goal.hours is None or result.hours <= goal.hours)
+                and (
+                    goal.quality_change is None
+                    or (not result.junk and self.gain(result) >= goal.quality_change)
+                )
+            )
+        )
+
+
+@dataclass(frozen=True)
+class Split:
+    """What comes of spending so many diamonds on speed."""
+
+    fast: int
+    hours: float
+    value: float | None
+    gain: float
+    chance: float | None
+
+    def score(self, goal: Goal) -> tuple[float, ...]:
+        worth = self.gain if self.value is None else self.value
+        if goal.per_day:
+            worth /= self.hours
+        # Significant figures, so that rounding error breaks no tie however dear the article is.
+        return round(self.chance or 0, 12), float(f"{worth:.12g}"), self.fast
+
+
+class Course(NamedTuple):
+    """One way through a job's tests and choices. `job` is settled, with each amount at its least.
+
+    `rolls` has the purpose of each amount's roll, and `extras` what it may add. They are independent.
+    """
+
+    job: WorkshopJob
+    chance: float
+    rolls: dict[Amount, str]
+    extras: dict[Amount, Extras]
+
+    def result(self, amount: Amount, extra: int) -> Result:
+        """The result with one amount raised."""
+        if not extra or amount not in self.rolls:
+            return self.job.result
+        job, purpose = self.job, self.rolls[amount]
+        return type(job)(job.plan, job.answers | {purpose: (*job.answers[purpose], extra)}).result
+
+    def rise(self, amount: Amount, figure: str) -> Fraction:
+        """What each point of an amount adds to a figure of the result."""
+        least = getattr(self.job.result, figure)
+        return Fraction(0) if least is None else getattr(self.result(amount, 1), figure) - least
+
+    def hours_line(self) -> HoursLine:
+        timed = [amount for amount in self.extras if amount in ("hours", "delay")]
+        return self.job.result.hours, tuple((self.rise(a, "hours"), self.extras[a]) for a in timed)
+
+    def results(self, apart: Collection[Amount]) -> Iterator[tuple[Result, float]]:
+        def extras(amount: Amount) -> Collection[tuple[Fraction | int, float]]:
+            every = self.extras.get(amount, _NO_EXTRA)
+            if amount in apart or len(every) == 1:
+                return every
+            return [(Fraction(fsum(extra * chance for extra, chance in every)), 1.0)]
+
+        if not self.rolls:
+            yield self.job.result, self.chance
+            return
+        least = self.job.result
+        day, delay = self.rise("hours", "hours"), self.rise("delay", "hours")
+        cost, worth = self.rise("money", "materials"), self.rise("money", "value")
+        hours = [
+            (least.hours + day * m + delay * n, p * q)
+            for (m, p), (n, q) in product(extras("hours"), extras("delay"))
+        ]
+        money = [
+            (_plus(least.materials, cost * n), _plus(least.value, worth * n), p) for n, p in extras("money")
+        ]
+        flaws = [(self.result("quality", int(n)), p) for n, p in extras("quality")]
+        for (result, p), (time, q), (materials, value, r) in product(flaws, hours, money):
+            yield replace(result, hours=time, materials=materials, value=value), self.chance * p * q * r
+
+
+def _plus(figure: Fraction | None, more: Fraction) -> Fraction | None:
+    return None if figure is None else figure + more
+
+
+def endings(job: WorkshopJob, fast: Fast = None, goal: Goal | None = None) -> Endings:
+    return merged_endings(job, fast, goal or Goal(), get_args(Amount))
+
+
+def merged_endings(job: WorkshopJob, fast: Fast, goal: Goal, apart: Collection[Amount] = ()) -> Endings:
+    """Endings with each amount at its mean, unless it is kept `apart`. Mean time and money stay exact."""
+    found = list(courses(job, fast, goal))
+    _check_count(sum(prod(len(c.extras.get(amount, _NO_EXTRA)) for amount in apart) for c in found))
+    return Endings(job, tuple(ending for course in found for ending in course.results(apart)))
+
+
+def hours_and_finer(job: WorkshopJob, fast: Fast, goal: Goal) -> tuple[Distribution, float]:
+    """A job's hours in all, and its chance to be finer than plain: much quicker than its endings."""
+    found = list(courses(job, fast, goal))
+    lines: dict[HoursLine, float] = defaultdict(float)
+    for course in found:
+        lines[course.hours_line()] += course.chance
+    _check_count(sum(prod(len(extras) for _, extras in rolls) for _, rolls in lines))
+    hours = []
+    for (least, rolls), chance in lines.items():
+        # Whole numbers of a small unit are as exact as fractions, and far quicker.
+        unit = lcm(least.denominator, *(rise.denominator for rise, _ in rolls))
+        sums = [(int(least * unit), chance)]
+        for rise, extras in rolls:
+            step = int(rise * unit)
+            sums = [(total + step * extra, p * q) for total, p in sums for extra, q in extras]
+        hours += [(total / unit, p) for total, p in sums]
+    ends = _at_least(job, found)
+    return Distribution.of(hours), ends.chance(lambda result: not result.junk and ends.gain(result) > 0)
+
+
+def _check_count(count: int) -> None:
+    if count > MAX_ENDINGS:
+        raise TooLarge(
+            f"This job can end in {count:,} ways, and odds are worked out for up to {MAX_ENDINGS:,}.",
+            "Give its ounces or days, ask again once they are rolled, or use smaller dice in the pack.",
+        )
+
+
+def _at_least(job: WorkshopJob, found: list[Course]) -> Endings:
+    return Endings(job, tuple((course.job.result, course.chance) for course in found))
+
+
+def _split(fast: int, ends: Endings, goal: Goal) -> Split:
+    value = ends.value
+    return Split(fast, ends.hours.mean, value.mean if value else None, ends.mean_gain, ends.chance_of(goal))
+
+
+def splits(job: WorkshopJob, goal: Goal) -> list[Split]:
+    """Every way to split the diamonds that the job waits with, the best first. A tie goes to the faster."""
+    assert isinstance(job.need, Choice)
+    options = [_split(int(option), endings(job.advance(option)), goal) for option in job.need.options]
+    return sorted(options, key=lambda split: split.score(goal), reverse=True)
+
+
+def fast_choice(job: WorkshopJob, need: Choice, fast: Fast, goal: Goal) -> str:
+    """The diamonds that a standing choice spends on speed."""
+    return str(splits(job, goal)[0].fast if fast == "best" else min(fast or 0, len(need.options) - 1))
+
+
+def courses(job: WorkshopJob, fast: Fast, goal: Goal) -> Iterator[Course]:
+    """Every course that a job can take: a few dozen at most hold the whole joint distribution."""
+    return _play_out(Course(job, 1.0, {}, {}), fast, goal)
+
+
+def _play_out(so_far: Course, fast: Fast, goal: Goal) -> Iterator[Course]:
+    job, chance, rolls, extras = so_far
+    need = job.need
+    if need is None:
+        yield so_far
+    elif isinstance(need, Roll):
+        if amount := job.amount(need):
+            throws = [((1,) * need.count, 1.0)]
+            rolls = rolls | {amount: need.purpose}
+            extras = extras | {amount: _extras(Pool(need.count, need.sides))}
+        else:
+            throws = job.throws(need)
+        for faces, part in throws:
+            yield from _play_out(Course(job.advance(faces), chance * part, rolls, extras), fast, goal)
+    elif need.purpose == "fast" and fast == "best":
+        yield from _best_courses(so_far, need, goal)
+    else:  # Fate is the table's to spend, so the odds leave it unspent.
+        answer = fast_choice(job, need, fast, goal) if need.purpose == "fast" else "0"
+        yield from _play_out(so_far._replace(job=job.advance(answer)), fast, goal)
+
+
+@cache
+def _extras(pool: Pool) -> Extras:
+    return tuple((total - pool.size, float(chance)) for total, chance in totals(pool).items())
+
+
+def _best_courses(so_far: Course, need: Choice, goal: Goal) -> Iterator[Course]:
+    """The courses of the best split, each for just the sizes at which that split is the best.
+
+    Rolled hours matter only through a deadline, and rolled money only to the value a day.
+    """
+    job, chance, rolls, extras = so_far
+    options = [list(_play_out(Course(job.advance(o), 1.0, rolls, extras), None, goal)) for o in need.options]
+    least = [_split(fast, _at_least(job, found), goal) for fast, found in enumerate(options)]
+    # Once the diamonds are split, the masterwork roll leaves the hours alone.
+    lines = [(c.job.result.hours, c.rise("hours", "hours")) for c, *_ in options if goal.hours is not None]
+    worths = [fsum(c.rise("money", "value") * c.chance for c in found) for found in options if goal.per_day]
+
+    def late(extra: int) -> list[int]:
+        return [n for n, (hours, rise) in enumerate(lines) if hours + rise * extra > (goal.hours or 0)]
+
+    def best(too_late: list[int], extra: int) -> int:
+        sized = [replace(split, chance=0) if split.fast in too_late else split for split in least]
+        if worths and extra:
+            sized = [replace(s, value=(s.value or 0) + worths[s.fast] * extra) for s in sized]
+        return max(sized, key=lambda split: split.score(goal)).fast
+
+    for too_late, hours, p in _runs(extras.get("hours", _NO_EXTRA), late):
+        for fast, money, q in _runs(extras.get("money", _NO_EXTRA), partial(best, too_late)):
+            for course in options[fast]:
+                share = chance * p * q * course.chance
+                yield Course(course.job, share, rolls, {"hours": hours, "money": money})
+
+
+def _runs(extras: Extras, key: Callable[[int], Any]) -> Iterator[tuple[Any, Extras, float]]:
+    """Each key, with the extras given that key, and its chance. No key may come back once it has changed."""
+    first = key(extras[0][0])
+    if first == key(extras[-1][0]):
+        yield first, extras, 1.0
+        return
+    end = bisect_left(extras, True, key=lambda extra: key(extra[0]) != first)
+    for part in (extras[:end], extras[end:]):
+        share = fsum(chance for _, chance in part)
+        for found, run, chance in _runs(tuple((extra, p / share) for extra, p in part), key):
+            yield found, run, chance * share

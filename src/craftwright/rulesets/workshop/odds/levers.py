@@ -1,0 +1,86 @@
+"""What would help a workshop job most."""
+
+from collections.abc import Iterator
+from math import ceil
+
+from craftwright.core.card import Table
+from craftwright.core.errors import Refusal
+from craftwright.core.names import key
+from craftwright.core.numbers import signed
+from craftwright.engine.choices import Choices, Goal
+from craftwright.rulesets.workshop.odds.endings import Endings, merged_endings
+from craftwright.rulesets.workshop.rules.begin import job_for
+from craftwright.rulesets.workshop.rules.job import Amount
+from craftwright.rulesets.workshop.rules.plan import WorkshopPlan, with_hands
+from craftwright.rulesets.workshop.rules.skill_test import MAX_ML, Hands
+
+_ASSISTANT_ML = 50
+
+
+def _changes(plan: WorkshopPlan) -> Iterator[tuple[str, Hands]]:
+    hands, step, tested = plan.hands, plan.rules.test.index_step, plan.test.tested
+
+    def changed(**fields: object) -> Hands:
+        return hands.model_copy(update=fields)
+
+    if plan.needs_workshop and plan.stars < plan.rules.masterwork.stars:
+        yield "One more star", changed(stars=plan.stars + 1)
+    if hands.crew:
+        yield "Twice the crew", changed(crew=hands.crew * 2)
+    if any(gang.ml for gang in hands.crew):
+        better = tuple(
+            gang.model_copy(update={"ml": (gang.ml or hands.ml(tested)) + step}) for gang in hands.crew
+        )
+        yield f"+{step} to the crew's ML", changed(crew=better)
+    ml = max(_ASSISTANT_ML, ceil(hands.ml(tested) * plan.rules.test.assistant_share))
+    yield f"An assistant of ML {ml}", changed(assistants=(*hands.assistants, ml))
+    for skill in (tested, *plan.test.secondaries):
+        field = "proxies" if hands.secondary(skill) != hands.ml(skill) else "skills"
+        if 0 < (now := hands.secondary(skill)) <= MAX_ML - step:
+            others = {name: level for name, level in getattr(hands, field).items() if key(name) != key(skill)}
+            yield f"+{step} {skill}", changed(**{field: others | {skill: now + step}})
+
+
+def _worth(ends: Endings) -> tuple[str, float]:
+    """The figure that says how well a job went."""
+    if ends.value:
+        return "Mean value", ends.value.mean
+    return (
+        ("Mean saving", -ends.materials.mean)
+        if ends.job.plan.is_built and ends.materials
+        else ("Mean quality", ends.mean_gain)
+    )
+
+
+def levers(ends: Endings, choices: Choices, goal: Goal) -> Table | None:
+    if ends.job.answers.keys() & {"test", "design"}:
+        return None
+    plan, (measure, worth), rows = ends.job.plan, _worth(ends), []
+    apart: list[Amount] = [] if goal.hours is None else ["hours", "delay"]
+    if goal.quality_change is not None or not ends.value:
+        apart.append("quality")
+    for name, hands in _changes(plan):
+        try:
+            changed = merged_endings(
+                job_for(with_hands(plan, hands), ends.job.answers), choices.fast, goal, apart
+            )
+        except Refusal:
+            continue
+        gains = (
+            (changed.chance_of(goal) or 0) - (ends.chance_of(goal) or 0),
+            _worth(changed)[1] - worth,
+            ends.hours.mean - changed.hours.mean,
+        )
+        chance, more, sooner = (round(gain, 9) for gain in gains)
+        if chance or more or sooner:
+            text = (
+                signed(more) if measure == "Mean quality" else "+" * (more >= 0) + plan.rules.coins.show(more)
+            )
+            cells = (name, f"{signed(-sooner)} h", text, *[f"{signed(100 * chance)} points"] * goal.is_set)
+            rows.append(((chance, more, sooner), cells))
+    head = ("Change", "Mean time", measure, *["Goal"] * goal.is_set)
+    return (
+        Table("What would help most", head, tuple(cells for _, cells in sorted(rows, reverse=True)))
+        if rows
+        else None
+    )

@@ -1,0 +1,245 @@
+"""The odds of a workshop job, as a report."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from fractions import Fraction
+
+from pydantic import Field, InstanceOf
+
+from craftwright.core.card import Bar, Card, Chart, Figure
+from craftwright.core.errors import listed
+from craftwright.core.model import Report
+from craftwright.core.numbers import counted, percent, show
+from craftwright.engine.charts import chart, percentile_table, percentiles, time_chart, usually
+from craftwright.engine.choices import Choices, Goal
+from craftwright.engine.distribution import Distribution
+from craftwright.rulesets.workshop.odds.endings import Endings, endings
+from craftwright.rulesets.workshop.odds.levers import levers
+from craftwright.rulesets.workshop.rules.job import Result, WorkshopJob
+from craftwright.rulesets.workshop.rules.wording import gains, job_name
+
+
+class WorkshopOdds(Report):
+    """`p_within` is for the deadline, and `p_goal` adds any quality asked for.
+
+    The maps give each value's chance.
+    """
+
+    name: str
+    eml: int
+    p_flawed: float
+    p_sound: float
+    p_masterwork: float
+    p_mws: list[float]
+    mean_hours: float
+    mean_materials_d: float | None
+    mean_wages_d: float
+    mean_value_d: float | None
+    mean_profit_d: float | None
+    mean_restored: float | None
+    p_within: float | None
+    p_goal: float | None
+    p_quality_change: dict[int, float]
+    p_modifier_change: dict[int, float]
+    p_complexity: dict[int, float] | None
+    p_restored: dict[int, float] | None
+    hours_percentiles: dict[int, float]
+    hours: InstanceOf[Distribution] = Field(exclude=True, repr=False)
+    value: InstanceOf[Distribution] | None = Field(exclude=True, repr=False)
+    profit: InstanceOf[Distribution] | None = Field(exclude=True, repr=False)
+
+
+def _chances(distribution: Distribution | None) -> dict[int, float] | None:
+    return (
+        {int(v): p for v, p in zip(distribution.values, distribution.chances, strict=True)}
+        if distribution
+        else None
+    )
+
+
+def _mean(distribution: Distribution | None) -> float | None:
+    return distribution.mean if distribution else None
+
+
+def workshop_odds(job: WorkshopJob, choices: Choices, wage: Fraction = Fraction(0)) -> WorkshopOdds:
+    goal = choices.goal(job)
+    ends = replace(endings(job, choices.fast, goal), wage=wage)
+    mws, restored = _chances(ends.of(lambda r: r.mws)) or {}, ends.of(lambda r: r.restored)
+    return WorkshopOdds(
+        card=_card(ends, choices, goal),
+        name=job.plan.article.name,
+        eml=job.plan.target.eml,
+        p_flawed=ends.chance(lambda r: r.grade == "flawed"),
+        p_sound=ends.chance(lambda r: r.grade == "sound"),
+        p_masterwork=ends.chance(lambda r: r.grade == "masterwork"),
+        p_mws=[mws.get(n, 0.0) for n in range(job.plan.rules.masterwork.diamonds + 1)],
+        mean_hours=ends.hours.mean,
+        mean_materials_d=_mean(ends.materials),
+        mean_wages_d=_mean(ends.wages) or 0,
+        mean_value_d=_mean(ends.value),
+        mean_profit_d=_mean(ends.profit),
+        mean_restored=_mean(restored),
+        p_within=ends.chance_of(Goal(goal.hours)),
+        p_goal=ends.chance_of(goal),
+        p_quality_change=_chances(ends.of(lambda r: r.quality_change)) or {},
+        p_modifier_change=_chances(ends.of(lambda r: r.modifier_change)) or {},
+        p_complexity=_chances(ends.of(lambda r: r.complexity)),
+        p_restored=_chances(restored),
+        hours_percentiles=percentiles(ends.hours),
+        hours=ends.hours,
+        value=ends.value,
+        profit=ends.profit,
+    )
+
+
+def _card(ends: Endings, choices: Choices, goal: Goal) -> Card:
+    job, plan, hours, value, profit = ends.job, ends.job.plan, ends.hours, ends.value, ends.profit
+    coins, calendar, materials = plan.rules.coins, plan.rules.calendar, ends.materials
+    facts = [Figure("Mean time", calendar.roughly(hours.mean))]
+    facts += [
+        Figure(f"Mean {name}", coins.show(d.mean))
+        for name, d in (
+            ("materials", materials),
+            ("wages", ends.wages if ends.wage else None),
+            ("value", value),
+            ("profit", profit),
+        )
+        if d
+    ]
+    if profit:
+        facts.append(Figure("Profit a day", coins.show(profit.mean / hours.mean * calendar.day_hours)))
+    lead = _lead(ends)
+    if (chance := ends.chance_of(goal)) is not None:
+        wanted = goal.text(plan.rules)
+        facts.append(Figure(wanted[:1].upper() + wanted[1:], percent(chance)))
+        could = not chance and endings(job, "best", goal).chance_of(goal)
+        if chance:
+            lead += f" Chance to finish {wanted}: {percent(chance)}."
+        elif could:
+            lead += (
+                f" It cannot be finished {wanted} with these diamonds on speed; "
+                f"with the best split the chance is {percent(could)}."
+            )
+        else:
+            lead += f" It cannot be finished {wanted}, whatever the dice."
+
+    def money(amount: float) -> str:
+        return coins.show(Fraction(f"{amount:.4f}"))
+
+    columns: dict[str, tuple[Distribution, Callable[[float], str]]] = {
+        "Time": (hours, lambda h: calendar.show(Fraction(f"{h:.2f}")))
+    }
+    columns |= {
+        name: (d, money)
+        for name, d in (("Cost", materials if plan.is_built else None), ("Value", value), ("Profit", profit))
+        if d
+    }
+    charts = [] if plan.is_built else [_result_chart(ends)]
+    charts += [time_chart(hours, calendar)] if len(hours.values) > 1 else []
+    charts += [
+        chart(name, coins.symbol, d, text=money)
+        for name, d in (("Cost", materials), ("Profit", profit))
+        if d and len(d.values) > 1
+    ]
+    spent = "as best serves the goal" if choices.fast == "best" else f"up to {choices.fast or 0}"
+    notes = [f"Diamonds on speed: {spent}."] if any(result.diamonds for result, _ in ends.results) else []
+    notes += (
+        ["Its price is unknown, so value and profit are left out."]
+        if not value and plan.activity == "craft" and not plan.is_built
+        else []
+    )
+    working = [
+        plan.target.working,
+        Figure(
+            "Index",
+            str(plan.target.index),
+            f"the tens of the {'crew average' if plan.hands.crew else 'ML'} in {plan.test.tested}",
+        ),
+    ]
+    if plan.activity == "craft" and not plan.is_built:
+        cap, why = plan.cap
+        working.append(Figure("Cap", str(cap), why))
+    if design := plan.design_target:
+        working.append(replace(design.working, label="Design EML"))
+    if others := [test for test in plan.rules.tests_of(plan.article) if test.tested != plan.test.tested]:
+        notes.append(f"This is the {plan.test} test. It may also be made by {listed(others, 'or')}.")
+    working += _mean_working(ends)
+    tables = (percentile_table(columns), *filter(None, [levers(ends, choices, goal)]))
+    return Card(
+        f"Odds: {job_name(plan)}", lead, tuple(facts), tuple(working), tuple(charts), tables, tuple(notes)
+    )
+
+
+def _mean_working(ends: Endings) -> list[Figure]:
+    """Each mean as the sum of its likeliest cases."""
+    coins, figures = ends.job.plan.rules.coins, []
+    means: list[tuple[str, Distribution | None, Callable[[float], str]]] = [
+        ("Mean time", ends.hours, lambda hours: f"{show(hours)} h"),
+        ("Mean materials", ends.materials, coins.plain),
+        ("Mean wages", ends.wages, coins.plain),
+        ("Mean value", ends.value, coins.plain),
+    ]
+    for label, spread, text in means:
+        if spread and spread.mean:
+            cases = sorted(zip(spread.chances, spread.values, strict=True), reverse=True)
+            terms = [f"{percent(chance)} × {text(value)}" for chance, value in cases[:4]]
+            rest = [f"{counted(len(cases) - 4, 'rarer case')}"] if cases[4:] else []
+            figures.append(
+                Figure(
+                    label, text(spread.mean), " + ".join(terms + rest) if cases[1:] else "whatever the dice"
+                )
+            )
+    if profit := ends.profit:
+        days = ends.hours.mean / ends.job.plan.rules.calendar.day_hours
+        figures.append(
+            Figure(
+                "Mean profit", coins.plain(profit.mean), "value − materials" + " − wages" * bool(ends.wage)
+            )
+        )
+        figures.append(
+            Figure("Profit a day", coins.plain(profit.mean / days), f"mean profit ÷ {counted(days, 'day')}")
+        )
+    return figures
+
+
+def _lead(ends: Endings) -> str:
+    plan, materials, value = ends.job.plan, ends.materials, ends.value
+    coins, time = plan.rules.coins, usually(ends.hours, plan.rules.calendar)
+    cost = ""
+    if materials and materials.mean:
+        fixed = ends.results[0][0].materials if len(materials.values) == 1 else None
+        cost = f"; {coins.show(fixed) if fixed else 'about ' + coins.show(materials.mean)} of materials"
+    if ends.wage and (wages := ends.wages):
+        cost += f"{' and' if cost else ';'} about {coins.show(wages.mean)} in wages"
+    if plan.activity != "craft":
+        return (
+            f"{time}{cost}. Chance to mend it fully: "
+            f"{percent(ends.chance(lambda r: r.restored == plan.lost))}."
+        )
+    if plan.is_built:
+        return f"{time}{cost}."
+    expense = plan.rules.known_expense(plan.article)
+    cost += f" against {coins.show(expense.price)} to buy" if cost and expense and expense.price else ""
+    better, flawed = (
+        ends.chance(lambda r: not r.junk and ends.gain(r) > 0),
+        ends.chance(lambda r: r.grade == "flawed"),
+    )
+    worth = f"; worth about {coins.show(value.mean)}" if value else ""
+    return f"{time}{cost}. Finer than plain {percent(better)} of the time, flawed {percent(flawed)}{worth}."
+
+
+def _result_chart(ends: Endings) -> Chart:
+    plan, chances = ends.job.plan, dict[str, float]()
+
+    def rank(result: Result) -> tuple[int, int, int]:
+        return -result.junk, ends.gain(result), result.modifier_change
+
+    for result, chance in sorted(ends.results, key=lambda ending: rank(ending[0])):
+        label = (
+            str(result.restored)
+            if result.restored is not None
+            else ", ".join(gains(plan, result)) or ("junk" if result.junk else "plain")
+        )
+        chances[label] = chances.get(label, 0) + chance
+    axis = "Result" if plan.activity == "craft" else "Points restored"
+    return Chart("Quality", axis, tuple(Bar(*pair) for pair in chances.items()))

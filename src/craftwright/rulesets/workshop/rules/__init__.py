@@ -1,0 +1,1 @@
+"""The workshop rules themselves. They are pure: no files, clock or dice of their own."""

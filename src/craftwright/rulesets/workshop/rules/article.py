@@ -1,0 +1,100 @@
+"""An article: the figures that say what is being made."""
+
+import re
+from fractions import Fraction
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import AfterValidator, Field, PlainSerializer, PlainValidator, WithJsonSchema
+
+from craftwright.core.errors import Malformed, quoted
+from craftwright.core.model import Exact, Label, Model, Positive, Remark, checked
+from craftwright.core.names import label
+
+MAX_QUALITY = 100
+
+
+class Skills(NamedTuple):
+    """The skills of a test: the first is tested, and the others modify it."""
+
+    tested: str
+    secondaries: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return f"{self.tested} ({', '.join(self.secondaries)})" if self.secondaries else self.tested
+
+
+def read_skills(text: Any) -> Skills:
+    found = (
+        re.fullmatch(r"([^(),]+)(?:\(([^()]+)\))?", label(str(text)))
+        if isinstance(text, str | Skills)
+        else None
+    )
+    if not found:
+        raise Malformed(
+            f"{quoted(text)} is not a test.", "Write it like “Skill” or “Skill (Second, Third)”.", "test"
+        )
+    return Skills(label(found[1]), tuple(label(name) for name in found[2].split(",")) if found[2] else ())
+
+
+Test = Annotated[
+    Skills,
+    PlainValidator(checked(read_skills)),
+    PlainSerializer(str),
+    WithJsonSchema({"type": "string", "examples": ["Skill (Second, Third)"]}),
+]
+
+
+def _at_most(limit: int) -> AfterValidator:
+    def check(value: Fraction) -> Fraction:
+        if value > limit:
+            raise ValueError(f"It must be at most {limit}.")
+        return value
+
+    return AfterValidator(check)
+
+
+class Stone(Model):
+    name: Label
+    carats: Positive
+
+
+class WorkshopArticle(Model):
+    """A figure that is left out is derived by the article's trade, or else is unknown."""
+
+    name: Label
+    trade: Remark = Field(
+        default="", description="Empty for an imported article whose trade is not yet known."
+    )
+    test: Test | None = Field(default=None, description="The test, if it is not the trade's usual one.")
+    other_tests: tuple[Test, ...] = Field(default=(), description="Tests that may be made instead.")
+    price: Exact | None = Field(default=None, description="What the whole batch sells for.")
+    materials: Exact | None = Field(default=None, description="What the materials cost.")
+    hours: Positive | None = Field(default=None, description="The listed time.")
+    quality: int | None = Field(default=None, ge=0, le=MAX_QUALITY, description="Base quality.")
+    weight: Exact | None = Field(default=None, description="In pounds.")
+    batch: int = Field(default=1, ge=1, le=10_000, description="How many one job makes.")
+    cast: bool | None = Field(
+        default=None, description="Whether it is cast. If left out, its material or name decides."
+    )
+    material: Label | None = Field(default=None, description="A material from its trade's table.")
+    coverage: Annotated[Positive, _at_most(1)] | None = Field(
+        default=None, description="The share of the body that it covers."
+    )
+    covers: dict[Label, Annotated[Positive, _at_most(2)]] = Field(
+        default_factory=dict,
+        description="Body locations covered: 2 for a left and a right, 0.5 for one side only.",
+    )
+    area: Positive | None = Field(default=None, description="Its size, where the trade reckons by area.")
+    complexity: int | None = Field(default=None, ge=1, le=100, description="The grade aimed for.")
+    ounces: Positive | None = Field(
+        default=None, description="The weight of the form. If left out, it is rolled."
+    )
+    days: Positive | None = Field(
+        default=None, description="Days of work on the form. If left out, they are rolled."
+    )
+    stones: tuple[Stone, ...] = Field(default=(), max_length=200, description="Stones set in it.")
+    worker_months: Positive | None = Field(
+        default=None, description="Months that one worker would take to build it."
+    )
+    design_days: Positive | None = Field(default=None, description="Days of design before building.")
+    design_test: Test | None = Field(default=None, description="The designer's test.")

@@ -1,0 +1,189 @@
+"""Making an article at the bench."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+
+from craftwright.core.card import Figure
+from craftwright.core.needs import Need, Roll
+from craftwright.core.numbers import counted, show, signed
+from craftwright.rulesets.workshop.rules.article import WorkshopArticle
+from craftwright.rulesets.workshop.rules.expense import ByComplexity, ByOunce, Expense
+from craftwright.rulesets.workshop.rules.job import Amount, BenchJob, Factors, Result, product_text, scaled
+from craftwright.rulesets.workshop.rules.trade import FixedFlaw, JunkFlaw, RolledFlaw, SteppedFlaw
+
+_SIZES: dict[str, Amount] = {"ounces": "money", "days": "hours"}
+
+
+@dataclass(frozen=True)
+class CraftJob(BenchJob):
+    @cached_property
+    def _sized(self) -> tuple[WorkshopArticle, Expense | None]:
+        return self.plan.sized(self.total("ounces"), self.total("days"))
+
+    @property
+    def article(self) -> WorkshopArticle:
+        """The article, with any weight and days that were rolled for it."""
+        return self._sized[0]
+
+    @property
+    def expense(self) -> Expense:
+        return self._sized[1] or self.plan.expense
+
+    @property
+    def usual_hours(self) -> Fraction:
+        return Fraction(0) if self._size_need() else scaled(self.expense.hours, self.plan.time_factors)
+
+    @property
+    def materials_due(self) -> Fraction | None:
+        if self._size_need():
+            return Fraction(0)
+        listed = self.expense.materials
+        return None if listed is None else scaled(listed, self._materials_factors())
+
+    def _materials_factors(self) -> Factors:
+        return [(option.materials, name.replace("-", " ")) for name, option in self.plan.chosen.items()]
+
+    def amount(self, roll: Roll) -> Amount | None:
+        if roll.purpose == "flaw":
+            return "delay" if isinstance(self.plan.ladder.flaw, JunkFlaw) else "quality"
+        return _SIZES.get(roll.purpose)
+
+    def _next_need(self) -> Need | None:
+        return self._size_need() or self._test_need() or self._flaw_need() or self._diamond_need()
+
+    def _size_need(self) -> Need | None:
+        rule = self.plan.trade.expense
+        if isinstance(rule, ByOunce):
+            if self.article.ounces is None:
+                return rule.ounces.roll("ounces", "for the weight in ounces")
+            if self.article.days is None:
+                return rule.days.roll("days", "for the days of work")
+        return None
+
+    def _flaw_need(self) -> Need | None:
+        flaw = self.plan.ladder.flaw
+        if self.grade(self.reading.sv) != "flawed" or "flaw" in self.answers:
+            return None
+        if isinstance(flaw, RolledFlaw | JunkFlaw):
+            return flaw.dice.roll(
+                "flaw", "for the days lost" if isinstance(flaw, JunkFlaw) else "for the flaw"
+            )
+        return None
+
+    def _flaw(self) -> tuple[int, str]:
+        """The points that a flaw costs, and why."""
+        ladder, sv = self.plan.ladder, self.reading.sv
+        match ladder.flaw:
+            case SteppedFlaw(points=points):
+                return points * (ladder.sound - sv), f"{points} for each SV below {ladder.sound}"
+            case FixedFlaw(points=points):
+                why = f"{points} for a flaw"
+            case RolledFlaw(dice=dice):
+                points = self.total("flaw")
+                why = f"{points} on {dice}"
+            case JunkFlaw():
+                return 0, "junk"
+        if sv <= ladder.severe:
+            return (
+                points * ladder.severe_factor,
+                f"{why} × {ladder.severe_factor} at SV {ladder.severe} or less",
+            )
+        return points, why
+
+    def _result(self) -> Result:
+        plan, expense, fine = self.plan, self.expense, self.plan.rules.masterwork
+        rule, grade = plan.trade.expense, self.grade(self.reading.sv)
+        mws = min(self.successes, plan.cap[0])
+        hours = scaled(self.usual_hours, self._luck_factors())
+        result = Result(
+            self.reading, hours, self.materials_due, grade, self.diamonds, self.total("fast"), mws
+        )
+        if grade == "flawed" and isinstance(plan.ladder.flaw, JunkFlaw):
+            hours += self.total("flaw") * plan.rules.calendar.day_hours
+            complexity = 0 if isinstance(rule, ByComplexity) else None
+            return replace(result, hours=hours, value=Fraction(0), complexity=complexity, junk=True)
+        value: Fraction | None
+        loss = self._flaw()[0] if grade == "flawed" else 0
+        if isinstance(rule, ByComplexity):
+            complexity = min(plan.article.complexity or 0, rule.plain + mws)
+            quality, modifier, value = -loss, -loss, rule.price(complexity)
+        else:
+            complexity = None
+            quality, modifier = (-loss, -loss) if loss else (fine.quality[mws], fine.modifier[mws])
+            value = expense.price and (expense.price - expense.unworked) * fine.value[mws] + expense.unworked
+        return replace(
+            result,
+            quality_change=quality if plan.article.quality is None else max(quality, -plan.article.quality),
+            modifier_change=modifier if plan.trade.modifier else 0,
+            value=value,
+            complexity=complexity,
+        )
+
+    def working(self) -> list[Figure]:
+        plan, result = self.plan, self.result
+        figures = [plan.target.working, *self.reading.working, *self._diamond_working()]
+        cap, why = plan.cap
+        if self.successes > cap:
+            figures.append(Figure("Cap", str(cap), why, ruling=why == "none stated"))
+        if result.grade == "flawed" and not result.junk:
+            points, why = self._flaw()
+            figures.append(Figure("Flaw", signed(-points), why, ruling=plan.trade.flaw is None))
+        return figures + self._quality_working() + self._expense_working() + self._value_working()
+
+    def _quality_working(self) -> list[Figure]:
+        result, article, rule = self.result, self.plan.article, self.plan.trade.expense
+        successes = counted(result.mws, "success", "successes")
+        if result.complexity and isinstance(rule, ByComplexity):
+            why = f"the lesser of {article.complexity} chosen and {rule.plain} + {successes}"
+            return [Figure("Complexity", str(result.complexity), why, ruling=True)]
+        if article.quality is None or result.junk:
+            return []
+        change = result.quality_change
+        why = f" {'+' if change > 0 else '−'} {abs(change)} for {successes if change > 0 else 'the flaw'}"
+        return [
+            Figure(
+                "Quality",
+                str(article.quality + change),
+                f"{article.quality} base{why if change else ''}",
+                True,
+            )
+        ]
+
+    def _expense_working(self) -> list[Figure]:
+        result, expense, coins = self.result, self.expense, self.plan.rules.coins
+        factors = self.plan.time_factors + self._luck_factors()
+        time = product_text(f"{show(expense.hours)} h", expense.hours_how, factors)
+        if result.junk:
+            time += f" + {counted(self.total('flaw'), 'day')} lost"
+        compounded = sum(factor != 1 for factor, _ in factors) > 1
+        figures = [Figure("Time", f"{show(result.hours)} h", time, ruling=compounded or result.junk)]
+        if expense.materials is not None and result.materials is not None:
+            how = product_text(
+                coins.plain(expense.materials), expense.materials_how, self._materials_factors()
+            )
+            figures.append(
+                Figure("Materials", coins.plain(result.materials), how, expense.materials_how != "listed")
+            )
+        return figures
+
+    def _value_working(self) -> list[Figure]:
+        result, expense, rules, rule = self.result, self.expense, self.plan.rules, self.plan.trade.expense
+        if not result.value or expense.price is None:
+            return []
+        if isinstance(rule, ByComplexity):
+            how = f"{show(rule.markup)} × the cost of Complexity {result.complexity}"
+        else:
+            factor = rules.masterwork.value[result.mws], f"for {counted(result.mws, 'success', 'successes')}"
+            how = product_text(
+                rules.coins.plain(expense.price - expense.unworked), expense.price_how, [factor]
+            )
+            how += f" + {rules.coins.plain(expense.unworked)} stones" if expense.unworked else ""
+        return [
+            Figure(
+                "Value",
+                rules.coins.plain(result.value),
+                how,
+                bool(expense.unworked) or result.grade == "flawed",
+            )
+        ]

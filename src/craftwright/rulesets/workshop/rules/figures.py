@@ -1,0 +1,204 @@
+"""The figures of the workshop rules, as a pack gives them."""
+
+from dataclasses import replace
+from fractions import Fraction
+from typing import Annotated, Literal, Self, get_args
+
+from pydantic import Field, model_validator
+
+from craftwright.core.calendar import Calendar
+from craftwright.core.errors import Illegal, Refusal, about
+from craftwright.core.model import Exact, Label, Model, Positive
+from craftwright.core.money import Coinage
+from craftwright.core.names import find, key, words
+from craftwright.core.numbers import Typed, counted
+from craftwright.rulesets.workshop.rules.article import Skills, WorkshopArticle
+from craftwright.rulesets.workshop.rules.expense import ByCoverage, Expense
+from craftwright.rulesets.workshop.rules.trade import Flaw, Trade
+
+Level = Literal["CF", "MF", "MS", "CS"]
+LEVELS: tuple[Level, ...] = get_args(Level)
+Small = Annotated[int, Field(ge=-100, le=100)]
+
+
+class LevelValues(Model):
+    """What each level of success adds to the Index."""
+
+    CF: Small
+    MF: Small
+    MS: Small
+    CS: Small
+
+
+class TestRules(Model):
+    __test__ = False  # Not a test class, whatever pytest makes of the name.
+
+    die: int = Field(ge=2, le=100, description="Sides of the die.")
+    critical_every: int = Field(ge=1, description="A roll that is a multiple of this is critical.")
+    index_step: int = Field(ge=1, description="ML for each point of Index.")
+    secondary_par: Small = Field(description="The Index at which a secondary skill adds nothing.")
+    secondary_step: Small = Field(description="EML for each point of Index above or below par.")
+    lowest: Small = Field(description="The lowest EML.")
+    highest: Small = Field(description="The highest EML.")
+    assistants: int = Field(ge=0, le=20, description="The most assistants.")
+    assistant_share: Exact = Field(description="The part of the crafter's ML that an assistant needs.")
+    assistance: int = Field(ge=0, description="The most that assistants add together.")
+    values: LevelValues
+
+    @model_validator(mode="after")
+    def _has_room(self) -> Self:
+        if self.lowest > self.highest:
+            raise ValueError("`lowest` must not pass `highest`.")
+        return self
+
+
+class Ladder(Model):
+    sound: Small = Field(description="The lowest sound SV.")
+    masterwork: Small = Field(description="The lowest masterwork SV, which gives one diamond.")
+    severe: Small = Field(description="At or below this SV, a flaw is severe.")
+    severe_factor: int = Field(ge=1, le=10, description="Multiplies a severe flaw.")
+    flaw: Flaw = Field(description="The flaw of a trade that states none.")
+    failure_time: Positive = Field(description="Multiplies the time on a critical failure.")
+
+
+class Masterwork(Model):
+    die: int = Field(ge=2, le=100, description="Rolled for each diamond, against the workshop's stars.")
+    stars: int = Field(ge=1, le=20, description="The most stars that a workshop has.")
+    diamonds: int = Field(ge=1, le=10, description="The most diamonds that a test gives.")
+    quality: tuple[Annotated[int, Field(ge=0, le=100)], ...] = Field(
+        description="Gained, from 0 successes up."
+    )
+    modifier: tuple[Small, ...] = Field(description="Gained, from 0 successes up.")
+    value: tuple[Positive, ...] = Field(description="Multiplies the price, from 0 successes up.")
+    fast_cut: Exact = Field(description="Time saved by each diamond spent on speed.")
+    fast_diamonds: int = Field(ge=0, le=10, description="The most diamonds spent on speed.")
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        if not len(self.quality) == len(self.modifier) == len(self.value) > self.diamonds:
+            raise ValueError(
+                f"`quality`, `modifier` and `value` each need {self.diamonds + 1} entries, from 0 up."
+            )
+        if self.fast_cut * self.fast_diamonds >= 1:
+            raise ValueError("`fast_cut` × `fast_diamonds` must be below 1, or the work would take no time.")
+        return self
+
+    def check_stars(self, stars: int) -> None:
+        if not 1 <= stars <= self.stars:
+            raise Illegal(f"No workshop has {counted(stars, 'star')}.", f"Give 1 to {self.stars}.", "stars")
+
+
+class Casting(Model):
+    time: Positive = Field(description="Multiplies the time of cast work.")
+    metals: tuple[Label, ...] = Field(description="An article of one of these is cast.")
+
+
+class RepairRules(Model):
+    field_points: int = Field(ge=0, le=100, description="The most lost points that a field repair mends.")
+    field_time: Positive = Field(description="The part of the listed time that a field repair takes.")
+    field_sv: Small = Field(description="The lowest SV at which a field repair works.")
+    bonus: Small = Field(description="Added to the SV in a workshop.")
+    time: Positive = Field(description="The part of the listed time for each lost point.")
+    materials: Exact = Field(description="The part of the listed materials for each lost point.")
+
+
+class WorkshopRules(Model):
+    ruleset: Literal["workshop"] = "workshop"
+    calendar: Calendar
+    coins: Coinage
+    test: TestRules
+    ladder: Ladder
+    masterwork: Masterwork
+    casting: Casting
+    repair: RepairRules
+    plausible_earnings: Positive = Field(
+        description="A plain article that earns more a day has a doubtful price."
+    )
+    trades: dict[Label, Trade]
+
+    @model_validator(mode="after")
+    def _ladders_rise(self) -> Self:
+        if self.ladder.failure_time < 1:
+            raise ValueError("`ladder.failure_time` must be 1 or more.")
+        for name, trade in self.trades.items():
+            ladder = self.ladder_of(trade)
+            if ladder.sound > ladder.masterwork:
+                raise ValueError(
+                    f"For the trade {name}, `sound` passes `masterwork`. Lower one or raise the other."
+                )
+        return self
+
+    def money(self, amount: Typed, bare: Fraction = Fraction(1)) -> Fraction:
+        return self.coins.read(amount, bare)
+
+    def hours(self, time: Typed) -> Fraction:
+        if not (hours := self.calendar.read(time)):
+            raise Illegal("No work is done in no time.", "Give more than 0 hours.")
+        return hours
+
+    def ladder_of(self, trade: Trade) -> Ladder:
+        """The ladder as a trade reads it."""
+        own = {name: getattr(trade, name) for name in ("sound", "masterwork", "flaw", "failure_time")}
+        return self.ladder.model_copy(
+            update={name: value for name, value in own.items() if value is not None}
+        )
+
+    def trade_named(self, name: str) -> str:
+        """Find a trade by its name, or by the skill that it usually tests."""
+        by_skill = {trade.test.tested: title for title, trade in reversed(self.trades.items()) if trade.test}
+        names = by_skill | {title: title for title in self.trades}
+        with about("trade"):
+            return names[find(name, names, "trade", f"The trades are {', '.join(self.trades)}.")]
+
+    def tests_of(self, article: WorkshopArticle) -> tuple[Skills, ...]:
+        """The tests that can make an article, the usual one first."""
+        trade = self.trades[article.trade]
+        usual = article.test or trade.test
+        if article.test is None and isinstance(trade.expense, ByCoverage):
+            usual = trade.expense.covering(article).test
+        if usual is None:
+            raise Illegal(f"{article.name} has no test, nor has its trade.", "Give its test.", "test")
+        return (usual, *article.other_tests)
+
+    def expense_of(self, article: WorkshopArticle) -> Expense:
+        """The listed expense. A figure that the article gives wins over one that its trade would derive."""
+        rule = self.trades[article.trade].expense
+        if rule.kind == "by-price" and not article.price and article.hours and article.materials is not None:
+            return Expense(article.materials, article.hours, article.price)
+        expense = rule.reckon(article, self.calendar, self.coins)
+        if rule.kind == "listed":
+            return expense
+        if article.materials is not None:
+            expense = replace(expense, materials=article.materials, materials_how="listed")
+        if article.hours is not None:
+            expense = replace(expense, hours=article.hours, hours_how="listed")
+        return expense
+
+    def listed_expense(self, article: WorkshopArticle) -> Expense | None:
+        """Check a catalogue entry. Its expense is None if that waits for a choice of the crafter's."""
+        self.tests_of(article)
+        rule = self.trades[article.trade].expense
+        chosen = {"by-complexity": ("complexity",), "by-ounce": ("material", "ounces", "days")}.get(
+            rule.kind, ()
+        )
+        return self.expense_of(article) if all(getattr(article, field) for field in chosen) else None
+
+    def known_expense(self, article: WorkshopArticle) -> Expense | None:
+        """The listed expense, or None if any figure that it needs is still missing."""
+        try:
+            return self.listed_expense(article) if article.trade in self.trades else None
+        except Refusal:
+            return None
+
+    def cap_of(self, article: WorkshopArticle) -> tuple[int, str]:
+        """The most masterwork successes that an article takes, and why."""
+        most = self.masterwork.diamonds
+        cap, why = self.trades[article.trade].stated_cap(article) or (most, "none stated")
+        return max(0, min(cap, most)), why
+
+    def is_cast(self, article: WorkshopArticle) -> bool:
+        if article.cast is not None:
+            return article.cast
+        return not {key(metal) for metal in self.casting.metals}.isdisjoint(
+            words(article.material or article.name)
+        )

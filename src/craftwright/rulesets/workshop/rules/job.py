@@ -1,0 +1,224 @@
+"""A workshop job: a plan and the answers so far. Everything else is derived from those."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from math import comb, prod
+from typing import Literal, Self
+
+from craftwright.core.card import Figure
+from craftwright.core.errors import Illegal
+from craftwright.core.needs import Answer, Choice, Need, Roll
+from craftwright.core.numbers import counted, show
+from craftwright.rulesets.workshop.rules.plan import WorkshopPlan
+from craftwright.rulesets.workshop.rules.skill_test import Reading, Target
+
+Grade = Literal["flawed", "sound", "masterwork"]
+Answers = dict[str, tuple[int, ...]]
+Factors = list[tuple[Fraction, str]]
+Throws = list[tuple[tuple[int, ...], float]]
+Amount = Literal["hours", "delay", "money", "quality"]
+"""The one thing that a roll's total bears on. Such a roll changes no later need.
+
+A result's hours are linear in `hours` and `delay`, and its materials and value in `money`.
+`quality` is the depth of a flaw. Only `hours` and `money` may be rolled before a choice.
+"""
+
+_SHIFTS = tuple(str(steps) for steps in range(-3, 4))
+
+
+@dataclass(frozen=True)
+class Result:
+    """How a job came out. A figure that does not apply, or is unknown, is None."""
+
+    reading: Reading
+    hours: Fraction
+    materials: Fraction | None
+    grade: Grade | None = None
+    diamonds: int = 0
+    fast: int = 0
+    mws: int = 0
+    quality_change: int = 0
+    modifier_change: int = 0
+    value: Fraction | None = None
+    complexity: int | None = None
+    restored: int | None = None
+    design_hours: Fraction | None = None
+    junk: bool = False
+
+
+@dataclass(frozen=True)
+class WorkshopJob(ABC):
+    """`answers` holds the faces rolled or the number chosen for each need, by its purpose."""
+
+    plan: WorkshopPlan
+    answers: Answers = field(default_factory=dict)
+
+    @cached_property
+    def need(self) -> Need | None:
+        """The roll or choice that the job waits for, or None when all is settled."""
+        return self._next_need()
+
+    def advance(self, answer: Answer) -> Self:
+        """The job after this answer to its need."""
+        need = self.need
+        if need is None:
+            raise Illegal("This job is settled.", "Start another.")
+        given = need.check(answer) if isinstance(need, Roll) else (int(need.check(answer)),)
+        return type(self)(self.plan, self.answers | {need.purpose: given})
+
+    def throws(self, roll: Roll) -> Throws:
+        """One throw for each set that the rules cannot tell apart, with the set's chance.
+
+        `roll` is the present need, and is not an amount.
+        """
+        return level_throws(self.plan.target)
+
+    def amount(self, roll: Roll) -> Amount | None:
+        """What the present roll bears on, if it is only an amount."""
+        return None
+
+    @cached_property
+    def result(self) -> Result:
+        if self.need is not None:
+            raise Illegal("This job is not finished.", f"It waits for this: {self.need}.")
+        return self._result()
+
+    @abstractmethod
+    def _next_need(self) -> Need | None: ...
+
+    @abstractmethod
+    def _result(self) -> Result: ...
+
+    @property
+    @abstractmethod
+    def hours_due(self) -> Fraction:
+        """The hours that must be worked before the next need is met, or in all once none is left."""
+
+    @property
+    @abstractmethod
+    def materials_due(self) -> Fraction | None:
+        """What the materials come to, as far as the dice have told."""
+
+    @property
+    @abstractmethod
+    def usual_hours(self) -> Fraction:
+        """The time if the work goes normally."""
+
+    @abstractmethod
+    def working(self) -> list[Figure]:
+        """How a finished job's figures came about."""
+
+    @property
+    def sv_bonus(self) -> tuple[int, str]:
+        return 0, ""
+
+    @cached_property
+    def reading(self) -> Reading:
+        shift = self.plan.hands.shift + self.total("shift")
+        return self.plan.target.read(
+            self.total("test"), shift, self.sv_bonus, self.plan.trade.failure_penalty
+        )
+
+    def total(self, purpose: str) -> int:
+        return sum(self.answers.get(purpose, ()))
+
+    def grade(self, sv: int) -> Grade:
+        ladder = self.plan.ladder
+        return "masterwork" if sv >= ladder.masterwork else "sound" if sv >= ladder.sound else "flawed"
+
+    def diamonds_for(self, sv: int) -> int:
+        return max(0, min(sv - self.plan.ladder.masterwork + 1, self.plan.rules.masterwork.diamonds))
+
+    def _test_need(self, test: str = "test", shift: str = "shift", reason: str = "") -> Need | None:
+        plan = self.plan
+        if test not in self.answers:
+            return Roll(
+                test, 1, plan.rules.test.die, reason or f"for {plan.test.tested}, against {plan.target.eml}"
+            )
+        if plan.hands.fate and shift not in self.answers:
+            question = f"The roll is {self.total(test)}. By how many steps does Fate or the GM shift it?"
+            return Choice(shift, _SHIFTS, question)
+        return None
+
+
+@dataclass(frozen=True)
+class BenchJob(WorkshopJob):
+    """A job whose diamonds are split between fine work and speed."""
+
+    @property
+    def diamonds(self) -> int:
+        return self.diamonds_for(self.reading.sv)
+
+    @property
+    def successes(self) -> int:
+        return sum(face <= self.plan.stars for face in self.answers.get("masterwork", ()))
+
+    @property
+    def hours_due(self) -> Fraction:
+        if self.need is None:
+            return self.result.hours
+        # The test is made at the earliest possible finish, so that no hour is ever worked in vain.
+        fine = self.plan.rules.masterwork
+        return self.usual_hours * (1 - fine.fast_cut * min(fine.fast_diamonds, fine.diamonds))
+
+    def throws(self, roll: Roll) -> Throws:
+        if roll.purpose == "masterwork":
+            return success_throws(roll, self.plan.stars)
+        return super().throws(roll)
+
+    def _diamond_need(self) -> Need | None:
+        fine, diamonds = self.plan.rules.masterwork, self.diamonds
+        if (most := min(diamonds, fine.fast_diamonds)) and "fast" not in self.answers:
+            question = f"{counted(diamonds, 'diamond')} to spend. How many go on speed?"
+            return Choice("fast", tuple(map(str, range(most + 1))), question)
+        if (rolls := diamonds - self.total("fast")) and "masterwork" not in self.answers:
+            return Roll(
+                "masterwork", rolls, fine.die, f"for masterwork, against {counted(self.plan.stars, 'star')}"
+            )
+        return None
+
+    def _luck_factors(self) -> Factors:
+        delay = self.plan.ladder.failure_time if self.reading.level == "CF" else Fraction(1)
+        return [
+            (delay, "critical failure"),
+            (1 - self.plan.rules.masterwork.fast_cut * self.total("fast"), "speed"),
+        ]
+
+    def _diamond_working(self) -> list[Figure]:
+        if not self.diamonds:
+            return []
+        fast, faces = self.total("fast"), self.answers.get("masterwork", ())
+        spent = f"{fast} on speed, {len(faces)} on masterwork"
+        figures = [Figure("Diamonds", str(self.diamonds), spent)]
+        if faces:
+            rolled = f"{', '.join(map(str, faces))} against {counted(self.plan.stars, 'star')}"
+            figures.append(Figure("Successes", str(self.successes), rolled))
+        return figures
+
+
+def level_throws(target: Target) -> Throws:
+    """A throw for each level of success."""
+    levels: dict[str, list[int]] = {}
+    for face in range(1, target.rules.die + 1):
+        levels.setdefault(target.level(face), []).append(face)
+    return [((faces[0],), len(faces) / target.rules.die) for faces in levels.values()]
+
+
+def success_throws(roll: Roll, target: int) -> Throws:
+    """A throw for each number of dice that can show the target or less."""
+    hits, n = min(target, roll.sides), roll.count
+    counts = {k: comb(n, k) * hits**k * (roll.sides - hits) ** (n - k) for k in range(n + 1)}
+    return [((1,) * k + (roll.sides,) * (n - k), ways / roll.sides**n) for k, ways in counts.items() if ways]
+
+
+def scaled(amount: Fraction, factors: Factors) -> Fraction:
+    return prod((factor for factor, _ in factors if factor != 1), start=amount)
+
+
+def product_text(amount: str, how: str, factors: Factors) -> str:
+    """Working such as `240 h listed × 0.8 speed`."""
+    start = f"{amount} listed" if how == "listed" else f"{amount} ({how})"
+    terms = [f"× {show(factor)} {why}" for factor, why in factors if factor != 1]
+    return " ".join([start, *terms]) if terms else "as listed" if how == "listed" else how

@@ -1,0 +1,204 @@
+"""A plan: an article, the hands that work on it, and the rules that it is pinned to."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cache, cached_property
+from typing import Literal
+
+from craftwright.core.errors import Illegal, about, listed, quoted
+from craftwright.core.names import find, key
+from craftwright.core.numbers import counted
+from craftwright.rulesets.workshop.rules.article import MAX_QUALITY, Skills, WorkshopArticle
+from craftwright.rulesets.workshop.rules.expense import ByCrew, ByOunce, Expense
+from craftwright.rulesets.workshop.rules.figures import Ladder, WorkshopRules
+from craftwright.rulesets.workshop.rules.skill_test import ML, Hands, Target, target_for
+from craftwright.rulesets.workshop.rules.trade import Trade, TradeOption
+
+Activity = Literal["craft", "repair", "field-repair"]
+
+
+@dataclass(frozen=True)
+class WorkshopPlan:
+    """`options` maps each option chosen to its supplier's ML, if it has one. `lost` is for a repair."""
+
+    rules: WorkshopRules
+    article: WorkshopArticle
+    hands: Hands
+    activity: Activity = "craft"
+    options: dict[str, ML | None] = field(default_factory=dict)
+    lost: int = 0
+
+    @cached_property
+    def trade(self) -> Trade:
+        return self.rules.trades[self.article.trade]
+
+    @cached_property
+    def ladder(self) -> Ladder:
+        return self.rules.ladder_of(self.trade)
+
+    @cached_property
+    def chosen(self) -> dict[str, TradeOption]:
+        return {name: self.trade.options[name] for name in self.options}
+
+    @cached_property
+    def expense(self) -> Expense:
+        return self.rules.expense_of(self.article)
+
+    @cached_property
+    def sized(self) -> Callable[[int, int], tuple[WorkshopArticle, Expense | None]]:
+        """The article with the ounces and days rolled so far, and its expense once it has both."""
+
+        @cache
+        def at(ounces: int, days: int) -> tuple[WorkshopArticle, Expense | None]:
+            rolled = {name: Fraction(n) for name, n in (("ounces", ounces), ("days", days)) if n}
+            article = self.article.model_copy(update=rolled)
+            return article, self.rules.listed_expense(article)
+
+        return at
+
+    @cached_property
+    def cap(self) -> tuple[int, str]:
+        return self.rules.cap_of(self.article)
+
+    @cached_property
+    def _hands(self) -> Hands:
+        supplied = {o.supplies: self.options[name] for name, o in self.chosen.items() if o.supplies}
+        return (
+            self.hands.model_copy(update={"proxies": supplied | self.hands.proxies})
+            if supplied
+            else self.hands
+        )
+
+    @cached_property
+    def test(self) -> Skills:
+        """The usual test, or the first other that the crafter can make."""
+        tests = self.rules.tests_of(self.article)
+        if self.activity == "field-repair":
+            tests = tuple(Skills(test.tested) for test in tests)
+        return next((test for test in tests if not self._hands.lacks(test)), tests[0])
+
+    @cached_property
+    def target(self) -> Target:
+        return target_for(self.rules.test, self.test, self._hands)
+
+    @cached_property
+    def design_target(self) -> Target | None:
+        test, designer = (
+            self.article.design_test,
+            self.hands.model_copy(update={"crew": (), "assistants": ()}),
+        )
+        return target_for(self.rules.test, test, designer) if test and self.is_built else None
+
+    @property
+    def is_built(self) -> bool:
+        return isinstance(self.trade.expense, ByCrew)
+
+    @property
+    def needs_workshop(self) -> bool:
+        return self.activity != "field-repair" and self.trade.workshop != "none"
+
+    @property
+    def stars(self) -> int:
+        return self.hands.stars or 0
+
+    @cached_property
+    def time_factors(self) -> list[tuple[Fraction, str]]:
+        """What multiplies the listed time before any die is rolled."""
+        cast = self.rules.is_cast(self.article) and not self.trade.prices_casting
+        factors = [(self.rules.casting.time, "cast")] if cast else []
+        return factors + [(option.time, name.replace("-", " ")) for name, option in self.chosen.items()]
+
+
+def plan_for(
+    rules: WorkshopRules,
+    article: WorkshopArticle,
+    hands: Hands,
+    activity: Activity = "craft",
+    options: dict[str, int | None] | None = None,
+    lost: int = 0,
+) -> WorkshopPlan:
+    """Make a plan, or refuse it now for anything that would stop the work later."""
+    trade = rules.trades[article.trade]
+    pinned = rules.model_copy(update={"trades": {article.trade: trade}})
+    chosen = dict(_option(article, trade, name, ml) for name, ml in (options or {}).items())
+    plan = WorkshopPlan(pinned, article, hands, activity, chosen, lost)
+    if activity != "craft":
+        _check_repair(plan)
+    elif isinstance(trade.expense, ByOunce):
+        unrolled = {"ounces": article.ounces or Fraction(1), "days": article.days or Fraction(1)}
+        rules.expense_of(article.model_copy(update=unrolled))
+    else:
+        _ = plan.expense
+    _check_hands(plan)
+    return plan
+
+
+def with_hands(plan: WorkshopPlan, hands: Hands) -> WorkshopPlan:
+    """The same work in other hands."""
+    changed = replace(plan, hands=hands)
+    _check_hands(changed)
+    return changed
+
+
+def _option(article: WorkshopArticle, trade: Trade, name: str, ml: int | None) -> tuple[str, int | None]:
+    if key(name) not in map(key, trade.options):
+        remedy = f"It offers {listed(trade.options)}." if trade.options else "Leave it out."
+        raise Illegal(f"The {article.trade} trade has no option {quoted(name)}.", remedy, "options")
+    with about("options"):
+        name = find(name, trade.options, "option")
+    skill = trade.options[name].supplies
+    if skill and not ml:
+        raise Illegal(
+            f"The option {name} takes its {skill} from the supplier.", "Give the supplier's ML.", "options"
+        )
+    return name, ml if skill else None
+
+
+def _check_hands(plan: WorkshopPlan) -> None:
+    hands, most = plan.hands, plan.rules.masterwork.stars
+    if hands.crew and not plan.is_built:
+        raise Illegal(f"{plan.article.name} is not built by a crew.", "Use assistants instead.", "crew")
+    if plan.is_built and plan.article.cast:
+        raise Illegal(
+            f"{plan.article.name} is built, and one table sets its time.", "It cannot be cast.", "cast"
+        )
+    if plan.needs_workshop and hands.stars is None:
+        other = ", or repair it in the field" if plan.activity == "repair" else ""
+        raise Illegal("This work needs a workshop.", f"Give its stars, from 1 to {most}{other}.", "stars")
+    if hands.stars is not None:
+        plan.rules.masterwork.check_stars(hands.stars)
+    tests = [*plan.rules.tests_of(plan.article), *filter(None, [plan.article.design_test])]
+    secondaries = {key(skill) for test in tests for skill in test.secondaries}
+    secondaries |= {key(plan.trade.expense.design_skill)} if isinstance(plan.trade.expense, ByCrew) else set()
+    if spare := [skill for skill in hands.proxies if key(skill) not in secondaries]:
+        raise Illegal(
+            f"{quoted(spare[0])} is not a secondary skill of {plan.test}.",
+            "A proxy can supply only a secondary.",
+            "proxies",
+        )
+    _ = plan.design_target, plan.target
+
+
+def _check_repair(plan: WorkshopPlan) -> None:
+    article, rules = plan.article, plan.rules
+    if plan.is_built:
+        raise Illegal(
+            f"{article.name} has no quality to repair.", "Build what is missing as a job of its own."
+        )
+    if plan.lost < 1:
+        raise Illegal(f"{article.name} has lost nothing.", "Repair needs at least 1 lost point.", "lost")
+    most = (MAX_QUALITY if article.quality is None else article.quality) + max(
+        rules.masterwork.quality[: plan.cap[0] + 1]
+    )
+    if plan.lost > most:
+        raise Illegal(
+            f"{article.name} cannot have lost {plan.lost} points.", f"The finest has only {most}.", "lost"
+        )
+    if plan.activity == "field-repair" and plan.lost > rules.repair.field_points:
+        raise Illegal(
+            f"A field repair mends only {counted(rules.repair.field_points, 'lost point')}, not {plan.lost}.",
+            "Repair it in a workshop.",
+            "lost",
+        )
+    _ = plan.expense

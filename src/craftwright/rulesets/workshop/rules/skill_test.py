@@ -1,0 +1,183 @@
+"""The Success Value test: from a crafter's skills to an EML, and from a roll to an SV."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from pydantic import Field, field_validator
+
+from craftwright.core.card import Figure
+from craftwright.core.errors import Illegal, listed, quoted
+from craftwright.core.model import Label, Request
+from craftwright.core.names import key, nearest
+from craftwright.core.numbers import counted, show
+from craftwright.rulesets.workshop.rules.article import Skills
+from craftwright.rulesets.workshop.rules.figures import LEVELS, Level, TestRules
+
+MAX_ML = 300
+MAX_SHIFT = 10
+ML = Annotated[int, Field(ge=0, le=MAX_ML)]
+LEVEL_NAMES = {
+    "CF": "critical failure",
+    "MF": "marginal failure",
+    "MS": "marginal success",
+    "CS": "critical success",
+}
+
+
+class Gang(Request):
+    """Part of a crew. With no ML of its own, it works at the crafter's."""
+
+    count: int = Field(ge=1, le=100_000)
+    ml: Annotated[int, Field(ge=1, le=MAX_ML)] | None = None
+
+
+class Hands(Request):
+    """Who does the work, and where. `proxies` are secondary skills that someone else supplies."""
+
+    skills: dict[Label, ML] = {}
+    proxies: dict[Label, ML] = {}
+    assistants: tuple[ML, ...] = ()
+    crew: tuple[Gang, ...] = ()
+    stars: int | None = None
+    modifier: int = Field(default=0, ge=-MAX_ML, le=MAX_ML)
+    shift: int = Field(default=0, ge=-MAX_SHIFT, le=MAX_SHIFT)
+    fate: bool = False
+
+    @field_validator("skills", "proxies")
+    @classmethod
+    def _each_once(cls, skills: dict[str, int]) -> dict[str, int]:
+        if len({key(name) for name in skills}) < len(skills):
+            raise ValueError("One skill is given twice. Give each once.")
+        return skills
+
+    def ml(self, skill: str) -> int:
+        return mastery(self.skills, skill)
+
+    def secondary(self, skill: str) -> int:
+        return mastery(self.proxies, skill) or self.ml(skill)
+
+    def lacks(self, test: Skills) -> list[str]:
+        missing = [] if self.ml(test.tested) else [test.tested]
+        return missing + [skill for skill in test.secondaries if not self.secondary(skill)]
+
+    @property
+    def workers(self) -> int:
+        return sum(gang.count for gang in self.crew) or 1
+
+
+def mastery(skills: Mapping[str, int], skill: str) -> int:
+    wanted = key(skill)
+    return next((ml for name, ml in skills.items() if key(name) == wanted), 0)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A roll read as a level and a Success Value."""
+
+    roll: int
+    level: Level
+    sv: int
+    working: tuple[Figure, Figure]
+
+
+@dataclass(frozen=True)
+class Target:
+    """A test that is ready to roll."""
+
+    rules: TestRules
+    index: int
+    eml: int
+    working: Figure
+    _readings: dict[object, Reading] = field(default_factory=dict, compare=False, repr=False)
+
+    def level(self, roll: int) -> Level:
+        critical = roll % self.rules.critical_every == 0
+        if roll <= self.eml:
+            return "CS" if critical else "MS"
+        return "CF" if critical else "MF"
+
+    def read(
+        self, roll: int, shift: int = 0, bonus: tuple[int, str] = (0, ""), failure_penalty: int = 0
+    ) -> Reading:
+        """Odds read the same few rolls thousands of times, so each reading is kept."""
+        if (asked := (roll, shift, bonus, failure_penalty)) not in self._readings:
+            self._readings[asked] = self._read(*asked)
+        return self._readings[asked]
+
+    def _read(self, roll: int, shift: int, bonus: tuple[int, str], failure_penalty: int) -> Reading:
+        rolled = self.level(roll)
+        step = LEVELS.index(rolled) + shift
+        held = max(0, min(step, len(LEVELS) - 1))
+        level = LEVELS[held]
+        terms = [
+            (getattr(self.rules.values, level), LEVEL_NAMES[level]),
+            (step - held, f"shifted past {level}"),
+            (-failure_penalty if level == "CF" else 0, "in this trade"),
+            bonus,
+        ]
+        sv = self.index + sum(amount for amount, _ in terms)
+        verdict = f"{LEVEL_NAMES[rolled]} against {self.eml}"
+        if shift:
+            verdict += f", shifted {counted(abs(shift), 'step')} {'up' if shift > 0 else 'down'}"
+        working = (
+            Figure("Roll", str(roll), verdict),
+            Figure("SV", show(sv), _sum(f"Index {self.index}", terms)),
+        )
+        return Reading(roll, level, sv, working)
+
+
+def target_for(rules: TestRules, test: Skills, hands: Hands) -> Target:
+    """Reckon the EML, or refuse a test that these hands may not make."""
+    own = hands.ml(test.tested)
+    ml = sum(gang.count * (gang.ml or own) for gang in hands.crew) // hands.workers if hands.crew else own
+    crewed = bool(hands.crew) and all(gang.ml for gang in hands.crew)
+    if missing := [skill for skill in hands.lacks(test) if not (crewed and skill == test.tested)]:
+        raise _lacking(test, hands, missing)
+    terms = [
+        (rules.secondary_step * (hands.secondary(skill) // rules.index_step - rules.secondary_par), skill)
+        for skill in test.secondaries
+    ]
+    terms += [(_assistance(rules, test, ml, hands.assistants), "help"), (hands.modifier, "modifier")]
+    raw = ml + sum(amount for amount, _ in terms)
+    eml = max(rules.lowest, min(raw, rules.highest))
+    working = _sum(f"{ml} crew average" if hands.crew else str(ml), terms)
+    if working == str(eml):
+        working += f" {test.tested}"
+    if eml != raw:
+        working += f", held within {rules.lowest}–{rules.highest}"
+    return Target(rules, ml // rules.index_step, eml, Figure("EML", str(eml), working))
+
+
+def _assistance(rules: TestRules, test: Skills, ml: int, assistants: tuple[int, ...]) -> int:
+    if len(assistants) > rules.assistants:
+        raise Illegal(
+            f"At most {rules.assistants} may assist, not {len(assistants)}.",
+            "Keep the best of them.",
+            "assistants",
+        )
+    least = max(1, -(-ml * rules.assistant_share // 1))
+    for assistant in assistants:
+        if assistant < least:
+            raise Illegal(
+                f"An assistant with {test.tested} {assistant} is not qualified to help a crafter with {ml}.",
+                f"An assistant needs at least ML {least}.",
+                "assistants",
+            )
+    return min(sum(assistant // rules.index_step for assistant in assistants), rules.assistance)
+
+
+def _lacking(test: Skills, hands: Hands, missing: list[str]) -> Illegal:
+    remedy = f"Give the crafter's ML in {'it' if len(missing) == 1 else 'each'}"
+    remedy += (
+        "." if missing == [test.tested] else ", or have someone else supply a secondary skill as a proxy."
+    )
+    named = {key(skill) for skill in (test.tested, *test.secondaries)}
+    spare = [name for name in hands.skills if key(name) not in named]
+    if typos := [(skill, close[0]) for skill in missing if (close := nearest(skill, spare, cutoff=85))]:
+        remedy = f"Did {quoted(typos[0][1])} mean {typos[0][0]}? {remedy}"
+    return Illegal(f"The test is {test}, and the crafter lacks {listed(missing)}.", remedy, "skills")
+
+
+def _sum(start: str, terms: list[tuple[int, str]]) -> str:
+    return " ".join([start, *(f"{'+' if n > 0 else '−'} {abs(n)} {why}" for n, why in terms if n)])

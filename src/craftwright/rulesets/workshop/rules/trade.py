@@ -1,0 +1,135 @@
+"""A trade: its test, its expense, what a flaw costs and how much fine work it takes."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from craftwright.core.dice import Dice
+from craftwright.core.model import Label, Model, Positive, Remark
+from craftwright.core.names import key
+from craftwright.core.numbers import signed
+from craftwright.rulesets.workshop.rules.article import Test, WorkshopArticle
+from craftwright.rulesets.workshop.rules.expense import ByCoverage, ExpenseRule
+
+Points = Annotated[int, Field(ge=0, le=100)]
+
+
+class FixedFlaw(Model):
+    """A flaw costs so many points, and more when it is severe."""
+
+    kind: Literal["fixed"]
+    points: Points
+
+
+class SteppedFlaw(Model):
+    """A flaw costs so many points for each SV below sound."""
+
+    kind: Literal["per-step"]
+    points: Points
+
+
+class RolledFlaw(Model):
+    """A flaw costs a roll of points, and more when it is severe."""
+
+    kind: Literal["rolled"]
+    dice: Dice
+
+
+class JunkFlaw(Model):
+    """A flaw yields junk, and loses a roll of days."""
+
+    kind: Literal["junk"]
+    dice: Dice
+
+
+Flaw = Annotated[FixedFlaw | SteppedFlaw | RolledFlaw | JunkFlaw, Field(discriminator="kind")]
+
+
+class FixedCap(Model):
+    kind: Literal["fixed"]
+    successes: Points
+
+
+class QualityCap(Model):
+    """The cap is the article's base quality, less a figure."""
+
+    kind: Literal["by-quality"]
+    less: Points
+
+
+class MaterialCap(Model):
+    """The cap is in the trade's table of materials."""
+
+    kind: Literal["by-material"]
+
+
+Cap = Annotated[FixedCap | QualityCap | MaterialCap, Field(discriminator="kind")]
+
+
+class Modifier(Model):
+    """The trade's second measure beside quality. A flaw takes as many points off it."""
+
+    name: Label
+    per_point: Positive = Fraction(1)
+    unit: Remark = ""
+
+    def show(self, points: int) -> str:
+        space = " " if self.unit[:1].isalpha() else ""
+        return f"{signed(points * self.per_point)}{space}{self.unit} {self.name}"
+
+
+class TradeOption(Model):
+    """A way of doing the work that the crafter may choose."""
+
+    time: Positive = Field(default=Fraction(1), description="Multiplies the time.")
+    materials: Positive = Field(default=Fraction(1), description="Multiplies the materials.")
+    supplies: Label | None = Field(default=None, description="A secondary skill that the supplier brings.")
+
+
+class Trade(Model):
+    test: Test | None = Field(default=None, description="The usual test.")
+    expense: ExpenseRule
+    workshop: Literal["any", "skill", "own", "none"] = Field(
+        "any", description="The workshop needed: any, one for the tested skill, the trade's own, or none."
+    )
+    flaw: Flaw | None = Field(default=None, description="If left out, the ladder's usual flaw.")
+    cap: Cap | None = Field(default=None, description="If left out, every success counts.")
+    modifier: Modifier | None = None
+    options: dict[Label, TradeOption] = {}
+    prices_casting: bool = Field(
+        default=False, description="Whether its figures already allow for cast work."
+    )
+    sound: int | None = Field(default=None, description="Its own lowest sound SV.")
+    masterwork: int | None = Field(default=None, description="Its own lowest masterwork SV.")
+    failure_time: Positive | None = Field(
+        default=None, description="Its own time factor for a critical failure."
+    )
+    failure_penalty: Points = Field(default=0, description="Further SV lost on a critical failure.")
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        if isinstance(self.cap, MaterialCap) and not isinstance(self.expense, ByCoverage):
+            raise ValueError('A "by-material" cap needs a "by-coverage" expense, whose materials give it.')
+        if self.failure_time is not None and self.failure_time < 1:
+            raise ValueError("`failure_time` must be 1 or more.")
+        return self
+
+    def stated_cap(self, article: WorkshopArticle) -> tuple[int, str] | None:
+        """The cap that the trade sets for an article and why, if it sets one."""
+        if self.cap is None:
+            return None
+        match self.cap, self.expense:
+            case FixedCap(successes=successes), _:
+                return successes, "the trade's"
+            case QualityCap(less=less), _ if article.quality is not None:
+                return article.quality - less, f"base quality {article.quality} − {less}"
+            case MaterialCap(), ByCoverage() as expense:
+                return expense.covering(article).cap, f"for {article.material}"
+        return None
+
+    def is_served(self, name: str, tested: str, kinds: Iterable[str]) -> bool:
+        """Whether a workshop of these kinds serves the trade of this name, for a test of this skill."""
+        wanted = {"skill": [tested], "own": [tested, name]}.get(self.workshop)
+        return wanted is None or not set(map(key, wanted)).isdisjoint(map(key, kinds))

@@ -1,0 +1,87 @@
+"""A workshop job's steps and result in words."""
+
+from craftwright.core.card import Card, Figure
+from craftwright.core.needs import Need
+from craftwright.core.numbers import counted, show, signed
+from craftwright.rulesets.workshop.rules.job import Result, WorkshopJob
+from craftwright.rulesets.workshop.rules.plan import WorkshopPlan
+
+
+def job_name(plan: WorkshopPlan) -> str:
+    article = plan.article
+    name = f"{article.batch} × {article.name}" if article.batch > 1 else article.name
+    return (
+        name
+        if plan.activity == "craft"
+        else f"{'Field repair' if plan.activity == 'field-repair' else 'Repair'} of {name}"
+    )
+
+
+def step_text(need: Need, after: WorkshopJob) -> str:
+    """One answer to a need, with what it means so far."""
+    given = after.answers[need.purpose]
+    if need.kind == "choice":
+        return (
+            f"{counted(given[0], 'diamond')} on speed"
+            if need.purpose == "fast"
+            else f"shifted by {signed(given[0])}"
+        )
+    text = f"{', '.join(map(str, given))} on {need.dice} {need.reason}"
+    return f"{text}: {after.reading.level}, SV {show(after.reading.sv)}" if need.purpose == "test" else text
+
+
+def gains(plan: WorkshopPlan, result: Result) -> list[str]:
+    """What sets the article apart from a plain one."""
+    if result.complexity:
+        return [f"Complexity {result.complexity}"]
+    parts = [f"{signed(result.quality_change)} quality"] if result.quality_change else []
+    if result.modifier_change and plan.trade.modifier:
+        parts.append(plan.trade.modifier.show(result.modifier_change))
+    return parts
+
+
+def verdict(plan: WorkshopPlan, result: Result) -> str:
+    """The result in a few words: `masterwork, +1 quality`."""
+    if result.restored is not None:
+        return f"{result.restored} of {counted(plan.lost, 'lost point')} restored"
+    if plan.is_built:
+        return "built"
+    if result.grade == "masterwork" and not gains(plan, result):
+        return "masterwork, but no finer than plain"
+    return "junk" if result.junk else ", ".join([str(result.grade), *gains(plan, result)])
+
+
+def result_card(job: WorkshopJob) -> Card:
+    plan, result, article = job.plan, job.result, job.plan.article
+    coins, calendar, notes = plan.rules.coins, plan.rules.calendar, []
+    facts = [Figure("Result", verdict(plan, result))]
+    crafted = plan.activity == "craft" and not plan.is_built
+    if crafted and not result.junk and not result.complexity:
+        if article.quality is not None:
+            facts.append(Figure("Quality", str(article.quality + result.quality_change)))
+        else:
+            notes.append("Its base quality is unknown, so only the change is given.")
+    time = calendar.show(result.hours)
+    cost = (
+        "unknown materials"
+        if result.materials is None
+        else f"{coins.show(result.materials)} of materials"
+        if result.materials
+        else "no materials"
+    )
+    facts += [
+        Figure("Time", time),
+        Figure("Materials", "unknown" if result.materials is None else coins.show(result.materials)),
+    ]
+    worth = ""
+    if result.value is not None:
+        facts.append(Figure("Value", coins.show(result.value)))
+        worth = f" It is worth {coins.show(result.value) if result.value else 'nothing'}."
+    elif crafted:
+        notes.append(
+            "Its price is unknown; this result multiplies it by "
+            f"{show(plan.rules.masterwork.value[result.mws])}."
+        )
+    summary = verdict(plan, result)
+    lead = f"{summary[:1].upper()}{summary[1:]}. It took {time} and {cost}.{worth}"
+    return Card(job_name(plan), lead, tuple(facts), tuple(job.working()), notes=tuple(notes))

@@ -1,0 +1,75 @@
+"""The web application, put together."""
+
+from importlib import metadata
+from pathlib import Path
+
+from fastapi import Depends, FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.security import HTTPBearer
+from starlette.exceptions import HTTPException
+from starlette.responses import JSONResponse, Response
+from starlette.staticfiles import StaticFiles
+
+from craftwright.core.errors import Malformed, Refusal
+from craftwright.core.model import advice
+from craftwright.core.names import printable
+from craftwright.web import api, desk, planner
+from craftwright.web import campaign_list as lobby
+from craftwright.web import party as table
+from craftwright.web.guard import Guard
+from craftwright.web.page import PageRequest, status_of
+from craftwright.web.scheduler import Scheduler
+from craftwright.web.site import Site
+
+
+def create_app(hall: Site) -> FastAPI:
+    # FastAPI's own documentation pages load from a CDN, so only the description itself is served.
+    app = FastAPI(title="Craftwright", version=metadata.version("craftwright"), docs_url=None, redoc_url=None)
+    app.state.hall = hall
+    app.state.lanes = Scheduler()
+    prefix = "/c/{slug}" if hall.shelf else ""
+    for router in (table.router, planner.router, desk.router):
+        app.include_router(router, prefix=prefix)
+    # The guard checks tokens; this only describes them.
+    token = (
+        [Depends(HTTPBearer(auto_error=False, description="The token in your link."))] if hall.keys else []
+    )
+    app.include_router(
+        api.router, prefix=prefix, dependencies=token + ([Depends(_named)] if hall.shelf else [])
+    )
+    app.include_router(api.alone, dependencies=token)
+    for router in (planner.alone, *([lobby.router] if hall.shelf else [])):
+        app.include_router(router)
+    app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
+    for error in (Refusal, HTTPException, RequestValidationError):
+        app.add_exception_handler(error, _explain)
+    app.add_middleware(Guard, hall=hall)
+    return app
+
+
+async def _named(slug: str) -> None:
+    """Puts the campaign's name into the API's description."""
+
+
+def _explain(request: Request, error: Exception) -> Response:
+    if isinstance(error, Refusal):
+        refusal, code = error, status_of(error)
+    elif isinstance(error, RequestValidationError):
+        fault = error.errors()[0]
+        field = str(fault["loc"][-1]) if fault["type"] != "json_invalid" else "body"
+        refusal, code = Malformed(f"The request's {field} cannot be read.", advice(fault["msg"]), field), 422
+    else:
+        assert isinstance(error, HTTPException)
+        code = error.status_code
+        refusal = Refusal(
+            "There is no such page." if code == 404 else str(error.detail).rstrip(".") + ".",
+            "Go back, and try again.",
+        )
+    if "/api/" in request.url.path:
+        body = {
+            "cause": printable(refusal.cause),
+            "remedy": printable(refusal.remedy),
+            "field": refusal.field and printable(refusal.field),
+        }
+        return JSONResponse(body, code)
+    return PageRequest(request).render("trouble.html", code, trouble=refusal)

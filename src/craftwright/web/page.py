@@ -1,0 +1,184 @@
+"""One request for a page: who is asking, what they posted, and how a page is drawn for them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode
+
+from fastapi import APIRouter, Request
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from starlette.datastructures import FormData, UploadFile
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+
+from craftwright.app.campaign import Campaign
+from craftwright.app.log import Done
+from craftwright.app.status import Status
+from craftwright.campaign.commands import VERBS
+from craftwright.core import numbers
+from craftwright.core.errors import Forbidden, Malformed, Refusal, Unknown, listed
+from craftwright.core.files import File
+from craftwright.core.names import printable
+from craftwright.rulesets.workshop.foundry import MAX_FILES
+from craftwright.web.forms import Attempt, Form, read_form
+from craftwright.web.scheduler import Scheduler
+from craftwright.web.site import Seat, Site
+
+TEMPLATES = Environment(
+    loader=FileSystemLoader(Path(__file__).parent / "templates"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+TEMPLATES.filters |= {
+    "show": numbers.show,
+    "signed": numbers.signed,
+    "percent": numbers.percent,
+    "listed": listed,
+}
+
+
+def status_of(refusal: Refusal) -> int:
+    return (
+        403
+        if isinstance(refusal, Forbidden)
+        else 404
+        if isinstance(refusal, Unknown) and not refusal.field
+        else 422
+    )
+
+
+@dataclass
+class PageRequest:
+    request: Request
+    posted: FormData | None = None
+    attempt: Attempt | None = None
+
+    @property
+    def hall(self) -> Site:
+        hall: Site = self.request.app.state.hall
+        return hall
+
+    @property
+    def seat(self) -> Seat:
+        seat: Seat = self.request.state.seat
+        return seat
+
+    @property
+    def slug(self) -> str:
+        return str(self.request.path_params.get("slug", ""))
+
+    @property
+    def base(self) -> str:
+        return self.hall.base(self.slug)
+
+    @cached_property
+    def campaign(self) -> Campaign:
+        return self.hall.campaign(self.slug, self.seat)
+
+    def status(self, forecasts: bool = False) -> Status:
+        return self.hall.status(self.slug, self.campaign, forecasts)
+
+    def query(self, name: str) -> str | None:
+        return self.request.query_params.get(name, "").strip() or None
+
+    def number(self, name: str) -> int | None:
+        text = self.query(name) or ""
+        return int(text) if text.isdecimal() and len(text) < 15 else None
+
+    def field(self, name: str) -> str:
+        return str((self.posted or FormData()).get(name, ""))
+
+    def files(self, name: str) -> list[File]:
+        uploads = [
+            u for u in (self.posted or FormData()).getlist(name) if isinstance(u, UploadFile) and u.filename
+        ]
+        if not uploads:
+            raise Malformed("No file was chosen.", "Choose one first.", name)
+        return [File(printable(Path(upload.filename or "").name), upload.file.read()) for upload in uploads]
+
+    def check_gm(self) -> None:
+        if not self.seat.is_gm:
+            raise Forbidden("This page is the GM's.", "Go back to the party.")
+
+    def acts_for(self, who: str) -> bool:
+        return self.seat.is_gm or self.seat.who == who
+
+    def render(self, template: str, code: int = 200, **context: Any) -> Response:
+        """`home` is where the page's forms post, if it may be drawn at another address."""
+        refusal = self.attempt.refusal if self.attempt and self.posted is not None else None
+        shared = {
+            "visit": self,
+            "base": self.base,
+            "gm": self.seat.is_gm,
+            "form": partial(Form, attempt=self.attempt, action=context.get("home", "")),
+            "refusal": refusal,
+            "news": None if refusal else self.hall.news.get(self.query("done"), Done),
+            "status": None,
+        }
+        return HTMLResponse(
+            TEMPLATES.get_template(template).render(shared | context), status_of(refusal) if refusal else code
+        )
+
+    def tell(self, done: Done, path: str | None = None) -> Response:
+        """Go on to a page, by default this one, that shows what was done."""
+        query = {} if path else dict(self.request.query_params)
+        query["done"] = self.hall.news.put(done)
+        return RedirectResponse(f"{path or self.request.url.path}?{urlencode(query)}", 303)
+
+    def act(self) -> Response:
+        """Carry out the command that a form posted."""
+        if self.posted is None or (model := VERBS.get(self.field("verb"))) is None:
+            raise Malformed("That form names no command.", "Reload the page, and try again.")
+        command = read_form(model, self.posted)
+        done = self.campaign.do(command, request_id=self.field("request_id") or None)
+        if self.field("then") == "bench" and not done.proposed:
+            with self.campaign.view() as view:
+                return self.tell(done, f"{self.base}/bench/{view.character(self.field('who')).number}")
+        return self.tell(done, f"{self.base}/" if self.field("then") else None)
+
+
+View = Callable[[PageRequest], Response]
+
+
+def page(
+    router: APIRouter, path: str, post: View | None = PageRequest.act, slow: bool = False
+) -> Callable[[View], View]:
+    """Serve a page, and the forms on it. A refused form draws the page again, with what was typed.
+
+    `slow` pages may work out large odds. They take turns among themselves, and hold up no other page.
+    """
+
+    def register(draw: View) -> View:
+        def respond(visit: PageRequest) -> Response:
+            if visit.posted is not None and post:
+                try:
+                    return post(visit)
+                except Refusal as refusal:
+                    visit.attempt = Attempt(visit.field("form"), visit.posted, refusal)
+            return draw(visit)
+
+        async def endpoint(request: Request) -> Response:
+            lanes: Scheduler = request.app.state.lanes
+            run = lanes.slowly if slow else lanes.in_turn
+            if request.method != "POST":
+                return await run(partial(respond, PageRequest(request)))
+            async with request.form(max_files=MAX_FILES) as posted:
+                return await run(partial(respond, PageRequest(request, posted)))
+
+        router.add_api_route(
+            path, endpoint, methods=["GET", "POST"] if post else ["GET"], include_in_schema=False
+        )
+        return draw
+
+    return register
+
+
+def download(data: str | bytes, name: str, media_type: str) -> Response:
+    """`name` must be ours, not a user's: it goes into a header."""
+    return Response(
+        data, media_type=media_type, headers={"content-disposition": f'attachment; filename="{name}"'}
+    )
