@@ -1,34 +1,105 @@
 """The public names. Import them from `craftwright`."""
 
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, overload
+
 from craftwright.app.balance import Balance, PackCheck, balance, check_pack
 from craftwright.app.campaign import Campaign
 from craftwright.app.catalogue import Catalogue, articles
 from craftwright.app.imports import Understood, read_foundry, read_prices
-from craftwright.app.jobs import hourly_craft, hourly_gather, hourly_salvage, workshop_craft, workshop_repair
 from craftwright.app.log import Done
-from craftwright.app.odds import Advice, advise, forecast
-from craftwright.app.play import play
-from craftwright.app.saving import dump_job, load_job
+from craftwright.app.play import Wishes, advise, dump_job, load_job
 from craftwright.app.status import Prompt, Status
-from craftwright.campaign import commands
 from craftwright.core.card import Card
 from craftwright.core.errors import Ambiguous, Forbidden, Illegal, Malformed, Refusal, TooLarge, Unknown
 from craftwright.core.files import File
-from craftwright.core.model import Report
+from craftwright.core.model import Document, Report
 from craftwright.core.needs import Choice, Roll
-from craftwright.engine.choices import Choices
+from craftwright.core.numbers import Typed
+from craftwright.engine.choices import Advice
 from craftwright.engine.distribution import Distribution
-from craftwright.engine.pack import Pack
+from craftwright.engine.options import narrowed
+from craftwright.engine.pack import RulePack as Pack
+from craftwright.engine.ruleset import Task
 from craftwright.exchange.markdown import to_markdown
 from craftwright.packs.authoring import pack_schema, starter_pack
-from craftwright.packs.load import open_pack
+from craftwright.packs.load import PackSource, open_pack, resolve
+from craftwright.rulesets import commands
+from craftwright.rulesets.combined import Choices
 from craftwright.rulesets.hourly.odds.report import HourlyOdds
-from craftwright.rulesets.hourly.results import HourlyResult, WorkshopResult
+from craftwright.rulesets.hourly.options import CraftTask, GatherTask, SalvageTask
+from craftwright.rulesets.hourly.results import HourlyResult
 from craftwright.rulesets.hourly.rules.job import HourlyJob
 from craftwright.rulesets.workshop.design import Design
-from craftwright.rulesets.workshop.odds.ranking import Ranking, rank
+from craftwright.rulesets.workshop.odds.ranking import Ranking, RankQuery
 from craftwright.rulesets.workshop.odds.report import WorkshopOdds
+from craftwright.rulesets.workshop.options import RepairTask, WorkshopTask
+from craftwright.rulesets.workshop.results import WorkshopResult
 from craftwright.rulesets.workshop.rules.job import WorkshopJob
+
+if TYPE_CHECKING:
+
+    @overload
+    def play(job: HourlyJob, **options: Any) -> HourlyResult: ...
+    @overload
+    def play(job: WorkshopJob, **options: Any) -> WorkshopResult: ...
+    def play(job: Any, **options: Any) -> Any: ...
+
+    @overload
+    def forecast(job: HourlyJob, choices: Wishes = None) -> HourlyOdds: ...
+    @overload
+    def forecast(job: WorkshopJob, choices: Wishes = None) -> WorkshopOdds: ...
+    def forecast(job: Any, choices: Wishes = None) -> Any: ...
+
+else:
+    from craftwright.app.play import forecast, play
+
+Odds = HourlyOdds | WorkshopOdds
+Result = HourlyResult | WorkshopResult
+Skills = Mapping[str, int] | str
+
+
+def _job(ruleset: str, task: type[Task], options: Document, **fields: Any) -> Any:
+    pack = resolve(options.pop("pack", None), ruleset)
+    return narrowed(task, {k: v for k, v in (options | fields).items() if v is not None}, ruleset).job(pack)
+
+
+def hourly_craft(name: str, price: Typed | None = None, **options: Any) -> HourlyJob:
+    """A job to craft an item. It takes `pack`, and the options of `craftwright hourly craft`."""
+    job: HourlyJob = _job("hourly", CraftTask, options, name=name, price=price)
+    return job
+
+
+def hourly_gather(hours: Typed, **options: Any) -> HourlyJob:
+    """A job to gather materials from a natural source for so many hours."""
+    job: HourlyJob = _job("hourly", GatherTask, options, hours=hours)
+    return job
+
+
+def hourly_salvage(
+    name: str, price: Typed | None = None, condition: str | Iterable[str] = "intact", **options: Any
+) -> HourlyJob:
+    """A job to recover the materials of an object in one or more conditions."""
+    job: HourlyJob = _job("hourly", SalvageTask, options, name=name, price=price, condition=condition)
+    return job
+
+
+def workshop_craft(article: str, skills: Skills, **options: Any) -> WorkshopJob:
+    """A job to make an article or build a structure. It takes the options of `craftwright workshop craft`."""
+    job: WorkshopJob = _job("workshop", WorkshopTask, options, name=article, skills=skills)
+    return job
+
+
+def workshop_repair(article: str, skills: Skills, **options: Any) -> WorkshopJob:
+    """A job to restore `lost` quality: in the `field`, or in a workshop of so many `stars`."""
+    job: WorkshopJob = _job("workshop", RepairTask, options, name=article, skills=skills)
+    return job
+
+
+def rank(skills: Skills, *, pack: PackSource = None, **options: Any) -> Ranking:
+    """What to make: the priced articles that the crafter can finish and pay for, by expected profit a day."""
+    return narrowed(RankQuery, options | {"skills": skills}, "workshop").answer(resolve(pack, "workshop"))
+
 
 __all__ = [
     "Advice",

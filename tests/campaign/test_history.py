@@ -124,7 +124,7 @@ def test_the_log_filters_by_character_job_and_day_through_a_rename(bow):
     bow.do(c.Work(who="Mira", hours=9, outcomes=["partial"] * 9))
     bow.do(c.EditCharacter(who="Mira", name="Mirabel"))
     assert len(bow.log(who="Tobin").events) == 1
-    assert len(bow.log(who="Mirabel").events) == 13
+    assert len(bow.log(who="Mirabel").events) == 14
     assert [line.kind for line in bow.log(job="bow", day=2).events] == ["roll", "stint"]
 
 

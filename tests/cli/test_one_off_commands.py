@@ -42,7 +42,7 @@ def test_a_name_stays_text_in_markdown_and_on_a_terminal():
         (SWORD.replace("broadsword", "sword"), "more than one article"),
         ("workshop craft broadsword --skill weaponcraft=72 --stars 3", "lacks Metalcraft and Mineralogy"),
         ("workshop craft club --skill woodworking --stars 3", "weaponcraft=72"),
-        ("workshop craft club --skill woodworking=7x --stars 3", "not a whole number"),
+        ("workshop craft club --skill woodworking=7x --stars 3", "must be a whole number"),
         ("workshop craft club --skill woodworking=50 --skill Woodworking=60 --stars 3", "given twice"),
         ("workshop craft club --skill woodworking=50", "(--stars)"),
         (f"{SWORD} --assistant 20", "at least ML 36"),
@@ -63,7 +63,7 @@ def test_a_name_stays_text_in_markdown_and_on_a_terminal():
         ("hourly craft bow --price 5 --edu -6 --dex 2", "never make progress"),
         ("hourly odds bow --price 5 --edu -6 --dex 2", "never make progress"),
         ("hourly gather --hours 2.5 --edu 1 --dex 1", "whole"),
-        ("hourly craft --price 5 --edu 1 --dex 1", "Missing argument"),
+        ("workshop craft --stars 3", "Missing argument"),
         ("status", "-c FILE"),
     ],
 )
@@ -115,7 +115,7 @@ def test_the_examples_in_help_run(name):
     )
     examples = [
         line
-        for line in re.findall(r"^ craftwright (.+?) *$", wide.stdout, re.MULTILINE)
+        for line in re.findall(r"^ +craftwright (.+?) *$", wide.stdout, re.MULTILINE)
         if "--real" not in line
     ]
     assert examples

@@ -143,7 +143,21 @@ def test_the_api_keeps_its_routes_and_fields(ruleset, part):
     found = api_names(openapi(cw.Campaign.new("game.craft", ruleset)))[part]
     recorded = by_call(released("openapi")[part])
     assert recorded.keys() - found.keys() == set()
-    assert missing(recorded, found) == {}
+    # A command of one ruleset used to list the other's choices too, and ignore them.
+    gone = {
+        route: set(names) - FOREIGN.get(route, set()) for route, names in missing(recorded, found).items()
+    }
+    assert not any(gone.values()), gone
+
+
+HOURLY = {f"body.choices.{name}" for name in ("bad_thing", "budget", "mint", "noise_price")}
+WORKSHOP = {f"body.choices.{name}" for name in ("fast", "per_day", "quality")}
+FOREIGN = {
+    "POST /api/commands/gather": WORKSHOP,
+    "POST /api/commands/salvage": WORKSHOP,
+    "POST /api/commands/repair": HOURLY,
+    "POST /api/plan-repair": HOURLY,
+}
 
 
 def keys_of(value, prefix=""):

@@ -8,6 +8,7 @@ import pytest
 import craftwright as cw
 from craftwright import commands
 from craftwright.rulesets.workshop.odds.endings import endings, hours_and_finer, merged_endings
+from craftwright.rulesets.workshop.options import goal_of
 
 SMALL = """
 test = { die = 4, critical_every = 2, lowest = 2, highest = 2 }
@@ -65,7 +66,7 @@ CHOICES = [
 @pytest.mark.parametrize("fields", CHOICES)
 def test_every_ending_has_the_chance_that_playing_each_throw_gives(name, fields):
     job, choices = JOBS[name](), cw.Choices(**fields)
-    plain, asked = gathered(each_throw(job, choices)), (job, choices.fast, choices.goal(job))
+    plain, asked = gathered(each_throw(job, choices)), (job, choices.fast, goal_of(job, choices))
     assert gathered(endings(*asked).results) == pytest.approx(plain, abs=1e-13)
 
     hours, finer = hours_and_finer(*asked)
@@ -82,7 +83,7 @@ def test_every_ending_has_the_chance_that_playing_each_throw_gives(name, fields)
 def test_the_best_split_for_value_a_day_follows_the_rolled_weight():
     job, choices = ring(SMALL), cw.Choices(fast="best", per_day=True)
     fast = defaultdict(set)
-    for result, _ in endings(job, "best", choices.goal(job)).results:
+    for result, _ in endings(job, "best", goal_of(job, choices)).results:
         fast[result.diamonds].add(result.fast)
     assert len(fast[2]) > 1
 

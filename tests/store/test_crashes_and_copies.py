@@ -169,15 +169,24 @@ def test_a_backup_that_does_not_add_up_is_not_restored(hourly):
         cw.Campaign.restore(cw.File("b.craft", forged), "new.craft")
 
 
-@pytest.mark.parametrize("marked", [True, False])
-def test_an_export_is_replaced_only_by_a_copy_that_continues_it(hourly, marked):
+def test_an_export_of_the_first_release_is_replaced_only_by_a_copy_that_continues_it():
+    old = Path(__file__).parent / "fixtures/v1/hourly-export.json"
+    game, text = cw.Campaign.restore(old, "game.craft"), old.read_text(encoding="utf-8")
+    later = '\n{"command":999,"time":"2027-01-02","summary":"More."}\n],\n"records"'
+    assert text.count('\n],\n"records"') == 1
+    Path("out.json").write_text(text.replace('\n],\n"records"', later), encoding="utf-8")
+    assert "that this copy of the campaign lacks" in refused("-c game.craft export out.json")
+    shutil.copy(old, "out.json")
+    game.export("out.json")
+    assert json.loads(Path("out.json").read_bytes())["version"] == 2
+
+
+def test_an_export_is_replaced_only_by_a_copy_that_continues_it(hourly):
     older, diverged = (cw.Campaign.restore(hourly.path, name) for name in ("older.craft", "other.craft"))
     for campaign, amounts in ((hourly, [1, 5]), (diverged, [2, 5, 7])):
         for amount in amounts:
             campaign.do(c.BuyMaterials(who="Mira", amount=amount))
     text = hourly.export_text()
-    if not marked:
-        text = text[: text.index(' "entries"')] + text[text.index("\n") :]
     Path("out.json").write_text(text, encoding="utf-8")
     for campaign in (older, diverged):
         assert "that this copy of the campaign lacks" in refused(f"-c {campaign.path} export out.json")
@@ -220,7 +229,7 @@ def is_free(path, statement):
 @pytest.mark.parametrize(
     ("read", "owner", "step"),
     [
-        (cw.Campaign.verify, archive, "verify"),
+        (cw.Campaign.verify, Tables, "count_events"),
         (cw.Campaign.export_text, archive, "export_lines"),
         (cw.Campaign.ledger, Tables, "log"),
         (cw.Campaign.money, Tables, "log"),

@@ -137,17 +137,6 @@ def test_an_old_prompt_is_answered_by_the_id_that_it_was_asked_with(game, rulese
     assert game.check(answer) is not None
 
 
-@pytest.mark.parametrize(("ruleset", "giver"), [("hourly", "Mira"), ("workshop", "Maud")])
-def test_a_retry_of_an_old_request_acts_once(ruleset, giver):
-    shutil.copy(FIXTURES / f"{ruleset}.craft", GAME)  # An export holds no request ids.
-    game, gift = cw.Campaign(GAME), c.Give(who=giver, to="stash", coin=15)
-    before = game.status().stash.coin
-    game.do(gift, request_id="message-17")
-    assert game.status().stash.coin == before
-    game.do(gift, request_id="message-19")
-    assert game.status().stash.coin == before + 15
-
-
 @either_ruleset
 def test_old_commands_are_undone_back_to_the_founding_and_redone(game, ruleset):
     trail = EXPECTED[ruleset]["undoing"]

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from starlette.testclient import TestClient
 
+from craftwright.app.seats import Seats
 from craftwright.app.tokens import Tokens
 from craftwright.web.application import create_app
 from craftwright.web.site import Site
@@ -14,8 +15,8 @@ from tests.support import CRAFTWRIGHT, ENVIRONMENT
 
 
 def client_for(source, keys=None):
-    hall = Site(source, keys=keys and Tokens(keys))
-    return TestClient(create_app(hall), base_url="http://127.0.0.1:8000"), hall
+    site = Site(Seats(source, keys and Tokens(keys)))
+    return TestClient(create_app(site), base_url="http://127.0.0.1:8000"), site
 
 
 def submit(client, path, form, **typed):

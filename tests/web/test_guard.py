@@ -71,8 +71,8 @@ def test_on_a_network_a_request_with_no_token_sees_nothing(lan, path):
 
 
 def test_a_players_link_gives_their_seat_alone_until_it_is_revoked(lan, hourly):
-    client, hall = lan
-    token, gm = hall.token("", "character:1"), {"authorization": f"Bearer {hall.token('', 'gm')}"}
+    client, site = lan
+    token, gm = site.seats.token("", "character:1"), {"authorization": f"Bearer {site.seats.token('', 'gm')}"}
     joined = client.get(f"/join/{token}")
     assert (joined.url.path, token in joined.text, "HttpOnly" in joined.history[0].headers["set-cookie"]) == (
         "/",
@@ -95,7 +95,7 @@ def test_a_players_link_gives_their_seat_alone_until_it_is_revoked(lan, hourly):
 
 
 def test_tokens_outlast_a_restart_but_are_in_no_log_export_or_backup(lan, hourly, tmp_path):
-    token = lan[1].token("", "character:1")
+    token = lan[1].seats.token("", "character:1")
     client, _ = client_for(hourly, tmp_path / "keys.json")
     assert (
         client.post(
@@ -117,8 +117,8 @@ def test_a_link_is_for_one_campaign_of_a_shelf(tmp_path):
     shelf = CampaignFolder(tmp_path / "shelf")
     for name in ("one", "two"):
         shelf.campaign(shelf.create(name, "hourly")).do(c.AddCharacter(name=f"Of {name}", edu=0, dex=0))
-    client, hall = client_for(shelf, tmp_path / "keys.json")
-    assert "Of one" in client.get(f"/join/{hall.token('one', 'character:1')}").text
+    client, site = client_for(shelf, tmp_path / "keys.json")
+    assert "Of one" in client.get(f"/join/{site.seats.token('one', 'character:1')}").text
     assert (
         client.get("/c/two/").status_code,
         client.get("/").url.path,
@@ -127,7 +127,7 @@ def test_a_link_is_for_one_campaign_of_a_shelf(tmp_path):
 
 
 def test_a_retired_characters_link_sees_nothing(lan, hourly):
-    client, hall = lan
-    client.get(f"/join/{hall.token('', 'character:2')}")
+    client, site = lan
+    client.get(f"/join/{site.seats.token('', 'character:2')}")
     hourly.do(c.Remove(character="Tobin"))
     assert [client.get(path).status_code for path in ("/", "/api/status")] == [403, 403]

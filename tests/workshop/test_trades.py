@@ -20,7 +20,7 @@ LISTED = [entry for entry in ARTICLES if entry.hours and entry.trade != "structu
 def job(name, ml=50, stars=3, **design):
     skills = dict.fromkeys(SKILLS.split(), 50) | {
         cw.open_pack("workshop")
-        .rules.tests_of(cw.open_pack("workshop").designed(name, cw.Design(**design)))[0]
+        .rules.tests_of(cw.Design(**design).article_in(cw.open_pack("workshop"), name))[0]
         .tested.lower(): ml
     }
     return cw.workshop_craft(name, skills, stars=stars, design=cw.Design(**design))
@@ -398,8 +398,8 @@ def test_the_engine_names_no_trade_skill_or_article():
         "structure",
         "drawing",
     }
-    for package in ("workshop", "odds"):
-        paths = list((ROOT / "src/craftwright" / package).rglob("*.py"))
+    for package in ("rules", "odds"):
+        paths = list((ROOT / "src/craftwright/rulesets/workshop" / package).rglob("*.py"))
         assert paths, package
         for path in paths:
             assert not re.findall(rf"\b({'|'.join(names)})\b", path.read_text(encoding="utf-8").lower()), path

@@ -3,9 +3,8 @@
 from pathlib import Path
 
 from craftwright.app.campaign import Campaign
-from craftwright.campaign import commands as c
-from craftwright.engine.choices import Choices
-from craftwright.rulesets.workshop.design import Design
+from craftwright.rulesets import commands as c
+from craftwright.rulesets.combined import Choices
 
 
 def make_demos(folder: Path) -> list[Campaign]:
@@ -34,7 +33,7 @@ def _hourly() -> list[c.Command]:
     }
     injury = Choices(bad_thing="injury")
     return [
-        *(c.SetArticle(name=name, design=Design(price=price)) for name, price in prices.items()),
+        *(c.SetArticle(name=name, price=price) for name, price in prices.items()),
         c.AddCharacter(name="Mira", edu=1, dex=2, coin="3 gp", materials=60),
         c.AddCharacter(name="Tobin", edu=2, dex=2, coin="2 gp 5 sp", materials=40),
         c.AddCharacter(name="Wren", edu=0, dex=1, coin="8 sp"),

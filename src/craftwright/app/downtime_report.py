@@ -1,72 +1,67 @@
 """What everyone did in one downtime."""
 
-from collections.abc import Iterable
-from fractions import Fraction
-
+from craftwright.campaign.commands.time import downtime_text, unused_text
 from craftwright.campaign.events import Event
-from craftwright.campaign.records import COIN, Character, JobRecord, Stash, kind_of
+from craftwright.campaign.records import COIN, ZERO, Character, Downtime, JobRecord, Settings, Stash, kind_of
 from craftwright.campaign.view import View
 from craftwright.core.card import Card, Table
 from craftwright.core.errors import Illegal
-from craftwright.core.model import Report
+from craftwright.core.model import Document, Report
 from craftwright.core.numbers import show
-from craftwright.store.tables import Logged
+from craftwright.store.rows import dumps
+from craftwright.store.tables import Logged, Tables
+
+_TOLD = ("finish", "abandon", "buy", "sell", "mend", "noise")
 
 
-def downtime_number(view: View, number: int | None) -> int:
+def downtime_report(view: View, tables: Tables, number: int | None) -> Report:
     latest = view.settings.downtimes
-    if not 1 <= (latest if number is None else number) <= latest:
-        raise Illegal(
-            "There has been no such downtime.",
-            f"Choose 1 to {latest}." if latest else "Open one first.",
-            "number",
-        )
-    return number or latest
-
-
-def downtime_report(view: View, number: int, found: Iterable[Logged]) -> Report:
-    events = [logged.event for logged in found]
-    marks = [event for event in events if event.kind == "downtime"]
-    people = dict.fromkeys(
-        who for event in events for who in event.who if kind_of(who) in (Character.kind, Stash.kind)
+    if not 1 <= (number := latest if number is None else number) <= latest:
+        remedy = f"Choose 1 to {latest}." if latest else "Open one first."
+        raise Illegal("There has been no such downtime.", remedy, "number")
+    found = [e for e in tables.log(downtime=number, counting=True) if e.event.kind != "roll" or e.event.moves]
+    opening = next(tables.log(downtime=number, counting=True, having="edits")).event
+    downtime = Downtime.model_validate((opening.edits[Settings.kind].after or {})["downtime"])
+    closing = next((e for *_, e in found[1:] if e.kind == "downtime"), None)
+    people = dict.fromkeys(w for *_, e in found for w in e.who if kind_of(w) in (Character.kind, Stash.kind))
+    lines = {who: _doings(view, tables, who, found) for who in people}
+    span = f"Days {opening.day} to {closing.day}." if closing else "It is still open."
+    card = Card(
+        f"{view.settings.name}: downtime {number}",
+        f"{downtime_text(view, downtime)}. {span}",
+        tables=tuple(
+            Table(view.name(who), ("",), tuple((n,) for n in told)) for who, told in lines.items() if told
+        ),
+        notes=(f"Downtime ends. {unused_text(view, closing.unused)}",) if closing and closing.unused else (),
     )
-    tables = [
-        Table(view.name(who), ("",), tuple((line,) for line in _doings(view, who, events))) for who in people
-    ]
-    closed = len(marks) > 1
-    lead = marks[0].text.removeprefix("Downtime begins: ") + (
-        f" Days {marks[0].day} to {marks[-1].day}." if closed else " It is still open."
-    )
-    notes = (marks[-1].text,) if closed and "Unused" in marks[-1].text else ()
-    return Report(
-        card=Card(
-            f"{view.settings.name}: downtime {number}",
-            lead,
-            tables=tuple(t for t in tables if t.rows),
-            notes=notes,
-        )
-    )
+    return Report(card=card)
 
 
-def _doings(view: View, who: str, events: list[Event]) -> list[str]:
-    mine, coins = [event for event in events if who in event.who], view.rules.coins
-    ended = {event.job for event in events if event.kind in ("finish", "abandon")}
-    stints = {event.job: event for event in mine if event.kind == "stint"}
-    hours = sum((event.hours for event in mine), Fraction())
+def _as_it_stood(view: View, tables: Tables, job: str, last: int) -> JobRecord:
+    """A job's record just after one event."""
+    document: Document = {}
+    for *_, event in tables.log(job=job, before=last + 1, counting=True, having="edits"):
+        document = event.edits[job].applied(document) if job in event.edits else document
+    record = view.parse(job, dumps(document))
+    assert isinstance(record, JobRecord)
+    return record
+
+
+def _doings(view: View, tables: Tables, who: str, found: list[Logged]) -> list[str]:
+    mine: list[Event] = [event for *_, event in found if who in event.who]
+    hours, coins = sum((event.hours for event in mine), ZERO), view.rules.coins
     lines = [f"Worked {show(hours)} h."] if hours else []
-    lines += [
-        f"Day {e.day}: {e.text}"
-        for e in mine
-        if e.kind in ("finish", "abandon", "buy", "sell", "mend", "noise")
-    ]
-    for job, stint in stints.items():
+    lines += [f"Day {event.day}: {event.text}" for event in mine if event.kind in _TOLD]
+    ended = {event.job for *_, event in found if event.kind in ("finish", "abandon")}
+    stints = {event.job: seq for seq, *_, event in found if event.kind == "stint" and who in event.who}
+    for job, last in stints.items():
         if job and job not in ended:
-            lines.append(f"Unfinished: {view.get(JobRecord, job).title}, {stint.progress}.")
+            progress = view.bench.progress(view, _as_it_stood(view, tables, job, last))[1]
+            lines.append(f"Unfinished: {view.get(JobRecord, job).title}, {progress}.")
     for label, is_coin in (("Coin", True), ("Materials", False)):
-        amounts = [
-            m.amount for event in mine for m in event.moves if m.holder == who and (m.what == COIN) == is_coin
-        ]
-        if amounts:
-            came, went = (sum((abs(n) for n in amounts if n * sign > 0), Fraction()) for sign in (1, -1))
+        if amounts := [
+            m.amount for e in mine for m in e.moves if m.holder == who and (m.what == COIN) == is_coin
+        ]:
+            came, went = (sum((abs(n) for n in amounts if n * sign > 0), ZERO) for sign in (1, -1))
             lines.append(f"{label}: {coins.show(came)} in, {coins.show(went)} out.")
     return lines

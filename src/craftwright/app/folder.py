@@ -46,13 +46,11 @@ class CampaignFolder:
         stem = re.sub(r"[^a-z0-9]+", "-", " ".join(words(name))).strip("-")[:40] or "campaign"
         return free_path(self.folder, stem, SUFFIX)
 
-    def create(
-        self, name: str, rules: str, preset: str | None = None, bands: str = "", request_id: str = ""
-    ) -> str:
+    def create(self, name: str, rules: str, request_id: str = "", **setup: object) -> str:
         with about("name"):
             name = label(name)
         return self._add(
-            name, request_id, lambda path: Campaign.new(path, rules, name=name, preset=preset, bands=bands)
+            name, request_id, lambda path: Campaign.new(path, rules, name=name, pack=None, **setup)
         )
 
     def receive(self, file: File, request_id: str = "") -> str:

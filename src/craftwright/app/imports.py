@@ -6,8 +6,8 @@ from pathlib import Path
 
 from pydantic import Field, InstanceOf
 
-from craftwright.app.catalogue import Entry, entry_of, entry_table
-from craftwright.campaign.adoption import Goods
+from craftwright import rulesets
+from craftwright.campaign.commands.rules import Goods
 from craftwright.core.card import Card, Table
 from craftwright.core.errors import Illegal, Malformed, listed
 from craftwright.core.files import File, PathLike
@@ -15,11 +15,9 @@ from craftwright.core.model import Model, Number, Report
 from craftwright.core.names import key, printable
 from craftwright.core.numbers import counted
 from craftwright.engine.findings import Findings, some
-from craftwright.engine.pack import Pack, Rules
+from craftwright.engine.pack import Articles, CatalogueEntry, Pack, RulePack
 from craftwright.exchange.prices import read_price_list
 from craftwright.packs.load import PackSource, resolve
-from craftwright.rulesets.workshop.design import Design
-from craftwright.rulesets.workshop.foundry import read_documents
 
 Source = File | PathLike
 _SHOWN = 40
@@ -36,7 +34,7 @@ class Person(Model):
 class Understood(Report):
     """What some files hold. `unclear` names what was left out, if that was allowed."""
 
-    articles: list[Entry]
+    articles: list[CatalogueEntry]
     characters: list[Person]
     unclear: list[str]
     notes: list[str]
@@ -53,8 +51,9 @@ def read_prices(
 
 def read_foundry(*sources: Source, pack: PackSource = None, skip_unclear: bool = False) -> Understood:
     """Read Foundry VTT actors and items of the `sohl` system, from files or folders. Nothing is stored."""
-    chosen = resolve(pack, "workshop")
-    return _understood(sources, chosen, read_documents(sources, chosen), skip_unclear)
+    ruleset = next(ruleset for ruleset in rulesets.every() if ruleset.reads_foundry)
+    chosen = resolve(pack, ruleset.name)
+    return _understood(sources, chosen, ruleset.read_foundry(sources, chosen), skip_unclear)
 
 
 def read_any(sources: Sequence[Source], pack: Pack, skip_unclear: bool = False) -> Understood:
@@ -70,18 +69,15 @@ def read_any(sources: Sequence[Source], pack: Pack, skip_unclear: bool = False) 
         for s in sources
         if _name(s).lower().endswith(".json") or (not isinstance(s, File) and Path(s).is_dir())
     ]
-    if foundry and pack.rules.ruleset != "workshop":
-        raise Illegal(
-            "Foundry files are read for the workshop rules, and this campaign is hourly.",
-            "Import a price list instead.",
-        )
-    readings = [("Foundry", read_documents(foundry, pack))] if foundry else []
+    readings = (
+        [("Foundry", rulesets.named(pack.rules.ruleset).read_foundry(foundry, pack))] if foundry else []
+    )
     readings += [
         (_name(source), read_price_list(source, pack)) for source in sources if source not in foundry
     ]
     whole = readings[0][1]
     if len(readings) > 1:
-        whole = Findings(sheets=whole.sheets)
+        whole = Findings(actors=whole.actors)
         for name, reading in readings:
             whole.problems += [f"{name}, {problem}" for problem in reading.problems]
             whole.notes += [f"{name}: {note}" for note in reading.notes]
@@ -89,14 +85,15 @@ def read_any(sources: Sequence[Source], pack: Pack, skip_unclear: bool = False) 
     return _understood(sources, pack, whole, skip_unclear)
 
 
-def completed(understood: Understood, rules: Rules, name: str, missing: str, text: str) -> Understood:
+def completed(understood: Understood, name: str, missing: str, text: str) -> Understood:
     """What was understood, with one missing figure of one article given. Empty text changes nothing."""
     if not text:
         return understood
-    goods, design = understood.goods, Design.model_validate({missing.replace(" ", "_"): text})
-    pack = Pack("", rules, {key(article.name): article for article in goods.articles})
-    articles = tuple(pack.designed(name, design) if a.name == name else a for a in goods.articles)
-    entries = [entry_of(pack, article) for article in articles]
+    goods, ruleset = understood.goods, rulesets.named(understood.goods.rules.ruleset)
+    pack = RulePack("", goods.rules, Articles({key(article.name): article for article in goods.articles}))
+    whole = ruleset.completed(pack, name, {missing.replace(" ", "_"): text})
+    articles = tuple(whole if article.name == name else article for article in goods.articles)
+    entries = [ruleset.entry(goods.rules, article) for article in articles]
     return understood.model_copy(update={"articles": entries, "goods": replace(goods, articles=articles)})
 
 
@@ -109,7 +106,8 @@ def _understood(sources: Iterable[Source], pack: Pack, reading: Findings, skip_u
     origin = listed(names) if len(names) <= 3 else counted(len(names), "file")
     if not skip_unclear:
         reading.check_clear(origin, _SKIP_REMEDY)
-    entries = [entry_of(pack, article) for article in reading.articles]
+    ruleset = rulesets.named(pack.rules.ruleset)
+    entries = [ruleset.entry(pack.rules, article) for article in reading.articles]
     people = [
         Person(
             name=s.name,
@@ -117,7 +115,7 @@ def _understood(sources: Iterable[Source], pack: Pack, reading: Findings, skip_u
             skills={k.lower(): ml for k, ml in s.skills.items()},
             gear=[g.name for g in s.gear],
         )
-        for s in reading.sheets
+        for s in reading.actors
     ]
     tables = []
     if people:
@@ -128,7 +126,7 @@ def _understood(sources: Iterable[Source], pack: Pack, reading: Findings, skip_u
         tables.append(Table("Characters", ("Name", "Coin", "Skills", "Gear"), rows))
     if entries:
         title = "Articles" if len(entries) <= _SHOWN else f"The first {_SHOWN} articles"
-        tables.append(entry_table(pack, entries[:_SHOWN], title))
+        tables.append(ruleset.entry_table(pack.rules, entries[:_SHOWN], title))
     if reading.problems:
         tables.append(
             Table("Unclear, and left out", ("Where and why",), tuple((p,) for p in reading.problems[:_SHOWN]))
@@ -147,7 +145,7 @@ def _understood(sources: Iterable[Source], pack: Pack, reading: Findings, skip_u
         tables=tuple(tables),
         notes=tuple(notes),
     )
-    goods = Goods(origin, tuple(reading.articles), tuple(reading.sheets))
+    goods = Goods(origin, pack.rules, tuple(reading.articles), tuple(reading.actors))
     return Understood(
         card=card, articles=entries, characters=people, unclear=reading.problems, notes=notes, goods=goods
     )

@@ -3,12 +3,12 @@
 from craftwright.campaign.records import Item
 from craftwright.campaign.view import View
 from craftwright.core.card import Card, Figure, Table
-from craftwright.core.model import Model, Number, Report
-from craftwright.core.numbers import counted, signed
+from craftwright.core.model import Number, Report
+from craftwright.rulesets.combined import ItemFacts
 
 
-class ItemStatus(Model):
-    """`value` is of the whole lot. `quality` is as it is now."""
+class ItemStatus(ItemFacts):
+    """An item. `value` is of the whole lot."""
 
     id: str
     number: int
@@ -18,10 +18,7 @@ class ItemStatus(Model):
     count: int
     value: Number | None
     state: str
-    conditions: tuple[str, ...]
-    quality: int | None
-    quality_as_made: int | None
-    lost: int
+    damaged: bool
     maker: str | None
     day: int
     how: str
@@ -37,27 +34,15 @@ class ItemCard(Report):
 
 
 def item_status(view: View, item: Item) -> ItemStatus:
-    state: list[str] = ["Mint" if c == "mint" else c for c in item.conditions] + [
-        "amateurish"
-    ] * item.amateurish
-    state += [f"{view.rules.coins.show(item.pool)} left to salvage"] if item.pool else []
-    state += [item.grade] if item.grade else []
-    if item.quality is not None:
-        state.append(f"quality {item.quality - item.lost}" + (f" of {item.quality}" if item.lost else ""))
-    else:
-        state += [f"{signed(item.quality_change)} quality"] * bool(item.quality_change)
-        state += [f"{counted(item.lost, 'point')} lost"] * bool(item.lost)
     return ItemStatus(
         number=int(item.number),
         owner_name=view.name(item.owner),
-        state=", ".join(state + [item.modifier] * bool(item.modifier)),
-        quality=None if item.quality is None else item.quality - item.lost,
-        quality_as_made=item.quality,
         maker=item.maker and view.name(item.maker),
         **{
             name: getattr(item, name)
-            for name in ("id", "name", "owner", "count", "value", "conditions", "lost", "day", "how", "gone")
+            for name in ("id", "name", "owner", "count", "value", "day", "how", "gone")
         },
+        **view.bench.item_facts(view, item),
     )
 
 

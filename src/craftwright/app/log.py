@@ -1,9 +1,9 @@
 """The log as lines, and what one command did."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from craftwright.app.status import Prompt
-from craftwright.campaign.events import Entry, Move, Throw
+from craftwright.campaign.events import Entry, Event, Move, Throw
 from craftwright.campaign.records import COIN, MATERIALS
 from craftwright.campaign.view import View
 from craftwright.core.card import Card, Table
@@ -12,7 +12,8 @@ from craftwright.core.numbers import counted
 from craftwright.store.tables import Logged
 
 _BRIEF = 24
-_ROUTINE = ("roll", "mishap", "payment", "wait")
+_ROUTINE = ("roll", "mishap", "payment")
+_UNTOLD = ("wait", "day")
 
 
 class Posting(Model):
@@ -40,12 +41,12 @@ class Line(Model):
     def marks(self) -> list[str]:
         throw, marks = self.throw, [self.void] if self.void else []
         if throw and throw.turn:
-            marks += [f"{throw.source} roll {throw.turn}"] + ["rolled again after an undo"] * throw.again
-        return marks
+            marks.append(f"{throw.source} roll {throw.turn}")
+        return [*marks, "rolled again after an undo"] if throw and throw.again else marks
 
 
 class Log(Report):
-    """Oldest first. `earlier` is the `before` that gives the page before this one."""
+    """A page of events, oldest first. `earlier` is the `before` that gives the page before this one."""
 
     events: list[Line]
     earlier: int | None
@@ -87,35 +88,28 @@ def log_report(view: View, found: Sequence[Logged], limit: int) -> Log:
         for line in lines
     )
     more = len(found) > limit
-    lead = (
-        "Nothing in the log matches."
-        if not lines
-        else f"The latest {counted(len(lines), 'event')}."
-        if more
-        else ""
-    )
+    lead = f"The latest {counted(len(lines), 'event')}." if more else ""
+    if not lines:
+        lead = "Nothing in the log matches."
     card = Card("Log", lead, tables=(Table("", ("Command", "Day", "What happened"), rows),) if rows else ())
     return Log(card=card, events=lines, earlier=lines[0].seq if more else None)
 
 
-def done_report(entry: Entry | None, waits: Iterable[str], prompts: list[Prompt]) -> Done:
-    """A long stint is told by its summary and its last few hours; the log has the rest."""
-    events = [event for event in entry.events if event.kind != "wait"] if entry else []
+def done_report(entry: Entry | None, every: list[Event], waits: list[str], prompts: list[Prompt]) -> Done:
+    """A long stint is told by its summary and what was notable in it; the log has the rest."""
+    events = [event for event in every if event.kind not in _UNTOLD]
     told = events if len(events) <= _BRIEF else [event for event in events if event.kind not in _ROUTINE]
-    lines = [
-        event.text + " (Rolled again after an undo.)" * bool(event.throw and event.throw.again)
-        for event in told
-    ]
+    lines = [f"{e.text} (Rolled again after an undo.)" if e.throw and e.throw.again else e.text for e in told]
     if len(told) < len(events):
         lines.append(
             f"The log has all {counted(sum(bool(e.throw and e.throw.turn) for e in events), 'roll')}."
         )
     idle = "The work still waits." if prompts else "Nothing new: the campaign has all of that already."
-    summary, waits = entry.summary if entry else idle, list(waits)
+    summary = entry.summary if entry else idle
     rest = lines[1:] if lines[:1] == [summary] else lines
     asked = [
         f"{prompt.name}, {prompt.job_title}: {prompt.question}"
-        + f" ({', '.join(prompt.options)})" * (prompt.kind == "choice")
+        + (f" ({', '.join(prompt.options)})" if prompt.kind == "choice" else "")
         for prompt in prompts
     ]
     tables = [Table("", ("",), tuple((line,) for line in rest))] if rest else []

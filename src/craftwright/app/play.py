@@ -1,116 +1,111 @@
-"""Playing a one-off job to its end, on virtual dice, typed dice or answers from a person."""
+"""One-off jobs: playing one, its odds and advice, and putting it away as text."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import replace
-from typing import TypedDict, Unpack, overload
+import json
+from collections.abc import Callable
+from typing import Any
 
+from pydantic import ValidationError
+
+from craftwright import rulesets
 from craftwright.core.dice import Cup
-from craftwright.core.errors import Illegal
-from craftwright.core.lists import split
-from craftwright.core.needs import Answer, Choice, Need, Roll
-from craftwright.engine.choices import STANDING, Choices, Job
-from craftwright.odds.chooser import Chooser, default_answer
-from craftwright.rulesets.hourly.odds.chain import check_length
-from craftwright.rulesets.hourly.results import (
-    HourlyResult,
-    Tally,
-    WorkshopResult,
-    hourly_result,
-    workshop_result,
-)
-from craftwright.rulesets.hourly.rules import job as hourly
-from craftwright.rulesets.workshop.rules import job as workshop
+from craftwright.core.errors import Illegal, Malformed, Refusal
+from craftwright.core.model import Document, Report
+from craftwright.core.needs import Answer, Need, Roll
+from craftwright.engine.choices import Advice, BaseChoices
+from craftwright.engine.driver import Answers, drive
+from craftwright.engine.options import given, narrowed
+from craftwright.engine.ruleset import Job
 
-Ask = Callable[[Job, Need], Answer]
-Watch = Callable[[hourly.HourlyJob, hourly.Step], None]
+JOB_FORMAT, JOB_VERSION = "craftwright-job", 2
+Wishes = BaseChoices | Document | None
 
 
-class PlayOptions(TypedDict, total=False):
-    """Dice are virtual unless `dice` or `outcomes` are given, or they are `real`.
+def _ran_out(cup: Cup, roll: Roll) -> Illegal:
+    what = "outcomes" if cup.by_outcome else "dice"
+    more = "more " if cup.faces else ""
+    return Illegal(
+        f"The {what} ran out: the job needs {roll.dice} {more}{roll.reason}.", f"Add it to the {what}.", what
+    )
 
-    `ask` is called for whatever those and `choices` leave open. `watch` sees each step of an hourly job.
+
+def play(
+    job: Job,
+    *,
+    choices: Wishes = None,
+    ask: Callable[[Any, Need], Answer] | None = None,
+    watch: Callable[[Any, Any], None] | None = None,
+    most_hours: int | None = None,
+    **dice: Any,
+) -> Report:
+    """Play a job from where it stands to its end.
+
+    The dice are virtual unless `dice` or `outcomes` are given, or they are `real`; a `seed` repeats
+    them. `ask` is called for whatever those and `choices` leave open, and `watch` sees each step.
     """
+    ruleset, defaulted = rulesets.of(job), set[str]()
+    rolling, standing = narrowed(ruleset.rolling, dice, ruleset.name), ruleset.read_choices(choices)
+    tally, cup = ruleset.tally(job, standing, rolling, most_hours), rolling.cup()
 
-    dice: str | Iterable[int | str]
-    outcomes: str | Iterable[str]
-    seed: int | None
-    real: bool
-    choices: Choices | None
-    ask: Ask | None
-    watch: Watch | None
-    log: bool
-
-
-class _Table:
-    """Answers a job's needs from whatever the caller supplied."""
-
-    def __init__(self, job: Job, options: PlayOptions) -> None:
-        dice, outcomes = (
-            split(v if isinstance(v, str) else list(v))
-            for v in (options.get("dice", ()), options.get("outcomes", ()))
-        )
-        if outcomes and not isinstance(job, hourly.HourlyJob):
-            raise Illegal(
-                "Outcomes can be named only under the hourly rules.", "Give the dice instead.", "outcomes"
-            )
-        self.cup = Cup(dice, outcomes, real=options.get("real", False), seed=options.get("seed"))
-        self._chooser, self._ask = Chooser(job, options.get("choices") or Choices()), options.get("ask")
-        self.defaulted = False
-
-    def answer(self, job: Job, need: Need) -> Answer:
+    def unattended(job: Job, need: Need) -> Answer:
         if isinstance(need, Roll):
-            return self.cup.throw(need) or self._real_roll(job, need)
-        return self._chooser.choose(job, need) or self._choice(job, need)
+            raise _ran_out(cup, need)
+        defaulted.add(need.standing)
+        return need.default
 
-    def _real_roll(self, job: Job, roll: Roll) -> Answer:
-        held = [roll.face(face) for face in self.cup.faces]
-        if self._ask is None:
-            what = "outcomes" if self.cup.by_outcome else "dice"
-            partly = f", of which only {len(held)} was given" if held else ""
-            raise Illegal(
-                f"The {what} ran out: the job needs {roll.dice} {roll.reason}{partly}.",
-                f"Add it to the {what}.",
-                what,
-            )
-        if not held:
-            return self._ask(job, roll)
-        self.cup.faces.clear()
-        rest = replace(roll, count=roll.count - len(held), outcomes=())
-        return [*held, *rest.check(self._ask(job, rest))]
-
-    def _choice(self, job: Job, need: Choice) -> Answer:
-        self.defaulted |= self._ask is None and need.purpose in STANDING
-        return self._ask(job, need) if self._ask else default_answer(need)
-
-
-@overload
-def play(job: hourly.HourlyJob, **options: Unpack[PlayOptions]) -> HourlyResult: ...
-@overload
-def play(job: workshop.WorkshopJob, **options: Unpack[PlayOptions]) -> WorkshopResult: ...
-def play(job: Job, **options: Unpack[PlayOptions]) -> HourlyResult | WorkshopResult:
-    """Play a job from where it stands to its end."""
-    table = _Table(job, options)
-    if not isinstance(job, hourly.HourlyJob):
-        while need := job.need:
-            job = job.advance(table.answer(job, need))
-        table.cup.check_empty()
-        return workshop_result(job, table.defaulted)
-    if not table.cup.by_outcome:  # Named outcomes assume no dice, and are soon used up.
-        check_length(job, (options.get("choices") or Choices()).standing)
-    tally, watch = Tally(job, options.get("log", False)), options.get("watch")
-    while need := job.need:
-        job, step = job.step(table.answer(job, need))
-        tally.add(job, step)
+    def record(job: Job, step: object) -> None:
+        tally.record(job, step)
         if watch:
             watch(job, step)
-    table.cup.check_empty()
-    return hourly_result(job, tally, table.defaulted)
+
+    answers = Answers(ruleset, cup, given(standing), ask or unattended)
+    # Choices that do not fit the job are refused before any roll.
+    ruleset.goal(job, standing)
+    answers.standing = ruleset.chooser(job, standing)
+    job = drive(job, answers, record if watch else tally.record)
+    cup.check_empty()
+    return tally.result(job, any(defaulted))
 
 
-def play_to_choice(job: workshop.WorkshopJob, dice: str | Iterable[int | str]) -> workshop.WorkshopJob:
-    """The job after just these dice, as far as its diamonds."""
-    table = _Table(job, {"dice": dice, "real": True})
-    while (need := job.need) and need.purpose not in ("fast", "flaw", "masterwork", "insight"):
-        job = job.advance(table.answer(job, need))
-    table.cup.check_empty("Only the dice up to the test are needed.")
+def play_to_choice(job: Job, **dice: Any) -> Job:
+    """The job after just these dice, as far as the first choice that there is advice on."""
+    ruleset = rulesets.of(job)
+    rolling = narrowed(ruleset.rolling, dice, ruleset.name)
+    cup = (
+        rolling.cup() if rolling.seed is not None or rolling.named_outcomes else Cup(rolling.dice, real=True)
+    )
+
+    def pass_by(job: Job, need: Need) -> Answer | None:
+        return None if isinstance(need, Roll) or need.standing else need.default
+
+    job = drive(job, Answers(ruleset, cup, {}, pass_by), lambda *_: None)
+    cup.check_empty("Only the dice up to the choice are needed.")
     return job
+
+
+def forecast(job: Job, choices: Wishes = None) -> Report:
+    """The exact odds of a job from where it stands, under these standing choices."""
+    return rulesets.of(job).forecast(job, rulesets.of(job).read_choices(choices))
+
+
+def advise(job: Job, choices: Wishes = None) -> Advice:
+    """Which Bad Thing to take, or how to split the diamonds, for the goal in `choices`."""
+    return rulesets.of(job).advise(job, rulesets.of(job).read_choices(choices))
+
+
+def dump_job(job: Job) -> str:
+    """A job at any point, with its rules, as JSON."""
+    return json.dumps({"format": JOB_FORMAT, "version": JOB_VERSION, "job": rulesets.of(job).save(job)})
+
+
+def load_job(text: str) -> Job:
+    """The job that `dump_job` wrote, in this release or an earlier one."""
+    try:
+        saved = json.loads(text)
+        if "format" not in saved:  # Version 1 did not say what it was.
+            ruleset = rulesets.named(saved["plan"]["rules"]["ruleset"])
+            return ruleset.load(ruleset.upgrade_job(saved))
+        if saved["version"] <= JOB_VERSION:
+            return rulesets.named(saved["job"]["rules"]["ruleset"]).load(saved["job"])
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, ValidationError, Refusal):
+        raise Malformed("That is not a saved job.", "Give the text that dump_job returned.") from None
+    raise Malformed("That job was saved by a newer Craftwright.", "Upgrade Craftwright.")

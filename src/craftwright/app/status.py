@@ -1,20 +1,22 @@
 """Where the party stands: coin, stock, hours and jobs, and what waits on whom."""
 
-from typing import Literal
+from typing import Any
 
-from pydantic import Field, InstanceOf
+from pydantic import Field
 
-from craftwright.campaign.records import Hireling, Source, Workshop
+from craftwright.campaign.commands.work import question
+from craftwright.campaign.records import JobRecord
+from craftwright.campaign.view import View
 from craftwright.core.card import Card, Figure, Table
 from craftwright.core.errors import listed
 from craftwright.core.model import Model, Number, Report
-from craftwright.core.numbers import counted, show, signed
-from craftwright.engine.pack import Rules
-from craftwright.rulesets.hourly.rules.figures import HourlyRules
-from craftwright.rulesets.workshop.rules.figures import WorkshopRules
+from craftwright.core.numbers import show
+from craftwright.engine.driver import Question, question_fields
+from craftwright.engine.rules import Rules
+from craftwright.rulesets.combined import CampaignFacts, CharacterFacts
 
 
-class Prompt(Model):
+class Prompt(Question):
     """A question that a job has stopped at. Answer it with its `id`."""
 
     id: str
@@ -22,13 +24,16 @@ class Prompt(Model):
     name: str
     job: str
     job_title: str
-    kind: Literal["roll", "choice"]
-    purpose: str
-    question: str
-    working: tuple[Figure, ...] = ()
-    count: int = 0
-    sides: int = 0
-    options: tuple[str, ...] = ()
+
+
+def prompt_of(view: View, record: JobRecord) -> Prompt | None:
+    if not (record.prompt and (need := question(view, record))):
+        return None
+    asked = question_fields(view.bench.ruleset, view.bench.job(view, record), need)
+    name = view.name(record.owner)
+    return Prompt(
+        id=record.prompt, who=record.owner, name=name, job=record.id, job_title=record.title, **asked
+    )
 
 
 class JobStatus(Model):
@@ -46,7 +51,7 @@ class JobStatus(Model):
 
 
 class HolderStatus(Model):
-    """`materials` is all the stock; `restricted` the part that suits only some items, by source."""
+    """A purse. `materials` is all the stock; `restricted` the part that suits only some items, by source."""
 
     id: str
     name: str
@@ -54,34 +59,20 @@ class HolderStatus(Model):
     materials: Number
     restricted: dict[str, Number]
 
+    def stock_text(self, rules: Rules) -> str:
+        parts = [f"{rules.coins.show(amount)} from {source}" for source, amount in self.restricted.items()]
+        return rules.coins.show(self.materials) + (f" ({listed(parts)})" if parts else "")
 
-class CharacterStatus(HolderStatus):
+
+class CharacterStatus(CharacterFacts, HolderStatus):
     number: int
     hours_worked: Number
     hours_left: Number | None
     day: int
-    edu: int | None
-    dex: int | None
-    skills: dict[str, int]
-    slight: int
-    favour: int
-    tools_owed: int
     real_dice: bool
+    abilities: str
+    marks: list[str]
     jobs: list[JobStatus]
-
-    @property
-    def abilities(self) -> str:
-        if self.edu is not None and self.dex is not None:
-            return f"EDU {signed(self.edu)}, DEX {signed(self.dex)}"
-        best = sorted(self.skills, key=self.skills.__getitem__, reverse=True)
-        return ", ".join(
-            [f"{name} {self.skills[name]}" for name in best[:4]] + [f"{len(best) - 4} more"] * bool(best[4:])
-        )
-
-    @property
-    def marks(self) -> list[str]:
-        marks = [counted(n, name) for n, name in ((self.slight, "slight"), (self.favour, "favour")) if n]
-        return marks + ["damaged tools"] * bool(self.tools_owed)
 
 
 class ProposalStatus(Model):
@@ -94,8 +85,8 @@ class ProposalStatus(Model):
     price: str | float | None
 
 
-class Status(Report):
-    """`version` rises with every change to the campaign."""
+class Status(CampaignFacts, Report):
+    """A campaign as it stands. `version` rises with every change to it."""
 
     name: str
     ruleset: str
@@ -104,84 +95,62 @@ class Status(Report):
     day: int
     downtime: str | None
     downtimes: int
-    fate: bool
     virtual_only: bool
     characters: list[CharacterStatus]
     stash: HolderStatus
     proposals: list[ProposalStatus]
-    workshops: list[Workshop]
-    sources: list[Source]
-    hirelings: list[Hireling]
-    rules: InstanceOf[HourlyRules] | InstanceOf[WorkshopRules] = Field(exclude=True, repr=False)
+    rules: Any = Field(exclude=True, repr=False)
+    keeps_stock: bool = Field(exclude=True, repr=False)
 
     @property
     def prompts(self) -> list[Prompt]:
         return [job.prompt for character in self.characters for job in character.jobs if job.prompt]
 
 
-def status_card(status: Status) -> Card:
-    rules = status.rules
-    coins, stats = rules.coins, status.ruleset == "hourly"
+def status_card(status: Status, abilities: str, more: list[Table]) -> Card:
+    rules, stash = status.rules, status.stash
     lead = f"Day {status.day}. " + (
         f"Downtime: {status.downtime}." if status.downtime else "No downtime is open."
     )
     if not status.characters:
         return Card(status.name, lead, notes=("No one is here yet. Add a character.",))
-    head = (
-        "Name",
-        "Stats" if stats else "Skills",
-        "Coin",
-        *(["Materials"] * stats),
-        "Worked",
-        "Left" if status.downtime else "Day",
-    )
+    stock = ["Materials"] if status.keeps_stock else []
     people = tuple(
         (
             ", ".join([c.name, *c.marks]),
             c.abilities,
-            coins.show(c.coin),
-            *([stock_text(c, rules)] * stats),
+            rules.coins.show(c.coin),
+            *(c.stock_text(rules) for _ in stock),
             f"{show(c.hours_worked)} h",
             str(c.day) if c.hours_left is None else f"{show(c.hours_left)} h",
         )
         for c in status.characters
     )
     jobs = [(c, job) for c in status.characters for job in c.jobs]
-    lists = {
-        ("Party", head): people,
-        ("Jobs", ("Job", "Crafter", "Progress", "Forecast")): tuple(
-            (
-                f"{j.name} #{j.number}",
-                listed([c.name, *j.helpers.values()]),
-                "queued" if j.queued else j.progress,
-                j.forecast or "",
-            )
-            for c, j in jobs
-        ),
-        ("Waiting", ("Who", "For")): tuple(
-            (c.name, j.prompt.question if j.prompt else j.waits or "") for c, j in jobs if j.prompt or j.waits
+    job_rows = tuple(
+        (
+            f"{j.name} #{j.number}",
+            listed([c.name, *j.helpers.values()]),
+            "queued" if j.queued else j.progress,
+            j.forecast or "",
         )
-        + tuple((p.waits_for, f"Proposal {p.number}: {p.detail}") for p in status.proposals),
-        ("Workshops", ("Name", "Stars", "Kind")): tuple(
-            (w.name, str(w.stars), listed(w.kinds) or "general") for w in status.workshops
-        ),
-        ("Sources", ("Name", "Suits", "In the community")): tuple(
-            (s.name, listed(s.suits) or "anything", "yes" if s.in_community else "no") for s in status.sources
-        ),
-        ("Hirelings", ("Name", "ML", "Count", "Wage a day")): tuple(
-            (h.name, str(h.ml), str(h.count), coins.show(h.wage)) for h in status.hirelings
-        ),
-    }
-    stash = status.stash
-    holds = [coins.show(stash.coin)] * bool(stash.coin) + [f"{stock_text(stash, rules)} of materials"] * bool(
-        stash.materials
+        for c, j in jobs
     )
+    waiting = [
+        (c.name, j.prompt.question if j.prompt else j.waits or "") for c, j in jobs if j.prompt or j.waits
+    ]
+    waiting += [(p.waits_for, f"Proposal {p.number}: {p.detail}") for p in status.proposals]
+    tables = [
+        Table(
+            "Party",
+            ("Name", abilities, "Coin", *stock, "Worked", "Left" if status.downtime else "Day"),
+            people,
+        ),
+        Table("Jobs", ("Job", "Crafter", "Progress", "Forecast"), job_rows),
+        Table("Waiting", ("Who", "For"), tuple(waiting)),
+        *more,
+    ]
+    holds = [rules.coins.show(stash.coin)] if stash.coin else []
+    holds += [f"{stash.stock_text(rules)} of materials"] if stash.materials else []
     facts = (Figure("Party stash", listed(holds)),) if holds else ()
-    return Card(
-        status.name, lead, facts, tables=tuple(Table(*key, rows) for key, rows in lists.items() if rows)
-    )
-
-
-def stock_text(holder: HolderStatus, rules: Rules) -> str:
-    parts = [f"{rules.coins.show(amount)} from {source}" for source, amount in holder.restricted.items()]
-    return rules.coins.show(holder.materials) + (f" ({listed(parts)})" if parts else "")
+    return Card(status.name, lead, facts, tables=tuple(table for table in tables if table.rows))

@@ -1,68 +1,55 @@
 """A command being decided: changes gather here as events, and the stored campaign is not touched."""
 
+import hashlib
 import json
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from fractions import Fraction
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
-from craftwright.campaign.events import Edit, Event, Move, reversal
-from craftwright.campaign.records import (
-    COIN,
-    GM,
-    Character,
-    Hireling,
-    Holder,
-    Record,
-    Source,
-    Workshop,
-    kind_of,
-    parse_record,
-)
+from craftwright.campaign.events import Edit, Entry, Event, Fold, Move, reversal
+from craftwright.campaign.records import COIN, GM, ZERO, Character, Holder, Listing, Record, Rulebook, kind_of
 from craftwright.campaign.storage import Storage
 from craftwright.campaign.view import STASH_NAMES, R, View
 from craftwright.core.errors import Illegal, TooLarge, quoted
+from craftwright.core.model import Document
 from craftwright.core.names import key
 from craftwright.core.numbers import MAX_AMOUNT
 
-# Within each of these groups, no two records share a name.
-_NAMESAKES: dict[str, tuple[type[Record], ...]] = {
-    Character.kind: (Character, Hireling),
-    Hireling.kind: (Character, Hireling),
-    Workshop.kind: (Workshop,),
-    Source.kind: (Source,),
-}
+if TYPE_CHECKING:
+    from craftwright.campaign.bench import Bench
+
+
+def rulebook_for(rules: Document) -> Rulebook:
+    digest = hashlib.sha256(json.dumps(rules).encode()).hexdigest()[:16]
+    return Rulebook(id=f"{Rulebook.kind}:{digest}", name="Rules", rules=rules)
 
 
 class Draft(View):
-    def __init__(self, book: Storage, by: str = GM) -> None:
-        super().__init__(book)
+    """A view that can be changed. `facts` are the fields that the command adds to its log entry."""
+
+    def __init__(self, storage: Storage, bench: "Bench", by: str = GM) -> None:
+        super().__init__(storage, bench)
         self.by = by
         self.events: list[Event] = []
         self.uses: set[str] = set()
-        self.claims: set[str] = set()
-        self.summary = ""
-        self.target: int | None = None
-        self.replaces: tuple[int, ...] = ()
-        self.corrected_roll: int | None = None
-        self.request: dict[str, Any] | None = None
-        self.waits: dict[str, str] = {}
-        self._records: dict[str, Record | None] = {}
-        self._changed: dict[str, dict[str, None]] = {}
+        self.facts: Document = {}
+        self._claims: set[str] = set()
+        self._changed: dict[str, dict[str, Record | None]] = {}
         self._numbers: dict[str, int] = {}
-        self._edits: dict[str, Edit] = {}
+        self._fold = Fold(storage.document)
+        self._edited: dict[str, set[str] | None] = {}
         self._moves: list[Move] = []
 
     def maybe(self, record_id: str) -> Record | None:
         self.uses.add(record_id)
-        if record_id not in self._records:
-            self._records[record_id] = self.book.record(record_id)
-        return self._records[record_id]
+        changed = self._changed.get(kind_of(record_id), ())
+        return changed[record_id] if changed and record_id in changed else super().maybe(record_id)
 
     def all(self, cls: type[R], owner: str | None = None, gone: bool = False) -> list[R]:
-        found: dict[str, Record | None] = {
-            record.id: record for record in self.book.records(cls.kind, owner, gone)
-        }
-        found |= {record_id: self._records[record_id] for record_id in self._changed.get(cls.kind, ())}
+        found = {record.id: record for record in super().all(cls, owner, gone)} | self._changed.get(
+            cls.kind, {}
+        )
         return [
             cast(R, r)
             for r in found.values()
@@ -70,63 +57,64 @@ class Draft(View):
         ]
 
     def add(self, cls: type[R], **fields: Any) -> R:
-        # What a correction takes back and makes again keeps its number.
-        if "id" not in fields and (
-            freed := [i for i in self._changed.get(cls.kind, ()) if self._records[i] is None]
-        ):
-            fields["id"] = min(freed, key=lambda i: (len(i), i))
+        """Make a record of this kind, as the ruleset has it."""
         if "id" not in fields:
-            self._numbers[cls.kind] = (self._numbers.get(cls.kind) or self.book.last_number(cls.kind)) + 1
-            fields["id"] = f"{cls.kind}:{self._numbers[cls.kind]}"
-        record = cls(**fields)
+            # What a correction takes back and makes again keeps its number.
+            if freed := [i for i, record in self._changed.get(cls.kind, {}).items() if record is None]:
+                fields["id"] = min(freed, key=lambda i: (len(i), i))
+            else:
+                self._numbers[cls.kind] = (
+                    self._numbers.get(cls.kind) or self.storage.last_number(cls.kind)
+                ) + 1
+                fields["id"] = f"{cls.kind}:{self._numbers[cls.kind]}"
+        record = cast(R, self.bench.kinds[cls.kind](**fields))
         self._claim(record)
         self._keep(record.id, record)
-        self._edits[record.id] = Edit(None, record.model_dump(mode="json"))
+        self._edited[record.id] = None
         return record
+
+    def keep_rules(self, rules: Any) -> str:
+        """Store a set of rules unless it is stored already, and return its id."""
+        book = rulebook_for(rules.model_dump(mode="json"))
+        return (self.maybe(book.id) or self.add(Rulebook, **dict(book))).id
 
     def change(self, record: R, **fields: Any) -> R:
         """Set fields on the record as it now stands, which may be later than the one given."""
         old = self.get(type(record), record.id)
-        fields = {name: value for name, value in fields.items() if getattr(old, name) != value}
-        if not fields:
+        if not (fields := {name: value for name, value in fields.items() if getattr(old, name) != value}):
             return old
         new = old.model_copy(update=fields)
         if fields.keys() & {"name", "gone"}:
             self._claim(old)
             self._claim(new)
-        before, after = (r.model_dump(mode="json", include=set(fields)) for r in (old, new))
-        if earlier := self._edits.get(record.id):
-            merged = Edit(
-                before=earlier.before and before | earlier.before, after=(earlier.after or {}) | after
-            )
-        else:
-            merged = Edit(before=before, after=after)
-        self._edits[record.id] = merged
         self._keep(record.id, new)
+        if (edited := self._edited.setdefault(record.id, set())) is not None:
+            edited.update(fields)
         return new
 
     def move(self, holder_id: str, what: str, amount: Fraction | int, why: str) -> None:
         """Put coin or materials into a purse, or take them out. No purse goes below zero."""
-        holder, coins = self.get(Holder, holder_id), self.rules.coins
-        held = holder.purse.get(what, Fraction(0))
-        if held + amount < 0:
-            noun = "" if what == COIN else " of materials"
+        if not amount:
+            return
+        holder = self.get(Holder, holder_id)
+        held = holder.purse.get(what, ZERO)
+        if (now := held + amount) < 0:
+            coins, noun = self.rules.coins, "" if what == COIN else " of materials"
             raise Illegal(
                 f"{holder.name} has {coins.show(held)}{noun}, and needs {coins.show(-amount)} for {why}.",
-                f"Find {coins.show(-amount - held)} more first.",
+                f"Find {coins.show(-now)} more first.",
             )
-        if held + amount >= MAX_AMOUNT:
+        if now >= MAX_AMOUNT:
             raise TooLarge(
                 f"That is more than {holder.name} can hold.", f"A purse stays below {MAX_AMOUNT:,}."
             )
-        if amount:
-            self._keep(holder_id, holder.model_copy(update={"purse": holder.purse | {what: held + amount}}))
-            self._moves.append(Move(holder=holder_id, what=what, amount=Fraction(amount), why=why))
+        self._keep(holder_id, holder.model_copy(update={"purse": holder.purse | {what: now}}))
+        self._moves.append(Move(holder_id, what, Fraction(amount), why))
 
     @property
     def has_changes(self) -> bool:
         """Whether anything has changed since the last event."""
-        return bool(self._edits or self._moves)
+        return bool(self._edited or self._moves)
 
     def note(self, kind: str, text: str, *who: str, day: int | None = None, **facts: Any) -> None:
         """Close the changes made so far into an event."""
@@ -134,39 +122,80 @@ class Draft(View):
         if day is None:
             first = self.maybe(people[0]) if people else None
             day = self.day_at(self.cursor(first)) if isinstance(first, Character) else self.today
-        downtime = self.settings.downtime
-        facts.setdefault("downtime", downtime and downtime.number)
-        self.events.append(
-            Event(
-                kind=kind,
-                text=text,
-                day=day,
-                who=people,
-                moves=tuple(self._moves),
-                edits=self._edits,
-                **facts,
-            )
-        )
-        self._edits, self._moves = {}, []
+        if "downtime" not in facts and (downtime := self.settings.downtime):
+            facts["downtime"] = downtime.number
+        self.events.append(Event(kind, text, day, who=people, **facts))
+        self._close(self.events[-1])
+
+    def discard(self) -> None:
+        """Forget everything, so that nothing is stored."""
+        self.events, self._edited, self._moves = [], {}, []
+
+    def amend(self) -> None:
+        """Close any changes into the last event, if it has none of its own."""
+        if self.events and not (self.events[-1].edits or self.events[-1].moves):
+            self._close(self.events[-1])
+
+    def _close(self, event: Event) -> None:
+        # What a field was before is read from the file, never from today's class.
+        for record_id, fields in self._edited.items():
+            now = self.get(Record, record_id).stored(*fields or ())
+            now.pop("purse", None)
+            was = None if fields is None else self._fold[record_id] or {}
+            event.edits[record_id] = Edit(was and {k: was[k] for k in was if k in (fields or ())}, now)
+        event.moves, self._edited, self._moves = tuple(self._moves), {}, []
+        # No command changes a listing twice, and an import may have many thousands, which arrive checked.
+        self._fold.apply({i: e for i, e in event.edits.items() if kind_of(i) != Listing.kind}, event.moves)
 
     def take_back(self, events: Sequence[Event], kind: str, text: str) -> None:
         """Reverse stored events, before this command has changed anything that they did."""
-        self._edits, self._moves, documents = reversal(events, self.book.document, kind)
-        for record_id, document in documents.items():
-            self._keep(record_id, parse_record(record_id, json.dumps(document)) if document else None)
-        jobs = {event.job for event in events} - {None}
-        people = [person for event in events for person in event.who]
+        edits, moves = reversal(events, self._fold.__getitem__, kind)
+        self._fold.apply(edits, moves)
+        for record_id in {*edits, *(move.holder for move in moves)}:
+            document = self._fold[record_id]
+            self._keep(record_id, None if document is None else self.parse(record_id, json.dumps(document)))
+        jobs, people = {event.job for event in events} - {None}, (p for event in events for p in event.who)
         self.note(kind, text, *dict.fromkeys(people), job=jobs.pop() if len(jobs) == 1 else None)
+        self.events[-1].edits, self.events[-1].moves = edits, tuple(moves)
+
+    def entry(self, verb: str, part_of: int | None = None) -> Entry:
+        """The draft as one transaction of the log.
+
+        It joins the command `part_of`, unless someone else has meanwhile built on that command or on
+        what this touches.
+        """
+        for record_id, document in self._fold.changed.items():  # Nothing is stored that cannot be read back.
+            if document is not None:
+                self.parse(record_id, json.dumps(document))
+        storage = self.storage
+        written = {i for event in self.events if event.edits or event.moves for i in event.written}
+        entry = Entry(
+            command=storage.last_command() + 1,
+            verb=verb,
+            by=self.by,
+            time=datetime.now(UTC).isoformat(timespec="seconds"),
+            uses=tuple(sorted(i for i in self.uses - written if kind_of(i) != Rulebook.kind)),
+            claims=tuple(sorted(self._claims)),
+            summary=self.facts.pop("summary", self.events[0].text),
+            **self.facts,
+        )
+        earlier = storage.standing(part_of) if part_of else None
+        if earlier and not earlier.undone_by:
+            clashes = storage.later(earlier.number) or storage.later(earlier.number, entry.touches(written))
+            return entry if clashes else entry.model_copy(update={"command": earlier.number})
+        return entry
 
     def _keep(self, record_id: str, record: Record | None) -> None:
-        self._records[record_id] = record
-        self._changed.setdefault(kind_of(record_id), {})[record_id] = None
+        self._changed.setdefault(kind_of(record_id), {})[record_id] = record
 
     def _claim(self, record: Record) -> None:
-        if not (group := _NAMESAKES.get(record.kind)):
+        if not record.namespace:
             return
         name = key(record.name)
-        self.claims.add(f"name:{group[0].kind}:{name}")
-        taken = [key(other.name) for cls in group for other in self.all(cls) if other.id != record.id]
-        if not record.gone and name in taken + [key(n) for n in STASH_NAMES if Character in group]:
+        kinds = [cls for cls in self.bench.kinds.values() if cls.namespace == record.namespace]
+        self._claims.add(f"name:{record.namespace}:{name}")
+        taken = {key(other.name) for cls in kinds for other in self.all(cls) if other.id != record.id}
+        if not record.gone and name in taken | (
+            STASH_NAMES if record.namespace == Character.namespace else set()
+        ):
             raise Illegal(f"The name {quoted(record.name)} is taken.", "Choose another.", "name")

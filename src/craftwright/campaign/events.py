@@ -1,25 +1,29 @@
-"""Events are facts: faces, amounts and changed fields. Folding them needs no rules."""
+"""Events are facts: faces, amounts and changed fields. Folding them needs no rules and no record class."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Any, Literal
+from typing import Literal
 
-from pydantic import Field
+from pydantic import ConfigDict, Field, with_config
 
+from craftwright.campaign.records import ZERO, Rulebook, kind_of
 from craftwright.core.card import Card
-from craftwright.core.model import Exact, Model, Signed
+from craftwright.core.model import Document, Exact, Model, Signed
 
-Document = dict[str, Any]
 Documents = dict[str, Document | None]
+REVERSALS = ("undo", "redo", "reversal")
+"""The kinds of event that only take back or put back what other events did."""
+IRREVERSIBLE = ("new", "undo", "redo")
 
 
 class Inconsistent(Exception):
     """An event does not fit the state that it is folded into."""
 
 
-class Move(Model):
+@dataclass(slots=True)
+class Move:
     """Coin or materials into a purse (+) or out of it (−)."""
 
     holder: str
@@ -28,19 +32,36 @@ class Move(Model):
     why: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Edit:
-    """A record's changed fields. `before` is None for a new record, and `after` for one taken back."""
+    """A record's changed fields, as stored. One that is on one side only is at its default on the other.
+
+    `before` is None for a new record, and `after` for one taken back.
+    """
 
     before: Document | None
     after: Document | None
 
+    @classmethod
+    def between(cls, before: Document | None, after: Document | None) -> "Edit":
+        """The change from one stored record to another. A purse changes only by moves."""
 
-class Throw(Model):
-    """The answer to a job's need.
+        def differing(mine: Document | None, other: Document | None) -> Document | None:
+            theirs = other or {}
+            return mine and {
+                k: v for k, v in mine.items() if k != "purse" and (k not in theirs or theirs[k] != v)
+            }
 
-    `turn` counts its crafter's rolls; `again` marks one remade after an undo.
-    """
+        return cls(differing(before, after), differing(after, before))
+
+    def applied(self, document: Document | None) -> Document:
+        kept = {k: v for k, v in (document or {}).items() if k not in (self.before or ())}
+        return kept | (self.after or {})
+
+
+@dataclass(slots=True)
+class Throw:
+    """The answer to a job's need. `turn` counts its crafter's rolls; `again` marks one after an undo."""
 
     purpose: str
     answer: tuple[int, ...] | str
@@ -51,29 +72,35 @@ class Throw(Model):
     again: bool = False
 
 
-class Event(Model):
+@with_config(ConfigDict(extra="forbid", defer_build=True))
+@dataclass(slots=True)
+class Event:
+    """One fact. `text` is only ever shown. `unused` has each person's hours as a downtime closed."""
+
     kind: str
     text: str
     day: int
     downtime: int | None = None
     who: tuple[str, ...] = ()
     job: str | None = None
-    hours: Exact = Fraction(0)
-    progress: str | None = None
     throw: Throw | None = None
+    hours: Exact = ZERO
+    unused: dict[str, Exact] | None = None
     moves: tuple[Move, ...] = ()
     card: Card | None = None
-    edits: dict[str, Edit] = {}
+    edits: dict[str, Edit] = field(default_factory=dict)
 
     @property
     def written(self) -> set[str]:
-        return {*self.edits, *(move.holder for move in self.moves)}
+        edited = {i for i in self.edits if kind_of(i) != Rulebook.kind}
+        return edited | {move.holder for move in self.moves}
 
 
 class Entry(Model):
-    """One transaction. The parts of a command that stopped to ask share its number.
+    """One transaction, apart from its events. The parts of a command that stopped to ask share its number.
 
-    `uses` are the records that it read, and `claims` the names that it took or freed.
+    `uses` are the records that it read, and `claims` the names that it took or freed. `waits` says
+    why each crafter stopped.
     """
 
     command: int = Field(ge=1)
@@ -86,15 +113,11 @@ class Entry(Model):
     request: Document | None = None
     uses: tuple[str, ...] = ()
     claims: tuple[str, ...] = ()
-    events: tuple[Event, ...]
+    waits: dict[str, str] = {}
 
-    @property
-    def written(self) -> set[str]:
-        return set(self.claims).union(*(event.written for event in self.events))
-
-
-REVERSALS = ("undo", "redo", "reversal")
-"""The kinds of event that only take back or put back what other events did."""
+    def touches(self, written: Iterable[str]) -> dict[str, bool]:
+        """Everything that it touched, and whether it wrote each, given what its events wrote."""
+        return dict.fromkeys(self.uses, False) | dict.fromkeys(sorted({*written, *self.claims}), True)
 
 
 class Fold:
@@ -110,60 +133,50 @@ class Fold:
     def apply(self, edits: dict[str, Edit], moves: Iterable[Move]) -> None:
         for record_id, edit in edits.items():
             if edit.after is not None:
-                self.changed[record_id] = self._expect(record_id, edit.before) | edit.after
+                self.changed[record_id] = edit.applied(self._expect(record_id, edit))
         for move in moves:
             self._move(move)
         for record_id, edit in edits.items():
             if edit.after is None:
-                self._expect(record_id, edit.before)
+                self._expect(record_id, edit)
                 self.changed[record_id] = None
 
-    def _expect(self, record_id: str, fields: Document | None) -> Document:
-        now = self[record_id]
-        if (now is None) != (fields is None) or (
-            now and fields and any(now.get(k) != v for k, v in fields.items())
-        ):
+    def _expect(self, record_id: str, edit: Edit) -> Document | None:
+        now, before = self[record_id], edit.before
+        if now is None or before is None:
+            fits = now is before
+        else:
+            fits = before == {name: now[name] for name in (*before, *(edit.after or ())) if name in now}
+        if not fits:
             raise Inconsistent(f"{record_id} is not as the event found it")
-        return now or {}
+        return now
 
     def _move(self, move: Move) -> None:
-        holder = self[move.holder]
-        if holder is None or "purse" not in holder:
+        if (holder := self[move.holder]) is None:
             raise Inconsistent(f"{move.holder} has no purse")
-        purse = dict(holder["purse"])
+        holder = dict(holder)
+        purse = dict(holder.pop("purse", ()))
         balance = Fraction(purse.pop(move.what, 0)) + move.amount
         if balance < 0:
             raise Inconsistent(f"the {move.what} of {move.holder} falls below zero")
         if balance:
             purse[move.what] = int(balance) if balance.denominator == 1 else str(balance)
-        self.changed[move.holder] = holder | {"purse": purse}
+        self.changed[move.holder] = holder | {"purse": purse} if purse else holder
 
 
 def reversal(
     events: Sequence[Event], read: Callable[[str], Document | None], why: str
-) -> tuple[dict[str, Edit], list[Move], Documents]:
-    """The net edits and moves that take these events back, and the records as they then stand."""
+) -> tuple[dict[str, Edit], list[Move]]:
+    """The net edits and moves that take these events back."""
     fold = Fold(read)
     totals: dict[tuple[str, str], Fraction] = defaultdict(Fraction)
     for event in reversed(events):
-        back = [move.model_copy(update={"amount": -move.amount}) for move in reversed(event.moves)]
-        fold.apply({i: Edit(before=edit.after, after=edit.before) for i, edit in event.edits.items()}, back)
+        written, back = event.written, [replace(move, amount=-move.amount) for move in reversed(event.moves)]
+        fold.apply({i: Edit(e.after, e.before) for i, e in event.edits.items() if i in written}, back)
         for move in back:
             totals[move.holder, move.what] += move.amount
-    edits = {}
-    for record_id, after in fold.changed.items():
-        before = read(record_id)
-        if before and after:
-            if fields := [name for name in after if name != "purse" and after[name] != before[name]]:
-                edits[record_id] = Edit(
-                    before={n: before[n] for n in fields}, after={n: after[n] for n in fields}
-                )
-        elif before or after:
-            edits[record_id] = Edit(before=_penniless(before), after=_penniless(after))
-    moves = [Move(holder=holder, what=what, amount=n, why=why) for (holder, what), n in totals.items() if n]
-    return edits, moves, fold.changed
-
-
-def _penniless(record: Document | None) -> Document | None:
-    """A purse is filled and emptied only by moves."""
-    return record | {"purse": {}} if record and "purse" in record else record
+    edits = {record_id: Edit.between(read(record_id), after) for record_id, after in fold.changed.items()}
+    return (
+        {record_id: edit for record_id, edit in edits.items() if edit.before or edit.after},
+        [Move(holder, what, amount, why) for (holder, what), amount in totals.items() if amount],
+    )

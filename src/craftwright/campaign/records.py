@@ -1,31 +1,33 @@
-"""What a campaign keeps. Records refer to each other by id, so a new name breaks nothing."""
+"""What a campaign stores. Each ruleset extends some of these, and adds kinds of its own.
+
+These classes are the file format, and hold no runtime object. A field at its default is left out,
+so a new field needs a default, and no default may change. Records refer to each other by id.
+"""
 
 from fractions import Fraction
-from functools import cache
-from typing import Annotated, Any, ClassVar, Literal
+from typing import ClassVar
 
-from pydantic import Field, PlainSerializer, TypeAdapter
+from pydantic import Field
 
 from craftwright.core.card import Figure
-from craftwright.core.model import Exact, Label, Model, Remark
-from craftwright.engine.choices import Choices
-from craftwright.engine.pack import Article, Rules
-from craftwright.rulesets.hourly.rules import job as hourly
-from craftwright.rulesets.hourly.rules.figures import Condition, Count, Stat
-from craftwright.rulesets.workshop.rules.article import WorkshopArticle
-from craftwright.rulesets.workshop.rules.job import Answers, Grade
-from craftwright.rulesets.workshop.rules.plan import WorkshopPlan
-from craftwright.rulesets.workshop.rules.skill_test import ML
+from craftwright.core.model import Document, Exact, Label, Model, Remark
+from craftwright.engine.rules import Article
 
 COIN = "coin"
 MATERIALS = "materials"
+GM = "gm"
 ZERO = Fraction(0)
 
 
 class Record(Model):
-    """`gone` marks what was finished, sold or removed. It stays, for the sake of what refers to it."""
+    """One thing in a campaign. `gone` marks what was finished, sold or removed, which stays for the log.
+
+    No two records of one `namespace` share a name.
+    """
 
     kind: ClassVar[str]
+    namespace: ClassVar[str] = ""
+
     id: str
     name: Label
     gone: bool = False
@@ -34,47 +36,64 @@ class Record(Model):
     def number(self) -> str:
         return self.id.partition(":")[2]
 
+    def stored(self, *fields: str) -> Document:
+        """The record as the file holds it, or just these fields of it."""
+        return self.model_dump(mode="json", exclude_defaults=True, include=set(fields) or None)
+
+
+def kind_of(record_id: str) -> str:
+    return record_id.partition(":")[0]
+
 
 class Downtime(Model):
+    """An open downtime. `at_hand` are the places that can be worked in, if not all can."""
+
     number: int
-    place: Remark
     days: int
-    friendly: bool
-    tools: bool
-    workshops: tuple[str, ...] | None
+    place: Remark = ""
+    friendly: bool = False
+    tools: bool = False
+    at_hand: tuple[str, ...] | None = None
 
 
 class Settings(Record):
-    """`day` began at `hour` on the campaign's clock. No one can work before that hour."""
+    """The campaign itself. `day` began at `hour` on its clock, and no one can work before that hour."""
 
     kind = "campaign"
     uid: str
+    ruleset: str
     day: int = 1
     hour: Exact = ZERO
     downtime: Downtime | None = None
     downtimes: int = 0
-    fate: bool = False
     virtual_only: bool = False
 
 
+class Rulebook(Record):
+    """One set of rules, stored once under its digest and never changed or taken back."""
+
+    kind = "rulebook"
+    rules: Document
+
+
 class RulesInForce(Record):
+    """The rulebook that new jobs take, and the text of the GM's own pack if it came from one."""
+
     kind = "rules"
-    rules: Annotated[Rules, Field(discriminator="ruleset")]
-
-
-def _stated_figures(article: Article) -> dict[str, Any]:
-    """Most of an article's figures are blank, and a price list may hold many thousands."""
-    return article.model_dump(mode="json", exclude_none=True)
+    rulebook: str
+    source: str = ""
 
 
 class Listing(Record):
+    """An article in the catalogue. One that was `imported` or typed in outlasts a change of pack."""
+
     kind = "article"
-    article: Annotated[Article, PlainSerializer(_stated_figures, when_used="json")]
+    article: Article
     imported: bool = False
 
 
 class Holder(Record):
-    """`purse` holds coin, materials, and under each source's id the materials that suit only some items."""
+    """Someone with a purse: coin, materials, and under another record's id any that suit only some items."""
 
     purse: dict[str, Exact] = {}
 
@@ -92,52 +111,17 @@ class Stash(Holder):
 
 
 class Worker(Record):
-    """`cursor` is the hour on the campaign's clock up to which their time is spent."""
+    """Someone who works. `cursor` is the hour on the campaign's clock up to which their time is spent."""
 
+    namespace = "character"
     cursor: Exact = ZERO
     hours_worked: Exact = ZERO
 
 
-class Origin(Model):
-    """What a character's file said when it was last read: its skills, and the item that
-    each piece of gear became.
-    """
-
-    id: str
-    skills: dict[str, int]
-    gear: dict[str, str]
-
-
 class Character(Holder, Worker):
     kind = "character"
-    edu: Stat = 0
-    dex: Stat = 0
-    skills: dict[Label, ML] = {}
-    slight: Count = 0
-    favour: Count = 0
-    tools_owed: int = 0
     real_dice: bool = False
     rolls: int = 0
-    origin: Origin | None = None
-
-
-class Hireling(Worker):
-    kind = "hireling"
-    ml: ML
-    wage: Exact
-    count: int = 1
-
-
-class Workshop(Record):
-    kind = "workshop"
-    kinds: tuple[Label, ...]
-    stars: int
-
-
-class Source(Record):
-    kind = "source"
-    suits: tuple[Label, ...] = ()
-    in_community: bool = False
 
 
 class Owned(Record):
@@ -149,7 +133,7 @@ class Owned(Record):
 
 
 class Item(Owned):
-    """`value` is of the whole lot. `quality` is as made, and `pool` is what salvage has yet to recover."""
+    """A thing, or a lot of like things. `value` is of the whole lot."""
 
     kind = "item"
     count: int = Field(default=1, ge=1)
@@ -158,77 +142,57 @@ class Item(Owned):
     how: Remark
     maker: str | None = None
     working: tuple[Figure, ...] = ()
-    conditions: tuple[Condition, ...] = ()
-    amateurish: bool = False
-    pool: int | None = None
-    article: WorkshopArticle | None = None
-    grade: Grade | None = None
-    quality: int | None = None
-    quality_change: int = 0
-    modifier: Remark = ""
-    lost: int = 0
+
+    @property
+    def why_whole(self) -> str:
+        """Why the lot cannot be parted, if it cannot."""
+        return ""
 
 
 class Order(Model):
-    """What is left of a `work` command that has stopped to ask for something."""
+    """What is left of a `work` command that has stopped to ask for something.
+
+    `options` are its ruleset's own. `others` are the rest of a party that was told to work, each
+    with the `hours_worked` at which to stop, if there is one.
+    """
 
     hours: Exact | None = None
     job: str | None = None
-    choices: Choices = Field(default_factory=Choices)
-    buy: bool | None = None
-    real: bool = False
+    choices: Document = {}
+    options: Document = {}
+    real: bool | None = None
     seed: int | None = None
     drawn: int = 0
     faces: tuple[str, ...] = ()
     outcomes: tuple[str, ...] = ()
+    others: dict[str, Exact | None] = {}
 
 
 class JobRecord(Owned):
-    """`rank` orders a crafter's jobs. `prompt` identifies the question that `waiting` stopped at."""
+    """A job. `rank` orders a crafter's jobs, and `prompt` identifies the question that it is `waiting` at."""
 
     kind = "job"
+    rulebook: str
     rank: int
     queued: bool = False
-    choices: Choices = Field(default_factory=Choices)
+    choices: Document = {}
     waiting: Order | None = None
     prompt: str | None = None
     item: str | None = None
+    place: str | None = None
 
     @property
     def helpers(self) -> tuple[str, ...]:
         return ()
 
     @property
-    def choices_now(self) -> Choices:
-        """The job's standing choices, under those of any `work` that it has stopped in."""
-        return self.waiting.choices.over(self.choices) if self.waiting else self.choices
-
-
-class HourlyRecord(JobRecord):
-    """`owed` is waste not yet paid. `allowed` are sources that the Director lets serve this item."""
-
-    ruleset: Literal["hourly"] = "hourly"
-    plan: hourly.HourlyPlan
-    progress: hourly.Progress = hourly.Progress()
-    owed: int = 0
-    source: str | None = None
-    allowed: tuple[str, ...] = ()
-
-
-class WorkshopRecord(JobRecord):
-    ruleset: Literal["workshop"] = "workshop"
-    plan: WorkshopPlan
-    answers: Answers = {}
-    worked: Exact = ZERO
-    paid: Exact = ZERO
-    workshop: str | None = None
-    assistants: tuple[str, ...] = ()
-    proxies: dict[str, str] = {}
-    crew: tuple[str, ...] = ()
+    def hours_done(self) -> Fraction | int:
+        raise NotImplementedError
 
     @property
-    def helpers(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys((*self.assistants, *self.proxies.values(), *self.crew)))
+    def choices_now(self) -> Document:
+        """The job's standing choices, under those of any `work` that it has stopped in."""
+        return self.choices | (self.waiting.choices if self.waiting else {})
 
 
 class Proposal(Owned):
@@ -236,27 +200,8 @@ class Proposal(Owned):
 
     kind = "proposal"
     detail: str
-    command: dict[str, Any]
+    command: Document
     needs: tuple[str, ...]
 
 
-AnyJob = HourlyRecord | WorkshopRecord
-GM = "gm"
-
-_TYPES: dict[str, Any] = {
-    cls.kind: cls
-    for cls in (Settings, RulesInForce, Listing, Stash, Character, Hireling, Workshop, Source, Item, Proposal)
-} | {JobRecord.kind: Annotated[AnyJob, Field(discriminator="ruleset")]}
-
-
-def kind_of(record_id: str) -> str:
-    return record_id.partition(":")[0]
-
-
-@cache
-def _adapter(kind: str) -> TypeAdapter[Record]:
-    return TypeAdapter(_TYPES[kind])
-
-
-def parse_record(record_id: str, text: str) -> Record:
-    return _adapter(kind_of(record_id)).validate_json(text)
+SHARED_RECORDS: tuple[type[Record], ...] = (Settings, Rulebook, RulesInForce, Stash, Proposal)

@@ -1,26 +1,31 @@
 """One crafter's turn at the bench: the hours that they have, and where their answers come from."""
 
 from collections import deque
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import ceil
+from typing import Any
 
 from craftwright.campaign.draft import Draft
-from craftwright.campaign.events import Throw
-from craftwright.campaign.records import Character, JobRecord, Order, Worker
+from craftwright.campaign.events import Event, Throw
+from craftwright.campaign.records import ZERO, Character, JobRecord, Order, Worker
 from craftwright.core.dice import Cup
-from craftwright.core.errors import Illegal, Refusal
+from craftwright.core.errors import Illegal, Refusal, TooLarge
 from craftwright.core.needs import Answer, Choice, Need
-from craftwright.engine.choices import Job
-from craftwright.odds.chooser import Chooser
+from craftwright.engine.driver import Answers, J, drive
+from craftwright.engine.ruleset import Job
+
+MAX_ROLLED_HOURS = 100_000
+
+
+def too_many_hours(remedy: str, field: str | None = None) -> TooLarge:
+    return TooLarge(f"One command rolls at most {MAX_ROLLED_HOURS:,} hours.", remedy, field)
 
 
 @dataclass(frozen=True)
 class Halt:
-    """Why work on a job stopped: a hindrance, a question, or (with neither) the hours
-    asked for are worked.
-    """
+    """Why work on a job stopped: a hindrance, a question, or (with neither) the hours are worked."""
 
     refusal: Refusal | None = None
     need: Need | None = None
@@ -37,8 +42,7 @@ class Tape:
 
     def next(self, job: str, need: Need) -> Throw | None:
         """The next recorded answer, if it still fits. Where fewer dice are needed, the first ones stand."""
-        queue = self._throws.get((job, need.purpose))
-        if not queue:
+        if not (queue := self._throws.get((job, need.purpose))):
             return None
         answer = queue[0].answer
         if isinstance(need, Choice):
@@ -48,7 +52,7 @@ class Tape:
         if len(answer) < need.count:
             return None
         self._dropped += len(answer) - need.count
-        return queue.popleft().model_copy(update={"answer": answer[: need.count]})
+        return replace(queue.popleft(), answer=answer[: need.count])
 
     @property
     def unused_dice(self) -> int:
@@ -58,24 +62,66 @@ class Tape:
         return self._dropped + sum(1 if isinstance(answer, str) else len(answer) for answer in left)
 
 
-class Stint:
-    """`first` answers the first need met, and says where the answer came from; a `tape`
-    answers instead of the cup.
-    """
+@dataclass
+class Sitting:
+    """What the stints of one command share: a `reply` to the first need met, a `tape`, and a limit."""
 
-    def __init__(
-        self,
-        draft: Draft,
-        order: Order,
-        cup: Cup,
-        first: tuple[Answer, str] | None = None,
-        tape: Tape | None = None,
-    ) -> None:
-        self.order, self.cup, self.hours = order, cup, order.hours
-        self._draft, self._first, self._tape = draft, first, tape
-        self._choosers: dict[str, Chooser] = {}
-        self._turns: dict[str, int] = {}
-        self._last: dict[str, object] = {}
+    draft: Draft
+    reply: Sequence[str] | None = None
+    tape: Tape | None = None
+    rolls_left: int = MAX_ROLLED_HOURS
+
+
+class _JobAnswers(Answers):
+    """A stored job's answers. No one is asked here: the question is stored, and the reply comes later."""
+
+    def __init__(self, sitting: Sitting, record: JobRecord, order: Order, cup: Cup) -> None:
+        super().__init__(sitting.draft.bench.ruleset, cup, record.choices | order.choices, lambda *_: None)
+        self._sitting, self._job = sitting, record.id
+        self.unanswered: Need | None = None
+        self.last: Need
+
+    def answer(self, job: Job, need: Need) -> Answer | None:
+        sitting, self.last = self._sitting, need
+        if sitting.tape and (throw := sitting.tape.next(self._job, need)):
+            self.origin = throw.source
+            return throw.answer
+        if sitting.reply is not None:
+            said, sitting.reply = sitting.reply, None
+            return self.replied(job, need, said)
+        if (answer := super().answer(job, need)) is None:
+            self.unanswered = need
+        return answer
+
+
+class Stint:
+    """One crafter's part of an order. `hours` are those that it has left, if it gave any."""
+
+    def __init__(self, sitting: Sitting, crafter: Character, order: Order, cup: Cup) -> None:
+        self.sitting, self.order, self.hours = sitting, order, order.hours
+        self.cup = Cup(real=True) if sitting.tape else cup
+        self._draft, self._crafter = sitting.draft, crafter
+        self._turn, self._most_turns = crafter.rolls, sitting.draft.storage.last_turn(crafter.id)
+        self._downtime = getattr(sitting.draft.settings.downtime, "number", None)
+
+    def drive(
+        self, record: JobRecord, job: J, keep: Callable[[J, Any], None], ready: Callable[[J], bool]
+    ) -> tuple[J, Need | None]:
+        """Drive a job as far as it goes. Returns it, with any need that waits for a person."""
+        self._answers = _JobAnswers(self.sitting, record, self.order, self.cup)
+        job = drive(job, self._answers, keep, ready)
+        self._draft.change(self._crafter, rolls=self._turn)
+        return job, self._answers.unanswered
+
+    def log(self, record: JobRecord, kind: str, text: str, answer: tuple[int, ...] | str, day: int) -> None:
+        """Log the answer last given. What it changed goes into a later event, to keep the log small."""
+        answers, turn, again = self._answers, None, False
+        if answers.origin != "chosen":
+            self._turn = turn = self._turn + 1
+            again = turn <= self._most_turns and not self.sitting.tape
+        need, by = answers.last, record.owner
+        throw = Throw(need.purpose, answer, answers.origin, by, getattr(need, "sides", None), turn, again)
+        self._draft.events.append(Event(kind, text, day, self._downtime, (by,), record.id, throw))
 
     def start(self, workers: Sequence[Worker]) -> Fraction:
         """Joint work starts when the last of them is free."""
@@ -85,7 +131,7 @@ class Stint:
         """How many of the hours wanted these workers have."""
         closing = self._draft.closing
         limits = [wanted, self.hours, None if closing is None else closing - self.start(workers)]
-        return max(Fraction(0), min(limit for limit in limits if limit is not None))
+        return max(ZERO, min(limit for limit in limits if limit is not None))
 
     def out_of_time(self, workers: Sequence[Worker]) -> Halt:
         if self.hours == 0:
@@ -109,53 +155,16 @@ class Stint:
         """The day of the last hour that someone worked."""
         return self._draft.day_at(max(Fraction(ceil(worker.cursor) - 1), self._draft.settings.hour))
 
-    def answer(self, record: JobRecord, job: Job, need: Need) -> Answer | None:
-        """The answer to a need, or None if a person must give it."""
-        answer: Answer | None
-        if self._tape and (throw := self._tape.next(record.id, need)):
-            answer, source = throw.answer, str(throw.source)
-        elif self._first is not None and not self._tape:
-            (answer, source), self._first = self._first, None
-        elif isinstance(need, Choice):
-            if record.id not in self._choosers:
-                self._choosers[record.id] = Chooser(job, self.order.choices.over(record.choices))
-            answer, source = self._choosers[record.id].choose(job, need), "chosen"
-        else:
-            answer, source = (
-                None if self._tape else self.cup.throw(need),
-                "virtual" if self.cup.is_virtual(need) else "typed",
-            )
-        self._last = {"purpose": need.purpose, "source": source, "sides": getattr(need, "sides", None)}
-        return answer
-
-    def note(self, record: JobRecord, kind: str, text: str, answer: tuple[int, ...] | str, day: int) -> None:
-        """Log the answer last given, with what it led to."""
-        draft, turn, again = self._draft, None, False
-        if self._last["source"] != "chosen":
-            crafter = draft.get(Character, record.owner)
-            if crafter.id not in self._turns:
-                self._turns[crafter.id] = draft.book.last_turn(crafter.id)
-            turn = draft.change(crafter, rolls=crafter.rolls + 1).rolls
-            again = turn <= self._turns[crafter.id] and not self._tape
-        throw = Throw.model_validate(
-            self._last | {"answer": answer, "by": record.owner, "turn": turn, "again": again}
-        )
-        draft.note(kind, text, record.owner, job=record.id, day=day, throw=throw)
-
     def rest(self) -> Order:
         """What is left of the order, to be taken up after a question."""
-        if self._tape:  # Its dice were all used or dropped when they were first given.
-            return self.order.model_copy(
-                update={"hours": self.hours, "seed": None, "faces": (), "outcomes": ()}
-            )
-        cup = self.cup
-        drawn = 0 if self.order.seed is None else cup.drawn
+        cup, order = self.cup, self.order
+        if self.sitting.tape:  # Its dice were all used or dropped when they were first given.
+            return order.model_copy(update={"hours": self.hours, "seed": None, "faces": (), "outcomes": ()})
         rest = {
             "hours": self.hours,
-            "drawn": drawn,
+            "drawn": 0 if order.seed is None else cup.drawn,
             "faces": tuple(cup.faces),
             "outcomes": tuple(cup.outcomes),
+            "real": order.real or (cup.by_outcome and not cup.outcomes),
         }
-        return self.order.model_copy(
-            update=rest | {"real": self.order.real or (cup.by_outcome and not cup.outcomes)}
-        )
+        return order.model_copy(update=rest)

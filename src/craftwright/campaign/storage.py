@@ -1,9 +1,10 @@
-"""What deciding a command needs to know of a stored campaign."""
+"""What a campaign needs of the place where it is stored."""
 
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Protocol
 
-from craftwright.campaign.events import Document, Entry
-from craftwright.campaign.records import Record
+from craftwright.campaign.events import Entry, Event
+from craftwright.core.model import Document
 
 
 class Standing(NamedTuple):
@@ -17,12 +18,20 @@ class Standing(NamedTuple):
 
 
 class Storage(Protocol):
+    def text(self, record_id: str) -> str | None:
+        """A record's JSON."""
+
     def document(self, record_id: str) -> Document | None: ...
 
-    def record(self, record_id: str) -> Record | None: ...
+    def texts(
+        self, kind: str, owner: str | None = None, gone: bool = False, holding: str = ""
+    ) -> Iterator[tuple[str, str]]:
+        """The id and JSON of each record of a kind, oldest first."""
 
-    def records(self, kind: str, owner: str | None = None, gone: bool = False) -> list[Record]:
-        """The records of a kind, oldest first."""
+    def count_articles(self) -> int: ...
+
+    def articles(self, parts: Sequence[str] = (), trade: str | None = None) -> Iterator[tuple[str, str]]:
+        """The key and search text of each article that holds all of these parts of words."""
 
     def last_number(self, kind: str) -> int:
         """The highest number ever given to a record of this kind."""
@@ -39,12 +48,10 @@ class Storage(Protocol):
     def latest(self, undone: bool) -> Standing | None:
         """The command most lately done, or most lately undone."""
 
-    def entries(self, command: int) -> list[Entry]: ...
+    def entries(self, command: int) -> list[tuple[Entry, list[Event]]]: ...
 
-    def later(self, command: int, part: Entry | None = None) -> list[Standing]:
-        """Later commands in force that touched what this one wrote, or that clash with a
-        further `part` of it.
-        """
+    def later(self, command: int, touches: dict[str, bool] | None = None) -> list[Standing]:
+        """Later commands in force that touched what this one wrote, or that clash with further `touches`."""
 
     def unsettled(self, command: int) -> list[Standing]:
         """The commands that have been done or undone under an undone command, so that it no longer fits."""

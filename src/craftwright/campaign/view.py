@@ -1,45 +1,72 @@
-"""A campaign as it stands: its records by id and by name, and its clock."""
+"""A campaign as it stands: its records by id and by name, its rules and its clock."""
 
-from collections.abc import Iterator, Mapping, Sequence, ValuesView
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from math import ceil
-from typing import TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from craftwright.campaign.events import Inconsistent
 from craftwright.campaign.records import (
-    AnyJob,
     Character,
-    Hireling,
     Holder,
     JobRecord,
     Listing,
     Owned,
     Record,
+    Rulebook,
     RulesInForce,
     Settings,
     Stash,
     Worker,
+    kind_of,
 )
 from craftwright.campaign.storage import Storage
 from craftwright.core.errors import Ambiguous, Unknown, about, listed, quoted
 from craftwright.core.names import find, key, pick
-from craftwright.engine.pack import Article, Pack, Rules
+from craftwright.engine.pack import Articles, Pack, RulePack
+from craftwright.engine.rules import Article
+
+if TYPE_CHECKING:
+    from craftwright.campaign.bench import Bench
 
 R = TypeVar("R", bound=Record)
 T = TypeVar("T", bound=Owned)
+STASH_NAMES = frozenset(map(key, ("stash", "party", "party stash", "the stash")))
+_MOST_RULEBOOKS = 64
+_rules_by_digest: dict[str, Any] = {}
 
-STASH_NAMES = ("stash", "party", "party stash", "the stash")
+
+@lru_cache(maxsize=4096)
+def _parsed(cls: type[Record], text: str) -> Record:
+    """Records are immutable, so one parsed from the same text can serve every transaction."""
+    return cls.model_validate_json(text)
 
 
 class View:
-    def __init__(self, book: Storage) -> None:
-        self.book = book
+    """The stored records, read as one ruleset's `bench` has them."""
+
+    def __init__(self, storage: Storage, bench: "Bench") -> None:
+        self.storage, self.bench = storage, bench
+        self._stored: dict[str, Record | None] = {}
+        self._lists: dict[tuple[str, str | None, bool], list[Any]] = {}
+
+    def parse(self, record_id: str, text: str) -> Record:
+        if (cls := self.bench.kinds.get(kind_of(record_id))) is None:
+            raise Inconsistent(f"{record_id} is of no known kind")
+        return _parsed(cls, text)
 
     def maybe(self, record_id: str) -> Record | None:
-        return self.book.record(record_id)
+        if record_id not in self._stored:
+            text = self.storage.text(record_id)
+            self._stored[record_id] = None if text is None else self.parse(record_id, text)
+        return self._stored[record_id]
 
     def all(self, cls: type[R], owner: str | None = None, gone: bool = False) -> list[R]:
-        return cast(list[R], self.book.records(cls.kind, owner, gone))
+        if (wanted := (cls.kind, owner, gone)) not in self._lists:
+            self._lists[wanted] = [self.parse(*row) for row in self.storage.texts(*wanted)]
+            self._stored |= {record.id: record for record in self._lists[wanted]}
+        return self._lists[wanted]
 
     def get(self, cls: type[R], record_id: str) -> R:
         record = self.maybe(record_id)
@@ -56,55 +83,59 @@ class View:
         return self.get(Settings, Settings.kind)
 
     @property
-    def rules(self) -> Rules:
-        return self.get(RulesInForce, RulesInForce.kind).rules
+    def in_force(self) -> RulesInForce:
+        return self.get(RulesInForce, RulesInForce.kind)
+
+    def rulebook(self, rulebook_id: str) -> Any:
+        """A set of rules by its id, which is its digest and so means the same in every campaign."""
+        if (rules := _rules_by_digest.get(rulebook_id)) is None:
+            if len(_rules_by_digest) >= _MOST_RULEBOOKS:
+                _rules_by_digest.clear()
+            rules = self.bench.ruleset.rules.model_validate(self.get(Rulebook, rulebook_id).rules)
+            _rules_by_digest[rulebook_id] = rules
+        return rules
+
+    @property
+    def rules(self) -> Any:
+        return self.rulebook(self.in_force.rulebook)
 
     @property
     def pack(self) -> Pack:
-        return Pack("this campaign", self.rules, _Catalogue(self))
+        return RulePack(self.in_force.name, self.rules, _StoredArticles(self), self.in_force.source)
 
-    def jobs(self, owner: str | None = None) -> list[AnyJob]:
+    def jobs(self, owner: str | None = None) -> list[JobRecord]:
         """Unfinished jobs, in the order that they will be worked."""
-        return cast(list[AnyJob], sorted(self.all(JobRecord, owner), key=lambda job: job.rank))
+        return sorted(self.all(JobRecord, owner), key=lambda job: job.rank)
 
     def find(self, cls: type[R], name: str, field: str) -> R:
         """A record by its name or id."""
-        return self.get(cls, self._id_of(name, self.all(cls), cls.kind, field))
+        return self._among(name, self.all(cls), cls.kind, field)
 
-    def _id_of(self, name: str, among: Sequence[Record], what: str, field: str) -> str:
-        ids = {record.name: record.id for record in among}
+    def _among(self, name: str, among: Sequence[R], what: str, field: str) -> R:
         with about(field):
-            return (
-                name
-                if any(record.id == name for record in among)
-                else pick(name, ids, what, "" if ids else f"Add a {what} first.")
+            found = next((record for record in among if record.id == name), None) or pick(
+                name, {record.name: record for record in among}, what, "" if among else f"Add a {what} first."
             )
+        return self.get(type(found), found.id)
 
     def character(self, name: str, field: str = "who") -> Character:
         return self.find(Character, name, field)
 
     def holder(self, name: str, field: str = "who") -> Holder:
-        if key(name) in map(key, STASH_NAMES):
-            return self.get(Stash, Stash.kind)
-        return self.character(name, field)
+        return self.get(Stash, Stash.kind) if key(name) in STASH_NAMES else self.character(name, field)
+
+    def workers(self, gone: bool = False) -> list[Worker]:
+        kinds = (cls for cls in self.bench.kinds.values() if issubclass(cls, Worker))
+        return [worker for cls in kinds for worker in self.all(cls, gone=gone)]
+
+    def worker(self, name: str, field: str) -> Worker:
+        return self._among(name, self.workers(), "character or hireling", field)
 
     def anyone(self, name: str) -> Record:
-        """The stash, or a character or hireling, even one who has left."""
-        if key(name) in map(key, STASH_NAMES):
+        """The stash, or anyone who works or ever did."""
+        if key(name) in STASH_NAMES:
             return self.get(Stash, Stash.kind)
-        among = [
-            record
-            for gone in (True, False)
-            for cls in (Hireling, Character)
-            for record in self.all(cls, gone=gone)
-        ]
-        return self.get(Record, self._id_of(name, among, "character", "who"))
-
-    def worker(self, name: str, field: str) -> Character | Hireling:
-        among = [*self.all(Character), *self.all(Hireling)]
-        return cast(
-            Character | Hireling, self.maybe(self._id_of(name, among, "character or hireling", field))
-        )
+        return self._among(name, self.workers(gone=True) + self.workers(), "character", "who")
 
     def owned(self, cls: type[T], name: str, owner: str | None = None, gone: bool = False) -> T:
         """A job, item or proposal by its name, its number or its id. Names may repeat among these."""
@@ -132,8 +163,12 @@ class View:
             )
         return self.get(cls, same[0].id)
 
-    def job(self, name: str, owner: str | None = None) -> AnyJob:
-        return cast(AnyJob, self.owned(JobRecord, name, owner))
+    def job(self, name: str, owner: str | None = None) -> JobRecord:
+        return self.owned(JobRecord, name, owner)
+
+    def is_at_hand(self, place: str) -> bool:
+        downtime = self.settings.downtime
+        return downtime is None or downtime.at_hand is None or place in downtime.at_hand
 
     def cursor(self, worker: Worker) -> Fraction:
         """The first hour that someone is free."""
@@ -142,12 +177,8 @@ class View:
     @property
     def closing(self) -> Fraction | None:
         """The hour at which the open downtime ends."""
-        settings = self.settings
-        return (
-            settings.hour + settings.downtime.days * self.rules.calendar.day_hours
-            if settings.downtime
-            else None
-        )
+        downtime, day = self.settings.downtime, int(self.rules.calendar.day_hours)
+        return self.settings.hour + downtime.days * day if downtime else None
 
     def hours_left(self, worker: Worker) -> Fraction | None:
         return None if (closing := self.closing) is None else max(closing - self.cursor(worker), Fraction(0))
@@ -164,11 +195,8 @@ class View:
     @property
     def arrival(self) -> Fraction:
         """Where a newcomer's cursor starts: with the whole of an open downtime before them, or else today."""
-        settings = self.settings
-        return (
-            settings.hour
-            + (0 if settings.downtime else self.today - settings.day) * self.rules.calendar.day_hours
-        )
+        settings, day = self.settings, int(self.rules.calendar.day_hours)
+        return settings.hour + (0 if settings.downtime else self.today - settings.day) * day
 
     @property
     def today(self) -> int:
@@ -181,11 +209,11 @@ class View:
         return {"day": settings.day + days, "hour": settings.hour + days * length}
 
 
-class _Catalogue(Mapping[str, Article]):
-    """The campaign's articles, read only as they are asked for."""
+class _StoredArticles(Articles[Article]):
+    """The campaign's articles, read only as they are asked for, and only within the transaction."""
 
     def __init__(self, view: View) -> None:
-        self._view = view
+        self._view, self._storage = view, view.storage
 
     def __getitem__(self, name_key: str) -> Article:
         listing = self._view.maybe(f"{Listing.kind}:{name_key}")
@@ -194,10 +222,17 @@ class _Catalogue(Mapping[str, Article]):
         return listing.article
 
     def __iter__(self) -> Iterator[str]:
-        return (listing.number for listing in self._view.all(Listing))
+        return (name_key for name_key, _ in self._storage.articles())
 
     def __len__(self) -> int:
-        return len(self._view.all(Listing))
+        return self._storage.count_articles()
 
-    def values(self) -> ValuesView[Article]:
-        return {listing.id: listing.article for listing in self._view.all(Listing)}.values()
+    def holding(self, parts: list[str], trade: str | None) -> Iterable[tuple[str, str]]:
+        return self._storage.articles(parts, trade)
+
+    def stating(self, word: str) -> Iterable[Article]:
+        rows = self._storage.texts(Listing.kind, holding=word)
+        return [cast(Listing, self._view.parse(*row)).article for row in rows]
+
+    def values(self) -> Any:
+        return self.stating("")

@@ -1,48 +1,35 @@
-"""What every command shares: groups of options, the output formats, and how a refusal is shown."""
+"""How a function and the options that requests declare become a command."""
 
-import dataclasses
 import inspect
 import json
 import sys
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from pydantic.fields import FieldInfo
 
+from craftwright import rulesets
 from craftwright.core.card import Card
 from craftwright.core.errors import Refusal
-from craftwright.core.model import Report
+from craftwright.core.model import Report, Request
 from craftwright.core.names import printable
+from craftwright.engine.options import Declared, Option, nested, options_of
 
-Command = Callable[..., None]
-_OPTION_FOR = {
-    "skills": "skill",
-    "assistants": "assistant",
-    "proxies": "proxy",
-    "stones": "stone",
-    "kinds": "kind",
-    "conditions": "condition",
-}
+PackFile = Annotated[Path | None, Option("A file of house rules.", "FILE", panel="Rules")]
+_KEYWORD = inspect.Parameter.KEYWORD_ONLY
 
 
-def option(text: str, *names: str, metavar: str | None = None, panel: str | None = None, **more: Any) -> Any:
-    flag = names and metavar is None and "autocompletion" not in more
-    return typer.Option(
-        *names, help=text, metavar=" " if flag else metavar, rich_help_panel=panel, show_default=False, **more
-    )
+class Output(Request):
+    """How to print, and which campaign was named."""
 
-
-def argument(text: str, **more: Any) -> Any:
-    return typer.Argument(help=text, show_default=False, **more)
-
-
-@dataclass
-class Output:
-    as_json: Annotated[bool, option("One JSON object; nothing is asked.", "--json", panel="Output")] = False
-    markdown: Annotated[bool, option("Markdown, to paste into Discord.", "--markdown", panel="Output")] = (
+    as_json: Annotated[bool, Option("One JSON object; nothing is asked.", flag="--json", panel="Output")] = (
         False
     )
+    markdown: Annotated[bool, Option("Markdown, to paste into Discord.", panel="Output")] = False
+    campaign: Annotated[str | None, Option("", "FILE", "--campaign -c")] = None
 
     @property
     def can_ask(self) -> bool:
@@ -55,6 +42,9 @@ class Output:
         else:
             self.show_cards(report.card, *cards)
 
+    def tell(self, title: str, lead: str = "", *notes: str, **extra: object) -> None:
+        self.show(Report(card=Card(title, lead, notes=notes)), **extra)
+
     def show_cards(self, *cards: Card) -> None:
         if self.markdown:
             from craftwright.exchange.markdown import to_markdown
@@ -66,52 +56,113 @@ class Output:
             print_cards(*cards)
 
 
-def command(
-    app: typer.Typer, name: str, *examples: str, panel: str | None = None
-) -> Callable[[Command], Command]:
-    """Register a command. A parameter whose type is a dataclass stands for all of that class's options."""
+@dataclass(frozen=True)
+class Line:
+    """One command of the command line.
 
-    def register(function: Command) -> Command:
-        own = inspect.signature(function).parameters
-        groups: dict[str, Any] = {
-            n: p.annotation for n, p in own.items() if dataclasses.is_dataclass(p.annotation)
-        }
-        flat = [inspect.Parameter("context", inspect.Parameter.KEYWORD_ONLY, annotation=typer.Context)]
-        for title, parameter in own.items():
-            members = inspect.signature(groups[title]).parameters.values() if title in groups else [parameter]
-            flat += [p.replace(kind=p.KEYWORD_ONLY) for p in members if p.name != "context"]
+    A parameter of `run` is one option, or else a request that stands for all of its own. `requests`
+    gives the classes of those that are known only at run time.
+    """
 
-        def run(**values: Any) -> None:
-            for title, group in groups.items():
-                values[title] = group(
-                    **{field.name: values[field.name] for field in dataclasses.fields(group)}
-                )
-            try:
-                function(**{title: values[title] for title in own})
-            except Refusal as refusal:
-                refuse(refusal, values["context"])
+    words: str
+    run: Callable[..., None]
+    panel: str = ""
+    examples: tuple[str, ...] = ()
+    help: str = ""
+    requests: dict[str, type[Request]] = field(default_factory=dict)
 
-        run.__signature__ = inspect.Signature(flat)  # type: ignore[attr-defined]
-        run.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
-        epilog = (
-            "\n\n".join(["Examples:", *(f"craftwright {line}" for line in examples)]) if examples else None
+
+def line(lines: list[Line], words: str, panel: str, *examples: str) -> Callable[[Callable[..., None]], None]:
+    return lambda run: lines.append(Line(words, run, panel, examples, inspect.getdoc(run) or ""))
+
+
+def _complete_article(incomplete: str) -> list[str]:
+    from craftwright.packs.load import builtin
+
+    names = (article.name.lower() for article in builtin(rulesets.WITH_CATALOGUE).articles.values())
+    return [name for name in names if name.startswith(incomplete.lower())]
+
+
+def flags_of(declared: Declared) -> list[str]:
+    return declared.option.flag.split() or [f"--{declared.path[-1].replace('_', '-')}"]
+
+
+def _parameter(declared: Declared, kind: Any) -> inspect.Parameter:
+    option, name = declared.option, declared.path[-1]
+    more: dict[str, Any] = {
+        "help": option.help,
+        "hidden": not option.help,
+        "rich_help_panel": option.panel or None,
+    }
+    if completions := {"ARTICLE": _complete_article, "RULES": lambda: list(rulesets.NAMES)}.get(option.shape):
+        more["autocompletion"] = completions
+    if option.positional:
+        info = typer.Argument(metavar=option.shape or name.upper(), **more)
+    else:
+        info = typer.Option(
+            *flags_of(declared), metavar=None if bool in declared.kinds else option.shape, **more
         )
-        app.command(name, help=inspect.getdoc(function), epilog=epilog, rich_help_panel=panel)(run)
-        return function
-
-    return register
-
-
-def refuse(refusal: Refusal, context: typer.Context) -> None:
-    flag = "--" + _OPTION_FOR.get(refusal.field or "", refusal.field or "").replace("_", "-")
-    known = any(flag in parameter.opts for parameter in context.command.params)
-    print(
-        printable(f"{refusal.cause.rstrip()}\n{refusal.remedy}".rstrip() + f" ({flag})" * known),
-        file=sys.stderr,
+    default = inspect.Parameter.empty if declared.field.is_required() else None
+    return inspect.Parameter(
+        "__".join(declared.path), _KEYWORD, default=default, annotation=Annotated[kind, info]
     )
-    raise typer.Exit(1)
 
 
-def stated(**fields: object) -> dict[str, Any]:
-    """The fields that the user gave."""
-    return {name: value for name, value in fields.items() if value is not None}
+def _text_kind(declared: Declared) -> Any:
+    """A request reads its own text, so that every front end takes the same spellings."""
+    if bool in declared.kinds:
+        return bool | None
+    return list[str] | None if declared.takes_many else str | None
+
+
+def as_function(command: Line) -> Callable[..., None]:
+    """The command as Typer wants it: a function with one parameter for each option."""
+    own = inspect.signature(command.run).parameters
+    requests = {
+        name: p.annotation
+        for name, p in own.items()
+        if isinstance(p.annotation, type) and issubclass(p.annotation, Request)
+    } | command.requests
+
+    def walk() -> Iterator[tuple[Declared, Any]]:
+        for name, parameter in own.items():
+            if name in requests:
+                yield from (
+                    (each._replace(path=(name, *each.path)), _text_kind(each))
+                    for each in options_of(requests[name])
+                )
+            else:
+                default = ... if parameter.default is parameter.empty else parameter.default
+                info = FieldInfo.from_annotated_attribute(parameter.annotation, default)
+                yield Declared((name,), info, info.metadata[-1]), info.annotation
+
+    # Where a group repeats a flag of the request that holds it, the request's own is the one offered.
+    options: dict[object, tuple[Declared, Any]] = {}
+    for each, kind in sorted(walk(), key=lambda pair: len(pair[0].path) > 2):
+        options.setdefault(each.path if each.option.positional else flags_of(each)[0], (each, kind))
+    offered = list(options.values())
+
+    def run(context: typer.Context, **typed: Any) -> None:
+        values = {each.path: typed["__".join(each.path)] for each, _ in offered}
+        values = {path: value for path, value in values.items() if value not in (None, [], ())}
+        if named := context.find_root().obj:
+            values.setdefault(("out", "campaign"), named)
+        try:
+            built = {
+                name: model.model_validate(nested({p[1:]: v for p, v in values.items() if p[0] == name}))
+                for name, model in requests.items()
+            }
+            command.run(**built, **{path[0]: value for path, value in values.items() if len(path) == 1})
+        except Refusal as refusal:
+            blamed = (
+                flags_of(d)[0] for d, _ in offered if d.path[-1] == refusal.field and not d.option.positional
+            )
+            hint = next((f" ({flag.partition('/')[0]})" for flag in blamed), "")
+            print(printable(f"{refusal.cause.rstrip()}\n{refusal.remedy}".rstrip() + hint), file=sys.stderr)
+            raise typer.Exit(1) from None
+
+    parameters = [inspect.Parameter("context", _KEYWORD, annotation=typer.Context)]
+    parameters += [_parameter(*pair) for pair in offered]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run

@@ -37,7 +37,7 @@ def main() -> None:
         from craftwright.cli.tree import build
 
         try:
-            build(*sys.argv[1:2])(prog_name="craftwright")
+            build(sys.argv[1:])(prog_name="craftwright")
         finally:
             output.flush()
     except BaseException as ending:

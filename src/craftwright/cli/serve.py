@@ -2,36 +2,29 @@
 
 from typing import Annotated
 
-import typer
-
-from craftwright.cli.frame import command, option
+from craftwright.cli.frame import Line, line
 from craftwright.cli.session import Session
 from craftwright.core.errors import Illegal
+from craftwright.engine.options import Option
 
-app = typer.Typer()
+LINES: list[Line] = []
 
 
-@command(app, "serve", "serve --demo", "-c game.craft serve --lan", panel="Start here")
+@line(LINES, "serve", "Start here", "serve --demo", "-c game.craft serve --lan")
 def serve(
-    session: Session,
-    demo: Annotated[bool, option("Open throwaway sample campaigns.", "--demo")] = False,
-    lan: Annotated[bool, option("Let phones on this network in, each by its own link.", "--lan")] = False,
-    port: Annotated[
-        int | None, option("By default, 8000 or the next one free.", metavar="N", min=0, max=65535)
-    ] = None,
-    new_links: Annotated[bool, option("Revoke every link given out before.", "--new-links")] = False,
-    browser: Annotated[bool, option("Whether to open a browser.", "--browser/--no-browser")] = True,
+    out: Session,
+    demo: Annotated[bool, Option("Open throwaway sample campaigns.")] = False,
+    lan: Annotated[bool, Option("Let phones on this network in, each by its own link.")] = False,
+    port: Annotated[int | None, Option("By default, 8000 or the next one free.")] = None,
+    new_links: Annotated[bool, Option("Revoke every link given out before.")] = False,
+    browser: Annotated[bool, Option("Whether to open a browser.", flag="--browser/--no-browser")] = True,
 ) -> None:
     """Open the table: a web page for the whole group."""
     from craftwright.web.server import run
 
-    if demo and session.path:
+    if demo and out.campaign:
         raise Illegal("The demo has campaigns of its own.", "Leave out -c FILE, or --demo.")
-    run(
-        session.open() if session.path else None,
-        demo=demo,
-        lan=lan,
-        port=port,
-        new_links=new_links,
-        browser=browser and session.can_ask,
-    )
+    if port not in (None, *range(65_536)):
+        raise Illegal(f"There is no port {port}.", "Give one from 0 to 65535.", "port")
+    campaign = out.open() if out.campaign else None
+    run(campaign, demo=demo, lan=lan, port=port, new_links=new_links, browser=browser and out.can_ask)

@@ -46,7 +46,7 @@ class Forbidden(Refusal):
 
 @contextmanager
 def about(field: str) -> Iterator[None]:
-    """Lay any refusal from the block at the door of this input."""
+    """Name this input as the one at fault in any refusal from the block."""
     try:
         yield
     except Refusal as refusal:

@@ -12,6 +12,7 @@ from typing import Self
 from craftwright.core.errors import Illegal, Malformed, Refusal, TooLarge
 
 MEGABYTE = 1_000_000
+MAX_FILES = 5_000
 PathLike = str | os.PathLike[str]
 
 

@@ -21,7 +21,6 @@ from pydantic import (
 
 from craftwright.core.card import Card
 from craftwright.core.errors import Malformed, Refusal, quoted
-from craftwright.core.lists import split
 from craftwright.core.names import label, remark, visible
 from craftwright.core.numbers import exact
 
@@ -102,16 +101,13 @@ Number = Annotated[
 ]
 """An exact number in a report, which JSON shows as a plain number."""
 
-Amount = Annotated[
-    str | int | float,
-    BeforeValidator(checked(_amount)),
-    Field(description="A number, or text such as `2s 6d` or `3 days`."),
-]
+Amount = Annotated[str | int | float, BeforeValidator(checked(_amount))]
+"""A number, or text such as `2s 6d` or `3 days`."""
 Label = Annotated[str, AfterValidator(checked(label))]
 NewName = Annotated[Label, AfterValidator(checked(visible))]
 Remark = Annotated[str, AfterValidator(checked(remark))]
-Words = Annotated[tuple[str, ...] | list[str] | str, BeforeValidator(split)]
-"""A list, or one text with commas between its entries."""
+Document = dict[str, Any]
+"""Plain data, as JSON or TOML holds it."""
 
 
 class Request(Model):

@@ -67,9 +67,13 @@ def key(name: str) -> str:
     return " ".join(sorted(words(name)))
 
 
+def search_words(text: str) -> list[str]:
+    return [word.removesuffix("s") if len(word) > 3 else word for word in words(text)]
+
+
 def search(text: str, names: Iterable[str]) -> list[str]:
     """The names that hold every word of the text, whole, in part or in the singular."""
-    wanted = [word.removesuffix("s") if len(word) > 3 else word for word in words(text)]
+    wanted = search_words(text)
     return [name for name in names if all(word in "".join(words(name)) for word in wanted)]
 
 
@@ -105,11 +109,16 @@ def no_match(name: str, names: list[str], what: str, remedy: str = "") -> Refusa
     return Unknown(f"There is no {what} called {quoted(name)}.", remedy or "Check the spelling.")
 
 
-def nearest(name: str, names: list[str], cutoff: int = 66) -> list[str]:
-    """Up to three names that a typo could have come from."""
+def nearest(name: str, names: list[str], cutoff: int = 66, keyed: bool = False) -> list[str]:
+    """Up to three names that a typo could have come from. Names that are `keyed` already compare quicker."""
     from rapidfuzz import fuzz, process
 
     hits = process.extract(
-        name[:MAX_NAME], names, scorer=fuzz.ratio, processor=key, limit=3, score_cutoff=cutoff
+        name[:MAX_NAME],
+        names,
+        scorer=fuzz.ratio,
+        processor=None if keyed else key,
+        limit=3,
+        score_cutoff=cutoff,
     )
     return [hit for hit, score, _ in hits if score >= hits[0][1] - 10]

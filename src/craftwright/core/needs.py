@@ -14,7 +14,7 @@ Answer = Sequence[int] | str
 
 @dataclass(frozen=True)
 class Roll:
-    """These dice must be rolled. Where `outcomes` has any, naming one will do instead."""
+    """A roll of dice. Where `outcomes` has any, naming one will do instead."""
 
     purpose: str
     count: int
@@ -61,11 +61,17 @@ class Roll:
 
 @dataclass(frozen=True)
 class Choice:
-    """One of these options must be chosen."""
+    """A choice of one of these options.
+
+    `default` is taken when nobody can be asked. `standing` names the standing choice that can answer
+    it. Where there is none, any option but the default is the GM's to allow.
+    """
 
     purpose: str
     options: tuple[str, ...]
     question: str
+    default: str = "0"
+    standing: str = ""
     kind: Literal["choice"] = "choice"
 
     def __str__(self) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from itertools import count
 from math import ceil, floor
+from typing import NamedTuple
 
 from craftwright.core.calendar import Calendar
 from craftwright.core.card import Bar, Chart, Table
@@ -11,6 +12,13 @@ from craftwright.engine.distribution import Distribution
 
 PERCENTILES = (10, 25, 50, 75, 90, 99)
 _BARS = 12
+
+
+class Outlook(NamedTuple):
+    """A job's forecast in one line, with the hours that it has left."""
+
+    text: str
+    hours: Distribution
 
 
 def usually(hours: Distribution, calendar: Calendar, more: str = "") -> str:

@@ -13,7 +13,7 @@ from typing import Self
 
 @dataclass(frozen=True)
 class Distribution:
-    """`values` rise. Tails that hold less than 1e-12 in all may be left off."""
+    """Rising `values` and their `chances`. Tails that hold less than 1e-12 in all may be left off."""
 
     values: Sequence[float] = field(repr=False)
     chances: Sequence[float] = field(repr=False)
@@ -31,6 +31,10 @@ class Distribution:
     @cached_property
     def _running(self) -> list[float]:
         return list(accumulate(self.chances))
+
+    def as_table(self) -> dict[float, float]:
+        """Each value's chance, with whole values as integers."""
+        return {int(v) if v == int(v) else v: p for v, p in zip(self.values, self.chances, strict=True)}
 
     def at_most(self, limit: float) -> float:
         """The chance of this value or less."""

@@ -2,21 +2,43 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from fractions import Fraction
 
-from craftwright.campaign.adoption import Sheet
 from craftwright.core.errors import Ambiguous, listed, quoted
 from craftwright.core.names import key
-from craftwright.engine.pack import Article
+from craftwright.engine.rules import Article
 
 _MAX_LISTED = 20
 
 
+@dataclass(frozen=True)
+class Gear:
+    """Something that an imported character carries. `value` is for one."""
+
+    id: str
+    name: str
+    count: int
+    value: Fraction | None
+    quality: int | None
+
+
+@dataclass(frozen=True)
+class Actor:
+    """A character as another program keeps them."""
+
+    id: str
+    name: str
+    coin: Fraction
+    skills: dict[str, int]
+    gear: tuple[Gear, ...]
+
+
 @dataclass
 class Findings:
-    """`problems` are places that could not be read for certain; `notes` say what was passed over, and why."""
+    """What some files hold, the `problems` that could not be read for certain, and `notes` on the rest."""
 
     articles: list[Article] = field(default_factory=list)
-    sheets: list[Sheet] = field(default_factory=list)
+    actors: list[Actor] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 

@@ -1,89 +1,110 @@
 """A loaded pack: the rules of one ruleset, and a catalogue of articles."""
 
-from collections.abc import Iterable, Mapping
+import heapq
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Literal, TypeVar
+from itertools import islice
+from typing import Any, Generic, TypeVar
 
-from craftwright.core.errors import Illegal, Unknown, about, quoted
-from craftwright.core.names import find, key, nearest
-from craftwright.rulesets.hourly.rules import figures as hourly
-from craftwright.rulesets.workshop.design import Design
-from craftwright.rulesets.workshop.rules import figures as workshop
-from craftwright.rulesets.workshop.rules.article import Skills, WorkshopArticle
-from craftwright.rulesets.workshop.rules.expense import ByCoverage
+from craftwright.core.errors import Refusal, about
+from craftwright.core.model import Model, Number
+from craftwright.core.names import find, key, nearest, no_match, search_words, words
+from craftwright.engine.rules import Article, Rules, trade_of
 
-Ruleset = Literal["hourly", "workshop"]
-Rules = hourly.HourlyRules | workshop.WorkshopRules
-Article = hourly.HourlyArticle | WorkshopArticle
-R = TypeVar("R", hourly.HourlyRules, workshop.WorkshopRules)
+R = TypeVar("R", bound=Rules, covariant=True)
+A = TypeVar("A", bound=Article, covariant=True)
+_MOST_COMPARED = 2_000
+
+
+def search_text(name: str, trade: str) -> str:
+    """What a search looks in: an article's name, then its trade, each as one run of letters."""
+    return f"{''.join(words(name))} {''.join(words(trade))}"
+
+
+class Articles(Mapping[str, A]):
+    """A catalogue, keyed by `names.key`. A campaign's kind reads articles only as they are asked for."""
+
+    def __init__(self, articles: Mapping[str, A]) -> None:
+        self._articles = articles
+
+    def __getitem__(self, name_key: str) -> A:
+        return self._articles[name_key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._articles)
+
+    def __len__(self) -> int:
+        return len(self._articles)
+
+    def holding(self, parts: list[str], trade: str | None) -> Iterable[tuple[str, str]]:
+        """The key and search text of each article that holds all of these parts of words."""
+        texts = (
+            (k, search_text(a.name, trade_of(a))) for k, a in self.items() if trade in (None, trade_of(a))
+        )
+        return [(k, text) for k, text in texts if all(part in text for part in parts)]
+
+    def stating(self, word: str) -> Iterable[A]:
+        """At least the articles that give a figure whose name holds this word."""
+        return self.values()
+
+    def search(self, text: str, trade: str | None = None, limit: int = 1000) -> tuple[list[A], int]:
+        """The best matches, those by name before those by trade, and how many match in all."""
+        if not (text.strip() or trade):
+            return [self[k] for k in islice(self, limit)], len(self)
+        parts, exact = search_words(text) if text.strip() else [], key(text)
+        hits = list(self.holding(parts, trade))
+
+        def distance(hit: tuple[str, str]) -> int:
+            name = hit[1].partition(" ")[0]
+            return 0 if hit[0] == exact else 1 + any(part not in name for part in parts)
+
+        return [self[k] for k, _ in heapq.nsmallest(limit, hits, key=distance)], len(hits)
+
+    def names_like(self, name: str) -> list[str]:
+        """The names worth comparing with one that is not listed: all, unless they are very many."""
+        if len(self) <= _MOST_COMPARED:
+            return [article.name for article in self.values()]
+        like = self.search(name, limit=100)[0] or map(self.get, nearest(key(name), list(self), keyed=True))
+        return [article.name for article in like if article]
+
+    def no_match(self, name: str) -> Refusal:
+        return no_match(name, self.names_like(name), "article")
 
 
 @dataclass(frozen=True)
-class Pack:
-    """`articles` is keyed by `names.key`.
-
-    A campaign supplies one that reads them only as they are asked for.
-    """
+class RulePack(Generic[R, A]):
+    """Rules and articles under one name. `source` is the text of the file, if it came from a user's."""
 
     name: str
-    rules: Rules
-    articles: Mapping[str, Article]
+    rules: R
+    articles: Articles[A]
+    source: str = ""
 
-    def rules_for(self, kind: type[R]) -> R:
-        """The rules, where the caller needs one ruleset's."""
-        if not isinstance(self.rules, kind):
-            wanted = kind.model_fields["ruleset"].default
-            raise Illegal(
-                f"The {wanted} rules are needed here, but {self.name} is for the {self.rules.ruleset} rules.",
-                f"Use a pack or campaign of the {wanted} rules.",
-            )
-        return self.rules
-
-    def listed(self, name: str) -> Article | None:
+    def listed(self, name: str) -> A | None:
         return self.articles.get(key(name))
 
-    def article(self, name: str, remedy: str = "") -> Article:
+    def article(self, name: str, remedy: str = "") -> A:
         """The article of this name, or a refusal with suggestions."""
         with about("name"):
             return (
                 self.listed(name)
-                or self.articles[
-                    key(find(name, (article.name for article in self.articles.values()), "article", remedy))
-                ]
+                or self.articles[key(find(name, self.articles.names_like(name), "article", remedy))]
             )
 
-    @property
-    def workshop_articles(self) -> list[WorkshopArticle]:
-        return [article for article in self.articles.values() if isinstance(article, WorkshopArticle)]
 
-    @cached_property
-    def tests(self) -> list[Skills]:
-        """Every test that a workshop pack names."""
-        trades = self.rules_for(workshop.WorkshopRules).trades.values()
-        tests = [test for a in self.workshop_articles for test in (a.test, a.design_test, *a.other_tests)]
-        tests += [
-            covering.test
-            for t in trades
-            if isinstance(t.expense, ByCoverage)
-            for covering in t.expense.materials.values()
-        ]
-        return list(dict.fromkeys(filter(None, [*(trade.test for trade in trades), *tests])))
+Pack = RulePack[Any, Any]
 
-    def check_spelling(self, skills: Iterable[str]) -> None:
-        """Any skill may be recorded, but one a letter or two from a skill of these rules is surely a slip."""
-        known = list(
-            dict.fromkeys(skill for test in self.tests for skill in (test.tested, *test.secondaries))
-        )
-        for skill in skills:
-            if key(skill) not in map(key, known) and (close := nearest(skill, known, cutoff=85)):
-                raise Unknown(
-                    f"There is no skill called {quoted(skill)}.", f"Did you mean {close[0]}?", "skills"
-                )
 
-    def designed(self, name: str, design: Design | None = None) -> WorkshopArticle:
-        """The workshop article that a name and a design come to."""
-        design, remedy = design or Design(), "For an article that is in no table, give its trade and figures."
-        listed = self.listed(name) if design.trade else self.article(name, remedy)
-        assert not isinstance(listed, hourly.HourlyArticle)
-        return design.article(self.rules_for(workshop.WorkshopRules), listed.name if listed else name, listed)
+class CatalogueEntry(Model):
+    """An article's listed figures, for its whole batch. `missing` must be given before it can be made."""
+
+    name: str
+    price: Number | None
+    trade: str | None = None
+    test: str | None = None
+    materials_d: Number | None = None
+    hours: Number | None = None
+    quality: int | None = None
+    cap: int | None = None
+    batch: int = 1
+    missing: str | None = None

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from craftwright import rulesets
 from craftwright.core.errors import Ambiguous, listed, quoted
-from craftwright.engine.pack import Rules
+from craftwright.engine.rules import Rules
 from craftwright.exchange.sheets import Row, Sheet, text_of
 
 # A field's headings, in groups: one from an earlier group wins over any from a later one.
@@ -78,7 +79,7 @@ def read_header(origin: str, sheet: Sheet, at: int, titles: Sequence[Row], rules
     """
     units, columns = rules.coins.units, {}
     for field, offered in _offers(sheet.rows[at]).items():
-        if rules.ruleset == "workshop" or field in ("name", "price", "coin"):
+        if field == "coin" or field in rulesets.named(rules.ruleset).article.model_fields:
             if len(offered) > 1:
                 names = listed(quoted(column.heading) for column in offered)
                 raise Ambiguous(

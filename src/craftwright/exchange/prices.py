@@ -8,19 +8,17 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from craftwright import rulesets
 from craftwright.core.errors import Ambiguous, Malformed, Refusal, quoted
 from craftwright.core.files import File, PathLike
 from craftwright.core.model import refusal_for
 from craftwright.core.names import label, visible
 from craftwright.core.numbers import Typed, exact
 from craftwright.engine.findings import Findings, some
-from craftwright.engine.pack import Article, Pack
+from craftwright.engine.pack import Pack
+from craftwright.engine.rules import Article
 from craftwright.exchange.columns import Header, is_header, read_header
 from craftwright.exchange.sheets import HEADER_WITHIN, MAX_BYTES, Row, Sheet, read_sheets, text_of
-from craftwright.rulesets.hourly.rules import figures as hourly
-from craftwright.rulesets.workshop.design import pounds
-from craftwright.rulesets.workshop.rules import figures as workshop
-from craftwright.rulesets.workshop.rules.article import WorkshopArticle
 
 _TOTALS = ("total", "totals", "subtotal", "grand total", "sum")
 _DIGIT = re.compile(r"\d")
@@ -94,6 +92,7 @@ class _Rows:
 
     def __init__(self, header: Header, pack: Pack, separator: str) -> None:
         self.header, self._pack, self._separator = header, pack, separator
+        self._model = rulesets.named(pack.rules.ruleset).article
         # Lists repeat their prices and trades, so each is read once.
         self._figure = lru_cache(maxsize=None, typed=True)(self._read)
 
@@ -106,16 +105,7 @@ class _Rows:
                 figures[field] = value
         if "price" not in figures:
             raise Malformed("It has no price.", "Give one, or delete the row.")
-        if isinstance(self._pack.rules, hourly.HourlyRules):
-            return hourly.HourlyArticle(name=name, price=figures["price"])
-        known = self._pack.listed(name)
-        if (
-            isinstance(known, WorkshopArticle)
-            and known.trade
-            and figures.get("trade", known.trade) == known.trade
-        ):
-            return WorkshopArticle.model_validate(dict(known) | figures)
-        return WorkshopArticle(name=name, **figures)
+        return self._model.from_row(self._pack.listed(name), name, figures)
 
     def _check_quoting(self, row: Row, texts: list[str], cells: dict[str, str]) -> None:
         columns, remedy = self.header.columns, f"Put quotes round any cell that holds “{self._separator}”."
@@ -147,17 +137,17 @@ class _Rows:
         if isinstance(cell, str) and _BLANK.fullmatch(cell):
             return None
         rules, unit = self._pack.rules, self.header.columns[field].unit
-        if field == "trade" and isinstance(rules, workshop.WorkshopRules):
+        if field == "trade":
             return rules.trade_named(text_of(cell))
         if field == "test":
             return text_of(cell)
         value = self._number(cell)
         if field in self.header.coins:
-            read = rules.price if isinstance(rules, hourly.HourlyRules) else rules.money
+            read = rules.price if field == "price" else rules.money
             return read(value, coin or self.header.coins[field])
         if field in ("hours", "weight"):
             bare = not re.search(r"[^\W\d¼½¾]", str(value))
-            return (rules.hours if field == "hours" else pounds)(
+            return (rules.hours if field == "hours" else rules.weight)(
                 f"{value} {unit}" if bare and unit else value
             ) or None
         return int(number) if (number := exact(value)).denominator == 1 else number

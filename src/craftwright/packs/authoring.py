@@ -1,22 +1,20 @@
 """Help for those who write packs: a starter file, and a JSON Schema for editors."""
 
-from pathlib import Path
 from typing import Any
 
-from craftwright.packs.load import MODELS, ruleset_named
+from craftwright import rulesets
 
 
 def starter_pack(ruleset: str) -> str:
     """A commented pack that changes nothing until a line is uncommented."""
-    return (Path(__file__).parent.parent / "rulesets" / ruleset_named(ruleset) / "starter.toml").read_text(
-        encoding="utf-8"
-    )
+    return (rulesets.named(ruleset).folder / "starter.toml").read_text(encoding="utf-8")
 
 
 def pack_schema(ruleset: str) -> dict[str, Any]:
     """A JSON Schema for a pack that extends a built-in one."""
-    ruleset = ruleset_named(ruleset)
-    schema, article = (_loosened(model.model_json_schema()) for model in MODELS[ruleset])
+    chosen = rulesets.named(ruleset)
+    ruleset = chosen.name
+    schema, article = (_loosened(model.model_json_schema()) for model in (chosen.rules, chosen.article))
     schema["$defs"] |= article.pop("$defs", {})
     del article["properties"]["name"]
     article["properties"]["price"] |= {"type": ["number", "string"]}

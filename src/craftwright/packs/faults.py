@@ -101,11 +101,9 @@ def _shapes_at(model: type[BaseModel], location: tuple[str | int, ...]) -> list[
         if "$ref" in node:
             return shapes(schema["$defs"][node["$ref"].rpartition("/")[2]])
         options = node.get("anyOf") or node.get("oneOf")
-        return (
-            [s for option in options for s in shapes(option)]
-            if options
-            else [node] * (node.get("type") != "null")
-        )
+        if options:
+            return [s for option in options for s in shapes(option)]
+        return [] if node.get("type") == "null" else [node]
 
     here = [schema]
     for step in location:

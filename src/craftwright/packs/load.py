@@ -5,85 +5,73 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
-from craftwright.core.errors import Malformed, Refusal, TooLarge, about, quoted
+from craftwright import rulesets
+from craftwright.core.errors import Illegal, Malformed, Refusal, TooLarge, about, listed, quoted
 from craftwright.core.files import MEGABYTE, File, PathLike, nests_deeper
-from craftwright.core.names import find, key, label
-from craftwright.engine.pack import Article, Pack, Rules
+from craftwright.core.model import Document
+from craftwright.core.names import key, label
+from craftwright.engine.pack import Articles, Pack, RulePack
+from craftwright.engine.rules import Article, Rules
 from craftwright.packs.faults import Fault, faults_of, misplaced_truths, refusal_for_faults, with_suggestion
-from craftwright.rulesets.hourly.rules import figures as hourly
-from craftwright.rulesets.workshop.rules import figures as workshop
-from craftwright.rulesets.workshop.rules.article import WorkshopArticle
 
 MAX_BYTES = 2 * MEGABYTE
 MAX_LINE = 2_000
 MAX_DEPTH = 10
 
-MODELS: dict[str, tuple[type[Rules], type[Article]]] = {
-    "hourly": (hourly.HourlyRules, hourly.HourlyArticle),
-    "workshop": (workshop.WorkshopRules, WorkshopArticle),
-}
-Document = dict[str, Any]
 PackSource = Pack | File | PathLike | None
-
-
-def ruleset_named(name: str) -> str:
-    with about("rules"):
-        return find(name, MODELS, "ruleset")
 
 
 @cache
 def builtin_document(ruleset: str) -> Document:
-    return tomllib.loads(
-        (Path(__file__).parent.parent / "rulesets" / ruleset / "pack.toml").read_text(encoding="utf-8")
-    )
+    return tomllib.loads((rulesets.named(ruleset).folder / "pack.toml").read_text(encoding="utf-8"))
 
 
 @cache
 def builtin(ruleset: str) -> Pack:
-    """The built-in pack of a ruleset: `hourly` or `workshop`."""
-    return _build(builtin_document(ruleset_named(ruleset)), "the built-in pack")
+    """The built-in pack of a ruleset."""
+    return _build(builtin_document(ruleset), "the built-in pack")
 
 
 def resolve(source: PackSource, ruleset: str) -> Pack:
     """The pack that a caller means: the one given, the one in a file, or else the built-in one."""
+    wanted = rulesets.named(ruleset).name
     with about("pack"):
-        pack = open_pack(ruleset_named(ruleset) if source is None else source)
-        pack.rules_for(MODELS[ruleset_named(ruleset)][0])  # type: ignore[type-var]
+        pack = open_pack(wanted if source is None else source)
+        if pack.rules.ruleset != wanted:
+            raise Illegal(
+                f"The {wanted} rules are needed here, but {pack.name} is for the {pack.rules.ruleset} rules.",
+                f"Use a pack or campaign of the {wanted} rules.",
+            )
     return pack
 
 
 def open_pack(source: Pack | File | PathLike) -> Pack:
     """A pack from a file, or a built-in one by the name of its ruleset."""
-    return (
-        source
-        if isinstance(source, Pack)
-        else builtin(source)
-        if isinstance(source, str) and source in MODELS
-        else load_pack(source)
-    )
+    if isinstance(source, RulePack):
+        return source
+    return builtin(source) if isinstance(source, str) and source in rulesets.NAMES else load_pack(source)
 
 
 def load_pack(source: File | PathLike) -> Pack:
     """Read a pack file. Every mistake is reported with its key and remedy."""
     file = File.read(source, MAX_BYTES)
-    document = _parse(file)
+    document = _parse(file, text := file.text().replace("\r\n", "\n").replace("\r", "\n"))
     extends = document.pop("extends", None)
     document.setdefault("name", Path(file.name).stem)
-    if extends is None and document.get("ruleset") in list(MODELS):
-        return _build(document, file.name)
-    if extends not in list(MODELS) or document.get("ruleset", extends) != extends:
+    if extends is None and document.get("ruleset") in rulesets.NAMES:
+        return _build(document, file.name, text)
+    if extends not in rulesets.NAMES or document.get("ruleset", extends) != extends:
         problem = "is missing" if extends is None else f"is {quoted(extends)}"
+        starts = listed((f'extends = "{name}"' for name in rulesets.NAMES), "or")
         raise Malformed(
-            f"{file.name}: `extends` {problem}.",
-            'Begin the file with extends = "hourly" or extends = "workshop", above any [table].',
+            f"{file.name}: `extends` {problem}.", f"Begin the file with {starts}, above any [table]."
         )
-    return _build(_merged(builtin_document(extends), document), file.name, builtin_document(extends))
+    return _build(_merged(builtin_document(extends), document), file.name, text, builtin_document(extends))
 
 
-def _parse(file: File) -> Document:
-    text = file.text().replace("\r\n", "\n").replace("\r", "\n")
+def _parse(file: File, text: str) -> Document:
     too_deep = TooLarge(
         f"{file.name} nests more than {MAX_DEPTH} deep.", "No pack needs that: check its brackets."
     )
@@ -126,11 +114,12 @@ def _merged(base: Document, changes: Document) -> Document:
     return merged
 
 
-def _build(document: Document, origin: str, base: Document | None = None) -> Pack:
+def _build(document: Document, origin: str, source: str = "", base: Document | None = None) -> Pack:
     def refused(faults: list[Fault]) -> Refusal:
         return refusal_for_faults(origin, [with_suggestion(fault, base or {}) for fault in faults])
 
-    rules_model, article_model = MODELS[document["ruleset"]]
+    ruleset = rulesets.named(document["ruleset"])
+    rules_model, article_model = ruleset.rules, ruleset.article
     figures = {name: value for name, value in document.items() if name not in ("name", "articles")}
     try:
         rules = rules_model.model_validate(figures)
@@ -159,27 +148,19 @@ def _build(document: Document, origin: str, base: Document | None = None) -> Pac
             faults.append(Fault((*place, *filter(None, [refusal.field])), str(refusal)))
     if faults:
         raise refused(faults)
-    return Pack(label(name), rules, articles)
+    return RulePack(label(name), rules, Articles(articles), source)
 
 
 _ARTICLES = 'Write each article as a table of its figures, like [articles."Cloak pin"].'
 
 
-def _article(rules: Rules, model: type[BaseModel], name: str, entry: Any) -> Article:
+def _article(rules: Rules, model: type[Article], name: str, entry: Any) -> Article:
     if not isinstance(entry, dict) or "name" in entry:
         raise Malformed("An article is named by its key.", _ARTICLES)
     figures = {"name": name, **entry}
-    readers = {"price": rules.money, "materials": rules.money, "hours": rules.hours}
+    readers: dict[str, Any] = {"price": rules.money, "materials": rules.money, "hours": rules.hours}
     for field, read in readers.items():
         if field in model.model_fields and isinstance(entry.get(field), str):
             with about(field):
                 figures[field] = read(entry[field])
-    if isinstance(rules, hourly.HourlyRules):
-        return hourly.HourlyArticle.model_validate(figures)
-    article = WorkshopArticle.model_validate(figures)
-    if not article.trade:
-        raise Malformed("A new article needs its trade.", "Add it.", "trade")
-    if article.trade not in rules.trades:
-        article = article.model_copy(update={"trade": rules.trade_named(article.trade)})
-    rules.listed_expense(article)
-    return article
+    return rules.checked(model.model_validate(figures))

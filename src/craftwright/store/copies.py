@@ -57,9 +57,9 @@ def _copy(source: Path, copy: Path) -> None:
         original.backup(out)
 
 
-def log_mark(book: Tables, entries: int = -1) -> dict[str, object]:
+def log_mark(tables: Tables, entries: int = -1) -> dict[str, object]:
     """A fingerprint of the log, or of its first entries, for an export's first line."""
-    rows = book.connection.execute("SELECT command, data FROM entries ORDER BY seq LIMIT ?", (entries,))
+    rows = tables.connection.execute("SELECT command, data FROM entries ORDER BY seq LIMIT ?", (entries,))
     return _mark(json.loads(data) | {"command": command} for command, data in rows)
 
 
@@ -72,8 +72,8 @@ def _mark(entries: Iterable[dict[str, object]]) -> dict[str, object]:
     return {"entries": count, "digest": digest.hexdigest()[:32]}
 
 
-def replaces_export(book: Tables, uid: str, path: PathLike) -> bool:
-    """Whether the path holds an export of this campaign. One with anything that the book lacks is refused."""
+def replaces_export(tables: Tables, uid: str, path: PathLike) -> bool:
+    """Whether the path holds an export of this campaign. One with anything that the log lacks is refused."""
     with disk_errors(path):
         if not Path(path).is_file() or is_database(path):
             return False
@@ -84,7 +84,7 @@ def replaces_export(book: Tables, uid: str, path: PathLike) -> bool:
                     return False
                 if "digest" not in heading:  # The first release wrote no mark, and one entry a line.
                     heading = _mark(json.loads(n.rstrip(b",\r\n")) for n in stream if n.startswith(b"{"))
-                ours = log_mark(book, int(heading["entries"]))
+                ours = log_mark(tables, int(heading["entries"]))
             except (ValueError, KeyError, TypeError, OverflowError):
                 return False
     if ours["digest"] != heading["digest"]:

@@ -16,13 +16,12 @@ from pydantic import ValidationError
 
 from craftwright.campaign.events import Inconsistent
 from craftwright.core.errors import Malformed, Refusal, Unknown
-from craftwright.core.files import MEGABYTE, PathLike, creating, disk_errors, marks
-from craftwright.store.connection import connect, error_code, patiently
+from craftwright.core.files import MEGABYTE, PathLike, creating, disk_errors, free_path, marks
+from craftwright.store.connection import connect, error_code, notices, patiently
 from craftwright.store.journal import recover, set_aside
+from craftwright.store.replay import APPLICATION_ID, FORMAT_VERSION, install_schema, verify
 from craftwright.store.tables import Tables
 
-FORMAT_VERSION = 1
-APPLICATION_ID = int.from_bytes(b"Crft")
 CHECKED_ON_OPENING = 4 * MEGABYTE
 # EXTRA also syncs the journal's removal, which is the moment of commit; fullfsync matters on macOS.
 # A write that spilled from the cache would shut readers out from then on, not only while it commits.
@@ -76,15 +75,17 @@ class Database:
 
     def __init__(self, path: PathLike, name: PathLike | None = None) -> None:
         """`name` is what messages call the file, if it is a scratch copy of the user's."""
-        self.path, self._name = Path(path), name or path
+        self.path, self._name, self._is_scratch = Path(path), name or path, name is not None
         if not self.path.is_file():
             raise Unknown(
                 f"There is no campaign at {path}.", "Check the path, or make one with `craftwright new`."
             )
         self._idle: list[tuple[object, sqlite3.Connection]] = []
         weakref.finalize(self, _close_all, self._idle)
-        with self.transaction() as book:
-            if self.path.stat().st_size <= CHECKED_ON_OPENING and (fault := book.integrity_fault(quick=True)):
+        with self.transaction() as tables:
+            if self.path.stat().st_size <= CHECKED_ON_OPENING and (
+                fault := tables.integrity_fault(quick=True)
+            ):
                 raise Damaged(self._name, fault)
 
     @contextmanager
@@ -114,9 +115,30 @@ class Database:
             connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
                 raise _foreign(self._name)
-            check_version(self._name, connection.execute("PRAGMA user_version").fetchone()[0])
+            check_version(self._name, version := _version(connection))
+            if version < FORMAT_VERSION:
+                self._upgrade(connection)
+                connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             unless_begun.pop_all()
             return connection
+
+    def _upgrade(self, connection: sqlite3.Connection) -> None:
+        """Rewrite an older file in one transaction, which is committed only once a copy of it is safe."""
+        from craftwright.store.upgrade import upgrade_file
+
+        connection.executescript("BEGIN IMMEDIATE")
+        if (version := _version(connection)) < FORMAT_VERSION:  # Unless another process has just done it.
+            upgrade_file(connection)
+            if not self._is_scratch:
+                kept = free_path(self.path.parent, f"{self.path.name}.format-{version}-backup")
+                with _new_file(kept) as copy, closing(connect(self.path, "mode=ro")) as old:
+                    old.backup(copy)
+                notices.warning(
+                    "%s is upgraded to today's format. The old file is kept as %s.", self.path, kept
+                )
+        patiently(self._name, connection.commit)
+        with suppress(sqlite3.OperationalError):  # It only gives back the room that the old tables took.
+            connection.execute("VACUUM")
 
     def _kept(self) -> sqlite3.Connection | None:
         now = os.getpid(), marks(self.path)
@@ -142,21 +164,24 @@ class Database:
             self._copy_into(copy)
 
     def _copy_into(self, copy: sqlite3.Connection) -> None:
-        with self.transaction() as book:
-            book.connection.backup(copy)
+        with self.transaction() as tables:
+            tables.connection.backup(copy)
 
     def copy(self) -> bytes:
         """The whole file as it stands at one moment."""
-        with self.transaction() as book:
-            return book.connection.serialize()
+        with self.transaction() as tables:
+            return tables.connection.serialize()
 
 
 def check_sound(copy: Path, name: PathLike) -> None:
     """Raise `Malformed` unless a scratch copy of the file called `name` is a sound campaign."""
-    from craftwright.store.archive import verify
 
-    with Database(copy, name).transaction() as book:
-        verify(book)
+    with Database(copy, name).transaction() as tables:
+        verify(tables)
+
+
+def _version(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
 
 
 def check_version(path: PathLike, version: object) -> None:
@@ -166,14 +191,8 @@ def check_version(path: PathLike, version: object) -> None:
             f"which is newer than this Craftwright reads ({FORMAT_VERSION}).",
             "Upgrade Craftwright. The file was left as it is.",
         )
-    if version != FORMAT_VERSION:
+    if version not in range(1, FORMAT_VERSION + 1):
         raise Damaged(path, "it has no format version")
-
-
-def install_schema(connection: sqlite3.Connection) -> None:
-    schema = (Path(__file__).parent / "schema.sql").read_text(encoding="utf-8")
-    header = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION};"
-    connection.executescript(f"BEGIN; {header} {schema}")
 
 
 @contextmanager

@@ -1,4 +1,5 @@
--- Format version 1. `entries` and `events` are the log; every other table can be rebuilt from them.
+-- Format version 2. `entries` and `events` are the log; every other table can be rebuilt from them.
+
 CREATE TABLE entries (
     seq INTEGER PRIMARY KEY,
     command INTEGER NOT NULL,
@@ -7,25 +8,30 @@ CREATE TABLE entries (
 );
 CREATE INDEX entries_by_command ON entries (command);
 
+-- Most events are rolls, so a throw has columns of its own: `answer` is a name, or a byte for each face.
+-- `facts` and `edits` are JSON, for the events that have more.
 CREATE TABLE events (
     seq INTEGER PRIMARY KEY,
     entry INTEGER NOT NULL,
     command INTEGER NOT NULL,
     kind TEXT NOT NULL,
+    text TEXT NOT NULL,
     day INTEGER NOT NULL,
     downtime INTEGER,
     who TEXT NOT NULL,
     job TEXT,
-    roller TEXT,
+    purpose TEXT,
+    answer BLOB,
+    source TEXT,
+    sides INTEGER,
     turn INTEGER,
-    typed INTEGER NOT NULL,
-    data TEXT NOT NULL,
-    edits TEXT NOT NULL
+    again INTEGER,
+    facts TEXT,
+    edits TEXT
 );
 CREATE INDEX events_by_entry ON events (entry);
 CREATE INDEX events_by_job ON events (job) WHERE job IS NOT NULL;
-CREATE INDEX events_of_catalogue ON events (seq) WHERE kind IN ('campaign', 'rules', 'article', 'import', 'undo', 'redo');
-CREATE INDEX events_by_turn ON events (roller, turn) WHERE turn IS NOT NULL;
+CREATE INDEX events_by_turn ON events (who, turn) WHERE turn IS NOT NULL;
 
 CREATE TRIGGER entries_stay BEFORE DELETE ON entries BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END;
 CREATE TRIGGER entries_stand BEFORE UPDATE ON entries BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END;
@@ -54,13 +60,16 @@ CREATE TABLE touches (
 CREATE INDEX touches_by_record ON touches (record, wrote, command);
 
 -- `data` is NULL for a record whose making was undone, so that its number is never given again.
+-- `words` and `trade` are what a search of the articles looks in.
 CREATE TABLE records (
     id TEXT PRIMARY KEY,
     kind TEXT NOT NULL,
     number INTEGER,
     gone INTEGER,
     owner TEXT,
+    words TEXT,
+    trade TEXT,
     data TEXT
 );
 CREATE INDEX records_by_owner ON records (kind, gone, owner);
-CREATE INDEX records_by_number ON records (kind, number);
+CREATE INDEX records_by_number ON records (kind, number) WHERE number IS NOT NULL;

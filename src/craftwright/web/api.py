@@ -1,37 +1,36 @@
 """The JSON API: the same use cases as the pages, for bots."""
 
 import inspect
+import operator
 from collections.abc import AsyncIterator
-from typing import Annotated, Any
+from functools import reduce
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from fastapi import APIRouter, Depends, Header, Query, Request, UploadFile
-from pydantic import BaseModel, Field
+from fastapi import APIRouter, Body, Depends, Header, Query, Request, UploadFile
+from pydantic import BaseModel, Field, create_model
 from starlette.responses import PlainTextResponse, Response
 
+from craftwright import rulesets
+from craftwright.api import Odds, Ranking, Result
 from craftwright.app import accounts, catalogue, inventory
-from craftwright.app import log as logbook
+from craftwright.app import log as log_lines
 from craftwright.app.balance import Balance, balance
 from craftwright.app.campaign import Campaign, Verified
 from craftwright.app.imports import Understood
-from craftwright.app.odds import Advice, advise, forecast
-from craftwright.app.play import play, play_to_choice
-from craftwright.app.sketch import Sketch
+from craftwright.app.play import advise, forecast, play, play_to_choice
 from craftwright.app.status import Status
-from craftwright.campaign.commands import VERBS, Command, Repair, Start
-from craftwright.campaign.work import MAX_ROLLED_HOURS
-from craftwright.core.errors import TooLarge
-from craftwright.core.files import File
-from craftwright.core.model import Report, Words, build_all
+from craftwright.campaign.commands.base import Command
+from craftwright.campaign.stint import MAX_ROLLED_HOURS
+from craftwright.core.model import Document, Report, build_all
 from craftwright.core.names import no_match
-from craftwright.engine.choices import Choices
+from craftwright.engine.choices import Advice
+from craftwright.engine.options import given
+from craftwright.engine.ruleset import Job
 from craftwright.exchange.markdown import to_markdown
-from craftwright.rulesets.hourly.odds.chain import rough_hours
-from craftwright.rulesets.hourly.odds.report import HourlyOdds
-from craftwright.rulesets.hourly.results import HourlyResult, WorkshopResult
-from craftwright.rulesets.hourly.rules.job import HourlyJob
-from craftwright.rulesets.workshop.odds import ranking
-from craftwright.rulesets.workshop.odds.report import WorkshopOdds
-from craftwright.web.page import PageRequest
+from craftwright.packs.load import builtin
+from craftwright.rulesets.combined import Choices
+from craftwright.rulesets.commands import VERBS, Rank, Repair, Start
+from craftwright.web.page import PageRequest, files_of
 
 
 class Refused(BaseModel):
@@ -41,7 +40,7 @@ class Refused(BaseModel):
 
 
 async def _take_turn(request: Request) -> AsyncIterator[None]:
-    async with request.app.state.lanes.slow:
+    async with request.app.state.scheduler.slow:
         yield
 
 
@@ -59,42 +58,57 @@ Table = Annotated[Campaign, Depends(_campaign)]
 Key = Annotated[
     str | None, Header(alias="Idempotency-Key", description="A retry with the same key acts once.")
 ]
-Odds = HourlyOdds | WorkshopOdds
 SLOW = [Depends(_take_turn)]
 
 
-class Play(Sketch):
-    dice: Words = ()
-    outcomes: Words = ()
-    seed: int | None = None
+def _one_off(rolled: bool) -> Any:
+    """The body of a one-off job: the options of any ruleset, told apart by `rules`."""
+    models = [
+        create_model(
+            f"{ruleset.name.capitalize()}{'Play' if rolled else 'OneOff'}",
+            __base__=(ruleset.any_task, ruleset.rolling) if rolled else ruleset.any_task,
+            rules=(Literal[ruleset.name], ...),  # type: ignore[arg-type]
+            choices=(Choices, Field(default_factory=Choices)),
+        )
+        for ruleset in rulesets.every()
+    ]
+    return Annotated[reduce(operator.or_, models), Body(discriminator="rules")]
 
+
+if TYPE_CHECKING:
+    from typing import Any as OneOff
+    from typing import Any as Play
+else:
+    OneOff, Play = _one_off(rolled=False), _one_off(rolled=True)
 
 build_all()
 
 
-@alone.post("/odds", dependencies=SLOW)
-def one_off_odds(sketch: Sketch) -> Odds:
+def _job(body: OneOff) -> Job:
+    task = rulesets.named(body.rules).any_task
+    return task.model_validate(given(body, *task.model_fields)).job(builtin(body.rules))
+
+
+def _dice(body: Play) -> Document:
+    return given(body, *rulesets.named(body.rules).rolling.model_fields)
+
+
+@alone.post("/odds", dependencies=SLOW, response_model=Odds)
+def one_off_odds(body: OneOff) -> Report:
     """The exact odds of a job."""
-    return forecast(sketch.job(), sketch.choices)
+    return forecast(_job(body), body.choices)
 
 
-@alone.post("/play", dependencies=SLOW)
-def one_off_play(sketch: Play) -> HourlyResult | WorkshopResult:
+@alone.post("/play", dependencies=SLOW, response_model=Result)
+def one_off_play(body: Play) -> Report:
     """Play a job to its end."""
-    job = sketch.job()
-    if isinstance(job, HourlyJob) and job.plan.can_progress and rough_hours(job, ()) > MAX_ROLLED_HOURS:
-        raise TooLarge(
-            f"The server plays jobs of up to {MAX_ROLLED_HOURS:,} hours.",
-            "Play this one from the command line.",
-        )
-    return play(job, dice=sketch.dice, outcomes=sketch.outcomes, seed=sketch.seed, choices=sketch.choices)
+    return play(_job(body), choices=body.choices, most_hours=MAX_ROLLED_HOURS, **_dice(body))
 
 
 @alone.post("/advice", dependencies=SLOW)
-def one_off_advice(sketch: Play) -> Advice:
-    """Which Bad Thing to take, or how to split the diamonds of the roll in `dice`."""
-    job = sketch.job()
-    return advise(job if isinstance(job, HourlyJob) else play_to_choice(job, sketch.dice), sketch.choices)
+def one_off_advice(body: Play) -> Advice:
+    """Advice on the choice that a job has come to, after any dice that are given."""
+    return advise(play_to_choice(_job(body), **_dice(body)), body.choices)
 
 
 @alone.get("/catalogue")
@@ -106,9 +120,9 @@ def builtin_articles(search: str = "", trade: str | None = None) -> catalogue.Ca
 @alone.get("/campaigns")
 def campaigns(request: Request) -> list[str]:
     """The address under which each campaign that you may see has its `/api`."""
-    visit = PageRequest(request)
+    page = PageRequest(request)
     return [
-        visit.hall.base(slug) for slug in visit.hall.slugs() if visit.seat.is_gm or visit.seat.slug == slug
+        page.site.base(slug) for slug in page.site.seats.slugs() if page.seat.is_gm or page.seat.slug == slug
     ]
 
 
@@ -126,7 +140,7 @@ def log(
     day: int | None = None,
     before: int | None = None,
     limit: Annotated[int, Query(le=1000)] = 40,
-) -> logbook.Log:
+) -> log_lines.Log:
     return table.log(who=who, job=job, day=day, before=before, limit=limit)
 
 
@@ -152,24 +166,24 @@ def articles(table: Table, search: str = "", trade: str | None = None) -> catalo
     return table.articles(search, trade=trade)
 
 
-@router.get("/rank", dependencies=SLOW)
-def rank(table: Table, who: str, stars: int | None = None) -> ranking.Ranking:
-    return table.rank(who, stars=stars)
+@router.get("/rank", dependencies=SLOW, response_model=Ranking)
+def rank(table: Table, asked: Annotated[Rank, Query()]) -> Any:
+    return table.rank(**given(asked))
 
 
-@router.post("/plan", dependencies=SLOW)
-def plan(table: Table, command: Start) -> Odds:
+@router.post("/plan", dependencies=SLOW, response_model=Odds)
+def plan(table: Table, command: Start) -> Any:
     """The odds of the job that `start` would begin."""
     return table.forecast(command)
 
 
-@router.post("/plan-repair", dependencies=SLOW)
-def plan_repair(table: Table, command: Repair) -> Odds:
+@router.post("/plan-repair", dependencies=SLOW, response_model=Odds)
+def plan_repair(table: Table, command: Repair) -> Any:
     return table.forecast(command)
 
 
-@router.post("/jobs/{job}/odds", dependencies=SLOW)
-def job_odds(table: Table, job: str, choices: Choices | None = None) -> Odds:
+@router.post("/jobs/{job}/odds", dependencies=SLOW, response_model=Odds)
+def job_odds(table: Table, job: str, choices: Choices | None = None) -> Any:
     return table.forecast(job, choices)
 
 
@@ -208,28 +222,24 @@ def balance_report(table: Table) -> Balance:
     return balance(table.pack)
 
 
-def _files(uploads: list[UploadFile]) -> list[File]:
-    return [File(upload.filename or "upload", upload.file.read()) for upload in uploads]
-
-
 @router.post("/upload/read", dependencies=SLOW)
 def read_files(table: Table, files: list[UploadFile], skip_unclear: bool = False) -> Understood:
     """Show what price lists or Foundry files hold. Nothing is stored."""
-    return table.read(*_files(files), skip_unclear=skip_unclear)
+    return table.read(*files_of(files), skip_unclear=skip_unclear)
 
 
 @router.post("/upload/import", dependencies=SLOW)
-def import_files(table: Table, files: list[UploadFile], skip_unclear: bool = False) -> logbook.Done:
-    return table.store(table.read(*_files(files), skip_unclear=skip_unclear))
+def import_files(table: Table, files: list[UploadFile], skip_unclear: bool = False) -> log_lines.Done:
+    return table.store(table.read(*files_of(files), skip_unclear=skip_unclear))
 
 
 @router.post("/upload/pack", dependencies=SLOW)
-def adopt(table: Table, pack: UploadFile, key: Key = None) -> logbook.Done:
-    return table.adopt(_files([pack])[0], request_id=key)
+def adopt(table: Table, pack: UploadFile, key: Key = None) -> log_lines.Done:
+    return table.adopt(files_of([pack])[0], request_id=key)
 
 
 def _add_command(verb: str, model: type[Command]) -> None:
-    def endpoint(table: Table, command: Command, key: Key = None) -> logbook.Done:
+    def endpoint(table: Table, command: Command, key: Key = None) -> log_lines.Done:
         return table.do(command, request_id=key)
 
     endpoint.__annotations__["command"] = model

@@ -10,7 +10,8 @@ from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse, Response
 from starlette.staticfiles import StaticFiles
 
-from craftwright.core.errors import Malformed, Refusal
+from craftwright import rulesets
+from craftwright.core.errors import Malformed, Refusal, listed
 from craftwright.core.model import advice
 from craftwright.core.names import printable
 from craftwright.web import api, desk, planner
@@ -22,28 +23,30 @@ from craftwright.web.scheduler import Scheduler
 from craftwright.web.site import Site
 
 
-def create_app(hall: Site) -> FastAPI:
+def create_app(site: Site) -> FastAPI:
     # FastAPI's own documentation pages load from a CDN, so only the description itself is served.
     app = FastAPI(title="Craftwright", version=metadata.version("craftwright"), docs_url=None, redoc_url=None)
-    app.state.hall = hall
-    app.state.lanes = Scheduler()
-    prefix = "/c/{slug}" if hall.shelf else ""
+    app.state.site = site
+    app.state.scheduler = Scheduler()
+    prefix = "/c/{slug}" if site.seats.folder else ""
     for router in (table.router, planner.router, desk.router):
         app.include_router(router, prefix=prefix)
     # The guard checks tokens; this only describes them.
     token = (
-        [Depends(HTTPBearer(auto_error=False, description="The token in your link."))] if hall.keys else []
+        [Depends(HTTPBearer(auto_error=False, description="The token in your link."))]
+        if site.seats.tokens
+        else []
     )
     app.include_router(
-        api.router, prefix=prefix, dependencies=token + ([Depends(_named)] if hall.shelf else [])
+        api.router, prefix=prefix, dependencies=token + ([Depends(_named)] if site.seats.folder else [])
     )
     app.include_router(api.alone, dependencies=token)
-    for router in (planner.alone, *([lobby.router] if hall.shelf else [])):
+    for router in (planner.alone, *([lobby.router] if site.seats.folder else [])):
         app.include_router(router)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     for error in (Refusal, HTTPException, RequestValidationError):
         app.add_exception_handler(error, _explain)
-    app.add_middleware(Guard, hall=hall)
+    app.add_middleware(Guard, site=site)
     return app
 
 
@@ -57,6 +60,8 @@ def _explain(request: Request, error: Exception) -> Response:
     elif isinstance(error, RequestValidationError):
         fault = error.errors()[0]
         field = str(fault["loc"][-1]) if fault["type"] != "json_invalid" else "body"
+        if fault["type"].startswith("union_tag"):
+            field, fault["msg"] = "rules", f"Give {listed(rulesets.NAMES, 'or')}"
         refusal, code = Malformed(f"The request's {field} cannot be read.", advice(fault["msg"]), field), 422
     else:
         assert isinstance(error, HTTPException)
@@ -72,4 +77,4 @@ def _explain(request: Request, error: Exception) -> Response:
             "field": refusal.field and printable(refusal.field),
         }
         return JSONResponse(body, code)
-    return PageRequest(request).render("trouble.html", code, trouble=refusal)
+    return PageRequest(request).render("trouble.html", code=code, trouble=refusal)

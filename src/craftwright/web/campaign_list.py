@@ -1,47 +1,51 @@
-"""The first page of a server that has a shelf of campaigns."""
+"""The first page of a server that has a folder of campaigns."""
 
 from fastapi import APIRouter
+from starlette.datastructures import FormData
 from starlette.responses import RedirectResponse, Response
 
+from craftwright import rulesets
 from craftwright.app.folder import CampaignFolder
 from craftwright.core.errors import Refusal, about
-from craftwright.web.page import PageRequest, page
+from craftwright.engine.options import given
+from craftwright.web.forms import read_form
+from craftwright.web.page import PageRequest, parts_of, route
 
 router = APIRouter()
 
 
-def _shelf(visit: PageRequest) -> CampaignFolder:
-    visit.check_gm()
-    assert visit.hall.shelf is not None
-    return visit.hall.shelf
+def _folder(page: PageRequest) -> CampaignFolder:
+    page.check_gm()
+    assert page.site.seats.folder is not None
+    return page.site.seats.folder
 
 
-def _create(visit: PageRequest) -> Response:
-    hourly = visit.field("rules") == "hourly"
-    dice = (visit.field("preset") or None, visit.field("bands")) if hourly else (None, "")
-    slug = _shelf(visit).create(
-        visit.field("name"), visit.field("rules"), *dice, request_id=visit.field("request_id")
-    )
-    return RedirectResponse(f"{visit.hall.base(slug)}/", 303)
+def _create(page: PageRequest) -> Response:
+    ruleset = rulesets.named(page.field("rules"))
+    setup = given(read_form(ruleset.setup, page.posted or FormData()))
+    slug = _folder(page).create(page.field("name"), ruleset.name, page.field("request_id"), **setup)
+    return RedirectResponse(f"{page.site.base(slug)}/", 303)
 
 
-def _receive(visit: PageRequest) -> Response:
+def _receive(page: PageRequest) -> Response:
     with about("file"):
-        slug = _shelf(visit).receive(visit.files("file")[0], request_id=visit.field("request_id"))
-    return RedirectResponse(f"{visit.hall.base(slug)}/", 303)
+        slug = _folder(page).receive(page.files("file")[0], request_id=page.field("request_id"))
+    return RedirectResponse(f"{page.site.base(slug)}/", 303)
 
 
-@page(router, "/", post=_create)
-def lobby(visit: PageRequest) -> Response:
-    if not visit.seat.is_gm:
-        return RedirectResponse(f"{visit.hall.base(visit.seat.slug)}/", 303)
-    shelf, campaigns, unreadable = _shelf(visit), [], []
-    for slug in shelf.slugs():
+@route(router, "/", post=_create)
+def lobby(page: PageRequest) -> Response:
+    if not page.seat.is_gm:
+        return RedirectResponse(f"{page.site.base(page.seat.slug)}/", 303)
+    folder, campaigns, unreadable = _folder(page), [], []
+    for slug in folder.slugs():
         try:
-            campaigns.append((visit.hall.base(slug), shelf.campaign(slug).status(forecasts=False)))
+            campaigns.append((page.site.base(slug), folder.campaign(slug).status(forecasts=False)))
         except Refusal as refusal:
             unreadable.append(refusal)
-    return visit.render("lobby.html", campaigns=campaigns, unreadable=unreadable, folder=shelf.folder)
+    return page.render(
+        "lobby.html", campaigns=campaigns, unreadable=unreadable, folder=folder.folder, parts_of=parts_of
+    )
 
 
-page(router, "/upload/campaign", post=_receive, slow=True)(lobby)
+route(router, "/upload/campaign", post=_receive, slow=True)(lobby)

@@ -12,126 +12,127 @@ from craftwright.app.imports import Understood
 from craftwright.campaign.records import GM
 from craftwright.core.card import Card
 from craftwright.core.errors import Illegal, about
-from craftwright.engine.pack import Pack
+from craftwright.engine.pack import RulePack
 from craftwright.packs.authoring import pack_schema, starter_pack
 from craftwright.packs.load import resolve
 from craftwright.web.guard import remember
-from craftwright.web.page import PageRequest, download, page
+from craftwright.web.page import PageRequest, download, route
 
 router = APIRouter()
 
 
-@page(router, "/desk")
-def desk(visit: PageRequest) -> Response:
-    visit.check_gm()
-    status = visit.status()
-    kinds = (
-        sorted({test.tested for test in visit.campaign.pack.tests}) if status.ruleset == "workshop" else []
-    )
-    return visit.render("desk.html", status=status, kinds=kinds, home=f"{visit.base}/desk")
+@route(router, "/desk")
+def desk(page: PageRequest) -> Response:
+    page.check_gm()
+    page.home = f"{page.base}/desk"
+    with page.campaign.view() as view:
+        facts, own_pack = view.bench.desk_facts(view), bool(view.in_force.source)
+    return page.render("desk.html", status=page.status(), facts=facts, own_pack=own_pack)
 
 
-def _read_files(visit: PageRequest) -> Response:
-    visit.check_gm()
+def _read_files(page: PageRequest) -> Response:
+    page.check_gm()
     with about("files"):
-        understood = visit.campaign.read(
-            *visit.files("files"), skip_unclear=visit.field("skip_unclear") == "true"
+        understood = page.campaign.read(
+            *page.files("files"), skip_unclear=page.field("skip_unclear") == "true"
         )
-    return _preview(visit, understood, [understood.card], "Import")
+    return _preview(page, understood, [understood.card], "Import")
 
 
-def _read_pack(visit: PageRequest) -> Response:
-    visit.check_gm()
-    current = visit.campaign.pack
+def _read_pack(page: PageRequest) -> Response:
+    page.check_gm()
+    current = page.campaign.pack
     with about("pack"):
         pack = resolve(
-            current.rules.ruleset if visit.field("builtin") else visit.files("pack")[0],
+            current.rules.ruleset if page.field("builtin") else page.files("pack")[0],
             current.rules.ruleset,
         )
-    return _preview(visit, pack, [check_pack(pack).card, balance(pack, current).card], "Adopt these rules")
+    return _preview(page, pack, [check_pack(pack).card, balance(pack, current).card], "Adopt these rules")
 
 
-def _preview(visit: PageRequest, upload: object, cards: list[Card], action: str) -> Response:
-    ticket = visit.hall.uploads.put(upload)
-    return visit.render(
+def _preview(page: PageRequest, upload: object, cards: list[Card], action: str) -> Response:
+    ticket = page.site.uploads.put(upload)
+    return page.render(
         "preview.html",
-        status=visit.status(),
+        status=page.status(),
         shown=cards,
         ticket=ticket,
         action=action,
     )
 
 
-def _confirm(visit: PageRequest) -> Response:
-    visit.check_gm()
-    uploads, ticket = visit.hall.uploads, visit.field("ticket")
+def _confirm(page: PageRequest) -> Response:
+    page.check_gm()
+    uploads, ticket = page.site.uploads, page.field("ticket")
     if understood := uploads.get(ticket, Understood):
-        done = visit.campaign.store(understood)
-    elif pack := uploads.get(ticket, Pack):
-        done = visit.campaign.adopt(pack, request_id=ticket)
+        done = page.campaign.store(understood)
+    elif pack := uploads.get(ticket, RulePack):
+        done = page.campaign.adopt(pack, request_id=ticket)
     else:
         raise Illegal("That upload is no longer held.", "Choose the file again.")
-    return visit.tell(done, f"{visit.base}/desk")
+    return page.tell(done, f"{page.base}/desk")
 
 
-page(router, "/upload/import", post=_read_files, slow=True)(desk)
-page(router, "/upload/pack", post=_read_pack, slow=True)(desk)
-page(router, "/desk/confirm", post=_confirm)(desk)
+route(router, "/upload/import", post=_read_files, slow=True)(desk)
+route(router, "/upload/pack", post=_read_pack, slow=True)(desk)
+route(router, "/desk/confirm", post=_confirm)(desk)
 
 
-@page(router, "/desk/balance", post=None, slow=True)
-def balance_report(visit: PageRequest) -> Response:
-    visit.check_gm()
-    cards = [balance(visit.campaign.pack).card]
-    return visit.render("preview.html", status=visit.status(), shown=cards, ticket=None)
+@route(router, "/desk/balance", post=None, slow=True)
+def balance_report(page: PageRequest) -> Response:
+    page.check_gm()
+    cards = [balance(page.campaign.pack).card]
+    return page.render("preview.html", status=page.status(), shown=cards, ticket=None)
 
 
-@page(router, "/desk/verify", post=None, slow=True)
-def verify(visit: PageRequest) -> Response:
-    visit.check_gm()
-    cards = [visit.campaign.verify().card]
-    return visit.render("preview.html", status=visit.status(), shown=cards, ticket=None)
+@route(router, "/desk/verify", post=None, slow=True)
+def verify(page: PageRequest) -> Response:
+    page.check_gm()
+    cards = [page.campaign.verify().card]
+    return page.render("preview.html", status=page.status(), shown=cards, ticket=None)
 
 
-@page(router, "/desk/backup", post=None, slow=True)
-def backup(visit: PageRequest) -> Response:
-    return download(visit.campaign.backup(), f"campaign-{date.today()}.craft", "application/vnd.sqlite3")
+@route(router, "/desk/backup", post=None, slow=True)
+def backup(page: PageRequest) -> Response:
+    return download(page.campaign.backup(), f"campaign-{date.today()}.craft", "application/vnd.sqlite3")
 
 
-@page(router, "/desk/export", post=None, slow=True)
-def export(visit: PageRequest) -> Response:
-    return download(visit.campaign.export_text(), f"campaign-{date.today()}.json", "application/json")
+@route(router, "/desk/export", post=None, slow=True)
+def export(page: PageRequest) -> Response:
+    return download(page.campaign.export_text(), f"campaign-{date.today()}.json", "application/json")
 
 
-@page(router, "/desk/starter", post=None)
-def starter(visit: PageRequest) -> Response:
-    return download(starter_pack(visit.campaign.rules.ruleset), "house-rules.toml", "application/toml")
+@route(router, "/desk/starter", post=None)
+def starter(page: PageRequest) -> Response:
+    with page.campaign.view() as view:
+        text = view.in_force.source or starter_pack(view.settings.ruleset)
+    return download(text, "house-rules.toml", "application/toml")
 
 
-@page(router, "/desk/schema", post=None)
-def schema(visit: PageRequest) -> Response:
+@route(router, "/desk/schema", post=None)
+def schema(page: PageRequest) -> Response:
     return download(
-        json.dumps(pack_schema(visit.campaign.rules.ruleset), indent=2),
+        json.dumps(pack_schema(page.campaign.rules.ruleset), indent=2),
         "pack.schema.json",
         "application/json",
     )
 
 
-def _revoke(visit: PageRequest) -> Response:
-    visit.check_gm()
-    response, who = RedirectResponse(f"{visit.base}/desk/links", 303), visit.field("who")
-    if visit.hall.keys is None:
+def _revoke(page: PageRequest) -> Response:
+    page.check_gm()
+    response, who = RedirectResponse(f"{page.base}/desk/links", 303), page.field("who")
+    if page.site.seats.tokens is None:
         return response
     if who == GM:
-        return remember(response, visit.request, visit.hall.token(visit.slug, GM, renew=True))
-    visit.hall.token(visit.slug, visit.campaign.as_player(who).seat, renew=True)
+        return remember(response, page.request, page.site.seats.token(page.slug, GM, renew=True))
+    page.site.seats.token(page.slug, page.campaign.as_player(who).seat, renew=True)
     return response
 
 
-@page(router, "/desk/links", post=_revoke)
-def links(visit: PageRequest) -> Response:
-    visit.check_gm()
-    hall = visit.hall
-    found = [*hall.player_links(visit.slug), hall.link(visit.slug, GM, "The GM")] if hall.keys else []
+@route(router, "/desk/links", post=_revoke)
+def links(page: PageRequest) -> Response:
+    page.check_gm()
+    site = page.site
+    found = [*site.player_links(page.slug), site.link(page.slug, GM, "The GM")] if site.seats.tokens else []
     coded = [(link, segno.make(link.url).svg_data_uri(scale=5, light="white")) for link in found]
-    return visit.render("links.html", status=visit.status(), links=coded)
+    return page.render("links.html", status=page.status(), links=coded)

@@ -2,65 +2,40 @@
 
 import secrets
 from dataclasses import dataclass
-from typing import Any, TypeVar, get_args, get_origin
+from typing import Any
 
-from pydantic import BaseModel
 from starlette.datastructures import ImmutableMultiDict
 
 from craftwright.core.errors import Refusal
-from craftwright.core.lists import entries, pairs
+from craftwright.core.model import Document
+from craftwright.engine.options import R, options_of
 
-M = TypeVar("M", bound=BaseModel)
 Fields = ImmutableMultiDict[str, Any]
 
-_TYPED_LISTS = ("suits", "stones", "kinds")
 
-
-def _shapes(annotation: Any) -> set[Any]:
-    origin = get_origin(annotation) or annotation
-    return {origin} if origin in (dict, tuple, list) else {origin}.union(*map(_shapes, get_args(annotation)))
-
-
-def read_form(model: type[M], fields: Fields, **fixed: object) -> M:
-    """Build a request from the fields that bear its names. An empty field is one that was not given."""
-    return model.model_validate(_values(model, fields, "") | fixed)
-
-
-def _values(model: type[BaseModel], fields: Fields, prefix: str) -> dict[str, Any]:
-    values: dict[str, Any] = {}
-    for name, info in model.model_fields.items():
-        here = prefix + name
-        inner = {
-            key.removeprefix(f"{here}."): str(text).strip()
-            for key, text in fields.items()
-            if key.startswith(f"{here}.")
+def read_form(model: type[R], fields: Fields, prefix: str = "") -> R:
+    """Build a request from the fields that bear its options' names. An empty field was not given."""
+    values: Document = {}
+    for declared in options_of(model):
+        (*group, name), here = declared.path, prefix + ".".join(declared.path)
+        parts = {
+            k.removeprefix(f"{here}."): str(v).strip() for k, v in fields.items() if k.startswith(f"{here}.")
         }
-        if here not in fields and not inner:
+        if here not in fields and not parts:
             continue
-        texts, shapes = (
-            [text for value in fields.getlist(here) if (text := str(value).strip())],
-            _shapes(info.annotation),
-        )
-        nested = next(
-            (shape for shape in shapes if isinstance(shape, type) and issubclass(shape, BaseModel)), None
-        )
-        if nested:
-            values[name] = _values(nested, fields, f"{here}.")
-        elif dict in shapes:
-            ticked = {key: None if text == "on" else text for key, text in inner.items() if text}
-            values[name] = pairs(texts, name, "Weaponcraft 72, Metalcraft 61") | ticked
-        elif tuple in shapes:
-            texts += filter(None, inner.values())
-            values[name] = (
-                ",".join(texts) if str in shapes else entries(texts) if name in _TYPED_LISTS else texts
-            )
+        held = values.setdefault(group[0], {}) if group else values
+        texts = [text for value in fields.getlist(here) if (text := str(value).strip())]
+        if dict in declared.kinds and parts:
+            held[name] = {part: None if text == "on" else text for part, text in parts.items() if text}
+        elif declared.takes_many:
+            held[name] = [*texts, *filter(None, parts.values())]
         elif texts:
-            values[name] = texts[-1]  # A tick follows the hidden "false" that stands for no tick.
-    return values
+            held[name] = texts[-1]  # A tick follows the hidden "false" that stands for no tick.
+    return model.model_validate(values)
 
 
 @dataclass
-class Attempt:
+class FilledForm:
     """What was typed into one form, and why it was refused if it was."""
 
     form: str
@@ -71,7 +46,7 @@ class Attempt:
 class Form:
     """One form as a template draws it."""
 
-    def __init__(self, name: str, attempt: Attempt | None, action: str) -> None:
+    def __init__(self, name: str, attempt: FilledForm | None, action: str) -> None:
         self.name, self.action = name, action
         self.request_id = secrets.token_urlsafe(12)
         self._fields = attempt.fields if attempt and attempt.form == name else None
@@ -82,19 +57,18 @@ class Form:
         return f"{self.name}-{field}".replace(" ", "-")
 
     def value(self, field: str, default: object = "") -> object:
-        return (
-            self._fields[field]
-            if self._fields and field in self._fields
-            else ""
-            if default is None
-            else default
-        )
+        if self._fields and field in self._fields:
+            return self._fields[field]
+        return "" if default is None else default
 
     def has(self, field: str, value: object, default: bool = False) -> bool:
         """Whether a box is ticked, or an option chosen."""
         return (
             str(value) in self._fields.getlist(field) if self._fields and field in self._fields else default
         )
+
+    def touched_any(self, prefix: str) -> bool:
+        return self.touched(*(field for field in self._fields or () if field.startswith(prefix)))
 
     def touched(self, *fields: str) -> bool:
         """Whether any of these was filled in or is at fault, so that its fold should be open."""

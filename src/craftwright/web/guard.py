@@ -11,6 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from craftwright.core.files import MEGABYTE
 from craftwright.web.site import Site
 
+MAX_PATH = 1_000
 MAX_BODY = 100_000
 MAX_UPLOAD = 100 * MEGABYTE
 
@@ -43,8 +44,8 @@ def remember(response: Response, request: Request, token: str) -> Response:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, hall: Site) -> None:
-        self._app, self._hall = app, hall
+    def __init__(self, app: ASGIApp, site: Site) -> None:
+        self._app, self._site = app, site
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -83,23 +84,23 @@ class Guard:
     def _admit(self, request: Request) -> Response | None:
         host = request.headers.get("host", "").lower()
         name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
-        if name not in _LOOPBACK | self._hall.hosts:
+        if name not in _LOOPBACK | self._site.hosts:
             return _refuse(
                 request, 400, "This server does not answer to that name.", "Use the address that it printed."
             )
         if request.method not in ("GET", "HEAD") and _is_foreign(request, host):
             return _refuse(request, 403, "That came from another site.", "Use Craftwright's own pages.")
         path = request.scope["path"]
-        joining = self._hall.keys is not None and path.startswith("/join/")
+        if len(path) > MAX_PATH:
+            return _refuse(
+                request, 414, "That address is too long.", "Use a link from Craftwright's own pages."
+            )
+        joining = self._site.seats.tokens is not None and path.startswith("/join/")
         scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
-        token = (
-            path.removeprefix("/join/")
-            if joining
-            else bearer
-            if scheme.lower() == "bearer"
-            else request.cookies.get(cookie_name(request), "")
-        )
-        if (seat := self._hall.seat(token)) is None:
+        token = bearer if scheme.lower() == "bearer" else request.cookies.get(cookie_name(request), "")
+        if joining:
+            token = path.removeprefix("/join/")
+        if (seat := self._site.seats.seat(token)) is None:
             return _refuse(
                 request,
                 401,
@@ -108,7 +109,7 @@ class Guard:
             )
         request.state.seat = seat
         return (
-            remember(RedirectResponse(f"{self._hall.base(seat.slug)}/", 303), request, token)
+            remember(RedirectResponse(f"{self._site.base(seat.slug)}/", 303), request, token)
             if joining
             else None
         )

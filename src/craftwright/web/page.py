@@ -1,6 +1,6 @@
 """One request for a page: who is asking, what they posted, and how a page is drawn for them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
@@ -8,25 +8,33 @@ from typing import Any
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Request
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined
 from starlette.datastructures import FormData, UploadFile
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
+from craftwright import rulesets
 from craftwright.app.campaign import Campaign
 from craftwright.app.log import Done
+from craftwright.app.seats import Seat
 from craftwright.app.status import Status
-from craftwright.campaign.commands import VERBS
+from craftwright.campaign.commands.jobs import Begin
 from craftwright.core import numbers
 from craftwright.core.errors import Forbidden, Malformed, Refusal, Unknown, listed
-from craftwright.core.files import File
+from craftwright.core.files import MAX_FILES, File
+from craftwright.core.model import Document
 from craftwright.core.names import printable
-from craftwright.rulesets.workshop.foundry import MAX_FILES
-from craftwright.web.forms import Attempt, Form, read_form
+from craftwright.rulesets.commands import VERBS
+from craftwright.web.forms import FilledForm, Form, read_form
 from craftwright.web.scheduler import Scheduler
-from craftwright.web.site import Seat, Site
+from craftwright.web.site import Site
 
 TEMPLATES = Environment(
-    loader=FileSystemLoader(Path(__file__).parent / "templates"),
+    loader=ChoiceLoader(
+        [
+            FileSystemLoader(Path(__file__).parent / "templates"),
+            PrefixLoader({ruleset.name: FileSystemLoader(ruleset.folder) for ruleset in rulesets.every()}),
+        ]
+    ),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,
@@ -41,26 +49,34 @@ TEMPLATES.filters |= {
 }
 
 
+def parts_of(ruleset: str) -> Any:
+    """The macros that draw what is particular to one ruleset."""
+    return TEMPLATES.get_template(f"{ruleset}/parts.html").module
+
+
 def status_of(refusal: Refusal) -> int:
-    return (
-        403
-        if isinstance(refusal, Forbidden)
-        else 404
-        if isinstance(refusal, Unknown) and not refusal.field
-        else 422
-    )
+    if isinstance(refusal, Forbidden):
+        return 403
+    return 404 if isinstance(refusal, Unknown) and not refusal.field else 422
+
+
+def files_of(uploads: Iterable[UploadFile]) -> list[File]:
+    return [File(printable(Path(upload.filename or "upload").name), upload.file.read()) for upload in uploads]
 
 
 @dataclass
 class PageRequest:
+    """One request. `home` is where the page's forms post, if it may be drawn at another address."""
+
     request: Request
     posted: FormData | None = None
-    attempt: Attempt | None = None
+    filled: FilledForm | None = None
+    home: str = ""
 
     @property
-    def hall(self) -> Site:
-        hall: Site = self.request.app.state.hall
-        return hall
+    def site(self) -> Site:
+        site: Site = self.request.app.state.site
+        return site
 
     @property
     def seat(self) -> Seat:
@@ -73,14 +89,14 @@ class PageRequest:
 
     @property
     def base(self) -> str:
-        return self.hall.base(self.slug)
+        return self.site.base(self.slug)
 
     @cached_property
     def campaign(self) -> Campaign:
-        return self.hall.campaign(self.slug, self.seat)
+        return self.site.seats.campaign(self.slug, self.seat)
 
     def status(self, forecasts: bool = False) -> Status:
-        return self.hall.status(self.slug, self.campaign, forecasts)
+        return self.campaign.status(forecasts=forecasts)
 
     def query(self, name: str) -> str | None:
         return self.request.query_params.get(name, "").strip() or None
@@ -98,7 +114,7 @@ class PageRequest:
         ]
         if not uploads:
             raise Malformed("No file was chosen.", "Choose one first.", name)
-        return [File(printable(Path(upload.filename or "").name), upload.file.read()) for upload in uploads]
+        return files_of(uploads)
 
     def check_gm(self) -> None:
         if not self.seat.is_gm:
@@ -107,16 +123,28 @@ class PageRequest:
     def acts_for(self, who: str) -> bool:
         return self.seat.is_gm or self.seat.who == who
 
-    def render(self, template: str, code: int = 200, **context: Any) -> Response:
-        """`home` is where the page's forms post, if it may be drawn at another address."""
-        refusal = self.attempt.refusal if self.attempt and self.posted is not None else None
+    def form(self, name: str) -> Form:
+        return Form(name, self.filled, self.home)
+
+    def odds_line(self, verb: str, fields: Document) -> str:
+        """The odds of the job that a command would start, or nothing if it would be refused."""
+        try:
+            command = VERBS[verb].model_validate(fields)
+            return str(self.campaign.forecast(command)) if isinstance(command, Begin) else ""
+        except Refusal:
+            return ""
+
+    def render(self, template: str, ruleset: str = "", code: int = 200, **context: Any) -> Response:
+        ruleset = context["status"].ruleset if "status" in context else ruleset
+        refusal = self.filled.refusal if self.filled and self.posted is not None else None
         shared = {
-            "visit": self,
+            "page": self,
             "base": self.base,
             "gm": self.seat.is_gm,
-            "form": partial(Form, attempt=self.attempt, action=context.get("home", "")),
+            "parts": ruleset and parts_of(ruleset),
+            "rulesets": rulesets.every(),
             "refusal": refusal,
-            "news": None if refusal else self.hall.news.get(self.query("done"), Done),
+            "news": None if refusal else self.site.news.get(self.query("done"), Done),
             "status": None,
         }
         return HTMLResponse(
@@ -126,7 +154,7 @@ class PageRequest:
     def tell(self, done: Done, path: str | None = None) -> Response:
         """Go on to a page, by default this one, that shows what was done."""
         query = {} if path else dict(self.request.query_params)
-        query["done"] = self.hall.news.put(done)
+        query["done"] = self.site.news.put(done)
         return RedirectResponse(f"{path or self.request.url.path}?{urlencode(query)}", 303)
 
     def act(self) -> Response:
@@ -141,29 +169,29 @@ class PageRequest:
         return self.tell(done, f"{self.base}/" if self.field("then") else None)
 
 
-View = Callable[[PageRequest], Response]
+Draw = Callable[[PageRequest], Response]
 
 
-def page(
-    router: APIRouter, path: str, post: View | None = PageRequest.act, slow: bool = False
-) -> Callable[[View], View]:
+def route(
+    router: APIRouter, path: str, post: Draw | None = PageRequest.act, slow: bool = False
+) -> Callable[[Draw], Draw]:
     """Serve a page, and the forms on it. A refused form draws the page again, with what was typed.
 
     `slow` pages may work out large odds. They take turns among themselves, and hold up no other page.
     """
 
-    def register(draw: View) -> View:
-        def respond(visit: PageRequest) -> Response:
-            if visit.posted is not None and post:
+    def register(draw: Draw) -> Draw:
+        def respond(page: PageRequest) -> Response:
+            if page.posted is not None and post:
                 try:
-                    return post(visit)
+                    return post(page)
                 except Refusal as refusal:
-                    visit.attempt = Attempt(visit.field("form"), visit.posted, refusal)
-            return draw(visit)
+                    page.filled = FilledForm(page.field("form"), page.posted, refusal)
+            return draw(page)
 
         async def endpoint(request: Request) -> Response:
-            lanes: Scheduler = request.app.state.lanes
-            run = lanes.slowly if slow else lanes.in_turn
+            scheduler: Scheduler = request.app.state.scheduler
+            run = scheduler.slowly if slow else scheduler.in_turn
             if request.method != "POST":
                 return await run(partial(respond, PageRequest(request)))
             async with request.form(max_files=MAX_FILES) as posted:

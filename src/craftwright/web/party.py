@@ -1,144 +1,122 @@
 """The pages that everyone at the table uses."""
 
-from contextlib import suppress
-from itertools import islice
-
 from fastapi import APIRouter
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 
-from craftwright.campaign.commands import Repair
 from craftwright.campaign.records import JobRecord
 from craftwright.core.errors import Refusal, Unknown
-from craftwright.engine.choices import STANDING, Choices
 from craftwright.exchange.markdown import to_markdown
-from craftwright.web.forms import Attempt, read_form
-from craftwright.web.page import PageRequest, download, page
-from craftwright.web.planner import SUGGESTED
+from craftwright.rulesets.combined import Choices
+from craftwright.web.forms import FilledForm, read_form
+from craftwright.web.page import PageRequest, download, route
+from craftwright.web.planner import suggestions
 
 router = APIRouter()
 
 
-@page(router, "/version", post=None)
-def version(visit: PageRequest) -> Response:
-    return PlainTextResponse(str(visit.campaign.version))
+@route(router, "/version", post=None)
+def version(page: PageRequest) -> Response:
+    return PlainTextResponse(str(page.campaign.version))
 
 
-@page(router, "/")
-def party(visit: PageRequest) -> Response:
-    return visit.render("party.html", status=visit.status(forecasts=True))
+@route(router, "/")
+def party(page: PageRequest) -> Response:
+    return page.render("party.html", status=page.status(forecasts=True))
 
 
-@page(router, "/bench", post=None)
-def own_bench(visit: PageRequest) -> Response:
-    characters = visit.status().characters
-    mine = [c for c in characters if c.id == visit.seat.who] or sorted(
+@route(router, "/bench", post=None)
+def own_bench(page: PageRequest) -> Response:
+    characters = page.status().characters
+    mine = [c for c in characters if c.id == page.seat.who] or sorted(
         characters, key=lambda c: (not any(j.prompt for j in c.jobs), not c.jobs)
     )
-    return RedirectResponse(f"{visit.base}/bench/{mine[0].number}" if mine else f"{visit.base}/", 303)
+    return RedirectResponse(f"{page.base}/bench/{mine[0].number}" if mine else f"{page.base}/", 303)
 
 
-@page(router, "/bench/{number:int}")
-def bench(visit: PageRequest) -> Response:
-    campaign, status = visit.campaign, visit.status(forecasts=True)
-    crafter = next((c for c in status.characters if c.number == visit.request.path_params["number"]), None)
+@route(router, "/bench/{number:int}")
+def bench(page: PageRequest) -> Response:
+    campaign, status = page.campaign, page.status(forecasts=True)
+    crafter = next((c for c in status.characters if c.number == page.request.path_params["number"]), None)
     if crafter is None:
         raise Unknown("That character is not in the party.", "Go back to the party.")
     prompt = next((job.prompt for job in crafter.jobs if job.prompt), None)
     advice = None
-    if prompt and prompt.purpose in STANDING:
-        aim = Attempt("aim", visit.request.query_params)
+    if prompt and prompt.advised:
+        aim = FilledForm("aim", page.request.query_params)
         try:
             advice = campaign.advise(prompt.job, read_form(Choices, aim.fields))
         except Refusal as refusal:
             aim.refusal = refusal
-        visit.attempt = visit.attempt or aim
+        page.filled = page.filled or aim
     recent = campaign.log(who=crafter.id, limit=12).events
-    return visit.render(
+    return page.render(
         "bench.html", status=status, crafter=crafter, prompt=prompt, advice=advice, recent=recent
     )
 
 
-@page(router, "/job/{number:int}", slow=True)
-def job(visit: PageRequest) -> Response:
-    campaign, number = visit.campaign, str(visit.request.path_params["number"])
+@route(router, "/job/{number:int}", slow=True)
+def job(page: PageRequest) -> Response:
+    campaign, number = page.campaign, str(page.request.path_params["number"])
     with campaign.view() as view:
         record = view.owned(JobRecord, number, gone=True)
     if record.gone:
-        return RedirectResponse(f"{visit.base}/log?job={number}", 303)
+        return RedirectResponse(f"{page.base}/log?job={number}", 303)
     odds = trouble = None
     try:
         odds = campaign.forecast(number)
     except Refusal as refusal:
         trouble = refusal
-    status = visit.status()
+    status = page.status()
     crafter = next(c for c in status.characters if c.id == record.owner)
     shown = next(job for job in crafter.jobs if job.id == record.id)
-    return visit.render(
+    return page.render(
         "job.html",
         status=status,
         crafter=crafter,
         job=shown,
-        choices=record.choices,
+        choices=Choices.model_validate(record.choices),
         odds=odds,
         trouble=trouble,
     )
 
 
-@page(router, "/items")
-def items(visit: PageRequest) -> Response:
-    campaign = visit.campaign
-    names = [article.name for article in islice(campaign.pack.articles.values(), SUGGESTED)]
-    return visit.render("items.html", status=visit.status(), items=campaign.items().items, names=names)
+@route(router, "/items")
+def items(page: PageRequest) -> Response:
+    with page.campaign.view() as view:
+        names = suggestions(view.pack)
+    return page.render("items.html", status=page.status(), items=page.campaign.items().items, names=names)
 
 
-@page(router, "/items/{number:int}")
-def item(visit: PageRequest) -> Response:
-    campaign = visit.campaign
-    shown, status, repairs = (
-        campaign.item(str(visit.request.path_params["number"])),
-        visit.status(),
-        [],
-    )
-    if shown.item.lost and not shown.item.gone:
-        for crafter in (c for c in status.characters if visit.acts_for(c.id)):
-            for field in (True, False):
-                with suppress(Refusal):
-                    repairs.append(
-                        (
-                            crafter,
-                            field,
-                            campaign.forecast(
-                                Repair(who=crafter.id, item=shown.item.id, field=field)
-                            ).card.lead,
-                        )
-                    )
-    return visit.render("item.html", status=status, shown=shown, item=shown.item, repairs=repairs)
+@route(router, "/items/{number:int}")
+def item(page: PageRequest) -> Response:
+    shown = page.campaign.item(str(page.request.path_params["number"]))
+    return page.render("item.html", status=page.status(), shown=shown, item=shown.item)
 
 
-@page(router, "/log")
-def log(visit: PageRequest) -> Response:
-    campaign, who, job_name, day = visit.campaign, visit.query("who"), visit.query("job"), visit.number("day")
+@route(router, "/log")
+def log(page: PageRequest) -> Response:
+    campaign, who, job_name, day = page.campaign, page.query("who"), page.query("job"), page.number("day")
     entries = money = None
-    narrowing = Attempt("filter", visit.request.query_params)
+    narrowing = FilledForm("filter", page.request.query_params)
     try:
-        if visit.query("money"):
+        if page.query("money"):
             money = campaign.money(who=who, job=job_name, day=day)
         else:
-            entries = campaign.log(who=who, job=job_name, day=day, before=visit.number("before"), limit=200)
+            entries = campaign.log(who=who, job=job_name, day=day, before=page.number("before"), limit=200)
     except Refusal as refusal:
         narrowing.refusal = refusal
-    visit.attempt = visit.attempt or narrowing
+    page.filled = page.filled or narrowing
     filters = {"who": who or "", "job": job_name or "", "day": day or ""}
-    return visit.render("log.html", status=visit.status(), log=entries, money=money, filters=filters)
+    return page.render("log.html", status=page.status(), log=entries, money=money, filters=filters)
 
 
-@page(router, "/report", post=None)
-def report(visit: PageRequest) -> Response:
-    status = visit.status()
-    card = visit.campaign.report(visit.number("number")).card if status.downtimes else None
-    return visit.render("report.html", status=status, card=card, markdown=card and to_markdown(card))
+@route(router, "/report", post=None)
+def report(page: PageRequest) -> Response:
+    status = page.status()
+    card = page.campaign.report(page.number("number")).card if status.downtimes else None
+    return page.render("report.html", status=status, card=card, markdown=card and to_markdown(card))
 
 
-@page(router, "/ledger.csv", post=None)
-def ledger(visit: PageRequest) -> Response:
-    return download(visit.campaign.ledger().encode("utf-8-sig"), "ledger.csv", "text/csv; charset=utf-8")
+@route(router, "/ledger.csv", post=None)
+def ledger(page: PageRequest) -> Response:
+    return download(page.campaign.ledger().encode("utf-8-sig"), "ledger.csv", "text/csv; charset=utf-8")

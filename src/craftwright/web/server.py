@@ -18,6 +18,7 @@ import uvicorn
 from craftwright.app.campaign import Campaign
 from craftwright.app.demo import make_demos
 from craftwright.app.folder import CampaignFolder
+from craftwright.app.seats import Seats
 from craftwright.app.tokens import Tokens
 from craftwright.campaign.records import GM
 from craftwright.core.errors import Refusal
@@ -46,21 +47,25 @@ def run(
             if demo
             else platformdirs.user_data_path("craftwright", appauthor=False)
         )
-        hall = Site(
-            campaign or CampaignFolder(home / "campaigns"), address=f"http://127.0.0.1:{port}", demo=demo
+        site = Site(
+            Seats(campaign or CampaignFolder(home / "campaigns")),
+            address=f"http://127.0.0.1:{port}",
+            demo=demo,
         )
-        if demo and hall.shelf:
-            make_demos(hall.shelf.folder)
-        first_page = f"{hall.address}/"
+        if demo and site.seats.folder:
+            make_demos(site.seats.folder.folder)
+        first_page = f"{site.address}/"
         if lan:
             addresses, name = _own_addresses(), socket.gethostname().lower()
             served = str(campaign.path.resolve() if campaign else "shelf").encode(errors="replace")
-            hall.keys = Tokens(home / "links" / f"{hashlib.sha256(served).hexdigest()[:16]}.json", new_links)
-            hall.address = f"http://{addresses[0]}:{port}"
-            hall.hosts = frozenset({*addresses, name, f"{name}.local"})
-            first_page = hall.link("", GM, "").url
-        app = create_app(hall)
-        _announce(hall, first_page)
+            site.seats.tokens = Tokens(
+                home / "links" / f"{hashlib.sha256(served).hexdigest()[:16]}.json", new_links
+            )
+            site.address = f"http://{addresses[0]}:{port}"
+            site.hosts = frozenset({*addresses, name, f"{name}.local"})
+            first_page = site.link("", GM, "").url
+        app = create_app(site)
+        _announce(site, first_page)
         if browser:
             webbrowser.open(first_page)
         # A page gives up the interpreter at each query, and should not then wait long behind a forecast.
@@ -110,19 +115,19 @@ def _own_addresses() -> list[str]:
     return [str(ip) for ip in ranked] or ["127.0.0.1"]
 
 
-def _announce(hall: Site, first_page: str) -> None:
-    if hall.demo:
+def _announce(site: Site, first_page: str) -> None:
+    if site.demo:
         print("This is a throwaway demo, with a sample campaign for each ruleset. Nothing in it is kept.")
-    elif hall.shelf:
-        print(f"Campaigns are kept in {hall.shelf.folder}")
-    if hall.keys is None:
+    elif site.seats.folder:
+        print(f"Campaigns are kept in {site.seats.folder.folder}")
+    if site.seats.tokens is None:
         print(f"Craftwright is at {first_page} (this computer only; --lan lets phones in).")
     else:
         print("This is plain HTTP, for a network that you trust. Each link is its holder's key.")
         _print_link("GM", first_page)
-        for slug in hall.slugs():
+        for slug in site.seats.slugs():
             with suppress(Refusal):  # The first page says why a campaign cannot be read.
-                for link in hall.player_links(slug):
+                for link in site.player_links(slug):
                     _print_link(f"{link.name} ({slug})" if slug else link.name, link.url)
     print("Press Ctrl-C to stop.", flush=True)
 

@@ -1,25 +1,27 @@
-"""What a finished one-off job comes to."""
+"""What a finished hourly job comes to."""
 
 from collections import Counter
-from dataclasses import replace
 
 from craftwright.core.card import Card, Figure, Table
 from craftwright.core.errors import listed
-from craftwright.core.model import Number, Report
-from craftwright.core.numbers import counted, show, signed
+from craftwright.core.model import Report
+from craftwright.core.numbers import counted
 from craftwright.rulesets.hourly.rules.figures import OUTCOMES
-from craftwright.rulesets.hourly.rules.job import Attempt, HourlyJob, HourlyPlan, Step
-from craftwright.rulesets.hourly.rules.wording import roll_text, step_text
-from craftwright.rulesets.workshop.rules import job as workshop
-from craftwright.rulesets.workshop.rules.figures import Level
-from craftwright.rulesets.workshop.rules.wording import result_card
+from craftwright.rulesets.hourly.rules.job import Attempt, HourlyJob, Step
+from craftwright.rulesets.hourly.rules.wording import (
+    hourly_title,
+    look_of,
+    roll_text,
+    roll_working,
+    step_text,
+)
 
 _SHORT = 16
 _NOTABLE = 10
 
 
 class HourlyResult(Report):
-    """`materials_cp` and `coin_cp` were spent.
+    """A finished job. `materials_cp` and `coin_cp` were spent.
 
     `work` is before any excess is dropped; `gained_cp` before any waste.
     """
@@ -35,28 +37,7 @@ class HourlyResult(Report):
     bad_things: dict[str, int]
 
 
-class WorkshopResult(Report):
-    name: str
-    eml: int
-    roll: int
-    level: Level
-    sv: int
-    hours: Number
-    materials_d: Number | None
-    result: workshop.Grade | None
-    diamonds: int
-    fast: int
-    mws: int
-    quality: int | None
-    quality_change: int
-    modifier_change: int
-    value_d: Number | None
-    complexity: int | None
-    restored: int | None
-    design_hours: Number | None
-
-
-class Tally:
+class HourlyTally:
     """Counts a job's steps. It keeps only a few of them, unless the whole log is wanted."""
 
     def __init__(self, start: HourlyJob, keep_all: bool) -> None:
@@ -68,7 +49,7 @@ class Tally:
         self._last: tuple[int, Step] | None = None
         self._noting = False
 
-    def add(self, job: HourlyJob, step: Step) -> None:
+    def record(self, job: HourlyJob, step: Step) -> None:
         entry = self._last = job.progress.hours, step
         if isinstance(step, Attempt):
             self.outcomes[step.outcome] += 1
@@ -81,6 +62,9 @@ class Tally:
             self._notable.append(entry)
         if self._keep_all or entry[0] - self.start.progress.hours <= _SHORT:
             self._first.append(entry)
+
+    def result(self, job: HourlyJob, defaulted: bool) -> HourlyResult:
+        return _result(job, self, defaulted)
 
     @property
     def is_whole(self) -> bool:
@@ -104,42 +88,11 @@ class Tally:
         )
 
 
-def hourly_title(plan: HourlyPlan) -> str:
-    amount = plan.rules.coins.show(plan.target)
-    return {
-        "craft": f"{plan.name} ({amount})",
-        "gather": f"Gathering for {counted(plan.target, 'hour')}",
-        "salvage": f"Salvage of {plan.name} ({amount} to recover)",
-    }[plan.activity]
-
-
-def roll_working(plan: HourlyPlan) -> list[Figure]:
-    bands = ", ".join(
-        f"{low}+ {outcome.replace('-', ' ')}" for low, outcome in zip(plan.bands, OUTCOMES[1:], strict=True)
-    )
-    return [
-        Figure(
-            "Roll",
-            f"{plan.dice}{signed(plan.bonus)}",
-            f"the worse of EDU {show(plan.edu)} and DEX {show(plan.dex)}",
-        ),
-        Figure("Bands", "/".join(map(str, plan.bands)), bands, ruling=True),
-    ]
-
-
-def hourly_result(job: HourlyJob, tally: Tally, defaulted: bool) -> HourlyResult:
+def _result(job: HourlyJob, tally: HourlyTally, defaulted: bool) -> HourlyResult:
     plan, progress, crafted = job.plan, job.progress, job.plan.activity == "craft"
     coins, time = plan.rules.coins, plan.rules.calendar.show(progress.hours)
     if crafted:
-        look = (
-            "Mint"
-            if job.mint
-            else "marred"
-            if progress.marred
-            else "intact"
-            if progress.excelled
-            else "amateurish"
-        )
+        look = look_of(job)
         lead = (
             f"Finished in {time} for {coins.show(progress.cost)}. "
             f"It {'looks' if look == 'amateurish' else 'is'} {look}."
@@ -179,7 +132,7 @@ def hourly_result(job: HourlyJob, tally: Tally, defaulted: bool) -> HourlyResult
     )
 
 
-def _sums(job: HourlyJob, tally: Tally) -> list[Figure]:
+def _sums(job: HourlyJob, tally: HourlyTally) -> list[Figure]:
     plan, progress, start, coins = job.plan, job.progress, tally.start.progress, job.plan.rules.coins
     seen = [outcome for outcome in reversed(OUTCOMES) if tally.outcomes[outcome]]
 
@@ -191,13 +144,10 @@ def _sums(job: HourlyJob, tally: Tally) -> list[Figure]:
     work += " (raised by downtime)" if plan.doubled else ""
     capped = start.work + sum(tally.outcomes[o] * plan.work[o] for o in seen) > progress.work
     excess = plan.activity == "craft" and progress.work > plan.target
-    work += (
-        ", held to the pool"
-        if capped
-        else f"; the {progress.work - plan.target} over is lost"
-        if excess
-        else ""
-    )
+    if capped:
+        work += ", held to the pool"
+    elif excess:
+        work += f"; the {progress.work - plan.target} over is lost"
     figures = [
         Figure("Hours", f"{progress.hours:,}", hours),
         Figure("Work", coins.show(progress.work), work, capped or excess),
@@ -205,9 +155,8 @@ def _sums(job: HourlyJob, tally: Tally) -> list[Figure]:
     used = tally.outcomes.total() * plan.attempt_cost
     if progress.materials:
         wasted = progress.materials - start.materials - used
-        terms = [f"{tally.outcomes.total():,} h × {coins.plain(plan.attempt_cost)}"] * bool(used) + [
-            f"{coins.plain(wasted)} wasted"
-        ] * bool(wasted)
+        terms = [f"{tally.outcomes.total():,} h × {coins.plain(plan.attempt_cost)}"] if used else []
+        terms += [f"{coins.plain(wasted)} wasted"] if wasted else []
         figures.append(Figure("Materials", coins.show(progress.materials), total(start.materials, terms)))
     if repairs := tally.bad_things["tools"]:
         how = total(start.coin, [f"{repairs:,} × {coins.plain(plan.rules.bad_things.tools_cost)} for tools"])
@@ -216,38 +165,3 @@ def _sums(job: HourlyJob, tally: Tally) -> list[Figure]:
         taken = listed(f"{count:,} {thing}" for thing, count in tally.bad_things.items())
         figures.append(Figure("Bad Things", f"{tally.bad_things.total():,}", taken))
     return figures
-
-
-def workshop_result(job: workshop.WorkshopJob, defaulted: bool = False) -> WorkshopResult:
-    result, article, card = job.result, job.plan.article, result_card(job)
-    if defaulted:
-        card = replace(
-            card, notes=(*card.notes, "No standing choice was given, so no diamond went on speed.")
-        )
-    made = result.restored is None and not result.junk and article.quality is not None
-    return WorkshopResult(
-        card=card,
-        name=article.name,
-        eml=job.plan.target.eml,
-        roll=result.reading.roll,
-        level=result.reading.level,
-        sv=result.reading.sv,
-        materials_d=result.materials,
-        result=result.grade,
-        quality=(article.quality or 0) + result.quality_change if made else None,
-        value_d=result.value,
-        **{
-            name: getattr(result, name)
-            for name in (
-                "hours",
-                "diamonds",
-                "fast",
-                "mws",
-                "quality_change",
-                "modifier_change",
-                "complexity",
-                "restored",
-                "design_hours",
-            )
-        },
-    )

@@ -2,21 +2,33 @@
 
 import re
 from collections.abc import Callable
-from fractions import Fraction
-from typing import Any
+from functools import partial
+from typing import Annotated, Any
 
-from pydantic import Field, ValidationError
+from pydantic import BeforeValidator, ValidationError
 
 from craftwright.core.errors import Illegal, Malformed, about, quoted
-from craftwright.core.model import Amount, Label, Request, refusal_for
-from craftwright.core.numbers import Typed, exact, measure
-from craftwright.rulesets.workshop.rules.article import Stone, WorkshopArticle, read_skills
+from craftwright.core.lists import entries
+from craftwright.core.model import Amount, Document, Label, Request, refusal_for
+from craftwright.core.numbers import exact
+from craftwright.engine.options import Entries, Option, given, pairs_like
+from craftwright.engine.pack import RulePack
+from craftwright.rulesets.workshop.rules.article import Stone, WorkshopArticle, pounds, read_skills
 from craftwright.rulesets.workshop.rules.figures import WorkshopRules
 from craftwright.rulesets.workshop.rules.skill_test import ML
 
-_POUNDS = {word: Fraction(1) for word in ("lb", "lbs", "pound", "pounds")} | {"oz": Fraction(1, 16)}
+WorkshopPack = RulePack[WorkshopRules, WorkshopArticle]
 _DERIVED = {"by-complexity": ("price",), "by-ounce": ("price", "hours")}
 _BY_TRADE = ("area", "complexity", "coverage", "covers", "ounces", "days", "stones", "worker_months")
+_work = partial(Option, panel="The work")
+_own = partial(Option, panel="Figures of your own", gm="agrees")
+
+
+def _read_options(value: Any) -> Any:
+    texts = [value] if isinstance(value, str) else value
+    if not isinstance(texts, list | tuple):
+        return value
+    return {name: ml or None for name, _, ml in (text.partition("=") for text in entries(map(str, texts)))}
 
 
 class Design(Request):
@@ -25,27 +37,50 @@ class Design(Request):
     With `trade`, the article need be in no table.
     """
 
-    cast: bool | None = None
-    options: dict[Label, ML | None] = Field(
-        default={}, description="The trade's options, each with any supplier's ML."
-    )
-    complexity: int | None = None
-    area: Amount | None = None
-    material: Label | None = None
-    ounces: Amount | None = None
-    days: Amount | None = None
-    stones: tuple[str, ...] | list[str] = Field(default=(), description="Each like `pearl=8`, in carats.")
-    trade: Label | None = None
-    test: Label | None = None
-    price: Amount | None = None
-    materials: Amount | None = None
-    hours: Amount | None = None
-    quality: int | None = None
-    weight: Amount | None = None
-    batch: int | None = None
-    coverage: Amount | None = None
-    covers: dict[Label, Amount] = {}
-    worker_months: Amount | None = None
+    cast: Annotated[bool | None, _work("Cast work takes a quarter longer.", flag="--cast/--wrought")] = None
+    decorated: Annotated[bool, _work("Decorated textiles.")] = False
+    bought_heads: Annotated[ML | None, _work("Buy the heads from a smith.", "SMITH_ML", gm="agrees")] = None
+    options: Annotated[
+        dict[Label, ML | None],
+        BeforeValidator(_read_options),
+        _work("An option of the trade, with any supplier's ML.", "NAME[=ML]", "--option"),
+    ] = {}
+    complexity: Annotated[int | None, _work("A lock's Complexity.")] = None
+    area: Annotated[Amount | None, _work("Square feet of glazing or drawing.")] = None
+    material: Annotated[Label | None, _work("What a jewel or armour is made of.", "NAME")] = None
+    ounces: Annotated[Amount | None, _work("A jewel's weight; else it is rolled.")] = None
+    days: Annotated[Amount | None, _work("Days spent on a jewel; else they are rolled.", gm="agrees")] = None
+    stones: Annotated[Entries, _work("A stone to set, like pearl=8.", "NAME=CARATS", "--stone")] = ()
+    trade: Annotated[Label | None, _own("The trade, for an article in no table.", "NAME")] = None
+    test: Annotated[Label | None, _own("The test, like “Metalcraft (Woodworking)”.", "SKILLS")] = None
+    price: Annotated[Amount | None, _own("What it sells for.", "MONEY")] = None
+    materials: Annotated[Amount | None, _own("What its materials cost.", "MONEY")] = None
+    hours: Annotated[Amount | None, _own("Its listed time.", "TIME")] = None
+    quality: Annotated[int | None, _own("Its base quality.")] = None
+    weight: Annotated[Amount | None, _own("Its weight in pounds.", "LB")] = None
+    batch: Annotated[int | None, _own("How many one job makes.")] = None
+    coverage: Annotated[Amount | None, _own("The share of the body that armour covers.", "0.24")] = None
+    covers: Annotated[
+        dict[Label, Amount], pairs_like("thorax=1"), _own("Or the locations: thorax=1,shoulder=2.", "LIST")
+    ] = {}
+    worker_months: Annotated[Amount | None, _own("A structure's months for one worker.")] = None
+
+    @property
+    def chosen(self) -> dict[str, int | None]:
+        """The trade's options that are asked for, however they were named."""
+        named: dict[str, int | None] = {"decorated": None} if self.decorated else {}
+        return (
+            self.options | named | ({} if self.bought_heads is None else {"bought-heads": self.bought_heads})
+        )
+
+    def priced(self, price: Any) -> "Design":
+        return self if price is None else Design.model_validate(given(self) | {"price": price})
+
+    def article_in(self, pack: WorkshopPack, name: str) -> WorkshopArticle:
+        """The article that a name and this design come to."""
+        remedy = "For an article that is in no table, give its trade and figures."
+        listed = pack.listed(name) if self.trade else pack.article(name, remedy)
+        return self.article(pack.rules, listed.name if listed else name, listed)
 
     def article(self, rules: WorkshopRules, name: str, listed: WorkshopArticle | None) -> WorkshopArticle:
         """The listed article with these changes, or a new one if another trade is given."""
@@ -53,11 +88,9 @@ class Design(Request):
         if not trade:
             remedy = "Give its trade, with its materials and hours unless the trade reckons those."
             raise Illegal(f"The trade that makes {name} is not known.", remedy, "trade")
-        base: dict[str, Any] = dict(listed) if listed and listed.trade in ("", trade) else {"name": name}
-        base["trade"] = trade
-        if "coverage" in rules.trades[trade].expense.inputs and (
-            self.material or self.coverage or self.covers
-        ):
+        base: Document = dict(listed) if listed and listed.trade in ("", trade) else {"name": name}
+        base["trade"], expense = trade, rules.trades[trade].expense
+        if "coverage" in expense.inputs and (self.material or self.coverage or self.covers):
             base["price"] = None  # The listed price was for the listed material and coverage.
         if self.coverage is not None:
             base["covers"] = {}
@@ -65,13 +98,10 @@ class Design(Request):
             article = WorkshopArticle.model_validate(base | self._figures(rules))
         except ValidationError as error:
             raise refusal_for(error) from None
-        inputs = rules.trades[article.trade].expense.inputs
         for field in _BY_TRADE:
-            if field not in inputs and getattr(article, field):
-                raise Illegal(
-                    f"The {article.trade} trade does not reckon by {field}.", "Leave it out.", field
-                )
-        for field in _DERIVED.get(rules.trades[trade].expense.kind, ()):
+            if field not in expense.inputs and getattr(article, field):
+                raise Illegal(f"The {trade} trade does not reckon by {field}.", "Leave it out.", field)
+        for field in _DERIVED.get(expense.kind, ()):
             if getattr(self, field) is not None:
                 raise Illegal(f"The {trade} trade works out the {field} itself.", "Leave it out.", field)
         if self.test:
@@ -79,26 +109,22 @@ class Design(Request):
                 article = article.model_copy(update={"test": read_skills(self.test), "other_tests": ()})
         return article
 
-    def _figures(self, rules: WorkshopRules) -> dict[str, Any]:
+    def _figures(self, rules: WorkshopRules) -> Document:
         readers: dict[str, Callable[[Any], Any]] = {
             "price": rules.money,
             "materials": rules.money,
             "hours": rules.hours,
             "days": lambda days: rules.calendar.read(days, bare_days=True) / rules.calendar.day_hours,
             "weight": pounds,
-            "ounces": lambda ounces: measure(ounces, _POUNDS, _POUNDS["oz"], "a weight", "3 oz") * 16,
+            "ounces": lambda ounces: pounds(ounces, "oz") * 16,
             "stones": lambda stones: [_stone(text) for text in stones],
         }
         figures = {}
-        for field in Design.model_fields.keys() - {"options", "trade", "test"}:
-            if (value := getattr(self, field)) not in (None, (), [], {}):
+        for field, value in given(self).items():
+            if field in WorkshopArticle.model_fields and field not in ("trade", "test"):
                 with about(field):
                     figures[field] = readers[field](value) if field in readers else value
         return figures
-
-
-def pounds(weight: Typed) -> Fraction:
-    return measure(weight, _POUNDS, Fraction(1), "a weight", "24 lb")
 
 
 def _stone(text: str) -> Stone:

@@ -12,21 +12,19 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_camel
 
-from craftwright.campaign.adoption import Gear, Sheet
 from craftwright.core.errors import Malformed, Refusal, TooLarge, quoted
-from craftwright.core.files import MEGABYTE, File, PathLike, nests_deeper
+from craftwright.core.files import MAX_FILES, MEGABYTE, File, PathLike, nests_deeper
 from craftwright.core.model import Exact, NewName, advice
 from craftwright.core.names import key, printable
-from craftwright.engine.findings import Findings, some
-from craftwright.engine.pack import Pack
+from craftwright.engine.findings import Actor, Findings, Gear, some
+from craftwright.rulesets.workshop.design import WorkshopPack
 from craftwright.rulesets.workshop.rules.article import MAX_QUALITY, WorkshopArticle
 from craftwright.rulesets.workshop.rules.expense import ByCoverage
-from craftwright.rulesets.workshop.rules.figures import WorkshopRules
 from craftwright.rulesets.workshop.rules.skill_test import MAX_ML, ML
 
 SYSTEM = "sohl"
 MAX_BYTES = 10 * MEGABYTE
-MAX_FILES = 5_000
+
 MAX_DEPTH = 40
 
 _COINS = ("pence", "gold crown")
@@ -97,7 +95,7 @@ class _Item(_Part):
     system: _System
 
 
-def read_documents(sources: Iterable[File | PathLike], pack: Pack) -> Findings:
+def read_documents(sources: Iterable[File | PathLike], pack: WorkshopPack) -> Findings:
     reading, found, passed = Findings(), [], Counter[str]()
     for source in _files(sources):
         file = File.read(source, MAX_BYTES)
@@ -105,7 +103,7 @@ def read_documents(sources: Iterable[File | PathLike], pack: Pack) -> Findings:
         kind = "folder" if "system" not in document else str(document["type"])
         try:
             if kind == "being":
-                reading.sheets.append(_sheet(document, pack))
+                reading.actors.append(_actor(document, pack))
             elif kind.endswith("gear"):
                 found.append((Path(file.name).name, _article(_Item.model_validate(document), pack)))
             else:
@@ -119,10 +117,10 @@ def read_documents(sources: Iterable[File | PathLike], pack: Pack) -> Findings:
         except Refusal as refusal:
             reading.problems.append(f"{Path(file.name).name}: {refusal}")
     reading.add_articles(found)
-    reading.sheets = list({(sheet.id, key(sheet.name)): sheet for sheet in reading.sheets}.values())
-    if twins := [name for name, n in Counter(key(sheet.name) for sheet in reading.sheets).items() if n > 1]:
+    reading.actors = list({(actor.id, key(actor.name)): actor for actor in reading.actors}.values())
+    if twins := [name for name, n in Counter(key(actor.name) for actor in reading.actors).items() if n > 1]:
         reading.problems.append(f"Two actors are called {quoted(twins[0])}. Rename one in Foundry.")
-        reading.sheets = [sheet for sheet in reading.sheets if key(sheet.name) not in twins]
+        reading.actors = [actor for actor in reading.actors if key(actor.name) not in twins]
     if passed:
         reading.notes.append(f"Passed over: {some([f'{n} {kind}' for kind, n in passed.items()])} documents.")
     return reading
@@ -184,15 +182,15 @@ def _dig(document: Any, path: tuple[str, ...]) -> Any:
     return document
 
 
-def _article(item: _Item, pack: Pack) -> WorkshopArticle:
-    rules, system, known = pack.rules_for(WorkshopRules), item.system, pack.listed(item.name)
+def _article(item: _Item, pack: WorkshopPack) -> WorkshopArticle:
+    rules, system, known = pack.rules, item.system, pack.listed(item.name)
     stated = {"price": system.value_base, "quality": system.durability_base, "weight": system.weight_base}
     figures = {name: value for name, value in stated.items() if value is not None}
     trades = [name for name, trade in rules.trades.items() if isinstance(trade.expense, ByCoverage)]
     if item.type == "armorgear" and system.locations and trades:
         worn = {"trade": trades[0], "material": system.material or None, "covers": _covers(system.locations)}
         return WorkshopArticle.model_validate({"name": item.name} | figures | worn)
-    if isinstance(known, WorkshopArticle) and known.trade:
+    if known and known.trade:
         # Foundry prices and weighs one arrow, and the catalogue a dozen.
         batch = {name: figures[name] * known.batch for name in figures.keys() & {"price", "weight"}}
         return WorkshopArticle.model_validate(dict(known) | figures | batch)
@@ -214,17 +212,17 @@ def _covers(locations: _Locations) -> dict[str, Fraction]:
     return covers
 
 
-class _Actor(_Part):
+class _Being(_Part):
     id: str | None = Field(default=None, alias="_id")
     name: NewName
     items: list[_Item] = Field(max_length=5_000)
 
 
-def _sheet(document: dict[str, Any], pack: Pack) -> Sheet:
+def _actor(document: dict[str, Any], pack: WorkshopPack) -> Actor:
     items = document.get("items")
     if isinstance(items, list):  # Only what is read need be well formed.
         items = [i for i in items if re.search("^(skill|attribute)$|gear$", str(_dig(i, ("type",))))]
-    actor, coin, gear = _Actor.model_validate(document | {"items": items}), Fraction(0), []
+    actor, coin, gear = _Being.model_validate(document | {"items": items}), Fraction(0), []
     for n, item in enumerate(actor.items):
         system = item.system
         if not item.type.endswith("gear") or not system.quantity:
@@ -247,7 +245,7 @@ def _sheet(document: dict[str, Any], pack: Pack) -> Sheet:
     skills = [item for item in actor.items if item.type == "skill"]
     stored = {skill.system.shortcode: skill.system.mastery_level_base for skill in skills}
     levels = {skill.name: _mastery(skill.system, scores, stored) for skill in skills}
-    return Sheet(actor.id or key(actor.name), actor.name, coin, levels, tuple(gear))
+    return Actor(actor.id or key(actor.name), actor.name, coin, levels, tuple(gear))
 
 
 def _mastery(skill: _System, scores: dict[str | None, int], stored: dict[str | None, int | None]) -> int:

@@ -1,235 +1,253 @@
 """An hourly job in a campaign: the job's own steps, paid for from a character's stock, coin and hours."""
 
-from dataclasses import replace
+from collections import Counter
 from fractions import Fraction
 
+from craftwright.campaign.commands.goods import draw
 from craftwright.campaign.draft import Draft
-from craftwright.campaign.records import COIN, MATERIALS, Character, HourlyRecord, Item, Source
-from craftwright.campaign.stint import Halt, Stint
+from craftwright.campaign.records import COIN, MATERIALS
+from craftwright.campaign.stint import Halt, Stint, too_many_hours
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, Refusal
 from craftwright.core.numbers import counted
+from craftwright.rulesets.hourly.campaign.records import HourlyCharacter, HourlyItem, HourlyRecord, Source
 from craftwright.rulesets.hourly.rules.figures import MAX_EDGE, HourlyRules
-from craftwright.rulesets.hourly.rules.job import Attempt, HourlyJob, HourlyPlan, Step
-from craftwright.rulesets.hourly.rules.stock import draw, suits
+from craftwright.rulesets.hourly.rules.job import Attempt, HourlyJob, Progress, Step
+from craftwright.rulesets.hourly.rules.stock import suits
 from craftwright.rulesets.hourly.rules.wording import step_text
+from craftwright.rulesets.hourly.saved import progress_fields
 
 
-def is_doubled(view: View, source: str | None = None) -> bool:
-    downtime = view.settings.downtime
-    well_found = downtime is not None and downtime.friendly and downtime.tools
-    return well_found and (source is None or view.get(Source, source).in_community)
-
-
-def machine(view: View, record: HourlyRecord) -> HourlyJob:
+def job_now(view: View, record: HourlyRecord) -> HourlyJob:
     """The job as its crafter would roll it here and now."""
-    crafter = view.get(Character, record.owner)
-    plan = replace(record.plan, edu=crafter.edu, dex=crafter.dex, doubled=is_doubled(view, record.source))
-    return HourlyJob(plan, replace(record.progress, edge=crafter.favour - crafter.slight))
+    crafter, downtime = view.get(HourlyCharacter, record.owner), view.settings.downtime
+    doubled = bool(downtime and downtime.friendly and downtime.tools)
+    if record.place:
+        doubled &= view.get(Source, record.place).in_community
+    name = view.name(record.place or record.item or "") if record.activity != "craft" else record.name
+    return record.job_of(
+        view.rulebook(record.rulebook),
+        name,
+        crafter.edu,
+        crafter.dex,
+        doubled,
+        crafter.favour - crafter.slight,
+    )
 
 
-def progress_text(record: HourlyRecord) -> str:
-    plan, progress, coins = record.plan, record.progress, record.plan.rules.coins
-    if plan.activity == "gather":
-        return f"{progress.hours} of {counted(plan.target, 'hour')}, {coins.show(progress.work)} gathered"
-    return f"{min(progress.work, plan.target):,} of {coins.show(plan.target)}"
+def progress_text(rules: HourlyRules, record: HourlyRecord, done: HourlyRecord | Progress) -> str:
+    if record.activity == "gather":
+        return f"{done.hours} of {counted(record.target, 'hour')}, {rules.coins.show(done.work)} gathered"
+    return f"{min(done.work, record.target):,} of {rules.coins.show(record.target)}"
 
 
-def _lots(view: View, record: HourlyRecord) -> list[str]:
-    """The stock that serves a job, the restricted first."""
-    restricted = sorted(view.get(Character, record.owner).purse.keys() - {COIN, MATERIALS})
-    if record.plan.activity == "craft":
-        restricted = [
-            s for s in restricted if s in record.allowed or suits(view.get(Source, s).suits, record.name)
-        ]
-    return [*restricted, MATERIALS]
+class Means:
+    """What a crafter has to pay for one job with, and what they owe.
 
+    It counts in plain whole numbers, and keeps its `moves` as totals, since a stint may be very long.
+    """
 
-def _buys(view: View, buy: bool | None) -> bool:
-    downtime = view.settings.downtime
-    return downtime.friendly and buy is not False if downtime else bool(buy)
+    def __init__(self, view: View, record: HourlyRecord, buy: bool | None = None) -> None:
+        self.crafter, self.record = view.get(HourlyCharacter, record.owner), record
+        self.rules: HourlyRules = view.rulebook(record.rulebook)
+        self.purse = Counter({what: int(amount) for what, amount in self.crafter.purse.items()})
+        self.owed, self.tools_owed = record.owed, self.crafter.tools_owed
+        self.moves: Counter[tuple[str, str]] = Counter()
+        restricted = sorted(self.purse.keys() - {COIN, MATERIALS})
+        if record.activity == "craft":
+            restricted = [
+                s for s in restricted if s in record.allowed or suits(view.get(Source, s).suits, record.name)
+            ]
+        source = view.get(Source, record.place) if record.place else None
+        self.yield_lot = source.id if source and source.suits else MATERIALS
+        self.lots = list(dict.fromkeys([*restricted, self.yield_lot, MATERIALS]))
+        downtime, self._price = view.settings.downtime, int(view.rules.materials_price)
+        self._buys = downtime.friendly and buy is not False if downtime else bool(buy)
+        self._could_buy = not downtime or buy is False
 
+    @property
+    def stock(self) -> int:
+        return sum(self.purse[lot] for lot in self.lots)
 
-def _payment(view: View, record: HourlyRecord, amount: int, buy: bool | None) -> dict[str, Fraction] | None:
-    """What would pay for so much of materials, or None if nothing can."""
-    crafter = view.get(Character, record.owner)
-    taken = draw(crafter.purse, _lots(view, record), amount)
-    if short := amount - sum(taken.values()):
-        taken[COIN] = Fraction(short * view.pack.rules_for(HourlyRules).materials_price)
-        if not _buys(view, buy) or taken[COIN] > crafter.coin:
+    def can_pay(self, amount: int) -> bool:
+        """Whether there are so many materials, or the coin and the leave to buy them."""
+        if self.purse[MATERIALS] >= amount:
+            return True
+        return (amount - self.stock) * self._price <= (self.purse[COIN] if self._buys else 0)
+
+    def move(self, what: str, amount: int, why: str) -> None:
+        self.purse[what] += amount
+        self.moves[what, why] += amount
+
+    def pay(self, amount: int, why: str) -> None:
+        """Pay in materials, the restricted first. Any bought pass through the stock, for the ledger."""
+        if self.purse[self.lots[0]] >= amount:
+            return self.move(self.lots[0], -amount, why)
+        if (short := amount - self.stock) > 0:
+            self.move(COIN, -short * self._price, why)
+            self.move(MATERIALS, short, "bought")
+        for lot, part in draw(self.purse, self.lots, amount).items():
+            self.move(lot, -part, why)
+        return None
+
+    def settle(self) -> list[str]:
+        """Pay for Bad Things as far as they can be paid for, and say what was paid."""
+        paid, coins = [], self.rules.coins
+        if 0 < self.tools_owed <= self.purse[COIN]:
+            self.move(COIN, -self.tools_owed, "tools")
+            paid.append(f"{coins.show(self.tools_owed)} to repair the tools")
+            self.tools_owed = 0
+        # What a gatherer's stock cannot cover comes out of later yield.
+        amount = self.owed if self.record.activity == "craft" else min(self.owed, self.stock)
+        if amount and self.can_pay(amount):
+            self.pay(amount, "waste")
+            self.owed -= amount
+            paid.append(f"{coins.show(amount)} for wasted materials")
+        return paid
+
+    def hindrance(self) -> Refusal | None:
+        """What stops the next hour's work, if anything does."""
+        if self.tools_owed > self.purse[COIN]:
+            coins = self.rules.coins
+            cause = f"{self.crafter.name}'s tools need {coins.show(self.tools_owed)} of repairs."
+            return Illegal(cause, f"Find {coins.show(self.tools_owed - self.purse[COIN])} more in coin.")
+        if self.record.activity != "craft" or self.can_pay(self.owed + self.rules.attempt_cost):
             return None
-    return taken
-
-
-def hindrance(view: View, record: HourlyRecord, buy: bool | None = None) -> Refusal | None:
-    """What stops the next hour's work, if anything does."""
-    crafter, plan, coins = view.get(Character, record.owner), record.plan, record.plan.rules.coins
-    if crafter.tools_owed > crafter.coin:
-        cause = f"{crafter.name}'s tools need {coins.show(crafter.tools_owed)} of repairs."
-        return Illegal(cause, f"Find {coins.show(crafter.tools_owed - crafter.coin)} more in coin.")
-    if plan.activity == "craft" and _payment(view, record, record.owed + plan.attempt_cost, buy) is None:
-        cause = f"{crafter.name} has no materials for {record.title}."
-        if record.owed:
-            cause = (
-                f"{crafter.name} owes {coins.show(record.owed)} of wasted materials on {record.title}, "
-                "and has too little to go on."
-            )
-        if _buys(view, buy):
+        name, title = self.crafter.name, self.record.title
+        cause = f"{name} has no materials for {title}."
+        if self.owed:
+            owed = self.rules.coins.show(self.owed)
+            cause = f"{name} owes {owed} of wasted materials on {title}, and has too little to go on."
+        if self._buys:
             return Illegal(
                 cause, "There is not the coin to buy them either: find some, or gather or salvage."
             )
         return Illegal(
-            cause,
-            "Gather or salvage some."
-            if view.settings.downtime and buy is not False
-            else "Buy, gather or salvage some.",
+            cause, "Buy, gather or salvage some." if self._could_buy else "Gather or salvage some."
         )
-    return None
 
 
-def work(draft: Draft, record: HourlyRecord, shift: Stint) -> Halt | None:
-    """Work until the job is done (None) or must halt."""
-    plan, began = machine(draft, record).plan, record.progress.hours
-    halt: Halt | None = None
-    while True:
-        record = _settle(draft, record, shift.order.buy)
-        crafter = draft.get(Character, record.owner)
-        job = HourlyJob(plan, replace(record.progress, edge=crafter.favour - crafter.slight))
-        if (need := job.need) is None:
-            break
-        if need.purpose == "attempt":
-            if not shift.room([crafter]):
-                halt = shift.out_of_time([crafter])
-            elif refusal := hindrance(draft, record, shift.order.buy) or _hopeless(
-                plan, record.progress.hours == began
-            ):
-                halt = Halt(refusal)
-            if halt:
-                break
-        if (answer := shift.answer(record, job, need)) is None:
-            halt = Halt(need=need)
-            break
-        after, step = job.step(answer)
-        record = _book(draft, record, job, after, step, shift)
-    if hours := record.progress.hours - began:
-        text = f"{crafter.name} works {counted(hours, 'hour')} on {record.title}: {progress_text(record)}."
-        draft.note(
-            "stint",
-            text,
-            crafter.id,
-            job=record.id,
-            hours=hours,
-            progress=progress_text(record),
-            day=draft.events[-1].day,
+class HourlyLabour:
+    """One stint's work on one job. Each roll is logged at once, and the records are changed at the end."""
+
+    def __init__(self, draft: Draft, record: HourlyRecord, stint: Stint) -> None:
+        self._draft, self._record, self._stint = draft, record, stint
+        self._means = Means(draft, record, stint.order.options.get("buy"))
+        self._crafter, self._job = self._means.crafter, job_now(draft, record)
+        self._prefix = f"{self._crafter.name}, {record.title}, hour "
+        self._room = int(stint.room([self._crafter], Fraction(stint.sitting.rolls_left)))
+        self._slight, self._favour = self._crafter.slight, self._crafter.favour
+        self._hours, self._day = 0, stint.day(self._crafter)
+        self._day_length = draft.rules.calendar.day_hours
+        self._first_day = draft.settings.day
+        self._first_hour = int(draft.cursor(self._crafter) - draft.settings.hour)
+        self._halt: Halt | None = None
+
+    def work(self) -> Halt | None:
+        job, need = self._stint.drive(self._record, self._job, self._keep, self._ready)
+        self._write(job.progress)
+        if halt := Halt(need=need) if need else self._halt:
+            return halt
+        self._finish(job)
+        return None
+
+    def _ready(self, job: HourlyJob) -> bool:
+        means = self._means
+        if (means.owed or means.tools_owed) and (paid := means.settle()):
+            self._note("payment", f"{self._crafter.name} pays {' and '.join(paid)}.")
+        if job.progress.pending or job.remaining <= 0:
+            return True
+        if self._hours == self._room:
+            capped = self._hours == self._stint.sitting.rolls_left and self._hours != self._stint.hours
+            self._halt = Halt(too_many_hours("Work again to go on.")) if capped else Halt()
+        elif refusal := means.hindrance() or (None if self._hours else _hopeless(job)):
+            self._halt = Halt(refusal)
+        return self._halt is None
+
+    def _keep(self, job: HourlyJob, step: Step) -> None:
+        was, now, means = self._job.progress, job.progress, self._means
+        answer: tuple[int, ...] | str
+        if isinstance(step, Attempt):
+            day = self._first_day + (self._first_hour + self._hours) // self._day_length
+            if day != self._day and any(means.moves.values()):
+                done = progress_text(means.rules, self._record, was)
+                self._note("day", f"{self._crafter.name} ends the day on {self._record.title}: {done}.")
+            self._day, self._hours, self._slight, self._favour = day, self._hours + 1, 0, 0
+            if self._record.activity == "craft":
+                means.pay(now.materials - was.materials, "materials")
+            else:
+                means.move(means.yield_lot, step.work, "gathered" if self._record.place else "salvaged")
+            kind, answer = "roll", step.faces or step.outcome
+        else:
+            means.owed += now.materials - was.materials
+            means.tools_owed += now.coin - was.coin
+            self._slight = min(self._slight + was.edge - now.edge, MAX_EDGE)
+            kind, answer = "noise" if step.thing == "noise" else "mishap", step.faces or step.thing
+        self._job = job
+        self._stint.log(
+            self._record, kind, f"{self._prefix}{now.hours}: {step_text(job.plan, step)}.", answer, self._day
         )
-    if halt is None:
-        _finish(draft, record, job)
-    return halt
+
+    def _pay_up(self) -> None:
+        for (what, why), amount in sorted(self._means.moves.items(), key=lambda move: move[1] < 0):
+            self._draft.move(self._crafter.id, what, amount, why)
+        self._means.moves.clear()
+
+    def _note(self, kind: str, text: str, hours: int = 0) -> None:
+        self._pay_up()
+        self._draft.note(
+            kind, text, self._crafter.id, job=self._record.id, day=self._day, hours=Fraction(hours)
+        )
+
+    def _write(self, progress: Progress) -> None:
+        draft, record, means, crafter = self._draft, self._record, self._means, self._crafter
+        draft.change(crafter, slight=self._slight, favour=self._favour, tools_owed=means.tools_owed)
+        draft.change(
+            record, owed=means.owed, queued=record.queued and not self._hours, **progress_fields(progress)
+        )
+        if self._hours:
+            self._stint.spend([crafter], Fraction(self._hours))
+            self._stint.sitting.rolls_left -= self._hours
+            if record.item:
+                item = draft.get(HourlyItem, record.item)
+                draft.change(item, pool=(item.pool or 0) - (progress.work - record.work))
+            text = f"{crafter.name} works {counted(self._hours, 'hour')} on {record.title}"
+            self._note("stint", f"{text}: {progress_text(means.rules, record, progress)}.", self._hours)
+        if self._halt == Halt():
+            self._halt = self._stint.out_of_time([crafter])
+
+    def _finish(self, job: HourlyJob) -> None:
+        draft, record, progress, coins = self._draft, self._record, job.progress, job.plan.rules.coins
+        text, made = f"{self._crafter.name} finishes {record.title}", record.item
+        if record.activity == "craft":
+            spent = f"in {counted(progress.hours, 'hour')} for {coins.show(progress.cost)}"
+            item = draft.add(
+                HourlyItem,
+                name=record.name,
+                owner=record.owner,
+                value=record.target,
+                conditions=("mint",) if job.mint else ("intact",),
+                amateurish=not progress.excelled,
+                maker=record.owner,
+                day=self._day,
+                how=f"Crafted {spent}{', and marred' if progress.marred else ''}",
+            )
+            look = "sound but amateurish" if item.amateurish else "intact"
+            made, text = (
+                item.id,
+                f"{text}: {'Mint' if job.mint else look}, {spent}. It is item {item.number}.",
+            )
+        else:
+            if record.item:
+                draft.change(draft.get(HourlyItem, record.item), gone=True)
+            text += f", with {coins.show(progress.work)} of materials."
+        draft.change(record, gone=True, item=made)
+        self._note("finish", text)
 
 
-def _hopeless(plan: HourlyPlan, first_hour: bool) -> Refusal | None:
+def _hopeless(job: HourlyJob) -> Refusal | None:
     try:
-        if first_hour:
-            plan.check_can_progress()
+        job.plan.check_can_progress()
     except Illegal as refusal:
         return refusal
     return None
-
-
-def _pay(draft: Draft, record: HourlyRecord, payment: dict[str, Fraction], why: str) -> None:
-    for what, amount in payment.items():
-        draft.move(record.owner, what, -amount, why)
-        if what == COIN:  # What is bought on the spot passes through the stock, so that the ledger shows it.
-            bought = amount / draft.pack.rules_for(HourlyRules).materials_price
-            draft.move(record.owner, MATERIALS, bought, "bought")
-            draft.move(record.owner, MATERIALS, -bought, why)
-
-
-def _book(
-    draft: Draft, record: HourlyRecord, was: HourlyJob, now: HourlyJob, step: Step, shift: Stint
-) -> HourlyRecord:
-    """Record one step, with all that it does to the crafter."""
-    crafter, plan = draft.get(Character, record.owner), was.plan
-    spent, owed = now.progress.materials - was.progress.materials, record.owed
-    if isinstance(step, Attempt):
-        day = shift.spend([crafter], Fraction(1))
-        _pay(draft, record, _payment(draft, record, spent, shift.order.buy) or {}, "materials")
-        draft.change(crafter, slight=0, favour=0)
-        if plan.activity != "craft":
-            _gain(draft, record, step.work)
-        answer: tuple[int, ...] | str = step.faces or step.outcome
-    else:
-        day, owed, answer = shift.day(crafter), owed + spent, step.faces or step.thing
-        slight = min(crafter.slight + was.progress.edge - now.progress.edge, MAX_EDGE)
-        draft.change(
-            crafter, slight=slight, tools_owed=crafter.tools_owed + now.progress.coin - was.progress.coin
-        )
-    record = draft.change(record, progress=replace(now.progress, edge=0), owed=owed, queued=False)
-    kind = "roll" if isinstance(step, Attempt) else "noise" if step.thing == "noise" else "mishap"
-    shift.note(
-        record,
-        kind,
-        f"{crafter.name}, {record.title}, hour {now.progress.hours}: {step_text(plan, step)}.",
-        answer,
-        day,
-    )
-    return record
-
-
-def _gain(draft: Draft, record: HourlyRecord, amount: int) -> None:
-    source = draft.get(Source, record.source) if record.source else None
-    lot = source.id if source and source.suits else MATERIALS
-    draft.move(record.owner, lot, amount, "gathered" if source else "salvaged")
-    if record.item:
-        item = draft.get(Item, record.item)
-        draft.change(item, pool=(item.pool or 0) - amount)
-
-
-def _settle(draft: Draft, record: HourlyRecord, buy: bool | None) -> HourlyRecord:
-    """Pay for Bad Things as soon as they can be paid for."""
-    crafter, coins, paid = draft.get(Character, record.owner), record.plan.rules.coins, []
-    if 0 < crafter.tools_owed <= crafter.coin:
-        draft.move(crafter.id, COIN, -crafter.tools_owed, "tools")
-        draft.change(crafter, tools_owed=0)
-        paid.append(f"{coins.show(crafter.tools_owed)} to repair the tools")
-    if amount := record.owed:
-        if record.plan.activity != "craft":  # What stock cannot cover comes out of later yield.
-            amount = min(amount, int(crafter.materials))
-        if payment := _payment(draft, record, amount, buy):
-            _pay(draft, record, payment, "waste")
-            record = draft.change(record, owed=record.owed - amount)
-            paid.append(f"{coins.show(amount)} for wasted materials")
-    if paid:
-        draft.note("payment", f"{crafter.name} pays {' and '.join(paid)}.", crafter.id, job=record.id)
-    return record
-
-
-def _finish(draft: Draft, record: HourlyRecord, job: HourlyJob) -> None:
-    crafter, plan, progress, coins = (
-        draft.get(Character, record.owner),
-        job.plan,
-        job.progress,
-        job.plan.rules.coins,
-    )
-    day, made = draft.events[-1].day if draft.events else draft.today, record.item
-    if plan.activity == "craft":
-        spent = f"in {counted(progress.hours, 'hour')} for {coins.show(progress.cost)}"
-        item = draft.add(
-            Item,
-            name=record.name,
-            owner=crafter.id,
-            value=plan.target,
-            conditions=("mint",) if job.mint else ("intact",),
-            amateurish=not progress.excelled,
-            maker=crafter.id,
-            day=day,
-            how=f"Crafted {spent}{', and marred' if progress.marred else ''}",
-        )
-        made, look = item.id, "Mint" if job.mint else "sound but amateurish" if item.amateurish else "intact"
-        text = f"{crafter.name} finishes {record.title}: {look}, {spent}. It is item {item.number}."
-    else:
-        if record.item:
-            draft.change(draft.get(Item, record.item), gone=True)
-        text = f"{crafter.name} finishes {record.title}, with {coins.show(progress.work)} of materials."
-    draft.change(record, gone=True, item=made)
-    draft.note("finish", text, crafter.id, job=record.id, day=day)

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from craftwright.core.numbers import counted
-from craftwright.engine.choices import Goal
 from craftwright.rulesets.hourly.odds import spectrum
 from craftwright.rulesets.hourly.odds.chain import Chain, Mark, Mode, Walk, check_length, first_allowed
 from craftwright.rulesets.hourly.odds.limited import TIE, Limited
 from craftwright.rulesets.hourly.odds.unlimited import MAX_DISTANCES, Unlimited
+from craftwright.rulesets.hourly.options import HourlyGoal
 from craftwright.rulesets.hourly.rules.job import HourlyJob
 
 Array = NDArray[Any]
@@ -33,7 +33,7 @@ class BadThingOption:
     cost: float
 
 
-def obstacle(job: HourlyJob, goal: Goal) -> str | None:
+def obstacle(job: HourlyJob, goal: HourlyGoal) -> str | None:
     """Why the goal cannot be met whatever the dice, if it cannot."""
     plan, progress, coins = job.plan, job.progress, job.plan.rules.coins
     chances = plan.chances()
@@ -60,7 +60,7 @@ class Advisor:
     """
 
     def __init__(
-        self, job: HourlyJob, goal: Goal, standing: Sequence[str] = ("best",), record: bool = False
+        self, job: HourlyJob, goal: HourlyGoal, standing: Sequence[str] = ("best",), record: bool = False
     ) -> None:
         check_length(job, standing)
         self.job, self.goal, self._standing, self._record = job, goal, standing, record

@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from craftwright.core.errors import TooLarge
-from craftwright.engine.choices import Goal
 from craftwright.engine.distribution import Distribution
 from craftwright.rulesets.hourly.odds.advisor import Advisor
 from craftwright.rulesets.hourly.odds.chain import Mode, rough_hours
+from craftwright.rulesets.hourly.options import HourlyGoal
 from craftwright.rulesets.hourly.rules.job import HourlyJob
 
 Array = NDArray[Any]
@@ -29,7 +29,7 @@ _NEGLIGIBLE = 1e-14
 class BestForecast:
     """The same figures as a `Forecast`. Any price of noise counts as cost."""
 
-    def __init__(self, job: HourlyJob, standing: Sequence[str], goal: Goal) -> None:
+    def __init__(self, job: HourlyJob, standing: Sequence[str], goal: HourlyGoal) -> None:
         self._job, self._goal = job, goal
         self._advisor = Advisor(job, goal, standing, record=True)
         limit = MAX_LIMITED_HOURS if self._advisor.is_limited or goal.mint else MAX_FOLLOWED_HOURS

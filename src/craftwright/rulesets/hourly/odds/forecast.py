@@ -8,11 +8,11 @@ from functools import cached_property
 import numpy as np
 
 from craftwright.core.errors import TooLarge
-from craftwright.engine.choices import Goal
 from craftwright.engine.distribution import Distribution
 from craftwright.rulesets.hourly.odds import spectrum
 from craftwright.rulesets.hourly.odds.chain import Chain, Mark, Walk, check_length
 from craftwright.rulesets.hourly.odds.limited import Limited
+from craftwright.rulesets.hourly.options import HourlyGoal
 from craftwright.rulesets.hourly.rules.job import HourlyJob
 
 _CERTAIN = 1e-12
@@ -28,7 +28,7 @@ class Forecast:
 
     job: HourlyJob
     standing: Sequence[str]
-    goal: Goal
+    goal: HourlyGoal
     rough: bool = False
 
     def __post_init__(self) -> None:
@@ -77,7 +77,7 @@ class Forecast:
     def p_goal(self) -> float | None:
         return self._chance(self.goal) if self.goal.mint else self.p_within
 
-    def _chance(self, goal: Goal) -> float:
+    def _chance(self, goal: HourlyGoal) -> float:
         progress = self.job.progress
         limits: dict[Mark, int] = {}
         if goal.hours is not None:

@@ -10,21 +10,21 @@ from craftwright.core.errors import TooLarge
 from craftwright.core.model import Report
 from craftwright.core.numbers import percent, show
 from craftwright.engine.charts import chart, percentile_table, percentiles, time_chart, usually
-from craftwright.engine.choices import Choices, Goal
 from craftwright.engine.distribution import Distribution
 from craftwright.rulesets.hourly.odds.advisor import obstacle
 from craftwright.rulesets.hourly.odds.followed import BestForecast
 from craftwright.rulesets.hourly.odds.forecast import Forecast
-from craftwright.rulesets.hourly.results import hourly_title, roll_working
+from craftwright.rulesets.hourly.options import HourlyChoices, HourlyGoal, goal_of
 from craftwright.rulesets.hourly.rules.figures import OUTCOMES
 from craftwright.rulesets.hourly.rules.job import HourlyJob
+from craftwright.rulesets.hourly.rules.wording import hourly_title, roll_working
 
 # Past this many hours, each lever's chance of the goal would take longer than the odds themselves.
 _LEVER_CHANCES_WITHIN = 150
 
 
 class HourlyOdds(Report):
-    """All figures are for what is still to come.
+    """The odds of what is still to come of a job.
 
     `p_within` is for the deadline and budget; `p_goal` adds Mint.
     """
@@ -44,14 +44,14 @@ class HourlyOdds(Report):
     gained: InstanceOf[Distribution] | None = Field(exclude=True, repr=False)
 
 
-def plain_standing(choices: Choices) -> tuple[str, ...]:
+def plain_standing(choices: HourlyChoices) -> tuple[str, ...]:
     """A standing choice for quick estimates: "best" is taken as the usual cheapest."""
     usual = ("injury",) if choices.mint else ("mar", "injury")
     return tuple(thing for named in choices.standing for thing in (usual if named == "best" else (named,)))
 
 
-def hourly_odds(job: HourlyJob, choices: Choices) -> HourlyOdds:
-    plan, goal, standing = job.plan, choices.goal(job), choices.standing
+def hourly_odds(job: HourlyJob, choices: HourlyChoices) -> HourlyOdds:
+    plan, goal, standing = job.plan, goal_of(job, choices), choices.standing
     forecast = (BestForecast if "best" in standing else Forecast)(job, standing, goal)
     hours, cost, gained = forecast.hours, forecast.cost, forecast.work if plan.activity == "gather" else None
     impossible = obstacle(job, goal)
@@ -89,16 +89,13 @@ def hourly_odds(job: HourlyJob, choices: Choices) -> HourlyOdds:
         ),
         (f"Bad Things: {taken}.",),
     )
+    salvaged = float(job.remaining) if plan.activity == "salvage" else None
     return HourlyOdds(
         card=card,
         name=plan.name,
         mean_hours=hours.mean,
         mean_cost_cp=cost.mean,
-        mean_gained_cp=gained.mean
-        if gained
-        else float(job.remaining)
-        if plan.activity == "salvage"
-        else None,
+        mean_gained_cp=gained.mean if gained else salvaged,
         p_mint=forecast.p_mint,
         p_within=p_within,
         p_goal=p_goal,
@@ -149,7 +146,7 @@ def _mean_working(job: HourlyJob, hours: float, cost: float) -> list[Figure]:
     ]
 
 
-def _levers(job: HourlyJob, choices: Choices, goal: Goal) -> Table | None:
+def _levers(job: HourlyJob, choices: HourlyChoices, goal: HourlyGoal) -> Table | None:
     standing, followed = plain_standing(choices), "best" in choices.standing
     base = f"With {','.join(standing)} for best" if followed else "As it stands"
     plan, bonus = job.plan, job.plan.bonus + 1

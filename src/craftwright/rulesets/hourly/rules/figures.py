@@ -7,13 +7,12 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, field_validator, model_validator
 
-from craftwright.core.calendar import Calendar
 from craftwright.core.dice import Dice
 from craftwright.core.errors import Illegal, Malformed, TooLarge, about, listed, quoted
 from craftwright.core.model import Exact, Label, Model
-from craftwright.core.money import Coinage
 from craftwright.core.names import find
 from craftwright.core.numbers import Typed, show
+from craftwright.engine.rules import Article, Rules
 
 Outcome = Literal["complete-failure", "failure", "partial", "success", "complete-success"]
 BadThing = Literal["injury", "waste", "tools", "noise", "mar"]
@@ -83,10 +82,10 @@ class Salvage(Model):
         return share
 
 
-class HourlyRules(Model):
+class HourlyRules(Rules):
+    """Every figure of the hourly rules."""
+
     ruleset: Literal["hourly"] = "hourly"
-    calendar: Calendar
-    coins: Coinage
     preset: Label = Field(description="Which of the presets the table rolls.")
     presets: dict[Label, Preset]
     attempt_cost: int = Field(ge=0, le=100, description="Materials used by each hour of crafting.")
@@ -146,6 +145,9 @@ class HourlyRules(Model):
                 )
         return price
 
+    def rounded(self, amount: Fraction) -> Fraction:
+        return Fraction(int(amount))
+
     def hours(self, time: Typed) -> int:
         """Read a time, which these rules count in whole hours."""
         hours = self.calendar.read(time)
@@ -181,8 +183,7 @@ def read_conditions(names: Iterable[str]) -> tuple[Condition, ...]:
     return tuple(condition for condition in CONDITIONS if condition in named)
 
 
-class HourlyArticle(Model):
+class HourlyArticle(Article):
     """A name with a price, so that the name is enough to start a job."""
 
-    name: Label
     price: int = Field(ge=1, le=MAX_PRICE)

@@ -16,7 +16,9 @@ from craftwright.rulesets.hourly.rules.figures import BAD_THINGS, OUTCOMES, BadT
 
 Activity = Literal["craft", "gather", "salvage"]
 
-_ANY_BAD_THING = Choice("bad-thing", BAD_THINGS, "A complete failure. Which Bad Thing do you take?")
+_ANY_BAD_THING = Choice(
+    "bad-thing", BAD_THINGS, "A complete failure. Which Bad Thing do you take?", "injury", "bad_thing"
+)
 _NO_MAR = replace(_ANY_BAD_THING, options=tuple(thing for thing in BAD_THINGS if thing != "mar"))
 
 
@@ -128,6 +130,8 @@ Step = Attempt | Mishap
 
 @dataclass(frozen=True, slots=True)
 class HourlyJob:
+    """A plan, and how far the work on it has come."""
+
     plan: HourlyPlan
     progress: Progress = Progress()
 

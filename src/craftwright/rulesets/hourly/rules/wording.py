@@ -1,8 +1,9 @@
 """An hourly job's steps in words."""
 
-from craftwright.core.numbers import signed
-from craftwright.rulesets.hourly.rules.figures import BadThing, HourlyRules
-from craftwright.rulesets.hourly.rules.job import Attempt, HourlyPlan, Step
+from craftwright.core.card import Figure
+from craftwright.core.numbers import counted, show, signed
+from craftwright.rulesets.hourly.rules.figures import OUTCOMES, BadThing, HourlyRules
+from craftwright.rulesets.hourly.rules.job import Attempt, HourlyJob, HourlyPlan, Step
 
 
 def roll_text(plan: HourlyPlan, attempt: Attempt) -> str:
@@ -36,3 +37,35 @@ def step_text(plan: HourlyPlan, step: Step) -> str:
     if step.faces:
         return f"{' + '.join(map(str, step.faces))} = {coins.show(sum(step.faces))} wasted"
     return f"{step.thing}: {effect(plan.rules, step.thing)}"
+
+
+def hourly_title(plan: HourlyPlan) -> str:
+    amount = plan.rules.coins.show(plan.target)
+    return {
+        "craft": f"{plan.name} ({amount})",
+        "gather": f"Gathering for {counted(plan.target, 'hour')}",
+        "salvage": f"Salvage of {plan.name} ({amount} to recover)",
+    }[plan.activity]
+
+
+def roll_working(plan: HourlyPlan) -> list[Figure]:
+    bands = ", ".join(
+        f"{low}+ {outcome.replace('-', ' ')}" for low, outcome in zip(plan.bands, OUTCOMES[1:], strict=True)
+    )
+    return [
+        Figure(
+            "Roll",
+            f"{plan.dice}{signed(plan.bonus)}",
+            f"the worse of EDU {show(plan.edu)} and DEX {show(plan.dex)}",
+        ),
+        Figure("Bands", "/".join(map(str, plan.bands)), bands, ruling=True),
+    ]
+
+
+def look_of(job: HourlyJob) -> str:
+    """How a crafted item has come out."""
+    if job.mint:
+        return "Mint"
+    if job.progress.marred:
+        return "marred"
+    return "intact" if job.progress.excelled else "amateurish"

@@ -17,8 +17,8 @@ from typing import Any, Literal, NamedTuple, get_args
 from craftwright.core.dice import Pool, totals
 from craftwright.core.errors import TooLarge
 from craftwright.core.needs import Choice, Roll
-from craftwright.engine.choices import Goal, plain_complexity
 from craftwright.engine.distribution import Distribution
+from craftwright.rulesets.workshop.options import WorkshopGoal, plain_complexity
 from craftwright.rulesets.workshop.rules.job import Amount, Result, WorkshopJob
 
 MAX_ENDINGS = 40_000
@@ -89,7 +89,7 @@ class Endings:
     def mean_gain(self) -> float:
         return fsum(self.gain(result) * chance for result, chance in self.results)
 
-    def chance_of(self, goal: Goal) -> float | None:
+    def chance_of(self, goal: WorkshopGoal) -> float | None:
         if not goal.is_set:
             return None
         return self.chance(
@@ -113,7 +113,7 @@ class Split:
     gain: float
     chance: float | None
 
-    def score(self, goal: Goal) -> tuple[float, ...]:
+    def score(self, goal: WorkshopGoal) -> tuple[float, ...]:
         worth = self.gain if self.value is None else self.value
         if goal.per_day:
             worth /= self.hours
@@ -177,18 +177,20 @@ def _plus(figure: Fraction | None, more: Fraction) -> Fraction | None:
     return None if figure is None else figure + more
 
 
-def endings(job: WorkshopJob, fast: Fast = None, goal: Goal | None = None) -> Endings:
-    return merged_endings(job, fast, goal or Goal(), get_args(Amount))
+def endings(job: WorkshopJob, fast: Fast = None, goal: WorkshopGoal | None = None) -> Endings:
+    return merged_endings(job, fast, goal or WorkshopGoal(), get_args(Amount))
 
 
-def merged_endings(job: WorkshopJob, fast: Fast, goal: Goal, apart: Collection[Amount] = ()) -> Endings:
+def merged_endings(
+    job: WorkshopJob, fast: Fast, goal: WorkshopGoal, apart: Collection[Amount] = ()
+) -> Endings:
     """Endings with each amount at its mean, unless it is kept `apart`. Mean time and money stay exact."""
     found = list(courses(job, fast, goal))
     _check_count(sum(prod(len(c.extras.get(amount, _NO_EXTRA)) for amount in apart) for c in found))
     return Endings(job, tuple(ending for course in found for ending in course.results(apart)))
 
 
-def hours_and_finer(job: WorkshopJob, fast: Fast, goal: Goal) -> tuple[Distribution, float]:
+def hours_and_finer(job: WorkshopJob, fast: Fast, goal: WorkshopGoal) -> tuple[Distribution, float]:
     """A job's hours in all, and its chance to be finer than plain: much quicker than its endings."""
     found = list(courses(job, fast, goal))
     lines: dict[HoursLine, float] = defaultdict(float)
@@ -220,29 +222,29 @@ def _at_least(job: WorkshopJob, found: list[Course]) -> Endings:
     return Endings(job, tuple((course.job.result, course.chance) for course in found))
 
 
-def _split(fast: int, ends: Endings, goal: Goal) -> Split:
+def _split(fast: int, ends: Endings, goal: WorkshopGoal) -> Split:
     value = ends.value
     return Split(fast, ends.hours.mean, value.mean if value else None, ends.mean_gain, ends.chance_of(goal))
 
 
-def splits(job: WorkshopJob, goal: Goal) -> list[Split]:
+def splits(job: WorkshopJob, goal: WorkshopGoal) -> list[Split]:
     """Every way to split the diamonds that the job waits with, the best first. A tie goes to the faster."""
     assert isinstance(job.need, Choice)
     options = [_split(int(option), endings(job.advance(option)), goal) for option in job.need.options]
     return sorted(options, key=lambda split: split.score(goal), reverse=True)
 
 
-def fast_choice(job: WorkshopJob, need: Choice, fast: Fast, goal: Goal) -> str:
+def fast_choice(job: WorkshopJob, need: Choice, fast: Fast, goal: WorkshopGoal) -> str:
     """The diamonds that a standing choice spends on speed."""
     return str(splits(job, goal)[0].fast if fast == "best" else min(fast or 0, len(need.options) - 1))
 
 
-def courses(job: WorkshopJob, fast: Fast, goal: Goal) -> Iterator[Course]:
+def courses(job: WorkshopJob, fast: Fast, goal: WorkshopGoal) -> Iterator[Course]:
     """Every course that a job can take: a few dozen at most hold the whole joint distribution."""
     return _play_out(Course(job, 1.0, {}, {}), fast, goal)
 
 
-def _play_out(so_far: Course, fast: Fast, goal: Goal) -> Iterator[Course]:
+def _play_out(so_far: Course, fast: Fast, goal: WorkshopGoal) -> Iterator[Course]:
     job, chance, rolls, extras = so_far
     need = job.need
     if need is None:
@@ -268,7 +270,7 @@ def _extras(pool: Pool) -> Extras:
     return tuple((total - pool.size, float(chance)) for total, chance in totals(pool).items())
 
 
-def _best_courses(so_far: Course, need: Choice, goal: Goal) -> Iterator[Course]:
+def _best_courses(so_far: Course, need: Choice, goal: WorkshopGoal) -> Iterator[Course]:
     """The courses of the best split, each for just the sizes at which that split is the best.
 
     Rolled hours matter only through a deadline, and rolled money only to the value a day.

@@ -7,8 +7,8 @@ from craftwright.core.card import Table
 from craftwright.core.errors import Refusal
 from craftwright.core.names import key
 from craftwright.core.numbers import signed
-from craftwright.engine.choices import Choices, Goal
 from craftwright.rulesets.workshop.odds.endings import Endings, merged_endings
+from craftwright.rulesets.workshop.options import WorkshopChoices, WorkshopGoal
 from craftwright.rulesets.workshop.rules.begin import job_for
 from craftwright.rulesets.workshop.rules.job import Amount
 from craftwright.rulesets.workshop.rules.plan import WorkshopPlan, with_hands
@@ -52,7 +52,7 @@ def _worth(ends: Endings) -> tuple[str, float]:
     )
 
 
-def levers(ends: Endings, choices: Choices, goal: Goal) -> Table | None:
+def levers(ends: Endings, choices: WorkshopChoices, goal: WorkshopGoal) -> Table | None:
     if ends.job.answers.keys() & {"test", "design"}:
         return None
     plan, (measure, worth), rows = ends.job.plan, _worth(ends), []
@@ -78,7 +78,7 @@ def levers(ends: Endings, choices: Choices, goal: Goal) -> Table | None:
             )
             cells = (name, f"{signed(-sooner)} h", text, *[f"{signed(100 * chance)} points"] * goal.is_set)
             rows.append(((chance, more, sooner), cells))
-    head = ("Change", "Mean time", measure, *["Goal"] * goal.is_set)
+    head = ("Change", "Mean time", measure, *["WorkshopGoal"] * goal.is_set)
     return (
         Table("What would help most", head, tuple(cells for _, cells in sorted(rows, reverse=True)))
         if rows

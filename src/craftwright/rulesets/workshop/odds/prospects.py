@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from craftwright.core.names import key
-from craftwright.engine.choices import Goal
 from craftwright.rulesets.workshop.odds.endings import Fast, merged_endings
+from craftwright.rulesets.workshop.options import WorkshopGoal
 from craftwright.rulesets.workshop.rules.article import WorkshopArticle
 from craftwright.rulesets.workshop.rules.begin import job_for
 from craftwright.rulesets.workshop.rules.expense import ByComplexity, Expense
@@ -79,6 +79,6 @@ def _factors(plan: WorkshopPlan, fast: Fast, price: Fraction) -> tuple[float, fl
         plan.article.design_test and plan.hands.lacks(plan.article.design_test)
     ):
         return None
-    ends = merged_endings(job_for(plan), fast, Goal(per_day=True))
+    ends = merged_endings(job_for(plan), fast, WorkshopGoal(per_day=True))
     value = ends.value
     return ends.hours.mean / float(plan.expense.hours), (value.mean if value else 0) / float(price)

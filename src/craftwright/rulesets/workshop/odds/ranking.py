@@ -1,92 +1,82 @@
 """What to make: a catalogue ranked for one crafter."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable
 from fractions import Fraction
-from typing import Unpack
+from typing import Annotated
 
-from craftwright.app.jobs import WorkshopOptions, hands_of
+from pydantic import Field
+
 from craftwright.core.card import Card, Table
 from craftwright.core.errors import Illegal, about
-from craftwright.core.model import Report
-from craftwright.core.numbers import Typed, counted
-from craftwright.engine.choices import Choices
-from craftwright.engine.pack import Pack
-from craftwright.packs.load import resolve
+from craftwright.core.model import Amount, Report
+from craftwright.core.numbers import counted
+from craftwright.engine.options import Option
+from craftwright.engine.ruleset import Query
+from craftwright.rulesets.workshop.catalogue import check_spelling
+from craftwright.rulesets.workshop.design import WorkshopPack
 from craftwright.rulesets.workshop.odds.prospects import Prospect, priced, prospects
+from craftwright.rulesets.workshop.options import SMITH, Crafter, Fast
 from craftwright.rulesets.workshop.rules.article import WorkshopArticle
 from craftwright.rulesets.workshop.rules.figures import WorkshopRules
 from craftwright.rulesets.workshop.rules.skill_test import Hands
 
+Top = Annotated[int, Field(ge=1), Option("How many to show. By default, 15.")]
+
 
 class Ranking(Report):
-    """`implausible` holds the articles whose listed price is too good to be true."""
+    """Articles by expected profit a day. `implausible` holds those whose price is too good to be true."""
 
     articles: list[Prospect]
     implausible: list[Prospect]
 
 
-def rank(
-    skills: Mapping[str, int],
-    *,
-    days: Typed | None = None,
-    coin: Typed | None = None,
-    fast: int | str | None = None,
-    top: int = 15,
-    **options: Unpack[WorkshopOptions],
-) -> Ranking:
-    """What to make: every priced article that the crafter can finish and pay for, by
-    expected profit a day.
-    """
-    pack, hands = resolve(options.get("pack"), "workshop"), hands_of(skills, options)
-    rules = pack.rules_for(WorkshopRules)
-    if not 1 <= (hands.stars or 0) <= rules.masterwork.stars:
-        raise Illegal(
-            "Ranking needs a workshop.", f"Give its stars, from 1 to {rules.masterwork.stars}.", "stars"
+class RankQuery(Crafter, Query):
+    """What to make: the catalogue, by expected profit a day."""
+
+    examples = [f"{SMITH} --stars 3 --days 20 --coin 2s"]
+    days: Annotated[Amount | None, Option("The time at hand.", "TIME")] = None
+    coin: Annotated[Amount | None, Option("The coin at hand.", "MONEY")] = None
+    fast: Fast = None
+    top: Top = 15
+
+    def answer(self, pack: WorkshopPack) -> Ranking:
+        rules, hands = pack.rules, self.hands
+        if not 1 <= (hands.stars or 0) <= rules.masterwork.stars:
+            raise Illegal(
+                "Ranking needs a workshop.", f"Give its stars, from 1 to {rules.masterwork.stars}.", "stars"
+            )
+        check_spelling(pack, [*hands.skills, *hands.proxies])
+        if hands.crew:
+            raise Illegal(
+                "A crew builds structures, which have no price to rank by.", "Leave it out.", "crew"
+            )
+        with about("days"):
+            hours = None if self.days is None else rules.calendar.read(self.days, bare_days=True)
+        with about("coin"):
+            purse = None if self.coin is None else rules.money(self.coin)
+        return ranking_of(
+            rules, prospects(rules, pack.articles.values(), hands, self.fast), hours, purse, self.top
         )
-    pack.check_spelling([*hands.skills, *hands.proxies])
-    if hands.crew:
-        raise Illegal("A crew builds structures, which have no price to rank by.", "Leave it out.", "crew")
-    found = prospects(rules, pack.workshop_articles, hands, Choices.model_validate({"fast": fast}).fast)
-    with about("days"):
-        hours = None if days is None else rules.calendar.read(days, bare_days=True)
-    with about("coin"):
-        purse = None if coin is None else rules.money(coin)
-    return ranking_of(rules, found, hours, purse, top)
 
 
-def rank_at(
-    pack: Pack,
+def prospects_at(
+    rules: WorkshopRules,
+    articles: Iterable[WorkshopArticle],
     skills: dict[str, int],
-    shops: list[tuple[int, tuple[str, ...]]],
-    stars: int | None,
-    hours: Fraction | None,
-    purse: Fraction,
-    top: int,
-) -> Ranking:
-    """The ranking where each article is made in the best of these (stars, kinds) that
-    serves it, or at `stars`.
-    """
-    rules = pack.rules_for(WorkshopRules)
-    if stars is not None:
-        return rank(
-            skills,
-            stars=stars,
-            days=hours and hours / rules.calendar.day_hours,
-            coin=purse,
-            top=top,
-            pack=pack,
-        )
-    if not shops:
-        raise Illegal("No workshop is at hand.", "Add one, or give the stars of a borrowed one.", "stars")
+    shops: list[tuple[int, tuple[str, ...] | None]],
+) -> list[Prospect]:
+    """Each article as made in the best of these (stars, kinds) that serves it. No kinds serve everything."""
     by_stars: dict[int, list[WorkshopArticle]] = {}
-    for article, *_ in priced(rules, pack.workshop_articles):
+    for article, *_ in priced(rules, articles):
         trade, tested = rules.trades[article.trade], rules.tests_of(article)[0].tested
-        if serving := [n for n, kinds in shops if trade.is_served(article.trade, tested, kinds)]:
+        if serving := [
+            n for n, kinds in shops if kinds is None or trade.is_served(article.trade, tested, kinds)
+        ]:
             by_stars.setdefault(max(serving), []).append(article)
     found = [
         p for n, group in by_stars.items() for p in prospects(rules, group, Hands(skills=skills, stars=n))
     ]
-    return ranking_of(rules, sorted(found, key=lambda p: -p.profit_a_day), hours, purse, top)
+    return sorted(found, key=lambda prospect: -prospect.profit_a_day)
 
 
 def ranking_of(

@@ -11,10 +11,10 @@ from craftwright.core.errors import listed
 from craftwright.core.model import Report
 from craftwright.core.numbers import counted, percent, show
 from craftwright.engine.charts import chart, percentile_table, percentiles, time_chart, usually
-from craftwright.engine.choices import Choices, Goal
 from craftwright.engine.distribution import Distribution
 from craftwright.rulesets.workshop.odds.endings import Endings, endings
 from craftwright.rulesets.workshop.odds.levers import levers
+from craftwright.rulesets.workshop.options import WorkshopChoices, WorkshopGoal, goal_of
 from craftwright.rulesets.workshop.rules.job import Result, WorkshopJob
 from craftwright.rulesets.workshop.rules.wording import gains, job_name
 
@@ -61,8 +61,8 @@ def _mean(distribution: Distribution | None) -> float | None:
     return distribution.mean if distribution else None
 
 
-def workshop_odds(job: WorkshopJob, choices: Choices, wage: Fraction = Fraction(0)) -> WorkshopOdds:
-    goal = choices.goal(job)
+def workshop_odds(job: WorkshopJob, choices: WorkshopChoices, wage: Fraction = Fraction(0)) -> WorkshopOdds:
+    goal = goal_of(job, choices)
     ends = replace(endings(job, choices.fast, goal), wage=wage)
     mws, restored = _chances(ends.of(lambda r: r.mws)) or {}, ends.of(lambda r: r.restored)
     return WorkshopOdds(
@@ -79,7 +79,7 @@ def workshop_odds(job: WorkshopJob, choices: Choices, wage: Fraction = Fraction(
         mean_value_d=_mean(ends.value),
         mean_profit_d=_mean(ends.profit),
         mean_restored=_mean(restored),
-        p_within=ends.chance_of(Goal(goal.hours)),
+        p_within=ends.chance_of(WorkshopGoal(goal.hours)),
         p_goal=ends.chance_of(goal),
         p_quality_change=_chances(ends.of(lambda r: r.quality_change)) or {},
         p_modifier_change=_chances(ends.of(lambda r: r.modifier_change)) or {},
@@ -92,7 +92,7 @@ def workshop_odds(job: WorkshopJob, choices: Choices, wage: Fraction = Fraction(
     )
 
 
-def _card(ends: Endings, choices: Choices, goal: Goal) -> Card:
+def _card(ends: Endings, choices: WorkshopChoices, goal: WorkshopGoal) -> Card:
     job, plan, hours, value, profit = ends.job, ends.job.plan, ends.hours, ends.value, ends.profit
     coins, calendar, materials = plan.rules.coins, plan.rules.calendar, ends.materials
     facts = [Figure("Mean time", calendar.roughly(hours.mean))]

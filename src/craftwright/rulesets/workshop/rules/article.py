@@ -2,15 +2,18 @@
 
 import re
 from fractions import Fraction
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import AfterValidator, Field, PlainSerializer, PlainValidator, WithJsonSchema
 
 from craftwright.core.errors import Malformed, quoted
-from craftwright.core.model import Exact, Label, Model, Positive, Remark, checked
+from craftwright.core.model import Document, Exact, Label, Model, Positive, Remark, checked
 from craftwright.core.names import label
+from craftwright.core.numbers import Typed, measure
+from craftwright.engine.rules import Article
 
 MAX_QUALITY = 100
+_POUNDS = {word: Fraction(1) for word in ("lb", "lbs", "pound", "pounds")} | {"oz": Fraction(1, 16)}
 
 
 class Skills(NamedTuple):
@@ -58,10 +61,9 @@ class Stone(Model):
     carats: Positive
 
 
-class WorkshopArticle(Model):
-    """A figure that is left out is derived by the article's trade, or else is unknown."""
+class WorkshopArticle(Article):
+    """What is made. A figure that is left out is derived by the article's trade, or else is unknown."""
 
-    name: Label
     trade: Remark = Field(
         default="", description="Empty for an imported article whose trade is not yet known."
     )
@@ -98,3 +100,13 @@ class WorkshopArticle(Model):
     )
     design_days: Positive | None = Field(default=None, description="Days of design before building.")
     design_test: Test | None = Field(default=None, description="The designer's test.")
+
+    @classmethod
+    def from_row(cls, known: Self | None, name: str, figures: Document) -> Self:
+        if known and known.trade and figures.get("trade", known.trade) == known.trade:
+            return cls.model_validate(dict(known) | figures)
+        return cls(name=name, **figures)
+
+
+def pounds(weight: Typed, bare: str = "lb") -> Fraction:
+    return measure(weight, _POUNDS, _POUNDS[bare], "a weight", f"3 {bare}")

@@ -6,13 +6,12 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
-from craftwright.core.calendar import Calendar
-from craftwright.core.errors import Illegal, Refusal, about
+from craftwright.core.errors import Illegal, Malformed, Refusal, about
 from craftwright.core.model import Exact, Label, Model, Positive
-from craftwright.core.money import Coinage
 from craftwright.core.names import find, key, words
 from craftwright.core.numbers import Typed, counted
-from craftwright.rulesets.workshop.rules.article import Skills, WorkshopArticle
+from craftwright.engine.rules import Rules
+from craftwright.rulesets.workshop.rules.article import Skills, WorkshopArticle, pounds
 from craftwright.rulesets.workshop.rules.expense import ByCoverage, Expense
 from craftwright.rulesets.workshop.rules.trade import Flaw, Trade
 
@@ -102,10 +101,10 @@ class RepairRules(Model):
     materials: Exact = Field(description="The part of the listed materials for each lost point.")
 
 
-class WorkshopRules(Model):
+class WorkshopRules(Rules):
+    """Every figure of the workshop rules."""
+
     ruleset: Literal["workshop"] = "workshop"
-    calendar: Calendar
-    coins: Coinage
     test: TestRules
     ladder: Ladder
     masterwork: Masterwork
@@ -131,10 +130,24 @@ class WorkshopRules(Model):
     def money(self, amount: Typed, bare: Fraction = Fraction(1)) -> Fraction:
         return self.coins.read(amount, bare)
 
+    def weight(self, weight: Typed) -> Fraction:
+        return pounds(weight)
+
+    def checked(self, article: WorkshopArticle) -> WorkshopArticle:
+        if not article.trade:
+            raise Malformed("A new article needs its trade.", "Add it.", "trade")
+        if article.trade not in self.trades:
+            article = article.model_copy(update={"trade": self.trade_named(article.trade)})
+        self.listed_expense(article)
+        return article
+
     def hours(self, time: Typed) -> Fraction:
         if not (hours := self.calendar.read(time)):
             raise Illegal("No work is done in no time.", "Give more than 0 hours.")
         return hours
+
+    def has_trade(self, trade: str) -> bool:
+        return trade in self.trades
 
     def ladder_of(self, trade: Trade) -> Ladder:
         """The ladder as a trade reads it."""

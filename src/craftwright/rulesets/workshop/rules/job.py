@@ -50,7 +50,7 @@ class Result:
 
 @dataclass(frozen=True)
 class WorkshopJob(ABC):
-    """`answers` holds the faces rolled or the number chosen for each need, by its purpose."""
+    """A plan, with the faces rolled or the number chosen for each need so far, by its purpose."""
 
     plan: WorkshopPlan
     answers: Answers = field(default_factory=dict)
@@ -67,6 +67,10 @@ class WorkshopJob(ABC):
             raise Illegal("This job is settled.", "Start another.")
         given = need.check(answer) if isinstance(need, Roll) else (int(need.check(answer)),)
         return type(self)(self.plan, self.answers | {need.purpose: given})
+
+    def step(self, answer: Answer) -> tuple[Self, Need | None]:
+        """The job after this answer, and the need that it met."""
+        return self.advance(answer), self.need
 
     def throws(self, roll: Roll) -> Throws:
         """One throw for each set that the rules cannot tell apart, with the set's chance.
@@ -172,7 +176,7 @@ class BenchJob(WorkshopJob):
         fine, diamonds = self.plan.rules.masterwork, self.diamonds
         if (most := min(diamonds, fine.fast_diamonds)) and "fast" not in self.answers:
             question = f"{counted(diamonds, 'diamond')} to spend. How many go on speed?"
-            return Choice("fast", tuple(map(str, range(most + 1))), question)
+            return Choice("fast", tuple(map(str, range(most + 1))), question, standing="fast")
         if (rolls := diamonds - self.total("fast")) and "masterwork" not in self.answers:
             return Roll(
                 "masterwork", rolls, fine.die, f"for masterwork, against {counted(self.plan.stars, 'star')}"

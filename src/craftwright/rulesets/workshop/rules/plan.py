@@ -20,7 +20,10 @@ Activity = Literal["craft", "repair", "field-repair"]
 
 @dataclass(frozen=True)
 class WorkshopPlan:
-    """`options` maps each option chosen to its supplier's ML, if it has one. `lost` is for a repair."""
+    """What is to be done, by whom and under which rules.
+
+    `options` maps each option chosen to its supplier's ML, if it has one. `lost` is for a repair.
+    """
 
     rules: WorkshopRules
     article: WorkshopArticle
@@ -120,9 +123,9 @@ def plan_for(
 ) -> WorkshopPlan:
     """Make a plan, or refuse it now for anything that would stop the work later."""
     trade = rules.trades[article.trade]
-    pinned = rules.model_copy(update={"trades": {article.trade: trade}})
+
     chosen = dict(_option(article, trade, name, ml) for name, ml in (options or {}).items())
-    plan = WorkshopPlan(pinned, article, hands, activity, chosen, lost)
+    plan = WorkshopPlan(rules, article, hands, activity, chosen, lost)
     if activity != "craft":
         _check_repair(plan)
     elif isinstance(trade.expense, ByOunce):

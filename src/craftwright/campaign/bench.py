@@ -1,0 +1,131 @@
+"""A ruleset's part in a campaign: its records and commands, and how its jobs are paid for and told."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Any
+
+from craftwright.campaign.commands import SHARED_COMMANDS
+from craftwright.campaign.commands.base import Command
+from craftwright.campaign.draft import Draft
+from craftwright.campaign.records import SHARED_RECORDS, Downtime, Record
+from craftwright.campaign.stint import Halt, Stint
+from craftwright.campaign.view import View
+from craftwright.core.card import Table
+from craftwright.core.errors import Illegal, Refusal
+from craftwright.core.model import Document, Report, Request
+from craftwright.engine.charts import Outlook
+from craftwright.engine.findings import Actor
+from craftwright.engine.options import narrowed
+from craftwright.engine.pack import Pack
+from craftwright.engine.ruleset import Job, Ruleset
+
+
+class Bench(ABC):
+    """One ruleset's way of running jobs in a campaign. Each method takes the ruleset's own kinds of record.
+
+    `records` and `commands` extend or add to the shared ones. `lacks` has the cause and remedy for
+    commands that a user of another ruleset might try.
+    """
+
+    ruleset: Ruleset
+    records: tuple[type[Record], ...]
+    commands: tuple[type[Command], ...]
+    lacks: Mapping[str, tuple[str, str]] = {}
+    keeps_stock = ranks = False
+    abilities_heading: str
+
+    @cached_property
+    def kinds(self) -> dict[str, type[Record]]:
+        return {cls.kind: cls for cls in SHARED_RECORDS + self.records}
+
+    @cached_property
+    def verbs(self) -> dict[str, type[Command]]:
+        return {cls.verb: cls for cls in SHARED_COMMANDS + self.commands}
+
+    def command(self, verb: str, values: Request | Document) -> Command:
+        """A command as this ruleset takes it."""
+        if verb not in self.verbs:
+            name = self.ruleset.name
+            raise Illegal(
+                *self.lacks.get(verb, (f"The {name} rules have no “{verb}”.", "Choose another command."))
+            )
+        return narrowed(self.verbs[verb], values, self.ruleset.name)
+
+    @abstractmethod
+    def job(self, view: View, record: Any) -> Job:
+        """A stored job as its crafter would roll it here and now, or a refusal if they no longer can."""
+
+    @abstractmethod
+    def progress(self, view: View, record: Any) -> tuple[float, str]:
+        """How far a job has come: as a fraction, and in words."""
+
+    @abstractmethod
+    def hindrance(self, view: View, record: Any) -> Refusal | None:
+        """What stops a job from going on, if anything does."""
+
+    def is_urgent(self, record: Any) -> bool:
+        """Whether a job has something to settle before its crafter may do anything else."""
+        return False
+
+    def begun(self, draft: Draft, record: Any) -> str:
+        """Do what starting a job does, and return what to say of it."""
+        return self.progress(draft, record)[1]
+
+    @abstractmethod
+    def work(self, draft: Draft, record: Any, stint: Stint) -> Halt | None:
+        """Work a job until it is done (None) or must halt."""
+
+    @abstractmethod
+    def forecast(self, view: View, record: Any, choices: Any) -> Callable[[], Report]:
+        """What gives a job's odds. It is called once the transaction has ended."""
+
+    @abstractmethod
+    def outlook(self, view: View, record: Any) -> tuple[object, Callable[[], Outlook]]:
+        """What gives a job's line in the status, after a key that is equal for jobs with the same line."""
+
+    def rank(self, view: View, who: str, options: Document) -> Callable[[], Report]:
+        raise Illegal(
+            f"The {self.ruleset.name} rules need no ranking.", "Every item pays at about the same rate."
+        )
+
+    @abstractmethod
+    def item_fields(self, article: Any) -> Document:
+        """The ruleset's own fields of a plain item, from its article if it is listed."""
+
+    @abstractmethod
+    def item_facts(self, view: View, item: Any) -> Document:
+        """The ruleset's own fields of an item's report, with its `state` in words."""
+
+    @abstractmethod
+    def character_facts(self, character: Any) -> Document:
+        """The ruleset's own fields of a character's status, with `abilities` and `marks` in words."""
+
+    @abstractmethod
+    def campaign_facts(self, view: View) -> tuple[Document, list[Table]]:
+        """The ruleset's own fields of the status, and the tables that show them."""
+
+    @abstractmethod
+    def conditions(self, view: View, downtime: Downtime) -> str:
+        """What a downtime's place means for the work, to follow its length and name."""
+
+    @abstractmethod
+    def form_facts(self, pack: Pack, article: Any, typed: Mapping[str, str], view: View | None) -> Document:
+        """What the ruleset's parts of the planner need, for the article named and the fields typed.
+
+        `usual` has the fields to start with, and `described` says that an unlisted article is meant.
+        """
+
+    def desk_facts(self, view: View) -> Document:
+        """What the ruleset's parts of the GM's desk need."""
+        return {}
+
+    def receive(self, draft: Draft, actor: Actor) -> None:
+        """Take in a character from another program."""
+        raise NotImplementedError
+
+    @abstractmethod
+    def upgrade(
+        self, kind: str, old: Document, keep_rules: Callable[[Document], str], known: list[Any]
+    ) -> Document:
+        """A record of format version 1 with its fields as they are now. `known` are the rules met so far."""

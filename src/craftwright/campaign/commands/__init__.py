@@ -1,0 +1,22 @@
+"""Everything that can be done to a campaign, by subject. Each command is a class with an `apply` method.
+
+People and things are given by name, number or id. A ruleset extends each class named `Base…`.
+"""
+
+from craftwright.campaign.commands import base, goods, history, jobs, proposals, rules, time, work
+
+SHARED_COMMANDS: tuple[type[base.Command], ...] = (
+    goods.Sell,
+    time.CloseDowntime,
+    time.PassTime,
+    jobs.Abandon,
+    work.Answer,
+    history.Undo,
+    history.Redo,
+    history.Correct,
+    proposals.Approve,
+    proposals.Decline,
+    rules.Adopt,
+    rules.Import,
+)
+"""The commands that every ruleset takes as they are."""

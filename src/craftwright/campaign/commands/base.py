@@ -1,0 +1,98 @@
+"""What every command is, and the options and wording that many share."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import Field
+
+from craftwright.campaign.draft import Draft
+from craftwright.campaign.view import View
+from craftwright.core.errors import Illegal, about
+from craftwright.core.model import Amount, Document, Label, Remark
+from craftwright.core.numbers import Typed
+from craftwright.engine.options import Argument, Option
+from craftwright.engine.ruleset import Described
+
+Name = Annotated[Label, Argument("Its name.")]
+Rename = Annotated[Label | None, Option("A new name.", "NAME")]
+Who = Annotated[Label, Argument("A character.")]
+WhoHolds = Annotated[Label, Argument("A character, or “stash”.")]
+WhichJob = Annotated[Label, Argument("A job's name or number.")]
+WhichItem = Annotated[Label, Argument("An item's name or number.")]
+Reason = Annotated[Remark, Option("Why, for the log.", "TEXT")]
+Some = Annotated[int, Field(ge=1, le=100_000)]
+Serial = Annotated[int, Field(ge=1, le=10**12)]
+Rights = Literal["own", "proposal", "gm"]
+Consents = dict[str, list[str]]
+
+
+class Command(Described):
+    """Something to be done to a campaign.
+
+    `words` name it on the command line, where they are not its `verb`. `rights` say whether a player
+    may give it: for their `own` character, only as a `proposal`, or never.
+    """
+
+    verb: ClassVar[str]
+    words: ClassVar[str] = ""
+    subject: ClassVar[Literal["people", "goods", "jobs", "record"]] = "people"
+    rights: ClassVar[Rights] = "gm"
+
+    def apply(self, draft: Draft) -> None:
+        """Put the command's events on the draft, or refuse it."""
+        raise NotImplementedError(self.verb)
+
+    def actors(self, view: View) -> list[str]:
+        """The characters whose own affair this is."""
+        who = getattr(self, "who", None)
+        return [view.holder(who).id] if who else []
+
+    def consents(self, view: View, seat: str) -> Consents:
+        """Whose agreement a player needs, beyond what the options declare, each with any terms."""
+        return {}
+
+    def proposed(self, trial: Draft) -> tuple[str, Document]:
+        """What a proposal of this command says, and any fields that pin it down, from a trial of it."""
+        return trial.events[0].text, {}
+
+
+def money(view: View, amount: Typed, field: str) -> Fraction:
+    with about(field):
+        return Fraction(view.rules.money(amount))
+
+
+def change_in(text: Amount, read: Callable[[Typed], Fraction | int], field: str) -> Fraction:
+    """Read a signed amount, such as `-2 gp`."""
+    size = str(text).strip()
+    with about(field):
+        return Fraction(read(size.lstrip("+-−"))) * (-1 if size.startswith(("-", "−")) else 1)
+
+
+def because(reason: str) -> str:
+    return f" ({reason})" if reason else ""
+
+
+def note_changes(
+    draft: Draft, title: str, changes: list[str], reason: str = "", *who: str, **facts: Any
+) -> None:
+    """Log an edit, or refuse one that would change nothing."""
+    if not draft.has_changes:
+        raise Illegal(f"That would change nothing about {title}.", "Give something to change.")
+    draft.note("edit", f"{title}: {', '.join(changes)}{because(reason)}.", *who, **facts)
+
+
+def value_text(value: object) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{name} {entry or ''}".strip() for name, entry in value.items())
+    if isinstance(value, tuple | list):
+        return ", ".join(value) or "none"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return str(value)
+
+
+def described(fields: Document, record: object = None) -> list[str]:
+    """The fields that differ from a record's, in words: `stars now 4`."""
+    changed = {name: value for name, value in fields.items() if getattr(record, name, None) != value}
+    return [f"{name.replace('_', ' ')} now {value_text(value)}" for name, value in changed.items()]

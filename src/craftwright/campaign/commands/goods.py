@@ -1,0 +1,305 @@
+"""Commands about items and coin."""
+
+import re
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from typing import Annotated, Any, ClassVar
+
+from craftwright.campaign.commands.base import (
+    Command,
+    Consents,
+    Name,
+    Reason,
+    Rename,
+    Rights,
+    Some,
+    WhichItem,
+    WhoHolds,
+    because,
+    described,
+    money,
+    note_changes,
+)
+from craftwright.campaign.draft import Draft
+from craftwright.campaign.records import COIN, GM, Holder, Item, Stash
+from craftwright.campaign.view import View
+from craftwright.core.errors import Illegal, Malformed, about
+from craftwright.core.model import Amount, Document, Label
+from craftwright.engine.options import Argument, Option, given
+
+HowMany = Annotated[Some | None, Option("How many of a batch.")]
+Value = Annotated[Amount | None, Option("What the whole lot is worth.", "MONEY")]
+AnItem = Annotated[Label | None, Argument("An item.")]
+
+
+def check_free(view: View, item: Item) -> None:
+    for job in view.jobs():
+        if job.item == item.id:
+            cause = f"{item.title} is on the bench, in job {job.number}."
+            raise Illegal(cause, "Finish or abandon that job first.", "item")
+
+
+def listed_fields(view: View, name: str, count: int | None) -> Document:
+    """A plain item's fields, from the catalogue where that lists it."""
+    article = view.pack.listed(name)
+    batch = getattr(article, "batch", 1)
+    fields: Document = {"name": article.name if article else name, "count": count or batch}
+    if article and article.price is not None:
+        fields["value"] = Fraction(article.price) * fields["count"] / batch
+    return fields | view.bench.item_fields(article)
+
+
+def draw(stock: Mapping[str, Any], lots: Iterable[str], amount: Any) -> dict[str, Any]:
+    """Take up to an amount from these lots, emptying each before the next."""
+    taken = {}
+    for lot in lots:
+        if part := min(stock.get(lot, 0), amount):
+            taken[lot] = part
+            amount -= part
+    return taken
+
+
+def unnumbered(trial: Draft) -> tuple[str, Document]:
+    """A proposal of something whose number is not given until it is agreed to."""
+    return re.sub(r" #\d+", "", trial.events[0].text), {}
+
+
+def _lot(count: int, name: str) -> str:
+    return f"{count:,} × {name}" if count > 1 else name
+
+
+def _part(draft: Draft, item: Item, count: int | None) -> Item:
+    """Split so many off a batch, or return the whole of it."""
+    check_free(draft, item)
+    if count is None or count == item.count:
+        return item
+    if count > item.count:
+        raise Illegal(f"{item.title} has only {item.count:,}.", "Give a smaller count.", "count")
+    if why := item.why_whole:
+        raise Illegal(f"{item.title} {why}.", "Leave the count out.", "count")
+    share: Any = item.value and draft.rules.rounded(item.value * count / item.count)
+    draft.change(item, count=item.count - count, value=item.value and item.value - share)
+    return draft.add(
+        Item, **{name: value for name, value in item if name != "id"} | {"count": count, "value": share}
+    )
+
+
+class _OnGoods(Command):
+    subject = "goods"
+    rights: ClassVar[Rights] = "own"
+
+
+class _OnHeld(_OnGoods):
+    who: WhoHolds
+    item: WhichItem
+
+    def held(self, view: View) -> tuple[Holder, Any]:
+        holder = view.holder(self.who)
+        return holder, view.owned(Item, self.item, holder.id)
+
+
+class BaseAddItem(_OnGoods):
+    """Give someone an item for nothing: loot, or what they began with."""
+
+    verb, words, rights = "add-item", "item add", "gm"
+    examples = ["Mira sword --value 3gp --condition dented"]
+    who: WhoHolds
+    name: Name
+    count: HowMany = None
+    value: Value = None
+    reason: Reason = ""
+
+    def traits(self) -> Document:
+        """The ruleset's own fields of the item."""
+        return {}
+
+    def apply(self, draft: Draft) -> None:
+        holder, fields = draft.holder(self.who), listed_fields(draft, self.name, self.count) | self.traits()
+        if self.value is not None:
+            fields["value"] = money(draft, self.value, "value")
+        item = draft.add(
+            Item, owner=holder.id, day=draft.today, how=self.reason or "Given by the GM", **fields
+        )
+        draft.note(
+            "item", f"{holder.name} gains {_lot(item.count, item.title)}{because(self.reason)}.", holder.id
+        )
+
+
+class BaseEditItem(_OnGoods):
+    """Rename or adjust an item."""
+
+    verb, words, rights = "edit-item", "item edit", "gm"
+    item: WhichItem
+    name: Rename = None
+    value: Value = None
+    remove: Annotated[bool, Option("Take it out of play.")] = False
+    reason: Reason = ""
+
+    def traits(self, item: Any) -> Document:
+        """The ruleset's own fields to change."""
+        return {}
+
+    def apply(self, draft: Draft) -> None:
+        item = draft.owned(Item, self.item)
+        fields = given(self, "name") | self.traits(item)
+        changes = described(fields, item)
+        if self.value is not None:
+            fields["value"] = money(draft, self.value, "value")
+            changes.append(f"value now {draft.rules.coins.show(fields['value'])}")
+        if self.remove:
+            check_free(draft, item)
+            fields["gone"], changes = True, ["removed"]
+        draft.change(item, **fields)
+        note_changes(draft, item.title, changes, self.reason, item.owner)
+
+
+class BaseBuy(_OnGoods):
+    """Buy an item, at its listed price unless one is given."""
+
+    verb = "buy"
+    examples = ["Brand dagger", "Mira --materials 50"]
+    who: WhoHolds
+    name: AnItem = None
+    count: HowMany = None
+    price: Annotated[Amount | None, Option("The whole sum.", "MONEY", gm="agrees")] = None
+
+    def proposed(self, trial: Draft) -> tuple[str, Document]:
+        return unnumbered(trial)
+
+    def apply(self, draft: Draft) -> None:
+        if (name := self.name) is None:
+            raise Malformed("Nothing was named to buy.", "Name an item.", "name")
+        holder = draft.holder(self.who)
+        if self.price is None:
+            name = draft.pack.article(name, "To buy something unlisted, give its price.").name
+        fields = listed_fields(draft, name, self.count)
+        price = fields.get("value") if self.price is None else money(draft, self.price, "price")
+        if price is None:
+            raise Malformed(f"{name} has no listed price.", "Give the price.", "price")
+        fields["value"], shown = fields.get("value") or price, draft.rules.coins.show(price)
+        draft.move(holder.id, COIN, -price, "purchases")
+        item = draft.add(Item, owner=holder.id, day=draft.today, how=f"Bought for {shown}", **fields)
+        draft.note("buy", f"{holder.name} buys {_lot(item.count, item.title)} for {shown}.")
+
+
+class Sell(_OnHeld):
+    """Sell an item, or part of a batch, for an agreed price."""
+
+    verb, examples = "sell", ['Brand dagger --price "2s 6d"']
+    price: Annotated[Amount | None, Option("What the buyer pays for all of it.", "MONEY", gm="agrees")] = None
+    count: HowMany = None
+
+    def apply(self, draft: Draft) -> None:
+        (holder, item), coins = self.held(draft), draft.rules.coins
+        sold = draft.change(_part(draft, item, self.count), gone=True)
+        if self.price is None:
+            worth = "" if sold.value is None else f" It is worth {coins.show(sold.value)}."
+            raise Malformed(f"A sale needs its price.{worth}", "Give what the buyer pays.", "price")
+        draft.move(holder.id, COIN, price := money(draft, self.price, "price"), "sales")
+        draft.note(
+            "sell", f"{holder.name} sells {_lot(sold.count, item.title)} for {coins.show(price)}.", holder.id
+        )
+
+
+class BaseGive(_OnGoods):
+    """Hand over an item, coin or materials."""
+
+    verb, examples = "give", ["Mira stash --coin 2gp", "Isolde Brand arrows --count 6"]
+    who: WhoHolds
+    to: WhoHolds
+    item: AnItem = None
+    coin: Annotated[Amount | None, Option("Coin to give.", "MONEY")] = None
+    count: HowMany = None
+
+    def actors(self, view: View) -> list[str]:
+        giver = view.holder(self.who)
+        return [c.id for c in view.workers()] if isinstance(giver, Stash) else [giver.id]
+
+    def consents(self, view: View, seat: str) -> Consents:
+        return {GM: []} if isinstance(view.holder(self.who), Stash) else {}
+
+    def lots(self, giver: Holder) -> dict[str, list[str]]:
+        """The parts of a purse that each field draws on, in order."""
+        return {"coin": [COIN]}
+
+    def apply(self, draft: Draft) -> None:
+        giver, taker = draft.holder(self.who), draft.holder(self.to, "to")
+        coins, gifts = draft.rules.coins, []
+        if giver.id == taker.id:
+            raise Illegal(f"{giver.name} has it already.", "Name someone else.", "to")
+        lots = self.lots(giver)
+        for field, text in given(self, *lots).items():
+            amount, noun = money(draft, text, field), "" if field == "coin" else f" of {field}"
+            taken = draw(giver.purse, lots[field], amount)
+            if (has := sum(taken.values())) < amount:
+                raise Illegal(
+                    f"{giver.name} has only {coins.show(has)}{noun}.", "Give no more than that.", field
+                )
+            for lot, part in taken.items():
+                draft.move(giver.id, lot, -part, "gifts")
+                draft.move(taker.id, lot, part, "gifts")
+            gifts += [coins.show(amount) + noun] if amount else []
+        if self.item:
+            item = draft.change(
+                _part(draft, draft.owned(Item, self.item, giver.id), self.count), owner=taker.id
+            )
+            gifts.append(_lot(item.count, item.title))
+        if not gifts:
+            raise Malformed("Nothing was given.", "Name coin, materials or an item.", "coin")
+        draft.note("give", f"{giver.name} gives {taker.name} {' and '.join(gifts)}.", giver.id, taker.id)
+
+
+class BaseUse(_OnHeld):
+    """Use an item, which ends Mint; or with a count, use some up."""
+
+    verb = "use"
+    count: HowMany = None
+
+    def wear(self, draft: Draft, item: Any) -> str:
+        """Do what use does to an item, and say so."""
+        return ""
+
+    def apply(self, draft: Draft) -> None:
+        holder, item = self.held(draft)
+        if self.count:
+            draft.change(_part(draft, item, self.count), gone=True)
+            draft.note("use", f"{holder.name} uses up {_lot(self.count, item.title)}.", holder.id)
+        else:
+            draft.note("use", f"{holder.name} uses {item.title}{self.wear(draft, item)}.", holder.id)
+
+
+class BaseDamage(_OnHeld):
+    """Damage an item."""
+
+    verb, examples = "damage", ["Mira bow --condition dented", "Brand spear --points 2"]
+
+    def damage(self, draft: Draft, item: Any) -> str:
+        """Damage the item, and say how it now is."""
+        raise NotImplementedError
+
+    def apply(self, draft: Draft) -> None:
+        holder, item = self.held(draft)
+        draft.note("damage", f"{item.title} is now {self.damage(draft, item)}.", holder.id)
+
+
+class BaseMend(_OnHeld):
+    """Pay someone else to make an item whole."""
+
+    verb = "mend"
+    price: Annotated[Amount, Option("What it costs.", "MONEY", gm="agrees")]
+
+    def whole(self, item: Any) -> Document:
+        """The fields of the item once it is whole."""
+        raise NotImplementedError
+
+    def apply(self, draft: Draft) -> None:
+        holder, item = self.held(draft)
+        check_free(draft, item)
+        if draft.change(item, **self.whole(item)) == item:
+            raise Illegal(f"{item.title} is not damaged.", "There is nothing to mend.", "item")
+        price = money(draft, self.price, "price")
+        with about("price"):
+            draft.move(holder.id, COIN, -price, "repairs")
+        draft.note(
+            "mend", f"{holder.name} has {item.title} mended for {draft.rules.coins.show(price)}.", holder.id
+        )

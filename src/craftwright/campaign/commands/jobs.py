@@ -1,0 +1,153 @@
+"""Commands that start, change or abandon a job."""
+
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from craftwright.campaign.commands.base import Command, Reason, WhichJob, Who, note_changes
+from craftwright.campaign.commands.goods import unnumbered
+from craftwright.campaign.draft import Draft
+from craftwright.campaign.records import JobRecord
+from craftwright.campaign.view import View
+from craftwright.core.errors import Illegal, TooLarge
+from craftwright.core.model import Amount, Document, Label
+from craftwright.core.numbers import counted
+from craftwright.engine.options import Argument, Option, given
+
+MAX_JOBS = 500
+
+
+def choices_in(command: Command) -> Document | None:
+    """A command's standing choices as they are stored, if it has any."""
+    choices = getattr(command, "choices", None)
+    return None if choices is None else choices.model_dump(mode="json", exclude_defaults=True)
+
+
+def check_choices(view: View, record: JobRecord, choices: Document) -> None:
+    ruleset = view.bench.ruleset
+    ruleset.goal(view.bench.job(view, record), ruleset.read_choices(choices))
+
+
+class Begin(Command):
+    """A command that starts a job."""
+
+    subject, rights = "jobs", "own"
+    who: Who
+
+    def record(self, view: View, **shared: Any) -> JobRecord:
+        """The ruleset's record of the job, with the fields that every job has."""
+        raise NotImplementedError
+
+    def planned(self, view: View) -> JobRecord:
+        """The job that this would start. The planner shows its odds; starting it stores it."""
+        crafter = view.character(self.who)
+        if len(jobs := view.jobs(crafter.id)) >= MAX_JOBS:
+            raise TooLarge(f"{crafter.name} has {MAX_JOBS} jobs already.", "Finish or abandon some first.")
+        rank, rulebook = jobs[-1].rank + 1 if jobs else 1, view.in_force.rulebook
+        record = self.record(
+            view, id="job:0", owner=crafter.id, rank=rank, rulebook=rulebook, choices=choices_in(self)
+        )
+        check_choices(view, record, record.choices)
+        return record
+
+    def begin(self, draft: Draft, queued: bool = False) -> None:
+        fields = {name: value for name, value in self.planned(draft) if name != "id"}
+        record = draft.add(JobRecord, **fields | {"queued": queued})
+        text = f"{draft.name(record.owner)} {'queues' if queued else 'starts'} {record.title}"
+        draft.note(
+            "start",
+            f"{text}: {draft.bench.begun(draft, record)}.",
+            record.owner,
+            *record.helpers,
+            job=record.id,
+        )
+
+    def apply(self, draft: Draft) -> None:
+        self.begin(draft)
+
+    def proposed(self, trial: Draft) -> tuple[str, Document]:
+        several = f" {counted(len(trial.events), 'job')} in all." if trial.events[1:] else ""
+        return unnumbered(trial)[0] + several, {}
+
+
+class BaseStart(Begin):
+    """Start making something, queue it, or enter a half-done job from paper."""
+
+    verb = "start"
+    examples = [
+        "Mira bow --price 100",
+        "Brand dagger --count 3 --assistant Tam",
+        'Brand "mail hauberk" --worked 900',
+    ]
+    name: Annotated[Label, Argument("What to make.", shape="ARTICLE")]
+    price: Annotated[Amount | None, Option("Its price, if it is not listed.", "MONEY", gm="agrees")] = None
+    count: Annotated[int, Field(ge=1, le=100), Option("Make several, one after another.")] = 1
+    queue: Annotated[bool, Option("Pay for it only when its turn comes.")] = False
+    worked: Annotated[
+        Amount | None,
+        Option("Hours already worked on paper, and paid for.", "TIME", panel="Under way", gm="agrees"),
+    ] = None
+
+    def on_paper(self) -> Document:
+        return given(self, "worked")
+
+    def apply(self, draft: Draft) -> None:
+        if self.count > 1 and self.on_paper():
+            raise Illegal("Work done on paper belongs to one job.", "Enter that one alone.", "count")
+        for number in range(self.count):
+            self.begin(draft, queued=self.queue or number > 0)
+
+
+class OnJob(Command):
+    subject, rights = "jobs", "own"
+    job: WhichJob
+
+    def actors(self, view: View) -> list[str]:
+        return [view.job(self.job).owner]
+
+
+class BaseEditJob(OnJob):
+    """Put a job first, change its standing choices or its workshop, or adjust it."""
+
+    verb, words = "edit-job", "job"
+    examples = ["arrows --first", 'bow --done 40 --reason "help from the bowyer"']
+    first: Annotated[bool, Option("Work on it before the others.")] = False
+    ask: Annotated[bool, Option("Drop its standing choices, and ask each time.")] = False
+    reason: Reason = ""
+
+    def edits(self, view: View, record: Any) -> tuple[Document, list[str]]:
+        """The ruleset's own fields to change, and those changes in words."""
+        raise NotImplementedError
+
+    def apply(self, draft: Draft) -> None:
+        record = draft.job(self.job)
+        fields, changes = self.edits(draft, record)
+        if fields:  # The question may have changed; `work` asks it afresh.
+            fields |= {"waiting": None, "prompt": None}
+        if self.first:
+            fields["rank"] = min(job.rank - (job.id != record.id) for job in draft.jobs(record.owner))
+            changes.append("put first")
+        if (choices := choices_in(self)) is not None or self.ask:
+            check_choices(draft, record, choices or {})
+            fields["choices"] = choices or {}
+            changes.append("new standing choices")
+        draft.change(record, **fields)
+        note_changes(draft, record.title, changes, self.reason, record.owner, job=record.id)
+
+
+class Abandon(OnJob):
+    """Give up a job. Nothing is refunded."""
+
+    verb = "abandon"
+
+    def apply(self, draft: Draft) -> None:
+        record = draft.job(self.job)
+        if draft.bench.is_urgent(record):
+            raise Illegal(
+                f"{record.title} has a Bad Thing to settle.", "Settle it first: work the job, and answer."
+            )
+        draft.change(record, gone=True, waiting=None, prompt=None)
+        text = (
+            f"{draft.name(record.owner)} abandons {record.title} after {counted(record.hours_done, 'hour')}."
+        )
+        draft.note("abandon", text, record.owner, job=record.id)

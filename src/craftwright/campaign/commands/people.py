@@ -1,0 +1,145 @@
+"""Commands about characters."""
+
+from typing import Annotated
+
+from craftwright.campaign.commands.base import (
+    Command,
+    Name,
+    Reason,
+    Rename,
+    Who,
+    WhoHolds,
+    change_in,
+    described,
+    money,
+    note_changes,
+)
+from craftwright.campaign.draft import Draft
+from craftwright.campaign.records import COIN, Character, Holder, Item
+from craftwright.campaign.view import View
+from craftwright.core.errors import Illegal, Malformed, about, listed
+from craftwright.core.model import Amount, Document, Label
+from craftwright.core.numbers import show, signed
+from craftwright.engine.options import Option, given
+
+REAL_DICE = Option("Whether this player rolls their own dice.", flag="--real-dice/--virtual-dice")
+Change = Annotated[Amount | None, Option("So much more, or less: +5sp, -20.", "±MONEY")]
+
+
+class BaseAddCharacter(Command):
+    """Add a character."""
+
+    verb, words = "add-character", "character add"
+    name: Name
+    coin: Annotated[Amount, Option("The coin that they begin with.", "MONEY")] = 0
+    real_dice: Annotated[bool, REAL_DICE] = False
+
+    def traits(self, view: View) -> Document:
+        """The ruleset's own fields of the character."""
+        return {}
+
+    def purse(self, view: View) -> Document:
+        return {COIN: money(view, self.coin, "coin")}
+
+    def apply(self, draft: Draft) -> None:
+        character = draft.add(
+            Character, name=self.name, cursor=draft.arrival, real_dice=self.real_dice, **self.traits(draft)
+        )
+        for what, amount in self.purse(draft).items():
+            draft.move(character.id, what, amount, "starting out")
+        draft.note("character", f"{character.name} joins the party.", character.id)
+
+
+class BaseEditCharacter(Command):
+    """Rename a character, or change stats or skills. An ML of 0 removes a skill."""
+
+    verb, words, rights = "edit-character", "character edit", "own"
+    who: Who
+    name: Rename = None
+    real_dice: Annotated[bool | None, REAL_DICE] = None
+    reason: Reason = ""
+
+    def edit(self, draft: Draft, character: Character) -> list[str]:
+        """Make the ruleset's own changes, and say what they are."""
+        return []
+
+    def apply(self, draft: Draft) -> None:
+        character, fields = draft.character(self.who), given(self, "name", "real_dice")
+        draft.change(character, **fields)
+        changes = described(fields, character) + self.edit(draft, character)
+        note_changes(draft, character.name, changes, self.reason, character.id)
+
+
+class BaseAdjust(Command):
+    """The GM's word on someone's coin, hours or state."""
+
+    verb = "adjust"
+    examples = ['Mira --coin +2gp --favour 1 --reason "the reeve\'s thanks"']
+    who: WhoHolds
+    reason: Annotated[Label, Option("Why, for the log.", "TEXT")]
+    coin: Change = None
+    hours: Annotated[
+        Amount | None, Option("Hours spent on something else (+), or given back (-).", "±TIME")
+    ] = None
+
+    def edit(self, draft: Draft, holder: Holder) -> list[str]:
+        """Make the ruleset's own changes, and say what they are."""
+        return []
+
+    def move(self, draft: Draft, holder: Holder, field: str, what: str) -> list[str]:
+        if (text := getattr(self, field)) is None:
+            return []
+        amount = change_in(text, draft.rules.money, field)
+        with about(field):
+            draft.move(holder.id, what, amount, "adjustments")
+        return [f"{field} {'+' if amount > 0 else ''}{draft.rules.coins.show(amount)}"]
+
+    def apply(self, draft: Draft) -> None:
+        holder = draft.holder(self.who)
+        changes = self.move(draft, holder, "coin", COIN) + self.edit(draft, holder)
+        if self.hours is not None:
+            character, hours = draft.character(self.who), change_in(self.hours, draft.rules.hours, "hours")
+            used, left = draft.cursor(character) - draft.settings.hour, draft.hours_left(character)
+            if left is not None and hours > left:
+                cause = f"{character.name} has only {show(left)} h of this downtime left."
+                raise Illegal(cause, "Give fewer hours.", "hours")
+            if used + hours < 0:
+                raise Illegal(
+                    f"{character.name} has spent only {show(used)} h.",
+                    "Give back no more than that.",
+                    "hours",
+                )
+            draft.change(character, cursor=draft.cursor(character) + hours)
+            changes.append(f"{signed(hours)} h spent")
+        note_changes(draft, holder.name, changes, self.reason, holder.id)
+
+
+class BaseRemove(Command):
+    """Take one out of play. The log keeps it."""
+
+    verb = "remove"
+    # Each field is a kind of record, and its flag is that kind's group on the command line.
+    character: Annotated[Label | None, Option("A character to retire.", "NAME")] = None
+
+    def apply(self, draft: Draft) -> None:
+        if len(named := given(self)) != 1:
+            raise Malformed(
+                "One thing is removed at a time.", f"Name one {listed(type(self).model_fields, 'or')}."
+            )
+        ((kind, name),) = named.items()
+        record = draft.find(draft.bench.kinds[kind], name, kind)
+        for job in draft.jobs():
+            if record.id in (job.owner, job.place, *job.helpers):
+                raise Illegal(
+                    f"{record.name} is needed for {job.title}.", "Finish or abandon that job first.", kind
+                )
+        if isinstance(record, Holder) and (any(record.purse.values()) or draft.all(Item, record.id)):
+            raise Illegal(
+                f"{record.name} still has belongings.", "Give them to someone, or to the stash, first.", kind
+            )
+        draft.change(record, gone=True)
+        draft.note(
+            "remove",
+            f"{record.name} leaves the campaign.",
+            *([record.id] if isinstance(record, Character) else []),
+        )

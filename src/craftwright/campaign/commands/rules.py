@@ -1,0 +1,146 @@
+"""Commands about what comes from outside: rules, price lists and characters."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import InstanceOf
+
+from craftwright.campaign.commands.base import Command, Name
+from craftwright.campaign.draft import Draft
+from craftwright.campaign.records import Listing, RulesInForce, Settings, Stash
+from craftwright.campaign.view import View
+from craftwright.core.errors import Illegal, listed
+from craftwright.core.model import Amount, Label
+from craftwright.core.names import key
+from craftwright.core.numbers import counted
+from craftwright.engine.findings import Actor
+from craftwright.engine.options import Option
+from craftwright.engine.pack import Pack, RulePack
+from craftwright.engine.rules import Article, Rules, trade_of
+
+
+@dataclass(frozen=True)
+class Goods:
+    """What some files were understood to hold, under these rules."""
+
+    origin: str
+    rules: Rules
+    articles: tuple[Article, ...] = ()
+    actors: tuple[Actor, ...] = ()
+
+
+def _list(draft: Draft, articles: Iterable[Article], imported: bool) -> tuple[int, int]:
+    """Put articles in the catalogue. Returns how many are new, and how many changed."""
+    new = changed = 0
+    for article in articles:
+        listing_id = f"{Listing.kind}:{key(article.name)}"
+        old = draft.maybe(listing_id)
+        if not isinstance(old, Listing):
+            draft.add(Listing, id=listing_id, name=article.name, article=article, imported=imported)
+            new += 1
+        elif (old.gone or old.article != article) and (imported or not old.imported):
+            draft.change(old, name=article.name, article=article, imported=imported, gone=False)
+            new, changed = new + old.gone, changed + (not old.gone)
+    return new, changed
+
+
+def _check_ruleset(view: View, name: str, rules: Rules, remedy: str) -> None:
+    if rules.ruleset != (ours := view.settings.ruleset):
+        raise Illegal(
+            f"{name} is for the {rules.ruleset} rules, and this campaign uses the {ours} rules.", remedy
+        )
+
+
+def _lacking_trade(rules: Rules, articles: Iterable[Article]) -> Article | None:
+    return next((a for a in articles if trade_of(a) and not rules.has_trade(trade_of(a))), None)
+
+
+def _in_force(draft: Draft, pack: Pack) -> dict[str, str]:
+    return {"name": pack.name, "rulebook": draft.keep_rules(pack.rules), "source": pack.source}
+
+
+# These three carry what a reader has already checked, so they are not offered to bots as verbs.
+class Found(Command):
+    verb = "new"
+    name: Label
+    uid: str
+    pack: InstanceOf[RulePack]  # type: ignore[type-arg]
+
+    def apply(self, draft: Draft) -> None:
+        draft.add(Settings, id=Settings.kind, name=self.name, uid=self.uid, ruleset=self.pack.rules.ruleset)
+        draft.add(RulesInForce, id=RulesInForce.kind, **_in_force(draft, self.pack))
+        draft.add(Stash, id=Stash.kind, name="Party stash")
+        _list(draft, self.pack.articles.values(), imported=False)
+        draft.note("campaign", f"{self.name} begins, under {self.pack.name}.")
+
+
+class Adopt(Command):
+    verb = "adopt"
+    pack: InstanceOf[RulePack]  # type: ignore[type-arg]
+
+    def apply(self, draft: Draft) -> None:
+        pack = self.pack
+        _check_ruleset(draft, pack.name, pack.rules, "Start another campaign for it.")
+        if pack.rules.calendar.day_hours != draft.rules.calendar.day_hours:
+            if draft.settings.downtime:
+                raise Illegal(
+                    "This pack changes the length of a day, and a downtime is open.", "Close it first."
+                )
+            draft.change(draft.settings, **draft.next_dawn())
+        listings = draft.all(Listing)
+        if own := _lacking_trade(pack.rules, (listing.article for listing in listings if listing.imported)):
+            raise Illegal(
+                f"{pack.name} lacks the {own.trade} trade, which makes the campaign's own {own.name}.",
+                "Keep that trade in the pack, or give the article another.",
+            )
+        draft.change(draft.in_force, **_in_force(draft, pack))
+        for listing in listings:
+            if not listing.imported and listing.number not in pack.articles:
+                draft.change(listing, gone=True)
+        _list(draft, pack.articles.values(), imported=False)
+        if not draft.has_changes:
+            raise Illegal(f"The campaign is already played under {pack.name}.", "Nothing would change.")
+        draft.note(
+            "rules", f"The campaign adopts {pack.name}. Jobs under way keep the rules that they began with."
+        )
+
+
+class Import(Command):
+    verb = "import"
+    goods: InstanceOf[Goods]
+
+    def apply(self, draft: Draft) -> None:
+        goods, rules, again = self.goods, draft.rules, "Read it again, with this campaign."
+        _check_ruleset(draft, f"What was read from {goods.origin}", goods.rules, again)
+        if (goods.rules.coins, goods.rules.calendar) != (rules.coins, rules.calendar):
+            raise Illegal(
+                f"{goods.origin} was read with other coins or days than this campaign now has.", again
+            )
+        if stray := _lacking_trade(rules, goods.articles):
+            raise Illegal(f"This campaign now has no {stray.trade} trade, which makes {stray.name}.", again)
+        counts = zip(_list(draft, goods.articles, imported=True), ("added", "changed"), strict=True)
+        if parts := [f"{counted(count, 'article')} {what}" for count, what in counts if count]:
+            draft.note("import", f"From {goods.origin}: {listed(parts)}.")
+        for actor in goods.actors:
+            draft.bench.receive(draft, actor)
+        draft.facts["summary"] = f"Imported {goods.origin}."
+
+
+class BaseSetArticle(Command):
+    """Put an article in the campaign's catalogue, or change or complete a listed one."""
+
+    verb, words, subject, rights = "set-article", "article", "goods", "proposal"
+    examples = ['"Cloak pin" --trade metalwork --materials 2½d --hours 5 --price "1s 6d"']
+    name: Name
+    price: Annotated[Amount | None, Option("What it sells for.", "MONEY")] = None
+
+    def article(self, view: View) -> Article:
+        raise NotImplementedError
+
+    def apply(self, draft: Draft) -> None:
+        article = self.article(draft)
+        new, changed = _list(draft, [article], imported=True)
+        if not (new or changed):
+            raise Illegal(f"{article.name} is listed so already.", "Give a figure to change.")
+        draft.note("article", f"{article.name} is {'added to' if new else 'changed in'} the catalogue.")

@@ -1,0 +1,107 @@
+"""Commands about downtime, the calendar and the campaign's settings."""
+
+from fractions import Fraction
+from typing import Annotated
+
+from craftwright.campaign.commands.base import Command, Rename, described, note_changes
+from craftwright.campaign.draft import Draft
+from craftwright.campaign.records import Character, Downtime
+from craftwright.campaign.view import View
+from craftwright.core.errors import Illegal, about, listed
+from craftwright.core.model import Amount, Remark
+from craftwright.core.numbers import Typed, counted, show
+from craftwright.engine.options import Argument, Option, given
+
+MAX_DAYS = 36_500
+Days = Annotated[Amount, Argument("How long, like 14 or “3 weeks”.")]
+
+
+def _days(view: View, time: Typed) -> int:
+    calendar = view.rules.calendar
+    with about("days"):
+        days = calendar.read(time, bare_days=True) / calendar.day_hours
+        if days.denominator != 1 or not 1 <= days <= MAX_DAYS:
+            raise Illegal(f"{counted(days, 'day')} will not do.", f"Give whole days, from 1 to {MAX_DAYS:,}.")
+    if view.settings.downtime:
+        raise Illegal("A downtime is open.", "Close it first.")
+    return int(days)
+
+
+def downtime_text(view: View, downtime: Downtime) -> str:
+    place = f" at {downtime.place}" if downtime.place else ""
+    return counted(downtime.days, "day") + place + view.bench.conditions(view, downtime)
+
+
+def unused_text(view: View, unused: dict[str, Fraction]) -> str:
+    hours = [f"{view.name(who)} {show(left)} h" for who, left in unused.items()]
+    return f"Unused: {listed(hours)}." if hours else ""
+
+
+class BaseOpenDowntime(Command):
+    """Open so many days of downtime."""
+
+    verb, words = "open-downtime", "downtime open"
+    examples = ['"3 weeks" --place Millbrook --friendly --tools']
+    days: Days
+    place: Annotated[Remark, Option("Where it is spent.", "NAME")] = ""
+    friendly: Annotated[bool, Option("A friendly community, where materials are sold.")] = False
+    tools: Annotated[bool, Option("Proper tools are at hand.")] = False
+
+    def at_hand(self, view: View) -> tuple[str, ...] | None:
+        return None
+
+    def apply(self, draft: Draft) -> None:
+        downtime = Downtime(
+            number=draft.settings.downtimes + 1,
+            days=_days(draft, self.days),
+            at_hand=self.at_hand(draft),
+            **given(self, "place", "friendly", "tools"),
+        )
+        draft.change(draft.settings, downtime=downtime, downtimes=downtime.number, **draft.next_dawn())
+        draft.note("downtime", f"Downtime begins: {downtime_text(draft, downtime)}.", day=draft.settings.day)
+
+
+class CloseDowntime(Command):
+    """Close the downtime. Unused hours are lost."""
+
+    verb, words = "close-downtime", "downtime close"
+
+    def apply(self, draft: Draft) -> None:
+        settings = draft.settings
+        if settings.downtime is None:
+            raise Illegal("No downtime is open.", "Open one first.")
+        unused = {c.id: left for c in draft.all(Character) if (left := draft.hours_left(c))}
+        day = settings.day + settings.downtime.days
+        draft.change(settings, downtime=None, day=day, hour=draft.closing)
+        text = f"Downtime ends. {unused_text(draft, unused)}".strip()
+        draft.note("downtime", text, day=day - 1, downtime=settings.downtime.number, unused=unused)
+
+
+class PassTime(Command):
+    """Move the calendar on by days in which no one works."""
+
+    verb, words, examples = "pass-time", "pass", ["10"]
+    days: Days
+
+    def apply(self, draft: Draft) -> None:
+        days = _days(draft, self.days)
+        draft.change(draft.settings, **draft.next_dawn(days))
+        draft.note(
+            "time",
+            f"{counted(days, 'day')} {'passes' if days == 1 else 'pass'}. It is day {draft.settings.day}.",
+        )
+
+
+class BaseConfigure(Command):
+    """Change the campaign's name or settings."""
+
+    verb = "configure"
+    name: Rename = None
+    virtual_only: Annotated[
+        bool | None, Option("Whether players must use virtual dice.", flag="--virtual-only/--any-dice")
+    ] = None
+
+    def apply(self, draft: Draft) -> None:
+        changes = described(given(self), draft.settings)
+        draft.change(draft.settings, **given(self))
+        note_changes(draft, "The campaign", changes)

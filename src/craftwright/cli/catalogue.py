@@ -1,0 +1,148 @@
+"""The commands for catalogues, house rules and imports."""
+
+import json
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+from craftwright import rulesets
+from craftwright.app import balance, catalogue, imports
+from craftwright.cli.asking import Stopped, ask, say
+from craftwright.cli.frame import Line, Output, PackFile, line
+from craftwright.cli.record import RulesName
+from craftwright.cli.session import Session
+from craftwright.core.errors import Illegal, Malformed, listed
+from craftwright.core.files import creating
+from craftwright.engine.options import Argument, Option
+from craftwright.packs.authoring import pack_schema, starter_pack
+
+LINES: list[Line] = []
+PANEL = "Articles, house rules and imports"
+_BUILT_IN = listed(rulesets.NAMES, "or")
+WhichPack = Annotated[str, Argument(f"A pack file, or {_BUILT_IN} for a built-in one.")]
+Paths = Annotated[list[Path], Argument("Files or folders.")]
+SkipUnclear = Annotated[bool, Option("Leave out what is unclear, and take the rest.")]
+_MAX_ASKED = 20
+
+
+@line(LINES, "articles", PANEL, "articles sword", "articles --trade pottery", 'articles "mail hauberk"')
+def articles(
+    out: Session,
+    words: Annotated[list[str] | None, Argument("Words to search for.", shape="ARTICLE")] = None,
+    trade: Annotated[str | None, Option("Only this trade.", "NAME")] = None,
+    pack: PackFile = None,
+) -> None:
+    """Browse or search the catalogue."""
+    search = out.open().articles if out.campaign and not pack else partial(catalogue.articles, pack=pack)
+    out.show(search(" ".join(words or ()), trade=trade))
+
+
+@line(LINES, "pack new", PANEL, f"pack new house.toml --rules {rulesets.NAMES[0]}")
+def new_pack(
+    file: Annotated[Path, Argument("The TOML file to make.")], rules: RulesName, out: Output
+) -> None:
+    """Write a commented starter pack."""
+    text = starter_pack(rules)
+    with creating(file) as draft:
+        draft.write_text(text, encoding="utf-8")
+    out.tell(f"Wrote {file}.", f"Edit it, then: craftwright pack check {file}", file=str(file))
+
+
+@line(LINES, "pack check", PANEL)
+def check_pack(pack: WhichPack, out: Output) -> None:
+    """Check a pack, and list what it changes."""
+    out.show(balance.check_pack(pack))
+
+
+@line(LINES, "pack schema", PANEL)
+def schema(rules: Annotated[str, Argument(f"{_BUILT_IN}.", shape="RULES")], out: Output) -> None:
+    """Print the JSON Schema that gives an editor completion."""
+    print(json.dumps(pack_schema(rules), indent=2))
+
+
+@line(LINES, "pack balance", PANEL, f"pack balance house.toml --against {rulesets.WITH_CATALOGUE}")
+def pack_balance(
+    pack: WhichPack,
+    out: Output,
+    against: Annotated[str | None, Option("Show what moves from this pack.", "PACK")] = None,
+) -> None:
+    """Profit a day by skill and trade, and articles that lose money."""
+    out.show(balance.balance(pack, against))
+
+
+@line(LINES, "pack adopt", PANEL, "-c game.craft pack adopt house.toml")
+def adopt(pack: WhichPack, out: Session) -> None:
+    """Play a campaign under a pack from now on."""
+    out.show_done(out.open().adopt(pack))
+
+
+@line(LINES, "pack show", PANEL, "-c game.craft pack show > house.toml")
+def show_pack(out: Session) -> None:
+    """Print the pack file that a campaign is played under, as the GM wrote it."""
+    with out.open().view() as view:
+        pack = view.in_force
+    if not pack.source:
+        raise Illegal(f"This campaign holds no file for {pack.name}.", "`pack new` writes one to start from.")
+    if out.as_json:
+        out.tell(pack.name, source=pack.source)
+    else:
+        print(pack.source, end="")
+
+
+@line(LINES, "read-prices", PANEL, f"read-prices market.xlsx --rules {rulesets.NAMES[0]}")
+def read_prices(
+    file: Annotated[Path, Argument("A CSV, TSV, XLSX or ODS file.")],
+    rules: RulesName,
+    out: Output,
+    pack: PackFile = None,
+    skip_unclear: SkipUnclear = False,
+) -> None:
+    """Show what a price list holds. Nothing is stored."""
+    out.show(imports.read_prices(file, rules, pack=pack, skip_unclear=skip_unclear))
+
+
+@line(LINES, "read-foundry", PANEL, "read-foundry exports/")
+def read_foundry(paths: Paths, out: Output, pack: PackFile = None, skip_unclear: SkipUnclear = False) -> None:
+    """Show what Foundry VTT actors and items hold. Nothing is stored."""
+    out.show(imports.read_foundry(*paths, pack=pack, skip_unclear=skip_unclear))
+
+
+@line(LINES, "import", PANEL, "-c game.craft import market.csv exports/")
+def import_files(
+    paths: Paths,
+    out: Session,
+    skip_unclear: SkipUnclear = False,
+    yes: Annotated[bool, Option("Store it without asking.", flag="--yes -y")] = False,
+) -> None:
+    """Store price lists or Foundry files in a campaign (with -c FILE)."""
+    campaign = out.open()
+    understood = campaign.read(*paths, skip_unclear=skip_unclear)
+    if not out.as_json:
+        out.show(understood)
+        print()
+    if out.can_ask and not yes:
+        understood = _complete(understood)
+        if not ask("Store this? (yes or no):", _yes_or_no):
+            raise Stopped("Nothing was stored.")
+    done = campaign.store(understood)
+    out.show(done, **(understood.model_dump(mode="json", exclude={"card"}) if out.as_json else {}))
+
+
+def _yes_or_no(text: str) -> bool:
+    if text.lower() not in ("y", "yes", "n", "no"):
+        raise Malformed("Please answer yes or no.")
+    return text.lower().startswith("y")
+
+
+def _complete(understood: imports.Understood) -> imports.Understood:
+    """Ask for the figures that an article lacks, if few lack any."""
+    lacking = [entry.name for entry in understood.articles if entry.missing]
+    if 0 < len(lacking) <= _MAX_ASKED:
+        say("Some articles lack figures. Leave an answer empty to give it later, when one is first made.")
+        for name in lacking:
+            while missing := next(entry.missing for entry in understood.articles if entry.name == name):
+                before = understood
+                understood = ask(f"{name}: its {missing}?", partial(imports.completed, before, name, missing))
+                if understood is before:
+                    break
+    return understood

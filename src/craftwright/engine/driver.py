@@ -1,0 +1,133 @@
+"""The one driver. It answers a job's needs, for a one-off job and for a campaign's alike."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, Literal, NamedTuple, TypeVar
+
+from craftwright.core.card import Figure
+from craftwright.core.dice import Cup
+from craftwright.core.errors import Refusal
+from craftwright.core.lists import split
+from craftwright.core.model import Document, Model
+from craftwright.core.needs import Answer, Choice, Need, Roll
+from craftwright.engine.ruleset import Chooser, Job, Ruleset
+
+J = TypeVar("J", bound=Job)
+Origin = Literal["virtual", "typed", "chosen"]
+
+
+class Question(Model):
+    """A need as it is put to a person. Where it is `advised`, there is advice, and “best” takes it."""
+
+    kind: Literal["roll", "choice"]
+    purpose: str
+    question: str
+    working: tuple[Figure, ...] = ()
+    count: int = 0
+    sides: int = 0
+    options: tuple[str, ...] = ()
+    advised: bool = False
+
+
+def question_fields(ruleset: Ruleset, job: Job, need: Need) -> Document:
+    fields = {
+        "kind": need.kind,
+        "purpose": need.purpose,
+        "question": str(need),
+        "working": ruleset.grounds(job),
+    }
+    if isinstance(need, Roll):
+        return fields | {"count": need.count, "sides": need.sides, "options": need.outcomes}
+    return fields | {"options": need.options, "advised": bool(need.standing)}
+
+
+def still_asked(need: Need, held: int) -> Need:
+    """A need without the faces that were already typed for it."""
+    if isinstance(need, Roll) and 0 < held < need.count:
+        return replace(need, count=need.count - held, outcomes=())
+    return need
+
+
+class Reply(NamedTuple):
+    """What a person said to a need. No `answer` leaves it to the dice or the advice."""
+
+    answer: Answer | None
+    always: bool = False
+
+
+def read_reply(job: Job, need: Need, said: Answer | Sequence[str]) -> Reply:
+    """Read faces, an outcome or “virtual”; or else an option or “best”, with any “always”."""
+    words = " ".join(split(said)).lower().split()
+    try:
+        if isinstance(need, Choice):
+            text = " ".join(word for word in words if word != "always")
+            always = bool(need.standing) and "always" in words
+            return Reply(None if need.standing and text == "best" else need.check(text), always)
+        if words == ["virtual"]:
+            return Reply(None)
+        if need.outcomes and words and words[0][0].isalpha():
+            job.step(" ".join(words))  # Only the job knows every name of an outcome.
+            return Reply(" ".join(words))
+        return Reply(need.check([need.face(word) for word in words]))
+    except Refusal as refusal:
+        refusal.field = "answer"
+        raise
+
+
+class Answers:
+    """Where one job's answers come from: its standing choices and its cup, and then a person.
+
+    `origin` says where the last one came from, and `kept` holds any standing choice that a reply made.
+    """
+
+    def __init__(
+        self, ruleset: Ruleset, cup: Cup, choices: Document, ask: Callable[[Any, Need], Answer | None]
+    ) -> None:
+        self._ruleset, self.cup, self._choices, self._ask = ruleset, cup, choices, ask
+        self.standing: Chooser | None = None
+        self.kept: Document = {}
+        self.origin: Origin = "chosen"
+
+    def _chooser(self, job: Job, more: Document) -> Chooser:
+        return self._ruleset.chooser(job, self._ruleset.read_choices(self._choices | more))
+
+    def answer(self, job: Job, need: Need) -> Answer | None:
+        """The answer to a need, or None if it must wait for a person."""
+        answer: Answer | None
+        if isinstance(need, Roll):
+            self.origin = "virtual" if self.cup.is_virtual(need) else "typed"
+            answer = self.cup.throw(need)
+        else:
+            self.origin, self.standing = "chosen", self.standing or self._chooser(job, self.kept)
+            answer = self.standing(job, need)
+        if answer is None and (said := self._ask(job, still_asked(need, len(self.cup.faces)))) is not None:
+            return self.replied(job, need, said)
+        return answer
+
+    def replied(self, job: Job, need: Need, said: Answer | Sequence[str]) -> Answer:
+        """The answer that a person's reply comes to."""
+        asked = still_asked(need, len(self.cup.faces))
+        answer, always = read_reply(job, asked, said)
+        if isinstance(asked, Choice):
+            standing = {asked.standing: answer or "best"}
+            if always:
+                self.kept, self.standing = self.kept | standing, None
+            self.origin = "chosen"
+            return answer or self._chooser(job, standing)(job, asked) or asked.default
+        held = [] if asked is need else [asked.face(self.cup.faces.popleft()) for _ in list(self.cup.faces)]
+        self.origin = "typed" if answer or held else "virtual"
+        if isinstance(answer, str):
+            return answer
+        return [*held, *(answer or Cup().roll(asked))]
+
+
+def drive(
+    job: J, answers: Answers, record: Callable[[J, Any], None], ready: Callable[[J], bool] | None = None
+) -> J:
+    """Answer a job's needs until it is done, its surroundings are not `ready`, or a person must speak."""
+    while (ready is None or ready(job)) and (need := job.need):
+        if (answer := answers.answer(job, need)) is None:
+            break
+        job, step = job.step(answer)
+        record(job, step)
+    return job

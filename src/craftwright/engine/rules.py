@@ -1,0 +1,69 @@
+"""What the figures of every ruleset have in common."""
+
+from abc import abstractmethod
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, Self
+
+from craftwright.core.calendar import Calendar
+from craftwright.core.errors import Illegal
+from craftwright.core.model import Document, Label, Model
+from craftwright.core.money import Coinage
+from craftwright.core.numbers import Typed, exact
+
+
+class Article(Model):
+    """Something in a catalogue. A ruleset that has trades or batches makes fields of those."""
+
+    name: Label
+    price: Any
+
+    if TYPE_CHECKING:
+        trade: str = ""
+        batch: int = 1
+
+    @classmethod
+    def from_row(cls, known: Self | None, name: str, figures: Document) -> Self:
+        """The article that a row of a price list describes, given any that is already listed."""
+        return cls(name=name, **figures)
+
+
+def trade_of(article: Article) -> str:
+    return getattr(article, "trade", "")
+
+
+class Rules(Model):
+    """Every figure of one ruleset, as a pack gives them."""
+
+    ruleset: str
+    calendar: Calendar
+    coins: Coinage
+
+    @abstractmethod
+    def money(self, amount: Typed, bare: Fraction = Fraction(1)) -> Fraction | int:
+        """Read money. A number with no coin counts in units of `bare`."""
+
+    @abstractmethod
+    def hours(self, time: Typed) -> Fraction | int:
+        """Read a time to be worked."""
+
+    def price(self, amount: Typed, bare: Fraction = Fraction(1)) -> Fraction | int:
+        """Read the price of an article."""
+        return self.money(amount, bare)
+
+    def weight(self, weight: Typed) -> Fraction:
+        return exact(weight)
+
+    def rounded(self, amount: Fraction) -> Fraction:
+        """The part of a share that these rules count."""
+        return amount
+
+    def checked(self, article: Any) -> Article:
+        """A pack's article as the catalogue keeps it, or a refusal that says what it lacks."""
+        whole: Article = article
+        return whole
+
+    def has_trade(self, trade: str) -> bool:
+        return False
+
+    def trade_named(self, name: str) -> str:
+        raise Illegal(f"The {self.ruleset} rules have no trades.", "Leave it out.", "trade")

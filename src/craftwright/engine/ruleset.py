@@ -1,0 +1,194 @@
+"""What a ruleset is. Its part in a campaign is its `Bench`, which a one-off job never loads."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, NamedTuple, Protocol
+
+from craftwright.core.card import Card, Figure, Table
+from craftwright.core.dice import Cup
+from craftwright.core.errors import Illegal
+from craftwright.core.files import File, PathLike
+from craftwright.core.model import Document, Report, Request
+from craftwright.core.needs import Answer, Choice, Need
+from craftwright.engine.choices import Advice, BaseChoices
+from craftwright.engine.findings import Findings
+from craftwright.engine.options import Option, Words, narrowed
+from craftwright.engine.pack import CatalogueEntry, Pack
+from craftwright.engine.rules import Article, Rules
+
+
+class Job(Protocol):
+    """Immutable data with a next need. Its plan holds its `rules`."""
+
+    @property
+    def plan(self) -> Any: ...
+
+    @property
+    def need(self) -> Need | None:
+        """The roll or choice that the job waits for, or None when it is done."""
+
+    def step(self, answer: Answer) -> tuple[Any, Any]:
+        """The job after this answer to its need, and the ruleset's own record of what happened."""
+
+
+Chooser = Callable[[Any, Choice], str | None]
+"""Gives one job's answer to a choice by its standing choices, or None if they have none."""
+
+
+class Tally(Protocol):
+    """What a one-off job's steps are told to, and what makes its result of them."""
+
+    def record(self, job: Any, step: Any) -> None: ...
+
+    def result(self, job: Any, defaulted: bool) -> Report:
+        """`defaulted` says that a choice was made for want of a standing one."""
+
+
+class Described(Request):
+    """A request that is a command of its own. Its docstring is its help."""
+
+    examples: ClassVar[list[str]] = []
+
+
+class Task(Described):
+    """The options that describe a one-off job."""
+
+    @abstractmethod
+    def job(self, pack: Pack) -> Job: ...
+
+
+class Query(Described):
+    """The options of a question that only one ruleset answers."""
+
+    @abstractmethod
+    def answer(self, pack: Pack) -> Report: ...
+
+
+class Setup(Request):
+    """The options that change a ruleset's figures without a pack."""
+
+    def applied(self, rules: Any) -> Any:
+        return rules
+
+    def caveat(self, pack: Pack) -> str:
+        """What whoever starts a campaign so should know."""
+        return ""
+
+
+class Rolling(Request):
+    """Where the dice come from. They are virtual unless they are given, or said to be real."""
+
+    dice: Annotated[
+        Words, Option("The faces of real dice, in the order rolled.", "4,5,6,6", panel="Dice")
+    ] = ()
+    real: Annotated[
+        bool | None,
+        Option("Ask for each roll of real dice, or never.", flag="--real/--virtual", panel="Dice"),
+    ] = None
+    seed: Annotated[int | None, Option("Repeat the same virtual dice.", panel="Dice", gm="agrees")] = None
+
+    @property
+    def named_outcomes(self) -> Iterable[str]:
+        return ()
+
+    def cup(self) -> Cup:
+        if self.dice and self.real is False:
+            raise Illegal("The dice are real or virtual, not both.", "Leave one out.", "real")
+        return Cup(self.dice, self.named_outcomes, real=bool(self.real), seed=self.seed)
+
+
+class Profits(NamedTuple):
+    """What a pack pays a day, by `row` and then by skill, and each article that costs more than its price."""
+
+    row: str
+    a_day: dict[str, dict[str, float | None]]
+    method: str
+    losses: tuple[tuple[str, Any, Any], ...] = ()
+
+
+class Ruleset(ABC):
+    """One set of crafting rules. Each method takes that ruleset's own jobs, choices and articles.
+
+    Its `folder` holds `pack.toml`, `starter.toml` and `parts.html`. `tasks` are its one-off jobs by
+    their activity, and `any_task` takes the options of all of them and tells which is meant.
+    """
+
+    name: str
+    summary: str
+    folder: Path
+    first_character: str
+    rules: type[Rules]
+    article: type[Article]
+    choices: type[BaseChoices]
+    tasks: Mapping[str, type[Task]]
+    any_task: type[Task]
+    advice_example: str
+    queries: Mapping[str, type[Query]] = {}
+    rolling: type[Rolling] = Rolling
+    setup: type[Setup] = Setup
+    reads_foundry = False
+
+    def read_choices(self, choices: BaseChoices | Document | None) -> BaseChoices:
+        return narrowed(self.choices, choices, self.name)
+
+    @abstractmethod
+    def goal(self, job: Any, choices: Any) -> object:
+        """The goal in the job's own coins and days, or a refusal of choices that do not fit it."""
+
+    @abstractmethod
+    def chooser(self, job: Any, choices: Any) -> Chooser: ...
+
+    @abstractmethod
+    def tally(self, job: Any, choices: Any, rolling: Any, most_hours: int | None) -> Tally:
+        """A tally for playing a job, or a refusal of one that would roll for longer than allowed."""
+
+    @abstractmethod
+    def forecast(self, job: Any, choices: Any) -> Report: ...
+
+    @abstractmethod
+    def advise(self, job: Any, choices: Any) -> Advice: ...
+
+    @abstractmethod
+    def grounds(self, job: Any) -> list[Figure]:
+        """The numbers that the job's present need rests on."""
+
+    def progress(self, job: Any) -> float:
+        """The part of a long job that is done, for a progress bar."""
+        return 0.0
+
+    @abstractmethod
+    def step_text(self, job: Any, step: Any) -> str:
+        """The step that led to this job, in words."""
+
+    @abstractmethod
+    def save(self, job: Any) -> Document: ...
+
+    @abstractmethod
+    def load(self, document: Document) -> Job: ...
+
+    @abstractmethod
+    def upgrade_job(self, saved: Document) -> Document:
+        """A job saved in format version 1, as `save` gives it now."""
+
+    @abstractmethod
+    def profits(self, pack: Pack) -> Profits: ...
+
+    def entry(self, rules: Any, article: Any) -> CatalogueEntry:
+        return CatalogueEntry(name=article.name, price=article.price)
+
+    def entry_table(self, rules: Any, entries: list[CatalogueEntry], title: str) -> Table:
+        return Table(title, ("Article", "Price"), tuple((e.name, rules.coins.show(e.price)) for e in entries))
+
+    def article_card(self, rules: Any, article: Any) -> Card | None:
+        """Everything about one article, where there is more to say than its row."""
+        return None
+
+    def completed(self, pack: Pack, name: str, figures: Document) -> Article:
+        """A listed article with figures that it lacked, as a person typed them."""
+        raise NotImplementedError
+
+    def read_foundry(self, sources: Iterable[File | PathLike], pack: Pack) -> Findings:
+        raise Illegal(
+            f"Foundry files are not read for the {self.name} rules.", "Import a price list instead."
+        )

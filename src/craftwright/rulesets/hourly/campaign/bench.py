@@ -1,0 +1,170 @@
+"""The hourly rules in a campaign, as the rest of Craftwright sees them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from craftwright.campaign.bench import Bench
+from craftwright.campaign.commands.time import BaseConfigure, BaseOpenDowntime
+from craftwright.campaign.draft import Draft
+from craftwright.campaign.records import Downtime
+from craftwright.campaign.stint import Halt, Stint
+from craftwright.campaign.view import View
+from craftwright.core.card import Table
+from craftwright.core.errors import Refusal, listed
+from craftwright.core.model import Document, Report
+from craftwright.core.numbers import counted, percent, signed
+from craftwright.engine.charts import Outlook
+from craftwright.engine.pack import Pack
+from craftwright.rulesets.hourly.campaign import jobs, party
+from craftwright.rulesets.hourly.campaign.records import (
+    HourlyCharacter,
+    HourlyCharacterFacts,
+    HourlyItem,
+    HourlyListing,
+    HourlyRecord,
+    Source,
+)
+from craftwright.rulesets.hourly.campaign.work import HourlyLabour, Means, job_now, progress_text
+from craftwright.rulesets.hourly.options import HourlyChoices
+from craftwright.rulesets.hourly.rules.job import HourlyJob
+from craftwright.rulesets.hourly.ruleset import RULESET
+
+
+class HourlyBench(Bench):
+    ruleset = RULESET
+    records = (HourlyCharacter, HourlyItem, HourlyListing, HourlyRecord, Source)
+    commands = (
+        *(jobs.HourlyStart, jobs.Gather, jobs.Salvage, jobs.HourlyEditJob, jobs.HourlyWorkOrder),
+        *(jobs.AddSource, jobs.EditSource, party.HourlyRemove, BaseConfigure, BaseOpenDowntime),
+        *(party.HourlyAddCharacter, party.HourlyEditCharacter, party.HourlyAdjust, party.HourlySetArticle),
+        *(party.HourlyAddItem, party.HourlyEditItem, party.HourlyBuy, party.BuyMaterials, party.HourlyGive),
+        *(party.HourlyUse, party.HourlyDamage, party.HourlyMend),
+    )
+    lacks = {
+        "repair": (
+            "The hourly rules have no repair roll.",
+            "Have the item mended, at a price that the GM sets.",
+        )
+    }
+    keeps_stock, abilities_heading = True, "Stats"
+
+    job = staticmethod(job_now)
+
+    def progress(self, view: View, record: HourlyRecord) -> tuple[float, str]:
+        done = record.hours if record.activity == "gather" else record.work
+        return min(done / record.target, 1.0), progress_text(view.rulebook(record.rulebook), record, record)
+
+    def hindrance(self, view: View, record: HourlyRecord) -> Refusal | None:
+        return Means(view, record).hindrance()
+
+    def is_urgent(self, record: HourlyRecord) -> bool:
+        return record.pending is not None
+
+    def begun(self, draft: Draft, record: HourlyRecord) -> str:
+        if record.item:
+            draft.change(draft.get(HourlyItem, record.item), conditions=("destroyed",), pool=record.target)
+        return self.progress(draft, record)[1]
+
+    def work(self, draft: Draft, record: HourlyRecord, stint: Stint) -> Halt | None:
+        return HourlyLabour(draft, record, stint).work()
+
+    def forecast(self, view: View, record: HourlyRecord, choices: HourlyChoices) -> Callable[[], Report]:
+        job, crafter = job_now(view, record), view.get(HourlyCharacter, record.owner)
+
+        def odds() -> Report:
+            from craftwright.rulesets.hourly.odds.report import hourly_odds
+
+            found, means = hourly_odds(job, choices), crafter.coin + crafter.materials
+            if (enough := found.cost.at_most(float(means))) >= 0.99:
+                return found
+            has = f"{crafter.name} has {job.plan.rules.coins.show(means)} in coin and materials"
+            so = (
+                f"which is enough {percent(enough)} of the time"
+                if means
+                else "so the work will wait for some"
+            )
+            return found.model_copy(
+                update={"card": replace(found.card, lead=f"{found.card.lead} {has}, {so}.")}
+            )
+
+        return odds
+
+    def outlook(self, view: View, record: HourlyRecord) -> tuple[object, Callable[[], Outlook]]:
+        job = job_now(view, record)
+        plan, future = job.plan, replace(job.progress, hours=0, work=0, materials=0, coin=0)
+
+        def line() -> Outlook:
+            from craftwright.rulesets.hourly.odds.summaries import outlook
+
+            rest = HourlyJob(replace(plan, target=max(job.remaining, 0)), future)
+            return outlook(rest, HourlyChoices.model_validate(record.choices))
+
+        return (
+            record.rulebook,
+            plan.activity,
+            plan.bonus,
+            plan.doubled,
+            job.remaining,
+            future,
+            str(record.choices),
+        ), line
+
+    def item_fields(self, article: object) -> Document:
+        return {}
+
+    def item_facts(self, view: View, item: HourlyItem) -> Document:
+        state = ["Mint" if condition == "mint" else condition for condition in item.conditions]
+        state += ["amateurish"] if item.amateurish else []
+        state += [f"{view.rules.coins.show(item.pool)} left to salvage"] if item.pool else []
+        return {
+            "state": ", ".join(state),
+            "conditions": item.conditions,
+            "damaged": item.conditions[0] not in ("intact", "mint"),
+        }
+
+    def character_facts(self, character: HourlyCharacter) -> Document:
+        marks = [
+            counted(n, name) for n, name in ((character.slight, "slight"), (character.favour, "favour")) if n
+        ]
+        return {name: getattr(character, name) for name in HourlyCharacterFacts.model_fields} | {
+            "abilities": f"EDU {signed(character.edu)}, DEX {signed(character.dex)}",
+            "marks": [*marks, "damaged tools"] if character.tools_owed else marks,
+        }
+
+    def campaign_facts(self, view: View) -> tuple[Document, list[Table]]:
+        sources = view.all(Source)
+        rows = tuple(
+            (s.name, listed(s.suits) or "anything", "yes" if s.in_community else "no") for s in sources
+        )
+        return {"sources": sources}, [Table("Sources", ("Name", "Suits", "In the community"), rows)]
+
+    def conditions(self, view: View, downtime: Downtime) -> str:
+        effect = "work is not doubled"
+        if downtime.friendly and downtime.tools:
+            factor = view.rules.downtime_factor
+            effect = "work is doubled" if factor == 2 else f"work counts {factor} times"
+        place = "a friendly community" if downtime.friendly else "no friendly community"
+        return f", with {place} and {'proper' if downtime.tools else 'no proper'} tools, so {effect}"
+
+    def form_facts(
+        self, pack: Pack, article: object, typed: Mapping[str, str], view: View | None
+    ) -> Document:
+        return {"described": bool(typed.get("price")), "usual": {} if view else {"edu": "1", "dex": "1"}}
+
+    def upgrade(
+        self, kind: str, old: Document, keep_rules: Callable[[Document], str], known: list[Any]
+    ) -> Document:
+        if kind != HourlyRecord.kind:
+            return old
+        plan = old["plan"]
+        return {
+            **plan,
+            **old["progress"],
+            **old,
+            "rulebook": keep_rules(plan["rules"]),
+            "place": old["source"],
+        }
+
+
+BENCH = HourlyBench()

@@ -1,0 +1,167 @@
+"""The hourly rules' commands for jobs and sources."""
+
+from fractions import Fraction
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from craftwright.campaign.commands.base import (
+    Command,
+    Name,
+    Rename,
+    WhichItem,
+    described,
+    money,
+    note_changes,
+)
+from craftwright.campaign.commands.goods import check_free
+from craftwright.campaign.commands.jobs import BaseEditJob, BaseStart, Begin
+from craftwright.campaign.commands.work import BaseWork
+from craftwright.campaign.draft import Draft
+from craftwright.campaign.stint import MAX_ROLLED_HOURS, too_many_hours
+from craftwright.campaign.view import View
+from craftwright.core.errors import Illegal, about, listed
+from craftwright.core.model import Amount, Document, Label, Request
+from craftwright.engine.options import Argument, Entries, Names, Option, given
+from craftwright.rulesets.hourly.campaign.records import HourlyItem, HourlyRecord, Source
+from craftwright.rulesets.hourly.campaign.work import job_now
+from craftwright.rulesets.hourly.odds.chain import check_length
+from craftwright.rulesets.hourly.options import TAKE_MINT, Crafting, HourlyChoices, WithOutcomes, priced
+from craftwright.rulesets.hourly.saved import progress_fields
+
+Allow = Annotated[
+    Names, Option("A source whose materials may serve, whatever it suits.", "SOURCE", gm="agrees")
+]
+WhichSource = Annotated[Label, Argument("A natural source.")]
+SUITS = Option("What its materials serve, like bow,staff. By default, anything.", "LIST")
+IN_COMMUNITY = Option("Whether gathering there counts as in the community.", flag="--in-community/--outside")
+
+
+class _Choosing(Request):
+    choices: HourlyChoices = Field(default_factory=HourlyChoices)
+
+    def _record(self, view: View, **fields: Any) -> HourlyRecord:
+        record = HourlyRecord(**fields)
+        check_length(job_now(view, record), self.choices.standing)
+        return record
+
+
+def _sources(view: View, names: Names) -> tuple[str, ...]:
+    return tuple(view.find(Source, name, "allow").id for name in names)
+
+
+class HourlyStart(_Choosing, Crafting, BaseStart):
+    allow: Allow = ()
+
+    def on_paper(self) -> Document:
+        return given(self, "worked", "done", "excelled", "marred")
+
+    def record(self, view: View, **shared: Any) -> HourlyRecord:
+        name, price = priced(view.pack, self.name, self.price)
+        with about("worked"):
+            progress = self.progress(view.rules, price, view.rules.hours(self.worked) if self.worked else 0)
+        fields = (
+            shared
+            | progress_fields(progress)
+            | {"take_mint": self.take_mint, "allowed": _sources(view, self.allow)}
+        )
+        return self._record(view, name=name, activity="craft", target=price, **fields)
+
+
+class Gather(_Choosing, Begin):
+    """Start gathering materials from a natural source."""
+
+    verb, examples = "gather", ['Mira "Old wood" --hours 8']
+    source: WhichSource
+    hours: Annotated[Amount, Option("How long.", "TIME")]
+
+    def record(self, view: View, **shared: Any) -> HourlyRecord:
+        source = view.find(Source, self.source, "source")
+        with about("hours"):
+            hours = view.rules.hours(self.hours)
+        name = f"Gathering at {source.name[:100]}"
+        return self._record(view, name=name, activity="gather", target=hours, place=source.id, **shared)
+
+
+class Salvage(_Choosing, Begin):
+    """Mark an item for salvage, which destroys it, and start recovering its materials."""
+
+    verb = "salvage"
+    item: WhichItem
+
+    def record(self, view: View, **shared: Any) -> HourlyRecord:
+        item = view.owned(HourlyItem, self.item, shared["owner"])
+        check_free(view, item)
+        if item.value is None:
+            raise Illegal(f"{item.title} has no price to salvage by.", "The GM can give it a value.", "item")
+        pool, name = (
+            item.pool or view.rules.pool(int(item.value), item.conditions),
+            f"Salvage of {item.name[:100]}",
+        )
+        return self._record(view, name=name, activity="salvage", target=pool, item=item.id, **shared)
+
+
+class HourlyEditJob(BaseEditJob):
+    choices: HourlyChoices | None = None
+    take_mint: Annotated[bool | None, TAKE_MINT] = None
+    allow: Allow = ()
+    done: Annotated[Amount | None, Option("Set the work product made.", "MONEY", gm="only")] = None
+    owed: Annotated[Amount | None, Option("Set the waste still owed.", "MONEY", gm="only")] = None
+
+    def edits(self, view: View, record: HourlyRecord) -> tuple[Document, list[str]]:
+        fields, changes = given(self, "take_mint"), described(given(self, "take_mint", "done", "owed"))
+        if self.allow:
+            fields["allowed"] = tuple(dict.fromkeys((*record.allowed, *_sources(view, self.allow))))
+            changes.append(f"may use materials from {listed(map(view.name, fields['allowed']))}")
+        if self.owed is not None:
+            fields["owed"] = int(money(view, self.owed, "owed"))
+        if self.done is not None:
+            if record.activity != "craft":
+                remedy = "Adjust the crafter's materials instead."
+                raise Illegal("Only crafting has work product to adjust.", remedy, "done")
+            fields["work"] = int(money(view, self.done, "done"))
+        return fields, changes
+
+
+class HourlyWorkOrder(_Choosing, WithOutcomes, BaseWork):
+    buy: Annotated[
+        bool | None,
+        Option("Buy materials as needed. By default, in a friendly downtime.", flag="--buy/--no-buy"),
+    ] = None
+
+    def options(self, hours: Fraction | None, crafters: int) -> Document:
+        if (hours or 0) * crafters > MAX_ROLLED_HOURS:
+            raise too_many_hours("Work it in parts.", "hours")
+        return given(self, "buy")
+
+
+class AddSource(Command):
+    """Add a natural source of materials. If it lists what it suits, they serve only such items."""
+
+    verb, words, rights = "add-source", "source add", "proposal"
+    examples = ['"Old wood" --suits bow,staff --in-community']
+    name: Name
+    suits: Annotated[Entries, SUITS] = ()
+    in_community: Annotated[bool, IN_COMMUNITY] = False
+
+    def apply(self, draft: Draft) -> None:
+        source = draft.add(Source, **given(self))
+        draft.note("source", f"New source: {source.name}, which suits {listed(source.suits) or 'anything'}.")
+
+
+class EditSource(Command):
+    """Change a source. What it suits also governs the materials already gathered."""
+
+    verb, words, rights = "edit-source", "source edit", "proposal"
+    source: WhichSource
+    name: Rename = None
+    suits: Annotated[Entries | None, SUITS] = None
+    in_community: Annotated[bool | None, IN_COMMUNITY] = None
+
+    def apply(self, draft: Draft) -> None:
+        source, fields = (
+            draft.find(Source, self.source, "source"),
+            given(self, "name", "suits", "in_community"),
+        )
+        draft.change(source, **fields)
+        note_changes(draft, source.name, described(fields, source))

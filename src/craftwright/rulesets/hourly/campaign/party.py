@@ -1,0 +1,179 @@
+"""The hourly rules' commands for characters, items and materials."""
+
+from collections.abc import Iterable
+from typing import Annotated
+
+from pydantic import Field
+
+from craftwright.campaign.commands import goods, people
+from craftwright.campaign.commands.base import Command, WhoHolds, described, money
+from craftwright.campaign.commands.rules import BaseSetArticle
+from craftwright.campaign.draft import Draft
+from craftwright.campaign.records import COIN, MATERIALS, Character, Holder
+from craftwright.campaign.view import View
+from craftwright.core.errors import Illegal, Malformed, about
+from craftwright.core.model import Amount, Document, Label, Request
+from craftwright.engine.options import Option, Words, given
+from craftwright.rulesets.hourly.campaign.records import HourlyItem, Source
+from craftwright.rulesets.hourly.options import CONDITIONS, DEX, EDU
+from craftwright.rulesets.hourly.rules.figures import Condition, Count, HourlyArticle, Stat, read_conditions
+
+_WHOLE = {"intact", "mint"}
+Materials = Annotated[Amount | None, Option("Raw materials, by their worth.", "MONEY")]
+
+
+def _conditions(names: Iterable[str]) -> tuple[Condition, ...]:
+    conditions = read_conditions(names)
+    return tuple(c for c in conditions if c not in _WHOLE) or conditions[:1] or ("intact",)
+
+
+class _Stats(Request):
+    edu: Annotated[Stat | None, EDU] = None
+    dex: Annotated[Stat | None, DEX] = None
+
+
+class HourlyAddCharacter(_Stats, people.BaseAddCharacter):
+    examples = ["Mira --edu 1 --dex 2 --coin 5gp --materials 300"]
+    materials: Materials = None
+
+    def traits(self, view: View) -> Document:
+        if self.edu is None or self.dex is None:
+            stat = "edu" if self.edu is None else "dex"
+            raise Malformed(
+                f"{self.name} has no {stat.upper()}.", "Give both EDU and DEX, such as 1 and 2.", stat
+            )
+        return given(self, "edu", "dex")
+
+    def purse(self, view: View) -> Document:
+        return super().purse(view) | {MATERIALS: money(view, self.materials or 0, "materials")}
+
+
+class HourlyEditCharacter(_Stats, people.BaseEditCharacter):
+    def edit(self, draft: Draft, character: Character) -> list[str]:
+        draft.change(character, **given(self, "edu", "dex"))
+        return described(given(self, "edu", "dex"), character)
+
+
+class HourlyAdjust(people.BaseAdjust):
+    materials: people.Change = None
+    source: Annotated[Label | None, Option("The source whose materials change.", "NAME")] = None
+    slight: Annotated[Count | None, Option("Set the slights on the next roll.")] = None
+    favour: Annotated[Count | None, Option("Set the favours on the next roll.")] = None
+    tools_damaged: Annotated[
+        bool | None, Option("The state of their tools.", flag="--tools-damaged/--tools-sound")
+    ] = None
+
+    def edit(self, draft: Draft, holder: Holder) -> list[str]:
+        lot = draft.find(Source, self.source, "source").id if self.source else MATERIALS
+        changes = self.move(draft, holder, "materials", lot)
+        if fields := given(self, "slight", "favour", "tools_damaged"):
+            changes += described(fields)
+            if fields.pop("tools_damaged", None) is not None:
+                fields["tools_owed"] = draft.rules.bad_things.tools_cost if self.tools_damaged else 0
+            draft.change(draft.character(self.who), **fields)
+        return changes
+
+
+class HourlyRemove(people.BaseRemove):
+    source: Annotated[Label | None, Option("A source to remove.", "NAME")] = None
+
+
+class _Priced(Request):
+    price: Annotated[Amount | None, Option("What it sells for.", "MONEY")] = None
+
+
+class HourlySetArticle(BaseSetArticle):
+    design: _Priced = Field(default_factory=_Priced)
+
+    def article(self, view: View) -> HourlyArticle:
+        if (price := self.design.price if self.price is None else self.price) is None:
+            raise Malformed(f"{self.name} has no price.", "Give its price.", "price")
+        return HourlyArticle(name=self.name, price=view.rules.price(price))
+
+
+class HourlyAddItem(goods.BaseAddItem):
+    conditions: Annotated[Words, CONDITIONS] = ()
+
+    def traits(self) -> Document:
+        return {"conditions": _conditions(self.conditions)}
+
+
+class HourlyEditItem(goods.BaseEditItem):
+    conditions: Annotated[Words | None, CONDITIONS] = None
+
+    def traits(self, item: HourlyItem) -> Document:
+        return {} if self.conditions is None else {"conditions": _conditions(self.conditions)}
+
+
+class BuyMaterials(Command):
+    """Buy raw materials."""
+
+    verb, subject, rights = "buy-materials", "goods", "own"
+    who: WhoHolds
+    amount: Annotated[Amount, Option("How much, by their worth.", "MONEY")]
+
+    def apply(self, draft: Draft) -> None:
+        if (downtime := draft.settings.downtime) and not downtime.friendly:
+            cause = "Materials are sold only in a friendly community, and this is not one."
+            raise Illegal(cause, "Gather or salvage them.")
+        holder, amount = draft.holder(self.who), money(draft, self.amount, "amount")
+        if not amount:
+            raise Illegal("That buys nothing.", "Give an amount above 0.", "amount")
+        with about("amount"):
+            draft.move(holder.id, COIN, -amount * draft.rules.materials_price, "materials")
+        draft.move(holder.id, MATERIALS, amount, "bought")
+        draft.note("buy", f"{holder.name} buys {draft.rules.coins.show(amount)} of materials.")
+
+
+class HourlyBuy(goods.BaseBuy):
+    materials: Materials = None
+
+    def apply(self, draft: Draft) -> None:
+        if self.materials is None:
+            super().apply(draft)
+        elif given(self, "name", "count", "price"):
+            raise Malformed(
+                "Buy one thing at a time.", "Name an item, or give the materials alone.", "materials"
+            )
+        else:
+            BuyMaterials(who=self.who, amount=self.materials).apply(draft)
+
+
+class HourlyGive(goods.BaseGive):
+    materials: Materials = None
+
+    def lots(self, giver: Holder) -> dict[str, list[str]]:
+        # The giver parts with materials that suit anything first.
+        return {"coin": [COIN], "materials": [MATERIALS, *sorted(giver.purse.keys() - {COIN, MATERIALS})]}
+
+
+class HourlyUse(goods.BaseUse):
+    def wear(self, draft: Draft, item: HourlyItem) -> str:
+        if "destroyed" in item.conditions:
+            raise Illegal(f"{item.title} is destroyed.", "It can only be salvaged.", "item")
+        if "mint" not in item.conditions:
+            return ""
+        draft.change(item, conditions=("intact",))
+        return ", which is Mint no longer"
+
+
+class HourlyDamage(goods.BaseDamage):
+    condition: Annotated[Label | None, Option("dented, broken, damaged or destroyed.", "NAME")] = None
+
+    def damage(self, draft: Draft, item: HourlyItem) -> str:
+        if self.condition is None or _WHOLE.issuperset(read_conditions([self.condition])):
+            raise Malformed(
+                "That names no damage.", "Give dented, broken, damaged or destroyed.", "condition"
+            )
+        return ", ".join(
+            draft.change(item, conditions=_conditions([*item.conditions, self.condition])).conditions
+        )
+
+
+class HourlyMend(goods.BaseMend):
+    def whole(self, item: HourlyItem) -> Document:
+        if item.pool is not None:
+            raise Illegal(
+                f"{item.title} is marked for salvage, and past mending.", "Salvage the rest of it.", "item"
+            )
+        return {} if _WHOLE.issuperset(item.conditions) else {"conditions": ("intact",)}

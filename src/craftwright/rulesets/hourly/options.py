@@ -1,0 +1,231 @@
+"""The options of the hourly rules: choices, dice and one-off jobs."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Annotated, Any, Literal
+
+from craftwright.core.errors import Illegal, Malformed, about, listed
+from craftwright.core.model import Amount, Label, Request
+from craftwright.core.names import find
+from craftwright.engine.choices import CHOOSING, BaseChoices
+from craftwright.engine.options import Argument, Option, Words, given, narrowed
+from craftwright.engine.pack import Pack
+from craftwright.engine.ruleset import Rolling, Setup, Task
+from craftwright.rulesets.hourly.rules.figures import BAD_THINGS, Count, HourlyRules, Stat, read_conditions
+from craftwright.rulesets.hourly.rules.job import Activity, HourlyJob, HourlyPlan, Progress
+
+MAX_NOISE_PRICE = 1_000
+EDU, DEX = Option("The crafter's EDU.", gm="only"), Option("The crafter's DEX.", gm="only")
+CONDITIONS = Option("mint, intact, dented, broken, damaged or destroyed.", "LIST", "--condition")
+TAKE_MINT = Option("Whether to take Mint, if it is earned.", flag="--take-mint/--no-mint")
+
+
+@dataclass(frozen=True)
+class HourlyGoal:
+    """What the player wants. Limits count from the start of the job. With none, it is the least cost."""
+
+    hours: Fraction | None = None
+    budget: int | None = None
+    mint: bool = False
+    noise_price: int | None = None
+
+    @property
+    def is_set(self) -> bool:
+        """Whether there is something that can be met or missed."""
+        return self.mint or (self.hours, self.budget) != (None, None)
+
+    def text(self, rules: HourlyRules) -> str:
+        limits = [] if self.hours is None else [rules.calendar.show(self.hours)]
+        limits += [] if self.budget is None else [rules.coins.show(self.budget)]
+        return ", ".join(["Mint"] * self.mint + ([f"within {listed(limits)}"] if limits else []))
+
+
+class HourlyChoices(BaseChoices):
+    bad_thing: Annotated[
+        Words, Option("Bad Things in order of preference, like mar,injury; or best.", "LIST", panel=CHOOSING)
+    ] = ()
+    budget: Annotated[Amount | None, Option("The most that it may cost.", "MONEY", panel=CHOOSING)] = None
+    mint: Annotated[bool | None, Option("Aim for Mint.", flag="--mint/--any-condition", panel=CHOOSING)] = (
+        None
+    )
+    noise_price: Annotated[
+        Amount | None,
+        Option("Let advice use noise, at this price (0 for free).", "MONEY", panel=CHOOSING, gm="agrees"),
+    ] = None
+
+    @property
+    def standing(self) -> tuple[str, ...]:
+        with about("bad_thing"):
+            return tuple(find(name, (*BAD_THINGS, "best"), "Bad Thing") for name in self.bad_thing)
+
+
+def goal_of(job: HourlyJob, choices: HourlyChoices) -> HourlyGoal:
+    rules, _ = job.plan.rules, choices.standing
+    with about("within_hours"):
+        hours = None if choices.within_hours is None else rules.calendar.read(choices.within_hours)
+    with about("budget"):
+        budget = None if choices.budget is None else int(rules.coins.read(choices.budget))
+    with about("noise_price"):
+        noise = None if choices.noise_price is None else rules.money(choices.noise_price)
+        if noise is not None and noise > MAX_NOISE_PRICE:
+            remedy = f"Leave the price out, or keep it within {MAX_NOISE_PRICE:,}."
+            raise Illegal("Noise at that price is never worth it.", remedy)
+    return HourlyGoal(hours, budget, bool(choices.mint), noise)
+
+
+class WithOutcomes(Rolling):
+    outcomes: Annotated[
+        Words,
+        Option(
+            "Outcomes instead of dice: complete-failure, failure, partial, success, complete-success.",
+            "LIST",
+            panel="Dice",
+        ),
+    ] = ()
+
+    @property
+    def named_outcomes(self) -> Iterable[str]:
+        return self.outcomes
+
+
+class HourlyRolling(WithOutcomes):
+    log: Annotated[bool, Option("Show every hour.", panel="Output")] = False
+
+
+class HourlySetup(Setup):
+    preset: Annotated[Label | None, Option("The dice: 2d6 (the default) or 2d10.", "DICE", panel="Rules")] = (
+        None
+    )
+    bands: Annotated[
+        Words, Option("The lowest total of each outcome from failure up.", "5,7,10,12", panel="Rules")
+    ] = ()
+
+    def applied(self, rules: HourlyRules) -> HourlyRules:
+        return rules.with_dice(self.preset, self.bands) if self.preset or self.bands else rules
+
+    def caveat(self, pack: Pack) -> str:
+        if self.bands or pack.source:
+            return ""
+        dice = pack.rules.presets[pack.rules.preset]
+        return (
+            f"The dice ({dice.dice}, bands {','.join(map(str, dice.bands))}) are our assumption: "
+            "--bands or a pack sets your table's own."
+        )
+
+
+def priced(pack: Pack, name: str, price: Any) -> tuple[str, int]:
+    """An item's name and price: the price given, or else the catalogue's."""
+    if price is not None:
+        return name, pack.rules.price(price)
+    if not pack.articles:
+        raise Malformed(f"{name} has no price.", f"Give its price, like {pack.rules.coins.example}.", "price")
+    article = pack.article(name, "For anything unlisted, give its price.")
+    return article.name, article.price
+
+
+class Crafting(Request):
+    """The options of an item to be crafted, in a campaign or not."""
+
+    take_mint: Annotated[bool, TAKE_MINT] = True
+    done: Annotated[
+        Amount | None, Option("Work product already made.", "MONEY", panel="Under way", gm="agrees")
+    ] = None
+    excelled: Annotated[
+        bool, Option("A complete success has been rolled.", panel="Under way", gm="agrees")
+    ] = False
+    marred: Annotated[bool, Option("The item is marred.", panel="Under way", gm="agrees")] = False
+
+    def progress(self, rules: HourlyRules, price: int, hours: int = 0) -> Progress:
+        with about("done"):
+            if (work := rules.money(self.done or 0)) >= price:
+                raise Illegal(
+                    "That much work has finished it already.", f"Give less than {rules.coins.show(price)}."
+                )
+        return Progress(hours, work, hours * rules.attempt_cost, excelled=self.excelled, marred=self.marred)
+
+
+class HourlyTask(Task, HourlySetup):
+    edu: Annotated[Stat, EDU]
+    dex: Annotated[Stat, DEX]
+    downtime: Annotated[bool, Option("Downtime, in a friendly community, with proper tools.")] = False
+    slight: Annotated[Count, Option("Slights on the first roll.")] = 0
+    favour: Annotated[Count, Option("Favours on the first roll.")] = 0
+
+    def _job(self, pack: Pack, activity: Activity, name: str, target: int, **plan: bool) -> HourlyJob:
+        rules = self.applied(pack.rules)
+        return HourlyJob(
+            HourlyPlan(rules, activity, name, target, self.edu, self.dex, self.downtime, **plan),
+            Progress(edge=self.favour - self.slight),
+        )
+
+
+class _OnAnItem(HourlyTask):
+    name: Annotated[Label, Argument("Any label for the item.")] = "Item"
+    price: Annotated[Amount | None, Option("Its price, like 300 or “3 gp”.", "MONEY")] = None
+
+
+class CraftTask(Crafting, _OnAnItem):
+    """Craft an item."""
+
+    examples = [
+        "bow --price 100 --edu 1 --dex 2",
+        "knife --price 2sp --edu 1 --dex 1 --real",
+    ]
+
+    def job(self, pack: Pack) -> HourlyJob:
+        name, price = priced(pack, self.name, self.price)
+        job = self._job(pack, "craft", name, price, take_mint=self.take_mint)
+        return HourlyJob(job.plan, replace(self.progress(pack.rules, price), edge=job.progress.edge))
+
+
+class GatherTask(HourlyTask):
+    """Gather materials from a natural source."""
+
+    examples = ['--hours "2 days" --edu 0 --dex 1']
+    hours: Annotated[
+        Amount | None, Option("How long to gather, like 8 or “2 days”.", "TIME", "--hours --gather")
+    ] = None
+
+    def job(self, pack: Pack) -> HourlyJob:
+        with about("hours"):
+            if self.hours is None:
+                raise Malformed("Gathering needs its hours.", "Say how long, like 8 or “2 days”.")
+            return self._job(pack, "gather", "Gathering", pack.rules.hours(self.hours))
+
+
+class SalvageTask(_OnAnItem):
+    """Recover materials from an object."""
+
+    examples = ["sword --price 300 --condition dented --edu 1 --dex 2"]
+    condition: Annotated[Words, CONDITIONS] = ()
+
+    def job(self, pack: Pack) -> HourlyJob:
+        name, price = priced(pack, self.name, self.price)
+        return self._job(pack, "salvage", name, pack.rules.pool(price, read_conditions(self.condition)))
+
+
+TASKS: dict[str, type[HourlyTask]] = {"craft": CraftTask, "gather": GatherTask, "salvage": SalvageTask}
+
+
+class AnyHourlyTask(CraftTask, SalvageTask, GatherTask):
+    """Exact odds of crafting, of salvage (with --condition) or of gathering (with --gather)."""
+
+    examples = [
+        'bow --price 100 --edu 1 --dex 2 --within "9 days"',
+        "sword --price 300 --condition dented --edu 1 --dex 2",
+        "--gather 16 --edu 0 --dex 1",
+    ]
+    activity: Annotated[
+        Literal["craft", "gather", "salvage"] | None,
+        Option("craft, gather or salvage. By default, what the other options imply.", "NAME"),
+    ] = None
+
+    def job(self, pack: Pack) -> HourlyJob:
+        options = given(self)
+        implied = "salvage" if self.condition else "craft"
+        activity = options.pop("activity", implied if self.hours is None else "gather")
+        if activity == "gather":
+            options.pop("name", None)  # It is only a label, and gathering has its own.
+        job: HourlyJob = narrowed(TASKS[activity], options, "hourly").job(pack)  # type: ignore[assignment]
+        return job

@@ -1,0 +1,193 @@
+"""The workshop rules in a campaign, as the rest of Craftwright sees them."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from craftwright.campaign.bench import Bench
+from craftwright.campaign.commands import goods, people
+from craftwright.campaign.draft import Draft
+from craftwright.campaign.records import Downtime, Worker
+from craftwright.campaign.stint import Halt, Stint
+from craftwright.campaign.view import View
+from craftwright.core.card import Table
+from craftwright.core.errors import Illegal, Refusal, listed
+from craftwright.core.model import Document, Report
+from craftwright.core.numbers import counted, signed
+from craftwright.engine.charts import Outlook
+from craftwright.rulesets.workshop import catalogue, saved
+from craftwright.rulesets.workshop.campaign import actors, jobs, party, records, work
+from craftwright.rulesets.workshop.campaign.records import Hireling, Workshop, WorkshopItem, WorkshopRecord
+from craftwright.rulesets.workshop.design import WorkshopPack
+from craftwright.rulesets.workshop.odds.ranking import prospects_at, ranking_of
+from craftwright.rulesets.workshop.odds.report import workshop_odds
+from craftwright.rulesets.workshop.odds.summaries import outlook
+from craftwright.rulesets.workshop.options import WorkshopChoices
+from craftwright.rulesets.workshop.rules.article import WorkshopArticle
+from craftwright.rulesets.workshop.rules.figures import WorkshopRules
+from craftwright.rulesets.workshop.ruleset import RULESET
+
+_MOST_POINTS = 200
+
+
+class WorkshopBench(Bench):
+    ruleset = RULESET
+    records = (
+        *(records.WorkshopSettings, records.WorkshopCharacter, records.WorkshopListing),
+        *(WorkshopItem, WorkshopRecord, Workshop, Hireling),
+    )
+    commands = (
+        *(jobs.WorkshopStart, jobs.Repair, jobs.WorkshopEditJob, jobs.WorkshopWorkOrder, jobs.Leave),
+        *(party.WorkshopAddCharacter, party.WorkshopEditCharacter, people.BaseAdjust, party.WorkshopRemove),
+        *(party.Hire, party.EditHireling, party.AddWorkshop, party.EditWorkshop, party.WorkshopSetArticle),
+        *(party.WorkshopConfigure, party.WorkshopOpenDowntime, party.WorkshopAddItem, party.WorkshopEditItem),
+        *(goods.BaseBuy, goods.BaseGive, goods.BaseUse, party.WorkshopDamage, party.WorkshopMend),
+    )
+    lacks = {
+        "salvage": ("The workshop rules have no salvage.", "Sell the item for what the scrap fetches."),
+        "buy-materials": (
+            "Workshop materials are paid in coin when a job starts.",
+            "There is no stock to buy.",
+        ),
+    }
+    abilities_heading, ranks = "Skills", True
+
+    job = staticmethod(work.job_now)
+    receive = staticmethod(actors.receive)
+
+    def progress(self, view: View, record: WorkshopRecord) -> tuple[float, str]:
+        job = work.job_as_stored(view, record)
+        done = record.worked / (work.expected_hours(job) or 1)
+        return min(1.0, float(done)), work.progress_text(record, job)
+
+    def hindrance(self, view: View, record: WorkshopRecord) -> Refusal | None:
+        try:
+            return work.hindrance(view, record, work.job_now(view, record))
+        except Refusal as refusal:
+            return refusal
+
+    def begun(self, draft: Draft, record: WorkshopRecord) -> str:
+        job = work.job_now(draft, record)
+        text = work.progress_text(record, job) + (f" at {draft.name(record.place)}" if record.place else "")
+        text += f", with {listed(map(draft.name, record.helpers))}" if record.helpers else ""
+        if not record.queued and (paid := work.pay_materials(draft, record, job)):
+            text += f". Materials: {draft.rules.coins.show(paid)}"
+        return text
+
+    def forecast(self, view: View, record: WorkshopRecord, choices: WorkshopChoices) -> Callable[[], Report]:
+        job = work.job_now(view, record)
+        return partial(
+            workshop_odds, job, choices, work.hourly_wages([view.get(Worker, i) for i in record.helpers], job)
+        )
+
+    def outlook(self, view: View, record: WorkshopRecord) -> tuple[object, Callable[[], Outlook]]:
+        job = work.job_now(view, record)
+        like = record.rulebook, repr(saved.work_fields(job)), str(record.choices), record.worked
+        return like, lambda: outlook(job, WorkshopChoices.model_validate(record.choices), record.worked)
+
+    def rank(self, view: View, who: str, options: Document) -> Callable[[], Report]:
+        asked = party.Rank.model_validate({"who": who} | options)
+        crafter, rules = view.find(records.WorkshopCharacter, who, "who"), view.rules
+        shops: list[Any] = [(shop.stars, shop.kinds) for shop in jobs.at_hand(view)]
+        if asked.stars is not None:
+            rules.masterwork.check_stars(asked.stars)
+            shops = [(asked.stars, None)]
+        if not shops:
+            raise Illegal("No workshop is at hand.", "Add one, or give the stars of a borrowed one.", "stars")
+        articles, hours = view.pack.articles.values(), view.hours_left(crafter)
+        return lambda: ranking_of(
+            rules, prospects_at(rules, articles, crafter.skills, shops), hours, crafter.coin, asked.top
+        )
+
+    def item_fields(self, article: WorkshopArticle | None) -> Document:
+        return {"article": article, "quality": article.quality} if article else {}
+
+    def item_facts(self, view: View, item: WorkshopItem) -> Document:
+        state, quality = [str(item.grade or "")], None if item.quality is None else item.quality - item.lost
+        if quality is not None:
+            state.append(f"quality {quality}" + (f" of {item.quality}" if item.lost else ""))
+        else:
+            state += [f"{signed(item.quality_change)} quality"] if item.quality_change else []
+            state += [f"{counted(item.lost, 'point')} lost"] if item.lost else []
+        if item.complexity:
+            state.append(f"Complexity {item.complexity}")
+        elif item.measure:
+            state.append(item.measure.show(item.modifier))
+        facts = {name: getattr(item, name) for name in ("lost", "modifier", "complexity")}
+        facts |= {"quality": quality, "quality_as_made": item.quality, "damaged": item.lost > 0}
+        return facts | {"state": ", ".join(filter(None, state))}
+
+    def character_facts(self, character: Any) -> Document:
+        best = [f"{name} {ml}" for name, ml in sorted(character.skills.items(), key=lambda skill: -skill[1])]
+        shown = [*best[:4], f"{len(best) - 4} more"] if best[4:] else best
+        return {"skills": character.skills, "abilities": ", ".join(shown), "marks": []}
+
+    def campaign_facts(self, view: View) -> tuple[Document, list[Table]]:
+        shops, hired, coins = view.all(Workshop), view.all(Hireling), view.rules.coins
+        fate = view.get(records.WorkshopSettings, records.WorkshopSettings.kind).fate
+        shop_rows = tuple((w.name, str(w.stars), listed(w.kinds) or "general") for w in shops)
+        hired_rows = tuple((h.name, str(h.ml), str(h.count), coins.show(h.wage)) for h in hired)
+        return {"workshops": shops, "hirelings": hired, "fate": fate}, [
+            Table("Workshops", ("Name", "Stars", "Kind"), shop_rows),
+            Table("Hirelings", ("Name", "ML", "Count", "Wage a day"), hired_rows),
+        ]
+
+    def conditions(self, view: View, downtime: Downtime) -> str:
+        shops = downtime.at_hand
+        return "" if shops is None else f", with {listed(map(view.name, shops)) or 'no workshop'} at hand"
+
+    def desk_facts(self, view: View) -> Document:
+        return {"kinds": catalogue.workshop_kinds(view.pack)}
+
+    def form_facts(
+        self, pack: WorkshopPack, article: WorkshopArticle | None, typed: Mapping[str, str], view: View | None
+    ) -> Document:
+        rules, title = pack.rules, typed.get("design.trade") or (article.trade if article else "")
+        listed_so = article is not None and article.trade == title
+        if article is None or not listed_so:
+            article = WorkshopArticle(name="?", trade=title if rules.has_trade(title) else "")
+        skills, secondaries = [], tuple[str, ...]()
+        if trade := rules.trades.get(title):
+            with suppress(Refusal):
+                material = typed.get("design.material") or article.material
+                tested, secondaries = rules.tests_of(article.model_copy(update={"material": material}))[0]
+                skills = [tested, *secondaries]
+                if design := article.design_test:
+                    skills += [design.tested, *design.secondaries, getattr(trade.expense, "design_skill", "")]
+        skills = list(dict.fromkeys(filter(None, skills)))
+        usual = {} if view and view.all(Workshop) else {"stars": "3"}
+        return {
+            "described": bool(typed.get("design.trade")),
+            # With no campaign, a skill that is not given starts at a journeyman's 60.
+            "usual": usual if view else usual | {f"skills.{skill}": "60" for skill in skills},
+            "trade": trade,
+            "skills": skills,
+            "secondaries": secondaries,
+            "complete": listed_so and not catalogue.entry(rules, article).missing,
+        }
+
+    def upgrade(
+        self, kind: str, old: Document, keep_rules: Callable[[Document], str], known: list[WorkshopRules]
+    ) -> Document:
+        if kind == WorkshopRecord.kind:
+            job = saved.upgrade_job(old)
+            return {**old, **job, "rulebook": keep_rules(job["rules"]), "place": old["workshop"]}
+        if kind != WorkshopItem.kind:
+            return old
+        # Version 1 kept only the words, so they are matched with all that the campaign's rules could say.
+        text, new = old["modifier"], old | {"modifier": 0}
+        if text.startswith("Complexity "):
+            return new | {"complexity": int(text.removeprefix("Complexity "))}
+        for rules in reversed(known if text else []):
+            if (trade := rules.trades.get(old["article"]["trade"])) and trade.modifier:
+                for points in sorted(range(-100 * _MOST_POINTS, _MOST_POINTS), key=abs):
+                    if trade.modifier.show(points) == text:
+                        return new | {"modifier": points, "measure": trade.modifier}
+        return new
+
+    def work(self, draft: Draft, record: WorkshopRecord, stint: Stint) -> Halt | None:
+        return work.WorkshopLabour(draft, record, stint).work()
+
+
+BENCH = WorkshopBench()

@@ -1,0 +1,299 @@
+"""The workshop rules' commands for jobs."""
+
+from fractions import Fraction
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from craftwright.campaign.commands.base import Command, Consents, WhichItem, WhichJob, described, value_text
+from craftwright.campaign.commands.goods import check_free
+from craftwright.campaign.commands.jobs import BaseEditJob, BaseStart, Begin
+from craftwright.campaign.commands.work import BaseWork
+from craftwright.campaign.draft import Draft
+from craftwright.campaign.records import GM, Character, Stash
+from craftwright.campaign.view import View
+from craftwright.core.errors import Illegal, Malformed, about
+from craftwright.core.model import Amount, Document, Label
+from craftwright.core.names import key
+from craftwright.core.numbers import show
+from craftwright.engine.options import Argument, Names, Option, given, pairs_like
+from craftwright.rulesets.workshop.campaign.records import (
+    Workshop,
+    WorkshopCharacter,
+    WorkshopItem,
+    WorkshopRecord,
+)
+from craftwright.rulesets.workshop.campaign.work import hands_now, job_as_stored, job_now, ml_of
+from craftwright.rulesets.workshop.design import Design
+from craftwright.rulesets.workshop.options import (
+    MODIFIER,
+    SHIFT,
+    InField,
+    Modifier,
+    Shift,
+    Testing,
+    WorkshopChoices,
+)
+from craftwright.rulesets.workshop.rules.article import WorkshopArticle
+from craftwright.rulesets.workshop.rules.begin import job_for
+from craftwright.rulesets.workshop.rules.plan import Activity, WorkshopPlan, plan_for
+from craftwright.rulesets.workshop.saved import SavedHands, work_fields
+
+WhichWorkshop = Annotated[
+    Label | None, Option("The workshop. By default, the best at hand that suits.", "NAME")
+]
+
+
+def at_hand(view: View) -> list[Workshop]:
+    return [shop for shop in view.all(Workshop) if view.is_at_hand(shop.id)]
+
+
+def _workshop_for(view: View, plan: WorkshopPlan, name: str | None) -> Workshop:
+    wanted = "a workshop" if plan.trade.workshop == "any" else f"a workshop for {plan.test.tested}"
+
+    def serves(shop: Workshop) -> bool:
+        return plan.trade.is_served(plan.article.trade, plan.test.tested, shop.kinds)
+
+    if name is not None:
+        if not serves(shop := view.find(Workshop, name, "workshop")):
+            raise Illegal(
+                f"{plan.article.name} needs {wanted}, and {shop.name} is not one.",
+                "Choose another.",
+                "workshop",
+            )
+        return shop
+    if not (suitable := list(filter(serves, at_hand(view)))):
+        raise Illegal(
+            f"{plan.article.name} needs {wanted}, and none is at hand.",
+            f"The GM can {f'fit {at_hand(view)[0].name} for it' if at_hand(view) else 'add one'}, "
+            "or give the stars of a borrowed one.",
+            "workshop",
+        )
+    # A shop fitted for the skill is preferred to a better one that merely will do.
+    fitted = key(plan.test.tested)
+    return view.get(Workshop, max(suitable, key=lambda shop: (fitted in map(key, shop.kinds), shop.stars)).id)
+
+
+def _hours_on_paper(view: View, record: WorkshopRecord, time: Amount) -> Fraction:
+    job = job_now(view, record)
+    with about("worked"):
+        hours, most = job.plan.rules.calendar.read(time), job.usual_hours * job.plan.ladder.failure_time
+        if hours > most:
+            raise Illegal(
+                f"{record.name} takes {show(most)} h at the very most.",
+                "Give fewer hours, or add it as an item.",
+            )
+    return hours
+
+
+class _AtBench(Testing, Begin):
+    choices: WorkshopChoices = Field(default_factory=WorkshopChoices)
+    workshop: WhichWorkshop = None
+    assistants: Annotated[Names, Option("A character or hireling who assists.", "NAME", "--assistant")] = ()
+    proxies: Annotated[
+        dict[Label, Label],
+        pairs_like("mineralogy=Tam"),
+        Option("Who supplies a secondary skill.", "SKILL=NAME", "--proxy"),
+    ] = {}
+
+    def helpers(self) -> list[str]:
+        return [*self.assistants, *self.proxies.values()]
+
+    def consents(self, view: View, seat: str) -> Consents:
+        helpers = (view.worker(name, "assistants") for name in self.helpers())
+        return {helper.id: [] for helper in helpers if isinstance(helper, Character)}
+
+    def _record(
+        self,
+        view: View,
+        article: WorkshopArticle,
+        activity: Activity,
+        options: Document,
+        lost: int,
+        **fields: Any,
+    ) -> WorkshopRecord:
+        crafter = view.get(WorkshopCharacter, fields["owner"])
+        assistants = [view.worker(name, "assistants") for name in self.assistants]
+        proxies = {skill: view.worker(name, "proxies").id for skill, name in self.proxies.items()}
+        team = [
+            crafter.id,
+            *(w.id for w in assistants),
+            *(i for i in fields.get("crew", ()) if i != crafter.id),
+        ]
+        if len(set(team)) < len(team) or crafter.id in proxies.values():
+            remedy = "Nobody can be their own helper, or two helpers."
+            raise Illegal("Someone is named twice for this job.", remedy, "assistants")
+        if many := [worker.name for worker in assistants if getattr(worker, "count", 1) > 1]:
+            raise Illegal(
+                f"{many[0]} is a crew, and an assistant is one person.",
+                "Hire an assistant alone.",
+                "assistants",
+            )
+        lent = {skill: ml_of(view, worker, skill) for skill, worker in proxies.items()}
+        if lacking := [skill for skill, ml in lent.items() if not ml]:
+            cause = f"{view.name(proxies[lacking[0]])} has no {lacking[0]} to supply."
+            raise Illegal(cause, "Choose someone who has.", "proxies")
+        hands = SavedHands(skills=crafter.skills, proxies=lent, **given(self, *Testing.model_fields))
+        rough = WorkshopPlan(view.rules, article, hands.hands, activity)
+        needs_shop = rough.needs_workshop and self.stars is None
+        if self.workshop and not needs_shop:
+            raise Illegal("This job has no use for that workshop.", "Leave the workshop out.", "workshop")
+        record = WorkshopRecord(
+            name=article.name if activity == "craft" else f"Repair of {article.name[:100]}",
+            article=article,
+            hands=hands,
+            place=_workshop_for(view, rough, self.workshop).id if needs_shop else None,
+            assistants=tuple(worker.id for worker in assistants),
+            proxies=proxies,
+            **fields,
+        )
+        job = job_for(
+            plan_for(view.rules, article, hands_now(view, record, rough.test.tested), activity, options, lost)
+        )
+        if job.materials_due is None:
+            raise Malformed(
+                f"What the materials of {article.name} cost is not listed.",
+                "Give the cost, or 0.",
+                "materials",
+            )
+        return record.model_copy(update=work_fields(job))
+
+
+class WorkshopStart(_AtBench, BaseStart):
+    design: Design = Field(default_factory=Design)
+    crew: Annotated[Names, Option("A hired crew, or a character, to build it.", "NAME")] = ()
+    smith: Annotated[
+        Label | None, Option("Whose ML stands for the smith who supplies bought heads.", "NAME")
+    ] = None
+
+    def helpers(self) -> list[str]:
+        return [*super().helpers(), *self.crew, *filter(None, [self.smith])]
+
+    def consents(self, view: View, seat: str) -> Consents:
+        terms = ["wrought"] if self.design.cast is False else []
+        terms += [f"with {value_text(self.design.options)}"] if any(self.design.options.values()) else []
+        return ({GM: terms} if terms else {}) | super().consents(view, seat)
+
+    def record(self, view: View, **shared: Any) -> WorkshopRecord:
+        article, options = self.design.priced(self.price).article_in(view.pack, self.name), self.design.chosen
+        if self.smith:
+            smith, offered = view.worker(self.smith, "smith").id, view.rules.trades[article.trade].options
+            if not (
+                supplied := {
+                    name: ml_of(view, smith, o.supplies) for name, o in offered.items() if o.supplies
+                }
+            ):
+                raise Illegal(f"{article.name} takes no bought parts.", "Leave the smith out.", "smith")
+            options |= supplied
+        crew = tuple(dict.fromkeys(view.worker(name, "crew").id for name in self.crew))
+        record = self._record(view, article, "craft", options, 0, crew=crew, **shared)
+        if self.worked is None:
+            return record
+        paper = {
+            "worked": _hours_on_paper(view, record, self.worked),
+            "paid": job_now(view, record).materials_due,
+        }
+        return record.model_copy(update=paper)
+
+
+class Repair(_AtBench):
+    """Start repairing an item, in the field or in a workshop."""
+
+    verb, examples = "repair", ["Brand spear --field"]
+    item: WhichItem
+    field: InField = False
+
+    def consents(self, view: View, seat: str) -> Consents:
+        owner = view.owned(WorkshopItem, self.item).owner
+        return super().consents(view, seat) | ({} if owner == Stash.kind else {owner: []})
+
+    def record(self, view: View, **shared: Any) -> WorkshopRecord:
+        item = view.owned(WorkshopItem, self.item)
+        check_free(view, item)
+        article = (
+            item.article if item.article and item.article.trade else Design().article_in(view.pack, item.name)
+        )
+        if not view.rules.has_trade(article.trade):
+            raise Illegal(
+                f"The {article.trade} trade is no longer in the rules.",
+                "Have the item mended for a price.",
+                "item",
+            )
+        article = article.model_copy(update={"name": item.name, "quality": item.quality})
+        with about("item"):
+            return self._record(
+                view,
+                article,
+                "field-repair" if self.field else "repair",
+                {},
+                item.lost,
+                item=item.id,
+                **shared,
+            )
+
+
+class WorkshopEditJob(BaseEditJob):
+    choices: WorkshopChoices | None = None
+    workshop: WhichWorkshop = None
+    modifier: Annotated[Modifier | None, MODIFIER] = None
+    shift: Annotated[Shift | None, SHIFT] = None
+    worked: Annotated[Amount | None, Option("Set the hours worked.", "TIME", gm="only")] = None
+
+    def edits(self, view: View, record: WorkshopRecord) -> tuple[Document, list[str]]:
+        fields: Document = {}
+        changes = described(given(self, "modifier", "shift", "worked"))
+        if self.workshop:
+            if not (plan := job_as_stored(view, record).plan).needs_workshop:
+                raise Illegal(f"{record.title} needs no workshop.", "Leave it out.", "workshop")
+            fields["place"] = _workshop_for(view, plan, self.workshop).id
+            changes.append(f"moved to {view.name(fields['place'])}")
+        if figures := given(self, "modifier", "shift"):
+            if record.answers.keys() & {"test", "design"}:
+                remedy = "Undo it first, or adjust the item afterwards."
+                raise Illegal(f"The test of {record.title} is rolled.", remedy, "modifier")
+            fields["hands"] = record.hands.model_copy(update=figures)
+        if self.worked is not None:
+            fields["worked"] = _hours_on_paper(view, record, self.worked)
+        return fields, changes
+
+
+class WorkshopWorkOrder(BaseWork):
+    choices: WorkshopChoices = Field(default_factory=WorkshopChoices)
+
+
+class Leave(Command):
+    """An assistant leaves a job before its test, and the bonus goes too."""
+
+    verb, subject, rights = "leave", "jobs", "own"
+    who: Annotated[Label, Argument("The assistant.")]
+    job: WhichJob
+
+    def actors(self, view: View) -> list[str]:
+        return [view.job(self.job).owner, view.worker(self.who, "who").id]
+
+    def apply(self, draft: Draft) -> None:
+        record, helper = draft.owned(WorkshopRecord, self.job), draft.worker(self.who, "who")
+        if helper.id not in record.helpers:
+            raise Illegal(
+                f"{helper.name} is not helping with {record.title}.", "Check the job and the name.", "who"
+            )
+        if "test" in record.answers:
+            raise Illegal(
+                f"The test of {record.title} was made with {helper.name}'s help, so the rest needs it too.",
+                "Finish the job together, or abandon it.",
+            )
+        if helper.id in record.crew and record.worked:
+            cause = f"{record.title} is under way, and its time is reckoned by its crew."
+            raise Illegal(cause, "Finish it, or abandon it.")
+        record = draft.change(
+            record,
+            assistants=tuple(i for i in record.assistants if i != helper.id),
+            crew=tuple(i for i in record.crew if i != helper.id),
+            proxies={skill: i for skill, i in record.proxies.items() if i != helper.id},
+            waiting=None,
+            prompt=None,
+        )
+        text = (
+            f"{helper.name} leaves {record.title}. Its EML is now {job_now(draft, record).plan.target.eml}."
+        )
+        draft.note("leave", text, record.owner, helper.id, job=record.id)

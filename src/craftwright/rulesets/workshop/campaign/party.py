@@ -1,0 +1,240 @@
+"""The workshop rules' commands for characters, hirelings, workshops and items."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from craftwright.campaign.commands import goods, people, time
+from craftwright.campaign.commands.base import (
+    Command,
+    Name,
+    Rename,
+    Some,
+    Who,
+    described,
+    money,
+    note_changes,
+)
+from craftwright.campaign.commands.rules import BaseSetArticle
+from craftwright.campaign.draft import Draft
+from craftwright.campaign.records import Character
+from craftwright.campaign.view import View
+from craftwright.core.errors import Illegal, about, listed
+from craftwright.core.model import Amount, Document, Label, Request
+from craftwright.core.names import find, key
+from craftwright.core.numbers import counted
+from craftwright.engine.options import Entries, Names, Option, given
+from craftwright.rulesets.workshop.campaign.records import Hireling, Workshop, WorkshopCharacter, WorkshopItem
+from craftwright.rulesets.workshop.catalogue import check_spelling, workshop_kinds
+from craftwright.rulesets.workshop.design import Design
+from craftwright.rulesets.workshop.odds.ranking import Top
+from craftwright.rulesets.workshop.options import SKILLS, Masteries, Stars
+from craftwright.rulesets.workshop.rules.article import WorkshopArticle
+from craftwright.rulesets.workshop.rules.skill_test import ML
+
+Points = Annotated[int, Field(ge=0, le=200)]
+Quality = Annotated[Points | None, Option("Its quality as made.")]
+Mastery = Annotated[ML, Field(ge=1)]
+MASTERY = Option("Their Mastery Level in the work that they do.", "ML")
+WAGE = Option("Paid for each day, to each.", "MONEY")
+STARS = Option("Its stars, 1 to 5.")
+KINDS = Option("A skill that it is fitted for, like weaponcraft.", "SKILL", "--kind")
+
+
+def merged_skills(skills: dict[str, int], changes: dict[str, int]) -> dict[str, int]:
+    merged = {key(name): (name, ml) for name, ml in skills.items()}
+    for name, ml in changes.items():
+        merged[key(name)] = merged.get(key(name), (name[:1].upper() + name[1:],))[0], ml
+    return {name: ml for name, ml in merged.values() if ml}
+
+
+class _Skilled(Request):
+    skills: Annotated[Masteries, SKILLS] = {}
+
+    def _skills(self, view: View, had: dict[str, int]) -> dict[str, int]:
+        if learnt := [skill for skill, ml in self.skills.items() if ml]:
+            check_spelling(view.pack, learnt)
+        return merged_skills(had, self.skills)
+
+
+class WorkshopAddCharacter(_Skilled, people.BaseAddCharacter):
+    examples = ["Brand --skill weaponcraft=72,metalcraft=61 --coin £2"]
+
+    def traits(self, view: View) -> Document:
+        return {"skills": self._skills(view, {})}
+
+
+class WorkshopEditCharacter(_Skilled, people.BaseEditCharacter):
+    examples = ["Brand --skill weaponcraft=75"]
+
+    def edit(self, draft: Draft, character: Character) -> list[str]:
+        draft.change(character, skills=self._skills(draft, draft.get(WorkshopCharacter, character.id).skills))
+        return described(self.skills)
+
+
+class Hire(Command):
+    """Hire an assistant, a smith or a crew, to name when a job starts. Whoever they work for pays them."""
+
+    verb, rights = "hire", "proposal"
+    examples = ["Tam --ml 55 --wage 3d", "Masons --ml 60 --wage 4d --count 50"]
+    name: Name
+    ml: Annotated[Mastery, MASTERY]
+    wage: Annotated[Amount, WAGE]
+    count: Annotated[Some, Option("How many, for a crew.")] = 1
+
+    def apply(self, draft: Draft) -> None:
+        wage = money(draft, self.wage, "wage")
+        hireling = draft.add(Hireling, name=self.name, ml=self.ml, wage=wage, count=self.count)
+        many = f"{counted(self.count, 'worker')} of " if self.count > 1 else ""
+        terms = f"{many}ML {self.ml}, at {draft.rules.coins.show(wage)} a day{' each' if many else ''}"
+        draft.note("hire", f"{hireling.name} is hired: {terms}.")
+
+
+class EditHireling(Command):
+    """Change a hireling's name, ML or wage."""
+
+    verb, words = "edit-hireling", "hireling edit"
+    hireling: Name
+    name: Rename = None
+    ml: Annotated[Mastery | None, MASTERY] = None
+    wage: Annotated[Amount | None, WAGE] = None
+
+    def apply(self, draft: Draft) -> None:
+        hireling, fields = draft.find(Hireling, self.hireling, "hireling"), given(self, "name", "ml")
+        changes = described(fields, hireling)
+        if self.wage is not None:
+            fields["wage"] = money(draft, self.wage, "wage")
+            changes.append(f"wage now {draft.rules.coins.show(fields['wage'])}")
+        draft.change(hireling, **fields)
+        note_changes(draft, hireling.name, changes)
+
+
+def _fittings(view: View, command: Command) -> Document:
+    fields = given(command, "name", "stars", "kinds")
+    if "stars" in fields:
+        view.rules.masterwork.check_stars(fields["stars"])
+    if "kinds" in fields:
+        known, remedy = workshop_kinds(view.pack), "A kind is the skill that the workshop is fitted for."
+        with about("kinds"):
+            fields["kinds"] = tuple(
+                dict.fromkeys(find(k, known, "kind of workshop", remedy) for k in fields["kinds"])
+            )
+    return fields
+
+
+class AddWorkshop(Command):
+    """Add a workshop."""
+
+    verb, words, rights = "add-workshop", "shop add", "proposal"
+    examples = ['"The forge" --stars 3 --kind weaponcraft']
+    name: Name
+    stars: Annotated[int, STARS]
+    kinds: Annotated[Entries, KINDS] = ()
+
+    def apply(self, draft: Draft) -> None:
+        shop = draft.add(Workshop, **_fittings(draft, self))
+        kinds = listed(shop.kinds) or "general work"
+        draft.note("workshop", f"New workshop: {shop.name}, {counted(shop.stars, 'star')}, for {kinds}.")
+
+
+class EditWorkshop(Command):
+    """Change a workshop. New stars count for every test not yet made."""
+
+    verb, words, rights = "edit-workshop", "shop edit", "proposal"
+    workshop: Name
+    name: Rename = None
+    stars: Annotated[int | None, STARS] = None
+    kinds: Annotated[Entries | None, KINDS] = None
+
+    def apply(self, draft: Draft) -> None:
+        shop, fields = draft.find(Workshop, self.workshop, "workshop"), _fittings(draft, self)
+        draft.change(shop, **fields)
+        note_changes(draft, shop.name, described(fields, shop))
+
+
+class WorkshopRemove(people.BaseRemove):
+    hireling: Annotated[Label | None, Option("A hireling to dismiss.", "NAME")] = None
+    workshop: Annotated[Label | None, Option("A workshop to remove.", "NAME", "--shop")] = None
+
+
+class WorkshopConfigure(time.BaseConfigure):
+    fate: Annotated[bool | None, Option("Whether each test stops for a shift.", flag="--fate/--no-fate")] = (
+        None
+    )
+
+
+class WorkshopOpenDowntime(time.BaseOpenDowntime):
+    workshops: Annotated[
+        Names | None, Option("A workshop at hand. By default, all are.", "NAME", "--workshop")
+    ] = None
+    no_workshops: Annotated[bool, Option("No workshop is at hand.")] = False
+
+    def at_hand(self, view: View) -> tuple[str, ...] | None:
+        if self.no_workshops and self.workshops:
+            raise Illegal("Some workshops are at hand, or none is.", "Leave one out.", "no_workshops")
+        if self.workshops is None and not self.no_workshops:
+            return None
+        return tuple(view.find(Workshop, name, "workshops").id for name in self.workshops or ())
+
+
+class WorkshopSetArticle(BaseSetArticle):
+    design: Design = Field(default_factory=Design)
+
+    def article(self, view: View) -> WorkshopArticle:
+        known = view.pack.listed(self.name)
+        article = self.design.priced(self.price).article(
+            view.rules, known.name if known else self.name, known
+        )
+        view.rules.listed_expense(article)
+        return article
+
+
+class WorkshopAddItem(goods.BaseAddItem):
+    quality: Quality = None
+
+    def traits(self) -> Document:
+        return given(self, "quality")
+
+
+class WorkshopEditItem(goods.BaseEditItem):
+    quality: Quality = None
+    lost: Annotated[Points | None, Option("Set the points of quality lost.")] = None
+
+    def traits(self, item: WorkshopItem) -> Document:
+        changed = item.model_copy(update=given(self, "quality", "lost"))
+        if changed.quality is not None and changed.lost > changed.quality:
+            raise Illegal(
+                f"{item.title} cannot have lost more than its quality of {changed.quality}.",
+                "Give less.",
+                "lost",
+            )
+        return given(self, "quality", "lost")
+
+
+class WorkshopDamage(goods.BaseDamage):
+    points: Annotated[
+        Annotated[Points, Field(ge=1)] | None, Option("Points of quality lost. By default, 1.")
+    ] = None
+
+    def damage(self, draft: Draft, item: WorkshopItem) -> str:
+        lost = item.lost + (self.points or 1)
+        if item.quality is not None and lost > item.quality:
+            left = counted(item.quality - item.lost, "point")
+            raise Illegal(
+                f"{item.title} has only {left} of quality left.", "Give no more than that.", "points"
+            )
+        draft.change(item, lost=lost)
+        return f"down {counted(lost, 'point')} of quality"
+
+
+class WorkshopMend(goods.BaseMend):
+    def whole(self, item: WorkshopItem) -> Document:
+        return {"lost": 0}
+
+
+class Rank(Request):
+    """What a character should make, with the hours, coin and workshops at hand."""
+
+    who: Who
+    stars: Stars = None
+    top: Top = 15

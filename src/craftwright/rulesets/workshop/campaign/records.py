@@ -1,0 +1,100 @@
+"""What a workshop campaign stores, and the fields that it adds to the reports."""
+
+from fractions import Fraction
+
+from craftwright.campaign.records import ZERO, Character, Item, JobRecord, Listing, Record, Settings, Worker
+from craftwright.core.model import Exact, Label, Model
+from craftwright.rulesets.workshop.rules.article import WorkshopArticle
+from craftwright.rulesets.workshop.rules.job import Grade
+from craftwright.rulesets.workshop.rules.skill_test import ML
+from craftwright.rulesets.workshop.rules.trade import Modifier
+from craftwright.rulesets.workshop.saved import WorkshopWork
+
+
+class WorkshopSettings(Settings):
+    fate: bool = False
+
+
+class LastRead(Model):
+    """What a character's file said when it was last read: its skills, and the item that each gear became."""
+
+    id: str
+    skills: dict[str, int]
+    gear: dict[str, str]
+
+
+class WorkshopCharacter(Character):
+    skills: dict[Label, ML] = {}
+    origin: LastRead | None = None
+
+
+class Hireling(Worker):
+    """Hired help: one person or a crew. `wage` is for a day, for each."""
+
+    kind = "hireling"
+    ml: ML
+    wage: Exact
+    count: int = 1
+
+
+class Workshop(Record):
+    """A place to work. Each kind is a skill or a trade that it is fitted for."""
+
+    kind = namespace = "workshop"
+    kinds: tuple[Label, ...] = ()
+    stars: int
+
+
+class WorkshopItem(Item):
+    """An item with its `quality` as made. `modifier` is in points of its trade's `measure`."""
+
+    article: WorkshopArticle | None = None
+    grade: Grade | None = None
+    quality: int | None = None
+    quality_change: int = 0
+    modifier: int = 0
+    measure: Modifier | None = None
+    complexity: int | None = None
+    lost: int = 0
+
+
+class WorkshopListing(Listing):
+    article: WorkshopArticle
+
+
+class WorkshopRecord(WorkshopWork, JobRecord):
+    """A job, with the hours `worked`, the materials `paid` and who helps. Its `place` is its workshop."""
+
+    worked: Exact = ZERO
+    paid: Exact = ZERO
+    assistants: tuple[str, ...] = ()
+    proxies: dict[str, str] = {}
+    crew: tuple[str, ...] = ()
+
+    @property
+    def helpers(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((*self.assistants, *self.proxies.values(), *self.crew)))
+
+    @property
+    def hours_done(self) -> Fraction:
+        return self.worked
+
+
+class WorkshopCharacterFacts(Model):
+    skills: dict[str, int] = {}
+
+
+class WorkshopItemFacts(Model):
+    """An item's ratings. `quality` is as it is now, and `modifier` is in points."""
+
+    quality: int | None = None
+    quality_as_made: int | None = None
+    lost: int = 0
+    modifier: int = 0
+    complexity: int | None = None
+
+
+class WorkshopCampaignFacts(Model):
+    fate: bool = False
+    workshops: list[Workshop] = []
+    hirelings: list[Hireling] = []

@@ -1,0 +1,112 @@
+"""Workshop articles as the catalogue shows them, and the skills that they call for."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+
+from craftwright.core.card import Card, Figure, Table
+from craftwright.core.errors import Refusal, Unknown, listed, quoted
+from craftwright.core.names import key, nearest
+from craftwright.core.numbers import counted, show
+from craftwright.engine.pack import CatalogueEntry
+from craftwright.rulesets.workshop.design import WorkshopPack
+from craftwright.rulesets.workshop.rules.article import Skills, WorkshopArticle
+from craftwright.rulesets.workshop.rules.expense import ByComplexity, ByCoverage, ByOunce
+from craftwright.rulesets.workshop.rules.figures import WorkshopRules
+
+
+def tests_in(pack: WorkshopPack) -> list[Skills]:
+    """Every test that a pack names."""
+    trades = pack.rules.trades.values()
+    tests = [trade.test for trade in trades]
+    tests += [t for a in pack.articles.stating("test") for t in (a.test, a.design_test, *a.other_tests)]
+    for trade in trades:
+        if isinstance(trade.expense, ByCoverage):
+            tests += [covering.test for covering in trade.expense.materials.values()]
+    return list(dict.fromkeys(filter(None, tests)))
+
+
+def workshop_kinds(pack: WorkshopPack) -> list[str]:
+    """Every kind of workshop that some article could need."""
+    own = [name for name, trade in pack.rules.trades.items() if trade.workshop == "own"]
+    return sorted({test.tested for test in tests_in(pack)}) + own
+
+
+def check_spelling(pack: WorkshopPack, skills: Iterable[str]) -> None:
+    """Any skill may be recorded, but one a letter or two from a skill of these rules is surely a slip."""
+    known = list(dict.fromkeys(s for test in tests_in(pack) for s in (test.tested, *test.secondaries)))
+    for skill in skills:
+        if key(skill) not in map(key, known) and (close := nearest(skill, known, cutoff=85)):
+            raise Unknown(f"There is no skill called {quoted(skill)}.", f"Did you mean {close[0]}?", "skills")
+
+
+def entry(rules: WorkshopRules, article: WorkshopArticle) -> CatalogueEntry:
+    known = {name: getattr(article, name) for name in ("name", "price", "quality", "batch")}
+    if not article.trade:
+        return CatalogueEntry(**known, missing="trade")
+    known["trade"] = article.trade
+    try:
+        expense, tests, cap = rules.listed_expense(article), rules.tests_of(article), rules.cap_of(article)[0]
+    except Refusal as refusal:
+        missing = (refusal.field or "figures").replace("_", " ")
+        return CatalogueEntry(**known, materials_d=article.materials, hours=article.hours, missing=missing)
+    if expense:
+        known |= {"price": expense.price, "materials_d": expense.materials, "hours": expense.hours}
+    return CatalogueEntry(**known, test=listed(tests, "or"), cap=None if article.worker_months else cap)
+
+
+def entry_table(rules: WorkshopRules, entries: list[CatalogueEntry], title: str) -> Table:
+    def money(amount: Fraction | None) -> str:
+        return "—" if amount is None else rules.coins.show(amount)
+
+    rows = tuple(
+        (
+            e.name + (f" (×{e.batch})" if e.batch > 1 else ""),
+            f"needs its {e.missing}" if e.missing else e.test or "",
+            money(e.materials_d),
+            "—" if e.hours is None else show(e.hours),
+            money(e.price),
+            "—" if e.cap is None else str(e.cap),
+        )
+        for e in entries
+    )
+    return Table(title, ("Article", "Test", "Materials", "Hours", "Price", "Cap"), rows)
+
+
+def article_card(rules: WorkshopRules, article: WorkshopArticle) -> Card | None:
+    if (row := entry(rules, article)).missing:
+        return None
+    trade, coins, expense = rules.trades[article.trade], rules.coins, rules.listed_expense(article)
+    facts = [Figure("Trade", article.trade), Figure("Test", row.test or "")]
+    if expense:
+        for label, amount, how in (
+            ("Time", expense.hours, expense.hours_how),
+            ("Materials", expense.materials, expense.materials_how),
+            ("Price", expense.price, expense.price_how),
+        ):
+            text = rules.calendar.show if label == "Time" else coins.show
+            shown = "not listed" if amount is None else text(amount)
+            facts.append(Figure(label, shown, "" if how == "listed" or amount is None else how))
+    more = {
+        "Base quality": article.quality,
+        "Batch": article.batch if article.batch > 1 else None,
+        "Modifier": trade.modifier and trade.modifier.show(1) + " a point",
+        "Cast": f"takes × {show(rules.casting.time)} the time" if rules.is_cast(article) else None,
+        "Design": article.design_days and f"{counted(article.design_days, 'day')} of {article.design_test}",
+        "Options": listed(trade.options) or None,
+    }
+    facts += [Figure(label, str(value)) for label, value in more.items() if value is not None]
+    facts += [] if row.cap is None else [Figure("Cap", str(row.cap), rules.cap_of(article)[1])]
+    rule, tables = trade.expense, []
+    if isinstance(rule, ByComplexity):
+        rows = tuple(
+            (str(n), coins.show(cost), show(rule.hours[n - 1]), coins.show(rule.price(n)))
+            for n, cost in enumerate(rule.costs, 1)
+        )
+        tables.append(Table("", ("Complexity", "Materials", "Hours", "Price"), rows))
+    if isinstance(rule, ByOunce):
+        for head, prices in (
+            (("Material", "An ounce"), rule.materials),
+            (("Stone", "× carats²"), rule.stones),
+        ):
+            tables.append(Table("", head, tuple((name, coins.show(price)) for name, price in prices.items())))
+    return Card(article.name, facts=tuple(facts), tables=tuple(tables))

@@ -1,0 +1,54 @@
+"""Workshop odds in brief: a job's line in the status, and what a pack pays."""
+
+from collections import defaultdict
+from fractions import Fraction
+from statistics import median
+
+from craftwright.core.numbers import percent
+from craftwright.engine.charts import Outlook, usually
+from craftwright.engine.distribution import Distribution
+from craftwright.engine.ruleset import Profits
+from craftwright.rulesets.workshop.design import WorkshopPack
+from craftwright.rulesets.workshop.odds.endings import hours_and_finer
+from craftwright.rulesets.workshop.odds.prospects import priced, prospects
+from craftwright.rulesets.workshop.options import WorkshopChoices, goal_of
+from craftwright.rulesets.workshop.rules.job import WorkshopJob
+from craftwright.rulesets.workshop.rules.skill_test import Hands
+
+_MASTERY = (30, 50, 70, 90)
+_METHOD = (
+    "The median over each trade's plausible articles, with every skill at that ML, "
+    "a middling workshop and no diamonds on speed."
+)
+
+
+def outlook(job: WorkshopJob, choices: WorkshopChoices, worked: Fraction) -> Outlook:
+    total, finer = hours_and_finer(job, choices.fast, goal_of(job, choices))
+    left, calendar = (max(hours - float(worked), 0) for hours in total.values), job.plan.rules.calendar
+    hours = Distribution.of(zip(left, total.chances, strict=True))
+    time = usually(hours, calendar, " more")
+    if choices.fast is None and job.need and job.need.purpose == "fast":
+        time = f"At most {calendar.roughly(hours.mean)} more"
+    if job.plan.is_built:
+        return Outlook(f"{time}.", hours)
+    aim = "be finer than plain" if job.plan.activity == "craft" else "restore quality"
+    return Outlook(f"{time}; {percent(finer)} to {aim}.", hours)
+
+
+def profits(pack: WorkshopPack) -> Profits:
+    rules, found = pack.rules, list(priced(pack.rules, pack.articles.values()))
+    articles = [article for article, *_ in found]
+    skills = {s for a in articles for test in rules.tests_of(a) for s in (test.tested, *test.secondaries)}
+    a_day: dict[str, dict[str, float | None]] = defaultdict(dict)
+    for ml in _MASTERY:
+        by_trade = defaultdict(list)
+        hands = Hands.model_construct(
+            skills=dict.fromkeys(skills, ml), stars=(rules.masterwork.stars + 1) // 2
+        )
+        for prospect in prospects(rules, articles, hands):
+            if not prospect.implausible:
+                by_trade[prospect.trade].append(prospect.profit_a_day)
+        for trade in filter(by_trade.get, rules.trades):
+            a_day[trade][f"ML {ml}"] = median(by_trade[trade])
+    losses = tuple((article.name, cost, price) for article, _, price, cost in found if cost > price)
+    return Profits("Trade", dict(a_day), _METHOD, losses)

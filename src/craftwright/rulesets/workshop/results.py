@@ -1,0 +1,61 @@
+"""What a finished workshop job comes to."""
+
+from dataclasses import replace
+
+from craftwright.core.model import Number, Report
+from craftwright.rulesets.workshop.rules.figures import Level
+from craftwright.rulesets.workshop.rules.job import Grade, WorkshopJob
+from craftwright.rulesets.workshop.rules.wording import result_card
+
+_AS_THEY_ARE = "hours diamonds fast mws quality_change modifier_change complexity restored design_hours"
+
+
+class WorkshopResult(Report):
+    """A finished job. A figure that does not apply, or is unknown, is None."""
+
+    name: str
+    eml: int
+    roll: int
+    level: Level
+    sv: int
+    hours: Number
+    materials_d: Number | None
+    result: Grade | None
+    diamonds: int
+    fast: int
+    mws: int
+    quality: int | None
+    quality_change: int
+    modifier_change: int
+    value_d: Number | None
+    complexity: int | None
+    restored: int | None
+    design_hours: Number | None
+
+
+class WorkshopTally:
+    """A workshop job holds all of its own answers, so there is nothing to count."""
+
+    def record(self, job: WorkshopJob, step: object) -> None:
+        pass
+
+    def result(self, job: WorkshopJob, defaulted: bool) -> WorkshopResult:
+        result, article, card = job.result, job.plan.article, result_card(job)
+        if defaulted:
+            card = replace(
+                card, notes=(*card.notes, "No standing choice was given, so no diamond went on speed.")
+            )
+        made = result.restored is None and not result.junk and article.quality is not None
+        return WorkshopResult(
+            card=card,
+            name=article.name,
+            eml=job.plan.target.eml,
+            roll=result.reading.roll,
+            level=result.reading.level,
+            sv=result.reading.sv,
+            materials_d=result.materials,
+            result=result.grade,
+            quality=(article.quality or 0) + result.quality_change if made else None,
+            value_d=result.value,
+            **{name: getattr(result, name) for name in _AS_THEY_ARE.split()},
+        )

@@ -1,0 +1,80 @@
+"""The workshop ruleset, as the rest of Craftwright sees it."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from craftwright.core.card import Figure
+from craftwright.core.files import File, PathLike
+from craftwright.core.model import Document
+from craftwright.core.needs import Choice, Need
+from craftwright.engine.choices import Advice
+from craftwright.engine.findings import Findings
+from craftwright.engine.ruleset import Chooser, Ruleset
+from craftwright.rulesets.workshop import catalogue, options, saved
+from craftwright.rulesets.workshop.design import Design, WorkshopPack
+from craftwright.rulesets.workshop.odds import summaries
+from craftwright.rulesets.workshop.odds.advice import advise
+from craftwright.rulesets.workshop.odds.endings import fast_choice
+from craftwright.rulesets.workshop.odds.ranking import RankQuery
+from craftwright.rulesets.workshop.odds.report import workshop_odds
+from craftwright.rulesets.workshop.options import WorkshopChoices, goal_of
+from craftwright.rulesets.workshop.results import WorkshopTally
+from craftwright.rulesets.workshop.rules.article import WorkshopArticle
+from craftwright.rulesets.workshop.rules.figures import WorkshopRules
+from craftwright.rulesets.workshop.rules.job import WorkshopJob
+from craftwright.rulesets.workshop.rules.wording import step_text
+
+
+class WorkshopRuleset(Ruleset):
+    name = "workshop"
+    summary = "one test, with masterwork and repair"
+    folder = Path(__file__).parent
+    first_character = "Brand --skill weaponcraft=72 --coin 10s"
+    advice_example = f"broadsword {options.SMITH} --stars 3 --dice 35 --per-day"
+    rules, article, choices = WorkshopRules, WorkshopArticle, WorkshopChoices
+    tasks = {"craft": options.WorkshopTask, "repair": options.RepairTask}
+    any_task, queries = options.AnyWorkshopTask, {"rank": RankQuery}
+    reads_foundry = True
+
+    goal = staticmethod(goal_of)
+    forecast = staticmethod(workshop_odds)
+    profits = staticmethod(summaries.profits)
+    save = staticmethod(saved.save)
+    load = staticmethod(saved.load)
+    upgrade_job = staticmethod(saved.upgrade_job)
+    entry = staticmethod(catalogue.entry)
+    entry_table = staticmethod(catalogue.entry_table)
+    article_card = staticmethod(catalogue.article_card)
+
+    def chooser(self, job: WorkshopJob, choices: WorkshopChoices) -> Chooser:
+        def choose(job: WorkshopJob, need: Choice) -> str | None:
+            if need.standing and choices.fast is not None:
+                return fast_choice(job, need, choices.fast, goal_of(job, choices))
+            return None
+
+        return choose
+
+    def tally(
+        self, job: WorkshopJob, choices: object, rolling: object, most_hours: int | None
+    ) -> WorkshopTally:
+        return WorkshopTally()
+
+    def advise(self, job: WorkshopJob, choices: WorkshopChoices) -> Advice:
+        return advise(job, goal_of(job, choices))
+
+    def grounds(self, job: WorkshopJob) -> list[Figure]:
+        return [job.plan.target.working, *(job.reading.working if "test" in job.answers else ())]
+
+    def step_text(self, job: WorkshopJob, step: Need) -> str:
+        return step_text(step, job)
+
+    def completed(self, pack: WorkshopPack, name: str, figures: Document) -> WorkshopArticle:
+        return Design.model_validate(figures).article_in(pack, name)
+
+    def read_foundry(self, sources: Iterable[File | PathLike], pack: WorkshopPack) -> Findings:
+        from craftwright.rulesets.workshop.foundry import read_documents
+
+        return read_documents(sources, pack)
+
+
+RULESET = WorkshopRuleset()

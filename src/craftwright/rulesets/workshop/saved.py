@@ -1,0 +1,74 @@
+"""A workshop job as it is stored. A change to `WorkshopPlan` or `Hands` changes nothing here."""
+
+from craftwright.core.model import Document, Label, Model
+from craftwright.rulesets.workshop.rules.article import WorkshopArticle
+from craftwright.rulesets.workshop.rules.begin import job_for
+from craftwright.rulesets.workshop.rules.figures import WorkshopRules
+from craftwright.rulesets.workshop.rules.job import WorkshopJob
+from craftwright.rulesets.workshop.rules.plan import Activity, WorkshopPlan, plan_for
+from craftwright.rulesets.workshop.rules.skill_test import ML, Gang, Hands
+
+
+class SavedHands(Model):
+    """The figures that a job's test rests on. Each part of the `crew` is a number and an ML."""
+
+    skills: dict[Label, ML] = {}
+    proxies: dict[Label, ML] = {}
+    assistants: tuple[ML, ...] = ()
+    crew: tuple[tuple[int, int | None], ...] = ()
+    stars: int | None = None
+    modifier: int = 0
+    shift: int = 0
+    fate: bool = False
+
+    @classmethod
+    def of(cls, hands: Hands) -> "SavedHands":
+        fields = {name: getattr(hands, name) for name in cls.model_fields}
+        return cls.model_validate(fields | {"crew": [(gang.count, gang.ml) for gang in hands.crew]})
+
+    @property
+    def hands(self) -> Hands:
+        fields: Document = dict(self) | {"crew": tuple(Gang(count=n, ml=ml) for n, ml in self.crew)}
+        return Hands.model_construct(**fields)
+
+
+class WorkshopWork(Model):
+    """What a job is for and what has been rolled, whether it is in a campaign or saved alone."""
+
+    activity: Activity = "craft"
+    article: WorkshopArticle
+    hands: SavedHands
+    options: dict[str, ML | None] = {}
+    lost: int = 0
+    answers: dict[str, tuple[int, ...]] = {}
+
+    def job_of(self, rules: WorkshopRules) -> WorkshopJob:
+        plan = WorkshopPlan(rules, self.article, self.hands.hands, self.activity, self.options, self.lost)
+        return job_for(plan, self.answers)
+
+
+def work_fields(job: WorkshopJob) -> Document:
+    fields = {name: getattr(job.plan, name) for name in ("activity", "article", "options", "lost")}
+    return fields | {"hands": SavedHands.of(job.plan.hands), "answers": job.answers}
+
+
+class SavedWorkshopJob(WorkshopWork):
+    rules: WorkshopRules
+
+
+def save(job: WorkshopJob) -> Document:
+    trade = job.plan.article.trade
+    rules = job.plan.rules.model_copy(update={"trades": {trade: job.plan.trade}})
+    return SavedWorkshopJob(rules=rules, **work_fields(job)).model_dump(mode="json")
+
+
+def load(document: Document) -> WorkshopJob:
+    saved = SavedWorkshopJob.model_validate(document)
+    plan = plan_for(saved.rules, saved.article, saved.hands.hands, saved.activity, saved.options, saved.lost)
+    return job_for(plan, saved.answers)
+
+
+def upgrade_job(saved: Document) -> Document:
+    hands = saved["plan"]["hands"]
+    crew = [[gang["count"], gang["ml"]] for gang in hands["crew"]]
+    return {**saved["plan"], "hands": hands | {"crew": crew}, "answers": saved["answers"]}

@@ -1,0 +1,87 @@
+"""Events and records as rows of the campaign's tables."""
+
+import json
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from craftwright.campaign.events import Edit, Event, Inconsistent
+from craftwright.campaign.records import Listing, kind_of
+from craftwright.core.model import Document
+from craftwright.engine.pack import search_text
+
+EVENT = TypeAdapter(Event)
+EVENT_COLUMNS = "kind, text, day, downtime, who, job, purpose, answer, source, sides, turn, again, facts"
+_EDITS = TypeAdapter(dict[str, Edit], config={"defer_build": True})
+_FACTS = {"hours", "unused", "moves", "card"}
+_NO_THROW = (None,) * 6
+dumps = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+
+def loads(text: str) -> Document:
+    try:
+        document = json.loads(text)
+    except (ValueError, TypeError):
+        document = None
+    if not isinstance(document, dict):
+        raise Inconsistent("a record cannot be read")
+    return document
+
+
+def event_row(event: Event) -> tuple[object, ...]:
+    thrown: tuple[object, ...] = _NO_THROW
+    if throw := event.throw:
+        answer = throw.answer if isinstance(throw.answer, str) else bytes(throw.answer)
+        thrown = throw.purpose, answer, throw.source, throw.sides, throw.turn, throw.again
+    facts = edits = None
+    if event.moves or event.card or event.unused or event.hours.numerator:
+        facts = EVENT.dump_json(event, include=_FACTS, exclude_defaults=True).decode()
+    if event.edits:
+        edits = _EDITS.dump_json(event.edits).decode()
+    return (
+        event.kind,
+        event.text,
+        event.day,
+        event.downtime,
+        " ".join(event.who),
+        event.job,
+        *thrown,
+        facts,
+        edits,
+    )
+
+
+def event_of(row: tuple[Any, ...]) -> Event:
+    """The event in `EVENT_COLUMNS`, and then its edits or None."""
+    kind, text, day, downtime, who, job, purpose, answer, source, sides, turn, again, facts, edits = row
+    fields = {
+        "kind": kind,
+        "text": text,
+        "day": day,
+        "downtime": downtime,
+        "who": str(who).split(),
+        "job": job,
+    }
+    if purpose:
+        answer = tuple(answer) if isinstance(answer, bytes) else answer
+        thrown = {"purpose": purpose, "answer": answer, "source": source, "sides": sides, "turn": turn}
+        fields["throw"] = thrown | {"by": who, "again": again}
+    if edits:
+        fields["edits"] = loads(edits)
+    return EVENT.validate_python(fields | loads(facts) if facts else fields)
+
+
+def record_row(record_id: str, document: Document | None) -> tuple[object, ...]:
+    kind, number = kind_of(record_id), record_id.partition(":")[2]
+    place = (
+        record_id,
+        kind,
+        int(number) if number.isdecimal() and len(number) < 15 and kind != Listing.kind else None,
+    )
+    if document is None:
+        return *place, None, None, None, None, None
+    words = trade = None
+    if kind == Listing.kind:
+        trade = document["article"].get("trade", "")
+        words = search_text(document["name"], trade)
+    return *place, document.get("gone", False), document.get("owner"), words, trade, dumps(document)

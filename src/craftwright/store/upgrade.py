@@ -1,0 +1,169 @@
+"""Upgrading format version 1. Its whole log is rewritten, so that old commands can still be undone."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from itertools import chain, pairwise
+from typing import Any
+
+from craftwright import rulesets
+from craftwright.campaign.draft import rulebook_for
+from craftwright.campaign.events import Edit, Entry, Event, Inconsistent
+from craftwright.campaign.records import kind_of
+from craftwright.core.model import Document
+from craftwright.store.replay import install_schema, reading_a_log, replay
+from craftwright.store.rows import EVENT, dumps, loads
+from craftwright.store.tables import Tables
+
+
+class _Upgrade:
+    """Folds the old events into old records, and gives each change as one between new records."""
+
+    def __init__(self) -> None:
+        self._old: dict[str, Document | None] = {}
+        self._new: dict[str, Document | None] = {}
+        self._rulebooks: dict[str, Document] = {}
+        self._rules: list[Any] = []
+        self._ids: dict[str, str] = {}
+        self._edits: dict[str, Edit] = {}
+
+    def entries(
+        self, log: Iterable[tuple[Document, Iterable[Document]]]
+    ) -> Iterator[tuple[Entry, Iterator[Event]]]:
+        for entry, events in log:
+            yield (
+                Entry.model_validate({k: v for k, v in entry.items() if k != "events"}),
+                self._events(events),
+            )
+
+    def _events(self, events: Iterable[Document]) -> Iterator[Event]:
+        changed: dict[str, None] = {}
+        for old, following in pairwise(chain(events, [{}])):
+            event = {name: value for name, value in old.items() if name not in ("progress", "edits")}
+            edits = old.get("edits", {})
+            if old["kind"] == "downtime" and not edits["campaign"]["after"]["downtime"]:
+                event["unused"] = self._unused(Fraction(edits["campaign"]["after"]["hour"]))
+            for record_id, edit in edits.items():
+                self._old[record_id] = edit["after"] and (self._old.get(record_id) or {}) | edit["after"]
+            changed |= dict.fromkeys(edits)
+            # As now, what a run of rolls changes is told once, by the event that ends it.
+            if not (old.get("throw") and following.get("job") == old.get("job")):
+                event["edits"], changed = self._changes(changed), {}
+            yield EVENT.validate_python(event)
+
+    def _unused(self, closing: Fraction) -> Document:
+        start = Fraction((self._old["campaign"] or {})["hour"])
+        people = [
+            old for i, old in self._old.items() if kind_of(i) == "character" and old and not old["gone"]
+        ]
+        left = {old["id"]: closing - max(start, Fraction(old["cursor"])) for old in people}
+        return {who: hours for who, hours in left.items() if hours > 0}
+
+    def _changes(self, changed: Iterable[str]) -> dict[str, Edit]:
+        self._edits = {}
+        for record_id in changed:
+            old = self._old[record_id]
+            new = old and self.record(record_id, old)
+            if (edit := Edit.between(self._new.get(record_id), new)).before or edit.after:
+                self._edits[record_id] = edit
+            self._new[record_id] = new
+        return self._edits
+
+    def record(self, record_id: str, old: Document) -> Document:
+        kind, ruleset = kind_of(record_id), (self._old["rules"] or {})["rules"]["ruleset"]
+        self._bench = bench = rulesets.bench(ruleset)
+        new = dict(old)
+        if kind == "campaign":
+            new["ruleset"] = ruleset
+            if downtime := old["downtime"]:
+                new["downtime"] = {("at_hand" if k == "workshops" else k): v for k, v in downtime.items()}
+        elif kind == "rules":
+            new["rulebook"] = self._keep_rules(old["rules"], whole=True)
+        elif kind == "job":
+            new["choices"] = _given(old["choices"])
+            if order := old["waiting"]:
+                options = {} if order["buy"] is None else {"buy": order["buy"]}
+                new["waiting"] = order | {"choices": _given(order["choices"]), "options": options}
+                del new["waiting"]["buy"]
+        # Version 1 gave every record the fields of both rulesets.
+        new, cls = bench.upgrade(kind, new, self._keep_rules, self._rules), bench.kinds[kind]
+        return cls.model_validate({name: new[name] for name in cls.model_fields if name in new}).stored()
+
+    def _keep_rules(self, old: Document, whole: bool = False) -> str:
+        """The id of a set of rules. A job held just the part that it needed of one that was in force."""
+        if (text := dumps([old, whole])) not in self._ids:
+            rules = self._bench.ruleset.rules.model_validate(old)
+            book = rulebook_for(rules.model_dump(mode="json"))
+            wholes = (
+                i for i, kept in reversed(self._rulebooks.items()) if not whole and _is_part(book.rules, kept)
+            )
+            self._ids[text] = found = next(wholes, book.id)
+            if found not in self._rulebooks:
+                self._rulebooks[found], self._edits[found] = book.rules, Edit(None, book.stored())
+                self._rules.append(rules)
+        return self._ids[text]
+
+
+def _is_part(part: Document, whole: Document) -> bool:
+    return all(
+        value == whole[name]
+        or (name != "coins" and isinstance(value, dict) and value.items() <= whole[name].items())
+        for name, value in part.items()
+    )
+
+
+def _given(choices: Document) -> Document:
+    return {
+        name: value
+        for name, value in choices.items()
+        if value is not None and value is not False and value != []
+    }
+
+
+def upgrade_log(
+    log: Iterable[tuple[Document, Iterable[Document]]],
+    records: Iterable[tuple[str, Document]],
+    tables: Tables,
+) -> None:
+    """Fill empty tables from a version-1 log, which must come to the records that were stored with it."""
+    upgrade, count = _Upgrade(), 0
+    replay(upgrade.entries(log), tables)
+    with reading_a_log():
+        for record_id, old in records:
+            count += 1
+            if upgrade.record(record_id, old) != tables.document(record_id):
+                raise Inconsistent(f"{record_id} is not what its log comes to")
+    if count != sum(kind_of(record_id) != "rulebook" for record_id, _ in tables.all_texts()):
+        raise Inconsistent("its records are not what its log comes to")
+
+
+def upgrade_file(connection: sqlite3.Connection) -> None:
+    """Rewrite a version-1 database, within the transaction that is open on it."""
+    execute, tables = connection.execute, ("entries", "events", "commands", "touches", "records")
+    if fault := Tables(connection).integrity_fault():
+        raise Inconsistent(fault)
+    for kind, name in execute(
+        "SELECT type, name FROM sqlite_master WHERE type != 'table' AND sql NOT NULL"
+    ).fetchall():
+        execute(f'DROP {kind} "{name}"')
+    for table in tables:
+        execute(f"ALTER TABLE {table} RENAME TO old_{table}")
+    install_schema(connection)
+    execute("CREATE INDEX old_events_by_entry ON old_events (entry)")
+
+    def events(entry: int) -> Iterator[Document]:
+        for data, edits in execute(
+            "SELECT data, edits FROM old_events WHERE entry = ? ORDER BY seq", (entry,)
+        ):
+            yield loads(data) | {"edits": loads(edits)}
+
+    upgrade_log(
+        (
+            (loads(data), events(seq))
+            for seq, data in execute("SELECT seq, data FROM old_entries ORDER BY seq")
+        ),
+        ((i, loads(data)) for i, data in execute("SELECT id, data FROM old_records WHERE data IS NOT NULL")),
+        Tables(connection),
+    )
+    for table in tables:
+        execute(f"DROP TABLE old_{table}")
