@@ -4,9 +4,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import campaigns, imports, odds, table
+from benchmarks import campaigns, growth, imports, odds, table
 
-PARTS = {"odds": odds, "campaigns": campaigns, "table": table, "imports": imports}
+PARTS = {"odds": odds, "campaigns": campaigns, "growth": growth, "table": table, "imports": imports}
 
 
 def main(names):

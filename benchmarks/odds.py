@@ -6,7 +6,7 @@ import icepool
 import craftwright as cw
 from benchmarks.chains import steps_to_finish
 from benchmarks.timing import CRAFTWRIGHT, peak_megabytes, process, seconds, side_by_side
-from craftwright.engine.choices import Goal
+from craftwright.rulesets.hourly.options import HourlyGoal
 from craftwright.rulesets.hourly.odds.forecast import Forecast
 
 SKILLS = (
@@ -21,7 +21,7 @@ def craft(price):
 
 def against_icepool():
     def hours():
-        return Forecast(craft(200), ["injury"], Goal()).hours
+        return Forecast(craft(200), ["injury"], HourlyGoal()).hours
 
     def outcome(total):
         return (5 if total >= 12 else 3 if total >= 10 else int(total >= 7)), total <= 4

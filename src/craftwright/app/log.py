@@ -23,7 +23,7 @@ class Posting(Model):
     why: str
 
 
-class Line(Model):
+class LogLine(Model):
     """One event. `void` is `undone` or `corrected` if it no longer counts."""
 
     seq: int
@@ -48,7 +48,7 @@ class Line(Model):
 class Log(Report):
     """A page of events, oldest first. `earlier` is the `before` that gives the page before this one."""
 
-    events: list[Line]
+    events: list[LogLine]
     earlier: int | None
 
 
@@ -70,7 +70,7 @@ def what_moved(view: View, move: Move) -> str:
 
 def log_report(view: View, found: Sequence[Logged], limit: int) -> Log:
     lines = [
-        Line(
+        LogLine(
             seq=seq,
             command=command,
             void=void,

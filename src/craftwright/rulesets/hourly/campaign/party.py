@@ -34,7 +34,7 @@ class _Stats(Request):
 
 class HourlyAddCharacter(_Stats, people.BaseAddCharacter):
     examples = ["Mira --edu 1 --dex 2 --coin 5gp --materials 300"]
-    materials: Materials = None
+    materials: Materials = 0
 
     def traits(self, view: View) -> Document:
         if self.edu is None or self.dex is None:
