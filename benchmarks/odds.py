@@ -6,8 +6,8 @@ import icepool
 import craftwright as cw
 from benchmarks.chains import steps_to_finish
 from benchmarks.timing import CRAFTWRIGHT, peak_megabytes, process, seconds, side_by_side
-from craftwright.rulesets.hourly.options import HourlyGoal
 from craftwright.rulesets.hourly.odds.forecast import Forecast
+from craftwright.rulesets.hourly.options import HourlyGoal
 
 SKILLS = (
     "weaponcraft metalcraft mineralogy woodworking hideworking textilecraft fletching timbercraft "

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
+        if name == "rulesets":  # The package's own modules ask for it, and need no public name.
+            return import_module("craftwright.rulesets")
         api = import_module("craftwright.api")
         if name != "__all__" and name not in api.__all__:
             raise AttributeError(f"module 'craftwright' has no attribute {name!r}")

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from fractions import Fraction
+from functools import cache, partial
 
 from craftwright.campaign.commands.goods import draw
 from craftwright.campaign.draft import Draft
@@ -142,6 +143,7 @@ class HourlyLabour:
         self._first_day = draft.settings.day
         self._first_hour = int(draft.cursor(self._crafter) - draft.settings.hour)
         self._halt: Halt | None = None
+        self._told = cache(partial(step_text, self._job.plan))
 
     def work(self) -> Halt | None:
         job, need = self._stint.drive(self._record, self._job, self._keep, self._ready)
@@ -184,9 +186,8 @@ class HourlyLabour:
             self._slight = min(self._slight + was.edge - now.edge, MAX_EDGE)
             kind, answer = "noise" if step.thing == "noise" else "mishap", step.faces or step.thing
         self._job = job
-        self._stint.log(
-            self._record, kind, f"{self._prefix}{now.hours}: {step_text(job.plan, step)}.", answer, self._day
-        )
+        text = f"{self._prefix}{now.hours}: {self._told(step)}."
+        self._stint.log(self._record, kind, text, answer, self._day)
 
     def _pay_up(self) -> None:
         for (what, why), amount in sorted(self._means.moves.items(), key=lambda move: move[1] < 0):
