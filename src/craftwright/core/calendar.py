@@ -14,10 +14,7 @@ class Calendar(Model):
     month_days: int = Field(ge=1, le=100, description="Working days in a month.")
 
     def read(self, time: Typed, bare_days: bool = False) -> Fraction:
-        """Read a time such as `8`, `2 days 4h` or `3 weeks` as hours.
-
-        A lone number is hours, or days if asked.
-        """
+        """Read a time such as `8` or `2 days 4h` as hours. A lone number is hours, or days if asked."""
         day = Fraction(self.day_hours)
         spans = {
             "min mins minute minutes": Fraction(1, 60),

@@ -68,16 +68,12 @@ def ways(pool: Pool, edge: int = 0) -> dict[int, int]:
 @cache
 def totals(pool: Pool, edge: int = 0) -> dict[int, Fraction]:
     """The exact chance of each total."""
-    return {
-        total: Fraction(n, pool.sides ** (pool.size + abs(edge))) for total, n in ways(pool, edge).items()
-    }
+    throws = pool.sides ** (pool.size + abs(edge))
+    return {total: Fraction(n, throws) for total, n in ways(pool, edge).items()}
 
 
 class Cup:
-    """Where a job's dice come from: faces or outcomes that were typed, or else virtual dice.
-
-    `drawn` counts the virtual dice rolled, so that a seeded cup can be put down and picked up again.
-    """
+    """Where a job's dice come from: faces or outcomes that were typed, or else virtual dice."""
 
     def __init__(
         self,
@@ -96,7 +92,7 @@ class Cup:
             raise Illegal("Faces and outcomes were both given.", "Give one or the other.", "dice")
         if self.real and seed is not None:
             raise Illegal("A seed is for virtual dice, but these dice are real.", "Leave one out.", "seed")
-        self.drawn = drawn
+        self.drawn = drawn  # Virtual dice rolled, so that a seeded cup can be put down and picked up again.
         # random() is the one method whose stream Python keeps the same from version to version.
         self._random = random.Random(seed if seed is None or seed >= 0 else str(seed)).random
         for _ in range(drawn):
@@ -127,8 +123,5 @@ class Cup:
         """Refuse faces or outcomes left over: one of those before them is probably wrong."""
         if left := self.faces or self.outcomes:
             what = "Faces" if self.faces else "Outcomes"
-            raise Malformed(
-                f"{what} were left over: {quoted(','.join(left))}. {why}",
-                "Check the list, and give only those that were rolled.",
-                "dice",
-            )
+            cause = f"{what} were left over: {quoted(','.join(left))}. {why}"
+            raise Malformed(cause, "Check the list, and give only those that were rolled.", "dice")

@@ -5,10 +5,7 @@ from contextlib import contextmanager
 
 
 class Refusal(Exception):
-    """Something cannot be done. Nothing was changed.
-
-    `field` names the input at fault, so that a form can show the reason beside it.
-    """
+    """Something cannot be done, and nothing was changed. A form shows why beside the `field` at fault."""
 
     def __init__(self, cause: str, remedy: str = "", field: str | None = None) -> None:
         super().__init__(cause, remedy, field)

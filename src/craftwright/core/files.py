@@ -31,10 +31,8 @@ class File:
             with disk_errors(source), Path(source).open("rb") as stream:
                 file = cls(str(source), stream.read(limit + 1))
         if len(file.data) > limit:
-            raise TooLarge(
-                f"{file.name} is larger than {limit // MEGABYTE} MB.",
-                "Split it, or check that it is the right file.",
-            )
+            cause = f"{file.name} is larger than {limit // MEGABYTE} MB."
+            raise TooLarge(cause, "Split it, or check that it is the right file.")
         return file
 
     @property
@@ -55,9 +53,8 @@ class File:
 def nests_deeper(document: object, depth: int) -> bool:
     level = [document]
     for _ in range(depth):
-        level = [
-            v for x in level if isinstance(x, dict | list) for v in (x.values() if isinstance(x, dict) else x)
-        ]
+        nests = (x.values() if isinstance(x, dict) else x for x in level if isinstance(x, dict | list))
+        level = [value for nest in nests for value in nest]
     return bool(level)
 
 
@@ -66,10 +63,8 @@ def disk_errors(path: PathLike) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise Refusal(
-            f"{path}: {error.strerror or error}.",
-            "Check the path, its permissions and the space on the disk.",
-        ) from None
+        remedy = "Check the path, its permissions and the space on the disk."
+        raise Refusal(f"{path}: {error.strerror or error}.", remedy) from None
 
 
 def marks(path: Path) -> object:

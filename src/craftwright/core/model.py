@@ -4,20 +4,8 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Annotated, Any, Self, TypeVar
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    ModelWrapValidatorHandler,
-    PlainSerializer,
-    PlainValidator,
-    ValidationError,
-    WithJsonSchema,
-    field_validator,
-    model_validator,
-)
+import pydantic
+from pydantic import AfterValidator, BaseModel, PlainSerializer, PlainValidator, WithJsonSchema
 
 from craftwright.core.card import Card
 from craftwright.core.errors import Malformed, Refusal, quoted
@@ -29,7 +17,7 @@ T = TypeVar("T")
 
 class Model(BaseModel):
     # Schemas are built on first use, so that a command pays only for the models it touches.
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+    model_config = pydantic.ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
 
 def build_all(base: type[BaseModel] = Model) -> None:
@@ -101,7 +89,7 @@ Number = Annotated[
 ]
 """An exact number in a report, which JSON shows as a plain number."""
 
-Amount = Annotated[str | int | float, BeforeValidator(checked(_amount))]
+Amount = Annotated[str | int | float, pydantic.BeforeValidator(checked(_amount))]
 """A number, or text such as `2s 6d` or `3 days`."""
 Label = Annotated[str, AfterValidator(checked(label))]
 NewName = Annotated[Label, AfterValidator(checked(visible))]
@@ -113,24 +101,24 @@ Document = dict[str, Any]
 class Request(Model):
     """Something a user asks for. A bad field is a refusal that names it."""
 
-    model_config = ConfigDict(coerce_numbers_to_str=True)
+    model_config = pydantic.ConfigDict(coerce_numbers_to_str=True)
 
-    @field_validator("name", "reason", check_fields=False)
+    @pydantic.field_validator("name", "reason", check_fields=False)
     @classmethod
     def _visible(cls, text: str | None) -> str | None:
         # Fields that only refer to a name are let be, so that an unseen one in an old file can be changed.
         return text and checked(visible)(text)
 
-    @model_validator(mode="wrap")
+    @pydantic.model_validator(mode="wrap")
     @classmethod
-    def _refuse(cls, data: Any, handler: ModelWrapValidatorHandler[Self]) -> Self:
+    def _refuse(cls, data: Any, handler: pydantic.ModelWrapValidatorHandler[Self]) -> Self:
         try:
             return handler(data)
-        except ValidationError as error:
+        except pydantic.ValidationError as error:
             raise refusal_for(error) from None
 
 
-def refusal_for(error: ValidationError) -> Refusal:
+def refusal_for(error: pydantic.ValidationError) -> Refusal:
     """Say in plain words what is wrong with the first bad field."""
     fault = error.errors(include_url=False)[0]
     field = str(fault["loc"][0]) if fault["loc"] else None
@@ -168,7 +156,7 @@ def advice(message: str) -> str:
 class Report(Model):
     """An answer: its figures as fields, and a card that explains them."""
 
-    card: Card = Field(repr=False)
+    card: Card = pydantic.Field(repr=False)
 
     def __str__(self) -> str:
         return self.card.lead or self.card.title

@@ -43,9 +43,7 @@ class Coinage(RootModel[dict[Label, Coin]]):
     @cached_property
     def units(self) -> dict[str, Fraction]:
         """The worth of every word that names a coin."""
-        return {
-            tidy(word): coin.value for symbol, coin in self.root.items() for word in (symbol, *coin.names)
-        }
+        return {tidy(word): c.value for symbol, c in self.root.items() for word in (symbol, *c.names)}
 
     @cached_property
     def symbol(self) -> str:
@@ -54,24 +52,21 @@ class Coinage(RootModel[dict[Label, Coin]]):
 
     @cached_property
     def _forms(self) -> list[tuple[Fraction, str]]:
-        return sorted(
-            ((c.value, c.shown) for c in self.root.values() if c.shown and c.value >= 1), reverse=True
-        )
+        forms = [(coin.value, coin.shown) for coin in self.root.values() if coin.shown and coin.value >= 1]
+        return sorted(forms, reverse=True)
 
     @cached_property
     def example(self) -> str:
-        largest = max(self.root, key=lambda symbol: self.root[symbol].value)
-        form = self.root[largest].shown or "{} " + largest
-        small = self._forms[-1][1].format(5)
+        largest, coin = max(self.root.items(), key=lambda entry: entry[1].value)
+        form = coin.shown or "{} " + largest
+        small = self.plain(5)
         return small if largest == self.symbol else f"{small} or {form.format(3)} {small}"
 
     def read(self, amount: Typed, bare: Fraction = Fraction(1)) -> Fraction:
         """Read money as players write it. A number with no coin counts in units of `bare`."""
         if isinstance(amount, str) and _SLASHED.fullmatch(amount):
-            raise Ambiguous(
-                f"{quoted(amount)} could be a fraction or two kinds of coin.",
-                f"Write it like {self.example}.",
-            )
+            cause = f"{quoted(amount)} could be a fraction or two kinds of coin."
+            raise Ambiguous(cause, f"Write it like {self.example}.")
         return measure(amount, self.units, bare, "money", self.example)
 
     def show(self, amount: Fraction | int | float) -> str:
@@ -80,18 +75,15 @@ class Coinage(RootModel[dict[Label, Coin]]):
             amount = amount.numerator  # Most amounts are whole, and an int is much quicker.
         if amount < 0:
             return "−" + self.show(-amount)
-        rest = (
-            round(amount, 0 if amount >= 10 else 1 if amount >= 2 else 2)
-            if isinstance(amount, float)
-            else amount
-        )
+        if isinstance(amount, float):
+            amount = round(amount, 0 if amount >= 10 else 1 if amount >= 2 else 2)
         parts = []
         for value, form in self._forms[:-1]:
-            if count := int(rest // value):
+            if count := int(amount // value):
                 parts.append(form.format(show(count)))
-                rest -= count * value
-        if rest or not parts:
-            parts.append(self._forms[-1][1].format(show(rest)))
+                amount -= count * value
+        if amount or not parts:
+            parts.append(self.plain(amount))
         return " ".join(parts)
 
     def plain(self, amount: Fraction | int | float) -> str:

@@ -113,12 +113,6 @@ def nearest(name: str, names: list[str], cutoff: int = 66, keyed: bool = False) 
     """Up to three names that a typo could have come from. Names that are `keyed` already compare quicker."""
     from rapidfuzz import fuzz, process
 
-    hits = process.extract(
-        name[:MAX_NAME],
-        names,
-        scorer=fuzz.ratio,
-        processor=None if keyed else key,
-        limit=3,
-        score_cutoff=cutoff,
-    )
+    typed, fold = name[:MAX_NAME], None if keyed else key
+    hits = process.extract(typed, names, scorer=fuzz.ratio, processor=fold, limit=3, score_cutoff=cutoff)
     return [hit for hit, score, _ in hits if score >= hits[0][1] - 10]

@@ -43,35 +43,27 @@ class Roll:
         """Refuse anything that these dice could not have shown."""
         if isinstance(faces, str) or len(faces) != self.count:
             given = quoted(faces) if isinstance(faces, str) else counted(len(faces), "face")
-            raise Malformed(
-                f"{self.dice} is needed, not {given}.", f"Give {counted(self.count, 'face')}.", "dice"
-            )
+            remedy = f"Give {counted(self.count, 'face')}."
+            raise Malformed(f"{self.dice} is needed, not {given}.", remedy, "dice")
         for face in faces:
             if type(face) is not int or not 1 <= face <= self.sides:
                 raise self._impossible(face)
         return tuple(faces)
 
     def _impossible(self, face: object) -> Illegal:
-        return Illegal(
-            f"A d{self.sides} cannot show {quoted(face)}.",
-            f"The roll is {self.dice} {self.reason}: give each face as 1 to {self.sides}.",
-            "dice",
-        )
+        remedy = f"The roll is {self.dice} {self.reason}: give each face as 1 to {self.sides}."
+        return Illegal(f"A d{self.sides} cannot show {quoted(face)}.", remedy, "dice")
 
 
 @dataclass(frozen=True)
 class Choice:
-    """A choice of one of these options.
-
-    `default` is taken when nobody can be asked. `standing` names the standing choice that can answer
-    it. Where there is none, any option but the default is the GM's to allow.
-    """
+    """A choice of one of these options."""
 
     purpose: str
     options: tuple[str, ...]
     question: str
-    default: str = "0"
-    standing: str = ""
+    default: str = "0"  # Taken when nobody can be asked.
+    standing: str = ""  # The standing choice that answers it. With none, only the GM may leave the default.
     kind: Literal["choice"] = "choice"
 
     def __str__(self) -> str:
@@ -79,15 +71,11 @@ class Choice:
 
     def check(self, answer: Answer) -> str:
         """Return the option meant, or refuse."""
-        text = str(answer).strip().removeprefix("+")
         try:
-            return find(text, self.options, "option")
+            return find(str(answer).strip().removeprefix("+"), self.options, "option")
         except Refusal as refusal:
-            raise Illegal(
-                f"{quoted(answer)} is not open to you here.",
-                f"Choose from {', '.join(self.options)}.",
-                "choice",
-            ) from refusal
+            remedy = f"Choose from {', '.join(self.options)}."
+            raise Illegal(f"{quoted(answer)} is not open to you here.", remedy, "choice") from refusal
 
 
 Need = Roll | Choice

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Mapping
 from fractions import Fraction
 
@@ -13,18 +14,8 @@ Typed = str | int | float | Fraction
 MAX_AMOUNT = 10**12
 _MAX_TEXT = 80
 
-_GLYPHS = {
-    "¼": "1/4",
-    "½": "1/2",
-    "¾": "3/4",
-    "⅓": "1/3",
-    "⅔": "2/3",
-    "⅛": "1/8",
-    "⅜": "3/8",
-    "⅝": "5/8",
-    "⅞": "7/8",
-}
-_SPELLED = str.maketrans({glyph: f" {text}" for glyph, text in _GLYPHS.items()} | {"⁄": "/", "’": "'"})
+_GLYPHS = {glyph: " " + unicodedata.normalize("NFKC", glyph).replace("⁄", "/") for glyph in "¼½¾⅓⅔⅛⅜⅝⅞"}
+_SPELLED = str.maketrans(_GLYPHS | {"⁄": "/", "’": "'"})
 _QUARTERS = {Fraction(1, 4): "¼", Fraction(1, 2): "½", Fraction(3, 4): "¾"}
 
 _NUMBER = r"(?:\d+ )?\d+/\d+|[.,]?\d+(?:[.,']\d+| \d{3}(?![\d/]))*"
@@ -75,10 +66,8 @@ def _unsigned(text: str) -> Fraction | int:
     if _DOT_GROUPED.fullmatch(text):
         return Fraction(text.replace(".", "").replace(",", "."))
     if re.fullmatch(r"\d*,\d{3}", text):
-        raise Ambiguous(
-            f"The comma in {quoted(text)} could group thousands or mark decimals.",
-            "Leave it out, or write a point for decimals.",
-        )
+        cause = f"The comma in {quoted(text)} could group thousands or mark decimals."
+        raise Ambiguous(cause, "Leave it out, or write a point for decimals.")
     if re.fullmatch(r"\d*[.,]\d+", text):
         return Fraction(text.replace(",", "."))
     raise Malformed(f"{quoted(text)} is not a number.", "Write one such as 12, 2.5 or 2½.")
@@ -110,8 +99,7 @@ def measure(value: Typed, units: Mapping[str, Fraction], bare: Fraction, what: s
 def _terms(text: str) -> list[tuple[str, str]]:
     terms, position = [], 0
     while position < len(text):
-        term = _TERM.match(text, position)
-        if not term:
+        if not (term := _TERM.match(text, position)):
             return []
         terms.append((term["number"], (term["before"] or term["after"] or "").strip(". ")))
         position = term.end()

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Annotated, Any, Literal
+from functools import partial
+from typing import Annotated, Any, cast
 
 from craftwright.core.errors import Illegal, Malformed, about, listed
 from craftwright.core.model import Amount, Label, Request
@@ -19,6 +20,15 @@ MAX_NOISE_PRICE = 1_000
 EDU, DEX = Option("The crafter's EDU.", gm="only"), Option("The crafter's DEX.", gm="only")
 CONDITIONS = Option("mint, intact, dented, broken, damaged or destroyed.", "LIST", "--condition")
 TAKE_MINT = Option("Whether to take Mint, if it is earned.", flag="--take-mint/--no-mint")
+_BAD_THING = Option("Bad Things in order of preference, like mar,injury; or best.", "LIST", panel=CHOOSING)
+_MINT = Option("Aim for Mint.", flag="--mint/--any-condition", panel=CHOOSING)
+_NOISE = Option("Let advice use noise, at this price (0 for free).", "MONEY", panel=CHOOSING, gm="agrees")
+_OUTCOMES = "Outcomes instead of dice: complete-failure, failure, partial, success, complete-success."
+_PRESET = Option("The dice: 2d6 (the default) or 2d10.", "DICE", panel="Rules")
+_BANDS = Option("The lowest total of each outcome from failure up.", "5,7,10,12", panel="Rules")
+_HOURS = Option("How long to gather, like 8 or “2 days”.", "TIME", "--hours --gather")
+_ACTIVITY = Option("craft, gather or salvage. By default, what the other options imply.", "NAME")
+_under_way = partial(Option, panel="Under way", gm="agrees")
 
 
 @dataclass(frozen=True)
@@ -42,17 +52,10 @@ class HourlyGoal:
 
 
 class HourlyChoices(BaseChoices):
-    bad_thing: Annotated[
-        Words, Option("Bad Things in order of preference, like mar,injury; or best.", "LIST", panel=CHOOSING)
-    ] = ()
+    bad_thing: Annotated[Words, _BAD_THING] = ()
     budget: Annotated[Amount | None, Option("The most that it may cost.", "MONEY", panel=CHOOSING)] = None
-    mint: Annotated[bool | None, Option("Aim for Mint.", flag="--mint/--any-condition", panel=CHOOSING)] = (
-        None
-    )
-    noise_price: Annotated[
-        Amount | None,
-        Option("Let advice use noise, at this price (0 for free).", "MONEY", panel=CHOOSING, gm="agrees"),
-    ] = None
+    mint: Annotated[bool | None, _MINT] = None
+    noise_price: Annotated[Amount | None, _NOISE] = None
 
     @property
     def standing(self) -> tuple[str, ...]:
@@ -75,14 +78,7 @@ def goal_of(job: HourlyJob, choices: HourlyChoices) -> HourlyGoal:
 
 
 class WithOutcomes(Rolling):
-    outcomes: Annotated[
-        Words,
-        Option(
-            "Outcomes instead of dice: complete-failure, failure, partial, success, complete-success.",
-            "LIST",
-            panel="Dice",
-        ),
-    ] = ()
+    outcomes: Annotated[Words, Option(_OUTCOMES, "LIST", panel="Dice")] = ()
 
     @property
     def named_outcomes(self) -> Iterable[str]:
@@ -94,12 +90,8 @@ class HourlyRolling(WithOutcomes):
 
 
 class HourlySetup(Setup):
-    preset: Annotated[Label | None, Option("The dice: 2d6 (the default) or 2d10.", "DICE", panel="Rules")] = (
-        None
-    )
-    bands: Annotated[
-        Words, Option("The lowest total of each outcome from failure up.", "5,7,10,12", panel="Rules")
-    ] = ()
+    preset: Annotated[Label | None, _PRESET] = None
+    bands: Annotated[Words, _BANDS] = ()
 
     def applied(self, rules: HourlyRules) -> HourlyRules:
         return rules.with_dice(self.preset, self.bands) if self.preset or self.bands else rules
@@ -108,10 +100,8 @@ class HourlySetup(Setup):
         if self.bands or pack.source:
             return ""
         dice = pack.rules.presets[pack.rules.preset]
-        return (
-            f"The dice ({dice.dice}, bands {','.join(map(str, dice.bands))}) are our assumption: "
-            "--bands or a pack sets your table's own."
-        )
+        assumed = f"{dice.dice}, bands {','.join(map(str, dice.bands))}"
+        return f"The dice ({assumed}) are our assumption: --bands or a pack sets your table's own."
 
 
 def priced(pack: Pack, name: str, price: Any) -> tuple[str, int]:
@@ -128,20 +118,15 @@ class Crafting(Request):
     """The options of an item to be crafted, in a campaign or not."""
 
     take_mint: Annotated[bool, TAKE_MINT] = True
-    done: Annotated[
-        Amount | None, Option("Work product already made.", "MONEY", panel="Under way", gm="agrees")
-    ] = None
-    excelled: Annotated[
-        bool, Option("A complete success has been rolled.", panel="Under way", gm="agrees")
-    ] = False
-    marred: Annotated[bool, Option("The item is marred.", panel="Under way", gm="agrees")] = False
+    done: Annotated[Amount | None, _under_way("Work product already made.", "MONEY")] = None
+    excelled: Annotated[bool, _under_way("A complete success has been rolled.")] = False
+    marred: Annotated[bool, _under_way("The item is marred.")] = False
 
     def progress(self, rules: HourlyRules, price: int, hours: int = 0) -> Progress:
         with about("done"):
             if (work := rules.money(self.done or 0)) >= price:
-                raise Illegal(
-                    "That much work has finished it already.", f"Give less than {rules.coins.show(price)}."
-                )
+                remedy = f"Give less than {rules.coins.show(price)}."
+                raise Illegal("That much work has finished it already.", remedy)
         return Progress(hours, work, hours * rules.attempt_cost, excelled=self.excelled, marred=self.marred)
 
 
@@ -152,12 +137,10 @@ class HourlyTask(Task, HourlySetup):
     slight: Annotated[Count, Option("Slights on the first roll.")] = 0
     favour: Annotated[Count, Option("Favours on the first roll.")] = 0
 
-    def _job(self, pack: Pack, activity: Activity, name: str, target: int, **plan: bool) -> HourlyJob:
+    def _job(self, pack: Pack, activity: Activity, name: str, target: int, **flags: bool) -> HourlyJob:
         rules = self.applied(pack.rules)
-        return HourlyJob(
-            HourlyPlan(rules, activity, name, target, self.edu, self.dex, self.downtime, **plan),
-            Progress(edge=self.favour - self.slight),
-        )
+        plan = HourlyPlan(rules, activity, name, target, self.edu, self.dex, self.downtime, **flags)
+        return HourlyJob(plan, Progress(edge=self.favour - self.slight))
 
 
 class _OnAnItem(HourlyTask):
@@ -168,10 +151,7 @@ class _OnAnItem(HourlyTask):
 class CraftTask(Crafting, _OnAnItem):
     """Craft an item."""
 
-    examples = [
-        "bow --price 100 --edu 1 --dex 2",
-        "knife --price 2sp --edu 1 --dex 1 --real",
-    ]
+    examples = ["bow --price 100 --edu 1 --dex 2", "knife --price 2sp --edu 1 --dex 1 --real"]
 
     def job(self, pack: Pack) -> HourlyJob:
         name, price = priced(pack, self.name, self.price)
@@ -183,9 +163,7 @@ class GatherTask(HourlyTask):
     """Gather materials from a natural source."""
 
     examples = ['--hours "2 days" --edu 0 --dex 1']
-    hours: Annotated[
-        Amount | None, Option("How long to gather, like 8 or “2 days”.", "TIME", "--hours --gather")
-    ] = None
+    hours: Annotated[Amount | None, _HOURS] = None
 
     def job(self, pack: Pack) -> HourlyJob:
         with about("hours"):
@@ -216,10 +194,7 @@ class AnyHourlyTask(CraftTask, SalvageTask, GatherTask):
         "sword --price 300 --condition dented --edu 1 --dex 2",
         "--gather 16 --edu 0 --dex 1",
     ]
-    activity: Annotated[
-        Literal["craft", "gather", "salvage"] | None,
-        Option("craft, gather or salvage. By default, what the other options imply.", "NAME"),
-    ] = None
+    activity: Annotated[Activity | None, _ACTIVITY] = None
 
     def job(self, pack: Pack) -> HourlyJob:
         options = given(self)
@@ -227,5 +202,4 @@ class AnyHourlyTask(CraftTask, SalvageTask, GatherTask):
         activity = options.pop("activity", implied if self.hours is None else "gather")
         if activity == "gather":
             options.pop("name", None)  # It is only a label, and gathering has its own.
-        job: HourlyJob = narrowed(TASKS[activity], options, "hourly").job(pack)  # type: ignore[assignment]
-        return job
+        return cast(HourlyJob, narrowed(TASKS[activity], options, "hourly").job(pack))

@@ -6,33 +6,24 @@ from craftwright.core.card import Card, Figure, Table
 from craftwright.core.errors import listed
 from craftwright.core.model import Report
 from craftwright.core.numbers import counted
+from craftwright.rulesets.hourly.rules import wording
 from craftwright.rulesets.hourly.rules.figures import OUTCOMES
 from craftwright.rulesets.hourly.rules.job import Attempt, HourlyJob, Step
-from craftwright.rulesets.hourly.rules.wording import (
-    hourly_title,
-    look_of,
-    roll_text,
-    roll_working,
-    step_text,
-)
 
 _SHORT = 16
-_NOTABLE = 10
+_NOTABLE = {"complete-success": 1, "complete-failure": 5}
 
 
 class HourlyResult(Report):
-    """A finished job. `materials_cp` and `coin_cp` were spent.
-
-    `work` is before any excess is dropped; `gained_cp` before any waste.
-    """
+    """A finished job. `materials_cp` and `coin_cp` were spent."""
 
     name: str
     hours: int
     materials_cp: int
     coin_cp: int
-    work: int | None
+    work: int | None  # Before any excess is dropped.
     mint: bool | None
-    gained_cp: int | None
+    gained_cp: int | None  # Before any waste.
     outcomes: dict[str, int]
     bad_things: dict[str, int]
 
@@ -53,9 +44,7 @@ class HourlyTally:
         entry = self._last = job.progress.hours, step
         if isinstance(step, Attempt):
             self.outcomes[step.outcome] += 1
-            self._noting = (step.outcome == "complete-success" and self.outcomes[step.outcome] == 1) or (
-                step.outcome == "complete-failure" and self.outcomes[step.outcome] <= _NOTABLE // 2
-            )
+            self._noting = self.outcomes[step.outcome] <= _NOTABLE.get(step.outcome, 0)
         elif not step.faces:
             self.bad_things[step.thing] += 1
         if self._noting:
@@ -63,73 +52,50 @@ class HourlyTally:
         if self._keep_all or entry[0] - self.start.progress.hours <= _SHORT:
             self._first.append(entry)
 
-    def result(self, job: HourlyJob, defaulted: bool) -> HourlyResult:
-        return _result(job, self, defaulted)
-
-    @property
-    def is_whole(self) -> bool:
-        return self._keep_all or self.outcomes.total() <= _SHORT
-
-    def table(self) -> Table:
+    def _table(self) -> Table:
         plan, rows = self.start.plan, list[tuple[str, str, str]]()
-        last = (
-            [self._last]
-            if self._last and self._last not in self._notable and isinstance(self._last[1], Attempt)
-            else []
-        )
-        for hour, step in self._first if self.is_whole else self._notable + last:
+        whole = self._keep_all or self.outcomes.total() <= _SHORT
+        entries = self._first if whole else self._notable
+        if not whole and self._last and self._last not in entries and isinstance(self._last[1], Attempt):
+            entries = [*entries, self._last]
+        for hour, step in entries:
             if isinstance(step, Attempt):
-                gain = f", +{step.work}" if step.work else ""
-                rows.append((f"{hour:,}", roll_text(plan, step), step.outcome.replace("-", " ") + gain))
+                outcome = step.outcome.replace("-", " ") + (f", +{step.work}" if step.work else "")
+                rows.append((f"{hour:,}", wording.roll_text(plan, step), outcome))
             else:
-                rows.append(("", "", step_text(plan, step)))
-        return Table(
-            "Hour by hour" if self.is_whole else "Notable hours", ("Hour", "Roll", "Outcome"), tuple(rows)
-        )
+                rows.append(("", "", wording.step_text(plan, step)))
+        return Table("Hour by hour" if whole else "Notable hours", ("Hour", "Roll", "Outcome"), tuple(rows))
 
-
-def _result(job: HourlyJob, tally: HourlyTally, defaulted: bool) -> HourlyResult:
-    plan, progress, crafted = job.plan, job.progress, job.plan.activity == "craft"
-    coins, time = plan.rules.coins, plan.rules.calendar.show(progress.hours)
-    if crafted:
-        look = look_of(job)
-        lead = (
-            f"Finished in {time} for {coins.show(progress.cost)}. "
-            f"It {'looks' if look == 'amateurish' else 'is'} {look}."
+    def result(self, job: HourlyJob, defaulted: bool) -> HourlyResult:
+        plan, progress, crafted = job.plan, job.progress, job.plan.activity == "craft"
+        coins, time = plan.rules.coins, plan.rules.calendar.show(progress.hours)
+        if crafted:
+            look = wording.look_of(job)
+            verb = "looks" if look == "amateurish" else "is"
+            lead = f"Finished in {time} for {coins.show(progress.cost)}. It {verb} {look}."
+            facts = [Figure("Condition", look)]
+        else:
+            lead = f"{coins.show(progress.work)} of materials in {time}"
+            lead += f", less {coins.show(progress.cost)} for Bad Things." if progress.cost else "."
+            facts = [Figure("Gained", coins.show(progress.work))]
+        spent = {"Materials spent": progress.materials, "Coin spent": progress.coin}
+        facts += [Figure("Time", time), *(Figure(what, coins.show(n)) for what, n in spent.items())]
+        notes = ["No standing choice was given, so each Bad Thing was an injury."] if defaulted else []
+        if noises := self.bad_things["noise"]:
+            notes.append(f"For the Director: the noise drew attention {counted(noises, 'time')}.")
+        title, working = wording.hourly_title(plan), (*wording.roll_working(plan), *_sums(job, self))
+        return HourlyResult(
+            card=Card(title, lead, tuple(facts), working, tables=(self._table(),), notes=tuple(notes)),
+            name=plan.name,
+            hours=progress.hours,
+            materials_cp=progress.materials,
+            coin_cp=progress.coin,
+            work=progress.work if crafted else None,
+            mint=job.mint if crafted else None,
+            gained_cp=None if crafted else progress.work,
+            outcomes={outcome: self.outcomes[outcome] for outcome in OUTCOMES},
+            bad_things=dict(self.bad_things),
         )
-        facts = [Figure("Condition", look)]
-    else:
-        lead = f"{coins.show(progress.work)} of materials in {time}"
-        lead += f", less {coins.show(progress.cost)} for Bad Things." if progress.cost else "."
-        facts = [Figure("Gained", coins.show(progress.work))]
-    facts += [
-        Figure("Time", time),
-        Figure("Materials spent", coins.show(progress.materials)),
-        Figure("Coin spent", coins.show(progress.coin)),
-    ]
-    notes = ["No standing choice was given, so each Bad Thing was an injury."] if defaulted else []
-    if noises := tally.bad_things["noise"]:
-        notes.append(f"For the Director: the noise drew attention {counted(noises, 'time')}.")
-    card = Card(
-        hourly_title(plan),
-        lead,
-        tuple(facts),
-        (*roll_working(plan), *_sums(job, tally)),
-        tables=(tally.table(),),
-        notes=tuple(notes),
-    )
-    return HourlyResult(
-        card=card,
-        name=plan.name,
-        hours=progress.hours,
-        materials_cp=progress.materials,
-        coin_cp=progress.coin,
-        work=progress.work if crafted else None,
-        mint=job.mint if crafted else None,
-        gained_cp=None if crafted else progress.work,
-        outcomes={outcome: tally.outcomes[outcome] for outcome in OUTCOMES},
-        bad_things=dict(tally.bad_things),
-    )
 
 
 def _sums(job: HourlyJob, tally: HourlyTally) -> list[Figure]:
@@ -148,10 +114,8 @@ def _sums(job: HourlyJob, tally: HourlyTally) -> list[Figure]:
         work += ", held to the pool"
     elif excess:
         work += f"; the {progress.work - plan.target} over is lost"
-    figures = [
-        Figure("Hours", f"{progress.hours:,}", hours),
-        Figure("Work", coins.show(progress.work), work, capped or excess),
-    ]
+    figures = [Figure("Hours", f"{progress.hours:,}", hours)]
+    figures.append(Figure("Work", coins.show(progress.work), work, capped or excess))
     used = tally.outcomes.total() * plan.attempt_cost
     if progress.materials:
         wasted = progress.materials - start.materials - used

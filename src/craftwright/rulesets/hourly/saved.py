@@ -44,14 +44,9 @@ class SavedHourlyJob(HourlyWork):
 
 
 def save(job: HourlyJob) -> Document:
-    plan = {
-        name: getattr(job.plan, name)
-        for name in SavedHourlyJob.model_fields
-        if name not in (*_PROGRESS, "edge")
-    }
-    return SavedHourlyJob(edge=job.progress.edge, **plan, **progress_fields(job.progress)).model_dump(
-        mode="json"
-    )
+    progress = {"edge": job.progress.edge, **progress_fields(job.progress)}
+    plan = {name: getattr(job.plan, name) for name in SavedHourlyJob.model_fields if name not in progress}
+    return SavedHourlyJob(**plan, **progress).model_dump(mode="json")
 
 
 def load(document: Document) -> HourlyJob:

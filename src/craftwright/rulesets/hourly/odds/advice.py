@@ -16,27 +16,22 @@ from craftwright.rulesets.hourly.rules.wording import effect
 def advise(job: HourlyJob, goal: HourlyGoal) -> Advice:
     """A job that is not at a choice is treated as if it had just met a complete failure."""
     job = replace(job, progress=replace(job.progress, pending="bad-thing"))
-    plan, advisor = job.plan, Advisor(job, goal)
+    plan, advisor = job.plan, Advisor(job, goal, ["best"], record=False)
     found, aiming = advisor.options(), goal.is_set and not advisor.obstacle
-    options = [
-        AdvisedOption(
-            answer=option.name,
-            label=option.name,
-            effect=effect(plan.rules, cast(BadThing, option.name)),
-            figures=_chance_text(option, found[0]) if aiming else _cost_text(job, option, found),
-            chance=option.chance,
-            cost=option.cost,
+    options = []
+    for option in found:
+        name, does = option.name, effect(plan.rules, cast(BadThing, option.name))
+        text = _chance_text(option, found[0]) if aiming else _cost_text(job, option, found)
+        options.append(
+            AdvisedOption(
+                answer=name, label=name, effect=does, figures=text, chance=option.chance, cost=option.cost
+            )
         )
-        for option in found
-    ]
     aim, more = "the most materials" if plan.activity == "gather" else "the least cost", ""
     if aiming:
         aim = f"the best chance to finish {goal.text(plan.rules)}"
-    if (
-        found[0].name == "mar"
-        and plan.take_mint
-        and (job.progress.excelled or "complete-success" in plan.chances())
-    ):
+    mint_in_reach = plan.take_mint and (job.progress.excelled or "complete-success" in plan.chances())
+    if found[0].name == "mar" and mint_in_reach:
         more = f"That gives up Mint; the next best, {found[1].name}, keeps it."
     return Advice.of(aim, advisor.obstacle, options, more)
 

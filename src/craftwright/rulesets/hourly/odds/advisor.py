@@ -1,32 +1,26 @@
 """Which Bad Thing to take: the best for the goal over the whole rest of the job, and then the cheapest."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from craftwright.core.numbers import counted
 from craftwright.rulesets.hourly.odds import spectrum
 from craftwright.rulesets.hourly.odds.chain import Chain, Mark, Mode, Walk, check_length, first_allowed
 from craftwright.rulesets.hourly.odds.limited import TIE, Limited
+from craftwright.rulesets.hourly.odds.spectrum import Array
 from craftwright.rulesets.hourly.odds.unlimited import MAX_DISTANCES, Unlimited
 from craftwright.rulesets.hourly.options import HourlyGoal
 from craftwright.rulesets.hourly.rules.job import HourlyJob
-
-Array = NDArray[Any]
 
 # Among options that are equal in every figure, the one that does the least lasting harm comes first.
 _GENTLEST = ("noise", "mar", "injury", "tools", "waste")
 
 
-@dataclass(frozen=True)
-class BadThingOption:
-    """`chance` of the goal, if one is set, and the `cost` still to come if the rest is
-    played for cheapness.
-    """
+class BadThingOption(NamedTuple):
+    """`chance` of any goal, and the `cost` still to come if the rest is played for cheapness."""
 
     name: str
     chance: float | None
@@ -59,27 +53,20 @@ class Advisor:
     `standing` may put other Bad Things before "best": those are taken while they are allowed.
     """
 
-    def __init__(
-        self, job: HourlyJob, goal: HourlyGoal, standing: Sequence[str] = ("best",), record: bool = False
-    ) -> None:
+    def __init__(self, job: HourlyJob, goal: HourlyGoal, standing: Sequence[str], record: bool) -> None:
         check_length(job, standing)
         self.job, self.goal, self._standing, self._record = job, goal, standing, record
         self.obstacle = obstacle(job, goal)
         self.chain = self.explore(goal.mint)
         hours, budget = (None, None) if self.obstacle else self._binding_limits()
         # A goal that is too large is refused here, before anything is solved.
-        self._problem = None if hours is None else Limited(self.chain, hours, budget, goal.mint)
+        self.problem = None if hours is None else Limited(self.chain, hours, budget, goal.mint)
         if job.remaining > MAX_DISTANCES:  # These may refuse too, and must do so before any roll.
             _ = self._cheapest, self._mint
 
-    @property
-    def is_limited(self) -> bool:
-        """Whether a deadline or budget bears on the choices."""
-        return self._problem is not None
-
     @cached_property
     def _limited(self) -> Limited | None:
-        return self._problem.solve(self._record) if self._problem else None
+        return self.problem.solve(self._record) if self.problem else None
 
     @cached_property
     def _cheapest(self) -> Unlimited:
@@ -93,9 +80,8 @@ class Advisor:
         def allowed(options: Sequence[str]) -> list[str]:
             if (first := first_allowed(self._standing, options)) != "best":
                 return [first]
-            return [
-                t for t in _GENTLEST if t in options and (t != "noise" or self.goal.noise_price is not None)
-            ]
+            noisy = self.goal.noise_price is not None
+            return [thing for thing in _GENTLEST if thing in options and (noisy or thing != "noise")]
 
         return Chain(self.job, allowed, watched, self.goal.noise_price or 0)
 
@@ -104,16 +90,14 @@ class Advisor:
         job, goal, rate = self.job, self.goal, self.job.plan.attempt_cost
 
         def most(mark: Mark, things: Sequence[str]) -> int:
-            return max(
-                int(spectrum.distribution(Walk.of(job, [thing], [mark])).values[-1]) for thing in things
-            )
+            walks = (Walk.of(Chain.standing(job, [thing]), [mark]) for thing in things)
+            return max(int(spectrum.distribution(walk).values[-1]) for walk in walks)
 
         hours = None if goal.hours is None else int(goal.hours) - job.progress.hours
         budget = None if goal.budget is None else goal.budget - job.progress.cost
         longest = 0 if hours is None and budget is None else most("hours", ["injury", "tools"])
-        if budget is not None and budget > most("cost", ["injury", "waste", "tools"]) + longest * (
-            goal.noise_price or 0
-        ):
+        noises = longest * (goal.noise_price or 0)
+        if budget is not None and budget > most("cost", ["injury", "waste", "tools"]) + noises:
             budget = None
         if hours is not None and hours > longest:
             hours = None
@@ -121,20 +105,11 @@ class Advisor:
             hours = budget // rate if rate else longest
         return hours, budget
 
-    @property
-    def chance(self) -> float | None:
-        """The chance of the goal under the best choices."""
-        if self._limited:
-            return self._limited.chance
-        if self._mint:
-            return 1 - self._mint.loss(self.chain.start, self.job.remaining)
-        return float(not self.obstacle) if self.goal.is_set else None
-
     def options(self) -> list[BadThingOption]:
         """Every option at the choice where the job stands, the best first."""
         mode, remaining = self.chain.start, np.array(self.job.remaining)
         names, costs = list(self.chain.penalties[mode]), self._cheapest.losses(mode, remaining).tolist()
-        chances = [self.chance] * len(names)
+        chances = [float(not self.obstacle) if self.goal.is_set else None] * len(names)
         if self._limited:
             chances = list(self._limited.options)
         elif self._mint:
@@ -144,10 +119,7 @@ class Advisor:
         return sorted(options, key=lambda o: (-min(o.chance or 0, top - TIE), round(o.cost - min(costs), 9)))
 
     def picks(self, mode: Mode, remaining: Array, hours: int, cost: Array) -> Array:
-        """The best option's index for a grid of later states.
-
-        Hours and cost count from this solver's start.
-        """
+        """The best option's index for a grid of later states. Hours and cost count from this start."""
         costs = self._cheapest.losses(mode, remaining)
         costs = np.round(costs - costs.min(axis=0), 9)
         good: Array = np.array(True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from math import gcd
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Self
 
 from craftwright.core.dice import Pool, totals
 from craftwright.core.errors import TooLarge
@@ -15,6 +15,7 @@ from craftwright.rulesets.hourly.rules.job import HourlyJob, Progress
 
 MAX_JOB_HOURS = 20_000_000
 Mark = Literal["hours", "cost", "work"]
+Allowed = Callable[[Sequence[str]], Sequence[str]]
 
 
 class Mode(NamedTuple):
@@ -53,7 +54,7 @@ class Penalty:
         chances = totals(self.dice) if self.dice else {0: Fraction(1)}
         return {self.cost + total: float(chance) for total, chance in chances.items()}
 
-    @property
+    @cached_property
     def mean(self) -> float:
         return self.cost + (self.dice.size * (self.dice.sides + 1) / 2 if self.dice else 0)
 
@@ -64,13 +65,7 @@ class Chain:
     `allowed` picks the options to explore from those open. Mint is followed only if it is `watched`.
     """
 
-    def __init__(
-        self,
-        job: HourlyJob,
-        allowed: Callable[[Sequence[str]], Sequence[str]],
-        watched: bool,
-        noise_price: int = 0,
-    ) -> None:
+    def __init__(self, job: HourlyJob, allowed: Allowed, watched: bool, noise_price: int = 0) -> None:
         self.job = job
         self.watched = watched and job.plan.activity == "craft" and job.plan.take_mint
         self.start = self.mode(job.progress)
@@ -79,60 +74,39 @@ class Chain:
         self.modes = [self.start]
         endless = replace(job.plan, target=10**9)
         for mode in self.modes:  # The list grows as modes are found.
-            probe = HourlyJob(
-                endless,
-                Progress(edge=mode.edge, excelled=mode.excelled, marred=mode.marred, pending=mode.pending),
-            )
-            need = probe.need
-            if isinstance(need, Choice):
-                prices = {"noise": noise_price}
+            probe = HourlyJob(endless, Progress(**mode._asdict()))
+            if isinstance(need := probe.need, Choice):
                 self.penalties[mode] = {
-                    o: self._penalty(probe.advance(o), prices.get(o, 0)) for o in allowed(need.options)
+                    thing: self._penalty(probe.advance(thing), noise_price if thing == "noise" else 0)
+                    for thing in allowed(need.options)
                 }
             elif mode.pending:
                 self.penalties[mode] = {"waste": self._penalty(probe, 0)}
             else:
-                after = [
-                    (chance, probe.advance(outcome))
-                    for outcome, chance in job.plan.chances(mode.edge).items()
-                ]
+                after = [(p, probe.advance(outcome)) for outcome, p in job.plan.chances(mode.edge).items()]
                 self.hours[mode] = [
                     Hour(p, probe.remaining - j.remaining, j.progress.work, self.mode(j.progress))
                     for p, j in after
                 ]
             onward = [step.to for step in self.hours.get(mode) or self.penalties[mode].values()]
             self.modes += [to for to in dict.fromkeys(onward) if to not in self.modes]
+        hours = [hour for row in self.hours.values() for hour in row]
+        # Every hour's distance is a multiple of `unit`, and none goes further than `reach`.
+        self.unit, self.reach = gcd(*(h.distance for h in hours)), max(h.distance for h in hours)
+        self.length = max(0, -(-job.remaining // self.unit))
 
     @classmethod
-    def standing(
-        cls, job: HourlyJob, standing: Sequence[str], watched: bool, noise_price: int = 0
-    ) -> "Chain":
-        return cls(job, lambda options: [first_allowed(standing, options)], watched, noise_price)
+    def standing(cls, job: HourlyJob, things: Sequence[str], watched: bool = False, noise: int = 0) -> Self:
+        return cls(job, lambda options: [first_allowed(things, options)], watched, noise)
 
     def mode(self, state: Progress | Mode) -> Mode:
-        return Mode(
-            state.edge, self.watched and state.excelled and not state.marred, state.marred, state.pending
-        )
-
-    @cached_property
-    def reach(self) -> int:
-        """The furthest that one hour can go."""
-        return max(hour.distance for hours in self.hours.values() for hour in hours)
+        excelled = self.watched and state.excelled and not state.marred
+        return Mode(state.edge, excelled, state.marred, state.pending)
 
     @cached_property
     def dearest(self) -> int:
         """The most that one Bad Thing can cost."""
         return max((max(p.costs) for options in self.penalties.values() for p in options.values()), default=0)
-
-    @cached_property
-    def most_costs(self) -> int:
-        """The most different costs that one Bad Thing can have."""
-        return max((len(p.costs) for options in self.penalties.values() for p in options.values()), default=0)
-
-    @cached_property
-    def unit(self) -> int:
-        """Every hour's distance is a multiple of this."""
-        return gcd(*(hour.distance for hours in self.hours.values() for hour in hours))
 
     def _penalty(self, job: HourlyJob, price: int) -> Penalty:
         if job.progress.pending is None:
@@ -166,16 +140,7 @@ class Walk:
     rough: bool = False
 
     @classmethod
-    def of(
-        cls,
-        job: HourlyJob,
-        standing: Sequence[str],
-        marks: Sequence[Mark],
-        watched: bool = False,
-        noise_price: int = 0,
-    ) -> "Walk":
-        chain = Chain.standing(job, standing, watched, noise_price)
-        unit = chain.unit
+    def of(cls, chain: Chain, marks: Sequence[Mark], rough: bool = False) -> "Walk":
         steps: Steps = {}
         for mode in [*([chain.start] if chain.start.pending else []), *chain.hours]:
             row = steps[mode] = defaultdict(Fraction)
@@ -183,11 +148,11 @@ class Walk:
             for hour in chain.hours.get(mode, [Hour(Fraction(1), 0, 0, mode)]):
                 worked = int(mode in chain.hours)
                 (penalty,) = chain.penalties.get(hour.to, {"": Penalty(hour.to)}).values()
-                cost = worked * job.plan.attempt_cost + penalty.cost
+                cost = worked * chain.job.plan.attempt_cost + penalty.cost
                 made = tuple({"hours": worked, "cost": cost, "work": hour.work}[mark] for mark in marks)
                 dice = penalty.dice if "cost" in marks else None
-                row[hour.distance // unit, penalty.to, made, dice] += hour.chance
-        return cls(steps, chain.start, max(0, -(-job.remaining // unit)))
+                row[hour.distance // chain.unit, penalty.to, made, dice] += hour.chance
+        return cls(steps, chain.start, chain.length, rough)
 
     @cached_property
     def reach(self) -> int:
@@ -218,7 +183,8 @@ class Walk:
 
 def rough_hours(job: HourlyJob, standing: Sequence[str]) -> float:
     """About how long a job takes, from the pace that it settles to. Quick, and needs no NumPy."""
-    walk = Walk.of(job, [thing for thing in standing if thing not in ("mar", "best")], ["hours"])
+    lasting = [thing for thing in standing if thing not in ("mar", "best")]
+    walk = Walk.of(Chain.standing(job, lasting), ["hours"])
     # A tiny imaginary part carries the derivative, and so the mean time of a leap, without any subtraction.
     leaps = walk.leaps(lambda chance, marks, _: float(chance) * complex(1, 1e-30 * marks[0]))
     settled = leaps[next(iter(leaps[walk.start]))[1]]
@@ -239,7 +205,5 @@ def check_length(job: HourlyJob, standing: Sequence[str]) -> None:
     except ZeroDivisionError:  # The chance of progress is too small for a float.
         hours = float("inf")
     if not 0 <= hours <= MAX_JOB_HOURS:
-        raise TooLarge(
-            f"This job would take more than the limit of {MAX_JOB_HOURS:,} hours.",
-            "Choose something smaller, a better crafter, or downtime.",
-        )
+        cause = f"This job would take more than the limit of {MAX_JOB_HOURS:,} hours."
+        raise TooLarge(cause, "Choose something smaller, a better crafter, or downtime.")

@@ -6,19 +6,17 @@ of every state is carried forward instead, hour by hour, over just the states th
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from craftwright.core.errors import TooLarge
 from craftwright.engine.distribution import Distribution
 from craftwright.rulesets.hourly.odds.advisor import Advisor
 from craftwright.rulesets.hourly.odds.chain import Mode, rough_hours
+from craftwright.rulesets.hourly.odds.limited import Tables
+from craftwright.rulesets.hourly.odds.spectrum import Array
 from craftwright.rulesets.hourly.options import HourlyGoal
 from craftwright.rulesets.hourly.rules.job import HourlyJob
-
-Array = NDArray[Any]
 
 MAX_FOLLOWED_HOURS = 5_000
 MAX_LIMITED_HOURS = 500
@@ -32,18 +30,13 @@ class BestForecast:
     def __init__(self, job: HourlyJob, standing: Sequence[str], goal: HourlyGoal) -> None:
         self._job, self._goal = job, goal
         self._advisor = Advisor(job, goal, standing, record=True)
-        limit = MAX_LIMITED_HOURS if self._advisor.is_limited or goal.mint else MAX_FOLLOWED_HOURS
-        self._too_large = TooLarge(
-            f"Odds under the best choices are worked out for jobs of up to about {limit:,} hours.",
-            "Give a standing choice such as mar,injury instead.",
-            "bad_thing",
-        )
+        limit = MAX_LIMITED_HOURS if self._advisor.problem or goal.mint else MAX_FOLLOWED_HOURS
+        cause = f"Odds under the best choices are worked out for jobs of up to about {limit:,} hours."
+        self._too_large = TooLarge(cause, "Give a standing choice such as mar,injury instead.", "bad_thing")
         if rough_hours(job, ["tools"]) > limit:
             raise self._too_large
         self._chain = self._advisor.explore(watched=True)
-        self._ends: dict[str, dict[float, float]] = {
-            mark: defaultdict(float) for mark in ("hours", "cost", "work")
-        }
+        self._ends = {mark: defaultdict[float, float](float) for mark in ("hours", "cost", "work")}
         self.p_mint = self._within = self._met = 0.0
         self._run()
         self.hours, self.cost, self.work = (Distribution.of(ends.items()) for ends in self._ends.values())
@@ -52,11 +45,10 @@ class BestForecast:
         self.p_goal = min(self._met, 1.0) if goal.mint else self.p_within
 
     def _run(self) -> None:
-        job, chain = self._job, self._chain
-        dearest = chain.dearest
+        job, chain, dearest = self._job, self._chain, self._chain.dearest
         stride = max(hour.work for hours in chain.hours.values() for hour in hours)
         # Each mode's grid holds the chance of each (work done, cost of Bad Things), from a corner that moves.
-        grids: dict[Mode, Array] = {chain.start: np.ones((1, 1))}
+        grids: Tables = {chain.start: np.ones((1, 1))}
         least_work = least_extra = hours = effort = 0
         while True:
             height, width = next(iter(grids.values())).shape
@@ -65,7 +57,7 @@ class BestForecast:
             work = least_work + np.arange(height)
             cost = least_extra + hours * job.plan.attempt_cost + np.arange(width + dearest)
             remaining = job.remaining - (np.full(height, hours) if job.plan.activity == "gather" else work)
-            grids = self._choose(grids, remaining[:, None], hours, cost[None, :width], dearest)
+            grids = self._choose(grids, remaining[:, None], hours, cost[None, :width])
             if (done := remaining <= 0).any():
                 for mode, grid in grids.items():
                     self._finish(mode, grid[done], hours, work[done], cost)
@@ -76,24 +68,19 @@ class BestForecast:
                 return
             box = slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
             grids = self._roll({mode: grid[box] for mode, grid in grids.items()}, stride)
-            least_work, least_extra, hours = (
-                least_work + int(rows[0]),
-                least_extra + int(columns[0]),
-                hours + 1,
-            )
+            least_work += int(rows[0])
+            least_extra += int(columns[0])
+            hours += 1
 
-    def _choose(
-        self, grids: dict[Mode, Array], remaining: Array, hours: int, cost: Array, dearest: int
-    ) -> dict[Mode, Array]:
+    def _choose(self, grids: Tables, remaining: Array, hours: int, cost: Array) -> Tables:
         width = cost.size
-        after: dict[Mode, Array] = defaultdict(lambda: np.zeros((remaining.size, width + dearest)))
+        after: Tables = defaultdict(lambda: np.zeros((remaining.size, width + self._chain.dearest)))
+        spent = cost[:, :1] if self._goal.budget is None else cost
         for mode, grid in grids.items():
             if mode in self._chain.hours:
                 after[mode][:, :width] += grid
                 continue
-            picks = self._advisor.picks(
-                mode, remaining, hours, cost[:, :1] if self._goal.budget is None else cost
-            )
+            picks = self._advisor.picks(mode, remaining, hours, spent)
             for index, penalty in enumerate(self._chain.penalties[mode].values()):
                 if (picked := picks == index).any():
                     share = grid * picked
@@ -101,9 +88,9 @@ class BestForecast:
                         after[penalty.to][:, extra : extra + width] += chance * share
         return after
 
-    def _roll(self, grids: dict[Mode, Array], stride: int) -> dict[Mode, Array]:
+    def _roll(self, grids: Tables, stride: int) -> Tables:
         height, width = next(iter(grids.values())).shape
-        after: dict[Mode, Array] = defaultdict(lambda: np.zeros((height + stride, width)))
+        after: Tables = defaultdict(lambda: np.zeros((height + stride, width)))
         for mode, grid in grids.items():
             for hour in self._chain.hours[mode]:
                 after[hour.to][hour.work : hour.work + height] += float(hour.chance) * grid
@@ -111,20 +98,14 @@ class BestForecast:
 
     def _finish(self, mode: Mode, grid: Array, hours: int, work: Array, cost: Array) -> None:
         goal, progress, by_cost = self._goal, self._job.progress, grid.sum(axis=0)
-        for mark, values, chances in (
-            ("hours", [hours], [grid.sum()]),
-            ("cost", cost, by_cost),
-            ("work", work, grid.sum(axis=1)),
-        ):
-            ends = self._ends[mark]
-            for value, chance in zip(np.asarray(values).tolist(), np.asarray(chances).tolist(), strict=True):
-                if chance:
-                    ends[value] += chance
+        ended = (np.array([hours]), grid.sum().reshape(1)), (cost, by_cost), (work, grid.sum(axis=1))
+        for ends, (values, chances) in zip(self._ends.values(), ended, strict=True):
+            reached = chances != 0
+            for value, chance in zip(values[reached].tolist(), chances[reached].tolist(), strict=True):
+                ends[value] += chance
         in_time = goal.hours is None or progress.hours + hours <= goal.hours
-        within = (
-            float(by_cost[slice(None) if goal.budget is None else progress.cost + cost <= goal.budget].sum())
-            * in_time
-        )
+        affordable = by_cost if goal.budget is None else by_cost[progress.cost + cost <= goal.budget]
+        within = float(affordable.sum()) if in_time else 0.0
         self._within += within
         if mode.mint:
             self.p_mint += float(by_cost.sum())

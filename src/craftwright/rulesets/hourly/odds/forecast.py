@@ -21,10 +21,7 @@ FEW_STATES = 20_000_000
 
 @dataclass(frozen=True)
 class Forecast:
-    """What is still to come under a standing choice. Each figure is worked out when it is first read.
-
-    Any price of noise counts as cost.
-    """
+    """What is to come under a standing choice, worked out on demand. Any price of noise counts as cost."""
 
     job: HourlyJob
     standing: Sequence[str]
@@ -34,12 +31,11 @@ class Forecast:
     def __post_init__(self) -> None:
         check_length(self.job, self.standing)
 
-    def _walk(self, marks: Sequence[Mark], watched: bool = False) -> Walk:
-        walk = Walk.of(self.job, self.standing, marks, watched, self.goal.noise_price or 0)
-        return replace(walk, rough=self.rough)
+    def _chain(self, watched: bool = False) -> Chain:
+        return Chain.standing(self.job, self.standing, watched, self.goal.noise_price or 0)
 
-    def _distribution(self, mark: Mark) -> Distribution:
-        return spectrum.distribution(self._walk([mark]))
+    def _walk(self, marks: Sequence[Mark], watched: bool = False) -> Walk:
+        return Walk.of(self._chain(watched), marks, self.rough)
 
     def mean(self, mark: Mark) -> float:
         """A mean alone, which is quicker than its distribution."""
@@ -47,16 +43,16 @@ class Forecast:
 
     @cached_property
     def hours(self) -> Distribution:
-        return self._distribution("hours")
+        return spectrum.distribution(self._walk(["hours"]))
 
     @cached_property
     def cost(self) -> Distribution:
-        return self._distribution("cost")
+        return spectrum.distribution(self._walk(["cost"]))
 
     @cached_property
     def work(self) -> Distribution:
         """For gathering, the yield before any waste."""
-        return self._distribution("work")
+        return spectrum.distribution(self._walk(["work"]))
 
     @cached_property
     def p_mint(self) -> float:
@@ -67,11 +63,8 @@ class Forecast:
     @cached_property
     def p_within(self) -> float | None:
         """The chance to keep within the goal's deadline and budget."""
-        return (
-            None
-            if self.goal.hours is None and self.goal.budget is None
-            else self._chance(replace(self.goal, mint=False))
-        )
+        limits = replace(self.goal, mint=False)
+        return self._chance(limits) if limits.is_set else None
 
     @cached_property
     def p_goal(self) -> float | None:
@@ -91,16 +84,15 @@ class Forecast:
             return float(min(chances, default=1.0))
         walk = self._walk(binding, goal.mint)
         rate = self.job.plan.attempt_cost
-        if len(binding) == 2 and all(
-            h * rate == c and not dice for steps in walk.steps.values() for _, _, (h, c), dice in steps
-        ):
+        steps = (step for row in walk.steps.values() for step in row)
+        if len(binding) == 2 and all(h * rate == c and not dice for _, _, (h, c), dice in steps):
             # Cost is only the hours in another coin, so the tighter limit decides.
             binding = [min(binding, key=alone.__getitem__)]
             if not goal.mint:
                 return float(alone[binding[0]])
             walk = self._walk(binding, goal.mint)
         if len(binding) == 2:
-            chain = Chain.standing(self.job, self.standing, goal.mint, goal.noise_price or 0)
+            chain = self._chain(goal.mint)
             # A small price keeps every frequency, and then its states are the fewer.
             most = FEW_STATES * (20 if self.job.remaining <= min(20 * chain.reach, 200) else 1)
             with suppress(TooLarge):

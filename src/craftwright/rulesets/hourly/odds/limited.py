@@ -1,14 +1,13 @@
 """The best Bad Things under a deadline, a budget or both."""
 
-from typing import Any
+from collections import defaultdict
 
 import numpy as np
-from numpy.typing import NDArray
 
 from craftwright.core.errors import TooLarge
 from craftwright.rulesets.hourly.odds.chain import Chain, Mode, Penalty
+from craftwright.rulesets.hourly.odds.spectrum import Array
 
-Array = NDArray[Any]
 Tables = dict[Mode, Array]
 
 MAX_STATES = 60_000_000
@@ -35,21 +34,20 @@ class Limited:
         self._chain, self._hours, self._budget, self._mint = chain, hours, budget, mint
         self._rate = chain.job.plan.attempt_cost
         self._last, self._spare = (int(n) for n in self._place(0, np.array(0)))
-        self._reach, self._length = chain.reach // chain.unit, -(-max(chain.job.remaining, 0) // chain.unit)
+        self._reach, self._length = chain.reach // chain.unit, chain.length
         self._width = 1 if budget is None else max(self._spare + 1, self._rate)
         self._deficit = 0 if budget is None else chain.dearest
         # A row costs more for each total that a Bad Thing can roll, and a deficit's rows are only copied.
-        rows = self._width * (1 + min(chain.most_costs, self._deficit) // 50) + self._deficit // 20
-        if (
-            max(self._last, 100) * rows * max(self._length, self._reach) > most
-            or self._last > MAX_HOURS_SOLVED
-        ):
-            raise TooLarge(
-                "This goal is too large to solve exactly.",
+        totals = max((len(p.costs) for row in chain.penalties.values() for p in row.values()), default=0)
+        rows = self._width * (1 + min(totals, self._deficit) // 50) + self._deficit // 20
+        states = max(self._last, 100) * rows * max(self._length, self._reach)
+        if states > most or self._last > MAX_HOURS_SOLVED:
+            remedy = (
                 f"Hours × work left × (budget − hours) must be within {most:,}, or less if Bad Things are "
                 f"dear, and hours within {MAX_HOURS_SOLVED:,}. Drop the deadline or the budget, or ask "
-                "again nearer the end.",
+                "again nearer the end."
             )
+            raise TooLarge("This goal is too large to solve exactly.", remedy)
         self._scratch = np.zeros((self._width, self._reach + self._length))
         self._bands: dict[Penalty, Array] = {}
         self._ties: Tables = {}
@@ -64,9 +62,8 @@ class Limited:
         rolling = {mode: _moves(chain, mode, live) for mode in live if mode in chain.hours}
         choosing = [mode for mode in live if mode in chain.penalties]
         if record:
-            self._ties = {
-                m: np.zeros((self._last + 1, self._width, self._length + 1), np.uint8) for m in choosing
-            }
+            every_state = self._last + 1, self._width, self._length + 1
+            self._ties = {mode: np.zeros(every_state, np.uint8) for mode in choosing}
         for left in range(self._last + 1):
             now, before = before, now
             for mode, moves in rolling.items():
@@ -144,9 +141,8 @@ class Limited:
 
 
 def _moves(chain: Chain, mode: Mode, live: list[Mode]) -> dict[tuple[int, Mode], float]:
-    moves: dict[tuple[int, Mode], float] = {}
+    moves: dict[tuple[int, Mode], float] = defaultdict(float)
     for hour in chain.hours[mode]:
         if hour.to in live:
-            way = hour.distance // chain.unit, hour.to
-            moves[way] = moves.get(way, 0) + float(hour.chance)
+            moves[hour.distance // chain.unit, hour.to] += float(hour.chance)
     return moves

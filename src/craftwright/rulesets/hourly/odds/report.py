@@ -24,10 +24,7 @@ _LEVER_CHANCES_WITHIN = 150
 
 
 class HourlyOdds(Report):
-    """The odds of what is still to come of a job.
-
-    `p_within` is for the deadline and budget; `p_goal` adds Mint.
-    """
+    """The odds of the rest of a job. `p_within` is for the deadline and budget; `p_goal` adds Mint."""
 
     name: str
     mean_hours: float
@@ -65,11 +62,10 @@ def hourly_odds(job: HourlyJob, choices: HourlyChoices) -> HourlyOdds:
     if p_goal is not None:
         wanted = goal.text(plan.rules)
         facts.append(Figure(wanted[:1].upper() + wanted[1:], percent(p_goal)))
-        lead += (
-            f" It cannot be finished {wanted}. {impossible}"
-            if impossible
-            else f" Chance to finish {wanted}: {percent(p_goal)}."
-        )
+        if impossible:
+            lead += f" It cannot be finished {wanted}. {impossible}"
+        else:
+            lead += f" Chance to finish {wanted}: {percent(p_goal)}."
     columns = {"Time": (hours, lambda h: calendar.show(int(h))), "Cost": (cost, lambda c: coins.show(int(c)))}
     charts = [time_chart(hours, calendar)]
     if gained:
@@ -77,21 +73,12 @@ def hourly_odds(job: HourlyJob, choices: HourlyChoices) -> HourlyOdds:
     if len(cost.values) > 1:
         charts.append(chart("Cost", coins.symbol, cost))
     taken = ", then ".join(standing) or "injury, as no standing choice was given"
-    card = Card(
-        f"Odds: {hourly_title(plan)}",
-        lead,
-        tuple(facts),
-        (*roll_working(plan), _hour_working(job), *_mean_working(job, hours.mean, cost.mean)),
-        tuple(charts),
-        (
-            percentile_table(columns),
-            *filter(None, [_levers(job, choices, goal)]),
-        ),
-        (f"Bad Things: {taken}.",),
-    )
+    title, notes = f"Odds: {hourly_title(plan)}", (f"Bad Things: {taken}.",)
+    working = *roll_working(plan), _hour_working(job), *_mean_working(job, hours.mean, cost.mean)
+    tables = percentile_table(columns), *_levers(job, choices, goal)
     salvaged = float(job.remaining) if plan.activity == "salvage" else None
     return HourlyOdds(
-        card=card,
+        card=Card(title, lead, tuple(facts), working, tuple(charts), tables, notes),
         name=plan.name,
         mean_hours=hours.mean,
         mean_cost_cp=cost.mean,
@@ -125,11 +112,8 @@ def _lead(job: HourlyJob, hours: Distribution, cost: Distribution, gained: Distr
 def _hour_working(job: HourlyJob) -> Figure:
     plan, chances = job.plan, job.plan.chances()
     mean = float(sum(chance * plan.work[outcome] for outcome, chance in chances.items()))
-    terms = [
-        f"{percent(float(chances[o]))} × {plan.work[o]}"
-        for o in reversed(OUTCOMES)
-        if o in chances and plan.work[o]
-    ]
+    fruitful = [outcome for outcome in reversed(OUTCOMES) if outcome in chances and plan.work[outcome]]
+    terms = [f"{percent(float(chances[outcome]))} × {plan.work[outcome]}" for outcome in fruitful]
     return Figure("Work an hour", f"{mean:.2f}", " + ".join(terms) + " without slight")
 
 
@@ -140,55 +124,31 @@ def _mean_working(job: HourlyJob, hours: float, cost: float) -> list[Figure]:
     pace = f"{coins.show(job.remaining)} at {job.remaining / hours:.2f} an hour, after slights and excess"
     parts = [f"{show(hours)} h × {coins.plain(plan.attempt_cost)}"] if plan.attempt_cost else []
     parts.append(f"{coins.show(max(cost - hours * plan.attempt_cost, 0.0))} for Bad Things")
-    return [
-        Figure("Mean time", f"{show(hours)} h", pace),
-        Figure("Mean cost", coins.show(cost), " + ".join(parts)),
-    ]
+    time = Figure("Mean time", f"{show(hours)} h", pace)
+    return [time, Figure("Mean cost", coins.show(cost), " + ".join(parts))]
 
 
-def _levers(job: HourlyJob, choices: HourlyChoices, goal: HourlyGoal) -> Table | None:
+def _levers(job: HourlyJob, choices: HourlyChoices, goal: HourlyGoal) -> list[Table]:
     standing, followed = plain_standing(choices), "best" in choices.standing
     base = f"With {','.join(standing)} for best" if followed else "As it stands"
     plan, bonus = job.plan, job.plan.bonus + 1
     stats = "EDU and DEX" if plan.edu == plan.dex else "EDU" if plan.edu < plan.dex else "DEX"
-    changes = {
-        base: (plan, standing),
-        f"+1 {stats}": (replace(plan, edu=bonus, dex=bonus), standing),
-    }
+    changes = {base: (plan, standing), f"+1 {stats}": (replace(plan, edu=bonus, dex=bonus), standing)}
     if not plan.doubled:
         changes["Waiting for downtime"] = replace(plan, doubled=True), standing
     if standing[:1] not in ((), ("injury",)) and standing[:2] != ("mar", "injury"):
         changes["Taking injuries instead"] = plan, ("injury",)
-    rows, gathering = [], plan.activity == "gather"
+    rows, coins, gathering = [], plan.rules.coins, plan.activity == "gather"
     try:
-        forecasts = {
-            name: Forecast(HourlyJob(changed, job.progress), things, goal)
-            for name, (changed, things) in changes.items()
-        }
-        means = {
-            name: (f.mean("work" if gathering else "hours"), f.mean("cost")) for name, f in forecasts.items()
-        }
+        odds = {n: Forecast(replace(job, plan=p), things, goal) for n, (p, things) in changes.items()}
+        means = {n: (f.mean("work" if gathering else "hours"), f.mean("cost")) for n, f in odds.items()}
         with_chance = goal.is_set and means[base][0] <= _LEVER_CHANCES_WITHIN
-        for name in sorted(
-            means,
-            key=lambda n: (n != base, means[n][1] - means[n][0] if gathering else sum(means[n])),
-        ):
-            first, cost = means[name]
-            chance = [percent(forecasts[name].p_goal or 0)] if with_chance else []
-            rows.append(
-                (
-                    name,
-                    plan.rules.coins.show(first) if gathering else f"{show(first)} h",
-                    plan.rules.coins.show(cost),
-                    *chance,
-                )
-            )
+        losses = {n: cost - amount if gathering else cost + amount for n, (amount, cost) in means.items()}
+        for name in sorted(means, key=lambda n: (n != base, losses[n])):
+            amount, cost = means[name]
+            row = name, coins.show(amount) if gathering else f"{show(amount)} h", coins.show(cost)
+            rows.append((*row, percent(odds[name].p_goal or 0)) if with_chance else row)
     except TooLarge:
-        return None
-    head = (
-        "Change",
-        "Mean yield" if gathering else "Mean time",
-        "Mean cost",
-        *(["Goal"] if with_chance else []),
-    )
-    return Table("What would help most", head, tuple(rows))
+        return []
+    head = "Change", "Mean yield" if gathering else "Mean time", "Mean cost"
+    return [Table("What would help most", (*head, "Goal") if with_chance else head, tuple(rows))]

@@ -75,11 +75,8 @@ def transform(walk: Walk, frequencies: Array, mint: bool = False, longest: int =
         return np.concatenate([transform(walk, frequencies[at : at + chunk], mint, longest) for at in chunks])
     weigh = _weigher(frequencies.astype(real))
     if not walk.length:  # Nothing is left but, perhaps, a last Bad Thing.
-        last = (
-            walk.rows(weigh)[walk.start]
-            if walk.start.pending
-            else {(0, walk.start): np.ones(len(frequencies))}
-        )
+        nothing = {(0, walk.start): np.ones(len(frequencies))}
+        last = walk.rows(weigh)[walk.start] if walk.start.pending else nothing
         return np.asarray(sum(weight * (to.mint or not mint) for (_, to), weight in last.items()), complex)
     leaps = walk.leaps(weigh)
     modes = list(dict.fromkeys(to for row in leaps.values() for _, to in row))
@@ -125,17 +122,13 @@ def _significant(walk: Walk, sizes: Sequence[int]) -> Array:
     testing the middle of a block of frequencies can rule out the whole block. The rest are halved.
     """
     ends = np.array([*sizes[:-1], sizes[-1] // 2 + 1])
-    reach = walk.reach
-    prunes = walk.length > 4 * reach
-    growth = _NEGLIGIBLE ** (-1 / (walk.length - reach)) if prunes else 1
+    prunes = walk.length > 4 * walk.reach
+    growth = _NEGLIGIBLE ** (-1 / (walk.length - walk.reach)) if prunes else 1
 
     def bound(frequencies: Array, part: Callable[[Array], Array]) -> Array:
         leaps = walk.leaps(_weigher(frequencies))
-        settled = {to for row in leaps.values() for _, to in row}
-        sums = [
-            sum(part(weight) * growth**distance for (distance, _), weight in leaps[m].items())
-            for m in settled
-        ]
+        settled = [leaps[to] for to in {to for row in leaps.values() for _, to in row}]
+        sums = [sum(part(weight) * growth**far for (far, _), weight in row.items()) for row in settled]
         return np.asarray(np.max(sums, axis=0))
 
     step, side = 2 * np.pi / np.array(sizes), 1
@@ -147,26 +140,22 @@ def _significant(walk: Walk, sizes: Sequence[int]) -> Array:
     while prunes:
         middles, slack = (corners + (side - 1) / 2) * step, slope @ step * (side - 1) / 2
         blocks = range(0, len(corners), 16 * _CHUNK)
-        corners = corners[
-            np.concatenate([bound(middles[at : at + 16 * _CHUNK], np.abs) for at in blocks]) + slack > 1
-        ]
+        bounds = np.concatenate([bound(middles[at : at + 16 * _CHUNK], np.abs) for at in blocks])
+        corners = corners[bounds + slack > 1]
         if side == 1:
             break
         side //= 2
         _check_count(len(corners) * 2 ** len(sizes))
-        corners = (corners[:, None] + np.array(list(product((0, side), repeat=len(sizes))))).reshape(
-            -1, len(sizes)
-        )
+        halves = np.array(list(product((0, side), repeat=len(sizes))))
+        corners = (corners[:, None] + halves).reshape(-1, len(sizes))
         corners = corners[(corners < ends).all(axis=1)]
     return corners
 
 
 def _check_count(count: float | np.integer[Any], limit: float = MAX_FREQUENCIES) -> None:
     if count > limit:
-        raise TooLarge(
-            "This job's outcomes are spread too widely to work out exactly.",
-            "Ask about one limit at a time, a smaller job or a better crafter.",
-        )
+        cause = "This job's outcomes are spread too widely to work out exactly."
+        raise TooLarge(cause, "Ask about one limit at a time, a smaller job or a better crafter.")
 
 
 def mean(walk: Walk) -> float:

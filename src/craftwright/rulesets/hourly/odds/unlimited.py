@@ -1,16 +1,14 @@
 """The best Bad Things when there is no deadline or budget: for the least cost, or the best chance of Mint."""
 
 from collections import defaultdict
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from craftwright.core.errors import TooLarge
-from craftwright.rulesets.hourly.odds.chain import Chain, Mode
-
-Array = NDArray[Any]
+from craftwright.rulesets.hourly.odds.chain import Chain, Mode, Penalty
+from craftwright.rulesets.hourly.odds.spectrum import Array
 
 MAX_DISTANCES = 20_000
 
@@ -27,10 +25,6 @@ class Unlimited:
     def __init__(self, chain: Chain, mint: bool = False) -> None:
         self._chain, self._mint = chain, mint
         self._at = at = {mode: i for i, mode in enumerate(chain.modes)}
-        self._costs = {
-            mode: {name: 0.0 if mint else penalty.mean for name, penalty in options.items()}
-            for mode, options in chain.penalties.items()
-        }
         plan, size = chain.job.plan, len(at)
         moves: dict[int, Array] = defaultdict(lambda: np.zeros((size, size)))
         losses = np.zeros(size)
@@ -41,36 +35,28 @@ class Unlimited:
                 losses[at[mode]] += 0 if mint else float(hour.chance) * loss
 
         @cache
-        def inverse(policy: tuple[str, ...], finished: bool) -> Array:
+        def inverse(policy: tuple[Penalty, ...], finished: bool) -> Array:
             matrix = np.eye(size) - (0 if finished else moves[0])
-            for (mode, options), name in zip(chain.penalties.items(), policy, strict=True):
-                matrix[at[mode], at[options[name].to]] -= 1
+            matrix[choosing, [at[penalty.to] for penalty in policy]] -= 1
             return np.linalg.inv(matrix)
 
-        policy = tuple(next(iter(options)) for options in chain.penalties.values())
+        policy = tuple(next(iter(options.values())) for options in chain.penalties.values())
         choosing = [at[mode] for mode in chain.penalties]
         table: list[Array] = []
         self._slope, steady = 0.0, 0
-        for distance in range(-(-max(chain.job.remaining, 0) // chain.unit) + 1):
+        for distance in range(chain.length + 1):
             if distance > MAX_DISTANCES:
-                raise TooLarge(
-                    "Under these rules, the best choices for so long a job cannot be worked out exactly.",
-                    "Give a standing choice such as mar,injury instead, or ask again nearer the end.",
-                    "bad_thing",
-                )
+                cause = "Under these rules, the best choices for so long a job cannot be worked out exactly."
+                remedy = "Give a standing choice such as mar,injury instead, or ask again nearer the end."
+                raise TooLarge(cause, remedy, "bad_thing")
             if distance:
                 known = losses + sum(move @ table[max(0, distance - d)] for d, move in moves.items() if d)
             else:
                 known = np.array([float(mint and not mode.mint) for mode in at])
             while True:
-                known[choosing] = [
-                    self._costs[mode][name] for mode, name in zip(chain.penalties, policy, strict=True)
-                ]
+                known[choosing] = [0.0 if mint else penalty.mean for penalty in policy]
                 values = inverse(policy, not distance) @ known
-                better = tuple(
-                    self._improved(values, mode, name)
-                    for mode, name in zip(chain.penalties, policy, strict=True)
-                )
+                better = tuple(map(partial(self._improved, values), chain.penalties, policy))
                 if better == policy:
                     break
                 policy = better
@@ -85,26 +71,18 @@ class Unlimited:
                     break
         self._table = np.array(table)
 
-    def _improved(self, values: Array, mode: Mode, current: str) -> str:
-        losses = self._losses(values, mode)
-        best = min(losses, key=losses.__getitem__)
-        return best if losses[best] < losses[current] - 1e-13 * (1 + abs(losses[current])) else current
+    def _improved(self, values: Array, mode: Mode, current: Penalty) -> Penalty:
+        loss = partial(self._loss, values)
+        best, now = min(self._chain.penalties[mode].values(), key=loss), loss(current)
+        return best if loss(best) < now - 1e-13 * (1 + abs(now)) else current
 
-    def _losses(self, values: Array, mode: Mode) -> dict[str, Any]:
-        options = self._chain.penalties[mode]
-        return {name: self._costs[mode][name] + values[..., self._at[options[name].to]] for name in options}
-
-    def _values(self, remaining: Array) -> Array:
-        distance = -(-np.maximum(remaining, 0) // self._chain.unit)
-        beyond = np.maximum(distance - (len(self._table) - 1), 0)
-        return np.asarray(self._table[distance - beyond] + (beyond * self._slope)[..., None])
-
-    def loss(self, mode: Mode, remaining: int) -> float:
-        """The expected loss from here, under the best choices."""
-        return float(self._values(np.array(remaining))[self._at[self._chain.mode(mode)]])
+    def _loss(self, values: Array, penalty: Penalty) -> Any:
+        return (0.0 if self._mint else penalty.mean) + values[..., self._at[penalty.to]]
 
     def losses(self, mode: Mode, remaining: Array) -> Array:
-        """The expected loss of each option (first axis) at each distance, with the best
-        choices afterwards.
-        """
-        return np.array(list(self._losses(self._values(remaining), self._chain.mode(mode)).values()))
+        """The expected loss of each option (first axis) at each distance, with the best choices after it."""
+        distance = -(-np.maximum(remaining, 0) // self._chain.unit)
+        beyond = np.maximum(distance - (len(self._table) - 1), 0)
+        values = self._table[distance - beyond] + (beyond * self._slope)[..., None]
+        options = self._chain.penalties[self._chain.mode(mode)]
+        return np.array([self._loss(values, penalty) for penalty in options.values()])

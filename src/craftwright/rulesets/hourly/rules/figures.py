@@ -24,6 +24,7 @@ CONDITIONS: tuple[Condition, ...] = get_args(Condition)
 MAX_PRICE = 10_000_000
 MAX_STAT = 50
 MAX_EDGE = 10
+_BANDS_REMEDY = "Give four rising totals, the lowest for each outcome from failure up, such as 5,7,10,12."
 
 Stat = Annotated[int, Field(ge=-MAX_STAT, le=MAX_STAT)]
 Count = Annotated[int, Field(ge=0, le=MAX_EDGE)]
@@ -107,16 +108,10 @@ class HourlyRules(Rules):
             name = self.preset if preset is None else find(preset, self.presets, "dice preset")
         chosen = self.presets[name]
         if bands:
-            whole = [
-                int(text) for text in map(str, bands) if text.removeprefix("-").isdecimal() and len(text) < 6
-            ]
+            texts = [str(band) for band in bands]
+            whole = [int(text) for text in texts if text.removeprefix("-").isdecimal() and len(text) < 6]
             if len(whole) != len(bands) or not _are_bands(whole):
-                raise Malformed(
-                    f"{quoted(','.join(map(str, bands)))} is not a set of bands.",
-                    "Give four rising totals, the lowest for each outcome from failure up, "
-                    "such as 5,7,10,12.",
-                    "bands",
-                )
+                raise Malformed(f"{quoted(','.join(texts))} is not a set of bands.", _BANDS_REMEDY, "bands")
             chosen = chosen.model_copy(update={"bands": tuple(whole)})
         return self.model_copy(update={"preset": name, "presets": {name: chosen}})
 
@@ -124,25 +119,20 @@ class HourlyRules(Rules):
         """Read money, which these rules count in whole coins."""
         value = self.coins.read(amount, bare)
         if value.denominator != 1:
-            raise Illegal(
-                f"{quoted(amount)} comes to {self.coins.plain(value)}, and these rules count whole coins.",
-                f"Round it to a whole number of {self.coins.symbol}.",
-            )
+            cause = f"{quoted(amount)} comes to {self.coins.plain(value)}, and these rules count whole coins."
+            raise Illegal(cause, f"Round it to a whole number of {self.coins.symbol}.")
         return int(value)
 
     def price(self, amount: Typed, bare: Fraction = Fraction(1)) -> int:
         """Read the price of something to craft or salvage."""
         with about("price"):
             price = self.money(amount, bare)
-            if price < 1:
-                raise Illegal(
-                    "A price of nothing leaves nothing to do.", f"Give at least {self.coins.show(1)}."
-                )
-            if price > MAX_PRICE:
-                raise TooLarge(
-                    f"{self.coins.show(price)} is past the limit for a price.",
-                    f"Keep it within {self.coins.show(MAX_PRICE)}, or make it in parts.",
-                )
+        if price < 1:
+            remedy = f"Give at least {self.coins.show(1)}."
+            raise Illegal("A price of nothing leaves nothing to do.", remedy, "price")
+        if price > MAX_PRICE:
+            remedy = f"Keep it within {self.coins.show(MAX_PRICE)}, or make it in parts."
+            raise TooLarge(f"{self.coins.show(price)} is past the limit for a price.", remedy, "price")
         return price
 
     def rounded(self, amount: Fraction) -> Fraction:
@@ -152,10 +142,8 @@ class HourlyRules(Rules):
         """Read a time, which these rules count in whole hours."""
         hours = self.calendar.read(time)
         if hours.denominator != 1 or not hours:
-            raise Illegal(
-                f"{show(hours)} h cannot be worked: these rules roll for whole hours.",
-                "Give a whole number of hours, 1 or more.",
-            )
+            cause = f"{show(hours)} h cannot be worked: these rules roll for whole hours."
+            raise Illegal(cause, "Give a whole number of hours, 1 or more.")
         return int(hours)
 
     def share(self, conditions: Iterable[Condition]) -> Fraction:
@@ -167,12 +155,9 @@ class HourlyRules(Rules):
         """What can be recovered from an object. An empty pool is refused."""
         share = self.share(conditions)
         if not (pool := int(price * share)):
-            raise Illegal(
-                f"There is nothing to salvage: {show(share * 100)}% of {self.coins.show(price)} "
-                f"is less than {self.coins.show(1)}.",
-                "Choose something dearer or in better condition.",
-                "condition",
-            )
+            worth = f"{show(share * 100)}% of {self.coins.show(price)}"
+            cause = f"There is nothing to salvage: {worth} is less than {self.coins.show(1)}."
+            raise Illegal(cause, "Choose something dearer or in better condition.", "condition")
         return pool
 
 

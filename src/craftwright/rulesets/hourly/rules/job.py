@@ -15,24 +15,21 @@ from craftwright.core.numbers import counted, signed
 from craftwright.rulesets.hourly.rules.figures import BAD_THINGS, OUTCOMES, BadThing, HourlyRules, Outcome
 
 Activity = Literal["craft", "gather", "salvage"]
+Pending = Literal["bad-thing", "waste"] | None
 
-_ANY_BAD_THING = Choice(
-    "bad-thing", BAD_THINGS, "A complete failure. Which Bad Thing do you take?", "injury", "bad_thing"
-)
+_QUESTION = "A complete failure. Which Bad Thing do you take?"
+_ANY_BAD_THING = Choice("bad-thing", BAD_THINGS, _QUESTION, "injury", "bad_thing")
 _NO_MAR = replace(_ANY_BAD_THING, options=tuple(thing for thing in BAD_THINGS if thing != "mar"))
 
 
 @dataclass(frozen=True)
 class HourlyPlan:
-    """What is to be done, by whom and under which rules.
-
-    `target` is the price of a craft, the pool of a salvage, or the hours of a gathering.
-    """
+    """What is to be done, by whom and under which rules."""
 
     rules: HourlyRules
     activity: Activity
     name: str
-    target: int
+    target: int  # The price of a craft, the pool of a salvage, or the hours of a gathering.
     edu: int
     dex: int
     doubled: bool = False
@@ -71,12 +68,8 @@ class HourlyPlan:
         every = throws.total()
         return {outcome: Fraction(count, every) for outcome, count in throws.items()}
 
-    @property
-    def can_progress(self) -> bool:
-        return any(self.work[outcome] for outcome in self.chances())
-
     def check_can_progress(self) -> None:
-        if not self.can_progress:
+        if not any(self.work[outcome] for outcome in self.chances()):
             best = self.dice.size * self.dice.sides + self.bonus
             raise Illegal(
                 f"This crafter can never make progress: the best roll of {self.dice}{signed(self.bonus)} "
@@ -97,7 +90,7 @@ class Progress:
     edge: int = 0
     excelled: bool = False
     marred: bool = False
-    pending: Literal["bad-thing", "waste"] | None = None
+    pending: Pending = None
 
     @property
     def cost(self) -> int:
@@ -112,10 +105,6 @@ class Attempt(NamedTuple):
     total: int | None
     outcome: Outcome
     work: int
-
-    @property
-    def dropped(self) -> tuple[int, ...]:
-        return tuple(sorted(self.faces, reverse=self.edge < 0)[: abs(self.edge)])
 
 
 class Mishap(NamedTuple):
@@ -163,8 +152,7 @@ class HourlyJob:
 
     def step(self, answer: Answer) -> tuple["HourlyJob", Step]:
         """The job after this answer to its need, and a record of what happened."""
-        need = self.need
-        if need is None:
+        if (need := self.need) is None:
             raise Illegal("This job is finished.", "Start another.")
         if isinstance(need, Choice):
             return self._suffer(cast(BadThing, need.check(answer)))
@@ -187,27 +175,18 @@ class HourlyJob:
         work = plan.work[outcome]
         if plan.activity == "salvage":
             work = min(work, self.remaining)
-        progress = Progress(
-            was.hours + 1,
-            was.work + work,
-            was.materials + plan.attempt_cost,
-            was.coin,
-            0,
-            was.excelled or outcome == "complete-success",
-            was.marred,
-            "bad-thing" if outcome == "complete-failure" else None,
-        )
+        hours, materials = was.hours + 1, was.materials + plan.attempt_cost
+        excelled = was.excelled or outcome == "complete-success"
+        pending: Pending = "bad-thing" if outcome == "complete-failure" else None
+        progress = Progress(hours, was.work + work, materials, was.coin, 0, excelled, was.marred, pending)
         return HourlyJob(plan, progress), Attempt(faces, was.edge, total, outcome, work)
 
     def _suffer(self, thing: BadThing) -> tuple["HourlyJob", Step]:
         was, costs = self.progress, self.plan.rules.bad_things
-        progress = replace(
-            was,
-            edge=was.edge - costs.injury_slight if thing == "injury" else was.edge,
-            coin=was.coin + costs.tools_cost if thing == "tools" else was.coin,
-            marred=was.marred or thing == "mar",
-            pending="waste" if thing == "waste" else None,
-        )
+        edge = was.edge - costs.injury_slight if thing == "injury" else was.edge
+        coin = was.coin + costs.tools_cost if thing == "tools" else was.coin
+        pending: Pending = "waste" if thing == "waste" else None
+        progress = replace(was, edge=edge, coin=coin, marred=was.marred or thing == "mar", pending=pending)
         return HourlyJob(self.plan, progress), Mishap(thing)
 
 
@@ -220,8 +199,6 @@ def read_outcome(name: str) -> Outcome:
 def _attempt_roll(dice: Pool, edge: int) -> Roll:
     reason = "for the hour"
     if edge:
-        dropped = "lowest" if edge > 0 else "highest"
-        reason += (
-            f" ({counted(abs(edge), 'favour' if edge > 0 else 'slight')}: the {dropped} will be dropped)"
-        )
+        cause, dropped = ("favour", "lowest") if edge > 0 else ("slight", "highest")
+        reason += f" ({counted(abs(edge), cause)}: the {dropped} will be dropped)"
     return Roll("attempt", dice.size + abs(edge), dice.sides, reason, OUTCOMES)

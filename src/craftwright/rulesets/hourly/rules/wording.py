@@ -10,7 +10,7 @@ def roll_text(plan: HourlyPlan, attempt: Attempt) -> str:
     """The dice as they fell, with any dropped in brackets: `6 (6) 2 +1 = 9`."""
     if attempt.total is None:
         return "outcome given"
-    dropped, shown = list(attempt.dropped), []
+    dropped, shown = sorted(attempt.faces, reverse=attempt.edge < 0)[: abs(attempt.edge)], []
     for face in reversed(attempt.faces):
         shown.append(f"({face})" if face in dropped else str(face))
         if face in dropped:
@@ -49,17 +49,10 @@ def hourly_title(plan: HourlyPlan) -> str:
 
 
 def roll_working(plan: HourlyPlan) -> list[Figure]:
-    bands = ", ".join(
-        f"{low}+ {outcome.replace('-', ' ')}" for low, outcome in zip(plan.bands, OUTCOMES[1:], strict=True)
-    )
-    return [
-        Figure(
-            "Roll",
-            f"{plan.dice}{signed(plan.bonus)}",
-            f"the worse of EDU {show(plan.edu)} and DEX {show(plan.dex)}",
-        ),
-        Figure("Bands", "/".join(map(str, plan.bands)), bands, ruling=True),
-    ]
+    bands = [f"{low}+ {name.replace('-', ' ')}" for low, name in zip(plan.bands, OUTCOMES[1:], strict=True)]
+    worse = f"the worse of EDU {show(plan.edu)} and DEX {show(plan.dex)}"
+    roll = Figure("Roll", f"{plan.dice}{signed(plan.bonus)}", worse)
+    return [roll, Figure("Bands", "/".join(map(str, plan.bands)), ", ".join(bands), ruling=True)]
 
 
 def look_of(job: HourlyJob) -> str:
