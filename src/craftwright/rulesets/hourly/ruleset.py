@@ -29,12 +29,10 @@ class Hourly(Ruleset):
     rolling, setup = HourlyRolling, options.HourlySetup
 
     goal = staticmethod(goal_of)
+    chooser = staticmethod(BadThingChooser)
     save = staticmethod(saved.save)
     load = staticmethod(saved.load)
     upgrade_job = staticmethod(saved.upgrade_job)
-
-    def chooser(self, job: HourlyJob, choices: HourlyChoices) -> BadThingChooser:
-        return BadThingChooser(job, choices)
 
     def tally(
         self, job: HourlyJob, choices: HourlyChoices, rolling: HourlyRolling, most_hours: int | None

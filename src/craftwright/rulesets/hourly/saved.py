@@ -1,10 +1,8 @@
 """An hourly job as it is stored. A change to `HourlyPlan` or `Progress` changes nothing here."""
 
-from typing import Literal
-
 from craftwright.core.model import Document, Model
 from craftwright.rulesets.hourly.rules.figures import HourlyRules, Stat
-from craftwright.rulesets.hourly.rules.job import Activity, HourlyJob, HourlyPlan, Progress
+from craftwright.rulesets.hourly.rules.job import Activity, HourlyJob, HourlyPlan, Pending, Progress
 
 _PROGRESS = ("hours", "work", "materials", "coin", "excelled", "marred", "pending")
 
@@ -21,7 +19,7 @@ class HourlyWork(Model):
     coin: int = 0
     excelled: bool = False
     marred: bool = False
-    pending: Literal["bad-thing", "waste"] | None = None
+    pending: Pending = None
 
     def job_of(
         self, rules: HourlyRules, name: str, edu: int, dex: int, doubled: bool, edge: int

@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple, Self
 from craftwright.core.dice import Pool, totals
 from craftwright.core.errors import TooLarge
 from craftwright.core.needs import Choice, Roll
-from craftwright.rulesets.hourly.rules.job import HourlyJob, Progress
+from craftwright.rulesets.hourly.rules.job import HourlyJob, Pending, Progress
 
 MAX_JOB_HOURS = 20_000_000
 Mark = Literal["hours", "cost", "work"]
@@ -24,7 +24,7 @@ class Mode(NamedTuple):
     edge: int
     excelled: bool
     marred: bool
-    pending: Literal["bad-thing", "waste"] | None
+    pending: Pending
 
     @property
     def mint(self) -> bool:
@@ -60,17 +60,14 @@ class Penalty:
 
 
 class Chain:
-    """Every mode that a job can reach: `hours` has those that roll, and `penalties` those that choose.
-
-    `allowed` picks the options to explore from those open. Mint is followed only if it is `watched`.
-    """
+    """Every mode that a job can reach by the `allowed` options. Mint is followed only if it is `watched`."""
 
     def __init__(self, job: HourlyJob, allowed: Allowed, watched: bool, noise_price: int = 0) -> None:
         self.job = job
         self.watched = watched and job.plan.activity == "craft" and job.plan.take_mint
         self.start = self.mode(job.progress)
-        self.hours: dict[Mode, list[Hour]] = {}
-        self.penalties: dict[Mode, dict[str, Penalty]] = {}
+        self.hours: dict[Mode, list[Hour]] = {}  # The modes that roll.
+        self.penalties: dict[Mode, dict[str, Penalty]] = {}  # The modes that choose.
         self.modes = [self.start]
         endless = replace(job.plan, target=10**9)
         for mode in self.modes:  # The list grows as modes are found.
@@ -128,16 +125,12 @@ Weigh = Callable[[Fraction, tuple[int, ...], Pool | None], Any]
 
 @dataclass(frozen=True)
 class Walk:
-    """A chain under a standing choice: steps of (distance, next mode, marks, dice) to cover `length`.
+    """A chain under a standing choice: steps of (distance, next mode, marks, dice) to cover `length`."""
 
-    Any dice add to the cost, which is the last mark. A `rough` walk is for a glance: it is solved
-    in ordinary floats, and refused unless that is instant.
-    """
-
-    steps: Steps
+    steps: Steps  # Any dice add to the cost, which is the last mark.
     start: Mode
     length: int
-    rough: bool = False
+    rough: bool  # For a glance: solved in ordinary floats, and refused unless that is instant.
 
     @classmethod
     def of(cls, chain: Chain, marks: Sequence[Mark], rough: bool = False) -> "Walk":

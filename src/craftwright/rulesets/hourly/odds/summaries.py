@@ -35,17 +35,15 @@ def outlook(job: HourlyJob, choices: HourlyChoices) -> Outlook:
 
 def profits(rules: HourlyRules) -> Profits:
     plan = HourlyPlan(rules, "craft", "item", _PRICE, 0, 0)
-    a_day = {
-        name: {signed(n): _profit(replace(plan, edu=n, dex=n, doubled=doubled)) for n in _BONUSES}
-        for name, doubled in (("ordinary", False), ("downtime", True))
-    }
+    plans = {"ordinary": plan, "downtime": replace(plan, doubled=True)}
+    a_day = {kind: {signed(n): _profit(plans[kind], n) for n in _BONUSES} for kind in plans}
     method = f"For an item of {rules.coins.show(_PRICE)}, sold at its price, with injury as every Bad Thing."
     return Profits("Work", a_day, method)
 
 
-def _profit(plan: HourlyPlan) -> float | None:
+def _profit(plan: HourlyPlan, bonus: int) -> float | None:
     try:
-        forecast = Forecast(HourlyJob(plan), (), HourlyGoal())
+        forecast = Forecast(HourlyJob(replace(plan, edu=bonus, dex=bonus)), (), HourlyGoal())
     except Refusal:
         return None
     profit = _PRICE - forecast.mean("cost") * plan.rules.materials_price
