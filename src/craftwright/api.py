@@ -1,7 +1,7 @@
 """The public names. Import them from `craftwright`."""
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any, cast, overload
 
 from craftwright.app.balance import Balance, PackCheck, balance, check_pack
 from craftwright.app.campaign import Campaign
@@ -66,34 +66,29 @@ def _job(ruleset: str, task: type[Task], options: Document, **fields: Any) -> An
 
 def hourly_craft(name: str, price: Typed | None = None, **options: Any) -> HourlyJob:
     """A job to craft an item. It takes `pack`, and the options of `craftwright hourly craft`."""
-    job: HourlyJob = _job("hourly", CraftTask, options, name=name, price=price)
-    return job
+    return cast(HourlyJob, _job("hourly", CraftTask, options, name=name, price=price))
 
 
 def hourly_gather(hours: Typed, **options: Any) -> HourlyJob:
     """A job to gather materials from a natural source for so many hours."""
-    job: HourlyJob = _job("hourly", GatherTask, options, hours=hours)
-    return job
+    return cast(HourlyJob, _job("hourly", GatherTask, options, hours=hours))
 
 
 def hourly_salvage(
     name: str, price: Typed | None = None, condition: str | Iterable[str] = "intact", **options: Any
 ) -> HourlyJob:
     """A job to recover the materials of an object in one or more conditions."""
-    job: HourlyJob = _job("hourly", SalvageTask, options, name=name, price=price, condition=condition)
-    return job
+    return cast(HourlyJob, _job("hourly", SalvageTask, options, name=name, price=price, condition=condition))
 
 
 def workshop_craft(article: str, skills: Skills, **options: Any) -> WorkshopJob:
     """A job to make an article or build a structure. It takes the options of `craftwright workshop craft`."""
-    job: WorkshopJob = _job("workshop", WorkshopTask, options, name=article, skills=skills)
-    return job
+    return cast(WorkshopJob, _job("workshop", WorkshopTask, options, name=article, skills=skills))
 
 
 def workshop_repair(article: str, skills: Skills, **options: Any) -> WorkshopJob:
     """A job to restore `lost` quality: in the `field`, or in a workshop of so many `stars`."""
-    job: WorkshopJob = _job("workshop", RepairTask, options, name=article, skills=skills)
-    return job
+    return cast(WorkshopJob, _job("workshop", RepairTask, options, name=article, skills=skills))
 
 
 def rank(skills: Skills, *, pack: PackSource = None, **options: Any) -> Ranking:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from operator import itemgetter
 
 from craftwright.app.log import what_moved
 from craftwright.campaign.records import COIN, JobRecord
@@ -32,28 +33,16 @@ def money_report(view: View, found: Iterable[Logged], who: str | None, whole: bo
                 if event.job:
                     by_job[event.job] += move.amount
     coins, total = view.rules.coins, sum(by_reason.values(), Fraction())
-    reasons = {why: amount for why, amount in sorted(by_reason.items(), key=lambda pair: pair[1]) if amount}
-    jobs = {
-        view.get(JobRecord, job).title: amount
-        for job, amount in sorted(by_job.items(), key=lambda pair: pair[1])
-    }
+    reasons = {why: amount for why, amount in sorted(by_reason.items(), key=itemgetter(1)) if amount}
+    jobs = {view.get(JobRecord, job).title: n for job, n in sorted(by_job.items(), key=itemgetter(1))}
     spent = [f"{coins.show(-amount)} on {why}" for why, amount in reasons.items() if amount < 0]
-    tables = [
-        Table(
-            title,
-            (head, "Coin"),
-            tuple((name, ("+" if n > 0 else "") + coins.show(n)) for name, n in amounts.items()),
-        )
-        for title, head, amounts in (("In and out", "Reason", reasons), ("By job", "Job", jobs))
-        if amounts
-    ]
+    tables = []
+    for title, head, amounts in (("In and out", "Reason", reasons), ("By job", "Job", jobs)):
+        if rows := tuple((name, ("+" if n > 0 else "") + coins.show(n)) for name, n in amounts.items()):
+            tables.append(Table(title, (head, "Coin"), rows))
     title = f"Where {view.name(who)}'s money went" if who else "Where the money went"
-    card = Card(
-        title,
-        f"Spent {listed(spent) or 'nothing'}. {'That leaves' if whole else 'The net change is'} "
-        f"{coins.show(total)}.",
-        tables=tuple(tables),
-    )
+    outcome = f"{'That leaves' if whole else 'The net change is'} {coins.show(total)}"
+    card = Card(title, f"Spent {listed(spent) or 'nothing'}. {outcome}.", tables=tuple(tables))
     return Money(card=card, by_reason=reasons, by_job=jobs, balance=total)
 
 
@@ -64,30 +53,9 @@ def ledger_csv(view: View, found: Iterable[Logged]) -> str:
             for move in event.moves:
                 balances[move.holder, move.what] += move.amount
                 job, balance = view.name(event.job) if event.job else "", balances[move.holder, move.what]
-                yield (
-                    command,
-                    event.day,
-                    view.name(move.holder),
-                    what_moved(view, move),
-                    move.amount,
-                    balance,
-                    move.why,
-                    job,
-                    event.text,
-                )
+                holder, what = view.name(move.holder), what_moved(view, move)
+                yield command, event.day, holder, what, move.amount, balance, move.why, job, event.text
 
     unit = view.rules.coins.symbol
-    return to_csv(
-        (
-            "command",
-            "day",
-            "holder",
-            "what",
-            f"amount ({unit})",
-            f"balance ({unit})",
-            "reason",
-            "job",
-            "event",
-        ),
-        rows(),
-    )
+    amount, balance = f"amount ({unit})", f"balance ({unit})"
+    return to_csv(("command", "day", "holder", "what", amount, balance, "reason", "job", "event"), rows())

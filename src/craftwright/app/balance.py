@@ -40,17 +40,11 @@ class PackCheck(Report):
 def check_pack(source: Pack | File | PathLike) -> PackCheck:
     """Read a pack, and say what it changes."""
     pack = open_pack(source)
-    changes = _changes(builtin(pack.rules.ruleset), pack)
-    lead = (
-        f"The pack is sound. It makes {counted(len(changes), 'change')} to the built-in "
-        f"{pack.rules.ruleset} rules."
-    )
-    return PackCheck(
-        card=Card(pack.name, lead, tables=_change_table(changes)),
-        name=pack.name,
-        ruleset=pack.rules.ruleset,
-        changes=changes,
-    )
+    ruleset = pack.rules.ruleset
+    changes = _changes(builtin(ruleset), pack)
+    lead = f"The pack is sound. It makes {counted(len(changes), 'change')} to the built-in {ruleset} rules."
+    card = Card(pack.name, lead, tables=_change_table(changes))
+    return PackCheck(card=card, name=pack.name, ruleset=ruleset, changes=changes)
 
 
 def balance(source: Pack | File | PathLike, against: Pack | File | PathLike | None = None) -> Balance:
@@ -61,26 +55,22 @@ def balance(source: Pack | File | PathLike, against: Pack | File | PathLike | No
     tables = [_profit_table("Profit a day", heading, pack, profits, "")]
     if rows := tuple((name, coins.show(cost), coins.show(price)) for name, cost, price in losses):
         tables.append(Table("Materials cost more than the price", ("Article", "Materials", "Price"), rows))
-    moved = changes = None
+    moved: ByRow | None = None
+    changes = None
     if against is not None:
         other = resolve(open_pack(against), pack.rules.ruleset)
         before, changes = ruleset.profits(other).a_day, _changes(other, pack)
-        moved = {
-            row: {c: _minus(v, before.get(row, {}).get(c)) for c, v in cells.items()}
-            for row, cells in profits.items()
-        }
-        shifted = {
-            row: cells
-            for row, cells in moved.items()
-            if any(v is None or abs(v) > 1e-9 for v in cells.values())
-        }
+        moved, shifted = {}, {}
+        for row, cells in profits.items():
+            moved[row] = {c: _minus(v, before.get(row, {}).get(c)) for c, v in cells.items()}
+            if any(v is None or abs(v) > 1e-9 for v in moved[row].values()):
+                shifted[row] = moved[row]
         tables += [_profit_table(f"Moved from {other.name}", heading, pack, shifted, "+")] if shifted else []
         tables += _change_table(changes)
     facts = (Figure("Figures that differ", str(len(changes))),) if changes is not None else ()
     card = Card(f"Balance: {pack.name}", facts=facts, tables=tuple(tables), notes=(method,))
-    return Balance(
-        card=card, profit_a_day=profits, losses=[name for name, *_ in losses], moved=moved, changes=changes
-    )
+    losers = [name for name, *_ in losses]
+    return Balance(card=card, profit_a_day=profits, losses=losers, moved=moved, changes=changes)
 
 
 def _minus(after: float | None, before: float | None) -> float | None:

@@ -8,17 +8,12 @@ from craftwright.rulesets.combined import Choices
 
 
 def make_demos(folder: Path) -> list[Campaign]:
-    return [
-        _play(folder / "stonebridge.craft", "workshop", "The forge at Stonebridge", _workshop()),
-        _play(folder / "millbrook.craft", "hourly", "Winter in Millbrook", _hourly()),
-    ]
-
-
-def _play(path: Path, rules: str, name: str, commands: list[c.Command]) -> Campaign:
-    campaign = Campaign.new(path, rules, name=name)
-    for command in commands:
-        campaign.do(command)
-    return campaign
+    forge = Campaign.new(folder / "stonebridge.craft", "workshop", name="The forge at Stonebridge")
+    village = Campaign.new(folder / "millbrook.craft", "hourly", name="Winter in Millbrook")
+    for campaign, commands in ((forge, _workshop()), (village, _hourly())):
+        for command in commands:
+            campaign.do(command)
+    return [forge, village]
 
 
 def _hourly() -> list[c.Command]:
@@ -51,18 +46,13 @@ def _hourly() -> list[c.Command]:
 
 
 def _workshop() -> list[c.Command]:
+    smith = {"Weaponcraft": 72, "Metalcraft": 61, "Mineralogy": 48}
+    bowyer = {"Fletching": 64, "Woodworking": 58, "Timbercraft": 41, "Metalcraft": 30}
+    tanner = {"Hideworking": 55, "Ceramics": 47, "Weaponcraft": 40}
     return [
-        c.AddCharacter(
-            name="Brand", skills={"Weaponcraft": 72, "Metalcraft": 61, "Mineralogy": 48}, coin="£2 10s"
-        ),
-        c.AddCharacter(
-            name="Isolde",
-            skills={"Fletching": 64, "Woodworking": 58, "Timbercraft": 41, "Metalcraft": 30},
-            coin="15s",
-        ),
-        c.AddCharacter(
-            name="Osric", skills={"Hideworking": 55, "Ceramics": 47, "Weaponcraft": 40}, coin="8s 6d"
-        ),
+        c.AddCharacter(name="Brand", skills=smith, coin="£2 10s"),
+        c.AddCharacter(name="Isolde", skills=bowyer, coin="15s"),
+        c.AddCharacter(name="Osric", skills=tanner, coin="8s 6d"),
         c.AddWorkshop(name="The forge", stars=3, kinds=["Weaponcraft", "Metalcraft"]),
         c.AddWorkshop(name="The bowyer's loft", stars=4, kinds=["Fletching", "Woodworking"]),
         c.Hire(name="Apprentice", ml=45, wage="1d"),

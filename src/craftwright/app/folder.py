@@ -29,9 +29,8 @@ class CampaignFolder:
     def campaign(self, slug: str) -> Campaign:
         if slug not in self._open:
             if slug not in self.slugs():
-                raise Unknown(
-                    f"There is no campaign called {quoted(slug)}.", "Choose one from the first page."
-                )
+                remedy = "Choose one from the first page."
+                raise Unknown(f"There is no campaign called {quoted(slug)}.", remedy)
             self._open.setdefault(slug, Campaign(self.folder / f"{slug}{SUFFIX}"))
         return self._open[slug]
 
@@ -39,19 +38,14 @@ class CampaignFolder:
         """Make a campaign, once for each request."""
         with self._adding:
             if not request_id or (request_id, name) not in self._added:
-                self._added[request_id, name] = make(self._free_path(name)).path.stem
+                stem = re.sub(r"[^a-z0-9]+", "-", " ".join(words(name))).strip("-")[:40] or "campaign"
+                self._added[request_id, name] = make(free_path(self.folder, stem, SUFFIX)).path.stem
             return self._added[request_id, name]
-
-    def _free_path(self, name: str) -> Path:
-        stem = re.sub(r"[^a-z0-9]+", "-", " ".join(words(name))).strip("-")[:40] or "campaign"
-        return free_path(self.folder, stem, SUFFIX)
 
     def create(self, name: str, rules: str, request_id: str = "", **setup: object) -> str:
         with about("name"):
             name = label(name)
-        return self._add(
-            name, request_id, lambda path: Campaign.new(path, rules, name=name, pack=None, **setup)
-        )
+        return self._add(name, request_id, lambda to: Campaign.new(to, rules, name=name, pack=None, **setup))
 
     def receive(self, file: File, request_id: str = "") -> str:
         """Take in a campaign file or an export, if it is sound."""

@@ -21,6 +21,7 @@ from craftwright.packs.load import PackSource, resolve
 
 Source = File | PathLike
 _SHOWN = 40
+_LACKING = "These can be bought and sold, but need more figures before they can be made"
 _SKIP_REMEDY = "Mend those, or leave out the unclear rows and take the rest (--skip-unclear)."
 
 
@@ -61,20 +62,13 @@ def read_any(sources: Sequence[Source], pack: Pack, skip_unclear: bool = False) 
     if not sources:
         raise Malformed("No file was given.", "Choose a price list, or Foundry files.", "files")
     if any(_name(source).lower().endswith(".toml") for source in sources):
-        raise Illegal(
-            "A rule pack is adopted, not imported.", "Use `pack adopt`, or House rules on the GM's desk."
-        )
-    foundry = [
-        s
-        for s in sources
-        if _name(s).lower().endswith(".json") or (not isinstance(s, File) and Path(s).is_dir())
-    ]
-    readings = (
-        [("Foundry", rulesets.named(pack.rules.ruleset).read_foundry(foundry, pack))] if foundry else []
-    )
-    readings += [
-        (_name(source), read_price_list(source, pack)) for source in sources if source not in foundry
-    ]
+        remedy = "Use `pack adopt`, or House rules on the GM's desk."
+        raise Illegal("A rule pack is adopted, not imported.", remedy)
+    folders = [s for s in sources if not isinstance(s, File) and Path(s).is_dir()]
+    foundry = [s for s in sources if s in folders or _name(s).lower().endswith(".json")]
+    ruleset = rulesets.named(pack.rules.ruleset)
+    readings = [("Foundry", ruleset.read_foundry(foundry, pack))] if foundry else []
+    readings += [(_name(s), read_price_list(s, pack)) for s in sources if s not in foundry]
     whole = readings[0][1]
     if len(readings) > 1:
         whole = Findings(actors=whole.actors)
@@ -108,43 +102,25 @@ def _understood(sources: Iterable[Source], pack: Pack, reading: Findings, skip_u
         reading.check_clear(origin, _SKIP_REMEDY)
     ruleset = rulesets.named(pack.rules.ruleset)
     entries = [ruleset.entry(pack.rules, article) for article in reading.articles]
-    people = [
-        Person(
-            name=s.name,
-            coin=s.coin,
-            skills={k.lower(): ml for k, ml in s.skills.items()},
-            gear=[g.name for g in s.gear],
-        )
-        for s in reading.actors
-    ]
-    tables = []
+    people, rows, tables = [], [], []
+    for actor in reading.actors:
+        skills, gear = {k.lower(): ml for k, ml in actor.skills.items()}, [g.name for g in actor.gear]
+        people.append(Person(name=actor.name, coin=actor.coin, skills=skills, gear=gear))
+        known = sum(map(bool, skills.values()))
+        rows.append((actor.name, pack.rules.coins.show(actor.coin), str(known), str(len(gear))))
     if people:
-        rows = tuple(
-            (p.name, pack.rules.coins.show(p.coin), str(sum(map(bool, p.skills.values()))), str(len(p.gear)))
-            for p in people
-        )
-        tables.append(Table("Characters", ("Name", "Coin", "Skills", "Gear"), rows))
+        tables.append(Table("Characters", ("Name", "Coin", "Skills", "Gear"), tuple(rows)))
     if entries:
         title = "Articles" if len(entries) <= _SHOWN else f"The first {_SHOWN} articles"
         tables.append(ruleset.entry_table(pack.rules, entries[:_SHOWN], title))
-    if reading.problems:
-        tables.append(
-            Table("Unclear, and left out", ("Where and why",), tuple((p,) for p in reading.problems[:_SHOWN]))
-        )
+    if unclear := tuple((problem,) for problem in reading.problems[:_SHOWN]):
+        tables.append(Table("Unclear, and left out", ("Where and why",), unclear))
     notes = list(reading.notes)
     if lacking := [entry.name for entry in entries if entry.missing]:
-        notes.append(
-            f"These can be bought and sold, but need more figures before they can be made: {some(lacking)}."
-        )
-    found = [
-        counted(len(things), noun) for things, noun in ((entries, "article"), (people, "character")) if things
-    ]
-    card = Card(
-        f"Read from {origin}",
-        f"Understood {listed(found) or 'nothing to import'}.",
-        tables=tuple(tables),
-        notes=tuple(notes),
-    )
+        notes.append(f"{_LACKING}: {some(lacking)}.")
+    found = [counted(len(read), noun) for read, noun in ((entries, "article"), (people, "character")) if read]
+    lead = f"Understood {listed(found) or 'nothing to import'}."
+    card = Card(f"Read from {origin}", lead, tables=tuple(tables), notes=tuple(notes))
     goods = Goods(origin, pack.rules, tuple(reading.articles), tuple(reading.actors))
     return Understood(
         card=card, articles=entries, characters=people, unclear=reading.problems, notes=notes, goods=goods

@@ -34,16 +34,10 @@ class ItemCard(Report):
 
 
 def item_status(view: View, item: Item) -> ItemStatus:
-    return ItemStatus(
-        number=int(item.number),
-        owner_name=view.name(item.owner),
-        maker=item.maker and view.name(item.maker),
-        **{
-            name: getattr(item, name)
-            for name in ("id", "name", "owner", "count", "value", "day", "how", "gone")
-        },
-        **view.bench.item_facts(view, item),
-    )
+    copied = ("id", "name", "owner", "count", "value", "day", "how", "gone")
+    facts = {name: getattr(item, name) for name in copied} | view.bench.item_facts(view, item)
+    maker = item.maker and view.name(item.maker)
+    return ItemStatus(number=int(item.number), owner_name=view.name(item.owner), maker=maker, **facts)
 
 
 def _value(view: View, item: ItemStatus) -> str:
@@ -52,21 +46,13 @@ def _value(view: View, item: ItemStatus) -> str:
 
 def inventory(view: View, owner: str | None) -> Inventory:
     items = [item_status(view, item) for item in view.all(Item, owner)]
-    rows = tuple(
-        (
-            str(i.number),
-            i.name + (f" (×{i.count:,})" if i.count > 1 else ""),
-            i.owner_name,
-            i.state,
-            _value(view, i),
-        )
-        for i in items
-    )
-    tables = (Table("", ("#", "Item", "Owner", "State", "Value"), rows),) if rows else ()
-    return Inventory(
-        card=Card("Items", "" if rows else "There are none yet. Make, buy or add one.", tables=tables),
-        items=items,
-    )
+    rows = []
+    for item in items:
+        name = item.name + (f" (×{item.count:,})" if item.count > 1 else "")
+        rows.append((str(item.number), name, item.owner_name, item.state, _value(view, item)))
+    tables = (Table("", ("#", "Item", "Owner", "State", "Value"), tuple(rows)),) if rows else ()
+    lead = "" if rows else "There are none yet. Make, buy or add one."
+    return Inventory(card=Card("Items", lead, tables=tables), items=items)
 
 
 def item_card(view: View, record: Item) -> ItemCard:
@@ -79,6 +65,5 @@ def item_card(view: View, record: Item) -> ItemCard:
         "Maker": item.maker,
     }
     figures = tuple(Figure(label, value) for label, value in facts.items() if value)
-    return ItemCard(
-        card=Card(record.title, f"Day {item.day}: {item.how}.", figures, record.working), item=item
-    )
+    card = Card(record.title, f"Day {item.day}: {item.how}.", figures, record.working)
+    return ItemCard(card=card, item=item)

@@ -26,11 +26,8 @@ class Seats:
 
     def __init__(self, source: Campaign | CampaignFolder, tokens: Tokens | None = None) -> None:
         self._source, self.tokens = source, tokens
+        self.folder = source if isinstance(source, CampaignFolder) else None
         self._uids: dict[str, str] = {}
-
-    @property
-    def folder(self) -> CampaignFolder | None:
-        return self._source if isinstance(self._source, CampaignFolder) else None
 
     def slugs(self) -> list[str]:
         return self.folder.slugs() if self.folder else [""]

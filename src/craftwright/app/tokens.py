@@ -1,7 +1,4 @@
-"""The tokens in the group's links.
-
-They live apart from any campaign, so no log, export or backup holds one.
-"""
+"""The tokens in the group's links, kept apart from any campaign so that no log, export or backup has one."""
 
 import json
 import secrets
@@ -38,7 +35,5 @@ class Tokens:
 
     def seat(self, token: str) -> str | None:
         offered = token.encode(errors="replace")
-        return next(
-            (seat for seat, real in self._tokens.items() if secrets.compare_digest(real.encode(), offered)),
-            None,
-        )
+        held = (seat for seat, real in self._tokens.items() if secrets.compare_digest(real.encode(), offered))
+        return next(held, None)

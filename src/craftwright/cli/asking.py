@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Self, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from craftwright.core.errors import Refusal, TooLarge
 from craftwright.core.names import printable
@@ -75,7 +75,7 @@ class Player:
             read_reply(job, need, text)
             return text
 
-        self.__exit__()
+        self.close()
         self._tell_last()
         question = Question(**question_fields(self._ruleset, job, need))
         said = put(question, lambda: self._ruleset.advise(job, self._choices), read)
@@ -102,10 +102,7 @@ class Player:
                 self._bar.start()
             self._bar.update(self._bar.task_ids[0], completed=self._ruleset.progress(job))
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         if self._bar:
             self._bar.stop()
             self._bar = None

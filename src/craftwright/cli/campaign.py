@@ -1,7 +1,7 @@
 """The commands that change a campaign, each drawn from its class."""
 
 import inspect
-from collections.abc import Callable
+from functools import partial
 from typing import Annotated
 
 from craftwright.campaign.commands.base import Command, Name, Reason, WhichItem
@@ -43,12 +43,8 @@ def _work(command: Working, out: Session) -> None:
 def _sell(command: commands.Sell, out: Session) -> None:
     campaign = out.open()
     if out.can_ask and command.price is None and (lack := campaign.check(command)) and lack.field == "price":
-        out.show_done(
-            ask(
-                f"{lack.cause} For how much?",
-                lambda text: campaign.do(commands.Sell(**given(command), price=text)),
-            )
-        )
+        sale = partial(commands.Sell, **given(command))
+        out.show_done(ask(f"{lack.cause} For how much?", lambda text: campaign.do(sale(price=text))))
     else:
         _do(command, out)
 
@@ -57,11 +53,8 @@ def _remove_item(item: WhichItem, out: Session, reason: Reason = "") -> None:
     _do(commands.EditItem(item=item, remove=True, reason=reason), out)
 
 
-def _remover(kind: str) -> Callable[..., None]:
-    def remove(name: Name, out: Session) -> None:
-        _do(commands.Remove.model_validate({kind: name}), out)
-
-    return remove
+def _remove(kind: str, name: Name, out: Session) -> None:
+    _do(commands.Remove.model_validate({kind: name}), out)
 
 
 def lines() -> list[Line]:
@@ -69,10 +62,9 @@ def lines() -> list[Line]:
     for model in commands.VERBS.values():
         words, panel, text = model.words or model.verb, PANELS[model.subject], inspect.getdoc(model) or ""
         if model is commands.Remove:
-            found += [
-                Line(f"{flags_of(d)[0][2:]} remove", _remover(d.path[0]), panel, help=text)
-                for d in options_of(model)
-            ]
+            for each in options_of(model):
+                noun = flags_of(each)[0].removeprefix("--")
+                found.append(Line(f"{noun} remove", partial(_remove, each.path[0]), panel, help=text))
         else:
             run = next(run for kind, run in runners.items() if issubclass(model, kind))
             examples = tuple(f"-c game.craft {words} {example}" for example in model.examples)

@@ -22,6 +22,10 @@ _BUILT_IN = listed(rulesets.NAMES, "or")
 WhichPack = Annotated[str, Argument(f"A pack file, or {_BUILT_IN} for a built-in one.")]
 Paths = Annotated[list[Path], Argument("Files or folders.")]
 SkipUnclear = Annotated[bool, Option("Leave out what is unclear, and take the rest.")]
+NewPack = Annotated[Path, Argument("The TOML file to make.")]
+Against = Annotated[str | None, Option("Show what moves from this pack.", "PACK")]
+PriceList = Annotated[Path, Argument("A CSV, TSV, XLSX or ODS file.")]
+Yes = Annotated[bool, Option("Store it without asking.", flag="--yes -y")]
 _MAX_ASKED = 20
 
 
@@ -38,9 +42,7 @@ def articles(
 
 
 @line(LINES, "pack new", PANEL, f"pack new house.toml --rules {rulesets.NAMES[0]}")
-def new_pack(
-    file: Annotated[Path, Argument("The TOML file to make.")], rules: RulesName, out: Output
-) -> None:
+def new_pack(file: NewPack, rules: RulesName, out: Output) -> None:
     """Write a commented starter pack."""
     text = starter_pack(rules)
     with creating(file) as draft:
@@ -61,11 +63,7 @@ def schema(rules: Annotated[str, Argument(f"{_BUILT_IN}.", shape="RULES")], out:
 
 
 @line(LINES, "pack balance", PANEL, f"pack balance house.toml --against {rulesets.WITH_CATALOGUE}")
-def pack_balance(
-    pack: WhichPack,
-    out: Output,
-    against: Annotated[str | None, Option("Show what moves from this pack.", "PACK")] = None,
-) -> None:
+def pack_balance(pack: WhichPack, out: Output, against: Against = None) -> None:
     """Profit a day by skill and trade, and articles that lose money."""
     out.show(balance.balance(pack, against))
 
@@ -91,11 +89,7 @@ def show_pack(out: Session) -> None:
 
 @line(LINES, "read-prices", PANEL, f"read-prices market.xlsx --rules {rulesets.NAMES[0]}")
 def read_prices(
-    file: Annotated[Path, Argument("A CSV, TSV, XLSX or ODS file.")],
-    rules: RulesName,
-    out: Output,
-    pack: PackFile = None,
-    skip_unclear: SkipUnclear = False,
+    file: PriceList, rules: RulesName, out: Output, pack: PackFile = None, skip_unclear: SkipUnclear = False
 ) -> None:
     """Show what a price list holds. Nothing is stored."""
     out.show(imports.read_prices(file, rules, pack=pack, skip_unclear=skip_unclear))
@@ -108,12 +102,7 @@ def read_foundry(paths: Paths, out: Output, pack: PackFile = None, skip_unclear:
 
 
 @line(LINES, "import", PANEL, "-c game.craft import market.csv exports/")
-def import_files(
-    paths: Paths,
-    out: Session,
-    skip_unclear: SkipUnclear = False,
-    yes: Annotated[bool, Option("Store it without asking.", flag="--yes -y")] = False,
-) -> None:
+def import_files(paths: Paths, out: Session, skip_unclear: SkipUnclear = False, yes: Yes = False) -> None:
     """Store price lists or Foundry files in a campaign (with -c FILE)."""
     campaign = out.open()
     understood = campaign.read(*paths, skip_unclear=skip_unclear)

@@ -19,15 +19,14 @@ from craftwright.core.names import printable
 from craftwright.engine.options import Declared, Option, nested, options_of
 
 PackFile = Annotated[Path | None, Option("A file of house rules.", "FILE", panel="Rules")]
+AsJson = Annotated[bool, Option("One JSON object; nothing is asked.", flag="--json", panel="Output")]
 _KEYWORD = inspect.Parameter.KEYWORD_ONLY
 
 
 class Output(Request):
     """How to print, and which campaign was named."""
 
-    as_json: Annotated[bool, Option("One JSON object; nothing is asked.", flag="--json", panel="Output")] = (
-        False
-    )
+    as_json: AsJson = False
     markdown: Annotated[bool, Option("Markdown, to paste into Discord.", panel="Output")] = False
     campaign: Annotated[str | None, Option("", "FILE", "--campaign -c")] = None
 
@@ -89,23 +88,18 @@ def flags_of(declared: Declared) -> list[str]:
 
 def _parameter(declared: Declared, kind: Any) -> inspect.Parameter:
     option, name = declared.option, declared.path[-1]
-    more: dict[str, Any] = {
-        "help": option.help,
-        "hidden": not option.help,
-        "rich_help_panel": option.panel or None,
-    }
+    panel = option.panel or None
+    more: dict[str, Any] = {"help": option.help, "hidden": not option.help, "rich_help_panel": panel}
     if completions := {"ARTICLE": _complete_article, "RULES": lambda: list(rulesets.NAMES)}.get(option.shape):
         more["autocompletion"] = completions
     if option.positional:
         info = typer.Argument(metavar=option.shape or name.upper(), **more)
     else:
-        info = typer.Option(
-            *flags_of(declared), metavar=None if bool in declared.kinds else option.shape, **more
-        )
+        shape = None if bool in declared.kinds else option.shape
+        info = typer.Option(*flags_of(declared), metavar=shape, **more)
     default = inspect.Parameter.empty if declared.field.is_required() else None
-    return inspect.Parameter(
-        "__".join(declared.path), _KEYWORD, default=default, annotation=Annotated[kind, info]
-    )
+    annotation = Annotated[kind, info]
+    return inspect.Parameter("__".join(declared.path), _KEYWORD, default=default, annotation=annotation)
 
 
 def _text_kind(declared: Declared) -> Any:
@@ -118,19 +112,14 @@ def _text_kind(declared: Declared) -> Any:
 def as_function(command: Line) -> Callable[..., None]:
     """The command as Typer wants it: a function with one parameter for each option."""
     own = inspect.signature(command.run).parameters
-    requests = {
-        name: p.annotation
-        for name, p in own.items()
-        if isinstance(p.annotation, type) and issubclass(p.annotation, Request)
-    } | command.requests
+    kinds = {name: p.annotation for name, p in own.items() if isinstance(p.annotation, type)}
+    requests = {name: kind for name, kind in kinds.items() if issubclass(kind, Request)} | command.requests
 
     def walk() -> Iterator[tuple[Declared, Any]]:
         for name, parameter in own.items():
             if name in requests:
-                yield from (
-                    (each._replace(path=(name, *each.path)), _text_kind(each))
-                    for each in options_of(requests[name])
-                )
+                for each in options_of(requests[name]):
+                    yield each._replace(path=(name, *each.path)), _text_kind(each)
             else:
                 default = ... if parameter.default is parameter.empty else parameter.default
                 info = FieldInfo.from_annotated_attribute(parameter.annotation, default)
@@ -148,16 +137,14 @@ def as_function(command: Line) -> Callable[..., None]:
         if named := context.find_root().obj:
             values.setdefault(("out", "campaign"), named)
         try:
-            built = {
-                name: model.model_validate(nested({p[1:]: v for p, v in values.items() if p[0] == name}))
-                for name, model in requests.items()
-            }
-            command.run(**built, **{path[0]: value for path, value in values.items() if len(path) == 1})
+            given = {path[0]: value for path, value in values.items() if len(path) == 1}
+            for name, model in requests.items():
+                fields = nested({path[1:]: value for path, value in values.items() if path[0] == name})
+                given[name] = model.model_validate(fields)
+            command.run(**given)
         except Refusal as refusal:
-            blamed = (
-                flags_of(d)[0] for d, _ in offered if d.path[-1] == refusal.field and not d.option.positional
-            )
-            hint = next((f" ({flag.partition('/')[0]})" for flag in blamed), "")
+            blamed = (d for d, _ in offered if d.path[-1] == refusal.field and not d.option.positional)
+            hint = next((f" ({flags_of(d)[0].partition('/')[0]})" for d in blamed), "")
             print(printable(f"{refusal.cause.rstrip()}\n{refusal.remedy}".rstrip() + hint), file=sys.stderr)
             raise typer.Exit(1) from None
 

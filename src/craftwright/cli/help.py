@@ -7,21 +7,12 @@ from typer.core import TyperCommand, TyperGroup
 from craftwright.core.card import Card, Table
 
 
-def _usage(command: Any) -> list[str]:
-    pieces = []
-    for parameter in (p for p in command.params if p.param_type_name == "argument"):
-        name = parameter.metavar + ("" if parameter.nargs == 1 else "...")
-        pieces.append(name if parameter.required else f"[{name}]")
-    return [*pieces, "[OPTIONS]"]
-
-
 def _row(parameter: Any) -> tuple[str, str]:
     if parameter.param_type_name == "argument":
         return parameter.metavar, parameter.help
     flags = " / ".join(filter(None, [", ".join(parameter.opts), ", ".join(parameter.secondary_opts)]))
-    return f"{flags} {parameter.metavar or ''}".strip(), parameter.help + (
-        " Required." if parameter.required else ""
-    )
+    required = " Required." if parameter.required else ""
+    return f"{flags} {parameter.metavar or ''}".strip(), parameter.help + required
 
 
 def _print_help(command: Any, context: Any, subcommands: list[Any]) -> None:
@@ -46,7 +37,11 @@ def _print_help(command: Any, context: Any, subcommands: list[Any]) -> None:
 
 class CardCommand(TyperCommand):
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
-        return _usage(self)
+        pieces = []
+        for parameter in (p for p in self.params if p.param_type_name == "argument"):
+            name = f"{parameter.metavar}{'' if parameter.nargs == 1 else '...'}"
+            pieces.append(name if parameter.required else f"[{name}]")
+        return [*pieces, "[OPTIONS]"]
 
     def format_help(self, ctx: Any, formatter: Any) -> None:
         _print_help(self, ctx, [])

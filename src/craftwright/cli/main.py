@@ -6,7 +6,6 @@ import logging
 import os
 import signal
 import sys
-from types import FrameType
 
 from craftwright.cli.streams import Outlet
 
@@ -25,7 +24,7 @@ def main() -> None:
     logging.getLogger("craftwright").addHandler(logging.StreamHandler())
     interrupted = finished = False
 
-    def interrupt(number: int, frame: FrameType | None) -> None:
+    def interrupt(*_: object) -> None:
         nonlocal interrupted
         interrupted = True
         sys.unraisablehook = lambda _: None  # Python would print one that lands in a finalizer.
@@ -59,10 +58,6 @@ def _status_of(output: Outlet) -> int:
         return 0
     if isinstance(output.failure, BrokenPipeError):  # Its reader, such as `head`, has had enough.
         return PIPE_CLOSED
-    print(
-        f"The command was carried out, but its output could not be written: {output.failure.strerror}.",
-        "Any change that it made is stored. Check where the output goes.",
-        sep="\n",
-        file=sys.stderr,
-    )
+    cause = f"The command was carried out, but its output could not be written: {output.failure.strerror}."
+    print(f"{cause}\nAny change that it made is stored. Check where the output goes.", file=sys.stderr)
     return OUTPUT_LOST

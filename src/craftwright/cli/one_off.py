@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from contextlib import closing
 from typing import Annotated
 
 from craftwright.app import play
@@ -22,7 +23,7 @@ def one_off_lines(ruleset: Ruleset) -> list[Line]:
         task: Task, choices: BaseChoices, rolling: Rolling, out: Output, pack: PackFile = None
     ) -> None:
         job = task.job(resolve(pack, ruleset.name))
-        with Player(ruleset, choices) as player:
+        with closing(Player(ruleset, choices)) as player:
             ask = player.ask if out.can_ask else None
             result = play.play(job, choices=choices, ask=ask, watch=player.watch, **given(rolling))
         out.show(result)
@@ -31,10 +32,8 @@ def one_off_lines(ruleset: Ruleset) -> list[Line]:
         task: Task, choices: BaseChoices, out: Output, pack: PackFile = None, full: Full = False
     ) -> None:
         report = play.forecast(task.job(resolve(pack, ruleset.name)), choices)
-        spreads = {
-            f"p_{name}": each.as_table() for name, each in report if full and isinstance(each, Distribution)
-        }
-        out.show(report, **spreads)
+        spreads = (pair for pair in report if full and isinstance(pair[1], Distribution))
+        out.show(report, **{f"p_{name}": spread.as_table() for name, spread in spreads})
 
     def advise(
         task: Task, choices: BaseChoices, rolling: Rolling, out: Output, pack: PackFile = None
@@ -50,14 +49,9 @@ def one_off_lines(ruleset: Ruleset) -> list[Line]:
     ) -> Line:
         words, requests = f"{ruleset.name} {name}", dict[str, type[Request]](task=model, query=model)
         requests |= {"choices": ruleset.choices, "rolling": ruleset.rolling}
-        return Line(
-            words,
-            run,
-            "Start here",
-            tuple(f"{words} {example}" for example in examples or model.examples),
-            text or inspect.getdoc(model) or "",
-            {name: requests[name] for name in requests.keys() & inspect.signature(run).parameters},
-        )
+        wanted = {name: requests[name] for name in requests.keys() & inspect.signature(run).parameters}
+        shown = tuple(f"{words} {example}" for example in examples or model.examples)
+        return Line(words, run, "Start here", shown, text or inspect.getdoc(model) or "", wanted)
 
     advice = "Advice on the choice that a job has come to, after any dice that are given."
     return [

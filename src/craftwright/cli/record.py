@@ -20,17 +20,17 @@ from craftwright.store.copies import backup_path
 LINES: list[Line] = []
 RECORD, JOBS, GOODS = PANELS["record"], PANELS["jobs"], PANELS["goods"]
 NewFile = Annotated[Path, Argument("The campaign file to make.")]
+NewCsv = Annotated[Path | None, Argument("A new CSV file. By default, it is printed.")]
+NewCopy = Annotated[Path | None, Argument("A new file. By default, a dated one beside the campaign.")]
+Copy = Annotated[Path, Argument("A file that `backup` or `export` wrote.")]
+Downtime = Annotated[int | None, Argument("Which downtime. By default, the latest.")]
+Title = Annotated[str | None, Option("The campaign's name.", "TEXT")]
 RulesName = Annotated[str, Option(f"{listed(rulesets.NAMES, 'or')}.", "RULES")]
 
 
 @line(LINES, "new", RECORD, f"new game.craft --rules {rulesets.NAMES[0]}")
 def new(
-    file: NewFile,
-    rules: RulesName,
-    setup: AnySetup,
-    out: Output,
-    pack: PackFile = None,
-    name: Annotated[str | None, Option("The campaign's name.", "TEXT")] = None,
+    file: NewFile, rules: RulesName, setup: AnySetup, out: Output, pack: PackFile = None, name: Title = None
 ) -> None:
     """Make a campaign file."""
     campaign, ruleset = Campaign.new(file, rules, name=name, pack=pack, **given(setup)), rulesets.named(rules)
@@ -66,17 +66,13 @@ def log(
 
 
 @line(LINES, "report", RECORD)
-def report(
-    out: Session, number: Annotated[int | None, Argument("Which downtime. By default, the latest.")] = None
-) -> None:
+def report(out: Session, number: Downtime = None) -> None:
     """A downtime's report, as Markdown."""
     out.model_copy(update={"markdown": True}).show(out.open().report(number))
 
 
 @line(LINES, "ledger", RECORD, "-c game.craft ledger ledger.csv")
-def ledger(
-    out: Session, file: Annotated[Path | None, Argument("A new CSV file. By default, it is printed.")] = None
-) -> None:
+def ledger(out: Session, file: NewCsv = None) -> None:
     """Every movement of coin and materials, as CSV."""
     text = out.open().ledger()
     if file:
@@ -95,10 +91,7 @@ def verify(out: Session) -> None:
 
 
 @line(LINES, "backup", RECORD, "-c game.craft backup")
-def backup(
-    out: Session,
-    file: Annotated[Path | None, Argument("A new file. By default, a dated one beside the campaign.")] = None,
-) -> None:
+def backup(out: Session, file: NewCopy = None) -> None:
     """Copy the campaign file, even while it is in use."""
     campaign = out.open()
     campaign.backup(file := file or backup_path(campaign.path))
@@ -113,9 +106,7 @@ def export(file: Annotated[Path, Argument("The JSON file to write.")], out: Sess
 
 
 @line(LINES, "restore", RECORD, "restore backup.json game2.craft")
-def restore(
-    copy: Annotated[Path, Argument("A file that `backup` or `export` wrote.")], file: NewFile, out: Output
-) -> None:
+def restore(copy: Copy, file: NewFile, out: Output) -> None:
     """Make a new campaign file from a backup or an export."""
     Campaign.restore(copy, file)
     out.tell(f"Restored {file}.", file=str(file))

@@ -1,9 +1,11 @@
 """Cards on a terminal. Users' text is never read as markup."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from rich.console import Console
 from rich.padding import Padding
+from rich.table import Column
 from rich.table import Table as Grid
 from rich.text import Text
 
@@ -31,19 +33,13 @@ def print_cards(*cards: Card, stderr: bool = False) -> None:
 
 
 def _print_card(console: Console, card: Card) -> None:
-    console.print(_text(card.title, "bold"), soft_wrap=not console.is_terminal)
+    say = partial(console.print, soft_wrap=not console.is_terminal)
+    say(_text(card.title, "bold"))
     if card.lead:
-        console.print(_text(card.lead), soft_wrap=not console.is_terminal)
+        say(_text(card.lead))
     if card.facts:
         console.print()
-        rows = [
-            (
-                _text(f.label, "dim"),
-                Text.assemble(_text(f.value, "bold cyan"), _text(f"  {f.explanation}".rstrip(), "dim")),
-            )
-            for f in card.facts
-        ]
-        _print_grid(console, rows)
+        _print_grid(console, [(_text(fact.label, "dim"), _fact(fact)) for fact in card.facts])
     if card.working:
         _heading(console, "Working")
         _print_grid(console, [(_working(figure),) for figure in card.working])
@@ -55,7 +51,7 @@ def _print_card(console: Console, card: Card) -> None:
         _print_table(console, table)
     if card.footnotes:
         console.print()
-        console.print(_text("\n".join(card.footnotes), "dim"), soft_wrap=not console.is_terminal)
+        say(_text("\n".join(card.footnotes), "dim"))
 
 
 def _heading(console: Console, title: str) -> None:
@@ -64,17 +60,17 @@ def _heading(console: Console, title: str) -> None:
         console.print(_text(title, "bold"))
 
 
+def _fact(figure: Figure) -> Text:
+    return Text.assemble(_text(figure.value, "bold cyan"), _text(f"  {figure.explanation}".rstrip(), "dim"))
+
+
 def _working(figure: Figure) -> Text:
-    head = f"{figure.label} {figure.value}"
-    return Text.assemble(
-        _text(f"{figure.label} "), _text(figure.value, "cyan"), _text(str(figure).removeprefix(head), "dim")
-    )
+    rest = str(figure).removeprefix(f"{figure.label} {figure.value}")
+    return Text.assemble(_text(f"{figure.label} "), _text(figure.value, "cyan"), _text(rest, "dim"))
 
 
 def _print_grid(console: Console, rows: Sequence[tuple[Text, ...]]) -> None:
-    grid = Grid.grid(padding=(0, 2))
-    for _ in rows[0]:
-        grid.add_column(overflow="fold")
+    grid = Grid.grid(*(Column(overflow="fold") for _ in rows[0]), padding=(0, 2))
     for row in rows:
         grid.add_row(*row)
     for line in console.render_lines(Padding(grid, (0, 0, 0, 2), expand=False), pad=False):
@@ -88,12 +84,8 @@ def _print_chart(console: Console, chart: Chart) -> None:
     for bar in chart.bars:
         whole, part = divmod(round(8 * _BAR * bar.chance / top), 8)
         drawn = ("█" * whole + _EIGHTHS[part]).rstrip()
-        rows.append(
-            (
-                _text(bar.label),
-                Text.assemble((drawn, "cyan"), (f"{' ' * bool(drawn)}{percent(bar.chance)}", "dim")),
-            )
-        )
+        chance = (" " if drawn else "") + percent(bar.chance)
+        rows.append((_text(bar.label), Text.assemble((drawn, "cyan"), (chance, "dim"))))
     _print_grid(console, rows)
 
 

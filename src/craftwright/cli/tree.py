@@ -43,19 +43,14 @@ def every_line(first: str) -> list[Line]:
     return [each for ruleset in rulesets.every() for each in one_off_lines(ruleset)] + lines
 
 
-def _first_word(arguments: Sequence[str]) -> str:
-    if arguments and arguments[0] in ("-c", "--campaign"):
-        arguments = arguments[2:]
-    return arguments[0] if arguments else ""
-
-
 def build(arguments: Sequence[str] = ()) -> typer.Typer:
     """The commands that these arguments could mean. Building only those is what makes start-up quick."""
-    lines = every_line(_first_word(arguments))
+    if arguments and arguments[0] in ("-c", "--campaign"):
+        arguments = arguments[2:]
+    lines = every_line(arguments[0] if arguments else "")
     words = [word for each in lines for word in each.words.split()]
-    group_class = type(
-        "OrderedGroup", (CardGroup,), {"order": [each.words.split()[0] for each in lines] + words}
-    )
+    order = [each.words.split()[0] for each in lines] + words
+    group_class = type("OrderedGroup", (CardGroup,), {"order": order})
     app = typer.Typer(
         cls=group_class,
         help="Exact odds, dice and a campaign record for crafting in tabletop role-playing games.",
@@ -74,25 +69,19 @@ def build(arguments: Sequence[str] = ()) -> typer.Typer:
             groups[group] = typer.Typer(cls=group_class, help=text, no_args_is_help=True)
             app.add_typer(groups[group], name=group, rich_help_panel=each.panel)
         examples = "\n".join(f"craftwright {example}" for example in each.examples)
-        panel = None if group else each.panel
-        groups[group].command(name, cls=CardCommand, help=each.help, epilog=examples, rich_help_panel=panel)(
-            as_function(each)
-        )
+        into, panel = groups[group], None if group else each.panel
+        add = into.command(name, cls=CardCommand, help=each.help, epilog=examples, rich_help_panel=panel)
+        add(as_function(each))
     return app
+
+
+_FILE_HELP = "The campaign file. By default, the one in CRAFTWRIGHT_CAMPAIGN."
+_CAMPAIGN = typer.Option("--campaign", "-c", help=_FILE_HELP, metavar="FILE", envvar="CRAFTWRIGHT_CAMPAIGN")
 
 
 def _start(
     context: typer.Context,
-    campaign: Annotated[
-        str | None,
-        typer.Option(
-            "--campaign",
-            "-c",
-            help="The campaign file. By default, the one in CRAFTWRIGHT_CAMPAIGN.",
-            metavar="FILE",
-            envvar="CRAFTWRIGHT_CAMPAIGN",
-        ),
-    ] = None,
+    campaign: Annotated[str | None, _CAMPAIGN] = None,
     version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
 ) -> None:
     context.obj = campaign

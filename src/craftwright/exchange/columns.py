@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import NamedTuple
 
 from craftwright import rulesets
 from craftwright.core.errors import Ambiguous, listed, quoted
@@ -44,8 +45,7 @@ class Column:
     unit: str
 
 
-@dataclass(frozen=True)
-class Header:
+class Header(NamedTuple):
     """`coins` is the worth of a bare number in each money column. The list begins at row `first`."""
 
     columns: dict[str, Column]
@@ -74,24 +74,19 @@ def _offers(row: Row) -> dict[str, list[Column]]:
 
 
 def read_header(origin: str, sheet: Sheet, at: int, titles: Sequence[Row], rules: Rules) -> Header:
-    """A unit may stand in a heading, in a nameless row under it, or in the `titles`
-    above: “All prices in gp”.
-    """
+    """A unit may be in a heading, a nameless row under it, or the `titles` above: “All prices in gp”."""
     units, columns = rules.coins.units, {}
     for field, offered in _offers(sheet.rows[at]).items():
         if field == "coin" or field in rulesets.named(rules.ruleset).article.model_fields:
             if len(offered) > 1:
                 names = listed(quoted(column.heading) for column in offered)
-                raise Ambiguous(
-                    f"In {origin}, {names} could each be the {field}.", "Rename all but the right one."
-                )
+                remedy = "Rename all but the right one."
+                raise Ambiguous(f"In {origin}, {names} could each be the {field}.", remedy)
             columns[field] = offered[0]
     below = [text_of(cell).casefold().strip("()[]") for row in sheet.rows[at + 1 : at + 2] for cell in row]
     under = {field: "".join(below[column.index : column.index + 1]) for field, column in columns.items()}
     if has_units_row := not under["name"] and under["price"] in units:
-        columns = {
-            field: replace(column, unit=under[field] or column.unit) for field, column in columns.items()
-        }
+        columns = {field: replace(c, unit=under[field] or c.unit) for field, c in columns.items()}
     title = " ".join(text_of(cell) for row in titles for cell in row).casefold()
     titled = {units[word] for word in re.findall(r"(?:\bin |[(\[])(£|[^\W\d]+)", title) if word in units}
     remedy = f"Name one of the game's coins in the heading, like “Price ({rules.coins.symbol})”."
@@ -104,8 +99,6 @@ def read_header(origin: str, sheet: Sheet, at: int, titles: Sequence[Row], rules
             raise Ambiguous(f"The title of {origin} names more than one coin.", remedy)
         coins[field] = units[column.unit] if column.unit else min(titled, default=Fraction(1))
     if stray := sorted(word for word in sheet.formats if word in units and units[word] not in coins.values()):
-        raise Ambiguous(
-            f"In {origin}, {quoted(stray[0])} is only a cell format, which is no part of a value.",
-            f"{remedy} If the coins differ from row to row, save the list as CSV.",
-        )
+        cause = f"In {origin}, {quoted(stray[0])} is only a cell format, which is no part of a value."
+        raise Ambiguous(cause, f"{remedy} If the coins differ from row to row, save the list as CSV.")
     return Header(columns, coins, len(sheet.rows[at]), at + 1 + has_units_row)

@@ -18,16 +18,12 @@ def escape(text: str) -> str:
 
 def to_markdown(card: Card) -> str:
     blocks = [f"**{escape(card.title)}**" + (f"\n{escape(card.lead)}" if card.lead else "")]
-    blocks.append(
-        "\n".join(f"- **{escape(f.label)}:** {escape(f'{f.value} {f.explanation}')}" for f in card.facts)
-    )
+    facts = (f"- **{escape(f.label)}:** {escape(f'{f.value} {f.explanation}')}" for f in card.facts)
+    blocks.append("\n".join(facts))
     if card.working:
         blocks.append("\n".join(["**Working**", *(f"- {escape(str(figure))}" for figure in card.working)]))
-    blocks += [
-        *map(_chart, card.charts),
-        *map(_table, card.tables),
-        *(f"*{escape(note)}*" for note in card.footnotes),
-    ]
+    blocks += [*map(_chart, card.charts), *map(_table, card.tables)]
+    blocks += [f"*{escape(note)}*" for note in card.footnotes]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
@@ -43,8 +39,6 @@ def _table(table: Table) -> str:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     title = f"**{escape(table.title)}**\n" if table.title else ""
     if sum(widths) > 70 or len(widths) == 1 or any(set(cell) & set("`@") for row in rows for cell in row):
-        return title + "\n".join(
-            f"- {' · '.join(escape(cell) for cell in row if cell)}" for row in table.rows
-        )
+        return title + "\n".join("- " + " · ".join(map(escape, filter(None, row))) for row in table.rows)
     lines = ("  ".join(map(str.ljust, map(printable, row), widths)).rstrip() for row in rows)
     return title + "\n".join(["```", *lines, "```"])

@@ -35,18 +35,14 @@ def read_price_list(source: File | PathLike, pack: Pack) -> Findings:
         at = next((i for i, row in enumerate(sheet.rows[:HEADER_WITHIN]) if is_header(row)), None)
         if at is not None:
             headed = True
-            found += _read_sheet(
-                file, sheet, at, pack, f" of {sheet.name}" if len(sheets) > 1 else "", reading
-            )
+            where = f" of {sheet.name}" if len(sheets) > 1 else ""
+            found += _read_sheet(file, sheet, at, pack, where, reading)
         elif len(sheets) > 1 and any(map(any, sheet.rows)):
-            reading.notes.append(
-                f"The sheet {quoted(sheet.name)} has no name and price columns, and was passed over."
-            )
+            note = f"The sheet {quoted(sheet.name)} has no name and price columns, and was passed over."
+            reading.notes.append(note)
     if not headed:
-        raise Malformed(
-            f"{file.name} has no header row with both a name column and a price column.",
-            "Head one column Name or Item, and another Price, Cost or Value.",
-        )
+        remedy = "Head one column Name or Item, and another Price, Cost or Value."
+        raise Malformed(f"{file.name} has no header row with both a name column and a price column.", remedy)
     reading.add_articles(found, "rows ")
     if not (reading.articles or reading.problems):
         raise Malformed(f"{file.name} has a header but no priced rows.", "Check that this is the whole list.")
@@ -63,19 +59,15 @@ def _read_sheet(
     for index in range(at + 1, last + 1):
         row, place = sheet.rows[index], f"{index + sheet.first_row}{where}"
         texts = list(map(text_of, row))
-        cells = {
-            f: texts[c.index]
-            for f, c in reader.header.columns.items()
-            if c.index < len(row) and texts[c.index]
-        }
+        columns = reader.header.columns.items()
+        cells = {field: texts[c.index] for field, c in columns if c.index < len(row) and texts[c.index]}
         name, filled = cells.get("name", ""), len(texts) - texts.count("")
         if not filled or index < reader.header.first:
             continue
+        is_heading = filled == 1 and "price" not in cells and index < last
         if not _DIGIT.search(cells.get("price", "")) and is_header(row):
             reader = _Rows(read_header(file.name, sheet, index, titles, pack.rules), pack, sheet.separator)
-        elif name.casefold().rstrip(":") in _TOTALS or (
-            filled == 1 and "price" not in cells and index < last
-        ):
+        elif name.casefold().rstrip(":") in _TOTALS or is_heading:
             passed.append(f"row {place} ({quoted(max(texts))})")
         else:
             try:
@@ -114,17 +106,12 @@ class _Rows:
         if "name" in cells and "\n" in (name := str(row[columns["name"].index])) and self._separator in name:
             raise Ambiguous("Its name runs on into the rows below.", "Look for a stray quotation mark.")
         price, after = cells.get("price", ""), columns["price"].index + 1
-        if (
-            self._separator == ","
-            and price[-1:].isdigit()
-            and after < len(texts)
-            and after != getattr(columns.get("materials"), "index", 0)
-        ):
+        may_be_cut = self._separator == "," and price[-1:].isdigit() and after < len(texts)
+        if may_be_cut and after != getattr(columns.get("materials"), "index", 0):
             rest = re.fullmatch(r"(\d+) ?(.*)", texts[after].casefold())
             if rest and (rest[2] in self._pack.rules.coins.units or re.fullmatch(r"0\d\d", rest[0])):
-                raise Ambiguous(
-                    f"{quoted(f'{price},{texts[after]}')} looks like one price cut in two.", remedy
-                )
+                whole = f"{price},{texts[after]}"
+                raise Ambiguous(f"{quoted(whole)} looks like one price cut in two.", remedy)
 
     def _coin(self, text: str) -> Fraction | None:
         """The coin that a row's own column names. A column headed Unit may also hold “dozen” or “ft”."""
@@ -147,16 +134,14 @@ class _Rows:
             return read(value, coin or self.header.coins[field])
         if field in ("hours", "weight"):
             bare = not re.search(r"[^\W\d¼½¾]", str(value))
-            return (rules.hours if field == "hours" else rules.weight)(
-                f"{value} {unit}" if bare and unit else value
-            ) or None
+            measure = rules.hours if field == "hours" else rules.weight
+            return measure(f"{value} {unit}" if bare and unit else value) or None
         return int(number) if (number := exact(value)).denominator == 1 else number
 
     def _number(self, cell: object) -> Typed:
         if isinstance(cell, bool) or not isinstance(cell, str | int | float):
-            raise Malformed(
-                f"The spreadsheet holds {quoted(cell)}, a date or the like.", "Type it again as text."
-            )
+            cause = f"The spreadsheet holds {quoted(cell)}, a date or the like."
+            raise Malformed(cause, "Type it again as text.")
         if not isinstance(cell, str):
             return cell
         text = text_of(cell).removeprefix("'")
@@ -167,7 +152,6 @@ class _Rows:
         # Eighths such as 2.125 are surely decimals; anything else may be a continental 1.500.
         dotted = "." in text and _DOTTED.search(text)
         if dotted and (self._separator == ";" or dotted[1] not in ("125", "375", "625", "875")):
-            raise Ambiguous(
-                f"The point in {quoted(text)} could group thousands or mark decimals.", "Write it without."
-            )
+            cause = f"The point in {quoted(text)} could group thousands or mark decimals."
+            raise Ambiguous(cause, "Write it without.")
         return text

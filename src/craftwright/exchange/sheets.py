@@ -7,8 +7,8 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 from craftwright.core.errors import Malformed, TooLarge
 from craftwright.core.files import MEGABYTE, File
@@ -23,8 +23,7 @@ _SEPARATORS = "\t;,|"
 Row = Sequence[object]
 
 
-@dataclass(frozen=True)
-class Sheet:
+class Sheet(NamedTuple):
     """`separator` is empty for a workbook. `formats` are the words that its number formats add to cells."""
 
     name: str
@@ -46,9 +45,8 @@ def read_sheets(file: File, is_header: Callable[[Row], bool]) -> list[Sheet]:
     if file.data.startswith(b"PK\3\4"):
         return _workbook(file)
     if file.suffix not in (".csv", ".tsv", ".txt", ".tab", ""):
-        raise Malformed(
-            f"{file.name} is not a whole CSV, TSV, XLSX or ODS file.", "Save the list as one of those."
-        )
+        remedy = "Save the list as one of those."
+        raise Malformed(f"{file.name} is not a whole CSV, TSV, XLSX or ODS file.", remedy)
     return [_delimited(file, is_header)]
 
 
@@ -64,26 +62,20 @@ def _delimited(file: File, is_header: Callable[[Row], bool]) -> Sheet:
         # The right separator is the one under which a header appears.
         separator = next((s for s in separators if any(map(is_header, islice(rows(s), HEADER_WITHIN)))), ",")
         table = list(islice(rows(separator), MAX_ROWS + 1))
-        if (
-            table
-            and text.count('"') % 2
-            and any("\n" in cell or text.endswith(f'"{cell}') for cell in table[-1])
-        ):
+        last_row = table[-1] if table else []
+        if text.count('"') % 2 and any("\n" in cell or text.endswith(f'"{cell}') for cell in last_row):
             raise csv.Error("a quotation mark is never closed")
     except (csv.Error, ValueError) as error:
-        raise Malformed(
-            f"{file.name} is cut short or badly quoted: {error}.", "Save it again from the spreadsheet."
-        ) from None
+        remedy = "Save it again from the spreadsheet."
+        raise Malformed(f"{file.name} is cut short or badly quoted: {error}.", remedy) from None
     _check_size(file, len(table), 1)
     return Sheet("", table, separator, first)
 
 
 def _check_size(file: File, rows: int, columns: int) -> None:
     if rows > MAX_ROWS or rows * columns > MAX_CELLS:
-        raise TooLarge(
-            f"{file.name} spans more than {MAX_ROWS:,} rows or {MAX_CELLS:,} cells.",
-            "Split the list, or delete stray cells far below or beside it.",
-        )
+        remedy = "Split the list, or delete stray cells far below or beside it."
+        raise TooLarge(f"{file.name} spans more than {MAX_ROWS:,} rows or {MAX_CELLS:,} cells.", remedy)
 
 
 def _workbook(file: File) -> list[Sheet]:
@@ -92,18 +84,13 @@ def _workbook(file: File) -> list[Sheet]:
     try:
         formats = _survey(file)
         book = CalamineWorkbook.from_filelike(io.BytesIO(file.data))
-        sheets = [
-            Sheet(
-                name,
-                book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False),
-                formats=formats,
-            )
-            for name in book.sheet_names
-        ]
+        sheets = []
+        for name in book.sheet_names:
+            rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+            sheets.append(Sheet(name, rows, formats=formats))
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
-        raise Malformed(
-            f"{file.name} is not a whole XLSX or ODS workbook.", "Save it again, without a password."
-        ) from None
+        remedy = "Save it again, without a password."
+        raise Malformed(f"{file.name} is not a whole XLSX or ODS workbook.", remedy) from None
     _check_size(file, sum(len(sheet.rows) for sheet in sheets), 1)
     return sheets
 
@@ -113,17 +100,14 @@ def _survey(file: File) -> frozenset[str]:
     words: set[str] = set()
     with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
-            raise TooLarge(
-                f"{file.name} unpacks to over {MAX_UNPACKED // MEGABYTE} MB.", "Save just the list as CSV."
-            )
+            remedy = "Save just the list as CSV."
+            raise TooLarge(f"{file.name} unpacks to over {MAX_UNPACKED // MEGABYTE} MB.", remedy)
         for name in archive.namelist():
             if name.startswith("xl/worksheets/") and name.endswith(".xml"):
                 sheet = archive.read(name)
                 if re.search(rb"</f>(?:<v ?/>|<v></v>)?</c>", re.sub(rb't="str"><f>[^<]*</f>', b"", sheet)):
-                    raise Malformed(
-                        f"{file.name} has formulas that were never calculated.",
-                        "Open it in a spreadsheet, and save it.",
-                    )
+                    remedy = "Open it in a spreadsheet, and save it."
+                    raise Malformed(f"{file.name} has formulas that were never calculated.", remedy)
                 cells = re.findall(rb' r="([A-Z]{1,3})(\d{1,9})"(?:[^>/]*)>', sheet)
                 columns = (int(letters, 36) for letters in {letters for letters, _ in cells})
                 _check_size(file, max((int(row) for _, row in cells), default=0), max(columns, default=0))

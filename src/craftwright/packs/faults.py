@@ -46,7 +46,8 @@ def faults_of(
     for detail in error.errors(include_url=False):
         place = _as_written(detail["loc"], document)
         if detail["type"] == "extra_forbidden":
-            known = _keys_at(model, detail["loc"][:-1]) + (list(extra) if len(place) == 1 else [])
+            keys = _shapes_at(model, detail["loc"][:-1])[0]["properties"]
+            known = [*keys, *extra] if len(place) == 1 else list(keys)
             close = nearest(str(place[-1]), known)
             remedy = f"Did you mean `{close[0]}`?" if close else f"The keys here are {listed(known)}."
             problem = f"There is no such key. {remedy}"
@@ -67,19 +68,12 @@ def misplaced_truths(written: Any, read: Any, place: tuple[str | int, ...] = ())
     """Where `true` or `false` stands for a number, which the validator would take as 1 or 0."""
     if isinstance(written, bool):
         return [] if isinstance(read, bool) else [Fault(place, "It must be a number, not true or false.")]
+    parts: list[tuple[Any, Any, str | int]] = []
     if isinstance(written, dict) and isinstance(read, dict):
-        return [
-            f
-            for name, value in written.items()
-            for f in misplaced_truths(value, read.get(name), (*place, name))
-        ]
-    if isinstance(written, list) and isinstance(read, tuple):
-        return [
-            f
-            for n, pair in enumerate(zip(written, read, strict=True))
-            for f in misplaced_truths(pair[0], pair[1], (*place, n))
-        ]
-    return []
+        parts = [(value, read.get(name), name) for name, value in written.items()]
+    elif isinstance(written, list) and isinstance(read, tuple):
+        parts = list(zip(written, read, range(len(read)), strict=True))
+    return [fault for was, now, step in parts for fault in misplaced_truths(was, now, (*place, step))]
 
 
 def _as_written(location: tuple[str | int, ...], document: Any) -> tuple[str | int, ...]:
@@ -100,8 +94,7 @@ def _shapes_at(model: type[BaseModel], location: tuple[str | int, ...]) -> list[
     def shapes(node: dict[str, Any]) -> list[dict[str, Any]]:
         if "$ref" in node:
             return shapes(schema["$defs"][node["$ref"].rpartition("/")[2]])
-        options = node.get("anyOf") or node.get("oneOf")
-        if options:
+        if options := node.get("anyOf") or node.get("oneOf"):
             return [s for option in options for s in shapes(option)]
         return [] if node.get("type") == "null" else [node]
 
@@ -111,11 +104,6 @@ def _shapes_at(model: type[BaseModel], location: tuple[str | int, ...]) -> list[
             here = [shape for shape in here if shape["properties"]["kind"]["const"] == step]
         else:
             node = here[0]
-            here = shapes(
-                node.get("properties", {}).get(step) or node.get("additionalProperties") or node["items"]
-            )
+            named = node.get("properties", {}).get(step)
+            here = shapes(named or node.get("additionalProperties") or node["items"])
     return here
-
-
-def _keys_at(model: type[BaseModel], location: tuple[str | int, ...]) -> list[str]:
-    return list(_shapes_at(model, location)[0]["properties"])

@@ -20,6 +20,8 @@ MAX_BYTES = 2 * MEGABYTE
 MAX_LINE = 2_000
 MAX_DEPTH = 10
 
+_MEND = 'Mend that line: text needs "straight quotes", a decimal needs a point, and a key may appear once.'
+
 PackSource = Pack | File | PathLike | None
 
 
@@ -39,11 +41,9 @@ def resolve(source: PackSource, ruleset: str) -> Pack:
     wanted = rulesets.named(ruleset).name
     with about("pack"):
         pack = open_pack(wanted if source is None else source)
-        if pack.rules.ruleset != wanted:
-            raise Illegal(
-                f"The {wanted} rules are needed here, but {pack.name} is for the {pack.rules.ruleset} rules.",
-                f"Use a pack or campaign of the {wanted} rules.",
-            )
+        if (found := pack.rules.ruleset) != wanted:
+            cause = f"The {wanted} rules are needed here, but {pack.name} is for the {found} rules."
+            raise Illegal(cause, f"Use a pack or campaign of the {wanted} rules.")
     return pack
 
 
@@ -65,33 +65,24 @@ def load_pack(source: File | PathLike) -> Pack:
     if extends not in rulesets.NAMES or document.get("ruleset", extends) != extends:
         problem = "is missing" if extends is None else f"is {quoted(extends)}"
         starts = listed((f'extends = "{name}"' for name in rulesets.NAMES), "or")
-        raise Malformed(
-            f"{file.name}: `extends` {problem}.", f"Begin the file with {starts}, above any [table]."
-        )
+        remedy = f"Begin the file with {starts}, above any [table]."
+        raise Malformed(f"{file.name}: `extends` {problem}.", remedy)
     return _build(_merged(builtin_document(extends), document), file.name, text, builtin_document(extends))
 
 
 def _parse(file: File, text: str) -> Document:
-    too_deep = TooLarge(
-        f"{file.name} nests more than {MAX_DEPTH} deep.", "No pack needs that: check its brackets."
-    )
+    too_deep = f"{file.name} nests more than {MAX_DEPTH} deep.", "No pack needs that: check its brackets."
     if any(len(line) > MAX_LINE for line in text.split("\n")):
-        raise TooLarge(
-            f"{file.name} has a line of over {MAX_LINE:,} characters.",
-            "Break it, or check that this is a pack.",
-        )
+        remedy = "Break it, or check that this is a pack."
+        raise TooLarge(f"{file.name} has a line of over {MAX_LINE:,} characters.", remedy)
     try:
         document = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        remedy = (
-            'Mend that line: text needs "straight quotes", a decimal needs a point, '
-            "and a key may appear once."
-        )
-        raise Malformed(f"{file.name} is not valid TOML: {error}.", remedy) from None
+        raise Malformed(f"{file.name} is not valid TOML: {error}.", _MEND) from None
     except RecursionError:
-        raise too_deep from None
+        raise TooLarge(*too_deep) from None
     if nests_deeper(document, MAX_DEPTH):
-        raise too_deep
+        raise TooLarge(*too_deep)
     return document
 
 
@@ -100,14 +91,11 @@ def _merged(base: Document, changes: Document) -> Document:
     merged, spelled = dict(base), {key(name): name for name in base}
     for written, value in changes.items():
         name = spelled.pop(key(written), written)
-        old = merged.get(name)
+        old: Any = merged.get(name)
+        are_tables = isinstance(old, dict) and isinstance(value, dict)
         if isinstance(old, dict) and value is False:
             del merged[name]
-        elif (
-            isinstance(old, dict)
-            and isinstance(value, dict)
-            and value.get("kind", old.get("kind")) == old.get("kind")
-        ):
+        elif are_tables and value.get("kind", old.get("kind")) == old.get("kind"):
             merged[name] = _merged(old, value)
         else:
             merged[name] = value
@@ -119,20 +107,17 @@ def _build(document: Document, origin: str, source: str = "", base: Document | N
         return refusal_for_faults(origin, [with_suggestion(fault, base or {}) for fault in faults])
 
     ruleset = rulesets.named(document["ruleset"])
-    rules_model, article_model = ruleset.rules, ruleset.article
     figures = {name: value for name, value in document.items() if name not in ("name", "articles")}
     try:
-        rules = rules_model.model_validate(figures)
+        rules = ruleset.rules.model_validate(figures)
     except ValidationError as error:
-        raise refused(faults_of(error, rules_model, figures, extra=("name", "extends", "articles"))) from None
+        faults = faults_of(error, ruleset.rules, figures, extra=("name", "extends", "articles"))
+        raise refused(faults) from None
     name, entries = document["name"], document.get("articles", {})
-    if not (isinstance(name, str) and name.strip() and isinstance(entries, dict)):
-        wrong = (
-            Fault(("name",), "It must be text.")
-            if isinstance(entries, dict)
-            else Fault(("articles",), _ARTICLES)
-        )
-        raise refused([wrong])
+    if not isinstance(entries, dict):
+        raise refused([Fault(("articles",), _ARTICLES)])
+    if not (isinstance(name, str) and name.strip()):
+        raise refused([Fault(("name",), "It must be text.")])
     articles: dict[str, Article] = {}
     faults = misplaced_truths(figures, rules.model_dump())
     for title, entry in entries.items():
@@ -140,10 +125,10 @@ def _build(document: Document, origin: str, source: str = "", base: Document | N
         try:
             if key(title) in articles:
                 raise Malformed(f"It has the same name as {quoted(articles[key(title)].name)}.", "Keep one.")
-            articles[key(title)] = article = _article(rules, article_model, title, entry)
+            articles[key(title)] = article = _article(rules, ruleset.article, title, entry)
             faults += misplaced_truths(entry, dict(article), place)
         except ValidationError as error:
-            faults += [Fault(place + f.place, f.problem) for f in faults_of(error, article_model, entry)]
+            faults += [Fault(place + f.place, f.problem) for f in faults_of(error, ruleset.article, entry)]
         except Refusal as refusal:
             faults.append(Fault((*place, *filter(None, [refusal.field])), str(refusal)))
     if faults:

@@ -12,11 +12,12 @@ from starlette.responses import PlainTextResponse, Response
 
 from craftwright import rulesets
 from craftwright.api import Odds, Ranking, Result
-from craftwright.app import accounts, catalogue, inventory
-from craftwright.app import log as log_lines
+from craftwright.app import catalogue, inventory
+from craftwright.app.accounts import Money
 from craftwright.app.balance import Balance, balance
 from craftwright.app.campaign import Campaign, Verified
 from craftwright.app.imports import Understood
+from craftwright.app.log import Done, Log
 from craftwright.app.play import advise, forecast, play, play_to_choice
 from craftwright.app.status import Status
 from craftwright.campaign.commands.base import Command
@@ -48,16 +49,13 @@ def _campaign(request: Request) -> Campaign:
     return PageRequest(request).campaign
 
 
-_REFUSALS: dict[int | str, dict[str, Any]] = {
-    "4XX": {"model": Refused, "description": "A refusal. Nothing was changed."}
-}
+_REFUSALS: dict[Any, Any] = {"4XX": {"model": Refused, "description": "A refusal. Nothing was changed."}}
 router = APIRouter(prefix="/api", tags=["campaign"], responses=_REFUSALS)
 alone = APIRouter(prefix="/api", tags=["no campaign"], responses=_REFUSALS)
 
 Table = Annotated[Campaign, Depends(_campaign)]
-Key = Annotated[
-    str | None, Header(alias="Idempotency-Key", description="A retry with the same key acts once.")
-]
+_RETRY = "A retry with the same key acts once."
+Key = Annotated[str | None, Header(alias="Idempotency-Key", description=_RETRY)]
 SLOW = [Depends(_take_turn)]
 
 
@@ -120,10 +118,8 @@ def builtin_articles(search: str = "", trade: str | None = None) -> catalogue.Ca
 @alone.get("/campaigns")
 def campaigns(request: Request) -> list[str]:
     """The address under which each campaign that you may see has its `/api`."""
-    page = PageRequest(request)
-    return [
-        page.site.base(slug) for slug in page.site.seats.slugs() if page.seat.is_gm or page.seat.slug == slug
-    ]
+    site, seat = request.app.state.site, request.state.seat
+    return [site.base(slug) for slug in site.seats.slugs() if seat.is_gm or seat.slug == slug]
 
 
 @router.get("/status")
@@ -140,14 +136,12 @@ def log(
     day: int | None = None,
     before: int | None = None,
     limit: Annotated[int, Query(le=1000)] = 40,
-) -> log_lines.Log:
+) -> Log:
     return table.log(who=who, job=job, day=day, before=before, limit=limit)
 
 
 @router.get("/money", dependencies=SLOW)
-def money(
-    table: Table, who: str | None = None, job: str | None = None, day: int | None = None
-) -> accounts.Money:
+def money(table: Table, who: str | None = None, job: str | None = None, day: int | None = None) -> Money:
     return table.money(who=who, job=job, day=day)
 
 
@@ -229,27 +223,22 @@ def read_files(table: Table, files: list[UploadFile], skip_unclear: bool = False
 
 
 @router.post("/upload/import", dependencies=SLOW)
-def import_files(table: Table, files: list[UploadFile], skip_unclear: bool = False) -> log_lines.Done:
+def import_files(table: Table, files: list[UploadFile], skip_unclear: bool = False) -> Done:
     return table.store(table.read(*files_of(files), skip_unclear=skip_unclear))
 
 
 @router.post("/upload/pack", dependencies=SLOW)
-def adopt(table: Table, pack: UploadFile, key: Key = None) -> log_lines.Done:
+def adopt(table: Table, pack: UploadFile, key: Key = None) -> Done:
     return table.adopt(files_of([pack])[0], request_id=key)
 
 
-def _add_command(verb: str, model: type[Command]) -> None:
-    def endpoint(table: Table, command: Command, key: Key = None) -> log_lines.Done:
+for verb, model in VERBS.items():
+
+    def endpoint(table: Table, command: Command, key: Key = None) -> Done:
         return table.do(command, request_id=key)
 
     endpoint.__annotations__["command"] = model
-    router.add_api_route(
-        f"/commands/{verb}", endpoint, methods=["POST"], name=verb, description=inspect.getdoc(model)
-    )
-
-
-for name, command_model in VERBS.items():
-    _add_command(name, command_model)
+    router.post(f"/commands/{verb}", name=verb, description=inspect.getdoc(model))(endpoint)
 
 
 @router.post("/commands/{verb}", include_in_schema=False)

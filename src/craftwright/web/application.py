@@ -7,17 +7,14 @@ from fastapi import Depends, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.security import HTTPBearer
 from starlette.exceptions import HTTPException
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 from starlette.staticfiles import StaticFiles
 
 from craftwright import rulesets
 from craftwright.core.errors import Malformed, Refusal, listed
 from craftwright.core.model import advice
-from craftwright.core.names import printable
-from craftwright.web import api, desk, planner
-from craftwright.web import campaign_list as lobby
-from craftwright.web import party as table
-from craftwright.web.guard import Guard
+from craftwright.web import api, campaign_list, desk, party, planner
+from craftwright.web.guard import Guard, refuse
 from craftwright.web.page import PageRequest, status_of
 from craftwright.web.scheduler import Scheduler
 from craftwright.web.site import Site
@@ -29,20 +26,16 @@ def create_app(site: Site) -> FastAPI:
     app.state.site = site
     app.state.scheduler = Scheduler()
     prefix = "/c/{slug}" if site.seats.folder else ""
-    for router in (table.router, planner.router, desk.router):
+    for router in (party.router, planner.router, desk.router):
         app.include_router(router, prefix=prefix)
     # The guard checks tokens; this only describes them.
-    token = (
-        [Depends(HTTPBearer(auto_error=False, description="The token in your link."))]
-        if site.seats.tokens
-        else []
-    )
-    app.include_router(
-        api.router, prefix=prefix, dependencies=token + ([Depends(_named)] if site.seats.folder else [])
-    )
+    bearer = HTTPBearer(auto_error=False, description="The token in your link.")
+    token = [Depends(bearer)] if site.seats.tokens else []
+    app.include_router(api.router, prefix=prefix, dependencies=[*token, Depends(_named)] if prefix else token)
     app.include_router(api.alone, dependencies=token)
-    for router in (planner.alone, *([lobby.router] if site.seats.folder else [])):
-        app.include_router(router)
+    app.include_router(planner.alone)
+    if site.seats.folder:
+        app.include_router(campaign_list.router)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     for error in (Refusal, HTTPException, RequestValidationError):
         app.add_exception_handler(error, _explain)
@@ -66,15 +59,8 @@ def _explain(request: Request, error: Exception) -> Response:
     else:
         assert isinstance(error, HTTPException)
         code = error.status_code
-        refusal = Refusal(
-            "There is no such page." if code == 404 else str(error.detail).rstrip(".") + ".",
-            "Go back, and try again.",
-        )
-    if "/api/" in request.url.path:
-        body = {
-            "cause": printable(refusal.cause),
-            "remedy": printable(refusal.remedy),
-            "field": refusal.field and printable(refusal.field),
-        }
-        return JSONResponse(body, code)
+        cause = "There is no such page." if code == 404 else str(error.detail).rstrip(".") + "."
+        refusal = Refusal(cause, "Go back, and try again.")
+    if "/api/" in request.scope["path"]:
+        return refuse(request, code, refusal.cause, refusal.remedy, refusal.field)
     return PageRequest(request).render("trouble.html", code=code, trouble=refusal)

@@ -1,7 +1,6 @@
 """The first page of a server that has a folder of campaigns."""
 
 from fastapi import APIRouter
-from starlette.datastructures import FormData
 from starlette.responses import RedirectResponse, Response
 
 from craftwright import rulesets
@@ -22,7 +21,7 @@ def _folder(page: PageRequest) -> CampaignFolder:
 
 def _create(page: PageRequest) -> Response:
     ruleset = rulesets.named(page.field("rules"))
-    setup = given(read_form(ruleset.setup, page.posted or FormData()))
+    setup = given(read_form(ruleset.setup, page.posted))
     slug = _folder(page).create(page.field("name"), ruleset.name, page.field("request_id"), **setup)
     return RedirectResponse(f"{page.site.base(slug)}/", 303)
 
@@ -33,6 +32,7 @@ def _receive(page: PageRequest) -> Response:
     return RedirectResponse(f"{page.site.base(slug)}/", 303)
 
 
+@route(router, "/upload/campaign", post=_receive, slow=True)
 @route(router, "/", post=_create)
 def lobby(page: PageRequest) -> Response:
     if not page.seat.is_gm:
@@ -46,6 +46,3 @@ def lobby(page: PageRequest) -> Response:
     return page.render(
         "lobby.html", campaigns=campaigns, unreadable=unreadable, folder=folder.folder, parts_of=parts_of
     )
-
-
-route(router, "/upload/campaign", post=_receive, slow=True)(lobby)

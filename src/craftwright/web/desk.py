@@ -32,33 +32,24 @@ def desk(page: PageRequest) -> Response:
 
 def _read_files(page: PageRequest) -> Response:
     page.check_gm()
+    skip_unclear = page.field("skip_unclear") == "true"
     with about("files"):
-        understood = page.campaign.read(
-            *page.files("files"), skip_unclear=page.field("skip_unclear") == "true"
-        )
-    return _preview(page, understood, [understood.card], "Import")
+        understood = page.campaign.read(*page.files("files"), skip_unclear=skip_unclear)
+    return _preview(page, [understood.card], understood, "Import")
 
 
 def _read_pack(page: PageRequest) -> Response:
     page.check_gm()
     current = page.campaign.pack
     with about("pack"):
-        pack = resolve(
-            current.rules.ruleset if page.field("builtin") else page.files("pack")[0],
-            current.rules.ruleset,
-        )
-    return _preview(page, pack, [check_pack(pack).card, balance(pack, current).card], "Adopt these rules")
+        source = current.rules.ruleset if page.field("builtin") else page.files("pack")[0]
+        pack = resolve(source, current.rules.ruleset)
+    return _preview(page, [check_pack(pack).card, balance(pack, current).card], pack, "Adopt these rules")
 
 
-def _preview(page: PageRequest, upload: object, cards: list[Card], action: str) -> Response:
-    ticket = page.site.uploads.put(upload)
-    return page.render(
-        "preview.html",
-        status=page.status(),
-        shown=cards,
-        ticket=ticket,
-        action=action,
-    )
+def _preview(page: PageRequest, cards: list[Card], upload: object = None, action: str = "") -> Response:
+    ticket = None if upload is None else page.site.uploads.put(upload)
+    return page.render("preview.html", status=page.status(), shown=cards, ticket=ticket, action=action)
 
 
 def _confirm(page: PageRequest) -> Response:
@@ -81,15 +72,13 @@ route(router, "/desk/confirm", post=_confirm)(desk)
 @route(router, "/desk/balance", post=None, slow=True)
 def balance_report(page: PageRequest) -> Response:
     page.check_gm()
-    cards = [balance(page.campaign.pack).card]
-    return page.render("preview.html", status=page.status(), shown=cards, ticket=None)
+    return _preview(page, [balance(page.campaign.pack).card])
 
 
 @route(router, "/desk/verify", post=None, slow=True)
 def verify(page: PageRequest) -> Response:
     page.check_gm()
-    cards = [page.campaign.verify().card]
-    return page.render("preview.html", status=page.status(), shown=cards, ticket=None)
+    return _preview(page, [page.campaign.verify().card])
 
 
 @route(router, "/desk/backup", post=None, slow=True)
@@ -111,11 +100,8 @@ def starter(page: PageRequest) -> Response:
 
 @route(router, "/desk/schema", post=None)
 def schema(page: PageRequest) -> Response:
-    return download(
-        json.dumps(pack_schema(page.campaign.rules.ruleset), indent=2),
-        "pack.schema.json",
-        "application/json",
-    )
+    text = json.dumps(pack_schema(page.campaign.rules.ruleset), indent=2)
+    return download(text, "pack.schema.json", "application/json")
 
 
 def _revoke(page: PageRequest) -> Response:

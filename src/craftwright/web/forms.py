@@ -18,9 +18,8 @@ def read_form(model: type[R], fields: Fields, prefix: str = "") -> R:
     values: Document = {}
     for declared in options_of(model):
         (*group, name), here = declared.path, prefix + ".".join(declared.path)
-        parts = {
-            k.removeprefix(f"{here}."): str(v).strip() for k, v in fields.items() if k.startswith(f"{here}.")
-        }
+        start = f"{here}."
+        parts = {k.removeprefix(start): str(v).strip() for k, v in fields.items() if k.startswith(start)}
         if here not in fields and not parts:
             continue
         held = values.setdefault(group[0], {}) if group else values
@@ -49,26 +48,23 @@ class Form:
     def __init__(self, name: str, attempt: FilledForm | None, action: str) -> None:
         self.name, self.action = name, action
         self.request_id = secrets.token_urlsafe(12)
-        self._fields = attempt.fields if attempt and attempt.form == name else None
-        self._refusal = attempt.refusal if attempt and self._fields is not None else None
+        if attempt is None or attempt.form != name:
+            attempt = FilledForm(name, Fields())
+        self._fields, self._refusal = attempt.fields, attempt.refusal
         self.failed = self._refusal is not None
 
     def id(self, field: str) -> str:
         return f"{self.name}-{field}".replace(" ", "-")
 
     def value(self, field: str, default: object = "") -> object:
-        if self._fields and field in self._fields:
-            return self._fields[field]
-        return "" if default is None else default
+        return self._fields.get(field, "" if default is None else default)
 
     def has(self, field: str, value: object, default: bool = False) -> bool:
         """Whether a box is ticked, or an option chosen."""
-        return (
-            str(value) in self._fields.getlist(field) if self._fields and field in self._fields else default
-        )
+        return str(value) in self._fields.getlist(field) if field in self._fields else default
 
     def touched_any(self, prefix: str) -> bool:
-        return self.touched(*(field for field in self._fields or () if field.startswith(prefix)))
+        return self.touched(*(field for field in self._fields if field.startswith(prefix)))
 
     def touched(self, *fields: str) -> bool:
         """Whether any of these was filled in or is at fault, so that its fold should be open."""

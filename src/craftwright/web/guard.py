@@ -9,6 +9,7 @@ from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Re
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from craftwright.core.files import MEGABYTE
+from craftwright.core.names import printable
 from craftwright.web.site import Site
 
 MAX_PATH = 1_000
@@ -54,15 +55,12 @@ class Guard:
             return
         request, received = Request(scope), 0
         answer = self._admit(request)
-        limit = (
-            MAX_UPLOAD
-            if "/upload/" in scope["path"] and not answer and request.state.seat.is_gm
-            else MAX_BODY
-        )
+        uploading = "/upload/" in scope["path"] and not answer and request.state.seat.is_gm
+        limit = MAX_UPLOAD if uploading else MAX_BODY
         too_large = f"That is more than the {limit:,} bytes allowed here."
         length = request.headers.get("content-length", "")
         if answer is None and length.isdecimal() and int(length) > limit:
-            answer = _refuse(request, 413, too_large, "Send less.")
+            answer = refuse(request, 413, too_large, "Send less.")
 
         async def counted() -> Message:
             nonlocal received
@@ -74,9 +72,9 @@ class Guard:
         async def headed(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                headers.update(
-                    _HEADERS | ({"cache-control": "no-cache"} if scope["path"].startswith("/static/") else {})
-                )
+                headers.update(_HEADERS)
+                if scope["path"].startswith("/static/"):
+                    headers["cache-control"] = "no-cache"
             await send(message)
 
         await (answer or self._app)(scope, counted, headed)
@@ -85,34 +83,26 @@ class Guard:
         host = request.headers.get("host", "").lower()
         name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
         if name not in _LOOPBACK | self._site.hosts:
-            return _refuse(
-                request, 400, "This server does not answer to that name.", "Use the address that it printed."
-            )
+            remedy = "Use the address that it printed."
+            return refuse(request, 400, "This server does not answer to that name.", remedy)
         if request.method not in ("GET", "HEAD") and _is_foreign(request, host):
-            return _refuse(request, 403, "That came from another site.", "Use Craftwright's own pages.")
+            return refuse(request, 403, "That came from another site.", "Use Craftwright's own pages.")
         path = request.scope["path"]
         if len(path) > MAX_PATH:
-            return _refuse(
-                request, 414, "That address is too long.", "Use a link from Craftwright's own pages."
-            )
+            remedy = "Use a link from Craftwright's own pages."
+            return refuse(request, 414, "That address is too long.", remedy)
         joining = self._site.seats.tokens is not None and path.startswith("/join/")
         scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
         token = bearer if scheme.lower() == "bearer" else request.cookies.get(cookie_name(request), "")
         if joining:
             token = path.removeprefix("/join/")
         if (seat := self._site.seats.seat(token)) is None:
-            return _refuse(
-                request,
-                401,
-                "This table needs your own link.",
-                "Ask the GM for it; an old one may have been revoked.",
-            )
+            remedy = "Ask the GM for it; an old one may have been revoked."
+            return refuse(request, 401, "This table needs your own link.", remedy)
         request.state.seat = seat
-        return (
-            remember(RedirectResponse(f"{self._site.base(seat.slug)}/", 303), request, token)
-            if joining
-            else None
-        )
+        if joining:
+            return remember(RedirectResponse(f"{self._site.base(seat.slug)}/", 303), request, token)
+        return None
 
 
 def _is_foreign(request: Request, host: str) -> bool:
@@ -125,7 +115,8 @@ def _is_foreign(request: Request, host: str) -> bool:
     return elsewhere or request.headers.get("sec-fetch-site", "same-origin") not in ("same-origin", "none")
 
 
-def _refuse(request: Request, status: int, cause: str, remedy: str) -> Response:
+def refuse(request: Request, status: int, cause: str, remedy: str, field: str | None = None) -> Response:
     if "/api/" in request.scope["path"]:
-        return JSONResponse({"cause": cause, "remedy": remedy, "field": None}, status)
+        body = {"cause": printable(cause), "remedy": printable(remedy), "field": field and printable(field)}
+        return JSONResponse(body, status)
     return HTMLResponse(_BARE_PAGE.format(cause=cause, remedy=remedy), status)

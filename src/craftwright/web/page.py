@@ -1,7 +1,6 @@
 """One request for a page: who is asking, what they posted, and how a page is drawn for them."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -28,25 +27,17 @@ from craftwright.web.forms import FilledForm, Form, read_form
 from craftwright.web.scheduler import Scheduler
 from craftwright.web.site import Site
 
+_OWN = FileSystemLoader(Path(__file__).parent / "templates")
+_PARTS = PrefixLoader({ruleset.name: FileSystemLoader(ruleset.folder) for ruleset in rulesets.every()})
 TEMPLATES = Environment(
-    loader=ChoiceLoader(
-        [
-            FileSystemLoader(Path(__file__).parent / "templates"),
-            PrefixLoader({ruleset.name: FileSystemLoader(ruleset.folder) for ruleset in rulesets.every()}),
-        ]
-    ),
+    loader=ChoiceLoader([_OWN, _PARTS]),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
     auto_reload=False,
 )
-TEMPLATES.filters |= {
-    "show": numbers.show,
-    "signed": numbers.signed,
-    "percent": numbers.percent,
-    "listed": listed,
-}
+TEMPLATES.filters.update(show=numbers.show, signed=numbers.signed, percent=numbers.percent, listed=listed)
 
 
 def parts_of(ruleset: str) -> Any:
@@ -64,32 +55,17 @@ def files_of(uploads: Iterable[UploadFile]) -> list[File]:
     return [File(printable(Path(upload.filename or "upload").name), upload.file.read()) for upload in uploads]
 
 
-@dataclass
 class PageRequest:
     """One request. `home` is where the page's forms post, if it may be drawn at another address."""
 
-    request: Request
-    posted: FormData | None = None
-    filled: FilledForm | None = None
-    home: str = ""
-
-    @property
-    def site(self) -> Site:
-        site: Site = self.request.app.state.site
-        return site
-
-    @property
-    def seat(self) -> Seat:
-        seat: Seat = self.request.state.seat
-        return seat
-
-    @property
-    def slug(self) -> str:
-        return str(self.request.path_params.get("slug", ""))
-
-    @property
-    def base(self) -> str:
-        return self.site.base(self.slug)
+    def __init__(self, request: Request, posted: FormData | None = None) -> None:
+        self.request, self.posted = request, posted or FormData()
+        self.site: Site = request.app.state.site
+        self.seat: Seat = request.state.seat
+        self.slug: str = request.path_params.get("slug", "")
+        self.base = self.site.base(self.slug)
+        self.filled: FilledForm | None = None
+        self.home = ""
 
     @cached_property
     def campaign(self) -> Campaign:
@@ -106,12 +82,10 @@ class PageRequest:
         return int(text) if text.isdecimal() and len(text) < 15 else None
 
     def field(self, name: str) -> str:
-        return str((self.posted or FormData()).get(name, ""))
+        return str(self.posted.get(name, ""))
 
     def files(self, name: str) -> list[File]:
-        uploads = [
-            u for u in (self.posted or FormData()).getlist(name) if isinstance(u, UploadFile) and u.filename
-        ]
+        uploads = [u for u in self.posted.getlist(name) if isinstance(u, UploadFile) and u.filename]
         if not uploads:
             raise Malformed("No file was chosen.", "Choose one first.", name)
         return files_of(uploads)
@@ -136,7 +110,7 @@ class PageRequest:
 
     def render(self, template: str, ruleset: str = "", code: int = 200, **context: Any) -> Response:
         ruleset = context["status"].ruleset if "status" in context else ruleset
-        refusal = self.filled.refusal if self.filled and self.posted is not None else None
+        refusal = self.filled.refusal if self.filled and self.request.method == "POST" else None
         shared = {
             "page": self,
             "base": self.base,
@@ -147,9 +121,8 @@ class PageRequest:
             "news": None if refusal else self.site.news.get(self.query("done"), Done),
             "status": None,
         }
-        return HTMLResponse(
-            TEMPLATES.get_template(template).render(shared | context), status_of(refusal) if refusal else code
-        )
+        text = TEMPLATES.get_template(template).render(shared | context)
+        return HTMLResponse(text, status_of(refusal) if refusal else code)
 
     def tell(self, done: Done, path: str | None = None) -> Response:
         """Go on to a page, by default this one, that shows what was done."""
@@ -159,7 +132,7 @@ class PageRequest:
 
     def act(self) -> Response:
         """Carry out the command that a form posted."""
-        if self.posted is None or (model := VERBS.get(self.field("verb"))) is None:
+        if (model := VERBS.get(self.field("verb"))) is None:
             raise Malformed("That form names no command.", "Reload the page, and try again.")
         command = read_form(model, self.posted)
         done = self.campaign.do(command, request_id=self.field("request_id") or None)
@@ -182,7 +155,7 @@ def route(
 
     def register(draw: Draw) -> Draw:
         def respond(page: PageRequest) -> Response:
-            if page.posted is not None and post:
+            if page.request.method == "POST" and post:
                 try:
                     return post(page)
                 except Refusal as refusal:
@@ -197,9 +170,8 @@ def route(
             async with request.form(max_files=MAX_FILES) as posted:
                 return await run(partial(respond, PageRequest(request, posted)))
 
-        router.add_api_route(
-            path, endpoint, methods=["GET", "POST"] if post else ["GET"], include_in_schema=False
-        )
+        methods = ["GET", "POST"] if post else ["GET"]
+        router.add_api_route(path, endpoint, methods=methods, include_in_schema=False)
         return draw
 
     return register
@@ -207,6 +179,5 @@ def route(
 
 def download(data: str | bytes, name: str, media_type: str) -> Response:
     """`name` must be ours, not a user's: it goes into a header."""
-    return Response(
-        data, media_type=media_type, headers={"content-disposition": f'attachment; filename="{name}"'}
-    )
+    headers = {"content-disposition": f'attachment; filename="{name}"'}
+    return Response(data, media_type=media_type, headers=headers)

@@ -27,9 +27,8 @@ def party(page: PageRequest) -> Response:
 @route(router, "/bench", post=None)
 def own_bench(page: PageRequest) -> Response:
     characters = page.status().characters
-    mine = [c for c in characters if c.id == page.seat.who] or sorted(
-        characters, key=lambda c: (not any(j.prompt for j in c.jobs), not c.jobs)
-    )
+    busiest = sorted(characters, key=lambda c: (not any(j.prompt for j in c.jobs), not c.jobs))
+    mine = [c for c in characters if c.id == page.seat.who] or busiest
     return RedirectResponse(f"{page.base}/bench/{mine[0].number}" if mine else f"{page.base}/", 303)
 
 
@@ -69,14 +68,9 @@ def job(page: PageRequest) -> Response:
     status = page.status()
     crafter = next(c for c in status.characters if c.id == record.owner)
     shown = next(job for job in crafter.jobs if job.id == record.id)
+    choices = Choices.model_validate(record.choices)
     return page.render(
-        "job.html",
-        status=status,
-        crafter=crafter,
-        job=shown,
-        choices=Choices.model_validate(record.choices),
-        odds=odds,
-        trouble=trouble,
+        "job.html", status=status, crafter=crafter, job=shown, choices=choices, odds=odds, trouble=trouble
     )
 
 

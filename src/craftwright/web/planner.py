@@ -38,9 +38,8 @@ def plan(page: PageRequest) -> Response:
     campaign, status = page.campaign, page.status()
     crafters = [c for c in status.characters if page.acts_for(c.id)]
     with campaign.view() as view:
-        fields, context = _form(
-            page, view.bench, view.pack, view, {"who": crafters[0].id} if crafters else {}
-        )
+        usual = {"who": crafters[0].id} if crafters else {}
+        fields, context = _form(page, view.bench, view.pack, view, usual)
         can_rank = view.bench.ranks and not context["name"]
         ranks_now = can_rank and (page.query("rank") or len(view.pack.articles) <= _RANKED_UNASKED)
     crafter, ranking = next((c for c in crafters if c.id == fields.get("who")), None), None
@@ -62,13 +61,11 @@ def planner(page: PageRequest) -> Response:
     fields, context = _form(page, bench, pack, None, {})
 
     def odds() -> Report:
-        return forecast(
-            read_form(ruleset.any_task, fields).job(pack), read_form(ruleset.choices, fields, "choices.")
-        )
+        job = read_form(ruleset.any_task, fields).job(pack)
+        return forecast(job, read_form(ruleset.choices, fields, "choices."))
 
-    return page.render(
-        "plan.html", ruleset.name, odds=_odds(page, context, odds), ranking=None, can_rank=False, **context
-    )
+    context |= {"odds": _odds(page, context, odds), "ranking": None, "can_rank": False}
+    return page.render("plan.html", ruleset.name, **context)
 
 
 def _form(

@@ -42,25 +42,19 @@ def run(
     with ExitStack() as stack, suppress(KeyboardInterrupt):
         listener = stack.enter_context(_listen("0.0.0.0" if lan else "127.0.0.1", port))
         port = listener.getsockname()[1]
-        home = (
-            Path(stack.enter_context(tempfile.TemporaryDirectory()))
-            if demo
-            else platformdirs.user_data_path("craftwright", appauthor=False)
-        )
-        site = Site(
-            Seats(campaign or CampaignFolder(home / "campaigns")),
-            address=f"http://127.0.0.1:{port}",
-            demo=demo,
-        )
+        home = platformdirs.user_data_path("craftwright", appauthor=False)
+        if demo:
+            home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        seats = Seats(campaign or CampaignFolder(home / "campaigns"))
+        site = Site(seats, address=f"http://127.0.0.1:{port}", demo=demo)
         if demo and site.seats.folder:
             make_demos(site.seats.folder.folder)
         first_page = f"{site.address}/"
         if lan:
             addresses, name = _own_addresses(), socket.gethostname().lower()
             served = str(campaign.path.resolve() if campaign else "shelf").encode(errors="replace")
-            site.seats.tokens = Tokens(
-                home / "links" / f"{hashlib.sha256(served).hexdigest()[:16]}.json", new_links
-            )
+            digest = hashlib.sha256(served).hexdigest()[:16]
+            seats.tokens = Tokens(home / "links" / f"{digest}.json", new_links)
             site.address = f"http://{addresses[0]}:{port}"
             site.hosts = frozenset({*addresses, name, f"{name}.local"})
             first_page = site.link("", GM, "").url
@@ -97,22 +91,13 @@ def _listen(host: str, port: int | None) -> socket.socket:
 
 def _own_addresses() -> list[str]:
     """This machine's IPv4 addresses, the likeliest to be on the home network first."""
-    found = [
-        ipaddress.ip_address(ip.ip)
-        for adapter in ifaddr.get_adapters()
-        for ip in adapter.ips
-        if isinstance(ip.ip, str)
-    ]
-    ranked = sorted(
-        found,
-        key=lambda ip: (
-            ip.is_loopback,
-            ip.is_link_local,
-            not str(ip).startswith("192.168."),
-            not str(ip).startswith("10."),
-        ),
-    )
-    return [str(ip) for ip in ranked] or ["127.0.0.1"]
+
+    def unlikeliness(text: str) -> tuple[bool, ...]:
+        ip = ipaddress.ip_address(text)
+        return ip.is_loopback, ip.is_link_local, not text.startswith("192.168."), not text.startswith("10.")
+
+    found = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)]
+    return sorted(found, key=unlikeliness) or ["127.0.0.1"]
 
 
 def _announce(site: Site, first_page: str) -> None:

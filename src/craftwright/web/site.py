@@ -2,7 +2,6 @@
 
 import secrets
 import threading
-from collections import OrderedDict
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 from urllib.parse import quote
@@ -23,14 +22,14 @@ class RecentThings:
 
     def __init__(self, size: int) -> None:
         self._size, self._lock = size, threading.Lock()
-        self._held: OrderedDict[str, object] = OrderedDict()
+        self._held: dict[str, object] = {}
 
     def put(self, thing: object) -> str:
         ticket = secrets.token_urlsafe(12)
         with self._lock:
             self._held[ticket] = thing
             if len(self._held) > self._size:
-                self._held.popitem(last=False)
+                del self._held[next(iter(self._held))]
         return ticket
 
     def get(self, ticket: str | None, kind: type[T]) -> T | None:
