@@ -58,18 +58,13 @@ def entry_table(rules: WorkshopRules, entries: list[CatalogueEntry], title: str)
     def money(amount: Fraction | None) -> str:
         return "—" if amount is None else rules.coins.show(amount)
 
-    rows = tuple(
-        (
-            e.name + (f" (×{e.batch})" if e.batch > 1 else ""),
-            f"needs its {e.missing}" if e.missing else e.test or "",
-            money(e.materials_d),
-            "—" if e.hours is None else show(e.hours),
-            money(e.price),
-            "—" if e.cap is None else str(e.cap),
-        )
-        for e in entries
-    )
-    return Table(title, ("Article", "Test", "Materials", "Hours", "Price", "Cap"), rows)
+    rows = []
+    for e in entries:
+        name = e.name + (f" (×{e.batch})" if e.batch > 1 else "")
+        test = f"needs its {e.missing}" if e.missing else e.test or ""
+        hours, cap = "—" if e.hours is None else show(e.hours), "—" if e.cap is None else str(e.cap)
+        rows.append((name, test, money(e.materials_d), hours, money(e.price), cap))
+    return Table(title, ("Article", "Test", "Materials", "Hours", "Price", "Cap"), tuple(rows))
 
 
 def article_card(rules: WorkshopRules, article: WorkshopArticle) -> Card | None:
@@ -104,9 +99,6 @@ def article_card(rules: WorkshopRules, article: WorkshopArticle) -> Card | None:
         )
         tables.append(Table("", ("Complexity", "Materials", "Hours", "Price"), rows))
     if isinstance(rule, ByOunce):
-        for head, prices in (
-            (("Material", "An ounce"), rule.materials),
-            (("Stone", "× carats²"), rule.stones),
-        ):
+        for head, prices in (("Material", "An ounce"), rule.materials), (("Stone", "× carats²"), rule.stones):
             tables.append(Table("", head, tuple((name, coins.show(price)) for name, price in prices.items())))
     return Card(article.name, facts=tuple(facts), tables=tuple(tables))

@@ -68,10 +68,8 @@ class Design(Request):
     @property
     def chosen(self) -> dict[str, int | None]:
         """The trade's options that are asked for, however they were named."""
-        named: dict[str, int | None] = {"decorated": None} if self.decorated else {}
-        return (
-            self.options | named | ({} if self.bought_heads is None else {"bought-heads": self.bought_heads})
-        )
+        heads = {} if self.bought_heads is None else {"bought-heads": self.bought_heads}
+        return self.options | ({"decorated": None} if self.decorated else {}) | heads
 
     def priced(self, price: Any) -> "Design":
         return self if price is None else Design.model_validate(given(self) | {"price": price})
@@ -128,9 +126,8 @@ class Design(Request):
 
 
 def _stone(text: str) -> Stone:
-    found = re.fullmatch(
-        r"\s*([^\W\d][^=:\d]{0,60}?)[\s=:]+([\d¼½¾][^a-z]*)(?:ct|carats?)?\s*", text.lower()[:100]
-    )
+    pattern = r"\s*([^\W\d][^=:\d]{0,60}?)[\s=:]+([\d¼½¾][^a-z]*)(?:ct|carats?)?\s*"
+    found = re.fullmatch(pattern, text.lower()[:100])
     if not found or not exact(found[2]):
         raise Malformed(f"{quoted(text)} is not a stone.", "Give its name and carats, like pearl=8.")
     return Stone(name=found[1], carats=exact(found[2]))

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from fractions import Fraction
 from itertools import islice
 from pathlib import Path
@@ -24,36 +24,16 @@ from craftwright.rulesets.workshop.rules.skill_test import MAX_ML, ML
 
 SYSTEM = "sohl"
 MAX_BYTES = 10 * MEGABYTE
-
 MAX_DEPTH = 40
 
 _COINS = ("pence", "gold crown")
-_UNPAIRED = {
-    "skull": "skull",
-    "jaw": "jaw",
-    "mouth": "mouth",
-    "nose": "nose",
-    "neck": "neck",
-    "thrx": "thorax",
-    "abdmn": "abdomen",
-    "plvis": "pelvis",
-}
-_PAIRED = {
-    "cheek": "cheek",
-    "ear": "ear",
-    "shld": "shoulder",
-    "upa": "upper arm",
-    "elb": "elbow",
-    "fra": "forearm",
-    "hand": "hand",
-    "thgh": "thigh",
-    "knee": "knee",
-    "calf": "calf",
-    "foot": "foot",
-}
-_LOCATIONS = {f"{code}loc": place for code, place in _UNPAIRED.items()} | {
-    f"{side}{code}loc": place for code, place in _PAIRED.items() for side in "lr"
-}
+_UNPAIRED = {place: place for place in ("skull", "jaw", "mouth", "nose", "neck")}
+_UNPAIRED |= {"thrx": "thorax", "abdmn": "abdomen", "plvis": "pelvis"}
+_PAIRED = {place: place for place in ("cheek", "ear", "hand", "knee", "calf", "foot")}
+_PAIRED |= {"shld": "shoulder", "upa": "upper arm", "elb": "elbow", "fra": "forearm", "thgh": "thigh"}
+_LOCATIONS = {f"{code}loc": place for code, place in _UNPAIRED.items()}
+_LOCATIONS |= {f"{side}{code}loc": place for code, place in _PAIRED.items() for side in "lr"}
+_SYSTEM_MARKS = ("_stats.systemId", "_stats.exportSource.systemId", "flags.exportSource.system")
 Rating = Annotated[int, Field(ge=0, le=MAX_QUALITY)]
 
 
@@ -111,9 +91,8 @@ def read_documents(sources: Iterable[File | PathLike], pack: WorkshopPack) -> Fi
         except ValidationError as error:
             fault = error.errors()[0]
             where = ".".join(map(str, fault["loc"]))
-            raise Malformed(
-                f"{file.name}: {where} cannot be read. {advice(fault['msg'])}", "Export it again."
-            ) from None
+            cause = f"{file.name}: {where} cannot be read. {advice(fault['msg'])}"
+            raise Malformed(cause, "Export it again.") from None
         except Refusal as refusal:
             reading.problems.append(f"{Path(file.name).name}: {refusal}")
     reading.add_articles(found)
@@ -126,22 +105,20 @@ def read_documents(sources: Iterable[File | PathLike], pack: WorkshopPack) -> Fi
     return reading
 
 
-def _files(sources: Iterable[File | PathLike]) -> Iterator[File | PathLike]:
+def _files(sources: Iterable[File | PathLike]) -> list[File | PathLike]:
     files: list[File | PathLike] = []
     for source in sources:
         if isinstance(source, File) or not Path(source).is_dir():
             files.append(source)
-        elif inside := sorted(
-            islice((p for p in Path(source).rglob("*.json") if not p.name.startswith(".")), MAX_FILES + 1)
-        ):
-            files += inside
-        else:
-            raise Malformed(
-                f"The folder {source} holds no JSON files.", "Use Export Data in Foundry to write them."
-            )
+            continue
+        visible = (path for path in Path(source).rglob("*.json") if not path.name.startswith("."))
+        if not (inside := sorted(islice(visible, MAX_FILES + 1))):
+            remedy = "Use Export Data in Foundry to write them."
+            raise Malformed(f"The folder {source} holds no JSON files.", remedy)
+        files += inside
     if len(files) > MAX_FILES:
         raise TooLarge(f"That is more than {MAX_FILES:,} files.", "Read them in parts.")
-    return iter(files)
+    return files
 
 
 def _parse(file: File) -> dict[str, Any]:
@@ -157,27 +134,20 @@ def _parse(file: File) -> dict[str, Any]:
         raise too_deep
     if not (isinstance(document, dict) and {"name", "type"} <= document.keys()):
         raise Malformed(f"{file.name} is not a Foundry actor or item.", remedy)
-    marks = (
-        ("_stats", "systemId"),
-        ("_stats", "exportSource", "systemId"),
-        ("flags", "exportSource", "system"),
-    )
-    system = next(filter(None, (_dig(document, path) for path in marks)), None)
-    if system is None and not (
-        document["type"] == "being" or _dig(document, ("system", "shortcode")) or "sorting" in document
-    ):
+    system = next(filter(None, (_dig(document, path) for path in _SYSTEM_MARKS)), None)
+    familiar = document["type"] == "being" or _dig(document, "system.shortcode") or "sorting" in document
+    if system is None and not familiar:
         raise Malformed(f"{file.name} does not come from the {SYSTEM} system.", remedy)
     if system not in (None, SYSTEM):
-        raise Malformed(
-            f"{file.name} comes from the Foundry system {quoted(system)}, and only {SYSTEM} is read.", remedy
-        )
+        cause = f"{file.name} comes from the Foundry system {quoted(system)}, and only {SYSTEM} is read."
+        raise Malformed(cause, remedy)
     if "system" not in document and (document["type"] == "being" or str(document["type"]).endswith("gear")):
         raise Malformed(f"{file.name} has none of its figures.", remedy)
     return document
 
 
-def _dig(document: Any, path: tuple[str, ...]) -> Any:
-    for step in path:
+def _dig(document: Any, path: str) -> Any:
+    for step in path.split("."):
         document = document.get(step) if isinstance(document, dict) else None
     return document
 
@@ -201,14 +171,10 @@ def _covers(locations: _Locations) -> dict[str, Fraction]:
     one_sided = {facing.location for facing in locations.facing}
     covers: dict[str, Fraction] = {}
     for code in dict.fromkeys(locations.flexible + locations.rigid):
-        if code not in _LOCATIONS:
-            raise Malformed(
-                f"It covers {quoted(code)}, which is no human body location.",
-                "Add it to the catalogue by hand.",
-            )
-        covers[_LOCATIONS[code]] = covers.get(_LOCATIONS[code], 0) + (
-            Fraction(1, 2) if code in one_sided else Fraction(1)
-        )
+        if not (place := _LOCATIONS.get(code)):
+            cause = f"It covers {quoted(code)}, which is no human body location."
+            raise Malformed(cause, "Add it to the catalogue by hand.")
+        covers[place] = covers.get(place, 0) + Fraction(1, 2 if code in one_sided else 1)
     return covers
 
 
@@ -221,27 +187,20 @@ class _Being(_Part):
 def _actor(document: dict[str, Any], pack: WorkshopPack) -> Actor:
     items = document.get("items")
     if isinstance(items, list):  # Only what is read need be well formed.
-        items = [i for i in items if re.search("^(skill|attribute)$|gear$", str(_dig(i, ("type",))))]
+        items = [i for i in items if re.search("^(skill|attribute)$|gear$", str(_dig(i, "type")))]
     actor, coin, gear = _Being.model_validate(document | {"items": items}), Fraction(0), []
     for n, item in enumerate(actor.items):
         system = item.system
         if not item.type.endswith("gear") or not system.quantity:
             continue
-        if item.type == "miscgear" and (
-            item.name.casefold() in (*_COINS, *pack.rules.coins.units) or system.shortcode in _COINS
-        ):
+        is_coin = item.name.casefold() in (*_COINS, *pack.rules.coins.units) or system.shortcode in _COINS
+        if item.type == "miscgear" and is_coin:
             coin += system.quantity * (system.value_base or 0)
         else:
             quality = system.durability_base and system.durability_base + (system.quality_base or 0)
-            twins = sum(other.name == item.name for other in actor.items[:n]) if not item.id else 0
-            gear.append(
-                Gear(
-                    item.id or f"{item.name}/{twins}", item.name, system.quantity, system.value_base, quality
-                )
-            )
-    scores = {
-        item.system.shortcode: item.system.score_base or 0 for item in actor.items if item.type == "attribute"
-    }
+            source = item.id or f"{item.name}/{sum(other.name == item.name for other in actor.items[:n])}"
+            gear.append(Gear(source, item.name, system.quantity, system.value_base, quality))
+    scores = {i.system.shortcode: i.system.score_base or 0 for i in actor.items if i.type == "attribute"}
     skills = [item for item in actor.items if item.type == "skill"]
     stored = {skill.system.shortcode: skill.system.mastery_level_base for skill in skills}
     levels = {skill.name: _mastery(skill.system, scores, stored) for skill in skills}
@@ -253,9 +212,8 @@ def _mastery(skill: _System, scores: dict[str | None, int], stored: dict[str | N
         return parent
     if skill.mastery_level_base is not None:
         return skill.mastery_level_base
-    values = [scores.get(code, 0) for code in re.findall(r"attr\.(\w+)", skill.skill_base_formula or "")] or [
-        0
-    ]
+    codes = re.findall(r"attr\.(\w+)", skill.skill_base_formula or "")
+    values = [scores.get(code, 0) for code in codes] or [0]
     if len(values) == 2:
         base = (sum(values) + (values[0] > values[1])) // 2
     else:

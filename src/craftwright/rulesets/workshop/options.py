@@ -1,8 +1,7 @@
 """The options of the workshop rules: choices, the crafter's hands and one-off jobs."""
 
-from dataclasses import dataclass
 from fractions import Fraction
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BeforeValidator, Field
 
@@ -38,9 +37,8 @@ def _read_crew(value: Any) -> list[Any]:
         if isinstance(entry, list | tuple):
             gangs.append(entry)
         else:
-            gangs += [
-                (count, ml if at else None) for count, at, ml in (t.partition("@") for t in split(entry))
-            ]
+            parts = (text.partition("@") for text in split(entry))
+            gangs += [(count, ml if at else None) for count, at, ml in parts]
     return gangs
 
 
@@ -59,8 +57,7 @@ SHIFT = Option("Steps by which Fate or the GM shifts the level.", gm="agrees")
 InField = Annotated[bool, Option("Repair it in the field, with no workshop.")]
 
 
-@dataclass(frozen=True)
-class WorkshopGoal:
+class WorkshopGoal(NamedTuple):
     """What the player wants. A deadline counts from the start of the job. With none, it is the most value."""
 
     hours: Fraction | None = None
@@ -75,9 +72,9 @@ class WorkshopGoal:
 
     def text(self, rules: WorkshopRules) -> str:
         parts = [f"with at least {self.quality_text}"] if self.quality_text else []
-        return ", ".join(
-            parts + ([] if self.hours is None else [f"within {rules.calendar.show(self.hours)}"])
-        )
+        if self.hours is not None:
+            parts.append(f"within {rules.calendar.show(self.hours)}")
+        return ", ".join(parts)
 
 
 class WorkshopChoices(BaseChoices):
@@ -181,12 +178,10 @@ class RepairTask(WorkshopTask):
 
     def job(self, pack: WorkshopPack, activity: Activity = "repair", lost: int = 1) -> WorkshopJob:
         if self.field and self.stars is not None:
-            raise Illegal(
-                "A repair is made in the field or in a workshop, not both.", "Leave one out.", "stars"
-            )
-        return super().job(
-            pack, "field-repair" if self.field else activity, lost if self.lost is None else self.lost
-        )
+            cause = "A repair is made in the field or in a workshop, not both."
+            raise Illegal(cause, "Leave one out.", "stars")
+        lost = lost if self.lost is None else self.lost
+        return super().job(pack, "field-repair" if self.field else activity, lost)
 
 
 class AnyWorkshopTask(RepairTask):
@@ -201,7 +196,6 @@ class AnyWorkshopTask(RepairTask):
     def job(self, pack: WorkshopPack, activity: Activity = "repair", lost: int = 1) -> WorkshopJob:
         repairing = given(self, "lost", "field")
         if repairing and self.activity == "craft":
-            raise Illegal(
-                "A new article has lost nothing.", "Leave it out, or ask for a repair.", min(repairing)
-            )
+            remedy = "Leave it out, or ask for a repair."
+            raise Illegal("A new article has lost nothing.", remedy, min(repairing))
         return super().job(pack) if repairing or self.activity == "repair" else WorkshopTask.job(self, pack)

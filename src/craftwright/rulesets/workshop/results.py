@@ -42,9 +42,8 @@ class WorkshopTally:
     def result(self, job: WorkshopJob, defaulted: bool) -> WorkshopResult:
         result, article, card = job.result, job.plan.article, result_card(job)
         if defaulted:
-            card = replace(
-                card, notes=(*card.notes, "No standing choice was given, so no diamond went on speed.")
-            )
+            note = "No standing choice was given, so no diamond went on speed."
+            card = replace(card, notes=(*card.notes, note))
         made = result.restored is None and not result.junk and article.quality is not None
         return WorkshopResult(
             card=card,

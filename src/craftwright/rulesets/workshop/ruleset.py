@@ -7,7 +7,6 @@ from craftwright.core.card import Figure
 from craftwright.core.files import File, PathLike
 from craftwright.core.model import Document
 from craftwright.core.needs import Choice, Need
-from craftwright.engine.choices import Advice
 from craftwright.engine.findings import Findings
 from craftwright.engine.ruleset import Chooser, Ruleset
 from craftwright.rulesets.workshop import catalogue, options, saved
@@ -37,6 +36,7 @@ class WorkshopRuleset(Ruleset):
     reads_foundry = True
 
     goal = staticmethod(goal_of)
+    advise = staticmethod(advise)
     forecast = staticmethod(workshop_odds)
     profits = staticmethod(summaries.profits)
     save = staticmethod(saved.save)
@@ -58,9 +58,6 @@ class WorkshopRuleset(Ruleset):
         self, job: WorkshopJob, choices: object, rolling: object, most_hours: int | None
     ) -> WorkshopTally:
         return WorkshopTally()
-
-    def advise(self, job: WorkshopJob, choices: WorkshopChoices) -> Advice:
-        return advise(job, goal_of(job, choices))
 
     def grounds(self, job: WorkshopJob) -> list[Figure]:
         return [job.plan.target.working, *(job.reading.working if "test" in job.answers else ())]

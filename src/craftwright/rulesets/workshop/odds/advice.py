@@ -4,15 +4,15 @@ from craftwright.core.errors import Illegal
 from craftwright.core.numbers import counted, percent, signed
 from craftwright.engine.choices import Advice, AdvisedOption
 from craftwright.rulesets.workshop.odds.endings import splits
-from craftwright.rulesets.workshop.options import WorkshopGoal
+from craftwright.rulesets.workshop.options import WorkshopChoices, goal_of
 from craftwright.rulesets.workshop.rules.job import WorkshopJob
 
 
-def advise(job: WorkshopJob, goal: WorkshopGoal) -> Advice:
+def advise(job: WorkshopJob, choices: WorkshopChoices) -> Advice:
+    goal = goal_of(job, choices)
     if not (job.need and job.need.purpose == "fast"):
-        raise Illegal(
-            "There are no diamonds to split.", "Advice comes after a masterwork roll of the test.", "dice"
-        )
+        remedy = "Advice comes after a masterwork roll of the test."
+        raise Illegal("There are no diamonds to split.", remedy, "dice")
     rules, options = job.plan.rules, []
     for split in splits(job, goal):
         figures = [] if split.chance is None else [f"{percent(split.chance)} for the goal"]
@@ -22,17 +22,10 @@ def advise(job: WorkshopJob, goal: WorkshopGoal) -> Advice:
         else:
             daily = split.value / split.hours * rules.calendar.day_hours
             figures.append(f"worth about {rules.coins.show(split.value)} ({rules.coins.show(daily)} a day)")
-        options.append(
-            AdvisedOption(
-                answer=str(split.fast),
-                label=f"{split.fast} on speed",
-                effect=counted(job.diamonds_for(job.reading.sv) - split.fast, "masterwork roll"),
-                figures="; ".join(figures),
-                chance=split.chance,
-                hours=split.hours,
-                value=split.value,
-            )
-        )
+        rolls = counted(job.diamonds_for(job.reading.sv) - split.fast, "masterwork roll")
+        words = {"answer": str(split.fast), "label": f"{split.fast} on speed", "figures": "; ".join(figures)}
+        numbers = {"chance": split.chance, "hours": split.hours, "value": split.value}
+        options.append(AdvisedOption.model_validate(words | numbers | {"effect": rolls}))
     if options[0].chance:
         return Advice.of(f"the best chance to finish {goal.text(rules)}", None, options)
     aim = f"the most {'quality' if options[0].value is None else 'value'}{' a day' if goal.per_day else ''}"

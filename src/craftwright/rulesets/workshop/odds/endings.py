@@ -66,11 +66,9 @@ class Endings:
 
     @cached_property
     def profit(self) -> Distribution | None:
-        return self.of(
-            lambda r: (
-                None if r.value is None or r.materials is None else r.value - r.materials - self._wages(r)
-            )
-        )
+        if not (self.value and self.materials):
+            return None
+        return self.of(lambda r: (r.value or 0) - (r.materials or 0) - self._wages(r))
 
     def _wages(self, result: Result) -> Fraction:
         return self.wage and self.wage * (result.hours - (result.design_hours or 0))
@@ -79,32 +77,28 @@ class Endings:
         """What a result adds to the plain article, in the measure that its maker cares about."""
         if result.restored is not None:
             return result.restored
-        return (
-            result.quality_change
-            if result.complexity is None
-            else result.complexity - plain_complexity(self.job)
-        )
+        if result.complexity is not None:
+            return result.complexity - plain_complexity(self.job)
+        return result.quality_change
 
     @property
     def mean_gain(self) -> float:
         return fsum(self.gain(result) * chance for result, chance in self.results)
 
+    @property
+    def finer(self) -> float:
+        return self.chance(lambda result: not result.junk and self.gain(result) > 0)
+
     def chance_of(self, goal: WorkshopGoal) -> float | None:
-        if not goal.is_set:
-            return None
-        return self.chance(
-            lambda result: (
-                (goal.hours is None or result.hours <= goal.hours)
-                and (
-                    goal.quality_change is None
-                    or (not result.junk and self.gain(result) >= goal.quality_change)
-                )
-            )
-        )
+        def meets(r: Result) -> bool:
+            if goal.hours is not None and r.hours > goal.hours:
+                return False
+            return goal.quality_change is None or (not r.junk and self.gain(r) >= goal.quality_change)
+
+        return self.chance(meets) if goal.is_set else None
 
 
-@dataclass(frozen=True)
-class Split:
+class Split(NamedTuple):
     """What comes of spending so many diamonds on speed."""
 
     fast: int
@@ -161,10 +155,8 @@ class Course(NamedTuple):
         least = self.job.result
         day, delay = self.rise("hours", "hours"), self.rise("delay", "hours")
         cost, worth = self.rise("money", "materials"), self.rise("money", "value")
-        hours = [
-            (least.hours + day * m + delay * n, p * q)
-            for (m, p), (n, q) in product(extras("hours"), extras("delay"))
-        ]
+        timings = product(extras("hours"), extras("delay"))
+        hours = [(least.hours + day * m + delay * n, p * q) for (m, p), (n, q) in timings]
         money = [
             (_plus(least.materials, cost * n), _plus(least.value, worth * n), p) for n, p in extras("money")
         ]
@@ -185,14 +177,14 @@ def merged_endings(
     job: WorkshopJob, fast: Fast, goal: WorkshopGoal, apart: Collection[Amount] = ()
 ) -> Endings:
     """Endings with each amount at its mean, unless it is kept `apart`. Mean time and money stay exact."""
-    found = list(courses(job, fast, goal))
+    found = list(_play_out(Course(job, 1.0, {}, {}), fast, goal))
     _check_count(sum(prod(len(c.extras.get(amount, _NO_EXTRA)) for amount in apart) for c in found))
     return Endings(job, tuple(ending for course in found for ending in course.results(apart)))
 
 
 def hours_and_finer(job: WorkshopJob, fast: Fast, goal: WorkshopGoal) -> tuple[Distribution, float]:
     """A job's hours in all, and its chance to be finer than plain: much quicker than its endings."""
-    found = list(courses(job, fast, goal))
+    found = list(_play_out(Course(job, 1.0, {}, {}), fast, goal))
     lines: dict[HoursLine, float] = defaultdict(float)
     for course in found:
         lines[course.hours_line()] += course.chance
@@ -206,8 +198,7 @@ def hours_and_finer(job: WorkshopJob, fast: Fast, goal: WorkshopGoal) -> tuple[D
             step = int(rise * unit)
             sums = [(total + step * extra, p * q) for total, p in sums for extra, q in extras]
         hours += [(total / unit, p) for total, p in sums]
-    ends = _at_least(job, found)
-    return Distribution.of(hours), ends.chance(lambda result: not result.junk and ends.gain(result) > 0)
+    return Distribution.of(hours), _at_least(job, found).finer
 
 
 def _check_count(count: int) -> None:
@@ -239,12 +230,8 @@ def fast_choice(job: WorkshopJob, need: Choice, fast: Fast, goal: WorkshopGoal) 
     return str(splits(job, goal)[0].fast if fast == "best" else min(fast or 0, len(need.options) - 1))
 
 
-def courses(job: WorkshopJob, fast: Fast, goal: WorkshopGoal) -> Iterator[Course]:
-    """Every course that a job can take: a few dozen at most hold the whole joint distribution."""
-    return _play_out(Course(job, 1.0, {}, {}), fast, goal)
-
-
 def _play_out(so_far: Course, fast: Fast, goal: WorkshopGoal) -> Iterator[Course]:
+    """Every course that a job can take: a few dozen at most hold the whole joint distribution."""
     job, chance, rolls, extras = so_far
     need = job.need
     if need is None:
@@ -286,9 +273,9 @@ def _best_courses(so_far: Course, need: Choice, goal: WorkshopGoal) -> Iterator[
         return [n for n, (hours, rise) in enumerate(lines) if hours + rise * extra > (goal.hours or 0)]
 
     def best(too_late: list[int], extra: int) -> int:
-        sized = [replace(split, chance=0) if split.fast in too_late else split for split in least]
+        sized = [split._replace(chance=0) if split.fast in too_late else split for split in least]
         if worths and extra:
-            sized = [replace(s, value=(s.value or 0) + worths[s.fast] * extra) for s in sized]
+            sized = [s._replace(value=(s.value or 0) + worths[s.fast] * extra) for s in sized]
         return max(sized, key=lambda split: split.score(goal)).fast
 
     for too_late, hours, p in _runs(extras.get("hours", _NO_EXTRA), late):

@@ -28,9 +28,7 @@ def _changes(plan: WorkshopPlan) -> Iterator[tuple[str, Hands]]:
     if hands.crew:
         yield "Twice the crew", changed(crew=hands.crew * 2)
     if any(gang.ml for gang in hands.crew):
-        better = tuple(
-            gang.model_copy(update={"ml": (gang.ml or hands.ml(tested)) + step}) for gang in hands.crew
-        )
+        better = tuple(g.model_copy(update={"ml": (g.ml or hands.ml(tested)) + step}) for g in hands.crew)
         yield f"+{step} to the crew's ML", changed(crew=better)
     ml = max(_ASSISTANT_ML, ceil(hands.ml(tested) * plan.rules.test.assistant_share))
     yield f"An assistant of ML {ml}", changed(assistants=(*hands.assistants, ml))
@@ -45,11 +43,9 @@ def _worth(ends: Endings) -> tuple[str, float]:
     """The figure that says how well a job went."""
     if ends.value:
         return "Mean value", ends.value.mean
-    return (
-        ("Mean saving", -ends.materials.mean)
-        if ends.job.plan.is_built and ends.materials
-        else ("Mean quality", ends.mean_gain)
-    )
+    if ends.job.plan.is_built and ends.materials:
+        return "Mean saving", -ends.materials.mean
+    return "Mean quality", ends.mean_gain
 
 
 def levers(ends: Endings, choices: WorkshopChoices, goal: WorkshopGoal) -> Table | None:
@@ -61,26 +57,18 @@ def levers(ends: Endings, choices: WorkshopChoices, goal: WorkshopGoal) -> Table
         apart.append("quality")
     for name, hands in _changes(plan):
         try:
-            changed = merged_endings(
-                job_for(with_hands(plan, hands), ends.job.answers), choices.fast, goal, apart
-            )
+            job = job_for(with_hands(plan, hands), ends.job.answers)
+            changed = merged_endings(job, choices.fast, goal, apart)
         except Refusal:
             continue
-        gains = (
-            (changed.chance_of(goal) or 0) - (ends.chance_of(goal) or 0),
-            _worth(changed)[1] - worth,
-            ends.hours.mean - changed.hours.mean,
-        )
-        chance, more, sooner = (round(gain, 9) for gain in gains)
+        chance = round((changed.chance_of(goal) or 0) - (ends.chance_of(goal) or 0), 9)
+        more = round(_worth(changed)[1] - worth, 9)
+        sooner = round(ends.hours.mean - changed.hours.mean, 9)
         if chance or more or sooner:
-            text = (
-                signed(more) if measure == "Mean quality" else "+" * (more >= 0) + plan.rules.coins.show(more)
-            )
+            money = "+" * (more >= 0) + plan.rules.coins.show(more)
+            text = signed(more) if measure == "Mean quality" else money
             cells = (name, f"{signed(-sooner)} h", text, *[f"{signed(100 * chance)} points"] * goal.is_set)
             rows.append(((chance, more, sooner), cells))
     head = ("Change", "Mean time", measure, *["WorkshopGoal"] * goal.is_set)
-    return (
-        Table("What would help most", head, tuple(cells for _, cells in sorted(rows, reverse=True)))
-        if rows
-        else None
-    )
+    ranked = tuple(cells for _, cells in sorted(rows, reverse=True))
+    return Table("What would help most", head, ranked) if rows else None

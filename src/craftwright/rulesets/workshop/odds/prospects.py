@@ -36,10 +36,8 @@ def priced(
         rule, variants = listed.trade and rules.trades[listed.trade].expense, [listed]
         if isinstance(rule, ByComplexity) and not listed.complexity:
             grades = range(1, len(rule.costs) + 1)
-            variants = [
-                listed.model_copy(update={"name": f"{listed.name}, Complexity {n}", "complexity": n})
-                for n in grades
-            ]
+            changes = ({"name": f"{listed.name}, Complexity {n}", "complexity": n} for n in grades)
+            variants = [listed.model_copy(update=change) for change in changes]
         for article in variants:
             expense = rules.known_expense(article)
             if expense and expense.price and expense.materials is not None:
@@ -56,28 +54,23 @@ def prospects(
     for article, expense, price, materials in priced(rules, articles):
         plan = WorkshopPlan(rules, article, hands)
         unscaled = plan.ladder.flaw.kind == "junk" or article.complexity or expense.unworked or plan.is_built
-        kind = (
-            key(article.name)
-            if unscaled
-            else (article.trade, rules.tests_of(article), rules.cap_of(article)[0], rules.is_cast(article))
-        )
+        kind: object = key(article.name)
+        if not unscaled:
+            kind = article.trade, rules.tests_of(article), rules.cap_of(article)[0], rules.is_cast(article)
         if kind not in factors:
             factors[kind] = _factors(plan, fast, price)
         if scale := factors[kind]:
             hours, value = float(expense.hours) * scale[0], float(price) * scale[1]
             implausible = (price - materials) / expense.hours * day > rules.plausible_earnings
-            profit = (value - float(materials)) / hours * day
-            found.append(
-                Prospect(article.name, article.trade, float(materials), hours, value, profit, implausible)
-            )
+            cost = float(materials)
+            profit = (value - cost) / hours * day
+            found.append(Prospect(article.name, article.trade, cost, hours, value, profit, implausible))
     return sorted(found, key=lambda prospect: (-round(prospect.profit_a_day, 9), prospect.name))
 
 
 def _factors(plan: WorkshopPlan, fast: Fast, price: Fraction) -> tuple[float, float] | None:
     """The mean time and value as multiples of the listed ones, or None if a skill is lacking."""
-    if plan.hands.lacks(plan.test) or (
-        plan.article.design_test and plan.hands.lacks(plan.article.design_test)
-    ):
+    if any(test and plan.hands.lacks(test) for test in (plan.test, plan.article.design_test)):
         return None
     ends = merged_endings(job_for(plan), fast, WorkshopGoal(per_day=True))
     value = ends.value

@@ -42,21 +42,18 @@ class RankQuery(Crafter, Query):
     def answer(self, pack: WorkshopPack) -> Ranking:
         rules, hands = pack.rules, self.hands
         if not 1 <= (hands.stars or 0) <= rules.masterwork.stars:
-            raise Illegal(
-                "Ranking needs a workshop.", f"Give its stars, from 1 to {rules.masterwork.stars}.", "stars"
-            )
+            remedy = f"Give its stars, from 1 to {rules.masterwork.stars}."
+            raise Illegal("Ranking needs a workshop.", remedy, "stars")
         check_spelling(pack, [*hands.skills, *hands.proxies])
         if hands.crew:
-            raise Illegal(
-                "A crew builds structures, which have no price to rank by.", "Leave it out.", "crew"
-            )
+            cause = "A crew builds structures, which have no price to rank by."
+            raise Illegal(cause, "Leave it out.", "crew")
         with about("days"):
             hours = None if self.days is None else rules.calendar.read(self.days, bare_days=True)
         with about("coin"):
             purse = None if self.coin is None else rules.money(self.coin)
-        return ranking_of(
-            rules, prospects(rules, pack.articles.values(), hands, self.fast), hours, purse, self.top
-        )
+        found = prospects(rules, pack.articles.values(), hands, self.fast)
+        return ranking_of(rules, found, hours, purse, self.top)
 
 
 def prospects_at(
@@ -69,60 +66,35 @@ def prospects_at(
     by_stars: dict[int, list[WorkshopArticle]] = {}
     for article, *_ in priced(rules, articles):
         trade, tested = rules.trades[article.trade], rules.tests_of(article)[0].tested
-        if serving := [
-            n for n, kinds in shops if kinds is None or trade.is_served(article.trade, tested, kinds)
-        ]:
+        serving = [n for n, kinds in shops if kinds is None or trade.is_served(article.trade, tested, kinds)]
+        if serving:
             by_stars.setdefault(max(serving), []).append(article)
-    found = [
-        p for n, group in by_stars.items() for p in prospects(rules, group, Hands(skills=skills, stars=n))
-    ]
-    return sorted(found, key=lambda prospect: -prospect.profit_a_day)
+    found = (prospects(rules, group, Hands(skills=skills, stars=n)) for n, group in by_stars.items())
+    return sorted((p for group in found for p in group), key=lambda prospect: -prospect.profit_a_day)
 
 
 def ranking_of(
     rules: WorkshopRules, found: list[Prospect], hours: Fraction | None, purse: Fraction | None, top: int
 ) -> Ranking:
-    fitting = [
-        p
-        for p in found
-        if (hours is None or p.hours <= float(hours)) and (purse is None or p.materials <= float(purse))
-    ]
+    in_time = [p for p in found if hours is None or p.hours <= float(hours)]
+    fitting = [p for p in in_time if purse is None or p.materials <= float(purse)]
     sound, doubtful = ([p for p in fitting if p.implausible == flag] for flag in (False, True))
-    coins, calendar = rules.coins, rules.calendar
+    money, time = rules.coins.show, rules.calendar.roughly
 
-    def table(title: str, rows: list[Prospect]) -> list[Table]:
-        cells = tuple(
-            (
-                p.name,
-                coins.show(p.profit_a_day),
-                coins.show(p.materials),
-                calendar.roughly(p.hours),
-                coins.show(p.value),
-            )
-            for p in rows[:top]
-        )
-        return (
-            [Table(title, ("Article", "Profit a day", "Materials", "Mean time", "Mean value"), cells)]
-            if rows
-            else []
-        )
+    def cells(p: Prospect) -> tuple[str, ...]:
+        return p.name, money(p.profit_a_day), money(p.materials), time(p.hours), money(p.value)
 
     if sound:
-        lead = (
-            f"{sound[0].name} pays best, at about {coins.show(sound[0].profit_a_day)} a day. "
-            f"{counted(len(sound), 'article')} can be made."
-        )
+        lead = f"{sound[0].name} pays best, at about {money(sound[0].profit_a_day)} a day. "
+        lead += f"{counted(len(sound), 'article')} can be made."
     elif found:
         lead = "Nothing plausible can be made within that time and coin."
     else:
         lead = "This crafter can make nothing that has a price: each article needs every skill of its test."
-    notes = [
-        "A price is implausible if the plain article would earn over "
-        f"{coins.plain(rules.plausible_earnings)} a day."
-    ]
-    tables = (*table("", sound), *table("Listed apart: implausible prices", doubtful))
-    return Ranking(
-        card=Card("What to make", lead, tables=tables, notes=tuple(notes if doubtful else ())),
-        articles=sound,
-        implausible=doubtful,
-    )
+    limit = rules.coins.plain(rules.plausible_earnings)
+    note = f"A price is implausible if the plain article would earn over {limit} a day."
+    head = ("Article", "Profit a day", "Materials", "Mean time", "Mean value")
+    groups = {"": sound, "Listed apart: implausible prices": doubtful}
+    tables = [Table(title, head, tuple(map(cells, rows[:top]))) for title, rows in groups.items() if rows]
+    card = Card("What to make", lead, tables=tuple(tables), notes=(note,) if doubtful else ())
+    return Ranking(card=card, articles=sound, implausible=doubtful)

@@ -49,12 +49,8 @@ class WorkshopOdds(Report):
     profit: InstanceOf[Distribution] | None = Field(exclude=True, repr=False)
 
 
-def _chances(distribution: Distribution | None) -> dict[int, float] | None:
-    return (
-        {int(v): p for v, p in zip(distribution.values, distribution.chances, strict=True)}
-        if distribution
-        else None
-    )
+def _chances(spread: Distribution | None) -> dict[int, float] | None:
+    return dict(zip(map(int, spread.values), spread.chances, strict=True)) if spread else None
 
 
 def _mean(distribution: Distribution | None) -> float | None:
@@ -96,78 +92,52 @@ def _card(ends: Endings, choices: WorkshopChoices, goal: WorkshopGoal) -> Card:
     job, plan, hours, value, profit = ends.job, ends.job.plan, ends.hours, ends.value, ends.profit
     coins, calendar, materials = plan.rules.coins, plan.rules.calendar, ends.materials
     facts = [Figure("Mean time", calendar.roughly(hours.mean))]
-    facts += [
-        Figure(f"Mean {name}", coins.show(d.mean))
-        for name, d in (
-            ("materials", materials),
-            ("wages", ends.wages if ends.wage else None),
-            ("value", value),
-            ("profit", profit),
-        )
-        if d
-    ]
+    wages = ends.wages if ends.wage else None
+    sums = {"materials": materials, "wages": wages, "value": value, "profit": profit}
+    facts += [Figure(f"Mean {name}", coins.show(d.mean)) for name, d in sums.items() if d]
     if profit:
         facts.append(Figure("Profit a day", coins.show(profit.mean / hours.mean * calendar.day_hours)))
     lead = _lead(ends)
     if (chance := ends.chance_of(goal)) is not None:
         wanted = goal.text(plan.rules)
         facts.append(Figure(wanted[:1].upper() + wanted[1:], percent(chance)))
-        could = not chance and endings(job, "best", goal).chance_of(goal)
         if chance:
             lead += f" Chance to finish {wanted}: {percent(chance)}."
-        elif could:
-            lead += (
-                f" It cannot be finished {wanted} with these diamonds on speed; "
-                f"with the best split the chance is {percent(could)}."
-            )
+        elif could := endings(job, "best", goal).chance_of(goal):
+            lead += f" It cannot be finished {wanted} with these diamonds on speed; "
+            lead += f"with the best split the chance is {percent(could)}."
         else:
             lead += f" It cannot be finished {wanted}, whatever the dice."
 
     def money(amount: float) -> str:
         return coins.show(Fraction(f"{amount:.4f}"))
 
-    columns: dict[str, tuple[Distribution, Callable[[float], str]]] = {
-        "Time": (hours, lambda h: calendar.show(Fraction(f"{h:.2f}")))
-    }
-    columns |= {
-        name: (d, money)
-        for name, d in (("Cost", materials if plan.is_built else None), ("Value", value), ("Profit", profit))
-        if d
-    }
+    columns = {"Time": (hours, lambda amount: calendar.show(Fraction(f"{amount:.2f}")))}
+    sums = {"Cost": materials if plan.is_built else None, "Value": value, "Profit": profit}
+    columns |= {name: (d, money) for name, d in sums.items() if d}
     charts = [] if plan.is_built else [_result_chart(ends)]
     charts += [time_chart(hours, calendar)] if len(hours.values) > 1 else []
-    charts += [
-        chart(name, coins.symbol, d, text=money)
-        for name, d in (("Cost", materials), ("Profit", profit))
-        if d and len(d.values) > 1
-    ]
+    for name, spread in ("Cost", materials), ("Profit", profit):
+        if spread and len(spread.values) > 1:
+            charts.append(chart(name, coins.symbol, spread, text=money))
     spent = "as best serves the goal" if choices.fast == "best" else f"up to {choices.fast or 0}"
     notes = [f"Diamonds on speed: {spent}."] if any(result.diamonds for result, _ in ends.results) else []
-    notes += (
-        ["Its price is unknown, so value and profit are left out."]
-        if not value and plan.activity == "craft" and not plan.is_built
-        else []
-    )
-    working = [
-        plan.target.working,
-        Figure(
-            "Index",
-            str(plan.target.index),
-            f"the tens of the {'crew average' if plan.hands.crew else 'ML'} in {plan.test.tested}",
-        ),
-    ]
+    whose = "crew average" if plan.hands.crew else "ML"
+    index = Figure("Index", str(plan.target.index), f"the tens of the {whose} in {plan.test.tested}")
+    working = [plan.target.working, index]
     if plan.activity == "craft" and not plan.is_built:
         cap, why = plan.cap
         working.append(Figure("Cap", str(cap), why))
+        if not value:
+            notes.append("Its price is unknown, so value and profit are left out.")
     if design := plan.design_target:
         working.append(replace(design.working, label="Design EML"))
     if others := [test for test in plan.rules.tests_of(plan.article) if test.tested != plan.test.tested]:
         notes.append(f"This is the {plan.test} test. It may also be made by {listed(others, 'or')}.")
     working += _mean_working(ends)
     tables = (percentile_table(columns), *filter(None, [levers(ends, choices, goal)]))
-    return Card(
-        f"Odds: {job_name(plan)}", lead, tuple(facts), tuple(working), tuple(charts), tables, tuple(notes)
-    )
+    title = f"Odds: {job_name(plan)}"
+    return Card(title, lead, tuple(facts), tuple(working), tuple(charts), tables, tuple(notes))
 
 
 def _mean_working(ends: Endings) -> list[Figure]:
@@ -184,21 +154,14 @@ def _mean_working(ends: Endings) -> list[Figure]:
             cases = sorted(zip(spread.chances, spread.values, strict=True), reverse=True)
             terms = [f"{percent(chance)} × {text(value)}" for chance, value in cases[:4]]
             rest = [f"{counted(len(cases) - 4, 'rarer case')}"] if cases[4:] else []
-            figures.append(
-                Figure(
-                    label, text(spread.mean), " + ".join(terms + rest) if cases[1:] else "whatever the dice"
-                )
-            )
+            how = " + ".join(terms + rest) if cases[1:] else "whatever the dice"
+            figures.append(Figure(label, text(spread.mean), how))
     if profit := ends.profit:
         days = ends.hours.mean / ends.job.plan.rules.calendar.day_hours
-        figures.append(
-            Figure(
-                "Mean profit", coins.plain(profit.mean), "value − materials" + " − wages" * bool(ends.wage)
-            )
-        )
-        figures.append(
-            Figure("Profit a day", coins.plain(profit.mean / days), f"mean profit ÷ {counted(days, 'day')}")
-        )
+        how = "value − materials − wages" if ends.wage else "value − materials"
+        figures.append(Figure("Mean profit", coins.plain(profit.mean), how))
+        how = f"mean profit ÷ {counted(days, 'day')}"
+        figures.append(Figure("Profit a day", coins.plain(profit.mean / days), how))
     return figures
 
 
@@ -212,18 +175,13 @@ def _lead(ends: Endings) -> str:
     if ends.wage and (wages := ends.wages):
         cost += f"{' and' if cost else ';'} about {coins.show(wages.mean)} in wages"
     if plan.activity != "craft":
-        return (
-            f"{time}{cost}. Chance to mend it fully: "
-            f"{percent(ends.chance(lambda r: r.restored == plan.lost))}."
-        )
+        mended = ends.chance(lambda r: r.restored == plan.lost)
+        return f"{time}{cost}. Chance to mend it fully: {percent(mended)}."
     if plan.is_built:
         return f"{time}{cost}."
     expense = plan.rules.known_expense(plan.article)
     cost += f" against {coins.show(expense.price)} to buy" if cost and expense and expense.price else ""
-    better, flawed = (
-        ends.chance(lambda r: not r.junk and ends.gain(r) > 0),
-        ends.chance(lambda r: r.grade == "flawed"),
-    )
+    better, flawed = ends.finer, ends.chance(lambda r: r.grade == "flawed")
     worth = f"; worth about {coins.show(value.mean)}" if value else ""
     return f"{time}{cost}. Finer than plain {percent(better)} of the time, flawed {percent(flawed)}{worth}."
 
@@ -235,11 +193,8 @@ def _result_chart(ends: Endings) -> Chart:
         return -result.junk, ends.gain(result), result.modifier_change
 
     for result, chance in sorted(ends.results, key=lambda ending: rank(ending[0])):
-        label = (
-            str(result.restored)
-            if result.restored is not None
-            else ", ".join(gains(plan, result)) or ("junk" if result.junk else "plain")
-        )
+        made = ", ".join(gains(plan, result)) or ("junk" if result.junk else "plain")
+        label = made if result.restored is None else str(result.restored)
         chances[label] = chances.get(label, 0) + chance
     axis = "Result" if plan.activity == "craft" else "Points restored"
     return Chart("Quality", axis, tuple(Bar(*pair) for pair in chances.items()))

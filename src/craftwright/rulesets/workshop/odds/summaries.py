@@ -40,11 +40,10 @@ def profits(pack: WorkshopPack) -> Profits:
     articles = [article for article, *_ in found]
     skills = {s for a in articles for test in rules.tests_of(a) for s in (test.tested, *test.secondaries)}
     a_day: dict[str, dict[str, float | None]] = defaultdict(dict)
+    middling = (rules.masterwork.stars + 1) // 2
     for ml in _MASTERY:
         by_trade = defaultdict(list)
-        hands = Hands.model_construct(
-            skills=dict.fromkeys(skills, ml), stars=(rules.masterwork.stars + 1) // 2
-        )
+        hands = Hands.model_construct(skills=dict.fromkeys(skills, ml), stars=middling)
         for prospect in prospects(rules, articles, hands):
             if not prospect.implausible:
                 by_trade[prospect.trade].append(prospect.profit_a_day)

@@ -27,15 +27,10 @@ class Skills(NamedTuple):
 
 
 def read_skills(text: Any) -> Skills:
-    found = (
-        re.fullmatch(r"([^(),]+)(?:\(([^()]+)\))?", label(str(text)))
-        if isinstance(text, str | Skills)
-        else None
-    )
+    found = isinstance(text, str | Skills) and re.fullmatch(r"([^(),]+)(?:\(([^()]+)\))?", label(str(text)))
     if not found:
-        raise Malformed(
-            f"{quoted(text)} is not a test.", "Write it like “Skill” or “Skill (Second, Third)”.", "test"
-        )
+        remedy = "Write it like “Skill” or “Skill (Second, Third)”."
+        raise Malformed(f"{quoted(text)} is not a test.", remedy, "test")
     return Skills(label(found[1]), tuple(label(name) for name in found[2].split(",")) if found[2] else ())
 
 

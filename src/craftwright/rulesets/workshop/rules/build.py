@@ -1,6 +1,6 @@
 """Building with a crew: a design test where the plan calls for one, then the construction test."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from typing import cast
@@ -9,18 +9,10 @@ from craftwright.core.card import Figure
 from craftwright.core.needs import Need, Roll
 from craftwright.core.numbers import counted, show
 from craftwright.rulesets.workshop.rules.expense import ByCrew
-from craftwright.rulesets.workshop.rules.job import (
-    Result,
-    Throws,
-    WorkshopJob,
-    level_throws,
-    product_text,
-    success_throws,
-)
-from craftwright.rulesets.workshop.rules.skill_test import Reading
+from craftwright.rulesets.workshop.rules.job import Result, WorkshopJob, product_text
+from craftwright.rulesets.workshop.rules.skill_test import Reading, Throws, success_throws
 
 
-@dataclass(frozen=True)
 class BuildJob(WorkshopJob):
     @property
     def rule(self) -> ByCrew:
@@ -47,9 +39,8 @@ class BuildJob(WorkshopJob):
 
     def _design_hours(self, insights: int) -> Fraction:
         listed = (self.plan.article.design_days or Fraction(0)) * self.plan.rules.calendar.day_hours
-        return listed * max(
-            Fraction(0), 1 - self.rule.design_cut * max(0, insights - self.rule.design_bonuses)
-        )
+        spare = max(0, insights - self.rule.design_bonuses)
+        return listed * max(Fraction(0), 1 - self.rule.design_cut * spare)
 
     @property
     def design_hours(self) -> Fraction:
@@ -78,7 +69,7 @@ class BuildJob(WorkshopJob):
 
     def throws(self, roll: Roll) -> Throws:
         if roll.purpose == "design" and self.plan.design_target:
-            return level_throws(self.plan.design_target)
+            return self.plan.design_target.throws()
         if roll.purpose == "insight":
             return success_throws(roll, self.insight_target)
         return super().throws(roll)
@@ -100,14 +91,10 @@ class BuildJob(WorkshopJob):
 
     def _result(self) -> Result:
         row, expense = self.rule.row(self.reading.sv), self.plan.expense
-        return Result(
-            self.reading,
-            self.design_hours + self._crew_hours * row.time,
-            expense.materials and expense.materials * row.cost,
-            self.grade(self.reading.sv),
-            value=expense.price,
-            design_hours=self.design_hours,
-        )
+        design, grade = self.design_hours, self.grade(self.reading.sv)
+        hours = design + self._crew_hours * row.time
+        materials = expense.materials and expense.materials * row.cost
+        return Result(self.reading, hours, materials, grade, value=expense.price, design_hours=design)
 
     def working(self) -> list[Figure]:
         plan, result, expense, row = self.plan, self.result, self.plan.expense, self.rule.row(self.reading.sv)
@@ -129,9 +116,8 @@ class BuildJob(WorkshopJob):
             return []
         figures = [replace(f, label=f"Design {f.label}") for f in (target.working, *self.design.working)]
         if faces := self.answers.get("insight"):
-            rolled = (
-                f"{', '.join(map(str, faces))} against {self.rule.design_skill} Index {self.insight_target}"
-            )
+            index = f"{self.rule.design_skill} Index {self.insight_target}"
+            rolled = f"{', '.join(map(str, faces))} against {index}"
             figures.append(Figure("Design successes", str(self.insights), rolled))
         days = self.design_hours / self.plan.rules.calendar.day_hours
         how = product_text(counted(listed, "day"), "listed", [(days / listed, "for spare successes")])

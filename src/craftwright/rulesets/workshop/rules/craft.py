@@ -1,6 +1,6 @@
 """Making an article at the bench."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 
@@ -15,7 +15,6 @@ from craftwright.rulesets.workshop.rules.trade import FixedFlaw, JunkFlaw, Rolle
 _SIZES: dict[str, Amount] = {"ounces": "money", "days": "hours"}
 
 
-@dataclass(frozen=True)
 class CraftJob(BenchJob):
     @cached_property
     def _sized(self) -> tuple[WorkshopArticle, Expense | None]:
@@ -36,10 +35,7 @@ class CraftJob(BenchJob):
 
     @property
     def materials_due(self) -> Fraction | None:
-        if self._size_need():
-            return Fraction(0)
-        listed = self.expense.materials
-        return None if listed is None else scaled(listed, self._materials_factors())
+        return Fraction(0) if self._size_need() else super().materials_due
 
     def _materials_factors(self) -> Factors:
         return [(option.materials, name.replace("-", " ")) for name, option in self.plan.chosen.items()]
@@ -62,13 +58,10 @@ class CraftJob(BenchJob):
         return None
 
     def _flaw_need(self) -> Need | None:
-        flaw = self.plan.ladder.flaw
-        if self.grade(self.reading.sv) != "flawed" or "flaw" in self.answers:
-            return None
-        if isinstance(flaw, RolledFlaw | JunkFlaw):
-            return flaw.dice.roll(
-                "flaw", "for the days lost" if isinstance(flaw, JunkFlaw) else "for the flaw"
-            )
+        flaw, flawed = self.plan.ladder.flaw, self.grade(self.reading.sv) == "flawed"
+        if flawed and "flaw" not in self.answers and isinstance(flaw, RolledFlaw | JunkFlaw):
+            reason = "for the days lost" if isinstance(flaw, JunkFlaw) else "for the flaw"
+            return flaw.dice.roll("flaw", reason)
         return None
 
     def _flaw(self) -> tuple[int, str]:
@@ -85,20 +78,16 @@ class CraftJob(BenchJob):
             case JunkFlaw():
                 return 0, "junk"
         if sv <= ladder.severe:
-            return (
-                points * ladder.severe_factor,
-                f"{why} × {ladder.severe_factor} at SV {ladder.severe} or less",
-            )
+            factor = ladder.severe_factor
+            return points * factor, f"{why} × {factor} at SV {ladder.severe} or less"
         return points, why
 
     def _result(self) -> Result:
         plan, expense, fine = self.plan, self.expense, self.plan.rules.masterwork
         rule, grade = plan.trade.expense, self.grade(self.reading.sv)
         mws = min(self.successes, plan.cap[0])
-        hours = scaled(self.usual_hours, self._luck_factors())
-        result = Result(
-            self.reading, hours, self.materials_due, grade, self.diamonds, self.total("fast"), mws
-        )
+        hours, fast = scaled(self.usual_hours, self._luck_factors()), self.total("fast")
+        result = Result(self.reading, hours, self.materials_due, grade, self.diamonds, fast, mws)
         if grade == "flawed" and isinstance(plan.ladder.flaw, JunkFlaw):
             hours += self.total("flaw") * plan.rules.calendar.day_hours
             complexity = 0 if isinstance(rule, ByComplexity) else None
@@ -106,23 +95,21 @@ class CraftJob(BenchJob):
         value: Fraction | None
         loss = self._flaw()[0] if grade == "flawed" else 0
         if isinstance(rule, ByComplexity):
-            complexity = min(plan.article.complexity or 0, rule.plain + mws)
-            quality, modifier, value = -loss, -loss, rule.price(complexity)
+            reached = min(plan.article.complexity or 0, rule.plain + mws)
+            quality, modifier, value = -loss, -loss, rule.price(reached)
         else:
-            complexity = None
+            reached = None
             quality, modifier = (-loss, -loss) if loss else (fine.quality[mws], fine.modifier[mws])
             value = expense.price and (expense.price - expense.unworked) * fine.value[mws] + expense.unworked
+        quality = quality if plan.article.quality is None else max(quality, -plan.article.quality)
+        points = modifier if plan.trade.modifier else 0
         return replace(
-            result,
-            quality_change=quality if plan.article.quality is None else max(quality, -plan.article.quality),
-            modifier_change=modifier if plan.trade.modifier else 0,
-            value=value,
-            complexity=complexity,
+            result, quality_change=quality, modifier_change=points, value=value, complexity=reached
         )
 
     def working(self) -> list[Figure]:
         plan, result = self.plan, self.result
-        figures = [plan.target.working, *self.reading.working, *self._diamond_working()]
+        figures = self._dice_working()
         cap, why = plan.cap
         if self.successes > cap:
             figures.append(Figure("Cap", str(cap), why, ruling=why == "none stated"))
@@ -141,31 +128,18 @@ class CraftJob(BenchJob):
             return []
         change = result.quality_change
         why = f" {'+' if change > 0 else '−'} {abs(change)} for {successes if change > 0 else 'the flaw'}"
-        return [
-            Figure(
-                "Quality",
-                str(article.quality + change),
-                f"{article.quality} base{why if change else ''}",
-                True,
-            )
-        ]
+        how = f"{article.quality} base{why if change else ''}"
+        return [Figure("Quality", str(article.quality + change), how, ruling=True)]
 
     def _expense_working(self) -> list[Figure]:
-        result, expense, coins = self.result, self.expense, self.plan.rules.coins
+        result, expense = self.result, self.expense
         factors = self.plan.time_factors + self._luck_factors()
         time = product_text(f"{show(expense.hours)} h", expense.hours_how, factors)
         if result.junk:
             time += f" + {counted(self.total('flaw'), 'day')} lost"
         compounded = sum(factor != 1 for factor, _ in factors) > 1
-        figures = [Figure("Time", f"{show(result.hours)} h", time, ruling=compounded or result.junk)]
-        if expense.materials is not None and result.materials is not None:
-            how = product_text(
-                coins.plain(expense.materials), expense.materials_how, self._materials_factors()
-            )
-            figures.append(
-                Figure("Materials", coins.plain(result.materials), how, expense.materials_how != "listed")
-            )
-        return figures
+        materials = self._materials_working(ruling=expense.materials_how != "listed")
+        return [Figure("Time", f"{show(result.hours)} h", time, ruling=compounded or result.junk), *materials]
 
     def _value_working(self) -> list[Figure]:
         result, expense, rules, rule = self.result, self.expense, self.plan.rules, self.plan.trade.expense
@@ -175,15 +149,8 @@ class CraftJob(BenchJob):
             how = f"{show(rule.markup)} × the cost of Complexity {result.complexity}"
         else:
             factor = rules.masterwork.value[result.mws], f"for {counted(result.mws, 'success', 'successes')}"
-            how = product_text(
-                rules.coins.plain(expense.price - expense.unworked), expense.price_how, [factor]
-            )
+            worked = rules.coins.plain(expense.price - expense.unworked)
+            how = product_text(worked, expense.price_how, [factor])
             how += f" + {rules.coins.plain(expense.unworked)} stones" if expense.unworked else ""
-        return [
-            Figure(
-                "Value",
-                rules.coins.plain(result.value),
-                how,
-                bool(expense.unworked) or result.grade == "flawed",
-            )
-        ]
+        ruling = bool(expense.unworked) or result.grade == "flawed"
+        return [Figure("Value", rules.coins.plain(result.value), how, ruling)]

@@ -1,8 +1,7 @@
 """The kinds of expense: how a trade reckons an article's materials, time and price."""
 
-from dataclasses import dataclass
 from fractions import Fraction
-from typing import Annotated, ClassVar, Literal, Self, TypeVar
+from typing import Annotated, ClassVar, Literal, NamedTuple, Self, TypeVar
 
 from pydantic import Field, model_validator
 
@@ -18,8 +17,7 @@ from craftwright.rulesets.workshop.rules.article import Test, WorkshopArticle
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Expense:
+class Expense(NamedTuple):
     """An article's listed figures, each with how it was reached. None is unknown.
 
     `unworked` is the part of the price that fine work does not multiply.
@@ -39,6 +37,12 @@ def needed(article: WorkshopArticle, field: str, value: T | None, hint: str = ""
         words = field.replace("_", " ")
         raise Illegal(f"{article.name} has no {words} to reckon by.", f"Give its {words}{hint}.", field)
     return value
+
+
+def _material(article: WorkshopArticle, table: dict[str, T]) -> T:
+    name = needed(article, "material", article.material, f": {listed(table, 'or')}")
+    with about("material"):
+        return pick(name, table, "material")
 
 
 class Listed(Model):
@@ -80,15 +84,11 @@ class ByPrice(Model):
             weight = needed(article, "weight", article.weight, " in pounds") * area
             materials += weight * self.materials_a_pound
             parts.append(f"{show(weight)} lb at {coins.plain(1)} for {show(1 / self.materials_a_pound)} lb")
-        return Expense(
-            materials,
-            days * calendar.day_hours,
-            price,
-            " + ".join(parts) or "none",
-            f"{coins.plain(price)} at {f'{show(self.hours)} h' if self.hours else 'a day'} for "
-            f"{coins.plain(self.price)}",
-            f"{show(area)} ft² × {coins.plain(each)}" if self.per_area else "listed",
-        )
+        pace = f"{show(self.hours)} h" if self.hours else "a day"
+        hours_how = f"{coins.plain(price)} at {pace} for {coins.plain(self.price)}"
+        price_how = f"{show(area)} ft² × {coins.plain(each)}" if self.per_area else "listed"
+        materials_how = " + ".join(parts) or "none"
+        return Expense(materials, days * calendar.day_hours, price, materials_how, hours_how, price_how)
 
 
 class ByArea(Model):
@@ -100,9 +100,8 @@ class ByArea(Model):
 
     def reckon(self, article: WorkshopArticle, calendar: Calendar, coins: Coinage) -> Expense:
         area = article.area or Fraction(1)
-        return Expense(
-            None, area * self.hours, article.price, hours_how=f"{show(area)} ft² × {show(self.hours)} h"
-        )
+        how = f"{show(area)} ft² × {show(self.hours)} h"
+        return Expense(None, area * self.hours, article.price, hours_how=how)
 
 
 class Covering(Model):
@@ -132,15 +131,11 @@ class ByCoverage(Model):
     inputs: ClassVar[tuple[str, ...]] = ("coverage", "covers")
 
     def covering(self, article: WorkshopArticle) -> Covering:
-        name = needed(article, "material", article.material, f": {listed(self.materials, 'or')}")
-        with about("material"):
-            return pick(name, self.materials, "material")
+        return _material(article, self.materials)
 
     def coverage(self, article: WorkshopArticle) -> Fraction:
         with about("covers"):
-            summed = sum(
-                pick(place, self.locations, "body location") * n for place, n in article.covers.items()
-            )
+            summed = sum(pick(at, self.locations, "body location") * n for at, n in article.covers.items())
         return needed(article, "coverage", summed or article.coverage, ", or the locations that it covers")
 
     def reckon(self, article: WorkshopArticle, calendar: Calendar, coins: Coinage) -> Expense:
@@ -201,25 +196,16 @@ class ByOunce(Model):
     inputs: ClassVar[tuple[str, ...]] = ("ounces", "days", "stones")
 
     def reckon(self, article: WorkshopArticle, calendar: Calendar, coins: Coinage) -> Expense:
-        material = needed(article, "material", article.material, f": {listed(self.materials, 'or')}")
-        with about("material"):
-            rate = pick(material, self.materials, "material")
+        rate = _material(article, self.materials)
         with about("stones"):
-            stones = sum(
-                (s.carats**2 * pick(s.name, self.stones, "stone") for s in article.stones), Fraction()
-            )
+            stones = Fraction(sum(s.carats**2 * pick(s.name, self.stones, "stone") for s in article.stones))
         ounces, days = needed(article, "ounces", article.ounces), needed(article, "days", article.days)
         form = ounces * rate
-        return Expense(
-            form * self.cost_share + stones,
-            days * calendar.day_hours,
-            form + stones,
-            f"{self.cost_share} of the {coins.plain(form)} form"
-            + (f" + {coins.plain(stones)} stones" if stones else ""),
-            counted(days, "day"),
-            f"{show(ounces)} oz {material} × {coins.plain(rate)}",
-            stones,
-        )
+        cost, hours = form * self.cost_share + stones, days * calendar.day_hours
+        cost_how = f"{self.cost_share} of the {coins.plain(form)} form"
+        cost_how += f" + {coins.plain(stones)} stones" if stones else ""
+        price_how = f"{show(ounces)} oz {article.material} × {coins.plain(rate)}"
+        return Expense(cost, hours, form + stones, cost_how, counted(days, "day"), price_how, stones)
 
 
 class Building(Model):
@@ -256,15 +242,11 @@ class ByCrew(Model):
     def reckon(self, article: WorkshopArticle, calendar: Calendar, coins: Coinage) -> Expense:
         months = needed(article, "worker_months", article.worker_months)
         if (article.design_days is None) != (article.design_test is None):
-            raise Illegal(
-                f"{article.name} has half a design.", "Give design days and a design test, or neither."
-            )
-        return Expense(
-            needed(article, "materials", article.materials),
-            months * calendar.month_days * calendar.day_hours,
-            article.price,
-            hours_how=f"{counted(months, 'month')} × {calendar.month_days} days",
-        )
+            remedy = "Give design days and a design test, or neither."
+            raise Illegal(f"{article.name} has half a design.", remedy)
+        hours = months * calendar.month_days * calendar.day_hours
+        how = f"{counted(months, 'month')} × {calendar.month_days} days"
+        return Expense(needed(article, "materials", article.materials), hours, article.price, hours_how=how)
 
 
 ExpenseRule = Annotated[

@@ -1,6 +1,5 @@
 """The figures of the workshop rules, as a pack gives them."""
 
-from dataclasses import replace
 from fractions import Fraction
 from typing import Annotated, Literal, Self, get_args
 
@@ -13,11 +12,12 @@ from craftwright.core.numbers import Typed, counted
 from craftwright.engine.rules import Rules
 from craftwright.rulesets.workshop.rules.article import Skills, WorkshopArticle, pounds
 from craftwright.rulesets.workshop.rules.expense import ByCoverage, Expense
-from craftwright.rulesets.workshop.rules.trade import Flaw, Trade
+from craftwright.rulesets.workshop.rules.trade import Flaw, Points, Trade
 
 Level = Literal["CF", "MF", "MS", "CS"]
 LEVELS: tuple[Level, ...] = get_args(Level)
 Small = Annotated[int, Field(ge=-100, le=100)]
+_CHOSEN = {"by-complexity": ("complexity",), "by-ounce": ("material", "ounces", "days")}
 
 
 class LevelValues(Model):
@@ -64,9 +64,7 @@ class Masterwork(Model):
     die: int = Field(ge=2, le=100, description="Rolled for each diamond, against the workshop's stars.")
     stars: int = Field(ge=1, le=20, description="The most stars that a workshop has.")
     diamonds: int = Field(ge=1, le=10, description="The most diamonds that a test gives.")
-    quality: tuple[Annotated[int, Field(ge=0, le=100)], ...] = Field(
-        description="Gained, from 0 successes up."
-    )
+    quality: tuple[Points, ...] = Field(description="Gained, from 0 successes up.")
     modifier: tuple[Small, ...] = Field(description="Gained, from 0 successes up.")
     value: tuple[Positive, ...] = Field(description="Multiplies the price, from 0 successes up.")
     fast_cut: Exact = Field(description="Time saved by each diamond spent on speed.")
@@ -75,9 +73,8 @@ class Masterwork(Model):
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
         if not len(self.quality) == len(self.modifier) == len(self.value) > self.diamonds:
-            raise ValueError(
-                f"`quality`, `modifier` and `value` each need {self.diamonds + 1} entries, from 0 up."
-            )
+            needed = self.diamonds + 1
+            raise ValueError(f"`quality`, `modifier` and `value` each need {needed} entries, from 0 up.")
         if self.fast_cut * self.fast_diamonds >= 1:
             raise ValueError("`fast_cut` × `fast_diamonds` must be below 1, or the work would take no time.")
         return self
@@ -122,9 +119,8 @@ class WorkshopRules(Rules):
         for name, trade in self.trades.items():
             ladder = self.ladder_of(trade)
             if ladder.sound > ladder.masterwork:
-                raise ValueError(
-                    f"For the trade {name}, `sound` passes `masterwork`. Lower one or raise the other."
-                )
+                remedy = "Lower one or raise the other."
+                raise ValueError(f"For the trade {name}, `sound` passes `masterwork`. {remedy}")
         return self
 
     def money(self, amount: Typed, bare: Fraction = Fraction(1)) -> Fraction:
@@ -151,10 +147,9 @@ class WorkshopRules(Rules):
 
     def ladder_of(self, trade: Trade) -> Ladder:
         """The ladder as a trade reads it."""
-        own = {name: getattr(trade, name) for name in ("sound", "masterwork", "flaw", "failure_time")}
-        return self.ladder.model_copy(
-            update={name: value for name, value in own.items() if value is not None}
-        )
+        names = ("sound", "masterwork", "flaw", "failure_time")
+        own = {name: value for name in names if (value := getattr(trade, name)) is not None}
+        return self.ladder.model_copy(update=own)
 
     def trade_named(self, name: str) -> str:
         """Find a trade by its name, or by the skill that it usually tests."""
@@ -182,18 +177,15 @@ class WorkshopRules(Rules):
         if rule.kind == "listed":
             return expense
         if article.materials is not None:
-            expense = replace(expense, materials=article.materials, materials_how="listed")
+            expense = expense._replace(materials=article.materials, materials_how="listed")
         if article.hours is not None:
-            expense = replace(expense, hours=article.hours, hours_how="listed")
+            expense = expense._replace(hours=article.hours, hours_how="listed")
         return expense
 
     def listed_expense(self, article: WorkshopArticle) -> Expense | None:
         """Check a catalogue entry. Its expense is None if that waits for a choice of the crafter's."""
         self.tests_of(article)
-        rule = self.trades[article.trade].expense
-        chosen = {"by-complexity": ("complexity",), "by-ounce": ("material", "ounces", "days")}.get(
-            rule.kind, ()
-        )
+        chosen = _CHOSEN.get(self.trades[article.trade].expense.kind, ())
         return self.expense_of(article) if all(getattr(article, field) for field in chosen) else None
 
     def known_expense(self, article: WorkshopArticle) -> Expense | None:
@@ -212,6 +204,4 @@ class WorkshopRules(Rules):
     def is_cast(self, article: WorkshopArticle) -> bool:
         if article.cast is not None:
             return article.cast
-        return not {key(metal) for metal in self.casting.metals}.isdisjoint(
-            words(article.material or article.name)
-        )
+        return not set(map(key, self.casting.metals)).isdisjoint(words(article.material or article.name))

@@ -4,20 +4,20 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from math import comb, prod
+from math import prod
 from typing import Literal, Self
 
 from craftwright.core.card import Figure
 from craftwright.core.errors import Illegal
 from craftwright.core.needs import Answer, Choice, Need, Roll
 from craftwright.core.numbers import counted, show
+from craftwright.rulesets.workshop.rules.expense import Expense
 from craftwright.rulesets.workshop.rules.plan import WorkshopPlan
-from craftwright.rulesets.workshop.rules.skill_test import Reading, Target
+from craftwright.rulesets.workshop.rules.skill_test import Reading, Throws, success_throws
 
 Grade = Literal["flawed", "sound", "masterwork"]
 Answers = dict[str, tuple[int, ...]]
 Factors = list[tuple[Fraction, str]]
-Throws = list[tuple[tuple[int, ...], float]]
 Amount = Literal["hours", "delay", "money", "quality"]
 """The one thing that a roll's total bears on. Such a roll changes no later need.
 
@@ -77,7 +77,7 @@ class WorkshopJob(ABC):
 
         `roll` is the present need, and is not an amount.
         """
-        return level_throws(self.plan.target)
+        return self.plan.target.throws()
 
     def amount(self, roll: Roll) -> Amount | None:
         """What the present roll bears on, if it is only an amount."""
@@ -121,9 +121,8 @@ class WorkshopJob(ABC):
     @cached_property
     def reading(self) -> Reading:
         shift = self.plan.hands.shift + self.total("shift")
-        return self.plan.target.read(
-            self.total("test"), shift, self.sv_bonus, self.plan.trade.failure_penalty
-        )
+        penalty = self.plan.trade.failure_penalty
+        return self.plan.target.read(self.total("test"), shift, self.sv_bonus, penalty)
 
     def total(self, purpose: str) -> int:
         return sum(self.answers.get(purpose, ()))
@@ -138,16 +137,14 @@ class WorkshopJob(ABC):
     def _test_need(self, test: str = "test", shift: str = "shift", reason: str = "") -> Need | None:
         plan = self.plan
         if test not in self.answers:
-            return Roll(
-                test, 1, plan.rules.test.die, reason or f"for {plan.test.tested}, against {plan.target.eml}"
-            )
+            reason = reason or f"for {plan.test.tested}, against {plan.target.eml}"
+            return Roll(test, 1, plan.rules.test.die, reason)
         if plan.hands.fate and shift not in self.answers:
             question = f"The roll is {self.total(test)}. By how many steps does Fate or the GM shift it?"
             return Choice(shift, _SHIFTS, question)
         return None
 
 
-@dataclass(frozen=True)
 class BenchJob(WorkshopJob):
     """A job whose diamonds are split between fine work and speed."""
 
@@ -167,10 +164,20 @@ class BenchJob(WorkshopJob):
         fine = self.plan.rules.masterwork
         return self.usual_hours * (1 - fine.fast_cut * min(fine.fast_diamonds, fine.diamonds))
 
+    @property
+    def expense(self) -> Expense:
+        return self.plan.expense
+
+    @property
+    def materials_due(self) -> Fraction | None:
+        listed = self.expense.materials
+        return None if listed is None else scaled(listed, self._materials_factors())
+
+    @abstractmethod
+    def _materials_factors(self) -> Factors: ...
+
     def throws(self, roll: Roll) -> Throws:
-        if roll.purpose == "masterwork":
-            return success_throws(roll, self.plan.stars)
-        return super().throws(roll)
+        return success_throws(roll, self.plan.stars) if roll.purpose == "masterwork" else super().throws(roll)
 
     def _diamond_need(self) -> Need | None:
         fine, diamonds = self.plan.rules.masterwork, self.diamonds
@@ -178,43 +185,32 @@ class BenchJob(WorkshopJob):
             question = f"{counted(diamonds, 'diamond')} to spend. How many go on speed?"
             return Choice("fast", tuple(map(str, range(most + 1))), question, standing="fast")
         if (rolls := diamonds - self.total("fast")) and "masterwork" not in self.answers:
-            return Roll(
-                "masterwork", rolls, fine.die, f"for masterwork, against {counted(self.plan.stars, 'star')}"
-            )
+            reason = f"for masterwork, against {counted(self.plan.stars, 'star')}"
+            return Roll("masterwork", rolls, fine.die, reason)
         return None
 
     def _luck_factors(self) -> Factors:
         delay = self.plan.ladder.failure_time if self.reading.level == "CF" else Fraction(1)
-        return [
-            (delay, "critical failure"),
-            (1 - self.plan.rules.masterwork.fast_cut * self.total("fast"), "speed"),
-        ]
+        speed = 1 - self.plan.rules.masterwork.fast_cut * self.total("fast")
+        return [(delay, "critical failure"), (speed, "speed")]
 
-    def _diamond_working(self) -> list[Figure]:
-        if not self.diamonds:
-            return []
-        fast, faces = self.total("fast"), self.answers.get("masterwork", ())
-        spent = f"{fast} on speed, {len(faces)} on masterwork"
-        figures = [Figure("Diamonds", str(self.diamonds), spent)]
-        if faces:
+    def _dice_working(self) -> list[Figure]:
+        figures = [self.plan.target.working, *self.reading.working]
+        faces = self.answers.get("masterwork", ())
+        if self.diamonds:
+            spent = f"{self.total('fast')} on speed, {len(faces)} on masterwork"
+            figures.append(Figure("Diamonds", str(self.diamonds), spent))
+        if self.diamonds and faces:
             rolled = f"{', '.join(map(str, faces))} against {counted(self.plan.stars, 'star')}"
             figures.append(Figure("Successes", str(self.successes), rolled))
         return figures
 
-
-def level_throws(target: Target) -> Throws:
-    """A throw for each level of success."""
-    levels: dict[str, list[int]] = {}
-    for face in range(1, target.rules.die + 1):
-        levels.setdefault(target.level(face), []).append(face)
-    return [((faces[0],), len(faces) / target.rules.die) for faces in levels.values()]
-
-
-def success_throws(roll: Roll, target: int) -> Throws:
-    """A throw for each number of dice that can show the target or less."""
-    hits, n = min(target, roll.sides), roll.count
-    counts = {k: comb(n, k) * hits**k * (roll.sides - hits) ** (n - k) for k in range(n + 1)}
-    return [((1,) * k + (roll.sides,) * (n - k), ways / roll.sides**n) for k, ways in counts.items() if ways]
+    def _materials_working(self, ruling: bool) -> list[Figure]:
+        expense, plain = self.expense, self.plan.rules.coins.plain
+        if expense.materials is None or self.result.materials is None:
+            return []
+        how = product_text(plain(expense.materials), expense.materials_how, self._materials_factors())
+        return [Figure("Materials", plain(self.result.materials), how, ruling)]
 
 
 def scaled(amount: Fraction, factors: Factors) -> Fraction:

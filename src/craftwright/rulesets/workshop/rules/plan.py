@@ -67,11 +67,8 @@ class WorkshopPlan:
     @cached_property
     def _hands(self) -> Hands:
         supplied = {o.supplies: self.options[name] for name, o in self.chosen.items() if o.supplies}
-        return (
-            self.hands.model_copy(update={"proxies": supplied | self.hands.proxies})
-            if supplied
-            else self.hands
-        )
+        proxies = supplied | self.hands.proxies
+        return self.hands.model_copy(update={"proxies": proxies}) if supplied else self.hands
 
     @cached_property
     def test(self) -> Skills:
@@ -87,10 +84,8 @@ class WorkshopPlan:
 
     @cached_property
     def design_target(self) -> Target | None:
-        test, designer = (
-            self.article.design_test,
-            self.hands.model_copy(update={"crew": (), "assistants": ()}),
-        )
+        test = self.article.design_test
+        designer = self.hands.model_copy(update={"crew": (), "assistants": ()})
         return target_for(self.rules.test, test, designer) if test and self.is_built else None
 
     @property
@@ -123,7 +118,6 @@ def plan_for(
 ) -> WorkshopPlan:
     """Make a plan, or refuse it now for anything that would stop the work later."""
     trade = rules.trades[article.trade]
-
     chosen = dict(_option(article, trade, name, ml) for name, ml in (options or {}).items())
     plan = WorkshopPlan(rules, article, hands, activity, chosen, lost)
     if activity != "craft":
@@ -152,9 +146,8 @@ def _option(article: WorkshopArticle, trade: Trade, name: str, ml: int | None) -
         name = find(name, trade.options, "option")
     skill = trade.options[name].supplies
     if skill and not ml:
-        raise Illegal(
-            f"The option {name} takes its {skill} from the supplier.", "Give the supplier's ML.", "options"
-        )
+        cause = f"The option {name} takes its {skill} from the supplier."
+        raise Illegal(cause, "Give the supplier's ML.", "options")
     return name, ml if skill else None
 
 
@@ -163,9 +156,8 @@ def _check_hands(plan: WorkshopPlan) -> None:
     if hands.crew and not plan.is_built:
         raise Illegal(f"{plan.article.name} is not built by a crew.", "Use assistants instead.", "crew")
     if plan.is_built and plan.article.cast:
-        raise Illegal(
-            f"{plan.article.name} is built, and one table sets its time.", "It cannot be cast.", "cast"
-        )
+        cause = f"{plan.article.name} is built, and one table sets its time."
+        raise Illegal(cause, "It cannot be cast.", "cast")
     if plan.needs_workshop and hands.stars is None:
         other = ", or repair it in the field" if plan.activity == "repair" else ""
         raise Illegal("This work needs a workshop.", f"Give its stars, from 1 to {most}{other}.", "stars")
@@ -175,33 +167,21 @@ def _check_hands(plan: WorkshopPlan) -> None:
     secondaries = {key(skill) for test in tests for skill in test.secondaries}
     secondaries |= {key(plan.trade.expense.design_skill)} if isinstance(plan.trade.expense, ByCrew) else set()
     if spare := [skill for skill in hands.proxies if key(skill) not in secondaries]:
-        raise Illegal(
-            f"{quoted(spare[0])} is not a secondary skill of {plan.test}.",
-            "A proxy can supply only a secondary.",
-            "proxies",
-        )
+        cause = f"{quoted(spare[0])} is not a secondary skill of {plan.test}."
+        raise Illegal(cause, "A proxy can supply only a secondary.", "proxies")
     _ = plan.design_target, plan.target
 
 
 def _check_repair(plan: WorkshopPlan) -> None:
-    article, rules = plan.article, plan.rules
+    name, quality, lost, rules = plan.article.name, plan.article.quality, plan.lost, plan.rules
     if plan.is_built:
-        raise Illegal(
-            f"{article.name} has no quality to repair.", "Build what is missing as a job of its own."
-        )
-    if plan.lost < 1:
-        raise Illegal(f"{article.name} has lost nothing.", "Repair needs at least 1 lost point.", "lost")
-    most = (MAX_QUALITY if article.quality is None else article.quality) + max(
-        rules.masterwork.quality[: plan.cap[0] + 1]
-    )
-    if plan.lost > most:
-        raise Illegal(
-            f"{article.name} cannot have lost {plan.lost} points.", f"The finest has only {most}.", "lost"
-        )
-    if plan.activity == "field-repair" and plan.lost > rules.repair.field_points:
-        raise Illegal(
-            f"A field repair mends only {counted(rules.repair.field_points, 'lost point')}, not {plan.lost}.",
-            "Repair it in a workshop.",
-            "lost",
-        )
+        raise Illegal(f"{name} has no quality to repair.", "Build what is missing as a job of its own.")
+    if lost < 1:
+        raise Illegal(f"{name} has lost nothing.", "Repair needs at least 1 lost point.", "lost")
+    most = (MAX_QUALITY if quality is None else quality) + max(rules.masterwork.quality[: plan.cap[0] + 1])
+    if lost > most:
+        raise Illegal(f"{name} cannot have lost {lost} points.", f"The finest has only {most}.", "lost")
+    if plan.activity == "field-repair" and lost > rules.repair.field_points:
+        cause = f"A field repair mends only {counted(rules.repair.field_points, 'lost point')}, not {lost}."
+        raise Illegal(cause, "Repair it in a workshop.", "lost")
     _ = plan.expense

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Annotated
+from math import ceil, comb
+from typing import Annotated, NamedTuple
 
 from pydantic import Field, field_validator
 
@@ -10,6 +11,7 @@ from craftwright.core.card import Figure
 from craftwright.core.errors import Illegal, listed, quoted
 from craftwright.core.model import Label, Request
 from craftwright.core.names import key, nearest
+from craftwright.core.needs import Roll
 from craftwright.core.numbers import counted, show
 from craftwright.rulesets.workshop.rules.article import Skills
 from craftwright.rulesets.workshop.rules.figures import LEVELS, Level, TestRules
@@ -17,6 +19,7 @@ from craftwright.rulesets.workshop.rules.figures import LEVELS, Level, TestRules
 MAX_ML = 300
 MAX_SHIFT = 10
 ML = Annotated[int, Field(ge=0, le=MAX_ML)]
+Throws = list[tuple[tuple[int, ...], float]]
 LEVEL_NAMES = {
     "CF": "critical failure",
     "MF": "marginal failure",
@@ -71,8 +74,7 @@ def mastery(skills: Mapping[str, int], skill: str) -> int:
     return next((ml for name, ml in skills.items() if key(name) == wanted), 0)
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(NamedTuple):
     """A roll read as a level and a Success Value."""
 
     roll: int
@@ -97,15 +99,17 @@ class Target:
             return "CS" if critical else "MS"
         return "CF" if critical else "MF"
 
-    def read(
-        self, roll: int, shift: int = 0, bonus: tuple[int, str] = (0, ""), failure_penalty: int = 0
-    ) -> Reading:
-        """Odds read the same few rolls thousands of times, so each reading is kept."""
-        if (asked := (roll, shift, bonus, failure_penalty)) not in self._readings:
-            self._readings[asked] = self._read(*asked)
-        return self._readings[asked]
+    def throws(self) -> Throws:
+        """A throw for each level of success."""
+        levels: dict[str, list[int]] = {}
+        for face in range(1, self.rules.die + 1):
+            levels.setdefault(self.level(face), []).append(face)
+        return [((faces[0],), len(faces) / self.rules.die) for faces in levels.values()]
 
-    def _read(self, roll: int, shift: int, bonus: tuple[int, str], failure_penalty: int) -> Reading:
+    def read(self, roll: int, shift: int = 0, bonus: tuple[int, str] = (0, ""), penalty: int = 0) -> Reading:
+        """Odds read the same few rolls thousands of times, so each reading is kept."""
+        if kept := self._readings.get(asked := (roll, shift, bonus, penalty)):
+            return kept
         rolled = self.level(roll)
         step = LEVELS.index(rolled) + shift
         held = max(0, min(step, len(LEVELS) - 1))
@@ -113,18 +117,23 @@ class Target:
         terms = [
             (getattr(self.rules.values, level), LEVEL_NAMES[level]),
             (step - held, f"shifted past {level}"),
-            (-failure_penalty if level == "CF" else 0, "in this trade"),
+            (-penalty if level == "CF" else 0, "in this trade"),
             bonus,
         ]
         sv = self.index + sum(amount for amount, _ in terms)
         verdict = f"{LEVEL_NAMES[rolled]} against {self.eml}"
         if shift:
             verdict += f", shifted {counted(abs(shift), 'step')} {'up' if shift > 0 else 'down'}"
-        working = (
-            Figure("Roll", str(roll), verdict),
-            Figure("SV", show(sv), _sum(f"Index {self.index}", terms)),
-        )
-        return Reading(roll, level, sv, working)
+        how = _sum(f"Index {self.index}", terms)
+        working = Figure("Roll", str(roll), verdict), Figure("SV", show(sv), how)
+        return self._readings.setdefault(asked, Reading(roll, level, sv, working))
+
+
+def success_throws(roll: Roll, target: int) -> Throws:
+    """A throw for each number of dice that can show the target or less."""
+    hits, n = min(target, roll.sides), roll.count
+    counts = {k: comb(n, k) * hits**k * (roll.sides - hits) ** (n - k) for k in range(n + 1)}
+    return [((1,) * k + (roll.sides,) * (n - k), ways / roll.sides**n) for k, ways in counts.items() if ways]
 
 
 def target_for(rules: TestRules, test: Skills, hands: Hands) -> Target:
@@ -151,27 +160,18 @@ def target_for(rules: TestRules, test: Skills, hands: Hands) -> Target:
 
 def _assistance(rules: TestRules, test: Skills, ml: int, assistants: tuple[int, ...]) -> int:
     if len(assistants) > rules.assistants:
-        raise Illegal(
-            f"At most {rules.assistants} may assist, not {len(assistants)}.",
-            "Keep the best of them.",
-            "assistants",
-        )
-    least = max(1, -(-ml * rules.assistant_share // 1))
-    for assistant in assistants:
-        if assistant < least:
-            raise Illegal(
-                f"An assistant with {test.tested} {assistant} is not qualified to help a crafter with {ml}.",
-                f"An assistant needs at least ML {least}.",
-                "assistants",
-            )
+        cause = f"At most {rules.assistants} may assist, not {len(assistants)}."
+        raise Illegal(cause, "Keep the best of them.", "assistants")
+    least = max(1, ceil(ml * rules.assistant_share))
+    if weak := [assistant for assistant in assistants if assistant < least]:
+        cause = f"An assistant with {test.tested} {weak[0]} is not qualified to help a crafter with {ml}."
+        raise Illegal(cause, f"An assistant needs at least ML {least}.", "assistants")
     return min(sum(assistant // rules.index_step for assistant in assistants), rules.assistance)
 
 
 def _lacking(test: Skills, hands: Hands, missing: list[str]) -> Illegal:
-    remedy = f"Give the crafter's ML in {'it' if len(missing) == 1 else 'each'}"
-    remedy += (
-        "." if missing == [test.tested] else ", or have someone else supply a secondary skill as a proxy."
-    )
+    proxy = "" if missing == [test.tested] else ", or have someone else supply a secondary skill as a proxy"
+    remedy = f"Give the crafter's ML in {'it' if len(missing) == 1 else 'each'}{proxy}."
     named = {key(skill) for skill in (test.tested, *test.secondaries)}
     spare = [name for name in hands.skills if key(name) not in named]
     if typos := [(skill, close[0]) for skill in missing if (close := nearest(skill, spare, cutoff=85))]:

@@ -98,14 +98,10 @@ class Trade(Model):
     cap: Cap | None = Field(default=None, description="If left out, every success counts.")
     modifier: Modifier | None = None
     options: dict[Label, TradeOption] = {}
-    prices_casting: bool = Field(
-        default=False, description="Whether its figures already allow for cast work."
-    )
+    prices_casting: bool = Field(False, description="Whether its figures already allow for cast work.")
     sound: int | None = Field(default=None, description="Its own lowest sound SV.")
     masterwork: int | None = Field(default=None, description="Its own lowest masterwork SV.")
-    failure_time: Positive | None = Field(
-        default=None, description="Its own time factor for a critical failure."
-    )
+    failure_time: Positive | None = Field(None, description="Its own time factor for a critical failure.")
     failure_penalty: Points = Field(default=0, description="Further SV lost on a critical failure.")
 
     @model_validator(mode="after")

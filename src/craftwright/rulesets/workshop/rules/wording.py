@@ -10,22 +10,16 @@ from craftwright.rulesets.workshop.rules.plan import WorkshopPlan
 def job_name(plan: WorkshopPlan) -> str:
     article = plan.article
     name = f"{article.batch} × {article.name}" if article.batch > 1 else article.name
-    return (
-        name
-        if plan.activity == "craft"
-        else f"{'Field repair' if plan.activity == 'field-repair' else 'Repair'} of {name}"
-    )
+    return {"craft": "", "repair": "Repair of ", "field-repair": "Field repair of "}[plan.activity] + name
 
 
 def step_text(need: Need, after: WorkshopJob) -> str:
     """One answer to a need, with what it means so far."""
     given = after.answers[need.purpose]
+    if need.purpose == "fast":
+        return f"{counted(given[0], 'diamond')} on speed"
     if need.kind == "choice":
-        return (
-            f"{counted(given[0], 'diamond')} on speed"
-            if need.purpose == "fast"
-            else f"shifted by {signed(given[0])}"
-        )
+        return f"shifted by {signed(given[0])}"
     text = f"{', '.join(map(str, given))} on {need.dice} {need.reason}"
     return f"{text}: {after.reading.level}, SV {show(after.reading.sv)}" if need.purpose == "test" else text
 
@@ -54,7 +48,8 @@ def verdict(plan: WorkshopPlan, result: Result) -> str:
 def result_card(job: WorkshopJob) -> Card:
     plan, result, article = job.plan, job.result, job.plan.article
     coins, calendar, notes = plan.rules.coins, plan.rules.calendar, []
-    facts = [Figure("Result", verdict(plan, result))]
+    summary = verdict(plan, result)
+    facts = [Figure("Result", summary)]
     crafted = plan.activity == "craft" and not plan.is_built
     if crafted and not result.junk and not result.complexity:
         if article.quality is not None:
@@ -62,26 +57,16 @@ def result_card(job: WorkshopJob) -> Card:
         else:
             notes.append("Its base quality is unknown, so only the change is given.")
     time = calendar.show(result.hours)
-    cost = (
-        "unknown materials"
-        if result.materials is None
-        else f"{coins.show(result.materials)} of materials"
-        if result.materials
-        else "no materials"
-    )
-    facts += [
-        Figure("Time", time),
-        Figure("Materials", "unknown" if result.materials is None else coins.show(result.materials)),
-    ]
+    materials = "unknown" if result.materials is None else coins.show(result.materials)
+    lacking = "unknown" if result.materials is None else "no"
+    cost = f"{materials} of materials" if result.materials else f"{lacking} materials"
+    facts += [Figure("Time", time), Figure("Materials", materials)]
     worth = ""
     if result.value is not None:
         facts.append(Figure("Value", coins.show(result.value)))
         worth = f" It is worth {coins.show(result.value) if result.value else 'nothing'}."
     elif crafted:
-        notes.append(
-            "Its price is unknown; this result multiplies it by "
-            f"{show(plan.rules.masterwork.value[result.mws])}."
-        )
-    summary = verdict(plan, result)
+        factor = show(plan.rules.masterwork.value[result.mws])
+        notes.append(f"Its price is unknown; this result multiplies it by {factor}.")
     lead = f"{summary[:1].upper()}{summary[1:]}. It took {time} and {cost}.{worth}"
     return Card(job_name(plan), lead, tuple(facts), tuple(job.working()), notes=tuple(notes))
