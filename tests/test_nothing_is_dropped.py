@@ -14,7 +14,7 @@ from craftwright.app.seats import Seats
 from craftwright.campaign import stint
 from craftwright.web.application import create_app
 from craftwright.web.site import Site
-from tests.support import SMITH, state, who
+from tests.support import SMITH, ok, refused, state, who
 
 OLD = Path(__file__).parent / "store/fixtures/v1/workshop.craft"
 PRICES = cw.File("prices.csv", b"name,price\nBow,100\n")
@@ -106,6 +106,17 @@ def test_an_upgrade_keeps_the_old_file_and_happens_once(tmp_path):
     assert sorted(p.name for p in tmp_path.iterdir()) == ["game.craft", "game.craft.format-1-backup"]
     with closing(sqlite3.connect("game.craft.format-1-backup")) as kept, closing(sqlite3.connect(OLD)) as old:
         assert list(kept.iterdump()) == list(old.iterdump())
+
+
+def test_checking_or_copying_an_old_file_does_not_upgrade_it():
+    shutil.copy(OLD, "game.craft")
+    assert "sound" in ok("-c game.craft verify")
+    ok("-c game.craft backup copy.craft")
+    assert Path("game.craft").read_bytes() == OLD.read_bytes()
+    with closing(sqlite3.connect("copy.craft")) as copy:
+        assert copy.execute("PRAGMA user_version").fetchone() == (1,)
+    shutil.copy(OLD, "a.craft.format-1-backup")
+    assert "`restore` it" in refused("-c a.craft.format-1-backup status")
 
 
 def test_an_upgrade_that_fails_changes_nothing(tmp_path):

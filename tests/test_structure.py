@@ -78,6 +78,10 @@ def test_help_shows_no_python(words):
     assert not re.search(r"<(bool|str|int)|\{who", ok(f"{words} --help"))
 
 
+def test_a_command_is_described_by_what_it_does():
+    assert "Start making something" in ok("start --help")
+
+
 def stored_defaults(schema, found):
     for model in (schema, *schema.get("$defs", {}).values()):
         for name, field in model.get("properties", {}).items():

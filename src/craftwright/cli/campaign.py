@@ -1,6 +1,5 @@
 """The commands that change a campaign, each drawn from its class."""
 
-import inspect
 from functools import partial
 from typing import Annotated
 
@@ -60,7 +59,7 @@ def _remove(kind: str, name: Name, out: Session) -> None:
 def lines() -> list[Line]:
     found, runners = [], {Begin: _begin, Working: _work, commands.Sell: _sell, Command: _do}
     for model in commands.VERBS.values():
-        words, panel, text = model.words or model.verb, PANELS[model.subject], inspect.getdoc(model) or ""
+        words, panel, text = model.words or model.verb, PANELS[model.subject], model.summary()
         if model is commands.Remove:
             for each in options_of(model):
                 noun = flags_of(each)[0].removeprefix("--")

@@ -80,7 +80,10 @@ def show_pack(out: Session) -> None:
     with out.open().view() as view:
         pack = view.in_force
     if not pack.source:
-        raise Illegal(f"This campaign holds no file for {pack.name}.", "`pack new` writes one to start from.")
+        cause = (
+            f"There is no file for {pack.name} here: it is built in, or was adopted before files were kept."
+        )
+        raise Illegal(cause, "Adopt your own file again, or start one with `pack new`.")
     if out.as_json:
         out.tell(pack.name, source=pack.source)
     else:

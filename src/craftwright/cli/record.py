@@ -1,6 +1,7 @@
 """The commands that make, read and copy a campaign."""
 
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -11,11 +12,11 @@ from craftwright.cli.campaign import PANELS
 from craftwright.cli.frame import Line, Output, PackFile, line
 from craftwright.cli.session import Session
 from craftwright.core.errors import listed
-from craftwright.core.files import creating
+from craftwright.core.files import creating, scratch_file
 from craftwright.engine.options import Argument, Option, given, narrowed
 from craftwright.rulesets.combined import AnySetup, Choices
 from craftwright.rulesets.commands import Rank
-from craftwright.store.copies import backup_path
+from craftwright.store.copies import backup_path, copy_as_it_is, is_older
 
 LINES: list[Line] = []
 RECORD, JOBS, GOODS = PANELS["record"], PANELS["jobs"], PANELS["goods"]
@@ -87,14 +88,18 @@ def ledger(out: Session, file: NewCsv = None) -> None:
 @line(LINES, "verify", RECORD)
 def verify(out: Session) -> None:
     """Replay the log, and check it against the stored state."""
-    out.show(out.open().verify())
+    with scratch_file() as copy:  # Checking an older file must not upgrade it.
+        out.show(
+            (Campaign.restore(str(out.campaign), copy) if is_older(out.campaign) else out.open()).verify()
+        )
 
 
 @line(LINES, "backup", RECORD, "-c game.craft backup")
 def backup(out: Session, file: NewCopy = None) -> None:
     """Copy the campaign file, even while it is in use."""
-    campaign = out.open()
-    campaign.backup(file := file or backup_path(campaign.path))
+    path = Path(out.campaign or out.open().path)
+    copy = partial(copy_as_it_is, path) if is_older(path) else out.open().backup
+    copy(file := file or backup_path(path))
     out.tell(f"Wrote {file}.", file=str(file))
 
 

@@ -122,7 +122,7 @@ def refusal_for(error: pydantic.ValidationError) -> Refusal:
     """Say in plain words what is wrong with the first bad field."""
     fault = error.errors(include_url=False)[0]
     field = str(fault["loc"][0]) if fault["loc"] else None
-    name = (field or "input").replace("_", " ")
+    name = field.upper() if field in ("ml", "edu", "dex") else (field or "input").replace("_", " ")
     inner = next(iter(getattr(fault.get("ctx", {}).get("error"), "args", ())), None)
     if isinstance(inner, Refusal):
         return type(inner)(inner.cause, inner.remedy, field)

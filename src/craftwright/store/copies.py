@@ -4,16 +4,17 @@ import hashlib
 import json
 import sqlite3
 from collections.abc import Iterable
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import date
 from functools import partial
 from pathlib import Path
 
 from craftwright.core.errors import Illegal
-from craftwright.core.files import File, PathLike, disk_errors, free_path, scratch_file
+from craftwright.core.files import File, PathLike, creating, disk_errors, free_path, scratch_file
 from craftwright.store.connection import connect, error_code, patiently
 from craftwright.store.database import Database, check_sound, explained
 from craftwright.store.journal import has_crashed, recover_copy
+from craftwright.store.replay import FORMAT_VERSION
 from craftwright.store.tables import Tables
 
 
@@ -34,6 +35,18 @@ def is_database(source: File | PathLike) -> bool:
             return bool(connection.execute("PRAGMA page_count").fetchone()[0])
     except sqlite3.Error as error:
         return error_code(error) == sqlite3.SQLITE_CORRUPT
+
+
+def is_older(path: PathLike | None) -> bool:
+    """Whether opening this campaign would upgrade it."""
+    with suppress(sqlite3.Error), closing(connect(Path(path or ""), "mode=ro")) as connection:
+        return bool(0 < connection.execute("PRAGMA user_version").fetchone()[0] < FORMAT_VERSION)
+    return False
+
+
+def copy_as_it_is(source: Path, path: Path) -> None:
+    with explained(source), creating(path) as draft:
+        patiently(source, partial(_copy, source, draft))
 
 
 def restore_backup(source: File | PathLike, path: PathLike) -> None:

@@ -126,6 +126,8 @@ class Database:
         """Rewrite an older file in one transaction, which is committed only once a copy of it is safe."""
         from craftwright.store.upgrade import upgrade_file
 
+        if self.path.match("*.format-*-backup"):
+            raise Refusal(f"{self.path} is kept from before an upgrade.", "`restore` it under another name.")
         connection.executescript("BEGIN IMMEDIATE")
         if (version := _version(connection)) < FORMAT_VERSION:  # Unless another process has just done it.
             upgrade_file(connection)
@@ -133,9 +135,8 @@ class Database:
                 kept = free_path(self.path.parent, f"{self.path.name}.format-{version}-backup")
                 with _new_file(kept) as copy, closing(connect(self.path, "mode=ro")) as old:
                     old.backup(copy)
-                notices.warning(
-                    "%s is upgraded to today's format. The old file is kept as %s.", self.path, kept
-                )
+                text = "%s is upgraded, and older releases cannot open it now. The old file is kept as %s."
+                notices.warning(text, self.path, kept)
         patiently(self._name, connection.commit)
         with suppress(sqlite3.OperationalError):  # It only gives back the room that the old tables took.
             connection.execute("VACUUM")

@@ -1,6 +1,5 @@
 """The JSON API: the same use cases as the pages, for bots."""
 
-import inspect
 import operator
 from collections.abc import AsyncIterator
 from functools import reduce
@@ -238,7 +237,7 @@ for verb, model in VERBS.items():
         return table.do(command, request_id=key)
 
     endpoint.__annotations__["command"] = model
-    router.post(f"/commands/{verb}", name=verb, description=inspect.getdoc(model))(endpoint)
+    router.post(f"/commands/{verb}", name=verb, description=model.summary())(endpoint)
 
 
 @router.post("/commands/{verb}", include_in_schema=False)

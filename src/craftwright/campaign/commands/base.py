@@ -39,6 +39,11 @@ class Command(Described):
     subject: ClassVar[Literal["people", "goods", "jobs", "record"]] = "people"
     rights: ClassVar[Rights] = "gm"
 
+    @classmethod
+    def summary(cls) -> str:
+        """The docstring of the class that gave the command its verb."""
+        return next(base.__doc__ or "" for base in cls.__mro__ if "verb" in vars(base))
+
     def apply(self, draft: Draft) -> None:
         """Put the command's events on the draft, or refuse it."""
         raise NotImplementedError(self.verb)

@@ -104,4 +104,4 @@ class BaseConfigure(Command):
     def apply(self, draft: Draft) -> None:
         changes = described(given(self), draft.settings)
         draft.change(draft.settings, **given(self))
-        note_changes(draft, "The campaign", changes)
+        note_changes(draft, draft.settings.name, changes)

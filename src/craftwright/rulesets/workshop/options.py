@@ -49,7 +49,9 @@ Fast = Annotated[
 ]
 Masteries = Annotated[dict[Label, ML], pairs_like("weaponcraft=72")]
 SKILLS = Option("A skill and its ML, like weaponcraft=72. Repeat for each.", "NAME=ML", "--skill", gm="only")
-Stars = Annotated[int | None, Option("The stars of a workshop that is not on record, 1 to 5.", gm="agrees")]
+Stars = Annotated[
+    int | None, Option("The workshop's stars, 1 to 5: in a campaign, a borrowed one's.", gm="agrees")
+]
 Modifier = Annotated[int, Field(ge=-MAX_ML, le=MAX_ML)]
 MODIFIER = Option("A situational modifier to the EML.", gm="agrees")
 Shift = Annotated[int, Field(ge=-MAX_SHIFT, le=MAX_SHIFT)]

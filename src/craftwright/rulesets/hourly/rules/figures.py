@@ -65,7 +65,7 @@ class BadThings(Model):
     tools_cost: int = Field(ge=0, le=1000, description="Coin to repair damaged tools.")
 
 
-class Salvage(Model):
+class SalvageRules(Model):
     """The share of its price that an object returns, by its condition."""
 
     destroyed: Exact
@@ -94,7 +94,7 @@ class HourlyRules(Rules):
     materials_price: int = Field(ge=1, le=100, description="Coin that buys 1 of materials.")
     work: WorkProduct
     bad_things: BadThings
-    salvage: Salvage
+    salvage: SalvageRules
 
     @model_validator(mode="after")
     def _has_its_preset(self) -> Self:
