@@ -20,6 +20,7 @@ from craftwright.rulesets.workshop.rules.skill_test import ML
 WorkshopPack = RulePack[WorkshopRules, WorkshopArticle]
 _DERIVED = {"by-complexity": ("price",), "by-ounce": ("price", "hours")}
 _BY_TRADE = ("area", "complexity", "coverage", "covers", "ounces", "days", "stones", "worker_months")
+_Covers = Annotated[dict[Label, Amount], pairs_like("thorax=1")]
 _work = partial(Option, panel="The work")
 _own = partial(Option, panel="Figures of your own", gm="agrees")
 
@@ -32,10 +33,7 @@ def _read_options(value: Any) -> Any:
 
 
 class Design(Request):
-    """Choices about an article, and figures that replace its listed ones.
-
-    With `trade`, the article need be in no table.
-    """
+    """Choices about an article, and figures to replace its own. With `trade`, it need be in no table."""
 
     cast: Annotated[bool | None, _work("Cast work takes a quarter longer.", flag="--cast/--wrought")] = None
     decorated: Annotated[bool, _work("Decorated textiles.")] = False
@@ -60,9 +58,7 @@ class Design(Request):
     weight: Annotated[Amount | None, _own("Its weight in pounds.", "LB")] = None
     batch: Annotated[int | None, _own("How many one job makes.")] = None
     coverage: Annotated[Amount | None, _own("The share of the body that armour covers.", "0.24")] = None
-    covers: Annotated[
-        dict[Label, Amount], pairs_like("thorax=1"), _own("Or the locations: thorax=1,shoulder=2.", "LIST")
-    ] = {}
+    covers: Annotated[_Covers, _own("Or the locations: thorax=1,shoulder=2.", "LIST")] = {}
     worker_months: Annotated[Amount | None, _own("A structure's months for one worker.")] = None
 
     @property

@@ -57,6 +57,12 @@ MODIFIER = Option("A situational modifier to the EML.", gm="agrees")
 Shift = Annotated[int, Field(ge=-MAX_SHIFT, le=MAX_SHIFT)]
 SHIFT = Option("Steps by which Fate or the GM shifts the level.", gm="agrees")
 InField = Annotated[bool, Option("Repair it in the field, with no workshop.")]
+_QUALITY = Option("Aim for this quality, like 13 or +1.", "N", "--min-quality", CHOOSING)
+_PER_DAY = Option("Aim for the most value a day.", flag="--per-day/--in-all", panel=CHOOSING)
+_ASSISTANT = Option("An assistant's ML. Up to two.", "ML", "--assistant")
+_PROXY = Option("A secondary skill that someone else supplies.", "NAME=ML", "--proxy")
+_CREW = Option("Workers on a structure, like 50, or 30@55 with their ML.", "N[@ML]")
+_ACTIVITY = Option("craft or repair. By default, what the other options imply.", "NAME")
 
 
 class WorkshopGoal(NamedTuple):
@@ -81,12 +87,8 @@ class WorkshopGoal(NamedTuple):
 
 class WorkshopChoices(BaseChoices):
     fast: Fast = None
-    quality: Annotated[
-        str | int | None, Option("Aim for this quality, like 13 or +1.", "N", "--min-quality", CHOOSING)
-    ] = None
-    per_day: Annotated[
-        bool | None, Option("Aim for the most value a day.", flag="--per-day/--in-all", panel=CHOOSING)
-    ] = None
+    quality: Annotated[str | int | None, _QUALITY] = None
+    per_day: Annotated[bool | None, _PER_DAY] = None
 
 
 def goal_of(job: WorkshopJob, choices: WorkshopChoices) -> WorkshopGoal:
@@ -129,17 +131,9 @@ class Crafter(Testing):
     """The options that say who works outside a campaign, where people are only their MLs."""
 
     skills: Annotated[Masteries, SKILLS] = {}
-    assistants: Annotated[
-        tuple[ML, ...], COMMAS, Option("An assistant's ML. Up to two.", "ML", "--assistant")
-    ] = ()
-    proxies: Annotated[
-        Masteries, Option("A secondary skill that someone else supplies.", "NAME=ML", "--proxy")
-    ] = {}
-    crew: Annotated[
-        tuple[tuple[int, int | None], ...],
-        BeforeValidator(_read_crew),
-        Option("Workers on a structure, like 50, or 30@55 with their ML.", "N[@ML]"),
-    ] = ()
+    assistants: Annotated[tuple[ML, ...], COMMAS, _ASSISTANT] = ()
+    proxies: Annotated[Masteries, _PROXY] = {}
+    crew: Annotated[tuple[tuple[int, int | None], ...], BeforeValidator(_read_crew), _CREW] = ()
 
     @property
     def hands(self) -> Hands:
@@ -190,10 +184,7 @@ class AnyWorkshopTask(RepairTask):
     """Exact odds of making an article, or of a repair (with --lost)."""
 
     examples = [f'broadsword {SMITH} --stars 3 --fast best --within "22 days"']
-    activity: Annotated[
-        Literal["craft", "repair"] | None,
-        Option("craft or repair. By default, what the other options imply.", "NAME"),
-    ] = None
+    activity: Annotated[Literal["craft", "repair"] | None, _ACTIVITY] = None
 
     def job(self, pack: WorkshopPack, activity: Activity = "repair", lost: int = 1) -> WorkshopJob:
         repairing = given(self, "lost", "field")

@@ -54,9 +54,7 @@ class WorkshopRuleset(Ruleset):
 
         return choose
 
-    def tally(
-        self, job: WorkshopJob, choices: object, rolling: object, most_hours: int | None
-    ) -> WorkshopTally:
+    def tally(self, job: object, choices: object, rolling: object, most_hours: object) -> WorkshopTally:
         return WorkshopTally()
 
     def grounds(self, job: WorkshopJob) -> list[Figure]:

@@ -22,10 +22,16 @@ def advise(job: WorkshopJob, choices: WorkshopChoices) -> Advice:
         else:
             daily = split.value / split.hours * rules.calendar.day_hours
             figures.append(f"worth about {rules.coins.show(split.value)} ({rules.coins.show(daily)} a day)")
-        rolls = counted(job.diamonds_for(job.reading.sv) - split.fast, "masterwork roll")
-        words = {"answer": str(split.fast), "label": f"{split.fast} on speed", "figures": "; ".join(figures)}
-        numbers = {"chance": split.chance, "hours": split.hours, "value": split.value}
-        options.append(AdvisedOption.model_validate(words | numbers | {"effect": rolls}))
+        option = AdvisedOption(
+            answer=str(split.fast),
+            label=f"{split.fast} on speed",
+            effect=counted(job.diamonds_for(job.reading.sv) - split.fast, "masterwork roll"),
+            figures="; ".join(figures),
+            chance=split.chance,
+            hours=split.hours,
+            value=split.value,
+        )
+        options.append(option)
     if options[0].chance:
         return Advice.of(f"the best chance to finish {goal.text(rules)}", None, options)
     aim = f"the most {'quality' if options[0].value is None else 'value'}{' a day' if goal.per_day else ''}"

@@ -6,7 +6,7 @@ answered with its least total, and the rest follow from what one more would add.
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, cached_property, partial
@@ -142,8 +142,8 @@ class Course(NamedTuple):
         timed = [amount for amount in self.extras if amount in ("hours", "delay")]
         return self.job.result.hours, tuple((self.rise(a, "hours"), self.extras[a]) for a in timed)
 
-    def results(self, apart: Collection[Amount]) -> Iterator[tuple[Result, float]]:
-        def extras(amount: Amount) -> Collection[tuple[Fraction | int, float]]:
+    def results(self, apart: Sequence[Amount]) -> Iterator[tuple[Result, float]]:
+        def extras(amount: Amount) -> Sequence[tuple[Fraction | int, float]]:
             every = self.extras.get(amount, _NO_EXTRA)
             if amount in apart or len(every) == 1:
                 return every
@@ -157,9 +157,8 @@ class Course(NamedTuple):
         cost, worth = self.rise("money", "materials"), self.rise("money", "value")
         timings = product(extras("hours"), extras("delay"))
         hours = [(least.hours + day * m + delay * n, p * q) for (m, p), (n, q) in timings]
-        money = [
-            (_plus(least.materials, cost * n), _plus(least.value, worth * n), p) for n, p in extras("money")
-        ]
+        sizes = extras("money")
+        money = [(_plus(least.materials, cost * n), _plus(least.value, worth * n), p) for n, p in sizes]
         flaws = [(self.result("quality", int(n)), p) for n, p in extras("quality")]
         for (result, p), (time, q), (materials, value, r) in product(flaws, hours, money):
             yield replace(result, hours=time, materials=materials, value=value), self.chance * p * q * r
@@ -173,9 +172,7 @@ def endings(job: WorkshopJob, fast: Fast = None, goal: WorkshopGoal | None = Non
     return merged_endings(job, fast, goal or WorkshopGoal(), get_args(Amount))
 
 
-def merged_endings(
-    job: WorkshopJob, fast: Fast, goal: WorkshopGoal, apart: Collection[Amount] = ()
-) -> Endings:
+def merged_endings(job: WorkshopJob, fast: Fast, goal: WorkshopGoal, apart: Sequence[Amount] = ()) -> Endings:
     """Endings with each amount at its mean, unless it is kept `apart`. Mean time and money stay exact."""
     found = list(_play_out(Course(job, 1.0, {}, {}), fast, goal))
     _check_count(sum(prod(len(c.extras.get(amount, _NO_EXTRA)) for amount in apart) for c in found))
@@ -214,8 +211,8 @@ def _at_least(job: WorkshopJob, found: list[Course]) -> Endings:
 
 
 def _split(fast: int, ends: Endings, goal: WorkshopGoal) -> Split:
-    value = ends.value
-    return Split(fast, ends.hours.mean, value.mean if value else None, ends.mean_gain, ends.chance_of(goal))
+    value = ends.value.mean if ends.value else None
+    return Split(fast, ends.hours.mean, value, ends.mean_gain, ends.chance_of(goal))
 
 
 def splits(job: WorkshopJob, goal: WorkshopGoal) -> list[Split]:

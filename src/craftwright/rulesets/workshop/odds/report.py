@@ -20,10 +20,7 @@ from craftwright.rulesets.workshop.rules.wording import gains, job_name
 
 
 class WorkshopOdds(Report):
-    """`p_within` is for the deadline, and `p_goal` adds any quality asked for.
-
-    The maps give each value's chance.
-    """
+    """`p_within` is for the deadline, and `p_goal` adds any quality. The maps give each value's chance."""
 
     name: str
     eml: int
@@ -143,19 +140,15 @@ def _card(ends: Endings, choices: WorkshopChoices, goal: WorkshopGoal) -> Card:
 def _mean_working(ends: Endings) -> list[Figure]:
     """Each mean as the sum of its likeliest cases."""
     coins, figures = ends.job.plan.rules.coins, []
-    means: list[tuple[str, Distribution | None, Callable[[float], str]]] = [
-        ("Mean time", ends.hours, lambda hours: f"{show(hours)} h"),
-        ("Mean materials", ends.materials, coins.plain),
-        ("Mean wages", ends.wages, coins.plain),
-        ("Mean value", ends.value, coins.plain),
-    ]
-    for label, spread, text in means:
+    means = {"time": ends.hours, "materials": ends.materials, "wages": ends.wages, "value": ends.value}
+    for name, spread in means.items():
         if spread and spread.mean:
+            text: Callable[[float], str] = (lambda h: f"{show(h)} h") if name == "time" else coins.plain
             cases = sorted(zip(spread.chances, spread.values, strict=True), reverse=True)
             terms = [f"{percent(chance)} × {text(value)}" for chance, value in cases[:4]]
-            rest = [f"{counted(len(cases) - 4, 'rarer case')}"] if cases[4:] else []
+            rest = [counted(len(cases) - 4, "rarer case")] if cases[4:] else []
             how = " + ".join(terms + rest) if cases[1:] else "whatever the dice"
-            figures.append(Figure(label, text(spread.mean), how))
+            figures.append(Figure(f"Mean {name}", text(spread.mean), how))
     if profit := ends.profit:
         days = ends.hours.mean / ends.job.plan.rules.calendar.day_hours
         how = "value − materials − wages" if ends.wage else "value − materials"

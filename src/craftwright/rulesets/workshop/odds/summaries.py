@@ -10,7 +10,7 @@ from craftwright.engine.distribution import Distribution
 from craftwright.engine.ruleset import Profits
 from craftwright.rulesets.workshop.design import WorkshopPack
 from craftwright.rulesets.workshop.odds.endings import hours_and_finer
-from craftwright.rulesets.workshop.odds.prospects import priced, prospects
+from craftwright.rulesets.workshop.odds.ranking import priced, prospects
 from craftwright.rulesets.workshop.options import WorkshopChoices, goal_of
 from craftwright.rulesets.workshop.rules.job import WorkshopJob
 from craftwright.rulesets.workshop.rules.skill_test import Hands

@@ -51,6 +51,10 @@ def _at_most(limit: int) -> AfterValidator:
     return AfterValidator(check)
 
 
+def _optional(description: str, **limits: Any) -> Any:
+    return Field(default=None, description=description, **limits)
+
+
 class Stone(Model):
     name: Label
     carats: Positive
@@ -62,39 +66,29 @@ class WorkshopArticle(Article):
     trade: Remark = Field(
         default="", description="Empty for an imported article whose trade is not yet known."
     )
-    test: Test | None = Field(default=None, description="The test, if it is not the trade's usual one.")
+    test: Test | None = _optional("The test, if it is not the trade's usual one.")
     other_tests: tuple[Test, ...] = Field(default=(), description="Tests that may be made instead.")
-    price: Exact | None = Field(default=None, description="What the whole batch sells for.")
-    materials: Exact | None = Field(default=None, description="What the materials cost.")
-    hours: Positive | None = Field(default=None, description="The listed time.")
-    quality: int | None = Field(default=None, ge=0, le=MAX_QUALITY, description="Base quality.")
-    weight: Exact | None = Field(default=None, description="In pounds.")
+    price: Exact | None = _optional("What the whole batch sells for.")
+    materials: Exact | None = _optional("What the materials cost.")
+    hours: Positive | None = _optional("The listed time.")
+    quality: int | None = _optional("Base quality.", ge=0, le=MAX_QUALITY)
+    weight: Exact | None = _optional("In pounds.")
     batch: int = Field(default=1, ge=1, le=10_000, description="How many one job makes.")
-    cast: bool | None = Field(
-        default=None, description="Whether it is cast. If left out, its material or name decides."
-    )
-    material: Label | None = Field(default=None, description="A material from its trade's table.")
-    coverage: Annotated[Positive, _at_most(1)] | None = Field(
-        default=None, description="The share of the body that it covers."
-    )
+    cast: bool | None = _optional("Whether it is cast. If left out, its material or name decides.")
+    material: Label | None = _optional("A material from its trade's table.")
+    coverage: Annotated[Positive, _at_most(1)] | None = _optional("The share of the body that it covers.")
     covers: dict[Label, Annotated[Positive, _at_most(2)]] = Field(
         default_factory=dict,
         description="Body locations covered: 2 for a left and a right, 0.5 for one side only.",
     )
-    area: Positive | None = Field(default=None, description="Its size, where the trade reckons by area.")
-    complexity: int | None = Field(default=None, ge=1, le=100, description="The grade aimed for.")
-    ounces: Positive | None = Field(
-        default=None, description="The weight of the form. If left out, it is rolled."
-    )
-    days: Positive | None = Field(
-        default=None, description="Days of work on the form. If left out, they are rolled."
-    )
+    area: Positive | None = _optional("Its size, where the trade reckons by area.")
+    complexity: int | None = _optional("The grade aimed for.", ge=1, le=100)
+    ounces: Positive | None = _optional("The weight of the form. If left out, it is rolled.")
+    days: Positive | None = _optional("Days of work on the form. If left out, they are rolled.")
     stones: tuple[Stone, ...] = Field(default=(), max_length=200, description="Stones set in it.")
-    worker_months: Positive | None = Field(
-        default=None, description="Months that one worker would take to build it."
-    )
-    design_days: Positive | None = Field(default=None, description="Days of design before building.")
-    design_test: Test | None = Field(default=None, description="The designer's test.")
+    worker_months: Positive | None = _optional("Months that one worker would take to build it.")
+    design_days: Positive | None = _optional("Days of design before building.")
+    design_test: Test | None = _optional("The designer's test.")
 
     @classmethod
     def from_row(cls, known: Self | None, name: str, figures: Document) -> Self:

@@ -95,16 +95,17 @@ class CraftJob(BenchJob):
         value: Fraction | None
         loss = self._flaw()[0] if grade == "flawed" else 0
         if isinstance(rule, ByComplexity):
-            reached = min(plan.article.complexity or 0, rule.plain + mws)
-            quality, modifier, value = -loss, -loss, rule.price(reached)
+            complexity = min(plan.article.complexity or 0, rule.plain + mws)
+            quality, modifier, value = -loss, -loss, rule.price(complexity)
         else:
-            reached = None
+            complexity = None
             quality, modifier = (-loss, -loss) if loss else (fine.quality[mws], fine.modifier[mws])
             value = expense.price and (expense.price - expense.unworked) * fine.value[mws] + expense.unworked
-        quality = quality if plan.article.quality is None else max(quality, -plan.article.quality)
-        points = modifier if plan.trade.modifier else 0
+        if plan.article.quality is not None:
+            quality = max(quality, -plan.article.quality)
+        modifier = modifier if plan.trade.modifier else 0
         return replace(
-            result, quality_change=quality, modifier_change=points, value=value, complexity=reached
+            result, quality_change=quality, modifier_change=modifier, value=value, complexity=complexity
         )
 
     def working(self) -> list[Figure]:

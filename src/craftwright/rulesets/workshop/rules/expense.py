@@ -18,10 +18,7 @@ T = TypeVar("T")
 
 
 class Expense(NamedTuple):
-    """An article's listed figures, each with how it was reached. None is unknown.
-
-    `unworked` is the part of the price that fine work does not multiply.
-    """
+    """An article's listed figures, each with how it was reached. None is unknown."""
 
     materials: Fraction | None
     hours: Fraction
@@ -29,7 +26,7 @@ class Expense(NamedTuple):
     materials_how: str = "listed"
     hours_how: str = "listed"
     price_how: str = "listed"
-    unworked: Fraction = Fraction(0)
+    unworked: Fraction = Fraction(0)  # The part of the price that fine work does not multiply.
 
 
 def needed(article: WorkshopArticle, field: str, value: T | None, hint: str = "") -> T:
@@ -63,9 +60,7 @@ class ByPrice(Model):
     price: Positive = Field(description="How much of the price is made in `hours`.")
     hours: Positive | None = Field(default=None, description="If left out, one working day.")
     materials_a_day: Exact = Field(default=Fraction(0), description="Materials used each day.")
-    materials_a_pound: Exact = Field(
-        Fraction(0), description="Materials for each pound of the article's weight."
-    )
+    materials_a_pound: Exact = Field(Fraction(0), description="Materials for each pound that it weighs.")
     per_area: bool = Field(default=False, description="Whether articles are priced by the square foot.")
 
     @property
@@ -146,15 +141,11 @@ class ByCoverage(Model):
         price = article.price or plain
         labour = (1 - rates.materials_share) * min(price, plain)
         lesser = f"{coins.plain(plain)} plain price" if plain < price else coins.plain(price)
-        return Expense(
-            price - labour,
-            labour / rates.day_rate * calendar.day_hours,
-            price,
-            f"{coins.plain(price)} − {coins.plain(labour)} labour "
-            f"({show(100 - 100 * rates.materials_share)}% of {lesser})",
-            f"{coins.plain(labour)} labour at {coins.plain(rates.day_rate)} a day",
-            "listed" if article.price else f"{show(coverage)} coverage × {coins.plain(covering.rate)}",
-        )
+        share, hours = show(100 - 100 * rates.materials_share), labour / rates.day_rate * calendar.day_hours
+        cost_how = f"{coins.plain(price)} − {coins.plain(labour)} labour ({share}% of {lesser})"
+        hours_how = f"{coins.plain(labour)} labour at {coins.plain(rates.day_rate)} a day"
+        price_how = "listed" if article.price else f"{show(coverage)} coverage × {coins.plain(covering.rate)}"
+        return Expense(price - labour, hours, price, cost_how, hours_how, price_how)
 
 
 class ByComplexity(Model):
@@ -209,9 +200,7 @@ class ByOunce(Model):
 
 
 class Building(Model):
-    sv: int = Field(
-        description="The lowest Success Value of this row. The first row also takes all below it."
-    )
+    sv: int = Field(description="The lowest SV of this row. The first row also takes all below it.")
     time: Positive
     cost: Positive
 

@@ -107,9 +107,7 @@ class WorkshopRules(Rules):
     masterwork: Masterwork
     casting: Casting
     repair: RepairRules
-    plausible_earnings: Positive = Field(
-        description="A plain article that earns more a day has a doubtful price."
-    )
+    plausible_earnings: Positive = Field(description="The most that a plain article plausibly earns a day.")
     trades: dict[Label, Trade]
 
     @model_validator(mode="after")

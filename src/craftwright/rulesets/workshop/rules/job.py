@@ -73,10 +73,7 @@ class WorkshopJob(ABC):
         return self.advance(answer), self.need
 
     def throws(self, roll: Roll) -> Throws:
-        """One throw for each set that the rules cannot tell apart, with the set's chance.
-
-        `roll` is the present need, and is not an amount.
-        """
+        """A throw for each set that the rules treat alike, and its chance. `roll` is due, and no amount."""
         return self.plan.target.throws()
 
     def amount(self, roll: Roll) -> Amount | None:
@@ -89,8 +86,8 @@ class WorkshopJob(ABC):
             raise Illegal("This job is not finished.", f"It waits for this: {self.need}.")
         return self._result()
 
-    @abstractmethod
-    def _next_need(self) -> Need | None: ...
+    def _next_need(self) -> Need | None:
+        return self._test_need()
 
     @abstractmethod
     def _result(self) -> Result: ...

@@ -20,17 +20,14 @@ Activity = Literal["craft", "repair", "field-repair"]
 
 @dataclass(frozen=True)
 class WorkshopPlan:
-    """What is to be done, by whom and under which rules.
-
-    `options` maps each option chosen to its supplier's ML, if it has one. `lost` is for a repair.
-    """
+    """What is to be done, by whom and under which rules."""
 
     rules: WorkshopRules
     article: WorkshopArticle
     hands: Hands
     activity: Activity = "craft"
-    options: dict[str, ML | None] = field(default_factory=dict)
-    lost: int = 0
+    options: dict[str, ML | None] = field(default_factory=dict)  # Each with any supplier's ML.
+    lost: int = 0  # For a repair.
 
     @cached_property
     def trade(self) -> Trade:

@@ -28,9 +28,6 @@ class FieldRepair(WorkshopJob):
     def materials_due(self) -> Fraction:
         return Fraction(0)
 
-    def _next_need(self) -> Need | None:
-        return self._test_need()
-
     def _result(self) -> Result:
         restored = self.plan.lost if self.reading.sv >= self.plan.rules.repair.field_sv else 0
         return Result(self.reading, self.usual_hours, self.materials_due, restored=restored)

@@ -143,10 +143,8 @@ def target_for(rules: TestRules, test: Skills, hands: Hands) -> Target:
     crewed = bool(hands.crew) and all(gang.ml for gang in hands.crew)
     if missing := [skill for skill in hands.lacks(test) if not (crewed and skill == test.tested)]:
         raise _lacking(test, hands, missing)
-    terms = [
-        (rules.secondary_step * (hands.secondary(skill) // rules.index_step - rules.secondary_par), skill)
-        for skill in test.secondaries
-    ]
+    indexes = [(skill, hands.secondary(skill) // rules.index_step) for skill in test.secondaries]
+    terms = [(rules.secondary_step * (index - rules.secondary_par), skill) for skill, index in indexes]
     terms += [(_assistance(rules, test, ml, hands.assistants), "help"), (hands.modifier, "modifier")]
     raw = ml + sum(amount for amount, _ in terms)
     eml = max(rules.lowest, min(raw, rules.highest))
