@@ -69,6 +69,6 @@ def levers(ends: Endings, choices: WorkshopChoices, goal: WorkshopGoal) -> Table
             text = signed(more) if measure == "Mean quality" else money
             cells = (name, f"{signed(-sooner)} h", text, *[f"{signed(100 * chance)} points"] * goal.is_set)
             rows.append(((chance, more, sooner), cells))
-    head = ("Change", "Mean time", measure, *["WorkshopGoal"] * goal.is_set)
+    head = ("Change", "Mean time", measure, *["Goal"] * goal.is_set)
     ranked = tuple(cells for _, cells in sorted(rows, reverse=True))
     return Table("What would help most", head, ranked) if rows else None
