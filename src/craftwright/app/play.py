@@ -23,9 +23,8 @@ Wishes = BaseChoices | Document | None
 def _ran_out(cup: Cup, roll: Roll) -> Illegal:
     what = "outcomes" if cup.by_outcome else "dice"
     more = "more " if cup.faces else ""
-    return Illegal(
-        f"The {what} ran out: the job needs {roll.dice} {more}{roll.reason}.", f"Add it to the {what}.", what
-    )
+    cause = f"The {what} ran out: the job needs {roll.dice} {more}{roll.reason}."
+    return Illegal(cause, f"Add it to the {what}.", what)
 
 
 def play(

@@ -85,9 +85,8 @@ class Bench(ABC):
         """What gives a job's line in the status, after a key that is equal for jobs with the same line."""
 
     def rank(self, view: View, who: str, options: Document) -> Callable[[], Report]:
-        raise Illegal(
-            f"The {self.ruleset.name} rules need no ranking.", "Every item pays at about the same rate."
-        )
+        cause = f"The {self.ruleset.name} rules need no ranking."
+        raise Illegal(cause, "Every item pays at about the same rate.")
 
     @abstractmethod
     def item_fields(self, article: Any) -> Document:

@@ -100,14 +100,11 @@ class Draft(View):
         held = holder.purse.get(what, ZERO)
         if (now := held + amount) < 0:
             coins, noun = self.rules.coins, "" if what == COIN else " of materials"
-            raise Illegal(
-                f"{holder.name} has {coins.show(held)}{noun}, and needs {coins.show(-amount)} for {why}.",
-                f"Find {coins.show(-now)} more first.",
-            )
+            cause = f"{holder.name} has {coins.show(held)}{noun}, and needs {coins.show(-amount)} for {why}."
+            raise Illegal(cause, f"Find {coins.show(-now)} more first.")
         if now >= MAX_AMOUNT:
-            raise TooLarge(
-                f"That is more than {holder.name} can hold.", f"A purse stays below {MAX_AMOUNT:,}."
-            )
+            cause = f"That is more than {holder.name} can hold."
+            raise TooLarge(cause, f"A purse stays below {MAX_AMOUNT:,}.")
         self._keep(holder_id, holder.model_copy(update={"purse": holder.purse | {what: now}}))
         self._moves.append(Move(holder_id, what, Fraction(amount), why))
 

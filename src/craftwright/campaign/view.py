@@ -143,9 +143,8 @@ class View:
         record = self.maybe(f"{cls.kind}:{number}") if number.isdecimal() else None
         if isinstance(record, cls) and owner in (None, record.owner):
             if record.gone and not gone:
-                raise Unknown(
-                    f"{record.title} is no longer here.", "The log tells what became of it.", cls.kind
-                )
+                cause = f"{record.title} is no longer here."
+                raise Unknown(cause, "The log tells what became of it.", cls.kind)
             return record
         among = self.all(cls, owner) + (self.all(cls, owner, gone=True) if gone else [])
         whose = f"{self.name(owner)} has none." if owner else "There are none."
@@ -156,11 +155,8 @@ class View:
         same = [r for r in among if key(r.name) == wanted]
         if len(same) > 1:
             numbers = listed((f"{r.number} ({self.name(r.owner)})" for r in same[:10]), "or")
-            raise Ambiguous(
-                f"More than one {cls.kind} is called {quoted(name)}.",
-                f"Give its number: {numbers}.",
-                cls.kind,
-            )
+            cause = f"More than one {cls.kind} is called {quoted(name)}."
+            raise Ambiguous(cause, f"Give its number: {numbers}.", cls.kind)
         return self.get(cls, same[0].id)
 
     def job(self, name: str, owner: str | None = None) -> JobRecord:

@@ -142,9 +142,6 @@ def narrowed(model: type[R], values: Request | Document | None, ruleset: str) ->
             known[name] = narrowed(group, value, ruleset) if group and is_group else value
         elif value is not None and value is not False and value not in ((), [], {}):
             close = nearest(name, list(model.model_fields), cutoff=75)
-            raise Illegal(
-                f"The {ruleset} rules have no use for {quoted(name.replace('_', ' '))} here.",
-                f"Did you mean {quoted(close[0])}?" if close else "Leave it out.",
-                name,
-            )
+            cause = f"The {ruleset} rules have no use for {quoted(name.replace('_', ' '))} here."
+            raise Illegal(cause, f"Did you mean {quoted(close[0])}?" if close else "Leave it out.", name)
     return model.model_validate(known)

@@ -189,6 +189,5 @@ class Ruleset(ABC):
         raise NotImplementedError
 
     def read_foundry(self, sources: Iterable[File | PathLike], pack: Pack) -> Findings:
-        raise Illegal(
-            f"Foundry files are not read for the {self.name} rules.", "Import a price list instead."
-        )
+        cause = f"Foundry files are not read for the {self.name} rules."
+        raise Illegal(cause, "Import a price list instead.")

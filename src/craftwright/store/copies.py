@@ -101,8 +101,6 @@ def replaces_export(tables: Tables, uid: str, path: PathLike) -> bool:
             except (ValueError, KeyError, TypeError, OverflowError):
                 return False
     if ours["digest"] != heading["digest"]:
-        raise Illegal(
-            f"{path} holds commands that this copy of the campaign lacks, so it is not replaced.",
-            "Choose another name, or `restore` it to see what it holds.",
-        )
+        cause = f"{path} holds commands that this copy of the campaign lacks, so it is not replaced."
+        raise Illegal(cause, "Choose another name, or `restore` it to see what it holds.")
     return True

@@ -60,9 +60,8 @@ def explained(path: PathLike) -> Iterator[None]:
 
 
 def _foreign(path: PathLike) -> Refusal:
-    return Malformed(
-        f"{path} is not a Craftwright campaign.", "Check the path. An export is opened with `restore`."
-    )
+    cause = f"{path} is not a Craftwright campaign."
+    return Malformed(cause, "Check the path. An export is opened with `restore`.")
 
 
 def _close_all(idle: list[tuple[object, sqlite3.Connection]]) -> None:
@@ -77,9 +76,8 @@ class Database:
         """`name` is what messages call the file, if it is a scratch copy of the user's."""
         self.path, self._name, self._is_scratch = Path(path), name or path, name is not None
         if not self.path.is_file():
-            raise Unknown(
-                f"There is no campaign at {path}.", "Check the path, or make one with `craftwright new`."
-            )
+            cause = f"There is no campaign at {path}."
+            raise Unknown(cause, "Check the path, or make one with `craftwright new`.")
         self._idle: list[tuple[object, sqlite3.Connection]] = []
         weakref.finalize(self, _close_all, self._idle)
         with self.transaction() as tables:

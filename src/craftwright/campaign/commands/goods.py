@@ -232,9 +232,8 @@ class BaseGive(_OnGoods):
             amount, noun = money(draft, text, field), "" if field == "coin" else f" of {field}"
             taken = draw(giver.purse, lots[field], amount)
             if (has := sum(taken.values())) < amount:
-                raise Illegal(
-                    f"{giver.name} has only {coins.show(has)}{noun}.", "Give no more than that.", field
-                )
+                cause = f"{giver.name} has only {coins.show(has)}{noun}."
+                raise Illegal(cause, "Give no more than that.", field)
             for lot, part in taken.items():
                 draft.move(giver.id, lot, -part, "gifts")
                 draft.move(taker.id, lot, part, "gifts")

@@ -46,10 +46,8 @@ def _check_clear(target: Standing, blockers: list[Standing], action: str) -> Non
         lines = [f"{b.number}: {b.summary}{' (undone)' if b.undone_by else ''}" for b in unique[:_MAX_LISTED]]
         more = [f"and {len(unique) - _MAX_LISTED:,} more"] if len(unique) > _MAX_LISTED else []
         cause = f"Command {target.number} cannot be {action}, because these touch the same things:"
-        raise Illegal(
-            "\n  ".join([cause, *lines, *more]) + "\n",
-            "Undo those first (or redo any marked undone), or make an adjustment instead.",
-        )
+        cause = "\n  ".join([cause, *lines, *more]) + "\n"
+        raise Illegal(cause, "Undo those first (or redo any marked undone), or make an adjustment instead.")
 
 
 class Undo(Command):
@@ -101,9 +99,8 @@ class Correct(Command):
         if target := draft.storage.standing(draft.storage.typed_roll(crafter.id, self.roll) or 0):
             return target
         which = "" if self.roll is None else f" numbered {self.roll}"
-        raise Illegal(
-            f"{crafter.name} has no typed roll{which} to correct.", "Virtual dice stand as they fell.", "roll"
-        )
+        cause = f"{crafter.name} has no typed roll{which} to correct."
+        raise Illegal(cause, "Virtual dice stand as they fell.", "roll")
 
     def _wrong(self, draft: Draft, events: list[Event]) -> Throw:
         who = draft.character(self.who).id
@@ -124,9 +121,8 @@ class Correct(Command):
             target, [b for n in replaced for b in storage.later(n) if b.number not in replaced], "corrected"
         )
         if (request := storage.entries(target.number)[0][0].request) is None:
-            raise Illegal(
-                f"Command {target.number} cannot be worked again.", "Undo it, and enter the dice afresh."
-            )
+            cause = f"Command {target.number} cannot be worked again."
+            raise Illegal(cause, "Undo it, and enter the dice afresh.")
         events = [e for n in replaced for e in _events(storage, n) if e.kind not in (*REVERSALS, "proposal")]
         wrong = self._wrong(draft, events)
         right = _corrected(wrong, list(self.dice))
@@ -150,11 +146,8 @@ def _corrected(wrong: Throw, words: list[str]) -> Throw:
         return replace(wrong, answer=" ".join(words))
     count = len(words) if isinstance(wrong.answer, str) else len(wrong.answer)
     if len(words) != count or not words:
-        raise Malformed(
-            f"Roll {wrong.turn} was {_shown(wrong)}.",
-            f"Give {counted(max(count, 1), 'face')} for it.",
-            "dice",
-        )
+        cause = f"Roll {wrong.turn} was {_shown(wrong)}."
+        raise Malformed(cause, f"Give {counted(max(count, 1), 'face')} for it.", "dice")
     die = Roll(wrong.purpose, count, wrong.sides or 0, "that is being corrected")
     return replace(wrong, answer=tuple(map(die.face, words)))
 

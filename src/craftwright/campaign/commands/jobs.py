@@ -143,9 +143,8 @@ class Abandon(OnJob):
     def apply(self, draft: Draft) -> None:
         record = draft.job(self.job)
         if draft.bench.is_urgent(record):
-            raise Illegal(
-                f"{record.title} has a Bad Thing to settle.", "Settle it first: work the job, and answer."
-            )
+            cause = f"{record.title} has a Bad Thing to settle."
+            raise Illegal(cause, "Settle it first: work the job, and answer.")
         draft.change(record, gone=True, waiting=None, prompt=None)
         text = (
             f"{draft.name(record.owner)} abandons {record.title} after {counted(record.hours_done, 'hour')}."

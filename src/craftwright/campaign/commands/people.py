@@ -104,11 +104,8 @@ class BaseAdjust(Command):
                 cause = f"{character.name} has only {show(left)} h of this downtime left."
                 raise Illegal(cause, "Give fewer hours.", "hours")
             if used + hours < 0:
-                raise Illegal(
-                    f"{character.name} has spent only {show(used)} h.",
-                    "Give back no more than that.",
-                    "hours",
-                )
+                cause = f"{character.name} has spent only {show(used)} h."
+                raise Illegal(cause, "Give back no more than that.", "hours")
             draft.change(character, cursor=draft.cursor(character) + hours)
             changes.append(f"{signed(hours)} h spent")
         note_changes(draft, holder.name, changes, self.reason, holder.id)
@@ -123,20 +120,17 @@ class BaseRemove(Command):
 
     def apply(self, draft: Draft) -> None:
         if len(named := given(self)) != 1:
-            raise Malformed(
-                "One thing is removed at a time.", f"Name one {listed(type(self).model_fields, 'or')}."
-            )
+            cause = "One thing is removed at a time."
+            raise Malformed(cause, f"Name one {listed(type(self).model_fields, 'or')}.")
         ((kind, name),) = named.items()
         record = draft.find(draft.bench.kinds[kind], name, kind)
         for job in draft.jobs():
             if record.id in (job.owner, job.place, *job.helpers):
-                raise Illegal(
-                    f"{record.name} is needed for {job.title}.", "Finish or abandon that job first.", kind
-                )
+                cause = f"{record.name} is needed for {job.title}."
+                raise Illegal(cause, "Finish or abandon that job first.", kind)
         if isinstance(record, Holder) and (any(record.purse.values()) or draft.all(Item, record.id)):
-            raise Illegal(
-                f"{record.name} still has belongings.", "Give them to someone, or to the stash, first.", kind
-            )
+            cause = f"{record.name} still has belongings."
+            raise Illegal(cause, "Give them to someone, or to the stash, first.", kind)
         draft.change(record, gone=True)
         draft.note(
             "remove",

@@ -84,16 +84,13 @@ class Adopt(Command):
         _check_ruleset(draft, pack.name, pack.rules, "Start another campaign for it.")
         if pack.rules.calendar.day_hours != draft.rules.calendar.day_hours:
             if draft.settings.downtime:
-                raise Illegal(
-                    "This pack changes the length of a day, and a downtime is open.", "Close it first."
-                )
+                cause = "This pack changes the length of a day, and a downtime is open."
+                raise Illegal(cause, "Close it first.")
             draft.change(draft.settings, **draft.next_dawn())
         listings = draft.all(Listing)
         if own := _lacking_trade(pack.rules, (listing.article for listing in listings if listing.imported)):
-            raise Illegal(
-                f"{pack.name} lacks the {own.trade} trade, which makes the campaign's own {own.name}.",
-                "Keep that trade in the pack, or give the article another.",
-            )
+            cause = f"{pack.name} lacks the {own.trade} trade, which makes the campaign's own {own.name}."
+            raise Illegal(cause, "Keep that trade in the pack, or give the article another.")
         draft.change(draft.in_force, **_in_force(draft, pack))
         for listing in listings:
             if not listing.imported and listing.number not in pack.articles:
@@ -114,9 +111,8 @@ class Import(Command):
         goods, rules, again = self.goods, draft.rules, "Read it again, with this campaign."
         _check_ruleset(draft, f"What was read from {goods.origin}", goods.rules, again)
         if (goods.rules.coins, goods.rules.calendar) != (rules.coins, rules.calendar):
-            raise Illegal(
-                f"{goods.origin} was read with other coins or days than this campaign now has.", again
-            )
+            cause = f"{goods.origin} was read with other coins or days than this campaign now has."
+            raise Illegal(cause, again)
         if stray := _lacking_trade(rules, goods.articles):
             raise Illegal(f"This campaign now has no {stray.trade} trade, which makes {stray.name}.", again)
         counts = zip(_list(draft, goods.articles, imported=True), ("added", "changed"), strict=True)

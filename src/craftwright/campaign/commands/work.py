@@ -79,9 +79,8 @@ class BaseWork(Rolling, Working):
         with about("hours"):
             hours = None if self.hours is None else Fraction(draft.rules.hours(self.hours))
         if not (busy := [crafter for crafter in crafters if draft.jobs(crafter.id)]):
-            raise Illegal(
-                f"{crafters[0].name + ' has no' if self.who else 'No one has a'} job.", "Start one first."
-            )
+            cause = f"{crafters[0].name + ' has no' if self.who else 'No one has a'} job."
+            raise Illegal(cause, "Start one first.")
         order = Order(
             hours=hours,
             job=draft.job(self.job, busy[0].id).id if self.job else None,
@@ -129,9 +128,8 @@ class Answer(Working):
             if record.waiting and self.prompt in (None, record.prompt) and (need := question(view, record)):
                 return record, record.waiting, need
         if self.prompt:
-            raise Illegal(
-                "That question has been answered, or has moved on.", "Look again at what is asked now."
-            )
+            cause = "That question has been answered, or has moved on."
+            raise Illegal(cause, "Look again at what is asked now.")
         raise Illegal(f"{crafter.name} has not been asked anything.", "Work a job first.")
 
     def consents(self, view: View, seat: str) -> Consents:

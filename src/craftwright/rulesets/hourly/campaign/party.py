@@ -39,9 +39,8 @@ class HourlyAddCharacter(_Stats, people.BaseAddCharacter):
     def traits(self, view: View) -> Document:
         if self.edu is None or self.dex is None:
             stat = "edu" if self.edu is None else "dex"
-            raise Malformed(
-                f"{self.name} has no {stat.upper()}.", "Give both EDU and DEX, such as 1 and 2.", stat
-            )
+            cause = f"{self.name} has no {stat.upper()}."
+            raise Malformed(cause, "Give both EDU and DEX, such as 1 and 2.", stat)
         return given(self, "edu", "dex")
 
     def purse(self, view: View) -> Document:
@@ -132,9 +131,8 @@ class HourlyBuy(goods.BaseBuy):
         if self.materials is None:
             super().apply(draft)
         elif given(self, "name", "count", "price"):
-            raise Malformed(
-                "Buy one thing at a time.", "Name an item, or give the materials alone.", "materials"
-            )
+            cause = "Buy one thing at a time."
+            raise Malformed(cause, "Name an item, or give the materials alone.", "materials")
         else:
             BuyMaterials(who=self.who, amount=self.materials).apply(draft)
 
@@ -162,9 +160,8 @@ class HourlyDamage(goods.BaseDamage):
 
     def damage(self, draft: Draft, item: HourlyItem) -> str:
         if self.condition is None or _WHOLE.issuperset(read_conditions([self.condition])):
-            raise Malformed(
-                "That names no damage.", "Give dented, broken, damaged or destroyed.", "condition"
-            )
+            cause = "That names no damage."
+            raise Malformed(cause, "Give dented, broken, damaged or destroyed.", "condition")
         return ", ".join(
             draft.change(item, conditions=_conditions([*item.conditions, self.condition])).conditions
         )
@@ -173,7 +170,6 @@ class HourlyDamage(goods.BaseDamage):
 class HourlyMend(goods.BaseMend):
     def whole(self, item: HourlyItem) -> Document:
         if item.pool is not None:
-            raise Illegal(
-                f"{item.title} is marked for salvage, and past mending.", "Salvage the rest of it.", "item"
-            )
+            cause = f"{item.title} is marked for salvage, and past mending."
+            raise Illegal(cause, "Salvage the rest of it.", "item")
         return {} if _WHOLE.issuperset(item.conditions) else {"conditions": ("intact",)}

@@ -56,11 +56,8 @@ def _workshop_for(view: View, plan: WorkshopPlan, name: str | None) -> Workshop:
 
     if name is not None:
         if not serves(shop := view.find(Workshop, name, "workshop")):
-            raise Illegal(
-                f"{plan.article.name} needs {wanted}, and {shop.name} is not one.",
-                "Choose another.",
-                "workshop",
-            )
+            cause = f"{plan.article.name} needs {wanted}, and {shop.name} is not one."
+            raise Illegal(cause, "Choose another.", "workshop")
         return shop
     if not (suitable := list(filter(serves, at_hand(view)))):
         raise Illegal(
@@ -79,10 +76,8 @@ def _hours_on_paper(view: View, record: WorkshopRecord, time: Amount) -> Fractio
     with about("worked"):
         hours, most = job.plan.rules.calendar.read(time), job.usual_hours * job.plan.ladder.failure_time
         if hours > most:
-            raise Illegal(
-                f"{record.name} takes {show(most)} h at the very most.",
-                "Give fewer hours, or add it as an item.",
-            )
+            cause = f"{record.name} takes {show(most)} h at the very most."
+            raise Illegal(cause, "Give fewer hours, or add it as an item.")
     return hours
 
 
@@ -124,11 +119,8 @@ class _AtBench(Testing, Begin):
             remedy = "Nobody can be their own helper, or two helpers."
             raise Illegal("Someone is named twice for this job.", remedy, "assistants")
         if many := [worker.name for worker in assistants if getattr(worker, "count", 1) > 1]:
-            raise Illegal(
-                f"{many[0]} is a crew, and an assistant is one person.",
-                "Hire an assistant alone.",
-                "assistants",
-            )
+            cause = f"{many[0]} is a crew, and an assistant is one person."
+            raise Illegal(cause, "Hire an assistant alone.", "assistants")
         lent = {skill: ml_of(view, worker, skill) for skill, worker in proxies.items()}
         if lacking := [skill for skill, ml in lent.items() if not ml]:
             cause = f"{view.name(proxies[lacking[0]])} has no {lacking[0]} to supply."
@@ -151,11 +143,8 @@ class _AtBench(Testing, Begin):
             plan_for(view.rules, article, hands_now(view, record, rough.test.tested), activity, options, lost)
         )
         if job.materials_due is None:
-            raise Malformed(
-                f"What the materials of {article.name} cost is not listed.",
-                "Give the cost, or 0.",
-                "materials",
-            )
+            cause = f"What the materials of {article.name} cost is not listed."
+            raise Malformed(cause, "Give the cost, or 0.", "materials")
         return record.model_copy(update=work_fields(job))
 
 
@@ -214,11 +203,8 @@ class Repair(_AtBench):
             item.article if item.article and item.article.trade else Design().article_in(view.pack, item.name)
         )
         if not view.rules.has_trade(article.trade):
-            raise Illegal(
-                f"The {article.trade} trade is no longer in the rules.",
-                "Have the item mended for a price.",
-                "item",
-            )
+            cause = f"The {article.trade} trade is no longer in the rules."
+            raise Illegal(cause, "Have the item mended for a price.", "item")
         article = article.model_copy(update={"name": item.name, "quality": item.quality})
         with about("item"):
             return self._record(
@@ -274,9 +260,8 @@ class Leave(Command):
     def apply(self, draft: Draft) -> None:
         record, helper = draft.owned(WorkshopRecord, self.job), draft.worker(self.who, "who")
         if helper.id not in record.helpers:
-            raise Illegal(
-                f"{helper.name} is not helping with {record.title}.", "Check the job and the name.", "who"
-            )
+            cause = f"{helper.name} is not helping with {record.title}."
+            raise Illegal(cause, "Check the job and the name.", "who")
         if "test" in record.answers:
             raise Illegal(
                 f"The test of {record.title} was made with {helper.name}'s help, so the rest needs it too.",

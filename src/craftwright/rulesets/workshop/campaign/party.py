@@ -203,11 +203,8 @@ class WorkshopEditItem(goods.BaseEditItem):
     def traits(self, item: WorkshopItem) -> Document:
         changed = item.model_copy(update=given(self, "quality", "lost"))
         if changed.quality is not None and changed.lost > changed.quality:
-            raise Illegal(
-                f"{item.title} cannot have lost more than its quality of {changed.quality}.",
-                "Give less.",
-                "lost",
-            )
+            cause = f"{item.title} cannot have lost more than its quality of {changed.quality}."
+            raise Illegal(cause, "Give less.", "lost")
         return given(self, "quality", "lost")
 
 
@@ -220,9 +217,8 @@ class WorkshopDamage(goods.BaseDamage):
         lost = item.lost + (self.points or 1)
         if item.quality is not None and lost > item.quality:
             left = counted(item.quality - item.lost, "point")
-            raise Illegal(
-                f"{item.title} has only {left} of quality left.", "Give no more than that.", "points"
-            )
+            cause = f"{item.title} has only {left} of quality left."
+            raise Illegal(cause, "Give no more than that.", "points")
         draft.change(item, lost=lost)
         return f"down {counted(lost, 'point')} of quality"
 

@@ -100,9 +100,8 @@ def hindrance(view: View, record: WorkshopRecord, job: WorkshopJob) -> Refusal |
     wages = hourly_wages(_present(view, record, job), job) * max(ZERO, min(gap, Fraction(1)))
     if (short := max(due, ZERO) + wages - crafter.coin) > 0:
         what = f"{coins.show(due)} of materials" if due > crafter.coin else "the wages"
-        return Illegal(
-            f"{crafter.name} cannot pay {what} for {record.title}.", f"Find {coins.show(short)} more first."
-        )
+        cause = f"{crafter.name} cannot pay {what} for {record.title}."
+        return Illegal(cause, f"Find {coins.show(short)} more first.")
     return None
 
 

@@ -200,10 +200,9 @@ def hours_and_finer(job: WorkshopJob, fast: Fast, goal: WorkshopGoal) -> tuple[D
 
 def _check_count(count: int) -> None:
     if count > MAX_ENDINGS:
-        raise TooLarge(
-            f"This job can end in {count:,} ways, and odds are worked out for up to {MAX_ENDINGS:,}.",
-            "Give its ounces or days, ask again once they are rolled, or use smaller dice in the pack.",
-        )
+        cause = f"This job can end in {count:,} ways, and odds are worked out for up to {MAX_ENDINGS:,}."
+        remedy = "Give its ounces or days, ask again once they are rolled, or use smaller dice in the pack."
+        raise TooLarge(cause, remedy)
 
 
 def _at_least(job: WorkshopJob, found: list[Course]) -> Endings:
