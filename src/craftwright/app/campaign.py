@@ -144,10 +144,8 @@ class Campaign:
                 entry, events, waits = None, draft.events, draft.facts.get("waits", {})
                 if events:
                     tables.append(entry := draft.entry(verb, part_of), events, receipt)
-            view, people = (
-                tables.view(),
-                dict.fromkeys([*waits, *(who for event in events for who in event.who)]),
-            )
+            view = tables.view()
+            people = dict.fromkeys([*waits, *(who for event in events for who in event.who)])
             prompts = [prompt for who in people for job in view.jobs(who) if (prompt := prompt_of(view, job))]
         return done_report(entry, events, list(filter(None, waits.values())), prompts)
 
@@ -188,9 +186,8 @@ class Campaign:
         """An item's card. By its number, one that has left the campaign can be found too."""
         with self.view() as view:
             numbered = name.rpartition(":")[2].lstrip("#").isdecimal()
-            return inventory.item_card(
-                view, view.owned(Item, name, who and view.holder(who).id, gone=numbered)
-            )
+            found = view.owned(Item, name, who and view.holder(who).id, gone=numbered)
+            return inventory.item_card(view, found)
 
     def articles(self, text: str = "", *, trade: str | None = None, limit: int = 1000) -> catalogue.Catalogue:
         with self.view() as view:
@@ -277,9 +274,7 @@ class Campaign:
         with self._reading(long=True) as (_, tables):
             verify(tables)
             commands, events = tables.last_command(), tables.count_events()
-        lead = (
-            f"Replaying {counted(events, 'event')} gives exactly the stored state, and every balance adds up."
-        )
+        lead = f"Replaying {counted(events, 'event')} gives the stored state, and every balance adds up."
         return Verified(card=Card("The campaign is sound", lead), commands=commands, events=events)
 
     def export(self, path: PathLike) -> None:
@@ -313,8 +308,5 @@ def _over(view: View, choices: Wishes, record: JobRecord) -> Any:
 
 
 def _filters(view: View, who: str | None, job: str | None, day: int | None) -> Document:
-    return {
-        "who": view.anyone(who).id if who else None,
-        "job": view.owned(JobRecord, job, gone=True).id if job else None,
-        "day": None if day is None else max(0, min(day, 2**62)),
-    }
+    who, job = who and view.anyone(who).id, job and view.owned(JobRecord, job, gone=True).id
+    return {"who": who or None, "job": job or None, "day": day and max(0, min(day, 2**62))}

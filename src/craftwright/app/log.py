@@ -101,9 +101,8 @@ def done_report(entry: Entry | None, every: list[Event], waits: list[str], promp
     told = events if len(events) <= _BRIEF else [event for event in events if event.kind not in _ROUTINE]
     lines = [f"{e.text} (Rolled again after an undo.)" if e.throw and e.throw.again else e.text for e in told]
     if len(told) < len(events):
-        lines.append(
-            f"The log has all {counted(sum(bool(e.throw and e.throw.turn) for e in events), 'roll')}."
-        )
+        rolls = sum(bool(e.throw and e.throw.turn) for e in events)
+        lines.append(f"The log has all {counted(rolls, 'roll')}.")
     idle = "The work still waits." if prompts else "Nothing new: the campaign has all of that already."
     summary = entry.summary if entry else idle
     rest = lines[1:] if lines[:1] == [summary] else lines

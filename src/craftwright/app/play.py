@@ -69,9 +69,8 @@ def play_to_choice(job: Job, **dice: Any) -> Job:
     """The job after just these dice, as far as the first choice that there is advice on."""
     ruleset = rulesets.of(job)
     rolling = narrowed(ruleset.rolling, dice, ruleset.name)
-    cup = (
-        rolling.cup() if rolling.seed is not None or rolling.named_outcomes else Cup(rolling.dice, real=True)
-    )
+    is_given = rolling.seed is not None or rolling.named_outcomes
+    cup = rolling.cup() if is_given else Cup(rolling.dice, real=True)
 
     def pass_by(job: Job, need: Need) -> Answer | None:
         return None if isinstance(need, Roll) or need.standing else need.default

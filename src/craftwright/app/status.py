@@ -31,9 +31,8 @@ def prompt_of(view: View, record: JobRecord) -> Prompt | None:
         return None
     asked = question_fields(view.bench.ruleset, view.bench.job(view, record), need)
     name = view.name(record.owner)
-    return Prompt(
-        id=record.prompt, who=record.owner, name=name, job=record.id, job_title=record.title, **asked
-    )
+    asked |= {"job": record.id, "job_title": record.title}
+    return Prompt(id=record.prompt, who=record.owner, name=name, **asked)
 
 
 class JobStatus(Model):
@@ -109,8 +108,8 @@ class Status(CampaignFacts, Report):
 
 def status_card(status: Status, abilities: str, more: list[Table]) -> Card:
     rules, stash = status.rules, status.stash
-    lead = f"Day {status.day}. " + (
-        f"Downtime: {status.downtime}." if status.downtime else "No downtime is open."
+    lead = (
+        f"Day {status.day}. {f'Downtime: {status.downtime}' if status.downtime else 'No downtime is open'}."
     )
     if not status.characters:
         return Card(status.name, lead, notes=("No one is here yet. Add a character.",))

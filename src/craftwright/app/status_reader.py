@@ -5,13 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from craftwright.app.status import (
-    HolderStatus,
-    ProposalStatus,
-    Status,
-    prompt_of,
-    status_card,
-)
+from craftwright.app.status import HolderStatus, ProposalStatus, Status, prompt_of, status_card
 from craftwright.campaign.commands.proposals import waiting_for
 from craftwright.campaign.commands.time import downtime_text
 from craftwright.campaign.records import COIN, MATERIALS, Character, Holder, JobRecord, Proposal, Stash
@@ -40,15 +34,10 @@ def _worked_out(forecast: _Forecast) -> Document:
 
 
 def _holdings(view: View, holder: Holder) -> Document:
-    restricted = {
-        view.name(lot): amount for lot, amount in holder.purse.items() if lot not in (COIN, MATERIALS)
-    }
-    return {
-        "id": holder.id,
-        "name": holder.name,
-        "coin": holder.coin,
-        "materials": holder.materials,
-        "restricted": restricted,
+    lots = [lot for lot in holder.purse if lot not in (COIN, MATERIALS)]
+    restricted = {view.name(lot): holder.purse[lot] for lot in lots}
+    return {key: getattr(holder, key) for key in ("id", "name", "coin", "materials")} | {
+        "restricted": restricted
     }
 
 

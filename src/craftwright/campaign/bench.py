@@ -47,9 +47,8 @@ class Bench(ABC):
         """A command as this ruleset takes it."""
         if verb not in self.verbs:
             name = self.ruleset.name
-            raise Illegal(
-                *self.lacks.get(verb, (f"The {name} rules have no “{verb}”.", "Choose another command."))
-            )
+            unknown = f"The {name} rules have no “{verb}”.", "Choose another command."
+            raise Illegal(*self.lacks.get(verb, unknown))
         return narrowed(self.verbs[verb], values, self.ruleset.name)
 
     @abstractmethod

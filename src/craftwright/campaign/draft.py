@@ -47,14 +47,10 @@ class Draft(View):
         return changed[record_id] if changed and record_id in changed else super().maybe(record_id)
 
     def all(self, cls: type[R], owner: str | None = None, gone: bool = False) -> list[R]:
-        found = {record.id: record for record in super().all(cls, owner, gone)} | self._changed.get(
-            cls.kind, {}
-        )
-        return [
-            cast(R, r)
-            for r in found.values()
-            if r and r.gone == gone and owner in (None, getattr(r, "owner", None))
-        ]
+        stored = {record.id: record for record in super().all(cls, owner, gone)}
+        found = stored | self._changed.get(cls.kind, {})
+        present = (cast(R, record) for record in found.values() if record and record.gone == gone)
+        return [record for record in present if owner in (None, getattr(record, "owner", None))]
 
     def add(self, cls: type[R], **fields: Any) -> R:
         """Make a record of this kind, as the ruleset has it."""
@@ -63,9 +59,8 @@ class Draft(View):
             if freed := [i for i, record in self._changed.get(cls.kind, {}).items() if record is None]:
                 fields["id"] = min(freed, key=lambda i: (len(i), i))
             else:
-                self._numbers[cls.kind] = (
-                    self._numbers.get(cls.kind) or self.storage.last_number(cls.kind)
-                ) + 1
+                last = self._numbers.get(cls.kind) or self.storage.last_number(cls.kind)
+                self._numbers[cls.kind] = last + 1
                 fields["id"] = f"{cls.kind}:{self._numbers[cls.kind]}"
         record = cast(R, self.bench.kinds[cls.kind](**fields))
         self._claim(record)

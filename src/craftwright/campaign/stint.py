@@ -56,9 +56,7 @@ class Tape:
 
     @property
     def unused_dice(self) -> int:
-        left = [
-            throw.answer for queue in self._throws.values() for throw in queue if throw.source != "chosen"
-        ]
+        left = [t.answer for queue in self._throws.values() for t in queue if t.source != "chosen"]
         return self._dropped + sum(1 if isinstance(answer, str) else len(answer) for answer in left)
 
 
@@ -138,9 +136,8 @@ class Stint:
             return Halt()
         crafter, spent = workers[0], max(workers, key=self._draft.cursor)
         who = crafter.name if spent is crafter else f"{crafter.name} needs {spent.name}, who"
-        return Halt(
-            Illegal(f"{who} has no hours left in this downtime.", "The work goes on once it is closed.")
-        )
+        cause = f"{who} has no hours left in this downtime."
+        return Halt(Illegal(cause, "The work goes on once it is closed."))
 
     def spend(self, workers: Sequence[Worker], hours: Fraction) -> int:
         """Spend everyone's hours, and return the day on which they end."""

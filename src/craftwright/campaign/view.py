@@ -149,9 +149,8 @@ class View:
         among = self.all(cls, owner) + (self.all(cls, owner, gone=True) if gone else [])
         whose = f"{self.name(owner)} has none." if owner else "There are none."
         with about(cls.kind):
-            wanted = key(
-                find(name, {key(r.name): r.name for r in among}.values(), cls.kind, "" if among else whose)
-            )
+            names = {key(record.name): record.name for record in among}.values()
+            wanted = key(find(name, names, cls.kind, "" if among else whose))
         same = [r for r in among if key(r.name) == wanted]
         if len(same) > 1:
             numbers = listed((f"{r.number} ({self.name(r.owner)})" for r in same[:10]), "or")

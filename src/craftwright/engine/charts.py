@@ -28,11 +28,8 @@ def usually(hours: Distribution, calendar: Calendar, more: str = "") -> str:
     if len(hours.values) == 1:
         return f"Exactly {counted(round(middle / length, 2) + 0.0, unit)}{more}"
     if late == middle:
-        rest = (
-            f"and longer {percent(longer)} of the time"
-            if (longer := 1 - hours.at_most(middle)) > 1e-9
-            else "and never longer"
-        )
+        longer = 1 - hours.at_most(middle)
+        rest = f"and longer {percent(longer)} of the time" if longer > 1e-9 else "and never longer"
         return f"Usually {counted(middle / length, unit)}{more}, {rest}"
     usual = round(middle / length) if middle >= length else middle / length
     return f"Usually {counted(usual, unit)}{more}, 9 times in 10 within {ceil(late / length):,}"
@@ -56,15 +53,10 @@ def chart(
 ) -> Chart:
     """A bar for each value if they are few, or else for each round range. The end bars take in the tails."""
     if len(distribution.values) <= _BARS:
-        text, axis = (
-            (text, "Amount") if text else (lambda v: f"{round(v / scale, 2):,.12g}".replace("-", "−"), axis)
-        )
+        axis = "Amount" if text else axis
+        text = text or (lambda v: f"{round(v / scale, 2):,.12g}".replace("-", "−"))
         pairs = zip(distribution.values, distribution.chances, strict=True)
-        return Chart(
-            title,
-            axis,
-            tuple(Bar(text(v), p) for v, p in pairs if p > 1e-12),
-        )
+        return Chart(title, axis, tuple(Bar(text(v), p) for v, p in pairs if p > 1e-12))
     low, high = (distribution.percentile(percent) / scale for percent in (0.5, 99.5))
     width = next(w for n in count() for w in (10**n, 2 * 10**n, 5 * 10**n) if high - low < w * (_BARS - 1))
     tops = [step * width for step in range(ceil(low / width), floor(high / width) + 2)]

@@ -57,25 +57,20 @@ class Findings:
                 repeats += [place for place, _ in others]
             else:
                 places = listed(place for place, _ in by_name[key(first.name)][:_MAX_LISTED])
-                what = (
-                    "prices" if any(other.price != first.price for _, other in others) else "sets of figures"
-                )
+                what = "prices" if any(a.price != first.price for _, a in others) else "sets of figures"
                 self.problems.append(
                     f"{plural}{places}: one name, {quoted(first.name)}, with different {what}. Keep one."
                 )
         if repeats:
-            self.notes.append(
-                "Counted once, as exact repeats: "
-                f"{some([plural.replace('s ', ' ') + place for place in repeats])}."
-            )
+            places = some([plural.replace("s ", " ") + place for place in repeats])
+            self.notes.append(f"Counted once, as exact repeats: {places}.")
 
     def check_clear(self, origin: str, remedy: str) -> None:
         if self.problems:
             more = len(self.problems) - _MAX_LISTED
             lines = self.problems[:_MAX_LISTED] + ([f"and {more:,} more."] if more > 0 else [])
-            raise Ambiguous(
-                "\n  ".join([f"Part of {origin} is unclear, so nothing was stored:", *lines]) + "\n", remedy
-            )
+            cause = f"Part of {origin} is unclear, so nothing was stored:"
+            raise Ambiguous("\n  ".join([cause, *lines]) + "\n", remedy)
 
 
 def some(things: list[str]) -> str:

@@ -38,9 +38,8 @@ class Articles(Mapping[str, A]):
 
     def holding(self, parts: list[str], trade: str | None) -> Iterable[tuple[str, str]]:
         """The key and search text of each article that holds all of these parts of words."""
-        texts = (
-            (k, search_text(a.name, trade_of(a))) for k, a in self.items() if trade in (None, trade_of(a))
-        )
+        wanted = ((k, article) for k, article in self.items() if trade in (None, trade_of(article)))
+        texts = ((k, search_text(article.name, trade_of(article))) for k, article in wanted)
         return [(k, text) for k, text in texts if all(part in text for part in parts)]
 
     def stating(self, word: str) -> Iterable[A]:
@@ -86,10 +85,8 @@ class RulePack(Generic[R, A]):
     def article(self, name: str, remedy: str = "") -> A:
         """The article of this name, or a refusal with suggestions."""
         with about("name"):
-            return (
-                self.listed(name)
-                or self.articles[key(find(name, self.articles.names_like(name), "article", remedy))]
-            )
+            listed = self.listed(name)
+            return listed or self.articles[key(find(name, self.articles.names_like(name), "article", remedy))]
 
 
 Pack = RulePack[Any, Any]

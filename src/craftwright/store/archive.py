@@ -19,9 +19,8 @@ MAX_BYTES = 500 * MEGABYTE
 
 def export_lines(tables: Tables) -> Iterator[str]:
     """The export, a line at a time: the log, then the records that it comes to."""
-    heading = {"format": FORMAT, "version": FORMAT_VERSION, "uid": tables.view().settings.uid} | log_mark(
-        tables
-    )
+    uid = tables.view().settings.uid
+    heading = {"format": FORMAT, "version": FORMAT_VERSION, "uid": uid} | log_mark(tables)
     yield json.dumps(heading).removesuffix("}") + ',\n"log": ['
     for n, (entry, events) in enumerate(tables.all_entries()):
         head = entry.model_dump_json(exclude_defaults=True).removesuffix("}")
@@ -66,8 +65,7 @@ def _fill(tables: Tables, export: Document) -> None:
 
         upgrade_log(log, export["records"].items(), tables)
         return
-    replay(
-        ((Entry.model_validate(entry), map(EVENT.validate_python, events)) for entry, events in log), tables
-    )
+    entries = ((Entry.model_validate(entry), map(EVENT.validate_python, events)) for entry, events in log)
+    replay(entries, tables)
     if {record_id: loads(text) for record_id, text in tables.all_texts()} != export["records"]:
         raise Inconsistent("its records are not what its log comes to")

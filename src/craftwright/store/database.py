@@ -30,9 +30,7 @@ _SETTINGS = ("synchronous = EXTRA", "fullfsync = ON", "trusted_schema = OFF", "c
 
 class Damaged(Malformed):
     def __init__(self, path: PathLike, detail: object) -> None:
-        super().__init__(
-            f"{path} is damaged: {detail}.", "It was left as it is. Go back to a copy or an export of it."
-        )
+        super().__init__(f"{path} is damaged: {detail}.", "It was left as it is. Go back to a copy of it.")
 
 
 @contextmanager
@@ -41,9 +39,8 @@ def explained(path: PathLike) -> Iterator[None]:
     try:
         yield
     except (Inconsistent, ValidationError, UnicodeDecodeError) as error:
-        raise Damaged(
-            path, error if isinstance(error, Inconsistent) else "a record cannot be read"
-        ) from error
+        detail = error if isinstance(error, Inconsistent) else "a record cannot be read"
+        raise Damaged(path, detail) from error
     except sqlite3.Error as error:
         code = error_code(error)
         if code == sqlite3.SQLITE_NOTADB:
@@ -52,10 +49,7 @@ def explained(path: PathLike) -> Iterator[None]:
             raise Damaged(path, "it is cut off, or part of it is garbled") from error
         if code in (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT):
             raise Damaged(path, error) from error
-        remedy = (
-            "Nothing was changed. Check that the disk has room, "
-            "and that you may write to the file and its folder."
-        )
+        remedy = "Nothing was changed. Check for room on the disk, and leave to write to the file and folder."
         raise Refusal(f"{path} cannot be used: {error}.", remedy) from error
 
 
@@ -185,11 +179,8 @@ def _version(connection: sqlite3.Connection) -> int:
 
 def check_version(path: PathLike, version: object) -> None:
     if isinstance(version, int) and version > FORMAT_VERSION:
-        raise Malformed(
-            f"{path} has format version {version}, "
-            f"which is newer than this Craftwright reads ({FORMAT_VERSION}).",
-            "Upgrade Craftwright. The file was left as it is.",
-        )
+        cause = f"{path} has format version {version}, newer than this Craftwright reads ({FORMAT_VERSION})."
+        raise Malformed(cause, "Upgrade Craftwright. The file was left as it is.")
     if version not in range(1, FORMAT_VERSION + 1):
         raise Damaged(path, "it has no format version")
 

@@ -68,9 +68,8 @@ def verify(tables: Tables) -> None:
             query = f"SELECT {'name, sql' if order == 'name' else '*'} FROM {table} ORDER BY {order}"
             for stored, replayed in zip_longest(tables.connection.execute(query), scratch.execute(query)):
                 if stored != replayed:
-                    raise Inconsistent(
-                        f"{(stored or replayed)[0]} in its {table} is not what the log comes to"
-                    )
+                    row = (stored or replayed)[0]
+                    raise Inconsistent(f"{row} in its {table} is not what the log comes to")
     _check_balances(tables)
 
 

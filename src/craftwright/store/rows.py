@@ -38,30 +38,15 @@ def event_row(event: Event) -> tuple[object, ...]:
         facts = EVENT.dump_json(event, include=_FACTS, exclude_defaults=True).decode()
     if event.edits:
         edits = _EDITS.dump_json(event.edits).decode()
-    return (
-        event.kind,
-        event.text,
-        event.day,
-        event.downtime,
-        " ".join(event.who),
-        event.job,
-        *thrown,
-        facts,
-        edits,
-    )
+    who = " ".join(event.who)
+    return event.kind, event.text, event.day, event.downtime, who, event.job, *thrown, facts, edits
 
 
 def event_of(row: tuple[Any, ...]) -> Event:
     """The event in `EVENT_COLUMNS`, and then its edits or None."""
     kind, text, day, downtime, who, job, purpose, answer, source, sides, turn, again, facts, edits = row
-    fields = {
-        "kind": kind,
-        "text": text,
-        "day": day,
-        "downtime": downtime,
-        "who": str(who).split(),
-        "job": job,
-    }
+    fields = {"kind": kind, "text": text, "day": day, "downtime": downtime, "job": job}
+    fields["who"] = str(who).split()
     if purpose:
         answer = tuple(answer) if isinstance(answer, bytes) else answer
         thrown = {"purpose": purpose, "answer": answer, "source": source, "sides": sides, "turn": turn}
@@ -73,11 +58,8 @@ def event_of(row: tuple[Any, ...]) -> Event:
 
 def record_row(record_id: str, document: Document | None) -> tuple[object, ...]:
     kind, number = kind_of(record_id), record_id.partition(":")[2]
-    place = (
-        record_id,
-        kind,
-        int(number) if number.isdecimal() and len(number) < 15 and kind != Listing.kind else None,
-    )
+    is_numbered = number.isdecimal() and len(number) < 15 and kind != Listing.kind
+    place = record_id, kind, int(number) if is_numbered else None
     if document is None:
         return *place, None, None, None, None, None
     words = trade = None

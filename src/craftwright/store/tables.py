@@ -62,9 +62,8 @@ class Tables:
     def texts(
         self, kind: str, owner: str | None = None, gone: bool = False, holding: str = ""
     ) -> Iterator[tuple[str, str]]:
-        query = (
-            f"SELECT id, data {_RECORDS} {'AND owner = ?' if owner else ''} AND instr(data, ?) ORDER BY rowid"
-        )
+        whose = "AND owner = ?" if owner else ""
+        query = f"SELECT id, data {_RECORDS} {whose} AND instr(data, ?) ORDER BY rowid"
         return self.connection.execute(query, (kind, gone, *filter(None, [owner]), holding))
 
     def all_texts(self) -> Iterator[tuple[str, str]]:
@@ -157,13 +156,8 @@ class Tables:
         `counting` keeps only those in force, and `having` those with `facts` or `edits`. Edits are read
         only in that last case.
         """
-        filters = {
-            "instr(who || ' ', ?)": who and f"{who} ",
-            "job = ?": job,
-            "day = ?": day,
-            "downtime = ?": downtime,
-            "seq < ?": before,
-        }
+        filters = {"job = ?": job, "day = ?": day, "downtime = ?": downtime, "seq < ?": before}
+        filters["instr(who || ' ', ?)"] = who and f"{who} "
         used = {clause: value for clause, value in filters.items() if value is not None}
         clauses = [*used, f"{having or 1} IS NOT NULL"]
         if counting:
@@ -195,9 +189,8 @@ class Tables:
                     written.update(event.written)
                 yield event_row(event)
 
-        self.connection.executemany(
-            f"INSERT INTO events VALUES (NULL, {seq}, {entry.command}{', ?' * 14})", rows()
-        )
+        insert = f"INSERT INTO events VALUES (NULL, {seq}, {entry.command}{', ?' * 14})"
+        self.connection.executemany(insert, rows())
         self.connection.executemany(
             """INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?)
             ON CONFLICT (id) DO UPDATE SET gone = excluded.gone,
@@ -223,10 +216,8 @@ class Tables:
         replaced = entry.replaces
         if entry.target:
             undone_by = entry.command if entry.verb == "undo" else None
-            execute(
-                "UPDATE commands SET undone_by = ?, active = ? WHERE number = ?",
-                (undone_by, seq, entry.target),
-            )
+            update = "UPDATE commands SET undone_by = ?, active = ? WHERE number = ?"
+            execute(update, (undone_by, seq, entry.target))
             first = self._one("SELECT data FROM entries WHERE command = ? ORDER BY seq", entry.target)
             corrector, replaced = None if undone_by else entry.target, loads(first).get("replaces", ())
         for number in replaced:

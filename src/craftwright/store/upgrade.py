@@ -31,10 +31,8 @@ class _Upgrade:
         self, log: Iterable[tuple[Document, Iterable[Document]]]
     ) -> Iterator[tuple[Entry, Iterator[Event]]]:
         for entry, events in log:
-            yield (
-                Entry.model_validate({k: v for k, v in entry.items() if k != "events"}),
-                self._events(events),
-            )
+            fields = {name: value for name, value in entry.items() if name != "events"}
+            yield Entry.model_validate(fields), self._events(events)
 
     def _events(self, events: Iterable[Document]) -> Iterator[Event]:
         changed: dict[str, None] = {}
@@ -53,9 +51,7 @@ class _Upgrade:
 
     def _unused(self, closing: Fraction) -> Document:
         start = Fraction((self._old["campaign"] or {})["hour"])
-        people = [
-            old for i, old in self._old.items() if kind_of(i) == "character" and old and not old["gone"]
-        ]
+        people = [r for i, r in self._old.items() if kind_of(i) == "character" and r and not r["gone"]]
         left = {old["id"]: closing - max(start, Fraction(old["cursor"])) for old in people}
         return {who: hours for who, hours in left.items() if hours > 0}
 
@@ -113,11 +109,7 @@ def _is_part(part: Document, whole: Document) -> bool:
 
 
 def _given(choices: Document) -> Document:
-    return {
-        name: value
-        for name, value in choices.items()
-        if value is not None and value is not False and value != []
-    }
+    return {name: v for name, v in choices.items() if v is not None and v is not False and v != []}
 
 
 def upgrade_log(
@@ -157,13 +149,9 @@ def upgrade_file(connection: sqlite3.Connection) -> None:
         ):
             yield loads(data) | {"edits": loads(edits)}
 
-    upgrade_log(
-        (
-            (loads(data), events(seq))
-            for seq, data in execute("SELECT seq, data FROM old_entries ORDER BY seq")
-        ),
-        ((i, loads(data)) for i, data in execute("SELECT id, data FROM old_records WHERE data IS NOT NULL")),
-        Tables(connection),
-    )
+    entries = execute("SELECT seq, data FROM old_entries ORDER BY seq")
+    records = execute("SELECT id, data FROM old_records WHERE data IS NOT NULL")
+    log = ((loads(data), events(seq)) for seq, data in entries)
+    upgrade_log(log, ((i, loads(data)) for i, data in records), Tables(connection))
     for table in tables:
         execute(f"DROP TABLE old_{table}")

@@ -79,9 +79,8 @@ def _part(draft: Draft, item: Item, count: int | None) -> Item:
         raise Illegal(f"{item.title} {why}.", "Leave the count out.", "count")
     share: Any = item.value and draft.rules.rounded(item.value * count / item.count)
     draft.change(item, count=item.count - count, value=item.value and item.value - share)
-    return draft.add(
-        Item, **{name: value for name, value in item if name != "id"} | {"count": count, "value": share}
-    )
+    fields = {name: value for name, value in item if name != "id"}
+    return draft.add(Item, **fields | {"count": count, "value": share})
 
 
 class _OnGoods(Command):
@@ -117,12 +116,10 @@ class BaseAddItem(_OnGoods):
         holder, fields = draft.holder(self.who), listed_fields(draft, self.name, self.count) | self.traits()
         if self.value is not None:
             fields["value"] = money(draft, self.value, "value")
-        item = draft.add(
-            Item, owner=holder.id, day=draft.today, how=self.reason or "Given by the GM", **fields
-        )
-        draft.note(
-            "item", f"{holder.name} gains {_lot(item.count, item.title)}{because(self.reason)}.", holder.id
-        )
+        fields["how"] = self.reason or "Given by the GM"
+        item = draft.add(Item, owner=holder.id, day=draft.today, **fields)
+        text = f"{holder.name} gains {_lot(item.count, item.title)}{because(self.reason)}."
+        draft.note("item", text, holder.id)
 
 
 class BaseEditItem(_OnGoods):
@@ -196,9 +193,8 @@ class Sell(_OnHeld):
             worth = "" if sold.value is None else f" It is worth {coins.show(sold.value)}."
             raise Malformed(f"A sale needs its price.{worth}", "Give what the buyer pays.", "price")
         draft.move(holder.id, COIN, price := money(draft, self.price, "price"), "sales")
-        draft.note(
-            "sell", f"{holder.name} sells {_lot(sold.count, item.title)} for {coins.show(price)}.", holder.id
-        )
+        text = f"{holder.name} sells {_lot(sold.count, item.title)} for {coins.show(price)}."
+        draft.note("sell", text, holder.id)
 
 
 class BaseGive(_OnGoods):
@@ -239,9 +235,8 @@ class BaseGive(_OnGoods):
                 draft.move(taker.id, lot, part, "gifts")
             gifts += [coins.show(amount) + noun] if amount else []
         if self.item:
-            item = draft.change(
-                _part(draft, draft.owned(Item, self.item, giver.id), self.count), owner=taker.id
-            )
+            held = draft.owned(Item, self.item, giver.id)
+            item = draft.change(_part(draft, held, self.count), owner=taker.id)
             gifts.append(_lot(item.count, item.title))
         if not gifts:
             raise Malformed("Nothing was given.", "Name coin, materials or an item.", "coin")
@@ -299,6 +294,5 @@ class BaseMend(_OnHeld):
         price = money(draft, self.price, "price")
         with about("price"):
             draft.move(holder.id, COIN, -price, "repairs")
-        draft.note(
-            "mend", f"{holder.name} has {item.title} mended for {draft.rules.coins.show(price)}.", holder.id
-        )
+        text = f"{holder.name} has {item.title} mended for {draft.rules.coins.show(price)}."
+        draft.note("mend", text, holder.id)

@@ -16,9 +16,7 @@ from craftwright.core.numbers import counted
 from craftwright.engine.options import Argument, Option, Words
 
 _MAX_LISTED = 8
-Which = Annotated[
-    Serial | None, Argument("A command's number in the log. By default, the last.", shape="NUMBER")
-]
+Which = Annotated[Serial | None, Argument("A command's number. By default, the last.", shape="NUMBER")]
 
 
 def _events(storage: Storage, command: int) -> list[Event]:
@@ -60,9 +58,8 @@ class Undo(Command):
         target = _target(draft.storage, self.command, undone=False)
         _check_clear(target, draft.storage.later(target.number), "undone")
         draft.facts["target"] = target.number
-        draft.take_back(
-            _events(draft.storage, target.number), "undo", f"Undid command {target.number}: {target.summary}"
-        )
+        text = f"Undid command {target.number}: {target.summary}"
+        draft.take_back(_events(draft.storage, target.number), "undo", text)
 
 
 class Redo(Command):
@@ -76,11 +73,8 @@ class Redo(Command):
         target = _target(storage, self.command, undone=True)
         _check_clear(target, storage.later(target.number) + storage.unsettled(target.number), "redone")
         draft.facts["target"] = target.number
-        draft.take_back(
-            _events(storage, target.undone_by or 0),
-            "redo",
-            f"Redid command {target.number}: {target.summary}",
-        )
+        text = f"Redid command {target.number}: {target.summary}"
+        draft.take_back(_events(storage, target.undone_by or 0), "redo", text)
 
 
 class Correct(Command):
@@ -108,18 +102,16 @@ class Correct(Command):
         return [throw for throw in typed if self.roll in (None, throw.turn)][-1]
 
     def proposed(self, trial: Draft) -> tuple[str, Document]:
-        return trial.events[0].text, {
-            "roll": self._wrong(trial, _events(trial.storage, self._target(trial).number)).turn
-        }
+        wrong = self._wrong(trial, _events(trial.storage, self._target(trial).number))
+        return trial.events[0].text, {"roll": wrong.turn}
 
     def apply(self, draft: Draft) -> None:
         storage, target = draft.storage, self._target(draft)
         # Answers that only carried the same work on are worked again with it.
         sequel = [s for s in storage.later(target.number) if s.verb == Answer.verb and not s.corrected_by]
         replaced = sorted(standing.number for standing in (target, *sequel))
-        _check_clear(
-            target, [b for n in replaced for b in storage.later(n) if b.number not in replaced], "corrected"
-        )
+        others = [b for n in replaced for b in storage.later(n) if b.number not in replaced]
+        _check_clear(target, others, "corrected")
         if (request := storage.entries(target.number)[0][0].request) is None:
             cause = f"Command {target.number} cannot be worked again."
             raise Illegal(cause, "Undo it, and enter the dice afresh.")
@@ -133,11 +125,8 @@ class Correct(Command):
         assert isinstance(again, Working)
         again.run(draft, tape)
         if dropped := tape.unused_dice:
-            draft.note(
-                "notice",
-                f"{counted(dropped, 'later die', 'later dice')} no longer fitted, and fell away.",
-                wrong.by,
-            )
+            text = f"{counted(dropped, 'later die', 'later dice')} no longer fitted, and fell away."
+            draft.note("notice", text, wrong.by)
         draft.facts |= {"summary": text, "replaces": replaced}
 
 

@@ -44,8 +44,9 @@ class Begin(Command):
         if len(jobs := view.jobs(crafter.id)) >= MAX_JOBS:
             raise TooLarge(f"{crafter.name} has {MAX_JOBS} jobs already.", "Finish or abandon some first.")
         rank, rulebook = jobs[-1].rank + 1 if jobs else 1, view.in_force.rulebook
+        choices = choices_in(self)
         record = self.record(
-            view, id="job:0", owner=crafter.id, rank=rank, rulebook=rulebook, choices=choices_in(self)
+            view, id="job:0", owner=crafter.id, rank=rank, rulebook=rulebook, choices=choices
         )
         check_choices(view, record, record.choices)
         return record
@@ -54,13 +55,8 @@ class Begin(Command):
         fields = {name: value for name, value in self.planned(draft) if name != "id"}
         record = draft.add(JobRecord, **fields | {"queued": queued})
         text = f"{draft.name(record.owner)} {'queues' if queued else 'starts'} {record.title}"
-        draft.note(
-            "start",
-            f"{text}: {draft.bench.begun(draft, record)}.",
-            record.owner,
-            *record.helpers,
-            job=record.id,
-        )
+        text += f": {draft.bench.begun(draft, record)}."
+        draft.note("start", text, record.owner, *record.helpers, job=record.id)
 
     def apply(self, draft: Draft) -> None:
         self.begin(draft)
@@ -146,7 +142,6 @@ class Abandon(OnJob):
             cause = f"{record.title} has a Bad Thing to settle."
             raise Illegal(cause, "Settle it first: work the job, and answer.")
         draft.change(record, gone=True, waiting=None, prompt=None)
-        text = (
-            f"{draft.name(record.owner)} abandons {record.title} after {counted(record.hours_done, 'hour')}."
-        )
+        hours = counted(record.hours_done, "hour")
+        text = f"{draft.name(record.owner)} abandons {record.title} after {hours}."
         draft.note("abandon", text, record.owner, job=record.id)

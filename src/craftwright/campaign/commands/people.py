@@ -132,8 +132,5 @@ class BaseRemove(Command):
             cause = f"{record.name} still has belongings."
             raise Illegal(cause, "Give them to someone, or to the stash, first.", kind)
         draft.change(record, gone=True)
-        draft.note(
-            "remove",
-            f"{record.name} leaves the campaign.",
-            *([record.id] if isinstance(record, Character) else []),
-        )
+        who = [record.id] if isinstance(record, Character) else []
+        draft.note("remove", f"{record.name} leaves the campaign.", *who)

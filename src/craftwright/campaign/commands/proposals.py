@@ -67,9 +67,7 @@ class Approve(_OnProposal):
     def apply(self, draft: Draft) -> None:
         proposal = draft.owned(Proposal, self.proposal)
         # The GM speaks first for the GM, and only then for an absent player.
-        needs = (
-            tuple(need for need in proposal.needs if need != draft.by) if draft.by in proposal.needs else ()
-        )
+        needs = tuple(need for need in proposal.needs if need != draft.by and draft.by in proposal.needs)
         if self.price is not None and self.price != proposal.command.get("price"):
             if "price" not in proposal.command:
                 raise Illegal(f"Proposal {proposal.number} has no price.", "Leave it out.", "price")

@@ -47,9 +47,8 @@ def _list(draft: Draft, articles: Iterable[Article], imported: bool) -> tuple[in
 
 def _check_ruleset(view: View, name: str, rules: Rules, remedy: str) -> None:
     if rules.ruleset != (ours := view.settings.ruleset):
-        raise Illegal(
-            f"{name} is for the {rules.ruleset} rules, and this campaign uses the {ours} rules.", remedy
-        )
+        cause = f"{name} is for the {rules.ruleset} rules, and this campaign uses the {ours} rules."
+        raise Illegal(cause, remedy)
 
 
 def _lacking_trade(rules: Rules, articles: Iterable[Article]) -> Article | None:
@@ -98,9 +97,8 @@ class Adopt(Command):
         _list(draft, pack.articles.values(), imported=False)
         if not draft.has_changes:
             raise Illegal(f"The campaign is already played under {pack.name}.", "Nothing would change.")
-        draft.note(
-            "rules", f"The campaign adopts {pack.name}. Jobs under way keep the rules that they began with."
-        )
+        text = f"The campaign adopts {pack.name}. Jobs under way keep the rules that they began with."
+        draft.note("rules", text)
 
 
 class Import(Command):

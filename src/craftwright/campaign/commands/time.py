@@ -51,12 +51,8 @@ class BaseOpenDowntime(Command):
         return None
 
     def apply(self, draft: Draft) -> None:
-        downtime = Downtime(
-            number=draft.settings.downtimes + 1,
-            days=_days(draft, self.days),
-            at_hand=self.at_hand(draft),
-            **given(self, "place", "friendly", "tools"),
-        )
+        number, where = draft.settings.downtimes + 1, given(self, "place", "friendly", "tools")
+        downtime = Downtime(number=number, days=_days(draft, self.days), at_hand=self.at_hand(draft), **where)
         draft.change(draft.settings, downtime=downtime, downtimes=downtime.number, **draft.next_dawn())
         draft.note("downtime", f"Downtime begins: {downtime_text(draft, downtime)}.", day=draft.settings.day)
 
@@ -86,10 +82,8 @@ class PassTime(Command):
     def apply(self, draft: Draft) -> None:
         days = _days(draft, self.days)
         draft.change(draft.settings, **draft.next_dawn(days))
-        draft.note(
-            "time",
-            f"{counted(days, 'day')} {'passes' if days == 1 else 'pass'}. It is day {draft.settings.day}.",
-        )
+        passing = counted(days, "day passes", "days pass")
+        draft.note("time", f"{passing}. It is day {draft.settings.day}.")
 
 
 class BaseConfigure(Command):

@@ -145,9 +145,8 @@ class Answer(Working):
         reply = read_reply(draft.bench.job(draft, record), need, self.answer)
         if isinstance(need, Choice) and need.standing and (self.always or reply.always):
             standing = draft.bench.ruleset.read_choices({need.standing: reply.answer or "best"})
-            draft.change(
-                record, choices=record.choices | standing.model_dump(mode="json", exclude_defaults=True)
-            )
+            kept = standing.model_dump(mode="json", exclude_defaults=True)
+            draft.change(record, choices=record.choices | kept)
         real = bool(order.real and not order.outcomes)
         cup = Cup(
             order.faces, order.outcomes, real=real, seed=None if order.real else order.seed, drawn=order.drawn
@@ -259,13 +258,9 @@ def _conclude(draft: Draft, halts: dict[str, Halt], request: Document) -> None:
     draft.amend()
     if draft.has_changes or not (draft.events or asking):
         draft.note("wait", "The work stops.")
-    draft.facts |= {
-        "request": request,
-        "waits": {who: str(halt.refusal or "") for who, halt in halts.items()},
-    }
+    waits = {who: str(halt.refusal or "") for who, halt in halts.items()}
+    draft.facts |= {"request": request, "waits": waits}
     if stints := [event for event in draft.events if event.kind == "stint"]:
-        names, hours = (
-            dict.fromkeys(draft.name(event.who[0]) for event in stints),
-            sum(e.hours for e in stints),
-        )
+        names = dict.fromkeys(draft.name(event.who[0]) for event in stints)
+        hours = sum(event.hours for event in stints)
         draft.facts["summary"] = f"{listed(names)} {'works' if len(names) == 1 else 'work'} {show(hours)} h."

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from craftwright.campaign.bench import Bench
+from craftwright.campaign.commands.base import value_text
 from craftwright.campaign.commands.time import BaseConfigure, BaseOpenDowntime
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.records import Downtime
@@ -41,12 +42,7 @@ class HourlyBench(Bench):
         *(party.HourlyAddItem, party.HourlyEditItem, party.HourlyBuy, party.BuyMaterials, party.HourlyGive),
         *(party.HourlyUse, party.HourlyDamage, party.HourlyMend),
     )
-    lacks = {
-        "repair": (
-            "The hourly rules have no repair roll.",
-            "Have the item mended, at a price that the GM sets.",
-        )
-    }
+    lacks = {"repair": ("The hourly rules have no repair roll.", "Have the item mended, at the GM's price.")}
     keeps_stock, abilities_heading = True, "Stats"
 
     job = staticmethod(job_now)
@@ -79,14 +75,9 @@ class HourlyBench(Bench):
             if (enough := found.cost.at_most(float(means))) >= 0.99:
                 return found
             has = f"{crafter.name} has {job.plan.rules.coins.show(means)} in coin and materials"
-            so = (
-                f"which is enough {percent(enough)} of the time"
-                if means
-                else "so the work will wait for some"
-            )
-            return found.model_copy(
-                update={"card": replace(found.card, lead=f"{found.card.lead} {has}, {so}.")}
-            )
+            so = f"which is enough {percent(enough)} of the time" if means else "so the work must wait"
+            card = replace(found.card, lead=f"{found.card.lead} {has}, {so}.")
+            return found.model_copy(update={"card": card})
 
         return odds
 
@@ -100,15 +91,8 @@ class HourlyBench(Bench):
             rest = HourlyJob(replace(plan, target=max(job.remaining, 0)), future)
             return outlook(rest, HourlyChoices.model_validate(record.choices))
 
-        return (
-            record.rulebook,
-            plan.activity,
-            plan.bonus,
-            plan.doubled,
-            job.remaining,
-            future,
-            str(record.choices),
-        ), line
+        rolled = plan.activity, plan.bonus, plan.doubled, job.remaining
+        return (record.rulebook, rolled, future, str(record.choices)), line
 
     def item_fields(self, article: object) -> Document:
         return {}
@@ -117,16 +101,12 @@ class HourlyBench(Bench):
         state = ["Mint" if condition == "mint" else condition for condition in item.conditions]
         state += ["amateurish"] if item.amateurish else []
         state += [f"{view.rules.coins.show(item.pool)} left to salvage"] if item.pool else []
-        return {
-            "state": ", ".join(state),
-            "conditions": item.conditions,
-            "damaged": item.conditions[0] not in ("intact", "mint"),
-        }
+        damaged = item.conditions[0] not in ("intact", "mint")
+        return {"state": ", ".join(state), "conditions": item.conditions, "damaged": damaged}
 
     def character_facts(self, character: HourlyCharacter) -> Document:
-        marks = [
-            counted(n, name) for n, name in ((character.slight, "slight"), (character.favour, "favour")) if n
-        ]
+        edges = {"slight": character.slight, "favour": character.favour}
+        marks = [counted(count, name) for name, count in edges.items() if count]
         return {name: getattr(character, name) for name in HourlyCharacterFacts.model_fields} | {
             "abilities": f"EDU {signed(character.edu)}, DEX {signed(character.dex)}",
             "marks": [*marks, "damaged tools"] if character.tools_owed else marks,
@@ -134,9 +114,7 @@ class HourlyBench(Bench):
 
     def campaign_facts(self, view: View) -> tuple[Document, list[Table]]:
         sources = view.all(Source)
-        rows = tuple(
-            (s.name, listed(s.suits) or "anything", "yes" if s.in_community else "no") for s in sources
-        )
+        rows = tuple((s.name, listed(s.suits) or "anything", value_text(s.in_community)) for s in sources)
         return {"sources": sources}, [Table("Sources", ("Name", "Suits", "In the community"), rows)]
 
     def conditions(self, view: View, downtime: Downtime) -> str:
@@ -158,10 +136,7 @@ class HourlyBench(Bench):
         if kind != HourlyRecord.kind:
             return old
         plan = old["plan"]
-        return {
-            **plan,
-            **old["progress"],
-            **old,
+        return {**plan, **old["progress"], **old} | {
             "rulebook": keep_rules(plan["rules"]),
             "place": old["source"],
         }

@@ -29,9 +29,7 @@ from craftwright.rulesets.hourly.odds.chain import check_length
 from craftwright.rulesets.hourly.options import TAKE_MINT, Crafting, HourlyChoices, WithOutcomes, priced
 from craftwright.rulesets.hourly.saved import progress_fields
 
-Allow = Annotated[
-    Names, Option("A source whose materials may serve, whatever it suits.", "SOURCE", gm="agrees")
-]
+Allow = Annotated[Names, Option("A source that may serve, whatever it suits.", "SOURCE", gm="agrees")]
 WhichSource = Annotated[Label, Argument("A natural source.")]
 SUITS = Option("What its materials serve, like bow,staff. By default, anything.", "LIST")
 IN_COMMUNITY = Option("Whether gathering there counts as in the community.", flag="--in-community/--outside")
@@ -60,11 +58,8 @@ class HourlyStart(_Choosing, Crafting, BaseStart):
         name, price = priced(view.pack, self.name, self.price)
         with about("worked"):
             progress = self.progress(view.rules, price, view.rules.hours(self.worked) if self.worked else 0)
-        fields = (
-            shared
-            | progress_fields(progress)
-            | {"take_mint": self.take_mint, "allowed": _sources(view, self.allow)}
-        )
+        fields = shared | progress_fields(progress)
+        fields |= {"take_mint": self.take_mint, "allowed": _sources(view, self.allow)}
         return self._record(view, name=name, activity="craft", target=price, **fields)
 
 
@@ -94,10 +89,8 @@ class Salvage(_Choosing, Begin):
         check_free(view, item)
         if item.value is None:
             raise Illegal(f"{item.title} has no price to salvage by.", "The GM can give it a value.", "item")
-        pool, name = (
-            item.pool or view.rules.pool(int(item.value), item.conditions),
-            f"Salvage of {item.name[:100]}",
-        )
+        pool = item.pool or view.rules.pool(int(item.value), item.conditions)
+        name = f"Salvage of {item.name[:100]}"
         return self._record(view, name=name, activity="salvage", target=pool, item=item.id, **shared)
 
 
@@ -159,9 +152,7 @@ class EditSource(Command):
     in_community: Annotated[bool | None, IN_COMMUNITY] = None
 
     def apply(self, draft: Draft) -> None:
-        source, fields = (
-            draft.find(Source, self.source, "source"),
-            given(self, "name", "suits", "in_community"),
-        )
+        source = draft.find(Source, self.source, "source")
+        fields = given(self, "name", "suits", "in_community")
         draft.change(source, **fields)
         note_changes(draft, source.name, described(fields, source))

@@ -162,9 +162,8 @@ class HourlyDamage(goods.BaseDamage):
         if self.condition is None or _WHOLE.issuperset(read_conditions([self.condition])):
             cause = "That names no damage."
             raise Malformed(cause, "Give dented, broken, damaged or destroyed.", "condition")
-        return ", ".join(
-            draft.change(item, conditions=_conditions([*item.conditions, self.condition])).conditions
-        )
+        conditions = _conditions([*item.conditions, self.condition])
+        return ", ".join(draft.change(item, conditions=conditions).conditions)
 
 
 class HourlyMend(goods.BaseMend):

@@ -26,14 +26,8 @@ def job_now(view: View, record: HourlyRecord) -> HourlyJob:
     if record.place:
         doubled &= view.get(Source, record.place).in_community
     name = view.name(record.place or record.item or "") if record.activity != "craft" else record.name
-    return record.job_of(
-        view.rulebook(record.rulebook),
-        name,
-        crafter.edu,
-        crafter.dex,
-        doubled,
-        crafter.favour - crafter.slight,
-    )
+    edge = crafter.favour - crafter.slight
+    return record.job_of(view.rulebook(record.rulebook), name, crafter.edu, crafter.dex, doubled, edge)
 
 
 def progress_text(rules: HourlyRules, record: HourlyRecord, done: HourlyRecord | Progress) -> str:
@@ -120,12 +114,8 @@ class Means:
             owed = self.rules.coins.show(self.owed)
             cause = f"{name} owes {owed} of wasted materials on {title}, and has too little to go on."
         if self._buys:
-            return Illegal(
-                cause, "There is not the coin to buy them either: find some, or gather or salvage."
-            )
-        return Illegal(
-            cause, "Buy, gather or salvage some." if self._could_buy else "Gather or salvage some."
-        )
+            return Illegal(cause, "There is not the coin to buy them: find some, or gather or salvage.")
+        return Illegal(cause, f"{'Buy, gather' if self._could_buy else 'Gather'} or salvage some.")
 
 
 class HourlyLabour:
@@ -196,16 +186,14 @@ class HourlyLabour:
 
     def _note(self, kind: str, text: str, hours: int = 0) -> None:
         self._pay_up()
-        self._draft.note(
-            kind, text, self._crafter.id, job=self._record.id, day=self._day, hours=Fraction(hours)
-        )
+        who, job = self._crafter.id, self._record.id
+        self._draft.note(kind, text, who, job=job, day=self._day, hours=Fraction(hours))
 
     def _write(self, progress: Progress) -> None:
         draft, record, means, crafter = self._draft, self._record, self._means, self._crafter
         draft.change(crafter, slight=self._slight, favour=self._favour, tools_owed=means.tools_owed)
-        draft.change(
-            record, owed=means.owed, queued=record.queued and not self._hours, **progress_fields(progress)
-        )
+        queued = record.queued and not self._hours
+        draft.change(record, owed=means.owed, queued=queued, **progress_fields(progress))
         if self._hours:
             self._stint.spend([crafter], Fraction(self._hours))
             self._stint.sitting.rolls_left -= self._hours
@@ -234,10 +222,8 @@ class HourlyLabour:
                 how=f"Crafted {spent}{', and marred' if progress.marred else ''}",
             )
             look = "sound but amateurish" if item.amateurish else "intact"
-            made, text = (
-                item.id,
-                f"{text}: {'Mint' if job.mint else look}, {spent}. It is item {item.number}.",
-            )
+            text += f": {'Mint' if job.mint else look}, {spent}. It is item {item.number}."
+            made = item.id
         else:
             if record.item:
                 draft.change(draft.get(HourlyItem, record.item), gone=True)

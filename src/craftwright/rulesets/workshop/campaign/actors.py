@@ -19,9 +19,7 @@ def receive(draft: Draft, actor: Actor) -> None:
     skills = dict.fromkeys(before.skills.keys() - actor.skills.keys(), 0)
     skills |= {name: ml for name, ml in actor.skills.items() if before.skills.get(name) != ml}
     draft.move(character.id, COIN, actor.coin - character.coin, "imports")
-    gear = {
-        piece.id: _receive_gear(draft, character.id, piece, before.gear.get(piece.id)) for piece in actor.gear
-    }
+    gear = {p.id: _receive_gear(draft, character.id, p, before.gear.get(p.id)) for p in actor.gear}
     busy = {job.item for job in draft.jobs()}
     for item in draft.all(WorkshopItem, character.id):
         if item.id in before.gear.values() and item.id not in gear.values() and item.id not in busy:
@@ -29,25 +27,18 @@ def receive(draft: Draft, actor: Actor) -> None:
     origin = LastRead(id=actor.id, skills=actor.skills, gear=gear)
     draft.change(character, skills=merged_skills(character.skills, skills), origin=origin)
     if draft.has_changes:
-        draft.note(
-            "import",
-            f"{character.name} {'is brought up to date' if same else 'joins the party'}.",
-            character.id,
-        )
+        text = f"{character.name} {'is brought up to date' if same else 'joins the party'}."
+        draft.note("import", text, character.id)
 
 
 def _receive_gear(draft: Draft, owner: str, piece: Gear, item_id: str | None) -> str:
-    figures = {
-        "count": piece.count,
-        "value": piece.value and piece.value * piece.count,
-        "quality": piece.quality,
-    }
+    value = piece.value and piece.value * piece.count
+    figures = {"count": piece.count, "value": value, "quality": piece.quality}
     if item_id is None:
         fields = listed_fields(draft, piece.name, piece.count) | figures
         return draft.add(WorkshopItem, owner=owner, day=draft.today, how="Brought from Foundry", **fields).id
     item = draft.get(WorkshopItem, item_id)
     if item.owner == owner and not item.gone:  # What was sold or given away here does not come back.
-        draft.change(
-            item, lost=item.lost if piece.quality is None else min(item.lost, piece.quality), **figures
-        )
+        lost = item.lost if piece.quality is None else min(item.lost, piece.quality)
+        draft.change(item, lost=lost, **figures)
     return item_id

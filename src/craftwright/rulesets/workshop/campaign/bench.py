@@ -46,10 +46,7 @@ class WorkshopBench(Bench):
     )
     lacks = {
         "salvage": ("The workshop rules have no salvage.", "Sell the item for what the scrap fetches."),
-        "buy-materials": (
-            "Workshop materials are paid in coin when a job starts.",
-            "There is no stock to buy.",
-        ),
+        "buy-materials": ("Workshop materials are paid in coin as a job starts.", "There is no stock."),
     }
     abilities_heading, ranks = "Skills", True
 
@@ -77,9 +74,8 @@ class WorkshopBench(Bench):
 
     def forecast(self, view: View, record: WorkshopRecord, choices: WorkshopChoices) -> Callable[[], Report]:
         job = work.job_now(view, record)
-        return partial(
-            workshop_odds, job, choices, work.hourly_wages([view.get(Worker, i) for i in record.helpers], job)
-        )
+        wages = work.hourly_wages([view.get(Worker, i) for i in record.helpers], job)
+        return partial(workshop_odds, job, choices, wages)
 
     def outlook(self, view: View, record: WorkshopRecord) -> tuple[object, Callable[[], Outlook]]:
         job = work.job_now(view, record)

@@ -39,9 +39,7 @@ from craftwright.rulesets.workshop.rules.begin import job_for
 from craftwright.rulesets.workshop.rules.plan import Activity, WorkshopPlan, plan_for
 from craftwright.rulesets.workshop.saved import SavedHands, work_fields
 
-WhichWorkshop = Annotated[
-    Label | None, Option("The workshop. By default, the best at hand that suits.", "NAME")
-]
+WhichWorkshop = Annotated[Label | None, Option("The workshop. By default, the best that suits.", "NAME")]
 
 
 def at_hand(view: View) -> list[Workshop]:
@@ -110,11 +108,8 @@ class _AtBench(Testing, Begin):
         crafter = view.get(WorkshopCharacter, fields["owner"])
         assistants = [view.worker(name, "assistants") for name in self.assistants]
         proxies = {skill: view.worker(name, "proxies").id for skill, name in self.proxies.items()}
-        team = [
-            crafter.id,
-            *(w.id for w in assistants),
-            *(i for i in fields.get("crew", ()) if i != crafter.id),
-        ]
+        crew = [i for i in fields.get("crew", ()) if i != crafter.id]
+        team = [crafter.id, *(worker.id for worker in assistants), *crew]
         if len(set(team)) < len(team) or crafter.id in proxies.values():
             remedy = "Nobody can be their own helper, or two helpers."
             raise Illegal("Someone is named twice for this job.", remedy, "assistants")
@@ -139,9 +134,8 @@ class _AtBench(Testing, Begin):
             proxies=proxies,
             **fields,
         )
-        job = job_for(
-            plan_for(view.rules, article, hands_now(view, record, rough.test.tested), activity, options, lost)
-        )
+        present = hands_now(view, record, rough.test.tested)
+        job = job_for(plan_for(view.rules, article, present, activity, options, lost))
         if job.materials_due is None:
             cause = f"What the materials of {article.name} cost is not listed."
             raise Malformed(cause, "Give the cost, or 0.", "materials")
@@ -178,10 +172,8 @@ class WorkshopStart(_AtBench, BaseStart):
         record = self._record(view, article, "craft", options, 0, crew=crew, **shared)
         if self.worked is None:
             return record
-        paper = {
-            "worked": _hours_on_paper(view, record, self.worked),
-            "paid": job_now(view, record).materials_due,
-        }
+        worked = _hours_on_paper(view, record, self.worked)
+        paper = {"worked": worked, "paid": job_now(view, record).materials_due}
         return record.model_copy(update=paper)
 
 
@@ -199,23 +191,15 @@ class Repair(_AtBench):
     def record(self, view: View, **shared: Any) -> WorkshopRecord:
         item = view.owned(WorkshopItem, self.item)
         check_free(view, item)
-        article = (
-            item.article if item.article and item.article.trade else Design().article_in(view.pack, item.name)
-        )
+        made_as = item.article if item.article and item.article.trade else None
+        article = made_as or Design().article_in(view.pack, item.name)
         if not view.rules.has_trade(article.trade):
             cause = f"The {article.trade} trade is no longer in the rules."
             raise Illegal(cause, "Have the item mended for a price.", "item")
         article = article.model_copy(update={"name": item.name, "quality": item.quality})
         with about("item"):
-            return self._record(
-                view,
-                article,
-                "field-repair" if self.field else "repair",
-                {},
-                item.lost,
-                item=item.id,
-                **shared,
-            )
+            activity: Activity = "field-repair" if self.field else "repair"
+            return self._record(view, article, activity, {}, item.lost, item=item.id, **shared)
 
 
 class WorkshopEditJob(BaseEditJob):
@@ -263,10 +247,8 @@ class Leave(Command):
             cause = f"{helper.name} is not helping with {record.title}."
             raise Illegal(cause, "Check the job and the name.", "who")
         if "test" in record.answers:
-            raise Illegal(
-                f"The test of {record.title} was made with {helper.name}'s help, so the rest needs it too.",
-                "Finish the job together, or abandon it.",
-            )
+            cause = f"The test of {record.title} was made with {helper.name}, so the rest needs them too."
+            raise Illegal(cause, "Finish the job together, or abandon it.")
         if helper.id in record.crew and record.worked:
             cause = f"{record.title} is under way, and its time is reckoned by its crew."
             raise Illegal(cause, "Finish it, or abandon it.")
@@ -278,7 +260,6 @@ class Leave(Command):
             waiting=None,
             prompt=None,
         )
-        text = (
-            f"{helper.name} leaves {record.title}. Its EML is now {job_now(draft, record).plan.target.eml}."
-        )
+        eml = job_now(draft, record).plan.target.eml
+        text = f"{helper.name} leaves {record.title}. Its EML is now {eml}."
         draft.note("leave", text, record.owner, helper.id, job=record.id)

@@ -116,9 +116,8 @@ def _fittings(view: View, command: Command) -> Document:
     if "kinds" in fields:
         known, remedy = workshop_kinds(view.pack), "A kind is the skill that the workshop is fitted for."
         with about("kinds"):
-            fields["kinds"] = tuple(
-                dict.fromkeys(find(k, known, "kind of workshop", remedy) for k in fields["kinds"])
-            )
+            kinds = (find(kind, known, "kind of workshop", remedy) for kind in fields["kinds"])
+            fields["kinds"] = tuple(dict.fromkeys(kinds))
     return fields
 
 
@@ -182,9 +181,8 @@ class WorkshopSetArticle(BaseSetArticle):
 
     def article(self, view: View) -> WorkshopArticle:
         known = view.pack.listed(self.name)
-        article = self.design.priced(self.price).article(
-            view.rules, known.name if known else self.name, known
-        )
+        design = self.design.priced(self.price)
+        article = design.article(view.rules, known.name if known else self.name, known)
         view.rules.listed_expense(article)
         return article
 

@@ -31,11 +31,9 @@ from craftwright.rulesets.workshop.saved import SavedHands
 
 def ml_of(view: View, worker_id: str, skill: str) -> int:
     worker = view.get(Worker, worker_id)
-    return (
-        worker.ml
-        if isinstance(worker, Hireling)
-        else mastery(view.get(WorkshopCharacter, worker_id).skills, skill)
-    )
+    if isinstance(worker, Hireling):
+        return worker.ml
+    return mastery(view.get(WorkshopCharacter, worker_id).skills, skill)
 
 
 def hands_now(view: View, record: WorkshopRecord, tested: str) -> Hands:
@@ -153,12 +151,8 @@ class WorkshopLabour:
                 self._halt = Halt(hindered) if stint.hours != 0 else Halt()
             elif paid := pay_materials(draft, record, job):
                 amount = f"{'pays' if paid > 0 else 'saves'} {job.plan.rules.coins.show(abs(paid))}"
-                draft.note(
-                    "payment",
-                    f"{self._name} {amount} on materials for {record.title}.",
-                    record.owner,
-                    job=record.id,
-                )
+                text = f"{self._name} {amount} on materials for {record.title}."
+                draft.note("payment", text, record.owner, job=record.id)
             elif gap <= 0:
                 return True
             elif hours := stint.room(workers, gap):
