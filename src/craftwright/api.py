@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any, cast, overload
 from craftwright.app.balance import Balance, PackCheck, balance, check_pack
 from craftwright.app.campaign import Campaign
 from craftwright.app.catalogue import Catalogue, articles
+from craftwright.app.done import Done
 from craftwright.app.imports import Understood, read_foundry, read_prices
-from craftwright.app.log import Done
 from craftwright.app.play import Wishes, advise, dump_job, load_job
 from craftwright.app.status import Prompt, Status
 from craftwright.core.card import Card

@@ -13,10 +13,12 @@ from typing import TYPE_CHECKING, Any, Self, overload
 from craftwright import rulesets
 from craftwright.app import accounts, catalogue, inventory
 from craftwright.app.access import check_gm, check_seat, consents_for
+from craftwright.app.done import Done, DoneReader
 from craftwright.app.downtime_report import downtime_report
-from craftwright.app.log import Done, Log, done_report, log_report
+from craftwright.app.log import Log, log_report
 from craftwright.app.play import Wishes
-from craftwright.app.status import Status, prompt_of
+from craftwright.app.queues import Queues
+from craftwright.app.status import Status
 from craftwright.app.status_reader import StatusReader
 from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.jobs import Begin
@@ -31,7 +33,7 @@ from craftwright.core.errors import Illegal, Refusal
 from craftwright.core.files import File, PathLike
 from craftwright.core.model import Document, Report
 from craftwright.core.names import key, printable
-from craftwright.core.numbers import counted
+from craftwright.core.numbers import counted, percent, show
 from craftwright.engine.choices import Advice
 from craftwright.engine.options import given, narrowed
 from craftwright.engine.pack import Articles, Pack
@@ -127,11 +129,10 @@ class Campaign:
         with self._reading() as (_, tables):
             return tables.last_entry()
 
-    def do(self, command: Command, *, request_id: str | None = None, part_of: int | None = None) -> Done:
+    def do(self, command: Command, *, request_id: str | None = None) -> Done:
         """Carry out a command, or propose it if it needs someone else's agreement.
 
-        A repeat of a command with the same `request_id` acts once. An answer with `part_of` joins the
-        command that asked, so that undo takes both back.
+        A repeat of a command with the same `request_id`  acts once.
         """
         said = request_id and ascii((request_id, self.seat, command.verb, given(command)))
         receipt = hashlib.sha256(said.encode()).hexdigest()[:32] if said else None
@@ -143,11 +144,9 @@ class Campaign:
                 verb, draft = self._decide(tables.view(), command)
                 entry, events, waits = None, draft.events, draft.facts.get("waits", {})
                 if events:
-                    tables.append(entry := draft.entry(verb, part_of), events, receipt)
-            view = tables.view()
-            people = dict.fromkeys([*waits, *(who for event in events for who in event.who)])
-            prompts = [prompt for who in people for job in view.jobs(who) if (prompt := prompt_of(view, job))]
-        return done_report(entry, events, list(filter(None, waits.values())), prompts)
+                    tables.append(entry := draft.entry(verb), events, receipt)
+            reader = DoneReader(tables.view(), entry, events, waits)
+        return reader.done()
 
     def _decide(self, view: View, asked: Command) -> tuple[str, Draft]:
         command = view.bench.command(asked.verb, asked)
@@ -200,23 +199,29 @@ class Campaign:
         return ranking()
 
     def forecast(self, job: str | Begin, choices: Wishes = None) -> Any:
-        """The odds of a job under way, or of the one that a command would start."""
+        """The odds of a job under way, or of the one that a command would start. A deadline counts the queue."""
         with self.view() as view:
             begin = None if isinstance(job, str) else view.bench.command(job.verb, job)
-            record = begin.planned(view) if isinstance(begin, Begin) else view.job(str(job))
-            work_out = view.bench.forecast(view, record, _over(view, choices, record))
-        odds = work_out()
-        if (count := getattr(begin, "count", 1)) == 1:
-            return odds
-        lead = f"For each of the {count}: {odds.card.lead[:1].lower()}{odds.card.lead[1:]}"
+            records = begin.all_planned(view) if isinstance(begin, Begin) else [view.job(str(job))]
+            work_out = view.bench.forecast(view, records[0], _over(view, choices, records[0]))
+            queues = Queues.around(view, records)
+        odds = work_out(ahead := queues.ahead(records[0]))
+        lead, turn = odds.card.lead, queues.turns.get(records[-1].id)
+        if records[1:]:
+            lead = f"For each of the {len(records)}: {lead[:1].lower()}{lead[1:]}"
+        if ahead:
+            lead += f" About {show(ahead.mean)} h of other work come first."
+        if turn and (ahead or turn.chance is not None):
+            lead += f" {'The last' if records[1:] else 'It'} should end on about day {turn.day:,}"
+            lead += "." if turn.chance is None else f": {percent(turn.chance)} to fit this downtime."
         return odds.model_copy(update={"card": replace(odds.card, lead=lead)})
 
     def advise(self, job: str, choices: Wishes = None) -> Advice:
         """Advice on the choice that a job waits at."""
         with self.view() as view:
             record = view.job(job)
-            standing, wishes = view.bench.job(view, record), _over(view, choices, record)
-        return view.bench.ruleset.advise(standing, wishes)
+            work_out = view.bench.advice(view, record, _over(view, choices, record))
+        return work_out()
 
     def log(
         self,

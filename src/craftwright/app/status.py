@@ -1,16 +1,17 @@
 """Where the party stands: coin, stock, hours and jobs, and what waits on whom."""
 
+from itertools import groupby
 from typing import Any
 
 from pydantic import Field
 
-from craftwright.campaign.commands.work import question
+from craftwright.campaign.orders import question
 from craftwright.campaign.records import JobRecord
 from craftwright.campaign.view import View
 from craftwright.core.card import Card, Figure, Table
 from craftwright.core.errors import listed
 from craftwright.core.model import Model, Number, Report
-from craftwright.core.numbers import show
+from craftwright.core.numbers import percent, show
 from craftwright.engine.driver import Question, question_fields
 from craftwright.engine.rules import Rules
 from craftwright.rulesets.combined import CampaignFacts, CharacterFacts
@@ -25,6 +26,10 @@ class Prompt(Question):
     job: str
     job_title: str
 
+    def __str__(self) -> str:
+        options = f" ({', '.join(self.options)})" if self.kind == "choice" else ""
+        return f"{self.name}, {self.job_title}: {self.question}{options}"
+
 
 def prompt_of(view: View, record: JobRecord) -> Prompt | None:
     if not (record.prompt and (need := question(view, record))):
@@ -36,6 +41,8 @@ def prompt_of(view: View, record: JobRecord) -> Prompt | None:
 
 
 class JobStatus(Model):
+    """A job. `p_done` is the chance that the open downtime has the hours for it and for all ahead of it."""
+
     id: str
     number: int
     name: str
@@ -47,6 +54,27 @@ class JobStatus(Model):
     prompt: Prompt | None
     forecast: str | None = None
     mean_hours_left: float | None = None
+    mean_cost_left: float | None = None
+    finish_day: int | None = None
+    p_done: float | None = None
+
+    @property
+    def ending(self) -> str:
+        chance = "" if self.p_done is None else f"; {percent(self.p_done)} in this downtime"
+        return "" if self.finish_day is None else f"about day {self.finish_day:,}{chance}"
+
+
+class Helping(Model):
+    """Someone else's job that a character has agreed to help with."""
+
+    job: str
+    title: str
+    crafter: str
+    hours_booked: Number
+
+    def __str__(self) -> str:
+        booked = f", with up to {show(self.hours_booked)} h booked" if self.hours_booked else ""
+        return f"Helps {self.crafter} with {self.title}{booked}."
 
 
 class HolderStatus(Model):
@@ -67,11 +95,27 @@ class CharacterStatus(CharacterFacts, HolderStatus):
     number: int
     hours_worked: Number
     hours_left: Number | None
+    hours_booked: Number
+    day_hours: int
     day: int
     real_dice: bool
     abilities: str
     marks: list[str]
     jobs: list[JobStatus]
+    helping: list[Helping]
+    queue: str | None = None
+    queue_hours: float = 0
+    queue_cost: float = 0
+    queue_fits: bool = True
+
+    @property
+    def rows(self) -> list[list[JobStatus]]:
+        """The jobs, with each run of like ones that are only queued in one row."""
+
+        def likeness(job: JobStatus) -> object:
+            return (job.name, job.helpers, job.forecast) if job.queued and not job.waits else job.id
+
+        return [list(run) for _, run in groupby(self.jobs, likeness)]
 
 
 class ProposalStatus(Model):
@@ -93,6 +137,7 @@ class Status(CampaignFacts, Report):
     version: int
     day: int
     downtime: str | None
+    downtime_number: int
     downtimes: int
     virtual_only: bool
     characters: list[CharacterStatus]
@@ -104,6 +149,20 @@ class Status(CampaignFacts, Report):
     @property
     def prompts(self) -> list[Prompt]:
         return [job.prompt for character in self.characters for job in character.jobs if job.prompt]
+
+
+def _job_row(crafter: CharacterStatus, row: list[JobStatus]) -> tuple[str, ...]:
+    job, people = row[0], listed([crafter.name, *row[0].helpers.values()])
+    title = (
+        f"{len(row)} × {job.name} #{job.number}–{row[-1].number}" if row[1:] else f"{job.name} #{job.number}"
+    )
+    return title, people, "queued" if job.queued else job.progress, job.forecast or "", row[-1].ending
+
+
+def _queue_lines(character: CharacterStatus) -> list[str]:
+    lines = [f"{character.queue[:1].upper()}{character.queue[1:]}."] if character.queue else []
+    more = len(character.helping) - 3
+    return [*lines, *map(str, character.helping[:3]), *([f"Helps with {more} more."] if more > 0 else [])]
 
 
 def status_card(status: Status, abilities: str, more: list[Table]) -> Card:
@@ -126,15 +185,8 @@ def status_card(status: Status, abilities: str, more: list[Table]) -> Card:
         for c in status.characters
     )
     jobs = [(c, job) for c in status.characters for job in c.jobs]
-    job_rows = tuple(
-        (
-            f"{j.name} #{j.number}",
-            listed([c.name, *j.helpers.values()]),
-            "queued" if j.queued else j.progress,
-            j.forecast or "",
-        )
-        for c, j in jobs
-    )
+    job_rows = tuple(_job_row(c, row) for c in status.characters for row in c.rows)
+    queues = [(c.name, line) for c in status.characters for line in _queue_lines(c)]
     waiting = [
         (c.name, j.prompt.question if j.prompt else j.waits or "") for c, j in jobs if j.prompt or j.waits
     ]
@@ -145,7 +197,8 @@ def status_card(status: Status, abilities: str, more: list[Table]) -> Card:
             ("Name", abilities, "Coin", *stock, "Worked", "Left" if status.downtime else "Day"),
             people,
         ),
-        Table("Jobs", ("Job", "Crafter", "Progress", "Forecast"), job_rows),
+        Table("Jobs", ("Job", "Crafter", "Progress", "Forecast", "Ends"), job_rows),
+        Table("Queues", ("Who", "In all"), tuple(queues)),
         Table("Waiting", ("Who", "For"), tuple(waiting)),
         *more,
     ]

@@ -1,58 +1,41 @@
 """Reading a campaign's status from its records."""
 
-from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass, field
-from functools import lru_cache
-
+from craftwright.app.queues import Queues
 from craftwright.app.status import HolderStatus, ProposalStatus, Status, prompt_of, status_card
 from craftwright.campaign.commands.proposals import waiting_for
 from craftwright.campaign.commands.time import downtime_text
 from craftwright.campaign.records import COIN, MATERIALS, Character, Holder, JobRecord, Proposal, Stash
+from craftwright.campaign.schedule import Schedule
 from craftwright.campaign.view import View
 from craftwright.core.card import Card
 from craftwright.core.errors import Refusal
 from craftwright.core.model import Document
-from craftwright.engine.charts import Outlook
-
-
-@dataclass(frozen=True)
-class _Forecast:
-    """A job's forecast, still to be worked out. Those that would come out alike are equal."""
-
-    key: object
-    work_out: Callable[[], Outlook] = field(compare=False)
-
-
-@lru_cache(maxsize=2048)
-def _worked_out(forecast: _Forecast) -> Document:
-    try:
-        outlook = forecast.work_out()
-    except Refusal as refusal:
-        return {"forecast": refusal.cause}
-    return {"forecast": outlook.text, "mean_hours_left": outlook.hours.mean}
 
 
 def _holdings(view: View, holder: Holder) -> Document:
-    lots = [lot for lot in holder.purse if lot not in (COIN, MATERIALS)]
-    restricted = {view.name(lot): holder.purse[lot] for lot in lots}
-    return {key: getattr(holder, key) for key in ("id", "name", "coin", "materials")} | {
-        "restricted": restricted
-    }
+    lots = {view.name(lot): holder.purse[lot] for lot in holder.purse if lot not in (COIN, MATERIALS)}
+    return {key: getattr(holder, key) for key in ("id", "name", "coin", "materials")} | {"restricted": lots}
+
+
+def _proposal(view: View, proposal: Proposal) -> ProposalStatus:
+    return ProposalStatus(
+        id=proposal.id,
+        number=int(proposal.number),
+        by=proposal.owner,
+        detail=proposal.detail,
+        needs=proposal.needs,
+        waits_for=waiting_for(view, proposal),
+        price=proposal.command.get("price"),
+    )
 
 
 class StatusReader:
     """What `status` needs, taken within a transaction. The forecasts are worked out after it has ended."""
 
     def __init__(self, view: View, forecasts: bool) -> None:
-        settings, jobs = view.settings, dict[str, list[JobRecord]]()
-        for record in view.jobs():
-            jobs.setdefault(record.owner, []).append(record)
-        self._forecasts: dict[str, _Forecast] = {}
-        for record in view.jobs() if forecasts else ():
-            with suppress(Refusal):  # The hindrance says why.
-                self._forecasts[record.id] = _Forecast(*view.bench.outlook(view, record))
-        self._characters = [self._character(view, c, jobs.get(c.id, [])) for c in view.all(Character)]
+        settings, self._jobs, self._schedule = view.settings, view.jobs(), Schedule(view)
+        self._queues = Queues(view, self._jobs if forecasts else [])
+        self._characters = [self._character(view, character) for character in view.all(Character)]
         facts, self._tables = view.bench.campaign_facts(view)
         self._abilities = view.bench.abilities_heading
         self._fields: Document = facts | {
@@ -61,54 +44,67 @@ class StatusReader:
             "version": view.storage.last_entry(),
             "day": view.today,
             "downtime": settings.downtime and downtime_text(view, settings.downtime),
+            "downtime_number": view.downtime_number,
             "rules": view.rules,
             "keeps_stock": view.bench.keeps_stock,
             "stash": HolderStatus(**_holdings(view, view.get(Stash, Stash.kind))),
-            "proposals": [self._proposal(view, proposal) for proposal in view.all(Proposal)],
+            "proposals": [_proposal(view, proposal) for proposal in view.all(Proposal)],
         }
 
-    def _proposal(self, view: View, proposal: Proposal) -> ProposalStatus:
-        return ProposalStatus(
-            id=proposal.id,
-            number=int(proposal.number),
-            by=proposal.owner,
-            detail=proposal.detail,
-            needs=proposal.needs,
-            waits_for=waiting_for(view, proposal),
-            price=proposal.command.get("price"),
-        )
-
-    def _character(self, view: View, character: Character, records: list[JobRecord]) -> Document:
+    def _character(self, view: View, character: Character) -> Document:
+        jobs = [job for job in self._jobs if job.owner == character.id]
+        first_own = next((job for job in jobs if not job.is_booked), None)
         return {
             **_holdings(view, character),
             **view.bench.character_facts(character),
             "number": int(character.number),
             "hours_worked": character.hours_worked,
             "hours_left": view.hours_left(character),
-            "day": view.day_at(view.cursor(character)),
+            "hours_booked": self._schedule.held(character.id),
+            "day_hours": view.day_hours(character),
+            "day": view.day_at(view.spent_to(character)),
             "real_dice": character.real_dice,
-            "jobs": [self._job(view, record, first=record is records[0]) for record in records],
+            "jobs": [self._job(view, job, is_next=job is jobs[0] or job is first_own) for job in jobs],
+            "helping": [self._help(view, job) for job in self._jobs if character.id in job.helpers],
         }
 
-    def _job(self, view: View, record: JobRecord, first: bool) -> Document:
-        (fraction, progress), prompt = view.bench.progress(view, record), prompt_of(view, record)
-        refusal = view.bench.hindrance(view, record) if not prompt and (first or not record.queued) else None
+    def _help(self, view: View, job: JobRecord) -> Document:
+        hours = self._schedule.booked(job)
+        return {"job": job.id, "title": job.title, "crafter": view.name(job.owner), "hours_booked": hours}
+
+    def _job(self, view: View, job: JobRecord, is_next: bool) -> Document:
+        (fraction, progress), prompt = view.bench.progress(view, job), prompt_of(view, job)
+        refusal = view.bench.hindrance(view, job) if not prompt and (is_next or not job.queued) else None
+        if is_next and not (prompt or refusal):
+            allowance = self._schedule.allowance(job)
+            refusal = allowance.why if allowance.waits and not allowance.hours else None
         return {
-            "id": record.id,
-            "number": int(record.number),
-            "name": record.name,
+            "id": job.id,
+            "number": int(job.number),
+            "name": job.name,
             "fraction": fraction,
             "progress": progress,
-            "queued": record.queued,
-            "helpers": {helper: view.name(helper) for helper in record.helpers},
+            "queued": job.queued,
+            "helpers": {helper: view.name(helper) for helper in job.helpers},
             "waits": refusal and str(refusal),
             "prompt": prompt,
         }
 
-    def status(self) -> Status:
-        def forecast(job: Document) -> Document:
-            return job | (_worked_out(self._forecasts[job["id"]]) if job["id"] in self._forecasts else {})
+    def _forecast(self, job: Document) -> Document:
+        if isinstance(outlook := self._queues.outlook(job["id"]), Refusal | None):
+            return job | {"forecast": outlook and outlook.cause}
+        day, chance = self._queues.turns[job["id"]]
+        figures = {"mean_hours_left": outlook.hours.mean, "mean_cost_left": outlook.cost}
+        return job | figures | {"forecast": outlook.text, "finish_day": day, "p_done": chance}
 
-        people = [c | {"jobs": list(map(forecast, c["jobs"]))} for c in self._characters]
+    def _with_forecasts(self, character: Document) -> Document:
+        found = character | {"jobs": list(map(self._forecast, character["jobs"]))}
+        if queue := self._queues.queue(character["id"]):
+            found |= {"queue_hours": queue.hours, "queue_cost": queue.cost, "queue": queue.text}
+            found["queue_fits"] = not queue.warnings
+        return found
+
+    def status(self) -> Status:
+        people = list(map(self._with_forecasts, self._characters))
         status = Status.model_validate(self._fields | {"card": Card(""), "characters": people})
         return status.model_copy(update={"card": status_card(status, self._abilities, self._tables)})

@@ -2,19 +2,22 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from functools import cached_property
+from fractions import Fraction
+from functools import cached_property, partial
 from typing import Any
 
 from craftwright.campaign.commands import SHARED_COMMANDS
 from craftwright.campaign.commands.base import Command
 from craftwright.campaign.draft import Draft
-from craftwright.campaign.records import SHARED_RECORDS, Downtime, Record
+from craftwright.campaign.records import SHARED_RECORDS, Character, Downtime, Record
 from craftwright.campaign.stint import Halt, Stint
 from craftwright.campaign.view import View
 from craftwright.core.card import Table
 from craftwright.core.errors import Illegal, Refusal
 from craftwright.core.model import Document, Report, Request
 from craftwright.engine.charts import Outlook
+from craftwright.engine.choices import Advice
+from craftwright.engine.distribution import Distribution
 from craftwright.engine.findings import Actor
 from craftwright.engine.options import narrowed
 from craftwright.engine.pack import Pack
@@ -67,6 +70,22 @@ class Bench(ABC):
         """Whether a job has something to settle before its crafter may do anything else."""
         return False
 
+    def rolls_ahead(self, record: Any) -> bool:
+        """Whether the job's next need is for an hour that is still to be worked."""
+        return False
+
+    def yields(self, record: Any) -> bool:
+        """Whether the job brings in what another might lack."""
+        return False
+
+    def most_needed(self, view: View, record: Any) -> tuple[Fraction, Fraction]:
+        """The most hours and coin that the rest of a job with helpers can take."""
+        raise NotImplementedError
+
+    def means(self, view: View, character: Character) -> Fraction:
+        """What a character has to pay for jobs with, in coin."""
+        return character.coin
+
     def begun(self, draft: Draft, record: Any) -> str:
         """Do what starting a job does, and return what to say of it."""
         return self.progress(draft, record)[1]
@@ -76,8 +95,11 @@ class Bench(ABC):
         """Work a job until it is done (None) or must halt."""
 
     @abstractmethod
-    def forecast(self, view: View, record: Any, choices: Any) -> Callable[[], Report]:
-        """What gives a job's odds. It is called once the transaction has ended."""
+    def forecast(self, view: View, record: Any, choices: Any) -> Callable[[Distribution | None], Report]:
+        """What gives a job's odds, from the hours of any work ahead of it, once the transaction has ended."""
+
+    def advice(self, view: View, record: Any, choices: Any) -> Callable[[], Advice]:
+        return partial(self.ruleset.advise, self.job(view, record), choices)
 
     @abstractmethod
     def outlook(self, view: View, record: Any) -> tuple[object, Callable[[], Outlook]]:

@@ -7,8 +7,19 @@ from datetime import UTC, datetime
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, cast
 
-from craftwright.campaign.events import Edit, Entry, Event, Fold, Move, reversal
-from craftwright.campaign.records import COIN, GM, ZERO, Character, Holder, Listing, Record, Rulebook, kind_of
+from craftwright.campaign.events import PRESENCE, Edit, Entry, Event, Fold, Move, reversal
+from craftwright.campaign.records import (
+    COIN,
+    GM,
+    ZERO,
+    Character,
+    Holder,
+    Listing,
+    Record,
+    Rulebook,
+    is_holder,
+    kind_of,
+)
 from craftwright.campaign.storage import Storage
 from craftwright.campaign.view import STASH_NAMES, R, View
 from craftwright.core.errors import Illegal, TooLarge, quoted
@@ -34,6 +45,7 @@ class Draft(View):
         self.events: list[Event] = []
         self.uses: set[str] = set()
         self.facts: Document = {}
+        self.part_of: int | None = None
         self._claims: set[str] = set()
         self._changed: dict[str, dict[str, Record | None]] = {}
         self._numbers: dict[str, int] = {}
@@ -113,7 +125,7 @@ class Draft(View):
         people = tuple(dict.fromkeys((*who, *(move.holder for move in self._moves))))
         if day is None:
             first = self.maybe(people[0]) if people else None
-            day = self.day_at(self.cursor(first)) if isinstance(first, Character) else self.today
+            day = self.day_at(self.spent_to(first)) if isinstance(first, Character) else self.today
         if "downtime" not in facts and (downtime := self.settings.downtime):
             facts["downtime"] = downtime.number
         self.events.append(Event(kind, text, day, who=people, **facts))
@@ -142,6 +154,11 @@ class Draft(View):
     def take_back(self, events: Sequence[Event], kind: str, text: str) -> None:
         """Reverse stored events, before this command has changed anything that they did."""
         edits, moves = reversal(events, self._fold.__getitem__, kind)
+        for move in moves:
+            holder = self.maybe(move.holder)
+            if isinstance(holder, Holder) and (short := -move.amount - holder.purse.get(move.what, ZERO)) > 0:
+                cause = f"That would take {self.rules.coins.show(short)} more than {holder.name} has now."
+                raise Illegal(cause, "Undo what it was spent on first, or make an adjustment instead.")
         self._fold.apply(edits, moves)
         for record_id in {*edits, *(move.holder for move in moves)}:
             document = self._fold[record_id]
@@ -150,7 +167,7 @@ class Draft(View):
         self.note(kind, text, *dict.fromkeys(people), job=jobs.pop() if len(jobs) == 1 else None)
         self.events[-1].edits, self.events[-1].moves = edits, tuple(moves)
 
-    def entry(self, verb: str, part_of: int | None = None) -> Entry:
+    def entry(self, verb: str) -> Entry:
         """The draft as one transaction of the log.
 
         It joins the command `part_of`, unless someone else has meanwhile built on that command or on
@@ -161,18 +178,19 @@ class Draft(View):
                 self.parse(record_id, json.dumps(document))
         storage = self.storage
         written = {i for event in self.events if event.edits or event.moves for i in event.written}
+        uses = {PRESENCE + i if is_holder(i) else i for i in self.uses if kind_of(i) != Rulebook.kind}
         entry = Entry(
             command=storage.last_command() + 1,
             verb=verb,
             by=self.by,
             time=datetime.now(UTC).isoformat(timespec="seconds"),
-            uses=tuple(sorted(i for i in self.uses - written if kind_of(i) != Rulebook.kind)),
+            uses=tuple(sorted(uses - written)),
             claims=tuple(sorted(self._claims)),
             summary=self.facts.pop("summary", self.events[0].text),
             **self.facts,
         )
-        earlier = storage.standing(part_of) if part_of else None
-        if earlier and not earlier.undone_by:
+        earlier = storage.standing(self.part_of) if self.part_of else None
+        if earlier and not (earlier.undone_by or earlier.corrected_by):
             clashes = storage.later(earlier.number) or storage.later(earlier.number, entry.touches(written))
             return entry if clashes else entry.model_copy(update={"command": earlier.number})
         return entry

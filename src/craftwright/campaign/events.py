@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal
 
 from pydantic import ConfigDict, Field, with_config
 
-from craftwright.campaign.records import ZERO, Rulebook, kind_of
+from craftwright.campaign.records import ZERO, Rulebook, is_holder, kind_of
 from craftwright.core.card import Card
 from craftwright.core.model import Document, Exact, Model, Signed
 
@@ -16,6 +16,8 @@ Documents = dict[str, Document | None]
 REVERSALS = ("undo", "redo", "reversal")
 """The kinds of event that only take back or put back what other events did."""
 IRREVERSIBLE = ("new", "undo", "redo")
+PRESENCE = "present:"
+"""Before a holder's id, the mere fact that they are in the campaign. It is all that a payment relies on."""
 
 
 class Inconsistent(Exception):
@@ -53,6 +55,10 @@ class Edit:
             }
 
         return cls(differing(before, after), differing(after, before))
+
+    @property
+    def comes_or_goes(self) -> bool:
+        return self.before is None or self.after is None or "gone" in self.before | self.after
 
     def applied(self, document: Document | None) -> Document:
         kept = {k: v for k, v in (document or {}).items() if k not in (self.before or ())}
@@ -92,8 +98,9 @@ class Event:
 
     @property
     def written(self) -> set[str]:
+        """What later commands may have built on. Moves can be taken back in any order, so purses are not."""
         edited = {i for i in self.edits if kind_of(i) != Rulebook.kind}
-        return edited | {move.holder for move in self.moves}
+        return edited | {PRESENCE + i for i in edited if is_holder(i) and self.edits[i].comes_or_goes}
 
 
 class Entry(Model):
@@ -171,10 +178,10 @@ def reversal(
     fold = Fold(read)
     totals: dict[tuple[str, str], Fraction] = defaultdict(Fraction)
     for event in reversed(events):
-        written, back = event.written, [replace(move, amount=-move.amount) for move in reversed(event.moves)]
-        fold.apply({i: Edit(e.after, e.before) for i, e in event.edits.items() if i in written}, back)
-        for move in back:
-            totals[move.holder, move.what] += move.amount
+        written = event.written
+        fold.apply({i: Edit(e.after, e.before) for i, e in event.edits.items() if i in written}, ())
+        for move in event.moves:
+            totals[move.holder, move.what] -= move.amount
     edits = {record_id: Edit.between(read(record_id), after) for record_id, after in fold.changed.items()}
     return (
         {record_id: edit for record_id, edit in edits.items() if edit.before or edit.after},

@@ -111,10 +111,17 @@ class Stash(Holder):
 
 
 class Worker(Record):
-    """Someone who works. `cursor` is the hour on the campaign's clock up to which their time is spent."""
+    """Someone who works, for `day_hours` a day if that is less than the whole day.
+
+    `spent_to` counts the time that they have used: it is where the campaign's clock would stand if they
+    had used it all at a stretch. `shared` is the part that each booked job took in downtime `shared_in`.
+    """
 
     namespace = "character"
-    cursor: Exact = ZERO
+    day_hours: int | None = None
+    spent_to: Exact = ZERO
+    shared: dict[str, Exact] = {}
+    shared_in: int = 0
     hours_worked: Exact = ZERO
 
 
@@ -122,6 +129,10 @@ class Character(Holder, Worker):
     kind = "character"
     real_dice: bool = False
     rolls: int = 0
+
+
+def is_holder(record_id: str) -> bool:
+    return kind_of(record_id) in (Character.kind, Stash.kind)
 
 
 class Owned(Record):
@@ -152,28 +163,33 @@ class Item(Owned):
 class Order(Model):
     """What is left of a `work` command that has stopped to ask for something.
 
-    `options` are its ruleset's own. `others` are the rest of a party that was told to work, each
-    with the `hours_worked` at which to stop, if there is one.
+    It lapses when its `period` ends. `options` are its ruleset's own. `others` are those of a party
+    whom it may be holding up, each with the `hours_worked` at which to stop, if there is one.
     """
 
+    period: str
     hours: Exact | None = None
     job: str | None = None
     choices: Document = {}
     options: Document = {}
     real: bool | None = None
     seed: int | None = None
-    drawn: int = 0
     faces: tuple[str, ...] = ()
     outcomes: tuple[str, ...] = ()
     others: dict[str, Exact | None] = {}
 
 
 class JobRecord(Owned):
-    """A job. `rank` orders a crafter's jobs, and `prompt` identifies the question that it is `waiting` at."""
+    """A job. `prompt` identifies the question that it is `waiting` at, and `drawn` counts its seeded dice.
+
+    `rank` orders a crafter's own jobs. One put before booked jobs has a `priority`, and is booked too.
+    """
 
     kind = "job"
     rulebook: str
     rank: int
+    priority: int = 0
+    drawn: int = 0
     queued: bool = False
     choices: Document = {}
     waiting: Order | None = None
@@ -184,6 +200,23 @@ class JobRecord(Owned):
     @property
     def helpers(self) -> tuple[str, ...]:
         return ()
+
+    @property
+    def people(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((self.owner, *self.helpers)))
+
+    @property
+    def is_booked(self) -> bool:
+        return bool(self.priority or self.helpers)
+
+    @property
+    def booking_order(self) -> tuple[int, int]:
+        return -self.priority, int(self.number)
+
+    @property
+    def order(self) -> tuple[int, ...]:
+        """Booked jobs come first, as they were started."""
+        return (0, *self.booking_order) if self.is_booked else (1, self.rank)
 
     @property
     def hours_done(self) -> Fraction | int:

@@ -10,11 +10,12 @@ from typing import Any
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.events import Event, Throw
 from craftwright.campaign.records import ZERO, Character, JobRecord, Order, Worker
+from craftwright.campaign.schedule import Allowance, Schedule
 from craftwright.core.dice import Cup
 from craftwright.core.errors import Illegal, Refusal, TooLarge
 from craftwright.core.needs import Answer, Choice, Need
 from craftwright.engine.driver import Answers, J, drive
-from craftwright.engine.ruleset import Job
+from craftwright.engine.ruleset import Chooser, Job
 
 MAX_ROLLED_HOURS = 100_000
 
@@ -25,10 +26,16 @@ def too_many_hours(remedy: str, field: str | None = None) -> TooLarge:
 
 @dataclass(frozen=True)
 class Halt:
-    """Why work on a job stopped: a hindrance, a question, or (with neither) the hours are worked."""
+    """Why work on a job stopped: a hindrance, a question, or (with neither) the hours are worked.
+
+    It `waits` if someone else's work may end the hindrance, and `holds` the crafter's later jobs
+    behind it if it is one of time.
+    """
 
     refusal: Refusal | None = None
     need: Need | None = None
+    waits: bool = False
+    holds: bool = False
 
 
 class Tape:
@@ -60,14 +67,22 @@ class Tape:
         return self._dropped + sum(1 if isinstance(answer, str) else len(answer) for answer in left)
 
 
-@dataclass
 class Sitting:
-    """What the stints of one command share: a `reply` to the first need met, a `tape`, and a limit."""
+    """What the stints of one command share: a `reply` to the first need met, a `tape`, and a limit.
 
-    draft: Draft
-    reply: Sequence[str] | None = None
-    tape: Tape | None = None
-    rolls_left: int = MAX_ROLLED_HOURS
+    `asked` has each job that stopped at a question, with the question and the rest of its order.
+    """
+
+    def __init__(self, draft: Draft, reply: Sequence[str] | None = None, tape: Tape | None = None) -> None:
+        self.draft, self.reply, self.tape = draft, reply, tape
+        self.rolls_left = MAX_ROLLED_HOURS
+        self.asked: dict[str, tuple[Need, Order]] = {}
+        self._schedule, self._as_of = Schedule(draft), len(draft.events)
+
+    def allowance(self, record: JobRecord) -> Allowance:
+        if self._as_of != len(self.draft.events):
+            self._schedule, self._as_of = Schedule(self.draft), len(self.draft.events)
+        return self._schedule.allowance(record)
 
 
 class _JobAnswers(Answers):
@@ -87,7 +102,11 @@ class _JobAnswers(Answers):
         if sitting.reply is not None:
             said, sitting.reply = sitting.reply, None
             return self.replied(job, need, said)
-        if (answer := super().answer(job, need)) is None:
+        try:
+            answer = super().answer(job, need)
+        except TooLarge:  # The roll that led here is kept, whatever becomes of the advice.
+            answer = None
+        if answer is None:
             self.unanswered = need
         return answer
 
@@ -102,18 +121,37 @@ class Stint:
         self._turn, self._most_turns = crafter.rolls, sitting.draft.storage.last_turn(crafter.id)
         self._downtime = getattr(sitting.draft.settings.downtime, "number", None)
 
+    def work(self, record: JobRecord) -> Halt | None:
+        """Work a job until it is done (None) or must halt."""
+        self._record, self.allowance = record, self.sitting.allowance(record)
+        self._allowed = self.allowance.hours
+        return self._draft.bench.work(self._draft, record, self)
+
     def drive(
-        self, record: JobRecord, job: J, keep: Callable[[J, Any], None], ready: Callable[[J], bool]
+        self,
+        job: J,
+        keep: Callable[[J, Any], None],
+        ready: Callable[[J], bool],
+        chooser: Callable[[J, Any], Chooser] | None = None,
     ) -> tuple[J, Need | None]:
-        """Drive a job as far as it goes. Returns it, with any need that waits for a person."""
+        """Drive the job as far as it goes. Returns it, with any need that waits for a person.
+
+        `chooser` stands in for the ruleset's own, where a choice depends on the campaign.
+        """
+        record, seed = self._record, None if self.cup.real else self.order.seed
+        if seed is not None:  # Each job has its own run of dice, so the order of work changes none.
+            self.cup.reseed(seed if record.number == "1" else f"{seed}/{record.number}", record.drawn)
         self._answers = _JobAnswers(self.sitting, record, self.order, self.cup)
+        self._answers.make_chooser = chooser or self._answers.make_chooser
         job = drive(job, self._answers, keep, ready)
         self._draft.change(self._crafter, rolls=self._turn)
+        if seed is not None:
+            self._draft.change(record, drawn=self.cup.drawn)
         return job, self._answers.unanswered
 
-    def log(self, record: JobRecord, kind: str, text: str, answer: tuple[int, ...] | str, day: int) -> None:
+    def log(self, kind: str, text: str, answer: tuple[int, ...] | str, day: int) -> None:
         """Log the answer last given. What it changed goes into a later event, to keep the log small."""
-        answers, turn, again = self._answers, None, False
+        answers, record, turn, again = self._answers, self._record, None, False
         if answers.origin != "chosen":
             self._turn = turn = self._turn + 1
             again = turn <= self._most_turns and not self.sitting.tape
@@ -121,47 +159,46 @@ class Stint:
         throw = Throw(need.purpose, answer, answers.origin, by, getattr(need, "sides", None), turn, again)
         self._draft.events.append(Event(kind, text, day, self._downtime, (by,), record.id, throw))
 
-    def start(self, workers: Sequence[Worker]) -> Fraction:
-        """Joint work starts when the last of them is free."""
-        return max(self._draft.cursor(worker) for worker in workers)
+    def room(self, wanted: Fraction = Fraction(1)) -> Fraction:
+        """How many of the hours wanted the job may work."""
+        return max(ZERO, min(limit for limit in (wanted, self.hours, self._allowed) if limit is not None))
 
-    def room(self, workers: Sequence[Worker], wanted: Fraction = Fraction(1)) -> Fraction:
-        """How many of the hours wanted these workers have."""
-        closing = self._draft.closing
-        limits = [wanted, self.hours, None if closing is None else closing - self.start(workers)]
-        return max(ZERO, min(limit for limit in limits if limit is not None))
-
-    def out_of_time(self, workers: Sequence[Worker]) -> Halt:
+    def held_up(self) -> Halt:
+        """The halt of a job that has run out of hours."""
         if self.hours == 0:
             return Halt()
-        crafter, spent = workers[0], max(workers, key=self._draft.cursor)
-        who = crafter.name if spent is crafter else f"{crafter.name} needs {spent.name}, who"
-        cause = f"{who} has no hours left in this downtime."
-        return Halt(Illegal(cause, "The work goes on once it is closed."))
+        return Halt(self.allowance.why, waits=self.allowance.waits, holds=True)
+
+    def short_of_coin(self) -> Halt:
+        """The halt of a job that would need coin which is held for a booked one."""
+        cause = f"{self._record.title} waits for coin that {self._crafter.name}'s booked jobs may need."
+        return Halt(Illegal(cause, "It goes on once those are worked."), waits=True, holds=True)
 
     def spend(self, workers: Sequence[Worker], hours: Fraction) -> int:
         """Spend everyone's hours, and return the day on which they end."""
-        end = self.start(workers) + hours
+        draft, record = self._draft, self._record
         for worker in workers:
-            self._draft.change(worker, cursor=end, hours_worked=worker.hours_worked + hours)
+            spent_to = draft.spent_to(worker) + hours / draft.pace(worker.id)
+            draft.change(worker, spent_to=spent_to, hours_worked=worker.hours_worked + hours)
+            if record.is_booked and self._downtime:
+                shared = dict(draft.shared_time(worker))
+                shared[record.id] = shared.get(record.id, ZERO) + hours / draft.pace(*record.people)
+                draft.change(worker, shared=shared, shared_in=self._downtime)
         if self.hours is not None:
             self.hours -= hours
-        return self._draft.day_at(Fraction(ceil(end) - 1))
+        if self._allowed is not None:
+            self._allowed -= hours
+        return max(self.day(draft.get(Worker, worker.id)) for worker in workers)
 
     def day(self, worker: Worker) -> int:
         """The day of the last hour that someone worked."""
-        return self._draft.day_at(max(Fraction(ceil(worker.cursor) - 1), self._draft.settings.hour))
+        return self._draft.day_at(max(Fraction(ceil(worker.spent_to) - 1), self._draft.settings.hour))
 
     def rest(self) -> Order:
         """What is left of the order, to be taken up after a question."""
         cup, order = self.cup, self.order
         if self.sitting.tape:  # Its dice were all used or dropped when they were first given.
             return order.model_copy(update={"hours": self.hours, "seed": None, "faces": (), "outcomes": ()})
-        rest = {
-            "hours": self.hours,
-            "drawn": 0 if order.seed is None else cup.drawn,
-            "faces": tuple(cup.faces),
-            "outcomes": tuple(cup.outcomes),
-            "real": order.real or (cup.by_outcome and not cup.outcomes),
-        }
-        return order.model_copy(update=rest)
+        real = order.real or (cup.by_outcome and not cup.outcomes)
+        dice = {"faces": tuple(cup.faces), "outcomes": tuple(cup.outcomes), "real": real}
+        return order.model_copy(update=dice | {"hours": self.hours})

@@ -40,6 +40,8 @@ class Storage(Protocol):
 
     def last_command(self) -> int: ...
 
+    def command_of(self, entry: int) -> int | None: ...
+
     def last_turn(self, character: str) -> int:
         """The most rolls that a character has ever had, undone ones included."""
 

@@ -37,6 +37,10 @@ _MOST_RULEBOOKS = 64
 _rules_by_digest: dict[str, Any] = {}
 
 
+def period_of(day: int, downtime: int) -> str:
+    return f"{day}/{downtime}"
+
+
 @lru_cache(maxsize=4096)
 def _parsed(cls: type[Record], text: str) -> Record:
     """Records are immutable, so one parsed from the same text can serve every transaction."""
@@ -105,7 +109,7 @@ class View:
 
     def jobs(self, owner: str | None = None) -> list[JobRecord]:
         """Unfinished jobs, in the order that they will be worked."""
-        return sorted(self.all(JobRecord, owner), key=lambda job: job.rank)
+        return sorted(self.all(JobRecord, owner), key=lambda job: job.order)
 
     def find(self, cls: type[R], name: str, field: str) -> R:
         """A record by its name or id."""
@@ -165,9 +169,28 @@ class View:
         downtime = self.settings.downtime
         return downtime is None or downtime.at_hand is None or place in downtime.at_hand
 
-    def cursor(self, worker: Worker) -> Fraction:
-        """The first hour that someone is free."""
-        return max(worker.cursor, self.settings.hour)
+    @property
+    def downtime_number(self) -> int:
+        return self.settings.downtime.number if self.settings.downtime else 0
+
+    @property
+    def period(self) -> str:
+        """A name for the present stretch of time. It ends when a downtime opens or closes, or days pass."""
+        return period_of(self.settings.day, self.downtime_number)
+
+    def spent_to(self, worker: Worker) -> Fraction:
+        return max(worker.spent_to, self.settings.hour)
+
+    def shared_time(self, worker: Worker) -> dict[str, Fraction]:
+        return worker.shared if worker.shared_in == self.downtime_number else {}
+
+    def day_hours(self, worker: Worker) -> int:
+        return int(min(worker.day_hours or 24, self.rules.calendar.day_hours))
+
+    def pace(self, *people: str) -> Fraction:
+        """The part of each working day that these people all work."""
+        shortest = min(self.day_hours(self.get(Worker, who)) for who in people)
+        return Fraction(shortest, self.rules.calendar.day_hours)
 
     @property
     def closing(self) -> Fraction | None:
@@ -176,7 +199,9 @@ class View:
         return self.settings.hour + downtime.days * day if downtime else None
 
     def hours_left(self, worker: Worker) -> Fraction | None:
-        return None if (closing := self.closing) is None else max(closing - self.cursor(worker), Fraction(0))
+        if (closing := self.closing) is None:
+            return None
+        return max(closing - self.spent_to(worker), Fraction(0)) * self.pace(worker.id)
 
     def day_at(self, hour: Fraction) -> int:
         settings = self.settings
@@ -185,11 +210,11 @@ class View:
 
     @property
     def latest_hour(self) -> Fraction:
-        return max([self.settings.hour, *(character.cursor for character in self.all(Character))])
+        return max([self.settings.hour, *(worker.spent_to for worker in self.workers())])
 
     @property
     def arrival(self) -> Fraction:
-        """Where a newcomer's cursor starts: with the whole of an open downtime before them, or else today."""
+        """A newcomer's `spent_to`: they have the whole of an open downtime, or else begin today."""
         settings, day = self.settings, int(self.rules.calendar.day_hours)
         return settings.hour + (0 if settings.downtime else self.today - settings.day) * day
 

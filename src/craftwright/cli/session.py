@@ -7,7 +7,7 @@ from functools import partial
 import typer
 
 from craftwright.app.campaign import Campaign
-from craftwright.app.log import Done
+from craftwright.app.done import Done
 from craftwright.app.status import Prompt
 from craftwright.campaign.commands.work import Answer
 from craftwright.cli.asking import Stopped, put, say
@@ -27,23 +27,23 @@ class Session(Output):
         if done.prompts:
             words = shlex.join(["craftwright", "-c", str(self.campaign), "answer", done.prompts[0].name])
             done = done.model_copy(update={"card": replace(done.card, notes=(f"To go on: {words} …",))})
-        self.show(done, *done.results)
+        self.show(done, *done.results_to_show)
 
     def converse(self, campaign: Campaign, done: Done) -> Done:
         """Ask each question as it arises. All that came before it is already stored."""
 
-        def answer(prompt: Prompt, part_of: int | None, text: str) -> Done:
-            return campaign.do(Answer(who=prompt.who, answer=text, prompt=prompt.id), part_of=part_of)
+        def answer(prompt: Prompt, text: str) -> Done:
+            return campaign.do(Answer(who=prompt.who, answer=text, prompt=prompt.id))
 
         while self.can_ask and done.prompts:
             for text in (*done.lines, *done.waits):
                 say(text)
-            if done.results:
-                self.show_cards(*done.results)
+            if done.results_to_show:
+                self.show_cards(*done.results_to_show)
             prompt = done.prompts[0]
             try:
                 advice = partial(campaign.advise, prompt.job)
-                done = put(prompt, advice, partial(answer, prompt, done.command), f"{prompt.name}: ")
+                done = put(prompt, advice, partial(answer, prompt), f"{prompt.name}: ")
             except Stopped:
                 say("The question is saved. `work` or `answer` takes it up again.")
                 raise typer.Exit from None

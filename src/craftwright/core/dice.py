@@ -82,7 +82,6 @@ class Cup:
         *,
         real: bool = False,
         seed: int | None = None,
-        drawn: int = 0,
     ) -> None:
         self.faces = deque(str(face) for face in faces)
         self.outcomes = deque(outcomes)
@@ -92,9 +91,13 @@ class Cup:
             raise Illegal("Faces and outcomes were both given.", "Give one or the other.", "dice")
         if self.real and seed is not None:
             raise Illegal("A seed is for virtual dice, but these dice are real.", "Leave one out.", "seed")
-        self.drawn = drawn  # Virtual dice rolled, so that a seeded cup can be put down and picked up again.
+        self.reseed(seed)
+
+    def reseed(self, seed: int | str | None, drawn: int = 0) -> None:
+        """Take up a run of virtual dice after so many have been `drawn` from it."""
+        self.drawn = drawn
         # random() is the one method whose stream Python keeps the same from version to version.
-        self._random = random.Random(seed if seed is None or seed >= 0 else str(seed)).random
+        self._random = random.Random(str(seed) if isinstance(seed, int) and seed < 0 else seed).random
         for _ in range(drawn):
             self._random()
 

@@ -1,8 +1,9 @@
 """The bases of all plain data: frozen, strict about keys, and exact."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Annotated, Any, Self, TypeVar
+from typing import Annotated, Any, Generic, Self, TypeVar
 
 import pydantic
 from pydantic import AfterValidator, BaseModel, PlainSerializer, PlainValidator, WithJsonSchema
@@ -18,6 +19,14 @@ T = TypeVar("T")
 class Model(BaseModel):
     # Schemas are built on first use, so that a command pays only for the models it touches.
     model_config = pydantic.ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+@dataclass(frozen=True)
+class Keyed(Generic[T]):
+    """A value that a cache can look up by its `key` alone."""
+
+    key: object
+    value: T = field(compare=False)
 
 
 def build_all(base: type[BaseModel] = Model) -> None:

@@ -3,6 +3,7 @@
 import re
 from fractions import Fraction
 from functools import cached_property
+from math import ceil
 from typing import Self
 
 from pydantic import ConfigDict, Field, RootModel, model_validator
@@ -44,6 +45,11 @@ class Coinage(RootModel[dict[Label, Coin]]):
     def units(self) -> dict[str, Fraction]:
         """The worth of every word that names a coin."""
         return {tidy(word): c.value for symbol, c in self.root.items() for word in (symbol, *c.names)}
+
+    def payable(self, cost: Fraction) -> Fraction:
+        """A cost, rounded up to the smallest coin. A receipt, given as a cost below zero, is rounded down."""
+        smallest = min(coin.value for coin in self.root.values())
+        return ceil(cost / smallest) * smallest
 
     @cached_property
     def symbol(self) -> str:

@@ -15,10 +15,11 @@ _BARS = 12
 
 
 class Outlook(NamedTuple):
-    """A job's forecast in one line, with the hours that it has left."""
+    """A job's forecast in one line, with the hours that it has left and the mean coin still to pay."""
 
     text: str
     hours: Distribution
+    cost: float = 0
 
 
 def usually(hours: Distribution, calendar: Calendar, more: str = "") -> str:

@@ -10,6 +10,10 @@ from itertools import accumulate
 from math import fsum
 from typing import Self
 
+_FEW_PAIRS = 5_000
+# A large sum is taken on a grid. It is exact unless the values need more cells, and then errs upwards.
+_TICKS, _MOST_CELLS = 72_000, 1 << 18
+
 
 @dataclass(frozen=True)
 class Distribution:
@@ -27,6 +31,24 @@ class Distribution:
             merged[float(value)] += chance
         values = sorted(merged)
         return cls(values, [merged[v] for v in values], fsum(v * p for v, p in merged.items()))
+
+    def plus(self, other: "Distribution") -> "Distribution":
+        """The sum of this and an independent quantity."""
+        if len(self.values) * len(other.values) <= _FEW_PAIRS:
+            mine, theirs = (list(zip(d.values, d.chances, strict=True)) for d in (self, other))
+            return Distribution.of((round(a + b, 6), p * q) for a, p in mine for b, q in theirs)
+        import numpy as np  # Most sums are too small to be worth its loading.
+
+        ticks = [np.rint((np.array(d.values) - d.values[0]) * _TICKS).astype(int) for d in (self, other)]
+        step = max(
+            int(np.gcd.reduce(np.concatenate(ticks))), (ticks[0][-1] + ticks[1][-1]) // _MOST_CELLS + 1
+        )
+        cells = [np.bincount(-(-t // step), d.chances) for t, d in zip(ticks, (self, other), strict=True)]
+        size = 1 << (len(cells[0]) + len(cells[1])).bit_length()
+        chances = np.fft.irfft(np.fft.rfft(cells[0], size) * np.fft.rfft(cells[1], size), size)
+        kept = np.flatnonzero(chances > 1e-15)
+        values = np.round(self.values[0] + other.values[0] + kept * step / _TICKS, 6)
+        return Distribution(values.tolist(), chances[kept].tolist(), self.mean + other.mean)
 
     @cached_property
     def _running(self) -> list[float]:

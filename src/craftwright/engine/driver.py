@@ -84,12 +84,13 @@ class Answers:
         self, ruleset: Ruleset, cup: Cup, choices: Document, ask: Callable[[Any, Need], Answer | None]
     ) -> None:
         self._ruleset, self.cup, self._choices, self._ask = ruleset, cup, choices, ask
+        self.make_chooser: Callable[[Any, Any], Chooser] = ruleset.chooser
         self.standing: Chooser | None = None
         self.kept: Document = {}
         self.origin: Origin = "chosen"
 
     def _chooser(self, job: Job, more: Document) -> Chooser:
-        return self._ruleset.chooser(job, self._ruleset.read_choices(self._choices | more))
+        return self.make_chooser(job, self._ruleset.read_choices(self._choices | more))
 
     def answer(self, job: Job, need: Need) -> Answer | None:
         """The answer to a need, or None if it must wait for a person."""

@@ -3,8 +3,9 @@
 from pydantic import Field
 
 from craftwright.campaign.commands.base import Command
+from craftwright.campaign.commands.correct import Correct
 from craftwright.campaign.commands.goods import BaseMend, BaseUse, Sell
-from craftwright.campaign.commands.history import Correct, Redo, Undo
+from craftwright.campaign.commands.history import Redo, Undo
 from craftwright.campaign.commands.jobs import Abandon
 from craftwright.campaign.commands.proposals import Approve, Decline
 from craftwright.campaign.commands.time import CloseDowntime, PassTime

@@ -102,6 +102,7 @@ class Database:
             kept = self._kept()
             connection = kept or connect(self.path)
             unless_begun.callback(connection.close)
+            unless_begun.callback(connection.rollback)  # Closing alone would wait for any open cursor.
             if not kept:
                 connection.executescript("".join(f"PRAGMA {setting};" for setting in _SETTINGS))
             connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")

@@ -86,6 +86,10 @@ class Tables:
     def last_command(self) -> int:
         return self._one("SELECT max(number) FROM commands") or 0
 
+    def command_of(self, entry: int) -> int | None:
+        command: int | None = self._one("SELECT command FROM entries WHERE seq = ?", entry)
+        return command
+
     def count_events(self) -> int:
         return int(self._one("SELECT count(*) FROM events"))
 

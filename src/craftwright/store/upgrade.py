@@ -8,8 +8,9 @@ from typing import Any
 
 from craftwright import rulesets
 from craftwright.campaign.draft import rulebook_for
-from craftwright.campaign.events import Edit, Entry, Event, Inconsistent
+from craftwright.campaign.events import REVERSALS, Edit, Entry, Event, Inconsistent
 from craftwright.campaign.records import kind_of
+from craftwright.campaign.view import period_of
 from craftwright.core.model import Document
 from craftwright.store.replay import install_schema, reading_a_log, replay
 from craftwright.store.rows import EVENT, dumps, loads
@@ -26,6 +27,7 @@ class _Upgrade:
         self._rules: list[Any] = []
         self._ids: dict[str, str] = {}
         self._edits: dict[str, Edit] = {}
+        self._periods: dict[str, str] = {}
 
     def entries(
         self, log: Iterable[tuple[Document, Iterable[Document]]]
@@ -43,6 +45,9 @@ class _Upgrade:
                 event["unused"] = self._unused(Fraction(edits["campaign"]["after"]["hour"]))
             for record_id, edit in edits.items():
                 self._old[record_id] = edit["after"] and (self._old.get(record_id) or {}) | edit["after"]
+                if "waiting" in (edit["after"] or ()) and event["kind"] not in REVERSALS:
+                    now = self._old["campaign"] or {}
+                    self._periods[record_id] = period_of(now["day"], (now["downtime"] or {}).get("number", 0))
             changed |= dict.fromkeys(edits)
             # As now, what a run of rolls changes is told once, by the event that ends it.
             if not (old.get("throw") and following.get("job") == old.get("job")):
@@ -68,7 +73,7 @@ class _Upgrade:
     def record(self, record_id: str, old: Document) -> Document:
         kind, ruleset = kind_of(record_id), (self._old["rules"] or {})["rules"]["ruleset"]
         self._bench = bench = rulesets.bench(ruleset)
-        new = dict(old)
+        new = old | {"spent_to": old.get("cursor")}
         if kind == "campaign":
             new["ruleset"] = ruleset
             if downtime := old["downtime"]:
@@ -79,8 +84,9 @@ class _Upgrade:
             new["choices"] = _given(old["choices"])
             if order := old["waiting"]:
                 options = {} if order["buy"] is None else {"buy": order["buy"]}
-                new["waiting"] = order | {"choices": _given(order["choices"]), "options": options}
-                del new["waiting"]["buy"]
+                kept = {name: value for name, value in order.items() if name not in ("buy", "drawn")}
+                kept |= {"choices": _given(order["choices"]), "options": options}
+                new |= {"waiting": kept | {"period": self._periods[record_id]}, "drawn": order["drawn"]}
         # Version 1 gave every record the fields of both rulesets.
         new, cls = bench.upgrade(kind, new, self._keep_rules, self._rules), bench.kinds[kind]
         return cls.model_validate({name: new[name] for name in cls.model_fields if name in new}).stored()

@@ -15,8 +15,9 @@ from craftwright.app import catalogue, inventory
 from craftwright.app.accounts import Money
 from craftwright.app.balance import Balance, balance
 from craftwright.app.campaign import Campaign, Verified
+from craftwright.app.done import Done
 from craftwright.app.imports import Understood
-from craftwright.app.log import Done, Log
+from craftwright.app.log import Log
 from craftwright.app.play import advise, forecast, play, play_to_choice
 from craftwright.app.status import Status
 from craftwright.campaign.commands.base import Command

@@ -13,7 +13,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from craftwright import rulesets
 from craftwright.app.campaign import Campaign
-from craftwright.app.log import Done
+from craftwright.app.done import Done
 from craftwright.app.seats import Seat
 from craftwright.app.status import Status
 from craftwright.campaign.commands.jobs import Begin

@@ -3,7 +3,7 @@
 People and things are given by name, number or id. A ruleset extends each class named `Base…`.
 """
 
-from craftwright.campaign.commands import base, goods, history, jobs, proposals, rules, time, work
+from craftwright.campaign.commands import base, correct, goods, history, jobs, proposals, rules, time, work
 
 SHARED_COMMANDS: tuple[type[base.Command], ...] = (
     goods.Sell,
@@ -13,7 +13,7 @@ SHARED_COMMANDS: tuple[type[base.Command], ...] = (
     work.Answer,
     history.Undo,
     history.Redo,
-    history.Correct,
+    correct.Correct,
     proposals.Approve,
     proposals.Decline,
     rules.Adopt,

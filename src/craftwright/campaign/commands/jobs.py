@@ -4,10 +4,10 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from craftwright.campaign.commands.base import Command, Reason, WhichJob, Who, note_changes
+from craftwright.campaign.commands.base import Command, Consents, Reason, WhichJob, Who, note_changes
 from craftwright.campaign.commands.goods import unnumbered
 from craftwright.campaign.draft import Draft
-from craftwright.campaign.records import JobRecord
+from craftwright.campaign.records import JobRecord, is_holder
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, TooLarge
 from craftwright.core.model import Amount, Document, Label
@@ -28,6 +28,16 @@ def check_choices(view: View, record: JobRecord, choices: Document) -> None:
     ruleset.goal(view.bench.job(view, record), ruleset.read_choices(choices))
 
 
+def _next_id(view: View, skipping: int = 0) -> str:
+    return f"{JobRecord.kind}:{view.storage.last_number(JobRecord.kind) + 1 + skipping}"
+
+
+def _overtaken(view: View, record: JobRecord) -> list[JobRecord]:
+    """The booked jobs that come before this one for any of its people."""
+    booked = (job for job in view.jobs() if job.is_booked and job.order < record.order)
+    return [job for job in booked if not set(job.people).isdisjoint(record.people)]
+
+
 class Begin(Command):
     """A command that starts a job."""
 
@@ -43,13 +53,17 @@ class Begin(Command):
         crafter = view.character(self.who)
         if len(jobs := view.jobs(crafter.id)) >= MAX_JOBS:
             raise TooLarge(f"{crafter.name} has {MAX_JOBS} jobs already.", "Finish or abandon some first.")
-        rank, rulebook = jobs[-1].rank + 1 if jobs else 1, view.in_force.rulebook
+        rank, rulebook = max((job.rank for job in jobs), default=0) + 1, view.in_force.rulebook
         choices = choices_in(self)
         record = self.record(
-            view, id="job:0", owner=crafter.id, rank=rank, rulebook=rulebook, choices=choices
+            view, id=_next_id(view), owner=crafter.id, rank=rank, rulebook=rulebook, choices=choices
         )
         check_choices(view, record, record.choices)
         return record
+
+    def all_planned(self, view: View) -> list[JobRecord]:
+        job, count = self.planned(view), getattr(self, "count", 1)
+        return [job.model_copy(update={"id": _next_id(view, n), "rank": job.rank + n}) for n in range(count)]
 
     def begin(self, draft: Draft, queued: bool = False) -> None:
         fields = {name: value for name, value in self.planned(draft) if name != "id"}
@@ -115,6 +129,10 @@ class BaseEditJob(OnJob):
         """The ruleset's own fields to change, and those changes in words."""
         raise NotImplementedError
 
+    def consents(self, view: View, seat: str) -> Consents:
+        jobs = _overtaken(view, view.job(self.job)) if self.first else []
+        return {who: [] for job in jobs for who in job.people if is_holder(who)}
+
     def apply(self, draft: Draft) -> None:
         record = draft.job(self.job)
         fields, changes = self.edits(draft, record)
@@ -122,6 +140,8 @@ class BaseEditJob(OnJob):
             fields |= {"waiting": None, "prompt": None}
         if self.first:
             fields["rank"] = min(job.rank - (job.id != record.id) for job in draft.jobs(record.owner))
+            if _overtaken(draft, record):
+                fields["priority"] = max(job.priority for job in draft.jobs()) + 1
             changes.append("put first")
         if (choices := choices_in(self)) is not None or self.ask:
             check_choices(draft, record, choices or {})

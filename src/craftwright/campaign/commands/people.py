@@ -2,6 +2,8 @@
 
 from typing import Annotated
 
+from pydantic import Field
+
 from craftwright.campaign.commands.base import (
     Command,
     Name,
@@ -43,7 +45,7 @@ class BaseAddCharacter(Command):
 
     def apply(self, draft: Draft) -> None:
         character = draft.add(
-            Character, name=self.name, cursor=draft.arrival, real_dice=self.real_dice, **self.traits(draft)
+            Character, name=self.name, spent_to=draft.arrival, real_dice=self.real_dice, **self.traits(draft)
         )
         for what, amount in self.purse(draft).items():
             draft.move(character.id, what, amount, "starting out")
@@ -57,6 +59,7 @@ class BaseEditCharacter(Command):
     who: Who
     name: Rename = None
     real_dice: Annotated[bool | None, REAL_DICE] = None
+    day_hours: Annotated[Annotated[int, Field(ge=1)] | None, Option("The hours that they work a day.")] = None
     reason: Reason = ""
 
     def edit(self, draft: Draft, character: Character) -> list[str]:
@@ -65,8 +68,15 @@ class BaseEditCharacter(Command):
 
     def apply(self, draft: Draft) -> None:
         character, fields = draft.character(self.who), given(self, "name", "real_dice")
-        draft.change(character, **fields)
         changes = described(fields, character) + self.edit(draft, character)
+        if self.day_hours not in (None, draft.day_hours(character)):
+            if self.day_hours > (most := draft.rules.calendar.day_hours):
+                raise Illegal(
+                    f"A working day is at most {most} hours.", "Give no more than that.", "day_hours"
+                )
+            fields["day_hours"] = None if self.day_hours == most else self.day_hours
+            changes.append(f"works {self.day_hours} h a day")
+        draft.change(character, **fields)
         note_changes(draft, character.name, changes, self.reason, character.id)
 
 
@@ -99,14 +109,15 @@ class BaseAdjust(Command):
         changes = self.move(draft, holder, "coin", COIN) + self.edit(draft, holder)
         if self.hours is not None:
             character, hours = draft.character(self.who), change_in(self.hours, draft.rules.hours, "hours")
-            used, left = draft.cursor(character) - draft.settings.hour, draft.hours_left(character)
+            pace = draft.pace(character.id)
+            used, left = (draft.spent_to(character) - draft.settings.hour) * pace, draft.hours_left(character)
             if left is not None and hours > left:
                 cause = f"{character.name} has only {show(left)} h of this downtime left."
                 raise Illegal(cause, "Give fewer hours.", "hours")
             if used + hours < 0:
                 cause = f"{character.name} has spent only {show(used)} h."
                 raise Illegal(cause, "Give back no more than that.", "hours")
-            draft.change(character, cursor=draft.cursor(character) + hours)
+            draft.change(character, spent_to=draft.spent_to(character) + hours / pace)
             changes.append(f"{signed(hours)} h spent")
         note_changes(draft, holder.name, changes, self.reason, holder.id)
 

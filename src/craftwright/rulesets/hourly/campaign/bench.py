@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from fractions import Fraction
 from typing import Any
 
 from craftwright.campaign.bench import Bench
 from craftwright.campaign.commands.base import value_text
 from craftwright.campaign.commands.time import BaseConfigure, BaseOpenDowntime
 from craftwright.campaign.draft import Draft
-from craftwright.campaign.records import Downtime
+from craftwright.campaign.records import Character, Downtime
 from craftwright.campaign.stint import Halt, Stint
 from craftwright.campaign.view import View
 from craftwright.core.card import Table
@@ -16,6 +17,7 @@ from craftwright.core.errors import Refusal, listed
 from craftwright.core.model import Document, Report
 from craftwright.core.numbers import counted, percent, signed
 from craftwright.engine.charts import Outlook
+from craftwright.engine.distribution import Distribution
 from craftwright.engine.pack import Pack
 from craftwright.rulesets.hourly.campaign import jobs, party
 from craftwright.rulesets.hourly.campaign.records import (
@@ -57,6 +59,15 @@ class HourlyBench(Bench):
     def is_urgent(self, record: HourlyRecord) -> bool:
         return record.pending is not None
 
+    def rolls_ahead(self, record: HourlyRecord) -> bool:
+        return record.pending is None
+
+    def yields(self, record: HourlyRecord) -> bool:
+        return record.activity != "craft"
+
+    def means(self, view: View, character: Character) -> Fraction:
+        return character.coin + character.materials * int(view.rules.materials_price)
+
     def begun(self, draft: Draft, record: HourlyRecord) -> str:
         if record.item:
             draft.change(draft.get(HourlyItem, record.item), conditions=("destroyed",), pool=record.target)
@@ -65,10 +76,12 @@ class HourlyBench(Bench):
     def work(self, draft: Draft, record: HourlyRecord, stint: Stint) -> Halt | None:
         return HourlyLabour(draft, record, stint).work()
 
-    def forecast(self, view: View, record: HourlyRecord, choices: HourlyChoices) -> Callable[[], Report]:
+    def forecast(
+        self, view: View, record: HourlyRecord, choices: HourlyChoices
+    ) -> Callable[[Distribution | None], Report]:
         job, crafter = job_now(view, record), view.get(HourlyCharacter, record.owner)
 
-        def odds() -> Report:
+        def odds(ahead: Distribution | None) -> Report:
             from craftwright.rulesets.hourly.odds.report import hourly_odds
 
             found, means = hourly_odds(job, choices), crafter.coin + crafter.materials

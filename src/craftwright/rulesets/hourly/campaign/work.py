@@ -126,17 +126,19 @@ class HourlyLabour:
         self._means = Means(draft, record, stint.order.options.get("buy"))
         self._crafter, self._job = self._means.crafter, job_now(draft, record)
         self._prefix = f"{self._crafter.name}, {record.title}, hour "
-        self._room = int(stint.room([self._crafter], Fraction(stint.sitting.rolls_left)))
+        self._room = int(stint.room(Fraction(stint.sitting.rolls_left)))
         self._slight, self._favour = self._crafter.slight, self._crafter.favour
         self._hours, self._day = 0, stint.day(self._crafter)
-        self._day_length = draft.rules.calendar.day_hours
+        self._day_length = draft.day_hours(self._crafter)
         self._first_day = draft.settings.day
-        self._first_hour = int(draft.cursor(self._crafter) - draft.settings.hour)
+        self._first_hour = int(
+            (draft.spent_to(self._crafter) - draft.settings.hour) * draft.pace(record.owner)
+        )
         self._halt: Halt | None = None
         self._told = cache(partial(step_text, self._job.plan))
 
     def work(self) -> Halt | None:
-        job, need = self._stint.drive(self._record, self._job, self._keep, self._ready)
+        job, need = self._stint.drive(self._job, self._keep, self._ready)
         self._write(job.progress)
         if halt := Halt(need=need) if need else self._halt:
             return halt
@@ -177,7 +179,7 @@ class HourlyLabour:
             kind, answer = "noise" if step.thing == "noise" else "mishap", step.faces or step.thing
         self._job = job
         text = f"{self._prefix}{now.hours}: {self._told(step)}."
-        self._stint.log(self._record, kind, text, answer, self._day)
+        self._stint.log(kind, text, answer, self._day)
 
     def _pay_up(self) -> None:
         for (what, why), amount in sorted(self._means.moves.items(), key=lambda move: move[1] < 0):
@@ -203,7 +205,7 @@ class HourlyLabour:
             text = f"{crafter.name} works {counted(self._hours, 'hour')} on {record.title}"
             self._note("stint", f"{text}: {progress_text(means.rules, record, progress)}.", self._hours)
         if self._halt == Halt():
-            self._halt = self._stint.out_of_time([crafter])
+            self._halt = self._stint.held_up()
 
     def _finish(self, job: HourlyJob) -> None:
         draft, record, progress, coins = self._draft, self._record, job.progress, job.plan.rules.coins

@@ -13,7 +13,7 @@ def receive(draft: Draft, actor: Actor) -> None:
     everyone = draft.all(WorkshopCharacter)
     same = [c for c in everyone if c.origin and c.origin.id == actor.id]
     same = same or [c for c in everyone if key(c.name) == key(actor.name)]
-    character = same[0] if same else draft.add(WorkshopCharacter, name=actor.name, cursor=draft.arrival)
+    character = same[0] if same else draft.add(WorkshopCharacter, name=actor.name, spent_to=draft.arrival)
     before = character.origin or LastRead(id=actor.id, skills={}, gear={})
     # An ML that the file has not changed keeps any correction made here.
     skills = dict.fromkeys(before.skills.keys() - actor.skills.keys(), 0)

@@ -2,33 +2,46 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from functools import partial
+from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from craftwright.campaign.bench import Bench
 from craftwright.campaign.commands import goods, people
 from craftwright.campaign.draft import Draft
-from craftwright.campaign.records import Downtime, Worker
+from craftwright.campaign.records import Downtime
 from craftwright.campaign.stint import Halt, Stint
 from craftwright.campaign.view import View
 from craftwright.core.card import Table
 from craftwright.core.errors import Illegal, Refusal, listed
-from craftwright.core.model import Document, Report
+from craftwright.core.model import Document, Keyed, Report
 from craftwright.core.numbers import counted, signed
 from craftwright.engine.charts import Outlook
+from craftwright.engine.distribution import Distribution
 from craftwright.rulesets.workshop import catalogue, saved
 from craftwright.rulesets.workshop.campaign import actors, jobs, party, records, work
 from craftwright.rulesets.workshop.campaign.records import Hireling, Workshop, WorkshopItem, WorkshopRecord
 from craftwright.rulesets.workshop.design import WorkshopPack
 from craftwright.rulesets.workshop.odds.ranking import prospects_at, ranking_of
 from craftwright.rulesets.workshop.odds.report import workshop_odds
-from craftwright.rulesets.workshop.odds.summaries import outlook
+from craftwright.rulesets.workshop.odds.summaries import most_needed, outlook
 from craftwright.rulesets.workshop.options import WorkshopChoices
 from craftwright.rulesets.workshop.rules.article import WorkshopArticle
 from craftwright.rulesets.workshop.rules.figures import WorkshopRules
+from craftwright.rulesets.workshop.rules.job import WorkshopJob
 from craftwright.rulesets.workshop.ruleset import RULESET
 
 _MOST_POINTS = 200
+
+
+def _likeness(record: WorkshopRecord, job: WorkshopJob) -> object:
+    """A key that is equal for jobs with the same odds."""
+    return record.rulebook, repr(saved.work_fields(job))
+
+
+@lru_cache(maxsize=1024)
+def _most_needed(job: Keyed[WorkshopJob]) -> tuple[Fraction, Fraction]:
+    return most_needed(job.value)
 
 
 class WorkshopBench(Bench):
@@ -72,14 +85,22 @@ class WorkshopBench(Bench):
             text += f". Materials: {draft.rules.coins.show(paid)}"
         return text
 
-    def forecast(self, view: View, record: WorkshopRecord, choices: WorkshopChoices) -> Callable[[], Report]:
+    def most_needed(self, view: View, record: WorkshopRecord) -> tuple[Fraction, Fraction]:
         job = work.job_now(view, record)
-        wages = work.hourly_wages([view.get(Worker, i) for i in record.helpers], job)
-        return partial(workshop_odds, job, choices, wages)
+        hours, materials = _most_needed(Keyed(_likeness(record, job), job))
+        left = max(hours - record.worked, Fraction(0))
+        cost = max(materials - record.paid, Fraction(0)) + left * work.wages_an_hour(view, record)
+        return left, view.rules.coins.payable(cost)
+
+    def forecast(
+        self, view: View, record: WorkshopRecord, choices: WorkshopChoices
+    ) -> Callable[[Distribution | None], Report]:
+        job, wages = work.job_now(view, record), work.wages_an_hour(view, record)
+        return lambda ahead: workshop_odds(job, choices, wages)
 
     def outlook(self, view: View, record: WorkshopRecord) -> tuple[object, Callable[[], Outlook]]:
-        job = work.job_now(view, record)
-        like = record.rulebook, repr(saved.work_fields(job)), str(record.choices), record.worked
+        job, wages = work.job_now(view, record), work.wages_an_hour(view, record)
+        like = _likeness(record, job), str(record.choices), record.worked, record.paid, wages
         return like, lambda: outlook(job, WorkshopChoices.model_validate(record.choices), record.worked)
 
     def rank(self, view: View, who: str, options: Document) -> Callable[[], Report]:

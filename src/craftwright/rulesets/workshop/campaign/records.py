@@ -63,10 +63,15 @@ class WorkshopListing(Listing):
 
 
 class WorkshopRecord(WorkshopWork, JobRecord):
-    """A job, with the hours `worked`, the materials `paid` and who helps. Its `place` is its workshop."""
+    """A job, with the hours `worked`, the materials `paid` and the `wages`. Its `place` is its workshop.
+
+    Those sums are exact. `credit` is what was handed over beyond them, to make up the smallest coin.
+    """
 
     worked: Exact = ZERO
     paid: Exact = ZERO
+    wages: Exact = ZERO
+    credit: Exact = ZERO
     assistants: tuple[str, ...] = ()
     proxies: dict[str, str] = {}
     crew: tuple[str, ...] = ()

@@ -7,7 +7,7 @@ from craftwright.campaign.draft import Draft
 from craftwright.campaign.records import COIN, ZERO, Character, Worker
 from craftwright.campaign.stint import Halt, Stint
 from craftwright.campaign.view import View
-from craftwright.core.errors import Illegal, Refusal
+from craftwright.core.errors import Illegal, Refusal, listed
 from craftwright.core.model import Document
 from craftwright.core.needs import Need
 from craftwright.core.numbers import show
@@ -22,6 +22,7 @@ from craftwright.rulesets.workshop.campaign.records import (
 from craftwright.rulesets.workshop.rules.begin import job_for
 from craftwright.rulesets.workshop.rules.build import BuildJob
 from craftwright.rulesets.workshop.rules.craft import CraftJob
+from craftwright.rulesets.workshop.rules.figures import WorkshopRules
 from craftwright.rulesets.workshop.rules.job import WorkshopJob
 from craftwright.rulesets.workshop.rules.plan import with_hands
 from craftwright.rulesets.workshop.rules.skill_test import Gang, Hands, mastery
@@ -77,38 +78,68 @@ def progress_text(record: WorkshopRecord, job: WorkshopJob) -> str:
     return f"{show(record.worked)} of {'about ' if job.need else ''}{show(max(total, record.worked))} h"
 
 
-def _present(view: View, record: WorkshopRecord, job: WorkshopJob) -> list[Worker]:
-    designing = isinstance(job, BuildJob) and record.worked < job.design_hours
-    helpers = tuple(record.proxies.values()) if designing else record.helpers
-    return [view.get(Worker, i) for i in dict.fromkeys((record.owner, *helpers))]
-
-
-def hourly_wages(workers: list[Worker], job: WorkshopJob) -> Fraction:
+def hourly_wages(workers: list[Worker], rules: WorkshopRules) -> Fraction:
     daily = sum((w.wage * w.count for w in workers if isinstance(w, Hireling)), ZERO)
-    return daily / job.plan.rules.calendar.day_hours
+    return daily / rules.calendar.day_hours
 
 
-def hindrance(view: View, record: WorkshopRecord, job: WorkshopJob) -> Refusal | None:
+def _spendable(view: View, record: WorkshopRecord, reserve: Fraction = ZERO) -> Fraction:
+    """The whole coins that the job may take from its crafter's purse, with what it has in hand."""
+    coin = max(view.get(Character, record.owner).coin - reserve, ZERO)
+    return record.credit - Fraction(view.rules.coins.payable(-coin))
+
+
+def _affordable(record: WorkshopRecord, gap: Fraction, rate: Fraction, coin: Fraction) -> Fraction:
+    """The hours of the gap whose wages can be paid. Short of them all, work stops on a whole hour."""
+    return gap if rate * gap <= coin else max(floor(record.worked + coin / rate) - record.worked, ZERO)
+
+
+def _next_stretch(view: View, record: WorkshopRecord, job: WorkshopJob) -> tuple[list[Worker], Fraction]:
+    """Who works next, and for how long before that changes or the job has a need."""
+    until, helpers = job.hours_due, record.helpers
+    if isinstance(job, BuildJob) and record.worked < job.design_hours:
+        until, helpers = min(until, job.design_hours), tuple(record.proxies.values())
+    return [view.get(Worker, i) for i in dict.fromkeys((record.owner, *helpers))], until - record.worked
+
+
+def wages_an_hour(view: View, record: WorkshopRecord) -> Fraction:
+    return hourly_wages([view.get(Worker, i) for i in record.helpers], view.rulebook(record.rulebook))
+
+
+def hindrance(
+    view: View, record: WorkshopRecord, job: WorkshopJob, reserve: Fraction = ZERO
+) -> Refusal | None:
     """What stops the work, if anything does."""
-    crafter, coins = view.get(Character, record.owner), job.plan.rules.coins
-    gap, due = job.hours_due - record.worked, (job.materials_due or ZERO) - record.paid
+    (workers, gap), coins = _next_stretch(view, record, job), view.rules.coins
     if gap > 0 and record.place and not view.is_at_hand(record.place):
         cause = f"{record.title} needs {view.name(record.place)}, which is not at hand."
         return Illegal(cause, "Move the job to another workshop.")
-    wages = hourly_wages(_present(view, record, job), job) * max(ZERO, min(gap, Fraction(1)))
-    if (short := max(due, ZERO) + wages - crafter.coin) > 0:
-        what = f"{coins.show(due)} of materials" if due > crafter.coin else "the wages"
-        cause = f"{crafter.name} cannot pay {what} for {record.title}."
-        return Illegal(cause, f"Find {coins.show(short)} more first.")
-    return None
+    due = (job.materials_due or ZERO) - record.paid
+    coin, rate = _spendable(view, record, reserve) - due, hourly_wages(workers, job.plan.rules)
+    if coin >= 0 and (gap <= 0 or _affordable(record, gap, rate, coin)):
+        return None
+    hours = expected_hours(job) - max(record.worked, job.design_hours if isinstance(job, BuildJob) else ZERO)
+    wages = max(wages_an_hour(view, record) * hours, rate * gap, ZERO)
+    about = "about " if wages and job.need else ""
+    parts = [f"{coins.show(coins.payable(due))} of materials"] if due > 0 else []
+    parts += [f"{about}{coins.show(coins.payable(wages))} in wages"] if wages else []
+    cause = f"{view.name(record.owner)} cannot pay for the rest of {record.title}: {listed(parts)}."
+    return Illegal(cause, f"Find {about}{coins.show(coins.payable(wages - coin))} more.")
+
+
+def _pay(draft: Draft, record: WorkshopRecord, cost: Fraction, why: str) -> Fraction:
+    """Hand over whole coins, so that the job's running total is rounded just once."""
+    credit = draft.get(WorkshopRecord, record.id).credit
+    coin = Fraction(draft.rules.coins.payable(cost - credit)) if cost else ZERO
+    draft.move(record.owner, COIN, -coin, why)
+    draft.change(record, credit=credit + coin - cost)
+    return coin
 
 
 def pay_materials(draft: Draft, record: WorkshopRecord, job: WorkshopJob) -> Fraction:
     """Pay what the materials have come to, or take back what a structure turned out not to need."""
-    due = (job.materials_due or ZERO) - record.paid
-    draft.move(record.owner, COIN, -due, "materials")
-    draft.change(record, paid=record.paid + due, queued=False)
-    return due
+    draft.change(record, paid=job.materials_due or ZERO, queued=False)
+    return _pay(draft, record, (job.materials_due or ZERO) - record.paid, "materials")
 
 
 class WorkshopLabour:
@@ -131,7 +162,7 @@ class WorkshopLabour:
             job = job_now(self._draft, self._record)
         except Refusal as refusal:
             return Halt(refusal)
-        job, need = self._stint.drive(self._record, job, self._keep, self._ready)
+        job, need = self._stint.drive(job, self._keep, self._ready)
         if halt := Halt(need=need) if need else self._halt:
             return halt
         self._finish(job)
@@ -141,35 +172,38 @@ class WorkshopLabour:
         """Pay and work up to the job's next need, or to its end."""
         draft, stint = self._draft, self._stint
         while self._halt is None:
-            record = self._record
-            workers, gap = _present(draft, record, job), job.hours_due - record.worked
-            if isinstance(job, BuildJob) and record.worked < job.design_hours:
-                gap = min(gap, job.design_hours - record.worked)
-            if record.queued and not stint.room(workers):
-                self._halt = stint.out_of_time(workers)
-            elif hindered := hindrance(draft, record, job):
-                self._halt = Halt(hindered) if stint.hours != 0 else Halt()
+            record, reserve = self._record, stint.allowance.reserve
+            workers, gap = _next_stretch(draft, record, job)
+            if record.queued and not stint.room():
+                self._halt = stint.held_up()
+            elif hindered := hindrance(draft, record, job, reserve):
+                self._halt = Halt() if stint.hours == 0 else Halt(hindered)
+                if reserve and stint.hours != 0 and (not record.place or draft.is_at_hand(record.place)):
+                    self._halt = stint.short_of_coin()
             elif paid := pay_materials(draft, record, job):
                 amount = f"{'pays' if paid > 0 else 'saves'} {job.plan.rules.coins.show(abs(paid))}"
                 text = f"{self._name} {amount} on materials for {record.title}."
                 draft.note("payment", text, record.owner, job=record.id)
             elif gap <= 0:
                 return True
-            elif hours := stint.room(workers, gap):
-                self._labour(job, workers, hours)
+            elif stint.room():
+                self._labour(job, workers, gap)
             else:
-                self._halt = stint.out_of_time(workers)
+                self._halt = stint.held_up()
         return False
 
-    def _labour(self, job: WorkshopJob, workers: list[Worker], hours: Fraction) -> None:
-        draft, record, rate = self._draft, self._record, hourly_wages(workers, job)
-        if rate * hours > (coin := draft.get(Character, record.owner).coin):
-            hours = Fraction(floor(coin / rate))
-        day = self._stint.spend(workers, hours)
-        draft.move(record.owner, COIN, -rate * hours, "wages")
-        record = draft.change(record, worked=record.worked + hours)
+    def _labour(self, job: WorkshopJob, workers: list[Worker], gap: Fraction) -> None:
+        draft, stint, record, rate = (
+            self._draft,
+            self._stint,
+            self._record,
+            hourly_wages(workers, job.plan.rules),
+        )
+        hours = stint.room(_affordable(record, gap, rate, _spendable(draft, record, stint.allowance.reserve)))
+        day, paid = stint.spend(workers, hours), _pay(draft, record, rate * hours, "wages")
+        record = draft.change(record, worked=record.worked + hours, wages=record.wages + rate * hours)
         company = f" with {' and '.join(w.name for w in workers[1:])}" if workers[1:] else ""
-        wages = f" Wages: {job.plan.rules.coins.show(rate * hours)}." if rate else ""
+        wages = f" Wages: {job.plan.rules.coins.show(paid)}." if paid else ""
         text = f"{self._name} works {show(hours)} h on {record.title}{company}"
         text += f": {progress_text(record, job)}.{wages}"
         draft.note("stint", text, *(worker.id for worker in workers), job=record.id, hours=hours, day=day)
@@ -178,7 +212,7 @@ class WorkshopLabour:
         record, given = self._record, job.answers[need.purpose]
         self._draft.change(record, hands=SavedHands.of(job.plan.hands), answers=job.answers)
         text = f"{self._name}, {record.title}: {step_text(need, job)}."
-        self._stint.log(record, "test", text, given if need.kind == "roll" else str(given[0]), self._day)
+        self._stint.log("test", text, given if need.kind == "roll" else str(given[0]), self._day)
         self._draft.amend()
 
     def _finish(self, job: WorkshopJob) -> None:
@@ -210,4 +244,6 @@ class WorkshopLabour:
             )
             text = f"{self._name} finishes {record.title}: {verdict(plan, result)}. It is item {item.number}."
         draft.change(record, gone=True, item=item.id)
-        draft.note("finish", text, record.owner, job=record.id, day=self._day, card=result_card(job))
+        draft.note(
+            "finish", text, record.owner, job=record.id, day=self._day, card=result_card(job, record.wages)
+        )

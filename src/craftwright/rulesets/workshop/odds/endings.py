@@ -174,14 +174,14 @@ def endings(job: WorkshopJob, fast: Fast = None, goal: WorkshopGoal | None = Non
 
 def merged_endings(job: WorkshopJob, fast: Fast, goal: WorkshopGoal, apart: Sequence[Amount] = ()) -> Endings:
     """Endings with each amount at its mean, unless it is kept `apart`. Mean time and money stay exact."""
-    found = list(_play_out(Course(job, 1.0, {}, {}), fast, goal))
+    found = courses(job, fast, goal)
     _check_count(sum(prod(len(c.extras.get(amount, _NO_EXTRA)) for amount in apart) for c in found))
     return Endings(job, tuple(ending for course in found for ending in course.results(apart)))
 
 
 def hours_and_finer(job: WorkshopJob, fast: Fast, goal: WorkshopGoal) -> tuple[Distribution, float]:
     """A job's hours in all, and its chance to be finer than plain: much quicker than its endings."""
-    found = list(_play_out(Course(job, 1.0, {}, {}), fast, goal))
+    found = courses(job, fast, goal)
     lines: dict[HoursLine, float] = defaultdict(float)
     for course in found:
         lines[course.hours_line()] += course.chance
@@ -224,6 +224,11 @@ def splits(job: WorkshopJob, goal: WorkshopGoal) -> list[Split]:
 def fast_choice(job: WorkshopJob, need: Choice, fast: Fast, goal: WorkshopGoal) -> str:
     """The diamonds that a standing choice spends on speed."""
     return str(splits(job, goal)[0].fast if fast == "best" else min(fast or 0, len(need.options) - 1))
+
+
+def courses(job: WorkshopJob, fast: Fast, goal: WorkshopGoal) -> list[Course]:
+    """Every course that a job can take. A few dozen hold the whole joint distribution."""
+    return list(_play_out(Course(job, 1.0, {}, {}), fast, goal))
 
 
 def _play_out(so_far: Course, fast: Fast, goal: WorkshopGoal) -> Iterator[Course]:

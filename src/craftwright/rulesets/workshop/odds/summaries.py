@@ -9,9 +9,9 @@ from craftwright.engine.charts import Outlook, usually
 from craftwright.engine.distribution import Distribution
 from craftwright.engine.ruleset import Profits
 from craftwright.rulesets.workshop.design import WorkshopPack
-from craftwright.rulesets.workshop.odds.endings import hours_and_finer
+from craftwright.rulesets.workshop.odds.endings import courses, hours_and_finer
 from craftwright.rulesets.workshop.odds.ranking import priced, prospects
-from craftwright.rulesets.workshop.options import WorkshopChoices, goal_of
+from craftwright.rulesets.workshop.options import WorkshopChoices, WorkshopGoal, goal_of
 from craftwright.rulesets.workshop.rules.job import WorkshopJob
 from craftwright.rulesets.workshop.rules.skill_test import Hands
 
@@ -33,6 +33,22 @@ def outlook(job: WorkshopJob, choices: WorkshopChoices, worked: Fraction) -> Out
         return Outlook(f"{time}.", hours)
     aim = "be finer than plain" if job.plan.activity == "craft" else "restore quality"
     return Outlook(f"{time}; {percent(finer)} to {aim}.", hours)
+
+
+def most_needed(job: WorkshopJob) -> tuple[Fraction, Fraction]:
+    """The most hours and materials that a job can come to in all, whatever is rolled or chosen."""
+    # Fate may yet undo a roll, so one that waits for its shift counts as not made.
+    unsure = {"shift": "test", "design-shift": "design"}.get(job.need.purpose if job.need else "")
+    job = type(job)(job.plan, {purpose: faces for purpose, faces in job.answers.items() if purpose != unsure})
+    hours = materials = Fraction(0)
+    for course in courses(job, None, WorkshopGoal()):
+        least, most = course.job.result, {amount: extras[-1][0] for amount, extras in course.extras.items()}
+        hours = max(hours, least.hours + sum(course.rise(a, "hours") * n for a, n in most.items()))
+        materials = max(
+            materials,
+            (least.materials or Fraction(0)) + sum(course.rise(a, "materials") * n for a, n in most.items()),
+        )
+    return hours, materials
 
 
 def profits(pack: WorkshopPack) -> Profits:

@@ -1,5 +1,7 @@
 """A workshop job's steps and result in words."""
 
+from fractions import Fraction
+
 from craftwright.core.card import Card, Figure
 from craftwright.core.needs import Need
 from craftwright.core.numbers import counted, show, signed
@@ -45,7 +47,7 @@ def verdict(plan: WorkshopPlan, result: Result) -> str:
     return "junk" if result.junk else ", ".join([str(result.grade), *gains(plan, result)])
 
 
-def result_card(job: WorkshopJob) -> Card:
+def result_card(job: WorkshopJob, wages: Fraction = Fraction(0)) -> Card:
     plan, result, article = job.plan, job.result, job.plan.article
     coins, calendar, notes = plan.rules.coins, plan.rules.calendar, []
     summary = verdict(plan, result)
@@ -61,6 +63,9 @@ def result_card(job: WorkshopJob) -> Card:
     lacking = "unknown" if result.materials is None else "no"
     cost = f"{materials} of materials" if result.materials else f"{lacking} materials"
     facts += [Figure("Time", time), Figure("Materials", materials)]
+    if wages:
+        facts.append(Figure("Wages", coins.show(wages)))
+        cost += f", with {coins.show(wages)} in wages"
     worth = ""
     if result.value is not None:
         facts.append(Figure("Value", coins.show(result.value)))

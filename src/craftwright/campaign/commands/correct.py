@@ -1,0 +1,148 @@
+"""Correcting a mistyped roll: its command, and the work that followed, are taken back and worked again."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Annotated
+
+from craftwright.campaign.commands.base import Command, Serial, Who
+from craftwright.campaign.commands.history import built_on, check_clear, events_of
+from craftwright.campaign.commands.work import Answer, Working
+from craftwright.campaign.draft import Draft
+from craftwright.campaign.events import REVERSALS, Event, Throw
+from craftwright.campaign.records import JobRecord
+from craftwright.campaign.stint import Tape
+from craftwright.campaign.storage import Standing, Storage
+from craftwright.core.errors import Illegal, Malformed, TooLarge
+from craftwright.core.model import Document
+from craftwright.core.needs import Roll
+from craftwright.core.numbers import counted
+from craftwright.engine.options import Argument, Option, Words
+
+MAX_REWORKED = 200
+_WHICH = Option("The roll's number in the log. By default, the last typed.", gm="agrees")
+
+
+@dataclass
+class _Part:
+    """One order to work, with the answers that it took."""
+
+    request: Document
+    throws: list[Event] = field(default_factory=list)
+
+
+def _request(storage: Storage, command: int) -> Document | None:
+    return storage.entries(command)[0][0].request
+
+
+def _sequel(storage: Storage, target: Standing) -> list[int]:
+    """A command and all the work that was built on it. Anything else that was must be undone first."""
+    found, others, unread = {target.number}, [], [target.number]
+    while unread:
+        for later in built_on(storage, unread.pop()):
+            if later.number in found or later.corrected_by:
+                continue
+            if _request(storage, later.number):
+                found.add(later.number)
+                unread.append(later.number)
+            else:
+                others.append(later)
+        if len(found) > MAX_REWORKED:
+            raise TooLarge(f"Over {MAX_REWORKED} commands rest on that roll.", "Make an adjustment instead.")
+    check_clear(target, others, "corrected")
+    return sorted(found)
+
+
+def _parts(storage: Storage, commands: dict[int, list[Event]]) -> list[_Part]:
+    parts: list[_Part] = []
+    last: dict[str, _Part] = {}
+    for number, events in commands.items():
+        if (request := _request(storage, number)) is None:
+            raise Illegal(f"Command {number} cannot be worked again.", "Undo it, and enter the dice afresh.")
+        throws = [event for event in events if event.throw]
+        for each in request.get("parts", [{"request": request}]):
+            # An answer only carries on the order that asked for it.
+            if "prompt" in each["request"] and each["request"]["who"] in last:
+                part = last[each["request"]["who"]]
+            else:
+                parts.append(part := _Part(each["request"]))
+            count = each.get("throws", len(throws))
+            part.throws, throws = part.throws + throws[:count], throws[count:]
+        part.throws += throws
+        last |= {who: part for event in events for who in event.who}
+    return parts
+
+
+class Correct(Command):
+    """Correct a mistyped roll, and work what followed from it again with the same other dice."""
+
+    verb, subject, rights = "correct", "jobs", "own"
+    examples = ["Mira 4,5", "Mira 6,6 --roll 12"]
+    who: Who
+    dice: Annotated[Words, Argument("What the dice really showed.", shape="FACES", gm="agrees")]
+    roll: Annotated[Serial | None, _WHICH] = None
+
+    def _target(self, draft: Draft) -> Standing:
+        crafter = draft.character(self.who)
+        if target := draft.storage.standing(draft.storage.typed_roll(crafter.id, self.roll) or 0):
+            return target
+        which = "" if self.roll is None else f" numbered {self.roll}"
+        cause = f"{crafter.name} has no typed roll{which} to correct."
+        raise Illegal(cause, "Virtual dice stand as they fell.", "roll")
+
+    def _wrong(self, draft: Draft, events: list[Event]) -> Throw:
+        who = draft.character(self.who).id
+        typed = [e.throw for e in events if e.throw and e.throw.by == who and e.throw.source == "typed"]
+        return [throw for throw in typed if self.roll in (None, throw.turn)][-1]
+
+    def proposed(self, trial: Draft) -> tuple[str, Document]:
+        wrong = self._wrong(trial, events_of(trial.storage, self._target(trial).number))
+        return trial.events[0].text, {"roll": wrong.turn}
+
+    def apply(self, draft: Draft) -> None:
+        storage, target = draft.storage, self._target(draft)
+        commands = {
+            number: [e for e in events_of(storage, number) if e.kind not in (*REVERSALS, "proposal")]
+            for number in _sequel(storage, target)
+        }
+        parts, events = _parts(storage, commands), [event for each in commands.values() for event in each]
+        if any((event.downtime or 0) != draft.downtime_number for event in events):
+            cause = "A downtime has opened or closed since that roll."
+            raise Illegal(cause, "Undo that first, or make an adjustment instead.")
+        wrong = self._wrong(draft, commands[target.number])
+        right = _corrected(wrong, list(self.dice))
+        text = f"{draft.name(wrong.by)}'s roll {wrong.turn} was {_shown(right)}, not {_shown(wrong)}."
+        kept = {job.id: job.choices for job in draft.jobs() if any(job.id in e.edits for e in events)}
+        draft.take_back(events, "reversal", text)
+        for job, choices in kept.items():  # An “always” that was said along the way still holds.
+            draft.change(draft.get(JobRecord, job), choices=choices)
+        dropped, done = 0, []
+        for part in parts:
+            tape = Tape(
+                [(e.job or "", right if e.throw is wrong else e.throw) for e in part.throws if e.throw]
+            )
+            again = draft.bench.command(Answer.verb if "prompt" in part.request else "work", part.request)
+            assert isinstance(again, Working)
+            since = len(draft.events)
+            with suppress(*([] if part is parts[0] else [Illegal])):  # Its job may now be done already.
+                again.run(draft, tape)
+            dropped += tape.unused_dice
+            done.append({"request": part.request, "throws": sum(bool(e.throw) for e in draft.events[since:])})
+        if dropped:
+            notice = f"{counted(dropped, 'later die', 'later dice')} no longer fitted, and fell away."
+            draft.note("notice", notice, wrong.by)
+        draft.facts |= {"summary": text, "replaces": list(commands), "request": {"parts": done}}
+
+
+def _corrected(wrong: Throw, words: list[str]) -> Throw:
+    if isinstance(wrong.answer, str) and words and words[0][:1].isalpha():
+        return replace(wrong, answer=" ".join(words))
+    count = len(words) if isinstance(wrong.answer, str) else len(wrong.answer)
+    if len(words) != count or not words:
+        cause = f"Roll {wrong.turn} was {_shown(wrong)}."
+        raise Malformed(cause, f"Give {counted(max(count, 1), 'face')} for it.", "dice")
+    die = Roll(wrong.purpose, count, wrong.sides or 0, "that is being corrected")
+    return replace(wrong, answer=tuple(map(die.face, words)))
+
+
+def _shown(throw: Throw) -> str:
+    return throw.answer if isinstance(throw.answer, str) else ", ".join(map(str, throw.answer))
