@@ -56,8 +56,8 @@ def test_an_earlier_command_can_be_undone_unless_a_later_one_built_on_it(bow):
     worked = bow.do(c.Work(who="Mira", hours=1, dice="3,3")).command
     bow.do(c.Undo(command=gift))
     assert (who(bow, "Tobin").coin, who(bow, "Mira").hours_worked) == (0, 1)
-    given = bow.do(c.Give(who="Mira", to="stash", coin=5)).command
-    with pytest.raises(cw.Illegal, match=f"{given}: Mira gives Party stash 5 cp"):
+    later = bow.do(c.Work(who="Mira", hours=1, dice="3,3")).command
+    with pytest.raises(cw.Illegal, match=f"{later}: Mira works 1 h"):
         bow.do(c.Undo(command=worked))
 
 
@@ -69,14 +69,14 @@ def test_what_a_job_relies_on_cannot_be_undone_from_under_it(workshop):
 
 
 def test_redo_is_refused_once_things_have_moved_on(bow):
-    gained = bow.do(c.Adjust(who="Tobin", coin="+9", reason="found")).command
+    bow.do(c.Adjust(who="Tobin", coin="+9", reason="found"))
     spent = bow.do(c.BuyMaterials(who="Tobin", amount=9)).command
     bow.do(c.Undo())
     bow.do(c.Undo())
-    assert f"{gained}:" in str(bow.check(c.Redo(command=spent)))
+    assert "9 cp more than Tobin has" in str(bow.check(c.Redo(command=spent)))
     bow.do(c.Redo())
     bow.do(c.Give(who="Tobin", to="Mira", coin=9))
-    assert "gives Mira" in str(bow.check(c.Redo()))
+    assert "9 cp more than Tobin has" in str(bow.check(c.Redo()))
 
 
 def test_undoing_a_rename_cannot_make_two_of_one_name(hourly):

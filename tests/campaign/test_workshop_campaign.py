@@ -1,4 +1,5 @@
 from fractions import Fraction
+from math import ceil
 
 import pytest
 from hypothesis import given, settings
@@ -55,7 +56,7 @@ def test_a_queue_is_worked_in_order_and_paid_for_in_turn(workshop):
     workshop.do(c.Adjust(who="Brand", coin="-232", reason="dice"))
     workshop.do(c.Start(who="Brand", name="dagger", count=3))
     workshop.do(c.Start(who="Brand", name="nails pack of 24", queue=True))
-    assert "cannot pay 3d" in work(workshop, seed=1).waits[0]
+    assert "3d of materials. Find 1d more" in work(workshop, seed=1).waits[0]
     assert ([item.name for item in workshop.items().items], who(workshop, "Brand").coin) == (
         ["Dagger", "Dagger"],
         2,
@@ -78,15 +79,13 @@ def test_a_dozen_is_paid_for_once_and_can_be_parted_to_the_farthing(workshop):
     assert who(workshop, "Isolde").coin == 100 - 3 - Fraction(66, 100)
 
 
-def test_no_farthing_of_a_wage_is_lost_over_many_short_stints(workshop):
+def test_a_jobs_cost_is_rounded_up_once_however_short_the_stints(workshop):
     workshop.do(c.Hire(name="Tam", ml=50, wage="3¼d"))
     workshop.do(c.Start(who="Brand", name="pewter goblet", assistants=["Tam"]))
     while who(workshop, "Brand").jobs:
         work(workshop, hours="20 min", seed=3, fast=0)
-    assert (
-        who(workshop, "Brand").coin
-        == 240 - Fraction(5, 4) - Fraction(13, 4) * who(workshop, "Brand").hours_worked / 10
-    )
+    exact = Fraction(5, 4) + Fraction(13, 4) * who(workshop, "Brand").hours_worked / 10
+    assert exact < 240 - who(workshop, "Brand").coin == Fraction(ceil(exact * 4), 4)
 
 
 def test_the_odds_count_the_wages(workshop):
@@ -103,7 +102,7 @@ def test_an_empty_purse_stops_hired_work(workshop):
     assert (who(workshop, "Brand").hours_worked, who(workshop, "Brand").coin) == (9, 21)
 
 
-def test_joint_work_starts_at_the_latest_cursor_and_spends_both_peoples_hours(workshop):
+def test_joint_work_spends_both_peoples_hours(workshop):
     workshop.do(c.OpenDowntime(days=5))
     workshop.do(
         c.Start(
@@ -113,9 +112,10 @@ def test_joint_work_starts_at_the_latest_cursor_and_spends_both_peoples_hours(wo
         )
     )
     work(workshop, "Isolde", hours=30)
+    workshop.do(c.Abandon(job="1"))
     workshop.do(c.Start(who="Brand", name="broadsword", assistants=["Isolde"]))
     work(workshop)
-    assert [(c.hours_worked, c.hours_left) for c in workshop.status().characters] == [(20, 0), (50, 0)]
+    assert [(c.hours_worked, c.hours_left) for c in workshop.status().characters] == [(20, 30), (50, 0)]
 
 
 def test_an_assistant_may_leave_before_the_test_and_takes_the_bonus(workshop):
@@ -123,7 +123,7 @@ def test_an_assistant_may_leave_before_the_test_and_takes_the_bonus(workshop):
     assert workshop.forecast("1").eml == 77
     assert "EML is now 72" in workshop.do(c.Leave(who="Isolde", job="2")).summary
     work(workshop, hours=25, dice="90,1")
-    with pytest.raises(cw.Illegal, match="the rest needs it too"):
+    with pytest.raises(cw.Illegal, match="the rest needs them too"):
         workshop.do(c.Leave(who="Isolde", job="1"))
 
 
@@ -290,7 +290,7 @@ def test_a_three_week_downtime(workshop):
     assert (brand.hours_worked, brand.jobs[0].progress) == (210, "131¼ of about 1,632 h")
     assert workshop.money(who="Brand").by_reason == {
         "materials": -150,
-        "wages": Fraction(-63, 4),
+        "wages": -16,
         "sales": 60,
         "starting out": 240,
     }

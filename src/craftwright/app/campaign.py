@@ -199,7 +199,7 @@ class Campaign:
         return ranking()
 
     def forecast(self, job: str | Begin, choices: Wishes = None) -> Any:
-        """The odds of a job under way, or of the one that a command would start. A deadline counts the queue."""
+        """The odds of a job under way, or of the one that a command would start, after its queue."""
         with self.view() as view:
             begin = None if isinstance(job, str) else view.bench.command(job.verb, job)
             records = begin.all_planned(view) if isinstance(begin, Begin) else [view.job(str(job))]
