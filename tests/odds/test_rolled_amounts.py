@@ -7,7 +7,7 @@ import pytest
 
 import craftwright as cw
 from craftwright import commands
-from craftwright.rulesets.workshop.odds.endings import endings, hours_and_finer, merged_endings
+from craftwright.rulesets.workshop.odds.endings import endings, hours_and_means, merged_endings
 from craftwright.rulesets.workshop.options import goal_of
 
 SMALL = """
@@ -69,10 +69,10 @@ def test_every_ending_has_the_chance_that_playing_each_throw_gives(name, fields)
     plain, asked = gathered(each_throw(job, choices)), (job, choices.fast, goal_of(job, choices))
     assert gathered(endings(*asked).results) == pytest.approx(plain, abs=1e-13)
 
-    hours, finer = hours_and_finer(*asked)
+    hours, means = hours_and_means(*asked)
     expected = gathered((float(result.hours), chance) for result, chance in plain.items())
     assert dict(zip(hours.values, hours.chances, strict=True)) == pytest.approx(expected, abs=1e-13)
-    assert finer == pytest.approx(sum(p for result, p in plain.items() if result.quality_change > 0))
+    assert means.finer == pytest.approx(sum(p for result, p in plain.items() if result.quality_change > 0))
 
     merged = merged_endings(*asked)
     for figure in ("hours", "materials", "value"):

@@ -115,7 +115,7 @@ def test_diamonds_that_the_cap_makes_useless_go_on_speed():
 def test_a_goal_that_cannot_be_met_is_said_to_be_so():
     assert "No split" in cw.advise(sword().advance([35]), cw.Choices(within_hours=100)).card.lead
     assert "whatever the dice" in cw.forecast(sword(), cw.Choices(within_hours=100)).card.lead
-    assert "best split" in cw.forecast(sword(), cw.Choices(within_hours=200)).card.lead
+    assert "best split" in cw.forecast(sword(), cw.Choices(within_hours=200, fast=0)).card.lead
 
 
 def test_what_would_help_most_is_ranked():

@@ -29,6 +29,7 @@ from craftwright.rulesets.workshop.options import WorkshopChoices
 from craftwright.rulesets.workshop.rules.article import WorkshopArticle
 from craftwright.rulesets.workshop.rules.figures import WorkshopRules
 from craftwright.rulesets.workshop.rules.job import WorkshopJob
+from craftwright.rulesets.workshop.rules.wording import NO_GAIN, description, is_ordinary
 from craftwright.rulesets.workshop.ruleset import RULESET
 
 _MOST_POINTS = 200
@@ -96,12 +97,14 @@ class WorkshopBench(Bench):
         self, view: View, record: WorkshopRecord, choices: WorkshopChoices
     ) -> Callable[[Distribution | None], Report]:
         job, wages = work.job_now(view, record), work.wages_an_hour(view, record)
-        return lambda ahead: workshop_odds(job, choices, wages)
+        return lambda ahead: workshop_odds(job, choices, wages, ahead)
 
     def outlook(self, view: View, record: WorkshopRecord) -> tuple[object, Callable[[], Outlook]]:
         job, wages = work.job_now(view, record), work.wages_an_hour(view, record)
         like = _likeness(record, job), str(record.choices), record.worked, record.paid, wages
-        return like, lambda: outlook(job, WorkshopChoices.model_validate(record.choices), record.worked)
+        return like, lambda: outlook(
+            job, WorkshopChoices.model_validate(record.choices), record.worked, record.paid, wages
+        )
 
     def rank(self, view: View, who: str, options: Document) -> Callable[[], Report]:
         asked = party.Rank.model_validate({"who": who} | options)
@@ -122,6 +125,9 @@ class WorkshopBench(Bench):
 
     def item_facts(self, view: View, item: WorkshopItem) -> Document:
         state, quality = [str(item.grade or "")], None if item.quality is None else item.quality - item.lost
+        changes = item.quality_change, item.modifier, item.complexity
+        if item.grade == "masterwork" and is_ordinary(view.rules, item.article, *changes):
+            state = [NO_GAIN]
         if quality is not None:
             state.append(f"quality {quality}" + (f" of {item.quality}" if item.lost else ""))
         else:
@@ -133,7 +139,8 @@ class WorkshopBench(Bench):
             state.append(item.measure.show(item.modifier))
         facts = {name: getattr(item, name) for name in ("lost", "modifier", "complexity")}
         facts |= {"quality": quality, "quality_as_made": item.quality, "damaged": item.lost > 0}
-        return facts | {"state": ", ".join(filter(None, state))}
+        described = description(view.rules, item.article) if item.article else ""
+        return facts | {"description": described, "state": ", ".join(filter(None, [described, *state]))}
 
     def character_facts(self, character: Any) -> Document:
         best = [f"{name} {ml}" for name, ml in sorted(character.skills.items(), key=lambda skill: -skill[1])]

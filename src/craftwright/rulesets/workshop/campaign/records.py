@@ -97,6 +97,7 @@ class WorkshopItemFacts(Model):
     lost: int = 0
     modifier: int = 0
     complexity: int | None = None
+    description: str = ""
 
 
 class WorkshopCampaignFacts(Model):

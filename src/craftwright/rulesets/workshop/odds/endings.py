@@ -22,6 +22,7 @@ from craftwright.rulesets.workshop.options import WorkshopGoal, plain_complexity
 from craftwright.rulesets.workshop.rules.job import Amount, Result, WorkshopJob
 
 MAX_ENDINGS = 40_000
+_ROUNDING = 1e-6  # A sum of distributions keeps six decimals.
 
 Fast = int | Literal["best"] | None
 Extras = tuple[tuple[int, float], ...]
@@ -34,11 +35,15 @@ _NO_EXTRA: Extras = ((0, 1.0),)
 
 @dataclass(frozen=True)
 class Endings:
-    """Every result that a job can have, with its chance. `wage` is what hired help costs an hour."""
+    """Every result that a job can have, with its chance.
+
+    `wage` is what hired help costs an hour. `ahead` is the other work that comes first, in hours.
+    """
 
     job: WorkshopJob
     results: tuple[tuple[Result, float], ...]
     wage: Fraction = Fraction(0)
+    ahead: Distribution | None = None
 
     def chance(self, happens: Callable[[Result], object]) -> float:
         return min(fsum(chance for result, chance in self.results if happens(result)), 1.0)
@@ -90,12 +95,16 @@ class Endings:
         return self.chance(lambda result: not result.junk and self.gain(result) > 0)
 
     def chance_of(self, goal: WorkshopGoal) -> float | None:
-        def meets(r: Result) -> bool:
-            if goal.hours is not None and r.hours > goal.hours:
-                return False
-            return goal.quality_change is None or (not r.junk and self.gain(r) >= goal.quality_change)
+        def meets(r: Result) -> float:
+            if goal.quality_change is not None and (r.junk or self.gain(r) < goal.quality_change):
+                return 0
+            if goal.hours is None:
+                return 1
+            if self.ahead is None:
+                return r.hours <= goal.hours
+            return self.ahead.at_most(float(goal.hours - r.hours) + _ROUNDING)
 
-        return self.chance(meets) if goal.is_set else None
+        return min(fsum(meets(r) * chance for r, chance in self.results), 1.0) if goal.is_set else None
 
 
 class Split(NamedTuple):
@@ -179,8 +188,8 @@ def merged_endings(job: WorkshopJob, fast: Fast, goal: WorkshopGoal, apart: Sequ
     return Endings(job, tuple(ending for course in found for ending in course.results(apart)))
 
 
-def hours_and_finer(job: WorkshopJob, fast: Fast, goal: WorkshopGoal) -> tuple[Distribution, float]:
-    """A job's hours in all, and its chance to be finer than plain: much quicker than its endings."""
+def hours_and_means(job: WorkshopJob, fast: Fast, goal: WorkshopGoal) -> tuple[Distribution, Endings]:
+    """A job's hours in all, and its endings with each amount at its mean: much quicker than them all."""
     found = courses(job, fast, goal)
     lines: dict[HoursLine, float] = defaultdict(float)
     for course in found:
@@ -195,7 +204,7 @@ def hours_and_finer(job: WorkshopJob, fast: Fast, goal: WorkshopGoal) -> tuple[D
             step = int(rise * unit)
             sums = [(total + step * extra, p * q) for total, p in sums for extra, q in extras]
         hours += [(total / unit, p) for total, p in sums]
-    return Distribution.of(hours), _at_least(job, found).finer
+    return Distribution.of(hours), Endings(job, tuple(end for course in found for end in course.results(())))
 
 
 def _check_count(count: int) -> None:

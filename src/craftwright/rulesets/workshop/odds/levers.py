@@ -1,6 +1,7 @@
 """What would help a workshop job most."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from math import ceil
 
 from craftwright.core.card import Table
@@ -15,6 +16,8 @@ from craftwright.rulesets.workshop.rules.plan import WorkshopPlan, with_hands
 from craftwright.rulesets.workshop.rules.skill_test import MAX_ML, Hands
 
 _ASSISTANT_ML = 50
+# The least that is worth a tip: a share of the time or money, a chance, and points of quality.
+_LEAST_SHARE, _LEAST_CHANCE, _LEAST_QUALITY = 0.01, 0.005, 0.02
 
 
 def _changes(plan: WorkshopPlan) -> Iterator[tuple[str, Hands]]:
@@ -55,16 +58,17 @@ def levers(ends: Endings, choices: WorkshopChoices, goal: WorkshopGoal) -> Table
     apart: list[Amount] = [] if goal.hours is None else ["hours", "delay"]
     if goal.quality_change is not None or not ends.value:
         apart.append("quality")
+    least = _LEAST_QUALITY if measure == "Mean quality" else _LEAST_SHARE * abs(worth)
     for name, hands in _changes(plan):
         try:
             job = job_for(with_hands(plan, hands), ends.job.answers)
-            changed = merged_endings(job, choices.fast, goal, apart)
+            changed = replace(merged_endings(job, choices.fast, goal, apart), ahead=ends.ahead)
         except Refusal:
             continue
         chance = round((changed.chance_of(goal) or 0) - (ends.chance_of(goal) or 0), 9)
         more = round(_worth(changed)[1] - worth, 9)
         sooner = round(ends.hours.mean - changed.hours.mean, 9)
-        if chance or more or sooner:
+        if chance >= _LEAST_CHANCE or more > least or sooner > _LEAST_SHARE * ends.hours.mean:
             money = "+" * (more >= 0) + plan.rules.coins.show(more)
             text = signed(more) if measure == "Mean quality" else money
             cells = (name, f"{signed(-sooner)} h", text, *[f"{signed(100 * chance)} points"] * goal.is_set)

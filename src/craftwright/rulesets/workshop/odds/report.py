@@ -12,15 +12,20 @@ from craftwright.core.model import Report
 from craftwright.core.numbers import counted, percent, show
 from craftwright.engine.charts import chart, percentile_table, percentiles, time_chart, usually
 from craftwright.engine.distribution import Distribution
-from craftwright.rulesets.workshop.odds.endings import Endings, endings
+from craftwright.rulesets.workshop.odds.endings import Endings, Fast, endings
 from craftwright.rulesets.workshop.odds.levers import levers
+from craftwright.rulesets.workshop.odds.mending import Mending, mending
 from craftwright.rulesets.workshop.options import WorkshopChoices, WorkshopGoal, goal_of
 from craftwright.rulesets.workshop.rules.job import Result, WorkshopJob
 from craftwright.rulesets.workshop.rules.wording import gains, job_name
 
 
 class WorkshopOdds(Report):
-    """`p_within` is for the deadline, and `p_goal` adds any quality. The maps give each value's chance."""
+    """`p_within` is for the deadline, and `p_goal` adds any quality. The maps give each value's chance.
+
+    The `advised` figures follow the advice on diamonds, and are given for a goal with no standing choice.
+    Those `to_whole` are for a repair and all that must follow it, unless it may never be whole.
+    """
 
     name: str
     eml: int
@@ -36,6 +41,13 @@ class WorkshopOdds(Report):
     mean_restored: float | None
     p_within: float | None
     p_goal: float | None
+    p_goal_advised: float | None
+    mean_hours_advised: float | None
+    mean_value_advised_d: float | None
+    can_be_whole: bool | None
+    mean_attempts_to_whole: float | None
+    mean_hours_to_whole: float | None
+    mean_cost_to_whole_d: float | None
     p_quality_change: dict[int, float]
     p_modifier_change: dict[int, float]
     p_complexity: dict[int, float] | None
@@ -54,12 +66,25 @@ def _mean(distribution: Distribution | None) -> float | None:
     return distribution.mean if distribution else None
 
 
-def workshop_odds(job: WorkshopJob, choices: WorkshopChoices, wage: Fraction = Fraction(0)) -> WorkshopOdds:
-    goal = goal_of(job, choices)
-    ends = replace(endings(job, choices.fast, goal), wage=wage)
+def workshop_odds(
+    job: WorkshopJob,
+    choices: WorkshopChoices,
+    wage: Fraction = Fraction(0),
+    ahead: Distribution | None = None,
+) -> WorkshopOdds:
+    goal, is_repair = goal_of(job, choices), job.plan.activity != "craft"
+    ends = replace(endings(job, choices.fast, goal), wage=wage, ahead=ahead)
+    whole = mending(ends, choices) if is_repair else None
+    advised = None
+    if choices.fast is None and (goal.is_set or goal.per_day):
+        # The bench will advise for this goal, so the card shows where that advice leads.
+        advised, best = _with_split(ends, "best", goal), choices.model_copy(update={"fast": "best"})
+        card = _card(advised, best, goal, mending(advised, best) if is_repair else None)
+    else:
+        card = _card(ends, choices, goal, whole)
     mws, restored = _chances(ends.of(lambda r: r.mws)) or {}, ends.of(lambda r: r.restored)
     return WorkshopOdds(
-        card=_card(ends, choices, goal),
+        card=card,
         name=job.plan.article.name,
         eml=job.plan.target.eml,
         p_flawed=ends.chance(lambda r: r.grade == "flawed"),
@@ -74,6 +99,13 @@ def workshop_odds(job: WorkshopJob, choices: WorkshopChoices, wage: Fraction = F
         mean_restored=_mean(restored),
         p_within=ends.chance_of(WorkshopGoal(goal.hours)),
         p_goal=ends.chance_of(goal),
+        p_goal_advised=advised.chance_of(goal) if advised else None,
+        mean_hours_advised=advised.hours.mean if advised else None,
+        mean_value_advised_d=_mean(advised.value) if advised else None,
+        can_be_whole=whole is not None if is_repair else None,
+        mean_attempts_to_whole=whole.attempts if whole else None,
+        mean_hours_to_whole=whole.hours if whole else None,
+        mean_cost_to_whole_d=whole.coin if whole and ends.materials else None,
         p_quality_change=_chances(ends.of(lambda r: r.quality_change)) or {},
         p_modifier_change=_chances(ends.of(lambda r: r.modifier_change)) or {},
         p_complexity=_chances(ends.of(lambda r: r.complexity)),
@@ -85,8 +117,58 @@ def workshop_odds(job: WorkshopJob, choices: WorkshopChoices, wage: Fraction = F
     )
 
 
-def _card(ends: Endings, choices: WorkshopChoices, goal: WorkshopGoal) -> Card:
-    job, plan, hours, value, profit = ends.job, ends.job.plan, ends.hours, ends.value, ends.profit
+def _with_split(ends: Endings, fast: Fast, goal: WorkshopGoal) -> Endings:
+    return replace(ends, results=endings(ends.job, fast, goal).results)
+
+
+def _assumption(ends: Endings, fast: Fast) -> str:
+    """How the figures take the diamonds to be split, or nothing if none are left to split."""
+    if "fast" in ends.job.answers or ends.job.plan.is_built or not any(r.diamonds for r, _ in ends.results):
+        return ""
+    if fast == "best":
+        return "following the advice on diamonds"
+    return f"with up to {counted(fast, 'diamond')} on speed" if fast else "with no diamonds on speed"
+
+
+def _goal_text(ends: Endings, goal: WorkshopGoal, assumed: str) -> str:
+    rules = ends.job.plan.rules
+    wanted, assumed = goal.text(rules), assumed and f", {assumed}"
+    if chance := ends.chance_of(goal):
+        return f"Chance to finish {wanted}: {percent(chance)}{assumed}."
+    splits: list[Fast] = ["best", *range(rules.masterwork.fast_diamonds + 1)]
+    if could := max(_with_split(ends, fast, goal).chance_of(goal) or 0 for fast in splits):
+        return f"It cannot be finished {wanted}{assumed}; with the best split the chance is {percent(could)}."
+    return f"It cannot be finished {wanted}, whatever the dice."
+
+
+def _whole_text(ends: Endings, whole: Mending | None) -> str:
+    rules = ends.job.plan.rules
+    if whole is None:
+        return "Repairs like this can never make it whole."
+    parts = [counted(whole.attempts, "attempt"), rules.calendar.roughly(whole.hours)]
+    parts += [rules.coins.show(whole.coin)] if whole.coin else []
+    unknown = "" if ends.materials else ", besides materials of unknown cost"
+    return f"To make it whole takes {listed(parts)} on average{unknown}."
+
+
+def _charts(ends: Endings, money: Callable[[float], str]) -> tuple[Chart, ...]:
+    """The charts that each tell something new."""
+    plan, materials = ends.job.plan, ends.materials
+    charts = [] if plan.is_built else [_result_chart(ends)]
+    charts += [time_chart(ends.hours, plan.rules.calendar)] if len(ends.hours.values) > 1 else []
+    # At a fixed cost, profit is only the result over again.
+    if materials and len(materials.values) > 1:
+        for name, spread in ("Cost", materials), ("Profit", ends.profit):
+            if spread and len(spread.values) > 1:
+                charts.append(chart(name, plan.rules.coins.symbol, spread, text=money))
+    shapes: dict[tuple[float, ...], Chart] = {}
+    for drawn in charts:
+        shapes.setdefault(tuple(sorted(round(bar.chance, 9) for bar in drawn.bars)), drawn)
+    return tuple(shapes.values())
+
+
+def _card(ends: Endings, choices: WorkshopChoices, goal: WorkshopGoal, whole: Mending | None) -> Card:
+    plan, hours, value, profit = ends.job.plan, ends.hours, ends.value, ends.profit
     coins, calendar, materials = plan.rules.coins, plan.rules.calendar, ends.materials
     facts = [Figure("Mean time", calendar.roughly(hours.mean))]
     wages = ends.wages if ends.wage else None
@@ -94,17 +176,15 @@ def _card(ends: Endings, choices: WorkshopChoices, goal: WorkshopGoal) -> Card:
     facts += [Figure(f"Mean {name}", coins.show(d.mean)) for name, d in sums.items() if d]
     if profit:
         facts.append(Figure("Profit a day", coins.show(profit.mean / hours.mean * calendar.day_hours)))
-    lead = _lead(ends)
+    lead, assumed = _lead(ends), _assumption(ends, choices.fast)
+    if plan.activity != "craft":
+        lead = f"{_whole_text(ends, whole)} One attempt: {lead[:1].lower()}{lead[1:]}"
     if (chance := ends.chance_of(goal)) is not None:
-        wanted = goal.text(plan.rules)
+        wanted = ", ".join(filter(None, [goal.text(plan.rules), assumed]))
         facts.append(Figure(wanted[:1].upper() + wanted[1:], percent(chance)))
-        if chance:
-            lead += f" Chance to finish {wanted}: {percent(chance)}."
-        elif could := endings(job, "best", goal).chance_of(goal):
-            lead += f" It cannot be finished {wanted} with these diamonds on speed; "
-            lead += f"with the best split the chance is {percent(could)}."
-        else:
-            lead += f" It cannot be finished {wanted}, whatever the dice."
+        lead += f" {_goal_text(ends, goal, assumed)}"
+    elif goal.per_day and assumed:
+        lead += f" That is {assumed}."
 
     def money(amount: float) -> str:
         return coins.show(Fraction(f"{amount:.4f}"))
@@ -112,13 +192,7 @@ def _card(ends: Endings, choices: WorkshopChoices, goal: WorkshopGoal) -> Card:
     columns = {"Time": (hours, lambda amount: calendar.show(Fraction(f"{amount:.2f}")))}
     sums = {"Cost": materials if plan.is_built else None, "Value": value, "Profit": profit}
     columns |= {name: (d, money) for name, d in sums.items() if d}
-    charts = [] if plan.is_built else [_result_chart(ends)]
-    charts += [time_chart(hours, calendar)] if len(hours.values) > 1 else []
-    for name, spread in ("Cost", materials), ("Profit", profit):
-        if spread and len(spread.values) > 1:
-            charts.append(chart(name, coins.symbol, spread, text=money))
-    spent = "as best serves the goal" if choices.fast == "best" else f"up to {choices.fast or 0}"
-    notes = [f"Diamonds on speed: {spent}."] if any(result.diamonds for result, _ in ends.results) else []
+    notes = [f"All figures are reckoned {assumed}."] if assumed else []
     whose = "crew average" if plan.hands.crew else "ML"
     index = Figure("Index", str(plan.target.index), f"the tens of the {whose} in {plan.test.tested}")
     working = [plan.target.working, index]
@@ -134,7 +208,7 @@ def _card(ends: Endings, choices: WorkshopChoices, goal: WorkshopGoal) -> Card:
     working += _mean_working(ends)
     tables = (percentile_table(columns), *filter(None, [levers(ends, choices, goal)]))
     title = f"Odds: {job_name(plan)}"
-    return Card(title, lead, tuple(facts), tuple(working), tuple(charts), tables, tuple(notes))
+    return Card(title, lead, tuple(facts), tuple(working), _charts(ends, money), tables, tuple(notes))
 
 
 def _mean_working(ends: Endings) -> list[Figure]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from fractions import Fraction
+from math import fsum
 from statistics import median
 
 from craftwright.core.numbers import percent
@@ -9,7 +10,7 @@ from craftwright.engine.charts import Outlook, usually
 from craftwright.engine.distribution import Distribution
 from craftwright.engine.ruleset import Profits
 from craftwright.rulesets.workshop.design import WorkshopPack
-from craftwright.rulesets.workshop.odds.endings import courses, hours_and_finer
+from craftwright.rulesets.workshop.odds.endings import Endings, courses, hours_and_means
 from craftwright.rulesets.workshop.odds.ranking import priced, prospects
 from craftwright.rulesets.workshop.options import WorkshopChoices, WorkshopGoal, goal_of
 from craftwright.rulesets.workshop.rules.job import WorkshopJob
@@ -22,17 +23,27 @@ _METHOD = (
 )
 
 
-def outlook(job: WorkshopJob, choices: WorkshopChoices, worked: Fraction) -> Outlook:
-    total, finer = hours_and_finer(job, choices.fast, goal_of(job, choices))
+def _still_to_pay(ends: Endings, worked: Fraction, paid: Fraction, wage: Fraction) -> float:
+    # No one is paid to wait for a design.
+    waged = fsum(max(float(r.hours - max(worked, r.design_hours or 0)), 0) * p for r, p in ends.results)
+    materials = ends.materials.mean - paid if ends.materials else 0
+    return max(materials + wage * waged, 0.0)
+
+
+def outlook(
+    job: WorkshopJob, choices: WorkshopChoices, worked: Fraction, paid: Fraction, wage: Fraction
+) -> Outlook:
+    total, ends = hours_and_means(job, choices.fast, goal_of(job, choices))
+    cost = _still_to_pay(ends, worked, paid, wage)
     left, calendar = (max(hours - float(worked), 0) for hours in total.values), job.plan.rules.calendar
     hours = Distribution.of(zip(left, total.chances, strict=True))
     time = usually(hours, calendar, " more")
     if choices.fast is None and job.need and job.need.purpose == "fast":
         time = f"At most {calendar.roughly(hours.mean)} more"
     if job.plan.is_built:
-        return Outlook(f"{time}.", hours)
+        return Outlook(f"{time}.", hours, cost)
     aim = "be finer than plain" if job.plan.activity == "craft" else "restore quality"
-    return Outlook(f"{time}; {percent(finer)} to {aim}.", hours)
+    return Outlook(f"{time}; {percent(ends.finer)} to {aim}.", hours, cost)
 
 
 def most_needed(job: WorkshopJob) -> tuple[Fraction, Fraction]:

@@ -1,12 +1,56 @@
 """A workshop job's steps and result in words."""
 
+from collections.abc import Iterable
 from fractions import Fraction
 
 from craftwright.core.card import Card, Figure
+from craftwright.core.errors import listed
+from craftwright.core.names import words
 from craftwright.core.needs import Need
 from craftwright.core.numbers import counted, show, signed
+from craftwright.rulesets.workshop.rules.article import WorkshopArticle
+from craftwright.rulesets.workshop.rules.craft import CraftJob
+from craftwright.rulesets.workshop.rules.figures import WorkshopRules
 from craftwright.rulesets.workshop.rules.job import Result, WorkshopJob
 from craftwright.rulesets.workshop.rules.plan import WorkshopPlan
+
+NO_GAIN = "masterwork in name only (no better than an ordinary one)"
+
+
+def description(rules: WorkshopRules, article: WorkshopArticle, options: Iterable[str] = ()) -> str:
+    """What an article's name leaves out: `3 oz silver, set with pearl (8 carats)`."""
+    body = ["cast"] if rules.is_cast(article) else []
+    body += [f"{show(article.ounces)} oz"] if article.ounces else []
+    body += [f"{show(article.area)} ft²"] if article.area else []
+    if article.material and not set(words(article.material)) <= set(words(article.name)):
+        body.append(article.material.lower())
+    parts = [" ".join(body), *(name.replace("-", " ") for name in options)]
+    if stones := [f"{stone.name} ({counted(stone.carats, 'carat')})" for stone in article.stones]:
+        parts.append(f"set with {listed(stones)}")
+    return ", ".join(filter(None, parts))
+
+
+def is_ordinary(
+    rules: WorkshopRules, article: WorkshopArticle | None, quality: int, modifier: int, complexity: int | None
+) -> bool:
+    """Whether these changes, and this Complexity, are just what sound work gives."""
+    trade = rules.trades.get(article.trade) if article else None
+    plain: int = getattr(trade and trade.expense, "plain", 0)
+    return not quality and not modifier and (complexity or 0) <= plain
+
+
+def _gained_nothing(plan: WorkshopPlan, result: Result) -> bool:
+    changes = result.quality_change, result.modifier_change, result.complexity
+    is_masterwork = result.grade == "masterwork" and not plan.is_built
+    return is_masterwork and is_ordinary(plan.rules, plan.article, *changes)
+
+
+def _why_no_gain(job: CraftJob) -> str:
+    if "masterwork" not in job.answers:
+        return "Every diamond went on speed, so none was left to improve it."
+    if not job.successes:
+        return "A diamond improves it only if its die is at or under the workshop's stars, and none was."
+    return "The masterwork dice succeeded, but could add nothing to this article."
 
 
 def job_name(plan: WorkshopPlan) -> str:
@@ -42,9 +86,8 @@ def verdict(plan: WorkshopPlan, result: Result) -> str:
         return f"{result.restored} of {counted(plan.lost, 'lost point')} restored"
     if plan.is_built:
         return "built"
-    if result.grade == "masterwork" and not gains(plan, result):
-        return "masterwork, but no finer than plain"
-    return "junk" if result.junk else ", ".join([str(result.grade), *gains(plan, result)])
+    grade = NO_GAIN if _gained_nothing(plan, result) else str(result.grade)
+    return "junk" if result.junk else ", ".join([grade, *gains(plan, result)])
 
 
 def result_card(job: WorkshopJob, wages: Fraction = Fraction(0)) -> Card:
@@ -52,6 +95,11 @@ def result_card(job: WorkshopJob, wages: Fraction = Fraction(0)) -> Card:
     coins, calendar, notes = plan.rules.coins, plan.rules.calendar, []
     summary = verdict(plan, result)
     facts = [Figure("Result", summary)]
+    if isinstance(job, CraftJob):
+        if described := description(plan.rules, job.article, plan.options):
+            facts.append(Figure("Description", described))
+        if _gained_nothing(plan, result):
+            notes.append(_why_no_gain(job))
     crafted = plan.activity == "craft" and not plan.is_built
     if crafted and not result.junk and not result.complexity:
         if article.quality is not None:
