@@ -49,7 +49,7 @@ def explained(path: PathLike) -> Iterator[None]:
             raise Damaged(path, "it is cut off, or part of it is garbled") from error
         if code in (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT):
             raise Damaged(path, error) from error
-        remedy = "Nothing was changed. Check for room on the disk, and leave to write to the file and folder."
+        remedy = "Nothing was changed. Check that the disk has room, and that you may write to the folder."
         raise Refusal(f"{path} cannot be used: {error}.", remedy) from error
 
 

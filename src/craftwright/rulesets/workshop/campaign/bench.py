@@ -139,7 +139,7 @@ class WorkshopBench(Bench):
             state.append(item.measure.show(item.modifier))
         facts = {name: getattr(item, name) for name in ("lost", "modifier", "complexity")}
         facts |= {"quality": quality, "quality_as_made": item.quality, "damaged": item.lost > 0}
-        described = description(view.rules, item.article) if item.article else ""
+        described = description(view.rules, item.article, item.options) if item.article else ""
         return facts | {"description": described, "state": ", ".join(filter(None, [described, *state]))}
 
     def character_facts(self, character: Any) -> Document:

@@ -49,6 +49,7 @@ class WorkshopItem(Item):
     """An item with its `quality` as made. `modifier` is in points of its trade's `measure`."""
 
     article: WorkshopArticle | None = None
+    options: tuple[str, ...] = ()
     grade: Grade | None = None
     quality: int | None = None
     quality_change: int = 0

@@ -235,6 +235,7 @@ class WorkshopLabour:
                 how=f"Made{place} in {plan.rules.calendar.show(result.hours)}",
                 working=tuple(job.working()),
                 article=article,
+                options=tuple(plan.options),
                 grade=None if plan.is_built else result.grade,
                 quality=None if article.quality is None else article.quality + result.quality_change,
                 quality_change=result.quality_change,
