@@ -27,6 +27,7 @@ from craftwright.campaign.commands.rules import Adopt, Found, Import
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.events import Event
 from craftwright.campaign.records import GM, Item, JobRecord
+from craftwright.campaign.stacks import named
 from craftwright.campaign.view import View
 from craftwright.core.card import Card
 from craftwright.core.errors import Illegal, Refusal
@@ -185,7 +186,8 @@ class Campaign:
         """An item's card. By its number, one that has left the campaign can be found too."""
         with self.view() as view:
             numbered = name.rpartition(":")[2].lstrip("#").isdecimal()
-            found = view.owned(Item, name, who and view.holder(who).id, gone=numbered)
+            owner = who and view.holder(who).id
+            found = view.owned(Item, name, owner, gone=True) if numbered else named(view, name, owner)[0]
             return inventory.item_card(view, found)
 
     def articles(self, text: str = "", *, trade: str | None = None, limit: int = 1000) -> catalogue.Catalogue:

@@ -1,6 +1,7 @@
 """Items as their owners see them."""
 
 from craftwright.campaign.records import Item
+from craftwright.campaign.stacks import Stack, size, stack_of, stacks
 from craftwright.campaign.view import View
 from craftwright.core.card import Card, Figure, Table
 from craftwright.core.model import Number, Report
@@ -8,10 +9,14 @@ from craftwright.rulesets.combined import ItemFacts
 
 
 class ItemStatus(ItemFacts):
-    """An item. `value` is of the whole lot."""
+    """An item, or a stack of identical ones.
+
+    `count` and `value` are of all the lots in `numbers`, and the rest is of the first.
+    """
 
     id: str
     number: int
+    numbers: list[int]
     name: str
     owner: str
     owner_name: str
@@ -30,14 +35,23 @@ class Inventory(Report):
 
 
 class ItemCard(Report):
+    """One lot, and the `stack` that it is in."""
+
     item: ItemStatus
+    stack: ItemStatus
 
 
-def item_status(view: View, item: Item) -> ItemStatus:
-    copied = ("id", "name", "owner", "count", "value", "day", "how", "gone")
-    facts = {name: getattr(item, name) for name in copied} | view.bench.item_facts(view, item)
-    maker = item.maker and view.name(item.maker)
-    return ItemStatus(number=int(item.number), owner_name=view.name(item.owner), maker=maker, **facts)
+def item_status(view: View, stack: Stack) -> ItemStatus:
+    item, copied = stack[0], ("id", "name", "owner", "day", "how", "gone")
+    return ItemStatus(
+        number=int(item.number),
+        numbers=[int(lot.number) for lot in stack],
+        owner_name=view.name(item.owner),
+        count=size(stack),
+        value=item.worth and item.worth / item.count * size(stack),
+        maker=item.maker and view.name(item.maker),
+        **{name: getattr(item, name) for name in copied} | view.bench.item_facts(view, item),
+    )
 
 
 def _value(view: View, item: ItemStatus) -> str:
@@ -45,7 +59,7 @@ def _value(view: View, item: ItemStatus) -> str:
 
 
 def inventory(view: View, owner: str | None) -> Inventory:
-    items = [item_status(view, item) for item in view.all(Item, owner)]
+    items = [item_status(view, stack) for stack in stacks(view, view.all(Item, owner))]
     rows = []
     for item in items:
         name = item.name + (f" (×{item.count:,})" if item.count > 1 else "")
@@ -56,14 +70,16 @@ def inventory(view: View, owner: str | None) -> Inventory:
 
 
 def item_card(view: View, record: Item) -> ItemCard:
-    item = item_status(view, record)
+    item, stack = item_status(view, [record]), item_status(view, stack_of(view, record))
     facts = {
         "Last owner" if item.gone else "Owner": item.owner_name,
         "State": item.state,
         "Count": f"{item.count:,}" if item.count > 1 else "",
         "Value": _value(view, item),
+        "Salvage yields": f"{view.rules.coins.show(item.salvage)} of materials" if item.salvage else "",
+        "In a stack of": f"{stack.count:,}" if stack.count > item.count else "",
         "Maker": item.maker,
     }
     figures = tuple(Figure(label, value) for label, value in facts.items() if value)
     card = Card(record.title, f"Day {item.day}: {item.how}.", figures, record.working)
-    return ItemCard(card=card, item=item)
+    return ItemCard(card=card, item=item, stack=stack)

@@ -155,6 +155,11 @@ class Item(Owned):
     working: tuple[Figure, ...] = ()
 
     @property
+    def worth(self) -> Fraction | None:
+        """What the lot is worth as it now is."""
+        return self.value
+
+    @property
     def why_whole(self) -> str:
         """Why the lot cannot be parted, if it cannot."""
         return ""

@@ -6,7 +6,7 @@ from typing import Annotated
 from craftwright.campaign.commands.base import Command, Name, Reason, WhichItem
 from craftwright.campaign.commands.jobs import Begin
 from craftwright.campaign.commands.work import Working
-from craftwright.cli.asking import ask
+from craftwright.cli.asking import Stopped, ask
 from craftwright.cli.frame import Line, flags_of
 from craftwright.cli.session import Session
 from craftwright.engine.options import Option, given, options_of
@@ -48,6 +48,16 @@ def _sell(command: commands.Sell, out: Session) -> None:
         _do(command, out)
 
 
+def _salvage(command: commands.Salvage, out: Session, odds: OddsOnly = False) -> None:
+    if out.can_ask and not odds and not (campaign := out.open()).check(command):
+        item = campaign.item(command.item, command.who).item
+        pool = campaign.status(forecasts=False).rules.coins.show(item.salvage or 0)
+        question = f"Salvage destroys {item.name} #{item.number} at once, for {pool} of materials."
+        if ask(f"{question} Go on? (yes or no):", str.lower) not in ("y", "yes"):
+            raise Stopped("Nothing was salvaged.")
+    _begin(command, out, odds)
+
+
 def _remove_item(item: WhichItem, out: Session, reason: Reason = "") -> None:
     _do(commands.EditItem(item=item, remove=True, reason=reason), out)
 
@@ -57,7 +67,8 @@ def _remove(kind: str, name: Name, out: Session) -> None:
 
 
 def lines() -> list[Line]:
-    found, runners = [], {Begin: _begin, Working: _work, commands.Sell: _sell, Command: _do}
+    found = []
+    runners = {commands.Salvage: _salvage, Begin: _begin, Working: _work, commands.Sell: _sell, Command: _do}
     for model in commands.VERBS.values():
         words, panel, text = model.words or model.verb, PANELS[model.subject], model.summary()
         if model is commands.Remove:

@@ -83,6 +83,8 @@ class Coinage(RootModel[dict[Label, Coin]]):
             return "−" + self.show(-amount)
         if isinstance(amount, float):
             amount = round(amount, 0 if amount >= 10 else 1 if amount >= 2 else 2)
+        elif amount and amount < 1 and show(amount) == "0":
+            return f"under {self.plain(0.01)}"
         parts = []
         for value, form in self._forms[:-1]:
             if count := int(amount // value):

@@ -21,7 +21,8 @@ WhoHolds = Annotated[Label, Argument("A character, or “stash”.")]
 WhichJob = Annotated[Label, Argument("A job's name or number.")]
 WhichItem = Annotated[Label, Argument("An item's name or number.")]
 Reason = Annotated[Remark, Option("Why, for the log.", "TEXT")]
-Some = Annotated[int, Field(ge=1, le=100_000)]
+MOST = 100_000
+Some = Annotated[int, Field(ge=1, le=MOST)]
 Serial = Annotated[int, Field(ge=1, le=10**12)]
 Rights = Literal["own", "proposal", "gm"]
 Consents = dict[str, list[str]]
@@ -65,6 +66,15 @@ class Command(Described):
 def money(view: View, amount: Typed, field: str) -> Fraction:
     with about(field):
         return Fraction(view.rules.money(amount))
+
+
+def in_coins(view: View, amount: Fraction, field: str) -> Fraction:
+    """An amount that is to change hands just as it was typed, and so must be whole coins."""
+    coins = view.rules.coins
+    if (above := coins.payable(amount)) != amount:
+        nearest = f"{coins.show(-coins.payable(-amount))} or {coins.show(above)}"
+        raise Illegal("That amount is finer than the smallest coin.", f"Make it {nearest}.", field)
+    return amount
 
 
 def change_in(text: Amount, read: Callable[[Typed], Fraction | int], field: str) -> Fraction:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Literal
 
 from craftwright.campaign.commands.base import (
+    MOST,
     Command,
     Consents,
     Name,
@@ -17,17 +18,21 @@ from craftwright.campaign.commands.base import (
     WhoHolds,
     because,
     described,
+    in_coins,
     money,
     note_changes,
 )
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.records import COIN, GM, Holder, Item, Stash
+from craftwright.campaign.stacks import Stack, counted_as, named, size, stack_of
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, Malformed, about
 from craftwright.core.model import Amount, Document, Label
 from craftwright.engine.options import Argument, Option, given
 
 HowMany = Annotated[Some | None, Option("How many of a batch.")]
+HowManyHeld = Annotated[Some | Literal["all"] | None, Option("How many of them, or “all”.", "N")]
+WholeStack = Annotated[bool, Option("With an item's number: take those identical to it too.")]
 Value = Annotated[Amount | None, Option("What the whole lot is worth.", "MONEY")]
 AnItem = Annotated[Label | None, Argument("An item.")]
 
@@ -64,23 +69,45 @@ def unnumbered(trial: Draft) -> tuple[str, Document]:
     return re.sub(r" #\d+", "", trial.events[0].text), {}
 
 
-def _lot(count: int, name: str) -> str:
-    return f"{count:,} × {name}" if count > 1 else name
-
-
-def _part(draft: Draft, item: Item, count: int | None) -> Item:
+def _part(draft: Draft, item: Item, count: int) -> Item:
     """Split so many off a batch, or return the whole of it."""
     check_free(draft, item)
-    if count is None or count == item.count:
+    if count == item.count:
         return item
-    if count > item.count:
-        raise Illegal(f"{item.title} has only {item.count:,}.", "Give a smaller count.", "count")
     if why := item.why_whole:
         raise Illegal(f"{item.title} {why}.", "Leave the count out.", "count")
     share: Any = item.value and draft.rules.rounded(item.value * count / item.count)
     draft.change(item, count=item.count - count, value=item.value and item.value - share)
     fields = {name: value for name, value in item if name != "id"}
     return draft.add(Item, **fields | {"count": count, "value": share})
+
+
+def _meant(view: View, name: str, owner: str, whole: bool) -> Stack:
+    stack = named(view, name, owner)
+    return stack_of(view, stack[0]) if whole else stack
+
+
+def _take(draft: Draft, stack: Stack, count: int | str | None, **fields: Any) -> tuple[Stack, str]:
+    """Change so many of a stack, or all of it. Returns the lots changed, and those in words."""
+    held, title = size(stack), stack[0].name if stack[1:] else stack[0].title
+    wanted = count if isinstance(count, int) else held
+    if wanted > held:
+        raise Illegal(f"{title} has only {held:,}.", "Give a smaller count.", "count")
+    lots = {item.id: item for item in stack}
+    parts = draw({item.id: item.count for item in stack}, lots, wanted)
+    taken = [draft.change(_part(draft, lots[lot], part), **fields) for lot, part in parts.items()]
+    if taken[1:]:
+        return taken, ("all " if wanted == held else "") + counted_as(taken, title)
+    return taken, counted_as(taken, stack[0].title)
+
+
+def _pinned(trial: Draft, command: "Sell | BaseGive") -> Document:
+    """A proposal's count, so that what joins the stack while it waits is no part of it."""
+    if command.item is None or isinstance(command.count, int):
+        return {}
+    before = View(trial.storage, trial.bench)
+    held = size(_meant(before, command.item, before.holder(command.who).id, command.stack))
+    return {"count": held} if held <= MOST else {}
 
 
 class _OnGoods(Command):
@@ -94,7 +121,7 @@ class _OnHeld(_OnGoods):
 
     def held(self, view: View) -> tuple[Holder, Any]:
         holder = view.holder(self.who)
-        return holder, view.owned(Item, self.item, holder.id)
+        return holder, named(view, self.item, holder.id)[0]
 
 
 class BaseAddItem(_OnGoods):
@@ -118,7 +145,7 @@ class BaseAddItem(_OnGoods):
             fields["value"] = money(draft, self.value, "value")
         fields["how"] = self.reason or "Given by the GM"
         item = draft.add(Item, owner=holder.id, day=draft.today, **fields)
-        text = f"{holder.name} gains {_lot(item.count, item.title)}{because(self.reason)}."
+        text = f"{holder.name} gains {counted_as([item], item.title)}{because(self.reason)}."
         draft.note("item", text, holder.id)
 
 
@@ -173,28 +200,35 @@ class BaseBuy(_OnGoods):
         price = fields.get("value") if self.price is None else money(draft, self.price, "price")
         if price is None:
             raise Malformed(f"{name} has no listed price.", "Give the price.", "price")
-        fields["value"], shown = fields.get("value") or price, draft.rules.coins.show(price)
+        fields["value"], price = fields.get("value") or price, draft.rules.coins.payable(price)
+        shown = draft.rules.coins.show(price)
         draft.move(holder.id, COIN, -price, "purchases")
         item = draft.add(Item, owner=holder.id, day=draft.today, how=f"Bought for {shown}", **fields)
-        draft.note("buy", f"{holder.name} buys {_lot(item.count, item.title)} for {shown}.")
+        draft.note("buy", f"{holder.name} buys {counted_as([item], item.title)} for {shown}.")
 
 
 class Sell(_OnHeld):
-    """Sell an item, or part of a batch, for an agreed price."""
+    """Sell an item for an agreed price. A name with no count sells its whole stack."""
 
     verb, examples = "sell", ['Brand dagger --price "2s 6d"']
     price: Annotated[Amount | None, Option("What the buyer pays for all of it.", "MONEY", gm="agrees")] = None
-    count: HowMany = None
+    count: HowManyHeld = None
+    stack: WholeStack = False
+
+    def proposed(self, trial: Draft) -> tuple[str, Document]:
+        return trial.events[0].text, _pinned(trial, self)
 
     def apply(self, draft: Draft) -> None:
-        (holder, item), coins = self.held(draft), draft.rules.coins
-        sold = draft.change(_part(draft, item, self.count), gone=True)
+        holder, coins = draft.holder(self.who), draft.rules.coins
+        sold, what = _take(draft, _meant(draft, self.item, holder.id, self.stack), self.count, gone=True)
         if self.price is None:
-            worth = "" if sold.value is None else f" It is worth {coins.show(sold.value)}."
+            total = coins.show(sum(item.worth or 0 for item in sold))
+            worth = f" {what[0].upper()}{what[1:]} are" if sold[1:] else " It is"
+            worth = "" if sold[0].worth is None else f"{worth} worth {total}."
             raise Malformed(f"A sale needs its price.{worth}", "Give what the buyer pays.", "price")
-        draft.move(holder.id, COIN, price := money(draft, self.price, "price"), "sales")
-        text = f"{holder.name} sells {_lot(sold.count, item.title)} for {coins.show(price)}."
-        draft.note("sell", text, holder.id)
+        price = -coins.payable(-money(draft, self.price, "price"))
+        draft.move(holder.id, COIN, price, "sales")
+        draft.note("sell", f"{holder.name} sells {what} for {coins.show(price)}.", holder.id)
 
 
 class BaseGive(_OnGoods):
@@ -204,8 +238,12 @@ class BaseGive(_OnGoods):
     who: WhoHolds
     to: WhoHolds
     item: AnItem = None
-    coin: Annotated[Amount | None, Option("Coin to give.", "MONEY")] = None
-    count: HowMany = None
+    coin: Annotated[Amount | None, Option("Coin to give, or “all”.", "MONEY")] = None
+    count: HowManyHeld = None
+    stack: WholeStack = False
+
+    def proposed(self, trial: Draft) -> tuple[str, Document]:
+        return trial.events[0].text, _pinned(trial, self)
 
     def actors(self, view: View) -> list[str]:
         giver = view.holder(self.who)
@@ -225,21 +263,24 @@ class BaseGive(_OnGoods):
             raise Illegal(f"{giver.name} has it already.", "Name someone else.", "to")
         lots = self.lots(giver)
         for field, text in given(self, *lots).items():
-            amount, noun = money(draft, text, field), "" if field == "coin" else f" of {field}"
-            taken = draw(giver.purse, lots[field], amount)
-            if (has := sum(taken.values())) < amount:
+            amount = has = sum(giver.purse.get(lot, 0) for lot in lots[field])
+            if str(text).strip().lower() != "all":
+                amount = in_coins(draft, money(draft, text, field), field)
+            noun = "" if field == "coin" else f" of {field}"
+            if has < amount:
                 cause = f"{giver.name} has only {coins.show(has)}{noun}."
-                raise Illegal(cause, "Give no more than that.", field)
-            for lot, part in taken.items():
+                raise Illegal(cause, "Give no more than that, or “all”.", field)
+            for lot, part in draw(giver.purse, lots[field], amount).items():
                 draft.move(giver.id, lot, -part, "gifts")
                 draft.move(taker.id, lot, part, "gifts")
             gifts += [coins.show(amount) + noun] if amount else []
         if self.item:
-            held = draft.owned(Item, self.item, giver.id)
-            item = draft.change(_part(draft, held, self.count), owner=taker.id)
-            gifts.append(_lot(item.count, item.title))
+            stack = _meant(draft, self.item, giver.id, self.stack)
+            gifts.append(_take(draft, stack, self.count, owner=taker.id)[1])
         if not gifts:
-            raise Malformed("Nothing was given.", "Name coin, materials or an item.", "coin")
+            raise Malformed(
+                "Nothing was given.", f"Name coin, materials or an item that {giver.name} has.", "coin"
+            )
         draft.note("give", f"{giver.name} gives {taker.name} {' and '.join(gifts)}.", giver.id, taker.id)
 
 
@@ -247,7 +288,8 @@ class BaseUse(_OnHeld):
     """Use an item, which ends Mint; or with a count, use some up."""
 
     verb = "use"
-    count: HowMany = None
+    count: HowManyHeld = None
+    stack: WholeStack = False
 
     def wear(self, draft: Draft, item: Any) -> str:
         """Do what use does to an item, and say so."""
@@ -256,8 +298,8 @@ class BaseUse(_OnHeld):
     def apply(self, draft: Draft) -> None:
         holder, item = self.held(draft)
         if self.count:
-            draft.change(_part(draft, item, self.count), gone=True)
-            draft.note("use", f"{holder.name} uses up {_lot(self.count, item.title)}.", holder.id)
+            _, what = _take(draft, _meant(draft, self.item, holder.id, self.stack), self.count, gone=True)
+            draft.note("use", f"{holder.name} uses up {what}.", holder.id)
         else:
             draft.note("use", f"{holder.name} uses {item.title}{self.wear(draft, item)}.", holder.id)
 
@@ -291,7 +333,7 @@ class BaseMend(_OnHeld):
         check_free(draft, item)
         if draft.change(item, **self.whole(item)) == item:
             raise Illegal(f"{item.title} is not damaged.", "There is nothing to mend.", "item")
-        price = money(draft, self.price, "price")
+        price = draft.rules.coins.payable(money(draft, self.price, "price"))
         with about("price"):
             draft.move(holder.id, COIN, -price, "repairs")
         text = f"{holder.name} has {item.title} mended for {draft.rules.coins.show(price)}."

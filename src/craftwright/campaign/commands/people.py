@@ -1,5 +1,6 @@
 """Commands about characters."""
 
+import shlex
 from typing import Annotated
 
 from pydantic import Field
@@ -13,11 +14,13 @@ from craftwright.campaign.commands.base import (
     WhoHolds,
     change_in,
     described,
+    in_coins,
     money,
     note_changes,
 )
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.records import COIN, Character, Holder, Item
+from craftwright.campaign.stacks import counted_as, stacks
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, Malformed, about, listed
 from craftwright.core.model import Amount, Document, Label
@@ -41,7 +44,7 @@ class BaseAddCharacter(Command):
         return {}
 
     def purse(self, view: View) -> Document:
-        return {COIN: money(view, self.coin, "coin")}
+        return {COIN: in_coins(view, money(view, self.coin, "coin"), "coin")}
 
     def apply(self, draft: Draft) -> None:
         character = draft.add(
@@ -99,7 +102,7 @@ class BaseAdjust(Command):
     def move(self, draft: Draft, holder: Holder, field: str, what: str) -> list[str]:
         if (text := getattr(self, field)) is None:
             return []
-        amount = change_in(text, draft.rules.money, field)
+        amount = in_coins(draft, change_in(text, draft.rules.money, field), field)
         with about(field):
             draft.move(holder.id, what, amount, "adjustments")
         return [f"{field} {'+' if amount > 0 else ''}{draft.rules.coins.show(amount)}"]
@@ -122,6 +125,19 @@ class BaseAdjust(Command):
         note_changes(draft, holder.name, changes, self.reason, holder.id)
 
 
+def _check_holds_nothing(view: View, holder: Holder, field: str) -> None:
+    coins, give = view.rules.coins, f"give {shlex.quote(holder.name)} stash"
+    purse = {name: n for name, n in {"coin": holder.coin, "materials": holder.materials}.items() if n}
+    held = [f"{coins.show(amount)} in {name}" for name, amount in purse.items()]
+    steps = [f"`{give} {' '.join(f'--{name} all' for name in purse)}`"] if purse else []
+    if piles := stacks(view, view.all(Item, holder.id)):
+        held += [counted_as(pile, pile[0].title) for pile in piles]
+        steps.append(f"`{give} NUMBER --stack` for each item")
+    if held:
+        cause = f"{holder.name} still has belongings: {listed(held)}."
+        raise Illegal(cause, f"Give them to someone, or to the stash, first: {listed(steps)}.", field)
+
+
 class BaseRemove(Command):
     """Take one out of play. The log keeps it."""
 
@@ -139,9 +155,8 @@ class BaseRemove(Command):
             if record.id in (job.owner, job.place, *job.helpers):
                 cause = f"{record.name} is needed for {job.title}."
                 raise Illegal(cause, "Finish or abandon that job first.", kind)
-        if isinstance(record, Holder) and (any(record.purse.values()) or draft.all(Item, record.id)):
-            cause = f"{record.name} still has belongings."
-            raise Illegal(cause, "Give them to someone, or to the stash, first.", kind)
+        if isinstance(record, Holder):
+            _check_holds_nothing(draft, record, kind)
         draft.change(record, gone=True)
         who = [record.id] if isinstance(record, Character) else []
         draft.note("remove", f"{record.name} leaves the campaign.", *who)

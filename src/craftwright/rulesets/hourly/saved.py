@@ -2,7 +2,7 @@
 
 from craftwright.core.model import Document, Model
 from craftwright.rulesets.hourly.rules.figures import HourlyRules, Stat
-from craftwright.rulesets.hourly.rules.job import Activity, HourlyJob, HourlyPlan, Pending, Progress
+from craftwright.rulesets.hourly.rules.job import HourlyJob, HourlyPlan, Pending, Progress, Pursuit
 
 _PROGRESS = ("hours", "work", "materials", "coin", "excelled", "marred", "pending")
 
@@ -10,7 +10,7 @@ _PROGRESS = ("hours", "work", "materials", "coin", "excelled", "marred", "pendin
 class HourlyWork(Model):
     """What a job is for and how far it has come, whether it is in a campaign or saved alone."""
 
-    activity: Activity
+    activity: Pursuit
     target: int
     take_mint: bool = True
     hours: int = 0

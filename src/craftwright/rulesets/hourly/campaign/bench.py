@@ -1,6 +1,7 @@
 """The hourly rules in a campaign, as the rest of Craftwright sees them."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
@@ -71,6 +72,9 @@ class HourlyBench(Bench):
     def begun(self, draft: Draft, record: HourlyRecord) -> str:
         if record.item:
             draft.change(draft.get(HourlyItem, record.item), conditions=("destroyed",), pool=record.target)
+            return (
+                f"the item is destroyed, and will yield {draft.rules.coins.show(record.target)} of materials"
+            )
         return self.progress(draft, record)[1]
 
     def work(self, draft: Draft, record: HourlyRecord, stint: Stint) -> Halt | None:
@@ -115,7 +119,10 @@ class HourlyBench(Bench):
         state += ["amateurish"] if item.amateurish else []
         state += [f"{view.rules.coins.show(item.pool)} left to salvage"] if item.pool else []
         damaged = item.conditions[0] not in ("intact", "mint")
-        return {"state": ", ".join(state), "conditions": item.conditions, "damaged": damaged}
+        facts: Document = {"state": ", ".join(state), "conditions": item.conditions, "damaged": damaged}
+        with suppress(Refusal):
+            facts["salvage"] = None if item.gone else item.salvage_pool(view.rules)
+        return facts
 
     def character_facts(self, character: HourlyCharacter) -> Document:
         edges = {"slight": character.slight, "favour": character.favour}

@@ -18,15 +18,17 @@ from craftwright.campaign.commands.goods import check_free
 from craftwright.campaign.commands.jobs import BaseEditJob, BaseStart, Begin
 from craftwright.campaign.commands.work import BaseWork
 from craftwright.campaign.draft import Draft
+from craftwright.campaign.stacks import named
 from craftwright.campaign.stint import MAX_ROLLED_HOURS, too_many_hours
 from craftwright.campaign.view import View
-from craftwright.core.errors import Illegal, about, listed
+from craftwright.core.errors import Illegal, Malformed, about, listed
 from craftwright.core.model import Amount, Document, Label, Request
 from craftwright.engine.options import Argument, Entries, Names, Option, given
 from craftwright.rulesets.hourly.campaign.records import HourlyItem, HourlyRecord, Source
 from craftwright.rulesets.hourly.campaign.work import job_now
 from craftwright.rulesets.hourly.odds.chain import check_length
 from craftwright.rulesets.hourly.options import TAKE_MINT, Crafting, HourlyChoices, WithOutcomes, priced
+from craftwright.rulesets.hourly.rules.figures import MAX_PRICE
 from craftwright.rulesets.hourly.saved import progress_fields
 
 Allow = Annotated[Names, Option("A source that may serve, whatever it suits.", "SOURCE", gm="agrees")]
@@ -66,16 +68,27 @@ class HourlyStart(_Choosing, Crafting, BaseStart):
 class Gather(_Choosing, Begin):
     """Start gathering materials from a natural source."""
 
-    verb, examples = "gather", ['Mira "Old wood" --hours 8']
+    verb, examples = "gather", ['Mira "Old wood" --hours 8', 'Mira "Old wood" --amount 50']
     source: WhichSource
-    hours: Annotated[Amount, Option("How long.", "TIME")]
+    hours: Annotated[Amount | None, Option("How long.", "TIME")] = None
+    amount: Annotated[Amount | None, Option("Or go on until so much is gathered.", "MONEY")] = None
+
+    def _aim(self, view: View) -> Document:
+        if self.hours is not None and self.amount is None:
+            with about("hours"):
+                return {"activity": "gather", "target": view.rules.hours(self.hours)}
+        if self.amount is None or self.hours is not None:
+            cause = "Gathering needs either its hours or an amount."
+            raise Malformed(cause, "Give one of the two, like 8 hours or an amount of 50.", "hours")
+        if not 0 < (amount := int(money(view, self.amount, "amount"))) <= MAX_PRICE:
+            least, most = view.rules.coins.show(1), view.rules.coins.show(MAX_PRICE)
+            raise Illegal("That amount cannot be gathered.", f"Give from {least} to {most}.", "amount")
+        return {"activity": "gather-amount", "target": amount}
 
     def record(self, view: View, **shared: Any) -> HourlyRecord:
         source = view.find(Source, self.source, "source")
-        with about("hours"):
-            hours = view.rules.hours(self.hours)
         name = f"Gathering at {source.name[:100]}"
-        return self._record(view, name=name, activity="gather", target=hours, place=source.id, **shared)
+        return self._record(view, name=name, place=source.id, **self._aim(view), **shared)
 
 
 class Salvage(_Choosing, Begin):
@@ -85,11 +98,9 @@ class Salvage(_Choosing, Begin):
     item: WhichItem
 
     def record(self, view: View, **shared: Any) -> HourlyRecord:
-        item = view.owned(HourlyItem, self.item, shared["owner"])
+        item = view.get(HourlyItem, named(view, self.item, shared["owner"])[0].id)
         check_free(view, item)
-        if item.value is None:
-            raise Illegal(f"{item.title} has no price to salvage by.", "The GM can give it a value.", "item")
-        pool = item.pool or view.rules.pool(int(item.value), item.conditions)
+        pool = item.salvage_pool(view.rules)
         name = f"Salvage of {item.name[:100]}"
         return self._record(view, name=name, activity="salvage", target=pool, item=item.id, **shared)
 

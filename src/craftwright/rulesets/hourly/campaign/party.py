@@ -101,6 +101,9 @@ class HourlyEditItem(goods.BaseEditItem):
     conditions: Annotated[Words | None, CONDITIONS] = None
 
     def traits(self, item: HourlyItem) -> Document:
+        if item.pool is not None and self.value is not None:
+            cause = f"{item.title} is marked for salvage, and is worth only what is left to recover."
+            raise Illegal(cause, "Adjust its owner's materials instead.", "value")
         return {} if self.conditions is None else {"conditions": _conditions(self.conditions)}
 
 
@@ -138,7 +141,7 @@ class HourlyBuy(goods.BaseBuy):
 
 
 class HourlyGive(goods.BaseGive):
-    materials: Materials = None
+    materials: Annotated[Amount | None, Option("Raw materials, by their worth, or “all”.", "MONEY")] = None
 
     def lots(self, giver: Holder) -> dict[str, list[str]]:
         # The giver parts with materials that suit anything first.

@@ -1,10 +1,13 @@
 """What an hourly campaign stores, and the fields that it adds to the reports."""
 
+from fractions import Fraction
+
 from pydantic import Field
 
 from craftwright.campaign.records import Character, Item, JobRecord, Listing, Record
+from craftwright.core.errors import Illegal
 from craftwright.core.model import Label, Model
-from craftwright.rulesets.hourly.rules.figures import Condition, Count, HourlyArticle, Stat
+from craftwright.rulesets.hourly.rules.figures import Condition, Count, HourlyArticle, HourlyRules, Stat
 from craftwright.rulesets.hourly.saved import HourlyWork
 
 
@@ -22,6 +25,16 @@ class HourlyItem(Item):
     conditions: tuple[Condition, ...] = Field(default=("intact",), min_length=1)
     amateurish: bool = False
     pool: int | None = None
+
+    @property
+    def worth(self) -> Fraction | None:
+        return self.value if self.pool is None else Fraction(self.pool)
+
+    def salvage_pool(self, rules: HourlyRules) -> int:
+        """What salvage would recover, or a refusal that says why it would recover nothing."""
+        if self.value is None:
+            raise Illegal(f"{self.title} has no price to salvage by.", "The GM can give it a value.", "item")
+        return self.pool or rules.pool(int(self.value), self.conditions)
 
     @property
     def why_whole(self) -> str:
@@ -60,7 +73,10 @@ class HourlyCharacterFacts(Model):
 
 
 class HourlyItemFacts(Model):
+    """`salvage` is the materials that salvaging one lot would yield."""
+
     conditions: tuple[str, ...] = ()
+    salvage: int | None = None
 
 
 class HourlyCampaignFacts(Model):

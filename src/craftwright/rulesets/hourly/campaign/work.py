@@ -1,17 +1,20 @@
 """An hourly job in a campaign: the job's own steps, paid for from a character's stock, coin and hours."""
 
+import shlex
 from collections import Counter
 from fractions import Fraction
 from functools import cache, partial
+from math import ceil
 
 from craftwright.campaign.commands.goods import draw
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.records import COIN, MATERIALS
 from craftwright.campaign.stint import Halt, Stint, too_many_hours
 from craftwright.campaign.view import View
-from craftwright.core.errors import Illegal, Refusal
+from craftwright.core.errors import Illegal, Refusal, listed
 from craftwright.core.numbers import counted
 from craftwright.rulesets.hourly.campaign.records import HourlyCharacter, HourlyItem, HourlyRecord, Source
+from craftwright.rulesets.hourly.odds.chain import check_length, rough_hours
 from craftwright.rulesets.hourly.rules.figures import MAX_EDGE, HourlyRules
 from craftwright.rulesets.hourly.rules.job import Attempt, HourlyJob, Progress, Step
 from craftwright.rulesets.hourly.rules.stock import suits
@@ -33,6 +36,8 @@ def job_now(view: View, record: HourlyRecord) -> HourlyJob:
 def progress_text(rules: HourlyRules, record: HourlyRecord, done: HourlyRecord | Progress) -> str:
     if record.activity == "gather":
         return f"{done.hours} of {counted(record.target, 'hour')}, {rules.coins.show(done.work)} gathered"
+    if record.activity == "gather-amount":
+        return f"{done.work:,} of {rules.coins.show(record.target)} gathered"
     return f"{min(done.work, record.target):,} of {rules.coins.show(record.target)}"
 
 
@@ -44,6 +49,7 @@ class Means:
 
     def __init__(self, view: View, record: HourlyRecord, buy: bool | None = None) -> None:
         self.crafter, self.record = view.get(HourlyCharacter, record.owner), record
+        self._view = view
         self.rules: HourlyRules = view.rulebook(record.rulebook)
         self.purse = Counter({what: int(amount) for what, amount in self.crafter.purse.items()})
         self.owed, self.tools_owed = record.owed, self.crafter.tools_owed
@@ -100,22 +106,46 @@ class Means:
             paid.append(f"{coins.show(amount)} for wasted materials")
         return paid
 
-    def hindrance(self) -> Refusal | None:
-        """What stops the next hour's work, if anything does."""
-        if self.tools_owed > self.purse[COIN]:
-            coins = self.rules.coins
-            cause = f"{self.crafter.name}'s tools need {coins.show(self.tools_owed)} of repairs."
-            return Illegal(cause, f"Find {coins.show(self.tools_owed - self.purse[COIN])} more in coin.")
+    def hindrance(self, job: HourlyJob | None = None) -> Refusal | None:
+        """What stops the next hour's work, if anything does. `job` is given once it is past its record."""
+        name, title, coins = self.crafter.name, self.record.title, self.rules.coins
+        if (lack := self.tools_owed - self.purse[COIN]) > 0:
+            remedy = f"Find {coins.show(lack)} more in coin."
+            if short := self._shortfall(job):
+                remedy += f" The rest of {title} then needs about {coins.show(short)} more in materials."
+            return Illegal(f"{name}'s tools need {coins.show(self.tools_owed)} of repairs.", remedy)
         if self.record.activity != "craft" or self.can_pay(self.owed + self.rules.attempt_cost):
             return None
-        name, title = self.crafter.name, self.record.title
-        cause = f"{name} has no materials for {title}."
+        cause, short = f"{name} has no materials for {title}.", self._shortfall(job)
         if self.owed:
-            owed = self.rules.coins.show(self.owed)
+            owed = coins.show(self.owed)
             cause = f"{name} owes {owed} of wasted materials on {title}, and has too little to go on."
+        cause += f" The rest of it needs about {coins.show(short)} more in materials."
+        remedy = f"{'Buy, gather' if self._could_buy else 'Gather'} or salvage some."
         if self._buys:
-            return Illegal(cause, "There is not the coin to buy them: find some, or gather or salvage.")
-        return Illegal(cause, f"{'Buy, gather' if self._could_buy else 'Gather'} or salvage some.")
+            coin = coins.show(short * self._price + lack)
+            remedy = f"There is not the coin to buy them: find about {coin} more, or gather or salvage."
+        if unsuited := [lot for lot in sorted(self.purse.keys() - {COIN, *self.lots}) if self.purse[lot]]:
+            sources = [self._view.get(Source, lot) for lot in unsuited]
+            for source in sources:
+                stock = coins.show(self.purse[source.id])
+                cause += f" The {stock} from {source.name} suits only {listed(source.suits)}."
+            if known := [source.name for source in sources if not source.gone]:
+                allow = f"job {self.record.number} --allow {shlex.quote(known[0])}"
+                remedy += f" Or, if the GM agrees, use that stock: `{allow}`."
+        return Illegal(cause, remedy)
+
+    def _shortfall(self, job: HourlyJob | None) -> int:
+        """About how many more materials the rest of a craft needs, if its Bad Things are injuries."""
+        if self.record.activity != "craft":
+            return 0
+        job = job or job_now(self._view, self.record)
+        try:
+            check_length(job, ("injury",))
+            hours = ceil(rough_hours(job, ("injury",)))
+        except Refusal:  # The job would never end, so only its next hour can be counted.
+            hours = 1
+        return max(self.owed + max(hours, 1) * self.rules.attempt_cost - self.stock, 0)
 
 
 class HourlyLabour:
@@ -154,7 +184,7 @@ class HourlyLabour:
         if self._hours == self._room:
             capped = self._hours == self._stint.sitting.rolls_left and self._hours != self._stint.hours
             self._halt = Halt(too_many_hours("Work again to go on.")) if capped else Halt()
-        elif refusal := means.hindrance() or (None if self._hours else _hopeless(job)):
+        elif refusal := means.hindrance(job) or (None if self._hours else _hopeless(job)):
             self._halt = Halt(refusal)
         return self._halt is None
 

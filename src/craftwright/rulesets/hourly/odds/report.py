@@ -76,7 +76,7 @@ def hourly_odds(job: HourlyJob, choices: HourlyChoices) -> HourlyOdds:
     title, notes = f"Odds: {hourly_title(plan)}", (f"Bad Things: {taken}.",)
     working = *roll_working(plan), _hour_working(job), *_mean_working(job, hours.mean, cost.mean)
     tables = percentile_table(columns), *_levers(job, choices, goal)
-    salvaged = float(job.remaining) if plan.activity == "salvage" else None
+    salvaged = float(job.remaining) if plan.activity != "craft" else None
     return HourlyOdds(
         card=Card(title, lead, tuple(facts), working, tuple(charts), tables, notes),
         name=plan.name,
@@ -102,7 +102,7 @@ def _lead(job: HourlyJob, hours: Distribution, cost: Distribution, gained: Distr
         usual, least = (coins.show(ceil(gained.percentile(p))) for p in (50, 10))
         return f"Usually {usual} of materials, 9 times in 10 at least {least}{mishaps}."
     time = usually(hours, plan.rules.calendar)
-    if plan.activity == "salvage":
+    if plan.activity != "craft":
         return f"{time}, for {coins.show(job.remaining)} of materials{mishaps}."
     more = " more" if job.progress.work or job.progress.hours else ""
     verdict = ", so buying is cheaper" if cost.mean > plan.target + 0.5 else ""

@@ -15,6 +15,8 @@ from craftwright.core.numbers import counted, signed
 from craftwright.rulesets.hourly.rules.figures import BAD_THINGS, OUTCOMES, BadThing, HourlyRules, Outcome
 
 Activity = Literal["craft", "gather", "salvage"]
+# Gathering runs for so many hours, unless it aims for an amount.
+Pursuit = Literal[Activity, "gather-amount"]
 Pending = Literal["bad-thing", "waste"] | None
 
 _QUESTION = "A complete failure. Which Bad Thing do you take?"
@@ -27,9 +29,9 @@ class HourlyPlan:
     """What is to be done, by whom and under which rules."""
 
     rules: HourlyRules
-    activity: Activity
+    activity: Pursuit
     name: str
-    target: int  # The price of a craft, the pool of a salvage, or the hours of a gathering.
+    target: int  # The price of a craft, the pool of a salvage, or the hours or amount of a gathering.
     edu: int
     dex: int
     doubled: bool = False

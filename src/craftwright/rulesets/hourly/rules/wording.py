@@ -44,6 +44,7 @@ def hourly_title(plan: HourlyPlan) -> str:
     return {
         "craft": f"{plan.name} ({amount})",
         "gather": f"Gathering for {counted(plan.target, 'hour')}",
+        "gather-amount": f"Gathering {amount} of materials",
         "salvage": f"Salvage of {plan.name} ({amount} to recover)",
     }[plan.activity]
 

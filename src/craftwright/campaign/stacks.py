@@ -1,0 +1,65 @@
+"""Identical items, seen as one stack. Each stays a record of its own, with its number and history."""
+
+from collections.abc import Iterable
+
+from craftwright.campaign.records import Item
+from craftwright.campaign.view import View
+from craftwright.core.errors import Ambiguous, about, listed, quoted
+from craftwright.core.names import find, key
+
+Stack = list[Item]
+
+
+def size(stack: Stack) -> int:
+    return sum(item.count for item in stack)
+
+
+def counted_as(stack: Stack, name: str) -> str:
+    return f"{size(stack):,} × {name}" if size(stack) > 1 else name
+
+
+def stacks(view: View, items: Iterable[Item]) -> list[Stack]:
+    """Items grouped by owner, name, unit value and state. One on a bench, or in a heap, stands alone."""
+    on_a_bench = {job.item for job in view.jobs()}
+    found: dict[object, Stack] = {}
+    for item in items:
+        if item.id in on_a_bench or item.why_whole:
+            found[item.id] = [item]
+        else:
+            each, state = item.worth and item.worth / item.count, view.bench.item_facts(view, item)["state"]
+            found.setdefault((item.owner, key(item.name), each, state), []).append(item)
+    return list(found.values())
+
+
+def _called(view: View, name: str, owner: str | None) -> list[Stack]:
+    wanted = key(name)
+    return stacks(view, (item for item in view.all(Item, owner) if key(item.name) == wanted))
+
+
+def stack_of(view: View, item: Item) -> Stack:
+    """An item, and then those identical to it."""
+    same = (stack for stack in _called(view, item.name, item.owner) if item in stack)
+    return [item, *(other for other in next(same, []) if other.id != item.id)]
+
+
+def named(view: View, name: str, owner: str | None) -> Stack:
+    """The stack that a name means, or the one lot that a number does."""
+    try:
+        return [view.owned(Item, name, owner)]
+    except Ambiguous:
+        names = {key(item.name): item.name for item in view.all(Item, owner)}
+    with about(Item.kind):
+        first, *others = _called(view, find(name, names.values(), Item.kind), owner)
+    if not others:
+        return first
+    kinds = listed((_told_apart(view, stack) for stack in [first, *others][:10]), "or")
+    remedy = f"Give its number: {kinds}. To sell, give or use up all that are like it, add --stack."
+    raise Ambiguous(f"More than one item is called {quoted(name)}, and they differ.", remedy, Item.kind)
+
+
+def _told_apart(view: View, stack: Stack) -> str:
+    item = stack[0]
+    facts = [view.name(item.owner), f"×{size(stack):,}", view.bench.item_facts(view, item)["state"]]
+    if item.worth is not None:
+        facts.append(f"{view.rules.coins.show(item.worth / item.count)} each")
+    return f"{item.number} ({', '.join(filter(None, facts))})"
