@@ -119,8 +119,8 @@ def test_restricted_stock_serves_only_what_it_suits_and_is_used_first(hourly):
     with pytest.raises(cw.Illegal, match="no materials"):
         work(hourly, "Tobin", hours=1)
     hourly.do(c.Give(who="Mira", to="Tobin", materials=5))
-    start(hourly, "Tobin", "Yew longbow")
-    work(hourly, "Tobin", job="yew longbow", hours=1, dice="4,4")
+    start(hourly, "Tobin", "Yew bow")
+    work(hourly, "Tobin", job="yew bow", hours=1, dice="4,4")
     assert (who(hourly, "Tobin").materials, who(hourly, "Tobin").restricted) == (6, {"Wood": 1})
     hourly.do(c.EditJob(job="sword", allow=["Wood"]))
     work(hourly, "Tobin", hours=1, dice="4,4")
@@ -276,7 +276,7 @@ def test_a_three_week_downtime(hourly):
     assert (tobin.restricted, tobin.hours_worked, [i.owner_name for i in hourly.items().items]) == (
         {"Old wood": 10},
         14,
-        ["Tobin", "Party stash", "Tobin"],
+        ["Tobin", "Party stash"],
     )
     assert hourly.money(who="Mira").by_reason == {"tools": -10, "sales": 250, "starting out": 500}
     report = cw.to_markdown(hourly.report().card)
