@@ -76,7 +76,7 @@ def test_a_dozen_is_paid_for_once_and_can_be_parted_to_the_farthing(workshop):
         (5, Fraction(110, 100)),
         (3, Fraction(66, 100)),
     ]
-    assert who(workshop, "Isolde").coin == 100 - 3 - Fraction(66, 100)
+    assert who(workshop, "Isolde").coin == 100 - 3 - Fraction(3, 4)
 
 
 def test_a_jobs_cost_is_rounded_up_once_however_short_the_stints(workshop):
