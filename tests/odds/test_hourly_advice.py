@@ -169,15 +169,13 @@ def test_gathering_is_advised_for_the_most_materials():
     )
 
 
-def test_a_goal_too_large_to_solve_is_refused_but_a_loose_one_is_not():
-    with pytest.raises(cw.TooLarge, match="Drop the deadline or the budget"):
-        cw.advise(craft(5000), cw.Choices(within_hours=3600, budget=4500))
-    assert cw.advise(craft(5000), cw.Choices(within_hours=10**6, budget=10**7)).options[0].chance == 1
+def test_a_goal_too_large_to_solve_is_advised_by_a_simpler_rule():
+    assert "simpler rule" in cw.advise(craft(1500), cw.Choices(within_hours=1600, budget=1700)).card.lead
 
 
 def test_under_best_an_impossible_or_loose_goal_is_answered_for_a_large_job():
     assert cw.forecast(craft(1000), cw.Choices(bad_thing="best", within_hours=10)).impossible
-    assert cw.advise(craft(100), cw.Choices(budget=100_000, noise_price=5)).options[0].chance == 1
+    assert cw.advise(craft(100), cw.Choices(budget=10_000, noise_price=5)).options[0].chance == 1
 
 
 def test_noise_costs_its_price_under_any_standing_choice():

@@ -43,7 +43,11 @@ class HourlyGoal:
     @property
     def is_set(self) -> bool:
         """Whether there is something that can be met or missed."""
-        return self.mint or (self.hours, self.budget) != (None, None)
+        return self.mint or self.has_limits
+
+    @property
+    def has_limits(self) -> bool:
+        return (self.hours, self.budget) != (None, None)
 
     def text(self, rules: HourlyRules) -> str:
         limits = [] if self.hours is None else [rules.calendar.show(self.hours)]

@@ -52,7 +52,7 @@ class Hourly(Ruleset):
     def advise(self, job: HourlyJob, choices: HourlyChoices) -> Advice:
         from craftwright.rulesets.hourly.odds.advice import advise
 
-        return advise(job, goal_of(job, choices))
+        return advise(job, goal_of(job, choices), {})
 
     def profits(self, pack: Pack) -> Profits:
         from craftwright.rulesets.hourly.odds.summaries import profits

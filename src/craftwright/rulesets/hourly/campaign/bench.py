@@ -16,11 +16,13 @@ from craftwright.campaign.view import View
 from craftwright.core.card import Table
 from craftwright.core.errors import Refusal, listed
 from craftwright.core.model import Document, Report
-from craftwright.core.numbers import counted, percent, signed
+from craftwright.core.numbers import counted, signed
 from craftwright.engine.charts import Outlook
+from craftwright.engine.choices import Advice
 from craftwright.engine.distribution import Distribution
 from craftwright.engine.pack import Pack
 from craftwright.rulesets.hourly.campaign import jobs, party
+from craftwright.rulesets.hourly.campaign.purse import unpaid
 from craftwright.rulesets.hourly.campaign.records import (
     HourlyCharacter,
     HourlyCharacterFacts,
@@ -30,9 +32,18 @@ from craftwright.rulesets.hourly.campaign.records import (
     Source,
 )
 from craftwright.rulesets.hourly.campaign.work import HourlyLabour, Means, job_now, progress_text
-from craftwright.rulesets.hourly.options import HourlyChoices
+from craftwright.rulesets.hourly.options import HourlyChoices, goal_of
 from craftwright.rulesets.hourly.rules.job import HourlyJob
 from craftwright.rulesets.hourly.ruleset import RULESET
+
+
+def _job_in_turn(view: View, record: HourlyRecord) -> HourlyJob:
+    """The job as it will be when its turn comes. Any slight or favour goes on the crafter's first job."""
+    job = job_now(view, record)
+    earlier = (other for other in view.jobs() if other.owner == record.owner and other.order < record.order)
+    if not job.progress.edge or record.pending or not any(earlier):
+        return job
+    return HourlyJob(job.plan, replace(job.progress, edge=0))
 
 
 class HourlyBench(Bench):
@@ -83,33 +94,43 @@ class HourlyBench(Bench):
     def forecast(
         self, view: View, record: HourlyRecord, choices: HourlyChoices
     ) -> Callable[[Distribution | None], Report]:
-        job, crafter = job_now(view, record), view.get(HourlyCharacter, record.owner)
+        job, means = _job_in_turn(view, record), Means(view, record)
+        wealth = int(means.crafter.coin) + (means.stock - means.owed) * job.plan.rules.materials_price
 
         def odds(ahead: Distribution | None) -> Report:
             from craftwright.rulesets.hourly.odds.report import hourly_odds
 
-            found, means = hourly_odds(job, choices), crafter.coin + crafter.materials
-            if (enough := found.cost.at_most(float(means))) >= 0.99:
-                return found
-            has = f"{crafter.name} has {job.plan.rules.coins.show(means)} in coin and materials"
-            so = f"which is enough {percent(enough)} of the time" if means else "so the work must wait"
-            card = replace(found.card, lead=f"{found.card.lead} {has}, {so}.")
-            return found.model_copy(update={"card": card})
+            return hourly_odds(job, choices, ahead, unpaid(means), (means.crafter.name, max(wealth, 0)))
 
         return odds
 
+    def advice(self, view: View, record: HourlyRecord, choices: HourlyChoices) -> Callable[[], Advice]:
+        job, barred = job_now(view, record), unpaid(Means(view, record))
+
+        def advice() -> Advice:
+            from craftwright.rulesets.hourly.odds.advice import advise
+
+            return advise(job, goal_of(job, choices), barred)
+
+        return advice
+
     def outlook(self, view: View, record: HourlyRecord) -> tuple[object, Callable[[], Outlook]]:
-        job = job_now(view, record)
-        plan, future = job.plan, replace(job.progress, hours=0, work=0, materials=0, coin=0)
+        job, choices = _job_in_turn(view, record), HourlyChoices.model_validate(record.choices)
+        if not goal_of(
+            job, choices
+        ).has_limits:  # Then the past is of no account, and more jobs share a line.
+            future = replace(job.progress, hours=0, work=0, materials=0, coin=0)
+            job = HourlyJob(replace(job.plan, target=max(job.remaining, 0)), future)
+        plan, barred = job.plan, tuple(unpaid(Means(view, record)))
+        owed = record.owed * plan.rules.materials_price
 
         def line() -> Outlook:
             from craftwright.rulesets.hourly.odds.summaries import outlook
 
-            rest = HourlyJob(replace(plan, target=max(job.remaining, 0)), future)
-            return outlook(rest, HourlyChoices.model_validate(record.choices))
+            return outlook(job, choices, barred, owed)
 
-        rolled = plan.activity, plan.bonus, plan.doubled, job.remaining
-        return (record.rulebook, rolled, future, str(record.choices)), line
+        rolled = plan.activity, plan.bonus, plan.doubled, plan.take_mint, plan.target
+        return (record.rulebook, rolled, job.progress, str(record.choices), barred, owed), line
 
     def item_fields(self, article: object) -> Document:
         return {}

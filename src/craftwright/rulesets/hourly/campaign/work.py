@@ -13,8 +13,10 @@ from craftwright.campaign.stint import Halt, Stint, too_many_hours
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, Refusal, listed
 from craftwright.core.numbers import counted
+from craftwright.rulesets.hourly.campaign.purse import unpaid
 from craftwright.rulesets.hourly.campaign.records import HourlyCharacter, HourlyItem, HourlyRecord, Source
 from craftwright.rulesets.hourly.odds.chain import check_length, rough_hours
+from craftwright.rulesets.hourly.odds.standing import BadThingChooser
 from craftwright.rulesets.hourly.rules.figures import MAX_EDGE, HourlyRules
 from craftwright.rulesets.hourly.rules.job import Attempt, HourlyJob, Progress, Step
 from craftwright.rulesets.hourly.rules.stock import suits
@@ -168,7 +170,8 @@ class HourlyLabour:
         self._told = cache(partial(step_text, self._job.plan))
 
     def work(self) -> Halt | None:
-        job, need = self._stint.drive(self._job, self._keep, self._ready)
+        chooser = partial(BadThingChooser, unpaid=partial(unpaid, self._means))
+        job, need = self._stint.drive(self._job, self._keep, self._ready, chooser)
         self._write(job.progress)
         if halt := Halt(need=need) if need else self._halt:
             return halt

@@ -1,54 +1,101 @@
 """Advice on a Bad Thing, as a report."""
 
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import cast
 
+from craftwright.core.errors import TooLarge
 from craftwright.core.numbers import percent
 from craftwright.engine.choices import Advice, AdvisedOption
-from craftwright.rulesets.hourly.odds.advisor import Advisor, BadThingOption
+from craftwright.rulesets.hourly.odds.advisor import Advisor, BadThingOption, obstacle
+from craftwright.rulesets.hourly.odds.chain import check_length, rough_hours
+from craftwright.rulesets.hourly.odds.followed import QUICK_HOURS, BestForecast
 from craftwright.rulesets.hourly.odds.limited import TIE
+from craftwright.rulesets.hourly.odds.unlimited import MAX_DISTANCES
 from craftwright.rulesets.hourly.options import HourlyGoal
 from craftwright.rulesets.hourly.rules.figures import BadThing
 from craftwright.rulesets.hourly.rules.job import HourlyJob
 from craftwright.rulesets.hourly.rules.wording import effect
 
 
-def advise(job: HourlyJob, goal: HourlyGoal) -> Advice:
-    """A job that is not at a choice is treated as if it had just met a complete failure."""
+def advise(job: HourlyJob, goal: HourlyGoal, unpaid: Mapping[str, str]) -> Advice:
+    """A job that is not at a choice is treated as if it had just met a complete failure.
+
+    `unpaid` says why each of some Bad Things cannot be paid for. Those come last.
+    """
     job = replace(job, progress=replace(job.progress, pending="bad-thing"))
-    plan, advisor = job.plan, Advisor(job, goal, ["best"], record=False)
-    found, aiming = advisor.options(), goal.is_set and not advisor.obstacle
+    check_length(job, ["best"])
+    plan, advisor = job.plan, Advisor(job, goal, ["best"], unpaid)
+    (aim, found), more = advisor.options(job), []
+    if aim and plan.activity != "gather":
+        if followed := _with_costs_of_advice(job, advisor, found):
+            found = followed
+        else:
+            more.append("Each cost is the least to expect; chasing the goal may cost more.")
     options = []
     for option in found:
         name, does = option.name, effect(plan.rules, cast(BadThing, option.name))
-        text = _chance_text(option, found[0]) if aiming else _cost_text(job, option, found)
+        text, chance = _cost_text(job, option, found), option.chance
+        if aim:
+            text = f"{_chance_text(option, found[0], 'the goal' if aim == goal else 'that')}; {text}"
+        if goal.is_set and aim != goal:
+            chance = None if goal in advisor.too_large(job) else 0.0
         options.append(
-            AdvisedOption(
-                answer=name, label=name, effect=does, figures=text, chance=option.chance, cost=option.cost
-            )
+            AdvisedOption(answer=name, label=name, effect=does, figures=text, chance=chance, cost=option.cost)
         )
-    aim, more = "the most materials" if plan.activity == "gather" else "the least cost", ""
-    if aiming:
-        aim = f"the best chance to finish {goal.text(plan.rules)}"
+    for name, why in unpaid.items():
+        does = effect(plan.rules, cast(BadThing, name))
+        options.append(AdvisedOption(answer=name, label=name, effect=does, figures=why, chance=None))
+    served = "the most materials" if plan.activity == "gather" else "the least cost"
+    if aim:
+        served = f"the best chance to finish {aim.text(plan.rules)}"
     mint_in_reach = plan.take_mint and (job.progress.excelled or "complete-success" in plan.chances())
     if found[0].name == "mar" and mint_in_reach:
-        more = f"That gives up Mint; the next best, {found[1].name}, keeps it."
-    return Advice.of(aim, advisor.obstacle, options, more)
+        more.insert(0, f"That gives up Mint; the next best, {found[1].name}, keeps it.")
+    if goal.is_set and aim != goal:
+        more.insert(0, _shortfall(job, advisor, aim))
+    if not advisor.cheapest.settled:
+        more.append(f"The job is too long to solve, so it is judged as if {MAX_DISTANCES:,} were left.")
+    return Advice.of(served, obstacle(job, goal), options, " ".join(more))
+
+
+def _with_costs_of_advice(
+    job: HourlyJob, advisor: Advisor, found: list[BadThingOption]
+) -> list[BadThingOption]:
+    """The options, each with the mean cost of following the advice after it. None, if that would be slow."""
+    if rough_hours(job, ["tools"]) <= QUICK_HOURS:
+        with suppress(TooLarge):
+            return [o._replace(cost=BestForecast(job, advisor, first=o.name).cost.mean) for o in found]
+    return []
+
+
+def _shortfall(job: HourlyJob, advisor: Advisor, aim: HourlyGoal | None) -> str:
+    """Why the advice serves less than the whole goal."""
+    goal, kept = advisor.goal, aim or HourlyGoal()
+    parts = {
+        "Mint": goal.mint and not kept.mint,
+        "the deadline": goal.hours != kept.hours,
+        "the budget": goal.budget != kept.budget,
+    }
+    dropped = [part for part, is_dropped in parts.items() if is_dropped]
+    names = " and ".join(dropped)
+    if goal in advisor.too_large(job):
+        return f"The whole goal is too large to solve, so a simpler rule sets {names} aside until nearer the end."
+    return f"{names[0].upper()}{names[1:]} {'are' if dropped[1:] else 'is'} lost."
 
 
 def _cost_text(job: HourlyJob, option: BadThingOption, every: list[BadThingOption]) -> str:
     coins, extra = job.plan.rules.coins, option.cost - min(other.cost for other in every)
-    worse = f" ({coins.show(extra)} worse)" if extra >= 0.005 else ""
+    worse = f" ({coins.show(extra)} worse)" if extra >= 0.005 and option.chance is None else ""
     if job.plan.activity == "gather":
         return f"nets about {coins.show(-option.cost)}{worse}"
     return f"costs about {coins.show(option.cost)}{worse}"
 
 
-def _chance_text(option: BadThingOption, best: BadThingOption) -> str:
+def _chance_text(option: BadThingOption, best: BadThingOption, aim: str) -> str:
     chance, top = option.chance or 0, best.chance or 0
-    text = f"{percent(chance)} for the goal"
-    if option is best or percent(chance) != percent(top):
-        return text
-    if top - chance > TIE:
+    text = f"{percent(chance)} for {aim}"
+    if percent(chance) == percent(top) and top - chance > TIE:
         return f"{text}, by a hair the worse"
-    return f"{text}, but dearer" if option.cost > best.cost + 1e-9 else text
+    return text

@@ -1,17 +1,19 @@
-"""Which Bad Thing to take: the best for the goal over the whole rest of the job, and then the cheapest."""
+"""Which Bad Thing to take: the best for as much of the goal as is in reach, and then the cheapest."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from craftwright.core.errors import TooLarge
 from craftwright.core.numbers import counted
 from craftwright.rulesets.hourly.odds import spectrum
-from craftwright.rulesets.hourly.odds.chain import Chain, Mark, Mode, Walk, check_length, first_allowed
+from craftwright.rulesets.hourly.odds.chain import Chain, Mode, Walk, first_allowed, hour_cost, spent
 from craftwright.rulesets.hourly.odds.limited import TIE, Limited
 from craftwright.rulesets.hourly.odds.spectrum import Array
-from craftwright.rulesets.hourly.odds.unlimited import MAX_DISTANCES, Unlimited
+from craftwright.rulesets.hourly.odds.unlimited import Unlimited
 from craftwright.rulesets.hourly.options import HourlyGoal
 from craftwright.rulesets.hourly.rules.job import HourlyJob
 
@@ -20,7 +22,7 @@ _GENTLEST = ("noise", "mar", "injury", "tools", "waste")
 
 
 class BadThingOption(NamedTuple):
-    """`chance` of any goal, and the `cost` still to come if the rest is played for cheapness."""
+    """`chance` of the aim that is served, and the `cost` still to come if the rest is played for cheapness."""
 
     name: str
     chance: float | None
@@ -33,7 +35,7 @@ def obstacle(job: HourlyJob, goal: HourlyGoal) -> str | None:
     chances = plan.chances()
     stride = 1 if plan.activity == "gather" else max(plan.work[outcome] for outcome in chances)
     fewest = -(-max(job.remaining, 0) // stride)
-    least = progress.cost + fewest * plan.attempt_cost
+    least = spent(job) + fewest * hour_cost(job)
     if goal.mint and (plan.activity != "craft" or not plan.take_mint):
         return "This job makes nothing that can be Mint."
     if goal.mint and progress.marred:
@@ -47,92 +49,122 @@ def obstacle(job: HourlyJob, goal: HourlyGoal) -> str | None:
     return None
 
 
-class Advisor:
-    """Solves a job once, from where it stands. With `record` it can then choose at any later point.
+def _aims(job: HourlyJob, goal: HourlyGoal) -> list[HourlyGoal]:
+    """The goal, and then each part of it to fall back on: Mint before a limit, the tighter limit first."""
+    limits = [goal, replace(goal, hours=None), replace(goal, budget=None)]
+    if goal.hours is not None and goal.budget is not None:
+        repairs = job.plan.chances().get("complete-failure", 0) * job.plan.rules.bad_things.tools_cost
+        if goal.budget >= goal.hours * (hour_cost(job) + repairs):
+            limits[1:] = limits[:0:-1]
+    limits.append(replace(goal, hours=None, budget=None))
+    aims = [*limits, *(replace(aim, mint=False) for aim in limits)]
+    return [aim for aim in dict.fromkeys(aims) if aim.is_set]
 
-    `standing` may put other Bad Things before "best": those are taken while they are allowed.
+
+class Advisor:
+    """The best Bad Thing at this or any later point of a job. It depends only on where the job then stands.
+
+    It serves the first aim that is in reach and small enough to solve from there. `standing` may put other
+    Bad Things before "best", which are taken while they are allowed. "best" takes none that is `barred`.
     """
 
-    def __init__(self, job: HourlyJob, goal: HourlyGoal, standing: Sequence[str], record: bool) -> None:
-        check_length(job, standing)
-        self.job, self.goal, self._standing, self._record = job, goal, standing, record
-        self.obstacle = obstacle(job, goal)
-        self.chain = self.explore(goal.mint)
-        hours, budget = (None, None) if self.obstacle else self._binding_limits()
-        # A goal that is too large is refused here, before anything is solved.
-        self.problem = None if hours is None else Limited(self.chain, hours, budget, goal.mint)
-        if job.remaining > MAX_DISTANCES:  # These may refuse too, and must do so before any roll.
-            _ = self._cheapest, self._mint
+    def __init__(
+        self, job: HourlyJob, goal: HourlyGoal, standing: Sequence[str], barred: Collection[str] = ()
+    ) -> None:
+        self.goal, self.aims = goal, _aims(job, goal)
 
-    @cached_property
-    def _limited(self) -> Limited | None:
-        return self.problem.solve(self._record) if self.problem else None
-
-    @cached_property
-    def _cheapest(self) -> Unlimited:
-        return Unlimited(self.chain)
-
-    @cached_property
-    def _mint(self) -> Unlimited | None:
-        return Unlimited(self.chain, mint=True) if self.goal.mint and not self.obstacle else None
-
-    def explore(self, watched: bool) -> Chain:
         def allowed(options: Sequence[str]) -> list[str]:
-            if (first := first_allowed(self._standing, options)) != "best":
+            if (first := first_allowed(standing, options)) != "best":
                 return [first]
-            noisy = self.goal.noise_price is not None
-            return [thing for thing in _GENTLEST if thing in options and (noisy or thing != "noise")]
+            things = [thing for thing in _GENTLEST if thing in options and thing not in barred]
+            return [thing for thing in things if goal.noise_price is not None or thing != "noise"]
 
-        return Chain(self.job, allowed, watched, self.goal.noise_price or 0)
+        self.chains = {mint: Chain(job, allowed, mint, goal.noise_price or 0) for mint in (False, True)}
+        self._solved: dict[HourlyGoal, tuple[HourlyJob, Limited]] = {}
 
-    def _binding_limits(self) -> tuple[int | None, int | None]:
-        """The hours and money left, without a limit that no way of playing could come near."""
-        job, goal, rate = self.job, self.goal, self.job.plan.attempt_cost
+    @cached_property
+    def cheapest(self) -> Unlimited:
+        return Unlimited(self.chains[False])
 
-        def most(mark: Mark, things: Sequence[str]) -> int:
-            walks = (Walk.of(Chain.standing(job, [thing]), [mark]) for thing in things)
-            return max(int(spectrum.distribution(walk).values[-1]) for walk in walks)
+    @cached_property
+    def _mint(self) -> Unlimited:
+        return Unlimited(self.chains[True], mint=True)
 
-        hours = None if goal.hours is None else int(goal.hours) - job.progress.hours
-        budget = None if goal.budget is None else goal.budget - job.progress.cost
-        longest = 0 if hours is None and budget is None else most("hours", ["injury", "tools"])
-        noises = longest * (goal.noise_price or 0)
-        if budget is not None and budget > most("cost", ["injury", "waste", "tools"]) + noises:
-            budget = None
-        if hours is not None and hours > longest:
-            hours = None
-        if hours is None and budget is not None:
-            hours = budget // rate if rate else longest
-        return hours, budget
+    def _problem(self, job: HourlyJob, aim: HourlyGoal) -> Limited | None:
+        """The unsolved problem of an aim with limits, or None if it is too large from here."""
+        chain = self.chains[aim.mint].at(job)
+        budget = None if aim.budget is None else aim.budget - spent(job)
+        try:
+            if aim.hours is not None:
+                hours = int(aim.hours) - job.progress.hours
+                if budget is not None and budget >= (hours + 1) * (chain.rate + chain.dearest):
+                    budget = None
+            elif budget is not None and chain.rate:
+                hours = budget // chain.rate
+            elif job.plan.activity == "gather":
+                hours = max(job.remaining, 0)
+            else:
+                Limited(chain, chain.length // chain.reach, budget, aim.mint)  # Refuses a huge job quickly.
+                slowest = Walk.of(Chain.standing(job, ["injury"]), ["hours"])
+                hours = int(spectrum.distribution(slowest).values[-1])
+            return Limited(chain, hours, budget, aim.mint)
+        except TooLarge:
+            return None
 
-    def options(self) -> list[BadThingOption]:
-        """Every option at the choice where the job stands, the best first."""
-        mode, remaining = self.chain.start, np.array(self.job.remaining)
-        names, costs = list(self.chain.penalties[mode]), self._cheapest.losses(mode, remaining).tolist()
-        chances = [float(not self.obstacle) if self.goal.is_set else None] * len(names)
-        if self._limited:
-            chances = list(self._limited.options)
-        elif self._mint:
-            chances = (1 - self._mint.losses(mode, remaining)).tolist()
-        top = max(chance or 0 for chance in chances)
-        options = [BadThingOption(*figures) for figures in zip(names, chances, costs, strict=True)]
-        return sorted(options, key=lambda o: (-min(o.chance or 0, top - TIE), round(o.cost - min(costs), 9)))
+    def too_large(self, job: HourlyJob) -> list[HourlyGoal]:
+        """The aims that may be in reach, but cannot be solved from here."""
+        limited = (aim for aim in self.aims if aim.has_limits and not obstacle(job, aim))
+        return [aim for aim in limited if not self._problem(job, aim)]
 
-    def picks(self, mode: Mode, remaining: Array, hours: int, cost: Array) -> Array:
-        """The best option's index for a grid of later states. Hours and cost count from this start."""
-        costs = self._cheapest.losses(mode, remaining)
+    def _good(
+        self, job: HourlyJob, aim: HourlyGoal, mode: Mode, left: Array, hours: int, cost: Array
+    ) -> Array:
+        """Whether each option (first axis) is as good as any for an aim. Where it is out of reach, none is."""
+        if not aim.has_limits:
+            misses = self._mint.losses(mode, left)
+            return np.asarray((misses <= misses.min(axis=0) + TIE) & (misses.min(axis=0) < 1 - TIE))
+        if aim not in self._solved:
+            if not (problem := self._problem(job, aim)) or obstacle(job, aim):
+                return np.zeros((1, 1, 1), bool)
+            self._solved[aim] = job, problem.solve(record=True)
+        start, solved = self._solved[aim]
+        hours += job.progress.hours - start.progress.hours
+        return solved.best(mode, left, hours, cost + spent(job) - spent(start))
+
+    def picks(self, job: HourlyJob, mode: Mode, remaining: Array, hours: int, cost: Array) -> Array:
+        """The best option's index for a grid of states. Their hours and cost count on from the job's."""
+        costs = self.cheapest.losses(mode, remaining)
         costs = np.round(costs - costs.min(axis=0), 9)
-        good: Array = np.array(True)
-        if self._limited:
-            good = self._limited.best(mode, remaining, hours, cost)
-        elif self._mint:
-            misses = self._mint.losses(mode, remaining)
-            good = misses <= misses.min(axis=0) + TIE
-        return np.asarray(np.where(good, costs, np.inf).argmin(axis=0))
+        good: Array = np.zeros((1, 1, 1), bool)
+        for aim in self.aims:
+            if not (aim.mint and mode.marred):
+                good = good | (~good.any(axis=0) & self._good(job, aim, mode, remaining, hours, cost))
+            if good.any(axis=0).all():
+                break
+        return np.asarray(np.where(good | ~good.any(axis=0), costs, np.inf).argmin(axis=0))
 
-    def choose(self, job: HourlyJob, noise_taken: int = 0) -> str:
-        """The best Bad Thing at a later point of the same job."""
-        start, now, mode = self.job.progress, job.progress, self.chain.mode(job.progress)
-        spent = now.cost - start.cost + noise_taken * (self.goal.noise_price or 0)
-        pick = self.picks(mode, np.array([[job.remaining]]), now.hours - start.hours, np.array([[spent]]))
-        return list(self.chain.penalties[mode])[int(pick.item())]
+    def choose(self, job: HourlyJob) -> str:
+        """The best Bad Thing at the choice where the job stands."""
+        mode = self.chains[True].mode(job.progress)
+        pick = self.picks(job, mode, np.array([[job.remaining]]), 0, np.array([[0]]))
+        return list(self.chains[True].penalties[mode])[int(pick.item())]
+
+    def _chances(self, job: HourlyJob, aim: HourlyGoal, mode: Mode) -> list[float]:
+        if obstacle(job, aim):
+            return []
+        if not aim.has_limits:
+            return list((1 - self._mint.losses(mode, np.array(job.remaining))).tolist())
+        problem = self._problem(job, aim)
+        return problem.solve().options if problem else []
+
+    def options(self, job: HourlyJob) -> tuple[HourlyGoal | None, list[BadThingOption]]:
+        """The aim that is served at the choice where the job stands, and every option, the best first."""
+        mode = self.chains[True].mode(job.progress)
+        names = list(self.chains[True].penalties[mode])
+        costs = self.cheapest.losses(mode, np.array(job.remaining)).tolist()
+        tried = ((aim, self._chances(job, aim, mode)) for aim in self.aims)
+        aim, chances = next((pair for pair in tried if max(pair[1], default=0) > TIE), (None, []))
+        top = max(chances, default=0)
+        found = [BadThingOption(name, chances[i] if aim else None, costs[i]) for i, name in enumerate(names)]
+        found.sort(key=lambda o: (-min(o.chance or 0, top - TIE), round(o.cost - min(costs), 9)))
+        return aim, found

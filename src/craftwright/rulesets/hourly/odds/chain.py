@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -16,6 +17,23 @@ from craftwright.rulesets.hourly.rules.job import HourlyJob, Pending, Progress
 MAX_JOB_HOURS = 20_000_000
 Mark = Literal["hours", "cost", "work"]
 Allowed = Callable[[Sequence[str]], Sequence[str]]
+
+
+def spent(job: HourlyJob) -> int:
+    """What a job has cost so far, with its materials at their price in coin."""
+    return job.progress.materials * job.plan.rules.materials_price + job.progress.coin
+
+
+def hour_cost(job: HourlyJob) -> int:
+    """The price in coin of an hour's materials."""
+    return job.plan.attempt_cost * job.plan.rules.materials_price
+
+
+class Waste(NamedTuple):
+    """Dice that are rolled for materials, each pip of which costs `price`."""
+
+    pool: Pool
+    price: int
 
 
 class Mode(NamedTuple):
@@ -46,24 +64,27 @@ class Penalty:
 
     to: Mode
     cost: int = 0
-    dice: Pool | None = None
+    dice: Waste | None = None
 
     @cached_property
     def costs(self) -> dict[int, float]:
         """The chance of each cost."""
-        chances = totals(self.dice) if self.dice else {0: Fraction(1)}
-        return {self.cost + total: float(chance) for total, chance in chances.items()}
+        if not self.dice:
+            return {self.cost: 1.0}
+        return {self.cost + total * self.dice.price: float(p) for total, p in totals(self.dice.pool).items()}
 
     @cached_property
     def mean(self) -> float:
-        return self.cost + (self.dice.size * (self.dice.sides + 1) / 2 if self.dice else 0)
+        if not self.dice:
+            return self.cost
+        return self.cost + self.dice.price * self.dice.pool.size * (self.dice.pool.sides + 1) / 2
 
 
 class Chain:
     """Every mode that a job can reach by the `allowed` options. Mint is followed only if it is `watched`."""
 
     def __init__(self, job: HourlyJob, allowed: Allowed, watched: bool, noise_price: int = 0) -> None:
-        self.job = job
+        self.job, self.rate = job, hour_cost(job)
         self.watched = watched and job.plan.activity == "craft" and job.plan.take_mint
         self.start = self.mode(job.progress)
         self.hours: dict[Mode, list[Hour]] = {}  # The modes that roll.
@@ -90,7 +111,16 @@ class Chain:
         hours = [hour for row in self.hours.values() for hour in row]
         # Every hour's distance is a multiple of `unit`, and none goes further than `reach`.
         self.unit, self.reach = gcd(*(h.distance for h in hours)), max(h.distance for h in hours)
-        self.length = max(0, -(-job.remaining // self.unit))
+
+    @property
+    def length(self) -> int:
+        return max(0, -(-self.job.remaining // self.unit))
+
+    def at(self, job: HourlyJob) -> Self:
+        """This chain from a later point of its job."""
+        later = copy(self)
+        later.job, later.start = job, self.mode(job.progress)
+        return later
 
     @classmethod
     def standing(cls, job: HourlyJob, things: Sequence[str], watched: bool = False, noise: int = 0) -> Self:
@@ -107,11 +137,12 @@ class Chain:
 
     def _penalty(self, job: HourlyJob, price: int) -> Penalty:
         if job.progress.pending is None:
-            return Penalty(self.mode(job.progress), job.progress.cost + price)
+            return Penalty(self.mode(job.progress), spent(job) + price)
         roll = job.need
         assert isinstance(roll, Roll)
-        least = job.advance((1,) * roll.count).progress
-        return Penalty(self.mode(least), least.cost - roll.count, Pool(roll.count, roll.sides))
+        least, pip = job.advance((1,) * roll.count), job.plan.rules.materials_price
+        dice = Waste(Pool(roll.count, roll.sides), pip)
+        return Penalty(self.mode(least.progress), spent(least) - roll.count * pip, dice)
 
 
 def first_allowed(standing: Sequence[str], options: Sequence[str]) -> str:
@@ -119,8 +150,8 @@ def first_allowed(standing: Sequence[str], options: Sequence[str]) -> str:
     return next((thing for thing in standing if thing in options or thing == "best"), "injury")
 
 
-Steps = dict[Mode, dict[tuple[int, Mode, tuple[int, ...], Pool | None], Fraction]]
-Weigh = Callable[[Fraction, tuple[int, ...], Pool | None], Any]
+Steps = dict[Mode, dict[tuple[int, Mode, tuple[int, ...], Waste | None], Fraction]]
+Weigh = Callable[[Fraction, tuple[int, ...], Waste | None], Any]
 
 
 @dataclass(frozen=True)
@@ -141,7 +172,7 @@ class Walk:
             for hour in chain.hours.get(mode, [Hour(Fraction(1), 0, 0, mode)]):
                 worked = int(mode in chain.hours)
                 (penalty,) = chain.penalties.get(hour.to, {"": Penalty(hour.to)}).values()
-                cost = worked * chain.job.plan.attempt_cost + penalty.cost
+                cost = worked * chain.rate + penalty.cost
                 made = tuple({"hours": worked, "cost": cost, "work": hour.work}[mark] for mark in marks)
                 dice = penalty.dice if "cost" in marks else None
                 row[hour.distance // chain.unit, penalty.to, made, dice] += hour.chance

@@ -5,37 +5,43 @@ of every state is carried forward instead, hour by hour, over just the states th
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
 
 import numpy as np
 
 from craftwright.core.errors import TooLarge
 from craftwright.engine.distribution import Distribution
-from craftwright.rulesets.hourly.odds.advisor import Advisor
-from craftwright.rulesets.hourly.odds.chain import Mode, rough_hours
+from craftwright.rulesets.hourly.odds.advisor import Advisor, obstacle
+from craftwright.rulesets.hourly.odds.chain import Mode, rough_hours, spent
+from craftwright.rulesets.hourly.odds.forecast import in_time
 from craftwright.rulesets.hourly.odds.limited import Tables
 from craftwright.rulesets.hourly.odds.spectrum import Array
-from craftwright.rulesets.hourly.options import HourlyGoal
 from craftwright.rulesets.hourly.rules.job import HourlyJob
 
 MAX_FOLLOWED_HOURS = 5_000
 MAX_LIMITED_HOURS = 500
+QUICK_HOURS = 150
+"""The longest job that is followed for a status line, or for each option of a choice."""
 _MAX_EFFORT = 800_000_000
 _NEGLIGIBLE = 1e-14
 
 
 class BestForecast:
-    """The same figures as a `Forecast`. Any price of noise counts as cost."""
+    """The same figures as a `Forecast`. Any price of noise counts as cost.
 
-    def __init__(self, job: HourlyJob, standing: Sequence[str], goal: HourlyGoal) -> None:
-        self._job, self._goal = job, goal
-        self._advisor = Advisor(job, goal, standing, record=True)
-        limit = MAX_LIMITED_HOURS if self._advisor.problem or goal.mint else MAX_FOLLOWED_HOURS
-        cause = f"Odds under the best choices are worked out for jobs of up to about {limit:,} hours."
-        self._too_large = TooLarge(cause, "Give a standing choice such as mar,injury instead.", "bad_thing")
-        if rough_hours(job, ["tools"]) > limit:
+    A job that stands at a choice takes `first` there, if that is given.
+    """
+
+    def __init__(
+        self, job: HourlyJob, advisor: Advisor, ahead: Distribution | None = None, first: str | None = None
+    ) -> None:
+        goal = advisor.goal
+        self._job, self._goal, self._advisor, self._ahead, self._first = job, goal, advisor, ahead, first
+        aiming = any(not obstacle(job, aim) for aim in advisor.aims)
+        limit = MAX_LIMITED_HOURS if aiming else MAX_FOLLOWED_HOURS
+        self._too_large = TooLarge("This job is too large to follow the advice through.", "Name a Bad Thing.")
+        if rough_hours(job, ["tools"]) > limit or advisor.too_large(job):
             raise self._too_large
-        self._chain = self._advisor.explore(watched=True)
+        self._chain = advisor.chains[True]
         self._ends = {mark: defaultdict[float, float](float) for mark in ("hours", "cost", "work")}
         self.p_mint = self._within = self._met = 0.0
         self._run()
@@ -55,7 +61,7 @@ class BestForecast:
             if (effort := effort + height * (width + dearest) * len(chain.modes)) > _MAX_EFFORT:
                 raise self._too_large
             work = least_work + np.arange(height)
-            cost = least_extra + hours * job.plan.attempt_cost + np.arange(width + dearest)
+            cost = least_extra + hours * chain.rate + np.arange(width + dearest)
             remaining = job.remaining - (np.full(height, hours) if job.plan.activity == "gather" else work)
             grids = self._choose(grids, remaining[:, None], hours, cost[None, :width])
             if (done := remaining <= 0).any():
@@ -75,12 +81,15 @@ class BestForecast:
     def _choose(self, grids: Tables, remaining: Array, hours: int, cost: Array) -> Tables:
         width = cost.size
         after: Tables = defaultdict(lambda: np.zeros((remaining.size, width + self._chain.dearest)))
-        spent = cost[:, :1] if self._goal.budget is None else cost
+        paid = cost[:, :1] if self._goal.budget is None else cost
         for mode, grid in grids.items():
             if mode in self._chain.hours:
                 after[mode][:, :width] += grid
                 continue
-            picks = self._advisor.picks(mode, remaining, hours, spent)
+            if self._first and not hours:
+                picks = np.array(list(self._chain.penalties[mode]).index(self._first))
+            else:
+                picks = self._advisor.picks(self._job, mode, remaining, hours, paid)
             for index, penalty in enumerate(self._chain.penalties[mode].values()):
                 if (picked := picks == index).any():
                     share = grid * picked
@@ -97,15 +106,14 @@ class BestForecast:
         return after
 
     def _finish(self, mode: Mode, grid: Array, hours: int, work: Array, cost: Array) -> None:
-        goal, progress, by_cost = self._goal, self._job.progress, grid.sum(axis=0)
+        goal, job, by_cost = self._goal, self._job, grid.sum(axis=0)
         ended = (np.array([hours]), grid.sum().reshape(1)), (cost, by_cost), (work, grid.sum(axis=1))
         for ends, (values, chances) in zip(self._ends.values(), ended, strict=True):
             reached = chances != 0
             for value, chance in zip(values[reached].tolist(), chances[reached].tolist(), strict=True):
                 ends[value] += chance
-        in_time = goal.hours is None or progress.hours + hours <= goal.hours
-        affordable = by_cost if goal.budget is None else by_cost[progress.cost + cost <= goal.budget]
-        within = float(affordable.sum()) if in_time else 0.0
+        affordable = by_cost if goal.budget is None else by_cost[spent(job) + cost <= goal.budget]
+        within = float(affordable.sum() * in_time(job, goal, np.array([hours]), self._ahead)[0])
         self._within += within
         if mode.mint:
             self.p_mint += float(by_cost.sum())

@@ -10,7 +10,7 @@ import numpy as np
 from craftwright.core.errors import TooLarge
 from craftwright.engine.distribution import Distribution
 from craftwright.rulesets.hourly.odds import spectrum
-from craftwright.rulesets.hourly.odds.chain import Chain, Mark, Walk, check_length
+from craftwright.rulesets.hourly.odds.chain import Chain, Mark, Walk, check_length, hour_cost, spent
 from craftwright.rulesets.hourly.odds.limited import Limited
 from craftwright.rulesets.hourly.options import HourlyGoal
 from craftwright.rulesets.hourly.rules.job import HourlyJob
@@ -27,6 +27,7 @@ class Forecast:
     standing: Sequence[str]
     goal: HourlyGoal
     rough: bool = False
+    ahead: Distribution | None = None  # The hours of other work, which count against a deadline.
 
     def __post_init__(self) -> None:
         check_length(self.job, self.standing)
@@ -71,31 +72,49 @@ class Forecast:
         return self._chance(self.goal) if self.goal.mint else self.p_within
 
     def _chance(self, goal: HourlyGoal) -> float:
-        progress = self.job.progress
+        weights: dict[Mark, spectrum.Array] = {}
         limits: dict[Mark, int] = {}
         if goal.hours is not None:
-            limits["hours"] = int(goal.hours) - progress.hours
+            limits["hours"] = int(goal.hours) - self.job.progress.hours
+            weights["hours"] = in_time(self.job, goal, np.array(self.hours.values), self.ahead)
         if goal.budget is not None:
-            limits["cost"] = goal.budget - progress.cost
-        alone = {mark: getattr(self, mark).at_most(limit) for mark, limit in limits.items()}
+            limits["cost"] = goal.budget - spent(self.job)
+            weights["cost"] = np.array(self.cost.values) <= limits["cost"]
+        alone = {mark: _weighed(getattr(self, mark), weight) for mark, weight in weights.items()}
         binding = [mark for mark in limits if alone[mark] < 1 - _CERTAIN]
         chances = [alone[mark] for mark in binding] + ([self.p_mint] if goal.mint else [])
         if len(chances) < 2 or min(chances) < _CERTAIN:
             return float(min(chances, default=1.0))
-        walk = self._walk(binding, goal.mint)
-        rate = self.job.plan.attempt_cost
+        walk, rate = self._walk(binding, goal.mint), hour_cost(self.job)
         steps = (step for row in walk.steps.values() for step in row)
         if len(binding) == 2 and all(h * rate == c and not dice for _, _, (h, c), dice in steps):
-            # Cost is only the hours in another coin, so the tighter limit decides.
-            binding = [min(binding, key=alone.__getitem__)]
+            # Cost is only the hours in another coin.
+            binding = ["hours"]
+            weights["hours"] = weights["hours"] * (np.array(self.hours.values) * rate <= limits["cost"])
             if not goal.mint:
-                return float(alone[binding[0]])
+                return _weighed(self.hours, weights["hours"])
             walk = self._walk(binding, goal.mint)
-        if len(binding) == 2:
+        if len(binding) == 2 and not self.ahead:
             chain = self._chain(goal.mint)
             # A small price keeps every frequency, and then its states are the fewer.
             most = FEW_STATES * (20 if self.job.remaining <= min(20 * chain.reach, 200) else 1)
             with suppress(TooLarge):
                 return Limited(chain, limits["hours"], limits["cost"], goal.mint, most).solve().chance
         marginals = [getattr(self, mark) for mark in binding]
-        return spectrum.chance_within(walk, marginals, [limits[mark] for mark in binding], goal.mint)
+        return spectrum.expected(walk, marginals, [weights[mark] * 1.0 for mark in binding], goal.mint)
+
+
+def in_time(
+    job: HourlyJob, goal: HourlyGoal, hours: spectrum.Array, ahead: Distribution | None
+) -> spectrum.Array:
+    """The chance that each number of further hours meets the deadline, after the other work `ahead`."""
+    if goal.hours is None:
+        return np.ones(len(hours))
+    spare = float(goal.hours) - job.progress.hours - hours
+    if not ahead:
+        return np.asarray(spare >= 0, float)
+    return np.array([ahead.at_most(limit + 1e-9) for limit in spare.tolist()])
+
+
+def _weighed(distribution: Distribution, weights: spectrum.Array) -> float:
+    return 1.0 if weights.min() == 1 else min(float(weights @ np.array(distribution.chances)), 1.0)

@@ -32,7 +32,7 @@ class Limited:
     ) -> None:
         """Size the problem, and refuse one that is too large. `solve` does the work."""
         self._chain, self._hours, self._budget, self._mint = chain, hours, budget, mint
-        self._rate = chain.job.plan.attempt_cost
+        self._rate = chain.rate
         self._last, self._spare = (int(n) for n in self._place(0, np.array(0)))
         self._reach, self._length = chain.reach // chain.unit, chain.length
         self._width = 1 if budget is None else max(self._spare + 1, self._rate)
@@ -42,12 +42,7 @@ class Limited:
         rows = self._width * (1 + min(totals, self._deficit) // 50) + self._deficit // 20
         states = max(self._last, 100) * rows * max(self._length, self._reach)
         if states > most or self._last > MAX_HOURS_SOLVED:
-            remedy = (
-                f"Hours × work left × (budget − hours) must be within {most:,}, or less if Bad Things are "
-                f"dear, and hours within {MAX_HOURS_SOLVED:,}. Drop the deadline or the budget, or ask "
-                "again nearer the end."
-            )
-            raise TooLarge("This goal is too large to solve exactly.", remedy)
+            raise TooLarge("This goal is too large to solve exactly.", "Drop the deadline or the budget.")
         self._scratch = np.zeros((self._width, self._reach + self._length))
         self._bands: dict[Penalty, Array] = {}
         self._ties: Tables = {}
@@ -94,6 +89,7 @@ class Limited:
             np.maximum(best, value, out=best)
         if mode in self._ties:
             good_enough = np.subtract(best, TIE, out=self._scratch)
+            good_enough[good_enough <= 0] = 2  # No option serves a goal that is lost.
             for bit, value in enumerate(values):
                 self._ties[mode][left] |= (value >= good_enough)[:, self._reach - 1 :].view(np.uint8) << bit
         if left == self._last and mode == self._chain.start:
@@ -128,10 +124,10 @@ class Limited:
         return left, money - self._rate * left
 
     def best(self, mode: Mode, remaining: Array, hours: int, cost: Array) -> Array:
-        """Whether each option (first axis) is as good as any. Once the goal is lost, all are."""
+        """Whether each option (first axis) is as good as any. Once the goal is lost, none is."""
         mode = self._chain.mode(mode)
         bits = np.arange(len(self._chain.penalties[mode])).reshape(-1, 1, 1)
-        ties = np.full(np.broadcast(remaining, cost).shape, 255)
+        ties = np.full(np.broadcast(remaining, cost).shape, 0)
         if mode in self._ties:
             left, slack = self._place(hours, cost)
             column = -(-np.maximum(remaining, 0) // self._chain.unit)

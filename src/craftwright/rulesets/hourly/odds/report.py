@@ -1,5 +1,7 @@
 """The odds of an hourly job, as a report."""
 
+from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import replace
 from math import ceil
 
@@ -11,7 +13,8 @@ from craftwright.core.model import Report
 from craftwright.core.numbers import percent, show
 from craftwright.engine.charts import chart, percentile_table, percentiles, time_chart, usually
 from craftwright.engine.distribution import Distribution
-from craftwright.rulesets.hourly.odds.advisor import obstacle
+from craftwright.rulesets.hourly.odds.advisor import Advisor, obstacle
+from craftwright.rulesets.hourly.odds.chain import check_length, hour_cost
 from craftwright.rulesets.hourly.odds.followed import BestForecast
 from craftwright.rulesets.hourly.odds.forecast import Forecast
 from craftwright.rulesets.hourly.options import HourlyChoices, HourlyGoal, goal_of
@@ -21,10 +24,15 @@ from craftwright.rulesets.hourly.rules.wording import hourly_title, roll_working
 
 # Past this many hours, each lever's chance of the goal would take longer than the odds themselves.
 _LEVER_CHANCES_WITHIN = 150
+# A lever must better a mean by this share of it, or the chance of the goal by this much.
+_WORTH_A_TIP = 0.02
 
 
 class HourlyOdds(Report):
-    """The odds of the rest of a job. `p_within` is for the deadline and budget; `p_goal` adds Mint."""
+    """The odds of the rest of a job. `p_within` is for the deadline and budget; `p_goal` adds Mint.
+
+    With no standing choice the figures are for injuries. The `advised_` ones are for following the advice.
+    """
 
     name: str
     mean_hours: float
@@ -34,6 +42,9 @@ class HourlyOdds(Report):
     p_within: float | None
     p_goal: float | None
     impossible: str | None
+    advised_p_goal: float | None = None
+    advised_mean_hours: float | None = None
+    advised_mean_cost_cp: float | None = None
     hours_percentiles: dict[int, float]
     cost_percentiles: dict[int, float]
     hours: InstanceOf[Distribution] = Field(exclude=True, repr=False)
@@ -47,13 +58,49 @@ def plain_standing(choices: HourlyChoices) -> tuple[str, ...]:
     return tuple(thing for named in choices.standing for thing in (usual if named == "best" else (named,)))
 
 
-def hourly_odds(job: HourlyJob, choices: HourlyChoices) -> HourlyOdds:
+def follows_advice(job: HourlyJob, choices: HourlyChoices) -> bool:
+    """Whether a job's odds are shown for following the advice."""
+    return "best" in choices.standing or (not choices.standing and goal_of(job, choices).is_set)
+
+
+def advised(
+    job: HourlyJob, choices: HourlyChoices, barred: Collection[str], ahead: Distribution | None = None
+) -> BestForecast | None:
+    """The forecast of following the advice, unless the job is too large for one."""
+    with suppress(TooLarge):
+        advisor = Advisor(job, goal_of(job, choices), choices.standing or ["best"], barred)
+        return BestForecast(job, advisor, ahead)
+    return None
+
+
+def _assumption(job: HourlyJob, choices: HourlyChoices, followed: bool) -> str:
+    if followed:
+        return "following the advice"
+    things = ", then ".join(plain_standing(choices)) or "injury"
+    why = (
+        ", as the job is too large for the odds of following the advice"
+        if follows_advice(job, choices)
+        else ""
+    )
+    return f"taking {things}{why}"
+
+
+def hourly_odds(
+    job: HourlyJob,
+    choices: HourlyChoices,
+    ahead: Distribution | None = None,
+    barred: Collection[str] = (),
+    means: tuple[str, int] | None = None,
+) -> HourlyOdds:
+    """`ahead` is the hours of other work that come first, and `means` a crafter's name and wealth in coin."""
     plan, goal, standing = job.plan, goal_of(job, choices), choices.standing
-    forecast = (BestForecast if "best" in standing else Forecast)(job, standing, goal)
+    check_length(job, standing)
+    best = advised(job, choices, barred, ahead) if follows_advice(job, choices) else None
+    plain = Forecast(job, plain_standing(choices), goal, ahead=ahead)
+    forecast, keyed = best or plain, best if best and standing else plain
     hours, cost, gained = forecast.hours, forecast.cost, forecast.work if plan.activity == "gather" else None
-    impossible = obstacle(job, goal)
+    impossible, assumed = obstacle(job, goal), _assumption(job, choices, bool(best))
     p_goal = 0.0 if impossible else forecast.p_goal
-    p_within = 0.0 if obstacle(job, replace(goal, mint=False)) else forecast.p_within
     coins, calendar = plan.rules.coins, plan.rules.calendar
     facts = [Figure("Mean time", calendar.roughly(hours.mean)), Figure("Mean cost", coins.show(cost.mean))]
     if plan.activity == "craft":
@@ -61,37 +108,48 @@ def hourly_odds(job: HourlyJob, choices: HourlyChoices) -> HourlyOdds:
     lead = _lead(job, hours, cost, gained)
     if p_goal is not None:
         wanted = goal.text(plan.rules)
-        facts.append(Figure(wanted[:1].upper() + wanted[1:], percent(p_goal)))
+        facts.append(Figure(wanted[:1].upper() + wanted[1:], percent(p_goal), assumed))
         if impossible:
             lead += f" It cannot be finished {wanted}. {impossible}"
         else:
-            lead += f" Chance to finish {wanted}: {percent(p_goal)}."
+            lead += f" Chance to finish {wanted}: {percent(p_goal)}, {assumed}."
+        if keyed is not forecast and not impossible:
+            figures = f"{percent(keyed.p_goal or 0)}, for about {coins.show(keyed.cost.mean)}"
+            facts.append(Figure("With injuries only", figures))
+    if means and (enough := cost.at_most(means[1])) < 0.99:
+        so = f"which is enough {percent(enough)} of the time" if means[1] else "so the work must wait"
+        lead += f" {means[0]} has {coins.show(means[1])} in coin and materials, {so}."
     columns = {"Time": (hours, lambda h: calendar.show(int(h))), "Cost": (cost, lambda c: coins.show(int(c)))}
     charts = [time_chart(hours, calendar)]
     if gained:
         columns["Yield"], charts = (gained, columns["Cost"][1]), [chart("Yield", coins.symbol, gained)]
-    if len(cost.values) > 1:
+    if len(cost.values) > 1 and abs(cost.mean - hours.mean * hour_cost(job)) > 1e-9 * cost.mean:
         charts.append(chart("Cost", coins.symbol, cost))
     taken = ", then ".join(standing) or "injury, as no standing choice was given"
+    if follows_advice(job, choices):
+        taken = assumed
     title, notes = f"Odds: {hourly_title(plan)}", (f"Bad Things: {taken}.",)
     working = *roll_working(plan), _hour_working(job), *_mean_working(job, hours.mean, cost.mean)
-    tables = percentile_table(columns), *_levers(job, choices, goal)
+    tables = percentile_table(columns), *_levers(job, choices, goal, ahead)
     salvaged = float(job.remaining) if plan.activity != "craft" else None
     return HourlyOdds(
         card=Card(title, lead, tuple(facts), working, tuple(charts), tables, notes),
         name=plan.name,
-        mean_hours=hours.mean,
-        mean_cost_cp=cost.mean,
-        mean_gained_cp=gained.mean if gained else salvaged,
-        p_mint=forecast.p_mint,
-        p_within=p_within,
-        p_goal=p_goal,
+        mean_hours=keyed.hours.mean,
+        mean_cost_cp=keyed.cost.mean,
+        mean_gained_cp=keyed.work.mean if gained else salvaged,
+        p_mint=keyed.p_mint,
+        p_within=0.0 if obstacle(job, replace(goal, mint=False)) else keyed.p_within,
+        p_goal=0.0 if impossible else keyed.p_goal,
         impossible=impossible,
-        hours_percentiles=percentiles(hours),
-        cost_percentiles=percentiles(cost),
-        hours=hours,
-        cost=cost,
-        gained=gained,
+        advised_p_goal=p_goal if best else None,
+        advised_mean_hours=hours.mean if best else None,
+        advised_mean_cost_cp=cost.mean if best else None,
+        hours_percentiles=percentiles(keyed.hours),
+        cost_percentiles=percentiles(keyed.cost),
+        hours=keyed.hours,
+        cost=keyed.cost,
+        gained=keyed.work if gained else None,
     )
 
 
@@ -122,15 +180,18 @@ def _mean_working(job: HourlyJob, hours: float, cost: float) -> list[Figure]:
     if plan.activity == "gather" or not hours:
         return []
     pace = f"{coins.show(job.remaining)} at {job.remaining / hours:.2f} an hour, after slights and excess"
-    parts = [f"{show(hours)} h × {coins.plain(plan.attempt_cost)}"] if plan.attempt_cost else []
-    parts.append(f"{coins.show(max(cost - hours * plan.attempt_cost, 0.0))} for Bad Things")
+    parts = [f"{show(hours)} h × {coins.plain(hour_cost(job))}"] if plan.attempt_cost else []
+    parts.append(f"{coins.show(max(cost - hours * hour_cost(job), 0.0))} for Bad Things")
     time = Figure("Mean time", f"{show(hours)} h", pace)
     return [time, Figure("Mean cost", coins.show(cost), " + ".join(parts))]
 
 
-def _levers(job: HourlyJob, choices: HourlyChoices, goal: HourlyGoal) -> list[Table]:
-    standing, followed = plain_standing(choices), "best" in choices.standing
-    base = f"With {','.join(standing)} for best" if followed else "As it stands"
+def _levers(
+    job: HourlyJob, choices: HourlyChoices, goal: HourlyGoal, ahead: Distribution | None
+) -> list[Table]:
+    standing, base = plain_standing(choices), "As it stands"
+    if follows_advice(job, choices):
+        base = f"Taking {', then '.join(standing) or 'injury'}"
     plan, bonus = job.plan, job.plan.bonus + 1
     stats = "EDU and DEX" if plan.edu == plan.dex else "EDU" if plan.edu < plan.dex else "DEX"
     changes = {base: (plan, standing), f"+1 {stats}": (replace(plan, edu=bonus, dex=bonus), standing)}
@@ -140,15 +201,23 @@ def _levers(job: HourlyJob, choices: HourlyChoices, goal: HourlyGoal) -> list[Ta
         changes["Taking injuries instead"] = plan, ("injury",)
     rows, coins, gathering = [], plan.rules.coins, plan.activity == "gather"
     try:
-        odds = {n: Forecast(replace(job, plan=p), things, goal) for n, (p, things) in changes.items()}
+        odds = {
+            n: Forecast(replace(job, plan=p), things, goal, ahead=ahead) for n, (p, things) in changes.items()
+        }
         means = {n: (f.mean("work" if gathering else "hours"), f.mean("cost")) for n, f in odds.items()}
         with_chance = goal.is_set and means[base][0] <= _LEVER_CHANCES_WITHIN
         losses = {n: cost - amount if gathering else cost + amount for n, (amount, cost) in means.items()}
         for name in sorted(means, key=lambda n: (n != base, losses[n])):
             amount, cost = means[name]
+            surer = (odds[name].p_goal or 0) - (odds[base].p_goal or 0) if with_chance else 0
+            saved = (losses[base] - losses[name]) / max(abs(losses[base]), 1)
+            if name != base and max(surer, saved) < _WORTH_A_TIP:
+                continue
             row = name, coins.show(amount) if gathering else f"{show(amount)} h", coins.show(cost)
             rows.append((*row, percent(odds[name].p_goal or 0)) if with_chance else row)
     except TooLarge:
+        return []
+    if len(rows) == 1:
         return []
     head = "Change", "Mean yield" if gathering else "Mean time", "Mean cost"
     return [Table("What would help most", (*head, "Goal") if with_chance else head, tuple(rows))]

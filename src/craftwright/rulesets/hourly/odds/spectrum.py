@@ -20,10 +20,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from craftwright.core.dice import Pool
 from craftwright.core.errors import TooLarge
 from craftwright.engine.distribution import Distribution
-from craftwright.rulesets.hourly.odds.chain import Mode, Walk, Weigh
+from craftwright.rulesets.hourly.odds.chain import Mode, Walk, Waste, Weigh
 
 Array = NDArray[Any]
 
@@ -52,13 +51,16 @@ def _angles(multiples: Array, sizes: Sequence[int]) -> Array:
 def _weigher(frequencies: Array) -> Weigh:
     real, waves = frequencies.dtype.type, {}
 
-    def weigh(chance: Fraction, marks: tuple[int, ...], dice: Pool | None) -> Array:
+    def weigh(chance: Fraction, marks: tuple[int, ...], dice: Waste | None) -> Array:
         if (marks, dice) not in waves:
             wave = np.exp(1j * (frequencies @ np.array(marks, real)))
             if dice:  # One die's faces are a geometric series, whose sum is a ratio of sines.
-                angle = frequencies[:, -1] / 2
-                die = np.sinc(angle * dice.sides / np.pi) / np.sinc(angle / np.pi)
-                wave *= die**dice.size * np.exp(1j * angle * dice.size * (dice.sides + 1))
+                # It repeats with each turn, and is taken within one, where the sine below is not zero.
+                turn, pool = 8 * np.arctan(real(1)), dice.pool
+                angle = frequencies[:, -1] * dice.price
+                angle = (angle - turn * np.rint(angle / turn)) / 2
+                die = np.sinc(angle * pool.sides / np.pi) / np.sinc(angle / np.pi)
+                wave *= die**pool.size * np.exp(1j * angle * pool.size * (pool.sides + 1))
             waves[marks, dice] = wave
         return waves[marks, dice] * (real(chance.numerator) / real(chance.denominator))  # type: ignore[no-any-return]
 
@@ -190,15 +192,12 @@ def distribution(walk: Walk) -> Distribution:
     return Distribution(range(first + low, first + high), np.maximum(chances[low:high], 0).tolist(), centre)
 
 
-def chance_within(walk: Walk, marginals: Sequence[Distribution], limits: Sequence[int], mint: bool) -> float:
-    """The chance that every mark keeps within its limit, summed straight from the transform."""
-    firsts = [int(marginal.values[0]) for marginal in marginals]
+def expected(walk: Walk, marginals: Sequence[Distribution], weights: Sequence[Array], mint: bool) -> float:
+    """The mean product of a weight for each mark's value, summed straight from the transform."""
     sizes = [len(marginal.values) | 1 for marginal in marginals]
     kept = _significant(walk, sizes)
     terms = transform(walk, _angles(kept, sizes), mint, _DOUBLE_CHANCE) * np.where(kept[:, -1], 2, 1)
-    for axis, (first, size, limit) in enumerate(zip(firsts, sizes, limits, strict=True)):
-        # The values within the limit sum as a geometric series. Whole numbers keep its phase exact.
-        k, inside = (kept[:, axis] + size // 2) % size - size // 2, np.clip(limit - first + 1, 0, size)
-        phase = k * (2 * first + inside - 1) % (2 * size) * np.pi / size
-        terms = terms * np.exp(-1j * phase) * np.sinc(k * inside / size) / np.sinc(k / size) * inside / size
+    for axis, (marginal, size, weight) in enumerate(zip(marginals, sizes, weights, strict=True)):
+        window = np.roll(np.pad(weight, (0, size - len(weight))), int(marginal.values[0]))
+        terms = terms * np.fft.fft(window)[kept[:, axis]] / size
     return float(np.clip(terms.sum().real, 0, 1))

@@ -1,5 +1,6 @@
 """Hourly odds in brief: a job's line in the status, and what a pack pays."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from craftwright.core.errors import Refusal, TooLarge
@@ -7,9 +8,10 @@ from craftwright.core.numbers import signed
 from craftwright.engine.charts import Outlook, usually
 from craftwright.engine.distribution import Distribution
 from craftwright.engine.ruleset import Profits
-from craftwright.rulesets.hourly.odds.chain import rough_hours
+from craftwright.rulesets.hourly.odds.chain import hour_cost, rough_hours
+from craftwright.rulesets.hourly.odds.followed import QUICK_HOURS
 from craftwright.rulesets.hourly.odds.forecast import Forecast
-from craftwright.rulesets.hourly.odds.report import plain_standing
+from craftwright.rulesets.hourly.odds.report import advised, follows_advice, plain_standing
 from craftwright.rulesets.hourly.options import HourlyChoices, HourlyGoal
 from craftwright.rulesets.hourly.rules.figures import HourlyRules
 from craftwright.rulesets.hourly.rules.job import HourlyJob, HourlyPlan
@@ -18,19 +20,25 @@ _BONUSES = (-1, 0, 1, 2, 3)
 _PRICE = 100
 
 
-def outlook(job: HourlyJob, choices: HourlyChoices) -> Outlook:
-    rules, standing = job.plan.rules, plain_standing(choices)
-    forecast = Forecast(job, standing, HourlyGoal(), rough=True)
+def outlook(job: HourlyJob, choices: HourlyChoices, barred: Collection[str], owed: int) -> Outlook:
+    """`owed` is the price of waste that is not yet paid for."""
+    rules, standing, best, assumed = job.plan.rules, plain_standing(choices), None, ""
+    if follows_advice(job, choices):
+        best = advised(job, choices, barred) if rough_hours(job, ["tools"]) <= QUICK_HOURS else None
+        assumed = ", following the advice" if best else f", taking {', then '.join(standing) or 'injury'}"
+    plain = Forecast(job, standing, HourlyGoal(), rough=True)
     try:
+        hours, cost = (best.hours, best.cost.mean) if best else (plain.hours, plain.mean("cost"))
+        text = usually(hours, rules.calendar, " more")
         if job.plan.activity == "gather":
-            return Outlook(f"About {rules.coins.show(forecast.mean('work'))} more to come.", forecast.hours)
-        text = usually(forecast.hours, rules.calendar, " more")
-        if job.plan.activity == "craft":
-            text += f"; about {rules.coins.show(forecast.mean('cost'))} more"
-        return Outlook(f"{text}.", forecast.hours)
+            text = f"About {rules.coins.show(best.work.mean if best else plain.mean('work'))} more to come"
+        elif job.plan.activity == "craft":
+            text += f"; about {rules.coins.show(cost + owed)} more"
+        return Outlook(f"{text}{assumed}.", hours, cost + owed)
     except TooLarge:
         mean = rough_hours(job, standing)
-        return Outlook(f"About {rules.calendar.roughly(mean)} more.", Distribution.of([(mean, 1.0)]))
+        text = f"About {rules.calendar.roughly(mean)} more."
+        return Outlook(text, Distribution.of([(mean, 1.0)]), mean * hour_cost(job) + owed)
 
 
 def profits(rules: HourlyRules) -> Profits:
@@ -46,5 +54,5 @@ def _profit(plan: HourlyPlan, bonus: int) -> float | None:
         forecast = Forecast(HourlyJob(replace(plan, edu=bonus, dex=bonus)), (), HourlyGoal())
     except Refusal:
         return None
-    profit = _PRICE - forecast.mean("cost") * plan.rules.materials_price
+    profit = _PRICE - forecast.mean("cost")
     return profit / forecast.mean("hours") * plan.rules.calendar.day_hours

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from craftwright.core.errors import TooLarge
 from craftwright.rulesets.hourly.odds.chain import Chain, Mode, Penalty
 from craftwright.rulesets.hourly.odds.spectrum import Array
 
@@ -19,7 +18,8 @@ class Unlimited:
     Loss is cost (less the yield, when gathering), or for Mint the chance of missing it. An hour
     with no progress leaves the distance the same, so each distance is a small decision problem of
     its own, solved by policy iteration. Far from the end, each further unit adds the same loss to
-    every mode; the table stops there and continues as a straight line.
+    every mode; the table stops there and continues as a straight line. It does so at `MAX_DISTANCES`
+    even if it has not `settled`.
     """
 
     def __init__(self, chain: Chain, mint: bool = False) -> None:
@@ -31,7 +31,7 @@ class Unlimited:
         for mode, hours in chain.hours.items():
             for hour in hours:
                 moves[hour.distance // chain.unit][at[mode], at[hour.to]] += float(hour.chance)
-                loss = -hour.work if plan.activity == "gather" else plan.attempt_cost
+                loss = -hour.work * plan.rules.materials_price if plan.activity == "gather" else chain.rate
                 losses[at[mode]] += 0 if mint else float(hour.chance) * loss
 
         @cache
@@ -43,12 +43,11 @@ class Unlimited:
         policy = tuple(next(iter(options.values())) for options in chain.penalties.values())
         choosing = [at[mode] for mode in chain.penalties]
         table: list[Array] = []
-        self._slope, steady = 0.0, 0
+        self._slope, steady, self.settled = 0.0, 0, True
         for distance in range(chain.length + 1):
             if distance > MAX_DISTANCES:
-                cause = "Under these rules, the best choices for so long a job cannot be worked out exactly."
-                remedy = "Give a standing choice such as mar,injury instead, or ask again nearer the end."
-                raise TooLarge(cause, remedy, "bad_thing")
+                self.settled = False
+                break
             if distance:
                 known = losses + sum(move @ table[max(0, distance - d)] for d, move in moves.items() if d)
             else:
