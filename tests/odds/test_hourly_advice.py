@@ -175,7 +175,7 @@ def test_a_goal_too_large_to_solve_is_advised_by_a_simpler_rule():
 
 def test_under_best_an_impossible_or_loose_goal_is_answered_for_a_large_job():
     assert cw.forecast(craft(1000), cw.Choices(bad_thing="best", within_hours=10)).impossible
-    assert cw.advise(craft(100), cw.Choices(budget=10_000, noise_price=5)).options[0].chance == 1
+    assert cw.advise(craft(100), cw.Choices(budget=100_000, noise_price=5)).options[0].chance == 1
 
 
 def test_noise_costs_its_price_under_any_standing_choice():

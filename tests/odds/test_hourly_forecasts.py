@@ -160,10 +160,9 @@ def test_odds_that_would_take_too_long_are_refused_but_status_gives_the_mean(tmp
     assert line.mean_hours_left == pytest.approx(500 * odds(craft(2000, pack=pack)).mean_hours, rel=0.02)
 
 
-def test_advice_that_never_settles_is_refused_before_any_roll():
+def test_advice_that_never_settles_says_how_it_is_judged():
     pack = house('presets.2d6 = { dice = "6d100", bands = [220, 280, 380, 590] }')
-    with pytest.raises(cw.TooLarge, match="standing choice"):
-        cw.play(craft(30_000, pack=pack), choices=cw.Choices(bad_thing="best", mint=True), outcomes="partial")
+    assert "too long to solve" in cw.advise(craft(30_000, pack=pack), cw.Choices(mint=True)).card.lead
 
 
 def test_hours_match_icepool():

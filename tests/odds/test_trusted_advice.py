@@ -36,7 +36,7 @@ def test_materials_cost_their_price():
 @pytest.fixture
 def table(tmp_path):
     at = f"-c {tmp_path / 'game.db'}"
-    ok(f"{at} init --ruleset hourly")
+    ok(f"new {tmp_path / 'game.db'} --rules hourly")
     ok(f"{at} character add Mira --edu 0 --dex 0 --materials 300")
     return at
 
@@ -58,3 +58,12 @@ def test_a_deadline_counts_the_work_ahead(table):
     ]
     expected = sum(ahead.as_table().get(11 - h, 0) * odds.p_goal for h, odds in enumerate(alone, 1))
     assert data(f"{table} odds 2")["p_goal"] == pytest.approx(expected, abs=1e-9)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_best_in_play_takes_what_fresh_advice_would(seed):
+    choices = cw.Choices(bad_thing="best", within_hours=12, budget=30, mint=True)
+    job = craft(14, -1)
+    played = cw.play(job, seed=seed, choices=choices)
+    asked = cw.play(job, seed=seed, ask=lambda here, _: cw.advise(here, choices).best)
+    assert (played.bad_things, played.hours) == (asked.bad_things, asked.hours)

@@ -11,6 +11,7 @@ from craftwright.engine.choices import Advice, AdvisedOption
 from craftwright.rulesets.hourly.odds.advisor import Advisor, BadThingOption, obstacle
 from craftwright.rulesets.hourly.odds.chain import check_length, rough_hours
 from craftwright.rulesets.hourly.odds.followed import QUICK_HOURS, BestForecast
+from craftwright.rulesets.hourly.odds.forecast import Forecast
 from craftwright.rulesets.hourly.odds.limited import TIE
 from craftwright.rulesets.hourly.odds.unlimited import MAX_DISTANCES
 from craftwright.rulesets.hourly.options import HourlyGoal
@@ -39,8 +40,11 @@ def advise(job: HourlyJob, goal: HourlyGoal, unpaid: Mapping[str, str]) -> Advic
         text, chance = _cost_text(job, option, found), option.chance
         if aim:
             text = f"{_chance_text(option, found[0], 'the goal' if aim == goal else 'that')}; {text}"
-        if goal.is_set and aim != goal:
-            chance = None if goal in advisor.too_large(job) else 0.0
+        if goal in advisor.too_large(job):
+            if (chance := _chance_with_injuries(job.advance(name), goal)) is not None:
+                text += f"; {percent(chance)} for the whole goal, with injuries after"
+        elif goal.is_set and aim != goal:
+            chance = 0.0
         options.append(
             AdvisedOption(answer=name, label=name, effect=does, figures=text, chance=chance, cost=option.cost)
         )
@@ -55,7 +59,7 @@ def advise(job: HourlyJob, goal: HourlyGoal, unpaid: Mapping[str, str]) -> Advic
         more.insert(0, f"That gives up Mint; the next best, {found[1].name}, keeps it.")
     if goal.is_set and aim != goal:
         more.insert(0, _shortfall(job, advisor, aim))
-    if not advisor.cheapest.settled:
+    if not advisor.settled(aim):
         more.append(f"The job is too long to solve, so it is judged as if {MAX_DISTANCES:,} were left.")
     return Advice.of(served, obstacle(job, goal), options, " ".join(more))
 
@@ -63,11 +67,17 @@ def advise(job: HourlyJob, goal: HourlyGoal, unpaid: Mapping[str, str]) -> Advic
 def _with_costs_of_advice(
     job: HourlyJob, advisor: Advisor, found: list[BadThingOption]
 ) -> list[BadThingOption]:
-    """The options, each with the mean cost of following the advice after it. None, if that would be slow."""
+    """The options, each with the mean cost of following the advice after it. Empty, if that is slow."""
     if rough_hours(job, ["tools"]) <= QUICK_HOURS:
         with suppress(TooLarge):
             return [o._replace(cost=BestForecast(job, advisor, first=o.name).cost.mean) for o in found]
     return []
+
+
+def _chance_with_injuries(job: HourlyJob, goal: HourlyGoal) -> float | None:
+    with suppress(TooLarge):
+        return Forecast(job, ["injury"], goal, rough=True).p_goal
+    return None
 
 
 def _shortfall(job: HourlyJob, advisor: Advisor, aim: HourlyGoal | None) -> str:
@@ -81,7 +91,7 @@ def _shortfall(job: HourlyJob, advisor: Advisor, aim: HourlyGoal | None) -> str:
     dropped = [part for part, is_dropped in parts.items() if is_dropped]
     names = " and ".join(dropped)
     if goal in advisor.too_large(job):
-        return f"The whole goal is too large to solve, so a simpler rule sets {names} aside until nearer the end."
+        return f"The whole goal is too large to solve, so a simpler rule sets {names} aside for now."
     return f"{names[0].upper()}{names[1:]} {'are' if dropped[1:] else 'is'} lost."
 
 

@@ -22,7 +22,7 @@ _GENTLEST = ("noise", "mar", "injury", "tools", "waste")
 
 
 class BadThingOption(NamedTuple):
-    """`chance` of the aim that is served, and the `cost` still to come if the rest is played for cheapness."""
+    """`chance` of the aim served, and the `cost` still to come if the rest is played for cheapness."""
 
     name: str
     chance: float | None
@@ -90,6 +90,10 @@ class Advisor:
     def _mint(self) -> Unlimited:
         return Unlimited(self.chains[True], mint=True)
 
+    def settled(self, aim: HourlyGoal | None) -> bool:
+        """Whether the best choices for an aim without limits were found for a job so long."""
+        return self.cheapest.settled and (not aim or aim.has_limits or self._mint.settled)
+
     def _problem(self, job: HourlyJob, aim: HourlyGoal) -> Limited | None:
         """The unsolved problem of an aim with limits, or None if it is too large from here."""
         chain = self.chains[aim.mint].at(job)
@@ -119,7 +123,7 @@ class Advisor:
     def _good(
         self, job: HourlyJob, aim: HourlyGoal, mode: Mode, left: Array, hours: int, cost: Array
     ) -> Array:
-        """Whether each option (first axis) is as good as any for an aim. Where it is out of reach, none is."""
+        """Whether each option (first axis) is as good as any for an aim. Where it is lost, none is."""
         if not aim.has_limits:
             misses = self._mint.losses(mode, left)
             return np.asarray((misses <= misses.min(axis=0) + TIE) & (misses.min(axis=0) < 1 - TIE))
