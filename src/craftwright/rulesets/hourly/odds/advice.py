@@ -9,8 +9,8 @@ from craftwright.core.errors import TooLarge
 from craftwright.core.numbers import percent
 from craftwright.engine.choices import Advice, AdvisedOption
 from craftwright.rulesets.hourly.odds.advisor import Advisor, BadThingOption, obstacle
-from craftwright.rulesets.hourly.odds.chain import check_length, rough_hours
-from craftwright.rulesets.hourly.odds.followed import QUICK_HOURS, BestForecast
+from craftwright.rulesets.hourly.odds.chain import check_length
+from craftwright.rulesets.hourly.odds.followed import BestForecast, is_quick
 from craftwright.rulesets.hourly.odds.forecast import Forecast
 from craftwright.rulesets.hourly.odds.limited import TIE
 from craftwright.rulesets.hourly.odds.unlimited import MAX_DISTANCES
@@ -68,7 +68,7 @@ def _with_costs_of_advice(
     job: HourlyJob, advisor: Advisor, found: list[BadThingOption]
 ) -> list[BadThingOption]:
     """The options, each with the mean cost of following the advice after it. Empty, if that is slow."""
-    if rough_hours(job, ["tools"]) <= QUICK_HOURS:
+    if is_quick(job, advisor.goal):
         with suppress(TooLarge):
             return [o._replace(cost=BestForecast(job, advisor, first=o.name).cost.mean) for o in found]
     return []

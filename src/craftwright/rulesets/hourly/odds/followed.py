@@ -15,14 +15,18 @@ from craftwright.rulesets.hourly.odds.chain import Mode, rough_hours, spent
 from craftwright.rulesets.hourly.odds.forecast import in_time
 from craftwright.rulesets.hourly.odds.limited import Tables
 from craftwright.rulesets.hourly.odds.spectrum import Array
+from craftwright.rulesets.hourly.options import HourlyGoal
 from craftwright.rulesets.hourly.rules.job import HourlyJob
 
 MAX_FOLLOWED_HOURS = 5_000
 MAX_LIMITED_HOURS = 500
-QUICK_HOURS = 150
-"""The longest job that is followed for a status line, or for each option of a choice."""
 _MAX_EFFORT = 800_000_000
 _NEGLIGIBLE = 1e-14
+
+
+def is_quick(job: HourlyJob, goal: HourlyGoal) -> bool:
+    """Whether a job is short enough to follow for a status line, or for each option of a choice."""
+    return rough_hours(job, ["tools"]) <= (150 if goal.budget is None else 50)
 
 
 class BestForecast:

@@ -14,7 +14,7 @@ from craftwright.core.numbers import percent, show
 from craftwright.engine.charts import chart, percentile_table, percentiles, time_chart, usually
 from craftwright.engine.distribution import Distribution
 from craftwright.rulesets.hourly.odds.advisor import Advisor, obstacle
-from craftwright.rulesets.hourly.odds.chain import check_length, hour_cost
+from craftwright.rulesets.hourly.odds.chain import check_length, hour_cost, rough_hours
 from craftwright.rulesets.hourly.odds.followed import BestForecast
 from craftwright.rulesets.hourly.odds.forecast import Forecast
 from craftwright.rulesets.hourly.options import HourlyChoices, HourlyGoal, goal_of
@@ -24,6 +24,8 @@ from craftwright.rulesets.hourly.rules.wording import hourly_title, roll_working
 
 # Past this many hours, each lever's chance of the goal would take longer than the odds themselves.
 _LEVER_CHANCES_WITHIN = 150
+# Past this many hours, following the advice under a budget takes seconds, so "best" must ask for it.
+_ADVISED_WITHIN = 150
 # A lever must better a mean by this share of it, or the chance of the goal by this much.
 _WORTH_A_TIP = 0.02
 
@@ -67,8 +69,11 @@ def advised(
     job: HourlyJob, choices: HourlyChoices, barred: Collection[str], ahead: Distribution | None = None
 ) -> BestForecast | None:
     """The forecast of following the advice, unless the job is too large for one."""
+    goal = goal_of(job, choices)
+    if not choices.standing and goal.budget is not None and rough_hours(job, ["tools"]) > _ADVISED_WITHIN:
+        return None
     with suppress(TooLarge):
-        advisor = Advisor(job, goal_of(job, choices), choices.standing or ["best"], barred)
+        advisor = Advisor(job, goal, choices.standing or ["best"], barred)
         return BestForecast(job, advisor, ahead)
     return None
 

@@ -9,10 +9,10 @@ from craftwright.engine.charts import Outlook, usually
 from craftwright.engine.distribution import Distribution
 from craftwright.engine.ruleset import Profits
 from craftwright.rulesets.hourly.odds.chain import hour_cost, rough_hours
-from craftwright.rulesets.hourly.odds.followed import QUICK_HOURS
+from craftwright.rulesets.hourly.odds.followed import is_quick
 from craftwright.rulesets.hourly.odds.forecast import Forecast
 from craftwright.rulesets.hourly.odds.report import advised, follows_advice, plain_standing
-from craftwright.rulesets.hourly.options import HourlyChoices, HourlyGoal
+from craftwright.rulesets.hourly.options import HourlyChoices, HourlyGoal, goal_of
 from craftwright.rulesets.hourly.rules.figures import HourlyRules
 from craftwright.rulesets.hourly.rules.job import HourlyJob, HourlyPlan
 
@@ -24,7 +24,7 @@ def outlook(job: HourlyJob, choices: HourlyChoices, barred: Collection[str], owe
     """`owed` is the price of waste that is not yet paid for."""
     rules, standing, best, assumed = job.plan.rules, plain_standing(choices), None, ""
     if follows_advice(job, choices):
-        best = advised(job, choices, barred) if rough_hours(job, ["tools"]) <= QUICK_HOURS else None
+        best = advised(job, choices, barred) if is_quick(job, goal_of(job, choices)) else None
         assumed = ", following the advice" if best else f", taking {', then '.join(standing) or 'injury'}"
     plain = Forecast(job, standing, HourlyGoal(), rough=True)
     try:
