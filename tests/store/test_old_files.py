@@ -1,6 +1,7 @@
 """Files that version 0.1.0 wrote still open, and play on as they did then.
 
 `fixtures/v1/expected.json` holds what that version said of them. Neither it nor they are ever regenerated.
+`changed.json` overlays what the changelog has altered: rounding, stacks, descriptions and the order of jobs.
 """
 
 import csv
@@ -18,7 +19,17 @@ from craftwright import commands as c
 from tests.support import data, ok, who
 
 FIXTURES = Path(__file__).parent / "fixtures" / "v1"
-EXPECTED = json.loads((FIXTURES / "expected.json").read_text(encoding="utf-8"))
+
+
+def overlaid(old, new):
+    if isinstance(old, dict) and isinstance(new, dict):
+        return old | {key: overlaid(old.get(key), value) for key, value in new.items()}
+    return new
+
+
+EXPECTED = overlaid(
+    *(json.loads((FIXTURES / name).read_bytes()) for name in ("expected.json", "changed.json"))
+)
 RULESETS = ("hourly", "workshop")
 GAME = "game.craft"
 
