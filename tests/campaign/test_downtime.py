@@ -79,6 +79,28 @@ def test_a_crafter_can_work_part_days(smiths):
     assert "at most 10 hours" in str(smiths.check(c.EditCharacter(who="A", day_hours=11)))
 
 
+def test_a_deadline_in_days_is_in_the_crafters_own_days(smiths):
+    smiths.do(c.EditCharacter(who="A", day_hours=5))
+    smiths.do(item("share", 60, who="A"))
+    chances = [smiths.forecast("share", cw.Choices(within_hours=f"{n} days")).p_within for n in (8, 12)]
+    assert chances == pytest.approx([0, 0.92])
+
+
+def test_the_best_bad_thing_leaves_enough_to_finish(hourly):
+    hourly.do(c.AddCharacter(name="Wren", edu=1, dex=2, materials=115))
+    hourly.do(c.Start(who="Wren", name="shield", price=150, choices=cw.Choices(within_hours=96)))
+    hourly.do(c.Work(who="Wren", seed=3, choices=cw.Choices(bad_thing="best")))
+    assert who(hourly, "Wren").jobs == []
+
+
+def test_a_roll_is_kept_when_the_job_is_too_large_to_solve(hourly):
+    goal = cw.Choices(bad_thing="best", within_hours=1600, budget=1700)
+    hourly.do(c.Start(who="Mira", name="plate", price="15 gp", choices=goal))
+    done = hourly.do(c.Work(who="Mira", hours=1, dice="1,1"))
+    assert (done.lines[0].endswith("complete failure."), done.prompts) == (True, [])
+    assert who(hourly, "Mira").hours_worked == 1
+
+
 def test_status_gives_each_jobs_day_and_chance_and_start_warns(smiths):
     assert smiths.do(item("one", 50, who="A")).warnings == []
     assert smiths.do(item("two", 40, who="A")).warnings == []

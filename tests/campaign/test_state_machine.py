@@ -301,7 +301,7 @@ class Table(RuleBasedStateMachine):
     def attempt(self, given, *, as_player=False, sure=False):
         campaign, before = self.campaign, state(self.campaign)
         seat = campaign.as_player("Ann") if as_player else campaign
-        foreseen = seat.check(given)
+        foreseen, last = seat.check(given), max(line.command for line in campaign.log(limit=10_000).events)
         try:
             done = seat.do(given)
         except cw.Refusal as refusal:
@@ -320,7 +320,8 @@ class Table(RuleBasedStateMachine):
         if given.verb not in ("undo", "redo"):
             after = state(campaign)
             campaign.do(c.Undo())
-            assert state(campaign) == before
+            # An answer is undone with the command that asked for it.
+            assert (state(campaign) == before) == (done.command > last)
             campaign.do(c.Redo())
             assert state(campaign) == after
 

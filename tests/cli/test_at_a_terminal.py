@@ -89,7 +89,7 @@ def test_a_helper_gets_the_rest_of_the_downtime_once_the_question_is_answered(wo
     workshop.do(c.Start(who="Brand", name="dagger", assistants=["Isolde"]))
     workshop.do(c.Start(who="Isolde", name="club", stars=1, choices={"fast": 0}))
     talk(f"-c {workshop.path} work --seed 1", ("diamond", "0"))
-    assert [item.name for item in workshop.items().items] == ["Dagger", "Club"]
+    assert {item.name for item in workshop.items().items} == {"Dagger", "Club"}
 
 
 def test_a_sale_asks_its_price(workshop):

@@ -203,4 +203,4 @@ def test_a_workshop_downtime(open_page, tmp_path, workshop):
         tab(gm, "Desk")
         press(gm, "Close the downtime")
         sees(isolde, "Day 22")
-    assert (workshop.item("dagger").item.quality, workshop.verify().commands) == (12, 17)
+    assert (workshop.item("dagger").item.quality, workshop.verify().commands) == (12, 14)

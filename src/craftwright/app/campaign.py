@@ -206,14 +206,17 @@ class Campaign:
             begin = None if isinstance(job, str) else view.bench.command(job.verb, job)
             records = begin.all_planned(view) if isinstance(begin, Begin) else [view.job(str(job))]
             work_out = view.bench.forecast(view, records[0], _over(view, choices, records[0]))
-            queues = Queues.around(view, records)
+            queues, day = Queues.around(view, records), view.calendar(*records[0].people).day_hours
+            is_part_day = day < view.rules.calendar.day_hours
         odds = work_out(ahead := queues.ahead(records[0]))
         lead, turn = odds.card.lead, queues.turns.get(records[-1].id)
         if records[1:]:
             lead = f"For each of the {len(records)}: {lead[:1].lower()}{lead[1:]}"
+        if is_part_day:
+            lead += f" Those are full days of work; this goes at {day} h a day."
         if ahead:
             lead += f" About {show(ahead.mean)} h of other work come first."
-        if turn and (ahead or turn.chance is not None):
+        if turn and (ahead or is_part_day or turn.chance is not None):
             lead += f" {'The last' if records[1:] else 'It'} should end on about day {turn.day:,}"
             lead += "." if turn.chance is None else f": {percent(turn.chance)} to fit this downtime."
         return odds.model_copy(update={"card": replace(odds.card, lead=lead)})
@@ -311,7 +314,7 @@ class Campaign:
 def _over(view: View, choices: Wishes, record: JobRecord) -> Any:
     """These choices, with the job's own wherever these are silent."""
     read = view.bench.ruleset.read_choices
-    return read(record.choices_now | given(read(choices)))
+    return read(view.choices(record, record.choices_now | given(read(choices))))
 
 
 def _filters(view: View, who: str | None, job: str | None, day: int | None) -> Document:

@@ -89,7 +89,8 @@ class _JobAnswers(Answers):
     """A stored job's answers. No one is asked here: the question is stored, and the reply comes later."""
 
     def __init__(self, sitting: Sitting, record: JobRecord, order: Order, cup: Cup) -> None:
-        super().__init__(sitting.draft.bench.ruleset, cup, record.choices | order.choices, lambda *_: None)
+        choices = sitting.draft.choices(record, order.choices)
+        super().__init__(sitting.draft.bench.ruleset, cup, choices, lambda *_: None)
         self._sitting, self._job = sitting, record.id
         self.unanswered: Need | None = None
         self.last: Need

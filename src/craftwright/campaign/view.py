@@ -22,7 +22,9 @@ from craftwright.campaign.records import (
     kind_of,
 )
 from craftwright.campaign.storage import Storage
+from craftwright.core.calendar import Calendar
 from craftwright.core.errors import Ambiguous, Unknown, about, listed, quoted
+from craftwright.core.model import Document
 from craftwright.core.names import find, key, pick
 from craftwright.engine.pack import Articles, Pack, RulePack
 from craftwright.engine.rules import Article
@@ -186,6 +188,19 @@ class View:
 
     def day_hours(self, worker: Worker) -> int:
         return int(min(worker.day_hours or 24, self.rules.calendar.day_hours))
+
+    def calendar(self, *people: str) -> Calendar:
+        """The calendar of people who work together. Its day is the shortest of theirs."""
+        calendar: Calendar = self.rules.calendar
+        return calendar.model_copy(update={"day_hours": int(self.pace(*people) * calendar.day_hours)})
+
+    def choices(self, job: JobRecord, more: Document) -> Document:
+        """A job's standing choices under some more, with any deadline in the hours that its people work."""
+        choices = job.choices | more
+        if choices.get("within_hours") is None or self.pace(*job.people) == 1:
+            return choices
+        with about("within_hours"):
+            return choices | {"within_hours": str(self.calendar(*job.people).read(choices["within_hours"]))}
 
     def pace(self, *people: str) -> Fraction:
         """The part of each working day that these people all work."""

@@ -228,6 +228,8 @@ class Sell(_OnHeld):
             raise Malformed(f"A sale needs its price.{worth}", "Give what the buyer pays.", "price")
         price = -coins.payable(-money(draft, self.price, "price"))
         draft.move(holder.id, COIN, price, "sales")
+        if sold[0].why_whole:
+            what += f", destroyed for salvage and worth {coins.show(sold[0].worth or 0)},"
         draft.note("sell", f"{holder.name} sells {what} for {coins.show(price)}.", holder.id)
 
 

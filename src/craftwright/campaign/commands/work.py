@@ -1,5 +1,6 @@
 """`work` and `answer`."""
 
+from contextlib import suppress
 from fractions import Fraction
 from typing import Annotated
 
@@ -71,9 +72,9 @@ class BaseWork(Rolling, Working):
         """The hours asked for. A day is as long as this crafter works."""
         if self.hours is None:
             return None
-        day = view.rules.calendar.model_copy(update={"day_hours": view.day_hours(crafter)})
+
         with about("hours"):
-            return Fraction(view.rules.hours(day.read(self.hours)))
+            return Fraction(view.rules.hours(view.calendar(crafter.id).read(self.hours)))
 
     def run(self, draft: Draft, tape: Tape | None) -> None:
         if self.downtime not in (None, draft.downtime_number):
@@ -82,6 +83,9 @@ class BaseWork(Rolling, Working):
         if self.who is None and (self.dice or self.named_outcomes or self.job):
             raise Malformed("Typed dice, or one job, belong to one crafter.", "Name the crafter.", "who")
         crafters = [draft.character(self.who)] if self.who else draft.all(Character)
+        if self.job and (job := _helped(draft, crafters[0], self.job)):
+            cause = f"{job.title} is {draft.name(job.owner)}'s to work."
+            raise Illegal(cause, f"That spends {crafters[0].name}'s hours too.", "job")
         if not (busy := [crafter for crafter in crafters if draft.jobs(crafter.id)]):
             raise (
                 _no_job(draft, crafters[0]) if self.who else Illegal("No one has a job.", "Start one first.")
@@ -165,6 +169,12 @@ class Answer(Working):
         elif not tape:
             draft.part_of = draft.storage.command_of(int((record.prompt or "0").partition(".")[0]))
         draft.facts["request"] = self.model_dump(mode="json") | {"who": record.owner, "prompt": record.prompt}
+
+
+def _helped(view: View, crafter: Character, name: str) -> JobRecord | None:
+    with suppress(Refusal):
+        return job if crafter.id in (job := view.job(name)).helpers else None
+    return None
 
 
 def _no_job(view: View, crafter: Character) -> Refusal:

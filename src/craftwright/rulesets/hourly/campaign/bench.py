@@ -100,12 +100,12 @@ class HourlyBench(Bench):
         def odds(ahead: Distribution | None) -> Report:
             from craftwright.rulesets.hourly.odds.report import hourly_odds
 
-            return hourly_odds(job, choices, ahead, unpaid(means), (means.crafter.name, max(wealth, 0)))
+            return hourly_odds(job, choices, ahead, unpaid(means, job), (means.crafter.name, max(wealth, 0)))
 
         return odds
 
     def advice(self, view: View, record: HourlyRecord, choices: HourlyChoices) -> Callable[[], Advice]:
-        job, barred = job_now(view, record), unpaid(Means(view, record))
+        barred = unpaid(Means(view, record), job := job_now(view, record))
 
         def advice() -> Advice:
             from craftwright.rulesets.hourly.odds.advice import advise
@@ -115,13 +115,13 @@ class HourlyBench(Bench):
         return advice
 
     def outlook(self, view: View, record: HourlyRecord) -> tuple[object, Callable[[], Outlook]]:
-        job, choices = _job_in_turn(view, record), HourlyChoices.model_validate(record.choices)
+        job, choices = _job_in_turn(view, record), HourlyChoices.model_validate(view.choices(record, {}))
         if not goal_of(
             job, choices
         ).has_limits:  # Then the past is of no account, and more jobs share a line.
             future = replace(job.progress, hours=0, work=0, materials=0, coin=0)
             job = HourlyJob(replace(job.plan, target=max(job.remaining, 0)), future)
-        plan, barred = job.plan, tuple(unpaid(Means(view, record)))
+        plan, barred = job.plan, tuple(unpaid(Means(view, record), job))
         owed = record.owed * plan.rules.materials_price
 
         def line() -> Outlook:
@@ -130,7 +130,7 @@ class HourlyBench(Bench):
             return outlook(job, choices, barred, owed)
 
         rolled = plan.activity, plan.bonus, plan.doubled, plan.take_mint, plan.target
-        return (record.rulebook, rolled, job.progress, str(record.choices), barred, owed), line
+        return (record.rulebook, rolled, job.progress, str(choices), barred, owed), line
 
     def item_fields(self, article: object) -> Document:
         return {}

@@ -2,8 +2,9 @@
 
 import shlex
 from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
-from functools import cache, partial
+from functools import cache, cached_property, lru_cache, partial
 from math import ceil
 
 from craftwright.campaign.commands.goods import draw
@@ -12,16 +13,19 @@ from craftwright.campaign.records import COIN, MATERIALS
 from craftwright.campaign.stint import Halt, Stint, too_many_hours
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, Refusal, listed
+from craftwright.core.model import Keyed
 from craftwright.core.numbers import counted
 from craftwright.rulesets.hourly.campaign.purse import unpaid
 from craftwright.rulesets.hourly.campaign.records import HourlyCharacter, HourlyItem, HourlyRecord, Source
-from craftwright.rulesets.hourly.odds.chain import check_length, rough_hours
+from craftwright.rulesets.hourly.odds.chain import rough_hours
 from craftwright.rulesets.hourly.odds.standing import BadThingChooser
 from craftwright.rulesets.hourly.rules.figures import MAX_EDGE, HourlyRules
 from craftwright.rulesets.hourly.rules.job import Attempt, HourlyJob, Progress, Step
 from craftwright.rulesets.hourly.rules.stock import suits
 from craftwright.rulesets.hourly.rules.wording import step_text
 from craftwright.rulesets.hourly.saved import progress_fields
+
+_LONG = 6_000
 
 
 def job_now(view: View, record: HourlyRecord) -> HourlyJob:
@@ -113,12 +117,12 @@ class Means:
         name, title, coins = self.crafter.name, self.record.title, self.rules.coins
         if (lack := self.tools_owed - self.purse[COIN]) > 0:
             remedy = f"Find {coins.show(lack)} more in coin."
-            if short := self._shortfall(job):
+            if short := self.shortfall(job):
                 remedy += f" The rest of {title} then needs about {coins.show(short)} more in materials."
             return Illegal(f"{name}'s tools need {coins.show(self.tools_owed)} of repairs.", remedy)
         if self.record.activity != "craft" or self.can_pay(self.owed + self.rules.attempt_cost):
             return None
-        cause, short = f"{name} has no materials for {title}.", self._shortfall(job)
+        cause, short = f"{name} has no materials for {title}.", self.shortfall(job)
         if self.owed:
             owed = coins.show(self.owed)
             cause = f"{name} owes {owed} of wasted materials on {title}, and has too little to go on."
@@ -137,17 +141,23 @@ class Means:
                 remedy += f" Or, if the GM agrees, use that stock: `{allow}`."
         return Illegal(cause, remedy)
 
-    def _shortfall(self, job: HourlyJob | None) -> int:
+    def shortfall(self, job: HourlyJob | None, more: int = 0) -> int:
         """About how many more materials the rest of a craft needs, if its Bad Things are injuries."""
         if self.record.activity != "craft":
             return 0
-        job = job or job_now(self._view, self.record)
-        try:
-            check_length(job, ("injury",))
-            hours = ceil(rough_hours(job, ("injury",)))
-        except Refusal:  # The job would never end, so only its next hour can be counted.
-            hours = 1
-        return max(self.owed + max(hours, 1) * self.rules.attempt_cost - self.stock, 0)
+        hours = max(ceil(self._hours_a_piece * (job or job_now(self._view, self.record)).remaining), 1)
+        return max(self.owed + more + hours * self.rules.attempt_cost - self.stock, 0)
+
+    @cached_property
+    def _hours_a_piece(self) -> float:
+        """The hours for each piece of work product, or 0 if the job would never end."""
+        job = HourlyJob(replace(job_now(self._view, self.record).plan, target=_LONG))
+        return _pace(Keyed((self.record.rulebook, job.plan.bonus, job.plan.doubled), job))
+
+
+@lru_cache(maxsize=256)
+def _pace(job: Keyed[HourlyJob]) -> float:
+    return 0 if _hopeless(job.value) else rough_hours(job.value, ("injury",)) / _LONG
 
 
 class HourlyLabour:

@@ -16,7 +16,10 @@ class BadThingChooser:
     """One job's standing choice. `unpaid` gives the Bad Things that the crafter cannot pay for just now."""
 
     def __init__(
-        self, job: HourlyJob, choices: HourlyChoices, unpaid: Callable[[], Mapping[str, str]] = dict
+        self,
+        job: HourlyJob,
+        choices: HourlyChoices,
+        unpaid: Callable[[HourlyJob], Mapping[str, str]] = lambda _: {},
     ) -> None:
         self._standing, self._unpaid = choices.standing, unpaid
         self._goal = goal_of(job, choices)
@@ -27,7 +30,7 @@ class BadThingChooser:
             return None
         if (thing := first_allowed(self._standing, need.options)) != "best":
             return thing
-        if (barred := tuple(self._unpaid())) not in self._advisors:
+        if (barred := tuple(self._unpaid(job))) not in self._advisors:
             from craftwright.rulesets.hourly.odds.advisor import Advisor  # Only this needs NumPy.
 
             self._advisors[barred] = Advisor(job, self._goal, self._standing, barred)

@@ -101,9 +101,10 @@ class WorkshopBench(Bench):
 
     def outlook(self, view: View, record: WorkshopRecord) -> tuple[object, Callable[[], Outlook]]:
         job, wages = work.job_now(view, record), work.wages_an_hour(view, record)
-        like = _likeness(record, job), str(record.choices), record.worked, record.paid, wages
+        choices = view.choices(record, {})
+        like = _likeness(record, job), str(choices), record.worked, record.paid, wages
         return like, lambda: outlook(
-            job, WorkshopChoices.model_validate(record.choices), record.worked, record.paid, wages
+            job, WorkshopChoices.model_validate(choices), record.worked, record.paid, wages
         )
 
     def rank(self, view: View, who: str, options: Document) -> Callable[[], Report]:
