@@ -12,7 +12,7 @@ from typing import Self
 
 _FEW_PAIRS = 5_000
 # A large sum is taken on a grid. It is exact unless the values need more cells, and then errs upwards.
-_TICKS, _MOST_CELLS = 72_000, 1 << 18
+TICKS, _MOST_CELLS = 72_000, 1 << 18
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Distribution:
             return Distribution.of((round(a + b, 6), p * q) for a, p in mine for b, q in theirs)
         import numpy as np  # Most sums are too small to be worth its loading.
 
-        ticks = [np.rint((np.array(d.values) - d.values[0]) * _TICKS).astype(int) for d in (self, other)]
+        ticks = [np.rint((np.array(d.values) - d.values[0]) * TICKS).astype(int) for d in (self, other)]
         step = max(
             int(np.gcd.reduce(np.concatenate(ticks))), (ticks[0][-1] + ticks[1][-1]) // _MOST_CELLS + 1
         )
@@ -47,7 +47,7 @@ class Distribution:
         size = 1 << (len(cells[0]) + len(cells[1])).bit_length()
         chances = np.fft.irfft(np.fft.rfft(cells[0], size) * np.fft.rfft(cells[1], size), size)
         kept = np.flatnonzero(chances > 1e-15)
-        values = np.round(self.values[0] + other.values[0] + kept * step / _TICKS, 6)
+        values = np.round(self.values[0] + other.values[0] + kept * step / TICKS, 6)
         return Distribution(values.tolist(), chances[kept].tolist(), self.mean + other.mean)
 
     @cached_property

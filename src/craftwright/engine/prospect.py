@@ -1,0 +1,52 @@
+"""How making one wanted thing may go, in the terms that the party's plan needs."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from craftwright.engine.distribution import Distribution
+
+
+class Joint(NamedTuple):
+    """The hours, the cost and the chance of each ending that fills the want."""
+
+    hours: Sequence[float]
+    costs: Sequence[float]
+    chances: Sequence[float]
+
+
+@dataclass(frozen=True, eq=False)
+class Prospect:
+    """`fills` is the chance that the job gives what is wanted, and `hours` are for when it does.
+
+    `cost` is the mean in coin whatever comes of it, and `most` is passed less than once in 10¹⁰ times.
+    """
+
+    hours: Distribution
+    fills: float
+    cost: float
+    variance: float
+    most: float
+    work_out: Callable[[], Joint]
+
+    @cached_property
+    def joint(self) -> Joint:
+        return self.work_out()
+
+    @classmethod
+    def of(cls, endings: Sequence[tuple[float, float, float, bool]]) -> "Prospect | None":
+        """From each ending's hours, cost, chance and whether it fills the want. None if none can."""
+        good = [ending[:3] for ending in endings if ending[3] and ending[2] > 0]
+        if (fills := sum(chance for *_, chance in good)) <= 0:
+            return None
+        hours = Distribution.of((hours, chance / fills) for hours, _, chance in good)
+        mean = sum(cost * chance for _, cost, chance, _ in endings)
+        variance = sum((cost - mean) ** 2 * chance for _, cost, chance, _ in endings)
+        most = max(cost for _, cost, _, _ in endings)
+        return cls(hours, min(fills, 1), mean, variance, most, lambda: Joint(*zip(*good, strict=True)))
+
+    def for_fee(self, fee: float) -> "Prospect":
+        """The same job, done by someone else for a sum."""
+        hours, chances = self.hours, [chance * self.fills for chance in self.hours.chances]
+        return Prospect(hours, self.fills, fee, 0, fee, lambda: Joint(hours.values, [fee] * len(chances), chances))

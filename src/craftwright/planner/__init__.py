@@ -1,0 +1,1 @@
+"""The party's plan: who makes what, for the least cost that is ready in time. It knows no ruleset."""

@@ -1,0 +1,116 @@
+"""What a search is given, and what it finds."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from math import prod
+from typing import Any, NamedTuple
+
+from numpy.typing import NDArray
+
+from craftwright.engine.distribution import Distribution
+from craftwright.engine.prospect import Prospect
+
+Array = NDArray[Any]
+Tick = Callable[[], None]
+"""Called often during a search. It may raise, which stops the search."""
+
+
+def total_hours(prospects: Iterable[Prospect]) -> Distribution:
+    return reduce(Distribution.plus, (p.hours for p in prospects), Distribution.of([(0, 1.0)]))
+
+
+def in_time(prospects: Sequence[Prospect], hours: float) -> float:
+    """The chance that jobs done one after another all fill their wants within so many hours."""
+    return total_hours(prospects).at_most(hours + 1e-6) * prod(p.fills for p in prospects)
+
+
+@dataclass(frozen=True, eq=False)
+class Way:
+    """One maker, with one helper or none and one manner of working, for all that they are given.
+
+    A maker's first way is their plainest. `people` are the numbers of those whom the way keeps busy.
+    """
+
+    maker: int
+    people: tuple[int, ...]
+    hours: float
+    prospects: Sequence[Prospect | None]  # One for each want, or None where this way cannot make it.
+    opening: Sequence[Prospect | None] | None = None  # The same, if the very next roll has an edge.
+    ahead: tuple[Prospect, ...] = ()  # The maker's present queue.
+    wanted: int = 0  # How far into that queue the last job that is on the list stands.
+    aside: float = 0  # The mean cost of the jobs in that queue which are not on the list.
+    stock: float = 0  # What the maker can pay with, besides coin.
+
+    @cached_property
+    def likeness(self) -> object:
+        """Equal for ways that can bear the same loads."""
+        return self.hours, *self.prospects, self.ahead, self.wanted
+
+    @cached_property
+    def idle(self) -> float:
+        """The chance that the maker is ready, if they are given nothing more."""
+        return in_time(self.ahead[: self.wanted], self.hours)
+
+
+@dataclass(frozen=True)
+class Problem:
+    """`prices` has what each want costs to buy, or None. `coin` is all that the party can share out."""
+
+    prices: Sequence[float | None]
+    ways: Sequence[Way]
+    coin: float
+    budget: float | None = None
+    smallest_coin: float = 1
+
+    @cached_property
+    def makers(self) -> list[list[Way]]:
+        by_maker: dict[int, list[Way]] = {}
+        for way in self.ways:
+            by_maker.setdefault(way.maker, []).append(way)
+        return list(by_maker.values())
+
+    def prospects_of(self, want: int) -> list[Prospect]:
+        return [prospect for way in self.ways if (prospect := way.prospects[want])]
+
+
+class Load(NamedTuple):
+    """The wants that one way is given, by their places in the list."""
+
+    way: Way
+    wants: tuple[int, ...]
+
+    @property
+    def prospects(self) -> list[Prospect]:
+        first = [(self.way.opening or self.way.prospects)[want] for want in self.wants[:1]]
+        return list(filter(None, [*first, *(self.way.prospects[want] for want in self.wants[1:])]))
+
+    @property
+    def queue(self) -> list[Prospect]:
+        """All that the maker must get through."""
+        return [*self.way.ahead, *self.prospects] if self.wants else list(self.way.ahead[: self.way.wanted])
+
+
+Plan = tuple[Load, ...]
+"""A load for each maker who has any. Everything else is bought."""
+
+
+class Found(NamedTuple):
+    """The best plan that a search met, if any, and the least value that any plan can have."""
+
+    plan: Plan | None
+    bound: float
+    is_proved: bool
+
+
+def wants_in(mask: int, among: Sequence[int]) -> tuple[int, ...]:
+    return tuple(want for bit, want in enumerate(among) if mask >> bit & 1)
+
+
+def purchases(problem: Problem, plan: Plan) -> float:
+    made = {want for load in plan for want in load.wants}
+    return sum(price or 0 for want, price in enumerate(problem.prices) if want not in made)
+
+
+def cost_of(problem: Problem, plan: Plan) -> float:
+    return purchases(problem, plan) + sum(prospect.cost for load in plan for prospect in load.prospects)

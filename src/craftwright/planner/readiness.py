@@ -1,0 +1,136 @@
+"""The exact chance that a plan is ready, in time and money together, and the coin that each maker needs."""
+
+from collections.abc import Sequence
+from functools import lru_cache, reduce
+from math import prod
+from typing import NamedTuple
+
+import numpy as np
+
+from craftwright.core.errors import TooLarge
+from craftwright.engine.distribution import TICKS
+from craftwright.engine.prospect import Prospect
+from craftwright.planner.problem import Array, Load, Plan, Problem, in_time, purchases
+
+_NEGLIGIBLE, _FEW_PAIRS, _MOST_CELLS = 1e-11, 100_000, 8_000_000
+Sparse = tuple[Array, Array]
+"""Points with whole coordinates, one to a row, and the chance of each."""
+
+
+class Readiness(NamedTuple):
+    """By maker, `in_time` is the chance that they are, and `purses` the coin that they should begin with."""
+
+    chance: float
+    in_time: dict[int, float]
+    purses: dict[int, float]
+
+    @property
+    def without_money(self) -> float:
+        return prod(self.in_time.values())
+
+
+def _merged(points: Array, chances: Array) -> Sparse:
+    if not len(chances):
+        return points, chances
+    keys = np.ravel_multi_index(tuple(points.T), tuple(points.max(0) + 1))
+    _, first, places = np.unique(keys, return_index=True, return_inverse=True)
+    return points[first], np.bincount(places, chances)
+
+
+def _plus(one: Sparse, other: Sparse) -> Sparse:
+    """The sum of two independent points: pair by pair, or on a grid where that is less work."""
+    (a, p), (b, q) = one, other
+    if len(p) * len(q) > _FEW_PAIRS:
+        shifted = [points - points.min(0) for points in (a, b)]
+        step = np.maximum(np.gcd.reduce(np.vstack(shifted)), 1)
+        shape = tuple(((shifted[0].max(0) + shifted[1].max(0)) // step // 16 + 1) * 16)
+        if min(len(p) * len(q), prod(shape)) > _MOST_CELLS:
+            raise TooLarge("The cost of this plan is spread too widely to work out.", "Plan fewer things at once.")
+        if prod(shape) < len(p) * len(q):
+            grids, axes = np.zeros((2, *shape)), range(len(shape))
+            for grid, points, chances in zip(grids, shifted, (p, q), strict=True):
+                grid[tuple((points // step).T)] = chances
+            total = np.fft.irfftn(np.fft.rfftn(grids[0]) * np.fft.rfftn(grids[1]), shape, axes)
+            return np.argwhere(total > 1e-16) * step + a.min(0) + b.min(0), total[total > 1e-16]
+    return _merged((a[:, None] + b).reshape(-1, a.shape[1]), np.outer(p, q).ravel())
+
+
+@lru_cache(maxsize=4096)
+def _in_time(queue: tuple[Prospect, ...], hours: float) -> float:
+    return in_time(queue, hours)
+
+
+@lru_cache(maxsize=256)
+def _endings(queue: tuple[Prospect, ...], hours: float, coin: float) -> Sparse:
+    """The hours and cost of a queue, in ticks and smallest coins, where it is all done in time."""
+    if not queue:
+        return np.zeros((1, 2), int), np.ones(1)
+    joint = queue[-1].joint
+    points = np.rint(np.column_stack([np.array(joint.hours) * TICKS, np.array(joint.costs) / coin])).astype(int)
+    points, chances = _plus(_endings(queue[:-1], hours, coin), _merged(points, np.array(joint.chances)))
+    kept = points[:, 0] <= round(hours * TICKS) + len(queue) // 2
+    return points[kept], chances[kept]
+
+
+@lru_cache(maxsize=4096)
+def _costs(queue: tuple[Prospect, ...], hours: float, coin: float) -> Sparse:
+    points, chances = _endings(queue, hours, coin)
+    return _merged(points[:, 1:], chances)
+
+
+def _shared_out(needs: Sequence[Array], chances: Sequence[Array], coin: int) -> list[int] | None:
+    """For each maker, the place among their rising `needs` to fund, for the best chance within the coin."""
+    last = [int(np.searchsorted(each, each[-1] - _NEGLIGIBLE)) for each in chances]
+    if sum(need[n] for need, n in zip(needs, last, strict=True)) <= coin:
+        return last
+    spent, odds, picks = np.zeros(1, int), np.ones(1), np.zeros((1, 0), int)
+    for need, chance, n in zip(needs, chances, last, strict=True):
+        a, b = np.nonzero((spent[:, None] + need[: n + 1] <= coin) & (np.outer(odds, chance[: n + 1]) > 1e-9))
+        if not len(a):
+            return None
+        order = np.lexsort((-odds[a] * chance[b], spent[a] + need[b]))
+        joined = (odds[a] * chance[b])[order]
+        kept = order[np.append(True, joined[1:] > np.maximum.accumulate(joined)[:-1])]
+        a, b = a[kept], b[kept]
+        spent, odds, picks = spent[a] + need[b], odds[a] * chance[b], np.column_stack([picks[a], b])
+    return [int(n) for n in picks[-1]]
+
+
+def readiness(problem: Problem, plan: Plan) -> Readiness:
+    """Each maker pays for their own work, so the party's coin is shared out beforehand."""
+    given, unit = {load.way.maker: load for load in plan}, problem.smallest_coin
+    everyone = [given.get(ways[0].maker, Load(ways[0], ())) for ways in problem.makers]
+    busy = [load for load in everyone if load.queue]
+    timely = {load.way.maker: _in_time(tuple(load.queue), load.way.hours) for load in busy}
+    aside = sum(max(load.way.aside - load.way.stock, 0) for load in everyone if not load.queue)
+    coin = max(problem.coin - aside, 0) - (spent := purchases(problem, plan))
+    budget = np.inf if problem.budget is None else problem.budget - spent + sum(load.way.aside for load in busy)
+    most = {load.way.maker: sum(prospect.most for prospect in load.queue) for load in busy}
+    ample = {load.way.maker: max(most[load.way.maker] - load.way.stock, 0) for load in busy}
+    failed = Readiness(0, timely, dict.fromkeys(timely, 0))
+    if min(coin, budget) < -1e-9 or prod(timely.values()) < 1e-9:
+        return failed
+    if sum(ample.values()) <= coin and sum(most.values()) <= budget:
+        return Readiness(prod(timely.values()), timely, ample)
+    costs = [_costs(tuple(load.queue), load.way.hours, unit) for load in busy]
+    needs = [np.maximum(c[:, 0] - int(load.way.stock / unit), 0) for load, (c, _) in zip(busy, costs, strict=True)]
+    if (picks := _shared_out(needs, [p.cumsum() for _, p in costs], int(coin / unit + 1e-9))) is None:
+        return failed
+    funded = [(c[need <= need[n]], p[need <= need[n]]) for (c, p), need, n in zip(costs, needs, picks, strict=True)]
+    chance = prod(chances.sum() for _, chances in funded)
+    if sum(points[-1, 0] for points, _ in funded) * unit > budget:
+        total, chances = reduce(_plus, funded)
+        chance = chances[total[:, 0] * unit <= budget + 1e-9].sum()
+    purses = {load.way.maker: float(need[n] * unit) for load, need, n in zip(busy, needs, picks, strict=True)}
+    return Readiness(min(float(chance), 1), timely, purses)
+
+
+def purses_needed(problem: Problem, plan: Plan, found: Readiness) -> dict[int, float]:
+    """The purses of a plan that has coin to spare, cut to what its makers can spend in the time."""
+    needs = dict(found.purses)
+    for load in plan if found.chance else ():
+        points, chances = _costs(tuple(load.queue), load.way.hours, problem.smallest_coin)
+        last = np.searchsorted(chances.cumsum(), chances.sum() - _NEGLIGIBLE)
+        most = points[min(last, len(points) - 1), 0] * problem.smallest_coin - load.way.stock
+        needs[load.way.maker] = min(needs[load.way.maker], max(float(most), 0))
+    return needs

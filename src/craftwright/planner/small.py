@@ -1,0 +1,159 @@
+"""The proved search, for short lists: every load that each maker can bear, joined one maker at a time."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from craftwright.planner.loads import Clock, loads
+from craftwright.planner.problem import Array, Found, Load, Plan, Problem, Tick, wants_in
+from craftwright.planner.relaxed import Packing
+
+MAX_WANTS = 16
+_FIRST_PAIRS, _MOST_PAIRS, _CHUNK, _MOST_PLANS = 300_000, 60_000_000, 2_000_000, 20_000
+
+
+class _Table(NamedTuple):
+    """Loads, or sets of them. A mask has a bit for each want and then each person; `picks` lead back."""
+
+    masks: Array
+    values: Array
+    risks: Array
+    excess: Array
+    picks: Array
+
+    def at(self, places: Array) -> "_Table":
+        return _Table(*(column[places] for column in self))
+
+
+def _sums(weights: Array, masks: Array) -> Array:
+    """For each mask, the sum of the weights whose bits it has."""
+    total = np.zeros(len(masks))
+    for first in range(0, len(weights), 10):
+        part = weights[first : first + 10]
+        table = (np.arange(1 << len(part))[:, None] >> np.arange(len(part)) & 1) @ part
+        total += table[masks >> first & len(table) - 1]
+    return total
+
+
+def _undominated(table: _Table) -> _Table:
+    """Without any that has the same mask as another, and is no cheaper and no safer."""
+    table = table.at(np.lexsort((table.risks, table.values.round(9), table.masks)))
+    groups = np.cumsum(np.append(0, np.diff(table.masks) != 0))
+    lowered = table.risks - groups * (table.risks.max() + 1)
+    return table.at(np.append(True, lowered[1:] < np.minimum.accumulate(lowered)[:-1] - 1e-12))
+
+
+class SmallSearch:
+    """A problem's loads within a risk. `outside` values each want that no one makes.
+
+    A plan's value is its cost, or with `safest` its risk.
+    """
+
+    def __init__(self, problem: Problem, outside: Array, most_risk: float, safest: bool, tick: Tick) -> None:
+        self._problem, self._outside, self._tick = problem, outside, tick
+        self._wants, self._makers = range(len(outside)), problem.makers
+        self._bits = len(outside) + 1 + max((n for way in problem.ways for n in way.people), default=0)
+        self._tables, known = [], {}
+        for ways in self._makers:
+            parts = []
+            for number, way in enumerate(ways):
+                tick()
+                if (like := way.likeness) not in known:
+                    known[like] = loads(way, Clock(way), self._wants, most_risk)
+                masks, costs, risks = known[like]
+                values = (risks if safest else costs) - _sums(outside, masks)
+                busy = np.where(masks > 0, sum(1 << len(outside) + person for person in way.people), 0)
+                part = _Table(masks | busy, values, risks, values, np.full(len(masks), number))
+                parts.append(part.at((masks > 0) | (number == 0)))
+            self._tables.append(_Table(*map(np.concatenate, zip(*parts, strict=True))))
+
+    def _priced(self, most_risk: float) -> tuple[float, list[_Table]]:
+        """The bound, and each maker's loads in the order of their excess over it."""
+        tables = [table.at(table.risks <= most_risk) for table in self._tables]
+        makers, scale = np.eye(len(tables)), max(most_risk, 1e-6)
+        packing = Packing(np.append(np.ones(self._bits + len(tables)), most_risk / scale))
+        prices = np.zeros(self._bits + len(tables) + 1)
+        for _ in range(40):
+            self._tick()
+            priced = [t.values + _sums(prices[: self._bits], t.masks) + prices[-1] / scale * t.risks for t in tables]
+            columns, values = [], []
+            for maker, (table, reduced) in enumerate(zip(tables, priced, strict=True)):
+                best = np.argpartition(reduced, min(150, len(reduced) - 1))[:150]
+                best = best[reduced[best] + prices[self._bits + maker] < -1e-7]
+                bits, whose = table.masks[best, None] >> np.arange(self._bits) & 1, makers[[maker] * len(best)]
+                columns.append(np.column_stack([bits, whose, table.risks[best] / scale]))
+                values.append(table.values[best])
+            paid = prices[: self._bits].sum() + prices[-1] * most_risk / scale
+            if not sum(map(len, values)):
+                break
+            prices = packing.solve(np.vstack(columns), np.concatenate(values))
+        bound = self._outside.sum() + sum(reduced.min() for reduced in priced) - paid
+        tables = [table._replace(excess=r - r.min()) for table, r in zip(tables, priced, strict=True)]
+        return float(bound), tables
+
+    def _joined(self, tables: list[_Table], most_risk: float, gap: float, pairs: int, every: bool) -> tuple[_Table, bool]:
+        """The plans that can be within a gap of the bound, and whether none was left out for want of time."""
+        plans, is_whole = _Table(np.zeros(1, int), *np.zeros((3, 1)), np.zeros((1, 0), int)), True
+        for table in tables:
+            order = np.flatnonzero(table.excess <= gap)
+            order = order[np.argsort(table.excess[order], kind="stable")]
+            more, plans = table.at(order), plans.at(np.argsort(plans.excess, kind="stable"))
+            reach = np.searchsorted(more.excess, gap - plans.excess, "right")
+            count = max(int(np.searchsorted(reach.cumsum(), pairs)), 1)
+            is_whole &= count >= len(reach)
+            parts, first = [], 0
+            while first < count:
+                self._tick()
+                last = min(first + max(_CHUNK // max(reach[first], 1), 1), count)
+                a, b = np.nonzero(plans.masks[first:last, None] & more.masks[: reach[first]] == 0)
+                a += first
+                fits = (b < reach[a]) & (plans.risks[a] + more.risks[b] <= most_risk)
+                a, b, first = a[fits], b[fits], last
+                sums = (mine[a] + theirs[b] for mine, theirs in zip(plans[:4], more[:4], strict=True))
+                part = _Table(*sums, np.column_stack([plans.picks[a], order[b]]))  # type: ignore[call-arg]
+                parts.append(part if every or not len(a) else _undominated(part))
+            plans = _Table(*map(np.concatenate, zip(*parts, strict=True)))
+            if not len(plans.masks):
+                break
+            if every and len(plans.masks) > _MOST_PLANS:
+                plans, is_whole = plans.at(np.argsort(plans.excess)[:_MOST_PLANS]), False
+            plans = plans if every or len(parts) == 1 else _undominated(plans)
+        return plans, is_whole
+
+    def _plan(self, tables: list[_Table], picks: Array) -> Plan:
+        chosen = zip(self._makers, tables, picks, strict=True)
+        found = (Load(ways[t.picks[n]], wants_in(int(t.masks[n]), self._wants)) for ways, t, n in chosen)
+        return tuple(load for load in found if load.wants)
+
+    def best(self, most_risk: float, worst: float, is_quick: bool = False) -> Found:
+        """The plan of least value, if that is below `worst`. Of equals, it leans to the safer."""
+        bound, tables = self._priced(most_risk)
+        whole, plan, hair = self._outside.sum(), None, 1e-9 * max(abs(bound), 1)
+        gap, pairs = max(abs(bound) * 1e-3, hair), _FIRST_PAIRS
+        while (room := worst - bound - hair) > 0:
+            plans, is_whole = self._joined(tables, most_risk, min(gap, room), pairs, every=False)
+            if len(plans.masks):
+                best = np.lexsort((plans.risks, plans.values.round(9)))[0]
+                if whole + plans.values[best] < worst - hair:
+                    plan, worst = self._plan(tables, plans.picks[best]), whole + plans.values[best]
+            if gap < worst - bound - hair:
+                gap *= 2 if plan else 4
+            elif is_whole:
+                break
+            elif is_quick or pairs == _MOST_PAIRS:
+                return Found(plan, bound, False)
+            else:
+                pairs = _MOST_PAIRS
+        return Found(plan, worst, True)
+
+    def every(self, most_risk: float, worst: float) -> tuple[Iterator[tuple[float, float, Callable[[], Plan]]], bool]:
+        """Each plan with a value below `worst`, the least first, with its risk; and whether that is all."""
+        bound, tables = self._priced(most_risk)
+        if worst <= bound:
+            return iter(()), True
+        plans, is_whole = self._joined(tables, most_risk, worst - bound, _MOST_PLANS * 50, every=True)
+        values = plans.values + self._outside.sum()
+        order = (n for n in np.lexsort((plans.risks, values.round(9))) if values[n] < worst)
+        return ((values[n], plans.risks[n], partial(self._plan, tables, plans.picks[n])) for n in order), is_whole
