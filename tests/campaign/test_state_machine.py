@@ -66,6 +66,9 @@ def anywhere(standing):
         command(c.Give, who=HOLDERS, to=HOLDERS, coin=SMALL, item=st.none() | NUMBER),
         command(c.Use, who=PEOPLE, item=NUMBER, count=st.none() | st.just(1)),
         command(c.Mend, who=PEOPLE, item=NUMBER, price=SMALL),
+        command(c.EditArtisan, artisan="Osric", fee=pick([0, 1, 2])),
+        command(c.Commission, who=PEOPLE, name="Dagger", by="Osric", price=SMALL, seed=SMALL),
+        command(c.Commission, who=PEOPLE, mend=NUMBER, by="Osric", fee=SMALL, seed=SMALL),
         command(c.EditJob, job=NUMBER, first=True),
         command(c.Abandon, job=NUMBER),
         command(c.Work, who=st.none() | PEOPLE, hours=st.none() | SMALL, seed=SMALL, choices=standing),
@@ -83,6 +86,7 @@ COMMANDS = {
         *anywhere(pick([{}, {"bad_thing": "waste"}, {"bad_thing": "tools"}, {"bad_thing": "mar,injury"}])),
         command(c.AddCharacter, name="Cy", edu=0, dex=0),
         command(c.Adjust, who=PEOPLE, favour=st.integers(0, 2), materials=st.integers(-9, 9), reason="so"),
+        command(c.AddArtisan, name="Osric", edu=1, dex=1),
         command(c.AddSource, name="Pit"),
         command(c.EditSource, source="Wood", suits=pick([[], ["bow"]])),
         command(c.BuyMaterials, who=HOLDERS, amount=SMALL),
@@ -95,6 +99,7 @@ COMMANDS = {
     "workshop": [
         *anywhere(pick([{}, {"fast": 1}])),
         command(c.AddCharacter, name="Cy", skills=SKILLS),
+        command(c.AddArtisan, name="Osric", skills=SKILLS),
         command(c.Configure, fate=st.booleans()),
         command(c.Hire, name="Di", ml=40, wage=1),
         command(c.EditHireling, hireling="Tam", ml=pick([10, 60])),
@@ -168,6 +173,14 @@ def wait(campaign, who, item):
     yield c.CloseDowntime()
 
 
+def order(campaign, who, item):
+    smith = f"{who}'s smith"
+    yield c.AddArtisan(name=smith, **ABILITIES[campaign.status(forecasts=False).ruleset])
+    yield c.EditArtisan(artisan=smith, fee=2)
+    yield c.Commission(who=who, name="Dagger", by=smith, price=9, seed=1)
+    yield c.Remove(artisan=smith)
+
+
 def job_of(campaign, name):
     return next(each for each in campaign.status(forecasts=False).characters if each.name == name).jobs[-1].id
 
@@ -218,8 +231,8 @@ def patch_up(campaign, who, item):
 
 
 ERRANDS = {
-    "hourly": [trade, bargain, wait, make_a_pot, forage],
-    "workshop": [trade, bargain, wait, forge_a_dagger, patch_up],
+    "hourly": [trade, bargain, wait, order, make_a_pot, forage],
+    "workshop": [trade, bargain, wait, order, forge_a_dagger, patch_up],
 }
 
 

@@ -11,7 +11,8 @@ from craftwright.rulesets.combined import ItemFacts
 class ItemStatus(ItemFacts):
     """An item, or a stack of identical ones.
 
-    `count` and `value` are of all the lots in `numbers`, and the rest is of the first.
+    `count` and `value` are of all the lots in `numbers`, and the rest is of the first. Only one that is
+    on order has a `due` day, and how it came out is not told.
     """
 
     id: str
@@ -28,6 +29,7 @@ class ItemStatus(ItemFacts):
     day: int
     how: str
     gone: bool
+    due: int | None = None
 
 
 class Inventory(Report):
@@ -43,14 +45,17 @@ class ItemCard(Report):
 
 def item_status(view: View, stack: Stack) -> ItemStatus:
     item, copied = stack[0], ("id", "name", "owner", "day", "how", "gone")
+    facts = view.bench.item_facts(view, item)
+    facts["value"] = item.worth and item.worth / item.count * size(stack)
+    if on_order := view.on_order(item):
+        facts = {"state": on_order, "due": item.due, "value": None, "damaged": False}
     return ItemStatus(
         number=int(item.number),
         numbers=[int(lot.number) for lot in stack],
         owner_name=view.name(item.owner),
         count=size(stack),
-        value=item.worth and item.worth / item.count * size(stack),
         maker=item.maker and view.name(item.maker),
-        **{name: getattr(item, name) for name in copied} | view.bench.item_facts(view, item),
+        **{name: getattr(item, name) for name in copied} | facts,
     )
 
 
@@ -81,5 +86,5 @@ def item_card(view: View, record: Item) -> ItemCard:
         "Maker": item.maker,
     }
     figures = tuple(Figure(label, value) for label, value in facts.items() if value)
-    card = Card(record.title, f"Day {item.day}: {item.how}.", figures, record.working)
+    card = Card(record.title, f"Day {item.day}: {item.how}.", figures, () if item.due else record.working)
     return ItemCard(card=card, item=item, stack=stack)

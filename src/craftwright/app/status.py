@@ -128,6 +128,26 @@ class ProposalStatus(Model):
     price: str | float | None
 
 
+class ArtisanStatus(Model):
+    """An artisan. `fee` is a share of the price, and `free_from` the day on which they could begin."""
+
+    id: str
+    number: int
+    name: str
+    abilities: str
+    fee: Number
+    free_from: int
+
+
+class OnOrder(Model):
+    """An item that is with an artisan."""
+
+    item: str
+    title: str
+    owner_name: str
+    due: int
+
+
 class Status(CampaignFacts, Report):
     """A campaign as it stands. `version` rises with every change to it."""
 
@@ -143,6 +163,8 @@ class Status(CampaignFacts, Report):
     characters: list[CharacterStatus]
     stash: HolderStatus
     proposals: list[ProposalStatus]
+    artisans: list[ArtisanStatus] = []
+    on_order: list[OnOrder] = []
     rules: Any = Field(exclude=True, repr=False)
     keeps_stock: bool = Field(exclude=True, repr=False)
 
@@ -191,6 +213,10 @@ def status_card(status: Status, abilities: str, more: list[Table]) -> Card:
         (c.name, j.prompt.question if j.prompt else j.waits or "") for c, j in jobs if j.prompt or j.waits
     ]
     waiting += [(p.waits_for, f"Proposal {p.number}: {p.detail}") for p in status.proposals]
+    artisans = tuple(
+        (a.name, a.abilities, f"{show(a.fee)} × price", str(a.free_from)) for a in status.artisans
+    )
+    on_order = tuple((each.title, each.owner_name, str(each.due)) for each in status.on_order)
     tables = [
         Table(
             "Party",
@@ -201,6 +227,8 @@ def status_card(status: Status, abilities: str, more: list[Table]) -> Card:
         Table("Queues", ("Who", "In all"), tuple(queues)),
         Table("Waiting", ("Who", "For"), tuple(waiting)),
         *more,
+        Table("Artisans", ("Name", abilities, "Fee", "Free from day"), artisans),
+        Table("On order", ("Item", "For", "Due on day"), on_order),
     ]
     holds = [rules.coins.show(stash.coin)] if stash.coin else []
     holds += [f"{stash.stock_text(rules)} of materials"] if stash.materials else []

@@ -4,7 +4,17 @@ from craftwright.app.queues import Queues
 from craftwright.app.status import HolderStatus, ProposalStatus, Status, prompt_of, status_card
 from craftwright.campaign.commands.proposals import waiting_for
 from craftwright.campaign.commands.time import downtime_text
-from craftwright.campaign.records import COIN, MATERIALS, Character, Holder, JobRecord, Proposal, Stash
+from craftwright.campaign.records import (
+    COIN,
+    MATERIALS,
+    Artisan,
+    Character,
+    Holder,
+    Item,
+    JobRecord,
+    Proposal,
+    Stash,
+)
 from craftwright.campaign.schedule import Schedule
 from craftwright.campaign.view import View
 from craftwright.core.card import Card
@@ -29,6 +39,19 @@ def _proposal(view: View, proposal: Proposal) -> ProposalStatus:
     )
 
 
+def _commissions(view: View) -> Document:
+    artisans = [
+        {name: getattr(artisan, name) for name in ("id", "number", "name", "abilities", "fee")}
+        | {"free_from": int(artisan.begins(view))}
+        for artisan in view.all(Artisan)
+    ]
+    # A campaign may hold many thousands of items, so they are read only if one can be on order.
+    busy = any(a.free_from > view.today for a in view.all(Artisan) + view.all(Artisan, gone=True))
+    items = filter(view.on_order, view.all(Item) if busy else [])
+    orders = [{"item": i.id, "title": i.title, "owner_name": view.name(i.owner), "due": i.due} for i in items]
+    return {"artisans": artisans, "on_order": orders}
+
+
 class StatusReader:
     """What `status` needs, taken within a transaction. The forecasts are worked out after it has ended."""
 
@@ -40,6 +63,7 @@ class StatusReader:
         self._abilities = view.bench.abilities_heading
         self._fields: Document = facts | {
             **{name: getattr(settings, name) for name in ("name", "ruleset", "downtimes", "virtual_only")},
+            **_commissions(view),
             "pack": view.in_force.name,
             "version": view.storage.last_entry(),
             "day": view.today,

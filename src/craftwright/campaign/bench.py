@@ -59,6 +59,10 @@ class Bench(ABC):
         """A stored job as its crafter would roll it here and now, or a refusal if they no longer can."""
 
     @abstractmethod
+    def artisan_job(self, view: View, artisan: Any, name: str, price: Fraction | None) -> Job:
+        """The making of an article as an artisan would roll it, or a refusal if they cannot make it."""
+
+    @abstractmethod
     def progress(self, view: View, record: Any) -> tuple[float, str]:
         """How far a job has come: as a fraction, and in words."""
 

@@ -5,13 +5,16 @@ so a new field needs a default, and no default may change. Records refer to each
 """
 
 from fractions import Fraction
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from pydantic import Field
 
 from craftwright.core.card import Figure
 from craftwright.core.model import Document, Exact, Label, Model, Remark
-from craftwright.engine.rules import Article
+from craftwright.engine.rules import Article, Rules
+
+if TYPE_CHECKING:
+    from craftwright.campaign.view import View
 
 COIN = "coin"
 MATERIALS = "materials"
@@ -131,6 +134,32 @@ class Character(Holder, Worker):
     rolls: int = 0
 
 
+class Artisan(Record):
+    """A townsperson who works to order, in time that is not the party's. `fee` is a share of the price.
+
+    `free_from` is a day, with the part of it that earlier commissions take.
+    """
+
+    kind = namespace = "artisan"
+    fee: Exact = Fraction(1)
+    free_from: Exact = ZERO
+
+    @property
+    def abilities(self) -> str:
+        raise NotImplementedError
+
+    def fee_for(self, rules: Rules, price: Fraction | int) -> Fraction:
+        return Fraction(rules.coins.payable(self.fee * price))
+
+    def begins(self, view: "View") -> Fraction:
+        """The day on which they would begin a new commission."""
+        return max(self.free_from, Fraction(view.today))
+
+    def hours_before(self, view: "View", day: int) -> Fraction:
+        """The most hours of new work, in one commission or several, that would be due by a day."""
+        return max(day - self.begins(view), ZERO) * int(view.rules.calendar.day_hours)
+
+
 def is_holder(record_id: str) -> bool:
     return kind_of(record_id) in (Character.kind, Stash.kind)
 
@@ -144,7 +173,7 @@ class Owned(Record):
 
 
 class Item(Owned):
-    """A thing, or a lot of like things. `value` is of the whole lot."""
+    """A thing, or a lot of like things. `value` is of the whole lot. An artisan has it until it is `due`."""
 
     kind = "item"
     count: int = Field(default=1, ge=1)
@@ -153,6 +182,7 @@ class Item(Owned):
     how: Remark
     maker: str | None = None
     working: tuple[Figure, ...] = ()
+    due: int | None = None
 
     @property
     def worth(self) -> Fraction | None:

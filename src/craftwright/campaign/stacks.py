@@ -19,11 +19,11 @@ def counted_as(stack: Stack, name: str) -> str:
 
 
 def stacks(view: View, items: Iterable[Item]) -> list[Stack]:
-    """Items grouped by owner, name, unit value and state. One on a bench, or in a heap, stands alone."""
+    """Items grouped by owner, name, unit value and state. One on a bench, on order or in a heap is alone."""
     on_a_bench = {job.item for job in view.jobs()}
     found: dict[object, Stack] = {}
     for item in items:
-        if item.id in on_a_bench or item.why_whole:
+        if item.id in on_a_bench or item.why_whole or view.on_order(item):
             found[item.id] = [item]
         else:
             each, state = item.worth and item.worth / item.count, view.bench.item_facts(view, item)["state"]
@@ -59,6 +59,8 @@ def named(view: View, name: str, owner: str | None) -> Stack:
 
 def _told_apart(view: View, stack: Stack) -> str:
     item = stack[0]
+    if on_order := view.on_order(item):
+        return f"{item.number} ({view.name(item.owner)}, {on_order})"
     facts = [view.name(item.owner), f"×{size(stack):,}", view.bench.item_facts(view, item)["state"]]
     if item.worth is not None:
         facts.append(f"{view.rules.coins.show(item.worth / item.count)} each")

@@ -10,6 +10,7 @@ from craftwright.campaign.events import Inconsistent
 from craftwright.campaign.records import (
     Character,
     Holder,
+    Item,
     JobRecord,
     Listing,
     Owned,
@@ -166,6 +167,10 @@ class View:
 
     def job(self, name: str, owner: str | None = None) -> JobRecord:
         return self.owned(JobRecord, name, owner)
+
+    def on_order(self, item: Item) -> str:
+        """That an item is still with an artisan, in words, if it is."""
+        return f"on order, due on day {item.due:,}" if item.due and self.today < item.due else ""
 
     def is_at_hand(self, place: str) -> bool:
         downtime = self.settings.downtime

@@ -11,10 +11,12 @@ from craftwright.campaign.commands.proposals import Approve, Decline
 from craftwright.campaign.commands.time import CloseDowntime, PassTime
 from craftwright.campaign.commands.work import Answer
 from craftwright.rulesets.combined import Choices
+from craftwright.rulesets.hourly.campaign import artisans as hourly_artisans
 from craftwright.rulesets.hourly.campaign import jobs as hourly_jobs
 from craftwright.rulesets.hourly.campaign import party as hourly
 from craftwright.rulesets.hourly.campaign.jobs import AddSource, EditSource, Gather, Salvage
 from craftwright.rulesets.hourly.campaign.party import BuyMaterials
+from craftwright.rulesets.workshop.campaign import artisans as workshop_artisans
 from craftwright.rulesets.workshop.campaign import jobs as workshop_jobs
 from craftwright.rulesets.workshop.campaign import party as workshop
 from craftwright.rulesets.workshop.campaign.jobs import Leave, Repair
@@ -65,6 +67,17 @@ class Damage(workshop.WorkshopDamage, hourly.HourlyDamage): ...  # type: ignore[
 class Mend(BaseMend): ...
 
 
+class AddArtisan(workshop_artisans.WorkshopAddArtisan, hourly_artisans.HourlyAddArtisan):
+    examples = hourly_artisans.HourlyAddArtisan.examples + workshop_artisans.WorkshopAddArtisan.examples
+
+
+class EditArtisan(workshop_artisans.WorkshopEditArtisan, hourly_artisans.HourlyEditArtisan): ...  # type: ignore[misc]
+
+
+class Commission(workshop_artisans.WorkshopCommission, hourly_artisans.HourlyCommission):  # type: ignore[misc]
+    choices: Choices = Field(default_factory=Choices)
+
+
 class Start(workshop_jobs.WorkshopStart, hourly_jobs.HourlyStart):  # type: ignore[misc]
     choices: Choices = Field(default_factory=Choices)
 
@@ -83,6 +96,7 @@ VERBS: dict[str, type[Command]] = {
         *(AddCharacter, EditCharacter, Adjust, Hire, EditHireling, AddWorkshop, EditWorkshop, AddSource),
         *(EditSource, Remove, Configure, OpenDowntime, CloseDowntime, PassTime, Approve, Decline),
         *(SetArticle, AddItem, EditItem, Buy, BuyMaterials, Sell, Give, Use, Damage, Mend),
+        *(AddArtisan, EditArtisan, Commission),
         *(Start, Gather, Salvage, Repair, Work, Answer, Correct, EditJob, Leave, Abandon, Undo, Redo),
     )
 }

@@ -37,7 +37,13 @@ Value = Annotated[Amount | None, Option("What the whole lot is worth.", "MONEY")
 AnItem = Annotated[Label | None, Argument("An item.")]
 
 
+def check_delivered(view: View, item: Item) -> None:
+    if on_order := view.on_order(item):
+        raise Illegal(f"{item.title} is {on_order}.", "Wait until then.", "item")
+
+
 def check_free(view: View, item: Item) -> None:
+    check_delivered(view, item)
     for job in view.jobs():
         if job.item == item.id:
             cause = f"{item.title} is on the bench, in job {job.number}."
@@ -121,7 +127,8 @@ class _OnHeld(_OnGoods):
 
     def held(self, view: View) -> tuple[Holder, Any]:
         holder = view.holder(self.who)
-        return holder, named(view, self.item, holder.id)[0]
+        check_delivered(view, item := named(view, self.item, holder.id)[0])
+        return holder, item
 
 
 class BaseAddItem(_OnGoods):
@@ -171,7 +178,8 @@ class BaseEditItem(_OnGoods):
             fields["value"] = money(draft, self.value, "value")
             changes.append(f"value now {draft.rules.coins.show(fields['value'])}")
         if self.remove:
-            check_free(draft, item)
+            if not draft.on_order(item):
+                check_free(draft, item)
             fields["gone"], changes = True, ["removed"]
         draft.change(item, **fields)
         note_changes(draft, item.title, changes, self.reason, item.owner)

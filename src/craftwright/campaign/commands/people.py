@@ -144,6 +144,7 @@ class BaseRemove(Command):
     verb = "remove"
     # Each field is a kind of record, and its flag is that kind's group on the command line.
     character: Annotated[Label | None, Option("A character to retire.", "NAME")] = None
+    artisan: Annotated[Label | None, Option("An artisan to remove.", "NAME")] = None
 
     def apply(self, draft: Draft) -> None:
         if len(named := given(self)) != 1:

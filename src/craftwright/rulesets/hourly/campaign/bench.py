@@ -21,9 +21,10 @@ from craftwright.engine.charts import Outlook
 from craftwright.engine.choices import Advice
 from craftwright.engine.distribution import Distribution
 from craftwright.engine.pack import Pack
-from craftwright.rulesets.hourly.campaign import jobs, party
+from craftwright.rulesets.hourly.campaign import artisans, jobs, party
 from craftwright.rulesets.hourly.campaign.purse import unpaid
 from craftwright.rulesets.hourly.campaign.records import (
+    HourlyArtisan,
     HourlyCharacter,
     HourlyCharacterFacts,
     HourlyItem,
@@ -48,18 +49,20 @@ def _job_in_turn(view: View, record: HourlyRecord) -> HourlyJob:
 
 class HourlyBench(Bench):
     ruleset = RULESET
-    records = (HourlyCharacter, HourlyItem, HourlyListing, HourlyRecord, Source)
+    records = (HourlyCharacter, HourlyItem, HourlyListing, HourlyRecord, Source, HourlyArtisan)
     commands = (
         *(jobs.HourlyStart, jobs.Gather, jobs.Salvage, jobs.HourlyEditJob, jobs.HourlyWorkOrder),
         *(jobs.AddSource, jobs.EditSource, party.HourlyRemove, BaseConfigure, BaseOpenDowntime),
         *(party.HourlyAddCharacter, party.HourlyEditCharacter, party.HourlyAdjust, party.HourlySetArticle),
         *(party.HourlyAddItem, party.HourlyEditItem, party.HourlyBuy, party.BuyMaterials, party.HourlyGive),
         *(party.HourlyUse, party.HourlyDamage, party.HourlyMend),
+        *(artisans.HourlyAddArtisan, artisans.HourlyEditArtisan, artisans.HourlyCommission),
     )
     lacks = {"repair": ("The hourly rules have no repair roll.", "Have the item mended, at the GM's price.")}
     keeps_stock, abilities_heading = True, "Stats"
 
     job = staticmethod(job_now)
+    artisan_job = staticmethod(artisans.artisan_job)
 
     def progress(self, view: View, record: HourlyRecord) -> tuple[float, str]:
         done = record.hours if record.activity == "gather" else record.work

@@ -27,27 +27,30 @@ def _conditions(names: Iterable[str]) -> tuple[Condition, ...]:
     return tuple(c for c in conditions if c not in _WHOLE) or conditions[:1] or ("intact",)
 
 
-class _Stats(Request):
+class Stats(Request):
     edu: Annotated[Stat | None, EDU] = None
     dex: Annotated[Stat | None, DEX] = None
 
+    def both(self, name: str) -> Document:
+        if self.edu is None or self.dex is None:
+            stat = "edu" if self.edu is None else "dex"
+            cause = f"{name} has no {stat.upper()}."
+            raise Malformed(cause, "Give both EDU and DEX, such as 1 and 2.", stat)
+        return given(self, "edu", "dex")
 
-class HourlyAddCharacter(_Stats, people.BaseAddCharacter):
+
+class HourlyAddCharacter(Stats, people.BaseAddCharacter):
     examples = ["Mira --edu 1 --dex 2 --coin 5gp --materials 300"]
     materials: Materials = 0
 
     def traits(self, view: View) -> Document:
-        if self.edu is None or self.dex is None:
-            stat = "edu" if self.edu is None else "dex"
-            cause = f"{self.name} has no {stat.upper()}."
-            raise Malformed(cause, "Give both EDU and DEX, such as 1 and 2.", stat)
-        return given(self, "edu", "dex")
+        return self.both(self.name)
 
     def purse(self, view: View) -> Document:
         return super().purse(view) | {MATERIALS: money(view, self.materials or 0, "materials")}
 
 
-class HourlyEditCharacter(_Stats, people.BaseEditCharacter):
+class HourlyEditCharacter(Stats, people.BaseEditCharacter):
     def edit(self, draft: Draft, character: Character) -> list[str]:
         draft.change(character, **given(self, "edu", "dex"))
         return described(given(self, "edu", "dex"), character)
@@ -169,9 +172,13 @@ class HourlyDamage(goods.BaseDamage):
         return ", ".join(draft.change(item, conditions=conditions).conditions)
 
 
+def made_whole(item: HourlyItem) -> Document:
+    if item.pool is not None:
+        cause = f"{item.title} is marked for salvage, and past mending."
+        raise Illegal(cause, "Salvage the rest of it.", "item")
+    return {} if _WHOLE.issuperset(item.conditions) else {"conditions": ("intact",)}
+
+
 class HourlyMend(goods.BaseMend):
     def whole(self, item: HourlyItem) -> Document:
-        if item.pool is not None:
-            cause = f"{item.title} is marked for salvage, and past mending."
-            raise Illegal(cause, "Salvage the rest of it.", "item")
-        return {} if _WHOLE.issuperset(item.conditions) else {"conditions": ("intact",)}
+        return made_whole(item)

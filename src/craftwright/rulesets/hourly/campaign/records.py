@@ -4,9 +4,10 @@ from fractions import Fraction
 
 from pydantic import Field
 
-from craftwright.campaign.records import Character, Item, JobRecord, Listing, Record
+from craftwright.campaign.records import Artisan, Character, Item, JobRecord, Listing, Record
 from craftwright.core.errors import Illegal
 from craftwright.core.model import Label, Model
+from craftwright.core.numbers import signed
 from craftwright.rulesets.hourly.rules.figures import Condition, Count, HourlyArticle, HourlyRules, Stat
 from craftwright.rulesets.hourly.saved import HourlyWork
 
@@ -17,6 +18,15 @@ class HourlyCharacter(Character):
     slight: Count = 0
     favour: Count = 0
     tools_owed: int = 0
+
+
+class HourlyArtisan(Artisan):
+    edu: Stat = 0
+    dex: Stat = 0
+
+    @property
+    def abilities(self) -> str:
+        return f"EDU {signed(self.edu)}, DEX {signed(self.dex)}"
 
 
 class HourlyItem(Item):

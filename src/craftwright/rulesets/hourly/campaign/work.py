@@ -13,7 +13,7 @@ from craftwright.campaign.records import COIN, MATERIALS
 from craftwright.campaign.stint import Halt, Stint, too_many_hours
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, Refusal, listed
-from craftwright.core.model import Keyed
+from craftwright.core.model import Document, Keyed
 from craftwright.core.numbers import counted
 from craftwright.rulesets.hourly.campaign.purse import unpaid
 from craftwright.rulesets.hourly.campaign.records import HourlyCharacter, HourlyItem, HourlyRecord, Source
@@ -45,6 +45,16 @@ def progress_text(rules: HourlyRules, record: HourlyRecord, done: HourlyRecord |
     if record.activity == "gather-amount":
         return f"{done.work:,} of {rules.coins.show(record.target)} gathered"
     return f"{min(done.work, record.target):,} of {rules.coins.show(record.target)}"
+
+
+def made_fields(job: HourlyJob) -> Document:
+    """The fields of the item that a finished job has made."""
+    return {
+        "name": job.plan.name,
+        "value": job.plan.target,
+        "conditions": ("mint",) if job.mint else ("intact",),
+        "amateurish": not job.progress.excelled,
+    }
 
 
 class Means:
@@ -257,11 +267,8 @@ class HourlyLabour:
             spent = f"in {counted(progress.hours, 'hour')} for {coins.show(progress.cost)}"
             item = draft.add(
                 HourlyItem,
-                name=record.name,
+                **made_fields(job),
                 owner=record.owner,
-                value=record.target,
-                conditions=("mint",) if job.mint else ("intact",),
-                amateurish=not progress.excelled,
                 maker=record.owner,
                 day=self._day,
                 how=f"Crafted {spent}{', and marred' if progress.marred else ''}",

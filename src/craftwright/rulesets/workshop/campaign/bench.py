@@ -19,7 +19,7 @@ from craftwright.core.numbers import counted, signed
 from craftwright.engine.charts import Outlook
 from craftwright.engine.distribution import Distribution
 from craftwright.rulesets.workshop import catalogue, saved
-from craftwright.rulesets.workshop.campaign import actors, jobs, party, records, work
+from craftwright.rulesets.workshop.campaign import actors, artisans, jobs, party, records, work
 from craftwright.rulesets.workshop.campaign.records import Hireling, Workshop, WorkshopItem, WorkshopRecord
 from craftwright.rulesets.workshop.design import WorkshopPack
 from craftwright.rulesets.workshop.odds.ranking import prospects_at, ranking_of
@@ -49,7 +49,7 @@ class WorkshopBench(Bench):
     ruleset = RULESET
     records = (
         *(records.WorkshopSettings, records.WorkshopCharacter, records.WorkshopListing),
-        *(WorkshopItem, WorkshopRecord, Workshop, Hireling),
+        *(WorkshopItem, WorkshopRecord, Workshop, Hireling, records.WorkshopArtisan),
     )
     commands = (
         *(jobs.WorkshopStart, jobs.Repair, jobs.WorkshopEditJob, jobs.WorkshopWorkOrder, jobs.Leave),
@@ -57,6 +57,7 @@ class WorkshopBench(Bench):
         *(party.Hire, party.EditHireling, party.AddWorkshop, party.EditWorkshop, party.WorkshopSetArticle),
         *(party.WorkshopConfigure, party.WorkshopOpenDowntime, party.WorkshopAddItem, party.WorkshopEditItem),
         *(goods.BaseBuy, goods.BaseGive, goods.BaseUse, party.WorkshopDamage, party.WorkshopMend),
+        *(artisans.WorkshopAddArtisan, artisans.WorkshopEditArtisan, artisans.WorkshopCommission),
     )
     lacks = {
         "salvage": ("The workshop rules have no salvage.", "Sell the item for what the scrap fetches."),
@@ -65,6 +66,7 @@ class WorkshopBench(Bench):
     abilities_heading, ranks = "Skills", True
 
     job = staticmethod(work.job_now)
+    artisan_job = staticmethod(artisans.artisan_job)
     receive = staticmethod(actors.receive)
 
     def progress(self, view: View, record: WorkshopRecord) -> tuple[float, str]:

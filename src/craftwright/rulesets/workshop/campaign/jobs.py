@@ -177,6 +177,15 @@ class WorkshopStart(_AtBench, BaseStart):
         return record.model_copy(update=paper)
 
 
+def article_to_repair(view: View, item: WorkshopItem) -> WorkshopArticle:
+    made_as = item.article if item.article and item.article.trade else None
+    article = made_as or Design().article_in(view.pack, item.name)
+    if not view.rules.has_trade(article.trade):
+        cause = f"The {article.trade} trade is no longer in the rules."
+        raise Illegal(cause, "Have the item mended for a price.", "item")
+    return article.model_copy(update={"name": item.name, "quality": item.quality})
+
+
 class Repair(_AtBench):
     """Start repairing an item, in the field or in a workshop."""
 
@@ -191,12 +200,7 @@ class Repair(_AtBench):
     def record(self, view: View, **shared: Any) -> WorkshopRecord:
         item = view.owned(WorkshopItem, self.item)
         check_free(view, item)
-        made_as = item.article if item.article and item.article.trade else None
-        article = made_as or Design().article_in(view.pack, item.name)
-        if not view.rules.has_trade(article.trade):
-            cause = f"The {article.trade} trade is no longer in the rules."
-            raise Illegal(cause, "Have the item mended for a price.", "item")
-        article = article.model_copy(update={"name": item.name, "quality": item.quality})
+        article = article_to_repair(view, item)
         with about("item"):
             activity: Activity = "field-repair" if self.field else "repair"
             return self._record(view, article, activity, {}, item.lost, item=item.id, **shared)

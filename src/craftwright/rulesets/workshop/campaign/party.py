@@ -48,7 +48,7 @@ def merged_skills(skills: dict[str, int], changes: dict[str, int]) -> dict[str, 
     return {name: ml for name, ml in merged.values() if ml}
 
 
-class _Skilled(Request):
+class Skilled(Request):
     skills: Annotated[Masteries, SKILLS] = {}
 
     def _skills(self, view: View, had: dict[str, int]) -> dict[str, int]:
@@ -57,14 +57,14 @@ class _Skilled(Request):
         return merged_skills(had, self.skills)
 
 
-class WorkshopAddCharacter(_Skilled, people.BaseAddCharacter):
+class WorkshopAddCharacter(Skilled, people.BaseAddCharacter):
     examples = ["Brand --skill weaponcraft=72,metalcraft=61 --coin £2"]
 
     def traits(self, view: View) -> Document:
         return {"skills": self._skills(view, {})}
 
 
-class WorkshopEditCharacter(_Skilled, people.BaseEditCharacter):
+class WorkshopEditCharacter(Skilled, people.BaseEditCharacter):
     examples = ["Brand --skill weaponcraft=75"]
 
     def edit(self, draft: Draft, character: Character) -> list[str]:

@@ -2,8 +2,19 @@
 
 from fractions import Fraction
 
-from craftwright.campaign.records import ZERO, Character, Item, JobRecord, Listing, Record, Settings, Worker
+from craftwright.campaign.records import (
+    ZERO,
+    Artisan,
+    Character,
+    Item,
+    JobRecord,
+    Listing,
+    Record,
+    Settings,
+    Worker,
+)
 from craftwright.core.model import Exact, Label, Model
+from craftwright.core.numbers import counted
 from craftwright.rulesets.workshop.rules.article import WorkshopArticle
 from craftwright.rulesets.workshop.rules.job import Grade
 from craftwright.rulesets.workshop.rules.skill_test import ML
@@ -35,6 +46,17 @@ class Hireling(Worker):
     ml: ML
     wage: Exact
     count: int = 1
+
+
+class WorkshopArtisan(Artisan):
+    """An artisan, whose own workshop has so many `stars` and is fitted for all their skills."""
+
+    skills: dict[Label, ML] = {}
+    stars: int = 3
+
+    @property
+    def abilities(self) -> str:
+        return ", ".join([*(f"{name} {ml}" for name, ml in self.skills.items()), counted(self.stars, "star")])
 
 
 class Workshop(Record):

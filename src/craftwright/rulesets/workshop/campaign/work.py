@@ -142,6 +142,25 @@ def pay_materials(draft: Draft, record: WorkshopRecord, job: WorkshopJob) -> Fra
     return _pay(draft, record, (job.materials_due or ZERO) - record.paid, "materials")
 
 
+def made_fields(job: WorkshopJob) -> Document:
+    """The fields of the item that a finished job has made, but for its name."""
+    plan, result = job.plan, job.result
+    article = job.article if isinstance(job, CraftJob) else plan.article
+    return {
+        "count": article.batch,
+        "value": result.value,
+        "working": tuple(job.working()),
+        "article": article,
+        "options": tuple(plan.options),
+        "grade": None if plan.is_built else result.grade,
+        "quality": None if article.quality is None else article.quality + result.quality_change,
+        "quality_change": result.quality_change,
+        "modifier": result.modifier_change,
+        "measure": plan.trade.modifier if result.modifier_change else None,
+        "complexity": result.complexity or None,
+    }
+
+
 class WorkshopLabour:
     """One stint's work on one job."""
 
@@ -222,26 +241,15 @@ class WorkshopLabour:
             draft.change(item, lost=max(0, item.lost - (result.restored or 0)))
             text = f"{self._name} finishes repairing {item.title}: {verdict(plan, result)}."
         else:
-            article = job.article if isinstance(job, CraftJob) else plan.article
             place = f" at {draft.name(record.place)}" if record.place else ""
             item = draft.add(
                 WorkshopItem,
                 name=f"{record.name[:110]} (junk)" if result.junk else record.name,
                 owner=record.owner,
-                count=article.batch,
-                value=result.value,
                 maker=record.owner,
                 day=self._day,
                 how=f"Made{place} in {plan.rules.calendar.show(result.hours)}",
-                working=tuple(job.working()),
-                article=article,
-                options=tuple(plan.options),
-                grade=None if plan.is_built else result.grade,
-                quality=None if article.quality is None else article.quality + result.quality_change,
-                quality_change=result.quality_change,
-                modifier=result.modifier_change,
-                measure=plan.trade.modifier if result.modifier_change else None,
-                complexity=result.complexity or None,
+                **made_fields(job),
             )
             text = f"{self._name} finishes {record.title}: {verdict(plan, result)}. It is item {item.number}."
         draft.change(record, gone=True, item=item.id)

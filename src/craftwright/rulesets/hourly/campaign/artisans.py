@@ -1,0 +1,63 @@
+"""Artisans under the hourly rules. They have a proper shop, and take every Bad Thing as an injury."""
+
+from fractions import Fraction
+
+from pydantic import Field
+
+from craftwright.campaign.commands.commissions import (
+    BaseAddArtisan,
+    BaseCommission,
+    BaseEditArtisan,
+    Handiwork,
+    Play,
+)
+from craftwright.campaign.stint import MAX_ROLLED_HOURS, too_many_hours
+from craftwright.campaign.view import View
+from craftwright.core.errors import Illegal
+from craftwright.core.model import Document
+from craftwright.engine.options import given
+from craftwright.rulesets.hourly.campaign.party import Stats, made_whole
+from craftwright.rulesets.hourly.campaign.records import HourlyArtisan, HourlyItem
+from craftwright.rulesets.hourly.campaign.work import made_fields
+from craftwright.rulesets.hourly.odds.chain import check_length, rough_hours
+from craftwright.rulesets.hourly.options import HourlyChoices, priced
+from craftwright.rulesets.hourly.rules.job import HourlyJob, HourlyPlan
+
+_INJURY = ("injury",)
+
+
+def artisan_job(view: View, artisan: HourlyArtisan, name: str, price: Fraction | None) -> HourlyJob:
+    name, target = priced(view.pack, name, price)
+    job = HourlyJob(HourlyPlan(view.rules, "craft", name, target, artisan.edu, artisan.dex, doubled=True))
+    check_length(job, _INJURY)
+    if rough_hours(job, _INJURY) > MAX_ROLLED_HOURS:
+        raise too_many_hours("Order something smaller.", "price")
+    return job
+
+
+class HourlyAddArtisan(Stats, BaseAddArtisan):
+    examples = ["Osric --edu 2 --dex 2 --fee 1.5"]
+
+    def traits(self, view: View, artisan: None) -> Document:
+        return self.both(self.name)
+
+
+class HourlyEditArtisan(Stats, BaseEditArtisan):
+    def traits(self, view: View, artisan: HourlyArtisan) -> Document:
+        return given(self, "edu", "dex")
+
+
+class HourlyCommission(BaseCommission):
+    choices: HourlyChoices = Field(default_factory=HourlyChoices)
+
+    def standing(self) -> Document:
+        if self.choices.standing not in ((), _INJURY):
+            raise Illegal("An artisan takes every Bad Thing as an injury.", "Leave it out.", "bad_thing")
+        return super().standing() | {"bad_thing": _INJURY}
+
+    def made(self, job: HourlyJob, play: Play) -> Handiwork:
+        job = play(job)
+        return Handiwork(Fraction(job.progress.hours), Fraction(job.plan.target), made_fields(job))
+
+    def mended(self, view: View, artisan: HourlyArtisan, item: HourlyItem, play: Play) -> Handiwork:
+        return Handiwork(Fraction(view.rules.calendar.day_hours), item.value, made_whole(item))

@@ -1,0 +1,82 @@
+"""Artisans under the workshop rules. They work alone, in a workshop of their own."""
+
+from fractions import Fraction
+from typing import Annotated
+
+from pydantic import Field
+
+from craftwright.campaign.commands.commissions import (
+    BaseAddArtisan,
+    BaseCommission,
+    BaseEditArtisan,
+    Handiwork,
+    Play,
+)
+from craftwright.campaign.view import View
+from craftwright.core.errors import Illegal, Malformed
+from craftwright.core.model import Document
+from craftwright.engine.options import Option, given
+from craftwright.rulesets.workshop.campaign.jobs import article_to_repair
+from craftwright.rulesets.workshop.campaign.party import Skilled
+from craftwright.rulesets.workshop.campaign.records import WorkshopArtisan, WorkshopItem
+from craftwright.rulesets.workshop.campaign.work import made_fields
+from craftwright.rulesets.workshop.design import Design
+from craftwright.rulesets.workshop.options import WorkshopChoices
+from craftwright.rulesets.workshop.rules.article import WorkshopArticle
+from craftwright.rulesets.workshop.rules.begin import job_for
+from craftwright.rulesets.workshop.rules.job import WorkshopJob
+from craftwright.rulesets.workshop.rules.plan import Activity, WorkshopPlan, plan_for
+from craftwright.rulesets.workshop.rules.skill_test import Hands
+
+_MOST_ATTEMPTS = 200
+
+
+def _job(
+    view: View, artisan: WorkshopArtisan, article: WorkshopArticle, activity: Activity, lost: int = 0
+) -> WorkshopJob:
+    hands = Hands(skills=artisan.skills)
+    if WorkshopPlan(view.rules, article, hands, activity).needs_workshop:
+        hands = Hands(skills=artisan.skills, stars=artisan.stars)
+    return job_for(plan_for(view.rules, article, hands, activity, {}, lost))
+
+
+def artisan_job(view: View, artisan: WorkshopArtisan, name: str, price: Fraction | None) -> WorkshopJob:
+    return _job(view, artisan, Design().priced(price).article_in(view.pack, name), "craft")
+
+
+class _Figures(Skilled):
+    stars: Annotated[int | None, Option("Their workshop's stars, 1 to 5. A new artisan's has 3.")] = None
+
+    def traits(self, view: View, artisan: WorkshopArtisan | None) -> Document:
+        if self.stars is not None:
+            view.rules.masterwork.check_stars(self.stars)
+        if not (skills := self._skills(view, artisan.skills if artisan else {})):
+            raise Malformed("An artisan needs a skill.", "Give one, like weaponcraft=72.", "skills")
+        return given(self, "stars") | {"skills": skills}
+
+
+class WorkshopAddArtisan(_Figures, BaseAddArtisan):
+    examples = ["Osric --skill weaponcraft=80,metalcraft=70,mineralogy=50 --stars 4"]
+
+
+class WorkshopEditArtisan(_Figures, BaseEditArtisan): ...
+
+
+class WorkshopCommission(BaseCommission):
+    choices: WorkshopChoices = Field(default_factory=WorkshopChoices)
+
+    def standing(self) -> Document:
+        return {"fast": 0} | super().standing()
+
+    def made(self, job: WorkshopJob, play: Play) -> Handiwork:
+        done, article = play(job), job.plan.article
+        return Handiwork(done.result.hours, article.price, made_fields(done) | {"name": article.name})
+
+    def mended(self, view: View, artisan: WorkshopArtisan, item: WorkshopItem, play: Play) -> Handiwork:
+        article, lost, hours = article_to_repair(view, item), item.lost, Fraction(0)
+        for _ in range(_MOST_ATTEMPTS):
+            result = play(_job(view, artisan, article, "repair", lost)).result
+            lost, hours = lost - result.restored, hours + result.hours
+            if not lost:
+                return Handiwork(hours, item.value, {"lost": 0})
+        raise Illegal(f"Mending {item.title} is beyond {artisan.name}.", "Find a better artisan.", "by")
