@@ -68,14 +68,20 @@ def work_in_turns(game, ruleset, seed, rng):
         pass
 
 
-def replay(ruleset, seed, downtimes, orders):
+def replay(ruleset, seed, downtimes, orders, town=False):
     rng = random.Random(seed)
     together = party(ruleset, rng)
+    if town:
+        together.do(c.SetMarket(pays="70%", takes=1))
+        if ruleset == "workshop":
+            together.do(c.EditWorkshop(workshop="Shop", rent="2¾d"))
     apart = [cw.Campaign(shutil.copy(together.path, f"{n}.craft")) for n in range(orders)]
     for _ in range(downtimes):
         days = rng.randint(3, 25)
         setting = [c.OpenDowntime(days=days, friendly=rng.random() < 0.7, tools=True)]
         setting += [a_job(ruleset, rng) for _ in range(rng.randint(4, 9))]
+        if town:
+            setting = [s.model_copy(update={"sell": True}) if isinstance(s, c.Start) else s for s in setting]
         for game in (together, *apart):
             for command in setting:
                 with suppress(cw.Illegal):  # Some cannot pay for what they start.
@@ -91,6 +97,7 @@ def replay(ruleset, seed, downtimes, orders):
             assert outcome(game) == outcome(together)
         for game in (together, *apart):
             game.do(c.CloseDowntime())
+        assert all(outcome(game) == outcome(together) for game in apart)
     return together, apart
 
 
@@ -98,6 +105,12 @@ def replay(ruleset, seed, downtimes, orders):
 def test_any_order_of_work_gives_what_the_whole_party_would(seed):
     together, _ = replay("workshop" if seed % 4 else "hourly", seed, downtimes=1, orders=2)
     assert any(person.hours_worked for person in together.status(forecasts=False).characters)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_selling_and_rent_leave_the_order_of_work_deciding_nothing(seed):
+    together, _ = replay("workshop" if seed else "hourly", seed, downtimes=2, orders=2, town=True)
+    assert any("at market for" in line.text for line in together.log(limit=10_000).events)
 
 
 @pytest.mark.parametrize("ruleset", CHOICES)

@@ -63,6 +63,9 @@ def anywhere(standing):
         command(c.EditItem, item=NUMBER, name=pick(["Dagger", "Sting"]), remove=st.booleans()),
         command(c.Buy, who=HOLDERS, name="Rope", price=SMALL),
         command(c.Sell, who=HOLDERS, item=NUMBER, price=SMALL, count=st.none() | st.just(1)),
+        command(c.SetMarket, pays=pick(["50%", "100%"]), takes=st.integers(1, 2), goods=st.booleans()),
+        command(c.SetMarket, close=True),
+        command(c.EditJob, job=NUMBER, sell=st.booleans()),
         command(c.Give, who=HOLDERS, to=HOLDERS, coin=SMALL, item=st.none() | NUMBER),
         command(c.Use, who=PEOPLE, item=NUMBER, count=st.none() | st.just(1)),
         command(c.Mend, who=PEOPLE, item=NUMBER, price=SMALL),
@@ -104,7 +107,7 @@ COMMANDS = {
         command(c.Hire, name="Di", ml=40, wage=1),
         command(c.EditHireling, hireling="Tam", ml=pick([10, 60])),
         command(c.AddWorkshop, name="Shed", stars=1),
-        command(c.EditWorkshop, workshop="Forge", stars=st.integers(1, 5)),
+        command(c.EditWorkshop, workshop="Forge", stars=st.integers(1, 5), rent=pick([0, "2¼d"])),
         command(c.Damage, who=PEOPLE, item=NUMBER, points=st.integers(1, 2)),
         command(
             c.Start,
@@ -151,6 +154,10 @@ def trade(campaign, who, item):
     yield c.SetArticle(name="Dagger", design=cw.Design(price=13))
     yield c.Buy(who=who, name="Rope", price=5)
     yield c.Sell(who=who, item="Rope", price=3)
+    yield c.SetMarket(pays="75%", takes=1, goods=True)
+    yield c.Buy(who=who, name="Rope", price=4)
+    yield c.Sell(who=who, item="Rope")
+    yield c.SetMarket(close=True)
     yield c.EditItem(item=item, name="Sting")
     yield c.Use(who=who, item=item)
     yield c.Give(who=who, to="Bo", item=item)

@@ -5,8 +5,9 @@ from typing import Any
 
 from pydantic import Field
 
+from craftwright.campaign.market import market_text
 from craftwright.campaign.orders import question
-from craftwright.campaign.records import JobRecord
+from craftwright.campaign.records import JobRecord, Market
 from craftwright.campaign.view import View
 from craftwright.core.card import Card, Figure, Table
 from craftwright.core.errors import listed
@@ -160,6 +161,7 @@ class Status(CampaignFacts, Report):
     downtime_number: int
     downtimes: int
     virtual_only: bool
+    market: Market | None = None
     characters: list[CharacterStatus]
     stash: HolderStatus
     proposals: list[ProposalStatus]
@@ -232,5 +234,7 @@ def status_card(status: Status, abilities: str, more: list[Table]) -> Card:
     ]
     holds = [rules.coins.show(stash.coin)] if stash.coin else []
     holds += [f"{stash.stock_text(rules)} of materials"] if stash.materials else []
-    facts = (Figure("Party stash", listed(holds)),) if holds else ()
-    return Card(status.name, lead, facts, tables=tuple(table for table in tables if table.rows))
+    facts = [Figure("Party stash", listed(holds))] if holds else []
+    if status.market:
+        facts.append(Figure("Market", market_text(status.market)))
+    return Card(status.name, lead, tuple(facts), tables=tuple(table for table in tables if table.rows))

@@ -64,6 +64,7 @@ class StatusReader:
         self._fields: Document = facts | {
             **{name: getattr(settings, name) for name in ("name", "ruleset", "downtimes", "virtual_only")},
             **_commissions(view),
+            "market": settings.market,
             "pack": view.in_force.name,
             "version": view.storage.last_entry(),
             "day": view.today,

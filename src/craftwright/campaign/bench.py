@@ -82,6 +82,10 @@ class Bench(ABC):
         """Whether the job brings in what another might lack."""
         return False
 
+    def is_implausible(self, view: View, item: Any) -> bool:
+        """Whether an item's price is too good to be true, so that its sale needs the GM's word."""
+        return False
+
     def most_needed(self, view: View, record: Any) -> tuple[Fraction, Fraction]:
         """The most hours and coin that the rest of a job with helpers can take."""
         raise NotImplementedError

@@ -1,5 +1,6 @@
 """Carrying out an order to work: each crafter's jobs in turn, until time runs out or someone must speak."""
 
+from craftwright.campaign.market import offer
 from craftwright.campaign.records import ZERO, Character, JobRecord, Order
 from craftwright.campaign.stint import Halt, Sitting, Stint
 from craftwright.campaign.view import View
@@ -74,6 +75,7 @@ def work_crafter(sitting: Sitting, crafter: Character, order: Order, cup: Cup, f
             record = draft.change(record, rank=min(job.rank for job in draft.jobs(crafter.id)) - 1)
         first, halt = "", stint.work(record)
         if halt is None:
+            offer(draft, draft.get(JobRecord, record.id))
             hindered.clear()  # What it yielded may be what another job lacked.
         elif halt.refusal:
             hindered[record.id] = halt

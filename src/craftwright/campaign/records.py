@@ -59,6 +59,14 @@ class Downtime(Model):
     at_hand: tuple[str, ...] | None = None
 
 
+class Market(Model):
+    """A market: the share of value that it `pays`, and how many of an article it `takes` a week from each."""
+
+    pays: Exact
+    takes: int
+    sells: bool = True
+
+
 class Settings(Record):
     """The campaign itself. `day` began at `hour` on its clock, and no one can work before that hour."""
 
@@ -70,6 +78,7 @@ class Settings(Record):
     downtime: Downtime | None = None
     downtimes: int = 0
     virtual_only: bool = False
+    market: Market | None = None
 
 
 class Rulebook(Record):
@@ -96,9 +105,14 @@ class Listing(Record):
 
 
 class Holder(Record):
-    """Someone with a purse: coin, materials, and under another record's id any that suit only some items."""
+    """Someone with a purse: coin, materials, and under another record's id any that suit only some items.
+
+    `sold` is how many of each article the market took from them in the week or downtime `sold_in`.
+    """
 
     purse: dict[str, Exact] = {}
+    sold: dict[str, int] = {}
+    sold_in: str = ""
 
     @property
     def coin(self) -> Fraction:
@@ -173,7 +187,10 @@ class Owned(Record):
 
 
 class Item(Owned):
-    """A thing, or a lot of like things. `value` is of the whole lot. An artisan has it until it is `due`."""
+    """A thing, or a lot of like things. `value` is of the whole lot.
+
+    An artisan has it until it is `due`. One that is `offered_by` a job awaits sale.
+    """
 
     kind = "item"
     count: int = Field(default=1, ge=1)
@@ -183,6 +200,7 @@ class Item(Owned):
     maker: str | None = None
     working: tuple[Figure, ...] = ()
     due: int | None = None
+    offered_by: str | None = None
 
     @property
     def worth(self) -> Fraction | None:
@@ -226,6 +244,7 @@ class JobRecord(Owned):
     priority: int = 0
     drawn: int = 0
     queued: bool = False
+    sell: bool = False
     choices: Document = {}
     waiting: Order | None = None
     prompt: str | None = None
@@ -239,6 +258,10 @@ class JobRecord(Owned):
     @property
     def people(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys((self.owner, *self.helpers)))
+
+    @property
+    def makes_item(self) -> bool:
+        return self.item is None
 
     @property
     def is_booked(self) -> bool:

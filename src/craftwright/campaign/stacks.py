@@ -1,10 +1,12 @@
 """Identical items, seen as one stack. Each stays a record of its own, with its number and history."""
 
 from collections.abc import Iterable
+from typing import Any
 
+from craftwright.campaign.draft import Draft
 from craftwright.campaign.records import Item
 from craftwright.campaign.view import View
-from craftwright.core.errors import Ambiguous, about, listed, quoted
+from craftwright.core.errors import Ambiguous, Illegal, about, listed, quoted
 from craftwright.core.names import find, key
 
 Stack = list[Item]
@@ -16,6 +18,18 @@ def size(stack: Stack) -> int:
 
 def counted_as(stack: Stack, name: str) -> str:
     return f"{size(stack):,} × {name}" if size(stack) > 1 else name
+
+
+def split_off(draft: Draft, item: Item, count: int) -> Item:
+    """Split so many off a batch, or return the whole of it."""
+    if count == item.count:
+        return item
+    if why := item.why_whole:
+        raise Illegal(f"{item.title} {why}.", "Leave the count out.", "count")
+    share: Any = item.value and draft.rules.rounded(item.value * count / item.count)
+    draft.change(item, count=item.count - count, value=item.value and item.value - share)
+    fields = {name: value for name, value in item if name != "id"}
+    return draft.add(Item, **fields | {"count": count, "value": share})
 
 
 def stacks(view: View, items: Iterable[Item]) -> list[Stack]:

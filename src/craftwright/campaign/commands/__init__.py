@@ -3,10 +3,22 @@
 People and things are given by name, number or id. A ruleset extends each class named `Base…`.
 """
 
-from craftwright.campaign.commands import base, correct, goods, history, jobs, proposals, rules, time, work
+from craftwright.campaign.commands import (
+    base,
+    correct,
+    goods,
+    history,
+    jobs,
+    market,
+    proposals,
+    rules,
+    time,
+    work,
+)
 
 SHARED_COMMANDS: tuple[type[base.Command], ...] = (
     goods.Sell,
+    market.SetMarket,
     time.CloseDowntime,
     time.PassTime,
     jobs.Abandon,

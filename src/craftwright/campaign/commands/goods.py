@@ -23,8 +23,9 @@ from craftwright.campaign.commands.base import (
     note_changes,
 )
 from craftwright.campaign.draft import Draft
+from craftwright.campaign.market import take_to_market
 from craftwright.campaign.records import COIN, GM, Holder, Item, Stash
-from craftwright.campaign.stacks import Stack, counted_as, named, size, stack_of
+from craftwright.campaign.stacks import Stack, counted_as, named, size, split_off, stack_of
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, Malformed, about
 from craftwright.core.model import Amount, Document, Label
@@ -76,16 +77,9 @@ def unnumbered(trial: Draft) -> tuple[str, Document]:
 
 
 def _part(draft: Draft, item: Item, count: int) -> Item:
-    """Split so many off a batch, or return the whole of it."""
+    """So many of a batch that is on no bench."""
     check_free(draft, item)
-    if count == item.count:
-        return item
-    if why := item.why_whole:
-        raise Illegal(f"{item.title} {why}.", "Leave the count out.", "count")
-    share: Any = item.value and draft.rules.rounded(item.value * count / item.count)
-    draft.change(item, count=item.count - count, value=item.value and item.value - share)
-    fields = {name: value for name, value in item if name != "id"}
-    return draft.add(Item, **fields | {"count": count, "value": share})
+    return split_off(draft, item, count)
 
 
 def _meant(view: View, name: str, owner: str, whole: bool) -> Stack:
@@ -198,6 +192,11 @@ class BaseBuy(_OnGoods):
     def proposed(self, trial: Draft) -> tuple[str, Document]:
         return unnumbered(trial)
 
+    def consents(self, view: View, seat: str) -> Consents:
+        if self.name and (market := view.settings.market) and not market.sells:
+            raise Illegal("The market here has nothing to sell.", "Make it, or ask the GM.", "name")
+        return {}
+
     def apply(self, draft: Draft) -> None:
         if (name := self.name) is None:
             raise Malformed("Nothing was named to buy.", "Name an item.", "name")
@@ -216,7 +215,7 @@ class BaseBuy(_OnGoods):
 
 
 class Sell(_OnHeld):
-    """Sell an item for an agreed price. A name with no count sells its whole stack."""
+    """Sell an item at the market, or for an agreed price. A name with no count sells its whole stack."""
 
     verb, examples = "sell", ['Brand dagger --price "2s 6d"']
     price: Annotated[Amount | None, Option("What the buyer pays for all of it.", "MONEY", gm="agrees")] = None
@@ -226,15 +225,25 @@ class Sell(_OnHeld):
     def proposed(self, trial: Draft) -> tuple[str, Document]:
         return trial.events[0].text, _pinned(trial, self)
 
+    def consents(self, view: View, seat: str) -> Consents:
+        if self.price is None and view.settings.market:
+            lots = _meant(view, self.item, view.holder(self.who).id, self.stack)
+            if any(view.bench.is_implausible(view, item) for item in lots):
+                return {GM: ["an implausible price"]}
+        return {}
+
     def apply(self, draft: Draft) -> None:
-        holder, coins = draft.holder(self.who), draft.rules.coins
+        holder, coins, market = draft.holder(self.who), draft.rules.coins, draft.settings.market
         sold, what = _take(draft, _meant(draft, self.item, holder.id, self.stack), self.count, gone=True)
-        if self.price is None:
+        if self.price is not None:
+            price = -coins.payable(-money(draft, self.price, "price"))
+        elif market:
+            price, what = take_to_market(draft, market, sold), f"{what} at market"
+        else:
             total = coins.show(sum(item.worth or 0 for item in sold))
             worth = f" {what[0].upper()}{what[1:]} are" if sold[1:] else " It is"
             worth = "" if sold[0].worth is None else f"{worth} worth {total}."
             raise Malformed(f"A sale needs its price.{worth}", "Give what the buyer pays.", "price")
-        price = -coins.payable(-money(draft, self.price, "price"))
         draft.move(holder.id, COIN, price, "sales")
         if sold[0].why_whole:
             what += f", destroyed for salvage and worth {coins.show(sold[0].worth or 0)},"

@@ -7,6 +7,7 @@ from pydantic import Field
 from craftwright.campaign.commands.base import Command, Consents, Reason, WhichJob, Who, note_changes
 from craftwright.campaign.commands.goods import unnumbered
 from craftwright.campaign.draft import Draft
+from craftwright.campaign.market import check_open
 from craftwright.campaign.records import JobRecord, is_holder
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, TooLarge
@@ -15,6 +16,7 @@ from craftwright.core.numbers import counted
 from craftwright.engine.options import Argument, Option, given
 
 MAX_JOBS = 500
+SELL = "Sell it at the market once it is made; in a downtime, at the close."
 
 
 def choices_in(command: Command) -> Document | None:
@@ -93,10 +95,16 @@ class BaseStart(Begin):
     price: Annotated[Amount | None, Option("Its price, if it is not listed.", "MONEY", gm="agrees")] = None
     count: Annotated[int, Field(ge=1, le=100), Option("Make several, one after another.")] = 1
     queue: Annotated[bool, Option("Pay for it only when its turn comes.")] = False
+    sell: Annotated[bool, Option(SELL)] = False
     worked: Annotated[
         Amount | None,
         Option("Hours already worked on paper, and paid for.", "TIME", panel="Under way", gm="agrees"),
     ] = None
+
+    def planned(self, view: View) -> JobRecord:
+        if self.sell:
+            check_open(view)
+        return super().planned(view).model_copy(update={"sell": self.sell})
 
     def on_paper(self) -> Document:
         return given(self, "worked")
@@ -123,6 +131,7 @@ class BaseEditJob(OnJob):
     examples = ["arrows --first", 'bow --done 40 --reason "help from the bowyer"']
     first: Annotated[bool, Option("Work on it before the others.")] = False
     ask: Annotated[bool, Option("Drop its standing choices, and ask each time.")] = False
+    sell: Annotated[bool | None, Option(SELL, flag="--sell/--keep")] = None
     reason: Reason = ""
 
     def edits(self, view: View, record: Any) -> tuple[Document, list[str]]:
@@ -138,6 +147,13 @@ class BaseEditJob(OnJob):
         fields, changes = self.edits(draft, record)
         if fields:  # The question may have changed; `work` asks it afresh.
             fields |= {"waiting": None, "prompt": None}
+        if self.sell:
+            check_open(draft)
+            if not record.makes_item:
+                raise Illegal(f"{record.title} makes nothing to sell.", "Leave it out.", "sell")
+        if self.sell is not None:
+            fields["sell"] = self.sell
+            changes.append("to be sold" if self.sell else "to be kept")
         if self.first:
             fields["rank"] = min(job.rank - (job.id != record.id) for job in draft.jobs(record.owner))
             if _overtaken(draft, record):

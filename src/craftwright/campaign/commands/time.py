@@ -5,6 +5,7 @@ from typing import Annotated
 
 from craftwright.campaign.commands.base import Command, Rename, described, note_changes
 from craftwright.campaign.draft import Draft
+from craftwright.campaign.market import sell_offered
 from craftwright.campaign.records import Character, Downtime
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, about, listed
@@ -66,11 +67,13 @@ class CloseDowntime(Command):
         settings = draft.settings
         if settings.downtime is None:
             raise Illegal("No downtime is open.", "Open one first.")
+        sell_offered(draft)
         unused = {c.id: left for c in draft.all(Character) if (left := draft.hours_left(c))}
         day = settings.day + settings.downtime.days
         draft.change(settings, downtime=None, day=day, hour=draft.closing)
         text = f"Downtime ends. {unused_text(draft, unused)}".strip()
         draft.note("downtime", text, day=day - 1, downtime=settings.downtime.number, unused=unused)
+        draft.facts["summary"] = text
 
 
 class PassTime(Command):

@@ -70,6 +70,10 @@ class HourlyRecord(HourlyWork, JobRecord):
     allowed: tuple[str, ...] = ()
 
     @property
+    def makes_item(self) -> bool:
+        return self.activity == "craft"
+
+    @property
     def hours_done(self) -> int:
         return self.hours
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 from craftwright.campaign.bench import Bench
 from craftwright.campaign.commands import goods, people
 from craftwright.campaign.draft import Draft
+from craftwright.campaign.market import market_text, sales_a_day
 from craftwright.campaign.records import Downtime
 from craftwright.campaign.stint import Halt, Stint
 from craftwright.campaign.view import View
@@ -21,8 +23,15 @@ from craftwright.engine.distribution import Distribution
 from craftwright.rulesets.workshop import catalogue, saved
 from craftwright.rulesets.workshop.campaign import actors, artisans, jobs, party, records, work
 from craftwright.rulesets.workshop.campaign.records import Hireling, Workshop, WorkshopItem, WorkshopRecord
+from craftwright.rulesets.workshop.campaign.rent import rent_advice
 from craftwright.rulesets.workshop.design import WorkshopPack
-from craftwright.rulesets.workshop.odds.ranking import prospects_at, ranking_of
+from craftwright.rulesets.workshop.odds.ranking import (
+    Demand,
+    Premises,
+    is_implausible,
+    prospects_at,
+    ranking_of,
+)
 from craftwright.rulesets.workshop.odds.report import workshop_odds
 from craftwright.rulesets.workshop.odds.summaries import most_needed, outlook
 from craftwright.rulesets.workshop.options import WorkshopChoices
@@ -92,35 +101,55 @@ class WorkshopBench(Bench):
         job = work.job_now(view, record)
         hours, materials = _most_needed(Keyed(_likeness(record, job), job))
         left = max(hours - record.worked, Fraction(0))
-        cost = max(materials - record.paid, Fraction(0)) + left * work.wages_an_hour(view, record)
+        cost = max(materials - record.paid, Fraction(0)) + left * work.cost_an_hour(view, record)
         return left, view.rules.coins.payable(cost)
 
     def forecast(
         self, view: View, record: WorkshopRecord, choices: WorkshopChoices
     ) -> Callable[[Distribution | None], Report]:
-        job, wages = work.job_now(view, record), work.wages_an_hour(view, record)
-        return lambda ahead: workshop_odds(job, choices, wages, ahead)
+        job, cost = work.job_now(view, record), work.cost_an_hour(view, record)
+        rent, advice = work.rent_an_hour(view, record), rent_advice(view, record, choices)
+
+        def odds(ahead: Distribution | None) -> Report:
+            found = workshop_odds(job, choices, cost - rent, ahead, rent)
+            card = replace(found.card, notes=(*found.card.notes, *advice()))
+            return found.model_copy(update={"card": card})
+
+        return odds
+
+    def is_implausible(self, view: View, item: WorkshopItem) -> bool:
+        expense = view.rules.known_expense(item.article) if item.article else None
+        return expense is not None and is_implausible(view.rules, expense)
 
     def outlook(self, view: View, record: WorkshopRecord) -> tuple[object, Callable[[], Outlook]]:
-        job, wages = work.job_now(view, record), work.wages_an_hour(view, record)
+        job, cost = work.job_now(view, record), work.cost_an_hour(view, record)
         choices = view.choices(record, {})
-        like = _likeness(record, job), str(choices), record.worked, record.paid, wages
+        like = _likeness(record, job), str(choices), record.worked, record.paid, cost
         return like, lambda: outlook(
-            job, WorkshopChoices.model_validate(choices), record.worked, record.paid, wages
+            job, WorkshopChoices.model_validate(choices), record.worked, record.paid, cost
         )
 
     def rank(self, view: View, who: str, options: Document) -> Callable[[], Report]:
         asked = party.Rank.model_validate({"who": who} | options)
         crafter, rules = view.find(records.WorkshopCharacter, who, "who"), view.rules
-        shops: list[Any] = [(shop.stars, shop.kinds) for shop in jobs.at_hand(view)]
+        shops = [Premises(shop.stars, shop.kinds, shop.rent, shop.name) for shop in jobs.at_hand(view)]
         if asked.stars is not None:
             rules.masterwork.check_stars(asked.stars)
-            shops = [(asked.stars, None)]
+            shops = [Premises(asked.stars)]
         if not shops:
             raise Illegal("No workshop is at hand.", "Add one, or give the stars of a borrowed one.", "stars")
         articles, hours = view.pack.articles.values(), view.hours_left(crafter)
+        demand, notes = Demand(), tuple[str, ...]()
+        if market := view.settings.market:
+            demand = Demand(float(market.pays), sales_a_day(view, market))
+            notes = (f"Value and profit count the market, which {market_text(market)}.",)
         return lambda: ranking_of(
-            rules, prospects_at(rules, articles, crafter.skills, shops), hours, crafter.coin, asked.top
+            rules,
+            prospects_at(rules, articles, crafter.skills, shops, demand),
+            hours,
+            crafter.coin,
+            asked.top,
+            notes,
         )
 
     def item_fields(self, article: WorkshopArticle | None) -> Document:
@@ -153,10 +182,14 @@ class WorkshopBench(Bench):
     def campaign_facts(self, view: View) -> tuple[Document, list[Table]]:
         shops, hired, coins = view.all(Workshop), view.all(Hireling), view.rules.coins
         fate = view.get(records.WorkshopSettings, records.WorkshopSettings.kind).fate
-        shop_rows = tuple((w.name, str(w.stars), listed(w.kinds) or "general") for w in shops)
+        rent = ["Rent a day"] if any(w.rent for w in shops) else []
+        shop_rows = tuple(
+            (w.name, str(w.stars), listed(w.kinds) or "general", *(coins.show(w.rent) for _ in rent))
+            for w in shops
+        )
         hired_rows = tuple((h.name, str(h.ml), str(h.count), coins.show(h.wage)) for h in hired)
         return {"workshops": shops, "hirelings": hired, "fate": fate}, [
-            Table("Workshops", ("Name", "Stars", "Kind"), shop_rows),
+            Table("Workshops", ("Name", "Stars", "Kind", *rent), shop_rows),
             Table("Hirelings", ("Name", "ML", "Count", "Wage a day"), hired_rows),
         ]
 

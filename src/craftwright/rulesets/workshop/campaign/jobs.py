@@ -39,34 +39,41 @@ from craftwright.rulesets.workshop.rules.begin import job_for
 from craftwright.rulesets.workshop.rules.plan import Activity, WorkshopPlan, plan_for
 from craftwright.rulesets.workshop.saved import SavedHands, work_fields
 
-WhichWorkshop = Annotated[Label | None, Option("The workshop. By default, the best that suits.", "NAME")]
+WhichWorkshop = Annotated[
+    Label | None, Option("The workshop. By default, the best free one, or the cheapest.", "NAME")
+]
 
 
 def at_hand(view: View) -> list[Workshop]:
     return [shop for shop in view.all(Workshop) if view.is_at_hand(shop.id)]
 
 
+def _serves(shop: Workshop, plan: WorkshopPlan) -> bool:
+    return plan.trade.is_served(plan.article.trade, plan.test.tested, shop.kinds)
+
+
+def suitable(view: View, plan: WorkshopPlan) -> list[Workshop]:
+    return [shop for shop in at_hand(view) if _serves(shop, plan)]
+
+
 def _workshop_for(view: View, plan: WorkshopPlan, name: str | None) -> Workshop:
     wanted = "a workshop" if plan.trade.workshop == "any" else f"a workshop for {plan.test.tested}"
-
-    def serves(shop: Workshop) -> bool:
-        return plan.trade.is_served(plan.article.trade, plan.test.tested, shop.kinds)
-
     if name is not None:
-        if not serves(shop := view.find(Workshop, name, "workshop")):
+        if not _serves(shop := view.find(Workshop, name, "workshop"), plan):
             cause = f"{plan.article.name} needs {wanted}, and {shop.name} is not one."
             raise Illegal(cause, "Choose another.", "workshop")
         return shop
-    if not (suitable := list(filter(serves, at_hand(view)))):
+    if not (shops := suitable(view, plan)):
         raise Illegal(
             f"{plan.article.name} needs {wanted}, and none is at hand.",
             f"The GM can {f'fit {at_hand(view)[0].name} for it' if at_hand(view) else 'add one'}, "
             "or give the stars of a borrowed one.",
             "workshop",
         )
-    # A shop fitted for the skill is preferred to a better one that merely will do.
+    # Among the cheapest, a shop fitted for the skill is preferred to a better one that merely will do.
     fitted = key(plan.test.tested)
-    return view.get(Workshop, max(suitable, key=lambda shop: (fitted in map(key, shop.kinds), shop.stars)).id)
+    best = max(shops, key=lambda shop: (-shop.rent, fitted in map(key, shop.kinds), shop.stars))
+    return view.get(Workshop, best.id)
 
 
 def _hours_on_paper(view: View, record: WorkshopRecord, time: Amount) -> Fraction:

@@ -38,6 +38,7 @@ Mastery = Annotated[ML, Field(ge=1)]
 MASTERY = Option("Their Mastery Level in the work that they do.", "ML")
 WAGE = Option("Paid for each day, to each.", "MONEY")
 STARS = Option("Its stars, 1 to 5.")
+RENT = Option("Its rent for a day, paid by the hour worked there.", "MONEY")
 KINDS = Option("A skill that it is fitted for, like weaponcraft.", "SKILL", "--kind")
 
 
@@ -110,7 +111,9 @@ class EditHireling(Command):
 
 
 def _fittings(view: View, command: Command) -> Document:
-    fields = given(command, "name", "stars", "kinds")
+    fields = given(command, "name", "stars", "kinds", "rent")
+    if "rent" in fields:
+        fields["rent"] = money(view, fields["rent"], "rent")
     if "stars" in fields:
         view.rules.masterwork.check_stars(fields["stars"])
     if "kinds" in fields:
@@ -129,10 +132,12 @@ class AddWorkshop(Command):
     name: Name
     stars: Annotated[int, STARS]
     kinds: Annotated[Entries, KINDS] = ()
+    rent: Annotated[Amount | None, RENT] = None
 
     def apply(self, draft: Draft) -> None:
         shop = draft.add(Workshop, **_fittings(draft, self))
         kinds = listed(shop.kinds) or "general work"
+        kinds += f", at {draft.rules.coins.show(shop.rent)} a day" if shop.rent else ""
         draft.note("workshop", f"New workshop: {shop.name}, {counted(shop.stars, 'star')}, for {kinds}.")
 
 
@@ -144,11 +149,15 @@ class EditWorkshop(Command):
     name: Rename = None
     stars: Annotated[int | None, STARS] = None
     kinds: Annotated[Entries | None, KINDS] = None
+    rent: Annotated[Amount | None, RENT] = None
 
     def apply(self, draft: Draft) -> None:
         shop, fields = draft.find(Workshop, self.workshop, "workshop"), _fittings(draft, self)
         draft.change(shop, **fields)
-        note_changes(draft, shop.name, described(fields, shop))
+        changes = described({name: value for name, value in fields.items() if name != "rent"}, shop)
+        if fields.get("rent", shop.rent) != shop.rent:
+            changes.append(f"rent now {draft.rules.coins.show(fields['rent'])} a day")
+        note_changes(draft, shop.name, changes)
 
 
 class WorkshopRemove(people.BaseRemove):

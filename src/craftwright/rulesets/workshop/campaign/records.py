@@ -60,11 +60,12 @@ class WorkshopArtisan(Artisan):
 
 
 class Workshop(Record):
-    """A place to work. Each kind is a skill or a trade that it is fitted for."""
+    """A place to work. Each kind is a skill or a trade that it is fitted for. `rent` is for a day."""
 
     kind = namespace = "workshop"
     kinds: tuple[Label, ...] = ()
     stars: int
+    rent: Exact = ZERO
 
 
 class WorkshopItem(Item):
@@ -86,7 +87,7 @@ class WorkshopListing(Listing):
 
 
 class WorkshopRecord(WorkshopWork, JobRecord):
-    """A job, with the hours `worked`, the materials `paid` and the `wages`. Its `place` is its workshop.
+    """A job, with the hours `worked`, the materials `paid`, `wages` and `rent`. Its `place` is its workshop.
 
     Those sums are exact. `credit` is what was handed over beyond them, to make up the smallest coin.
     """
@@ -94,6 +95,7 @@ class WorkshopRecord(WorkshopWork, JobRecord):
     worked: Exact = ZERO
     paid: Exact = ZERO
     wages: Exact = ZERO
+    rent: Exact = ZERO
     credit: Exact = ZERO
     assistants: tuple[str, ...] = ()
     proxies: dict[str, str] = {}

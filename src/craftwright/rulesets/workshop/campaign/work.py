@@ -90,7 +90,7 @@ def _spendable(view: View, record: WorkshopRecord, reserve: Fraction = ZERO) -> 
 
 
 def _affordable(record: WorkshopRecord, gap: Fraction, rate: Fraction, coin: Fraction) -> Fraction:
-    """The hours of the gap whose wages can be paid. Short of them all, work stops on a whole hour."""
+    """The hours of the gap that can be paid for. Short of them all, work stops on a whole hour."""
     return gap if rate * gap <= coin else max(floor(record.worked + coin / rate) - record.worked, ZERO)
 
 
@@ -102,8 +102,21 @@ def _next_stretch(view: View, record: WorkshopRecord, job: WorkshopJob) -> tuple
     return [view.get(Worker, i) for i in dict.fromkeys((record.owner, *helpers))], until - record.worked
 
 
-def wages_an_hour(view: View, record: WorkshopRecord) -> Fraction:
-    return hourly_wages([view.get(Worker, i) for i in record.helpers], view.rulebook(record.rulebook))
+def rent_an_hour(view: View, record: WorkshopRecord) -> Fraction:
+    daily = view.get(Workshop, record.place).rent if record.place else ZERO
+    return daily / int(view.rulebook(record.rulebook).calendar.day_hours)
+
+
+def cost_an_hour(view: View, record: WorkshopRecord) -> Fraction:
+    """The wages and rent of each hour's work, after any design."""
+    helpers = [view.get(Worker, i) for i in record.helpers]
+    return hourly_wages(helpers, view.rulebook(record.rulebook)) + rent_an_hour(view, record)
+
+
+def _rent_now(view: View, record: WorkshopRecord, job: WorkshopJob) -> Fraction:
+    """The rent of the next hour. A design is drawn without the workshop."""
+    is_designing = isinstance(job, BuildJob) and record.worked < job.design_hours
+    return ZERO if is_designing else rent_an_hour(view, record)
 
 
 def hindrance(
@@ -115,14 +128,17 @@ def hindrance(
         cause = f"{record.title} needs {view.name(record.place)}, which is not at hand."
         return Illegal(cause, "Move the job to another workshop.")
     due = (job.materials_due or ZERO) - record.paid
-    coin, rate = _spendable(view, record, reserve) - due, hourly_wages(workers, job.plan.rules)
+    coin = _spendable(view, record, reserve) - due
+    rate = hourly_wages(workers, job.plan.rules) + _rent_now(view, record, job)
     if coin >= 0 and (gap <= 0 or _affordable(record, gap, rate, coin)):
         return None
     hours = expected_hours(job) - max(record.worked, job.design_hours if isinstance(job, BuildJob) else ZERO)
-    wages = max(wages_an_hour(view, record) * hours, rate * gap, ZERO)
+    cost, rent = cost_an_hour(view, record), rent_an_hour(view, record)
+    wages = max(cost * hours, rate * gap, ZERO)
+    what = listed(name for name, part in (("wages", cost - rent), ("rent", rent)) if part)
     about = "about " if wages and job.need else ""
     parts = [f"{coins.show(coins.payable(due))} of materials"] if due > 0 else []
-    parts += [f"{about}{coins.show(coins.payable(wages))} in wages"] if wages else []
+    parts += [f"{about}{coins.show(coins.payable(wages))} in {what}"] if wages else []
     cause = f"{view.name(record.owner)} cannot pay for the rest of {record.title}: {listed(parts)}."
     return Illegal(cause, f"Find {about}{coins.show(coins.payable(wages - coin))} more.")
 
@@ -212,19 +228,18 @@ class WorkshopLabour:
         return False
 
     def _labour(self, job: WorkshopJob, workers: list[Worker], gap: Fraction) -> None:
-        draft, stint, record, rate = (
-            self._draft,
-            self._stint,
-            self._record,
-            hourly_wages(workers, job.plan.rules),
-        )
-        hours = stint.room(_affordable(record, gap, rate, _spendable(draft, record, stint.allowance.reserve)))
-        day, paid = stint.spend(workers, hours), _pay(draft, record, rate * hours, "wages")
-        record = draft.change(record, worked=record.worked + hours, wages=record.wages + rate * hours)
+        draft, stint, record = self._draft, self._stint, self._record
+        wage, rent = hourly_wages(workers, job.plan.rules), _rent_now(draft, record, job)
+        coin = _spendable(draft, record, stint.allowance.reserve)
+        hours = stint.room(_affordable(record, gap, wage + rent, coin))
+        day, costs = stint.spend(workers, hours), {"wages": wage * hours, "rent": rent * hours}
+        paid = {why: _pay(draft, record, cost, why) for why, cost in costs.items()}
+        totals = {why: getattr(record, why) + cost for why, cost in costs.items()}
+        record = draft.change(record, worked=record.worked + hours, **totals)
         company = f" with {' and '.join(w.name for w in workers[1:])}" if workers[1:] else ""
-        wages = f" Wages: {job.plan.rules.coins.show(paid)}." if paid else ""
+        sums = "".join(f" {why.title()}: {job.plan.rules.coins.show(n)}." for why, n in paid.items() if n)
         text = f"{self._name} works {show(hours)} h on {record.title}{company}"
-        text += f": {progress_text(record, job)}.{wages}"
+        text += f": {progress_text(record, job)}.{sums}"
         draft.note("stint", text, *(worker.id for worker in workers), job=record.id, hours=hours, day=day)
 
     def _keep(self, job: WorkshopJob, need: Need) -> None:
@@ -253,6 +268,5 @@ class WorkshopLabour:
             )
             text = f"{self._name} finishes {record.title}: {verdict(plan, result)}. It is item {item.number}."
         draft.change(record, gone=True, item=item.id)
-        draft.note(
-            "finish", text, record.owner, job=record.id, day=self._day, card=result_card(job, record.wages)
-        )
+        card = result_card(job, record.wages, record.rent)
+        draft.note("finish", text, record.owner, job=record.id, day=self._day, card=card)

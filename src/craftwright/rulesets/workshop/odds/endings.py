@@ -33,17 +33,22 @@ HoursLine = tuple[Fraction, tuple[tuple[Fraction, Extras], ...]]
 _NO_EXTRA: Extras = ((0, 1.0),)
 
 
+def _at_rate(rate: Fraction, result: Result) -> Fraction:
+    return rate and rate * (result.hours - (result.design_hours or 0))
+
+
 @dataclass(frozen=True)
 class Endings:
     """Every result that a job can have, with its chance.
 
-    `wage` is what hired help costs an hour. `ahead` is the other work that comes first, in hours.
+    `wage` and `rent` are for an hour. `ahead` is the other work that comes first, in hours.
     """
 
     job: WorkshopJob
     results: tuple[tuple[Result, float], ...]
     wage: Fraction = Fraction(0)
     ahead: Distribution | None = None
+    rent: Fraction = Fraction(0)
 
     def chance(self, happens: Callable[[Result], object]) -> float:
         return min(fsum(chance for result, chance in self.results if happens(result)), 1.0)
@@ -67,16 +72,18 @@ class Endings:
 
     @cached_property
     def wages(self) -> Distribution | None:
-        return self.of(self._wages)
+        return self.of(lambda result: _at_rate(self.wage, result))
+
+    @cached_property
+    def rents(self) -> Distribution | None:
+        return self.of(lambda result: _at_rate(self.rent, result))
 
     @cached_property
     def profit(self) -> Distribution | None:
         if not (self.value and self.materials):
             return None
-        return self.of(lambda r: (r.value or 0) - (r.materials or 0) - self._wages(r))
-
-    def _wages(self, result: Result) -> Fraction:
-        return self.wage and self.wage * (result.hours - (result.design_hours or 0))
+        rate = self.wage + self.rent
+        return self.of(lambda r: (r.value or 0) - (r.materials or 0) - _at_rate(rate, r))
 
     def gain(self, result: Result) -> int:
         """What a result adds to the plain article, in the measure that its maker cares about."""

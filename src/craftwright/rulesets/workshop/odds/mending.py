@@ -11,7 +11,7 @@ from craftwright.rulesets.workshop.rules.begin import job_for
 
 
 class Mending(NamedTuple):
-    """The means over every attempt. `coin` is wages, and materials as far as they are known."""
+    """The means over every attempt. `coin` is wages, rent, and materials as far as they are known."""
 
     attempts: float
     hours: float
@@ -24,7 +24,7 @@ def mending(first: Endings, choices: WorkshopChoices) -> Mending | None:
 
     def onward(ends: Endings, outcomes: dict[int, float], tries: float) -> Mending | None:
         """So many tries at this repair, and then all that follows from the points that it leaves."""
-        coin = sum(spread.mean for spread in (ends.materials, ends.wages) if spread)
+        coin = sum(spread.mean for spread in (ends.materials, ends.wages, ends.rents) if spread)
         parts = [(Mending(1, ends.hours.mean, coin), 1.0)]
         for lost, chance in outcomes.items():
             if (rest := afresh(lost)) is None:
@@ -37,7 +37,7 @@ def mending(first: Endings, choices: WorkshopChoices) -> Mending | None:
         if not lost:
             return Mending(0, 0, 0)
         job = job_for(replace(plan, lost=lost))
-        ends = replace(endings(job, choices.fast, goal_of(job, choices)), wage=first.wage)
+        ends = replace(endings(job, choices.fast, goal_of(job, choices)), wage=first.wage, rent=first.rent)
         better = {left: chance for left, chance in _points_left(ends).items() if left < lost}
         # An attempt that restores nothing is made again, so the tries are geometric.
         return onward(ends, better, 1 / fsum(better.values())) if better else None

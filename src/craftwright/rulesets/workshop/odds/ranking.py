@@ -1,9 +1,9 @@
 """What to make: a catalogue ranked for one crafter, by expected profit a day."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
@@ -30,7 +30,7 @@ Top = Annotated[int, Field(ge=1), Option("How many to show. By default, 15.")]
 
 @dataclass(frozen=True)
 class Prospect:
-    """An article's expected figures in one crafter's hands."""
+    """An article's expected figures in one crafter's hands. `workshop` is named where any has a rent."""
 
     name: str
     trade: str
@@ -39,6 +39,24 @@ class Prospect:
     value: float
     profit_a_day: float
     implausible: bool
+    rent: float = 0
+    workshop: str = ""
+
+
+class Premises(NamedTuple):
+    """A workshop to rank in, with its rent for a day. With no `kinds`, it serves everything."""
+
+    stars: int
+    kinds: tuple[str, ...] | None = None
+    rent: Fraction = Fraction(0)
+    name: str = ""
+
+
+class Demand(NamedTuple):
+    """The share of value that buyers pay, and how many of an article they take a day."""
+
+    share: float = 1
+    a_day: float = float("inf")
 
 
 class Ranking(Report):
@@ -90,6 +108,13 @@ def priced(
                 yield article, expense, expense.price, expense.materials
 
 
+def is_implausible(rules: WorkshopRules, expense: Expense) -> bool:
+    if not expense.price or expense.materials is None:
+        return False
+    margin = expense.price - expense.materials
+    return margin / expense.hours * rules.calendar.day_hours > rules.plausible_earnings
+
+
 def prospects(
     rules: WorkshopRules, articles: Iterable[WorkshopArticle], hands: Hands, fast: Fast = None
 ) -> list[Prospect]:
@@ -107,7 +132,7 @@ def prospects(
             factors[kind] = _factors(plan, fast, price)
         if scale := factors[kind]:
             hours, value = float(expense.hours) * scale[0], float(price) * scale[1]
-            implausible = (price - materials) / expense.hours * day > rules.plausible_earnings
+            implausible = is_implausible(rules, expense)
             cost = float(materials)
             profit = (value - cost) / hours * day
             found.append(Prospect(article.name, article.trade, cost, hours, value, profit, implausible))
@@ -127,29 +152,48 @@ def prospects_at(
     rules: WorkshopRules,
     articles: Iterable[WorkshopArticle],
     skills: dict[str, int],
-    shops: list[tuple[int, tuple[str, ...] | None]],
+    shops: list[Premises],
+    demand: Demand,
 ) -> list[Prospect]:
-    """Each article as made in the best of these (stars, kinds) that serves it. No kinds serve everything."""
-    by_stars: dict[int, list[WorkshopArticle]] = {}
+    """Each article as made in the workshop that pays best, of those that serve it."""
+    by_shop: dict[Premises, list[WorkshopArticle]] = {}
+    by_stars = sorted(shops, key=lambda shop: shop.stars)
     for article, *_ in priced(rules, articles):
         trade, tested = rules.trades[article.trade], rules.tests_of(article)[0].tested
-        serving = [n for n, kinds in shops if kinds is None or trade.is_served(article.trade, tested, kinds)]
-        if serving:
-            by_stars.setdefault(max(serving), []).append(article)
-    found = (prospects(rules, group, Hands(skills=skills, stars=n)) for n, group in by_stars.items())
-    return sorted((p for group in found for p in group), key=lambda prospect: -prospect.profit_a_day)
+        serving = (s for s in by_stars if s.kinds is None or trade.is_served(article.trade, tested, s.kinds))
+        for shop in {shop.rent: shop for shop in serving}.values():  # The most stars at each rent.
+            by_shop.setdefault(shop, []).append(article)
+    found, any_rent = [], any(shop.rent for shop in shops)
+    for shop, group in by_shop.items():
+        for p in prospects(rules, group, Hands(skills=skills, stars=shop.stars)):
+            days = p.hours / rules.calendar.day_hours
+            value, rent = p.value * demand.share, float(shop.rent) * days
+            profit = value - p.materials - rent
+            a_day = min(profit / days, profit * demand.a_day) if profit > 0 else profit / days
+            name = shop.name if any_rent else ""
+            found.append(replace(p, value=value, rent=rent, profit_a_day=a_day, workshop=name))
+    best: dict[str, Prospect] = {}
+    for p in sorted(found, key=lambda p: (-round(p.profit_a_day, 9), p.name, p.rent)):
+        best.setdefault(p.name, p)
+    return list(best.values())
 
 
 def ranking_of(
-    rules: WorkshopRules, found: list[Prospect], hours: Fraction | None, purse: Fraction | None, top: int
+    rules: WorkshopRules,
+    found: list[Prospect],
+    hours: Fraction | None,
+    purse: Fraction | None,
+    top: int,
+    notes: tuple[str, ...] = (),
 ) -> Ranking:
     in_time = [p for p in found if hours is None or p.hours <= float(hours)]
-    fitting = [p for p in in_time if purse is None or p.materials <= float(purse)]
+    fitting = [p for p in in_time if purse is None or p.materials + p.rent <= float(purse)]
     sound, doubtful = ([p for p in fitting if p.implausible == flag] for flag in (False, True))
     money, time = rules.coins.show, rules.calendar.roughly
 
     def cells(p: Prospect) -> tuple[str, ...]:
-        return p.name, money(p.profit_a_day), money(p.materials), time(p.hours), money(p.value)
+        where = (p.workshop, money(p.rent)) if p.workshop else ()
+        return p.name, money(p.profit_a_day), money(p.materials), time(p.hours), money(p.value), *where
 
     if sound:
         lead = f"{sound[0].name} pays best, at about {money(sound[0].profit_a_day)} a day. "
@@ -160,8 +204,9 @@ def ranking_of(
         lead = "This crafter can make nothing that has a price: each article needs every skill of its test."
     limit = rules.coins.plain(rules.plausible_earnings)
     note = f"A price is implausible if the plain article would earn over {limit} a day."
-    head = ("Article", "Profit a day", "Materials", "Mean time", "Mean value")
+    where = ("Workshop", "Mean rent") if any(p.workshop for p in found) else ()
+    head = ("Article", "Profit a day", "Materials", "Mean time", "Mean value", *where)
     groups = {"": sound, "Listed apart: implausible prices": doubtful}
     tables = [Table(title, head, tuple(map(cells, rows[:top]))) for title, rows in groups.items() if rows]
-    card = Card("What to make", lead, tables=tuple(tables), notes=(note,) if doubtful else ())
+    card = Card("What to make", lead, tables=tuple(tables), notes=(*notes, note) if doubtful else notes)
     return Ranking(card=card, articles=sound, implausible=doubtful)

@@ -36,6 +36,7 @@ class WorkshopOdds(Report):
     mean_hours: float
     mean_materials_d: float | None
     mean_wages_d: float
+    mean_rent_d: float
     mean_value_d: float | None
     mean_profit_d: float | None
     mean_restored: float | None
@@ -71,9 +72,10 @@ def workshop_odds(
     choices: WorkshopChoices,
     wage: Fraction = Fraction(0),
     ahead: Distribution | None = None,
+    rent: Fraction = Fraction(0),
 ) -> WorkshopOdds:
     goal, is_repair = goal_of(job, choices), job.plan.activity != "craft"
-    ends = replace(endings(job, choices.fast, goal), wage=wage, ahead=ahead)
+    ends = replace(endings(job, choices.fast, goal), wage=wage, ahead=ahead, rent=rent)
     whole = mending(ends, choices) if is_repair else None
     advised = None
     if choices.fast is None and (goal.is_set or goal.per_day):
@@ -94,6 +96,7 @@ def workshop_odds(
         mean_hours=ends.hours.mean,
         mean_materials_d=_mean(ends.materials),
         mean_wages_d=_mean(ends.wages) or 0,
+        mean_rent_d=_mean(ends.rents) or 0,
         mean_value_d=_mean(ends.value),
         mean_profit_d=_mean(ends.profit),
         mean_restored=_mean(restored),
@@ -171,8 +174,8 @@ def _card(ends: Endings, choices: WorkshopChoices, goal: WorkshopGoal, whole: Me
     plan, hours, value, profit = ends.job.plan, ends.hours, ends.value, ends.profit
     coins, calendar, materials = plan.rules.coins, plan.rules.calendar, ends.materials
     facts = [Figure("Mean time", calendar.roughly(hours.mean))]
-    wages = ends.wages if ends.wage else None
-    sums = {"materials": materials, "wages": wages, "value": value, "profit": profit}
+    wages, rent = ends.wages if ends.wage else None, ends.rents if ends.rent else None
+    sums = {"materials": materials, "wages": wages, "rent": rent, "value": value, "profit": profit}
     facts += [Figure(f"Mean {name}", coins.show(d.mean)) for name, d in sums.items() if d]
     if profit:
         facts.append(Figure("Profit a day", coins.show(profit.mean / hours.mean * calendar.day_hours)))
@@ -214,7 +217,8 @@ def _card(ends: Endings, choices: WorkshopChoices, goal: WorkshopGoal, whole: Me
 def _mean_working(ends: Endings) -> list[Figure]:
     """Each mean as the sum of its likeliest cases."""
     coins, figures = ends.job.plan.rules.coins, []
-    means = {"time": ends.hours, "materials": ends.materials, "wages": ends.wages, "value": ends.value}
+    means = {"time": ends.hours, "materials": ends.materials, "wages": ends.wages, "rent": ends.rents}
+    means["value"] = ends.value
     for name, spread in means.items():
         if spread and spread.mean:
             text: Callable[[float], str] = (lambda h: f"{show(h)} h") if name == "time" else coins.plain
@@ -226,6 +230,7 @@ def _mean_working(ends: Endings) -> list[Figure]:
     if profit := ends.profit:
         days = ends.hours.mean / ends.job.plan.rules.calendar.day_hours
         how = "value − materials − wages" if ends.wage else "value − materials"
+        how += " − rent" if ends.rent else ""
         figures.append(Figure("Mean profit", coins.plain(profit.mean), how))
         how = f"mean profit ÷ {counted(days, 'day')}"
         figures.append(Figure("Profit a day", coins.plain(profit.mean / days), how))
@@ -239,8 +244,9 @@ def _lead(ends: Endings) -> str:
     if materials and materials.mean:
         fixed = ends.results[0][0].materials if len(materials.values) == 1 else None
         cost = f"; {coins.show(fixed) if fixed else 'about ' + coins.show(materials.mean)} of materials"
-    if ends.wage and (wages := ends.wages):
-        cost += f"{' and' if cost else ';'} about {coins.show(wages.mean)} in wages"
+    for name, spread in ("wages", ends.wages), ("rent", ends.rents):
+        if spread and spread.mean:
+            cost += f"{' and' if cost else ';'} about {coins.show(spread.mean)} in {name}"
     if plan.activity != "craft":
         mended = ends.chance(lambda r: r.restored == plan.lost)
         return f"{time}{cost}. Chance to mend it fully: {percent(mended)}."

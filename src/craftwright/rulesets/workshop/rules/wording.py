@@ -90,7 +90,7 @@ def verdict(plan: WorkshopPlan, result: Result) -> str:
     return "junk" if result.junk else ", ".join([grade, *gains(plan, result)])
 
 
-def result_card(job: WorkshopJob, wages: Fraction = Fraction(0)) -> Card:
+def result_card(job: WorkshopJob, wages: Fraction = Fraction(0), rent: Fraction = Fraction(0)) -> Card:
     plan, result, article = job.plan, job.result, job.plan.article
     coins, calendar, notes = plan.rules.coins, plan.rules.calendar, []
     summary = verdict(plan, result)
@@ -114,6 +114,9 @@ def result_card(job: WorkshopJob, wages: Fraction = Fraction(0)) -> Card:
     if wages:
         facts.append(Figure("Wages", coins.show(wages)))
         cost += f", with {coins.show(wages)} in wages"
+    if rent:
+        facts.append(Figure("Rent", coins.show(rent)))
+        cost += f"{' and' if wages else ', with'} {coins.show(rent)} in rent"
     worth = ""
     if result.value is not None:
         facts.append(Figure("Value", coins.show(result.value)))

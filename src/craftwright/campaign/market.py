@@ -1,0 +1,128 @@
+"""The market: what it pays, how much it takes from each seller, and the sale of what a job has made.
+
+No seller's limit depends on another's sales. In a downtime the limit is one total, and what jobs make
+is sold only at the close, so that neither who worked first nor how they split the work changes a purse.
+"""
+
+from fractions import Fraction
+from math import ceil
+
+from craftwright.campaign.draft import Draft
+from craftwright.campaign.records import COIN, ZERO, Holder, Item, JobRecord, Market, Worker
+from craftwright.campaign.stacks import Stack, counted_as, size, split_off
+from craftwright.campaign.view import View
+from craftwright.core.errors import Illegal
+from craftwright.core.names import key
+from craftwright.core.numbers import show
+
+
+def market_text(market: Market) -> str:
+    goods = "" if market.sells else ", and has nothing to sell"
+    takes = f"takes {market.takes:,} of an article a week from each seller"
+    return f"pays {show(market.pays * 100)}% of value, {takes}{goods}"
+
+
+def _limit(view: View, market: Market) -> tuple[int, int]:
+    """How many of an article the market takes from one seller, and over how many days."""
+    week, downtime = view.rules.calendar.week_days, view.settings.downtime
+    days = downtime.days if downtime else week
+    return market.takes * ceil(days / week), days
+
+
+def sales_a_day(view: View, market: Market) -> float:
+    most, days = _limit(view, market)
+    return most / days
+
+
+def _period(view: View, seller: Holder) -> str:
+    if view.settings.downtime:
+        return f"downtime {view.downtime_number}"
+    day = view.day_at(view.spent_to(seller)) if isinstance(seller, Worker) else view.today
+    return f"week {(day - 1) // view.rules.calendar.week_days + 1}"
+
+
+def _sold(view: View, seller: Holder) -> dict[str, int]:
+    return seller.sold if seller.sold_in == _period(view, seller) else {}
+
+
+def _room(view: View, market: Market, item: Item) -> int:
+    """How many more like this the market takes from its owner. A listed batch counts as one article."""
+    batch: int = getattr(view.pack.listed(item.name), "batch", 1)
+    sold = _sold(view, view.get(Holder, item.owner)).get(key(item.name), 0)
+    return max(_limit(view, market)[0] * batch - sold, 0)
+
+
+def _price(view: View, market: Market, lots: Stack) -> Fraction:
+    worth = sum((item.worth or ZERO for item in lots), ZERO)
+    return -Fraction(view.rules.coins.payable(-worth * market.pays))
+
+
+def _span(view: View) -> str:
+    return "in this downtime" if view.settings.downtime else "this week"
+
+
+def take_to_market(draft: Draft, market: Market, lots: Stack) -> Fraction:
+    """Count like lots against their owner's limit, and return what the market pays for them."""
+    item, seller = lots[0], draft.get(Holder, lots[0].owner)
+    if not (price := _price(draft, market, lots)):
+        raise Illegal(f"The market would pay nothing for {item.title}.", "Give an agreed price.", "price")
+    if size(lots) > (room := _room(draft, market, item)):
+        more = f"only {room:,}" if room else "no"
+        cause = f"The market takes {more} more of {item.name} from {seller.name} {_span(draft)}."
+        raise Illegal(cause, f"{'Sell fewer' if room else 'Wait'}, or give an agreed price.", "count")
+    sold, name = _sold(draft, seller), key(item.name)
+    draft.change(seller, sold=sold | {name: sold.get(name, 0) + size(lots)}, sold_in=_period(draft, seller))
+    return price
+
+
+def check_open(view: View) -> None:
+    if view.settings.market is None:
+        raise Illegal("There is no market to sell at.", "The GM can open one.", "sell")
+
+
+def offer(draft: Draft, job: JobRecord) -> None:
+    """Sell what a finished job has made, or in a downtime set it aside for the close."""
+    if not (job.sell and job.item):
+        return
+    item = draft.change(draft.get(Item, job.item), offered_by=job.id)
+    if draft.settings.downtime:
+        text = f"{item.title} goes to market when the downtime closes."
+        draft.note("notice", text, job.owner, job=job.id)
+    else:
+        _sell(draft, item)
+
+
+def sell_offered(draft: Draft) -> None:
+    """Sell what was set aside, in the order that its jobs were started."""
+    offered = [item for item in draft.all(Item) if item.offered_by]
+    for item in sorted(offered, key=lambda item: int(draft.get(JobRecord, item.offered_by or "").number)):
+        _sell(draft, item)
+
+
+def _why_kept(view: View, market: Market, item: Item) -> str:
+    if item.owner != item.maker or any(job.item == item.id for job in view.jobs()):
+        return "it has changed hands, or is on a bench"
+    if view.bench.is_implausible(view, item):
+        return "its price is implausible, so a sale needs the GM's word"
+    if not (room := _room(view, market, item)):
+        return f"the market takes no more {_span(view)}"
+    share = item.value and view.rules.rounded(item.value * min(room, item.count) / item.count)
+    if not _price(view, market, [item.model_copy(update={"value": share})]):
+        return "the market would pay nothing for it"
+    return ""
+
+
+def _sell(draft: Draft, item: Item) -> None:
+    market, job, name = draft.settings.market, item.offered_by, draft.name(item.owner)
+    item = draft.change(item, offered_by=None)
+    why = _why_kept(draft, market, item) if market else "the market has closed"
+    if why or not market:
+        draft.note("notice", f"{name} keeps {item.title}: {why}.", item.owner, job=job)
+        return
+    lot = draft.change(split_off(draft, item, min(_room(draft, market, item), item.count)), gone=True)
+    price = take_to_market(draft, market, [lot])
+    draft.move(item.owner, COIN, price, "sales")
+    text = f"{name} sells {counted_as([lot], item.title)} at market for {draft.rules.coins.show(price)}."
+    if kept := item.count - lot.count:
+        text += f" It will not take the other {kept:,}."
+    draft.note("sell", text, item.owner, job=job)
