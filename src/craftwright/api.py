@@ -8,6 +8,7 @@ from craftwright.app.campaign import Campaign
 from craftwright.app.catalogue import Catalogue, articles
 from craftwright.app.done import Done
 from craftwright.app.imports import Understood, read_foundry, read_prices
+from craftwright.app.outfit.report import OutfitPlan
 from craftwright.app.play import Wishes, advise, dump_job, load_job
 from craftwright.app.status import Prompt, Status
 from craftwright.core.card import Card
@@ -115,6 +116,7 @@ __all__ = [
     "HourlyResult",
     "Illegal",
     "Malformed",
+    "OutfitPlan",
     "Pack",
     "PackCheck",
     "Prompt",

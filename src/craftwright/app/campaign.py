@@ -4,7 +4,7 @@ import copy
 import hashlib
 import threading
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -16,6 +16,7 @@ from craftwright.app.access import check_gm, check_seat, consents_for
 from craftwright.app.done import Done, DoneReader
 from craftwright.app.downtime_report import downtime_report
 from craftwright.app.log import Log, log_report
+from craftwright.app.outfit.request import Outfit
 from craftwright.app.play import Wishes
 from craftwright.app.queues import Queues
 from craftwright.app.status import Status
@@ -46,6 +47,7 @@ from craftwright.store.tables import Tables
 
 if TYPE_CHECKING:
     from craftwright.app.imports import Understood
+    from craftwright.app.outfit.report import OutfitPlan
 
 MAX_LOG_PAGE = 1_000_000
 _QUICK_LOG_PAGE = 1_000
@@ -227,6 +229,34 @@ class Campaign:
             record = view.job(job)
             work_out = view.bench.advice(view, record, _over(view, choices, record))
         return work_out()
+
+    def outfit(self, *wants: str, watch: Callable[[], None] | None = None, **options: Any) -> "OutfitPlan":
+        """Plan how to have these wants, or the kept list, `within` a time. Nothing is stored.
+
+        `watch` is called often during the search, and stops it by raising.
+        """
+        from craftwright.app.outfit.report import plan_report
+        from craftwright.app.outfit.standing import Standing
+
+        asked = Outfit(wants=wants, **options)
+        with self.view() as view:
+            standing = Standing(view, asked)
+        return plan_report(standing, watch or (lambda: None))
+
+    def start_plan(
+        self, plan: "OutfitPlan", *, token: str | None = None, request_id: str | None = None
+    ) -> Done:
+        """Start a whole plan as one command. From a player, it is a proposal to those concerned.
+
+        With the `token` of a plan that was shown earlier, one that has since changed is refused.
+        """
+        if token and token != plan.token and plan.command.steps:
+            raise Illegal("Things have changed, and so has the best plan.", "Look at the new one first.")
+        return self.do(plan.command, request_id=request_id)
+
+    def sets(self) -> catalogue.Sets:
+        with self.view() as view:
+            return catalogue.sets_report(view)
 
     def log(
         self,

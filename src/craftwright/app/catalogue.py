@@ -1,7 +1,9 @@
 """Browsing and searching a catalogue."""
 
 from craftwright import rulesets
-from craftwright.core.card import Card
+from craftwright.campaign.view import View
+from craftwright.campaign.wants import sets
+from craftwright.core.card import Card, Table
 from craftwright.core.model import Report
 from craftwright.core.numbers import counted
 from craftwright.engine.pack import CatalogueEntry
@@ -29,3 +31,14 @@ def articles(
         lead = counted(total, "article") + (f"; the first {limit:,} are shown." if total > limit else ".")
         card = Card("Articles", lead, tables=(ruleset.entry_table(rules, entries, ""),) if entries else ())
     return Catalogue(card=card, articles=entries, total=total)
+
+
+class Sets(Report):
+    sets: dict[str, tuple[str, ...]]
+
+
+def sets_report(view: View) -> Sets:
+    found = sets(view)
+    table = Table("", ("Set", "Holds"), tuple((name, "; ".join(wants)) for name, wants in found.items()))
+    lead = "`outfit` gives a set's time, cost and odds." if found else "There are none. `set` names one."
+    return Sets(card=Card("Sets", lead, tables=(table,) if found else ()), sets=found)

@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic import Field
 
+from craftwright.app.outfit.lines import WishStatus
 from craftwright.campaign.market import market_text
 from craftwright.campaign.orders import question
 from craftwright.campaign.records import JobRecord, Market
@@ -165,6 +166,7 @@ class Status(CampaignFacts, Report):
     characters: list[CharacterStatus]
     stash: HolderStatus
     proposals: list[ProposalStatus]
+    wishes: WishStatus | None = None
     artisans: list[ArtisanStatus] = []
     on_order: list[OnOrder] = []
     rules: Any = Field(exclude=True, repr=False)
@@ -235,6 +237,8 @@ def status_card(status: Status, abilities: str, more: list[Table]) -> Card:
     holds = [rules.coins.show(stash.coin)] if stash.coin else []
     holds += [f"{stash.stock_text(rules)} of materials"] if stash.materials else []
     facts = [Figure("Party stash", listed(holds))] if holds else []
+    if status.wishes:
+        facts.append(Figure("Wish list", str(status.wishes)))
     if status.market:
         facts.append(Figure("Market", market_text(status.market)))
     return Card(status.name, lead, tuple(facts), tables=tuple(table for table in tables if table.rows))

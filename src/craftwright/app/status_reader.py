@@ -1,5 +1,9 @@
 """Reading a campaign's status from its records."""
 
+from collections.abc import Callable
+from functools import partial
+
+from craftwright.app.outfit.lines import WishStatus
 from craftwright.app.queues import Queues
 from craftwright.app.status import HolderStatus, ProposalStatus, Status, prompt_of, status_card
 from craftwright.campaign.commands.proposals import waiting_for
@@ -14,6 +18,7 @@ from craftwright.campaign.records import (
     JobRecord,
     Proposal,
     Stash,
+    WishList,
 )
 from craftwright.campaign.schedule import Schedule
 from craftwright.campaign.view import View
@@ -52,6 +57,15 @@ def _commissions(view: View) -> Document:
     return {"artisans": artisans, "on_order": orders}
 
 
+def _wishes(view: View) -> Callable[[], WishStatus | None]:
+    from craftwright.app.outfit.report import (
+        wish_status,
+    )  # Only a campaign with a wish list needs NumPy here.
+    from craftwright.app.outfit.standing import Standing
+
+    return partial(wish_status, Standing(view, None))
+
+
 class StatusReader:
     """What `status` needs, taken within a transaction. The forecasts are worked out after it has ended."""
 
@@ -59,6 +73,7 @@ class StatusReader:
         settings, self._jobs, self._schedule = view.settings, view.jobs(), Schedule(view)
         self._queues = Queues(view, self._jobs if forecasts else [])
         self._characters = [self._character(view, character) for character in view.all(Character)]
+        self._wishes = _wishes(view) if forecasts and view.all(WishList) else lambda: None
         facts, self._tables = view.bench.campaign_facts(view)
         self._abilities = view.bench.abilities_heading
         self._fields: Document = facts | {
@@ -131,5 +146,7 @@ class StatusReader:
 
     def status(self) -> Status:
         people = list(map(self._with_forecasts, self._characters))
-        status = Status.model_validate(self._fields | {"card": Card(""), "characters": people})
+        status = Status.model_validate(
+            self._fields | {"card": Card(""), "characters": people, "wishes": self._wishes()}
+        )
         return status.model_copy(update={"card": status_card(status, self._abilities, self._tables)})

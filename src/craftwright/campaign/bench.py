@@ -9,6 +9,7 @@ from typing import Any
 from craftwright.campaign.commands import SHARED_COMMANDS
 from craftwright.campaign.commands.base import Command
 from craftwright.campaign.draft import Draft
+from craftwright.campaign.outfitter import Outfitter
 from craftwright.campaign.records import SHARED_RECORDS, Character, Downtime, Record
 from craftwright.campaign.stint import Halt, Stint
 from craftwright.campaign.view import View
@@ -37,6 +38,11 @@ class Bench(ABC):
     lacks: Mapping[str, tuple[str, str]] = {}
     keeps_stock = ranks = False
     abilities_heading: str
+
+    @property
+    @abstractmethod
+    def outfitter(self) -> "Outfitter":
+        """The ruleset's part in the party's plan, which is loaded only for that."""
 
     @cached_property
     def kinds(self) -> dict[str, type[Record]]:

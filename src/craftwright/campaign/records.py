@@ -245,6 +245,7 @@ class JobRecord(Owned):
     drawn: int = 0
     queued: bool = False
     sell: bool = False
+    recipient: str | None = None
     choices: Document = {}
     waiting: Order | None = None
     prompt: str | None = None
@@ -295,4 +296,52 @@ class Proposal(Owned):
     needs: tuple[str, ...]
 
 
-SHARED_RECORDS: tuple[type[Record], ...] = (Settings, Rulebook, RulesInForce, Stash, Proposal)
+class Want(Model):
+    """One job's worth of something wanted. Its `price` is given only if that is not the listed one."""
+
+    name: Label
+    price: Exact | None = None
+    count: int = 1
+    quality: str | None = None
+    mint: bool = False
+    owner: str | None = None
+    make_only: bool = False
+
+
+class Wish(Model):
+    """A want, with the job that is to make it or the item that was got for it."""
+
+    want: Want
+    job: str | None = None
+    item: str | None = None
+
+
+class WishList(Record):
+    """The list of the plan that was last started, as it was `asked` for.
+
+    It is `due` at the dawn of a day, and `until` is that on each person's clock. `spent` is what it has
+    cost apart from the jobs in its `lines`.
+    """
+
+    kind = "wishes"
+    asked: Document
+    lines: tuple[Wish, ...]
+    due: int
+    until: dict[str, Exact]
+    spent: Exact = ZERO
+
+
+class WantSet(Record):
+    kind = namespace = "set"
+    wants: tuple[str, ...]
+
+
+SHARED_RECORDS: tuple[type[Record], ...] = (
+    WishList,
+    WantSet,
+    Settings,
+    Rulebook,
+    RulesInForce,
+    Stash,
+    Proposal,
+)

@@ -223,6 +223,11 @@ class View:
             return None
         return max(closing - self.spent_to(worker), Fraction(0)) * self.pace(worker.id)
 
+    def deadline(self, worker: Worker, hours: Fraction) -> Fraction:
+        """Where someone's clock will stand after so much more time, or at the end of the downtime."""
+        later = self.spent_to(worker) + hours
+        return later if (closing := self.closing) is None else min(later, closing)
+
     def day_at(self, hour: Fraction) -> int:
         settings = self.settings
         days = int((hour - settings.hour) // self.rules.calendar.day_hours)

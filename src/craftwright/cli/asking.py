@@ -106,3 +106,24 @@ class Player:
         if self._bar:
             self._bar.stop()
             self._bar = None
+
+
+class Searching:
+    """Says that a search is still going, once it has run for a second."""
+
+    def __init__(self) -> None:
+        self._since, self._shown = time.monotonic(), 0
+
+    def tick(self) -> None:
+        if (seconds := int(time.monotonic() - self._since)) > self._shown and sys.stderr.isatty():
+            self._shown = seconds
+            print(
+                f"\rSearching for the best plan: {seconds} s. Ctrl-C stops it.",
+                end="",
+                file=sys.stderr,
+                flush=True,
+            )
+
+    def close(self) -> None:
+        if self._shown:
+            print("\r\x1b[K", end="", file=sys.stderr)

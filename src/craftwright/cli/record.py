@@ -1,16 +1,20 @@
 """The commands that make, read and copy a campaign."""
 
 import sys
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from craftwright import rulesets
 from craftwright.app.campaign import MAX_LOG_PAGE, Campaign
+from craftwright.app.outfit.request import Outfit
 from craftwright.campaign.commands.base import WhichItem, WhichJob
+from craftwright.cli.asking import Searching
 from craftwright.cli.campaign import PANELS
 from craftwright.cli.frame import Line, Output, PackFile, line
 from craftwright.cli.session import Session
+from craftwright.core.card import Card
 from craftwright.core.errors import listed
 from craftwright.core.files import creating, scratch_file
 from craftwright.engine.options import Argument, Option, given, narrowed
@@ -133,6 +137,26 @@ def advise(job: WhichJob, choices: Choices, out: Session) -> None:
 def rank(asked: Rank, out: Session) -> None:
     """What a character should make, with the hours, coin and workshops at hand."""
     out.show(out.open().rank(**given(asked)))
+
+
+@line(LINES, "outfit", JOBS, '-c game.craft outfit bow=60 "2 x shield=45 (mint)" --within "40 days" --start')
+def outfit(asked: Outfit, out: Session, start: Annotated[bool, Option("Start it all.")] = False) -> None:
+    """Equip the party: who makes what, what to buy, and the exact chance of being ready."""
+    campaign, options = out.open(), given(asked)
+    with closing(Searching()) as searching:
+        plan = campaign.outfit(*options.pop("wants", ()), watch=searching.tick, **options)
+    if start:
+        done = campaign.start_plan(plan)
+        told = Card("Started", f"It is command {done.command}, and `undo` takes it all back. Next: `work`.")
+        out.show(plan, told, started=done.model_dump(mode="json"))
+    else:
+        out.show(plan)
+
+
+@line(LINES, "sets", GOODS)
+def sets(out: Session) -> None:
+    """List the named wish lists that `outfit` takes."""
+    out.show(out.open().sets())
 
 
 @line(LINES, "items", GOODS)

@@ -4,6 +4,8 @@ from abc import abstractmethod
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Self
 
+from pydantic import Field
+
 from craftwright.core.calendar import Calendar
 from craftwright.core.errors import Illegal
 from craftwright.core.model import Document, Label, Model
@@ -37,6 +39,7 @@ class Rules(Model):
     ruleset: str
     calendar: Calendar
     coins: Coinage
+    sets: dict[Label, tuple[Label, ...]] = Field(default={}, description="Named wish lists, for `outfit`.")
 
     @abstractmethod
     def money(self, amount: Typed, bare: Fraction = Fraction(1)) -> Fraction | int:

@@ -1,7 +1,7 @@
 """The search for long lists: a bound that no plan can beat, and a plan improved two makers at a time."""
 
 import random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -43,13 +43,16 @@ class _Bound(NamedTuple):
 
 
 def _bound(problem: Problem, outside: Array, most_risk: float, tick: Tick) -> _Bound:
-    """Price the wants, the people and risk, adding each way's best load at those prices until none is better."""
+    """Price the wants, people and risk, and add each way's best load at those prices until none gains."""
     ways, count, known = problem.ways, len(outside), {}
     for way in ways:
         tick()
         if way.likeness not in known:
             known[way.likeness] = _least_risks(way, most_risk)
-    lateness, weights = np.array([known[way.likeness] for way in ways]), np.array([_weights(way) for way in ways])
+    lateness, weights = (
+        np.array([known[way.likeness] for way in ways]),
+        np.array([_weights(way) for way in ways]),
+    )
     lateness = lateness[:, : max(np.flatnonzero((lateness < _BARRED).any(0)), default=0) + 1]
     values = np.array([[p.cost if p else _BARRED for p in way.prospects] for way in ways]) - outside
     flaws = np.array([[float(risk_of(p.fills)) if p else 0 for p in way.prospects] for way in ways])
@@ -67,18 +70,16 @@ def _bound(problem: Problem, outside: Array, most_risk: float, tick: Tick) -> _B
         least, took = np.full(lateness.shape, _BARRED), []
         least[:, 0] = 0
         for want in range(count):
-            more = np.where(before[want] >= 0, least[rows[:, None], before[want].clip(0)], _BARRED) + each[:, [want]]
+            more = (
+                np.where(before[want] >= 0, least[rows[:, None], before[want].clip(0)], _BARRED)
+                + each[:, [want]]
+            )
             took.append(more < least)
             least = np.minimum(least, more)
         totals = least + np.where(lateness < _BARRED, risk_price * lateness, _BARRED)
         bucket, reduced = totals.argmin(1), totals.min(1) + people @ asked[count:-1]
-        # A maker is busy in one way at most, so their own price is paid back in full.
-        own = asked[count:-1][makers]
-        gains = [min((reduced - own)[makers == maker].min(), 0) for maker in set(makers)]
-        helping = people @ asked[count:-1] - own
-        paid = asked[:count].sum() + risk_price * most_risk
-        exact = sum(min(reduced[makers == maker].min(), 0) for maker in set(makers)) - asked[count:-1].sum()
-        if (value := outside.sum() + max(exact, sum(gains) if not helping.any() else exact) - paid) > best:
+        gains = sum(min(reduced[makers == maker].min(), 0) for maker in set(makers))
+        if (value := outside.sum() + gains - asked[:-1].sum() - risk_price * most_risk) > best:
             best, steadiest = value, asked
         risks, chosen = lateness[rows, bucket].clip(0, most_risk), np.zeros(values.shape, bool)
         for want in reversed(range(count)):
@@ -86,7 +87,9 @@ def _bound(problem: Problem, outside: Array, most_risk: float, tick: Tick) -> _B
             bucket = bucket - weights[:, want] * chosen[:, want]
         columns = np.column_stack([chosen, people, (risks + (flaws * chosen).sum(1)) / scale])
         worth = np.where(chosen, values, 0).sum(1)
-        found += [Load(way, tuple(np.flatnonzero(row).tolist())) for way, row in zip(ways, chosen, strict=True)]
+        found += [
+            Load(way, tuple(np.flatnonzero(row).tolist())) for way, row in zip(ways, chosen, strict=True)
+        ]
         prices = packing.solve(columns, worth)
         if outside.sum() + packing.values[packing.basis] @ packing.shares - best < 5e-4 * abs(best):
             break
@@ -111,15 +114,20 @@ class LargeSearch:
     def __init__(self, problem: Problem, outside: Array, safest: bool, tick: Tick) -> None:
         self._problem, self._outside, self._safest, self._tick = problem, outside, safest, tick
         self._clocks: dict[Way, Clock] = {}
+        self._last = _Bound(0, 0, [])  # A quick search begins from where the last full one did.
 
-    def _options(self, way: Way, free: list[int], kept: list[int], most_risk: float) -> tuple[Array, Array, Array]:
+    def _options(
+        self, way: Way, free: list[int], kept: list[int], most_risk: float
+    ) -> tuple[Array, Array, Array]:
         clock = self._clocks[way] = self._clocks.get(way) or Clock(way)
         masks, costs, risks = loads(way, clock, free, most_risk, kept)
         saved = (masks[:, None] >> np.arange(len(free)) & 1) @ self._outside[free]
         fixed = sum(prospect.cost for prospect in Load(way, tuple(kept)).prospects)
         return masks, (risks if self._safest else costs + fixed) - saved, risks
 
-    def _reshare(self, held: dict[int, _Held], rng: random.Random, most_risk: float, risk_price: float) -> None:
+    def _reshare(
+        self, held: dict[int, _Held], rng: random.Random, most_risk: float, risk_price: float
+    ) -> None:
         """Share some wants out afresh between two makers and the market, in the best way."""
         makers = rng.sample(self._problem.makers, min(2, len(self._problem.makers)))
         pair = [held[ways[0].maker] for ways in makers]
@@ -137,12 +145,14 @@ class LargeSearch:
                 return
             way = one.load.way if one.load.way in usable and rng.random() < 0.6 else rng.choice(usable)
             sides.append((way, kept, *self._options(way, free, kept, room + 1e-12)))
-        nobody = Way(-1, (), 0, []), [], np.zeros(1, int), np.zeros(1), np.zeros(1)
+        nobody: Any = Way(-1, (), 0, []), [], np.zeros(1, int), np.zeros(1), np.zeros(1)
         (way, kept, masks, values, risks), (way2, kept2, masks2, values2, risks2) = [*sides, nobody][:2]
         fits = (masks[:, None] & masks2 == 0) & (risks[:, None] + risks2 <= room + 1e-12)
         if not set(way.people).isdisjoint(way2.people):
             fits &= ((masks == 0) & (not kept))[:, None] | ((masks2 == 0) & (not kept2))
-        totals = np.where(fits, (values + risk_price * risks)[:, None] + values2 + risk_price * risks2, np.inf)
+        totals = np.where(
+            fits, (values + risk_price * risks)[:, None] + values2 + risk_price * risks2, np.inf
+        )
         now = sum(self._value(one, free) + risk_price * one.risk for one in pair)
         if totals.size and totals.min() <= now + 1e-9:
             best = np.unravel_index(totals.argmin(), totals.shape)
@@ -156,9 +166,9 @@ class LargeSearch:
     def best(self, most_risk: float, worst: float, is_quick: bool = False) -> Found:
         """A good plan, if one is found with a value below `worst`."""
         held = {ways[0].maker: _Held(Load(ways[0], ()), 0) for ways in self._problem.makers}
-        bound = _Bound(0, 0, [])
+        bound = self._last._replace(value=0)
         if not (self._safest or is_quick):
-            bound = _bound(self._problem, self._outside, most_risk, self._tick)
+            bound = self._last = _bound(self._problem, self._outside, most_risk, self._tick)
         for way, wants in bound.hints:
             made = {want for each in held.values() for want in each.load.wants}
             if all(each.people.isdisjoint(way.people) for each in held.values()):
@@ -171,8 +181,12 @@ class LargeSearch:
         for step in range(steps):
             self._tick()
             # At first risk has its price, so that no maker takes all that there is to share.
-            self._reshare(held, rng, most_risk, bound.risk_price * max(0, min(1, 4 - 5 * step / steps)) + 1e-7)
+            self._reshare(
+                held, rng, most_risk, bound.risk_price * max(0, min(1, 4 - 5 * step / steps)) + 1e-7
+            )
         everything = list(range(len(self._outside)))
         value = self._outside.sum() + sum(self._value(each, everything) for each in held.values())
-        plan = tuple(Load(each.load.way, tuple(sorted(each.load.wants))) for each in held.values() if each.load.wants)
+        plan = tuple(
+            Load(each.load.way, tuple(sorted(each.load.wants))) for each in held.values() if each.load.wants
+        )
         return Found(plan if value < worst else None, bound.value, value <= bound.value * (1 + 1e-9))

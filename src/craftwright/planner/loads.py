@@ -25,13 +25,15 @@ class Loads(NamedTuple):
 
 
 class Clock:
-    """A grid of the hours that a way has. Hours that need too fine a one are rounded down, which is hopeful."""
+    """A grid of the hours that a way has. Any that need too fine a one are rounded down, in hope."""
 
     def __init__(self, way: Way, most_cells: int = _MOST_CELLS) -> None:
         jobs = filter(None, (*way.prospects, *way.ahead))
         ticks = {job: np.rint(np.array(job.hours.values) * TICKS).astype(int) for job in jobs}
         limit = round(way.hours * TICKS)
-        step = int(np.gcd.reduce(np.concatenate([[0], *(t[t <= limit] for t in ticks.values())]))) or limit + 1
+        step = (
+            int(np.gcd.reduce(np.concatenate([[0], *(t[t <= limit] for t in ticks.values())]))) or limit + 1
+        )
         step = max(step, limit // most_cells + 1)
         self.size = limit // step + 1
         self._chances = {}
@@ -66,7 +68,9 @@ def risk_of(chance: Array | float) -> Array:
     return found
 
 
-def _half(way: Way, clock: Clock, start: Array, wants: Sequence[int], least: float) -> tuple[Array, Array, Array]:
+def _half(
+    way: Way, clock: Clock, start: Array, wants: Sequence[int], least: float
+) -> tuple[Array, Array, Array]:
     rows, masks, costs = start, np.zeros(1, int), np.zeros(1)
     for bit, want in enumerate(wants):
         if prospect := way.prospects[want]:
@@ -78,7 +82,7 @@ def _half(way: Way, clock: Clock, start: Array, wants: Sequence[int], least: flo
 
 
 def loads(way: Way, clock: Clock, wants: Sequence[int], most_risk: float, kept: Sequence[int] = ()) -> Loads:
-    """Every set of these wants that a way can add to those `kept`, within a risk. Risks are beyond idleness."""
+    """Every set of these wants that a way can add to those `kept`, within a risk beyond idleness."""
     least, middle = way.idle * np.exp(-most_risk), len(wants) // 2
     start = clock.begun(filter(None, [*way.ahead, *(way.prospects[want] for want in kept)]))
     # The two halves of the list meet in one product of matrices.

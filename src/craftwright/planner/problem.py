@@ -41,6 +41,7 @@ class Way:
     wanted: int = 0  # How far into that queue the last job that is on the list stands.
     aside: float = 0  # The mean cost of the jobs in that queue which are not on the list.
     stock: float = 0  # What the maker can pay with, besides coin.
+    calmer: "Callable[[], Way] | None" = None  # The same without haste, for a plan that has time to spare.
 
     @cached_property
     def likeness(self) -> object:

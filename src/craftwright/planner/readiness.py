@@ -45,7 +45,9 @@ def _plus(one: Sparse, other: Sparse) -> Sparse:
         step = np.maximum(np.gcd.reduce(np.vstack(shifted)), 1)
         shape = tuple(((shifted[0].max(0) + shifted[1].max(0)) // step // 16 + 1) * 16)
         if min(len(p) * len(q), prod(shape)) > _MOST_CELLS:
-            raise TooLarge("The cost of this plan is spread too widely to work out.", "Plan fewer things at once.")
+            raise TooLarge(
+                "The cost of this plan is spread too widely to work out.", "Plan fewer things at once."
+            )
         if prod(shape) < len(p) * len(q):
             grids, axes = np.zeros((2, *shape)), range(len(shape))
             for grid, points, chances in zip(grids, shifted, (p, q), strict=True):
@@ -66,7 +68,9 @@ def _endings(queue: tuple[Prospect, ...], hours: float, coin: float) -> Sparse:
     if not queue:
         return np.zeros((1, 2), int), np.ones(1)
     joint = queue[-1].joint
-    points = np.rint(np.column_stack([np.array(joint.hours) * TICKS, np.array(joint.costs) / coin])).astype(int)
+    points = np.rint(np.column_stack([np.array(joint.hours) * TICKS, np.array(joint.costs) / coin])).astype(
+        int
+    )
     points, chances = _plus(_endings(queue[:-1], hours, coin), _merged(points, np.array(joint.chances)))
     kept = points[:, 0] <= round(hours * TICKS) + len(queue) // 2
     return points[kept], chances[kept]
@@ -96,15 +100,21 @@ def _shared_out(needs: Sequence[Array], chances: Sequence[Array], coin: int) -> 
     return [int(n) for n in picks[-1]]
 
 
+def _everyone(problem: Problem, plan: Plan) -> list[Load]:
+    given = {load.way.maker: load for load in plan}
+    return [given.get(ways[0].maker, Load(ways[0], ())) for ways in problem.makers]
+
+
 def readiness(problem: Problem, plan: Plan) -> Readiness:
     """Each maker pays for their own work, so the party's coin is shared out beforehand."""
-    given, unit = {load.way.maker: load for load in plan}, problem.smallest_coin
-    everyone = [given.get(ways[0].maker, Load(ways[0], ())) for ways in problem.makers]
+    everyone, unit = _everyone(problem, plan), problem.smallest_coin
     busy = [load for load in everyone if load.queue]
     timely = {load.way.maker: _in_time(tuple(load.queue), load.way.hours) for load in busy}
     aside = sum(max(load.way.aside - load.way.stock, 0) for load in everyone if not load.queue)
     coin = max(problem.coin - aside, 0) - (spent := purchases(problem, plan))
-    budget = np.inf if problem.budget is None else problem.budget - spent + sum(load.way.aside for load in busy)
+    budget = (
+        np.inf if problem.budget is None else problem.budget - spent + sum(load.way.aside for load in busy)
+    )
     most = {load.way.maker: sum(prospect.most for prospect in load.queue) for load in busy}
     ample = {load.way.maker: max(most[load.way.maker] - load.way.stock, 0) for load in busy}
     failed = Readiness(0, timely, dict.fromkeys(timely, 0))
@@ -113,10 +123,14 @@ def readiness(problem: Problem, plan: Plan) -> Readiness:
     if sum(ample.values()) <= coin and sum(most.values()) <= budget:
         return Readiness(prod(timely.values()), timely, ample)
     costs = [_costs(tuple(load.queue), load.way.hours, unit) for load in busy]
-    needs = [np.maximum(c[:, 0] - int(load.way.stock / unit), 0) for load, (c, _) in zip(busy, costs, strict=True)]
+    needs = [
+        np.maximum(c[:, 0] - int(load.way.stock / unit), 0) for load, (c, _) in zip(busy, costs, strict=True)
+    ]
     if (picks := _shared_out(needs, [p.cumsum() for _, p in costs], int(coin / unit + 1e-9))) is None:
         return failed
-    funded = [(c[need <= need[n]], p[need <= need[n]]) for (c, p), need, n in zip(costs, needs, picks, strict=True)]
+    funded = [
+        (c[need <= need[n]], p[need <= need[n]]) for (c, p), need, n in zip(costs, needs, picks, strict=True)
+    ]
     chance = prod(chances.sum() for _, chances in funded)
     if sum(points[-1, 0] for points, _ in funded) * unit > budget:
         total, chances = reduce(_plus, funded)
@@ -128,7 +142,7 @@ def readiness(problem: Problem, plan: Plan) -> Readiness:
 def purses_needed(problem: Problem, plan: Plan, found: Readiness) -> dict[int, float]:
     """The purses of a plan that has coin to spare, cut to what its makers can spend in the time."""
     needs = dict(found.purses)
-    for load in plan if found.chance else ():
+    for load in (load for load in _everyone(problem, plan) if load.queue and found.chance):
         points, chances = _costs(tuple(load.queue), load.way.hours, problem.smallest_coin)
         last = np.searchsorted(chances.cumsum(), chances.sum() - _NEGLIGIBLE)
         most = points[min(last, len(points) - 1), 0] * problem.smallest_coin - load.way.stock

@@ -1,6 +1,7 @@
 """The plan of least mean cost that is ready with the chance asked for, or else the likeliest."""
 
 from contextlib import suppress
+from functools import partial
 from math import log, prod, sqrt
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from craftwright.core.errors import TooLarge
 from craftwright.planner.large import LargeSearch
-from craftwright.planner.problem import Found, Load, Plan, Problem, Tick, cost_of
+from craftwright.planner.problem import Found, Load, Plan, Problem, Tick, Way, cost_of
 from craftwright.planner.readiness import Readiness, readiness
 from craftwright.planner.small import MAX_WANTS, SmallSearch
 
@@ -35,9 +36,12 @@ class Search:
     def __init__(self, problem: Problem, tick: Tick = lambda: None) -> None:
         self.problem, self._tick = problem, tick
         wants = range(len(problem.prices))
-        self._dearest = sum(max([problem.prices[n] or 0, *(p.cost for p in problem.prospects_of(n))]) for n in wants)
+        self._dearest = sum(
+            max([problem.prices[n] or 0, *(p.cost for p in problem.prospects_of(n))]) for n in wants
+        )
         self._idle = prod(ways[0].idle for ways in problem.makers)
         self._small: tuple[float, SmallSearch] | None = None
+        self._large: dict[bool, LargeSearch] = {}
 
     def _risk(self, chance: float) -> float:
         return log(max(self._idle, 1e-300) / chance) + _HAIR
@@ -45,9 +49,13 @@ class Search:
     def _searcher(self, risk: float, safest: bool = False) -> tuple[SmallSearch | LargeSearch, float]:
         """With it, the value of a want that cannot be had: more than that of any whole plan."""
         beyond = 2 * (risk if safest else self._dearest) + 1
-        outside = np.array([beyond if price is None else 0 if safest else price for price in self.problem.prices])
+        outside = np.array(
+            [beyond if price is None else 0 if safest else price for price in self.problem.prices]
+        )
         if len(outside) > MAX_WANTS:
-            return LargeSearch(self.problem, outside, safest, self._tick), beyond
+            return self._large.setdefault(
+                safest, LargeSearch(self.problem, outside, safest, self._tick)
+            ), beyond
         if safest:
             return SmallSearch(self.problem, outside, risk, safest, self._tick), beyond
         if not self._small or self._small[0] < risk:
@@ -65,6 +73,18 @@ class Search:
     def tried(self, plan: Plan) -> Outcome:
         return Outcome(plan, cost_of(self.problem, plan), readiness(self.problem, plan))
 
+    def anyhow(self) -> Plan:
+        """Whatever cannot be bought, given to whoever would end it soonest, however late that is."""
+        given: dict[Way, list[int]] = {ways[0]: [] for ways in self.problem.makers}
+
+        def lateness(way: Way, want: int) -> float:
+            return sum(p.hours.mean for p in Load(way, (*given[way], want)).queue) - way.hours
+
+        for want in (want for want, price in enumerate(self.problem.prices) if price is None):
+            if able := [way for way in given if way.prospects[want]]:
+                given[min(able, key=partial(lateness, want=want))].append(want)
+        return tuple(Load(way, tuple(wants)) for way, wants in given.items() if wants)
+
     def roughly(self, confidence: float) -> Outcome | None:
         """A cheap plan that has the time for this chance, without the proof."""
         plan = self._best(confidence, is_quick=True).plan
@@ -81,7 +101,9 @@ class Search:
         chance = likeliest.readiness.without_money
         if not likeliest.reaches(confidence) and likeliest.reaches(chance):  # Time alone is what is short.
             cheapest = self._best(chance * (1 - 1e-9))
-            if cheapest.plan is not None and (equal := self.tried(cheapest.plan)).reaches(chance * (1 - 1e-9)):
+            if cheapest.plan is not None and (equal := self.tried(cheapest.plan)).reaches(
+                chance * (1 - 1e-9)
+            ):
                 likeliest = equal
             return likeliest._replace(is_optimal=safest.is_proved and cheapest.is_proved)
         known = [likeliest, *([] if found.plan is None else [first])]
@@ -101,10 +123,17 @@ class Search:
         if not isinstance(searcher, SmallSearch):
             return best
         # By Cantelli's inequality, a plan whose mean cost is this far past the means has a smaller chance.
-        variance = sum(max((p.variance for p in problem.prospects_of(n)), default=0) for n in range(len(problem.prices)))
+        variance = sum(
+            max((p.variance for p in problem.prospects_of(n)), default=0) for n in range(len(problem.prices))
+        )
         means = problem.coin + sum(max(way.stock for way in ways) for ways in problem.makers)
-        means = min(means, np.inf if problem.budget is None else problem.budget + sum(w[0].aside for w in problem.makers))
-        worst = min(best.cost if best.reaches(confidence) else beyond, means + sqrt(variance * (1 / floor - 1)) + 1e-6)
+        means = min(
+            means,
+            np.inf if problem.budget is None else problem.budget + sum(w[0].aside for w in problem.makers),
+        )
+        worst = min(
+            best.cost if best.reaches(confidence) else beyond, means + sqrt(variance * (1 / floor - 1)) + 1e-6
+        )
         plans, is_whole = searcher.every(self._risk(floor), worst)
         tries = 0
         for cost, risk, plan in plans:
@@ -123,13 +152,14 @@ class Search:
             others = [*best.plan[:place], *best.plan[place + 1 :]]
             busy = {person for other in others for person in other.way.people}
             ways = [way for way in self.problem.ways if way.maker == load.way.maker]
-            for way in ways[: ways.index(load.way)]:
+            plainer_ways = ways[: ways.index(load.way) + 1]
+            for way in (each for w in plainer_ways for each in (w.calmer and w.calmer(), w) if each):
                 plan = (*others[:place], Load(way, load.wants), *others[place:])
                 is_free = busy.isdisjoint(way.people) and all(way.prospects[want] for want in load.wants)
-                if is_free and cost_of(self.problem, plan) <= best.cost + 1e-9:
-                    if (plainer := self.tried(plan)).reaches(confidence):
-                        best = best._replace(plan=plan, cost=plainer.cost, readiness=plainer.readiness)
-                        break
+                is_as_cheap = is_free and cost_of(self.problem, plan) <= best.cost + 1e-9
+                if is_as_cheap and (plainer := self.tried(plan)).reaches(confidence):
+                    best = best._replace(plan=plan, cost=plainer.cost, readiness=plainer.readiness)
+                    break
         return best
 
 

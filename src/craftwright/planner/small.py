@@ -77,12 +77,17 @@ class SmallSearch:
         prices = np.zeros(self._bits + len(tables) + 1)
         for _ in range(40):
             self._tick()
-            priced = [t.values + _sums(prices[: self._bits], t.masks) + prices[-1] / scale * t.risks for t in tables]
+            priced = [
+                t.values + _sums(prices[: self._bits], t.masks) + prices[-1] / scale * t.risks for t in tables
+            ]
             columns, values = [], []
             for maker, (table, reduced) in enumerate(zip(tables, priced, strict=True)):
                 best = np.argpartition(reduced, min(150, len(reduced) - 1))[:150]
                 best = best[reduced[best] + prices[self._bits + maker] < -1e-7]
-                bits, whose = table.masks[best, None] >> np.arange(self._bits) & 1, makers[[maker] * len(best)]
+                bits, whose = (
+                    table.masks[best, None] >> np.arange(self._bits) & 1,
+                    makers[[maker] * len(best)],
+                )
                 columns.append(np.column_stack([bits, whose, table.risks[best] / scale]))
                 values.append(table.values[best])
             paid = prices[: self._bits].sum() + prices[-1] * most_risk / scale
@@ -93,9 +98,11 @@ class SmallSearch:
         tables = [table._replace(excess=r - r.min()) for table, r in zip(tables, priced, strict=True)]
         return float(bound), tables
 
-    def _joined(self, tables: list[_Table], most_risk: float, gap: float, pairs: int, every: bool) -> tuple[_Table, bool]:
+    def _joined(
+        self, tables: list[_Table], most_risk: float, gap: float, pairs: int, every: bool
+    ) -> tuple[_Table, bool]:
         """The plans that can be within a gap of the bound, and whether none was left out for want of time."""
-        plans, is_whole = _Table(np.zeros(1, int), *np.zeros((3, 1)), np.zeros((1, 0), int)), True
+        plans, is_whole = _Table._make([np.zeros(1, int), *np.zeros((3, 1)), np.zeros((1, 0), int)]), True
         for table in tables:
             order = np.flatnonzero(table.excess <= gap)
             order = order[np.argsort(table.excess[order], kind="stable")]
@@ -111,8 +118,8 @@ class SmallSearch:
                 a += first
                 fits = (b < reach[a]) & (plans.risks[a] + more.risks[b] <= most_risk)
                 a, b, first = a[fits], b[fits], last
-                sums = (mine[a] + theirs[b] for mine, theirs in zip(plans[:4], more[:4], strict=True))
-                part = _Table(*sums, np.column_stack([plans.picks[a], order[b]]))  # type: ignore[call-arg]
+                sums = [mine[a] + theirs[b] for mine, theirs in zip(plans[:4], more[:4], strict=True)]
+                part = _Table._make([*sums, np.column_stack([plans.picks[a], order[b]])])
                 parts.append(part if every or not len(a) else _undominated(part))
             plans = _Table(*map(np.concatenate, zip(*parts, strict=True)))
             if not len(plans.masks):
@@ -148,7 +155,9 @@ class SmallSearch:
                 pairs = _MOST_PAIRS
         return Found(plan, worst, True)
 
-    def every(self, most_risk: float, worst: float) -> tuple[Iterator[tuple[float, float, Callable[[], Plan]]], bool]:
+    def every(
+        self, most_risk: float, worst: float
+    ) -> tuple[Iterator[tuple[float, float, Callable[[], Plan]]], bool]:
         """Each plan with a value below `worst`, the least first, with its risk; and whether that is all."""
         bound, tables = self._priced(most_risk)
         if worst <= bound:
@@ -156,4 +165,6 @@ class SmallSearch:
         plans, is_whole = self._joined(tables, most_risk, worst - bound, _MOST_PLANS * 50, every=True)
         values = plans.values + self._outside.sum()
         order = (n for n in np.lexsort((plans.risks, values.round(9))) if values[n] < worst)
-        return ((values[n], plans.risks[n], partial(self._plan, tables, plans.picks[n])) for n in order), is_whole
+        return (
+            (values[n], plans.risks[n], partial(self._plan, tables, plans.picks[n])) for n in order
+        ), is_whole

@@ -8,6 +8,7 @@ from craftwright.campaign.commands.goods import BaseMend, BaseUse, Sell
 from craftwright.campaign.commands.history import Redo, Undo
 from craftwright.campaign.commands.jobs import Abandon
 from craftwright.campaign.commands.market import SetMarket
+from craftwright.campaign.commands.outfit import AddSet, DropWishes
 from craftwright.campaign.commands.proposals import Approve, Decline
 from craftwright.campaign.commands.time import CloseDowntime, PassTime
 from craftwright.campaign.commands.work import Answer
@@ -97,7 +98,7 @@ VERBS: dict[str, type[Command]] = {
         *(AddCharacter, EditCharacter, Adjust, Hire, EditHireling, AddWorkshop, EditWorkshop, AddSource),
         *(EditSource, Remove, Configure, OpenDowntime, CloseDowntime, PassTime, Approve, Decline),
         *(SetArticle, AddItem, EditItem, Buy, BuyMaterials, Sell, Give, Use, Damage, Mend, SetMarket),
-        *(AddArtisan, EditArtisan, Commission),
+        *(AddArtisan, EditArtisan, Commission, AddSet, DropWishes),
         *(Start, Gather, Salvage, Repair, Work, Answer, Correct, EditJob, Leave, Abandon, Undo, Redo),
     )
 }

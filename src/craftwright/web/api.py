@@ -18,6 +18,8 @@ from craftwright.app.campaign import Campaign, Verified
 from craftwright.app.done import Done
 from craftwright.app.imports import Understood
 from craftwright.app.log import Log
+from craftwright.app.outfit.report import OutfitPlan
+from craftwright.app.outfit.request import Outfit
 from craftwright.app.play import advise, forecast, play, play_to_choice
 from craftwright.app.status import Status
 from craftwright.campaign.commands.base import Command
@@ -31,6 +33,7 @@ from craftwright.exchange.markdown import to_markdown
 from craftwright.packs.load import builtin
 from craftwright.rulesets.combined import Choices
 from craftwright.rulesets.commands import VERBS, Rank, Repair, Start
+from craftwright.web.outfit import patience
 from craftwright.web.page import PageRequest, files_of
 
 
@@ -169,6 +172,24 @@ def rank(table: Table, asked: Annotated[Rank, Query()]) -> Any:
 def plan(table: Table, command: Start) -> Any:
     """The odds of the job that `start` would begin."""
     return table.forecast(command)
+
+
+@router.post("/outfit", dependencies=SLOW)
+def outfit(table: Table, asked: Outfit) -> OutfitPlan:
+    """The party's plan. Nothing is stored."""
+    options = given(asked)
+    return table.outfit(*options.pop("wants", ()), watch=patience(), **options)
+
+
+@router.post("/outfit/start", dependencies=SLOW)
+def start_outfit(table: Table, asked: Outfit, token: str | None = None, key: Key = None) -> Done:
+    """Start the party's plan. With the `token` of a plan that was shown, any other is refused."""
+    return table.start_plan(outfit(table, asked), token=token, request_id=key)
+
+
+@router.get("/sets")
+def sets(table: Table) -> catalogue.Sets:
+    return table.sets()
 
 
 @router.post("/plan-repair", dependencies=SLOW, response_model=Odds)

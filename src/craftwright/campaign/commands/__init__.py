@@ -10,6 +10,7 @@ from craftwright.campaign.commands import (
     history,
     jobs,
     market,
+    outfit,
     proposals,
     rules,
     time,
@@ -28,6 +29,9 @@ SHARED_COMMANDS: tuple[type[base.Command], ...] = (
     correct.Correct,
     proposals.Approve,
     proposals.Decline,
+    outfit.StartPlan,
+    outfit.DropWishes,
+    outfit.AddSet,
     rules.Adopt,
     rules.Import,
 )

@@ -5,7 +5,15 @@ from fractions import Fraction
 from math import ceil
 from typing import Annotated, Any, NamedTuple
 
-from craftwright.campaign.commands.base import Command, Name, Rename, Who, described, money, note_changes
+from craftwright.campaign.commands.base import (
+    Command,
+    Name,
+    Rename,
+    WhoHolds,
+    described,
+    money,
+    note_changes,
+)
 from craftwright.campaign.commands.goods import check_free
 from craftwright.campaign.commands.jobs import choices_in
 from craftwright.campaign.draft import Draft
@@ -78,7 +86,7 @@ class BaseCommission(Command):
 
     verb, subject, rights = "commission", "goods", "own"
     examples = ["Brand dagger --by Osric", "Brand --mend spear --by Osric"]
-    who: Who
+    who: WhoHolds
     name: Annotated[Label | None, Argument("What to make.", shape="ARTICLE")] = None
     by: Annotated[Label, Option("The artisan.", "NAME")]
     mend: Annotated[Label | None, Option("An item to mend instead.", "ITEM")] = None
@@ -118,7 +126,7 @@ class BaseCommission(Command):
         return artisan.fee_for(view.rules, price)
 
     def apply(self, draft: Draft) -> None:
-        client, artisan = draft.character(self.who), draft.find(Artisan, self.by, "by")
+        client, artisan = draft.holder(self.who), draft.find(Artisan, self.by, "by")
         price = None if self.price is None else money(draft, self.price, "price")
         item, play, calendar = None, self._player(draft), draft.rules.calendar
         if self.name and not self.mend:

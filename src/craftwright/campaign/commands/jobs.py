@@ -101,10 +101,15 @@ class BaseStart(Begin):
         Option("Hours already worked on paper, and paid for.", "TIME", panel="Under way", gm="agrees"),
     ] = None
 
+    recipient: Annotated[Label | None, Option("Who is to have it, when it is done.", "NAME", "--for")] = None
+
     def planned(self, view: View) -> JobRecord:
+        recipient = self.recipient and view.holder(self.recipient, "recipient").id
         if self.sell:
             check_open(view)
-        return super().planned(view).model_copy(update={"sell": self.sell})
+        if recipient and self.sell:
+            raise Illegal("It cannot be both sold and handed on.", "Leave one out.", "recipient")
+        return super().planned(view).model_copy(update={"sell": self.sell, "recipient": recipient})
 
     def on_paper(self) -> Document:
         return given(self, "worked")

@@ -153,7 +153,7 @@ class BaseRemove(Command):
         ((kind, name),) = named.items()
         record = draft.find(draft.bench.kinds[kind], name, kind)
         for job in draft.jobs():
-            if record.id in (job.owner, job.place, *job.helpers):
+            if record.id in (job.owner, job.recipient, job.place, *job.helpers):
                 cause = f"{record.name} is needed for {job.title}."
                 raise Illegal(cause, "Finish or abandon that job first.", kind)
         if isinstance(record, Holder):

@@ -55,8 +55,11 @@ class HourlyGoal:
         return ", ".join(["Mint"] * self.mint + ([f"within {listed(limits)}"] if limits else []))
 
 
-class HourlyChoices(BaseChoices):
+class BadThingChoice(Request):
     bad_thing: Annotated[Words, _BAD_THING] = ()
+
+
+class HourlyChoices(BadThingChoice, BaseChoices):
     budget: Annotated[Amount | None, Option("The most that it may cost.", "MONEY", panel=CHOOSING)] = None
     mint: Annotated[bool | None, _MINT] = None
     noise_price: Annotated[Amount | None, _NOISE] = None

@@ -85,8 +85,11 @@ class WorkshopGoal(NamedTuple):
         return ", ".join(parts)
 
 
-class WorkshopChoices(BaseChoices):
+class FastChoice(Request):
     fast: Fast = None
+
+
+class WorkshopChoices(FastChoice, BaseChoices):
     quality: Annotated[str | int | None, _QUALITY] = None
     per_day: Annotated[bool | None, _PER_DAY] = None
 

@@ -94,7 +94,23 @@ document.addEventListener("input", ({ target: { form } }) => {
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
+  else if (event.target.dataset.slow) showProgress(event.target);
 });
+
+// A search that takes a while says so, and can be given up.
+function showProgress(form) {
+  const line = Object.assign(document.createElement("p"), { className: "hint wide", role: "status" });
+  const stop = Object.assign(document.createElement("button"), { className: "link", type: "button", textContent: "Stop" });
+  const began = Date.now();
+  const timer = setInterval(() => {
+    line.replaceChildren(`${form.dataset.slow}: ${Math.round((Date.now() - began) / 1000)} s. `, stop);
+    form.append(line);
+  }, 1000);
+  const end = () => (clearInterval(timer), line.remove());
+  stop.addEventListener("click", () => (window.stop(), end()));
+  for (const name of ["pagehide", "hashchange"]) addEventListener(name, end, { once: true });
+  if (new URLSearchParams(new FormData(form)).toString() === location.search.slice(1)) location.reload();
+}
 
 document.addEventListener("click", ({ target }) => {
   if (!target.dataset?.copy) return;

@@ -4,12 +4,14 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from craftwright.campaign.bench import Bench
 from craftwright.campaign.commands.base import value_text
 from craftwright.campaign.commands.time import BaseConfigure, BaseOpenDowntime
 from craftwright.campaign.draft import Draft
+from craftwright.campaign.outfitter import Outfitter
 from craftwright.campaign.records import Character, Downtime
 from craftwright.campaign.stint import Halt, Stint
 from craftwright.campaign.view import View
@@ -63,6 +65,12 @@ class HourlyBench(Bench):
 
     job = staticmethod(job_now)
     artisan_job = staticmethod(artisans.artisan_job)
+
+    @cached_property
+    def outfitter(self) -> Outfitter:
+        from craftwright.rulesets.hourly.campaign.outfitter import HourlyOutfitter
+
+        return HourlyOutfitter()
 
     def progress(self, view: View, record: HourlyRecord) -> tuple[float, str]:
         done = record.hours if record.activity == "gather" else record.work

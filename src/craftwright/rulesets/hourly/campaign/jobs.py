@@ -52,6 +52,7 @@ def _sources(view: View, names: Names) -> tuple[str, ...]:
 
 class HourlyStart(_Choosing, Crafting, BaseStart):
     allow: Allow = ()
+    buy: Annotated[bool, Option("Buy its materials as needed, outside downtime too.")] = False
 
     def on_paper(self) -> Document:
         return given(self, "worked", "done", "excelled", "marred")
@@ -61,7 +62,7 @@ class HourlyStart(_Choosing, Crafting, BaseStart):
         with about("worked"):
             progress = self.progress(view.rules, price, view.rules.hours(self.worked) if self.worked else 0)
         fields = shared | progress_fields(progress)
-        fields |= {"take_mint": self.take_mint, "allowed": _sources(view, self.allow)}
+        fields |= {"take_mint": self.take_mint, "buys": self.buy, "allowed": _sources(view, self.allow)}
         return self._record(view, name=name, activity="craft", target=price, **fields)
 
 

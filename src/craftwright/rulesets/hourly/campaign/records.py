@@ -66,6 +66,7 @@ class Source(Record):
 class HourlyRecord(HourlyWork, JobRecord):
     """A job. `owed` is waste not yet paid, and `allowed` are sources that the Director lets serve it."""
 
+    buys: bool = False
     owed: int = 0
     allowed: tuple[str, ...] = ()
 

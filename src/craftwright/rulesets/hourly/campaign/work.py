@@ -79,7 +79,7 @@ class Means:
         self.yield_lot = source.id if source and source.suits else MATERIALS
         self.lots = list(dict.fromkeys([*restricted, self.yield_lot, MATERIALS]))
         downtime, self._price = view.settings.downtime, int(view.rules.materials_price)
-        self._buys = downtime.friendly and buy is not False if downtime else bool(buy)
+        self._buys = buy is not False and (downtime.friendly if downtime else bool(buy) or record.buys)
         self._could_buy = not downtime or buy is False
 
     @property
@@ -268,7 +268,7 @@ class HourlyLabour:
             item = draft.add(
                 HourlyItem,
                 **made_fields(job),
-                owner=record.owner,
+                owner=record.recipient or record.owner,
                 maker=record.owner,
                 day=self._day,
                 how=f"Crafted {spent}{', and marred' if progress.marred else ''}",

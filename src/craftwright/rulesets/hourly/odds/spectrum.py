@@ -192,6 +192,15 @@ def distribution(walk: Walk) -> Distribution:
     return Distribution(range(first + low, first + high), np.maximum(chances[low:high], 0).tolist(), centre)
 
 
+def joint(walk: Walk, marginals: Sequence[Distribution], mint: bool) -> Array:
+    """The chance of each combination of the marginals' values; with `mint`, and of Mint too."""
+    sizes, axes = [len(marginal.values) | 1 for marginal in marginals], tuple(range(len(marginals)))
+    kept, whole = _significant(walk, sizes), np.zeros((*sizes[:-1], sizes[-1] // 2 + 1), complex)
+    whole[tuple(kept.T)] = transform(walk, _angles(kept, sizes), mint, _DOUBLE_CHANCE).conj()
+    grid = np.roll(np.fft.irfftn(whole, sizes, axes), [-int(m.values[0]) for m in marginals], axes)
+    return np.maximum(grid[tuple(slice(len(marginal.values)) for marginal in marginals)], 0)
+
+
 def expected(walk: Walk, marginals: Sequence[Distribution], weights: Sequence[Array], mint: bool) -> float:
     """The mean product of a weight for each mark's value, summed straight from the transform."""
     sizes = [len(marginal.values) | 1 for marginal in marginals]

@@ -11,6 +11,7 @@ from craftwright.campaign.bench import Bench
 from craftwright.campaign.commands import goods, people
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.market import market_text, sales_a_day
+from craftwright.campaign.outfitter import Outfitter
 from craftwright.campaign.records import Downtime
 from craftwright.campaign.stint import Halt, Stint
 from craftwright.campaign.view import View
@@ -22,6 +23,7 @@ from craftwright.engine.charts import Outlook
 from craftwright.engine.distribution import Distribution
 from craftwright.rulesets.workshop import catalogue, saved
 from craftwright.rulesets.workshop.campaign import actors, artisans, jobs, party, records, work
+from craftwright.rulesets.workshop.campaign.outfitter import WorkshopOutfitter
 from craftwright.rulesets.workshop.campaign.records import Hireling, Workshop, WorkshopItem, WorkshopRecord
 from craftwright.rulesets.workshop.campaign.rent import rent_advice
 from craftwright.rulesets.workshop.design import WorkshopPack
@@ -77,6 +79,10 @@ class WorkshopBench(Bench):
     job = staticmethod(work.job_now)
     artisan_job = staticmethod(artisans.artisan_job)
     receive = staticmethod(actors.receive)
+
+    @property
+    def outfitter(self) -> Outfitter:
+        return WorkshopOutfitter()
 
     def progress(self, view: View, record: WorkshopRecord) -> tuple[float, str]:
         job = work.job_as_stored(view, record)

@@ -260,7 +260,7 @@ class WorkshopLabour:
             item = draft.add(
                 WorkshopItem,
                 name=f"{record.name[:110]} (junk)" if result.junk else record.name,
-                owner=record.owner,
+                owner=record.recipient or record.owner,
                 maker=record.owner,
                 day=self._day,
                 how=f"Made{place} in {plan.rules.calendar.show(result.hours)}",

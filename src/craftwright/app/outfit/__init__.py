@@ -1,0 +1,1 @@
+"""Equipping the party: reading where it stands, searching, and telling the plan."""

@@ -1,0 +1,104 @@
+"""What would make a plan that falls short ready after all."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import ceil, inf
+from typing import NamedTuple, TypeVar
+
+from craftwright.planner.problem import Load, Plan, Problem, Tick
+from craftwright.planner.readiness import readiness
+from craftwright.planner.search import Outcome, Search
+
+T = TypeVar("T")
+_MOST_DAYS, _MOST_LEFT_OUT = 400, 4
+
+
+class Gap(NamedTuple):
+    """Each of these alone would do: so many more days, so much more coin, or this want left out."""
+
+    days: int | None = None
+    coin: float | None = None
+    without: int | None = None
+
+
+def _reached(problem: Problem, confidence: float, tick: Tick) -> Outcome | None:
+    """A plan with this chance. Where money is short as well, it tries leaving room for that."""
+    search = Search(problem, tick)
+    found = (search.roughly(chance) for chance in (confidence, confidence**0.5, confidence**0.05))
+    return next((outcome for outcome in found if outcome and outcome.reaches(confidence)), None)
+
+
+def with_more_days(problem: Problem, day_hours: dict[int, float], days: int) -> Problem:
+    """The same problem, with its ways in the same order."""
+    ways = [replace(way, hours=way.hours + days * day_hours[way.maker]) for way in problem.ways]
+    return replace(problem, ways=ways)
+
+
+def more_days(
+    problem: Problem, day_hours: dict[int, float], confidence: float, tick: Tick
+) -> tuple[int, Plan] | None:
+    """The fewest more days that would do, with a plan for them in this problem's own ways."""
+
+    def plan_for(days: int) -> Plan | None:
+        longer = with_more_days(problem, day_hours, days)
+        outcome = _reached(longer, confidence, tick)
+        return outcome and tuple(
+            Load(problem.ways[longer.ways.index(way)], wants) for way, wants in outcome.plan
+        )
+
+    few, many = 0, 1
+    while (plan := plan_for(many)) is None:
+        few, many = many, many * 4
+        if few >= _MOST_DAYS:
+            return None
+    while many - few > 1:
+        if (found := plan_for(middle := (few + many) // 2)) is None:
+            few = middle
+        else:
+            many, plan = middle, found
+    return many, plan
+
+
+def more_coin(problem: Problem, confidence: float, tick: Tick) -> float | None:
+    """The least more coin, in purses and budget, with which one of the cheapest timely plans would do."""
+    search, unit = Search(replace(problem, coin=inf, budget=None), tick), problem.smallest_coin
+
+    def least_for(outcome: Outcome) -> float:
+        short, enough = 0, ceil((outcome.cost + sum(outcome.readiness.purses.values()) + aside) / unit)
+        while enough - short > 1:
+            more = (middle := (short + enough) // 2) * unit
+            richer = replace(
+                problem, coin=problem.coin + more, budget=problem.budget and problem.budget + more
+            )
+            if readiness(richer, outcome.plan).chance >= confidence:
+                enough = middle
+            else:
+                short = middle
+        return enough * unit
+
+    aside = sum(ways[0].aside for ways in problem.makers) - min(problem.budget or 0, 0)
+    timely = filter(
+        None, (search.roughly(chance) for chance in (confidence**0.9, confidence**0.4, confidence**0.05))
+    )
+    return min((least_for(outcome) for outcome in timely if outcome.reaches(confidence)), default=None)
+
+
+def one_fewer(problem: Problem, sizes: list[float], confidence: float, tick: Tick) -> int | None:
+    """The least want, by its size, without which the rest would be ready."""
+
+    def will_do(want: int) -> bool:
+        ways = [replace(way, prospects=_without(way.prospects, want), opening=None) for way in problem.ways]
+        return bool(
+            _reached(replace(problem, prices=_without(problem.prices, want), ways=ways), confidence, tick)
+        )
+
+    order = sorted(range(len(sizes)), key=sizes.__getitem__)
+    hardest = [want for want in reversed(order) if problem.prices[want] is None][:_MOST_LEFT_OUT]
+    if len(order) < 2 or (found := next(filter(will_do, dict.fromkeys([order[-1], *hardest])), None)) is None:
+        return None
+    smaller = order[: order.index(found)]
+    return next(filter(will_do, smaller[:: len(smaller) // _MOST_LEFT_OUT + 1]), found)
+
+
+def _without(each: Sequence[T], place: int) -> list[T]:
+    return [*each[:place], *each[place + 1 :]]

@@ -1,0 +1,30 @@
+"""What a plan is asked for with."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from craftwright.core.model import Amount, Request
+from craftwright.engine.options import Argument, Names, Option
+from craftwright.rulesets.combined import PlanChoices
+
+_WANTS = Argument(
+    "What is wanted: a name, a set, NAME=PRICE, or like “2 x bow=60 (mint, make only, for Mira)”. "
+    "With none, the kept list is planned again.",
+    shape="WANT...",
+)
+
+
+class Outfit(Request):
+    """Equip the party: who makes what, what to buy, and the exact chance of being ready."""
+
+    wants: Annotated[Names, _WANTS] = ()
+    within: Annotated[Amount | None, Option("The deadline. By default, the end of the downtime.", "TIME")] = (
+        None
+    )
+    budget: Annotated[Amount | None, Option("The most to spend. By default, all the party has.", "MONEY")] = (
+        None
+    )
+    confidence: Annotated[Amount | None, Option("The chance to be ready. By default, 0.9.", "0.9")] = None
+    no_helpers: Annotated[bool, Option("Let everyone work alone.")] = False
+    choices: PlanChoices = Field(default_factory=PlanChoices)

@@ -1,0 +1,92 @@
+"""A plan as the one command that starts it."""
+
+from collections import defaultdict
+from fractions import Fraction
+
+from craftwright.app.outfit.standing import Standing
+from craftwright.campaign.commands.outfit import StartPlan
+from craftwright.campaign.records import GM, ZERO, Stash, Want, is_holder
+from craftwright.core.model import Document
+from craftwright.engine.options import given
+from craftwright.planner.problem import Problem
+from craftwright.planner.readiness import purses_needed
+from craftwright.planner.search import Outcome
+
+Needs = defaultdict[str, Fraction]
+Transfer = tuple[str, str, Fraction]
+
+
+def _naming(want: Want) -> Document:
+    return {"name": want.name} | ({} if want.price is None else {"price": str(want.price)})
+
+
+def _transfers(standing: Standing, needs: Needs, aside: dict[str, Fraction]) -> list[Transfer]:
+    """From the stash first and then from the richest, sparing what their own jobs should need."""
+    coins, spare = standing.rules.coins, {who: has - needs[who] for who, has in standing.purses.items()}
+    moved: dict[tuple[str, str], Fraction] = defaultdict(Fraction)
+    for sparing in (aside, {}):
+        for taker in [who for who in spare if spare[who] < 0]:
+            for giver in sorted(spare, key=lambda who: (who != Stash.kind, -spare[who])):
+                if (amount := min(-spare[taker], spare[giver] - coins.payable(sparing.get(giver, ZERO)))) > 0:
+                    moved[giver, taker] += amount
+                    spare[giver], spare[taker] = spare[giver] - amount, spare[taker] + amount
+    return [(giver, taker, Fraction(amount, standing.worth)) for (giver, taker), amount in moved.items()]
+
+
+def start_command(
+    standing: Standing, problem: Problem, outcome: Outcome, text: str
+) -> tuple[StartPlan, list[Transfer]]:
+    coins, needs, steps, paid = standing.rules.coins, Needs(Fraction), list[Document](), ZERO
+    unmade = dict.fromkeys(range(len(standing.wants)))
+    for way, wants in outcome.plan:
+        maker, manner = standing.offers[way]
+        for place, n in enumerate(wants):
+            want, offer, line = standing.wants[n], manner.offers[n], {"line": standing.open[n]}
+            fields = line | _naming(want) | (offer.fields if offer else {})
+            del unmade[n]
+            if fee := maker.fees and maker.fees[n]:
+                needs[want.owner or Stash.kind] += fee
+                paid += fee
+            if maker.fees:
+                steps.append({"verb": "commission", "who": want.owner or Stash.kind, "by": maker.id} | fields)
+            else:
+                fields |= {"recipient": want.owner} if want.owner not in (None, maker.id) else {}
+                steps.append({"verb": "start", "who": maker.id, "queue": bool(place or maker.queue)} | fields)
+    for n in unmade:
+        want, price = standing.wants[n], standing.prices[n] or ZERO
+        needs[want.owner or Stash.kind] += price
+        paid += price
+        steps.append(
+            {"verb": "buy", "who": want.owner or Stash.kind, "line": standing.open[n]} | _naming(want)
+        )
+    for number, purse in purses_needed(problem, outcome.plan, outcome.readiness).items():
+        if not (maker := standing.makers[number]).fees:
+            needs[maker.id] += (
+                coins.payable(Fraction(round(purse * 10**6), 10**6) / standing.worth) * standing.worth
+            )
+    aside = {
+        standing.makers[w[0].maker].id: Fraction(max(w[0].aside - w[0].stock, 0)) for w in problem.makers
+    }
+    transfers = _transfers(standing, needs, {who: amount for who, amount in aside.items() if not needs[who]})
+    gifts: list[Document] = [
+        {"verb": "give", "who": a, "to": b, standing.what: str(n)} for a, b, n in transfers
+    ]
+    released = [{"verb": "abandon", "job": job.id} for job in standing.released]
+    concerned = [who for step in gifts + steps for who in (step["who"], *step.get("assistants", ()))]
+    concerned += [job.owner for job in standing.released]
+    # The stash is the GM's to open, and a price is the GM's to set.
+    has_terms = any("price" in step for step in steps) or any(a == Stash.kind for a, *_ in transfers)
+    has_terms |= bool(needs[Stash.kind] and standing.purses[Stash.kind])
+    people = [who for who in dict.fromkeys(concerned) if is_holder(who) and who != Stash.kind]
+    kept = {line.job for line in standing.lines}
+    wishes = {
+        "asked": standing.asked.model_dump(
+            mode="json", exclude_defaults=True, include=set(given(standing.asked))
+        ),
+        "lines": [line.model_dump(mode="json") for line in standing.lines],
+        "due": standing.due,
+        "spent": str(standing.spent - sum(n for job, n in standing.spent_on.items() if job in kept) + paid),
+        "until": {who: str(hour) for who, hour in standing.until.items()},
+    }
+    needed = (*people, *([GM] if has_terms else []))
+    return StartPlan(told=text, steps=(*released, *gifts, *steps), wishes=wishes, needs=needed), transfers

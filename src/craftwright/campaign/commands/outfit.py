@@ -1,0 +1,108 @@
+"""Commands about the wish list and its sets."""
+
+from typing import Annotated
+
+from craftwright.campaign.commands.base import Command, Consents, Name
+from craftwright.campaign.draft import Draft
+from craftwright.campaign.records import Character, Item, JobRecord, WantSet, Wish, WishList, kind_of
+from craftwright.campaign.view import View
+from craftwright.campaign.wants import read_wants
+from craftwright.core.errors import Illegal, Malformed, listed
+from craftwright.core.model import Document
+from craftwright.core.names import key
+from craftwright.engine.options import Argument, Names, Option
+
+_INNER = Option("")
+
+
+class StartPlan(Command):
+    """A whole plan, as the planner found it. No one gives it by name.
+
+    Each step is a command. Its `line` is the place in the list of the wish that it serves, if any.
+    """
+
+    verb, rights = "outfit", "own"
+    told: Annotated[str, _INNER]
+    steps: Annotated[tuple[Document, ...], _INNER]
+    wishes: Annotated[Document, _INNER]
+
+    needs: Annotated[tuple[str, ...], _INNER]
+
+    def actors(self, view: View) -> list[str]:
+        return [character.id for character in view.all(Character)]
+
+    def consents(self, view: View, seat: str) -> Consents:
+        return {who: [] for who in self.needs}
+
+    def proposed(self, trial: Draft) -> tuple[str, Document]:
+        return self.told, {}
+
+    def apply(self, draft: Draft) -> None:
+        lines = [Wish.model_validate(line) for line in self.wishes["lines"]]
+
+        for step in self.steps:
+            fields, since = dict(step), len(draft.events)
+            line = fields.pop("line", None)
+            draft.bench.command(fields.pop("verb"), fields).apply(draft)
+            if line is not None:
+                new = {
+                    kind_of(i): i
+                    for e in draft.events[since:]
+                    for i, edit in e.edits.items()
+                    if edit.before is None
+                }
+                lines[line] = Wish(
+                    want=lines[line].want, job=new.get(JobRecord.kind), item=new.get(Item.kind)
+                )
+        fields = self.wishes | {"lines": tuple(lines)}
+        kept = draft.maybe(WishList.kind)
+        if isinstance(kept, WishList) and not kept.gone and kept.lines == fields["lines"] and not self.steps:
+            return  # It has been started already.
+        if kept:
+            draft.change(kept, **dict(WishList(id=kept.id, name=kept.name, **fields)))
+        else:
+            draft.add(WishList, id=WishList.kind, name="Wish list", **fields)
+        draft.note("outfit", self.told)
+        draft.facts["summary"] = self.told
+
+
+class DropWishes(Command):
+    """Forget the wish list. Its jobs go on."""
+
+    verb, words, subject, rights = "drop-wishes", "wishes drop", "jobs", "proposal"
+
+    def apply(self, draft: Draft) -> None:
+        if not (kept := draft.all(WishList)):
+            raise Illegal("No wish list is kept.", "Start a plan with `outfit` first.")
+        draft.change(kept[0], gone=True)
+        draft.note("outfit", "The wish list is dropped.")
+
+
+class AddSet(Command):
+    """Name a wish list, to plan it again in a word. With no wants, forget the set."""
+
+    verb, words, subject, rights = "set", "set", "goods", "proposal"
+    examples = ['"scout\'s kit" "leather vest" dagger "2 x waterskin"']
+    name: Name
+    wants: Annotated[Names, Argument("What is in it, as for `outfit`.", shape="WANT...")] = ()
+
+    def apply(self, draft: Draft) -> None:
+        same = next((each for each in draft.all(WantSet) if key(each.name) == key(self.name)), None)
+        if draft.pack.listed(self.name):
+            raise Illegal(f"{self.name} is an article.", "Give the set another name.", "name")
+        if same:
+            draft.change(same, gone=True)
+        if not self.wants:
+            if not same:
+                raise Malformed(f"{self.name} holds nothing.", "Say what is in it.", "wants")
+            draft.note("outfit", f"The set {same.name} is forgotten.")
+            return
+        read_wants(draft, self.wants)
+        if inner := [
+            text for text in self.wants if len({want.name for want in read_wants(draft, [text])}) > 1
+        ]:
+            raise Illegal(
+                f"{inner[0]} is a set, and one set cannot hold another.", "List what is in it.", "wants"
+            )
+        draft.add(WantSet, name=self.name, wants=tuple(self.wants))
+        draft.note("outfit", f"The set {self.name} holds {listed(self.wants)}.")

@@ -1,0 +1,82 @@
+"""A ruleset's part in the party's plan: the ways in which a want can be had, and how each may go."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from craftwright.campaign.records import COIN, Holder, Want, Worker
+from craftwright.campaign.view import View
+from craftwright.core.model import Document, Keyed
+from craftwright.engine.prospect import Prospect
+
+Forecast = Keyed[Callable[[], Prospect | None]]
+"""A prospect still to be worked out, once the transaction has ended."""
+
+
+class Offer(NamedTuple):
+    """One way to make one want: the `fields` of its command, and those in a few words."""
+
+    fields: Document
+    terms: str
+    forecast: Forecast
+    opening: Forecast | None = None  # If it is the maker's very next job, and that would make a difference.
+
+
+class Manner(NamedTuple):
+    """How a maker goes about all that they are given, with an offer for each want that they can make so.
+
+    `calmer` has the same offers without haste, which a plan takes if it has time to spare.
+    """
+
+    offers: Sequence[Offer | None]
+    helper: str | None = None
+    stock: Fraction = Fraction(0)
+    calmer: Sequence[Offer | None] | None = None
+
+
+class Outfitter(ABC):
+    """Each method takes the ruleset's own kinds of record."""
+
+    @abstractmethod
+    def resolved(self, view: View, want: Want) -> Want:
+        """A want with its listed name and its batch as `count`, or a refusal of one that makes no sense."""
+
+    @abstractmethod
+    def price(self, view: View, want: Want) -> Fraction | None:
+        """What a want is worth as it is sold, if that is known."""
+
+    @abstractmethod
+    def is_met_by_buying(self, view: View, want: Want) -> bool: ...
+
+    def sells(self, view: View) -> bool:
+        """Whether the place has anything to sell."""
+        return True
+
+    def funds(self, view: View) -> tuple[str, int]:
+        """The part of a purse that work is paid from and that can be shared out, with its worth in coin."""
+        return COIN, 1
+
+    def stock(self, view: View, holder: Holder) -> Fraction:
+        """The worth of what else someone can pay for their own work with."""
+        return Fraction(0)
+
+    @abstractmethod
+    def manners(
+        self, view: View, maker: Any, wants: Sequence[Want], choices: Any, helpers: Sequence[Worker]
+    ) -> list[Manner]:
+        """The plainest first."""
+
+    @abstractmethod
+    def commissioned(self, view: View, artisan: Any, want: Want) -> Offer | None: ...
+
+    @abstractmethod
+    def under_way(self, view: View, record: Any, want: Want | None) -> Forecast:
+        """The rest of a job that has been started. One that is not for a want always fills."""
+
+    @abstractmethod
+    def spent(self, view: View, record: Any) -> Fraction:
+        """What a job has cost so far."""
+
+    @abstractmethod
+    def fills(self, view: View, item: Any, want: Want) -> bool: ...

@@ -1,0 +1,108 @@
+"""The hourly rules in the party's plan."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+from craftwright.campaign.outfitter import Forecast, Manner, Offer, Outfitter
+from craftwright.campaign.records import COIN, MATERIALS, ZERO, Holder, Want, Worker
+from craftwright.campaign.view import View
+from craftwright.core.errors import Illegal
+from craftwright.core.model import Keyed
+from craftwright.rulesets.hourly.campaign.records import HourlyCharacter, HourlyItem, HourlyRecord
+from craftwright.rulesets.hourly.campaign.work import job_now
+from craftwright.rulesets.hourly.odds.chain import spent
+from craftwright.rulesets.hourly.odds.prospect import prospect
+from craftwright.rulesets.hourly.odds.report import plain_standing
+from craftwright.rulesets.hourly.options import HourlyChoices, priced
+from craftwright.rulesets.hourly.rules.job import HourlyJob, HourlyPlan, Progress
+
+_CHEAP, _QUICK = ("mar", "injury"), ("mar", "tools")
+
+
+def _forecast(rulebook: str, job: HourlyJob, standing: Sequence[str], mint: bool, owed: int = 0) -> Forecast:
+    plan, future = job.plan, replace(job.progress, hours=0, work=0, materials=0, coin=0)
+    rolled = plan.activity, plan.bonus, plan.doubled, plan.take_mint, job.remaining
+    return Keyed(
+        (rulebook, rolled, future, tuple(standing), mint, owed), partial(prospect, job, standing, mint, owed)
+    )
+
+
+class HourlyOutfitter(Outfitter):
+    def resolved(self, view: View, want: Want) -> Want:
+        if want.quality:
+            raise Illegal(f"Under these rules {want.name} has no quality.", "Ask for (mint) instead.")
+        if want.price is None and not view.pack.articles:
+            raise Illegal(f"{want.name} has no price.", f"Give it like {want.name}=60.")
+        return want.model_copy(update={"name": priced(view.pack, want.name, want.price)[0]})
+
+    def price(self, view: View, want: Want) -> Fraction:
+        return Fraction(priced(view.pack, want.name, want.price)[1])
+
+    def is_met_by_buying(self, view: View, want: Want) -> bool:
+        return not want.mint
+
+    def sells(self, view: View) -> bool:
+        return view.settings.downtime is None or view.settings.downtime.friendly
+
+    def funds(self, view: View) -> tuple[str, int]:
+        return (COIN, 1) if self.sells(view) else (MATERIALS, view.rules.materials_price)
+
+    def stock(self, view: View, holder: Holder) -> Fraction:
+        return (
+            holder.purse.get(MATERIALS, ZERO) * int(view.rules.materials_price) if self.sells(view) else ZERO
+        )
+
+    def manners(
+        self,
+        view: View,
+        maker: HourlyCharacter,
+        wants: Sequence[Want],
+        choices: Any,
+        helpers: Sequence[Worker],
+    ) -> list[Manner]:
+        downtime, rulebook, rules = view.settings.downtime, view.in_force.rulebook, view.rules
+        doubled = bool(downtime and downtime.friendly and downtime.tools)
+        edge = 0 if view.jobs(maker.id) else maker.favour - maker.slight
+
+        def offer(want: Want, standing: Sequence[str]) -> Offer:
+            standing = [thing for thing in standing if thing != "mar" or not want.mint] or ["injury"]
+            plan = HourlyPlan(
+                rules, "craft", want.name, int(self.price(view, want)), maker.edu, maker.dex, doubled
+            )
+            jobs = HourlyJob(plan), HourlyJob(plan, Progress(edge=edge))
+            usual, first = (_forecast(rulebook, job, standing, want.mint) for job in jobs)
+            fields = {"choices": {"bad_thing": standing}} | ({} if downtime else {"buy": True})
+            return Offer(fields, f"Bad Things: {', then '.join(standing)}", usual, first if edge else None)
+
+        standings = [_CHEAP, _QUICK] if self.sells(view) else [_CHEAP]
+        if choices.standing and "best" not in choices.standing:
+            standings = [choices.standing]
+        # Tools are mended with coin, so stock is not counted on where they may have to be.
+        stocks = [ZERO if "tools" in standing else self.stock(view, maker) for standing in standings]
+        return [
+            Manner([offer(want, s) for want in wants], None, stock)
+            for s, stock in zip(standings, stocks, strict=True)
+        ]
+
+    def commissioned(self, view: View, artisan: Any, want: Want) -> Offer | None:
+        job: Any = view.bench.artisan_job(view, artisan, want.name, want.price)
+        return Offer({}, "", _forecast(view.in_force.rulebook, job, ["injury"], want.mint))
+
+    def under_way(self, view: View, record: HourlyRecord, want: Want | None) -> Forecast:
+        job, crafter = job_now(view, record), view.get(HourlyCharacter, record.owner)
+        owed = record.owed * job.plan.rules.materials_price
+        if view.jobs(record.owner)[0].id == record.id:
+            owed += crafter.tools_owed
+        else:
+            job = HourlyJob(job.plan, replace(job.progress, edge=0))
+        standing = plain_standing(HourlyChoices.model_validate(record.choices_now))
+        return _forecast(record.rulebook, job, standing, bool(want and want.mint), owed)
+
+    def spent(self, view: View, record: HourlyRecord) -> Fraction:
+        return Fraction(spent(job_now(view, record)) - record.owed * view.rules.materials_price)
+
+    def fills(self, view: View, item: HourlyItem, want: Want) -> bool:
+        return item.conditions[0] == "mint" or (item.conditions[0] == "intact" and not want.mint)

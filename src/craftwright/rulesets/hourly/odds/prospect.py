@@ -1,0 +1,50 @@
+"""An hourly job's prospect, for the party's plan."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from craftwright.core.errors import Refusal
+from craftwright.engine.distribution import Distribution
+from craftwright.engine.prospect import Joint, Prospect
+from craftwright.rulesets.hourly.odds import spectrum
+from craftwright.rulesets.hourly.odds.chain import Chain, Walk, hour_cost
+from craftwright.rulesets.hourly.odds.forecast import Forecast
+from craftwright.rulesets.hourly.options import HourlyGoal
+from craftwright.rulesets.hourly.rules.job import HourlyJob
+
+
+def prospect(job: HourlyJob, standing: Sequence[str], mint: bool, owed: int = 0) -> Prospect | None:
+    """None if the job would never end, or never be Mint where that is wanted. `owed` adds to its cost."""
+    try:
+        forecast = Forecast(job, standing, HourlyGoal())
+        hours, chain = forecast.hours, Chain.standing(job, standing, mint)
+        is_steady = not chain.dearest  # Then the cost is only the hours in another coin.
+        values, chances = np.array(hours.values), np.array(hours.chances)
+        costs, odds = (
+            (values * hour_cost(job), chances) if is_steady else map(np.array, _table(forecast.cost))
+        )
+    except Refusal:
+        return None
+    mean = hours.mean * hour_cost(job) if is_steady else forecast.cost.mean
+    good = spectrum.joint(Walk.of(chain, ["hours"]), [hours], mint) if mint else chances
+    if (fills := min(float(good.sum()), 1) if mint else 1) < 1e-9:
+        return None
+
+    def joint() -> Joint:
+        if is_steady:
+            return Joint(values.tolist(), (costs + owed).tolist(), good.tolist())
+        grid = spectrum.joint(Walk.of(chain, ["hours", "cost"]), [hours, forecast.cost], mint)
+        a, b = np.nonzero(grid > 1e-15)
+        return Joint(values[a].tolist(), (costs[b] + owed).tolist(), grid[a, b].tolist())
+
+    given = (
+        Distribution(hours.values, (good / fills).tolist(), float(values @ good / fills)) if mint else hours
+    )
+    return Prospect(
+        given, fills, mean + owed, float((costs - mean) ** 2 @ odds), float(costs[-1]) + owed, joint
+    )
+
+
+def _table(distribution: Distribution) -> tuple[Sequence[float], Sequence[float]]:
+    return distribution.values, distribution.chances

@@ -1,0 +1,59 @@
+"""The page that equips the party."""
+
+import time
+from collections.abc import Callable
+
+from fastapi import APIRouter
+from starlette.responses import Response
+
+from craftwright.app.outfit.request import Outfit
+from craftwright.core.errors import Refusal, TooLarge
+from craftwright.core.model import Document
+from craftwright.engine.options import given
+from craftwright.web.forms import Fields, FilledForm, Form, read_form
+from craftwright.web.page import PageRequest, route
+
+router = APIRouter()
+_MOST_SECONDS = 30
+
+
+def _options(fields: Fields) -> Document:
+    lines = [line for line in str(fields.get("wants", "")).splitlines() if line.strip()]
+    return given(read_form(Outfit, Fields([*((k, v) for k, v in fields.multi_items() if k != "wants")]))) | {
+        "wants": lines
+    }
+
+
+def patience() -> Callable[[], None]:
+    """Stops a search that would keep everyone else's odds waiting."""
+    end = time.monotonic() + _MOST_SECONDS
+
+    def watch() -> None:
+        if time.monotonic() > end:
+            raise TooLarge(f"The search was stopped after {_MOST_SECONDS} s.", "Plan fewer things at once.")
+
+    return watch
+
+
+def _start(page: PageRequest) -> Response:
+    if page.field("verb"):
+        return page.act()
+    options = _options(page.posted)
+    plan = page.campaign.outfit(*options.pop("wants"), watch=patience(), **options)
+    done = page.campaign.start_plan(
+        plan, token=page.field("token"), request_id=page.field("request_id") or None
+    )
+    return page.tell(done, f"{page.base}/")
+
+
+@route(router, "/outfit", post=_start, slow=True)
+def outfit(page: PageRequest) -> Response:
+    asked, plan = FilledForm("outfit", page.request.query_params), None
+    if page.query("plan"):
+        try:
+            options = _options(asked.fields)
+            plan = page.campaign.outfit(*options.pop("wants"), watch=patience(), **options)
+        except Refusal as refusal:
+            asked.refusal = refusal
+    status, sets = page.status(forecasts=True), page.campaign.sets().sets
+    return page.render("outfit.html", status=status, plan=plan, sets=sets, asked=Form("outfit", asked, ""))
