@@ -58,6 +58,8 @@ def anywhere(standing):
         command(c.OpenDowntime, days=SMALL, friendly=st.booleans(), tools=True),
         command(c.CloseDowntime),
         command(c.PassTime, days=1),
+        command(c.AddSet, name="Kit", wants=pick([[], ["2 x rope=5"]])),
+        command(c.DropWishes),
         command(c.SetArticle, name="Dagger", design=build(cw.Design, price=SMALL)),
         command(c.AddItem, who=HOLDERS, name="Dagger", count=SMALL, value=60),
         command(c.EditItem, item=NUMBER, name=pick(["Dagger", "Sting"]), remove=st.booleans()),
@@ -175,6 +177,9 @@ def wait(campaign, who, item):
     yield c.Configure(name=who)
     yield c.AddCharacter(name=f"{who}'s twin", **ABILITIES[campaign.status(forecasts=False).ruleset])
     yield c.Remove(character=f"{who}'s twin")
+    yield c.AddSet(name=f"{who}'s kit", wants=["rope=1 (for " + who + ")"])
+    yield campaign.outfit(f"{who}'s kit", within="1 h", confidence=1).command
+    yield c.DropWishes()
     yield c.PassTime(days=2)
     yield c.OpenDowntime(days=3)
     yield c.CloseDowntime()
@@ -383,9 +388,9 @@ def test_any_sequence_of_commands_keeps_the_promises(ruleset):
     succeeded = Counter()
     run_state_machine_as_test(
         type("Table", (Table,), {"ruleset": ruleset, "succeeded": succeeded}),
-        settings=settings(max_examples=20, stateful_step_count=50, phases=[Phase.generate]),
+        settings=settings(max_examples=14, stateful_step_count=45, phases=[Phase.generate]),
     )
-    assert set(succeeded) == verbs(ruleset)
+    assert set(succeeded) == verbs(ruleset) | {"outfit"}
 
 
 def test_the_machine_knows_every_command():

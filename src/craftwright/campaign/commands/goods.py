@@ -230,6 +230,8 @@ class Sell(_OnHeld):
             lots = _meant(view, self.item, view.holder(self.who).id, self.stack)
             if any(view.bench.is_implausible(view, item) for item in lots):
                 return {GM: ["an implausible price"]}
+            if any(view.bench.item_facts(view, item)["damaged"] for item in lots):
+                return {GM: ["the price of an undamaged one"]}
         return {}
 
     def apply(self, draft: Draft) -> None:
