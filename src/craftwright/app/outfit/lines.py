@@ -44,8 +44,8 @@ class WishStatus(Model):
 
     def __str__(self) -> str:
         if self.have == self.wanted:
-            return "Everything is in hand."
-        text = f"{self.have} of {self.wanted} in hand; "
+            return "Everything is in hand or on order."
+        text = f"{self.have} of {self.wanted} in hand or on order; "
         if self.missing:
             return f"{text}{listed(dict.fromkeys(self.missing))} must be planned again."
-        return f"{text}ready for day {self.due_day:,} {in_words(self.p_ready)} ({percent(self.p_ready)})."
+        return f"{text}ready for day {self.due_day:,}, {in_words(self.p_ready)} ({percent(self.p_ready)})."

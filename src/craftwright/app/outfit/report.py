@@ -141,7 +141,7 @@ def _tables(standing: Standing, outcome: Outcome, lines: list[tuple[Want, PlanLi
             tables.append(Table(title, ("Makes", "By about", "Time", "Cost", "How"), rows))
     rows = tuple((named(*pair), coins.show(pair[1].mean_cost)) for pair in lines if pair[1].how == "buy")
     held = tuple((named(*pair),) for pair in lines if pair[1].how == "have")
-    others = Table("To buy", ("What", "Cost"), rows), Table("In hand", ("",), held)
+    others = Table("To buy", ("What", "Cost"), rows), Table("In hand or on order", ("",), held)
     return tables + [table for table in others if table.rows]
 
 
@@ -196,7 +196,7 @@ def plan_report(standing: Standing, tick: Tick) -> OutfitPlan:
     prices = [price for price, line in zip(standing.list_prices, each, strict=True) if line.how != "have"]
     buy_all = None if None in prices else float(sum(coins.payable(price) for price in prices))
     when = (
-        f"for day {standing.due:,}"
+        f"for day {standing.due:,},"
         if standing.keeps_time
         else f"in {standing.rules.calendar.show(standing.hours)}"
     )
