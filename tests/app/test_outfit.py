@@ -181,6 +181,30 @@ def test_a_players_plan_is_a_proposal_to_those_concerned():
     assert game.status().wishes.wanted == 4
 
 
+def test_a_proposed_plan_is_refused_once_its_people_have_moved_on():
+    game = party([1, 0])
+    game.as_player("Mira").start_plan(game.outfit("bow=60"))
+    game.do(c.Start(who="Mira", name="cart", price=200))
+    assert "has moved on" in str(game.check(c.Approve(proposal="1")))
+
+
+def test_the_list_outlasts_its_downtime():
+    game = party([1])
+    game.start_plan(game.outfit("bow=60"))
+    game.do(c.CloseDowntime())
+    assert game.status().wishes.p_ready == 0
+    with pytest.raises(cw.Illegal, match="was due on day 5"):
+        game.outfit()
+    assert game.outfit(within="20 days").reaches
+
+
+def test_a_plan_hands_over_farthings_and_names_what_it_cannot_pay(workshop):
+    workshop.start_plan(workshop.outfit("25 x standard arrow", "rope=1¼d", within="1 h"))
+    assert [item.count for item in workshop.items().items] == [36, 1]
+    with pytest.raises(cw.Illegal, match="lacks £"):
+        workshop.start_plan(workshop.outfit("suit of mail", within="1 h"))
+
+
 def test_what_came_out_flawed_is_planned_again(workshop):
     workshop.do(c.EditCharacter(who="Brand", skills=dict.fromkeys(SMITH, 40)))
     workshop.start_plan(

@@ -250,8 +250,7 @@ class Campaign:
 
         With the `token` of a plan that was shown earlier, one that has since changed is refused.
         """
-        if token and token != plan.token and plan.command.steps:
-            raise Illegal("Things have changed, and so has the best plan.", "Look at the new one first.")
+        plan.check_can_start(token)
         return self.do(plan.command, request_id=request_id)
 
     def sets(self) -> catalogue.Sets:

@@ -147,7 +147,8 @@ def outfit(asked: Outfit, out: Session, start: Annotated[bool, Option("Start it 
         plan = campaign.outfit(*options.pop("wants", ()), watch=searching.tick, **options)
     if start:
         done = campaign.start_plan(plan)
-        told = Card("Started", f"It is command {done.command}, and `undo` takes it all back. Next: `work`.")
+        told = Card("Started", f"It is command {done.command}, and `undo` takes it all back.")
+        told = told if done.command else Card("It was started already")
         out.show(plan, told, started=done.model_dump(mode="json"))
     else:
         out.show(plan)

@@ -68,7 +68,9 @@ def more_coin(problem: Problem, confidence: float, tick: Tick) -> float | None:
         while enough - short > 1:
             more = (middle := (short + enough) // 2) * unit
             richer = replace(
-                problem, coin=problem.coin + more, budget=problem.budget and problem.budget + more
+                problem,
+                coin=problem.coin + more,
+                budget=None if problem.budget is None else problem.budget + more,
             )
             if readiness(richer, outcome.plan).chance >= confidence:
                 enough = middle

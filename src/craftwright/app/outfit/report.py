@@ -13,10 +13,10 @@ from craftwright.app.outfit.steps import start_command
 from craftwright.campaign.commands.outfit import StartPlan
 from craftwright.campaign.records import COIN, Want
 from craftwright.core.card import Card, Figure, Table
-from craftwright.core.errors import listed
+from craftwright.core.errors import Illegal, listed
 from craftwright.core.model import Model, Report
 from craftwright.core.numbers import counted, percent, show
-from craftwright.planner.problem import Problem, Tick
+from craftwright.planner.problem import Problem, Tick, purchases
 from craftwright.planner.readiness import readiness
 from craftwright.planner.search import Outcome, Search
 from craftwright.planner.small import MAX_WANTS
@@ -47,6 +47,13 @@ class OutfitPlan(Report):
     tradeoffs: list[Tradeoff]
     token: str
     command: InstanceOf[StartPlan] = Field(exclude=True, repr=False)
+    unpaid: str = Field(exclude=True, repr=False)
+
+    def check_can_start(self, token: str | None) -> None:
+        if token and token != self.token and self.command.steps:
+            raise Illegal("Things have changed, and so has the best plan.", "Look at the new one first.")
+        if self.unpaid:
+            raise Illegal(f"The party lacks {self.unpaid} to buy these.", "Find it, or want less.")
 
 
 def want_text(want: Want, names: dict[str, str]) -> str:
@@ -200,10 +207,11 @@ def plan_report(standing: Standing, tick: Tick) -> OutfitPlan:
         if standing.keeps_time
         else f"in {standing.rules.calendar.show(standing.hours)}"
     )
-    lead = f"Ready {when} {in_words(chance)}, for about {coins.show(cost)}"
+    lead = f"Ready {when} {in_words(chance)}" if chance >= 0.01 else f"Not ready {when.rstrip(',')}"
+    lead += f", for about {coins.show(cost)}"
     lead += f" against {coins.show(buy_all)} to buy it all." if buy_all else "."
     told = f"The party's plan: {listed(_doings(lines))}. {lead}"
-    without = None if short.without is None else standing.wants[short.without].name
+    without = None if short.without is None else want_text(standing.wants[short.without], standing.names)
     if not reaches:
         lead += (
             f" No plan {'reaches' if best.is_optimal else 'was found that reaches'} {percent(confidence)}."
@@ -245,6 +253,7 @@ def plan_report(standing: Standing, tick: Tick) -> OutfitPlan:
         tradeoffs=[Tradeoff(p_ready=o.readiness.chance, mean_cost=o.cost + under_way) for o in tradeoffs],
         token=hashlib.sha256(repr(command.steps).encode()).hexdigest()[:16],
         command=command,
+        unpaid=coins.show(lack) if (lack := purchases(problem, best.plan) - problem.coin) > 1e-9 else "",
     )
 
 

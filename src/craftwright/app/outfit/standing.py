@@ -9,6 +9,7 @@ from math import ceil
 from typing import Any, NamedTuple
 
 from craftwright.app.outfit.request import Outfit
+from craftwright.campaign.commands.outfit import basis_of
 from craftwright.campaign.outfitter import Forecast, Manner, Offer
 from craftwright.campaign.records import (
     ZERO,
@@ -88,25 +89,28 @@ class Standing:
         self._read_lines(view)
         self._read_money(view)
         self.names = {r.id: r.name for r in [*view.workers(), *view.all(Stash), *view.all(Artisan)]}
-        self.makers = self._read_makers(view)
+        self.makers, self.basis = self._read_makers(view), basis_of(view)
         self.offers: dict[Way, tuple[Maker, Manner]] = {}
 
     def _read_time(self, view: View) -> None:
         downtime, day = view.settings.downtime, self.rules.calendar.day_hours
+        if self.keeps_time and self.kept:
+            last = max(self.kept.until.values(), default=ZERO)
+            self.until = {worker.id: self.kept.until.get(worker.id, last) for worker in view.workers()}
+            self.due, self.hours, self.is_cut_short = self.kept.due, ZERO, False
+            if view.settings.day >= self.due and not self._is_fixed:
+                raise Illegal(f"The list was due on day {self.due:,}.", "Give a new deadline.", "within")
+            return
         if self.asked.within is None and not downtime:
             raise Malformed("No deadline was given.", "Say how long there is, like “40 days”.", "within")
         with about("within"):
             within = self.asked.within or f"{downtime.days if downtime else 0} days"
-            self.hours: Fraction = self.rules.calendar.read(within)
+            self.hours = self.rules.calendar.read(within)
             if self.hours > MAX_HOURS:
                 raise TooLarge(f"A plan looks at most {MAX_HOURS // day:,} days ahead.", "Plan it in parts.")
         self.until = {worker.id: view.deadline(worker, self.hours) for worker in view.workers()}
         self.is_cut_short = bool(downtime and downtime.days * day < self.hours)
         self.due = min(view.today + ceil(self.hours / day), self.day + downtime.days if downtime else 10**9)
-        if self.kept and self.keeps_time:
-            last = max(self.kept.until.values(), default=ZERO)
-            self.until = {who: self.kept.until.get(who, last) for who in self.until}
-            self.due = self.kept.due
 
     def _served(self, view: View, line: Wish) -> Wish | None:
         """A kept line as it stands, if its job is still going or its item is what was wanted."""
@@ -126,7 +130,9 @@ class Standing:
         if self._is_again and not self._is_fixed:  # What has not been begun is planned afresh.
             self.released = [jobs.pop(n.job) for n in served if n.job in jobs and jobs[n.job].queued]
             served = [line for line in served if line.job not in [job.id for job in self.released]]
-        spare = [job for job in jobs.values() if not job.item and job.id not in [line.job for line in served]]
+        spare = [
+            job for job in jobs.values() if not (job.item or job.sell or job.id in [n.job for n in served])
+        ]
         self.lines: list[Wish] = []
         for want in wants:
             line = next((line for line in served if line.want == want), None)
@@ -262,9 +268,7 @@ class Standing:
             if prices[number] is None and not problem.prospects_of(number):
                 why = "it cannot be bought" if self.sells else "nothing is sold here"
                 cause = f"No one can make {want.name} as it is wanted, and {why}."
-                raise Illegal(
-                    cause, "Check the skills and the workshops at hand, or leave it off the list.", "wants"
-                )
+                raise Illegal(cause, "Plan it as one job to see why, or leave it off the list.", "wants")
         return problem
 
 

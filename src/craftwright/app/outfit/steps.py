@@ -16,8 +16,8 @@ Needs = defaultdict[str, Fraction]
 Transfer = tuple[str, str, Fraction]
 
 
-def _naming(want: Want) -> Document:
-    return {"name": want.name} | ({} if want.price is None else {"price": str(want.price)})
+def _naming(want: Want, symbol: str) -> Document:
+    return {"name": want.name} | ({} if want.price is None else {"price": f"{want.price} {symbol}"})
 
 
 def _transfers(standing: Standing, needs: Needs, aside: dict[str, Fraction]) -> list[Transfer]:
@@ -42,7 +42,7 @@ def start_command(
         maker, manner = standing.offers[way]
         for place, n in enumerate(wants):
             want, offer, line = standing.wants[n], manner.offers[n], {"line": standing.open[n]}
-            fields = line | _naming(want) | (offer.fields if offer else {})
+            fields = line | _naming(want, coins.symbol) | (offer.fields if offer else {})
             del unmade[n]
             if fee := maker.fees and maker.fees[n]:
                 needs[want.owner or Stash.kind] += fee
@@ -57,7 +57,8 @@ def start_command(
         needs[want.owner or Stash.kind] += price
         paid += price
         steps.append(
-            {"verb": "buy", "who": want.owner or Stash.kind, "line": standing.open[n]} | _naming(want)
+            {"verb": "buy", "who": want.owner or Stash.kind, "line": standing.open[n]}
+            | _naming(want, coins.symbol)
         )
     for number, purse in purses_needed(problem, outcome.plan, outcome.readiness).items():
         if not (maker := standing.makers[number]).fees:
@@ -69,7 +70,7 @@ def start_command(
     }
     transfers = _transfers(standing, needs, {who: amount for who, amount in aside.items() if not needs[who]})
     gifts: list[Document] = [
-        {"verb": "give", "who": a, "to": b, standing.what: str(n)} for a, b, n in transfers
+        {"verb": "give", "who": a, "to": b, standing.what: f"{n} {coins.symbol}"} for a, b, n in transfers
     ]
     released = [{"verb": "abandon", "job": job.id} for job in standing.released]
     concerned = [who for step in gifts + steps for who in (step["who"], *step.get("assistants", ()))]
@@ -88,5 +89,8 @@ def start_command(
         "spent": str(standing.spent - sum(n for job, n in standing.spent_on.items() if job in kept) + paid),
         "until": {who: str(hour) for who, hour in standing.until.items()},
     }
+    basis = {who: mark for who, mark in standing.basis.items() if who in concerned}
     needed = (*people, *([GM] if has_terms else []))
-    return StartPlan(told=text, steps=(*released, *gifts, *steps), wishes=wishes, needs=needed), transfers
+    return StartPlan(
+        told=text, steps=(*released, *gifts, *steps), wishes=wishes, needs=needed, basis=basis
+    ), transfers

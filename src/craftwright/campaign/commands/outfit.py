@@ -15,6 +15,12 @@ from craftwright.engine.options import Argument, Names, Option
 _INNER = Option("")
 
 
+def basis_of(view: View) -> dict[str, str]:
+    """For each worker, what a plan for them rests on: the period, their time and their queue."""
+    queues = {w.id: [job.id for job in view.jobs() if w.id in job.people] for w in view.workers()}
+    return {w.id: f"{view.period} {view.spent_to(w)} {queues[w.id]}" for w in view.workers()}
+
+
 class StartPlan(Command):
     """A whole plan, as the planner found it. No one gives it by name.
 
@@ -27,6 +33,7 @@ class StartPlan(Command):
     wishes: Annotated[Document, _INNER]
 
     needs: Annotated[tuple[str, ...], _INNER]
+    basis: Annotated[dict[str, str], _INNER]
 
     def actors(self, view: View) -> list[str]:
         return [character.id for character in view.all(Character)]
@@ -38,6 +45,8 @@ class StartPlan(Command):
         return self.told, {}
 
     def apply(self, draft: Draft) -> None:
+        if not self.basis.items() <= basis_of(draft).items():
+            raise Illegal("Time or work has moved on since this plan was made.", "Drop it, and plan again.")
         lines = [Wish.model_validate(line) for line in self.wishes["lines"]]
 
         for step in self.steps:
@@ -94,7 +103,7 @@ class AddSet(Command):
             draft.change(same, gone=True)
         if not self.wants:
             if not same:
-                raise Malformed(f"{self.name} holds nothing.", "Say what is in it.", "wants")
+                raise Illegal(f"{self.name} holds nothing.", "Say what is in it.", "wants")
             draft.note("outfit", f"The set {same.name} is forgotten.")
             return
         read_wants(draft, self.wants)

@@ -59,7 +59,9 @@ def _article(view: View, want: Want) -> WorkshopArticle | None:
     """The article that a want can be made as, if it is listed."""
     is_listed = want.price is None or view.pack.listed(want.name)
     return (
-        Design().priced(want.price and str(want.price)).article_in(view.pack, want.name)
+        Design()
+        .priced(want.price and f"{want.price} {view.rules.coins.symbol}")
+        .article_in(view.pack, want.name)
         if is_listed
         else None
     )
