@@ -4,9 +4,16 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import campaigns, growth, imports, odds, table
+from benchmarks import campaigns, growth, imports, odds, outfit, table
 
-PARTS = {"odds": odds, "campaigns": campaigns, "growth": growth, "table": table, "imports": imports}
+PARTS = {
+    "odds": odds,
+    "campaigns": campaigns,
+    "growth": growth,
+    "table": table,
+    "imports": imports,
+    "outfit": outfit,
+}
 
 
 def main(names):
