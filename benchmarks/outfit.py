@@ -82,7 +82,7 @@ def cold(campaign, wants, within):
 
 
 def sampled(problem, seed):
-    """CP-SAT's cheapest plan that is in time in enough scenarios, its seconds, and whether it ran out of them."""
+    """CP-SAT's cheapest plan that is in time often enough, its seconds, and whether they ran out."""
     from ortools.sat.python import cp_model  # Here, so that the new processes need not import it.
 
     rng, model, wants = np.random.default_rng(seed), cp_model.CpModel(), range(len(problem.prices))

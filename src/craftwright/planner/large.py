@@ -1,16 +1,19 @@
 """The search for long lists: a bound that no plan can beat, and a plan improved two makers at a time."""
 
 import random
+from collections.abc import Sequence
+from functools import partial
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from craftwright.planner.loads import Clock, loads, risk_of
-from craftwright.planner.problem import Array, Found, Load, Problem, Tick, Way, wants_in
+from craftwright.planner.problem import Array, Found, Load, Plan, Problem, Tick, Way, wants_in
 from craftwright.planner.relaxed import Packing
 
 _BUCKETS, _CELLS, _ROUNDS, _AT_ONCE = 400, 400, 150, 9
-_BARRED = 1e18
+_BARRED, _CLOSE, _MOST_SPLITS = 1e18, 1.015, 4
 
 
 def _weights(way: Way) -> Array:
@@ -40,29 +43,53 @@ class _Bound(NamedTuple):
     value: float
     risk_price: float
     hints: list[Load]
+    settled: dict[int, bool]  # It holds for the plans that make, or do not make, these wants.
+    split: int | None = None  # The want whose being partly made does most to weaken it.
+    prices: Array | None = None
+    columns: Array | None = None  # One for each hint.
 
 
-def _bound(problem: Problem, outside: Array, most_risk: float, tick: Tick) -> _Bound:
-    """Price the wants, people and risk, and add each way's best load at those prices until none gains."""
-    ways, count, known = problem.ways, len(outside), {}
+def _lateness(ways: Sequence[Way], most_risk: float, tick: Tick) -> Array:
+    known = {}
     for way in ways:
         tick()
         if way.likeness not in known:
             known[way.likeness] = _least_risks(way, most_risk)
-    lateness, weights = (
-        np.array([known[way.likeness] for way in ways]),
-        np.array([_weights(way) for way in ways]),
-    )
-    lateness = lateness[:, : max(np.flatnonzero((lateness < _BARRED).any(0)), default=0) + 1]
-    values = np.array([[p.cost if p else _BARRED for p in way.prospects] for way in ways]) - outside
+    lateness = np.array([known[way.likeness] for way in ways])
+    return lateness[:, : max(np.flatnonzero((lateness < _BARRED).any(0)), default=0) + 1]
+
+
+def _bound(
+    problem: Problem,
+    outside: Array,
+    most_risk: float,
+    lateness: Array,
+    start: _Bound,
+    enough: float,
+    tick: Tick,
+) -> _Bound:
+    """Price the wants, people and risk, and add each way's best load at those prices until none gains."""
+    ways, count, settled = problem.ways, len(outside), start.settled
+    weights, bought = np.array([_weights(way) for way in ways]), [n for n in settled if not settled[n]]
+    costs = np.array([[p.cost if p else _BARRED for p in way.prospects] for way in ways])
+    savings = np.maximum(outside - costs.min(0), 0)
+    costs[:, bought] = _BARRED
+    outside = outside + [outside.sum() if settled.get(want) else 0 for want in range(count)]
+    values = costs - outside
     flaws = np.array([[float(risk_of(p.fills)) if p else 0 for p in way.prospects] for way in ways])
     people = np.zeros((len(ways), 1 + max(n for way in ways for n in way.people)))
     for row, way in zip(people, ways, strict=True):
         row[list(way.people)] = 1
     scale, rows, makers = max(most_risk, 1e-6), np.arange(len(ways)), np.array([way.maker for way in ways])
     before = np.arange(lateness.shape[1]) - weights.T[:, :, None]
-    packing, found = Packing(np.append(np.ones(count + people.shape[1]), most_risk / scale)), []
+    packing, found = Packing(np.append(np.ones(count + people.shape[1]), most_risk / scale)), list[Load]()
     steadiest, best = np.zeros(count + people.shape[1] + 1), -np.inf
+    if start.columns is not None and start.prices is not None:
+        usable = ~start.columns[:, bought].any(1)
+        found += compress(start.hints, usable)
+        worth = np.array([sum(values[ways.index(way), list(wants)]) for way, wants in found])
+        packing.solve(start.columns[usable], worth)
+        steadiest = start.prices
     asked = prices = steadiest
     for _ in range(_ROUNDS):
         tick()
@@ -91,12 +118,23 @@ def _bound(problem: Problem, outside: Array, most_risk: float, tick: Tick) -> _B
             Load(way, tuple(np.flatnonzero(row).tolist())) for way, row in zip(ways, chosen, strict=True)
         ]
         prices = packing.solve(columns, worth)
-        if outside.sum() + packing.values[packing.basis] @ packing.shares - best < 5e-4 * abs(best):
+        most = outside.sum() + packing.values[packing.basis] @ packing.shares
+        if best >= enough or most - best < (4e-3 if settled else 5e-4) * abs(best):
             break
         asked = 0.7 * steadiest + 0.3 * prices
     first = len(prices)
     order = [packing.basis[n] - first for n in np.argsort(-packing.shares) if packing.basis[n] >= first]
-    return _Bound(float(best), float(steadiest[-1] / scale), [found[n] for n in order])
+    made = (packing.shares * (packing.basis >= first)) @ packing.columns[packing.basis, :count]
+    doubt = np.minimum(made, 1 - made) * savings * [want not in settled for want in range(count)]
+    return _Bound(
+        max(float(best), start.value),
+        float(steadiest[-1] / scale),
+        [found[n] for n in order],
+        settled,
+        int(doubt.argmax()) if doubt.max() > 1e-3 else None,
+        steadiest,
+        packing.columns[first:][order],
+    )
 
 
 class _Held(NamedTuple):
@@ -114,7 +152,7 @@ class LargeSearch:
     def __init__(self, problem: Problem, outside: Array, safest: bool, tick: Tick) -> None:
         self._problem, self._outside, self._safest, self._tick = problem, outside, safest, tick
         self._clocks: dict[Way, Clock] = {}
-        self._last = _Bound(0, 0, [])  # A quick search begins from where the last full one did.
+        self._last = _Bound(0, 0, [], {})  # A quick search begins from where the last full one did.
 
     def _options(
         self, way: Way, free: list[int], kept: list[int], most_risk: float
@@ -163,12 +201,9 @@ class LargeSearch:
         own = one.risk if self._safest else sum(prospect.cost for prospect in one.load.prospects)
         return own - float(sum(self._outside[want] for want in one.load.wants if want in free))
 
-    def best(self, most_risk: float, worst: float, is_quick: bool = False) -> Found:
-        """A good plan, if one is found with a value below `worst`."""
+    def _improved(self, bound: _Bound, most_risk: float, effort: int) -> tuple[float, Plan]:
+        """A plan begun from a bound's hints, and its value. `effort` is the steps to take for each want."""
         held = {ways[0].maker: _Held(Load(ways[0], ()), 0) for ways in self._problem.makers}
-        bound = self._last._replace(value=0)
-        if not (self._safest or is_quick):
-            bound = self._last = _bound(self._problem, self._outside, most_risk, self._tick)
         for way, wants in bound.hints:
             made = {want for each in held.values() for want in each.load.wants}
             if all(each.people.isdisjoint(way.people) for each in held.values()):
@@ -177,7 +212,7 @@ class LargeSearch:
                     kept.remove(min(kept, key=self._outside.__getitem__))
                 if kept and sum(each.risk for each in held.values()) + risk[0] <= most_risk:
                     held[way.maker] = _Held(Load(way, tuple(kept)), float(risk[0]))
-        rng, steps = random.Random(0), len(self._outside) * (4 if is_quick else 16)
+        rng, steps = random.Random(0), len(self._outside) * effort
         for step in range(steps):
             self._tick()
             # At first risk has its price, so that no maker takes all that there is to share.
@@ -189,4 +224,24 @@ class LargeSearch:
         plan = tuple(
             Load(each.load.way, tuple(sorted(each.load.wants))) for each in held.values() if each.load.wants
         )
-        return Found(plan if value < worst else None, bound.value, value <= bound.value * (1 + 1e-9))
+        return value, plan
+
+    def best(self, most_risk: float, worst: float, is_quick: bool = False) -> Found:
+        """A good plan, if one is found with a value below `worst`."""
+        if self._safest or is_quick:
+            value, plan = self._improved(self._last, most_risk, 2 if is_quick else 8)
+            return Found(plan if value < worst else None, 0, value <= 0)
+        lateness = _lateness(self._problem.ways, most_risk, self._tick)
+        bound = partial(_bound, self._problem, self._outside, most_risk, lateness, tick=self._tick)
+        low = self._last = bound(_Bound(0, 0, [], {}), np.inf)
+        (value, plan), cases = self._improved(low, most_risk, 12), [low]
+        # Where a few wants carry much of the risk, the bound makes parts of them. So take each case apart.
+        for _ in range(_MOST_SPLITS):
+            if low.split is None or low.value * _CLOSE >= value or value >= worst:
+                break
+            halves = (low._replace(settled=low.settled | {low.split: made}) for made in (False, True))
+            cases = [case for case in cases if case is not low] + [bound(h, value / _CLOSE) for h in halves]
+            low = min(cases, key=lambda case: case.value)
+        if low.settled and low.value * _CLOSE < value * (1 - 1e-9):
+            value, plan = min((value, plan), self._improved(low, most_risk, 12), key=lambda found: found[0])
+        return Found(plan if value < worst else None, low.value, value <= low.value * (1 + 1e-9))

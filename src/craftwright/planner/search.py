@@ -108,7 +108,8 @@ class Search:
             return likeliest._replace(is_optimal=safest.is_proved and cheapest.is_proved)
         known = [likeliest, *([] if found.plan is None else [first])]
         with suppress(TooLarge):
-            known += filter(None, map(self.roughly, reversed(_LADDER)))
+            ladder = _LADDER if len(self.problem.prices) <= MAX_WANTS else _LADDER[1::2]
+            known += filter(None, map(self.roughly, reversed(ladder)))
         best = self._exhausted(max(known, key=lambda outcome: _merit(outcome, confidence)), confidence)
         if not best.reaches(confidence):
             return best

@@ -24,8 +24,12 @@ class Gap(NamedTuple):
 def _reached(problem: Problem, confidence: float, tick: Tick) -> Outcome | None:
     """A plan with this chance. Where money is short as well, it tries leaving room for that."""
     search = Search(problem, tick)
-    found = (search.roughly(chance) for chance in (confidence, confidence**0.5, confidence**0.05))
-    return next((outcome for outcome in found if outcome and outcome.reaches(confidence)), None)
+    for chance in (confidence, confidence**0.5, confidence**0.05):
+        if (outcome := search.roughly(chance)) is None or outcome.reaches(confidence):
+            return outcome
+        if outcome.readiness.chance < confidence * outcome.readiness.without_money / 2:
+            break  # The money is far too short, and a safer plan is dearer still.
+    return None
 
 
 def with_more_days(problem: Problem, day_hours: dict[int, float], days: int) -> Problem:
