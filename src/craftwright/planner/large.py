@@ -85,7 +85,7 @@ def _bound(
     packing, found = Packing(np.append(np.ones(count + people.shape[1]), most_risk / scale)), list[Load]()
     steadiest, best = np.zeros(count + people.shape[1] + 1), -np.inf
     if start.columns is not None and start.prices is not None:
-        usable = ~start.columns[:, bought].any(1)
+        usable = start.columns[:, bought].sum(1) == 0
         found += compress(start.hints, usable)
         worth = np.array([sum(values[ways.index(way), list(wants)]) for way, wants in found])
         packing.solve(start.columns[usable], worth)
