@@ -13,7 +13,7 @@ from benchmarks.timing import seconds
 from craftwright import commands as c
 from craftwright.app.outfit.report import plan_report  # noqa: F401  (so that importing it is not timed)
 from craftwright.app.outfit.request import Outfit
-from craftwright.app.outfit.standing import Standing
+from craftwright.app.outfit.situation import Situation
 from craftwright.planner.problem import Load, cost_of
 from craftwright.planner.readiness import readiness
 
@@ -51,8 +51,8 @@ def workshop(campaign, rng, crafters, wants):
 
 def problem_of(campaign, wants, within):
     with campaign.view() as view:
-        standing = Standing(view, Outfit(wants=wants, within=within))
-    return standing.problem()
+        situation = Situation(view, Outfit(wants=wants, within=within))
+    return situation.problem()
 
 
 def party(folder, rules, crafters, count, seed):

@@ -24,7 +24,7 @@ from craftwright.app.status_reader import StatusReader
 from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.jobs import Begin
 from craftwright.campaign.commands.proposals import Propose
-from craftwright.campaign.commands.rules import Adopt, Found, Import
+from craftwright.campaign.commands.rules import Adopt, Founding, Import
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.events import Event
 from craftwright.campaign.records import GM, Item, JobRecord
@@ -77,8 +77,8 @@ class Campaign:
         title = name or printable(Path(path).stem)[:100].strip() or "Campaign"
         with new_database(path) as tables:
             draft = Draft(tables, rulesets.bench(ruleset.name))
-            Found(name=title, uid=uuid.uuid4().hex, pack=chosen).apply(draft)
-            tables.append(draft.entry(Found.verb), draft.events)
+            Founding(name=title, uid=uuid.uuid4().hex, pack=chosen).apply(draft)
+            tables.append(draft.entry(Founding.verb), draft.events)
         return cls(path)
 
     @classmethod
@@ -236,11 +236,11 @@ class Campaign:
         `watch` is called often during the search, and stops it by raising.
         """
         from craftwright.app.outfit.report import plan_report
-        from craftwright.app.outfit.standing import Standing
+        from craftwright.app.outfit.situation import Situation
 
         asked = Outfit(wants=wants, **options)
         with self.view() as view:
-            standing = Standing(view, asked)
+            standing = Situation(view, asked)
         return plan_report(standing, watch or (lambda: None))
 
     def start_plan(

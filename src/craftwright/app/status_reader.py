@@ -61,9 +61,9 @@ def _wishes(view: View) -> Callable[[], WishStatus | None]:
     from craftwright.app.outfit.report import (
         wish_status,
     )  # Only a campaign with a wish list needs NumPy here.
-    from craftwright.app.outfit.standing import Standing
+    from craftwright.app.outfit.situation import Situation
 
-    return partial(wish_status, Standing(view, None))
+    return partial(wish_status, Situation(view, None))
 
 
 class StatusReader:

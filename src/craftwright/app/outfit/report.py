@@ -8,7 +8,7 @@ from pydantic import Field, InstanceOf
 
 from craftwright.app.outfit import gap
 from craftwright.app.outfit.lines import PlanLine, WishStatus, in_words
-from craftwright.app.outfit.standing import Maker, Standing
+from craftwright.app.outfit.situation import Maker, Situation
 from craftwright.app.outfit.steps import start_command
 from craftwright.campaign.commands.outfit import StartPlan
 from craftwright.campaign.records import COIN, Want
@@ -62,34 +62,34 @@ def want_text(want: Want, names: dict[str, str]) -> str:
     return f"{want.name} ({', '.join(tags)})" if tags else want.name
 
 
-def _day(standing: Standing, maker: Maker, hours: float) -> int:
+def _day(situation: Situation, maker: Maker, hours: float) -> int:
     clock = float(maker.first_hour) + hours / float(maker.pace)
-    return standing.day + max(ceil(clock / int(standing.rules.calendar.day_hours) - 1e-9) - 1, 0)
+    return situation.day + max(ceil(clock / int(situation.rules.calendar.day_hours) - 1e-9) - 1, 0)
 
 
-def _lines(standing: Standing, outcome: Outcome) -> list[PlanLine]:
+def _lines(situation: Situation, outcome: Outcome) -> list[PlanLine]:
     """One for each line of the list."""
-    found = [PlanLine(name=line.want.name, how="have", count=line.want.count) for line in standing.lines]
+    found = [PlanLine(name=line.want.name, how="have", count=line.want.count) for line in situation.lines]
 
     def fill(place: int, **fields: object) -> None:
         found[place] = found[place].model_copy(update=fields)
 
-    for n, price in zip(standing.open, standing.prices, strict=True):
+    for n, price in zip(situation.open, situation.prices, strict=True):
         fill(n, how="buy", mean_cost=float(price or 0))
-    jobs, loads = [line.job for line in standing.lines], {load.way.maker: load for load in outcome.plan}
-    for number, maker in enumerate(standing.makers):
+    jobs, loads = [line.job for line in situation.lines], {load.way.maker: load for load in outcome.plan}
+    for number, maker in enumerate(situation.makers):
         ours = [
             jobs.index(j.id) if j.id in jobs and j.owner == maker.id else None
-            for j, _ in standing.ahead(maker)
+            for j, _ in situation.ahead(maker)
         ]
         queue, hours = (
-            [(n, p, "under way") for n, (_, p) in zip(ours, standing.ahead(maker), strict=True)],
+            [(n, p, "under way") for n, (_, p) in zip(ours, situation.ahead(maker), strict=True)],
             0.0,
         )
         if load := loads.get(number):
-            offers = standing.offers[load.way][1].offers
+            offers = situation.offers[load.way][1].offers
             terms = [offer.terms for want in load.wants if (offer := offers[want])]
-            queue += zip([standing.open[want] for want in load.wants], load.prospects, terms, strict=True)
+            queue += zip([situation.open[want] for want in load.wants], load.prospects, terms, strict=True)
         for place, prospect, said in queue:
             hours += prospect.hours.mean
             if place is not None:
@@ -101,15 +101,15 @@ def _lines(standing: Standing, outcome: Outcome) -> list[PlanLine]:
                     fills=prospect.fills,
                 )
                 fill(place, mean_hours=prospect.hours.mean, mean_cost=prospect.cost)
-                fill(place, finish_day=_day(standing, maker, hours) if prospect.fills else None)
+                fill(place, finish_day=_day(situation, maker, hours) if prospect.fills else None)
     return found
 
 
-def _merged(standing: Standing, lines: list[PlanLine]) -> list[tuple[Want, PlanLine]]:
+def _merged(situation: Situation, lines: list[PlanLine]) -> list[tuple[Want, PlanLine]]:
     """A want of several is one line for each way in which some of it is had."""
     merged = []
     for want, run in groupby(
-        zip((line.want for line in standing.lines), lines, strict=True), lambda pair: pair[0]
+        zip((line.want for line in situation.lines), lines, strict=True), lambda pair: pair[0]
     ):
         alike: dict[object, list[PlanLine]] = {}
         for _, line in run:
@@ -122,13 +122,13 @@ def _merged(standing: Standing, lines: list[PlanLine]) -> list[tuple[Want, PlanL
     return merged
 
 
-def _tables(standing: Standing, outcome: Outcome, lines: list[tuple[Want, PlanLine]]) -> list[Table]:
-    coins, tables = standing.rules.coins, []
+def _tables(situation: Situation, outcome: Outcome, lines: list[tuple[Want, PlanLine]]) -> list[Table]:
+    coins, tables = situation.rules.coins, []
 
     def named(want: Want, line: PlanLine) -> str:
-        return (f"{line.count:,} × " if line.count > 1 else "") + want_text(want, standing.names)
+        return (f"{line.count:,} × " if line.count > 1 else "") + want_text(want, situation.names)
 
-    for number, maker in enumerate(standing.makers):
+    for number, maker in enumerate(situation.makers):
         own = sorted(
             (pair for pair in lines if pair[1].who == maker.name), key=lambda pair: pair[1].finish_day or 0
         )
@@ -152,11 +152,11 @@ def _tables(standing: Standing, outcome: Outcome, lines: list[tuple[Want, PlanLi
     return tables + [table for table in others if table.rows]
 
 
-def _weakest(standing: Standing, outcome: Outcome, lines: list[PlanLine]) -> str:
+def _weakest(situation: Situation, outcome: Outcome, lines: list[PlanLine]) -> str:
     found = outcome.readiness
     links = [(found.chance / found.without_money if found.without_money else 1, "the money, which lasts")]
     for number, chance in found.in_time.items():
-        name, fills = standing.makers[number].name, 1.0
+        name, fills = situation.makers[number].name, 1.0
         for line in (line for line in lines if line.who == name):
             fills *= line.fills
             links.append((line.fills, f"{name}'s {line.name}, which comes out as wanted"))
@@ -181,51 +181,51 @@ def _tradeoffs(search: Search, best: Outcome) -> list[Outcome]:
 
 
 def _short_of(
-    standing: Standing, problem: Problem, best: Outcome | None, search: Search, tick: Tick
+    situation: Situation, problem: Problem, best: Outcome | None, search: Search, tick: Tick
 ) -> tuple[Outcome, gap.Gap]:
-    confidence, day = standing.confidence, standing.rules.calendar.day_hours
-    day_hours = {number: float(maker.pace * day) for number, maker in enumerate(standing.makers)}
+    confidence, day = situation.confidence, situation.rules.calendar.day_hours
+    day_hours = {number: float(maker.pace * day) for number, maker in enumerate(situation.makers)}
     longer = gap.more_days(problem, day_hours, confidence, tick)
     if best is None:  # No plan has a real chance, so the one to show is the one that more time would bring.
         best = search.tried(longer[1] if longer else search.anyhow())
-    sizes = [float(standing.list_prices[n] or 0) for n in standing.open]
+    sizes = [float(situation.list_prices[n] or 0) for n in situation.open]
     coin = gap.more_coin(problem, confidence, tick)
     return best, gap.Gap(longer and longer[0], coin, gap.one_fewer(problem, sizes, confidence, tick))
 
 
-def plan_report(standing: Standing, tick: Tick) -> OutfitPlan:
-    problem, coins, confidence = standing.problem(tick), standing.rules.coins, standing.confidence
+def plan_report(situation: Situation, tick: Tick) -> OutfitPlan:
+    problem, coins, confidence = situation.problem(tick), situation.rules.coins, situation.confidence
     search, short = Search(problem, tick), gap.Gap()
     if (best := search.best(confidence)) is None or not best.reaches(confidence):
-        best, short = _short_of(standing, problem, best, search, tick)
-    each, chance, reaches = _lines(standing, best), best.readiness.chance, best.reaches(confidence)
-    lines, cost = _merged(standing, each), sum(line.mean_cost for line in each)
-    prices = [price for price, line in zip(standing.list_prices, each, strict=True) if line.how != "have"]
+        best, short = _short_of(situation, problem, best, search, tick)
+    each, chance, reaches = _lines(situation, best), best.readiness.chance, best.reaches(confidence)
+    lines, cost = _merged(situation, each), sum(line.mean_cost for line in each)
+    prices = [price for price, line in zip(situation.list_prices, each, strict=True) if line.how != "have"]
     buy_all = None if None in prices else float(sum(coins.payable(price) for price in prices))
     when = (
-        f"for day {standing.due:,},"
-        if standing.keeps_time
-        else f"in {standing.rules.calendar.show(standing.hours)}"
+        f"for day {situation.due:,},"
+        if situation.keeps_time
+        else f"in {situation.rules.calendar.show(situation.hours)}"
     )
     lead = f"Ready {when} {in_words(chance)}" if chance >= 0.01 else f"Not ready {when.rstrip(',')}"
     lead += f", for about {coins.show(cost)}"
     lead += f" against {coins.show(buy_all)} to buy it all." if buy_all else "."
     told = f"The party's plan: {listed(_doings(lines))}. {lead}"
-    without = None if short.without is None else want_text(standing.wants[short.without], standing.names)
+    without = None if short.without is None else want_text(situation.wants[short.without], situation.names)
     if not reaches:
         lead += (
             f" No plan {'reaches' if best.is_optimal else 'was found that reaches'} {percent(confidence)}."
         )
         ways = [counted(short.days, "more day")] if short.days else []
-        noun = "" if standing.what == COIN else " in materials"
+        noun = "" if situation.what == COIN else " in materials"
         ways += [f"{coins.show(short.coin)} more{noun}"] if short.coin else []
         ways += [f"leaving out {without}"] if without else []
         lead += f" It would take {listed(ways, 'or')}." if ways else " It would take more than one change."
-    command, transfers = start_command(standing, problem, best, told)
-    tradeoffs, tables = _tradeoffs(search, best), _tables(standing, best, lines)
-    rows = tuple((standing.names[a], standing.names[b], coins.show(n)) for a, b, n in transfers)
+    command, transfers = start_command(situation, problem, best, told)
+    tradeoffs, tables = _tradeoffs(search, best), _tables(situation, best, lines)
+    rows = tuple((situation.names[a], situation.names[b], coins.show(n)) for a, b, n in transfers)
     tables += (
-        [Table(f"{standing.what.capitalize()} to hand over", ("From", "To", "Amount"), rows)] if rows else []
+        [Table(f"{situation.what.capitalize()} to hand over", ("From", "To", "Amount"), rows)] if rows else []
     )
     under_way = cost - best.cost
     rows = tuple(
@@ -235,7 +235,7 @@ def plan_report(standing: Standing, tick: Tick) -> OutfitPlan:
     tables += [Table("Cost against certainty", ("Ready", "Mean cost", ""), rows)] if rows[1:] else []
     facts = [Figure("Ready", percent(chance)), Figure("Mean cost", coins.show(cost))]
     facts += [Figure("Work in all", f"{show(hours)} h")] if (hours := sum(n.mean_hours for n in each)) else []
-    notes = [_weakest(standing, best, each), *_caveats(standing, best)]
+    notes = [_weakest(situation, best, each), *_caveats(situation, best)]
     return OutfitPlan(
         card=Card(
             "The party's plan", lead, tuple(facts), tables=tuple(tables), notes=tuple(filter(None, notes))
@@ -267,26 +267,26 @@ def _doings(lines: list[tuple[Want, PlanLine]]) -> list[str]:
     ]
 
 
-def _caveats(standing: Standing, best: Outcome) -> list[str]:
-    notes = [] if standing.sells else ["Nothing is sold here, so everything must be made."]
+def _caveats(situation: Situation, best: Outcome) -> list[str]:
+    notes = [] if situation.sells else ["Nothing is sold here, so everything must be made."]
     notes += (
-        ["The downtime ends before the deadline, so only its hours count."] if standing.is_cut_short else []
+        ["The downtime ends before the deadline, so only its hours count."] if situation.is_cut_short else []
     )
     if best.bound and not best.is_optimal:
         notes.append(f"No plan can be more than {percent(1 - best.bound / best.cost)} cheaper.")
     return notes
 
 
-def wish_status(standing: Standing) -> WishStatus:
-    found = readiness(standing.problem(), ())
+def wish_status(situation: Situation) -> WishStatus:
+    found = readiness(situation.problem(), ())
     lines = [
-        n for place, n in enumerate(_lines(standing, Outcome((), 0, found))) if place not in standing.open
+        n for place, n in enumerate(_lines(situation, Outcome((), 0, found))) if place not in situation.open
     ]
     return WishStatus(
-        due_day=standing.due,
-        p_ready=0 if standing.open else found.chance,
+        due_day=situation.due,
+        p_ready=0 if situation.open else found.chance,
         have=sum(line.how == "have" for line in lines),
-        wanted=len(standing.lines),
-        missing=[want.name for want in standing.wants],
+        wanted=len(situation.lines),
+        missing=[want.name for want in situation.wants],
         lines=lines,
     )

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from fractions import Fraction
 
-from craftwright.app.outfit.standing import Standing
+from craftwright.app.outfit.situation import Situation
 from craftwright.campaign.commands.outfit import StartPlan
 from craftwright.campaign.records import GM, ZERO, Stash, Want, is_holder
 from craftwright.core.model import Document
@@ -20,9 +20,9 @@ def _naming(want: Want, symbol: str) -> Document:
     return {"name": want.name} | ({} if want.price is None else {"price": f"{want.price} {symbol}"})
 
 
-def _transfers(standing: Standing, needs: Needs, aside: dict[str, Fraction]) -> list[Transfer]:
+def _transfers(situation: Situation, needs: Needs, aside: dict[str, Fraction]) -> list[Transfer]:
     """From the stash first and then from the richest, sparing what their own jobs should need."""
-    coins, spare = standing.rules.coins, {who: has - needs[who] for who, has in standing.purses.items()}
+    coins, spare = situation.rules.coins, {who: has - needs[who] for who, has in situation.purses.items()}
     moved: dict[tuple[str, str], Fraction] = defaultdict(Fraction)
     for sparing in (aside, {}):
         for taker in [who for who in spare if spare[who] < 0]:
@@ -30,18 +30,18 @@ def _transfers(standing: Standing, needs: Needs, aside: dict[str, Fraction]) -> 
                 if (amount := min(-spare[taker], spare[giver] - coins.payable(sparing.get(giver, ZERO)))) > 0:
                     moved[giver, taker] += amount
                     spare[giver], spare[taker] = spare[giver] - amount, spare[taker] + amount
-    return [(giver, taker, Fraction(amount, standing.worth)) for (giver, taker), amount in moved.items()]
+    return [(giver, taker, Fraction(amount, situation.worth)) for (giver, taker), amount in moved.items()]
 
 
 def start_command(
-    standing: Standing, problem: Problem, outcome: Outcome, text: str
+    situation: Situation, problem: Problem, outcome: Outcome, text: str
 ) -> tuple[StartPlan, list[Transfer]]:
-    coins, needs, steps, paid = standing.rules.coins, Needs(Fraction), list[Document](), ZERO
-    unmade = dict.fromkeys(range(len(standing.wants)))
+    coins, needs, steps, paid = situation.rules.coins, Needs(Fraction), list[Document](), ZERO
+    unmade = dict.fromkeys(range(len(situation.wants)))
     for way, wants in outcome.plan:
-        maker, manner = standing.offers[way]
+        maker, manner = situation.offers[way]
         for place, n in enumerate(wants):
-            want, offer, line = standing.wants[n], manner.offers[n], {"line": standing.open[n]}
+            want, offer, line = situation.wants[n], manner.offers[n], {"line": situation.open[n]}
             fields = line | _naming(want, coins.symbol) | (offer.fields if offer else {})
             del unmade[n]
             if fee := maker.fees and maker.fees[n]:
@@ -53,43 +53,43 @@ def start_command(
                 fields |= {"recipient": want.owner} if want.owner not in (None, maker.id) else {}
                 steps.append({"verb": "start", "who": maker.id, "queue": bool(place or maker.queue)} | fields)
     for n in unmade:
-        want, price = standing.wants[n], standing.prices[n] or ZERO
+        want, price = situation.wants[n], situation.prices[n] or ZERO
         needs[want.owner or Stash.kind] += price
         paid += price
         steps.append(
-            {"verb": "buy", "who": want.owner or Stash.kind, "line": standing.open[n]}
+            {"verb": "buy", "who": want.owner or Stash.kind, "line": situation.open[n]}
             | _naming(want, coins.symbol)
         )
     for number, purse in purses_needed(problem, outcome.plan, outcome.readiness).items():
-        if not (maker := standing.makers[number]).fees:
+        if not (maker := situation.makers[number]).fees:
             needs[maker.id] += (
-                coins.payable(Fraction(round(purse * 10**6), 10**6) / standing.worth) * standing.worth
+                coins.payable(Fraction(round(purse * 10**6), 10**6) / situation.worth) * situation.worth
             )
     aside = {
-        standing.makers[w[0].maker].id: Fraction(max(w[0].aside - w[0].stock, 0)) for w in problem.makers
+        situation.makers[w[0].maker].id: Fraction(max(w[0].aside - w[0].stock, 0)) for w in problem.makers
     }
-    transfers = _transfers(standing, needs, {who: amount for who, amount in aside.items() if not needs[who]})
+    transfers = _transfers(situation, needs, {who: amount for who, amount in aside.items() if not needs[who]})
     gifts: list[Document] = [
-        {"verb": "give", "who": a, "to": b, standing.what: f"{n} {coins.symbol}"} for a, b, n in transfers
+        {"verb": "give", "who": a, "to": b, situation.what: f"{n} {coins.symbol}"} for a, b, n in transfers
     ]
-    released = [{"verb": "abandon", "job": job.id} for job in standing.released]
+    released = [{"verb": "abandon", "job": job.id} for job in situation.released]
     concerned = [who for step in gifts + steps for who in (step["who"], *step.get("assistants", ()))]
-    concerned += [job.owner for job in standing.released]
+    concerned += [job.owner for job in situation.released]
     # The stash is the GM's to open, and a price is the GM's to set.
     has_terms = any("price" in step for step in steps) or any(a == Stash.kind for a, *_ in transfers)
-    has_terms |= bool(needs[Stash.kind] and standing.purses[Stash.kind])
+    has_terms |= bool(needs[Stash.kind] and situation.purses[Stash.kind])
     people = [who for who in dict.fromkeys(concerned) if is_holder(who) and who != Stash.kind]
-    kept = {line.job for line in standing.lines}
+    kept = {line.job for line in situation.lines}
     wishes = {
-        "asked": standing.asked.model_dump(
-            mode="json", exclude_defaults=True, include=set(given(standing.asked))
+        "asked": situation.asked.model_dump(
+            mode="json", exclude_defaults=True, include=set(given(situation.asked))
         ),
-        "lines": [line.model_dump(mode="json") for line in standing.lines],
-        "due": standing.due,
-        "spent": str(standing.spent - sum(n for job, n in standing.spent_on.items() if job in kept) + paid),
-        "until": {who: str(hour) for who, hour in standing.until.items()},
+        "lines": [line.model_dump(mode="json") for line in situation.lines],
+        "due": situation.due,
+        "spent": str(situation.spent - sum(n for job, n in situation.spent_on.items() if job in kept) + paid),
+        "until": {who: str(hour) for who, hour in situation.until.items()},
     }
-    basis = {who: mark for who, mark in standing.basis.items() if who in concerned}
+    basis = {who: mark for who, mark in situation.basis.items() if who in concerned}
     needed = (*people, *([GM] if has_terms else []))
     return StartPlan(
         told=text, steps=(*released, *gifts, *steps), wishes=wishes, needs=needed, basis=basis

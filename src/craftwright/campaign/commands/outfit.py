@@ -7,7 +7,7 @@ from craftwright.campaign.draft import Draft
 from craftwright.campaign.records import Character, Item, JobRecord, WantSet, Wish, WishList, kind_of
 from craftwright.campaign.view import View
 from craftwright.campaign.wants import read_wants
-from craftwright.core.errors import Illegal, Malformed, listed
+from craftwright.core.errors import Illegal, listed
 from craftwright.core.model import Document
 from craftwright.core.names import key
 from craftwright.engine.options import Argument, Names, Option

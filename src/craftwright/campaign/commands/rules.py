@@ -60,7 +60,7 @@ def _in_force(draft: Draft, pack: Pack) -> dict[str, str]:
 
 
 # These three carry what a reader has already checked, so they are not offered to bots as verbs.
-class Found(Command):
+class Founding(Command):
     verb = "new"
     name: Label
     uid: str

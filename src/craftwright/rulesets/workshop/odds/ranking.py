@@ -29,7 +29,7 @@ Top = Annotated[int, Field(ge=1), Option("How many to show. By default, 15.")]
 
 
 @dataclass(frozen=True)
-class Prospect:
+class Earner:
     """An article's expected figures in one crafter's hands. `workshop` is named where any has a rent."""
 
     name: str
@@ -62,8 +62,8 @@ class Demand(NamedTuple):
 class Ranking(Report):
     """Articles by expected profit a day. `implausible` holds those whose price is too good to be true."""
 
-    articles: list[Prospect]
-    implausible: list[Prospect]
+    articles: list[Earner]
+    implausible: list[Earner]
 
 
 class RankQuery(Crafter, Query):
@@ -117,7 +117,7 @@ def is_implausible(rules: WorkshopRules, expense: Expense) -> bool:
 
 def prospects(
     rules: WorkshopRules, articles: Iterable[WorkshopArticle], hands: Hands, fast: Fast = None
-) -> list[Prospect]:
+) -> list[Earner]:
     """Everything that these hands can make and sell, the most profitable first."""
     day, found = rules.calendar.day_hours, []
     # Articles that share a test and a cap differ only in scale, so one of each kind is played out.
@@ -135,7 +135,7 @@ def prospects(
             implausible = is_implausible(rules, expense)
             cost = float(materials)
             profit = (value - cost) / hours * day
-            found.append(Prospect(article.name, article.trade, cost, hours, value, profit, implausible))
+            found.append(Earner(article.name, article.trade, cost, hours, value, profit, implausible))
     return sorted(found, key=lambda prospect: (-round(prospect.profit_a_day, 9), prospect.name))
 
 
@@ -154,7 +154,7 @@ def prospects_at(
     skills: dict[str, int],
     shops: list[Premises],
     demand: Demand,
-) -> list[Prospect]:
+) -> list[Earner]:
     """Each article as made in the workshop that pays best, of those that serve it."""
     by_shop: dict[Premises, list[WorkshopArticle]] = {}
     by_stars = sorted(shops, key=lambda shop: shop.stars)
@@ -172,7 +172,7 @@ def prospects_at(
             a_day = min(profit / days, profit * demand.a_day) if profit > 0 else profit / days
             name = shop.name if any_rent else ""
             found.append(replace(p, value=value, rent=rent, profit_a_day=a_day, workshop=name))
-    best: dict[str, Prospect] = {}
+    best: dict[str, Earner] = {}
     for p in sorted(found, key=lambda p: (-round(p.profit_a_day, 9), p.name, p.rent)):
         best.setdefault(p.name, p)
     return list(best.values())
@@ -180,7 +180,7 @@ def prospects_at(
 
 def ranking_of(
     rules: WorkshopRules,
-    found: list[Prospect],
+    found: list[Earner],
     hours: Fraction | None,
     purse: Fraction | None,
     top: int,
@@ -191,7 +191,7 @@ def ranking_of(
     sound, doubtful = ([p for p in fitting if p.implausible == flag] for flag in (False, True))
     money, time = rules.coins.show, rules.calendar.roughly
 
-    def cells(p: Prospect) -> tuple[str, ...]:
+    def cells(p: Earner) -> tuple[str, ...]:
         where = (p.workshop, money(p.rent)) if p.workshop else ()
         return p.name, money(p.profit_a_day), money(p.materials), time(p.hours), money(p.value), *where
 

@@ -66,7 +66,7 @@ class Maker(NamedTuple):
     fees: Sequence[Fraction | None] | None = None
 
 
-class Standing:
+class Situation:
     """A wish list against the campaign as it stands.
 
     `lines` has each want with any item or job that already serves it, and `open` the places of the rest.
