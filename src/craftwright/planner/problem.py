@@ -71,6 +71,10 @@ class Problem:
             by_maker.setdefault(way.maker, []).append(way)
         return list(by_maker.values())
 
+    @cached_property
+    def people(self) -> int:
+        return 1 + max((person for way in self.ways for person in way.people), default=0)
+
     def prospects_of(self, want: int) -> list[Prospect]:
         return [prospect for way in self.ways if (prospect := way.prospects[want])]
 

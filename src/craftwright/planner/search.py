@@ -9,9 +9,9 @@ import numpy as np
 
 from craftwright.core.errors import TooLarge
 from craftwright.planner.large import LargeSearch
-from craftwright.planner.problem import Found, Load, Plan, Problem, Tick, Way, cost_of
+from craftwright.planner.problem import Array, Found, Load, Plan, Problem, Tick, Way, cost_of
 from craftwright.planner.readiness import Readiness, readiness
-from craftwright.planner.small import MAX_WANTS, SmallSearch
+from craftwright.planner.small import MAX_WANTS, SmallSearch, every_load
 
 _HOPELESS, _MOST_TRIED, _HAIR = 1e-6, 400, 1e-11
 _LADDER = (0.999, 0.99, 0.95, 0.9, 0.75, 0.5, 0.2)
@@ -57,10 +57,14 @@ class Search:
                 safest, LargeSearch(self.problem, outside, safest, self._tick)
             ), beyond
         if safest:
-            return SmallSearch(self.problem, outside, risk, safest, self._tick), beyond
+            return self._all_of(outside, risk, safest), beyond
         if not self._small or self._small[0] < risk:
-            self._small = risk, SmallSearch(self.problem, outside, risk, safest, self._tick)
+            self._small = risk, self._all_of(outside, risk, safest)
         return self._small[1], beyond
+
+    def _all_of(self, outside: Array, risk: float, safest: bool) -> SmallSearch:
+        known = every_load(self.problem, risk, self._tick)
+        return SmallSearch(self.problem, outside, known, safest, self._tick)
 
     def _best(self, chance: float, safest: bool = False, is_quick: bool = False) -> Found:
         if (risk := self._risk(chance)) < 0:

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from craftwright.planner.loads import Clock, loads
-from craftwright.planner.problem import Array, Found, Load, Plan, Problem, Tick, wants_in
+from craftwright.planner.loads import Clock, Loads, loads
+from craftwright.planner.problem import Array, Found, Load, Plan, Problem, Tick, Way, wants_in
 from craftwright.planner.relaxed import Packing
 
 MAX_WANTS = 16
-_FIRST_PAIRS, _MOST_PAIRS, _CHUNK, _MOST_PLANS = 300_000, 60_000_000, 2_000_000, 20_000
+_MOST_PAIRS, _CHUNK, _MOST_PLANS = 60_000_000, 2_000_000, 20_000
 
 
 class _Table(NamedTuple):
@@ -45,24 +45,32 @@ def _undominated(table: _Table) -> _Table:
     return table.at(np.append(True, lowered[1:] < np.minimum.accumulate(lowered)[:-1] - 1e-12))
 
 
+Known = dict[Way, Loads]
+
+
+def every_load(problem: Problem, most_risk: float, tick: Tick) -> Known:
+    alike = {}
+    for way in problem.ways:
+        tick()
+        if way.likeness not in alike:
+            alike[way.likeness] = loads(way, Clock(way), range(len(problem.prices)), most_risk)
+    return {way: alike[way.likeness] for way in problem.ways}
+
+
 class SmallSearch:
-    """A problem's loads within a risk. `outside` values each want that no one makes.
+    """The plans that can be made of some `known` loads. `outside` values each want that no one makes.
 
     A plan's value is its cost, or with `safest` its risk.
     """
 
-    def __init__(self, problem: Problem, outside: Array, most_risk: float, safest: bool, tick: Tick) -> None:
-        self._problem, self._outside, self._tick = problem, outside, tick
+    def __init__(self, problem: Problem, outside: Array, known: Known, safest: bool, tick: Tick) -> None:
+        self._outside, self._tick = outside, tick
         self._wants, self._makers = range(len(outside)), problem.makers
-        self._bits = len(outside) + 1 + max((n for way in problem.ways for n in way.people), default=0)
-        self._tables, known = [], {}
+        self._bits, self._tables = len(outside) + problem.people, []
         for ways in self._makers:
             parts = []
             for number, way in enumerate(ways):
-                tick()
-                if (like := way.likeness) not in known:
-                    known[like] = loads(way, Clock(way), self._wants, most_risk)
-                masks, costs, risks = known[like]
+                masks, costs, risks = known[way]
                 values = (risks if safest else costs) - _sums(outside, masks)
                 busy = np.where(masks > 0, sum(1 << len(outside) + person for person in way.people), 0)
                 part = _Table(masks | busy, values, risks, values, np.full(len(masks), number))
@@ -134,11 +142,14 @@ class SmallSearch:
         found = (Load(ways[t.picks[n]], wants_in(int(t.masks[n]), self._wants)) for ways, t, n in chosen)
         return tuple(load for load in found if load.wants)
 
-    def best(self, most_risk: float, worst: float, is_quick: bool = False) -> Found:
-        """The plan of least value, if that is below `worst`. Of equals, it leans to the safer."""
+    def best(self, most_risk: float, worst: float, is_quick: bool = False, pairs: int = 300_000) -> Found:
+        """The plan of least value, if that is below `worst`. Of equals, it leans to the safer.
+
+        It tries so many `pairs` at each join, and then, unless it is quick, as many as a proof needs.
+        """
         bound, tables = self._priced(most_risk)
         whole, plan, hair = self._outside.sum(), None, 1e-9 * max(abs(bound), 1)
-        gap, pairs = max(abs(bound) * 1e-3, hair), _FIRST_PAIRS
+        gap = max(abs(bound) * 1e-3, hair)
         while (room := worst - bound - hair) > 0:
             plans, is_whole = self._joined(tables, most_risk, min(gap, room), pairs, every=False)
             if len(plans.masks):

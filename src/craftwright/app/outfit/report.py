@@ -168,7 +168,7 @@ def _weakest(situation: Situation, outcome: Outcome, lines: list[PlanLine]) -> s
 def _tradeoffs(search: Search, best: Outcome) -> list[Outcome]:
     """The cheapest plans at some other chances, without any that another beats."""
     problem = search.problem
-    chances = (0.5, 0.75, 0.9, 0.97, 0.995) if len(problem.prices) <= MAX_WANTS else (0.5, 0.99)
+    chances = (0.5, 0.9, 0.99) if len(problem.prices) <= MAX_WANTS else (0.5, 0.99)
     found = [best, *filter(None, map(search.roughly, chances))]
     found += [] if None in problem.prices else [search.tried(())]
     kept: list[Outcome] = []
