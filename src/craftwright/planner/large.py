@@ -1,16 +1,17 @@
 """The search for long lists: a plan begun from the hints of a bound, and improved two makers at a time."""
 
 import random
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from craftwright.planner.bound import Bound, bound_of
+from craftwright.planner.bound import Bound, Bounds
 from craftwright.planner.loads import Clock, Loads, loads
 from craftwright.planner.problem import Array, Found, Load, Problem, Tick, Way, wants_in
 from craftwright.planner.small import SmallSearch
 
-_AT_ONCE, _CLOSE, _MOST_BITS, _PAIRS = 9, 1.015, 62, 20_000
+_AT_ONCE, _CLOSE, _MOST_BITS, _PAIRS, _ROUNDS = 9, 1.0199, 62, 20_000, 6
 
 
 class _Held(NamedTuple):
@@ -29,7 +30,7 @@ class LargeSearch:
         self._problem, self._outside, self._safest, self._tick = problem, outside, safest, tick
         self._clocks: dict[Way, Clock] = {}
         self._met = {way: [Loads(np.zeros(1, int), np.zeros(1), np.zeros(1))] for way in problem.ways}
-        self._last = Bound(0, 0, [])  # A quick search begins from where the last full one did.
+        self._last = Bound()  # A quick search begins from where the last full one did.
 
     def _options(
         self, way: Way, free: list[int], kept: list[int], most_risk: float
@@ -99,31 +100,44 @@ class LargeSearch:
         everything = list(range(len(self._outside)))
         return float(self._outside.sum()) + sum(self._value(each, everything) for each in held.values())
 
+    def _begun(self, hints: Sequence[Load], most_risk: float) -> dict[int, _Held]:
+        held = {ways[0].maker: _Held(Load(ways[0], ()), 0) for ways in self._problem.makers}
+        for way, wants in hints:
+            made = {want for each in held.values() for want in each.load.wants}
+            if all(each.people.isdisjoint(way.people) for each in held.values()):
+                kept, room = (
+                    [n for n in wants if n not in made],
+                    most_risk - sum(e.risk for e in held.values()),
+                )
+                while kept and not len(risk := self._options(way, [], kept, room / 2)[2]):
+                    kept.remove(min(kept, key=self._outside.__getitem__))
+                if kept:
+                    held[way.maker] = _Held(Load(way, tuple(kept)), float(risk[0]))
+        return held
+
     def best(self, most_risk: float, worst: float, is_quick: bool = False) -> Found:
         """A good plan, if one is found with a value below `worst`."""
-        held = {ways[0].maker: _Held(Load(ways[0], ()), 0) for ways in self._problem.makers}
-        bound = self._last._replace(value=0)
+        bound, bounds, rng = self._last._replace(value=0), None, random.Random(0)
         if not (self._safest or is_quick):
-            bound = self._last = bound_of(self._problem, self._outside, most_risk, self._tick)
-        for way, wants in bound.hints:
-            made = {want for each in held.values() for want in each.load.wants}
-            self._options(way, list(wants[:_AT_ONCE]), list(wants[_AT_ONCE:]), most_risk)
-            if all(each.people.isdisjoint(way.people) for each in held.values()):
-                kept = [want for want in wants if want not in made]
-                while kept and not len(risk := self._options(way, [], kept, most_risk / len(held) * 1.3)[2]):
-                    kept.remove(min(kept, key=self._outside.__getitem__))
-                if kept and sum(each.risk for each in held.values()) + risk[0] <= most_risk:
-                    held[way.maker] = _Held(Load(way, tuple(kept)), float(risk[0]))
-        # At first risk has its price, so that no maker takes all that there is to share.
-        rng, rounds = random.Random(0), ((1, 1), (1, 0)) if is_quick else ((3, 1), (3, 1), (2, 0)) * 2
-        for effort, priced in rounds:
-            if self._total(held) <= bound.value * _CLOSE:
-                break
-            for _ in range(effort * len(self._outside)):
+            bounds = Bounds(self._problem, self._outside, most_risk, self._tick)
+            bound = self._last = bounds.lowest
+        best = self._begun((), most_risk)
+        for _ in range(1 if is_quick else _ROUNDS):
+            held, steps = self._begun(bound.hints, most_risk), (2 if is_quick else 3) * len(self._outside)
+            for step in range(steps):
                 self._tick()
-                self._reshare(held, rng, most_risk, bound.risk_price * priced + 1e-7)
+                # At first risk has its price, so that no maker takes all that there is to share.
+                self._reshare(held, rng, most_risk, (bound.risk_price if step < 0.7 * steps else 0) + 1e-7)
+            best = min(best, held, key=self._total)
             if not is_quick:
-                self._recombined(held, most_risk)
-        value, loaded = self._total(held), (each.load for each in held.values() if each.load.wants)
+                for way, wants in bound.hints:  # So that these loads, and their parts, are among those met.
+                    self._options(way, list(wants[:_AT_ONCE]), list(wants[_AT_ONCE:]), most_risk)
+                self._recombined(best, most_risk)
+            if bounds and bound.value * _CLOSE < self._total(best) < worst:
+                bounds.tighten(self._total(best) / _CLOSE)
+                bound = bounds.lowest
+            if self._total(best) <= bound.value * _CLOSE:
+                break
+        value, loaded = self._total(best), (each.load for each in best.values() if each.load.wants)
         plan = tuple(Load(load.way, tuple(sorted(load.wants))) for load in loaded)
         return Found(plan if value < worst else None, bound.value, value <= bound.value * (1 + 1e-9))
