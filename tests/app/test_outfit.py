@@ -139,7 +139,18 @@ def test_a_long_list_is_planned_near_its_bound():
     rng, game = random.Random(1), party([0, 1, 2], days=12, coin=5000)
     plan = game.outfit(*(f"thing {n}={rng.randint(15, 120)}" for n in range(24)), choices=INJURY)
     assert plan.p_ready >= 0.9
-    assert plan.bound <= plan.mean_cost <= 1.03 * plan.bound < plan.buy_all
+    assert plan.bound <= plan.mean_cost <= 1.02 * plan.bound < plan.buy_all
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_long_lists_bound_is_never_above_the_best_plan(seed):
+    rng, game = random.Random(seed), party([0, 1, 2], days=8, coin=5000)
+    wants = [f"thing {n}={rng.choice([20, 45, 45, 90, 130])}" for n in range(14)]
+    proved = game.outfit(*wants, choices=INJURY)
+    # No one could make these in time, so they lengthen the list and add only their prices.
+    padded = game.outfit(*wants, *(f"coach {n}=1000" for n in range(3)), choices=INJURY)
+    assert proved.optimal
+    assert 0.9 * proved.mean_cost < padded.bound - 3000 <= proved.mean_cost + 1e-6
 
 
 def test_each_way_to_close_the_gap_would():

@@ -11,7 +11,7 @@ from craftwright.planner.loads import Clock, Loads, loads
 from craftwright.planner.problem import Array, Found, Load, Problem, Tick, Way, wants_in
 from craftwright.planner.small import SmallSearch
 
-_AT_ONCE, _CLOSE, _MOST_BITS, _PAIRS, _ROUNDS = 9, 1.0199, 62, 20_000, 6
+_AT_ONCE, _CLOSE, _MOST_BITS, _ROUNDS = 9, 1.0199, 62, 6
 
 
 class _Held(NamedTuple):
@@ -90,7 +90,7 @@ class LargeSearch:
             parts[:] = [Loads(*(column[np.unique(met.masks, return_index=True)[1]] for column in met))]
         known = {way: parts[0] for way, parts in self._met.items()}
         search = SmallSearch(self._problem, self._outside, known, self._safest, self._tick)
-        if (plan := search.best(most_risk, self._total(held), True, _PAIRS).plan) is not None:
+        if (plan := search.best(most_risk, self._total(held), is_quick=True).plan) is not None:
             held |= {ways[0].maker: _Held(Load(ways[0], ()), 0) for ways in self._problem.makers}
             for load in plan:
                 masks, _, risks = known[load.way]

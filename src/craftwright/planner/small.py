@@ -11,7 +11,8 @@ from craftwright.planner.problem import Array, Found, Load, Plan, Problem, Tick,
 from craftwright.planner.relaxed import Packing
 
 MAX_WANTS = 16
-_MOST_PAIRS, _CHUNK, _MOST_PLANS = 60_000_000, 2_000_000, 20_000
+_QUICK_PAIRS, _FIRST_PAIRS, _MOST_PAIRS = 20_000, 300_000, 60_000_000
+_CHUNK, _MOST_PLANS = 2_000_000, 20_000
 
 
 class _Table(NamedTuple):
@@ -142,14 +143,11 @@ class SmallSearch:
         found = (Load(ways[t.picks[n]], wants_in(int(t.masks[n]), self._wants)) for ways, t, n in chosen)
         return tuple(load for load in found if load.wants)
 
-    def best(self, most_risk: float, worst: float, is_quick: bool = False, pairs: int = 300_000) -> Found:
-        """The plan of least value, if that is below `worst`. Of equals, it leans to the safer.
-
-        It tries so many `pairs` at each join, and then, unless it is quick, as many as a proof needs.
-        """
+    def best(self, most_risk: float, worst: float, is_quick: bool = False) -> Found:
+        """The plan of least value, if that is below `worst`. Of equals, it leans to the safer."""
         bound, tables = self._priced(most_risk)
         whole, plan, hair = self._outside.sum(), None, 1e-9 * max(abs(bound), 1)
-        gap = max(abs(bound) * 1e-3, hair)
+        gap, pairs = max(abs(bound) * 1e-3, hair), _QUICK_PAIRS if is_quick else _FIRST_PAIRS
         while (room := worst - bound - hair) > 0:
             plans, is_whole = self._joined(tables, most_risk, min(gap, room), pairs, every=False)
             if len(plans.masks):

@@ -165,11 +165,11 @@ def _weakest(situation: Situation, outcome: Outcome, lines: list[PlanLine]) -> s
     return f"The weakest link is {link} {percent(chance)} of the time." if chance < 0.9995 else ""
 
 
-def _tradeoffs(search: Search, best: Outcome) -> list[Outcome]:
+def _tradeoffs(search: Search, best: Outcome, confidence: float) -> list[Outcome]:
     """The cheapest plans at some other chances, without any that another beats."""
     problem = search.problem
     chances = (0.5, 0.9, 0.99) if len(problem.prices) <= MAX_WANTS else (0.5, 0.99)
-    found = [best, *filter(None, map(search.roughly, chances))]
+    found = [best, *filter(None, (search.roughly(chance) for chance in chances if chance != confidence))]
     found += [] if None in problem.prices else [search.tried(())]
     kept: list[Outcome] = []
     for outcome in sorted(found, key=lambda each: (round(each.cost, 6), each is not best)):
@@ -222,7 +222,7 @@ def plan_report(situation: Situation, tick: Tick) -> OutfitPlan:
         ways += [f"leaving out {without}"] if without else []
         lead += f" It would take {listed(ways, 'or')}." if ways else " It would take more than one change."
     command, transfers = start_command(situation, problem, best, told)
-    tradeoffs, tables = _tradeoffs(search, best), _tables(situation, best, lines)
+    tradeoffs, tables = _tradeoffs(search, best, situation.confidence), _tables(situation, best, lines)
     rows = tuple((situation.names[a], situation.names[b], coins.show(n)) for a, b, n in transfers)
     tables += (
         [Table(f"{situation.what.capitalize()} to hand over", ("From", "To", "Amount"), rows)] if rows else []
