@@ -7,9 +7,9 @@ from craftwright.campaign.commands.base import Command, Name, Reason, WhichItem
 from craftwright.campaign.commands.jobs import Begin
 from craftwright.campaign.commands.work import Working
 from craftwright.cli.asking import Stopped, ask
-from craftwright.cli.frame import Line, flags_of
+from craftwright.cli.frame import Line
 from craftwright.cli.session import Session
-from craftwright.engine.options import Option, given, options_of
+from craftwright.engine.options import Option, flags_of, given, options_of
 from craftwright.rulesets import commands
 
 PANELS = {

@@ -16,7 +16,7 @@ from craftwright.core.card import Card
 from craftwright.core.errors import Refusal
 from craftwright.core.model import Report, Request
 from craftwright.core.names import printable
-from craftwright.engine.options import Declared, Option, nested, options_of
+from craftwright.engine.options import Declared, Option, flags_of, nested, options_of
 
 PackFile = Annotated[Path | None, Option("A file of house rules.", "FILE", panel="Rules")]
 AsJson = Annotated[bool, Option("One JSON object; nothing is asked.", flag="--json", panel="Output")]
@@ -80,10 +80,6 @@ def _complete_article(incomplete: str) -> list[str]:
 
     names = (article.name.lower() for article in builtin(rulesets.WITH_CATALOGUE).articles.values())
     return [name for name in names if name.startswith(incomplete.lower())]
-
-
-def flags_of(declared: Declared) -> list[str]:
-    return declared.option.flag.split() or [f"--{declared.path[-1].replace('_', '-')}"]
 
 
 def _parameter(declared: Declared, kind: Any) -> inspect.Parameter:

@@ -145,3 +145,7 @@ def narrowed(model: type[R], values: Request | Document | None, ruleset: str) ->
             cause = f"The {ruleset} rules have no use for {quoted(name.replace('_', ' '))} here."
             raise Illegal(cause, f"Did you mean {quoted(close[0])}?" if close else "Leave it out.", name)
     return model.model_validate(known)
+
+
+def flags_of(declared: Declared) -> list[str]:
+    return declared.option.flag.split() or [f"--{declared.path[-1].replace('_', '-')}"]
