@@ -63,7 +63,7 @@ class Campaign:
 
     def __init__(self, path: PathLike) -> None:
         """Open an existing campaign, as its GM. One in an older format is backed up and upgraded."""
-        self._database, self.seat = Database(path), GM
+        self._database, self.seat, self._via = Database(path), GM, ""
         # SQLite makes a waiting writer sleep and poll; within one process, a queue is much quicker.
         self._writing = threading.Lock()
 
@@ -96,11 +96,11 @@ class Campaign:
         with self.view() as view:
             return self.seated(view.character(who).id)
 
-    def seated(self, seat: str) -> Self:
-        """As `as_player`, for a seat that is already known: a character's id, or the GM's."""
+    def seated(self, seat: str, via: str = "") -> Self:
+        """As `as_player`, for a known seat: a character's id, or the GM's. Its entries are marked `via`."""
         check_gm(self.seat)
         seated = copy.copy(self)
-        seated.seat = seat
+        seated.seat, seated._via = seat, via
         return seated
 
     @contextmanager
@@ -147,9 +147,12 @@ class Campaign:
                 verb, draft = self._decide(tables.view(), command)
                 entry, events, waits = None, draft.events, draft.facts.get("waits", {})
                 if events:
+                    draft.facts["via"] = self._via
                     tables.append(entry := draft.entry(verb), events, receipt)
             reader = DoneReader(tables.view(), entry, events, waits)
-        return reader.done()
+        done = reader.done()
+        done._is_repeat = bool(earlier)
+        return done
 
     def _decide(self, view: View, asked: Command) -> tuple[str, Draft]:
         command = view.bench.command(asked.verb, asked)

@@ -29,6 +29,12 @@ class Done(Report):
     prompts: list[Prompt]
     results: list[Card]
     proposed: bool = False
+    _is_repeat: bool = False
+
+    @property
+    def is_repeat(self) -> bool:
+        """Whether its `request_id` had been acted on already."""
+        return self._is_repeat
 
     @property
     def results_to_show(self) -> list[Card]:

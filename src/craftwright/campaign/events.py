@@ -107,7 +107,7 @@ class Entry(Model):
     """One transaction, apart from its events. The parts of a command that stopped to ask share its number.
 
     `uses` are the records that it read, and `claims` the names that it took or freed. `waits` says
-    why each crafter stopped.
+    why each crafter stopped. `via` names a front end that has told its users of it already.
     """
 
     command: int = Field(ge=1)
@@ -121,6 +121,7 @@ class Entry(Model):
     uses: tuple[str, ...] = ()
     claims: tuple[str, ...] = ()
     waits: dict[str, str] = {}
+    via: str = ""
 
     def touches(self, written: Iterable[str]) -> dict[str, bool]:
         """Everything that it touched, and whether it wrote each, given what its events wrote."""

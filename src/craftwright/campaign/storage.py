@@ -52,6 +52,8 @@ class Storage(Protocol):
 
     def entries(self, command: int) -> list[tuple[Entry, list[Event]]]: ...
 
+    def entries_between(self, after: int, last: int) -> list[Entry]: ...
+
     def later(self, command: int, touches: dict[str, bool] | None = None) -> list[Standing]:
         """Later commands in force that touched what this one wrote, or that clash with further `touches`."""
 

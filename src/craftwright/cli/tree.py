@@ -35,9 +35,9 @@ def every_line(first: str) -> list[Line]:
     """The commands that begin with this word, or else all. One-off jobs load no campaign code."""
     if first in rulesets.NAMES:
         return one_off_lines(rulesets.named(first))
-    from craftwright.cli import campaign, catalogue, record, serve
+    from craftwright.cli import campaign, catalogue, discord, record, serve
 
-    lines = [*serve.LINES, *catalogue.LINES, *record.LINES, *campaign.lines()]
+    lines = [*serve.LINES, *discord.LINES, *catalogue.LINES, *record.LINES, *campaign.lines()]
     if chosen := [each for each in lines if each.words.split()[0] == first]:
         return chosen
     return [each for ruleset in rulesets.every() for each in one_off_lines(ruleset)] + lines

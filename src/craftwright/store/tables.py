@@ -132,6 +132,9 @@ class Tables:
     def entries(self, command: int) -> list[tuple[Entry, list[Event]]]:
         return [(entry, list(events)) for entry, events in self.all_entries("WHERE command = ?", command)]
 
+    def entries_between(self, after: int, last: int) -> list[Entry]:
+        return [entry for entry, _ in self.all_entries("WHERE seq > ? AND seq <= ?", after, last)]
+
     def receipted(self, receipt: str) -> tuple[Entry, Iterator[Event]] | None:
         """The entry that a request with this receipt made."""
         return next(self.all_entries("WHERE receipt = ?", receipt), None)

@@ -1,0 +1,1 @@
+"""The Discord bot. Only `client` and `embeds` know of Discord's library."""

@@ -1,0 +1,165 @@
+"""The slash commands. Each offers the commonest options of its request, whose declarations describe them."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from craftwright import rulesets
+from craftwright.app.outfit.request import Outfit
+from craftwright.bot.play import Turn, Typed, one_off_model
+from craftwright.bot.reply import Reply
+from craftwright.bot.typed import declared
+from craftwright.campaign.commands.base import Command
+from craftwright.campaign.commands.jobs import Begin
+from craftwright.campaign.records import Artisan, Character
+from craftwright.core.errors import Refusal
+from craftwright.core.model import Request
+from craftwright.core.names import key
+from craftwright.rulesets import commands as c
+from craftwright.rulesets.combined import Choices
+
+GROUPS = {"job": "Plan, start and follow jobs.", "item": "Buy, sell and give.", "gm": "Run the campaign."}
+_HELP = {
+    "more": "Other options, as on the command line: --fast 2 --queue",
+    "rules": "Which rules.",
+    "who": "A character. By default, your own.",
+    "search": "Part of an article's name, or its trade.",
+    "campaign": "A new name, one of this server's campaigns, or the code from the bot's terminal.",
+    "character": "The character that you play.",
+    "item": "An item's name or number.",
+    "job": "A job's name or number.",
+    "command": "Which command.",
+    "wants": "With ; between: 2 x dagger; suit of mail; bow=60 (make only). Empty plans the kept list again.",
+}
+
+
+class Slash(NamedTuple):
+    """`options` are names, with a star for those that are required. Slow commands take turns."""
+
+    words: str
+    help: str
+    options: str
+    run: Callable[[Turn, Typed], list[Reply]]
+    models: tuple[type[Request], ...] = ()
+    is_slow: bool = False
+
+    def describe(self, name: str) -> tuple[str, bool]:
+        """An option's help, and whether it is a yes or no."""
+        found = next(filter(None, (declared(model, name) for model in self.models)), None)
+        if name in _HELP or not found:
+            return _HELP[name], False
+        return found.option.help, bool in found.kinds
+
+
+def _doing(words: str, model: type[Command], options: str, text: str = "") -> Slash:
+    return Slash(words, text or model.summary(), options, lambda turn, typed: turn.do(model, typed), (model,))
+
+
+def _planning(words: str, text: str, model: type[Begin], options: str) -> Slash:
+    return Slash(words, text, options, lambda turn, typed: turn.plan(model, typed), (model,), is_slow=True)
+
+
+_ONE_OFF = tuple(map(one_off_model, reversed(rulesets.NAMES)))
+_A_JOB = "name* rules price skill stars edu dex"
+MENU = [
+    Slash("odds", "The exact odds of making something.", f"{_A_JOB} within more", Turn.odds, _ONE_OFF, True),
+    Slash("roll", "Roll one job, outside any campaign.", f"{_A_JOB} dice more", Turn.roll, _ONE_OFF, True),
+    Slash("catalogue", "Search the articles.", "search*", Turn.catalogue),
+    Slash("claim", "Ask the GM for a character.", "character*", Turn.claim),
+    Slash("status", "Where the party stands, and what waits on you.", "", Turn.status, is_slow=True),
+    _doing("work", c.Work, "hours real dice job who more", "Work through your jobs."),
+    Slash(
+        "outfit",
+        "Plan a wish list for the whole party.",
+        "wants within budget more",
+        Turn.outfit,
+        (Outfit,),
+        True,
+    ),
+    Slash("do", "Any other command.", "command* more", Turn.any_command),
+    _planning(
+        "job plan",
+        "See the odds of making something, and start it.",
+        c.Start,
+        "name* price count assistant within who more",
+    ),
+    _planning("job repair", "See the odds of a repair, and start it.", c.Repair, "item* field who more"),
+    _planning(
+        "job gather", "See the odds of gathering, and start it.", c.Gather, "source* hours amount who more"
+    ),
+    _planning("job salvage", "See what an item would yield, and salvage it.", c.Salvage, "item* who more"),
+    Slash("job odds", "The odds of a job under way.", "job* within more", Turn.job_odds, (Choices,), True),
+    _doing("job edit", c.EditJob, "job* first more"),
+    _doing("job abandon", c.Abandon, "job*"),
+    Slash("job log", "What has happened lately.", "who", Turn.log),
+    Slash("item list", "Everyone's items, or one item's card.", "item who", Turn.items),
+    _doing("item buy", c.Buy, "name count materials price who"),
+    _doing("item sell", c.Sell, "item* price count who more", "Sell an item, at the market or for a price."),
+    _doing("item give", c.Give, "to* item coin materials count who"),
+    _doing("item commission", c.Commission, "by* name mend price who more"),
+    Slash("gm bind", "Play a campaign in this channel, as its GM.", "campaign* rules", Turn.bind),
+    _doing("gm character", c.AddCharacter, "name* coin skill edu dex materials more"),
+    _doing("gm workshop", c.AddWorkshop, "name* stars* kind rent"),
+    _doing("gm source", c.AddSource, "name* suits more", "Add a natural source of materials."),
+    _doing("gm hire", c.Hire, "name* ml* wage* count", "Hire an assistant or a crew."),
+    _doing("gm open", c.OpenDowntime, "days* place friendly tools more"),
+    _doing("gm close", c.CloseDowntime, ""),
+    _doing("gm adjust", c.Adjust, "who* reason* coin materials more"),
+    _doing("gm approve", c.Approve, "proposal* price", "Agree to a proposal, perhaps at another price."),
+    _doing("gm undo", c.Undo, "more", "Take back the last command, or another: --command 12"),
+    _doing("gm redo", c.Redo, "more"),
+    Slash("gm report", "Post the latest downtime's report.", "", Turn.report, is_slow=True),
+]
+COMPLETED = {
+    "name",
+    "search",
+    "who",
+    "to",
+    "character",
+    "assistant",
+    "item",
+    "mend",
+    "job",
+    "source",
+    "by",
+    "campaign",
+    "command",
+}
+
+
+def _names(turn: Turn, option: str) -> dict[str, str]:
+    if option == "command":
+        return {verb: verb for verb in c.VERBS}
+    if option == "campaign":
+        server = turn.caller.server
+        return (
+            {name: name for name in turn.channels.names(server).values()}
+            if server and turn.caller.may_manage
+            else {}
+        )
+    campaign = turn.channels.campaign(turn.binding) if option == "character" else turn.campaign
+    own = None if turn.caller.user == turn.binding.gm else turn.binding.seats.get(turn.caller.user)
+    if option in ("item", "mend"):
+        rows = campaign.items(own).items
+        return {f"{n.name} #{n.number}" + (f" ({n.state})" if n.state else ""): str(n.number) for n in rows}
+    with campaign.view() as view:
+        if option == "job":
+            return {job.title: job.number for job in view.jobs(own)}
+        kinds: dict[str, Any] = {"by": Artisan, "source": view.bench.kinds.get("source", Artisan)}
+        records = view.workers() if option == "assistant" else view.all(kinds.get(option, Character))
+    return {record.name: record.name for record in records} | (
+        {"stash": "stash"} if option in ("who", "to") else {}
+    )
+
+
+def completions(turn: Turn, option: str, text: str) -> dict[str, str]:
+    """The values that begin with or hold what was typed, by what to show for each."""
+    with suppress(Refusal):
+        if option in ("name", "search"):
+            return {article.name: article.name for article in turn.articles(text, 25).articles}
+        return {
+            shown: value
+            for shown, value in _names(turn, option).items()
+            if key(text) in key(shown) or text.lower() in shown.lower()
+        }
+    return {}

@@ -1,0 +1,281 @@
+"""What each command and button does, and what is said back. Rights and questions all come from `app`."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from pydantic import Field, TypeAdapter, create_model
+
+from craftwright import rulesets
+from craftwright.app import catalogue
+from craftwright.app.campaign import Campaign
+from craftwright.app.channels import Binding, Channels
+from craftwright.app.outfit.request import Outfit
+from craftwright.app.play import forecast, play
+from craftwright.app.status import Status
+from craftwright.bot.reply import Button, Caller, Reply
+from craftwright.bot.typed import declared, request
+from craftwright.bot.waiting import waiting
+from craftwright.campaign.commands.base import Command
+from craftwright.campaign.commands.jobs import Begin
+from craftwright.campaign.records import GM
+from craftwright.campaign.stint import MAX_ROLLED_HOURS
+from craftwright.core.card import Card
+from craftwright.core.errors import Forbidden, Illegal, Malformed, Refusal, listed
+from craftwright.core.model import Document, Request
+from craftwright.core.names import find, key
+from craftwright.engine.options import given
+from craftwright.packs.load import builtin
+from craftwright.rulesets import commands
+from craftwright.rulesets.combined import Choices
+
+CARD = TypeAdapter(Card)
+Typed = dict[str, Any]
+
+
+@cache
+def one_off_model(name: str) -> type[Request]:
+    ruleset = rulesets.named(name)
+    choices = ruleset.choices, Field(default_factory=ruleset.choices)
+    model: type[Request] = create_model(
+        f"Bot{name}", __base__=(ruleset.any_task, ruleset.rolling), choices=choices
+    )
+    return model
+
+
+def number(record_id: str) -> str:
+    return record_id.partition(":")[2]
+
+
+class Turn:
+    """One command or press."""
+
+    def __init__(self, channels: Channels, caller: Caller, watch: Callable[[], None] | None = None) -> None:
+        self.channels, self.caller, self._watch = channels, caller, watch
+
+    @property
+    def binding(self) -> Binding:
+        return self.channels.bound(self.caller.channel)
+
+    @property
+    def campaign(self) -> Campaign:
+        return self.channels.campaign(self.binding, self.caller.user)
+
+    def _button(self, label: str, *action: object, style: Any = "secondary") -> Button:
+        """A button of this campaign's, which is dead if the channel goes over to another."""
+        return Button(label, (action[0], self.binding.uid[:8], *action[1:]), style)
+
+    def _shown(self, card: Card, *buttons: Button, is_private: bool = True, **more: Any) -> Reply:
+        """A card's answer, with its working put by for whoever asks."""
+        if card.working or card.charts:
+            kept = self.channels.keep(CARD.dump_python(replace(card, lead="", facts=()), mode="json"))
+            buttons += (Button("Working", ("working", "", kept)),)
+            card = replace(
+                card,
+                working=(),
+                charts=(),
+                tables=(),
+                facts=tuple(replace(f, ruling=False) for f in card.facts),
+            )
+        return Reply(card, buttons, is_private, **more)
+
+    def _one_off(self, typed: Typed) -> tuple[Any, Any, Document]:
+        binding = self.channels.find(self.caller.channel)
+        is_seated = binding and self.caller.user in (binding.gm, *binding.seats)
+        pack = self.campaign.pack if is_seated else None
+        if not (name := typed.pop("rules", None) or (pack and pack.rules.ruleset)):
+            raise Malformed("No rules were named.", f"Choose {listed(rulesets.NAMES, 'or')}.")
+        ruleset, asked = rulesets.named(name), request(one_off_model(name), typed)
+        task = ruleset.any_task.model_validate(given(asked, *ruleset.any_task.model_fields))
+        job = task.job(pack if pack and pack.rules.ruleset == name else builtin(name))
+        return job, getattr(asked, "choices", None), given(asked, *ruleset.rolling.model_fields)
+
+    def odds(self, typed: Typed) -> list[Reply]:
+        job, choices, dice = self._one_off(typed)
+        if dice:
+            raise Illegal("Odds need no dice.", "Leave them out, or use /roll.")
+        return [self._shown(forecast(job, choices).card)]
+
+    def roll(self, typed: Typed) -> list[Reply]:
+        job, choices, dice = self._one_off(typed)
+        card = play(job, choices=choices, most_hours=MAX_ROLLED_HOURS, **dice).card
+        notes = (*card.notes, "These dice were typed or seeded.") if dice else card.notes
+        return [self._shown(replace(card, notes=notes), is_private=False, tone="good")]
+
+    def articles(self, text: str, limit: int) -> catalogue.Catalogue:
+        with suppress(Refusal):
+            return self.campaign.articles(text, limit=limit)
+        return catalogue.articles(text, limit=limit)
+
+    def catalogue(self, typed: Typed) -> list[Reply]:
+        return [self._shown(self.articles(typed["search"], 20).card)]
+
+    def bind(self, typed: Typed) -> list[Reply]:
+        caller = self.caller
+        if caller.server is None or not caller.may_manage:
+            raise Forbidden("Only someone who may manage the server can bind a channel.", "Ask one of them.")
+        self.channels.bind(caller.server, caller.channel, caller.user, typed["campaign"], typed.get("rules"))
+        status = self.campaign.status(forecasts=False)
+        lead = f"It uses the {status.ruleset} rules. The GM adds each /gm character, and players /claim them."
+        return [Reply(Card(f"{status.name} is played here", lead), tone="good")]
+
+    def claim(self, typed: Typed) -> list[Reply]:
+        binding, user = self.binding, self.caller.user
+        with self.channels.campaign(binding).view() as view:
+            character = view.character(typed["character"])
+        if binding.seats.get(user) == character.id:
+            raise Illegal(f"{character.name} is yours already.", "Try /status.")
+        kept = self.channels.keep({"user": user, "character": character.id, "name": character.name})
+        if user == binding.gm:
+            return self.press_claim(kept, "yes")
+        taken = " Another player has that character now." if character.id in binding.seats.values() else ""
+        card = Card(f"{typed['user_name']} asks to play {character.name}", f"It waits for the GM.{taken}")
+        buttons = (
+            self._button("Agree", "claim", kept, "yes", style="success"),
+            self._button("Decline", "claim", kept, "no"),
+        )
+        return [Reply(card, buttons, mention=(binding.gm,), tone="waiting")]
+
+    def press_claim(self, kept: str, answer: str) -> list[Reply]:
+        if self.caller.user != self.binding.gm:
+            raise Forbidden("Only the GM can settle a claim.", "It waits for them.")
+        claim = self.channels.kept(kept, once=True)
+        if answer != "yes":
+            return [Reply(Card(f"The GM declines the claim to {claim['name']}"), mention=(claim["user"],))]
+        self.channels.seat(self.binding, claim["user"], claim["character"])
+        card = Card(f"{claim['name']} is claimed", "Try /status, /job plan and /work.")
+        return [
+            Reply(card, mention=(claim["user"],) if claim["user"] != self.caller.user else (), tone="good")
+        ]
+
+    def _work_buttons(self, status: Status, who: str | None) -> Iterator[Button]:
+        crafter = next((each for each in status.characters if each.id == who), None)
+        if (
+            crafter
+            and crafter.jobs
+            and crafter.hours_left != 0
+            and not any(job.prompt for job in crafter.jobs)
+        ):
+            whose = "work", crafter.number, status.downtime_number
+            yield self._button(f"{crafter.name} works a day", *whose, "day", style="primary")
+            yield self._button("Until it is done", *whose, crafter.jobs[0].number)
+            if status.downtime:
+                yield self._button("The whole downtime", *whose, "all")
+
+    def status(self, typed: Typed) -> list[Reply]:
+        status = self.campaign.status()
+        own = self.binding.seats.get(self.caller.user)
+        return [
+            Reply(status.card, tuple(self._work_buttons(status, own)), is_private=True),
+            *self._asked_again(status),
+        ]
+
+    def _asked_again(self, status: Status) -> Iterator[Reply]:
+        """What waits on the caller, in case its first message is far up the channel."""
+
+        for _, users, ask in waiting(self.channels, self.binding, status):
+            if self.caller.user in users:
+                yield replace(ask(), is_private=True)
+
+    def items(self, typed: Typed) -> list[Reply]:
+        if "item" in typed:
+            return [self._shown(self.campaign.item(typed["item"], typed.get("who")).card)]
+        return [self._shown(self.campaign.items(typed.get("who")).card)]
+
+    def log(self, typed: Typed) -> list[Reply]:
+        return [self._shown(self.campaign.log(who=typed.get("who"), limit=15).card)]
+
+    def report(self, typed: Typed) -> list[Reply]:
+        return [Reply(self.campaign.report().card)]
+
+    def job_odds(self, typed: Typed) -> list[Reply]:
+        return [self._shown(self.campaign.forecast(typed.pop("job"), request(Choices, typed)).card)]
+
+    def _command(self, model: type[Command], typed: Typed) -> Command:
+        """A command, for the caller's own character unless it names another."""
+        own, asks = self.binding.seats.get(self.caller.user), declared(model, "who")
+        self.binding.seat(self.caller.user)
+        is_party_wide = self.caller.user == self.binding.gm and asks and not asks.field.is_required()
+        if own and asks and not is_party_wide and "--who" not in typed.get("more", ""):
+            typed = {"who": own} | typed
+        return request(model, typed)
+
+    def plan(self, model: type[Begin], typed: Typed) -> list[Reply]:
+        command = self._command(model, typed)
+        assert isinstance(command, Begin)
+        card = self.campaign.forecast(command).card
+        if refusal := self.campaign.check(command):
+            return [self._shown(replace(card, lead=f"{card.lead}\nIt cannot be started: {refusal}"))]
+        kept = self.channels.keep(
+            {"verb": command.verb} | command.model_dump(mode="json", exclude_defaults=True)
+        )
+        return [self._shown(card, self._button("Start it", "start", kept, style="success"))]
+
+    def press_start(self, kept: str) -> list[Reply]:
+        fields = self.channels.kept(kept)
+        return self._do(commands.VERBS[fields.pop("verb")].model_validate(fields))
+
+    def do(self, model: type[Command], typed: Typed) -> list[Reply]:
+        return self._do(self._command(model, typed))
+
+    def any_command(self, typed: Typed) -> list[Reply]:
+        verb = find(typed.pop("command"), list(commands.VERBS), "command")
+        return self.do(commands.VERBS[verb], typed)
+
+    def _do(self, command: Command) -> list[Reply]:
+        campaign = self.campaign
+        done = campaign.do(command, request_id=self.caller.request_id)
+        if done.is_repeat:
+            raise Illegal("That has been done already.", "It counts once.")
+        if done.proposed:  # The channel hears of it when those whom it waits on are asked.
+            return [
+                Reply(
+                    Card("Proposed", "You will hear here when it is settled."), is_private=True, changed=True
+                )
+            ]
+        status, who = campaign.status(forecasts=False), getattr(command, "who", None)
+        crafter = next(
+            (c.id for c in status.characters if who in (c.id, c.name) or key(who or "") == key(c.name)), None
+        )
+        lines = [line for line in done.lines[-12:] if line != done.summary]
+        card = Card(done.summary, "\n".join([*lines, *done.waits]), notes=tuple(done.warnings))
+        buttons = () if done.waits else tuple(self._work_buttons(status, crafter))
+        tone: Any = "waiting" if done.waits else "plain"
+        results = [self._shown(result, is_private=False, tone="good") for result in done.results_to_show]
+        return [Reply(card, buttons, done.command is None, changed=True, tone=tone), *results]
+
+    def outfit(self, typed: Typed) -> list[Reply]:
+        wants = [want for want in typed.pop("wants", "").split(";") if want.strip()]
+        asked = request(Outfit, typed).model_dump(mode="json", exclude_defaults=True)
+        plan = self.campaign.outfit(*wants, watch=self._watch, **asked)
+        kept = self.channels.keep({"wants": wants, "asked": asked, "token": plan.token})
+        label = "Start it all" if self.campaign.seat == GM else "Propose it"
+        return [Reply(plan.card, (self._button(label, "outfit", kept, style="success"),), is_private=True)]
+
+    def press_outfit(self, kept: str) -> list[Reply]:
+        saved = self.channels.kept(kept)
+        plan = self.campaign.outfit(*saved["wants"], watch=self._watch, **saved["asked"])
+        plan.check_can_start(saved["token"])
+        return self._do(plan.command)
+
+    def press_work(self, character: str, downtime: str, span: str) -> list[Reply]:
+        how_long = {"day": {"hours": "1 day"}, "all": {}}.get(span, {"job": span})
+        return self._do(
+            commands.Work.model_validate({"who": f"character:{character}", "downtime": downtime} | how_long)
+        )
+
+    def press_answer(self, character: str, prompt: str, answer: str) -> list[Reply]:
+        return self._do(commands.Answer(who=f"character:{character}", prompt=prompt, answer=answer))
+
+    def press_settle(self, proposal: str, answer: str) -> list[Reply]:
+        return self._do((commands.Approve if answer == "yes" else commands.Decline)(proposal=proposal))
+
+    def press(self, action: str, uid: str, *values: str) -> list[Reply]:
+        if action == "working":
+            return [Reply(CARD.validate_python(self.channels.kept(values[0])), is_private=True)]
+        if uid != self.binding.uid[:8]:
+            raise Illegal("That button is from another campaign.", "This channel has moved on.")
+        replies: list[Reply] = getattr(self, f"press_{action}")(*values)
+        return replies

@@ -1,0 +1,36 @@
+"""What the bot has to say, before it is cut to Discord's sizes."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from craftwright.core.card import Card
+
+
+class Button(NamedTuple):
+    """Its `action` is all that a press has to go on, so that it outlasts a restart."""
+
+    label: str
+    action: tuple[object, ...]
+    style: Literal["primary", "secondary", "success", "danger"] = "secondary"
+
+
+@dataclass(frozen=True)
+class Reply:
+    """`mention` has the users whom it waits on. It `changed` the campaign, or only looked."""
+
+    card: Card
+    buttons: tuple[Button, ...] = ()
+    is_private: bool = False
+    mention: tuple[int, ...] = ()
+    changed: bool = False
+    tone: Literal["plain", "good", "waiting", "bad"] = "plain"
+
+
+class Caller(NamedTuple):
+    """Who gave a command or pressed a button, and where. A repeat has the same `request_id`."""
+
+    user: int
+    channel: int
+    server: int | None
+    may_manage: bool
+    request_id: str
