@@ -19,8 +19,8 @@ from craftwright import rulesets
 from craftwright.app.channels import Channels
 from craftwright.bot import menu
 from craftwright.bot.embeds import PREFIX, custom_id, cut, messages
-from craftwright.bot.play import Turn
-from craftwright.bot.reply import Caller, Reply
+from craftwright.bot.play import Call
+from craftwright.bot.reply import Caller, Post
 from craftwright.bot.waiting import news
 from craftwright.core.card import Card
 from craftwright.core.errors import Refusal, TooLarge
@@ -32,11 +32,11 @@ _PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, embed_links=True, send_messages_in_threads=True
 )
 log = logging.getLogger("craftwright")
-Act = Callable[[Turn], list[Reply]]
+Act = Callable[[Call], list[Post]]
 
 
-def _refused(cause: str, remedy: str) -> list[Reply]:
-    return [Reply(Card("Nothing was changed", f"{cause}\n{remedy}".strip()), is_private=True, tone="bad")]
+def _refused(cause: str, remedy: str) -> list[Post]:
+    return [Post(Card("Nothing was changed", f"{cause}\n{remedy}".strip()), is_private=True, tone="bad")]
 
 
 def _caller(interaction: discord.Interaction, request_id: object = None) -> Caller:
@@ -73,9 +73,9 @@ class Bot(discord.Client):
     def _command(self, name: str, slash: menu.Slash) -> app_commands.Command[Any, ..., None]:
         async def run(interaction: discord.Interaction, /, **typed: Any) -> None:
             given = {option: value for option, value in typed.items() if value is not None}
-            given |= {"user_name": interaction.user.display_name} if slash.run is Turn.claim else {}
+            given |= {"user_name": interaction.user.display_name} if slash.run is Call.claim else {}
             await self._answer(
-                interaction, _caller(interaction), lambda turn: slash.run(turn, given), slash.is_slow
+                interaction, _caller(interaction), lambda call: slash.run(call, given), slash.is_slow
             )
 
         described = {
@@ -102,7 +102,7 @@ class Bot(discord.Client):
 
     def _completer(self, option: str) -> Any:
         async def complete(interaction: discord.Interaction, text: str) -> list[app_commands.Choice[str]]:
-            work = partial(menu.completions, Turn(self.channels, _caller(interaction)), option, text[:100])
+            work = partial(menu.completions, Call(self.channels, _caller(interaction)), option, text[:100])
             try:
                 found = await asyncio.wait_for(
                     self.loop.run_in_executor(self._quick, work), _COMPLETE_SECONDS
@@ -145,10 +145,10 @@ class Bot(discord.Client):
         # However often a message's button is pressed, it is one request.
         caller = _caller(interaction, interaction.message and interaction.message.id)
         await self._answer(
-            interaction, caller, lambda turn: turn.press(*action), is_slow=action[0] == "outfit"
+            interaction, caller, lambda call: call.press(*action), is_slow=action[0] == "outfit"
         )
 
-    def _act(self, caller: Caller, act: Act) -> list[Reply]:
+    def _act(self, caller: Caller, act: Act) -> list[Post]:
         end = time.monotonic() + _SEARCH_SECONDS
 
         def watch() -> None:
@@ -158,12 +158,12 @@ class Bot(discord.Client):
                 )
 
         try:
-            return act(Turn(self.channels, caller, watch))
+            return act(Call(self.channels, caller, watch))
         except Refusal as refusal:
             cause = refusal.cause.replace(str(self.channels.folder), "")  # The host's paths are the host's.
             return _refused(cause, refusal.remedy)
 
-    async def _replies(self, caller: Caller, act: Act, is_slow: bool) -> list[Reply]:
+    async def _replies(self, caller: Caller, act: Act, is_slow: bool) -> list[Post]:
         if is_slow and caller.user in self._thinking:
             return _refused("Your last question is still being worked out.", "Wait for its answer.")
         self._thinking |= {caller.user} if is_slow else set()
@@ -176,7 +176,7 @@ class Bot(discord.Client):
         except Exception:
             log.exception("A command failed.")
             replies = [
-                Reply(
+                Post(
                     Card("Something went wrong", "See /status before you try again."),
                     is_private=True,
                     tone="bad",
@@ -195,7 +195,9 @@ class Bot(discord.Client):
             asyncio.ensure_future(self._replies(caller, act, is_slow)),
             interaction.response.is_done(),
         )
-        if is_put_off := not is_press and not (await asyncio.wait([work], timeout=_DIRECT_SECONDS))[0]:
+        if not (is_press or is_slow):
+            await asyncio.wait([work], timeout=_DIRECT_SECONDS)
+        if is_put_off := not (is_press or work.done()):
             await interaction.response.defer(ephemeral=True, thinking=True)
         replies = await work
         sends = [(reply.is_private, message) for reply in replies for message in messages(reply)]

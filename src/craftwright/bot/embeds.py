@@ -5,7 +5,7 @@ from typing import Any
 
 import discord
 
-from craftwright.bot.reply import Reply
+from craftwright.bot.reply import Post
 from craftwright.core.card import Card, Chart, Table
 from craftwright.core.names import printable
 from craftwright.core.numbers import percent
@@ -69,7 +69,7 @@ def custom_id(action: tuple[object, ...]) -> str:
     return ":".join(map(str, (PREFIX, *action)))
 
 
-def messages(reply: Reply) -> list[dict[str, Any]]:
+def messages(reply: Post) -> list[dict[str, Any]]:
     """The arguments of each message to send. Nothing but `reply.mention` can notify anyone."""
     card, found = reply.card, []
     embeds = [discord.Embed(description=page or None, colour=_COLOURS[reply.tone]) for page in _pages(card)]

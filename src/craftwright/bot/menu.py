@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from craftwright import rulesets
 from craftwright.app.outfit.request import Outfit
-from craftwright.bot.play import Turn, Typed, one_off_model
-from craftwright.bot.reply import Reply
+from craftwright.bot.play import Call, Typed, one_off_model
+from craftwright.bot.reply import Post
 from craftwright.bot.typed import declared
 from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.jobs import Begin
@@ -39,7 +39,7 @@ class Slash(NamedTuple):
     words: str
     help: str
     options: str
-    run: Callable[[Turn, Typed], list[Reply]]
+    run: Callable[[Call, Typed], list[Post]]
     models: tuple[type[Request], ...] = ()
     is_slow: bool = False
 
@@ -52,31 +52,31 @@ class Slash(NamedTuple):
 
 
 def _doing(words: str, model: type[Command], options: str, text: str = "") -> Slash:
-    return Slash(words, text or model.summary(), options, lambda turn, typed: turn.do(model, typed), (model,))
+    return Slash(words, text or model.summary(), options, lambda call, typed: call.do(model, typed), (model,))
 
 
 def _planning(words: str, text: str, model: type[Begin], options: str) -> Slash:
-    return Slash(words, text, options, lambda turn, typed: turn.plan(model, typed), (model,), is_slow=True)
+    return Slash(words, text, options, lambda call, typed: call.plan(model, typed), (model,), is_slow=True)
 
 
 _ONE_OFF = tuple(map(one_off_model, reversed(rulesets.NAMES)))
 _A_JOB = "name* rules price skill stars edu dex"
 MENU = [
-    Slash("odds", "The exact odds of making something.", f"{_A_JOB} within more", Turn.odds, _ONE_OFF, True),
-    Slash("roll", "Roll one job, outside any campaign.", f"{_A_JOB} dice more", Turn.roll, _ONE_OFF, True),
-    Slash("catalogue", "Search the articles.", "search*", Turn.catalogue),
-    Slash("claim", "Ask the GM for a character.", "character*", Turn.claim),
-    Slash("status", "Where the party stands, and what waits on you.", "", Turn.status, is_slow=True),
+    Slash("odds", "The exact odds of making something.", f"{_A_JOB} within more", Call.odds, _ONE_OFF, True),
+    Slash("roll", "Roll one job, outside any campaign.", f"{_A_JOB} dice more", Call.roll, _ONE_OFF),
+    Slash("catalogue", "Search the articles.", "search*", Call.catalogue),
+    Slash("claim", "Ask the GM for a character.", "character*", Call.claim),
+    Slash("status", "Where the party stands, and what waits on you.", "", Call.status, is_slow=True),
     _doing("work", c.Work, "hours real dice job who more", "Work through your jobs."),
     Slash(
         "outfit",
         "Plan a wish list for the whole party.",
         "wants within budget more",
-        Turn.outfit,
+        Call.outfit,
         (Outfit,),
         True,
     ),
-    Slash("do", "Any other command.", "command* more", Turn.any_command),
+    Slash("do", "Any other command.", "command* more", Call.any_command),
     _planning(
         "job plan",
         "See the odds of making something, and start it.",
@@ -88,16 +88,16 @@ MENU = [
         "job gather", "See the odds of gathering, and start it.", c.Gather, "source* hours amount who more"
     ),
     _planning("job salvage", "See what an item would yield, and salvage it.", c.Salvage, "item* who more"),
-    Slash("job odds", "The odds of a job under way.", "job* within more", Turn.job_odds, (Choices,), True),
+    Slash("job odds", "The odds of a job under way.", "job* within more", Call.job_odds, (Choices,), True),
     _doing("job edit", c.EditJob, "job* first more"),
     _doing("job abandon", c.Abandon, "job*"),
-    Slash("job log", "What has happened lately.", "who", Turn.log),
-    Slash("item list", "Everyone's items, or one item's card.", "item who", Turn.items),
+    Slash("job log", "What has happened lately.", "who", Call.log),
+    Slash("item list", "Everyone's items, or one item's card.", "item who", Call.items),
     _doing("item buy", c.Buy, "name count materials price who"),
     _doing("item sell", c.Sell, "item* price count who more", "Sell an item, at the market or for a price."),
     _doing("item give", c.Give, "to* item coin materials count who"),
     _doing("item commission", c.Commission, "by* name mend price who more"),
-    Slash("gm bind", "Play a campaign in this channel, as its GM.", "campaign* rules", Turn.bind),
+    Slash("gm bind", "Play a campaign in this channel, as its GM.", "campaign* rules", Call.bind),
     _doing("gm character", c.AddCharacter, "name* coin skill edu dex materials more"),
     _doing("gm workshop", c.AddWorkshop, "name* stars* kind rent"),
     _doing("gm source", c.AddSource, "name* suits more", "Add a natural source of materials."),
@@ -108,7 +108,7 @@ MENU = [
     _doing("gm approve", c.Approve, "proposal* price", "Agree to a proposal, perhaps at another price."),
     _doing("gm undo", c.Undo, "more", "Take back the last command, or another: --command 12"),
     _doing("gm redo", c.Redo, "more"),
-    Slash("gm report", "Post the latest downtime's report.", "", Turn.report, is_slow=True),
+    Slash("gm report", "Post the latest downtime's report.", "", Call.report),
 ]
 COMPLETED = {
     "name",
@@ -127,18 +127,18 @@ COMPLETED = {
 }
 
 
-def _names(turn: Turn, option: str) -> dict[str, str]:
+def _names(call: Call, option: str) -> dict[str, str]:
     if option == "command":
         return {verb: verb for verb in c.VERBS}
     if option == "campaign":
-        server = turn.caller.server
+        server = call.caller.server
         return (
-            {name: name for name in turn.channels.names(server).values()}
-            if server and turn.caller.may_manage
+            {name: name for name in call.channels.names(server).values()}
+            if server and call.caller.may_manage
             else {}
         )
-    campaign = turn.channels.campaign(turn.binding) if option == "character" else turn.campaign
-    own = None if turn.caller.user == turn.binding.gm else turn.binding.seats.get(turn.caller.user)
+    campaign = call.channels.campaign(call.binding) if option == "character" else call.campaign
+    own = None if call.caller.user == call.binding.gm else call.binding.seats.get(call.caller.user)
     if option in ("item", "mend"):
         rows = campaign.items(own).items
         return {f"{n.name} #{n.number}" + (f" ({n.state})" if n.state else ""): str(n.number) for n in rows}
@@ -152,14 +152,14 @@ def _names(turn: Turn, option: str) -> dict[str, str]:
     )
 
 
-def completions(turn: Turn, option: str, text: str) -> dict[str, str]:
+def completions(call: Call, option: str, text: str) -> dict[str, str]:
     """The values that begin with or hold what was typed, by what to show for each."""
     with suppress(Refusal):
         if option in ("name", "search"):
-            return {article.name: article.name for article in turn.articles(text, 25).articles}
+            return {article.name: article.name for article in call.articles(text, 25).articles}
         return {
             shown: value
-            for shown, value in _names(turn, option).items()
+            for shown, value in _names(call, option).items()
             if key(text) in key(shown) or text.lower() in shown.lower()
         }
     return {}

@@ -15,7 +15,7 @@ from craftwright.app.channels import Binding, Channels
 from craftwright.app.outfit.request import Outfit
 from craftwright.app.play import forecast, play
 from craftwright.app.status import Status
-from craftwright.bot.reply import Button, Caller, Reply
+from craftwright.bot.reply import Button, Caller, Post
 from craftwright.bot.typed import declared, request
 from craftwright.bot.waiting import waiting
 from craftwright.campaign.commands.base import Command
@@ -49,7 +49,7 @@ def number(record_id: str) -> str:
     return record_id.partition(":")[2]
 
 
-class Turn:
+class Call:
     """One command or press."""
 
     def __init__(self, channels: Channels, caller: Caller, watch: Callable[[], None] | None = None) -> None:
@@ -67,7 +67,7 @@ class Turn:
         """A button of this campaign's, which is dead if the channel goes over to another."""
         return Button(label, (action[0], self.binding.uid[:8], *action[1:]), style)
 
-    def _shown(self, card: Card, *buttons: Button, is_private: bool = True, **more: Any) -> Reply:
+    def _shown(self, card: Card, *buttons: Button, is_private: bool = True, **more: Any) -> Post:
         """A card's answer, with its working put by for whoever asks."""
         if card.working or card.charts:
             kept = self.channels.keep(CARD.dump_python(replace(card, lead="", facts=()), mode="json"))
@@ -79,12 +79,11 @@ class Turn:
                 tables=(),
                 facts=tuple(replace(f, ruling=False) for f in card.facts),
             )
-        return Reply(card, buttons, is_private, **more)
+        return Post(card, buttons, is_private, **more)
 
     def _one_off(self, typed: Typed) -> tuple[Any, Any, Document]:
         binding = self.channels.find(self.caller.channel)
-        is_seated = binding and self.caller.user in (binding.gm, *binding.seats)
-        pack = self.campaign.pack if is_seated else None
+        pack = self.channels.campaign(binding).pack if binding else None  # Its house rules count.
         if not (name := typed.pop("rules", None) or (pack and pack.rules.ruleset)):
             raise Malformed("No rules were named.", f"Choose {listed(rulesets.NAMES, 'or')}.")
         ruleset, asked = rulesets.named(name), request(one_off_model(name), typed)
@@ -92,13 +91,13 @@ class Turn:
         job = task.job(pack if pack and pack.rules.ruleset == name else builtin(name))
         return job, getattr(asked, "choices", None), given(asked, *ruleset.rolling.model_fields)
 
-    def odds(self, typed: Typed) -> list[Reply]:
+    def odds(self, typed: Typed) -> list[Post]:
         job, choices, dice = self._one_off(typed)
         if dice:
             raise Illegal("Odds need no dice.", "Leave them out, or use /roll.")
         return [self._shown(forecast(job, choices).card)]
 
-    def roll(self, typed: Typed) -> list[Reply]:
+    def roll(self, typed: Typed) -> list[Post]:
         job, choices, dice = self._one_off(typed)
         card = play(job, choices=choices, most_hours=MAX_ROLLED_HOURS, **dice).card
         notes = (*card.notes, "These dice were typed or seeded.") if dice else card.notes
@@ -109,19 +108,19 @@ class Turn:
             return self.campaign.articles(text, limit=limit)
         return catalogue.articles(text, limit=limit)
 
-    def catalogue(self, typed: Typed) -> list[Reply]:
+    def catalogue(self, typed: Typed) -> list[Post]:
         return [self._shown(self.articles(typed["search"], 20).card)]
 
-    def bind(self, typed: Typed) -> list[Reply]:
+    def bind(self, typed: Typed) -> list[Post]:
         caller = self.caller
         if caller.server is None or not caller.may_manage:
             raise Forbidden("Only someone who may manage the server can bind a channel.", "Ask one of them.")
         self.channels.bind(caller.server, caller.channel, caller.user, typed["campaign"], typed.get("rules"))
         status = self.campaign.status(forecasts=False)
         lead = f"It uses the {status.ruleset} rules. The GM adds each /gm character, and players /claim them."
-        return [Reply(Card(f"{status.name} is played here", lead), tone="good")]
+        return [Post(Card(f"{status.name} is played here", lead), tone="good")]
 
-    def claim(self, typed: Typed) -> list[Reply]:
+    def claim(self, typed: Typed) -> list[Post]:
         binding, user = self.binding, self.caller.user
         with self.channels.campaign(binding).view() as view:
             character = view.character(typed["character"])
@@ -136,18 +135,18 @@ class Turn:
             self._button("Agree", "claim", kept, "yes", style="success"),
             self._button("Decline", "claim", kept, "no"),
         )
-        return [Reply(card, buttons, mention=(binding.gm,), tone="waiting")]
+        return [Post(card, buttons, mention=(binding.gm,), tone="waiting")]
 
-    def press_claim(self, kept: str, answer: str) -> list[Reply]:
+    def press_claim(self, kept: str, answer: str) -> list[Post]:
         if self.caller.user != self.binding.gm:
             raise Forbidden("Only the GM can settle a claim.", "It waits for them.")
         claim = self.channels.kept(kept, once=True)
         if answer != "yes":
-            return [Reply(Card(f"The GM declines the claim to {claim['name']}"), mention=(claim["user"],))]
+            return [Post(Card(f"The GM declines the claim to {claim['name']}"), mention=(claim["user"],))]
         self.channels.seat(self.binding, claim["user"], claim["character"])
         card = Card(f"{claim['name']} is claimed", "Try /status, /job plan and /work.")
         return [
-            Reply(card, mention=(claim["user"],) if claim["user"] != self.caller.user else (), tone="good")
+            Post(card, mention=(claim["user"],) if claim["user"] != self.caller.user else (), tone="good")
         ]
 
     def _work_buttons(self, status: Status, who: str | None) -> Iterator[Button]:
@@ -164,33 +163,33 @@ class Turn:
             if status.downtime:
                 yield self._button("The whole downtime", *whose, "all")
 
-    def status(self, typed: Typed) -> list[Reply]:
+    def status(self, typed: Typed) -> list[Post]:
         status = self.campaign.status()
         own = self.binding.seats.get(self.caller.user)
         return [
-            Reply(status.card, tuple(self._work_buttons(status, own)), is_private=True),
+            Post(status.card, tuple(self._work_buttons(status, own)), is_private=True),
             *self._asked_again(status),
         ]
 
-    def _asked_again(self, status: Status) -> Iterator[Reply]:
+    def _asked_again(self, status: Status) -> Iterator[Post]:
         """What waits on the caller, in case its first message is far up the channel."""
 
         for _, users, ask in waiting(self.channels, self.binding, status):
             if self.caller.user in users:
                 yield replace(ask(), is_private=True)
 
-    def items(self, typed: Typed) -> list[Reply]:
+    def items(self, typed: Typed) -> list[Post]:
         if "item" in typed:
             return [self._shown(self.campaign.item(typed["item"], typed.get("who")).card)]
         return [self._shown(self.campaign.items(typed.get("who")).card)]
 
-    def log(self, typed: Typed) -> list[Reply]:
+    def log(self, typed: Typed) -> list[Post]:
         return [self._shown(self.campaign.log(who=typed.get("who"), limit=15).card)]
 
-    def report(self, typed: Typed) -> list[Reply]:
-        return [Reply(self.campaign.report().card)]
+    def report(self, typed: Typed) -> list[Post]:
+        return [Post(self.campaign.report().card)]
 
-    def job_odds(self, typed: Typed) -> list[Reply]:
+    def job_odds(self, typed: Typed) -> list[Post]:
         return [self._shown(self.campaign.forecast(typed.pop("job"), request(Choices, typed)).card)]
 
     def _command(self, model: type[Command], typed: Typed) -> Command:
@@ -202,7 +201,7 @@ class Turn:
             typed = {"who": own} | typed
         return request(model, typed)
 
-    def plan(self, model: type[Begin], typed: Typed) -> list[Reply]:
+    def plan(self, model: type[Begin], typed: Typed) -> list[Post]:
         command = self._command(model, typed)
         assert isinstance(command, Begin)
         card = self.campaign.forecast(command).card
@@ -213,25 +212,25 @@ class Turn:
         )
         return [self._shown(card, self._button("Start it", "start", kept, style="success"))]
 
-    def press_start(self, kept: str) -> list[Reply]:
+    def press_start(self, kept: str) -> list[Post]:
         fields = self.channels.kept(kept)
         return self._do(commands.VERBS[fields.pop("verb")].model_validate(fields))
 
-    def do(self, model: type[Command], typed: Typed) -> list[Reply]:
+    def do(self, model: type[Command], typed: Typed) -> list[Post]:
         return self._do(self._command(model, typed))
 
-    def any_command(self, typed: Typed) -> list[Reply]:
+    def any_command(self, typed: Typed) -> list[Post]:
         verb = find(typed.pop("command"), list(commands.VERBS), "command")
         return self.do(commands.VERBS[verb], typed)
 
-    def _do(self, command: Command) -> list[Reply]:
+    def _do(self, command: Command) -> list[Post]:
         campaign = self.campaign
         done = campaign.do(command, request_id=self.caller.request_id)
         if done.is_repeat:
             raise Illegal("That has been done already.", "It counts once.")
         if done.proposed:  # The channel hears of it when those whom it waits on are asked.
             return [
-                Reply(
+                Post(
                     Card("Proposed", "You will hear here when it is settled."), is_private=True, changed=True
                 )
             ]
@@ -244,38 +243,38 @@ class Turn:
         buttons = () if done.waits else tuple(self._work_buttons(status, crafter))
         tone: Any = "waiting" if done.waits else "plain"
         results = [self._shown(result, is_private=False, tone="good") for result in done.results_to_show]
-        return [Reply(card, buttons, done.command is None, changed=True, tone=tone), *results]
+        return [Post(card, buttons, done.command is None, changed=True, tone=tone), *results]
 
-    def outfit(self, typed: Typed) -> list[Reply]:
+    def outfit(self, typed: Typed) -> list[Post]:
         wants = [want for want in typed.pop("wants", "").split(";") if want.strip()]
         asked = request(Outfit, typed).model_dump(mode="json", exclude_defaults=True)
         plan = self.campaign.outfit(*wants, watch=self._watch, **asked)
         kept = self.channels.keep({"wants": wants, "asked": asked, "token": plan.token})
         label = "Start it all" if self.campaign.seat == GM else "Propose it"
-        return [Reply(plan.card, (self._button(label, "outfit", kept, style="success"),), is_private=True)]
+        return [Post(plan.card, (self._button(label, "outfit", kept, style="success"),), is_private=True)]
 
-    def press_outfit(self, kept: str) -> list[Reply]:
+    def press_outfit(self, kept: str) -> list[Post]:
         saved = self.channels.kept(kept)
         plan = self.campaign.outfit(*saved["wants"], watch=self._watch, **saved["asked"])
         plan.check_can_start(saved["token"])
         return self._do(plan.command)
 
-    def press_work(self, character: str, downtime: str, span: str) -> list[Reply]:
+    def press_work(self, character: str, downtime: str, span: str) -> list[Post]:
         how_long = {"day": {"hours": "1 day"}, "all": {}}.get(span, {"job": span})
         return self._do(
             commands.Work.model_validate({"who": f"character:{character}", "downtime": downtime} | how_long)
         )
 
-    def press_answer(self, character: str, prompt: str, answer: str) -> list[Reply]:
+    def press_answer(self, character: str, prompt: str, answer: str) -> list[Post]:
         return self._do(commands.Answer(who=f"character:{character}", prompt=prompt, answer=answer))
 
-    def press_settle(self, proposal: str, answer: str) -> list[Reply]:
+    def press_settle(self, proposal: str, answer: str) -> list[Post]:
         return self._do((commands.Approve if answer == "yes" else commands.Decline)(proposal=proposal))
 
-    def press(self, action: str, uid: str, *values: str) -> list[Reply]:
+    def press(self, action: str, uid: str, *values: str) -> list[Post]:
         if action == "working":
-            return [Reply(CARD.validate_python(self.channels.kept(values[0])), is_private=True)]
+            return [Post(CARD.validate_python(self.channels.kept(values[0])), is_private=True)]
         if uid != self.binding.uid[:8]:
             raise Illegal("That button is from another campaign.", "This channel has moved on.")
-        replies: list[Reply] = getattr(self, f"press_{action}")(*values)
+        replies: list[Post] = getattr(self, f"press_{action}")(*values)
         return replies

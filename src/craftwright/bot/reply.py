@@ -15,7 +15,7 @@ class Button(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Reply:
+class Post:
     """`mention` has the users whom it waits on. It `changed` the campaign, or only looked."""
 
     card: Card

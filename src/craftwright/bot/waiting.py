@@ -8,14 +8,14 @@ from functools import partial
 from craftwright.app.campaign import Campaign
 from craftwright.app.channels import VIA, Binding, Channels
 from craftwright.app.status import Prompt, ProposalStatus, Status
-from craftwright.bot.reply import Button, Reply
+from craftwright.bot.reply import Button, Post
 from craftwright.core.card import Card, Table
 from craftwright.core.errors import Refusal
 
 _MOST_TOLD, _MOST_ASKED = 6, 10
 
 
-def _question(campaign: Campaign, uid: str, prompt: Prompt) -> Reply:
+def _question(campaign: Campaign, uid: str, prompt: Prompt) -> Post:
     whose = uid, prompt.who.partition(":")[2], prompt.id
     title, lead, tables = f"{prompt.name}, {prompt.job_title}", prompt.question, tuple[Table, ...]()
     if prompt.kind == "roll":
@@ -23,7 +23,7 @@ def _question(campaign: Campaign, uid: str, prompt: Prompt) -> Reply:
             Button("Enter my dice", ("dice", *whose), "primary"),
             Button("Roll for me", ("answer", *whose, "virtual")),
         ]
-        return Reply(Card(title, lead), tuple(buttons), tone="waiting")
+        return Post(Card(title, lead), tuple(buttons), tone="waiting")
     labels = {option: option.capitalize() for option in prompt.options}
     with suppress(Refusal):
         if prompt.advised:
@@ -36,18 +36,18 @@ def _question(campaign: Campaign, uid: str, prompt: Prompt) -> Reply:
     if tables:
         buttons[0] = buttons[0]._replace(style="primary")
         buttons.append(Button("The best, from now on", ("answer", *whose, "best always")))
-    return Reply(Card(title, lead, tables=tables), tuple(buttons), tone="waiting")
+    return Post(Card(title, lead, tables=tables), tuple(buttons), tone="waiting")
 
 
-def _proposal(uid: str, proposal: ProposalStatus) -> Reply:
+def _proposal(uid: str, proposal: ProposalStatus) -> Post:
     card = Card(f"Proposal {proposal.number}, for {proposal.waits_for} to settle", proposal.detail)
     yes, no = (("settle", uid, proposal.number, answer) for answer in ("yes", "no"))
-    return Reply(card, (Button("Agree", yes, "success"), Button("Decline", no)), tone="waiting")
+    return Post(card, (Button("Agree", yes, "success"), Button("Decline", no)), tone="waiting")
 
 
 def waiting(
     channels: Channels, binding: Binding, status: Status
-) -> Iterator[tuple[str, list[int], Callable[[], Reply]]]:
+) -> Iterator[tuple[str, list[int], Callable[[], Post]]]:
     """Each open question and proposal: its name, the users whom it waits on, and what asks them."""
     campaign, uid = channels.campaign(binding), binding.uid[:8]
     for prompt in status.prompts:
@@ -56,7 +56,7 @@ def waiting(
         yield proposal.id, [binding.user(seat) for seat in proposal.needs], partial(_proposal, uid, proposal)
 
 
-def news(channels: Channels, binding: Binding, present: int | None) -> tuple[list[Reply], Binding]:
+def news(channels: Channels, binding: Binding, present: int | None) -> tuple[list[Post], Binding]:
     """What to say now, and the binding as it is once that is said.
 
     The bot has told of its own commands already, and need not call a user who is `present`.
@@ -69,7 +69,7 @@ def news(channels: Channels, binding: Binding, present: int | None) -> tuple[lis
         entries = view.storage.entries_between(binding.told, status.version)
     if told := [entry.summary for entry in entries if entry.via != VIA]:
         more = f"And {len(told) - _MOST_TOLD:,} more before those." if told[_MOST_TOLD:] else ""
-        replies.append(Reply(Card("Meanwhile, at the table", "\n".join([*told[-_MOST_TOLD:], more]).strip())))
+        replies.append(Post(Card("Meanwhile, at the table", "\n".join([*told[-_MOST_TOLD:], more]).strip())))
     open_now = list(waiting(channels, binding, status))
     for _, users, ask in [each for each in open_now if each[0] not in binding.asked][:_MOST_ASKED]:
         replies.append(replace(ask(), mention=tuple(user for user in users if user != present)))
