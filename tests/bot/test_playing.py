@@ -161,3 +161,24 @@ async def test_a_shared_campaign_is_followed(server):
     await server.wait()
     assert server.heard().count(done.summary) == 1
     assert str(server.gm.id) not in shared.export_text()
+
+
+@on_a_server
+async def test_a_proposal_keeps_its_buttons_until_everyone_has_agreed(server):
+    await hourly_table(server)
+    server.campaign.do(c.Start(who="Mira", name="axe", price=500))
+    await server.say(server.ann, "outfit", wants="helm=30")
+    await server.press(server.ann, "Propose it")
+    for user in (server.gm, server.bob):
+        assert not (await server.press(user, "Agree")).is_refusal
+    assert [job.name for job in who(server.campaign, "Tobin").jobs] == ["helm"]
+
+
+@on_a_server
+async def test_work_that_waits_on_an_answer_only_asks_again(server):
+    await bad_thing(server)
+    version = server.campaign.version
+    again = await server.say(server.ann, "work")
+    assert again.is_private
+    assert "Which Bad Thing" in again.text
+    assert server.campaign.version == version

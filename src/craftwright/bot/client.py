@@ -210,7 +210,8 @@ class Bot(discord.Client):
             await interaction.response.send_message(**message, ephemeral=is_private)
         for is_private, message in sends:
             await interaction.followup.send(**message, ephemeral=is_private)
-        if is_press and interaction.message and (replies[0].changed or not replies[0].is_private):
+        is_spent = (replies[0].changed or not replies[0].is_private) and not replies[0].leaves_buttons
+        if is_press and interaction.message and is_spent:
             with suppress(discord.HTTPException):  # Its buttons are spent, and would only be refused.
                 await interaction.edit_original_response(view=None)
         if any(reply.changed for reply in replies):

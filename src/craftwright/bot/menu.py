@@ -20,7 +20,7 @@ from craftwright.rulesets.combined import Choices
 
 GROUPS = {"job": "Plan, start and follow jobs.", "item": "Buy, sell and give.", "gm": "Run the campaign."}
 _HELP = {
-    "more": "Other options, as on the command line: --fast 2 --queue",
+    "more": "Other options, such as --fast 2 --queue. Type --help to list them.",
     "rules": "Which rules.",
     "who": "A character. By default, your own.",
     "search": "Part of an article's name, or its trade.",
@@ -111,6 +111,7 @@ MENU = [
     Slash("gm report", "Post the latest downtime's report.", "", Call.report),
 ]
 COMPLETED = {
+    "proposal",
     "name",
     "search",
     "who",
@@ -139,6 +140,11 @@ def _names(call: Call, option: str) -> dict[str, str]:
         )
     campaign = call.channels.campaign(call.binding) if option == "character" else call.campaign
     own = None if call.caller.user == call.binding.gm else call.binding.seats.get(call.caller.user)
+    if option == "proposal":
+        return {
+            f"{each.number}: {each.detail}": str(each.number)
+            for each in campaign.status(forecasts=False).proposals
+        }
     if option in ("item", "mend"):
         rows = campaign.items(own).items
         return {f"{n.name} #{n.number}" + (f" ({n.state})" if n.state else ""): str(n.number) for n in rows}

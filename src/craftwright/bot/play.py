@@ -16,8 +16,8 @@ from craftwright.app.outfit.request import Outfit
 from craftwright.app.play import forecast, play
 from craftwright.app.status import Status
 from craftwright.bot.reply import Button, Caller, Post
-from craftwright.bot.typed import declared, request
-from craftwright.bot.waiting import waiting
+from craftwright.bot.typed import declared, fields_of, request
+from craftwright.bot.waiting import question, waiting
 from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.jobs import Begin
 from craftwright.campaign.records import GM
@@ -117,7 +117,12 @@ class Call:
             raise Forbidden("Only someone who may manage the server can bind a channel.", "Ask one of them.")
         self.channels.bind(caller.server, caller.channel, caller.user, typed["campaign"], typed.get("rules"))
         status = self.campaign.status(forecasts=False)
-        lead = f"It uses the {status.ruleset} rules. The GM adds each /gm character, and players /claim them."
+        begin = (
+            "Its players keep their characters."
+            if self.binding.seats
+            else "The GM adds each /gm character, and players /claim them."
+        )
+        lead = f"It uses the {status.ruleset} rules. {begin}"
         return [Post(Card(f"{status.name} is played here", lead), tone="good")]
 
     def claim(self, typed: Typed) -> list[Post]:
@@ -143,11 +148,10 @@ class Call:
         claim = self.channels.kept(kept, once=True)
         if answer != "yes":
             return [Post(Card(f"The GM declines the claim to {claim['name']}"), mention=(claim["user"],))]
+        told = {claim["user"], self.binding.user(claim["character"])} - {self.caller.user}
         self.channels.seat(self.binding, claim["user"], claim["character"])
-        card = Card(f"{claim['name']} is claimed", "Try /status, /job plan and /work.")
-        return [
-            Post(card, mention=(claim["user"],) if claim["user"] != self.caller.user else (), tone="good")
-        ]
+        card = Card(f"{claim['name']} has a new player", "Try /status, /job plan and /work.")
+        return [Post(card, mention=tuple(told), tone="good")]
 
     def _work_buttons(self, status: Status, who: str | None) -> Iterator[Button]:
         crafter = next((each for each in status.characters if each.id == who), None)
@@ -199,6 +203,8 @@ class Call:
         is_party_wide = self.caller.user == self.binding.gm and asks and not asks.field.is_required()
         if own and asks and not is_party_wide and "--who" not in typed.get("more", ""):
             typed = {"who": own} | typed
+        if asks and asks.field.is_required() and "who" not in fields_of(model, typed):
+            raise Malformed("No character was named.", "Say whose it is with the option who.")
         return request(model, typed)
 
     def plan(self, model: type[Begin], typed: Typed) -> list[Post]:
@@ -225,6 +231,13 @@ class Call:
 
     def _do(self, command: Command) -> list[Post]:
         campaign = self.campaign
+        if isinstance(command, commands.Work) and command.who and not command.dice:
+            with campaign.view() as view:
+                worker = view.character(command.who).id
+            if prompts := [
+                asked for asked in campaign.status(forecasts=False).prompts if asked.who == worker
+            ]:
+                return [replace(question(campaign, self.binding.uid[:8], prompts[0]), is_private=True)]
         done = campaign.do(command, request_id=self.caller.request_id)
         if done.is_repeat:
             raise Illegal("That has been done already.", "It counts once.")
@@ -269,7 +282,19 @@ class Call:
         return self._do(commands.Answer(who=f"character:{character}", prompt=prompt, answer=answer))
 
     def press_settle(self, proposal: str, answer: str) -> list[Post]:
-        return self._do((commands.Approve if answer == "yes" else commands.Decline)(proposal=proposal))
+        def is_open() -> bool:
+            return any(
+                str(each.number) == proposal for each in self.campaign.status(forecasts=False).proposals
+            )
+
+        if not is_open():
+            raise Illegal(
+                f"Proposal {proposal} has been settled or taken back.", "/status has any that are open."
+            )
+        first, *rest = self._do(
+            (commands.Approve if answer == "yes" else commands.Decline)(proposal=proposal)
+        )
+        return [replace(first, leaves_buttons=is_open()), *rest]
 
     def press(self, action: str, uid: str, *values: str) -> list[Post]:
         if action == "working":

@@ -23,6 +23,7 @@ class Post:
     is_private: bool = False
     mention: tuple[int, ...] = ()
     changed: bool = False
+    leaves_buttons: bool = False  # Others have yet to press them.
     tone: Literal["plain", "good", "waiting", "bad"] = "plain"
 
 

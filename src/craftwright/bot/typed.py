@@ -30,6 +30,8 @@ def _more(model: type[Request], text: str) -> list[tuple[Declared, Any]]:
         raise Malformed(f"{quoted(before.strip())} is not an option.", "Write it like --fast 2 --queue.")
     found: list[tuple[Declared, Any]] = []
     for name, value in zip(parts[::2], (part.strip().strip('"“”') for part in parts[1::2]), strict=True):
+        if name.lower() == "help":
+            raise Malformed("These are the other options.", ", ".join(f"--{flag}" for flag in flags))
         if name.lower() not in flags:
             raise no_match(name, list(flags), "option")
         option, is_on = flags[name.lower()]

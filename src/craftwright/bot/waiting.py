@@ -15,7 +15,7 @@ from craftwright.core.errors import Refusal
 _MOST_TOLD, _MOST_ASKED = 6, 10
 
 
-def _question(campaign: Campaign, uid: str, prompt: Prompt) -> Post:
+def question(campaign: Campaign, uid: str, prompt: Prompt) -> Post:
     whose = uid, prompt.who.partition(":")[2], prompt.id
     title, lead, tables = f"{prompt.name}, {prompt.job_title}", prompt.question, tuple[Table, ...]()
     if prompt.kind == "roll":
@@ -51,7 +51,7 @@ def waiting(
     """Each open question and proposal: its name, the users whom it waits on, and what asks them."""
     campaign, uid = channels.campaign(binding), binding.uid[:8]
     for prompt in status.prompts:
-        yield f"question {prompt.id}", [binding.user(prompt.who)], partial(_question, campaign, uid, prompt)
+        yield f"question {prompt.id}", [binding.user(prompt.who)], partial(question, campaign, uid, prompt)
     for proposal in status.proposals:
         yield proposal.id, [binding.user(seat) for seat in proposal.needs], partial(_proposal, uid, proposal)
 
