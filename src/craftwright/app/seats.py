@@ -22,10 +22,10 @@ class Seat(NamedTuple):
 
 
 class Seats:
-    """One campaign or a folder of them. With `tokens` everyone needs one; without, everyone is the GM."""
+    """One campaign or a folder of them. At a `local` table, whoever shows no token is the GM."""
 
-    def __init__(self, source: Campaign | CampaignFolder, tokens: Tokens | None = None) -> None:
-        self._source, self.tokens = source, tokens
+    def __init__(self, source: Campaign | CampaignFolder, tokens: Tokens, local: bool = False) -> None:
+        self._source, self._tokens, self.local = source, tokens, local
         self.folder = source if isinstance(source, CampaignFolder) else None
         self._uids: dict[str, str] = {}
 
@@ -48,14 +48,16 @@ class Seats:
         return self._open(slug) if seat.is_gm else self._open(slug).seated(seat.who)
 
     def seat(self, token: str) -> Seat | None:
-        if self.tokens is None:
-            return Seat()
-        name = self.tokens.seat(token)
+        name = self._tokens.seat(token)
         return Seat(*name.split(" ", 2)) if name else None
 
     def token(self, slug: str, who: str, renew: bool = False) -> str:
-        assert self.tokens is not None
-        return self.tokens.token(GM if who == GM else f"{who} {self._uid(slug)} {slug}", renew)
+        return self._tokens.token(GM if who == GM else f"{who} {self._uid(slug)} {slug}", renew)
+
+    def names(self, seat: Seat) -> tuple[str, str]:
+        """What a player's character and campaign are called."""
+        with self.campaign(seat.slug, seat).view() as view:
+            return view.name(seat.who), view.settings.name
 
     def players(self, slug: str) -> list[Character]:
         with self._open(slug).view() as view:

@@ -16,9 +16,10 @@ class Tokens:
         self._path, self._lock = path, threading.Lock()
         self._tokens: dict[str, str] = {}
         with disk_errors(path):
-            path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            if renew:
+                path.unlink(missing_ok=True)
             try:
-                self._tokens = dict(json.loads(path.read_bytes())) if path.exists() and not renew else {}
+                self._tokens = dict(json.loads(path.read_bytes())) if path.exists() else {}
             except (ValueError, TypeError):
                 raise Malformed(f"The links in {path} cannot be read.", "Start with --new-links.") from None
 
@@ -27,6 +28,8 @@ class Tokens:
         with self._lock:
             if renew or seat not in self._tokens:
                 tokens = self._tokens | {seat: secrets.token_urlsafe(24)}
+                with disk_errors(self._path):
+                    self._path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
                 with creating(self._path, overwrite=True) as draft:
                     draft.touch(mode=0o600)
                     draft.write_text(json.dumps(tokens), encoding="utf-8")

@@ -44,7 +44,7 @@ class Refused(BaseModel):
 
 
 async def _take_turn(request: Request) -> AsyncIterator[None]:
-    async with request.app.state.scheduler.slow:
+    async with request.app.state.scheduler.slow(request.state.seat):
         yield
 
 

@@ -13,7 +13,7 @@ from starlette.staticfiles import StaticFiles
 from craftwright import rulesets
 from craftwright.core.errors import Malformed, Refusal, listed
 from craftwright.core.model import advice
-from craftwright.web import api, campaign_list, desk, outfit, party, planner
+from craftwright.web import api, campaign_list, desk, outfit, party, planner, seat_list
 from craftwright.web.guard import Guard, refuse
 from craftwright.web.page import PageRequest, status_of
 from craftwright.web.scheduler import Scheduler
@@ -30,10 +30,12 @@ def create_app(site: Site) -> FastAPI:
         app.include_router(router, prefix=prefix)
     # The guard checks tokens; this only describes them.
     bearer = HTTPBearer(auto_error=False, description="The token in your link.")
-    token = [Depends(bearer)] if site.seats.tokens else []
+    token = [] if site.seats.local else [Depends(bearer)]
     app.include_router(api.router, prefix=prefix, dependencies=[*token, Depends(_named)] if prefix else token)
     app.include_router(api.alone, dependencies=token)
     app.include_router(planner.alone)
+    if not site.seats.local:
+        app.include_router(seat_list.router)
     if site.seats.folder:
         app.include_router(campaign_list.router)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))

@@ -15,7 +15,7 @@ from craftwright.core.errors import Illegal, about
 from craftwright.engine.pack import RulePack
 from craftwright.packs.authoring import pack_schema, starter_pack
 from craftwright.packs.load import resolve
-from craftwright.web.guard import remember
+from craftwright.web.cookies import remember
 from craftwright.web.page import PageRequest, download, route
 
 router = APIRouter()
@@ -107,8 +107,6 @@ def schema(page: PageRequest) -> Response:
 def _revoke(page: PageRequest) -> Response:
     page.check_gm()
     response, who = RedirectResponse(f"{page.base}/desk/links", 303), page.field("who")
-    if page.site.seats.tokens is None:
-        return response
     if who == GM:
         return remember(response, page.request, page.site.seats.token(page.slug, GM, renew=True))
     page.site.seats.token(page.slug, page.campaign.as_player(who).seat, renew=True)
@@ -119,6 +117,6 @@ def _revoke(page: PageRequest) -> Response:
 def links(page: PageRequest) -> Response:
     page.check_gm()
     site = page.site
-    found = [*site.player_links(page.slug), site.link(page.slug, GM, "The GM")] if site.seats.tokens else []
+    found = [*site.player_links(page.slug), site.link(page.slug, GM, "The GM")]
     coded = [(link, segno.make(link.url).svg_data_uri(scale=5, light="white")) for link in found]
     return page.render("links.html", status=page.status(), links=coded)

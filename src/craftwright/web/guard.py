@@ -1,5 +1,7 @@
-"""What every request passes first: its Host, its origin, its token and its size."""
+"""What every request passes first: its Host, its origin, its token, its size and its share."""
 
+import asyncio
+from collections import Counter, defaultdict
 from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
@@ -8,14 +10,34 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from craftwright.app.seats import Seat
 from craftwright.core.files import MEGABYTE
 from craftwright.core.names import printable
+from craftwright.web.cookies import held_tokens, remember
 from craftwright.web.site import Site
 
 MAX_PATH = 1_000
 MAX_BODY = 100_000
 MAX_UPLOAD = 100 * MEGABYTE
+# One player's requests. They are counted by seat, since behind a proxy everyone has the same address.
+MAX_RUNNING = 6
+MAX_OPEN = 100
 
+# How the names of the headers that proxies and tunnels add begin.
+_PROXY_HEADERS = (
+    *("forwarded", "via", "cdn-loop", "client-ip", "true-client-ip", "x-client-ip", "x-cluster-client-ip"),
+    *(
+        "x-forwarded",
+        "x-original-",
+        "x-real-ip",
+        "cf-",
+        "fastly-",
+        "fly-",
+        "ngrok-",
+        "tailscale-",
+        "x-envoy-",
+    ),
+)
 _LOOPBACK = frozenset({"localhost", "127.0.0.1", "::1"})
 _HEADERS = {
     "content-security-policy": (
@@ -34,19 +56,11 @@ _BARE_PAGE = """<!doctype html><html lang="en">
 """
 
 
-def cookie_name(request: Request) -> str:
-    # Cookies ignore ports, and two servers on one machine must not overwrite each other's.
-    return f"craftwright-{(request.scope.get('server') or ('', 0))[1]}"
-
-
-def remember(response: Response, request: Request, token: str) -> Response:
-    response.set_cookie(cookie_name(request), token, max_age=365 * 86_400, httponly=True, samesite="lax")
-    return response
-
-
 class Guard:
     def __init__(self, app: ASGIApp, site: Site) -> None:
         self._app, self._site = app, site
+        self._open: Counter[Seat] = Counter()
+        self._running: dict[Seat, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(MAX_RUNNING))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -77,39 +91,86 @@ class Guard:
                     headers["cache-control"] = "no-cache"
             await send(message)
 
-        await (answer or self._app)(scope, counted, headed)
+        if self._site.public:  # So that a redirect leads to the proxy, whatever Host it sent on.
+            scope["scheme"] = "https"
+            MutableHeaders(scope=scope)["host"] = urlsplit(self._site.address).netloc
+        if answer or request.state.seat.is_gm:
+            await (answer or self._app)(scope, counted, headed)
+        else:
+            await self._within_share(request, counted, headed)
+
+    async def _within_share(self, request: Request, receive: Receive, send: Send) -> None:
+        """A player's flood waits behind itself, and leaves threads and turns for the rest."""
+        seat = request.state.seat
+        if self._open[seat] >= MAX_OPEN:
+            busy = refuse(request, 429, "Too many of your requests are waiting.", "Let them finish first.")
+            await busy(request.scope, receive, send)
+            return
+        self._open[seat] += 1
+        try:
+            async with self._running[seat]:
+                await self._app(request.scope, receive, send)
+        finally:
+            self._open[seat] -= 1
 
     def _admit(self, request: Request) -> Response | None:
+        site = self._site
+        if site.seats.local and any(header.startswith(_PROXY_HEADERS) for header in request.headers):
+            cause = "That came through a proxy, and this table is for its own computer only."
+            return refuse(request, 403, cause, "The GM can start it again with --public-url.")
         host = request.headers.get("host", "").lower()
         name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
-        if name not in _LOOPBACK | self._site.hosts:
+        if name not in _LOOPBACK | site.hosts:
             remedy = "Use the address that it printed."
             return refuse(request, 400, "This server does not answer to that name.", remedy)
-        if request.method not in ("GET", "HEAD") and _is_foreign(request, host):
+        origin = site.address if site.public else f"http://{host}"
+        if request.method not in ("GET", "HEAD") and _is_foreign(request, origin):
             return refuse(request, 403, "That came from another site.", "Use Craftwright's own pages.")
-        path = request.scope["path"]
-        if len(path) > MAX_PATH:
+        if len(request.scope["path"]) > MAX_PATH:
             remedy = "Use a link from Craftwright's own pages."
             return refuse(request, 414, "That address is too long.", remedy)
-        joining = self._site.seats.tokens is not None and path.startswith("/join/")
+        return self._seat(request)
+
+    def _seat(self, request: Request) -> Response | None:
+        """A wrong token costs one look-up and is held against no one, so it can lock no one out."""
+        seats, path = self._site.seats, request.scope["path"]
+        joining = not seats.local and path.startswith("/join/")
         scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
-        token = bearer if scheme.lower() == "bearer" else request.cookies.get(cookie_name(request), "")
         if joining:
-            token = path.removeprefix("/join/")
-        if (seat := self._site.seats.seat(token)) is None:
+            tokens = [path.removeprefix("/join/")]
+        elif scheme.lower() == "bearer":
+            tokens = [bearer]
+        elif seats.local:
+            request.state.seat, request.state.held = Seat(), {}
+            return None
+        else:
+            tokens = held_tokens(request)
+        held = {seat: token for token in tokens if (seat := seats.seat(token))}
+        if not held:
             remedy = "Ask the GM for it; an old one may have been revoked."
             return refuse(request, 401, "This table needs your own link.", remedy)
-        request.state.seat = seat
+        seat = _seat_for(path, list(held), in_folder=seats.folder is not None)
+        request.state.seat, request.state.held = seat, held
         if joining:
-            return remember(RedirectResponse(f"{self._site.base(seat.slug)}/", 303), request, token)
+            return remember(RedirectResponse(f"{self._site.base(seat.slug)}/", 303), request, held[seat])
         return None
 
 
-def _is_foreign(request: Request, host: str) -> bool:
+def _seat_for(path: str, held: list[Seat], in_folder: bool) -> Seat:
+    """The GM's seat for the GM's pages, and otherwise the last one chosen that may see this campaign."""
+    slug, parts = "", path.split("/")[1:]
+    if in_folder and len(parts) > 2 and parts[0] == "c":
+        slug, parts = parts[1], parts[2:]
+    if Seat() in held and parts[:1] in (["desk"], ["upload"]):
+        return Seat()
+    return next((seat for seat in held if seat.is_gm or seat.slug == slug), held[0])
+
+
+def _is_foreign(request: Request, origin: str) -> bool:
     """A browser always says where a post comes from. A bot, which says nothing, carries no one's cookies."""
     source = request.headers.get("origin") or request.headers.get("referer")
     try:
-        elsewhere = source is not None and urlsplit(source.lower())[:2] != ("http", host)
+        elsewhere = source is not None and urlsplit(source.lower())[:2] != urlsplit(origin)[:2]
     except ValueError:
         return True
     return elsewhere or request.headers.get("sec-fetch-site", "same-origin") not in ("same-origin", "none")

@@ -62,6 +62,7 @@ class PageRequest:
         self.request, self.posted = request, posted or FormData()
         self.site: Site = request.app.state.site
         self.seat: Seat = request.state.seat
+        self.held: dict[Seat, str] = request.state.held
         self.slug: str = request.path_params.get("slug", "")
         self.base = self.site.base(self.slug)
         self.filled: FilledForm | None = None
@@ -164,7 +165,7 @@ def route(
 
         async def endpoint(request: Request) -> Response:
             scheduler: Scheduler = request.app.state.scheduler
-            run = scheduler.slowly if slow else scheduler.in_turn
+            run = partial(scheduler.slowly, request.state.seat) if slow else scheduler.in_turn
             if request.method != "POST":
                 return await run(partial(respond, PageRequest(request)))
             async with request.form(max_files=MAX_FILES) as posted:

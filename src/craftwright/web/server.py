@@ -2,31 +2,37 @@
 
 import hashlib
 import ipaddress
+import re
 import signal
 import socket
 import sys
 import tempfile
+import threading
 import webbrowser
 from contextlib import ExitStack, suppress
+from datetime import date
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import ifaddr
 import platformdirs
 import segno
 import uvicorn
 
+from craftwright.app.backups import keep_backup
 from craftwright.app.campaign import Campaign
 from craftwright.app.demo import make_demos
 from craftwright.app.folder import CampaignFolder
-from craftwright.app.seats import Seats
+from craftwright.app.seats import Seat, Seats
 from craftwright.app.tokens import Tokens
 from craftwright.campaign.records import GM
-from craftwright.core.errors import Refusal
+from craftwright.core.errors import Malformed, Refusal, quoted
 from craftwright.store.connection import stopping
 from craftwright.web.application import create_app
 from craftwright.web.site import Site
 
 USUAL_PORTS = range(8000, 8020)
+_BACKUP_CHECK_SECONDS = 3_600
 
 
 class _Server(uvicorn.Server):
@@ -36,30 +42,41 @@ class _Server(uvicorn.Server):
 
 
 def run(
-    campaign: Campaign | None, *, demo: bool, lan: bool, port: int | None, new_links: bool, browser: bool
+    campaign: Campaign | None,
+    *,
+    demo: bool,
+    lan: bool,
+    public_url: str | None,
+    port: int | None,
+    new_links: bool,
+    browser: bool,
 ) -> None:
     """Serve until interrupted."""
+    public = None if public_url is None else _origin(public_url)
     with ExitStack() as stack, suppress(KeyboardInterrupt):
         listener = stack.enter_context(_listen("0.0.0.0" if lan else "127.0.0.1", port))
         port = listener.getsockname()[1]
         home = platformdirs.user_data_path("craftwright", appauthor=False)
         if demo:
             home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        seats = Seats(campaign or CampaignFolder(home / "campaigns"))
+        served = str(campaign.path.resolve() if campaign else "shelf").encode(errors="replace")
+        tokens = Tokens(home / "links" / f"{hashlib.sha256(served).hexdigest()[:16]}.json", new_links)
+        seats = Seats(campaign or CampaignFolder(home / "campaigns"), tokens, local=not (lan or public))
         site = Site(seats, address=f"http://127.0.0.1:{port}", demo=demo)
-        if demo and site.seats.folder:
-            make_demos(site.seats.folder.folder)
-        first_page = f"{site.address}/"
-        if lan:
+        if demo and seats.folder:
+            make_demos(seats.folder.folder)
+        else:
+            _back_up(seats)
+            threading.Thread(target=_keep_backing_up, args=[seats], daemon=True).start()
+        if public:
+            site.address, site.hosts = public, frozenset({urlsplit(public).hostname or ""})
+        elif lan:
             addresses, name = _own_addresses(), socket.gethostname().lower()
-            served = str(campaign.path.resolve() if campaign else "shelf").encode(errors="replace")
-            digest = hashlib.sha256(served).hexdigest()[:16]
-            seats.tokens = Tokens(home / "links" / f"{digest}.json", new_links)
             site.address = f"http://{addresses[0]}:{port}"
             site.hosts = frozenset({*addresses, name, f"{name}.local"})
-            first_page = site.link("", GM, "").url
+        first_page = f"{site.address}/" if seats.local else site.link("", GM, "").url
         app = create_app(site)
-        _announce(site, first_page)
+        _announce(site, first_page, port)
         if browser:
             webbrowser.open(first_page)
         # A page gives up the interpreter at each query, and should not then wait long behind a forecast.
@@ -75,6 +92,28 @@ def run(
             timeout_graceful_shutdown=3,
         )
         _Server(config).run(sockets=[listener])
+
+
+def _origin(url: str) -> str:
+    """A public address, spelt as a browser spells it."""
+    found = re.fullmatch(r"https://([a-z0-9.-]+|\[[0-9a-f:]+\])(?::([1-9][0-9]{0,4}))?/?", url.lower())
+    if not found or int(found[2] or 443) > 65_535:
+        remedy = "Give https:// and a host, with no path, such as https://table.example."
+        raise Malformed(f"The table cannot be served at {quoted(url)}.", remedy, "public_url")
+    return found[0].removesuffix("/").removesuffix(":443")
+
+
+def _back_up(seats: Seats) -> None:
+    for slug in seats.slugs():
+        try:
+            keep_backup(seats.campaign(slug, Seat()), date.today())
+        except Refusal as refusal:
+            print(f"No backup was made. {refusal}", file=sys.stderr, flush=True)
+
+
+def _keep_backing_up(seats: Seats) -> None:
+    while not stopping.wait(_BACKUP_CHECK_SECONDS):
+        _back_up(seats)
 
 
 def _listen(host: str, port: int | None) -> socket.socket:
@@ -100,15 +139,18 @@ def _own_addresses() -> list[str]:
     return sorted(found, key=unlikeliness) or ["127.0.0.1"]
 
 
-def _announce(site: Site, first_page: str) -> None:
+def _announce(site: Site, first_page: str, port: int) -> None:
     if site.demo:
         print("This is a throwaway demo, with a sample campaign for each ruleset. Nothing in it is kept.")
     elif site.seats.folder:
         print(f"Campaigns are kept in {site.seats.folder.folder}")
-    if site.seats.tokens is None:
+    if site.seats.local:
         print(f"Craftwright is at {first_page} (this computer only; --lan lets phones in).")
     else:
-        print("This is plain HTTP, for a network that you trust. Each link is its holder's key.")
+        if site.public:
+            print(f"Point your proxy or tunnel at 127.0.0.1:{port}. Each link is its holder's key.")
+        else:
+            print("This is plain HTTP, for a network that you trust. Each link is its holder's key.")
         _print_link("GM", first_page)
         for slug in site.seats.slugs():
             with suppress(Refusal):  # The first page says why a campaign cannot be read.

@@ -48,6 +48,11 @@ class Site:
     news: RecentThings = field(default_factory=lambda: RecentThings(200))
     uploads: RecentThings = field(default_factory=lambda: RecentThings(4))
 
+    @property
+    def public(self) -> bool:
+        """Whether a TLS proxy stands in front."""
+        return self.address.startswith("https:")
+
     def base(self, slug: str) -> str:
         return f"/c/{quote(slug, safe='')}" if slug else ""
 
