@@ -4,7 +4,6 @@ import html
 import re
 import subprocess
 from contextlib import contextmanager
-from pathlib import Path
 
 from starlette.testclient import TestClient
 
@@ -16,9 +15,7 @@ from tests.support import CRAFTWRIGHT, ENVIRONMENT
 
 
 def client_for(source, keys=None, address="http://127.0.0.1:8000"):
-    """Without a file of keys, the table is a local one."""
-    seats = Seats(source, Tokens(keys or Path("local-keys.json").resolve()), local=keys is None)
-    site = Site(seats, address, frozenset({"table.example"}))
+    site = Site(Seats(source, keys and Tokens(keys)), address, frozenset({"table.example"}))
     return TestClient(create_app(site), base_url=address), site
 
 

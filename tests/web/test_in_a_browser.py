@@ -3,12 +3,18 @@
 import os
 import re
 import shutil
+import socket
+import ssl
+import subprocess
+import time
+from contextlib import contextmanager, suppress
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 import craftwright as cw
+from tests.support import who
 from tests.web.serving import links, serving
 
 pytestmark = pytest.mark.browser
@@ -18,11 +24,16 @@ SCREENS = {"phone": (390, 844, "light"), "desktop": (1280, 800, "dark")}
 expect.set_options(timeout=20_000)
 
 
+def program(*names):
+    for name in names:
+        if path := shutil.which(name):
+            return path
+    return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not on the PATH.")
+
+
 @pytest.fixture(scope="module")
 def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if chromium is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on the PATH.")
+    chromium = program("chromium", "chromium-browser")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
 
@@ -204,3 +215,86 @@ def test_a_workshop_downtime(open_page, tmp_path, workshop):
         press(gm, "Close the downtime")
         sees(isolde, "Day 22")
     assert (workshop.item("dagger").item.quality, workshop.verify().commands) == (12, 14)
+
+
+CADDYFILE = """{
+    admin off
+    skip_install_trust
+    auto_https disable_redirects
+    servers {
+        protocols h1 h2
+    }
+}
+https://localhost:PORT {
+    bind 127.0.0.1
+    tls internal
+    reverse_proxy UPSTREAM
+}
+"""
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def caddy(home, port, said):
+    """Caddy on loopback, in front of the server that printed `said`."""
+    upstream = re.search(r"127\.0\.0\.1:\d+", said)[0]
+    (home / "Caddyfile").write_text(CADDYFILE.replace("PORT", str(port)).replace("UPSTREAM", upstream))
+    environment = dict.fromkeys(["HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"], str(home))
+    with subprocess.Popen([program("caddy"), "run"], cwd=home, env=environment) as proxy:
+        try:
+            for _ in range(300):
+                with suppress(OSError), socket.create_connection(("127.0.0.1", port)) as plain:
+                    trust = ssl.create_default_context(cafile=home / "caddy/pki/authorities/local/root.crt")
+                    trust.wrap_socket(plain, server_hostname="localhost").close()
+                    break
+                time.sleep(0.1)
+            else:
+                pytest.fail("Caddy did not start.")
+            yield
+        finally:
+            proxy.terminate()
+
+
+@pytest.fixture
+def phone(browser):
+    with browser.new_context(viewport={"width": 390, "height": 844}, ignore_https_errors=True) as context:
+        yield context.new_page()
+
+
+def test_one_browser_plays_two_seats_through_caddy(phone, hourly, tmp_path):
+    port = free_port()
+    address = f"https://localhost:{port}"
+    with (
+        serving(tmp_path, "-c", hourly.path, "serve", "--public-url", address) as said,
+        caddy(tmp_path, port, said),
+    ):
+        link = dict(re.findall(r"^(\w+): (https://\S+)$", said, re.MULTILINE))
+        assert list(link) == ["GM", "Mira", "Tobin"]
+        assert phone.goto(address).status == 401
+        phone.goto(link["GM"])
+        phone.goto(link["Mira"])
+        assert [(c["secure"], c["httpOnly"]) for c in phone.context.cookies()] == [(True, True)]
+        expect(phone.get_by_text("You are Mira here")).to_be_visible()
+        check(phone)
+        tab(phone, "Items")
+        fill(phone, "materials", "Buy", amount="5")
+        assert who(hourly, "Mira").materials == 305
+        tab(phone, "Desk")
+        expect(phone.get_by_text("You are the GM here")).to_be_visible()
+        phone.get_by_role("link", name="Switch seat").click()
+        expect(phone.get_by_role("heading", name="Your seats")).to_be_visible()
+        check(phone)
+        press(phone, "Play as the GM")
+        expect(phone.get_by_text("You are the GM here")).to_be_visible()
+        assert phone.url == f"{address}/"
+
+
+def test_plain_serve_behind_caddy_gives_nothing_away(phone, hourly, tmp_path):
+    port = free_port()
+    with serving(tmp_path, "-c", hourly.path, "serve") as said, caddy(tmp_path, port, said):
+        assert phone.goto(f"https://localhost:{port}/api/export").status == 403
+        assert "--public-url" in phone.content()

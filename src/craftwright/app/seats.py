@@ -24,8 +24,10 @@ class Seat(NamedTuple):
 class Seats:
     """One campaign or a folder of them. At a `local` table, whoever shows no token is the GM."""
 
-    def __init__(self, source: Campaign | CampaignFolder, tokens: Tokens, local: bool = False) -> None:
-        self._source, self._tokens, self.local = source, tokens, local
+    def __init__(
+        self, source: Campaign | CampaignFolder, tokens: Tokens | None = None, local: bool = False
+    ) -> None:
+        self._source, self._tokens, self.local = source, tokens or Tokens(), local or tokens is None
         self.folder = source if isinstance(source, CampaignFolder) else None
         self._uids: dict[str, str] = {}
 
