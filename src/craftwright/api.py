@@ -22,7 +22,7 @@ from craftwright.engine.distribution import Distribution
 from craftwright.engine.options import narrowed
 from craftwright.engine.pack import RulePack as Pack
 from craftwright.engine.ruleset import Task
-from craftwright.exchange.markdown import to_markdown
+from craftwright.exchange.markdown import to_markdown, to_messages
 from craftwright.packs.authoring import pack_schema, starter_pack
 from craftwright.packs.load import PackSource, open_pack, resolve
 from craftwright.rulesets import commands
@@ -150,6 +150,7 @@ __all__ = [
     "read_prices",
     "starter_pack",
     "to_markdown",
+    "to_messages",
     "workshop_craft",
     "workshop_repair",
 ]

@@ -5,7 +5,7 @@ import hashlib
 import threading
 import uuid
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, overload
@@ -15,7 +15,7 @@ from craftwright.app import accounts, catalogue, inventory
 from craftwright.app.access import check_gm, check_seat, consents_for
 from craftwright.app.done import Done, DoneReader
 from craftwright.app.downtime_report import downtime_report
-from craftwright.app.log import Log, log_report
+from craftwright.app.log import Feed, Log, feed_report, log_report
 from craftwright.app.outfit.request import Outfit
 from craftwright.app.play import Wishes
 from craftwright.app.queues import Queues
@@ -269,13 +269,21 @@ class Campaign:
         before: int | None = None,
         limit: int = 40,
     ) -> Log:
-        if not 1 <= limit <= MAX_LOG_PAGE:
-            raise Illegal("That many events cannot be shown.", f"Ask for 1 to {MAX_LOG_PAGE:,}.", "limit")
-        with self._reading(long=limit > _QUICK_LOG_PAGE) as (view, tables):
+        with self._paging(limit) as (view, tables):
             found = tables.log(
                 **_filters(view, who, job, day), before=before and min(abs(before), 2**62), limit=limit + 1
             )
             return log_report(view, list(found), limit)
+
+    def events(self, after: int = 0, *, limit: int = 200) -> Feed:
+        """The events after the one of this number. Give the answer's `last` to go on from there."""
+        with self._paging(limit) as (view, tables):
+            return feed_report(view, tables, after, limit)
+
+    def _paging(self, limit: int) -> AbstractContextManager[tuple[View, Tables]]:
+        if not 1 <= limit <= MAX_LOG_PAGE:
+            raise Illegal("That many events cannot be shown.", f"Ask for 1 to {MAX_LOG_PAGE:,}.", "limit")
+        return self._reading(long=limit > _QUICK_LOG_PAGE)
 
     def money(
         self, *, who: str | None = None, job: str | None = None, day: int | None = None

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 
+from craftwright.app.finished import Finished, finished_by
 from craftwright.app.queues import Queues
 from craftwright.app.status import Prompt, prompt_of
 from craftwright.campaign.events import Entry, Event
@@ -19,7 +20,10 @@ _UNTOLD = ("wait", "day")
 
 
 class Done(Report):
-    """What a command did. `waits` says why a crafter stopped; `results` are the cards of finished jobs."""
+    """What a command did. `waits` says why a crafter stopped.
+
+    `finished` has the figures of each job that it finished, and `results` the cards of those that have one.
+    """
 
     command: int | None
     summary: str
@@ -28,6 +32,7 @@ class Done(Report):
     warnings: list[str] = []
     prompts: list[Prompt]
     results: list[Card]
+    finished: list[Finished] = []
     proposed: bool = False
     _is_repeat: bool = False
 
@@ -51,6 +56,7 @@ class DoneReader:
         self._prompts = [asked for who in people for job in view.jobs(who) if (asked := prompt_of(view, job))]
         events = [event for event in events if event.kind not in _UNTOLD]
         self._lines, self._results = _lines(view, events), [event.card for event in events if event.card]
+        self._finished = [job for event in events if (job := finished_by(view, event))]
         started = [view.get(JobRecord, e.job) for e in events if e.kind == "start" and e.job]
         self._queues = Queues.around(view, started) if started else None
         self._people = [who for who in people if kind_of(who) == Character.kind]
@@ -81,6 +87,7 @@ class DoneReader:
             warnings=warnings,
             prompts=prompts,
             results=self._results,
+            finished=self._finished,
             proposed=entry is not None and entry.verb == "propose",
         )
 

@@ -2,24 +2,30 @@
 
 from collections.abc import Sequence
 
-from craftwright.campaign.events import Move, Throw
+from craftwright.app.finished import Finished, finished_by
+from craftwright.campaign.events import REVERSALS, Move, Throw
 from craftwright.campaign.records import COIN, MATERIALS
 from craftwright.campaign.view import View
 from craftwright.core.card import Card, Table
+from craftwright.core.errors import Illegal, quoted
 from craftwright.core.model import Model, Number, Report
 from craftwright.core.numbers import counted
-from craftwright.store.tables import Logged
+from craftwright.store.tables import Logged, Tables
 
 
 class Posting(Model):
     holder: str
+    holder_id: str
     what: str
     amount: Number
     why: str
 
 
 class LogLine(Model):
-    """One event. `void` is `undone` or `corrected` if it no longer counts."""
+    """One event. `void` is `undone` or `corrected` if it no longer counts.
+
+    `targets` are the commands that an undo, a redo or a correction took back or put back.
+    """
 
     seq: int
     command: int
@@ -27,10 +33,14 @@ class LogLine(Model):
     kind: str
     text: str
     void: str | None
+    who: list[str]
     job: str | None
+    hours: Number
     throw: Throw | None
     moves: list[Posting]
     result: Card | None
+    finished: Finished | None
+    targets: list[int]
 
     @property
     def marks(self) -> list[str]:
@@ -47,32 +57,77 @@ class Log(Report):
     earlier: int | None
 
 
+class Feed(Report):
+    """The next events, oldest first. `last` is the `after` of the next call; `latest` ends the whole log."""
+
+    events: list[LogLine]
+    last: int
+    more: bool
+    latest: int
+
+    @property
+    def results_to_show(self) -> list[Card]:
+        return [event.result for event in self.events if event.result and not event.void]
+
+
 def what_moved(view: View, move: Move) -> str:
     return move.what if move.what in (COIN, MATERIALS) else f"materials from {view.name(move.what)}"
 
 
-def log_report(view: View, found: Sequence[Logged], limit: int) -> Log:
-    lines = [
-        LogLine(
-            seq=seq,
-            command=command,
-            void=void,
-            result=event.card,
-            moves=[
-                Posting(holder=view.name(m.holder), what=what_moved(view, m), amount=m.amount, why=m.why)
-                for m in event.moves
-            ],
-            **{name: getattr(event, name) for name in ("day", "kind", "text", "job", "throw")},
-        )
-        for seq, command, void, event in reversed(found[:limit])
-    ]
+def _targets(view: View, logged: Logged) -> list[int]:
+    if logged.event.kind not in REVERSALS:
+        return []
+    entry, _ = view.storage.entries(logged.command)[0]
+    return [entry.target] if entry.target else list(entry.replaces)
+
+
+def _line(view: View, logged: Logged) -> LogLine:
+    seq, command, void, event = logged
+    return LogLine(
+        seq=seq,
+        command=command,
+        void=void,
+        result=event.card,
+        finished=None if void else finished_by(view, event),
+        targets=_targets(view, logged),
+        moves=[
+            Posting(
+                holder=view.name(m.holder),
+                holder_id=m.holder,
+                what=what_moved(view, m),
+                amount=m.amount,
+                why=m.why,
+            )
+            for m in event.moves
+        ],
+        **{name: getattr(event, name) for name in ("day", "kind", "text", "who", "job", "hours", "throw")},
+    )
+
+
+def _card(lines: list[LogLine], lead: str) -> Card:
     rows = tuple(
         (str(line.command), str(line.day), line.text + (f" [{'; '.join(line.marks)}]" if line.marks else ""))
         for line in lines
     )
+    return Card("Log", lead, tables=(Table("", ("Command", "Day", "What happened"), rows),) if rows else ())
+
+
+def log_report(view: View, found: Sequence[Logged], limit: int) -> Log:
+    lines = [_line(view, logged) for logged in reversed(found[:limit])]
     more = len(found) > limit
     lead = f"The latest {counted(len(lines), 'event')}." if more else ""
     if not lines:
         lead = "Nothing in the log matches."
-    card = Card("Log", lead, tables=(Table("", ("Command", "Day", "What happened"), rows),) if rows else ())
-    return Log(card=card, events=lines, earlier=lines[0].seq if more else None)
+    return Log(card=_card(lines, lead), events=lines, earlier=lines[0].seq if more else None)
+
+
+def feed_report(view: View, tables: Tables, after: int, limit: int) -> Feed:
+    # The log only grows, and is numbered as it is written, so a number is all that a reader need keep.
+    latest = next(tables.log(limit=1)).seq
+    if not 0 <= after <= latest:
+        remedy = f"Give 0 to {latest}. If the campaign was put back from a backup, start again from 0."
+        raise Illegal(f"The log has no event {quoted(after)}.", remedy, "after")
+    lines = [_line(view, logged) for logged in tables.log(after=after, limit=limit)]
+    last = lines[-1].seq if lines else after
+    card = _card(lines, "" if lines else "Nothing new has happened.")
+    return Feed(card=card, events=lines, last=last, more=last < latest, latest=latest)

@@ -265,6 +265,16 @@ class JobRecord(Owned):
         return self.item is None
 
     @property
+    def cost(self) -> Fraction:
+        """The coin and materials that it has used up."""
+        raise NotImplementedError
+
+    @property
+    def gained(self) -> Fraction:
+        """The materials that it has brought in."""
+        return ZERO
+
+    @property
     def is_booked(self) -> bool:
         return bool(self.priority or self.helpers)
 

@@ -37,6 +37,10 @@ class Output(Request):
     def show(self, report: Report, *cards: Card, **extra: object) -> None:
         """Print a report, and after it any further cards."""
         if self.as_json:
+            if self.markdown:
+                from craftwright.exchange.markdown import to_messages
+
+                extra["messages"] = to_messages(report.card, *cards)
             print(json.dumps(report.model_dump(mode="json") | extra))
         else:
             self.show_cards(report.card, *cards)
@@ -46,9 +50,13 @@ class Output(Request):
 
     def show_cards(self, *cards: Card) -> None:
         if self.markdown:
-            from craftwright.exchange.markdown import to_markdown
+            from craftwright.exchange.markdown import to_messages
 
-            print("\n".join(map(to_markdown, cards)), end="")
+            messages = to_messages(*cards)
+            for number, message in enumerate(messages, 1):
+                if number > 1:
+                    print(f"\n--- message {number} of {len(messages)} ---\n")
+                print(message)
         else:
             from craftwright.cli.terminal import print_cards
 

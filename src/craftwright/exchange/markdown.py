@@ -1,12 +1,20 @@
 """A card as Markdown that reads well in Discord, where users' text stays text."""
 
 import re
+import textwrap
+from collections.abc import Iterable, Iterator
+from math import inf
 
 from craftwright.core.card import Card, Chart, Table
 from craftwright.core.names import printable
 from craftwright.core.numbers import percent
 
+MAX_MESSAGE = 2_000
 _BAR = 20
+_WRAP = 900  # No character takes more than two units once it is escaped.
+
+Block = list[str]
+"""Lines and whole code blocks that belong together. A message may end after any of them."""
 
 
 def escape(text: str) -> str:
@@ -17,28 +25,75 @@ def escape(text: str) -> str:
 
 
 def to_markdown(card: Card) -> str:
-    blocks = [f"**{escape(card.title)}**" + (f"\n{escape(card.lead)}" if card.lead else "")]
-    facts = (f"- **{escape(f.label)}:** {escape(f'{f.value} {f.explanation}')}" for f in card.facts)
-    blocks.append("\n".join(facts))
+    """A card as one text, however long."""
+    return "\n\n".join("\n".join(block) for block in _blocks(card, inf) if block) + "\n"
+
+
+def to_messages(*cards: Card) -> list[str]:
+    """Cards as Markdown, in parts that each fit one Discord message and can be read alone."""
+    blocks = (block for card in cards for block in _blocks(card, MAX_MESSAGE))
+    pieces = (piece for block in blocks for piece in _packed(block, "\n", MAX_MESSAGE))
+    return _packed(pieces, "\n\n", MAX_MESSAGE)
+
+
+def _size(text: str) -> int:
+    """A text's length in UTF-16 units, of which an emoji takes two."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+def _packed(texts: Iterable[str], gap: str, limit: float) -> list[str]:
+    """Whole texts, joined for as long as they fit the limit."""
+    groups: list[list[str]] = []
+    used = 0
+    for text in texts:
+        used += len(gap) + _size(text)
+        if not groups or used > limit:
+            groups.append([])
+            used = _size(text)
+        groups[-1].append(text)
+    return [gap.join(group) for group in groups]
+
+
+def _line(form: str, *texts: str, limit: float) -> Block:
+    """Texts escaped into a form. A line past the limit loses its form, and is cut before it is escaped."""
+    line = form.format(*map(escape, texts))
+    if _size(line) <= limit:
+        return [line]
+    return [escape(piece) for piece in textwrap.wrap(printable(" ".join(texts)), _WRAP)]
+
+
+def _blocks(card: Card, limit: float) -> Iterator[Block]:
+    def each(form: str, rows: Iterable[tuple[str, ...]]) -> Block:
+        return [line for row in rows for line in _line(form, *row, limit=limit)]
+
+    yield each("**{}**", [(card.title,)]) + each("{}", [(card.lead,)] if card.lead else [])
+    yield each("- **{}:** {}", ((f.label, f"{f.value} {f.explanation}") for f in card.facts))
     if card.working:
-        blocks.append("\n".join(["**Working**", *(f"- {escape(str(figure))}" for figure in card.working)]))
-    blocks += [*map(_chart, card.charts), *map(_table, card.tables)]
-    blocks += [f"*{escape(note)}*" for note in card.footnotes]
-    return "\n\n".join(filter(None, blocks)) + "\n"
+        yield ["**Working**", *each("- {}", ((str(figure),) for figure in card.working))]
+    for table in (*map(_as_table, card.charts), *card.tables):
+        yield _table(table, limit)
+    for note in card.footnotes:
+        yield _line("*{}*", note, limit=limit)
 
 
-def _chart(chart: Chart) -> str:
+def _as_table(chart: Chart) -> Table:
     top = max(bar.chance for bar in chart.bars)
     rows = tuple((bar.label, percent(bar.chance), "█" * round(_BAR * bar.chance / top)) for bar in chart.bars)
-    return _table(Table(chart.title, (chart.axis, "Chance", ""), rows))
+    return Table(chart.title, (chart.axis, "Chance", ""), rows)
 
 
-def _table(table: Table) -> str:
-    """Discord has no tables, so short rows are lined up in a code block and long ones become a list."""
+def _table(table: Table, limit: float) -> Block:
+    """Discord has no tables, so short rows are lined up in code blocks and long ones become a list."""
     rows = [table.head, *table.rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    title = f"**{escape(table.title)}**\n" if table.title else ""
+    block = _line("**{}**", table.title, limit=limit) if table.title else []
     if sum(widths) > 70 or len(widths) == 1 or any(set(cell) & set("`@") for row in rows for cell in row):
-        return title + "\n".join("- " + " · ".join(map(escape, filter(None, row))) for row in table.rows)
-    lines = ("  ".join(map(str.ljust, map(printable, row), widths)).rstrip() for row in rows)
-    return title + "\n".join(["```", *lines, "```"])
+        for row in table.rows:
+            cells = list(filter(None, row))
+            block += _line("- " + " · ".join("{}" for _ in cells), *cells, limit=limit)
+        return block
+    head, *lines = ("  ".join(map(str.ljust, map(printable, row), widths)).rstrip() for row in rows)
+    # Each code block repeats the heading, and leaves room for the title to stay with the first.
+    room = limit - _size("\n".join([*block, "```", head, "", "```"]))
+    bodies = [f"\n{body}" for body in _packed(lines, "\n", room)] or [""]
+    return block + [f"```\n{head}{body}\n```" for body in bodies]

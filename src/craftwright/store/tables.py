@@ -157,13 +157,16 @@ class Tables:
         limit: int | None = None,
         counting: bool = False,
         having: str = "",
+        after: int | None = None,
     ) -> Iterator[Logged]:
         """The latest `limit` events, newest first, or else all of them, oldest first.
 
+        With `after`, it is the first `limit` events after that one, oldest first.
         `counting` keeps only those in force, and `having` those with `facts` or `edits`. Edits are read
         only in that last case.
         """
         filters = {"job = ?": job, "day = ?": day, "downtime = ?": downtime, "seq < ?": before}
+        filters["seq > ?"] = after
         filters["instr(who || ' ', ?)"] = who and f"{who} "
         used = {clause: value for clause, value in filters.items() if value is not None}
         clauses = [*used, f"{having or 1} IS NOT NULL"]
@@ -173,7 +176,7 @@ class Tables:
             CASE WHEN undone_by THEN 'undone' WHEN corrected_by THEN 'corrected' END,
             {EVENT_COLUMNS}, {"edits" if having == "edits" else "NULL"}
             FROM events CROSS JOIN commands ON number = command
-            WHERE {" AND ".join(clauses)} ORDER BY seq {"DESC" if limit else ""} LIMIT ?"""
+            WHERE {" AND ".join(clauses)} ORDER BY seq {"DESC" if limit and after is None else ""} LIMIT ?"""
         for row in self.connection.execute(query, (*used.values(), limit or -1)):
             yield Logged(row[0], row[1], row[2], event_of(row[3:]))
 

@@ -17,7 +17,7 @@ from craftwright.app.balance import Balance, balance
 from craftwright.app.campaign import Campaign, Verified
 from craftwright.app.done import Done
 from craftwright.app.imports import Understood
-from craftwright.app.log import Log
+from craftwright.app.log import Feed, Log
 from craftwright.app.outfit.report import OutfitPlan
 from craftwright.app.outfit.request import Outfit
 from craftwright.app.play import advise, forecast, play, play_to_choice
@@ -33,6 +33,7 @@ from craftwright.exchange.markdown import to_markdown
 from craftwright.packs.load import builtin
 from craftwright.rulesets.combined import Choices
 from craftwright.rulesets.commands import VERBS, Rank, Repair, Start
+from craftwright.web.api_route import CAMPAIGN, ApiRoute
 from craftwright.web.outfit import patience
 from craftwright.web.page import PageRequest, files_of
 
@@ -49,12 +50,17 @@ async def _take_turn(request: Request) -> AsyncIterator[None]:
 
 
 def _campaign(request: Request) -> Campaign:
-    return PageRequest(request).campaign
+    campaign = PageRequest(request).campaign
+    if (name := request.state.seat_asked) is None:
+        return campaign
+    with campaign.view() as view:
+        seat = view.character(name, "seat").id
+    return campaign if seat == campaign.seat else campaign.seated(seat)
 
 
 _REFUSALS: dict[Any, Any] = {"4XX": {"model": Refused, "description": "A refusal. Nothing was changed."}}
-router = APIRouter(prefix="/api", tags=["campaign"], responses=_REFUSALS)
-alone = APIRouter(prefix="/api", tags=["no campaign"], responses=_REFUSALS)
+router = APIRouter(prefix="/api", tags=[CAMPAIGN], route_class=ApiRoute, responses=_REFUSALS)
+alone = APIRouter(prefix="/api", tags=["no campaign"], route_class=ApiRoute, responses=_REFUSALS)
 
 Table = Annotated[Campaign, Depends(_campaign)]
 _RETRY = "A retry with the same key acts once."
@@ -141,6 +147,12 @@ def log(
     limit: Annotated[int, Query(le=1000)] = 40,
 ) -> Log:
     return table.log(who=who, job=job, day=day, before=before, limit=limit)
+
+
+@router.get("/events")
+def events(table: Table, after: int = 0, limit: Annotated[int, Query(ge=1, le=1000)] = 200) -> Feed:
+    """What has happened since event `after`. Send `last` as the next call's `after`."""
+    return table.events(after, limit=limit)
 
 
 @router.get("/money", dependencies=SLOW)

@@ -5,7 +5,7 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response
 
 from craftwright.campaign.records import JobRecord
 from craftwright.core.errors import Refusal, Unknown
-from craftwright.exchange.markdown import to_markdown
+from craftwright.exchange.markdown import to_messages
 from craftwright.rulesets.combined import Choices
 from craftwright.web.forms import FilledForm, read_form
 from craftwright.web.page import PageRequest, download, route
@@ -108,7 +108,7 @@ def log(page: PageRequest) -> Response:
 def report(page: PageRequest) -> Response:
     status = page.status()
     card = page.campaign.report(page.number("number")).card if status.downtimes else None
-    return page.render("report.html", status=status, card=card, markdown=card and to_markdown(card))
+    return page.render("report.html", status=status, card=card, messages=card and to_messages(card))
 
 
 @route(router, "/ledger.csv", post=None)

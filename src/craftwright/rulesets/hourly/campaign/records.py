@@ -78,6 +78,14 @@ class HourlyRecord(HourlyWork, JobRecord):
     def hours_done(self) -> int:
         return self.hours
 
+    @property
+    def cost(self) -> Fraction:
+        return Fraction(self.materials + self.coin)
+
+    @property
+    def gained(self) -> Fraction:
+        return Fraction(0 if self.makes_item else self.work)
+
 
 class HourlyCharacterFacts(Model):
     edu: int | None = None

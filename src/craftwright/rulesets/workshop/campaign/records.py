@@ -109,6 +109,10 @@ class WorkshopRecord(WorkshopWork, JobRecord):
     def hours_done(self) -> Fraction:
         return self.worked
 
+    @property
+    def cost(self) -> Fraction:
+        return self.paid + self.wages + self.rent
+
 
 class WorkshopCharacterFacts(Model):
     skills: dict[str, int] = {}

@@ -1,0 +1,89 @@
+"""What all calls of the API share: a checked query, a choice of seat, and their cards as Markdown."""
+
+import json
+from collections.abc import Callable, Coroutine, Iterator
+from typing import Any
+from urllib.parse import urlencode
+
+from fastapi import Request
+from fastapi.routing import APIRoute
+from pydantic import BaseModel
+from starlette.concurrency import run_in_threadpool
+from starlette.responses import JSONResponse, Response
+
+from craftwright.app.done import Done
+from craftwright.app.log import Feed
+from craftwright.core.errors import Malformed, listed, quoted
+from craftwright.core.model import Report
+from craftwright.core.names import nearest
+from craftwright.exchange.markdown import to_markdown, to_messages
+
+CAMPAIGN = "campaign"
+_FORMATS = ["json", "markdown", "discord"]
+_FORMAT = {
+    "name": "format",
+    "in": "query",
+    "description": "`markdown` gives the card as text. `discord` adds it to the JSON as `messages`.",
+    "schema": {"type": "string", "enum": _FORMATS},
+}
+_SEAT = {
+    "name": "seat",
+    "in": "query",
+    "description": "Act with only this character's rights.",
+    "schema": {"type": "string"},
+}
+
+
+class ApiRoute(APIRoute):
+    """A call that refuses a query it cannot honour before it does anything."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self._shared: list[Any] = [_SEAT] if CAMPAIGN in self.tags else []
+        if self.response_model not in (None, str, list[str]):  # Every other answer is a report.
+            self._shared.append(_FORMAT)
+        self.openapi_extra = {"parameters": self._shared}
+
+    def _own_names(self) -> Iterator[str]:
+        for parameter in self.dependant.query_params:
+            kind = parameter.field_info.annotation
+            if isinstance(kind, type) and issubclass(kind, BaseModel):
+                yield from kind.model_fields
+            else:
+                yield parameter.alias
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        answer, own = super().get_route_handler(), list(self._own_names())
+
+        async def handle(request: Request) -> Response:
+            query = request.query_params
+            _check_names(list(query), own + [parameter["name"] for parameter in self._shared])
+            if (form := query.get("format", "json")) not in _FORMATS:
+                raise Malformed(
+                    f"There is no format {quoted(form)}.", f"Give {listed(_FORMATS, 'or')}.", "format"
+                )
+            request.state.seat_asked = query.get("seat")
+            rest = urlencode([pair for pair in query.multi_items() if pair[0] in own]).encode()
+            response = await answer(Request(request.scope | {"query_string": rest}, request.receive))  # type: ignore[operator]
+            if form == "json":
+                return response
+            return await run_in_threadpool(self._drawn, json.loads(bytes(response.body)), form)
+
+        return handle
+
+    def _drawn(self, body: dict[str, Any], form: str) -> Response:
+        cards = [Report(card=body["card"]).card]
+        if self.response_model in (Done, Feed):
+            cards += self.response_model.model_validate(body).results_to_show
+        if form == "markdown":
+            return Response("\n".join(map(to_markdown, cards)), media_type="text/markdown")
+        return JSONResponse(body | {"messages": to_messages(*cards)})
+
+
+def _check_names(given: list[str], known: list[str]) -> None:
+    for name in given:
+        if name not in known:
+            remedy = f"It takes {listed(known)}." if known else "It takes none."
+            if close := nearest(name, known):
+                remedy = f"Did you mean {listed(map(quoted, close), 'or')}?"
+            raise Malformed(f"This call has no query parameter {quoted(name)}.", remedy, name)
