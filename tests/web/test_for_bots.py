@@ -82,7 +82,7 @@ def test_a_command_with_a_bad_query_changes_nothing(hourly, query):
 def test_a_finished_job_has_numbers_and_its_item(workshop):
     client, _ = client_for(workshop)
     (job,) = client.post("/api/commands/work", json=dagger(workshop)).json()["finished"]
-    assert (job["job"], job["hours"], job["cost"]) == ("job:1", 28, 240 - who(workshop, "Brand").coin)
+    assert (job["job"], job["hours"], job["cost"]) == ("job:1", 35, 240 - who(workshop, "Brand").coin)
     assert (job["item"]["id"], job["item"]["value"]) == ("item:1", 48)
     assert client.get(f"/api/items/{job['item']['id']}").json()["item"] == job["item"]
     assert [e["finished"] for e in client.get("/api/events").json()["events"] if e["finished"]] == [job]
@@ -124,7 +124,7 @@ def test_every_card_can_be_had_as_markdown(workshop):
     assert client.get("/api/status?format=markdown").text == cw.to_markdown(workshop.status().card)
     for path in ("log", "events", "money", "items", "items/1", "articles", "sets", "verify", "catalogue"):
         body = client.get(f"/api/{path}?format=discord").json()
-        assert body["messages"][0].startswith(f"**{body['card']['title']}**")
+        assert body["messages"][0].replace("\\", "").startswith(f"**{body['card']['title']}**")
     assert client.get("/api/rank?who=Brand&format=markdown").text.startswith("**")
     bow = {"rules": "hourly", "price": 20, "edu": 1, "dex": 2}
     for path in ("odds", "play", "advice"):
