@@ -83,7 +83,7 @@ def test_a_finished_job_has_numbers_and_its_item(workshop):
     client, _ = client_for(workshop)
     (job,) = client.post("/api/commands/work", json=dagger(workshop)).json()["finished"]
     assert (job["job"], job["hours"], job["cost"]) == ("job:1", 35, 240 - who(workshop, "Brand").coin)
-    assert (job["item"]["id"], job["item"]["value"]) == ("item:1", 48)
+    assert (job["item"]["id"], job["item"]["value"]) == ("item:1", 96)
     assert client.get(f"/api/items/{job['item']['id']}").json()["item"] == job["item"]
     assert [e["finished"] for e in client.get("/api/events").json()["events"] if e["finished"]] == [job]
     workshop.do(c.Undo())
