@@ -143,3 +143,7 @@ def test_a_correction_names_the_commands_that_it_replaces(workshop):
     events = workshop.events(last).events
     assert [event.targets for event in events if event.targets] == [[work]]
     assert [event.finished.job for event in workshop.events().events if event.finished] == ["job:1"]
+
+
+def test_two_seats_are_refused(workshop):
+    assert client_for(workshop)[0].get("/api/status?seat=Brand&seat=Isolde").json()["field"] == "seat"

@@ -57,7 +57,10 @@ class ApiRoute(APIRoute):
 
         async def handle(request: Request) -> Response:
             query = request.query_params
-            _check_names(list(query), own + [parameter["name"] for parameter in self._shared])
+            shared = [parameter["name"] for parameter in self._shared]
+            _check_names(list(query), own + shared)
+            if twice := next((name for name in shared if query.getlist(name)[1:]), None):
+                raise Malformed(f"The {twice} is given twice.", "Give it once.", twice)
             if (form := query.get("format", "json")) not in _FORMATS:
                 raise Malformed(
                     f"There is no format {quoted(form)}.", f"Give {listed(_FORMATS, 'or')}.", "format"
