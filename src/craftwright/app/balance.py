@@ -9,6 +9,7 @@ from craftwright.core.files import File, PathLike
 from craftwright.core.model import Model, Report
 from craftwright.core.numbers import counted
 from craftwright.engine.pack import Pack
+from craftwright.packs.changes import figures_of
 from craftwright.packs.load import builtin, open_pack, resolve
 
 _MAX_ROWS = 40
@@ -90,7 +91,7 @@ def _profit_table(title: str, heading: str, pack: Pack, profits: ByRow, plus: st
 def _changes(old: Pack, new: Pack) -> list[Change]:
     def figures(pack: Pack) -> dict[str, Any]:
         articles = {a.name: a.model_dump(mode="json", exclude={"name"}) for a in pack.articles.values()}
-        return dict(pack.rules.model_dump(mode="json"), articles=articles)
+        return dict(figures_of(pack.rules), articles=articles)
 
     def differences(before: Any, after: Any, path: str) -> Iterator[Change]:
         if isinstance(before, dict) and isinstance(after, dict):

@@ -24,10 +24,10 @@ from craftwright.app.status_reader import StatusReader
 from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.jobs import Begin
 from craftwright.campaign.commands.proposals import Propose
-from craftwright.campaign.commands.rules import Adopt, Founding, Import
+from craftwright.campaign.commands.rules import Adopt, Founding, Import, Prune
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.events import Event
-from craftwright.campaign.records import GM, Item, JobRecord
+from craftwright.campaign.records import GM, Item, JobRecord, Listing
 from craftwright.campaign.stacks import named
 from craftwright.campaign.view import View
 from craftwright.core.card import Card
@@ -39,6 +39,7 @@ from craftwright.core.numbers import counted, percent, show
 from craftwright.engine.choices import Advice
 from craftwright.engine.options import given, narrowed
 from craftwright.engine.pack import Articles, Pack
+from craftwright.packs.changes import laid_over
 from craftwright.packs.load import PackSource, open_pack, resolve
 from craftwright.store import archive
 from craftwright.store.database import Database, new_database
@@ -155,7 +156,7 @@ class Campaign:
         return done
 
     def _decide(self, view: View, asked: Command) -> tuple[str, Draft]:
-        command = view.bench.command(asked.verb, asked)
+        command = asked if isinstance(asked, Prune) else view.bench.command(asked.verb, asked)
         consents = consents_for(view, self.seat, command)
         # A proposal is tried first, so that no one is asked to agree to what would be refused.
         command.apply(draft := Draft(view.storage, view.bench, self.seat))
@@ -311,13 +312,26 @@ class Campaign:
         check_gm(self.seat)
         return read_any(sources, self.pack, skip_unclear)
 
-    def store(self, understood: "Understood") -> Done:
-        return self.do(Import(goods=understood.goods))
+    def store(self, understood: "Understood", *, request_id: str | None = None) -> Done:
+        return self.do(Import(goods=understood.goods), request_id=request_id)
+
+    def adopting(self, pack: Pack | File | PathLike) -> Adopt:
+        """The command that adopts a pack, keeping the table's own figures wherever the pack is silent."""
+        check_gm(self.seat)
+        with self.view() as view:
+            in_force = view.pack
+        return Adopt(pack=laid_over(open_pack(pack), in_force), over=in_force.rules)
+
+    def trial(self, adopt: Adopt) -> Pack:
+        """The rules and whole catalogue that adopting would leave, or its refusal. Nothing is stored."""
+        with self.view() as view:
+            _, draft = self._decide(view, adopt)
+            articles = {key(listing.name): listing.article for listing in draft.all(Listing)}
+        return replace(adopt.pack, articles=Articles(articles))
 
     def adopt(self, pack: Pack | File | PathLike, *, request_id: str | None = None) -> Done:
         """Play under another pack from now on."""
-        check_gm(self.seat)
-        return self.do(Adopt(pack=open_pack(pack)), request_id=request_id)
+        return self.do(self.adopting(pack).model_copy(update={"over": None}), request_id=request_id)
 
     def verify(self) -> Verified:
         """Replay the log, and refuse a campaign whose stored state differs or does not add up."""

@@ -33,7 +33,7 @@ def builtin_document(ruleset: str) -> Document:
 @cache
 def builtin(ruleset: str) -> Pack:
     """The built-in pack of a ruleset."""
-    return _build(builtin_document(ruleset), "the built-in pack")
+    return build(builtin_document(ruleset), "the built-in pack")
 
 
 def resolve(source: PackSource, ruleset: str) -> Pack:
@@ -61,13 +61,13 @@ def load_pack(source: File | PathLike) -> Pack:
     extends = document.pop("extends", None)
     document.setdefault("name", Path(file.name).stem)
     if extends is None and document.get("ruleset") in rulesets.NAMES:
-        return _build(document, file.name, text)
+        return build(document, file.name, text)
     if extends not in rulesets.NAMES or document.get("ruleset", extends) != extends:
         problem = "is missing" if extends is None else f"is {quoted(extends)}"
         starts = listed((f'extends = "{name}"' for name in rulesets.NAMES), "or")
         remedy = f"Begin the file with {starts}, above any [table]."
         raise Malformed(f"{file.name}: `extends` {problem}.", remedy)
-    return _build(_merged(builtin_document(extends), document), file.name, text, builtin_document(extends))
+    return build(_merged(builtin_document(extends), document), file.name, text, builtin_document(extends))
 
 
 def _parse(file: File, text: str) -> Document:
@@ -102,7 +102,9 @@ def _merged(base: Document, changes: Document) -> Document:
     return merged
 
 
-def _build(document: Document, origin: str, source: str = "", base: Document | None = None) -> Pack:
+def build(document: Document, origin: str, source: str = "", base: Document | None = None) -> Pack:
+    """The pack that a whole document describes, or a refusal that lists its mistakes."""
+
     def refused(faults: list[Fault]) -> Refusal:
         return refusal_for_faults(origin, [with_suggestion(fault, base or {}) for fault in faults])
 

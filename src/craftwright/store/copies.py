@@ -12,10 +12,12 @@ from pathlib import Path
 from craftwright.core.errors import Illegal
 from craftwright.core.files import File, PathLike, creating, disk_errors, free_path, scratch_file
 from craftwright.store.connection import connect, error_code, patiently
-from craftwright.store.database import Database, check_sound, explained
+from craftwright.store.database import CUT_OFF, Damaged, Database, check_sound, explained
 from craftwright.store.journal import has_crashed, recover_copy
 from craftwright.store.replay import FORMAT_VERSION
 from craftwright.store.tables import Tables
+
+_SMALLEST_PAGE = 512
 
 
 def backup_path(path: Path) -> Path:
@@ -54,6 +56,8 @@ def restore_backup(source: File | PathLike, path: PathLike) -> None:
     name = source.name if isinstance(source, File) else source
     with disk_errors(name), explained(name), scratch_file() as copy:
         if isinstance(source, File):
+            if len(source.data) % _SMALLEST_PAGE:  # SQLite would fill out the last page with zeros.
+                raise Damaged(name, CUT_OFF)
             copy.write_bytes(source.data)
         else:
             patiently(name, partial(_copy, Path(source), copy))

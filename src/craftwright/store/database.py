@@ -22,6 +22,7 @@ from craftwright.store.journal import recover, set_aside
 from craftwright.store.replay import APPLICATION_ID, FORMAT_VERSION, install_schema, verify
 from craftwright.store.tables import Tables
 
+CUT_OFF = "it is cut off, or part of it is garbled"
 CHECKED_ON_OPENING = 4 * MEGABYTE
 # EXTRA also syncs the journal's removal, which is the moment of commit; fullfsync matters on macOS.
 # A write that spilled from the cache would shut readers out from then on, not only while it commits.
@@ -46,7 +47,7 @@ def explained(path: PathLike) -> Iterator[None]:
         if code == sqlite3.SQLITE_NOTADB:
             raise _foreign(path) from None
         if code == sqlite3.SQLITE_CORRUPT:
-            raise Damaged(path, "it is cut off, or part of it is garbled") from error
+            raise Damaged(path, CUT_OFF) from error
         if code in (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT):
             raise Damaged(path, error) from error
         remedy = "Nothing was changed. Check that the disk has room, and that you may write to the folder."
@@ -75,10 +76,8 @@ class Database:
         self._idle: list[tuple[object, sqlite3.Connection]] = []
         weakref.finalize(self, _close_all, self._idle)
         with self.transaction() as tables:
-            if self.path.stat().st_size <= CHECKED_ON_OPENING and (
-                fault := tables.integrity_fault(quick=True)
-            ):
-                raise Damaged(self._name, fault)
+            if self.path.stat().st_size <= CHECKED_ON_OPENING and tables.integrity_fault(quick=True):
+                raise Damaged(self._name, CUT_OFF)
 
     @contextmanager
     def transaction(self, write: bool = False) -> Iterator[Tables]:

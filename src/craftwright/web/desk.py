@@ -2,17 +2,20 @@
 
 import json
 from datetime import date
+from urllib.parse import quote
 
 import segno
 from fastapi import APIRouter
 from starlette.responses import RedirectResponse, Response
 
-from craftwright.app.balance import balance, check_pack
+from craftwright.app import house_rules
+from craftwright.app.balance import balance
 from craftwright.app.imports import Understood
+from craftwright.campaign.commands.rules import Adopt
 from craftwright.campaign.records import GM
 from craftwright.core.card import Card
 from craftwright.core.errors import Illegal, about
-from craftwright.engine.pack import RulePack
+from craftwright.core.names import words
 from craftwright.packs.authoring import pack_schema, starter_pack
 from craftwright.packs.load import resolve
 from craftwright.web.cookies import remember
@@ -40,11 +43,14 @@ def _read_files(page: PageRequest) -> Response:
 
 def _read_pack(page: PageRequest) -> Response:
     page.check_gm()
-    current = page.campaign.pack
+    ruleset = page.campaign.rules.ruleset
     with about("pack"):
-        source = current.rules.ruleset if page.field("builtin") else page.files("pack")[0]
-        pack = resolve(source, current.rules.ruleset)
-    return _preview(page, [check_pack(pack).card, balance(pack, current).card], pack, "Adopt these rules")
+        source = ruleset if page.field("builtin") else page.files("pack")[0]
+        return preview_adoption(page, page.campaign.adopting(resolve(source, ruleset)))
+
+
+def preview_adoption(page: PageRequest, adopt: Adopt) -> Response:
+    return _preview(page, house_rules.preview(page.campaign, adopt), adopt, "Adopt these rules")
 
 
 def _preview(page: PageRequest, cards: list[Card], upload: object = None, action: str = "") -> Response:
@@ -56,11 +62,11 @@ def _confirm(page: PageRequest) -> Response:
     page.check_gm()
     uploads, ticket = page.site.uploads, page.field("ticket")
     if understood := uploads.get(ticket, Understood):
-        done = page.campaign.store(understood)
-    elif pack := uploads.get(ticket, RulePack):
-        done = page.campaign.adopt(pack, request_id=ticket)
+        done = page.campaign.store(understood, request_id=ticket)
+    elif adopt := uploads.get(ticket, Adopt):
+        done = page.campaign.do(adopt, request_id=ticket)
     else:
-        raise Illegal("That upload is no longer held.", "Choose the file again.")
+        raise Illegal("That preview is no longer held.", "Choose the file, or make the change, again.")
     return page.tell(done, f"{page.base}/desk")
 
 
@@ -81,14 +87,25 @@ def verify(page: PageRequest) -> Response:
     return _preview(page, [page.campaign.verify().card])
 
 
+def download_as(page: PageRequest, data: str | bytes, ending: str, media_type: str) -> Response:
+    """A file named after the campaign."""
+    with page.campaign.view() as view:
+        stem = "-".join(words(view.settings.name))[:60] or "campaign"
+    name = quote(f"{stem}-{ending}", safe="")
+    response = download(data, name, media_type)
+    if "%" in name:
+        response.headers["content-disposition"] += f"; filename*=UTF-8''{name}"
+    return response
+
+
 @route(router, "/desk/backup", post=None, slow=True)
 def backup(page: PageRequest) -> Response:
-    return download(page.campaign.backup(), f"campaign-{date.today()}.craft", "application/vnd.sqlite3")
+    return download_as(page, page.campaign.backup(), f"{date.today()}.craft", "application/vnd.sqlite3")
 
 
 @route(router, "/desk/export", post=None, slow=True)
 def export(page: PageRequest) -> Response:
-    return download(page.campaign.export_text(), f"campaign-{date.today()}.json", "application/json")
+    return download_as(page, page.campaign.export_text(), f"{date.today()}.json", "application/json")
 
 
 @route(router, "/desk/starter", post=None)

@@ -14,7 +14,7 @@ from craftwright.core.errors import Illegal, listed
 from craftwright.core.model import Amount, Label
 from craftwright.core.names import key
 from craftwright.core.numbers import counted
-from craftwright.engine.findings import Actor
+from craftwright.engine.findings import Actor, some
 from craftwright.engine.options import Option
 from craftwright.engine.pack import Pack, RulePack
 from craftwright.engine.rules import Article, Rules, trade_of
@@ -77,9 +77,12 @@ class Founding(Command):
 class Adopt(Command):
     verb = "adopt"
     pack: InstanceOf[RulePack]  # type: ignore[type-arg]
+    over: InstanceOf[Rules] | None = None  # The rules that the pack was drawn up against.
 
     def apply(self, draft: Draft) -> None:
         pack = self.pack
+        if self.over not in (None, draft.rules):
+            raise Illegal("The rules have changed since this was previewed.", "Make the change again.")
         _check_ruleset(draft, pack.name, pack.rules, "Start another campaign for it.")
         if pack.rules.calendar.day_hours != draft.rules.calendar.day_hours:
             if draft.settings.downtime:
@@ -119,6 +122,20 @@ class Import(Command):
         for actor in goods.actors:
             draft.bench.receive(draft, actor)
         draft.facts["summary"] = f"Imported {goods.origin}."
+
+
+class Prune(Command):
+    """Take articles out of the catalogue. A change of pack does not bring them back."""
+
+    verb = "prune"
+    names: tuple[Label, ...]
+
+    def apply(self, draft: Draft) -> None:
+        names = sorted({draft.pack.article(name).name for name in self.names})
+        for name in names:
+            if listing := draft.maybe(f"{Listing.kind}:{key(name)}"):
+                draft.change(listing, gone=True, imported=True)
+        draft.note("article", f"Removed from the catalogue: {some(names)}.")
 
 
 class BaseSetArticle(Command):

@@ -1,0 +1,71 @@
+"""Changing a campaign's rules: the command, and what it would do."""
+
+import tomllib
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from craftwright import rulesets
+from craftwright.app.balance import balance
+from craftwright.app.play import forecast
+from craftwright.campaign.commands.rules import Adopt
+from craftwright.campaign.records import Listing
+from craftwright.core.card import Card, Table
+from craftwright.core.errors import Illegal, Refusal
+from craftwright.core.model import Document
+from craftwright.core.names import key
+from craftwright.core.numbers import counted
+from craftwright.engine.options import narrowed
+from craftwright.engine.pack import Articles, Pack
+from craftwright.packs.changes import figures_of, with_figures
+
+if TYPE_CHECKING:
+    from craftwright.app.campaign import Campaign
+
+
+def pack_in_force(campaign: "Campaign") -> Pack:
+    """The campaign's rules with the articles that came from packs, and none that were imported or typed in."""
+    with campaign.view() as view:
+        articles = {key(each.name): each.article for each in view.all(Listing) if not each.imported}
+        return replace(view.pack, articles=Articles(articles))
+
+
+def editing(campaign: "Campaign", figures: Document) -> Adopt:
+    """The command that gives the rules in force these figures."""
+    now = pack_in_force(campaign)
+    edited = with_figures(now, figures, "The change")
+    if figures_of(edited.rules) == figures_of(now.rules):
+        raise Illegal("Those are the rules in force.", "Change a figure first.")
+    if not now.source:
+        edited = replace(edited, name="House rules")
+    return Adopt(pack=edited, over=now.rules)
+
+
+def preview(campaign: "Campaign", adopt: Adopt) -> list[Card]:
+    """What adopting would do, from a trial of the command itself, or else its refusal."""
+    before, after = campaign.pack, campaign.trial(adopt)
+    report = balance(after, before)
+    lead = f"It makes {counted(len(report.changes or ()), 'change')} to the rules and catalogue in force."
+    tables = list(report.card.tables)
+    changed = [tables.pop()] if report.changes else []
+    notes = ("Jobs under way keep the rules that they began with.",)
+    return [
+        Card(after.name, lead, tables=tuple(changed), notes=notes),
+        Card("The odds", tables=(*_sample_odds(before, after), *tables), notes=report.card.notes),
+    ]
+
+
+def _sample_odds(before: Pack, after: Pack) -> list[Table]:
+    """The odds of one ordinary job under each pack, where it can be done."""
+    ruleset = rulesets.named(before.rules.ruleset)
+    sample = tomllib.loads((ruleset.folder / "sample.toml").read_text(encoding="utf-8"))
+
+    def facts(pack: Pack) -> dict[str, str]:
+        with suppress(Refusal):
+            job = narrowed(ruleset.tasks["craft"], sample["options"], ruleset.name).job(pack)
+            return {fact.label: fact.value for fact in forecast(job).card.facts}
+        return {}
+
+    old, new = facts(before), facts(after)
+    rows = tuple((label, old.get(label, "—"), new.get(label, "—")) for label in old | new)
+    return [Table(f"Making {sample['title']}", ("Figure", "Before", "After"), rows)] if rows else []
