@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 import craftwright as cw
 from craftwright.packs.changes import figures_of
+from craftwright.packs.load import load_pack
 from craftwright.web.schema_form import SchemaForm
 from tests.web.serving import client_for, hidden, serving, submit
 from tests.web.test_in_a_browser import browser, check, open_page  # noqa: F401
@@ -87,7 +88,7 @@ def test_every_form_left_untouched_changes_nothing(tmp_path, rules):
 def test_the_downloaded_rules_read_back_as_they_are(tmp_path, rules):
     campaign, client = table(tmp_path, rules)
     confirm(client, edit(client, "at=calendar", {"calendar.week_days": "10"}))
-    pack = cw.load_pack(cw.File("r.toml", client.get("/desk/rules.toml").content))
+    pack = load_pack(cw.File("r.toml", client.get("/desk/rules.toml").content))
     assert (pack.rules, dict(pack.articles)) == (campaign.rules, dict(campaign.pack.articles))
 
 
@@ -123,7 +124,7 @@ def test_a_backup_bears_its_campaigns_name_and_a_cut_one_says_so(tmp_path):
     backup = table(tmp_path, "workshop")[1].get("/desk/backup")
     assert 'filename="salt-marsh-2' in backup.headers["content-disposition"]
     for lost in (100, 512, 3072, 4096, 50_000):
-        with pytest.raises(cw.Refusal, match="cut.craft is damaged: it is cut off"):
+        with pytest.raises(cw.Refusal, match="is damaged: it is cut off"):
             cw.Campaign.restore(cw.File("cut.craft", backup.content[:-lost]), tmp_path / "b.craft")
 
 

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 def pack_in_force(campaign: "Campaign") -> Pack:
-    """The campaign's rules with the articles that came from packs, and none that were imported or typed in."""
+    """The campaign's rules with the articles that came from packs, and none imported or typed in."""
     with campaign.view() as view:
         articles = {key(each.name): each.article for each in view.all(Listing) if not each.imported}
         return replace(view.pack, articles=Articles(articles))

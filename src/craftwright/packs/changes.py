@@ -31,7 +31,7 @@ def with_figures(pack: Pack, figures: Document, origin: str) -> Pack:
 
 
 def laid_over(pack: Pack, in_force: Pack) -> Pack:
-    """A pack that takes the place of a campaign's last, with the table's own figures wherever it is silent."""
+    """A pack to replace a campaign's last, with the table's own figures wherever it is silent."""
     stated, ruleset = tomllib.loads(pack.source), in_force.rules.ruleset
     if "extends" not in stated or pack.rules.ruleset != ruleset:
         return pack

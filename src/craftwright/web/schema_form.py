@@ -110,7 +110,7 @@ class SchemaForm:
                 asked = node | {"enum": list(among)} if isinstance(among, dict) else node
                 parts.append(self._part(asked, old.get(name), (*path, name), depth + 1))
         new = _without_blanks({part.path[-1]: part.value for part in parts})
-        if not any(figure != {} for figure in new.values()) and depth and value != new:
+        if not any(figure != {} for figure in new.values()) and (value != new or not depth):
             return Part("group", path, parts=parts)
         return Part("group", path, value=fixed | new, parts=parts)
 
