@@ -55,7 +55,8 @@ class SchemaForm:
 
     def page(self, document: Document, path: Path, like: str = "") -> tuple[Part, Document]:
         """The form for one place, and the whole document as edited. A new entry may start `like` another."""
-        node, holders = self._schema, [document]
+        node = self._schema
+        holders: list[Any] = [document]
         for step in path:
             holder = holders[-1]
             if not isinstance(holder, dict) or not (node := self._child(node, holder, step)):
@@ -92,7 +93,7 @@ class SchemaForm:
         else:
             part = self._entries(shapes[0]["additionalProperties"], value or {}, path, depth)
         own = shapes[0].get("description", "") if len(shapes) == 1 and path else ""
-        part.hint = node.get("description", own).partition("\n")[0].replace("`", "") if path else ""
+        part.hint = str(node.get("description", own)).partition("\n")[0].replace("`", "") if path else ""
         return part
 
     def _table(self, shapes: list[Document], value: Any, path: Path, depth: int) -> Part:
