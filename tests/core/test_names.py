@@ -47,3 +47,32 @@ def test_a_name_must_be_plain_text(name):
     with pytest.raises(cw.Refusal) as refusal:
         cw.hourly_craft(name, 10, edu=1, dex=1)
     assert refusal.value.field == "name"
+
+
+LOOSE = {
+    "helmet": "Plate Helm",
+    "chainmail": "Mail Hauberk",
+    "chain mail": "Mail Hauberk",
+    "armor": "Scale Vest",
+    "leather armor": "Leather Vest",
+    "silver ring": "Ring",
+    "plate helmit": "Plate Helm",
+    "pewter goblit": "Goblet, pewter",
+}
+
+
+def test_a_search_forgives_other_names_and_slips(workshop):
+    for typed, name in LOOSE.items():
+        for found in cw.articles(typed), workshop.articles(typed):
+            assert name in [article.name for article in found.articles], typed
+            assert "Dagger" not in [article.name for article in found.articles], typed
+
+
+def test_another_name_is_suggested_and_never_taken():
+    with pytest.raises(cw.Unknown, match="Did you mean “Ring”"):
+        PACK.article("silver ring")
+
+
+def test_a_pack_adds_other_names_of_its_own():
+    pack = cw.open_pack(cw.File("p.toml", b'extends = "workshop"\nother_names.seax = "dagger"'))
+    assert [article.name for article in cw.articles("seax", pack=pack).articles] == ["Dagger"]

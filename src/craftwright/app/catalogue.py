@@ -4,6 +4,7 @@ from craftwright import rulesets
 from craftwright.campaign.view import View
 from craftwright.campaign.wants import sets
 from craftwright.core.card import Card, Table
+from craftwright.core.errors import quoted
 from craftwright.core.model import Report
 from craftwright.core.numbers import counted
 from craftwright.engine.pack import CatalogueEntry
@@ -20,15 +21,20 @@ class Catalogue(Report):
 def articles(
     text: str = "", *, trade: str | None = None, limit: int = 1000, pack: PackSource = None
 ) -> Catalogue:
-    """The articles whose name or trade holds these words."""
+    """The articles whose name or trade holds these words, or failing that, words like them."""
     chosen = open_pack(pack or rulesets.WITH_CATALOGUE)
     rules, ruleset = chosen.rules, rulesets.named(chosen.rules.ruleset)
-    found, total = chosen.articles.search(text, trade and rules.trade_named(trade), limit)
-    if text.strip() and not total:
-        raise chosen.articles.no_match(text)
+    trade = trade and rules.trade_named(trade)
+    found, total = chosen.articles.search(text, trade, limit)
+    if is_loose := bool(text.strip()) and not total:
+        found, total = chosen.like(text, trade, limit)
+        if not total:
+            raise chosen.articles.no_match(text)
     entries = [ruleset.entry(rules, article) for article in found]
-    if not (card := ruleset.article_card(rules, found[0]) if total == len(found) == 1 else None):
-        lead = counted(total, "article") + (f"; the first {limit:,} are shown." if total > limit else ".")
+    is_one = total == len(found) == 1 and not is_loose
+    if not (card := ruleset.article_card(rules, found[0]) if is_one else None):
+        lead = counted(total, "article") + (f" like {quoted(text)}" if is_loose else "")
+        lead += f"; the first {limit:,} are shown." if total > limit else "."
         card = Card("Articles", lead, tables=(ruleset.entry_table(rules, entries, ""),) if entries else ())
     return Catalogue(card=card, articles=entries, total=total)
 

@@ -94,10 +94,10 @@ def pick(name: str, among: Mapping[str, T], what: str, remedy: str = "") -> T:
     return among[find(name, among, what, remedy)]
 
 
-def no_match(name: str, names: list[str], what: str, remedy: str = "") -> Refusal:
-    """The refusal for a name that does not single out one of these."""
+def no_match(name: str, names: list[str], what: str, remedy: str = "", like: Iterable[str] = ()) -> Refusal:
+    """The refusal for a name that does not single out one of these. It may have meant one of `like`."""
     partial = search(name, names) if name.strip() else []
-    close = partial or nearest(name, names)
+    close = partial or list(like) or nearest(name, names)
     options = listed(map(quoted, close[:_MAX_SUGGESTIONS]), "or")
     if len(partial) > 1:
         more = f" ({len(partial)} match in all.)" if len(partial) > _MAX_SUGGESTIONS else ""

@@ -1,12 +1,13 @@
 """A loaded pack: the rules of one ruleset, and a catalogue of articles."""
 
 import heapq
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Generic, TypeVar
 
-from craftwright.core.errors import Refusal, about
+from craftwright.core.errors import Refusal, Unknown, about
 from craftwright.core.model import Model, Number
 from craftwright.core.names import find, key, nearest, no_match, search_words, words
 from craftwright.engine.rules import Article, Rules, trade_of
@@ -14,6 +15,8 @@ from craftwright.engine.rules import Article, Rules, trade_of
 R = TypeVar("R", bound=Rules, covariant=True)
 A = TypeVar("A", bound=Article, covariant=True)
 _MOST_COMPARED = 2_000
+_MOST_FORGIVEN = 8
+_SLIP = 80  # How alike two spellings of one word are, out of 100: one letter wrong in five.
 
 
 def search_text(name: str, trade: str) -> str:
@@ -82,11 +85,40 @@ class RulePack(Generic[R, A]):
     def listed(self, name: str) -> A | None:
         return self.articles.get(key(name))
 
+    def like(self, text: str, trade: str | None = None, limit: int = 1000) -> tuple[list[A], int]:
+        """As `Articles.search`, but a word may be misspelt, or be another name for the catalogue's."""
+        meanings: dict[str, list[str]] = {}
+        for other, meant in self.rules.meanings():
+            meanings.setdefault("".join(words(other)), []).append("".join(words(meant)))
+        typed = words(text)
+        if (joined := "".join(typed)) in meanings:
+            typed = [joined]
+        if len(typed) > _MOST_FORGIVEN:
+            return [], 0
+        hits = list(self.articles.holding([], trade))
+        known = {word for name_key, _ in hits for word in name_key.split()} | meanings.keys()
+        known |= {held.partition(" ")[2] for _, held in hits}
+        spellings = sorted(word for word in known if word.isalpha())
+        for word in typed:
+            spelt = [word] if word in known else [word, *nearest(word, spellings, _SLIP, keyed=True)]
+            parts = [*search_words(word), *spelt, *(m for each in spelt for m in meanings.get(each, ()))]
+            holds = re.compile("|".join(map(re.escape, parts))).search
+            hits = [hit for hit in hits if holds(hit[1])]
+        # The shortest names hold the least that was not asked for.
+        best = heapq.nsmallest(limit, hits, key=lambda hit: len(hit[0]))
+        return [self.articles[name_key] for name_key, _ in best], len(hits)
+
     def article(self, name: str, remedy: str = "") -> A:
         """The article of this name, or a refusal with suggestions."""
         with about("name"):
-            listed = self.listed(name)
-            return listed or self.articles[key(find(name, self.articles.names_like(name), "article", remedy))]
+            if listed := self.listed(name):
+                return listed
+            names = self.articles.names_like(name)
+            try:
+                return self.articles[key(find(name, names, "article", remedy))]
+            except Unknown:
+                like = [article.name for article in self.like(name, limit=5)[0]]
+                raise no_match(name, names, "article", remedy, like) from None
 
 
 Pack = RulePack[Any, Any]

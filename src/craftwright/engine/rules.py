@@ -40,6 +40,9 @@ class Rules(Model):
     calendar: Calendar
     coins: Coinage
     sets: dict[Label, tuple[Label, ...]] = Field(default={}, description="Named wish lists, for `outfit`.")
+    other_names: dict[Label, Label] = Field(
+        default={}, description="Words that people search for, each with the catalogue's word for it."
+    )
 
     @abstractmethod
     def money(self, amount: Typed, bare: Fraction = Fraction(1)) -> Fraction | int:
@@ -64,6 +67,10 @@ class Rules(Model):
         """A pack's article as the catalogue keeps it, or a refusal that says what it lacks."""
         whole: Article = article
         return whole
+
+    def meanings(self) -> list[tuple[str, str]]:
+        """Words that a search may hold, each with a word of an article's name or trade that it may mean."""
+        return list(self.other_names.items())
 
     def has_trade(self, trade: str) -> bool:
         return False

@@ -11,7 +11,7 @@ from craftwright.core.names import find, key, words
 from craftwright.core.numbers import Typed, counted
 from craftwright.engine.rules import Rules
 from craftwright.rulesets.workshop.rules.article import Skills, WorkshopArticle, pounds
-from craftwright.rulesets.workshop.rules.expense import ByCoverage, Expense
+from craftwright.rulesets.workshop.rules.expense import ByCoverage, ByOunce, Expense
 from craftwright.rulesets.workshop.rules.trade import Flaw, Points, Trade
 
 Level = Literal["CF", "MF", "MS", "CS"]
@@ -139,6 +139,14 @@ class WorkshopRules(Rules):
         if not (hours := self.calendar.read(time)):
             raise Illegal("No work is done in no time.", "Give more than 0 hours.")
         return hours
+
+    def meanings(self) -> list[tuple[str, str]]:
+        # A jewel's metal and stones are chosen with the job, so no article's name holds them.
+        found = super().meanings()
+        for name, trade in self.trades.items():
+            if isinstance(trade.expense, ByOunce):
+                found += [(word, name) for word in (*trade.expense.materials, *trade.expense.stones)]
+        return found
 
     def has_trade(self, trade: str) -> bool:
         return trade in self.trades
