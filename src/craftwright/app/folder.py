@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from craftwright.app.campaign import Campaign
 from craftwright.core.errors import Unknown, about, quoted
@@ -42,10 +43,26 @@ class CampaignFolder:
                 self._added[request_id, name] = make(free_path(self.folder, stem, SUFFIX)).path.stem
             return self._added[request_id, name]
 
-    def create(self, name: str, rules: str, request_id: str = "", **setup: object) -> str:
+    def create(
+        self,
+        name: str,
+        rules: str,
+        request_id: str = "",
+        prepare: Callable[[Campaign], None] | None = None,
+        **setup: object,
+    ) -> str:
+        """Start a campaign. If `prepare` is refused, the folder is left as it was."""
         with about("name"):
             name = label(name)
-        return self._add(name, request_id, lambda to: Campaign.new(to, rules, name=name, pack=None, **setup))
+
+        def make(path: Path) -> Campaign:
+            if prepare is None:
+                return Campaign.new(path, rules, name=name, pack=None, **setup)
+            with TemporaryDirectory() as scratch:
+                prepare(trial := Campaign.new(Path(scratch, path.name), rules, name=name, pack=None, **setup))
+                return Campaign.restore(trial.path, path)
+
+        return self._add(name, request_id, make)
 
     def receive(self, file: File, request_id: str = "") -> str:
         """Take in a campaign file or an export, if it is sound."""

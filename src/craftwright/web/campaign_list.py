@@ -1,14 +1,21 @@
-"""The first page of a server that has a folder of campaigns."""
+"""The first page of a server that has a folder of campaigns, and its guided start."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+from urllib.parse import urlencode
 
 from fastapi import APIRouter
 from starlette.responses import RedirectResponse, Response
 
 from craftwright import rulesets
+from craftwright.app.campaign import Campaign
 from craftwright.app.folder import CampaignFolder
 from craftwright.core.errors import Refusal, about
 from craftwright.engine.options import given
+from craftwright.rulesets.commands import VERBS
 from craftwright.web.forms import read_form
-from craftwright.web.page import PageRequest, parts_of, route
+from craftwright.web.page import TEMPLATES, PageRequest, parts_of, route
 
 router = APIRouter()
 
@@ -24,6 +31,43 @@ def _create(page: PageRequest) -> Response:
     setup = given(read_form(ruleset.setup, page.posted))
     slug = _folder(page).create(page.field("name"), ruleset.name, page.field("request_id"), **setup)
     return RedirectResponse(f"{page.site.base(slug)}/", 303)
+
+
+def _guide(ruleset: str) -> Any:
+    """One ruleset's part of the guided start. Its `verbs` are the commands that its fields fill in."""
+    return TEMPLATES.get_template(f"{ruleset}/start.html").module
+
+
+@contextmanager
+def _part(verb: str) -> Iterator[None]:
+    """Several fields of the guided start are names: blame the one in this part of it."""
+    try:
+        yield
+    except Refusal as refusal:
+        if refusal.field == "name":
+            refusal.field = verb
+        raise
+
+
+def _begin(page: PageRequest) -> Response:
+    ruleset = rulesets.named(page.field("rules"))
+
+    def prepare(campaign: Campaign) -> None:
+        for verb in _guide(ruleset.name).verbs:
+            with _part(verb):
+                campaign.do(read_form(VERBS[verb], page.posted, f"{verb}."))
+
+    setup = given(read_form(ruleset.setup, page.posted))
+    slug = _folder(page).create(page.field("name"), ruleset.name, page.field("request_id"), prepare, **setup)
+    job = {field: text for field in ("name", "price") if (text := page.field(f"job.{field}").strip())}
+    return RedirectResponse(f"{page.site.base(slug)}/plan?{urlencode(job)}", 303)
+
+
+@route(router, "/start", post=_begin)
+def start(page: PageRequest) -> Response:
+    page.check_gm()
+    ruleset = rulesets.named(page.field("rules") or page.query("rules") or rulesets.WITH_CATALOGUE)
+    return page.render("start.html", ruleset.name, chosen=ruleset.name, guide=_guide(ruleset.name))
 
 
 def _receive(page: PageRequest) -> Response:
@@ -43,6 +87,5 @@ def lobby(page: PageRequest) -> Response:
             campaigns.append((page.site.base(slug), folder.campaign(slug).status(forecasts=False)))
         except Refusal as refusal:
             unreadable.append(refusal)
-    return page.render(
-        "lobby.html", campaigns=campaigns, unreadable=unreadable, folder=folder.folder, parts_of=parts_of
-    )
+    found: dict[str, Any] = {"campaigns": campaigns, "unreadable": unreadable, "folder": folder.folder}
+    return page.render("lobby.html", parts_of=parts_of, guide_of=_guide, **found)
