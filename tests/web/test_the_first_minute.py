@@ -38,7 +38,6 @@ def test_a_first_broadsword_takes_twelve_taps_at_most_and_no_typing(open_page, t
             else:
                 tap(page.get_by_role("button", name="Until it is done"))
         assert [item.name for item in items] == ["Broadsword"]
-        print(taps)
 
 
 def test_a_refused_start_keeps_what_was_typed_and_makes_no_campaign(tmp_path):
