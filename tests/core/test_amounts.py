@@ -139,3 +139,12 @@ def test_any_text_is_money_or_a_refusal(text):
         assert WORKSHOP.money(text) >= 0
     except cw.Refusal as refusal:
         assert refusal.cause
+
+
+@pytest.mark.parametrize(
+    ("pence", "text"),
+    [(250, "£1 0s 10d"), (Fraction("489.6"), "£2 0s 9.6d"), (360, "£1 10s"), (240, "£1"), (10, "10d")],
+)
+def test_pence_never_stand_where_shillings_are_expected(pence, text):
+    assert WORKSHOP.coins.show(pence) == text
+    assert WORKSHOP.money(text) == pence

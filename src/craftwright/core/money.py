@@ -85,9 +85,10 @@ class Coinage(RootModel[dict[Label, Coin]]):
             amount = round(amount, 0 if amount >= 10 else 1 if amount >= 2 else 2)
         elif amount and amount < 1 and show(amount) == "0":
             return f"under {self.plain(0.01)}"
-        parts = []
+        parts: list[str] = []
         for value, form in self._forms[:-1]:
-            if count := int(amount // value):
+            # A coin between two others is written even when there are none: £1 10d reads as £1 10s.
+            if (count := int(amount // value)) or (parts and amount):
                 parts.append(form.format(show(count)))
                 amount -= count * value
         if amount or not parts:
