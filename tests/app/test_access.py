@@ -158,4 +158,5 @@ def test_the_gm_can_agree_to_a_sale_at_another_price(workshop):
     brand.do(sale)
     assert "already" in str(brand.check(sale))
     workshop.do(c.Approve(proposal="1", price="2s"))
+    brand.do(c.Approve(proposal="1"))
     assert who(workshop, "Brand").coin == 264

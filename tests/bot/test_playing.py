@@ -182,3 +182,17 @@ async def test_work_that_waits_on_an_answer_only_asks_again(server):
     assert again.is_private
     assert "Which Bad Thing" in again.text
     assert server.campaign.version == version
+
+
+@on_a_server
+async def test_another_price_is_put_to_the_player(server):
+    await hourly_table(server)
+    coin = who(server.campaign, "Mira").coin
+    server.campaign.as_player("Mira").do(c.Buy(who="Mira", name="ring", price=2))
+    await server.wait()
+    server.campaign.do(c.Approve(proposal="1", price=19))
+    await server.wait()
+    assert "for Mira to settle" in server.heard()
+    assert (await server.press(server.gm, "Agree")).is_refusal
+    assert not (await server.press(server.ann, "Agree")).is_refusal
+    assert who(server.campaign, "Mira").coin == coin - 19

@@ -1,10 +1,10 @@
 """What each seat may do. The GM may do anything; a player acts for one character, and proposes the rest."""
 
-from craftwright.campaign.commands.base import Command, Consents, value_text
+from craftwright.campaign.commands.base import Command, Consents
+from craftwright.campaign.commands.terms import gm_options, needed
 from craftwright.campaign.records import GM
 from craftwright.campaign.view import View
 from craftwright.core.errors import Forbidden
-from craftwright.engine.options import given, options_of
 
 
 def check_gm(seat: str) -> None:
@@ -26,16 +26,9 @@ def consents_for(view: View, seat: str, command: Command) -> Consents:
         return {GM: []}
     if command.rights == "gm":
         check_gm(seat)
-    values, terms = given(command), []
-    for (*group, name), _, option in options_of(type(command)):
-        if option.gm and name in (held := values.get(group[0], {}) if group else values):
-            if option.gm == "only":
-                raise Forbidden(f"Only the GM can set the {name.replace('_', ' ')}.", "Ask the GM.", name)
-            terms.append(f"{name.replace('_', ' ')} {value_text(held[name])}")
+    for name, option, _ in gm_options(command):
+        if option.gm == "only":
+            raise Forbidden(f"Only the GM can set the {name.replace('_', ' ')}.", "Ask the GM.", name)
     if seat not in command.actors(view):
         raise Forbidden(f"You act only for {view.name(seat)}.", "Ask the GM, or that character's player.")
-    consents = {GM: terms} if terms else {}
-    for who, more in command.consents(view, seat).items():
-        if who != seat:
-            consents[who] = consents.get(who, []) + more
-    return consents
+    return needed(view, seat, command)

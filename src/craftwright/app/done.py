@@ -6,7 +6,7 @@ from craftwright.app.finished import Finished, finished_by
 from craftwright.app.queues import Queues
 from craftwright.app.status import Prompt, prompt_of
 from craftwright.campaign.events import Entry, Event
-from craftwright.campaign.records import Character, Item, JobRecord, kind_of
+from craftwright.campaign.records import Character, Item, JobRecord, Proposal, kind_of
 from craftwright.campaign.view import View
 from craftwright.core.card import Card, Table
 from craftwright.core.errors import listed
@@ -23,6 +23,7 @@ class Done(Report):
     """What a command did. `waits` says why a crafter stopped.
 
     `finished` has the figures of each job that it finished, and `results` the cards of those that have one.
+    It is `pending` if it left a proposal waiting for someone.
     """
 
     command: int | None
@@ -34,6 +35,7 @@ class Done(Report):
     results: list[Card]
     finished: list[Finished] = []
     proposed: bool = False
+    pending: bool = False
     _is_repeat: bool = False
 
     @property
@@ -59,6 +61,8 @@ class DoneReader:
         self._finished = [job for event in events if (job := finished_by(view, event))]
         started = [view.get(JobRecord, e.job) for e in events if e.kind == "start" and e.job]
         self._queues = Queues.around(view, started) if started else None
+        edited = (i for event in events if event.kind == "proposal" for i in event.edits)
+        self._pending = any(isinstance(p := view.maybe(i), Proposal) and not p.gone for i in edited)
         self._people = [who for who in people if kind_of(who) == Character.kind]
 
     def done(self) -> Done:
@@ -89,6 +93,7 @@ class DoneReader:
             results=self._results,
             finished=self._finished,
             proposed=entry is not None and entry.verb == "propose",
+            pending=self._pending,
         )
 
 

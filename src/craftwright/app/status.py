@@ -121,6 +121,8 @@ class CharacterStatus(CharacterFacts, HolderStatus):
 
 
 class ProposalStatus(Model):
+    """An open proposal. Give its `terms` to `approve`, to agree only to what was shown."""
+
     id: str
     number: int
     by: str
@@ -128,6 +130,17 @@ class ProposalStatus(Model):
     needs: tuple[str, ...]
     waits_for: str
     price: str | float | None
+    terms: str = ""
+
+
+class ProposalAnswer(Model):
+    """What became of a proposal, for the seats in `to`: those concerned who have done nothing since."""
+
+    id: str
+    number: int
+    text: str
+    to: tuple[str, ...]
+    lapsed: bool = False
 
 
 class ArtisanStatus(Model):
@@ -166,6 +179,7 @@ class Status(CampaignFacts, Report):
     characters: list[CharacterStatus]
     stash: HolderStatus
     proposals: list[ProposalStatus]
+    answers: list[ProposalAnswer] = []
     wishes: WishStatus | None = None
     artisans: list[ArtisanStatus] = []
     on_order: list[OnOrder] = []
@@ -175,6 +189,12 @@ class Status(CampaignFacts, Report):
     @property
     def prompts(self) -> list[Prompt]:
         return [job.prompt for character in self.characters for job in character.jobs if job.prompt]
+
+    def must_buy(self, who: str | None = None) -> bool:
+        """Whether a crafter, or any, can work only by buying materials. A downtime settles that itself."""
+        if self.downtime or not self.keeps_stock:
+            return False
+        return any(c.jobs and c.coin and not c.materials for c in self.characters if who in (None, c.id))
 
 
 def _job_row(crafter: CharacterStatus, row: list[JobStatus]) -> tuple[str, ...]:
@@ -230,6 +250,7 @@ def status_card(status: Status, abilities: str, more: list[Table]) -> Card:
         Table("Jobs", ("Job", "Crafter", "Progress", "Forecast", "Ends"), job_rows),
         Table("Queues", ("Who", "In all"), tuple(queues)),
         Table("Waiting", ("Who", "For"), tuple(waiting)),
+        Table("Answers", ("Proposal", "Answer"), tuple((str(a.number), a.text) for a in status.answers)),
         *more,
         Table("Artisans", ("Name", abilities, "Fee", "Free from day"), artisans),
         Table("On order", ("Item", "For", "Due on day"), on_order),

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 
 from craftwright.app.outfit.lines import WishStatus
+from craftwright.app.proposals import proposal_facts
 from craftwright.app.queues import Queues
-from craftwright.app.status import HolderStatus, ProposalStatus, Status, prompt_of, status_card
-from craftwright.campaign.commands.proposals import waiting_for
+from craftwright.app.status import HolderStatus, Status, prompt_of, status_card
 from craftwright.campaign.commands.time import downtime_text
 from craftwright.campaign.records import (
     COIN,
@@ -16,7 +16,6 @@ from craftwright.campaign.records import (
     Holder,
     Item,
     JobRecord,
-    Proposal,
     Stash,
     WishList,
 )
@@ -30,18 +29,6 @@ from craftwright.core.model import Document
 def _holdings(view: View, holder: Holder) -> Document:
     lots = {view.name(lot): holder.purse[lot] for lot in holder.purse if lot not in (COIN, MATERIALS)}
     return {key: getattr(holder, key) for key in ("id", "name", "coin", "materials")} | {"restricted": lots}
-
-
-def _proposal(view: View, proposal: Proposal) -> ProposalStatus:
-    return ProposalStatus(
-        id=proposal.id,
-        number=int(proposal.number),
-        by=proposal.owner,
-        detail=proposal.detail,
-        needs=proposal.needs,
-        waits_for=waiting_for(view, proposal),
-        price=proposal.command.get("price"),
-    )
 
 
 def _commissions(view: View) -> Document:
@@ -88,7 +75,7 @@ class StatusReader:
             "rules": view.rules,
             "keeps_stock": view.bench.keeps_stock,
             "stash": HolderStatus(**_holdings(view, view.get(Stash, Stash.kind))),
-            "proposals": [_proposal(view, proposal) for proposal in view.all(Proposal)],
+            **proposal_facts(view),
         }
 
     def _character(self, view: View, character: Character) -> Document:

@@ -105,7 +105,9 @@ MENU = [
     _doing("gm open", c.OpenDowntime, "days* place friendly tools more"),
     _doing("gm close", c.CloseDowntime, ""),
     _doing("gm adjust", c.Adjust, "who* reason* coin materials more"),
-    _doing("gm approve", c.Approve, "proposal* price", "Agree to a proposal, perhaps at another price."),
+    _doing(
+        "gm approve", c.Approve, "proposal* price absent", "Agree, offer another price, or agree for someone."
+    ),
     _doing("gm undo", c.Undo, "more", "Take back the last command, or another: --command 12"),
     _doing("gm redo", c.Redo, "more"),
     Slash("gm report", "Post the latest downtime's report.", "", Call.report),

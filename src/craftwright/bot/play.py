@@ -273,15 +273,19 @@ class Call:
         return self._do(plan.command)
 
     def press_work(self, character: str, downtime: str, span: str) -> list[Post]:
-        how_long = {"day": {"hours": "1 day"}, "all": {}}.get(span, {"job": span})
-        return self._do(
-            commands.Work.model_validate({"who": f"character:{character}", "downtime": downtime} | how_long)
-        )
+        who = f"character:{character}"
+        fields: dict[str, Any] = {"who": who, "downtime": downtime}
+        fields |= {"day": {"hours": "1 day"}, "all": {}}.get(span, {"job": span})
+        if self.campaign.status(forecasts=False).must_buy(who):
+            fields["buy"] = True
+        return self._do(commands.Work.model_validate(fields))
 
     def press_answer(self, character: str, prompt: str, answer: str) -> list[Post]:
         return self._do(commands.Answer(who=f"character:{character}", prompt=prompt, answer=answer))
 
-    def press_settle(self, proposal: str, answer: str) -> list[Post]:
+    def press_settle(
+        self, proposal: str, answer: str, terms: str = "unknown", absent: str = ""
+    ) -> list[Post]:
         def is_open() -> bool:
             return any(
                 str(each.number) == proposal for each in self.campaign.status(forecasts=False).proposals
@@ -289,11 +293,13 @@ class Call:
 
         if not is_open():
             raise Illegal(
-                f"Proposal {proposal} has been settled or taken back.", "/status has any that are open."
+                f"Proposal {proposal} has been settled or taken back, or has lapsed.",
+                "/status has any that are open.",
             )
-        first, *rest = self._do(
-            (commands.Approve if answer == "yes" else commands.Decline)(proposal=proposal)
+        yes = commands.Approve(
+            proposal=proposal, terms=terms, absent=f"character:{absent}" if absent else None
         )
+        first, *rest = self._do(yes if answer == "yes" else commands.Decline(proposal=proposal))
         return [replace(first, leaves_buttons=is_open()), *rest]
 
     def press(self, action: str, uid: str, *values: str) -> list[Post]:

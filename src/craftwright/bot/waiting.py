@@ -39,10 +39,19 @@ def question(campaign: Campaign, uid: str, prompt: Prompt) -> Post:
     return Post(Card(title, lead, tables=tables), tuple(buttons), tone="waiting")
 
 
-def _proposal(uid: str, proposal: ProposalStatus) -> Post:
+def _proposal(uid: str, proposal: ProposalStatus, status: Status) -> Post:
     card = Card(f"Proposal {proposal.number}, for {proposal.waits_for} to settle", proposal.detail)
-    yes, no = (("settle", uid, proposal.number, answer) for answer in ("yes", "no"))
-    return Post(card, (Button("Agree", yes, "success"), Button("Decline", no)), tone="waiting")
+    settle = "settle", uid, proposal.number
+    buttons = [
+        Button("Agree", (*settle, "yes", proposal.terms), "success"),
+        Button("Decline", (*settle, "no")),
+    ]
+    buttons += [
+        Button(f"GM: answer yes for absent {c.name}", (*settle, "yes", proposal.terms, c.number))
+        for c in status.characters
+        if c.id in proposal.needs
+    ]
+    return Post(card, tuple(buttons), tone="waiting")
 
 
 def waiting(
@@ -53,7 +62,8 @@ def waiting(
     for prompt in status.prompts:
         yield f"question {prompt.id}", [binding.user(prompt.who)], partial(question, campaign, uid, prompt)
     for proposal in status.proposals:
-        yield proposal.id, [binding.user(seat) for seat in proposal.needs], partial(_proposal, uid, proposal)
+        users = [binding.user(seat) for seat in proposal.needs]
+        yield f"{proposal.id} {proposal.terms}", users, partial(_proposal, uid, proposal, status)
 
 
 def news(channels: Channels, binding: Binding, present: int | None) -> tuple[list[Post], Binding]:
@@ -71,6 +81,9 @@ def news(channels: Channels, binding: Binding, present: int | None) -> tuple[lis
         more = f"And {len(told) - _MOST_TOLD:,} more before those." if told[_MOST_TOLD:] else ""
         replies.append(Post(Card("Meanwhile, at the table", "\n".join([*told[-_MOST_TOLD:], more]).strip())))
     open_now = list(waiting(channels, binding, status))
+    for answer in status.answers:
+        tell = partial(Post, Card(f"The answer to proposal {answer.number}", answer.text))
+        open_now.append((f"{answer.id} answer {answer.lapsed}", list(map(binding.user, answer.to)), tell))
     for _, users, ask in [each for each in open_now if each[0] not in binding.asked][:_MOST_ASKED]:
         replies.append(replace(ask(), mention=tuple(user for user in users if user != present)))
     return replies, binding.model_copy(

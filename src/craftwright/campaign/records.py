@@ -4,6 +4,8 @@ These classes are the file format, and hold no runtime object. A field at its de
 so a new field needs a default, and no default may change. Records refer to each other by id.
 """
 
+import hashlib
+import json
 from fractions import Fraction
 from typing import TYPE_CHECKING, ClassVar
 
@@ -298,12 +300,24 @@ class JobRecord(Owned):
 
 
 class Proposal(Owned):
-    """A player's command that waits for the agreement of `needs`: the GM, or characters by id."""
+    """A player's command that waits for the agreement of `needs`: the GM, or characters by id.
+
+    Those in `agreed` have agreed to it as it now stands. `answer` says who settled it, and how, in the
+    log's entry `answered`.
+    """
 
     kind = "proposal"
     detail: str
     command: Document
     needs: tuple[str, ...]
+    agreed: tuple[str, ...] = ()
+    answer: str = ""
+    answered: int = 0
+
+    @property
+    def terms(self) -> str:
+        """A short mark that changes whenever what is proposed does."""
+        return hashlib.sha256(json.dumps(self.command, sort_keys=True).encode()).hexdigest()[:8]
 
 
 class Want(Model):

@@ -85,6 +85,28 @@ class View:
         record = self.maybe(record_id)
         return record.name if record else "(undone)"
 
+    def called(self, text: str) -> str:
+        """What to show for something given by name or by id. Pages and buttons give ids, which no one reads."""
+        kind, _, number = text.partition(":")
+        if kind not in self.bench.kinds or not number.isdecimal():
+            return text
+        if (record := self.maybe(text)) is None:
+            return f"{kind} #{number}"
+        return record.title if isinstance(record, Owned) else record.name
+
+    def _refuse_id(self, text: str, what: str, field: str, owner: str | None = None) -> None:
+        """Refuse an id that a look-up did not find, in words, before it is taken for a misspelt name."""
+        if (called := self.called(text)) == text:
+            return
+        record = self.maybe(text)
+        if record is None or record.gone:
+            cause = f"{called if record else called.capitalize()} is no longer here."
+        elif owner and isinstance(record, Owned) and record.kind == what:
+            cause = f"{called} belongs to {self.name(record.owner)}, not to {self.name(owner)}."
+        else:
+            cause = f"{called} is no {what}."
+        raise Unknown(cause, "Look again at where things stand.", field)
+
     @property
     def settings(self) -> Settings:
         return self.get(Settings, Settings.kind)
@@ -119,10 +141,11 @@ class View:
         return self._among(name, self.all(cls), cls.kind, field)
 
     def _among(self, name: str, among: Sequence[R], what: str, field: str) -> R:
-        with about(field):
-            found = next((record for record in among if record.id == name), None) or pick(
-                name, {record.name: record for record in among}, what, "" if among else f"Add a {what} first."
-            )
+        if (found := next((record for record in among if record.id == name), None)) is None:
+            self._refuse_id(name, what, field)
+            with about(field):
+                remedy = "" if among else f"Add a {what} first."
+                found = pick(name, {record.name: record for record in among}, what, remedy)
         return self.get(type(found), found.id)
 
     def character(self, name: str, field: str = "who") -> Character:
@@ -153,6 +176,7 @@ class View:
                 cause = f"{record.title} is no longer here."
                 raise Unknown(cause, "The log tells what became of it.", cls.kind)
             return record
+        self._refuse_id(name, cls.kind, cls.kind, owner)
         among = self.all(cls, owner) + (self.all(cls, owner, gone=True) if gone else [])
         whose = f"{self.name(owner)} has none." if owner else "There are none."
         with about(cls.kind):

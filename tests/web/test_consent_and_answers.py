@@ -1,0 +1,38 @@
+"""A bargain between the GM and a player, each on whatever page they happen to be."""
+
+import pytest
+from playwright.sync_api import expect
+
+from craftwright import commands as c
+from tests.support import who
+from tests.web.serving import client_for, links, serving, submit
+from tests.web.test_in_a_browser import browser, check, open_page, tab  # noqa: F401
+
+
+@pytest.mark.browser
+def test_changed_terms_and_answers_reach_any_page(hourly, tmp_path, open_page):  # noqa: F811
+    with serving(tmp_path, "-c", hourly.path, "serve", "--lan") as said:
+        found = links(said)
+        gm, mira = open_page(next(iter(found.values()))), open_page(found["Mira"])
+        tab(gm, "Log")
+        tab(mira, "Items")
+        hourly.as_player("Mira").do(c.Buy(who="Mira", name="ring", price="2 gp"))
+        gm.get_by_label("Another price").fill("4 gp")
+        check(gm)
+        gm.get_by_role("button", name="Offer it").click()
+        expect(gm.get_by_role("button", name="Agree for Mira, who is absent")).to_be_visible()
+        expect(mira.locator("#for-you")).to_contain_text("ring for 400 cp")
+        mira.get_by_role("button", name="Decline").click()
+        expect(gm.locator("#for-you")).to_contain_text("Mira declines proposal 1")
+        expect(gm.locator("main")).not_to_contain_text("waits for")
+    assert who(hourly, "Mira").coin == 500
+
+
+@pytest.mark.parametrize("form", ["day-1", "work-all"])
+def test_the_partys_buttons_buy_for_a_crafter_with_only_coin(hourly, form):
+    hourly.do(c.Give(who="Mira", to="Tobin", materials=300))
+    hourly.do(c.Start(who="Mira", name="bow", price=5, choices={"bad_thing": "injury"}))
+    client, _ = client_for(hourly)
+    with client:
+        assert submit(client, "/", form).status_code == 200
+    assert who(hourly, "Mira").hours_worked > 0
