@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, ClassVar
 from pydantic import Field
 
 from craftwright.core.card import Figure
-from craftwright.core.model import Document, Exact, Label, Model, Remark
+from craftwright.core.model import Document, Exact, Label, Model, Remark, Signed
 from craftwright.engine.rules import Article, Rules
 
 if TYPE_CHECKING:
@@ -303,7 +303,7 @@ class Proposal(Owned):
     """A player's command that waits for the agreement of `needs`: the GM, or characters by id.
 
     Those in `agreed` have agreed to it as it now stands. `answer` says who settled it, and how, in the
-    log's entry `answered`.
+    log's entry `answered`. `coin` is what each purse was to gain or pay, where no dice decide that.
     """
 
     kind = "proposal"
@@ -313,6 +313,7 @@ class Proposal(Owned):
     agreed: tuple[str, ...] = ()
     answer: str = ""
     answered: int = 0
+    coin: dict[str, Signed] | None = None
 
     @property
     def terms(self) -> str:

@@ -86,7 +86,7 @@ class View:
         return record.name if record else "(undone)"
 
     def called(self, text: str) -> str:
-        """What to show for something given by name or by id. Pages and buttons give ids, which no one reads."""
+        """What to show for something given by name, or by id as pages and buttons give it."""
         kind, _, number = text.partition(":")
         if kind not in self.bench.kinds or not number.isdecimal():
             return text

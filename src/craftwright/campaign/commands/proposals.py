@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from craftwright.campaign.commands.base import Command, money
-from craftwright.campaign.commands.terms import command_of, restated, why_lapsed
+from craftwright.campaign.commands.terms import coin_moved, command_of, restated, why_lapsed
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.records import GM, Character, Proposal
 from craftwright.campaign.view import View
@@ -51,7 +51,8 @@ class Propose(Command):
             raise TooLarge(f"You have {MAX_OPEN} proposals open.", "Withdraw some first.")
         if any(open_one.command == self.command for open_one in mine):
             raise Illegal("You have proposed that already.", "It is waiting on the Party page.")
-        proposal = draft.add(Proposal, name="Proposal", owner=draft.by, **dict(self))
+        coin = coin_moved(draft, self.command)
+        proposal = draft.add(Proposal, name="Proposal", owner=draft.by, coin=coin, **dict(self))
         text = f"{draft.name(draft.by)} proposes (#{proposal.number}): {proposal.detail}"
         _note(draft, f"{text} It waits for {waiting_for(draft, proposal)}.", draft.by)
         draft.facts["summary"] = draft.events[-1].text
@@ -95,7 +96,8 @@ class Approve(_OnProposal):
         detail += f" The GM changed the price from {draft.rules.coins.show(money(draft, asked, 'price'))}."
         everyone = dict.fromkeys((proposal.owner, *proposal.agreed, *proposal.needs))
         needs = tuple(who for who in everyone if who != GM)
-        return draft.change(proposal, command=command, detail=detail, needs=needs, agreed=(GM,))
+        coin = coin_moved(draft, command)
+        return draft.change(proposal, command=command, detail=detail, needs=needs, agreed=(GM,), coin=coin)
 
     def _agreeing(self, draft: Draft, proposal: Proposal) -> str:
         who = draft.find(Character, self.absent, "absent").id if self.absent else draft.by
