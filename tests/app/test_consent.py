@@ -100,7 +100,7 @@ def test_a_refusal_shows_no_record_id(workshop, command, said):
 def test_a_proposal_lapses_when_its_listed_price_moves(hourly):
     hourly.do(c.SetArticle(name="cup", price=10))
     hourly.do(c.AddArtisan(name="Odo", edu=1, dex=1))
-    assert hourly.as_player("Mira").do(c.Commission(who="Mira", artisan="Odo", name="cup", seed=1)).proposed
+    assert hourly.as_player("Mira").do(c.Commission(who="Mira", by="Odo", name="cup", seed=1)).proposed
     assert len(hourly.status().proposals) == 1
     hourly.do(c.SetArticle(name="cup", price=90))
     assert "price has changed" in str(hourly.check(c.Approve(proposal="1")))
