@@ -3,6 +3,7 @@
 from fastapi import APIRouter
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 
+from craftwright.app.done import Done
 from craftwright.campaign.records import JobRecord
 from craftwright.core.errors import Refusal, Unknown
 from craftwright.exchange.markdown import to_messages
@@ -10,8 +11,10 @@ from craftwright.rulesets.combined import Choices
 from craftwright.web.forms import FilledForm, read_form
 from craftwright.web.page import PageRequest, download, route
 from craftwright.web.planner import suggestions
+from craftwright.web.workpiece import workpiece
 
 router = APIRouter()
+_OF_A_STINT = ("roll", "test", "stint", "mishap", "finish", "wait")
 
 
 @route(router, "/version", post=None)
@@ -48,9 +51,11 @@ def bench(page: PageRequest) -> Response:
             aim.refusal = refusal
         page.filled = page.filled or aim
     recent = campaign.log(who=crafter.id, limit=12).events
-    return page.render(
-        "bench.html", status=status, crafter=crafter, prompt=prompt, advice=advice, recent=recent
-    )
+    shown = {"crafter": crafter, "prompt": prompt, "advice": advice, "recent": recent, "stint": None}
+    news = page.site.news.get(page.query("done"), Done) if page.request.method == "GET" else None
+    if news and any(line.command == news.command and line.kind in _OF_A_STINT for line in recent):
+        shown |= {"news": None, "stint": news}  # The bench draws a stint itself, in place of the banner.
+    return page.render("bench.html", status=status, piece=workpiece(campaign, crafter), **shown)
 
 
 @route(router, "/job/{number:int}", slow=True)

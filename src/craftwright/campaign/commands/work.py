@@ -24,6 +24,7 @@ from craftwright.engine.ruleset import Rolling
 _HOURS = Option("How long. By default, the rest of the downtime or of the jobs.", "TIME")
 _DOWNTIME = Option("Work only if this downtime is the open one (0 for none).")
 _HOLD = Option("Keep unused faces for after a question, instead of refusing them.", panel="Dice")
+_KEEP = Option("Make real or virtual dice, as given here, the crafter's habit.", panel="Dice")
 _PROMPT = Option("The question's id. If it has moved on, the answer is refused.", "ID")
 
 
@@ -58,6 +59,7 @@ class BaseWork(Rolling, Working):
     job: Annotated[Label | None, Option("Work only on this job.", "NAME")] = None
     downtime: Annotated[Annotated[int, Field(ge=0)] | None, _DOWNTIME] = None
     hold_dice: Annotated[bool, _HOLD] = False
+    keep_dice: Annotated[bool, _KEEP] = False
 
     def options(self, hours: Fraction | None, crafters: int) -> Document:
         """The ruleset's own part of the order."""
@@ -90,6 +92,11 @@ class BaseWork(Rolling, Working):
             raise (
                 _no_job(draft, crafters[0]) if self.who else Illegal("No one has a job.", "Start one first.")
             )
+        if self.keep_dice:
+            if self.who is None or self.real is None:
+                remedy = "Name the crafter, and say whether the dice are real."
+                raise Malformed("There is no kind of dice to keep to.", remedy, "keep_dice")
+            busy = [draft.change(busy[0], real_dice=self.real)]
         hours = self._hours(draft, busy[0])
         until = {c.id: hours and c.hours_worked + (self._hours(draft, c) or 0) for c in busy}
         order = Order(

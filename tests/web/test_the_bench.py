@@ -1,0 +1,66 @@
+"""The bench on a phone: what is in view after a stint, and what it remembers."""
+
+import pytest
+from playwright.sync_api import expect
+
+import craftwright as cw
+from tests.support import who
+from tests.web.serving import client_for, serving, submit
+from tests.web.test_in_a_browser import browser, check, phone, press, roll  # noqa: F401
+
+c = cw.commands
+
+
+def bench_address(said):
+    return next(word for word in said.split() if word.startswith("http://127")).rstrip("/") + "/bench/1"
+
+
+@pytest.mark.browser
+def test_the_question_and_then_the_item_are_in_view(phone, hourly, tmp_path):  # noqa: F811
+    hourly.do(c.Start(who="Mira", name="Knife", price=12, choices={"within_hours": 12}))
+    hourly.do(c.Work(who="Mira", hours=4, dice="2,2,3,3,4,5,6,6"))
+    with serving(tmp_path, "-c", hourly.path, "serve") as said:
+        phone.goto(bench_address(said))
+        phone.get_by_label("I roll my own").check()
+        press(phone, "An hour")
+        roll(phone, 1, 1)
+        expect(phone.locator("#turn .option").first).to_be_in_viewport(ratio=1)
+        expect(phone.locator(".aims")).to_contain_text("Goal: within 12 h")
+        expect(phone.locator(".aims")).to_contain_text("Mint: earned")
+        expect(phone.locator(".last-roll .pips-1")).to_have_count(2)
+        outcomes = ["failure", "partial", "success", "complete success", "complete failure"]
+        told = [f"Hour {hour}: {outcome}" for hour, outcome in enumerate(outcomes, 1)]
+        expect(phone.locator(".strip .unseen")).to_have_text(told)
+        check(phone)
+        press(phone, "Injury")
+        expect(phone.get_by_label("I roll my own")).to_be_checked()
+        press(phone, "Until it is done")
+        roll(phone, 6, 6, 1)
+        expect(phone.locator(".strip .unseen").last).to_have_text("Hour 6: partial")
+        roll(phone, 6, 6)
+        expect(phone.get_by_role("link", name="See the item")).to_be_in_viewport(ratio=1)
+        check(phone)
+        phone.get_by_role("link", name="See the item").click()
+        expect(phone.get_by_role("heading", level=1)).to_have_text("Knife")
+
+
+def test_the_kind_of_dice_outlasts_a_stint_with_no_roll(workshop):
+    workshop.do(c.Start(who="Brand", name="Dagger"))
+    client, _ = client_for(workshop.path)
+    page = submit(client, "/bench/1", "work", real="true", hours="1").text
+    assert 'name="real" value="true" checked' in page
+    submit(client, "/bench/1", "work", real="false", job="1")
+    assert not who(workshop, "Brand").real_dice
+
+
+def test_a_workshop_item_is_linked_when_it_is_finished(workshop):
+    workshop.do(c.Start(who="Brand", name="Dagger", choices={"fast": 0}))
+    client, _ = client_for(workshop.path)
+    page = submit(client, "/bench/1", "work", real="false", job="1", seed="1").text
+    assert page.index('href="/items/1">See the item') < page.index('id="turn"')
+
+
+def test_keeping_dice_needs_a_crafter_and_a_kind(hourly):
+    hourly.do(c.Start(who="Mira", name="Knife", price=12))
+    with pytest.raises(cw.Refusal, match="no kind of dice"):
+        hourly.do(c.Work(real=True, keep_dice=True))
