@@ -46,7 +46,7 @@ def test_the_question_and_then_the_item_are_in_view(phone, hourly, tmp_path):  #
 
 def test_the_kind_of_dice_outlasts_a_stint_with_no_roll(workshop):
     workshop.do(c.Start(who="Brand", name="Dagger"))
-    client, _ = client_for(workshop.path)
+    client, _ = client_for(workshop)
     page = submit(client, "/bench/1", "work", real="true", hours="1").text
     assert 'name="real" value="true" checked' in page
     submit(client, "/bench/1", "work", real="false", job="1")
@@ -55,7 +55,7 @@ def test_the_kind_of_dice_outlasts_a_stint_with_no_roll(workshop):
 
 def test_a_workshop_item_is_linked_when_it_is_finished(workshop):
     workshop.do(c.Start(who="Brand", name="Dagger", choices={"fast": 0}))
-    client, _ = client_for(workshop.path)
+    client, _ = client_for(workshop)
     page = submit(client, "/bench/1", "work", real="false", job="1", seed="1").text
     assert page.index('href="/items/1">See the item') < page.index('id="turn"')
 
