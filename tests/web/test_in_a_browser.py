@@ -207,7 +207,7 @@ def test_a_workshop_downtime(open_page, tmp_path, workshop):
         brand.get_by_role("link", name="Dagger").click()
         fill(brand, "damage", "Record the damage")
         press(brand, "Brand repairs it in the field")
-        brand.get_by_role("link", name="Repair of Dagger").click()
+        brand.get_by_role("link", name="Repair of Dagger").first.click()
         check(brand)
         sees(gm, "Repair of Dagger")
         press(gm, "Everyone works")

@@ -6,6 +6,7 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from craftwright.app.done import Done
 from craftwright.campaign.records import JobRecord
 from craftwright.core.errors import Refusal, Unknown
+from craftwright.core.model import Document
 from craftwright.exchange.markdown import to_messages
 from craftwright.rulesets.combined import Choices
 from craftwright.web.forms import FilledForm, read_form
@@ -51,7 +52,13 @@ def bench(page: PageRequest) -> Response:
             aim.refusal = refusal
         page.filled = page.filled or aim
     recent = campaign.log(who=crafter.id, limit=12).events
-    shown = {"crafter": crafter, "prompt": prompt, "advice": advice, "recent": recent, "stint": None}
+    shown: Document = {
+        "crafter": crafter,
+        "prompt": prompt,
+        "advice": advice,
+        "recent": recent,
+        "stint": None,
+    }
     news = page.site.news.get(page.query("done"), Done) if page.request.method == "GET" else None
     if news and any(line.command == news.command and line.kind in _OF_A_STINT for line in recent):
         shown |= {"news": None, "stint": news}  # The bench draws a stint itself, in place of the banner.
