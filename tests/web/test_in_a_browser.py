@@ -202,6 +202,7 @@ def test_a_workshop_downtime(open_page, tmp_path, workshop):
         sees(brand, "Masterwork, +1 quality")
         check(brand)
         sees(isolde, "182 h")
+        press(brand, "Use virtual dice as a rule")
 
         tab(brand, "Items")
         brand.get_by_role("link", name="Dagger").click()
@@ -214,7 +215,7 @@ def test_a_workshop_downtime(open_page, tmp_path, workshop):
         tab(gm, "Desk")
         press(gm, "Close the downtime")
         sees(isolde, "Day 22")
-    assert (workshop.item("dagger").item.quality, workshop.verify().commands) == (12, 14)
+    assert (workshop.item("dagger").item.quality, workshop.verify().commands) == (12, 15)
 
 
 CADDYFILE = """{
