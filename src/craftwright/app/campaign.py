@@ -24,7 +24,7 @@ from craftwright.app.status_reader import StatusReader
 from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.jobs import Begin
 from craftwright.campaign.commands.proposals import Propose
-from craftwright.campaign.commands.rules import Adopt, Founding, Import, Prune
+from craftwright.campaign.commands.rules import Adopt, Founding, Import
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.events import Event
 from craftwright.campaign.records import GM, Item, JobRecord, Listing
@@ -138,6 +138,10 @@ class Campaign:
 
         A repeat of a command with the same `request_id`  acts once.
         """
+        return self.do_once(command, request_id)[0]
+
+    def do_once(self, command: Command, request_id: str | None) -> tuple[Done, bool]:
+        """As `do`, and whether it was a repeat."""
         said = request_id and ascii((request_id, self.seat, command.verb, given(command)))
         receipt = hashlib.sha256(said.encode()).hexdigest()[:32] if said else None
         with self._writing, self._database.transaction(write=True) as tables:
@@ -151,12 +155,10 @@ class Campaign:
                     draft.facts["via"] = self._via
                     tables.append(entry := draft.entry(verb), events, receipt)
             reader = DoneReader(tables.view(), entry, events, waits)
-        done = reader.done()
-        done._is_repeat = bool(earlier)
-        return done
+        return reader.done(), bool(earlier)
 
     def _decide(self, view: View, asked: Command) -> tuple[str, Draft]:
-        command = asked if isinstance(asked, Prune) else view.bench.command(asked.verb, asked)
+        command = view.bench.command(asked.verb, asked)
         consents = consents_for(view, self.seat, command)
         # A proposal is tried first, so that no one is asked to agree to what would be refused.
         command.apply(draft := Draft(view.storage, view.bench, self.seat))

@@ -36,12 +36,6 @@ class Done(Report):
     finished: list[Finished] = []
     proposed: bool = False
     pending: bool = False
-    _is_repeat: bool = False
-
-    @property
-    def is_repeat(self) -> bool:
-        """Whether its `request_id` had been acted on already."""
-        return self._is_repeat
 
     @property
     def results_to_show(self) -> list[Card]:

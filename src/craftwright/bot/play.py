@@ -238,8 +238,8 @@ class Call:
                 asked for asked in campaign.status(forecasts=False).prompts if asked.who == worker
             ]:
                 return [replace(question(campaign, self.binding.uid[:8], prompts[0]), is_private=True)]
-        done = campaign.do(command, request_id=self.caller.request_id)
-        if done.is_repeat:
+        done, is_repeat = campaign.do_once(command, self.caller.request_id)
+        if is_repeat:
             raise Illegal("That has been done already.", "It counts once.")
         if done.proposed:  # The channel hears of it when those whom it waits on are asked.
             return [

@@ -34,5 +34,6 @@ SHARED_COMMANDS: tuple[type[base.Command], ...] = (
     outfit.AddSet,
     rules.Adopt,
     rules.Import,
+    rules.Prune,
 )
 """The commands that every ruleset takes as they are."""
