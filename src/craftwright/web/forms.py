@@ -3,8 +3,9 @@
 import secrets
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import urlencode
 
-from starlette.datastructures import ImmutableMultiDict
+from starlette.datastructures import ImmutableMultiDict, QueryParams
 
 from craftwright.core.errors import Refusal
 from craftwright.core.model import Document
@@ -33,6 +34,28 @@ def read_form(model: type[R], fields: Fields, prefix: str = "") -> R:
     return model.model_validate(values)
 
 
+def edited(posted: Fields) -> Fields:
+    """The posted fields, less those that still hold what an edit form was drawn with."""
+    drawn = QueryParams(str(posted.get("drawn", "")))
+
+    def texts(fields: Fields, name: str) -> set[str]:
+        return {" ".join(str(value).split()) for value in fields.getlist(name)} - {""}
+
+    same = {name for name in drawn if texts(drawn, name) == texts(posted, name)}
+    return Fields([pair for pair in posted.multi_items() if pair[0] not in same])
+
+
+def laid_over(fields: Fields, stored: Document, prefix: str) -> Fields:
+    """The fields, with the rest of a group that is stored whole, if any of that group was edited."""
+    pairs = fields.multi_items()
+    if any(name.startswith(prefix) for name in fields):
+        for name, value in stored.items():
+            if prefix + name not in fields and value is not None:
+                values = value if isinstance(value, list | tuple) else [value]
+                pairs += [(prefix + name, each) for each in values]
+    return Fields(pairs)
+
+
 @dataclass
 class FilledForm:
     """What was typed into one form, and why it was refused if it was."""
@@ -52,15 +75,32 @@ class Form:
             attempt = FilledForm(name, Fields())
         self._fields, self._refusal = attempt.fields, attempt.refusal
         self.failed = self._refusal is not None
+        self.edits = False
+        self._drawn: list[tuple[str, str]] = []
+
+    def begin(self, verb: str) -> str:
+        """Name the form's command. One that edits a record is sent only what was edited."""
+        self.edits = verb.startswith("edit-") or verb in ("configure", "market")
+        return ""
+
+    @property
+    def drawn(self) -> str:
+        """What the controls held before anyone typed. A refused form keeps its first account of that."""
+        return str(self._fields.get("drawn", urlencode(self._drawn)))
 
     def id(self, field: str) -> str:
         return f"{self.name}-{field}".replace(" ", "-")
 
     def value(self, field: str, default: object = "") -> object:
-        return self._fields.get(field, "" if default is None else default)
+        default = "" if default is None else default
+        self._drawn.append((field, str(default)))
+        return self._fields.get(field, default)
 
     def has(self, field: str, value: object, default: bool = False) -> bool:
         """Whether a box is ticked, or an option chosen."""
+        self._drawn.append((field, str(value) if default else ""))
+        if value == "true":
+            self._drawn.append((field, "false"))
         return str(value) in self._fields.getlist(field) if field in self._fields else default
 
     def touched_any(self, prefix: str) -> bool:
@@ -69,7 +109,8 @@ class Form:
     def touched(self, *fields: str) -> bool:
         """Whether any of these was filled in or is at fault, so that its fold should be open."""
         blamed = self._refusal and self._refusal.field
-        return any(self.value(field) not in ("", "false") or blamed in field.split(".") for field in fields)
+        typed = (self._fields.get(field, "") not in ("", "false") for field in fields)
+        return any(typed) or any(blamed in field.split(".") for field in fields)
 
     def error(self, field: str | None = None) -> Refusal | None:
         """The refusal, once: beside its own field, or else wherever it is last asked for."""

@@ -7,10 +7,11 @@ from fastapi import APIRouter
 from starlette.responses import Response
 
 from craftwright.app.outfit.request import Outfit
+from craftwright.campaign.records import WishList
 from craftwright.core.errors import Refusal, TooLarge
 from craftwright.core.model import Document
 from craftwright.engine.options import given
-from craftwright.web.forms import Fields, FilledForm, Form, read_form
+from craftwright.web.forms import Fields, FilledForm, Form, edited, read_form
 from craftwright.web.page import PageRequest, route
 
 router = APIRouter()
@@ -18,6 +19,8 @@ _MOST_SECONDS = 30
 
 
 def _options(fields: Fields) -> Document:
+    if "wants" not in edited(fields):  # The kept list is planned again, with only the edits laid over it.
+        fields = edited(fields)
     lines = [line for line in str(fields.get("wants", "")).splitlines() if line.strip()]
     return given(read_form(Outfit, Fields([*((k, v) for k, v in fields.multi_items() if k != "wants")]))) | {
         "wants": lines
@@ -56,4 +59,7 @@ def outfit(page: PageRequest) -> Response:
         except Refusal as refusal:
             asked.refusal = refusal
     status, sets = page.status(forecasts=True), page.campaign.sets().sets
-    return page.render("outfit.html", status=status, plan=plan, sets=sets, asked=Form("outfit", asked, ""))
+    with page.campaign.view() as view:
+        kept = next((wishes.asked for wishes in view.all(WishList)), {})
+    form = Form("outfit", asked, "")
+    return page.render("outfit.html", status=status, plan=plan, sets=sets, asked=form, kept=kept)

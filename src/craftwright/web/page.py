@@ -16,14 +16,14 @@ from craftwright.app.campaign import Campaign
 from craftwright.app.done import Done
 from craftwright.app.seats import Seat
 from craftwright.app.status import Status
-from craftwright.campaign.commands.jobs import Begin
+from craftwright.campaign.commands.jobs import BaseEditJob, Begin
 from craftwright.core import numbers
 from craftwright.core.errors import Forbidden, Malformed, Refusal, Unknown, listed
 from craftwright.core.files import MAX_FILES, File
 from craftwright.core.model import Document
 from craftwright.core.names import printable
 from craftwright.rulesets.commands import VERBS
-from craftwright.web.forms import FilledForm, Form, read_form
+from craftwright.web.forms import FilledForm, Form, edited, laid_over, read_form
 from craftwright.web.scheduler import Scheduler
 from craftwright.web.site import Site
 
@@ -101,13 +101,23 @@ class PageRequest:
     def form(self, name: str) -> Form:
         return Form(name, self.filled, self.home)
 
-    def odds_line(self, verb: str, fields: Document) -> str:
-        """The odds of the job that a command would start, or nothing if it would be refused."""
+    def hindrance(self, command: Begin) -> Refusal | None:
+        """Why a job is not offered: it would be refused, or it could not be worked once started."""
+        if refusal := self.campaign.check(command):
+            return refusal
+        with self.campaign.view() as view:
+            own = view.bench.command(command.verb, command)
+            return own.obstacle(view) if isinstance(own, Begin) else None
+
+    def offer(self, verb: str, fields: Document) -> tuple[str, Refusal | None]:
+        """The odds of the job that a command would start, or else why it is not offered."""
+        command = VERBS[verb].model_validate(fields)
+        assert isinstance(command, Begin)
         try:
-            command = VERBS[verb].model_validate(fields)
-            return str(self.campaign.forecast(command)) if isinstance(command, Begin) else ""
-        except Refusal:
-            return ""
+            hindrance = self.hindrance(command)
+            return ("", hindrance) if hindrance else (str(self.campaign.forecast(command)), None)
+        except Refusal as refusal:
+            return "", refusal
 
     def render(self, template: str, ruleset: str = "", code: int = 200, **context: Any) -> Response:
         ruleset = context["status"].ruleset if "status" in context else ruleset
@@ -135,7 +145,11 @@ class PageRequest:
         """Carry out the command that a form posted."""
         if (model := VERBS.get(self.field("verb"))) is None:
             raise Malformed("That form names no command.", "Reload the page, and try again.")
-        command = read_form(model, self.posted)
+        fields = edited(self.posted)
+        if self.field("verb") == BaseEditJob.verb:
+            with self.campaign.view() as view:
+                fields = laid_over(fields, view.job(self.field("job")).choices, "choices.")
+        command = read_form(model, fields)
         done = self.campaign.do(command, request_id=self.field("request_id") or None)
         if self.field("then") == "bench" and not done.proposed:
             with self.campaign.view() as view:

@@ -10,7 +10,7 @@ from craftwright.campaign.draft import Draft
 from craftwright.campaign.market import check_open
 from craftwright.campaign.records import JobRecord, is_holder
 from craftwright.campaign.view import View
-from craftwright.core.errors import Illegal, TooLarge
+from craftwright.core.errors import Illegal, Refusal, TooLarge
 from craftwright.core.model import Amount, Document, Label
 from craftwright.core.numbers import counted
 from craftwright.engine.options import Argument, Option, given
@@ -62,6 +62,10 @@ class Begin(Command):
         )
         check_choices(view, record, record.choices)
         return record
+
+    def obstacle(self, view: View) -> Refusal | None:
+        """What would keep this job from being worked, although it may be started."""
+        return None
 
     def all_planned(self, view: View) -> list[JobRecord]:
         job, count = self.planned(view), getattr(self, "count", 1)

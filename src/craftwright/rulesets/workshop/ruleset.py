@@ -1,6 +1,7 @@
 """The workshop ruleset, as the rest of Craftwright sees it."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from craftwright.core.card import Figure
@@ -19,9 +20,12 @@ from craftwright.rulesets.workshop.odds.report import workshop_odds
 from craftwright.rulesets.workshop.options import WorkshopChoices, goal_of
 from craftwright.rulesets.workshop.results import WorkshopTally
 from craftwright.rulesets.workshop.rules.article import WorkshopArticle
+from craftwright.rulesets.workshop.rules.build import BuildJob
 from craftwright.rulesets.workshop.rules.figures import WorkshopRules
 from craftwright.rulesets.workshop.rules.job import WorkshopJob
 from craftwright.rulesets.workshop.rules.wording import step_text
+
+_DESIGNING = ("design", "design-shift", "insight")
 
 
 class WorkshopRuleset(Ruleset):
@@ -58,6 +62,10 @@ class WorkshopRuleset(Ruleset):
         return WorkshopTally()
 
     def grounds(self, job: WorkshopJob) -> list[Figure]:
+        purpose = job.need and job.need.purpose
+        if isinstance(job, BuildJob) and job.plan.design_target and purpose in _DESIGNING:
+            rolled = job.design.working if job.design and "design" in job.answers else ()
+            return [replace(f, label=f"Design {f.label}") for f in (job.plan.design_target.working, *rolled)]
         return [job.plan.target.working, *(job.reading.working if "test" in job.answers else ())]
 
     def step_text(self, job: WorkshopJob, step: Need) -> str:

@@ -9,20 +9,39 @@ async function load(url, signal) {
   return new DOMParser().parseFromString(await response.text(), "text/html");
 }
 
+// Copy what was edited into the fresh forms. Every other field takes the campaign's news.
+function carry(region, fresh) {
+  const twinOf = (form) => fresh.querySelector(`form#${CSS.escape(form.getAttribute("id"))}`);
+  for (const form of region.querySelectorAll("form[data-refused]")) twinOf(form)?.replaceWith(form.cloneNode(true));
+  for (const field of region.querySelectorAll("form [data-edited]")) {
+    const ticks = field.matches("[type=checkbox], [type=radio]");
+    const twins = [...(twinOf(field.form)?.elements ?? [])];
+    const twin = twins.find((t) => t.name === field.name && t.type === field.type && (!ticks || t.value === field.value));
+    if (!twin) continue;
+    const held = ticks ? "checked" : field.files ? "files" : "value";
+    twin[held] = field[held];
+    twin.toggleAttribute("data-edited", true);
+  }
+}
+
 // Replace a region with its fresh twin, keeping folds open and the caret where it was.
 function swap(region, fresh) {
+  // What was typed for one question is no answer to the next.
+  const same = region.dataset.live === fresh.dataset.live;
+  if (same) carry(region, fresh);
   const label = (fold) => fold.id || fold.firstElementChild.firstElementChild?.textContent;
   const open = new Set([...region.querySelectorAll("details[open]")].map(label));
   for (const fold of fresh.querySelectorAll("details")) fold.open ||= open.has(label(fold));
   const focused = region.contains(document.activeElement) ? document.activeElement : null;
   const twin = focused?.id ? fresh.querySelector(`#${CSS.escape(focused.id)}`) : null;
-  if (twin && focused.matches("input:not([type])")) return swapAround(focused, twin, region);
+  if (same && twin && focused.matches("input:not([type]), textarea")) return swapAround(focused, twin, region);
   region.replaceWith(fresh);
   twin?.focus({ preventScroll: true });
 }
 
 // Moving a field that is being typed in would close a phone's keyboard, so all around it is replaced instead.
 function swapAround(kept, twin, region) {
+  if (region.hasAttribute("data-live") && kept.value !== twin.value) kept.value = twin.value;
   for (const name of ["aria-invalid", "aria-describedby"]) {
     if (twin.hasAttribute(name)) kept.setAttribute(name, twin.getAttribute(name));
     else kept.removeAttribute(name);
@@ -38,7 +57,7 @@ function swapAround(kept, twin, region) {
   }
 }
 
-// The page follows the campaign, except where someone is part-way through a form.
+// The page follows the campaign, and keeps whatever someone has typed.
 async function follow() {
   try {
     const response = await fetch(`${page.base}/version`);
@@ -48,11 +67,12 @@ async function follow() {
       const fresh = await load(location.href);
       for (const region of document.querySelectorAll("[data-live]")) {
         const twin = fresh.getElementById(region.id);
-        if (!twin) continue;
-        const busy = region.querySelector("[data-typing]");
-        if (!busy || twin.dataset.live !== region.dataset.live) swap(region, twin);
+        if (twin) swap(region, twin);
       }
+    }
+    if (response.ok && version !== page.version) {
       page.version = version;
+      document.querySelectorAll("[data-plan]").forEach((form) => replan(form));
     }
     document.getElementById("offline").hidden = true;
   } catch {
@@ -66,7 +86,7 @@ async function follow() {
 
 // The planner asks for new odds whenever a field changes.
 let planning;
-function replan(form) {
+function replan(form, wait = 250) {
   planning?.abort();
   const { signal } = (planning = new AbortController());
   form.setAttribute("aria-busy", "true");
@@ -77,18 +97,22 @@ function replan(form) {
     try {
       const fresh = await load(url, signal);
       if (signal.aborted) return;
-      for (const region of form.querySelectorAll("[data-swap]")) swap(region, fresh.getElementById(region.id));
+      for (const region of document.querySelectorAll("[data-swap]")) swap(region, fresh.getElementById(region.id));
       history.replaceState(null, "", url);
     } catch {
       if (signal.aborted) return;
+      // The odds on the screen are for other figures, so they go, and Start with them.
+      document.getElementById("odds").innerHTML =
+        '<h2>The odds</h2><div class="answer"><p role="status">Out of touch with the table, so there are no odds. Trying again…</p></div>';
+      return replan(form, POLL_MS);
     }
     form.removeAttribute("aria-busy");
-  }, 250);
+  }, wait);
 }
 
-document.addEventListener("input", ({ target: { form } }) => {
-  if (form?.hasAttribute("data-plan")) replan(form);
-  else form?.setAttribute("data-typing", "");
+document.addEventListener("input", ({ target }) => {
+  if (target.form?.hasAttribute("data-plan")) replan(target.form);
+  else target.toggleAttribute("data-edited", true);
 });
 
 document.addEventListener("submit", (event) => {
@@ -126,7 +150,7 @@ if (address.searchParams.has("done")) {
 }
 if (document.querySelector("[role=alert]")) {
   const error = document.querySelector(".error");
-  error?.closest("form")?.setAttribute("data-typing", "");
+  error?.closest("form")?.setAttribute("data-refused", "");
   error?.scrollIntoView({ block: "center" });
   document.querySelector("[aria-invalid]")?.focus({ preventScroll: true });
 }

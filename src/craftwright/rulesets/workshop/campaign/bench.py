@@ -222,8 +222,18 @@ class WorkshopBench(Bench):
                 if design := article.design_test:
                     skills += [design.tested, *design.secondaries, getattr(trade.expense, "design_skill", "")]
         skills = list(dict.fromkeys(filter(None, skills)))
-        usual = {} if view and view.all(Workshop) else {"stars": "3"}
+        shops = (
+            [
+                (shop.id, shop.name if view.is_at_hand(shop.id) else f"{shop.name} (not at hand)")
+                for shop in view.all(Workshop)
+            ]
+            if view
+            else []
+        )
+        usual = {} if shops else {"stars": "3"}
         return {
+            "workshops": shops,
+            "kinds": catalogue.workshop_kinds(pack) if view else [],
             "described": bool(typed.get("design.trade")),
             # With no campaign, a skill that is not given starts at a journeyman's 60.
             "usual": usual if view else usual | {f"skills.{skill}": "60" for skill in skills},

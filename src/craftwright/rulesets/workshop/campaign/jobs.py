@@ -12,9 +12,10 @@ from craftwright.campaign.commands.work import BaseWork
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.records import GM, Character, Stash
 from craftwright.campaign.view import View
-from craftwright.core.errors import Illegal, Malformed, about
+from craftwright.core.errors import Illegal, Malformed, Refusal, about
 from craftwright.core.model import Amount, Document, Label
 from craftwright.core.names import key
+from craftwright.core.needs import Roll
 from craftwright.core.numbers import show
 from craftwright.engine.options import Argument, Names, Option, given, pairs_like
 from craftwright.rulesets.workshop.campaign.records import (
@@ -102,6 +103,23 @@ class _AtBench(Testing, Begin):
     def consents(self, view: View, seat: str) -> Consents:
         helpers = (view.worker(name, "assistants") for name in self.helpers())
         return {helper.id: [] for helper in helpers if isinstance(helper, Character)}
+
+    def obstacle(self, view: View) -> Refusal | None:
+        if getattr(self, "queue", False):
+            return None
+        record = self.planned(view)
+        if record.place and not view.is_at_hand(record.place):
+            cause = f"{view.name(record.place)} is not at hand in this downtime."
+            return Illegal(cause, "Choose another workshop, or queue the job.", "workshop")
+        job, crafter = job_now(view, record), view.character(record.owner)
+        # Some materials are priced by a roll, and nothing is paid until it is made.
+        while isinstance(job.need, Roll) and job.amount(job.need) in ("money", "hours"):
+            job = job.advance((1,) * job.need.count)
+        if (least := (job.materials_due or 0) - record.paid) > crafter.coin:
+            coins = view.rules.coins
+            cause = f"The materials cost at least {coins.show(least)}, and {crafter.name} has {coins.show(crafter.coin)}."
+            return Illegal(cause, "Find more coin, or queue the job.")
+        return None
 
     def _record(
         self,
@@ -199,6 +217,7 @@ class Repair(_AtBench):
     verb, examples = "repair", ["Brand spear --field"]
     item: WhichItem
     field: InField = False
+    complexity: Annotated[int | None, Option("A lock's Complexity, if it is not known.")] = None
 
     def consents(self, view: View, seat: str) -> Consents:
         owner = view.owned(WorkshopItem, self.item).owner
@@ -208,6 +227,10 @@ class Repair(_AtBench):
         item = view.owned(WorkshopItem, self.item)
         check_free(view, item)
         article = article_to_repair(view, item)
+        if self.complexity is not None:
+            if article.complexity or "complexity" not in view.rules.trades[article.trade].expense.inputs:
+                raise Illegal(f"{item.title} needs no Complexity to be given.", "Leave it out.", "complexity")
+            article = Design(complexity=self.complexity).article(view.rules, item.name, article)
         with about("item"):
             activity: Activity = "field-repair" if self.field else "repair"
             return self._record(view, article, activity, {}, item.lost, item=item.id, **shared)
