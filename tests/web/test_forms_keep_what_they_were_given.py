@@ -22,7 +22,7 @@ def visit(open_page, tmp_path):  # noqa: F811
     with ExitStack() as stack:
 
         def opened(campaign, path):
-            said = stack.enter_context(serving(tmp_path, "serve", campaign.path, "--lan"))
+            said = stack.enter_context(serving(tmp_path, "serve", "--campaign", campaign.path, "--lan"))
             page = open_page(links(said)["GM"])
             page.goto(urljoin(page.url, path))
             return page
@@ -91,6 +91,8 @@ def test_a_first_job_needs_no_other_page(tmp_path, visit):
     page = visit(cw.Campaign.new(tmp_path / "new.craft", "workshop"), "/plan?name=broadsw")
     fill(page, "add-character", "Add character", name="Brand", skills="Weaponcraft 72", coin="£2")
     page.locator("#suggestions").get_by_role("link", name="Broadsword").first.click()
+    expect(page.get_by_label("Skills to change")).to_be_visible()
+    fill(page, "crafter-1", "Save", skills="Metalcraft 61, Mineralogy 48")
     expect(page.get_by_role("button", name="Start this job")).to_be_in_viewport()
     sees(page, "Success Value")
     check(page)
@@ -100,7 +102,7 @@ def test_a_first_job_needs_no_other_page(tmp_path, visit):
 
 
 def test_an_assistant_who_is_made_the_crafter_no_longer_assists(workshop):
-    page = text_of(workshop, "/plan?name=dagger&who=character:2&assistants=character:2")
+    page = text_of(workshop, "/plan?name=dagger&who=character:1&assistants=character:1")
     assert '<button class="big">Start this job' in page
 
 
@@ -131,7 +133,13 @@ def test_a_looted_lock_is_repaired_once_its_complexity_is_given(workshop):
 
 
 def test_a_design_roll_shows_the_design_s_eml(workshop):
-    workshop.do(c.AddCharacter(name="Ada", skills={"engineering": 70, "masonry": 50}, coin="£900"))
+    workshop.do(
+        c.AddCharacter(
+            name="Ada",
+            skills={"engineering": 70, "masonry": 50, "woodworking": 50, "mathematics": 50},
+            coin="£90000",
+        )
+    )
     workshop.do(c.Start(who="Ada", name="Castle, large"))
     workshop.do(c.Work(who="Ada", real=True))
     prompt = who(workshop, "Ada").jobs[0].prompt

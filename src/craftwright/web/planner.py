@@ -97,9 +97,8 @@ def _form(
             matches = catalogue.articles(name, limit=_MATCHES, pack=pack).articles
     named = {"name": name, "listed": listed, "matches": matches}
     context = {"rules": pack.rules, "searches": bool(pack.articles), "is_new": is_new, "kept": kept}
-    return FilledForm("plan", whole, refused.refusal if refused else None), named | context | {
-        "job": facts | named
-    }
+    filled = FilledForm("plan", whole, refused.refusal if refused else None)
+    return filled, named | context | {"job": facts | named}
 
 
 def _odds(filled: FilledForm, context: Document, work_out: Callable[[], Report]) -> Document:

@@ -116,8 +116,8 @@ class _AtBench(Testing, Begin):
         while isinstance(job.need, Roll) and job.amount(job.need) in ("money", "hours"):
             job = job.advance((1,) * job.need.count)
         if (least := (job.materials_due or 0) - record.paid) > crafter.coin:
-            coins = view.rules.coins
-            cause = f"The materials cost at least {coins.show(least)}, and {crafter.name} has {coins.show(crafter.coin)}."
+            cost, purse = map(view.rules.coins.show, (least, crafter.coin))
+            cause = f"The materials cost at least {cost}, and {crafter.name} has {purse}."
             return Illegal(cause, "Find more coin, or queue the job.")
         return None
 
