@@ -108,6 +108,7 @@ class _AtBench(Testing, Begin):
         if getattr(self, "queue", False):
             return None
         record = self.planned(view)
+        assert isinstance(record, WorkshopRecord)
         if record.place and not view.is_at_hand(record.place):
             cause = f"{view.name(record.place)} is not at hand in this downtime."
             return Illegal(cause, "Choose another workshop, or queue the job.", "workshop")
