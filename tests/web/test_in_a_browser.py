@@ -179,7 +179,7 @@ def test_a_workshop_downtime(open_page, tmp_path, workshop):
         tab(brand, "Plan")
         check(brand)
         brand.get_by_label("What to make").fill("dagg")
-        sees(brand, "From the catalogue")
+        sees(brand, "None of these")
         brand.locator("#odds").get_by_role("link", name="Dagger").first.click()
         brand.get_by_text("Helpers", exact=True).click()
         brand.get_by_role("checkbox", name="Isolde").check()
