@@ -180,7 +180,7 @@ def test_a_workshop_downtime(open_page, tmp_path, workshop):
         check(brand)
         brand.get_by_label("What to make").fill("dagg")
         sees(brand, "None of these")
-        brand.locator("#odds").get_by_role("link", name="Dagger").first.click()
+        brand.locator("#suggestions").get_by_role("link", name="Dagger").first.click()
         brand.get_by_text("Helpers", exact=True).click()
         brand.get_by_role("checkbox", name="Isolde").check()
         expect(brand.locator("summary", has_text="EML")).to_contain_text("77")
