@@ -64,6 +64,6 @@ def _workshop() -> list[c.Command]:
         c.Start(who="Brand", name="Broadsword", assistants=["Apprentice"]),
         c.Work(who="Brand", hours="6 days"),
         c.Start(who="Isolde", name="Longbow, 3 lb"),
-        c.Start(who="Isolde", name="Heavy broad arrow", count=2, queue=True),
+        c.Start(who="Isolde", name="Heavy broad arrow", count=24, queue=True),
         c.Work(who="Isolde", dice="20"),
     ]

@@ -1,5 +1,6 @@
 """Commands that start, change or abandon a job."""
 
+from math import ceil
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -15,6 +16,7 @@ from craftwright.core.model import Amount, Document, Label
 from craftwright.core.numbers import counted
 from craftwright.engine.options import Argument, Option, given
 
+_MOST_AT_ONCE = 100
 MAX_JOBS = 500
 SELL = "Sell it at the market once it is made; in a downtime, at the close."
 
@@ -67,8 +69,11 @@ class Begin(Command):
         """What would keep this job from being worked, although it may be started."""
         return None
 
+    def jobs_needed(self, view: View) -> int:
+        return 1
+
     def all_planned(self, view: View) -> list[JobRecord]:
-        job, count = self.planned(view), getattr(self, "count", 1)
+        job, count = self.planned(view), self.jobs_needed(view)
         return [job.model_copy(update={"id": _next_id(view, n), "rank": job.rank + n}) for n in range(count)]
 
     def begin(self, draft: Draft, queued: bool = False) -> None:
@@ -97,7 +102,11 @@ class BaseStart(Begin):
     ]
     name: Annotated[Label, Argument("What to make.", shape="ARTICLE")]
     price: Annotated[Amount | None, Option("Its price, if it is not listed.", "MONEY", gm="agrees")] = None
-    count: Annotated[int, Field(ge=1, le=100), Option("Make several, one after another.")] = 1
+    count: Annotated[
+        int,
+        Field(ge=1, le=10_000),
+        Option("How many to make. Arrows and the like round up to whole batches."),
+    ] = 1
     queue: Annotated[bool, Option("Pay for it only when its turn comes.")] = False
     sell: Annotated[bool, Option(SELL)] = False
     worked: Annotated[
@@ -118,10 +127,20 @@ class BaseStart(Begin):
     def on_paper(self) -> Document:
         return given(self, "worked")
 
+    def batch(self, view: View) -> int:
+        """How many one job makes."""
+        return 1
+
+    def jobs_needed(self, view: View) -> int:
+        if (jobs := ceil(self.count / self.batch(view))) > _MOST_AT_ONCE:
+            cause = f"That is {jobs:,} jobs, and {_MOST_AT_ONCE} can be started at once."
+            raise TooLarge(cause, "Ask for fewer.", "count")
+        return jobs
+
     def apply(self, draft: Draft) -> None:
-        if self.count > 1 and self.on_paper():
+        if (jobs := self.jobs_needed(draft)) > 1 and self.on_paper():
             raise Illegal("Work done on paper belongs to one job.", "Enter that one alone.", "count")
-        for number in range(self.count):
+        for number in range(jobs):
             self.begin(draft, queued=self.queue or number > 0)
 
 

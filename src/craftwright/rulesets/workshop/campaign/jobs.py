@@ -183,6 +183,9 @@ class WorkshopStart(_AtBench, BaseStart):
         terms += [f"with {value_text(self.design.options)}"] if any(self.design.options.values()) else []
         return ({GM: terms} if terms else {}) | super().consents(view, seat)
 
+    def batch(self, view: View) -> int:
+        return self.design.priced(self.price).article_in(view.pack, self.name).batch
+
     def record(self, view: View, **shared: Any) -> WorkshopRecord:
         article, options = self.design.priced(self.price).article_in(view.pack, self.name), self.design.chosen
         if self.smith:
