@@ -15,12 +15,9 @@ from craftwright.core.errors import Malformed, Refusal, listed
 from craftwright.core.model import advice
 from craftwright.web import api, campaign_list, desk, house_rules, outfit, party, planner, seat_list
 from craftwright.web.guard import Guard, refuse
-from craftwright.web.page import TEMPLATES, PageRequest, status_of
+from craftwright.web.page import PageRequest, status_of
 from craftwright.web.scheduler import Scheduler
 from craftwright.web.site import Site
-from craftwright.web.wording import for_a_page
-
-TEMPLATES.finalize = for_a_page
 
 
 def create_app(site: Site) -> FastAPI:

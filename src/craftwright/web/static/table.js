@@ -64,7 +64,9 @@ async function follow() {
     if (response.status === 401) return location.assign(location.pathname);
     const version = await response.text();
     if (response.ok && version !== page.version && document.querySelector("[data-live]")) {
-      const fresh = await load(location.href);
+      // A page with nothing live of its own may be slow to draw, and any other has what waits on you.
+      const hasOwn = document.querySelector("[data-live]:not(#for-you)");
+      const fresh = await load(hasOwn ? location.href : `${page.base}/items`);
       for (const region of document.querySelectorAll("[data-live]")) {
         const twin = fresh.getElementById(region.id);
         if (twin) swap(region, twin);
