@@ -278,7 +278,7 @@ def test_a_three_week_downtime(workshop):
         c.OpenDowntime(days="3 weeks", place="Stonebridge"),
         c.Start(who="Brand", name="dagger", count=2, assistants=["Tam"], choices={"fast": 1}),
         c.Start(who="Brand", name="mail hauberk", queue=True),
-        c.Start(who="Isolde", name="standard arrow", count=2, choices={"fast": 0}),
+        c.Start(who="Isolde", name="standard arrow", count=24, choices={"fast": 0}),
         c.Work(who="Brand", dice="35,1,2,9,95"),
         c.Work(who="Isolde", dice="12,4,5,99,10"),
         c.Sell(who="Brand", item="1", price="5s"),

@@ -188,7 +188,7 @@ def test_a_workshop_downtime(open_page, tmp_path, workshop):
         expect(brand.get_by_text("+ 5 help")).to_be_visible()
         check(brand)
         press(brand, "Start this job")
-        sees(isolde, "for Isolde to settle")
+        sees(isolde, "Proposal 1 waits for you")
         press(isolde, "Agree")
 
         tab(brand, "Bench")
