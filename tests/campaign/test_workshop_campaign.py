@@ -156,7 +156,6 @@ def test_a_structure_is_designed_alone_then_built_and_settled_up(workshop):
     work(workshop, "Odo", dice="1")
     assert workshop.money(who="Odo").by_reason == {
         "materials": -46_200,
-        "wages": -2160,
         "starting out": 50_400,
     }
 
@@ -168,14 +167,17 @@ def test_a_half_done_hauberk_is_entered_from_paper(workshop):
 
 
 def test_repair_stops_at_the_quality_as_made_so_a_flaw_is_permanent(workshop):
-    workshop.do(c.Start(who="Brand", name="dagger", shift=-4))
-    work(workshop, dice="90")
+    skills = {"weaponcraft": 30, "metalcraft": 50, "mineralogy": 50}
+    workshop.do(c.AddCharacter(name="Odo", skills=skills, coin=9))
+    workshop.do(c.Start(who="Odo", name="dagger"))
+    work(workshop, "Odo", dice="90")
+    workshop.do(c.Give(who="Odo", to="Brand", item="dagger"))
     workshop.do(c.Damage(who="Brand", item="dagger", points=2))
     assert "only 1 lost point" in str(workshop.check(c.Repair(who="Brand", item="dagger", field=True)))
     workshop.do(c.Repair(who="Brand", item="dagger"))
     work(workshop, dice="11,1,1,1,1,1")
     item = workshop.item("dagger").item
-    assert (item.quality, item.quality_as_made, item.value) == (9, 9, 24)
+    assert (item.quality, item.quality_as_made, item.value) == (9, 9, Fraction(24 * 9, 11))
     assert "lost nothing" in str(workshop.check(c.Repair(who="Brand", item="dagger")))
 
 

@@ -239,6 +239,29 @@ WORKSHOP = {
     "trades.structure.expense.design_skill": ("Timbercraft", KEEP),
     "trades.structure.expense.design_penalty": (0, made("small keep", ml=30)),
     "trades.structure.expense.design_bonuses": (1, KEEP),
+    "test.past_critical": (
+        1,
+        lambda pack: (
+            cw.play(
+                cw.workshop_craft("spade", SKILLS, stars=3, shift=4, pack=pack),
+                seed=1,
+                choices=cw.Choices(fast=0),
+            ).sv
+        ),
+    ),
+    "ladder.flaw_lowers_value": (False, made("dagger", ml=10)),
+    "ladder.usual_quality": (4, made("thing", ml=10, trade="weapon", price=50, materials=1, hours=5)),
+    "trades.projectile.options.bought-heads.ml": (-20, made("standard arrow", options={"bought-heads": 90})),
+    "trades.structure.expense.tested": ("master", made("small keep", crew="9@20")),
+    "trades.structure.expense.includes_wages": (
+        False,
+        in_campaign(
+            ANN,
+            c.Hire(name="Gang", ml=50, wage="1f", count=2),
+            c.Start(who="Ann", name="fence", crew=["Gang"]),
+            c.Work(who="Ann", hours=10),
+        ),
+    ),
     "trades.structure.expense.design_cut": (0.2, KEEP),
     "trades.structure.expense.tested_at": (
         0.25,

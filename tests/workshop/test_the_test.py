@@ -70,7 +70,7 @@ def test_the_roll_sets_the_level_and_success_value(roll, level, sv):
 
 @pytest.mark.parametrize(
     ("roll", "shift", "level", "sv", "hours"),
-    [(75, 1, "MF", 6, 240), (73, -1, "CF", 5, 360), (70, 2, "CS", 10, 240), (75, -2, "CF", 3, 360)],
+    [(75, 1, "MF", 6, 240), (73, -1, "CF", 5, 360), (70, 2, "CS", 8, 240), (75, -2, "CF", 5, 360)],
 )
 def test_a_shift_moves_the_level_and_all_that_follows(roll, shift, level, sv, hours):
     result = cw.play(sword(shift=shift).advance([roll]), seed=1)

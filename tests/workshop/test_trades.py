@@ -11,10 +11,10 @@ from tests.support import ROOT, shared, straight_and_resumed
 
 SKILLS = (
     "weaponcraft metalcraft mineralogy woodworking hideworking textilecraft fletching timbercraft "
-    "ceramics glassworking lockcraft jewelcraft drawing masonry engineering milling mathematics"
+    "ceramics glassworking lockcraft jewelcraft drawing masonry engineering milling mathematics shipwright"
 )
 ARTICLES = cw.articles().articles
-LISTED = [entry for entry in ARTICLES if entry.hours and entry.trade != "structure"]
+LISTED = [entry for entry in ARTICLES if entry.hours and entry.trade not in ("structure", "ship")]
 
 
 def job(name, ml=50, stars=3, **design):
@@ -169,7 +169,8 @@ def test_each_trade_has_its_cap(name, cap):
 def test_a_flaw_costs_what_its_trade_says_and_quality_stops_at_zero(name, ml, dice, quality, modifier):
     result = make(name, dice, ml)
     assert (result.result, result.quality_change, result.modifier_change) == ("flawed", quality, modifier)
-    assert result.value_d == cw.open_pack("workshop").article(name).price
+    base = (article := cw.open_pack("workshop").article(name)).quality or 10
+    assert result.value_d == article.price * (base + quality) / base
 
 
 def test_a_modifier_is_told_in_its_trades_units():

@@ -61,7 +61,8 @@ _QUALITY = Option("Aim for this quality, like 13 or +1.", "N", "--min-quality", 
 _PER_DAY = Option("Aim for the most value a day.", flag="--per-day/--in-all", panel=CHOOSING)
 _ASSISTANT = Option("An assistant's ML. Up to two.", "ML", "--assistant")
 _PROXY = Option("A secondary skill that someone else supplies.", "NAME=ML", "--proxy")
-_CREW = Option("Workers on a structure, like 50, or 30@55 with their ML.", "N[@ML]")
+_CREW = Option("Workers on a structure or ship, like 50, or 30@55 with their ML.", "N[@ML]")
+_DESIGNER = Option("A skill of whoever designs a structure, if not the crafter.", "NAME=ML")
 _ACTIVITY = Option("craft or repair. By default, what the other options imply.", "NAME")
 
 
@@ -137,6 +138,7 @@ class Crafter(Testing):
     assistants: Annotated[tuple[ML, ...], COMMAS, _ASSISTANT] = ()
     proxies: Annotated[Masteries, _PROXY] = {}
     crew: Annotated[tuple[tuple[int, int | None], ...], BeforeValidator(_read_crew), _CREW] = ()
+    designer: Annotated[Masteries, _DESIGNER] = {}
 
     @property
     def hands(self) -> Hands:

@@ -16,6 +16,7 @@ class SavedHands(Model):
     proxies: dict[Label, ML] = {}
     assistants: tuple[ML, ...] = ()
     crew: tuple[tuple[int, int | None], ...] = ()
+    designer: dict[Label, ML] = {}
     stars: int | None = None
     modifier: int = 0
     shift: int = 0

@@ -220,7 +220,11 @@ class WorkshopBench(Bench):
                 tested, secondaries = rules.tests_of(article.model_copy(update={"material": material}))[0]
                 skills = [tested, *secondaries]
                 if design := article.design_test:
-                    skills += [design.tested, *design.secondaries, getattr(trade.expense, "design_skill", "")]
+                    skills += [
+                        design.tested,
+                        *design.secondaries,
+                        getattr(trade.expense, "design_skill", "") or "",
+                    ]
         skills = list(dict.fromkeys(filter(None, skills)))
         shops = (
             [

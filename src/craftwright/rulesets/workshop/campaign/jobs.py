@@ -160,7 +160,7 @@ class _AtBench(Testing, Begin):
             proxies=proxies,
             **fields,
         )
-        present = hands_now(view, record, rough.test.tested)
+        present = hands_now(view, record, rough)
         job = job_for(plan_for(view.rules, article, present, activity, options, lost))
         if job.materials_due is None:
             cause = f"What the materials of {article.name} cost is not listed."
@@ -171,12 +171,13 @@ class _AtBench(Testing, Begin):
 class WorkshopStart(_AtBench, BaseStart):
     design: Design = Field(default_factory=Design)
     crew: Annotated[Names, Option("A hired crew, or a character, to build it.", "NAME")] = ()
+    designer: Annotated[Label | None, Option("Who designs a structure, if not the crafter.", "NAME")] = None
     smith: Annotated[
         Label | None, Option("Whose ML stands for the smith who supplies bought heads.", "NAME")
     ] = None
 
     def helpers(self) -> list[str]:
-        return [*super().helpers(), *self.crew, *filter(None, [self.smith])]
+        return [*super().helpers(), *self.crew, *filter(None, [self.smith, self.designer])]
 
     def consents(self, view: View, seat: str) -> Consents:
         terms = ["wrought"] if self.design.cast is False else []
@@ -198,7 +199,11 @@ class WorkshopStart(_AtBench, BaseStart):
                 raise Illegal(f"{article.name} takes no bought parts.", "Leave the smith out.", "smith")
             options |= supplied
         crew = tuple(dict.fromkeys(view.worker(name, "crew").id for name in self.crew))
-        record = self._record(view, article, "craft", options, 0, crew=crew, **shared)
+        designer = self.designer and view.worker(self.designer, "designer").id
+        if designer and not article.design_test:
+            raise Illegal(f"{article.name} has no design.", "Leave the designer out.", "designer")
+        designer = None if designer == shared["owner"] else designer
+        record = self._record(view, article, "craft", options, 0, crew=crew, designer=designer, **shared)
         if self.worked is None:
             return record
         worked = _hours_on_paper(view, record, self.worked)
@@ -287,6 +292,8 @@ class Leave(Command):
         if "test" in record.answers:
             cause = f"The test of {record.title} was made with {helper.name}, so the rest needs them too."
             raise Illegal(cause, "Finish the job together, or abandon it.")
+        if helper.id == record.designer:
+            raise Illegal(f"{helper.name} is the designer of {record.title}.", "Finish it, or abandon it.")
         if helper.id in record.crew and record.worked:
             cause = f"{record.title} is under way, and its time is reckoned by its crew."
             raise Illegal(cause, "Finish it, or abandon it.")

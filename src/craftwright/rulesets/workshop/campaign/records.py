@@ -100,10 +100,16 @@ class WorkshopRecord(WorkshopWork, JobRecord):
     assistants: tuple[str, ...] = ()
     proxies: dict[str, str] = {}
     crew: tuple[str, ...] = ()
+    designer: str | None = None
+
+    @property
+    def builders(self) -> tuple[str, ...]:
+        """The helpers who work once any design is drawn."""
+        return tuple(dict.fromkeys((*self.assistants, *self.proxies.values(), *self.crew)))
 
     @property
     def helpers(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys((*self.assistants, *self.proxies.values(), *self.crew)))
+        return tuple(dict.fromkeys((*self.builders, *filter(None, [self.designer]))))
 
     @property
     def hours_done(self) -> Fraction:

@@ -24,7 +24,7 @@ from craftwright.rulesets.workshop.rules.build import BuildJob
 from craftwright.rulesets.workshop.rules.craft import CraftJob
 from craftwright.rulesets.workshop.rules.figures import WorkshopRules
 from craftwright.rulesets.workshop.rules.job import WorkshopJob
-from craftwright.rulesets.workshop.rules.plan import with_hands
+from craftwright.rulesets.workshop.rules.plan import WorkshopPlan, with_hands
 from craftwright.rulesets.workshop.rules.skill_test import Gang, Hands, mastery
 from craftwright.rulesets.workshop.rules.wording import result_card, step_text, verdict
 from craftwright.rulesets.workshop.saved import SavedHands
@@ -37,11 +37,12 @@ def ml_of(view: View, worker_id: str, skill: str) -> int:
     return mastery(view.get(WorkshopCharacter, worker_id).skills, skill)
 
 
-def hands_now(view: View, record: WorkshopRecord, tested: str) -> Hands:
+def hands_now(view: View, record: WorkshopRecord, plan: WorkshopPlan) -> Hands:
     """The job's hands as its people and workshop stand today."""
-    hands, crew = record.hands.hands, [(view.get(Worker, i), ml_of(view, i, tested)) for i in record.crew]
+    hands, tested, skill = record.hands.hands, plan.test.tested, plan.crew_skill
+    crew = [(view.get(Worker, i), ml_of(view, i, skill)) for i in record.crew]
     if unskilled := [worker.name for worker, ml in crew if not ml]:
-        raise Illegal(f"{unskilled[0]} has no {tested}.", "A crew needs the tested skill.", "crew")
+        raise Illegal(f"{unskilled[0]} has no {skill}.", "This crew needs that skill.", "crew")
     now: Document = {
         "assistants": tuple(ml_of(view, i, tested) for i in record.assistants),
         "crew": tuple(Gang(count=getattr(worker, "count", 1), ml=ml) for worker, ml in crew),
@@ -50,6 +51,8 @@ def hands_now(view: View, record: WorkshopRecord, tested: str) -> Hands:
     if "design" not in record.answers:  # What the design's roll rested on stays as it was.
         now["skills"] = view.get(WorkshopCharacter, record.owner).skills
         now["proxies"] = {skill: ml_of(view, i, skill) for skill, i in record.proxies.items()}
+        if record.designer:
+            now["designer"] = {skill: ml_of(view, record.designer, skill) for skill in plan.design_skills}
         now["fate"] = hands.fate or view.get(WorkshopSettings, WorkshopSettings.kind).fate
     return hands.model_copy(update=now)
 
@@ -61,7 +64,7 @@ def job_as_stored(view: View, record: WorkshopRecord) -> WorkshopJob:
 def job_now(view: View, record: WorkshopRecord) -> WorkshopJob:
     """The job as it stands. Until its test is rolled, it follows changes to its people and workshop."""
     job = job_as_stored(view, record)
-    if "test" not in record.answers and dict(hands := hands_now(view, record, job.plan.test.tested)) != dict(
+    if "test" not in record.answers and dict(hands := hands_now(view, record, job.plan)) != dict(
         job.plan.hands
     ):
         return job_for(with_hands(job.plan, hands), record.answers)
@@ -83,6 +86,13 @@ def hourly_wages(workers: list[Worker], rules: WorkshopRules) -> Fraction:
     return daily / rules.calendar.day_hours
 
 
+def _wages(view: View, record: WorkshopRecord, workers: list[Worker]) -> Fraction:
+    """An hour's wages for these workers, but for a crew that the listed cost pays."""
+    rules = view.rulebook(record.rulebook)
+    is_paid = getattr(rules.trades[record.article.trade].expense, "includes_wages", False)
+    return hourly_wages([worker for worker in workers if not (is_paid and worker.id in record.crew)], rules)
+
+
 def _spendable(view: View, record: WorkshopRecord, reserve: Fraction = ZERO) -> Fraction:
     """The whole coins that the job may take from its crafter's purse, with what it has in hand."""
     coin = max(view.get(Character, record.owner).coin - reserve, ZERO)
@@ -96,9 +106,12 @@ def _affordable(record: WorkshopRecord, gap: Fraction, rate: Fraction, coin: Fra
 
 def _next_stretch(view: View, record: WorkshopRecord, job: WorkshopJob) -> tuple[list[Worker], Fraction]:
     """Who works next, and for how long before that changes or the job has a need."""
-    until, helpers = job.hours_due, record.helpers
+    until, helpers = job.hours_due, record.builders
     if isinstance(job, BuildJob) and record.worked < job.design_hours:
-        until, helpers = min(until, job.design_hours), tuple(record.proxies.values())
+        until, helpers = (
+            min(until, job.design_hours),
+            (*record.proxies.values(), *filter(None, [record.designer])),
+        )
     return [view.get(Worker, i) for i in dict.fromkeys((record.owner, *helpers))], until - record.worked
 
 
@@ -109,8 +122,8 @@ def rent_an_hour(view: View, record: WorkshopRecord) -> Fraction:
 
 def cost_an_hour(view: View, record: WorkshopRecord) -> Fraction:
     """The wages and rent of each hour's work, after any design."""
-    helpers = [view.get(Worker, i) for i in record.helpers]
-    return hourly_wages(helpers, view.rulebook(record.rulebook)) + rent_an_hour(view, record)
+    helpers = [view.get(Worker, i) for i in record.builders]
+    return _wages(view, record, helpers) + rent_an_hour(view, record)
 
 
 def _rent_now(view: View, record: WorkshopRecord, job: WorkshopJob) -> Fraction:
@@ -129,7 +142,7 @@ def hindrance(
         return Illegal(cause, "Move the job to another workshop.")
     due = (job.materials_due or ZERO) - record.paid
     coin = _spendable(view, record, reserve) - due
-    rate = hourly_wages(workers, job.plan.rules) + _rent_now(view, record, job)
+    rate = _wages(view, record, workers) + _rent_now(view, record, job)
     if coin >= 0 and (gap <= 0 or _affordable(record, gap, rate, coin)):
         return None
     hours = expected_hours(job) - max(record.worked, job.design_hours if isinstance(job, BuildJob) else ZERO)
@@ -229,7 +242,7 @@ class WorkshopLabour:
 
     def _labour(self, job: WorkshopJob, workers: list[Worker], gap: Fraction) -> None:
         draft, stint, record = self._draft, self._stint, self._record
-        wage, rent = hourly_wages(workers, job.plan.rules), _rent_now(draft, record, job)
+        wage, rent = _wages(draft, record, workers), _rent_now(draft, record, job)
         coin = _spendable(draft, record, stint.allowance.reserve)
         hours = stint.room(_affordable(record, gap, wage + rent, coin))
         day, costs = stint.spend(workers, hours), {"wages": wage * hours, "rent": rent * hours}

@@ -144,10 +144,13 @@ class Course(NamedTuple):
 
     def result(self, amount: Amount, extra: int) -> Result:
         """The result with one amount raised."""
+        return self._raised(amount, extra).job.result
+
+    def _raised(self, amount: Amount, extra: int) -> "Course":
         if not extra or amount not in self.rolls:
-            return self.job.result
+            return self
         job, purpose = self.job, self.rolls[amount]
-        return type(job)(job.plan, job.answers | {purpose: (*job.answers[purpose], extra)}).result
+        return self._replace(job=type(job)(job.plan, job.answers | {purpose: (*job.answers[purpose], extra)}))
 
     def rise(self, amount: Amount, figure: str) -> Fraction:
         """What each point of an amount adds to a figure of the result."""
@@ -170,14 +173,22 @@ class Course(NamedTuple):
             return
         least = self.job.result
         day, delay = self.rise("hours", "hours"), self.rise("delay", "hours")
-        cost, worth = self.rise("money", "materials"), self.rise("money", "value")
         timings = product(extras("hours"), extras("delay"))
         hours = [(least.hours + day * m + delay * n, p * q) for (m, p), (n, q) in timings]
-        sizes = extras("money")
-        money = [(_plus(least.materials, cost * n), _plus(least.value, worth * n), p) for n, p in sizes]
-        flaws = [(self.result("quality", int(n)), p) for n, p in extras("quality")]
-        for (result, p), (time, q), (materials, value, r) in product(flaws, hours, money):
-            yield replace(result, hours=time, materials=materials, value=value), self.chance * p * q * r
+        # The value is not linear in the depth of a flaw, so each depth is always taken apart.
+        for depth, p in self.extras.get("quality", _NO_EXTRA):
+            flawed = self._raised("quality", depth)
+            result, cost, worth = (
+                flawed.job.result,
+                flawed.rise("money", "materials"),
+                flawed.rise("money", "value"),
+            )
+            money = [
+                (_plus(result.materials, cost * n), _plus(result.value, worth * n), r)
+                for n, r in extras("money")
+            ]
+            for (time, q), (materials, value, r) in product(hours, money):
+                yield replace(result, hours=time, materials=materials, value=value), self.chance * p * q * r
 
 
 def _plus(figure: Fraction | None, more: Fraction) -> Fraction | None:

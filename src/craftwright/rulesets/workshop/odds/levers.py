@@ -31,7 +31,9 @@ def _changes(plan: WorkshopPlan) -> Iterator[tuple[str, Hands]]:
     if hands.crew:
         yield "Twice the crew", changed(crew=hands.crew * 2)
     if any(gang.ml for gang in hands.crew):
-        better = tuple(g.model_copy(update={"ml": (g.ml or hands.ml(tested)) + step}) for g in hands.crew)
+        better = tuple(
+            g.model_copy(update={"ml": (g.ml or hands.ml(plan.crew_skill)) + step}) for g in hands.crew
+        )
         yield f"+{step} to the crew's ML", changed(crew=better)
     ml = max(_ASSISTANT_ML, ceil(hands.ml(tested) * plan.rules.test.assistant_share))
     yield f"An assistant of ML {ml}", changed(assistants=(*hands.assistants, ml))

@@ -196,7 +196,7 @@ def _card(ends: Endings, choices: WorkshopChoices, goal: WorkshopGoal, whole: Me
     sums = {"Cost": materials if plan.is_built else None, "Value": value, "Profit": profit}
     columns |= {name: (d, money) for name, d in sums.items() if d}
     notes = [f"All figures are reckoned {assumed}."] if assumed else []
-    whose = "crew average" if plan.hands.crew else "ML"
+    whose = "crew average" if plan.hands.crew and not plan.is_under_master else "ML"
     index = Figure("Index", str(plan.target.index), f"the tens of the {whose} in {plan.test.tested}")
     working = [plan.target.working, index]
     if plan.activity == "craft" and not plan.is_built:

@@ -25,7 +25,9 @@ class BuildJob(WorkshopJob):
 
     @property
     def insight_target(self) -> int:
-        return self.plan.hands.secondary(self.rule.design_skill) // self.plan.rules.test.index_step
+        return (
+            self.plan.design_hands.secondary(self.rule.design_skill or "") // self.plan.rules.test.index_step
+        )
 
     @property
     def insights(self) -> int:
@@ -84,7 +86,7 @@ class BuildJob(WorkshopJob):
         if need := self._test_need("design", "design-shift", f"for the design, against {target.eml}"):
             return need
         diamonds = self.diamonds_for(self.design.sv) if self.design else 0
-        if diamonds and "insight" not in self.answers:
+        if diamonds and self.rule.design_skill and "insight" not in self.answers:
             reason = f"for the design, against {self.rule.design_skill} Index {self.insight_target}"
             return Roll("insight", diamonds, self.plan.rules.masterwork.die, reason)
         return None

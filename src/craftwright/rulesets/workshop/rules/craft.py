@@ -82,6 +82,12 @@ class CraftJob(BenchJob):
             return points * factor, f"{why} × {factor} at SV {ladder.severe} or less"
         return points, why
 
+    def _share_left(self, loss: int) -> Fraction:
+        """The part of its price that an article keeps after a flaw."""
+        ladder = self.plan.ladder
+        base = self.plan.article.quality or ladder.usual_quality
+        return Fraction(max(base - loss, 0), base) if ladder.flaw_lowers_value else Fraction(1)
+
     def _result(self) -> Result:
         plan, expense, fine = self.plan, self.expense, self.plan.rules.masterwork
         rule, grade = plan.trade.expense, self.grade(self.reading.sv)
@@ -101,6 +107,8 @@ class CraftJob(BenchJob):
             complexity = None
             quality, modifier = (-loss, -loss) if loss else (fine.quality[mws], fine.modifier[mws])
             value = expense.price and (expense.price - expense.unworked) * fine.value[mws] + expense.unworked
+            if value and loss:
+                value *= self._share_left(loss)
         if plan.article.quality is not None:
             quality = max(quality, -plan.article.quality)
         modifier = modifier if plan.trade.modifier else 0
@@ -153,5 +161,9 @@ class CraftJob(BenchJob):
             worked = rules.coins.plain(expense.price - expense.unworked)
             how = product_text(worked, expense.price_how, [factor])
             how += f" + {rules.coins.plain(expense.unworked)} stones" if expense.unworked else ""
+            if result.grade == "flawed" and (share := self._share_left(self._flaw()[0])) != 1:
+                how = product_text(
+                    rules.coins.plain(expense.price), expense.price_how, [(share, "for the flaw")]
+                )
         ruling = bool(expense.unworked) or result.grade == "flawed"
         return [Figure("Value", rules.coins.plain(result.value), how, ruling)]

@@ -211,10 +211,16 @@ class ByCrew(Model):
     kind: Literal["by-crew"]
     results: tuple[Building, ...] = Field(min_length=1)
     tested_at: Positive = Field(description="The part of the listed time that is worked before the test.")
-    design_skill: Label = Field(description="Its Index is the target of the designer's diamonds.")
-    design_penalty: int = Field(ge=0, description="Taken off the construction SV by a flawed design.")
-    design_bonuses: int = Field(ge=0, description="How many successes add 1 to the construction SV.")
-    design_cut: Exact = Field(description="The design time saved by each further success.")
+    tested: Literal["crew", "master"] = Field(
+        "crew", description="Whose ML is tested. Under a master, the crew's average is the first secondary."
+    )
+    includes_wages: bool = Field(False, description="Whether the listed cost pays the crew.")
+    design_skill: Label | None = Field(
+        None, description="Its Index is the target of the designer's diamonds."
+    )
+    design_penalty: int = Field(0, ge=0, description="Taken off the construction SV by a flawed design.")
+    design_bonuses: int = Field(0, ge=0, description="How many successes add 1 to the construction SV.")
+    design_cut: Exact = Field(Fraction(0), description="The design time saved by each further success.")
     inputs: ClassVar[tuple[str, ...]] = ("worker_months",)
 
     @model_validator(mode="after")

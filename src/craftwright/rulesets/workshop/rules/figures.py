@@ -43,6 +43,7 @@ class TestRules(Model):
     assistant_share: Exact = Field(description="The part of the crafter's ML that an assistant needs.")
     assistance: int = Field(ge=0, description="The most that assistants add together.")
     values: LevelValues
+    past_critical: Points = Field(1, description="SV for each step that a level is shifted past a critical.")
 
     @model_validator(mode="after")
     def _has_room(self) -> Self:
@@ -58,6 +59,12 @@ class Ladder(Model):
     severe_factor: int = Field(ge=1, le=10, description="Multiplies a severe flaw.")
     flaw: Flaw = Field(description="The flaw of a trade that states none.")
     failure_time: Positive = Field(description="Multiplies the time on a critical failure.")
+    flaw_lowers_value: bool = Field(
+        False, description="Whether a flawed article loses value with its quality."
+    )
+    usual_quality: int = Field(
+        10, ge=1, le=100, description="Stands in for an unknown base quality, for that."
+    )
 
 
 class Masterwork(Model):

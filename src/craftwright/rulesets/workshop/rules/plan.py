@@ -64,8 +64,42 @@ class WorkshopPlan:
     @cached_property
     def _hands(self) -> Hands:
         supplied = {o.supplies: self.options[name] for name, o in self.chosen.items() if o.supplies}
-        proxies = supplied | self.hands.proxies
-        return self.hands.model_copy(update={"proxies": proxies}) if supplied else self.hands
+        hands = (
+            self.hands.model_copy(update={"proxies": supplied | self.hands.proxies})
+            if supplied
+            else self.hands
+        )
+        if not self.is_under_master:
+            return hands
+        lent = {
+            s: hands.crew_average(hands.secondary(s))
+            for s in self.rules.tests_of(self.article)[0].secondaries[:1]
+        }
+        others = {skill: ml for skill, ml in hands.proxies.items() if key(skill) not in map(key, lent)}
+        return hands.model_copy(update={"crew": (), "proxies": others | lent})
+
+    @property
+    def is_under_master(self) -> bool:
+        return isinstance(self.trade.expense, ByCrew) and self.trade.expense.tested == "master"
+
+    @property
+    def crew_skill(self) -> str:
+        """The skill that a crew brings."""
+        usual = self.rules.tests_of(self.article)[0]
+        return usual.secondaries[0] if self.is_under_master and usual.secondaries else self.test.tested
+
+    @property
+    def design_skills(self) -> list[str]:
+        """Every skill that bears on the design."""
+        test, rule = self.article.design_test, self.trade.expense
+        if not (test and isinstance(rule, ByCrew)):
+            return []
+        return [test.tested, *test.secondaries, *filter(None, [rule.design_skill])]
+
+    @cached_property
+    def design_hands(self) -> Hands:
+        skills = self.hands.designer or self.hands.skills
+        return self.hands.model_copy(update={"crew": (), "assistants": (), "skills": skills})
 
     @cached_property
     def test(self) -> Skills:
@@ -77,13 +111,12 @@ class WorkshopPlan:
 
     @cached_property
     def target(self) -> Target:
-        return target_for(self.rules.test, self.test, self._hands)
+        return target_for(self.rules.test, self.test, self._hands, sum(o.ml for o in self.chosen.values()))
 
     @cached_property
     def design_target(self) -> Target | None:
         test = self.article.design_test
-        designer = self.hands.model_copy(update={"crew": (), "assistants": ()})
-        return target_for(self.rules.test, test, designer) if test and self.is_built else None
+        return target_for(self.rules.test, test, self.design_hands) if test and self.is_built else None
 
     @property
     def is_built(self) -> bool:
@@ -162,7 +195,10 @@ def _check_hands(plan: WorkshopPlan) -> None:
         plan.rules.masterwork.check_stars(hands.stars)
     tests = [*plan.rules.tests_of(plan.article), *filter(None, [plan.article.design_test])]
     secondaries = {key(skill) for test in tests for skill in test.secondaries}
-    secondaries |= {key(plan.trade.expense.design_skill)} if isinstance(plan.trade.expense, ByCrew) else set()
+    if isinstance(plan.trade.expense, ByCrew) and plan.trade.expense.design_skill:
+        secondaries.add(key(plan.trade.expense.design_skill))
+    if hands.designer and not plan.design_skills:
+        raise Illegal(f"{plan.article.name} has no design.", "Leave the designer out.", "designer")
     if spare := [skill for skill in hands.proxies if key(skill) not in secondaries]:
         cause = f"{quoted(spare[0])} is not a secondary skill of {plan.test}."
         raise Illegal(cause, "A proxy can supply only a secondary.", "proxies")

@@ -42,12 +42,13 @@ class Hands(Request):
     proxies: dict[Label, ML] = {}
     assistants: tuple[ML, ...] = ()
     crew: tuple[Gang, ...] = ()
+    designer: dict[Label, ML] = {}  # The skills of whoever draws the design, if not the crafter.
     stars: int | None = None
     modifier: int = Field(default=0, ge=-MAX_ML, le=MAX_ML)
     shift: int = Field(default=0, ge=-MAX_SHIFT, le=MAX_SHIFT)
     fate: bool = False
 
-    @field_validator("skills", "proxies")
+    @field_validator("skills", "proxies", "designer")
     @classmethod
     def _each_once(cls, skills: dict[str, int]) -> dict[str, int]:
         if len({key(name) for name in skills}) < len(skills):
@@ -67,6 +68,9 @@ class Hands(Request):
     @property
     def workers(self) -> int:
         return sum(gang.count for gang in self.crew) or 1
+
+    def crew_average(self, own: int) -> int:
+        return sum(gang.count * (gang.ml or own) for gang in self.crew) // self.workers if self.crew else own
 
 
 def mastery(skills: Mapping[str, int], skill: str) -> int:
@@ -116,7 +120,7 @@ class Target:
         level = LEVELS[held]
         terms = [
             (getattr(self.rules.values, level), LEVEL_NAMES[level]),
-            (step - held, f"shifted past {level}"),
+            ((step - held) * self.rules.past_critical, f"shifted past {level}"),
             (-penalty if level == "CF" else 0, "in this trade"),
             bonus,
         ]
@@ -136,10 +140,10 @@ def success_throws(roll: Roll, target: int) -> Throws:
     return [((1,) * k + (roll.sides,) * (n - k), ways / roll.sides**n) for k, ways in counts.items() if ways]
 
 
-def target_for(rules: TestRules, test: Skills, hands: Hands) -> Target:
+def target_for(rules: TestRules, test: Skills, hands: Hands, ml_change: int = 0) -> Target:
     """Reckon the EML, or refuse a test that these hands may not make."""
-    own = hands.ml(test.tested)
-    ml = sum(gang.count * (gang.ml or own) for gang in hands.crew) // hands.workers if hands.crew else own
+    own = hands.crew_average(hands.ml(test.tested))
+    ml = max(own + ml_change, 0)
     crewed = bool(hands.crew) and all(gang.ml for gang in hands.crew)
     if missing := [skill for skill in hands.lacks(test) if not (crewed and skill == test.tested)]:
         raise _lacking(test, hands, missing)
@@ -148,7 +152,7 @@ def target_for(rules: TestRules, test: Skills, hands: Hands) -> Target:
     terms += [(_assistance(rules, test, ml, hands.assistants), "help"), (hands.modifier, "modifier")]
     raw = ml + sum(amount for amount, _ in terms)
     eml = max(rules.lowest, min(raw, rules.highest))
-    working = _sum(f"{ml} crew average" if hands.crew else str(ml), terms)
+    working = _sum(f"{own} crew average" if hands.crew else str(own), [(ml - own, "to the ML"), *terms])
     if working == str(eml):
         working += f" {test.tested}"
     if eml != raw:

@@ -85,6 +85,7 @@ class TradeOption(Model):
 
     time: Positive = Field(default=Fraction(1), description="Multiplies the time.")
     materials: Positive = Field(default=Fraction(1), description="Multiplies the materials.")
+    ml: int = Field(default=0, ge=-100, le=100, description="Added to the tested ML, and so to its Index.")
     supplies: Label | None = Field(default=None, description="A secondary skill that the supplier brings.")
 
 

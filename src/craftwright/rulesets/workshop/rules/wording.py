@@ -121,7 +121,7 @@ def result_card(job: WorkshopJob, wages: Fraction = Fraction(0), rent: Fraction 
     if result.value is not None:
         facts.append(Figure("Value", coins.show(result.value)))
         worth = f" It is worth {coins.show(result.value) if result.value else 'nothing'}."
-    elif crafted:
+    elif crafted and not (result.grade == "flawed" and plan.ladder.flaw_lowers_value):
         factor = show(plan.rules.masterwork.value[result.mws])
         notes.append(f"Its price is unknown; this result multiplies it by {factor}.")
     lead = f"{summary[:1].upper()}{summary[1:]}. It took {time} and {cost}.{worth}"
