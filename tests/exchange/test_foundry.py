@@ -160,3 +160,45 @@ def test_the_systems_own_files(workshop):
     assert data(f"-c {workshop.path} import {folder}")["command"]
     assert data(f"-c {workshop.path} import {folder}")["command"] is None
     assert len(workshop.status().characters) == 7
+
+
+def kit(pence=2, darts=20):
+    return actor(
+        part("miscgear", "Pence", quantity=pence, valueBase=1),
+        part("weapongear", "Dart", quantity=darts, valueBase=1, durabilityBase=9),
+        part("weapongear", "Knife", valueBase=6, durabilityBase=10),
+    )
+
+
+def test_only_the_files_changes_are_applied(workshop):
+    workshop.store(workshop.read(kit()))
+    workshop.do(c.Sell(who="Hild", item="dart", count=8, price=56))
+    workshop.do(c.Give(who="Hild", to="Brand", item="dart", count=4))
+    workshop.do(c.EditItem(item="knife", quality=14))
+    played = state(workshop)
+    assert (workshop.store(workshop.read(kit())).command, state(workshop)) == (None, played)
+    workshop.store(workshop.read(kit(pence=5, darts=22)))
+    held = {i.name: (i.count, i.quality) for i in workshop.items().items if i.owner_name == "Hild"}
+    assert (who(workshop, "Hild").coin, held) == (61, {"Dart": (10, 9), "Knife": (1, 14)})
+    workshop.verify()
+
+
+def test_a_namesake_is_joined_only_when_asked(workshop):
+    coin, brand = who(workshop, "Brand").coin, actor(skill("Cookery", 40), name="Brand")
+    with pytest.raises(cw.Refusal, match="join-foundry"):
+        workshop.store(workshop.read(brand))
+    workshop.do(c.EditCharacter(who="Brand", join_foundry=True))
+    workshop.store(workshop.read(brand))
+    assert (who(workshop, "Brand").coin, who(workshop, "Brand").skills["Cookery"]) == (coin, 40)
+
+
+def test_renamed_coin_masterworks_and_older_releases():
+    cases = shared("samples/foundry-cases")
+    hob = cw.read_foundry(cases / "renamed-coin.json").characters[0]
+    assert (hob.coin, hob.gear) == (487, [])
+    assert cw.read_foundry(cases / "masterwork-broadsword.json").articles == []
+    listed = next(a for a in cw.articles(trade="armour").articles if a.name == "Mail Hauberk")
+    assert cw.read_foundry(cases / "hauberk-0.7.0.json").articles[0].hours == listed.hours
+    stats = {"systemId": "sohl", "systemVersion": "0.5.6"}
+    with pytest.raises(cw.Refusal, match=r"0\.5\.6"):
+        cw.read_foundry(file({"name": "Old", "type": "entity", "system": {}, "_stats": stats}))

@@ -1,5 +1,7 @@
 """Items as their owners see them."""
 
+from dataclasses import replace
+
 from craftwright.campaign.records import Item
 from craftwright.campaign.stacks import Stack, size, stack_of, stacks
 from craftwright.campaign.view import View
@@ -46,6 +48,7 @@ class ItemCard(Report):
 def item_status(view: View, stack: Stack) -> ItemStatus:
     item, copied = stack[0], ("id", "name", "owner", "day", "how", "gone")
     facts = view.bench.item_facts(view, item)
+    facts.pop("sheet", None)  # Only the card shows it.
     facts["value"] = item.worth and item.worth / item.count * size(stack)
     if on_order := view.on_order(item):
         facts = {"state": on_order, "due": item.due, "value": None, "damaged": False}
@@ -87,4 +90,7 @@ def item_card(view: View, record: Item) -> ItemCard:
     }
     figures = tuple(Figure(label, value) for label, value in facts.items() if value)
     card = Card(record.title, f"Day {item.day}: {item.how}.", figures, () if item.due else record.working)
+    if not item.due and (sheet := view.bench.item_facts(view, record).get("sheet")):
+        table = Table("To enter on the Foundry sheet", ("Field", "Enter"), tuple(sheet.items()))
+        card = replace(card, tables=(table,))
     return ItemCard(card=card, item=item, stack=stack)

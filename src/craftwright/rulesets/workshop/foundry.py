@@ -26,7 +26,7 @@ SYSTEM = "sohl"
 MAX_BYTES = 10 * MEGABYTE
 MAX_DEPTH = 40
 
-_COINS = ("pence", "gold crown")
+_COINS = ("pence", "gold crown", "gldcrwn")
 _UNPAIRED = {place: place for place in ("skull", "jaw", "mouth", "nose", "neck")}
 _UNPAIRED |= {"thrx": "thorax", "abdmn": "abdomen", "plvis": "pelvis"}
 _PAIRED = {place: place for place in ("cheek", "ear", "hand", "knee", "calf", "foot")}
@@ -34,6 +34,10 @@ _PAIRED |= {"shld": "shoulder", "upa": "upper arm", "elb": "elbow", "fra": "fore
 _LOCATIONS = {f"{code}loc": place for code, place in _UNPAIRED.items()}
 _LOCATIONS |= {f"{side}{code}loc": place for code, place in _PAIRED.items() for side in "lr"}
 _SYSTEM_MARKS = ("_stats.systemId", "_stats.exportSource.systemId", "flags.exportSource.system")
+_VERSION_MARKS = [
+    f"{place}.systemVersion" for place in ("_stats", "_stats.exportSource", "flags.exportSource")
+]
+_UPDATE = f"Export it again from {SYSTEM} 0.8.2 or later."
 Rating = Annotated[int, Field(ge=0, le=MAX_QUALITY)]
 
 
@@ -48,7 +52,7 @@ class _Facing(_Part):
 class _Locations(_Part):
     flexible: list[str] = []
     rigid: list[str] = []
-    facing: list[_Facing] = []
+    facing: list[_Facing] | None = None
 
 
 class _System(_Part):
@@ -82,17 +86,23 @@ def read_documents(sources: Iterable[File | PathLike], pack: WorkshopPack) -> Fi
         document = _parse(file)
         kind = "folder" if "system" not in document else str(document["type"])
         try:
+            if kind == "entity":
+                raise Malformed(f"It is an actor of {_release(document)}, which is not read.", _UPDATE)
             if kind == "being":
                 reading.actors.append(_actor(document, pack))
             elif kind.endswith("gear"):
-                found.append((Path(file.name).name, _article(_Item.model_validate(document), pack)))
+                item = _Item.model_validate(document)
+                if item.system.quality_base:  # Its value is not the plain article's price.
+                    passed["masterwork"] += 1
+                else:
+                    found.append((Path(file.name).name, _article(item, pack, _release(document))))
             else:
                 passed[printable(kind[:30])] += 1
         except ValidationError as error:
             fault = error.errors()[0]
             where = ".".join(map(str, fault["loc"]))
             cause = f"{file.name}: {where} cannot be read. {advice(fault['msg'])}"
-            raise Malformed(cause, "Export it again.") from None
+            raise Malformed(f"{cause} It is from {_release(document)}.", _UPDATE) from None
         except Refusal as refusal:
             reading.problems.append(f"{Path(file.name).name}: {refusal}")
     reading.add_articles(found)
@@ -152,13 +162,22 @@ def _dig(document: Any, path: str) -> Any:
     return document
 
 
-def _article(item: _Item, pack: WorkshopPack) -> WorkshopArticle:
+def _release(document: dict[str, Any]) -> str:
+    version = next(filter(None, (_dig(document, path) for path in _VERSION_MARKS)), None)
+    return f"{SYSTEM} {printable(str(version)[:20])}" if version else f"an unnamed release of {SYSTEM}"
+
+
+def _article(item: _Item, pack: WorkshopPack, release: str) -> WorkshopArticle:
     rules, system, known = pack.rules, item.system, pack.listed(item.name)
     stated = {"price": system.value_base, "quality": system.durability_base, "weight": system.weight_base}
     figures = {name: value for name, value in stated.items() if value is not None}
     trades = [name for name, trade in rules.trades.items() if isinstance(trade.expense, ByCoverage)]
     if item.type == "armorgear" and system.locations and trades:
-        worn = {"trade": trades[0], "material": system.material or None, "covers": _covers(system.locations)}
+        if system.locations.facing is None and known and known.covers:
+            # Older releases do not say which cover is one-sided.
+            return WorkshopArticle.model_validate(dict(known) | figures)
+        covers = _covers(system.locations, release)
+        worn = {"trade": trades[0], "material": system.material or None, "covers": covers}
         return WorkshopArticle.model_validate({"name": item.name} | figures | worn)
     if known and known.trade:
         # Foundry prices and weighs one arrow, and the catalogue a dozen.
@@ -167,13 +186,13 @@ def _article(item: _Item, pack: WorkshopPack) -> WorkshopArticle:
     return WorkshopArticle.model_validate({"name": item.name} | figures)
 
 
-def _covers(locations: _Locations) -> dict[str, Fraction]:
-    one_sided = {facing.location for facing in locations.facing}
+def _covers(locations: _Locations, release: str) -> dict[str, Fraction]:
+    one_sided = {facing.location for facing in locations.facing or ()}
     covers: dict[str, Fraction] = {}
     for code in dict.fromkeys(locations.flexible + locations.rigid):
         if not (place := _LOCATIONS.get(code)):
-            cause = f"It covers {quoted(code)}, which is no human body location."
-            raise Malformed(cause, "Add it to the catalogue by hand.")
+            cause = f"It covers {quoted(code)}, which is no body location that is read. It is from {release}."
+            raise Malformed(cause, f"{_UPDATE} Or add it to the catalogue by hand.")
         covers[place] = covers.get(place, 0) + Fraction(1, 2 if code in one_sided else 1)
     return covers
 
@@ -212,7 +231,7 @@ def _mastery(skill: _System, scores: dict[str | None, int], stored: dict[str | N
         return parent
     if skill.mastery_level_base is not None:
         return skill.mastery_level_base
-    codes = re.findall(r"attr\.(\w+)", skill.skill_base_formula or "")
+    codes = re.findall(r"(?:attr\.|@)(\w+)", skill.skill_base_formula or "")
     values = [scores.get(code, 0) for code in codes] or [0]
     if len(values) == 2:
         base = (sum(values) + (values[0] > values[1])) // 2

@@ -1,44 +1,148 @@
-"""Taking in a character from Foundry VTT."""
+"""Taking in a character from Foundry VTT, and the figures that go back."""
+
+from fractions import Fraction
 
 from craftwright.campaign.commands.goods import listed_fields
 from craftwright.campaign.draft import Draft
-from craftwright.campaign.records import COIN
+from craftwright.campaign.records import COIN, ZERO, Record
+from craftwright.core.errors import Illegal
+from craftwright.core.model import Exact, Model
 from craftwright.core.names import key
 from craftwright.engine.findings import Actor, Gear
-from craftwright.rulesets.workshop.campaign.party import merged_skills
+from craftwright.rulesets.workshop.campaign.party import UNCLAIMED, merged_skills
 from craftwright.rulesets.workshop.campaign.records import LastRead, WorkshopCharacter, WorkshopItem
 
 
+class GearRead(Model):
+    """The figures of one piece of gear in a file. `value` is for one."""
+
+    count: int
+    value: Exact | None
+    quality: int | None
+
+
+class SheetRead(Record):
+    """The coin and gear in a character's file when it was last read."""
+
+    kind = "sheet"
+    coin: Exact
+    gear: dict[str, GearRead]
+
+
 def receive(draft: Draft, actor: Actor) -> None:
-    everyone = draft.all(WorkshopCharacter)
-    same = [c for c in everyone if c.origin and c.origin.id == actor.id]
-    same = same or [c for c in everyone if key(c.name) == key(actor.name)]
-    character = same[0] if same else draft.add(WorkshopCharacter, name=actor.name, spent_to=draft.arrival)
+    """Apply what has changed in the file since it was last read.
+
+    A figure that was never remembered is taken to be unchanged, so that nothing done here is lost.
+    """
+    known = _known(draft, actor)
+    character = known or draft.add(WorkshopCharacter, name=actor.name, spent_to=draft.arrival)
     before = character.origin or LastRead(id=actor.id, skills={}, gear={})
-    # An ML that the file has not changed keeps any correction made here.
+    sheet_id = f"{SheetRead.kind}:{character.number}"
+    sheet = draft.get(SheetRead, sheet_id) if draft.maybe(sheet_id) else None
     skills = dict.fromkeys(before.skills.keys() - actor.skills.keys(), 0)
     skills |= {name: ml for name, ml in actor.skills.items() if before.skills.get(name) != ml}
-    draft.move(character.id, COIN, actor.coin - character.coin, "imports")
-    gear = {p.id: _receive_gear(draft, character.id, p, before.gear.get(p.id)) for p in actor.gear}
+    had = {key(name): ml for name, ml in character.skills.items()}
+    changes = [f"{name} now {ml}" for name, ml in sorted(skills.items()) if had.get(key(name), 0) != ml]
+
+    coin = character.coin if known else actor.coin
+    if sheet:
+        coin = _moved(character.coin, sheet.coin, actor.coin)
+    if coin != character.coin:
+        changes.append(
+            f"coin from {draft.rules.coins.show(character.coin)} to {draft.rules.coins.show(coin)}"
+        )
+        draft.move(character.id, COIN, coin - character.coin, "imports")
+
+    read = {p.id: GearRead(count=p.count, value=p.value, quality=p.quality) for p in actor.gear}
+    last, gear = read | (sheet.gear if sheet else {}), {}
+    held = {item.id: item for item in draft.all(WorkshopItem, character.id)}
     busy = {job.item for job in draft.jobs()}
-    for item in draft.all(WorkshopItem, character.id):
-        if item.id in before.gear.values() and item.id not in gear.values() and item.id not in busy:
-            draft.change(item, gone=True)
+    for piece in actor.gear:
+        item_id, was = before.gear.get(piece.id, ""), last[piece.id]
+        if item_id in held:
+            changes += _update(draft, held[item_id], was, piece, item_id in busy)
+        elif (more := piece.count - (was.count if item_id else 0)) > 0:
+            item_id = _add(draft, character.id, piece, more)
+            changes.append(f"gains {more:,} × {piece.name}")
+        gear[piece.id] = item_id
+    for source, item_id in before.gear.items():
+        if source not in gear and item_id in held and item_id not in busy:
+            draft.change(held[item_id], gone=True)
+            changes.append(f"loses {held[item_id].name}")
+
     origin = LastRead(id=actor.id, skills=actor.skills, gear=gear)
     draft.change(character, skills=merged_skills(character.skills, skills), origin=origin)
-    if draft.has_changes:
-        text = f"{character.name} {'is brought up to date' if same else 'joins the party'}."
+    if sheet:
+        draft.change(sheet, coin=actor.coin, gear=read)
+    else:
+        draft.add(SheetRead, id=sheet_id, name=character.name, coin=actor.coin, gear=read)
+    if not known:
+        draft.note("import", f"{character.name} joins the party.", character.id)
+    elif draft.has_changes:
+        text = f"{character.name} is brought up to date: {', '.join(changes) or 'nothing changes'}."
+        if not sheet:
+            text += " The coin and gear held here are kept, and later changes in the file will be applied."
         draft.note("import", text, character.id)
 
 
-def _receive_gear(draft: Draft, owner: str, piece: Gear, item_id: str | None) -> str:
-    value = piece.value and piece.value * piece.count
-    figures = {"count": piece.count, "value": value, "quality": piece.quality}
-    if item_id is None:
-        fields = listed_fields(draft, piece.name, piece.count) | figures
-        return draft.add(WorkshopItem, owner=owner, day=draft.today, how="Brought from Foundry", **fields).id
-    item = draft.get(WorkshopItem, item_id)
-    if item.owner == owner and not item.gone:  # What was sold or given away here does not come back.
+def _known(draft: Draft, actor: Actor) -> WorkshopCharacter | None:
+    everyone = draft.all(WorkshopCharacter)
+    if same := [c for c in everyone if c.origin and c.origin.id == actor.id]:
+        return same[0]
+    namesake = next((c for c in everyone if key(c.name) == key(actor.name)), None)
+    if namesake and not (namesake.origin and namesake.origin.id == UNCLAIMED):
+        cause = f"There is already a {namesake.name} here, who did not come from this Foundry actor."
+        remedy = (
+            "If they are one person, edit the character to join their Foundry actor (--join-foundry) "
+            "and import again. If not, rename one."
+        )
+        raise Illegal(cause, remedy)
+    return namesake
+
+
+def _moved(here: Fraction, was: Fraction | int, now: Fraction | int) -> Fraction:
+    """An amount after the file's change. A file that now agrees has only caught up with play here."""
+    return here if here == now else max(here + now - was, ZERO)
+
+
+def _add(draft: Draft, owner: str, piece: Gear, count: int) -> str:
+    figures = {"count": count, "value": piece.value and piece.value * count, "quality": piece.quality}
+    fields = listed_fields(draft, piece.name, count) | figures
+    return draft.add(WorkshopItem, owner=owner, day=draft.today, how="Brought from Foundry", **fields).id
+
+
+def _update(draft: Draft, item: WorkshopItem, was: GearRead, piece: Gear, busy: bool) -> list[str]:
+    """Apply the file's changes to an item, and tell them."""
+    count = int(_moved(Fraction(item.count), was.count, piece.count))
+    if not count and not busy:
+        draft.change(item, gone=True)
+        return [f"loses {item.name}"]
+    count, changes = count or item.count, []
+    if count != item.count:
+        changes.append(f"{item.name} from {item.count:,} to {count:,}")
+    each = item.value and item.value / item.count
+    if piece.value not in (was.value, each):
+        each = piece.value
+        changes.append(f"{item.name} now {'unpriced' if each is None else draft.rules.coins.show(each)}")
+    draft.change(item, count=count, value=each and each * count)
+    if piece.quality not in (was.quality, item.quality):
         lost = item.lost if piece.quality is None else min(item.lost, piece.quality)
-        draft.change(item, lost=lost, **figures)
-    return item_id
+        draft.change(item, quality=piece.quality, lost=lost)
+        changes.append(f"{item.name} now of quality {piece.quality or 'unknown'}")
+    return changes
+
+
+def sheet_entries(item: WorkshopItem) -> dict[str, str]:
+    """What to enter on the Foundry sheet for an item made here. The sheet's quality is never below 0."""
+    if not item.grade:
+        return {}
+    gain = max(item.quality_change, 0)
+    entries = {"Quality": str(gain)}
+    if item.quality is not None:
+        now = item.quality - item.lost
+        entries = {"Quality": str(min(gain, now)), "Durability": str(max(now - gain, 0))}
+    if item.worth is not None:
+        entries["Value for one, in pence"] = f"{float(item.worth / item.count):.2f}".rstrip("0").rstrip(".")
+    if item.measure:
+        entries["Modifier"] = item.measure.show(item.modifier)
+    return entries

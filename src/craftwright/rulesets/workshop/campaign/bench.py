@@ -60,7 +60,7 @@ class WorkshopBench(Bench):
     ruleset = RULESET
     records = (
         *(records.WorkshopSettings, records.WorkshopCharacter, records.WorkshopListing),
-        *(WorkshopItem, WorkshopRecord, Workshop, Hireling, records.WorkshopArtisan),
+        *(WorkshopItem, WorkshopRecord, Workshop, Hireling, records.WorkshopArtisan, actors.SheetRead),
     )
     commands = (
         *(jobs.WorkshopStart, jobs.Repair, jobs.WorkshopEditJob, jobs.WorkshopWorkOrder, jobs.Leave),
@@ -177,6 +177,7 @@ class WorkshopBench(Bench):
             state.append(item.measure.show(item.modifier))
         facts = {name: getattr(item, name) for name in ("lost", "modifier", "complexity")}
         facts |= {"quality": quality, "quality_as_made": item.quality, "damaged": item.lost > 0}
+        facts["sheet"] = actors.sheet_entries(item)
         described = description(view.rules, item.article, item.options) if item.article else ""
         return facts | {"description": described, "state": ", ".join(filter(None, [described, *state]))}
 
