@@ -202,3 +202,14 @@ def test_renamed_coin_masterworks_and_older_releases():
     stats = {"systemId": "sohl", "systemVersion": "0.5.6"}
     with pytest.raises(cw.Refusal, match=r"0\.5\.6"):
         cw.read_foundry(file({"name": "Old", "type": "entity", "system": {}, "_stats": stats}))
+
+
+def test_a_finished_items_card_lists_the_sheets_figures(workshop):
+    workshop.do(c.OpenDowntime(days=30))
+    workshop.do(c.Start(who="Brand", name="dagger", choices={"fast": 0}))
+    workshop.do(c.Work(who="Brand", dice="09,1,1,9"))
+    shown = workshop.item("dagger")
+    sheet = dict(shown.card.tables[0].rows)
+    assert int(sheet["Quality"]) + int(sheet["Durability"]) == shown.item.quality
+    assert Fraction(sheet["Value for one, in pence"]) == shown.item.value
+    assert "Modifier" in sheet

@@ -173,7 +173,7 @@ def _article(item: _Item, pack: WorkshopPack, release: str) -> WorkshopArticle:
     figures = {name: value for name, value in stated.items() if value is not None}
     trades = [name for name, trade in rules.trades.items() if isinstance(trade.expense, ByCoverage)]
     if item.type == "armorgear" and system.locations and trades:
-        if system.locations.facing is None and known and known.covers:
+        if system.locations.facing is None and known and known.trade:
             # Older releases do not say which cover is one-sided.
             return WorkshopArticle.model_validate(dict(known) | figures)
         covers = _covers(system.locations, release)
