@@ -309,10 +309,13 @@ class Campaign:
 
     def read(self, *sources: File | PathLike, skip_unclear: bool = False) -> "Understood":
         """Read price lists or Foundry files under this campaign's rules. `store` keeps what was read."""
+        from craftwright.app.foresight import foreseen
         from craftwright.app.imports import read_any
 
         check_gm(self.seat)
-        return read_any(sources, self.pack, skip_unclear)
+        understood = read_any(sources, self.pack, skip_unclear)
+        with self.view() as view:
+            return foreseen(Draft(view.storage, view.bench, self.seat), understood)
 
     def store(self, understood: "Understood", *, request_id: str | None = None) -> Done:
         return self.do(Import(goods=understood.goods), request_id=request_id)
