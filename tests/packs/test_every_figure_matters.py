@@ -27,6 +27,7 @@ SKILLS = dict.fromkeys(
         "masonry",
         "engineering",
         "mathematics",
+        "brewing",
     ],
     50,
 )
@@ -200,6 +201,11 @@ WORKSHOP = {
         )
         for key, value in (("time", 3), ("materials", 3), ("supplies", "Drawing"))
     },
+    "trades.weapon.has_quality": (False, FINE),
+    "trades.weapon.masterwork_rolls": (False, FINE),
+    "trades.winemaking.success_value": (9, made("wine")),
+    "trades.brewing.flaw.share": (0.25, made("ale", "1,1,1", test="Weaponcraft", ml=20)),
+    "articles.Ale.keeps": ("3 + 2d2", made("ale", "99,1,1")),
     "trades.metalwork.prices_casting": (True, made("pewter goblet")),
     **{
         f"trades.weapon.{key}": (value, SWORD)

@@ -46,6 +46,37 @@ Dice = Annotated[
 ]
 
 
+class PoolPlus(NamedTuple):
+    """Dice and a constant that is added to their total, such as 24 + 6d6."""
+
+    pool: Pool
+    plus: int
+
+    def __str__(self) -> str:
+        return f"{self.plus} + {self.pool}" if self.plus else str(self.pool)
+
+    def roll(self, purpose: str, reason: str) -> Roll:
+        return self.pool.roll(purpose, f"{reason}, plus {self.plus}" if self.plus else reason)
+
+
+_POOL_PLUS = r"^(?:(\d{1,4}) *\+ *)?(\d?[dD]\d{1,3})(?: *\+ *(\d{1,4}))?$"
+
+
+def _read_pool_plus(text: Any) -> PoolPlus:
+    found = re.fullmatch(_POOL_PLUS, str(text).strip())
+    if not found:
+        raise ValueError('Write dice like "2d6", or like "4 + 2d6" to add a whole number.')
+    return PoolPlus(_read_pool(found[2]), int(found[1] or 0) + int(found[3] or 0))
+
+
+DicePlus = Annotated[
+    PoolPlus,
+    PlainValidator(_read_pool_plus),
+    PlainSerializer(str),
+    WithJsonSchema({"type": "string", "pattern": _POOL_PLUS}),
+]
+
+
 @cache
 def ways(pool: Pool, edge: int = 0) -> dict[int, int]:
     """How many throws give each total. `edge` adds dice, and drops the lowest (+) or the highest (−)."""

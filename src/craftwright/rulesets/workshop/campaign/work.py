@@ -270,13 +270,15 @@ class WorkshopLabour:
             text = f"{self._name} finishes repairing {item.title}: {verdict(plan, result)}."
         else:
             place = f" at {draft.name(record.place)}" if record.place else ""
+            days = job.total("keeps")
+            keeps = f"; keeps until day {self._day + days}" if days else ""
             item = draft.add(
                 WorkshopItem,
                 name=f"{record.name[:110]} (junk)" if result.junk else record.name,
                 owner=record.recipient or record.owner,
                 maker=record.owner,
                 day=self._day,
-                how=f"Made{place} in {plan.rules.calendar.show(result.hours)}",
+                how=f"Made{place} in {plan.rules.calendar.show(result.hours)}{keeps}",
                 **made_fields(job),
             )
             text = f"{self._name} finishes {record.title}: {verdict(plan, result)}. It is item {item.number}."

@@ -91,6 +91,9 @@ class Endings:
             return result.restored
         if result.complexity is not None:
             return result.complexity - plain_complexity(self.job)
+        trade = self.job.plan.trade
+        if trade.success_value and not trade.has_quality:
+            return result.mws
         return result.quality_change
 
     @property

@@ -262,8 +262,8 @@ def _lead(ends: Endings) -> str:
 def _result_chart(ends: Endings) -> Chart:
     plan, chances = ends.job.plan, dict[str, float]()
 
-    def rank(result: Result) -> tuple[int, int, int]:
-        return -result.junk, ends.gain(result), result.modifier_change
+    def rank(result: Result) -> tuple[int, ...]:
+        return -result.junk, ends.gain(result), result.modifier_change, result.grade != "flawed"
 
     for result, chance in sorted(ends.results, key=lambda ending: rank(ending[0])):
         made = ", ".join(gains(plan, result)) or ("junk" if result.junk else "plain")

@@ -6,6 +6,7 @@ from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import AfterValidator, Field, PlainSerializer, PlainValidator, WithJsonSchema
 
+from craftwright.core.dice import DicePlus
 from craftwright.core.errors import Malformed, quoted
 from craftwright.core.model import Document, Exact, Label, Model, Positive, Remark, checked
 from craftwright.core.names import label
@@ -73,6 +74,7 @@ class WorkshopArticle(Article):
     hours: Positive | None = _optional("The listed time.")
     quality: int | None = _optional("Base quality.", ge=0, le=MAX_QUALITY)
     weight: Exact | None = _optional("In pounds.")
+    keeps: DicePlus | None = Field(default=None, description="Rolled for the days that it keeps.")
     batch: int = Field(default=1, ge=1, le=10_000, description="How many one job makes.")
     cast: bool | None = _optional("Whether it is cast. If left out, its material or name decides.")
     material: Label | None = _optional("A material from its trade's table.")

@@ -5,12 +5,14 @@ from fractions import Fraction
 from functools import cached_property
 
 from craftwright.core.card import Figure
+from craftwright.core.dice import PoolPlus
 from craftwright.core.needs import Need, Roll
 from craftwright.core.numbers import counted, show, signed
 from craftwright.rulesets.workshop.rules.article import WorkshopArticle
 from craftwright.rulesets.workshop.rules.expense import ByComplexity, ByOunce, Expense
 from craftwright.rulesets.workshop.rules.job import Amount, BenchJob, Factors, Result, product_text, scaled
-from craftwright.rulesets.workshop.rules.trade import FixedFlaw, JunkFlaw, RolledFlaw, SteppedFlaw
+from craftwright.rulesets.workshop.rules.skill_test import Throws
+from craftwright.rulesets.workshop.rules.trade import FixedFlaw, JunkFlaw, PoorFlaw, RolledFlaw, SteppedFlaw
 
 _SIZES: dict[str, Amount] = {"ounces": "money", "days": "hours"}
 
@@ -45,8 +47,50 @@ class CraftJob(BenchJob):
             return "delay" if isinstance(self.plan.ladder.flaw, JunkFlaw) else "quality"
         return _SIZES.get(roll.purpose)
 
+    def throws(self, roll: Roll) -> Throws:
+        if roll.purpose == "keeps":  # No odds depend on it, so one throw stands for them all.
+            return [((1,) * roll.count, 1.0)]
+        return super().throws(roll)
+
+    def total(self, purpose: str) -> int:
+        dice = self._dice(purpose) if purpose in self.answers else None
+        return super().total(purpose) + (dice.plus if dice else 0)
+
+    def _dice(self, purpose: str) -> PoolPlus | None:
+        """The dice that the pack gives for a roll, if it gives them."""
+        match purpose, self.plan.ladder.flaw, self.plan.trade.expense:
+            case "keeps", _, _:
+                return self.plan.article.keeps
+            case "flaw", RolledFlaw(dice=dice) | JunkFlaw(dice=dice), _:
+                return dice
+            case "ounces", _, ByOunce(ounces=dice):
+                return dice
+            case "days", _, ByOunce(days=dice):
+                return dice
+        return None
+
+    @property
+    def _is_junk(self) -> bool:
+        ladder, sv = self.plan.ladder, self.reading.sv
+        if self.grade(sv) != "flawed":
+            return False
+        return isinstance(ladder.flaw, JunkFlaw) or (
+            isinstance(ladder.flaw, PoorFlaw) and sv <= ladder.severe
+        )
+
     def _next_need(self) -> Need | None:
-        return self._size_need() or self._test_need() or self._flaw_need() or self._diamond_need()
+        need = self._size_need() or self._test_need() or self._flaw_need()
+        return need or self._diamond_need() or self._keeps_need()
+
+    def _keeps_need(self) -> Need | None:
+        dice = self.plan.article.keeps
+        if dice and "keeps" not in self.answers and not self._is_junk:
+            return dice.roll("keeps", "for the days that it keeps")
+        return None
+
+    @property
+    def _takes_rolls(self) -> bool:
+        return self.plan.trade.masterwork_rolls
 
     def _size_need(self) -> Need | None:
         rule = self.plan.trade.expense
@@ -77,6 +121,8 @@ class CraftJob(BenchJob):
                 why = f"{points} on {dice}"
             case JunkFlaw():
                 return 0, "junk"
+            case PoorFlaw():
+                return 0, "poor"
         if sv <= ladder.severe:
             factor = ladder.severe_factor
             return points * factor, f"{why} × {factor} at SV {ladder.severe} or less"
@@ -94,7 +140,7 @@ class CraftJob(BenchJob):
         mws = min(self.successes, plan.cap[0])
         hours, fast = scaled(self.usual_hours, self._luck_factors()), self.total("fast")
         result = Result(self.reading, hours, self.materials_due, grade, self.diamonds, fast, mws)
-        if grade == "flawed" and isinstance(plan.ladder.flaw, JunkFlaw):
+        if self._is_junk:
             hours += self.total("flaw") * plan.rules.calendar.day_hours
             complexity = 0 if isinstance(rule, ByComplexity) else None
             return replace(result, hours=hours, value=Fraction(0), complexity=complexity, junk=True)
@@ -109,6 +155,12 @@ class CraftJob(BenchJob):
             value = expense.price and (expense.price - expense.unworked) * fine.value[mws] + expense.unworked
             if value and loss:
                 value *= self._share_left(loss)
+        if mws and plan.trade.success_value and expense.price is not None and complexity is None:
+            value = expense.price + plan.trade.success_value * mws
+        if grade == "flawed" and isinstance(plan.ladder.flaw, PoorFlaw):
+            value = value and value * plan.ladder.flaw.share
+        if not plan.trade.has_quality:
+            quality = 0
         if plan.article.quality is not None:
             quality = max(quality, -plan.article.quality)
         modifier = modifier if plan.trade.modifier else 0
@@ -122,10 +174,13 @@ class CraftJob(BenchJob):
         cap, why = plan.cap
         if self.successes > cap:
             figures.append(Figure("Cap", str(cap), why, ruling=why == "none stated"))
-        if result.grade == "flawed" and not result.junk:
+        if result.grade == "flawed" and not result.junk and not isinstance(plan.ladder.flaw, PoorFlaw):
             points, why = self._flaw()
             figures.append(Figure("Flaw", signed(-points), why, ruling=plan.trade.flaw is None))
-        return figures + self._quality_working() + self._expense_working() + self._value_working()
+        figures += self._quality_working() + self._expense_working() + self._value_working()
+        if days := self.total("keeps"):
+            figures.append(Figure("Keeps", counted(days, "day"), f"rolled on {plan.article.keeps}"))
+        return figures
 
     def _quality_working(self) -> list[Figure]:
         result, article, rule = self.result, self.plan.article, self.plan.trade.expense
@@ -144,7 +199,7 @@ class CraftJob(BenchJob):
         result, expense = self.result, self.expense
         factors = self.plan.time_factors + self._luck_factors()
         time = product_text(f"{show(expense.hours)} h", expense.hours_how, factors)
-        if result.junk:
+        if result.junk and "flaw" in self.answers:
             time += f" + {counted(self.total('flaw'), 'day')} lost"
         compounded = sum(factor != 1 for factor, _ in factors) > 1
         materials = self._materials_working(ruling=expense.materials_how != "listed")
@@ -156,6 +211,11 @@ class CraftJob(BenchJob):
             return []
         if isinstance(rule, ByComplexity):
             how = f"{show(rule.markup)} × the cost of Complexity {result.complexity}"
+        elif result.grade == "flawed" and isinstance(flaw := self.plan.ladder.flaw, PoorFlaw):
+            how = product_text(rules.coins.plain(expense.price), expense.price_how, [(flaw.share, "poor")])
+        elif result.mws and (added := self.plan.trade.success_value):
+            successes = counted(result.mws, "success", "successes")
+            how = f"{rules.coins.plain(expense.price)} + {rules.coins.plain(added)} × {successes}"
         else:
             factor = rules.masterwork.value[result.mws], f"for {counted(result.mws, 'success', 'successes')}"
             worked = rules.coins.plain(expense.price - expense.unworked)

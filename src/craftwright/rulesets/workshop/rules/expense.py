@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar, Literal, NamedTuple, Self, TypeVar
 from pydantic import Field, model_validator
 
 from craftwright.core.calendar import Calendar
-from craftwright.core.dice import Dice
+from craftwright.core.dice import DicePlus
 from craftwright.core.errors import Illegal, about, listed
 from craftwright.core.model import Exact, Label, Model, Positive
 from craftwright.core.money import Coinage
@@ -179,8 +179,8 @@ class ByOunce(Model):
     """A form worth its weight, set with stones worth the square of their carats."""
 
     kind: Literal["by-ounce"]
-    ounces: Dice = Field(description="Rolled for the weight, unless it is chosen.")
-    days: Dice = Field(description="Rolled for the days, unless they are chosen.")
+    ounces: DicePlus = Field(description="Rolled for the weight, unless it is chosen.")
+    days: DicePlus = Field(description="Rolled for the days, unless they are chosen.")
     cost_share: Exact = Field(description="The part of the form's worth that it costs.")
     materials: dict[Label, Positive] = Field(description="Worth of an ounce.")
     stones: dict[Label, Positive] = Field(description="Worth of a one-carat stone.")

@@ -176,12 +176,18 @@ class BenchJob(WorkshopJob):
     def throws(self, roll: Roll) -> Throws:
         return success_throws(roll, self.plan.stars) if roll.purpose == "masterwork" else super().throws(roll)
 
+    @property
+    def _takes_rolls(self) -> bool:
+        """Whether the diamonds that are not spent on speed are rolled."""
+        return True
+
     def _diamond_need(self) -> Need | None:
         fine, diamonds = self.plan.rules.masterwork, self.diamonds
         if (most := min(diamonds, fine.fast_diamonds)) and "fast" not in self.answers:
             question = f"{counted(diamonds, 'diamond')} to spend. How many go on speed?"
             return Choice("fast", tuple(map(str, range(most + 1))), question, standing="fast")
-        if (rolls := diamonds - self.total("fast")) and "masterwork" not in self.answers:
+        rolls = diamonds - self.total("fast")
+        if rolls and self._takes_rolls and "masterwork" not in self.answers:
             reason = f"for masterwork, against {counted(self.plan.stars, 'star')}"
             return Roll("masterwork", rolls, fine.die, reason)
         return None

@@ -209,6 +209,8 @@ def _check_repair(plan: WorkshopPlan) -> None:
     name, quality, lost, rules = plan.article.name, plan.article.quality, plan.lost, plan.rules
     if plan.is_built:
         raise Illegal(f"{name} has no quality to repair.", "Build what is missing as a job of its own.")
+    if not plan.trade.has_quality:
+        raise Illegal(f"{name} has no quality to repair.", "Make it afresh.")
     if lost < 1:
         raise Illegal(f"{name} has lost nothing.", "Repair needs at least 1 lost point.", "lost")
     most = (MAX_QUALITY if quality is None else quality) + max(rules.masterwork.quality[: plan.cap[0] + 1])

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from craftwright.core.dice import Dice
+from craftwright.core.dice import DicePlus
 from craftwright.core.model import Label, Model, Positive, Remark
 from craftwright.core.names import key
 from craftwright.core.numbers import signed
@@ -34,17 +34,30 @@ class RolledFlaw(Model):
     """A flaw costs a roll of points, and more when it is severe."""
 
     kind: Literal["rolled"]
-    dice: Dice
+    dice: DicePlus
 
 
 class JunkFlaw(Model):
     """A flaw yields junk, and loses a roll of days."""
 
     kind: Literal["junk"]
-    dice: Dice
+    dice: DicePlus
 
 
-Flaw = Annotated[FixedFlaw | SteppedFlaw | RolledFlaw | JunkFlaw, Field(discriminator="kind")]
+class PoorFlaw(Model):
+    """A flaw costs value alone, and all of it when it is severe."""
+
+    kind: Literal["poor"]
+    share: Positive = Field(description="The share of its price that a poor result is worth.")
+
+    @model_validator(mode="after")
+    def _is_a_share(self) -> Self:
+        if self.share > 1:
+            raise ValueError("`share` must be 1 or less.")
+        return self
+
+
+Flaw = Annotated[FixedFlaw | SteppedFlaw | RolledFlaw | JunkFlaw | PoorFlaw, Field(discriminator="kind")]
 
 
 class FixedCap(Model):
@@ -98,6 +111,11 @@ class Trade(Model):
     flaw: Flaw | None = Field(default=None, description="If left out, the ladder's usual flaw.")
     cap: Cap | None = Field(default=None, description="If left out, every success counts.")
     modifier: Modifier | None = None
+    has_quality: bool = Field(True, description="Whether its articles have a quality rating.")
+    masterwork_rolls: bool = Field(True, description="If false, diamonds buy only speed.")
+    success_value: Positive | None = Field(
+        None, description="What each masterwork success adds to the price, in place of multiplying it."
+    )
     options: dict[Label, TradeOption] = {}
     prices_casting: bool = Field(False, description="Whether its figures already allow for cast work.")
     sound: int | None = Field(default=None, description="Its own lowest sound SV.")

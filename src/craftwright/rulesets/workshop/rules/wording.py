@@ -35,6 +35,8 @@ def is_ordinary(
 ) -> bool:
     """Whether these changes, and this Complexity, are just what sound work gives."""
     trade = rules.trades.get(article.trade) if article else None
+    if trade and trade.success_value:  # Its gain is in value, which these do not show.
+        return False
     plain: int = getattr(trade and trade.expense, "plain", 0)
     return not quality and not modifier and (complexity or 0) <= plain
 
@@ -42,10 +44,14 @@ def is_ordinary(
 def _gained_nothing(plan: WorkshopPlan, result: Result) -> bool:
     changes = result.quality_change, result.modifier_change, result.complexity
     is_masterwork = result.grade == "masterwork" and not plan.is_built
+    if plan.trade.success_value:
+        return is_masterwork and not result.mws
     return is_masterwork and is_ordinary(plan.rules, plan.article, *changes)
 
 
 def _why_no_gain(job: CraftJob) -> str:
+    if not job.plan.trade.masterwork_rolls:
+        return "In this trade, diamonds buy only speed."
     if "masterwork" not in job.answers:
         return "Every diamond went on speed, so none was left to improve it."
     if not job.successes:
@@ -77,6 +83,10 @@ def gains(plan: WorkshopPlan, result: Result) -> list[str]:
     parts = [f"{signed(result.quality_change)} quality"] if result.quality_change else []
     if result.modifier_change and plan.trade.modifier:
         parts.append(plan.trade.modifier.show(result.modifier_change))
+    if result.mws and plan.trade.success_value:
+        parts.append(f"+{plan.rules.coins.show(plan.trade.success_value * result.mws)} value")
+    if result.grade == "flawed" and not result.junk and plan.ladder.flaw.kind == "poor":
+        parts.append("poor")
     return parts
 
 
@@ -98,10 +108,12 @@ def result_card(job: WorkshopJob, wages: Fraction = Fraction(0), rent: Fraction 
     if isinstance(job, CraftJob):
         if described := description(plan.rules, job.article, plan.options):
             facts.append(Figure("Description", described))
+        if days := job.total("keeps"):
+            facts.append(Figure("Keeps", counted(days, "day")))
         if _gained_nothing(plan, result):
             notes.append(_why_no_gain(job))
     crafted = plan.activity == "craft" and not plan.is_built
-    if crafted and not result.junk and not result.complexity:
+    if crafted and plan.trade.has_quality and not result.junk and not result.complexity:
         if article.quality is not None:
             facts.append(Figure("Quality", str(article.quality + result.quality_change)))
         else:
@@ -121,6 +133,8 @@ def result_card(job: WorkshopJob, wages: Fraction = Fraction(0), rent: Fraction 
     if result.value is not None:
         facts.append(Figure("Value", coins.show(result.value)))
         worth = f" It is worth {coins.show(result.value) if result.value else 'nothing'}."
+    elif crafted and (plan.trade.success_value or plan.ladder.flaw.kind == "poor"):
+        notes.append("Its price is unknown.")
     elif crafted and not (result.grade == "flawed" and plan.ladder.flaw_lowers_value):
         factor = show(plan.rules.masterwork.value[result.mws])
         notes.append(f"Its price is unknown; this result multiplies it by {factor}.")
