@@ -39,4 +39,4 @@ def test_the_odds_of_wine_add_value_for_each_success():
     # A success on the test gives SV 7 (58%) or 8 (14%); a failure gives 6 (22%) or 5 (6%).
     diamonds = 3 * 0.58 + 4 * 0.14 + 2 * 0.22 + 1 * 0.06
     odds = cw.forecast(brew("wine", 72), cw.Choices(fast=0))
-    assert odds.value_d.mean == pytest.approx(20 + 5 * 0.3 * diamonds)
+    assert odds.value.mean == pytest.approx(20 + 5 * 0.3 * diamonds)

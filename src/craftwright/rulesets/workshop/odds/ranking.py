@@ -125,7 +125,7 @@ def prospects(
     for article, expense, price, materials in priced(rules, articles):
         plan = WorkshopPlan(rules, article, hands)
         unscaled = plan.ladder.flaw.kind == "junk" or article.complexity or expense.unworked or plan.is_built
-        unscaled = unscaled or plan.trade.success_value
+        unscaled = unscaled or plan.trade.success_value is not None
         kind: object = key(article.name)
         if not unscaled:
             kind = article.trade, rules.tests_of(article), rules.cap_of(article)[0], rules.is_cast(article)
