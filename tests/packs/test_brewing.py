@@ -40,3 +40,11 @@ def test_the_odds_of_wine_add_value_for_each_success():
     diamonds = 3 * 0.58 + 4 * 0.14 + 2 * 0.22 + 1 * 0.06
     odds = cw.forecast(brew("wine", 72), cw.Choices(fast=0))
     assert odds.value.mean == pytest.approx(20 + 5 * 0.3 * diamonds)
+
+
+def test_the_party_s_plan_brews_what_is_cheaper_to_brew(tmp_path):
+    campaign = cw.Campaign.new(tmp_path / "inn.craft", "workshop")
+    campaign.do(c.AddCharacter(name="Ann", skills={"brewing": 72}, coin="£1"))
+    campaign.do(c.AddWorkshop(name="Cellar", stars=3))
+    plan = campaign.outfit("mead", "ale", within="10 days")
+    assert [line.who for line in plan.lines] == ["Ann", "Ann"]
