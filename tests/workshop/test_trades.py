@@ -352,7 +352,7 @@ def test_a_job_saved_and_loaded_at_every_step_ends_the_same(article, ml, seed):
 
 
 def test_every_listed_article_can_be_made():
-    skills = dict.fromkeys(SKILLS.split(), 60)
+    skills = dict.fromkeys([*SKILLS.split(), "brewing"], 60)
     assert all(
         cw.play(cw.workshop_craft(entry.name, skills, stars=3), seed=1).hours > 0
         for entry in ARTICLES
