@@ -1,10 +1,12 @@
 """Browsing and searching a catalogue."""
 
+from dataclasses import replace
+
 from craftwright import rulesets
 from craftwright.campaign.view import View
 from craftwright.campaign.wants import sets
 from craftwright.core.card import Card, Table
-from craftwright.core.errors import quoted
+from craftwright.core.errors import listed, quoted
 from craftwright.core.model import Report
 from craftwright.core.numbers import counted
 from craftwright.engine.pack import CatalogueEntry
@@ -36,6 +38,9 @@ def articles(
         lead = counted(total, "article") + (f" like {quoted(text)}" if is_loose else "")
         lead += f"; the first {limit:,} are shown." if total > limit else "."
         card = Card("Articles", lead, tables=(ruleset.entry_table(rules, entries, ""),) if entries else ())
+    if total == len(found) == 1:
+        also = found[0].other_names and f"Also called {listed(found[0].other_names)}."
+        card = replace(card, notes=(*filter(None, (found[0].description, also)), *card.notes))
     return Catalogue(card=card, articles=entries, total=total)
 
 

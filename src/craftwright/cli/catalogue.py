@@ -63,9 +63,15 @@ def schema(rules: Annotated[str, Argument(f"{_BUILT_IN}.", shape="RULES")], out:
 
 
 @line(LINES, "pack balance", PANEL, f"pack balance house.toml --against {rulesets.WITH_CATALOGUE}")
-def pack_balance(pack: WhichPack, out: Output, against: Against = None) -> None:
+def pack_balance(
+    pack: WhichPack,
+    out: Output,
+    against: Against = None,
+    stars: Annotated[int | None, Option("The workshop's stars.")] = None,
+    each: Annotated[bool, Option("Show each article, not each trade.")] = False,
+) -> None:
     """Profit a day by skill and trade, and articles that lose money."""
-    out.show(balance.balance(pack, against))
+    out.show(balance.balance(pack, against, stars=stars, each=each))
 
 
 @line(LINES, "pack adopt", PANEL, "-c game.craft pack adopt house.toml")

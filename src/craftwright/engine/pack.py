@@ -85,8 +85,15 @@ class RulePack(Generic[R, A]):
     def listed(self, name: str) -> A | None:
         return self.articles.get(key(name))
 
+    def also_called(self, name: str) -> list[A]:
+        """The articles that have this among their other names."""
+        wanted = key(name)
+        return [a for a in self.articles.stating("other_names") if wanted in map(key, a.other_names)]
+
     def like(self, text: str, trade: str | None = None, limit: int = 1000) -> tuple[list[A], int]:
         """As `Articles.search`, but a word may be misspelt, or be another name for the catalogue's."""
+        if called := [a for a in self.also_called(text) if trade in (None, trade_of(a))]:
+            return called[:limit], len(called)
         meanings: dict[str, list[str]] = {}
         for other, meant in self.rules.meanings():
             meanings.setdefault("".join(words(other)), []).append("".join(words(meant)))
@@ -117,6 +124,8 @@ class RulePack(Generic[R, A]):
             try:
                 return self.articles[key(find(name, names, "article", remedy))]
             except Unknown:
+                if len(called := self.also_called(name)) == 1:
+                    return called[0]
                 like = [article.name for article in self.like(name, limit=5)[0]]
                 raise no_match(name, names, "article", remedy, like) from None
 

@@ -18,6 +18,8 @@ class Article(Model):
 
     name: Label
     price: Any
+    description: str = Field(default="", max_length=1_000, description="Shown when it is looked up.")
+    other_names: tuple[Label, ...] = Field(default=(), max_length=20, description="What else it is called.")
 
     if TYPE_CHECKING:
         trade: str = ""

@@ -10,7 +10,7 @@ from craftwright.core.errors import Malformed, Refusal, listed, quoted
 from craftwright.core.model import advice
 from craftwright.core.names import nearest
 
-_MAX_SHOWN = 10
+_MAX_SHOWN = 200
 
 
 class Fault(NamedTuple):

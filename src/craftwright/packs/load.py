@@ -1,5 +1,6 @@
 """Reading a pack, and laying it over the built-in one that it extends."""
 
+import re
 import tomllib
 from functools import cache
 from pathlib import Path
@@ -21,13 +22,18 @@ MAX_LINE = 2_000
 MAX_DEPTH = 10
 
 _MEND = 'Mend that line: text needs "straight quotes", a decimal needs a point, and a key may appear once.'
+_NO_BREAK = re.compile("[\u00a0\u2007\u202f]")
 
 PackSource = Pack | File | PathLike | None
 
 
 @cache
 def builtin_document(ruleset: str) -> Document:
-    return tomllib.loads((rulesets.named(ruleset).folder / "pack.toml").read_text(encoding="utf-8"))
+    folder = rulesets.named(ruleset).folder
+    document = tomllib.loads((folder / "pack.toml").read_text(encoding="utf-8"))
+    if (more := folder / "articles.toml").is_file():
+        document["articles"] |= tomllib.loads(more.read_text(encoding="utf-8"))
+    return document
 
 
 @cache
@@ -78,7 +84,12 @@ def _parse(file: File, text: str) -> Document:
     try:
         document = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise Malformed(f"{file.name} is not valid TOML: {error}.", _MEND) from None
+        remedy = _MEND
+        if lines := [str(n) for n, line in enumerate(text.split("\n"), 1) if _NO_BREAK.search(line)]:
+            remedy += (
+                f" A no-break space is on line {listed(lines[:10])}: type an ordinary space in its place."
+            )
+        raise Malformed(f"{file.name} is not valid TOML: {error}.", remedy) from None
     except RecursionError:
         raise TooLarge(*too_deep) from None
     if nests_deeper(document, MAX_DEPTH):
@@ -110,18 +121,19 @@ def build(document: Document, origin: str, source: str = "", base: Document | No
 
     ruleset = rulesets.named(document["ruleset"])
     figures = {name: value for name, value in document.items() if name not in ("name", "articles")}
+    rules = None
     try:
         rules = ruleset.rules.model_validate(figures)
+        faults = misplaced_truths(figures, rules.model_dump())
     except ValidationError as error:
         faults = faults_of(error, ruleset.rules, figures, extra=("name", "extends", "articles"))
-        raise refused(faults) from None
     name, entries = document["name"], document.get("articles", {})
     if not isinstance(entries, dict):
-        raise refused([Fault(("articles",), _ARTICLES)])
+        faults.append(Fault(("articles",), _ARTICLES))
+        entries = {}
     if not (isinstance(name, str) and name.strip()):
-        raise refused([Fault(("name",), "It must be text.")])
+        faults.append(Fault(("name",), "It must be text."))
     articles: dict[str, Article] = {}
-    faults = misplaced_truths(figures, rules.model_dump())
     for title, entry in entries.items():
         place = ("articles", title)
         try:
@@ -133,7 +145,7 @@ def build(document: Document, origin: str, source: str = "", base: Document | No
             faults += [Fault(place + f.place, f.problem) for f in faults_of(error, ruleset.article, entry)]
         except Refusal as refusal:
             faults.append(Fault((*place, *filter(None, [refusal.field])), str(refusal)))
-    if faults:
+    if faults or rules is None:
         raise refused(faults)
     return RulePack(label(name), rules, Articles(articles), source)
 
@@ -141,10 +153,14 @@ def build(document: Document, origin: str, source: str = "", base: Document | No
 _ARTICLES = 'Write each article as a table of its figures, like [articles."Cloak pin"].'
 
 
-def _article(rules: Rules, model: type[Article], name: str, entry: Any) -> Article:
+def _article(rules: Rules | None, model: type[Article], name: str, entry: Any) -> Article:
+    """An article. While the rules have mistakes, only what does not depend on them is checked."""
     if not isinstance(entry, dict) or "name" in entry:
         raise Malformed("An article is named by its key.", _ARTICLES)
     figures = {"name": name, **entry}
+    if rules is None:
+        unread = [field for field in ("price", "materials", "hours") if isinstance(entry.get(field), str)]
+        return model.model_validate(figures | dict.fromkeys(unread, 1))
     readers: dict[str, Any] = {"price": rules.money, "materials": rules.money, "hours": rules.hours}
     for field, read in readers.items():
         if field in model.model_fields and isinstance(entry.get(field), str):

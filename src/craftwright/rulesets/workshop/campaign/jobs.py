@@ -53,6 +53,18 @@ def _serves(shop: Workshop, plan: WorkshopPlan) -> bool:
     return plan.trade.is_served(plan.article.trade, plan.test.tested, shop.kinds)
 
 
+def suits(shop: Workshop, plan: WorkshopPlan) -> bool:
+    """Whether a workshop is fitted for this work, and not merely allowed for it."""
+    return bool({key(plan.test.tested), key(plan.article.trade)} & set(map(key, shop.kinds)))
+
+
+def unsuited_text(view: View, record: WorkshopRecord, plan: WorkshopPlan) -> str:
+    """What a job's card adds when its workshop is not fitted for the work."""
+    if record.place and not suits(view.get(Workshop, record.place), plan):
+        return f" (not fitted for {plan.test.tested})"
+    return ""
+
+
 def suitable(view: View, plan: WorkshopPlan) -> list[Workshop]:
     return [shop for shop in at_hand(view) if _serves(shop, plan)]
 
@@ -71,9 +83,7 @@ def _workshop_for(view: View, plan: WorkshopPlan, name: str | None) -> Workshop:
             "or give the stars of a borrowed one.",
             "workshop",
         )
-    # Among the cheapest, a shop fitted for the skill is preferred to a better one that merely will do.
-    fitted = key(plan.test.tested)
-    best = max(shops, key=lambda shop: (-shop.rent, fitted in map(key, shop.kinds), shop.stars))
+    best = max(shops, key=lambda shop: (suits(shop, plan), -shop.rent, shop.stars))
     return view.get(Workshop, best.id)
 
 
