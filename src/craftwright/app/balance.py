@@ -5,12 +5,10 @@ from typing import Any
 
 from craftwright import rulesets
 from craftwright.core.card import Card, Figure, Table
-from craftwright.core.errors import Illegal
 from craftwright.core.files import File, PathLike
 from craftwright.core.model import Model, Report
 from craftwright.core.numbers import counted
 from craftwright.engine.pack import Pack
-from craftwright.engine.ruleset import Profits
 from craftwright.packs.changes import figures_of
 from craftwright.packs.load import builtin, open_pack, resolve
 
@@ -50,17 +48,6 @@ def check_pack(source: Pack | File | PathLike) -> PackCheck:
     return PackCheck(card=card, name=pack.name, ruleset=ruleset, changes=changes)
 
 
-def _profits(pack: Pack, stars: int | None, each: bool) -> Profits:
-    if stars is None and not each:
-        return rulesets.named(pack.rules.ruleset).profits(pack)
-    if pack.rules.ruleset != rulesets.WITH_CATALOGUE:
-        cause = f"The {pack.rules.ruleset} rules have no stars, and pay the same for every article."
-        raise Illegal(cause, "Leave it out.", "each" if each else "stars")
-    from craftwright.rulesets.workshop.balance import profits
-
-    return profits(pack, stars, each)
-
-
 def balance(
     source: Pack | File | PathLike,
     against: Pack | File | PathLike | None = None,
@@ -70,8 +57,8 @@ def balance(
 ) -> Balance:
     """Report on a pack, and on what moves from another. `each` gives a row to each article."""
     pack = open_pack(source)
-    coins = pack.rules.coins
-    heading, profits, method, losses = _profits(pack, stars, each)
+    coins, ruleset = pack.rules.coins, rulesets.named(pack.rules.ruleset)
+    heading, profits, method, losses = ruleset.profits(pack, stars, each)
     tables = [_profit_table("Profit a day", heading, pack, profits, "")]
     if rows := tuple((name, coins.show(cost), coins.show(price)) for name, cost, price in losses):
         tables.append(Table("Materials cost more than the price", ("Article", "Materials", "Price"), rows))
@@ -79,7 +66,7 @@ def balance(
     changes = None
     if against is not None:
         other = resolve(open_pack(against), pack.rules.ruleset)
-        before, changes = _profits(other, stars, each).a_day, _changes(other, pack)
+        before, changes = ruleset.profits(other, stars, each).a_day, _changes(other, pack)
         moved, shifted = {}, {}
         for row, cells in profits.items():
             moved[row] = {c: _minus(v, before.get(row, {}).get(c)) for c, v in cells.items()}

@@ -172,7 +172,7 @@ class Ruleset(ABC):
         """A job saved in format version 1, as `save` gives it now."""
 
     @abstractmethod
-    def profits(self, pack: Pack) -> Profits: ...
+    def profits(self, pack: Pack, stars: int | None = None, each: bool = False) -> Profits: ...
 
     def entry(self, rules: Any, article: Any) -> CatalogueEntry:
         return CatalogueEntry(name=article.name, price=article.price)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from craftwright.core.card import Figure
-from craftwright.core.errors import TooLarge
+from craftwright.core.errors import Illegal, TooLarge
 from craftwright.core.model import Report
 from craftwright.engine.choices import Advice
 from craftwright.engine.pack import Pack
@@ -54,9 +54,12 @@ class Hourly(Ruleset):
 
         return advise(job, goal_of(job, choices), {})
 
-    def profits(self, pack: Pack) -> Profits:
+    def profits(self, pack: Pack, stars: int | None = None, each: bool = False) -> Profits:
         from craftwright.rulesets.hourly.odds.summaries import profits
 
+        if each or stars is not None:
+            cause = "The hourly rules have no stars, and pay the same for every article."
+            raise Illegal(cause, "Leave it out.", "each" if each else "stars")
         return profits(pack.rules)
 
     def grounds(self, job: HourlyJob) -> list[Figure]:

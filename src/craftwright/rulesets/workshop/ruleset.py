@@ -10,9 +10,8 @@ from craftwright.core.model import Document
 from craftwright.core.needs import Choice, Need
 from craftwright.engine.findings import Findings
 from craftwright.engine.ruleset import Chooser, Ruleset
-from craftwright.rulesets.workshop import catalogue, options, saved
+from craftwright.rulesets.workshop import balance, catalogue, options, saved
 from craftwright.rulesets.workshop.design import Design, WorkshopPack
-from craftwright.rulesets.workshop.odds import summaries
 from craftwright.rulesets.workshop.odds.advice import advise
 from craftwright.rulesets.workshop.odds.endings import fast_choice
 from craftwright.rulesets.workshop.odds.ranking import RankQuery
@@ -42,7 +41,7 @@ class WorkshopRuleset(Ruleset):
     goal = staticmethod(goal_of)
     advise = staticmethod(advise)
     forecast = staticmethod(workshop_odds)
-    profits = staticmethod(summaries.profits)
+    profits = staticmethod(balance.profits)
     save = staticmethod(saved.save)
     load = staticmethod(saved.load)
     upgrade_job = staticmethod(saved.upgrade_job)

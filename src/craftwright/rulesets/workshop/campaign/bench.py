@@ -98,6 +98,7 @@ class WorkshopBench(Bench):
     def begun(self, draft: Draft, record: WorkshopRecord) -> str:
         job = work.job_now(draft, record)
         text = work.progress_text(record, job) + (f" at {draft.name(record.place)}" if record.place else "")
+        text += jobs.unsuited_text(draft, record, job.plan)
         text += f", with {listed(map(draft.name, record.helpers))}" if record.helpers else ""
         if not record.queued and (paid := work.pay_materials(draft, record, job)):
             text += f". Materials: {draft.rules.coins.show(paid)}"

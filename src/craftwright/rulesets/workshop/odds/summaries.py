@@ -1,26 +1,14 @@
-"""Workshop odds in brief: a job's line in the status, and what a pack pays."""
+"""Workshop odds in brief: a job's line in the status."""
 
-from collections import defaultdict
 from fractions import Fraction
 from math import fsum
-from statistics import median
 
 from craftwright.core.numbers import percent
 from craftwright.engine.charts import Outlook, usually
 from craftwright.engine.distribution import Distribution
-from craftwright.engine.ruleset import Profits
-from craftwright.rulesets.workshop.design import WorkshopPack
 from craftwright.rulesets.workshop.odds.endings import Endings, courses, hours_and_means
-from craftwright.rulesets.workshop.odds.ranking import priced, prospects
 from craftwright.rulesets.workshop.options import WorkshopChoices, WorkshopGoal, goal_of
 from craftwright.rulesets.workshop.rules.job import WorkshopJob
-from craftwright.rulesets.workshop.rules.skill_test import Hands
-
-_MASTERY = (30, 50, 70, 90)
-_METHOD = (
-    "The median over each trade's plausible articles, with every skill at that ML, "
-    "a middling workshop and no diamonds on speed."
-)
 
 
 def _still_to_pay(ends: Endings, worked: Fraction, paid: Fraction, wage: Fraction) -> float:
@@ -60,21 +48,3 @@ def most_needed(job: WorkshopJob) -> tuple[Fraction, Fraction]:
             (least.materials or Fraction(0)) + sum(course.rise(a, "materials") * n for a, n in most.items()),
         )
     return hours, materials
-
-
-def profits(pack: WorkshopPack) -> Profits:
-    rules, found = pack.rules, list(priced(pack.rules, pack.articles.values()))
-    articles = [article for article, *_ in found]
-    skills = {s for a in articles for test in rules.tests_of(a) for s in (test.tested, *test.secondaries)}
-    a_day: dict[str, dict[str, float | None]] = defaultdict(dict)
-    middling = (rules.masterwork.stars + 1) // 2
-    for ml in _MASTERY:
-        by_trade = defaultdict(list)
-        hands = Hands.model_construct(skills=dict.fromkeys(skills, ml), stars=middling)
-        for prospect in prospects(rules, articles, hands):
-            if not prospect.implausible:
-                by_trade[prospect.trade].append(prospect.profit_a_day)
-        for trade in filter(by_trade.get, rules.trades):
-            a_day[trade][f"ML {ml}"] = median(by_trade[trade])
-    losses = tuple((article.name, cost, price) for article, _, price, cost in found if cost > price)
-    return Profits("Trade", dict(a_day), _METHOD, losses)
