@@ -307,13 +307,21 @@ class Campaign:
         with self._reading(long=True) as (view, tables):
             return downtime_report(view, tables, number)
 
-    def read(self, *sources: File | PathLike, skip_unclear: bool = False) -> "Understood":
+    def read(
+        self,
+        *sources: File | PathLike,
+        skip_unclear: bool = False,
+        coin: str | None = None,
+        name_column: str | None = None,
+        price_column: str | None = None,
+    ) -> "Understood":
         """Read price lists or Foundry files under this campaign's rules. `store` keeps what was read."""
         from craftwright.app.foresight import foreseen
         from craftwright.app.imports import read_any
+        from craftwright.exchange.columns import Hints
 
         check_gm(self.seat)
-        understood = read_any(sources, self.pack, skip_unclear)
+        understood = read_any(sources, self.pack, skip_unclear, Hints(coin, name_column, price_column))
         with self.view() as view:
             return foreseen(Draft(view.storage, view.bench, self.seat), understood)
 

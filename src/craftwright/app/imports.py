@@ -16,7 +16,8 @@ from craftwright.core.names import key, printable
 from craftwright.core.numbers import counted
 from craftwright.engine.findings import Findings, some
 from craftwright.engine.pack import Articles, CatalogueEntry, Pack, RulePack
-from craftwright.exchange.prices import read_price_list
+from craftwright.exchange.columns import Hints
+from craftwright.exchange.prices import NO_COIN, read_price_list
 from craftwright.packs.load import PackSource, resolve
 
 Source = File | PathLike
@@ -43,11 +44,23 @@ class Understood(Report):
 
 
 def read_prices(
-    source: Source, rules: str, *, pack: PackSource = None, skip_unclear: bool = False
+    source: Source,
+    rules: str,
+    *,
+    pack: PackSource = None,
+    skip_unclear: bool = False,
+    coin: str | None = None,
+    name_column: str | None = None,
+    price_column: str | None = None,
 ) -> Understood:
     """Read a CSV, TSV, XLSX or ODS price list for the `hourly` or `workshop` rules. Nothing is stored."""
     chosen = resolve(pack, rules)
-    return _understood([source], chosen, read_price_list(source, chosen), skip_unclear)
+    return _understood(
+        [source],
+        chosen,
+        read_price_list(source, chosen, Hints(coin, name_column, price_column)),
+        skip_unclear,
+    )
 
 
 def read_foundry(*sources: Source, pack: PackSource = None, skip_unclear: bool = False) -> Understood:
@@ -57,7 +70,7 @@ def read_foundry(*sources: Source, pack: PackSource = None, skip_unclear: bool =
     return _understood(sources, chosen, ruleset.read_foundry(sources, chosen), skip_unclear)
 
 
-def read_any(sources: Sequence[Source], pack: Pack, skip_unclear: bool = False) -> Understood:
+def read_any(sources: Sequence[Source], pack: Pack, skip_unclear: bool, hints: Hints) -> Understood:
     """Read price lists and Foundry files together, telling them apart by their names."""
     if not sources:
         raise Malformed("No file was given.", "Choose a price list, or Foundry files.", "files")
@@ -68,7 +81,7 @@ def read_any(sources: Sequence[Source], pack: Pack, skip_unclear: bool = False) 
     foundry = [s for s in sources if s in folders or _name(s).lower().endswith(".json")]
     ruleset = rulesets.named(pack.rules.ruleset)
     readings = [("Foundry", ruleset.read_foundry(foundry, pack))] if foundry else []
-    readings += [(_name(s), read_price_list(s, pack)) for s in sources if s not in foundry]
+    readings += [(_name(s), read_price_list(s, pack, hints)) for s in sources if s not in foundry]
     whole = readings[0][1]
     if len(readings) > 1:
         whole = Findings(actors=whole.actors)
@@ -120,7 +133,10 @@ def _understood(sources: Iterable[Source], pack: Pack, reading: Findings, skip_u
         notes.append(f"{_LACKING}: {some(lacking)}.")
     found = [counted(len(read), noun) for read, noun in ((entries, "article"), (people, "character")) if read]
     lead = f"Understood {listed(found) or 'nothing to import'}."
-    card = Card(f"Read from {origin}", lead, tables=tuple(tables), notes=tuple(notes))
+    lead = " ".join([lead, *(note for note in notes if NO_COIN in note)])
+    card = Card(
+        f"Read from {origin}", lead, tables=tuple(tables), notes=tuple(n for n in notes if NO_COIN not in n)
+    )
     goods = Goods(origin, pack.rules, tuple(reading.articles), tuple(reading.actors))
     return Understood(
         card=card, articles=entries, characters=people, unclear=reading.problems, notes=notes, goods=goods

@@ -1,4 +1,4 @@
-"""The commands for catalogues, house rules and imports."""
+"""The commands for catalogues and house rules."""
 
 import json
 from functools import partial
@@ -6,12 +6,11 @@ from pathlib import Path
 from typing import Annotated
 
 from craftwright import rulesets
-from craftwright.app import balance, catalogue, imports
-from craftwright.cli.asking import Stopped, ask, say
+from craftwright.app import balance, catalogue
 from craftwright.cli.frame import Line, Output, PackFile, line
 from craftwright.cli.record import RulesName
 from craftwright.cli.session import Session
-from craftwright.core.errors import Illegal, Malformed, listed
+from craftwright.core.errors import Illegal, listed
 from craftwright.core.files import creating
 from craftwright.engine.options import Argument, Option
 from craftwright.packs.authoring import pack_schema, starter_pack
@@ -20,13 +19,8 @@ LINES: list[Line] = []
 PANEL = "Articles, house rules and imports"
 _BUILT_IN = listed(rulesets.NAMES, "or")
 WhichPack = Annotated[str, Argument(f"A pack file, or {_BUILT_IN} for a built-in one.")]
-Paths = Annotated[list[Path], Argument("Files or folders.")]
-SkipUnclear = Annotated[bool, Option("Leave out what is unclear, and take the rest.")]
 NewPack = Annotated[Path, Argument("The TOML file to make.")]
 Against = Annotated[str | None, Option("Show what moves from this pack.", "PACK")]
-PriceList = Annotated[Path, Argument("A CSV, TSV, XLSX or ODS file.")]
-Yes = Annotated[bool, Option("Store it without asking.", flag="--yes -y")]
-_MAX_ASKED = 20
 
 
 @line(LINES, "articles", PANEL, "articles sword", "articles --trade pottery", 'articles "mail hauberk"')
@@ -94,53 +88,3 @@ def show_pack(out: Session) -> None:
         out.tell(pack.name, source=pack.source)
     else:
         print(pack.source, end="")
-
-
-@line(LINES, "read-prices", PANEL, f"read-prices market.xlsx --rules {rulesets.NAMES[0]}")
-def read_prices(
-    file: PriceList, rules: RulesName, out: Output, pack: PackFile = None, skip_unclear: SkipUnclear = False
-) -> None:
-    """Show what a price list holds. Nothing is stored."""
-    out.show(imports.read_prices(file, rules, pack=pack, skip_unclear=skip_unclear))
-
-
-@line(LINES, "read-foundry", PANEL, "read-foundry exports/")
-def read_foundry(paths: Paths, out: Output, pack: PackFile = None, skip_unclear: SkipUnclear = False) -> None:
-    """Show what Foundry VTT actors and items hold. Nothing is stored."""
-    out.show(imports.read_foundry(*paths, pack=pack, skip_unclear=skip_unclear))
-
-
-@line(LINES, "import", PANEL, "-c game.craft import market.csv exports/")
-def import_files(paths: Paths, out: Session, skip_unclear: SkipUnclear = False, yes: Yes = False) -> None:
-    """Store price lists or Foundry files in a campaign (with -c FILE)."""
-    campaign = out.open()
-    understood = campaign.read(*paths, skip_unclear=skip_unclear)
-    if not out.as_json:
-        out.show(understood)
-        print()
-    if out.can_ask and not yes:
-        understood = _complete(understood)
-        if not ask("Store this? (yes or no):", _yes_or_no):
-            raise Stopped("Nothing was stored.")
-    done = campaign.store(understood)
-    out.show(done, **(understood.model_dump(mode="json", exclude={"card"}) if out.as_json else {}))
-
-
-def _yes_or_no(text: str) -> bool:
-    if text.lower() not in ("y", "yes", "n", "no"):
-        raise Malformed("Please answer yes or no.")
-    return text.lower().startswith("y")
-
-
-def _complete(understood: imports.Understood) -> imports.Understood:
-    """Ask for the figures that an article lacks, if few lack any."""
-    lacking = [entry.name for entry in understood.articles if entry.missing]
-    if 0 < len(lacking) <= _MAX_ASKED:
-        say("Some articles lack figures. Leave an answer empty to give it later, when one is first made.")
-        for name in lacking:
-            while missing := next(entry.missing for entry in understood.articles if entry.name == name):
-                before = understood
-                understood = ask(f"{name}: its {missing}?", partial(imports.completed, before, name, missing))
-                if understood is before:
-                    break
-    return understood

@@ -37,7 +37,7 @@ def every_line(first: str) -> list[Line]:
         return one_off_lines(rulesets.named(first))
     from craftwright.cli import campaign, catalogue, discord, record, serve
 
-    lines = [*serve.LINES, *discord.LINES, *catalogue.LINES, *record.LINES, *campaign.lines()]
+    lines = [*serve.LINES, *discord.LINES, *catalogue.LINES, *imports.LINES, *record.LINES, *campaign.lines()]
     if chosen := [each for each in lines if each.words.split()[0] == first]:
         return chosen
     return [each for ruleset in rulesets.every() for each in one_off_lines(ruleset)] + lines

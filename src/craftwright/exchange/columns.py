@@ -45,6 +45,14 @@ class Column:
     unit: str
 
 
+class Hints(NamedTuple):
+    """What the user says of a list: the coin of bare numbers, and the headings of two columns."""
+
+    coin: str | None = None
+    name: str | None = None
+    price: str | None = None
+
+
 class Header(NamedTuple):
     """`coins` is the worth of a bare number in each money column. The list begins at row `first`."""
 
@@ -52,13 +60,14 @@ class Header(NamedTuple):
     coins: dict[str, Fraction]
     width: int
     first: int
+    names_coin: bool
 
 
-def is_header(row: Row) -> bool:
-    return {"name", "price"} <= _offers(row).keys()
+def is_header(row: Row, hints: Hints) -> bool:
+    return {"name", "price"} <= _offers(row, hints).keys()
 
 
-def _offers(row: Row) -> dict[str, list[Column]]:
+def _offers(row: Row, hints: Hints) -> dict[str, list[Column]]:
     """The columns that a row offers for each field, the likeliest only."""
     offers: dict[str, dict[int, list[Column]]] = {}
     for index, heading in enumerate(map(text_of, row)):
@@ -70,17 +79,27 @@ def _offers(row: Row) -> dict[str, list[Column]]:
             if not unit or field in (*_MONEY, "hours", "weight"):
                 rank += 2 * (len(unit) > 2 and not re.search(r"[(\[]| in ", heading))
                 offers.setdefault(field, {}).setdefault(rank, []).append(Column(index, heading, unit))
+        if spaced.casefold().split()[-1:] == ["name"] or spaced.casefold().split()[:1] == ["name"]:
+            offers.setdefault("name", {}).setdefault(9, []).append(Column(index, heading, ""))
+        for field, chosen in (("name", hints.name), ("price", hints.price)):
+            if chosen and text_of(chosen).casefold() == heading.casefold():
+                unit = found[2] if found and found[2] not in _NO_UNIT else ""
+                offers.setdefault(field, {}).setdefault(-1, []).append(Column(index, heading, unit))
     return {field: ranks[min(ranks)] for field, ranks in offers.items()}
 
 
-def read_header(origin: str, sheet: Sheet, at: int, titles: Sequence[Row], rules: Rules) -> Header:
+def read_header(
+    origin: str, sheet: Sheet, at: int, titles: Sequence[Row], rules: Rules, hints: Hints
+) -> Header:
     """A unit may be in a heading, a nameless row under it, or the `titles` above: “All prices in gp”."""
     units, columns = rules.coins.units, {}
-    for field, offered in _offers(sheet.rows[at]).items():
+    for field, offered in _offers(sheet.rows[at], hints).items():
         if field == "coin" or field in rulesets.named(rules.ruleset).article.model_fields:
             if len(offered) > 1:
                 names = listed(quoted(column.heading) for column in offered)
                 remedy = "Rename all but the right one."
+                if field in ("name", "price"):
+                    remedy = f"Rename all but the right one, or choose it (--{field}-column)."
                 raise Ambiguous(f"In {origin}, {names} could each be the {field}.", remedy)
             columns[field] = offered[0]
     below = [text_of(cell).casefold().strip("()[]") for row in sheet.rows[at + 1 : at + 2] for cell in row]
@@ -90,15 +109,16 @@ def read_header(origin: str, sheet: Sheet, at: int, titles: Sequence[Row], rules
     title = " ".join(text_of(cell) for row in titles for cell in row).casefold()
     titled = {units[word] for word in re.findall(r"(?:\bin |[(\[])(£|[^\W\d]+)", title) if word in units}
     remedy = f"Name one of the game's coins in the heading, like “Price ({rules.coins.symbol})”."
-    coins = {}
+    coins, bare = {}, units[hints.coin] if hints.coin else Fraction(1)
     for field in columns.keys() & _MONEY:
         column = columns[field]
         if column.unit and column.unit not in units:
             raise Ambiguous(f"In {origin}, the unit in {quoted(column.heading)} is not a known coin.", remedy)
         if not column.unit and len(titled) > 1:
             raise Ambiguous(f"The title of {origin} names more than one coin.", remedy)
-        coins[field] = units[column.unit] if column.unit else min(titled, default=Fraction(1))
+        coins[field] = units[column.unit] if column.unit else min(titled, default=bare)
     if stray := sorted(word for word in sheet.formats if word in units and units[word] not in coins.values()):
         cause = f"In {origin}, {quoted(stray[0])} is only a cell format, which is no part of a value."
         raise Ambiguous(cause, f"{remedy} If the coins differ from row to row, save the list as CSV.")
-    return Header(columns, coins, len(sheet.rows[at]), at + 1 + has_units_row)
+    names_coin = bool(columns["price"].unit or titled or hints.coin)
+    return Header(columns, coins, len(sheet.rows[at]), at + 1 + has_units_row, names_coin)

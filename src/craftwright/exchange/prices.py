@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from pydantic import ValidationError
 
 from craftwright import rulesets
-from craftwright.core.errors import Ambiguous, Malformed, Refusal, quoted
+from craftwright.core.errors import Ambiguous, Malformed, Refusal, listed, quoted
 from craftwright.core.files import File, PathLike
 from craftwright.core.model import refusal_for
 from craftwright.core.names import label, visible
@@ -17,9 +18,10 @@ from craftwright.core.numbers import Typed, exact
 from craftwright.engine.findings import Findings, some
 from craftwright.engine.pack import Pack
 from craftwright.engine.rules import Article
-from craftwright.exchange.columns import Header, is_header, read_header
+from craftwright.exchange.columns import Header, Hints, is_header, read_header
 from craftwright.exchange.sheets import HEADER_WITHIN, MAX_BYTES, Row, Sheet, read_sheets, text_of
 
+NO_COIN = "No coin is named"
 _TOTALS = ("total", "totals", "subtotal", "grand total", "sum")
 _DIGIT = re.compile(r"\d")
 _RANGE = re.compile(r"\d\D{0,8}?(?:[-–—~]|\bto\b|\bor\b)\D{0,3}\d")
@@ -28,21 +30,51 @@ _EXPONENT = re.compile(r"\d+(?:[.,]\d+)?[eE][+-]?\d{1,2}")
 _BLANK = re.compile(r"[-–—?\s]*|n/?a|none|tb[dc]", re.IGNORECASE)
 
 
-def read_price_list(source: File | PathLike, pack: Pack) -> Findings:
+@dataclass
+class _Bare:
+    """What a file shows of the coin that its bare numbers are in."""
+
+    seen: bool = False
+    doubt: str = ""
+
+
+def read_price_list(source: File | PathLike, pack: Pack, hints: Hints) -> Findings:
+    coins, bare = pack.rules.coins, _Bare()
+    hints = hints._replace(coin=(hints.coin or "").strip().casefold())
+    if hints.coin and hints.coin not in coins.units:
+        raise Malformed(
+            f"{quoted(hints.coin)} is not a known coin.", f"Use {listed(coins.root, 'or')}.", "coin"
+        )
     file, reading = File.read(source, MAX_BYTES), Findings()
-    sheets, found, headed = read_sheets(file, is_header), list[tuple[str, Article]](), False
+    sheets, found, headed = (
+        read_sheets(file, partial(is_header, hints=hints)),
+        list[tuple[str, Article]](),
+        False,
+    )
     for sheet in sheets:
-        at = next((i for i, row in enumerate(sheet.rows[:HEADER_WITHIN]) if is_header(row)), None)
-        if at is not None:
+        at = next((i for i, row in enumerate(sheet.rows[:HEADER_WITHIN]) if is_header(row, hints)), None)
+        if sheet.hidden:
+            reading.notes.append(f"The sheet {quoted(sheet.name)} is hidden, and was passed over.")
+        elif at is not None:
             headed = True
             where = f" of {sheet.name}" if len(sheets) > 1 else ""
-            found += _read_sheet(file, sheet, at, pack, where, reading)
+            found += _read_sheet(file, sheet, at, pack, where, reading, hints, bare)
         elif len(sheets) > 1 and any(map(any, sheet.rows)):
             note = f"The sheet {quoted(sheet.name)} has no name and price columns, and was passed over."
             reading.notes.append(note)
     if not headed:
         remedy = "Head one column Name or Item, and another Price, Cost or Value."
+        top = max((row for sheet in sheets for row in sheet.rows[:1]), key=len, default=())
+        if headings := [quoted(text) for text in map(text_of, top) if text]:
+            remedy += f" Or say which is which (--name-column, --price-column) of {some(headings)}."
         raise Malformed(f"{file.name} has no header row with both a name column and a price column.", remedy)
+    if bare.seen and bare.doubt:
+        cause = (
+            f"{file.name} has prices with no coin, and {bare.doubt}, so they may not be in {coins.symbol}."
+        )
+        raise Ambiguous(cause, "Say which coin they are in.", "coin")
+    if bare.seen:
+        reading.notes.insert(0, f"{NO_COIN}, so bare numbers were read as {coins.symbol} (--coin).")
     reading.add_articles(found, "rows ")
     if not (reading.articles or reading.problems):
         raise Malformed(f"{file.name} has a header but no priced rows.", "Check that this is the whole list.")
@@ -50,11 +82,11 @@ def read_price_list(source: File | PathLike, pack: Pack) -> Findings:
 
 
 def _read_sheet(
-    file: File, sheet: Sheet, at: int, pack: Pack, where: str, reading: Findings
+    file: File, sheet: Sheet, at: int, pack: Pack, where: str, reading: Findings, hints: Hints, bare: _Bare
 ) -> Iterator[tuple[str, Article]]:
     """Each row is read by the nearest header above it."""
     titles, passed = sheet.rows[:at], []
-    reader = _Rows(read_header(file.name, sheet, at, titles, pack.rules), pack, sheet.separator)
+    reader = _Rows(read_header(file.name, sheet, at, titles, pack.rules, hints), pack, sheet.separator, bare)
     last = next(i for i in reversed(range(len(sheet.rows))) if any(map(text_of, sheet.rows[i])))
     for index in range(at + 1, last + 1):
         row, place = sheet.rows[index], f"{index + sheet.first_row}{where}"
@@ -65,8 +97,10 @@ def _read_sheet(
         if not filled or index < reader.header.first:
             continue
         is_heading = filled == 1 and "price" not in cells and index < last
-        if not _DIGIT.search(cells.get("price", "")) and is_header(row):
-            reader = _Rows(read_header(file.name, sheet, index, titles, pack.rules), pack, sheet.separator)
+        if not _DIGIT.search(cells.get("price", "")) and is_header(row, hints):
+            reader = _Rows(
+                read_header(file.name, sheet, index, titles, pack.rules, hints), pack, sheet.separator, bare
+            )
         elif name.casefold().rstrip(":") in _TOTALS or is_heading:
             passed.append(f"row {place} ({quoted(max(texts))})")
         else:
@@ -82,7 +116,10 @@ def _read_sheet(
 class _Rows:
     """Reads the rows under one header."""
 
-    def __init__(self, header: Header, pack: Pack, separator: str) -> None:
+    def __init__(self, header: Header, pack: Pack, separator: str, bare: _Bare) -> None:
+        self._bare = bare
+        if header.coins["price"] != 1:
+            bare.doubt = "another of its tables is in a larger coin"
         self.header, self._pack, self._separator = header, pack, separator
         self._model = rulesets.named(pack.rules.ruleset).article
         # Lists repeat their prices and trades, so each is read once.
@@ -97,6 +134,8 @@ class _Rows:
                 figures[field] = value
         if "price" not in figures:
             raise Malformed("It has no price.", "Give one, or delete the row.")
+        if not (coin or self.header.names_coin) and re.fullmatch(r"[\d.,' ]+", cells["price"]):
+            self._bare.seen = True
         return self._model.from_row(self._pack.listed(name), name, figures)
 
     def _check_quoting(self, row: Row, texts: list[str], cells: dict[str, str]) -> None:
@@ -129,6 +168,8 @@ class _Rows:
         if field == "test":
             return text_of(cell)
         value = self._number(cell)
+        if field == "price" and not (coin or self.header.names_coin):
+            self._doubt_fraction(value)
         if field in self.header.coins:
             read = rules.price if field == "price" else rules.money
             return read(value, coin or self.header.coins[field])
@@ -137,6 +178,12 @@ class _Rows:
             measure = rules.hours if field == "hours" else rules.weight
             return measure(f"{value} {unit}" if bare and unit else value) or None
         return int(number) if (number := exact(value)).denominator == 1 else number
+
+    def _doubt_fraction(self, value: Typed) -> None:
+        """Note a bare price that no coins could pay, which shows that the list counts in a larger one."""
+        coins = self._pack.rules.coins
+        if re.fullmatch(r"\d*[.,]\d+", str(value)) and coins.payable(cost := coins.read(value)) != cost:
+            self._bare.seen, self._bare.doubt = True, f"{quoted(value)} is a fraction"
 
     def _number(self, cell: object) -> Typed:
         if isinstance(cell, bool) or not isinstance(cell, str | int | float):

@@ -31,6 +31,7 @@ class Sheet(NamedTuple):
     separator: str = ""
     first_row: int = 1
     formats: frozenset[str] = frozenset()
+    hidden: bool = False
 
 
 def text_of(cell: object) -> str:
@@ -79,20 +80,31 @@ def _check_size(file: File, rows: int, columns: int) -> None:
 
 
 def _workbook(file: File) -> list[Sheet]:
-    from python_calamine import CalamineError, CalamineWorkbook
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
         formats = _survey(file)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(file.data))
+        book = CalamineWorkbook.from_filelike(_errors_as_text(file))
         sheets = []
-        for name in book.sheet_names:
+        for about in book.sheets_metadata:
+            name, hidden = about.name, about.visible != SheetVisibleEnum.Visible
             rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
-            sheets.append(Sheet(name, rows, formats=formats))
+            sheets.append(Sheet(name, rows, formats=formats, hidden=hidden))
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
         remedy = "Save it again, without a password."
         raise Malformed(f"{file.name} is not a whole XLSX or ODS workbook.", remedy) from None
     _check_size(file, sum(len(sheet.rows) for sheet in sheets), 1)
     return sheets
+
+
+def _errors_as_text(file: File) -> io.BytesIO:
+    """The workbook with cells such as #REF! as text, since the library reads an error as an empty cell."""
+    copy = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(file.data)) as old, zipfile.ZipFile(copy, "w") as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b' t="e"', b' t="str"'))
+    copy.seek(0)
+    return copy
 
 
 def _survey(file: File) -> frozenset[str]:

@@ -36,8 +36,9 @@ def desk(page: PageRequest) -> Response:
 def _read_files(page: PageRequest) -> Response:
     page.check_gm()
     skip_unclear = page.field("skip_unclear") == "true"
+    hints = {name: page.field(name) for name in ("coin", "name_column", "price_column")}
     with about("files"):
-        understood = page.campaign.read(*page.files("files"), skip_unclear=skip_unclear)
+        understood = page.campaign.read(*page.files("files"), skip_unclear=skip_unclear, **hints)
     return _preview(page, [understood.card], understood, "Import")
 
 

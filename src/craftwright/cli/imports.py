@@ -1,0 +1,102 @@
+"""The commands that read price lists and Foundry files."""
+
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+from craftwright import rulesets
+from craftwright.app import imports
+from craftwright.cli.asking import Stopped, ask, say
+from craftwright.cli.catalogue import PANEL
+from craftwright.cli.frame import Line, Output, PackFile, line
+from craftwright.cli.record import RulesName
+from craftwright.cli.session import Session
+from craftwright.core.errors import Malformed
+from craftwright.engine.options import Argument, Option
+
+LINES: list[Line] = []
+Paths = Annotated[list[Path], Argument("Files or folders.")]
+SkipUnclear = Annotated[bool, Option("Leave out what is unclear, and take the rest.")]
+PriceList = Annotated[Path, Argument("A CSV, TSV, XLSX or ODS file.")]
+Yes = Annotated[bool, Option("Store it without asking.", flag="--yes -y")]
+_MAX_ASKED = 20
+BareCoin = Annotated[str | None, Option("The coin that bare numbers are in.", "COIN")]
+NameColumn = Annotated[str | None, Option("The column that holds the names.", "HEADING")]
+PriceColumn = Annotated[str | None, Option("The column that holds the prices.", "HEADING")]
+
+
+@line(LINES, "read-prices", PANEL, f"read-prices market.xlsx --rules {rulesets.NAMES[0]}")
+def read_prices(
+    file: PriceList,
+    rules: RulesName,
+    out: Output,
+    pack: PackFile = None,
+    skip_unclear: SkipUnclear = False,
+    coin: BareCoin = None,
+    name_column: NameColumn = None,
+    price_column: PriceColumn = None,
+) -> None:
+    """Show what a price list holds. Nothing is stored."""
+    out.show(
+        imports.read_prices(
+            file,
+            rules,
+            pack=pack,
+            skip_unclear=skip_unclear,
+            coin=coin,
+            name_column=name_column,
+            price_column=price_column,
+        )
+    )
+
+
+@line(LINES, "read-foundry", PANEL, "read-foundry exports/")
+def read_foundry(paths: Paths, out: Output, pack: PackFile = None, skip_unclear: SkipUnclear = False) -> None:
+    """Show what Foundry VTT actors and items hold. Nothing is stored."""
+    out.show(imports.read_foundry(*paths, pack=pack, skip_unclear=skip_unclear))
+
+
+@line(LINES, "import", PANEL, "-c game.craft import market.csv exports/")
+def import_files(
+    paths: Paths,
+    out: Session,
+    skip_unclear: SkipUnclear = False,
+    yes: Yes = False,
+    coin: BareCoin = None,
+    name_column: NameColumn = None,
+    price_column: PriceColumn = None,
+) -> None:
+    """Store price lists or Foundry files in a campaign (with -c FILE)."""
+    campaign = out.open()
+    understood = campaign.read(
+        *paths, skip_unclear=skip_unclear, coin=coin, name_column=name_column, price_column=price_column
+    )
+    if not out.as_json:
+        out.show(understood)
+        print()
+    if out.can_ask and not yes:
+        understood = _complete(understood)
+        if not ask("Store this? (yes or no):", _yes_or_no):
+            raise Stopped("Nothing was stored.")
+    done = campaign.store(understood)
+    out.show(done, **(understood.model_dump(mode="json", exclude={"card"}) if out.as_json else {}))
+
+
+def _yes_or_no(text: str) -> bool:
+    if text.lower() not in ("y", "yes", "n", "no"):
+        raise Malformed("Please answer yes or no.")
+    return text.lower().startswith("y")
+
+
+def _complete(understood: imports.Understood) -> imports.Understood:
+    """Ask for the figures that an article lacks, if few lack any."""
+    lacking = [entry.name for entry in understood.articles if entry.missing]
+    if 0 < len(lacking) <= _MAX_ASKED:
+        say("Some articles lack figures. Leave an answer empty to give it later, when one is first made.")
+        for name in lacking:
+            while missing := next(entry.missing for entry in understood.articles if entry.name == name):
+                before = understood
+                understood = ask(f"{name}: its {missing}?", partial(imports.completed, before, name, missing))
+                if understood is before:
+                    break
+    return understood
