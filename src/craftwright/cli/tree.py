@@ -35,7 +35,7 @@ def every_line(first: str) -> list[Line]:
     """The commands that begin with this word, or else all. One-off jobs load no campaign code."""
     if first in rulesets.NAMES:
         return one_off_lines(rulesets.named(first))
-    from craftwright.cli import campaign, catalogue, discord, record, serve
+    from craftwright.cli import campaign, catalogue, discord, imports, record, serve
 
     lines = [*serve.LINES, *discord.LINES, *catalogue.LINES, *imports.LINES, *record.LINES, *campaign.lines()]
     if chosen := [each for each in lines if each.words.split()[0] == first]:
