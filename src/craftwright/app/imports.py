@@ -1,5 +1,6 @@
 """Reading price lists and Foundry files, and showing what was understood."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -18,6 +19,7 @@ from craftwright.engine.findings import Findings, some
 from craftwright.engine.pack import Articles, CatalogueEntry, Pack, RulePack
 from craftwright.exchange.columns import Hints
 from craftwright.exchange.prices import NO_COIN, read_price_list
+from craftwright.exchange.sheets import MAX_BYTES
 from craftwright.packs.load import PackSource, resolve
 
 Source = File | PathLike
@@ -53,7 +55,7 @@ def read_prices(
     name_column: str | None = None,
     price_column: str | None = None,
 ) -> Understood:
-    """Read a CSV, TSV, XLSX or ODS price list for the `hourly` or `workshop` rules. Nothing is stored."""
+    """Read a CSV, TSV, XLSX, ODS, Markdown or JSON price list for the `hourly` or `workshop` rules. Nothing is stored."""
     chosen = resolve(pack, rules)
     return _understood(
         [source],
@@ -78,7 +80,7 @@ def read_any(sources: Sequence[Source], pack: Pack, skip_unclear: bool, hints: H
         remedy = "Use `pack adopt`, or House rules on the GM's desk."
         raise Illegal("A rule pack is adopted, not imported.", remedy)
     folders = [s for s in sources if not isinstance(s, File) and Path(s).is_dir()]
-    foundry = [s for s in sources if s in folders or _name(s).lower().endswith(".json")]
+    foundry = [s for s in sources if s in folders or _is_foundry(s)]
     ruleset = rulesets.named(pack.rules.ruleset)
     readings = [("Foundry", ruleset.read_foundry(foundry, pack))] if foundry else []
     readings += [(_name(s), read_price_list(s, pack, hints)) for s in sources if s not in foundry]
@@ -90,6 +92,29 @@ def read_any(sources: Sequence[Source], pack: Pack, skip_unclear: bool, hints: H
             whole.notes += [f"{name}: {note}" for note in reading.notes]
         whole.add_articles((name, article) for name, reading in readings for article in reading.articles)
     return _understood(sources, pack, whole, skip_unclear)
+
+
+def _is_foundry(source: Source) -> bool:
+    """Any JSON but a list of objects that have none of Foundry's own keys."""
+    if not _name(source).lower().endswith(".json"):
+        return False
+    data = File.read(source, MAX_BYTES).data
+    return not re.match(rb"[^{\[]*\[\s*\{", data) or bool(re.search(rb'"(?:system|_id)"\s*:', data))
+
+
+def preview(understood: Understood, pack: Pack) -> Card:
+    """The card with every article, and those whose listing in `pack` would be overwritten."""
+    show, rows = pack.rules.coins.show, []
+    for article in understood.goods.articles:
+        if (old := pack.listed(article.name)) and old != article:
+            rows.append((article.name, show(old.price or 0), show(article.price or 0)))
+    tables = [Table("Will be overwritten", ("Name", "Price now", "New price"), tuple(rows))] if rows else []
+    tables += understood.card.tables
+    if rest := understood.articles[_SHOWN:]:
+        tables.append(rulesets.named(pack.rules.ruleset).entry_table(pack.rules, rest, "The other articles"))
+    if unclear := tuple((problem,) for problem in understood.unclear[_SHOWN:]):
+        tables.append(Table("Also unclear, and left out", ("Where and why",), unclear))
+    return replace(understood.card, tables=tuple(tables))
 
 
 def completed(understood: Understood, name: str, missing: str, text: str) -> Understood:

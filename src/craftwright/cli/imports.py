@@ -1,5 +1,6 @@
 """The commands that read price lists and Foundry files."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -11,13 +12,13 @@ from craftwright.cli.catalogue import PANEL
 from craftwright.cli.frame import Line, Output, PackFile, line
 from craftwright.cli.record import RulesName
 from craftwright.cli.session import Session
-from craftwright.core.errors import Malformed
+from craftwright.core.errors import Malformed, Refusal
 from craftwright.engine.options import Argument, Option
 
 LINES: list[Line] = []
 Paths = Annotated[list[Path], Argument("Files or folders.")]
 SkipUnclear = Annotated[bool, Option("Leave out what is unclear, and take the rest.")]
-PriceList = Annotated[Path, Argument("A CSV, TSV, XLSX or ODS file.")]
+PriceList = Annotated[Path, Argument("A CSV, TSV, XLSX, ODS, Markdown or JSON file.")]
 Yes = Annotated[bool, Option("Store it without asking.", flag="--yes -y")]
 _MAX_ASKED = 20
 BareCoin = Annotated[str | None, Option("The coin that bare numbers are in.", "COIN")]
@@ -37,17 +38,8 @@ def read_prices(
     price_column: PriceColumn = None,
 ) -> None:
     """Show what a price list holds. Nothing is stored."""
-    out.show(
-        imports.read_prices(
-            file,
-            rules,
-            pack=pack,
-            skip_unclear=skip_unclear,
-            coin=coin,
-            name_column=name_column,
-            price_column=price_column,
-        )
-    )
+    read = partial(imports.read_prices, file, rules, pack=pack, skip_unclear=skip_unclear)
+    out.show(_asking(out, read, coin=coin, name_column=name_column, price_column=price_column))
 
 
 @line(LINES, "read-foundry", PANEL, "read-foundry exports/")
@@ -68,9 +60,8 @@ def import_files(
 ) -> None:
     """Store price lists or Foundry files in a campaign (with -c FILE)."""
     campaign = out.open()
-    understood = campaign.read(
-        *paths, skip_unclear=skip_unclear, coin=coin, name_column=name_column, price_column=price_column
-    )
+    read = partial(campaign.read, *paths, skip_unclear=skip_unclear)
+    understood = _asking(out, read, coin=coin, name_column=name_column, price_column=price_column)
     if not out.as_json:
         out.show(understood)
         print()
@@ -80,6 +71,20 @@ def import_files(
             raise Stopped("Nothing was stored.")
     done = campaign.store(understood)
     out.show(done, **(understood.model_dump(mode="json", exclude={"card"}) if out.as_json else {}))
+
+
+def _asking(out: Output, read: Callable[..., imports.Understood], **hints: str | None) -> imports.Understood:
+    """Read, asking for the coin or a column where the file leaves it in doubt."""
+    while True:
+        try:
+            return read(**hints)
+        except Refusal as refusal:
+            if not out.can_ask or refusal.field is None or refusal.field not in hints:
+                raise
+            say(str(refusal))
+            if not (answer := ask(f"Which {refusal.field.replace('_', ' ')}? (empty to stop):", str)):
+                raise Stopped("Nothing was stored.") from None
+            hints[refusal.field] = answer
 
 
 def _yes_or_no(text: str) -> bool:

@@ -35,6 +35,8 @@ _RANKS = {
 }
 _HEADING = re.compile(rf"({'|'.join(sorted(_RANKS, key=len, reverse=True))})(?![a-z])(?: ?(?:in )?(.*))")
 _NO_UNIT = ("", "each", "ea", "per unit", "per item", "apiece")
+# Known here even if the game lacks them, so that such a column is refused and never ignored.
+_COINS = ("cp", "sp", "ep", "gp", "pp", "copper", "silver", "electrum", "gold", "platinum")
 _MONEY = ("price", "materials")
 
 
@@ -61,6 +63,7 @@ class Header(NamedTuple):
     width: int
     first: int
     names_coin: bool
+    coin_columns: list[Column]
 
 
 def is_header(row: Row, hints: Hints) -> bool:
@@ -81,9 +84,14 @@ def _offers(row: Row, hints: Hints) -> dict[str, list[Column]]:
                 offers.setdefault(field, {}).setdefault(rank, []).append(Column(index, heading, unit))
         if spaced.casefold().split()[-1:] == ["name"] or spaced.casefold().split()[:1] == ["name"]:
             offers.setdefault("name", {}).setdefault(9, []).append(Column(index, heading, ""))
+        if heading.casefold() in _COINS:
+            offers.setdefault("price", {}).setdefault(9, []).append(
+                Column(index, heading, heading.casefold())
+            )
         for field, chosen in (("name", hints.name), ("price", hints.price)):
             if chosen and text_of(chosen).casefold() == heading.casefold():
                 unit = found[2] if found and found[2] not in _NO_UNIT else ""
+                unit = heading.casefold() if heading.casefold() in _COINS else unit
                 offers.setdefault(field, {}).setdefault(-1, []).append(Column(index, heading, unit))
     return {field: ranks[min(ranks)] for field, ranks in offers.items()}
 
@@ -92,15 +100,17 @@ def read_header(
     origin: str, sheet: Sheet, at: int, titles: Sequence[Row], rules: Rules, hints: Hints
 ) -> Header:
     """A unit may be in a heading, a nameless row under it, or the `titles` above: “All prices in gp”."""
-    units, columns = rules.coins.units, {}
+    units, columns, coin_columns = rules.coins.units, {}, []
     for field, offered in _offers(sheet.rows[at], hints).items():
         if field == "coin" or field in rulesets.named(rules.ruleset).article.model_fields:
-            if len(offered) > 1:
+            if len(offered) > 1 and all(column.heading.casefold() in _COINS for column in offered):
+                coin_columns = offered
+            elif len(offered) > 1:
                 names = listed(quoted(column.heading) for column in offered)
                 remedy = "Rename all but the right one."
                 if field in ("name", "price"):
-                    remedy = f"Rename all but the right one, or choose it (--{field}-column)."
-                raise Ambiguous(f"In {origin}, {names} could each be the {field}.", remedy)
+                    remedy = "Rename all but the right one, or choose it."
+                raise Ambiguous(f"In {origin}, {names} could each be the {field}.", remedy, f"{field}_column")
             columns[field] = offered[0]
     below = [text_of(cell).casefold().strip("()[]") for row in sheet.rows[at + 1 : at + 2] for cell in row]
     under = {field: "".join(below[column.index : column.index + 1]) for field, column in columns.items()}
@@ -121,4 +131,4 @@ def read_header(
         cause = f"In {origin}, {quoted(stray[0])} is only a cell format, which is no part of a value."
         raise Ambiguous(cause, f"{remedy} If the coins differ from row to row, save the list as CSV.")
     names_coin = bool(columns["price"].unit or titled or hints.coin)
-    return Header(columns, coins, len(sheet.rows[at]), at + 1 + has_units_row, names_coin)
+    return Header(columns, coins, len(sheet.rows[at]), at + 1 + has_units_row, names_coin, coin_columns)

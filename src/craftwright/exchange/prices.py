@@ -27,6 +27,8 @@ _DIGIT = re.compile(r"\d")
 _RANGE = re.compile(r"\d\D{0,8}?(?:[-–—~]|\bto\b|\bor\b)\D{0,3}\d")
 _DOTTED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}\.(\d{3})(?![\d.,])")
 _EXPONENT = re.compile(r"\d+(?:[.,]\d+)?[eE][+-]?\d{1,2}")
+_NOTED = re.compile(r"(.*\d[^(/]*)(?:\(([^()]+)\)|(?:/| per ) ?([^\W\d][\w .]+))")
+_DOUBT = re.compile(r"\b(?:or|more|less|up|min\w*|var\w+|from|free|priceless|special)\b|\+", re.IGNORECASE)
 _BLANK = re.compile(r"[-–—?\s]*|n/?a|none|tb[dc]", re.IGNORECASE)
 
 
@@ -66,8 +68,12 @@ def read_price_list(source: File | PathLike, pack: Pack, hints: Hints) -> Findin
         remedy = "Head one column Name or Item, and another Price, Cost or Value."
         top = max((row for sheet in sheets for row in sheet.rows[:1]), key=len, default=())
         if headings := [quoted(text) for text in map(text_of, top) if text]:
-            remedy += f" Or say which is which (--name-column, --price-column) of {some(headings)}."
-        raise Malformed(f"{file.name} has no header row with both a name column and a price column.", remedy)
+            remedy += f" Or say which is which of {some(headings)}."
+        raise Malformed(
+            f"{file.name} has no header row with both a name column and a price column.",
+            remedy,
+            "name_column" if not hints.name else "price_column",
+        )
     if bare.seen and bare.doubt:
         cause = (
             f"{file.name} has prices with no coin, and {bare.doubt}, so they may not be in {coins.symbol}."
@@ -88,8 +94,11 @@ def _read_sheet(
     titles, passed = sheet.rows[:at], []
     reader = _Rows(read_header(file.name, sheet, at, titles, pack.rules, hints), pack, sheet.separator, bare)
     last = next(i for i in reversed(range(len(sheet.rows))) if any(map(text_of, sheet.rows[i])))
+    priced = True
     for index in range(at + 1, last + 1):
         row, place = sheet.rows[index], f"{index + sheet.first_row}{where}"
+        if reader.header.coin_columns and not is_header(row, hints):
+            row = reader.with_coins_joined(row)
         texts = list(map(text_of, row))
         columns = reader.header.columns.items()
         cells = {field: texts[c.index] for field, c in columns if c.index < len(row) and texts[c.index]}
@@ -101,6 +110,14 @@ def _read_sheet(
             reader = _Rows(
                 read_header(file.name, sheet, index, titles, pack.rules, hints), pack, sheet.separator, bare
             )
+            priced = True
+        elif filled > 1 and index < last and _begins_table(sheet, index, cells.get("price", "")):
+            priced = False
+            reading.notes.append(
+                f"The table at row {place} ({quoted(name)}) has no price column, and was passed over."
+            )
+        elif not priced:
+            continue
         elif name.casefold().rstrip(":") in _TOTALS or is_heading:
             passed.append(f"row {place} ({quoted(max(texts))})")
         else:
@@ -111,6 +128,13 @@ def _read_sheet(
                 reading.problems.append(f"row {place}{f' ({quoted(name)})' if name else ''}: {refusal}")
     if passed:
         reading.notes.append(f"Passed over as headings or totals: {some(passed)}.")
+
+
+def _begins_table(sheet: Sheet, index: int, price: str) -> bool:
+    """Whether a row is some other table's header: all words, after a gap."""
+    if any(map(text_of, sheet.rows[index - 1])) or _BLANK.fullmatch(price) or _DOUBT.search(price):
+        return False
+    return not any(_DIGIT.search(text_of(cell)) for cell in sheet.rows[index])
 
 
 class _Rows:
@@ -125,9 +149,24 @@ class _Rows:
         # Lists repeat their prices and trades, so each is read once.
         self._figure = lru_cache(maxsize=None, typed=True)(self._read)
 
+    def with_coins_joined(self, row: Row) -> Row:
+        """A row that has a column for each coin, with its whole price in the first of them."""
+        cells = [*row, *[""] * (self.header.width - len(row))]
+        parts = [(text_of(cells[column.index]), column.unit) for column in self.header.coin_columns]
+        whole = " ".join(f"{count} {coin}" for count, coin in reversed(parts) if not _BLANK.fullmatch(count))
+        cells[self.header.columns["price"].index] = whole
+        return cells
+
     def article(self, row: Row, texts: list[str], cells: dict[str, str]) -> Article:
         if self._separator:
             self._check_quoting(row, texts, cells)
+        if "name" in cells and (noted := _NOTED.fullmatch(cells.get("price", "")[:200])):
+            note = noted[2] or f"per {noted[3]}"
+            if _DOUBT.search(note) or note.casefold().strip("0123456789 ") in self._pack.rules.coins.units:
+                raise Ambiguous(f"{quoted(cells['price'])} is not one price.", "Give one figure.")
+            at = self.header.columns["price"].index
+            row = [*row[:at], noted[1], *row[at + 1 :]]
+            cells |= {"name": f"{cells['name']} ({note})", "price": noted[1]}
         name, coin, figures = visible(label(cells.pop("name", ""))), self._coin(cells.pop("coin", "")), {}
         for field in cells:
             if (value := self._figure(field, row[self.header.columns[field].index], coin)) is not None:
@@ -191,7 +230,7 @@ class _Rows:
             raise Malformed(cause, "Type it again as text.")
         if not isinstance(cell, str):
             return cell
-        text = text_of(cell).removeprefix("'")
+        text = re.sub(r"(?i)\b([a-z])\.([a-z])\b\.?", r"\1\2", text_of(cell).removeprefix("'"))
         if _EXPONENT.fullmatch(text):
             return float(text.replace(",", "."))
         if _RANGE.search(text):

@@ -3,6 +3,7 @@
 import csv
 import html
 import io
+import json
 import re
 import zipfile
 import zlib
@@ -19,6 +20,7 @@ MAX_ROWS = 200_000
 MAX_CELLS = 10_000_000
 HEADER_WITHIN = 100
 
+_RULE = re.compile(r"[ |:]*-[ :-]*\|[ |:-]*")
 _SEPARATORS = "\t;,|"
 Row = Sequence[object]
 
@@ -45,14 +47,51 @@ def text_of(cell: object) -> str:
 def read_sheets(file: File, is_header: Callable[[Row], bool]) -> list[Sheet]:
     if file.data.startswith(b"PK\3\4"):
         return _workbook(file)
-    if file.suffix not in (".csv", ".tsv", ".txt", ".tab", ""):
+    if file.suffix == ".json":
+        return [_json(file)]
+    if file.suffix not in (".md", ".csv", ".tsv", ".txt", ".tab", ""):
         remedy = "Save the list as one of those."
-        raise Malformed(f"{file.name} is not a whole CSV, TSV, XLSX or ODS file.", remedy)
+        raise Malformed(f"{file.name} is not a whole CSV, TSV, XLSX, ODS, Markdown or JSON file.", remedy)
     return [_delimited(file, is_header)]
+
+
+def _markdown(file: File, lines: list[str]) -> Sheet:
+    """Prose above the first table is kept, as it may name the coin."""
+    _check_size(file, len(lines), 1)
+    top = next(i for i, line in enumerate(lines) if "|" in line)
+    rows: list[Row] = [[line] for line in lines[:top]]
+    for line in lines[top:]:
+        cells = re.split(r"(?<!\\)\|", line.strip().removeprefix("|"))
+        is_row = "|" in line and not _RULE.fullmatch(line)
+        rows.append([cell.strip(" *_`").replace("\\|", "|") for cell in cells] if is_row else [])
+    return Sheet("", rows)
+
+
+def _json(file: File) -> Sheet:
+    """A list of objects, with their keys as the header."""
+    try:
+        entries = json.loads(file.text())
+    except (ValueError, RecursionError):
+        entries = None
+    if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
+        raise Malformed(f"{file.name} is not a JSON list of objects.", "Give each a name and a price.")
+    keys = list(dict.fromkeys(key for entry in entries for key in entry))
+    _check_size(file, len(entries), len(keys))
+    return Sheet(
+        "", [keys, *([_json_cell(entry.get(key)) for key in keys] for entry in entries)], first_row=0
+    )
+
+
+def _json_cell(value: object) -> object:
+    if isinstance(value, dict) and value.keys() == {"quantity", "unit"}:
+        return f"{value['quantity']} {value['unit']}"
+    return "" if value is None else value
 
 
 def _delimited(file: File, is_header: Callable[[Row], bool]) -> Sheet:
     text, separators, first = file.text(), _SEPARATORS, 1
+    if "|" in text and any(map(_RULE.fullmatch, text.splitlines())):
+        return _markdown(file, text.splitlines())
     if declared := re.match(r'"?sep=(.)"?[,;]*(?:\r\n|\r|\n)', text, re.IGNORECASE):
         text, separators, first = text[declared.end() :], declared[1], 2
 

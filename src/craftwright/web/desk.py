@@ -10,7 +10,7 @@ from starlette.responses import RedirectResponse, Response
 
 from craftwright.app import house_rules
 from craftwright.app.balance import balance
-from craftwright.app.imports import Understood
+from craftwright.app.imports import Understood, preview
 from craftwright.campaign.commands.rules import Adopt
 from craftwright.campaign.records import GM
 from craftwright.core.card import Card
@@ -39,7 +39,7 @@ def _read_files(page: PageRequest) -> Response:
     hints = {name: page.field(name) for name in ("coin", "name_column", "price_column")}
     with about("files"):
         understood = page.campaign.read(*page.files("files"), skip_unclear=skip_unclear, **hints)
-    return _preview(page, [understood.card], understood, "Import")
+    return _preview(page, [preview(understood, page.campaign.pack)], understood, "Import")
 
 
 def _read_pack(page: PageRequest) -> Response:
