@@ -98,6 +98,7 @@ def test_a_list_reads_the_same_however_it_was_saved(name):
 
 def test_nothing_is_passed_over_in_silence():
     assert read(FORMS["titled.csv"]).notes == [
+        "No coin is named, so bare numbers were read as cp (--coin).",
         "Passed over as headings or totals: row 4 (“Arms”) and row 12 (“Total”).",
         "Counted once, as exact repeats: row 11.",
     ]
@@ -113,7 +114,7 @@ def test_nothing_is_passed_over_in_silence():
         (",12", "name is empty"),
         ("Boat,1,500 gp", "more cells than the header"),
         ("Boat,1.500 gp", "group thousands"),
-        ("Pin,0.5", "whole coins"),
+        ("Pin,0.5 cp", "whole coins"),
         ("Debt,-4", "below zero"),
         ("oak shield,350", "rows 2 and 6: one name"),
     ],

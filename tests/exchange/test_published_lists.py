@@ -1,6 +1,10 @@
+import io
+
+import openpyxl
 import pytest
 
 import craftwright as cw
+from craftwright.app.imports import preview
 from tests.exchange.test_price_lists import prices, read, xlsx
 
 
@@ -29,3 +33,25 @@ def test_a_bare_fraction_asks_for_the_coin_even_when_skipping():
 def test_an_error_cell_is_unclear_and_no_heading():
     book = xlsx([["Name", "Price"], ["Awl", "#REF!"], ["Pin", 2]])
     assert "#REF!" in read(book, "a.xlsx", skip_unclear=True).unclear[0]
+
+
+def test_other_sheets_put_bare_numbers_in_doubt_unless_hidden():
+    book = openpyxl.Workbook()
+    for sheet, heading in ((book.active, "Price"), (book.create_sheet("Old"), "Price (gp)")):
+        sheet.append(["Name", heading])
+        sheet.append([sheet.title, 3])
+    book.save(shown := io.BytesIO())
+    with pytest.raises(cw.Ambiguous, match="which coin"):
+        read(shown.getvalue(), "a.xlsx")
+    book["Old"].sheet_state = "hidden"
+    book.save(hidden := io.BytesIO())
+    assert prices(hidden.getvalue(), "a.xlsx") == [("Sheet", 3)]
+    assert "“Old” is hidden" in read(hidden.getvalue(), "a.xlsx").notes[1]
+
+
+def test_the_preview_has_every_row_and_what_is_overwritten(hourly):
+    hourly.store(hourly.read(cw.File("a.csv", b"Name,Price\nPin 1,2")))
+    rows = "Name,Price\n" + "".join(f"Pin {n},3\n" for n in range(50))
+    overwritten, *rest = preview(hourly.read(cw.File("a.csv", rows.encode())), hourly.pack).tables
+    assert overwritten.rows == (("Pin 1", "2 cp", "3 cp"),)
+    assert sum(len(table.rows) for table in rest) == 50

@@ -94,7 +94,7 @@ def _read_sheet(
     titles, passed = sheet.rows[:at], []
     reader = _Rows(read_header(file.name, sheet, at, titles, pack.rules, hints), pack, sheet.separator, bare)
     last = next(i for i in reversed(range(len(sheet.rows))) if any(map(text_of, sheet.rows[i])))
-    priced = True
+    priced, units = True, pack.rules.coins.units.keys()
     for index in range(at + 1, last + 1):
         row, place = sheet.rows[index], f"{index + sheet.first_row}{where}"
         if reader.header.coin_columns and not is_header(row, hints):
@@ -116,7 +116,7 @@ def _read_sheet(
             reading.notes.append(
                 f"The table at row {place} ({quoted(name)}) has no price column, and was passed over."
             )
-        elif not priced:
+        elif not priced and units.isdisjoint(re.findall(r"[^\W\d]+", cells.get("price", "").casefold())):
             continue
         elif name.casefold().rstrip(":") in _TOTALS or is_heading:
             passed.append(f"row {place} ({quoted(max(texts))})")

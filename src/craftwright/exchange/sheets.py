@@ -100,7 +100,8 @@ def _delimited(file: File, is_header: Callable[[Row], bool]) -> Sheet:
 
     try:
         # The right separator is the one under which a header appears.
-        separator = next((s for s in separators if any(map(is_header, islice(rows(s), HEADER_WITHIN)))), ",")
+        headed = (s for s in separators if any(map(is_header, islice(rows(s), HEADER_WITHIN))))
+        separator = next(headed, max(separators, key=text.partition("\n")[0].count))
         table = list(islice(rows(separator), MAX_ROWS + 1))
         last_row = table[-1] if table else []
         if text.count('"') % 2 and any("\n" in cell or text.endswith(f'"{cell}') for cell in last_row):
