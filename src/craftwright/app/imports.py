@@ -55,7 +55,7 @@ def read_prices(
     name_column: str | None = None,
     price_column: str | None = None,
 ) -> Understood:
-    """Read a price list (a spreadsheet, Markdown or JSON) for the `hourly` or `workshop` rules. Stores nothing."""
+    """Read a price list for the `hourly` or `workshop` rules. Nothing is stored."""
     chosen = resolve(pack, rules)
     return _understood(
         [source],
