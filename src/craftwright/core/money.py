@@ -63,7 +63,8 @@ class Coinage(RootModel[dict[Label, Coin]]):
 
     @cached_property
     def example(self) -> str:
-        largest, coin = max(self.root.items(), key=lambda entry: entry[1].value)
+        # A pack lists its everyday coins first.
+        largest, coin = max(list(self.root.items())[:3], key=lambda entry: entry[1].value)
         form = coin.shown or "{} " + largest
         small = self.plain(5)
         return small if largest == self.symbol else f"{small} or {form.format(3)} {small}"
