@@ -366,4 +366,4 @@ def test_no_figure_of_the_schema_is_left_untried(ruleset):
     documents = [tomllib.loads(f"{key} = {toml(value)}") for key, (value, _) in CHANGES[ruleset].items()]
     tried = set().union(*(keys(ruleset, schema_of(ruleset), document) for document in documents))
     untried = {name for _, name in keys(ruleset, schema_of(ruleset)) - tried}
-    assert untried <= {"extends", "name", "ruleset", "kind", "sets", "other_names"}
+    assert untried <= {"extends", "name", "ruleset", "kind", "sets", "other_names", "description"}

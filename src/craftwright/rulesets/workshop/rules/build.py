@@ -104,6 +104,8 @@ class BuildJob(WorkshopJob):
         days = counted((result.hours - self.design_hours) / day, "day")
         how = f"{expense.hours_how} ÷ {counted(plan.hands.workers, 'worker')} × {show(row.time)} {why}"
         cost = product_text(coins.show(expense.materials or 0), "listed", [(row.cost, why)])
+        if self.rule.includes_wages:
+            cost += ", with the crew's wages"
         return [
             *self._design_working(),
             replace(plan.target.working, ruling=bool(plan.hands.crew)),
