@@ -115,7 +115,9 @@ class SmallSearch:
         for table in tables:
             order = np.flatnonzero(table.excess <= gap)
             order = order[np.argsort(table.excess[order], kind="stable")]
-            more, plans = table.at(order), plans.at(np.argsort(plans.excess, kind="stable"))
+            # Many plans can tie in their excess. Those that have saved most are the likeliest to end well.
+            plans = plans._replace(excess=plans.excess.round(10))
+            more, plans = table.at(order), plans.at(np.lexsort((plans.values, plans.excess)))
             reach = np.searchsorted(more.excess, gap - plans.excess, "right")
             count = max(int(np.searchsorted(reach.cumsum(), pairs)), 1)
             is_whole &= count >= len(reach)
@@ -156,7 +158,7 @@ class SmallSearch:
                     plan, worst = self._plan(tables, plans.picks[best]), whole + plans.values[best]
             if gap < worst - bound - hair:
                 gap *= 2 if plan else 4
-            elif is_whole:
+            elif is_whole or worst <= bound + hair:
                 break
             elif is_quick or pairs == _MOST_PAIRS:
                 return Found(plan, bound, False)
