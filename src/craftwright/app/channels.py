@@ -39,6 +39,11 @@ class Binding(Model):
     told: int = 0
     asked: tuple[str, ...] = ()
 
+    @property
+    def mark(self) -> str:
+        """What tells this campaign's buttons from another's."""
+        return self.uid[:8]
+
     def seat(self, user: int) -> str:
         if user != self.gm and user not in self.seats:
             raise Forbidden("You have no character in this campaign.", "Ask for one with /claim.")

@@ -9,17 +9,13 @@ from craftwright.bot.reply import Post
 from craftwright.core.card import Card, Chart, Table
 from craftwright.core.names import printable
 from craftwright.core.numbers import percent
-from craftwright.exchange.markdown import escape
+from craftwright.exchange.markdown import escape, size
 
 # Discord counts UTF-16 units, and allows 6,000 of them in one message's embeds.
 _TITLE, _DESCRIPTION, _FACT, _FOOTER, _LINE, _LABEL = 256, 3_500, 110, 600, 900, 80
 _FACTS, _BUTTONS, _MESSAGES, _BAR = 9, 25, 5, 12
 PREFIX = "cw"
 _COLOURS = {"plain": 0xA8410F, "good": 0x3F7D3A, "waiting": 0xD9A21B, "bad": 0xB3261E}
-
-
-def size(text: str) -> int:
-    return len(text.encode("utf-16-le", "replace")) // 2
 
 
 def cut(text: str, most: int) -> str:

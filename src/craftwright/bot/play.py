@@ -45,10 +45,6 @@ def one_off_model(name: str) -> type[Request]:
     return model
 
 
-def number(record_id: str) -> str:
-    return record_id.partition(":")[2]
-
-
 class Call:
     """One command or press."""
 
@@ -65,7 +61,7 @@ class Call:
 
     def _button(self, label: str, *action: object, style: Any = "secondary") -> Button:
         """A button of this campaign's, which is dead if the channel goes over to another."""
-        return Button(label, (action[0], self.binding.uid[:8], *action[1:]), style)
+        return Button(label, (action[0], self.binding.mark, *action[1:]), style)
 
     def _shown(self, card: Card, *buttons: Button, is_private: bool = True, **more: Any) -> Post:
         """A card's answer, with its working put by for whoever asks."""
@@ -237,7 +233,7 @@ class Call:
             if prompts := [
                 asked for asked in campaign.status(forecasts=False).prompts if asked.who == worker
             ]:
-                return [replace(question(campaign, self.binding.uid[:8], prompts[0]), is_private=True)]
+                return [replace(question(campaign, self.binding.mark, prompts[0]), is_private=True)]
         done, is_repeat = campaign.do_once(command, self.caller.request_id)
         if is_repeat:
             raise Illegal("That has been done already.", "It counts once.")
@@ -305,7 +301,7 @@ class Call:
     def press(self, action: str, uid: str, *values: str) -> list[Post]:
         if action == "working":
             return [Post(CARD.validate_python(self.channels.kept(values[0])), is_private=True)]
-        if uid != self.binding.uid[:8]:
+        if uid != self.binding.mark:
             raise Illegal("That button is from another campaign.", "This channel has moved on.")
         replies: list[Post] = getattr(self, f"press_{action}")(*values)
         return replies

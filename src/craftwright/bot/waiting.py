@@ -58,7 +58,7 @@ def waiting(
     channels: Channels, binding: Binding, status: Status
 ) -> Iterator[tuple[str, list[int], Callable[[], Post]]]:
     """Each open question and proposal: its name, the users whom it waits on, and what asks them."""
-    campaign, uid = channels.campaign(binding), binding.uid[:8]
+    campaign, uid = channels.campaign(binding), binding.mark
     for prompt in status.prompts:
         yield f"question {prompt.id}", [binding.user(prompt.who)], partial(question, campaign, uid, prompt)
     for proposal in status.proposals:

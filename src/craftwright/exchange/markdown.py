@@ -36,9 +36,9 @@ def to_messages(*cards: Card) -> list[str]:
     return _packed(pieces, "\n\n", MAX_MESSAGE)
 
 
-def _size(text: str) -> int:
+def size(text: str) -> int:
     """A text's length in UTF-16 units, of which an emoji takes two."""
-    return len(text.encode("utf-16-le")) // 2
+    return len(text.encode("utf-16-le", "replace")) // 2
 
 
 def _packed(texts: Iterable[str], gap: str, limit: float) -> list[str]:
@@ -46,10 +46,10 @@ def _packed(texts: Iterable[str], gap: str, limit: float) -> list[str]:
     groups: list[list[str]] = []
     used = 0
     for text in texts:
-        used += len(gap) + _size(text)
+        used += len(gap) + size(text)
         if not groups or used > limit:
             groups.append([])
-            used = _size(text)
+            used = size(text)
         groups[-1].append(text)
     return [gap.join(group) for group in groups]
 
@@ -57,7 +57,7 @@ def _packed(texts: Iterable[str], gap: str, limit: float) -> list[str]:
 def _line(form: str, *texts: str, limit: float) -> Block:
     """Texts escaped into a form. A line past the limit loses its form, and is cut before it is escaped."""
     line = form.format(*map(escape, texts))
-    if _size(line) <= limit:
+    if size(line) <= limit:
         return [line]
     return [escape(piece) for piece in textwrap.wrap(printable(" ".join(texts)), _WRAP)]
 
@@ -94,6 +94,6 @@ def _table(table: Table, limit: float) -> Block:
         return block
     head, *lines = ("  ".join(map(str.ljust, map(printable, row), widths)).rstrip() for row in rows)
     # Each code block repeats the heading, and leaves room for the title to stay with the first.
-    room = limit - _size("\n".join([*block, "```", head, "", "```"]))
+    room = limit - size("\n".join([*block, "```", head, "", "```"]))
     bodies = [f"\n{body}" for body in _packed(lines, "\n", room)] or [""]
     return block + [f"```\n{head}{body}\n```" for body in bodies]
