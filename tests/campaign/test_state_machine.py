@@ -262,11 +262,9 @@ def told(refusal):
 
 
 class Table(RuleBasedStateMachine):
-    ruleset: str
-    succeeded: Counter
-
-    def __init__(self):
+    def __init__(self, ruleset):
         super().__init__()
+        self.ruleset, self.succeeded = ruleset, set()
         self.folder = tempfile.TemporaryDirectory()
         hourly = self.ruleset == "hourly"
         self.campaign = cw.Campaign.new(
@@ -341,7 +339,7 @@ class Table(RuleBasedStateMachine):
             assert state(campaign) == before
             return
         if not done.proposed:
-            self.succeeded[given.verb] += 1
+            self.succeeded.add(given.verb)
         if given.verb not in ("undo", "redo"):
             after = state(campaign)
             campaign.do(c.Undo())
@@ -385,12 +383,23 @@ class Table(RuleBasedStateMachine):
 
 @pytest.mark.parametrize("ruleset", COMMANDS)
 def test_any_sequence_of_commands_keeps_the_promises(ruleset):
-    succeeded = Counter()
     run_state_machine_as_test(
-        type("Table", (Table,), {"ruleset": ruleset, "succeeded": succeeded}),
+        lambda: Table(ruleset),
         settings=settings(max_examples=14, stateful_step_count=45, phases=[Phase.generate]),
     )
-    assert set(succeeded) == verbs(ruleset) | {"outfit"}
+
+
+@pytest.mark.parametrize("ruleset", COMMANDS)
+def test_every_command_succeeds_and_keeps_the_promises(ruleset):
+    # What the machine draws differs between versions of Python, so it cannot vouch for this.
+    table = Table(ruleset)
+    table.errands = list(ERRANDS[ruleset])
+    while table.errands:
+        table.run_an_errand()
+        table.purses_balance_and_nothing_is_negative()
+        table.a_campaign_kept_open_sees_what_a_newly_opened_one_does()
+    table.teardown()
+    assert table.succeeded == verbs(ruleset) | {"outfit"}
 
 
 def test_the_machine_knows_every_command():
