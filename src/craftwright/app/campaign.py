@@ -15,6 +15,7 @@ from craftwright.app import accounts, catalogue, inventory
 from craftwright.app.access import check_gm, check_seat, consents_for
 from craftwright.app.done import Done, DoneReader
 from craftwright.app.downtime_report import downtime_report
+from craftwright.app.import_options import ImportOptions
 from craftwright.app.log import Feed, Log, feed_report, log_report
 from craftwright.app.outfit.request import Outfit
 from craftwright.app.play import Wishes
@@ -307,23 +308,15 @@ class Campaign:
         with self._reading(long=True) as (view, tables):
             return downtime_report(view, tables, number)
 
-    def read(
-        self,
-        *sources: File | PathLike,
-        skip_unclear: bool = False,
-        coin: str | None = None,
-        name_column: str | None = None,
-        price_column: str | None = None,
-    ) -> "Understood":
+    def read(self, *sources: File | PathLike, **options: Any) -> "Understood":
         """Read price lists or Foundry files under this campaign's rules. `store` keeps what was read."""
-        from craftwright.app.foresight import foreseen
+        from craftwright.app.import_preview import foreseen
         from craftwright.app.imports import read_any
-        from craftwright.exchange.columns import Hints
 
         check_gm(self.seat)
-        understood = read_any(sources, self.pack, skip_unclear, Hints(coin, name_column, price_column))
+        understood = read_any(sources, pack := self.pack, ImportOptions(**options))
         with self.view() as view:
-            return foreseen(Draft(view.storage, view.bench, self.seat), understood)
+            return foreseen(Draft(view.storage, view.bench, self.seat), pack, understood)
 
     def store(self, understood: "Understood", *, request_id: str | None = None) -> Done:
         return self.do(Import(goods=understood.goods), request_id=request_id)

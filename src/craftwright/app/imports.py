@@ -2,30 +2,32 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from pydantic import Field, InstanceOf
 
 from craftwright import rulesets
+from craftwright.app.import_options import ImportOptions, ListOptions
 from craftwright.campaign.commands.rules import Goods
 from craftwright.core.card import Card, Table
-from craftwright.core.errors import Illegal, Malformed, listed
+from craftwright.core.errors import Illegal, Malformed, Refusal, about, listed
 from craftwright.core.files import File, PathLike
 from craftwright.core.model import Model, Number, Report
-from craftwright.core.names import key, printable
+from craftwright.core.names import find, key, printable
 from craftwright.core.numbers import counted
 from craftwright.engine.findings import Findings, some
 from craftwright.engine.pack import Articles, CatalogueEntry, Pack, RulePack
 from craftwright.exchange.columns import Hints
-from craftwright.exchange.prices import NO_COIN, read_price_list
+from craftwright.exchange.prices import headings_of, read_price_list
 from craftwright.exchange.sheets import MAX_BYTES
 from craftwright.packs.load import PackSource, resolve
 
 Source = File | PathLike
-_SHOWN = 40
+SHOWN = 40
 _LACKING = "These can be bought and sold, but need more figures before they can be made"
-_SKIP_REMEDY = "Mend those, or leave out the unclear rows and take the rest (--skip-unclear)."
 
 
 class Person(Model):
@@ -36,33 +38,52 @@ class Person(Model):
 
 
 class Understood(Report):
-    """What some files hold. `unclear` names what was left out, if that was allowed."""
+    """What some files hold. `unclear` names what was left out, if that was allowed.
+
+    In a campaign, `overwrites` has the figures that each listed article would lose, and `changes` what would
+    become of the characters. `namesakes` are the actors who have someone's name, and wait for the GM's word.
+    """
 
     articles: list[CatalogueEntry]
     characters: list[Person]
     unclear: list[str]
     notes: list[str]
+    overwrites: dict[str, str] = {}
+    namesakes: list[str] = []
+    changes: list[str] = []
     goods: InstanceOf[Goods] = Field(exclude=True, repr=False)
 
+    def card_of(self, most: int | None = None) -> Card:
+        """The card with so many rows of each table, or with all. What would be overwritten comes first."""
+        rules = self.goods.rules
+        people = tuple(
+            (p.name, rules.coins.show(p.coin), str(sum(map(bool, p.skills.values()))), str(len(p.gear)))
+            for p in self.characters
+        )
+        entries = sorted(self.articles, key=lambda entry: entry.name not in self.overwrites)[:most]
+        title = "Articles" if len(entries) == len(self.articles) else f"The first {most} articles"
+        articles = rulesets.named(rules.ruleset).entry_table(rules, entries, title)
+        if self.overwrites:
+            marks = (self.overwrites.get(entry.name, "") for entry in entries)
+            rows = tuple((row[0], mark, *row[1:]) for row, mark in zip(articles.rows, marks, strict=True))
+            articles = Table(title, (articles.head[0], "Overwrites", *articles.head[1:]), rows)
+        tables = (
+            Table("Characters", ("Name", "Coin", "Skills", "Gear"), people),
+            Table("If this is stored", ("",), tuple((change,) for change in self.changes)),
+            Table("Unclear, and left out", ("Where and why",), tuple((p,) for p in self.unclear[:most])),
+            articles,
+        )
+        return replace(self.card, tables=tuple(table for table in tables if table.rows))
 
-def read_prices(
-    source: Source,
-    rules: str,
-    *,
-    pack: PackSource = None,
-    skip_unclear: bool = False,
-    coin: str | None = None,
-    name_column: str | None = None,
-    price_column: str | None = None,
-) -> Understood:
+
+def read_prices(source: Source, rules: str, *, pack: PackSource = None, **options: Any) -> Understood:
     """Read a price list for the `hourly` or `workshop` rules. Nothing is stored."""
-    chosen = resolve(pack, rules)
-    return _understood(
-        [source],
-        chosen,
-        read_price_list(source, chosen, Hints(coin, name_column, price_column)),
-        skip_unclear,
-    )
+    chosen, asked = resolve(pack, rules), ListOptions(**options)
+    return _understood([source], chosen, read_price_list(source, chosen, _hints(asked)), asked.skip_unclear)
+
+
+def _hints(asked: ListOptions) -> Hints:
+    return Hints(asked.coin, asked.name_column, asked.price_column)
 
 
 def read_foundry(*sources: Source, pack: PackSource = None, skip_unclear: bool = False) -> Understood:
@@ -72,7 +93,7 @@ def read_foundry(*sources: Source, pack: PackSource = None, skip_unclear: bool =
     return _understood(sources, chosen, ruleset.read_foundry(sources, chosen), skip_unclear)
 
 
-def read_any(sources: Sequence[Source], pack: Pack, skip_unclear: bool, hints: Hints) -> Understood:
+def read_any(sources: Sequence[Source], pack: Pack, asked: ImportOptions) -> Understood:
     """Read price lists and Foundry files together, telling them apart by their names."""
     if not sources:
         raise Malformed("No file was given.", "Choose a price list, or Foundry files.", "files")
@@ -83,15 +104,29 @@ def read_any(sources: Sequence[Source], pack: Pack, skip_unclear: bool, hints: H
     foundry = [s for s in sources if s in folders or _is_foundry(s)]
     ruleset = rulesets.named(pack.rules.ruleset)
     readings = [("Foundry", ruleset.read_foundry(foundry, pack))] if foundry else []
-    readings += [(_name(s), read_price_list(s, pack, hints)) for s in sources if s not in foundry]
+    readings += [(_name(s), read_price_list(s, pack, _hints(asked))) for s in sources if s not in foundry]
     whole = readings[0][1]
     if len(readings) > 1:
         whole = Findings(actors=whole.actors)
         for name, reading in readings:
             whole.problems += [f"{name}, {problem}" for problem in reading.problems]
             whole.notes += [f"{name}: {note}" for note in reading.notes]
+            whole.assumed += [f"{name}: {note}" for note in reading.assumed]
         whole.add_articles((name, article) for name, reading in readings for article in reading.articles)
-    return _understood(sources, pack, whole, skip_unclear)
+    with about("namesakes"):
+        names = [actor.name for actor in whole.actors]
+        same = {find(name, names, "actor"): said == "same" for name, said in asked.namesakes.items()}
+    whole.actors = [replace(actor, is_same_person=same.get(actor.name)) for actor in whole.actors]
+    return _understood(sources, pack, whole, asked.skip_unclear)
+
+
+def headings(files: Sequence[File], asked: ListOptions) -> list[str]:
+    """The headings of the price lists among these files, as far as they can be read."""
+    found: list[str] = []
+    for file in files:
+        with suppress(Refusal):
+            found += [] if _is_foundry(file) else headings_of(file, _hints(asked))
+    return list(dict.fromkeys(found))
 
 
 def _is_foundry(source: Source) -> bool:
@@ -100,21 +135,6 @@ def _is_foundry(source: Source) -> bool:
         return False
     data = File.read(source, MAX_BYTES).data
     return not re.match(rb"[^{\[]*\[\s*\{", data) or bool(re.search(rb'"(?:system|_id)"\s*:', data))
-
-
-def preview(understood: Understood, pack: Pack) -> Card:
-    """The card with every article, and those whose listing in `pack` would be overwritten."""
-    show, rows = pack.rules.coins.show, []
-    for article in understood.goods.articles:
-        if (old := pack.listed(article.name)) and old != article:
-            rows.append((article.name, show(old.price or 0), show(article.price or 0)))
-    tables = [Table("Will be overwritten", ("Name", "Price now", "New price"), tuple(rows))] if rows else []
-    tables += understood.card.tables
-    if rest := understood.articles[_SHOWN:]:
-        tables.append(rulesets.named(pack.rules.ruleset).entry_table(pack.rules, rest, "The other articles"))
-    if unclear := tuple((problem,) for problem in understood.unclear[_SHOWN:]):
-        tables.append(Table("Also unclear, and left out", ("Where and why",), unclear))
-    return replace(understood.card, tables=tuple(tables))
 
 
 def completed(understood: Understood, name: str, missing: str, text: str) -> Understood:
@@ -137,32 +157,29 @@ def _understood(sources: Iterable[Source], pack: Pack, reading: Findings, skip_u
     names = [_name(source) for source in sources]
     origin = listed(names) if len(names) <= 3 else counted(len(names), "file")
     if not skip_unclear:
-        reading.check_clear(origin, _SKIP_REMEDY)
+        reading.check_clear(origin)
     ruleset = rulesets.named(pack.rules.ruleset)
     entries = [ruleset.entry(pack.rules, article) for article in reading.articles]
-    people, rows, tables = [], [], []
-    for actor in reading.actors:
-        skills, gear = {k.lower(): ml for k, ml in actor.skills.items()}, [g.name for g in actor.gear]
-        people.append(Person(name=actor.name, coin=actor.coin, skills=skills, gear=gear))
-        known = sum(map(bool, skills.values()))
-        rows.append((actor.name, pack.rules.coins.show(actor.coin), str(known), str(len(gear))))
-    if people:
-        tables.append(Table("Characters", ("Name", "Coin", "Skills", "Gear"), tuple(rows)))
-    if entries:
-        title = "Articles" if len(entries) <= _SHOWN else f"The first {_SHOWN} articles"
-        tables.append(ruleset.entry_table(pack.rules, entries[:_SHOWN], title))
-    if unclear := tuple((problem,) for problem in reading.problems[:_SHOWN]):
-        tables.append(Table("Unclear, and left out", ("Where and why",), unclear))
+    people = [
+        Person(
+            name=actor.name,
+            coin=actor.coin,
+            skills={skill.lower(): ml for skill, ml in actor.skills.items()},
+            gear=[piece.name for piece in actor.gear],
+        )
+        for actor in reading.actors
+    ]
     notes = list(reading.notes)
     if lacking := [entry.name for entry in entries if entry.missing]:
         notes.append(f"{_LACKING}: {some(lacking)}.")
     found = [counted(len(read), noun) for read, noun in ((entries, "article"), (people, "character")) if read]
-    lead = f"Understood {listed(found) or 'nothing to import'}."
-    lead = " ".join([lead, *(note for note in notes if NO_COIN in note)])
-    card = Card(
-        f"Read from {origin}", lead, tables=tuple(tables), notes=tuple(n for n in notes if NO_COIN not in n)
+    lead = " ".join([f"Understood {listed(found) or 'nothing to import'}.", *reading.assumed])
+    understood = Understood(
+        card=Card(f"Read from {origin}", lead, notes=tuple(notes)),
+        articles=entries,
+        characters=people,
+        unclear=reading.problems,
+        notes=[*reading.assumed, *notes],
+        goods=Goods(origin, pack.rules, tuple(reading.articles), tuple(reading.actors)),
     )
-    goods = Goods(origin, pack.rules, tuple(reading.articles), tuple(reading.actors))
-    return Understood(
-        card=card, articles=entries, characters=people, unclear=reading.problems, notes=notes, goods=goods
-    )
+    return understood.model_copy(update={"card": understood.card_of(SHOWN)})

@@ -161,7 +161,7 @@ class Bot(discord.Client):
             return act(Call(self.channels, caller, watch))
         except Refusal as refusal:
             cause = refusal.cause.replace(str(self.channels.folder), "")  # The host's paths are the host's.
-            return _refused(cause, refusal.remedy)
+            return _refused(cause, f"{refusal.remedy} {refusal.to_type}")
 
     async def _replies(self, caller: Caller, act: Act, is_slow: bool) -> list[Post]:
         if is_slow and caller.user in self._thinking:

@@ -67,8 +67,9 @@ def named(view: View, name: str, owner: str | None) -> Stack:
     if not others:
         return first
     kinds = listed((_told_apart(view, stack) for stack in [first, *others][:10]), "or")
-    remedy = f"Give its number: {kinds}. To sell, give or use up all that are like it, add --stack."
-    raise Ambiguous(f"More than one item is called {quoted(name)}, and they differ.", remedy, Item.kind)
+    cause = f"More than one item is called {quoted(name)}, and they differ."
+    to_type = "To sell, give or use up all that are like it, add --stack."
+    raise Ambiguous(cause, f"Give its number: {kinds}.", Item.kind, to_type)
 
 
 def _told_apart(view: View, stack: Stack) -> str:

@@ -149,7 +149,8 @@ def as_function(command: Line) -> Callable[..., None]:
         except Refusal as refusal:
             blamed = (d for d, _ in offered if d.path[-1] == refusal.field and not d.option.positional)
             hint = next((f" ({flags_of(d)[0].partition('/')[0]})" for d in blamed), "")
-            print(printable(f"{refusal.cause.rstrip()}\n{refusal.remedy}".rstrip() + hint), file=sys.stderr)
+            remedy = f"{refusal.remedy} {refusal.to_type}".strip()
+            print(printable(f"{refusal.cause.rstrip()}\n{remedy}".rstrip() + hint), file=sys.stderr)
             raise typer.Exit(1) from None
 
     parameters = [inspect.Parameter("context", _KEYWORD, annotation=typer.Context)]

@@ -7,39 +7,31 @@ from typing import Annotated
 
 from craftwright import rulesets
 from craftwright.app import imports
+from craftwright.app.import_options import ImportOptions, ListOptions, SkipUnclear
 from craftwright.cli.asking import Stopped, ask, say
 from craftwright.cli.catalogue import PANEL
 from craftwright.cli.frame import Line, Output, PackFile, line
 from craftwright.cli.record import RulesName
 from craftwright.cli.session import Session
 from craftwright.core.errors import Malformed, Refusal
-from craftwright.engine.options import Argument, Option
+from craftwright.core.model import Document
+from craftwright.engine.options import Argument, Option, given
 
 LINES: list[Line] = []
 Paths = Annotated[list[Path], Argument("Files or folders.")]
-SkipUnclear = Annotated[bool, Option("Leave out what is unclear, and take the rest.")]
+
 PriceList = Annotated[Path, Argument("A CSV, TSV, XLSX, ODS, Markdown or JSON file.")]
 Yes = Annotated[bool, Option("Store it without asking.", flag="--yes -y")]
 _MAX_ASKED = 20
-BareCoin = Annotated[str | None, Option("The coin that bare numbers are in.", "COIN")]
-NameColumn = Annotated[str | None, Option("The column that holds the names.", "HEADING")]
-PriceColumn = Annotated[str | None, Option("The column that holds the prices.", "HEADING")]
+_ASKED_FOR = ("coin", "name_column", "price_column")
 
 
 @line(LINES, "read-prices", PANEL, f"read-prices market.xlsx --rules {rulesets.NAMES[0]}")
 def read_prices(
-    file: PriceList,
-    rules: RulesName,
-    out: Output,
-    pack: PackFile = None,
-    skip_unclear: SkipUnclear = False,
-    coin: BareCoin = None,
-    name_column: NameColumn = None,
-    price_column: PriceColumn = None,
+    file: PriceList, rules: RulesName, asked: ListOptions, out: Output, pack: PackFile = None
 ) -> None:
     """Show what a price list holds. Nothing is stored."""
-    read = partial(imports.read_prices, file, rules, pack=pack, skip_unclear=skip_unclear)
-    out.show(_asking(out, read, coin=coin, name_column=name_column, price_column=price_column))
+    out.show(_asking(out, partial(imports.read_prices, file, rules, pack=pack), given(asked)))
 
 
 @line(LINES, "read-foundry", PANEL, "read-foundry exports/")
@@ -49,19 +41,10 @@ def read_foundry(paths: Paths, out: Output, pack: PackFile = None, skip_unclear:
 
 
 @line(LINES, "import", PANEL, "-c game.craft import market.csv exports/")
-def import_files(
-    paths: Paths,
-    out: Session,
-    skip_unclear: SkipUnclear = False,
-    yes: Yes = False,
-    coin: BareCoin = None,
-    name_column: NameColumn = None,
-    price_column: PriceColumn = None,
-) -> None:
+def import_files(paths: Paths, asked: ImportOptions, out: Session, yes: Yes = False) -> None:
     """Store price lists or Foundry files in a campaign (with -c FILE)."""
     campaign = out.open()
-    read = partial(campaign.read, *paths, skip_unclear=skip_unclear)
-    understood = _asking(out, read, coin=coin, name_column=name_column, price_column=price_column)
+    understood = _asking(out, partial(campaign.read, *paths), given(asked))
     if not out.as_json:
         out.show(understood)
         print()
@@ -73,18 +56,26 @@ def import_files(
     out.show(done, **(understood.model_dump(mode="json", exclude={"card"}) if out.as_json else {}))
 
 
-def _asking(out: Output, read: Callable[..., imports.Understood], **hints: str | None) -> imports.Understood:
-    """Read, asking for the coin or a column where the file leaves it in doubt."""
+def _asking(out: Output, read: Callable[..., imports.Understood], options: Document) -> imports.Understood:
+    """Read, asking for the coin, a column or who someone is, where the files leave that in doubt."""
     while True:
         try:
-            return read(**hints)
+            understood = read(**options)
         except Refusal as refusal:
-            if not out.can_ask or refusal.field is None or refusal.field not in hints:
+            if not out.can_ask or refusal.field not in _ASKED_FOR:
                 raise
             say(str(refusal))
             if not (answer := ask(f"Which {refusal.field.replace('_', ' ')}? (empty to stop):", str)):
                 raise Stopped("Nothing was stored.") from None
-            hints[refusal.field] = answer
+            options[refusal.field] = answer
+            continue
+        if not (out.can_ask and understood.namesakes):
+            return understood
+        for name in understood.namesakes:
+            is_same = ask(
+                f"There is already a {name} here. Is this the same person? (yes or no):", _yes_or_no
+            )
+            options["namesakes"] = options.get("namesakes", {}) | {name: "same" if is_same else "other"}
 
 
 def _yes_or_no(text: str) -> bool:

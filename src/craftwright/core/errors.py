@@ -5,13 +5,17 @@ from contextlib import contextmanager
 
 
 class Refusal(Exception):
-    """Something cannot be done, and nothing was changed. A form shows why beside the `field` at fault."""
+    """Something cannot be done, and nothing was changed. A form shows why beside the `field` at fault.
 
-    def __init__(self, cause: str, remedy: str = "", field: str | None = None) -> None:
+    `to_type` adds to the remedy for those who type their commands. A page leaves it out.
+    """
+
+    def __init__(self, cause: str, remedy: str = "", field: str | None = None, to_type: str = "") -> None:
         super().__init__(cause, remedy, field)
         self.cause = cause
         self.remedy = remedy
         self.field = field
+        self.to_type = to_type
 
     def __str__(self) -> str:
         return f"{self.cause} {self.remedy}".strip()

@@ -24,23 +24,31 @@ class Gear:
 
 @dataclass(frozen=True)
 class Actor:
-    """A character as another program keeps them."""
+    """A character as another program keeps them.
+
+    `is_same_person` is the GM's word on whether they are the character who already has their name.
+    """
 
     id: str
     name: str
     coin: Fraction
     skills: dict[str, int]
     gear: tuple[Gear, ...]
+    is_same_person: bool | None = None
 
 
 @dataclass
 class Findings:
-    """What some files hold, the `problems` that could not be read for certain, and `notes` on the rest."""
+    """What some files hold, the `problems` that could not be read for certain, and `notes` on the rest.
+
+    `assumed` is what was taken for granted in reading them.
+    """
 
     articles: list[Article] = field(default_factory=list)
     actors: list[Actor] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    assumed: list[str] = field(default_factory=list)
 
     def add_articles(self, found: Iterable[tuple[str, Article]], plural: str = "") -> None:
         """Keep each name once.
@@ -65,12 +73,13 @@ class Findings:
             places = some([plural.replace("s ", " ") + place for place in repeats])
             self.notes.append(f"Counted once, as exact repeats: {places}.")
 
-    def check_clear(self, origin: str, remedy: str) -> None:
+    def check_clear(self, origin: str) -> None:
         if self.problems:
             more = len(self.problems) - _MAX_LISTED
             lines = self.problems[:_MAX_LISTED] + ([f"and {more:,} more."] if more > 0 else [])
             cause = f"Part of {origin} is unclear, so nothing was stored:"
-            raise Ambiguous("\n  ".join([cause, *lines]) + "\n", remedy)
+            remedy = "Mend those, or leave out the unclear rows and take the rest."
+            raise Ambiguous("\n  ".join([cause, *lines]) + "\n", remedy, "skip_unclear")
 
 
 def some(things: list[str]) -> str:

@@ -67,12 +67,12 @@ class Header(NamedTuple):
 
 
 def is_header(row: Row, hints: Hints) -> bool:
-    return {"name", "price"} <= _offers(row, hints).keys()
+    return {"name", "price"} <= offers(row, hints).keys()
 
 
-def _offers(row: Row, hints: Hints) -> dict[str, list[Column]]:
+def offers(row: Row, hints: Hints) -> dict[str, list[Column]]:
     """The columns that a row offers for each field, the likeliest only."""
-    offers: dict[str, dict[int, list[Column]]] = {}
+    ranked: dict[str, dict[int, list[Column]]] = {}
     for index, heading in enumerate(map(text_of, row)):
         spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|[_()\[\],:./*-]", " ", heading[:100])
         if found := _HEADING.fullmatch(" ".join(spaced.casefold().split())):
@@ -81,19 +81,19 @@ def _offers(row: Row, hints: Hints) -> dict[str, list[Column]]:
             # "Item type" is no name, and "Price notes" is a price only for want of a better.
             if not unit or field in (*_MONEY, "hours", "weight"):
                 rank += 2 * (len(unit) > 2 and not re.search(r"[(\[]| in ", heading))
-                offers.setdefault(field, {}).setdefault(rank, []).append(Column(index, heading, unit))
+                ranked.setdefault(field, {}).setdefault(rank, []).append(Column(index, heading, unit))
         if spaced.casefold().split()[-1:] == ["name"] or spaced.casefold().split()[:1] == ["name"]:
-            offers.setdefault("name", {}).setdefault(9, []).append(Column(index, heading, ""))
+            ranked.setdefault("name", {}).setdefault(9, []).append(Column(index, heading, ""))
         if heading.casefold() in _COINS:
-            offers.setdefault("price", {}).setdefault(9, []).append(
+            ranked.setdefault("price", {}).setdefault(9, []).append(
                 Column(index, heading, heading.casefold())
             )
         for field, chosen in (("name", hints.name), ("price", hints.price)):
             if chosen and text_of(chosen).casefold() == heading.casefold():
                 unit = found[2] if found and found[2] not in _NO_UNIT else ""
                 unit = heading.casefold() if heading.casefold() in _COINS else unit
-                offers.setdefault(field, {}).setdefault(-1, []).append(Column(index, heading, unit))
-    return {field: ranks[min(ranks)] for field, ranks in offers.items()}
+                ranked.setdefault(field, {}).setdefault(-1, []).append(Column(index, heading, unit))
+    return {field: ranks[min(ranks)] for field, ranks in ranked.items()}
 
 
 def read_header(
@@ -101,7 +101,7 @@ def read_header(
 ) -> Header:
     """A unit may be in a heading, a nameless row under it, or the `titles` above: “All prices in gp”."""
     units, columns, coin_columns = rules.coins.units, {}, []
-    for field, offered in _offers(sheet.rows[at], hints).items():
+    for field, offered in offers(sheet.rows[at], hints).items():
         if field == "coin" or field in rulesets.named(rules.ruleset).article.model_fields:
             if len(offered) > 1 and all(column.heading.casefold() in _COINS for column in offered):
                 coin_columns = offered

@@ -18,10 +18,9 @@ from craftwright.core.numbers import Typed, exact
 from craftwright.engine.findings import Findings, some
 from craftwright.engine.pack import Pack
 from craftwright.engine.rules import Article
-from craftwright.exchange.columns import Header, Hints, is_header, read_header
+from craftwright.exchange.columns import Header, Hints, is_header, offers, read_header
 from craftwright.exchange.sheets import HEADER_WITHIN, MAX_BYTES, Row, Sheet, read_sheets, text_of
 
-NO_COIN = "No coin is named"
 _TOTALS = ("total", "totals", "subtotal", "grand total", "sum")
 _DIGIT = re.compile(r"\d")
 _RANGE = re.compile(r"\d\D{0,8}?(?:[-–—~]|\bto\b|\bor\b)\D{0,3}\d")
@@ -48,13 +47,10 @@ def read_price_list(source: File | PathLike, pack: Pack, hints: Hints) -> Findin
             f"{quoted(hints.coin)} is not a known coin.", f"Use {listed(coins.root, 'or')}.", "coin"
         )
     file, reading = File.read(source, MAX_BYTES), Findings()
-    sheets, found, headed = (
-        read_sheets(file, partial(is_header, hints=hints)),
-        list[tuple[str, Article]](),
-        False,
-    )
+    sheets = read_sheets(file, partial(is_header, hints=hints))
+    found, headed = list[tuple[str, Article]](), False
     for sheet in sheets:
-        at = next((i for i, row in enumerate(sheet.rows[:HEADER_WITHIN]) if is_header(row, hints)), None)
+        at = _header_at(sheet, hints)
         if sheet.hidden:
             reading.notes.append(f"The sheet {quoted(sheet.name)} is hidden, and was passed over.")
         elif at is not None:
@@ -65,26 +61,55 @@ def read_price_list(source: File | PathLike, pack: Pack, hints: Hints) -> Findin
             note = f"The sheet {quoted(sheet.name)} has no name and price columns, and was passed over."
             reading.notes.append(note)
     if not headed:
-        remedy = "Head one column Name or Item, and another Price, Cost or Value."
-        top = max((row for sheet in sheets for row in sheet.rows[:1]), key=len, default=())
-        if headings := [quoted(text) for text in map(text_of, top) if text]:
-            remedy += f" Or say which is which of {some(headings)}."
-        raise Malformed(
-            f"{file.name} has no header row with both a name column and a price column.",
-            remedy,
-            "name_column" if not hints.name else "price_column",
-        )
+        raise _no_header(file, sheets, hints)
     if bare.seen and bare.doubt:
         cause = (
             f"{file.name} has prices with no coin, and {bare.doubt}, so they may not be in {coins.symbol}."
         )
         raise Ambiguous(cause, "Say which coin they are in.", "coin")
     if bare.seen:
-        reading.notes.insert(0, f"{NO_COIN}, so bare numbers were read as {coins.symbol} (--coin).")
+        reading.assumed.append(f"No coin is named, so bare numbers were read as {coins.symbol}.")
     reading.add_articles(found, "rows ")
     if not (reading.articles or reading.problems):
         raise Malformed(f"{file.name} has a header but no priced rows.", "Check that this is the whole list.")
     return reading
+
+
+def headings_of(file: File, hints: Hints) -> list[str]:
+    """The headings that a user could choose a list's columns by."""
+    return _headings(read_sheets(file, partial(is_header, hints=hints)), hints)
+
+
+def _header_at(sheet: Sheet, hints: Hints) -> int | None:
+    return next((i for i, row in enumerate(sheet.rows[:HEADER_WITHIN]) if is_header(row, hints)), None)
+
+
+def _headings(sheets: list[Sheet], hints: Hints) -> list[str]:
+    """Each sheet's header. Where none is known, it is taken to be the first row with two cells."""
+    found: list[str] = []
+    for sheet in sheets:
+        if not sheet.hidden:
+            rows = sheet.rows[_header_at(sheet, hints) or 0 : HEADER_WITHIN]
+            filled = (list(filter(None, map(text_of, row))) for row in rows)
+            found += next((texts for texts in filled if texts[1:]), [])
+    return list(dict.fromkeys(found))
+
+
+def _no_header(file: File, sheets: list[Sheet], hints: Hints) -> Refusal:
+    headings = _headings(sheets, hints)
+    known = {heading.casefold() for heading in headings}
+    choice = f" Or say which is which of {some(list(map(quoted, headings)))}." if headings else ""
+    for field, chosen in (("name_column", hints.name), ("price_column", hints.price)):
+        if headings and chosen and text_of(chosen).casefold() not in known:
+            remedy = f"Its headings are {some(list(map(quoted, headings)))}."
+            return Malformed(f"{file.name} has no column headed {quoted(chosen)}.", remedy, field)
+    cause = f"{file.name} has no header row with both a name column and a price column."
+    remedy = f"Head one column Name or Item, and another Price, Cost or Value.{choice}"
+    if not headings:
+        return Malformed(cause, remedy)
+    lacking = [field for field in ("name", "price") if field not in offers(headings, hints)] or ["name"]
+    to_type = "Give --price-column as well as the name's." if lacking[1:] else ""
+    return Malformed(cause, remedy, f"{lacking[0]}_column", to_type)
 
 
 def _read_sheet(

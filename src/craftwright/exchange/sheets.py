@@ -142,7 +142,8 @@ def _errors_as_text(file: File) -> io.BytesIO:
     copy = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(file.data)) as old, zipfile.ZipFile(copy, "w") as new:
         for name in old.namelist():
-            new.writestr(name, old.read(name).replace(b' t="e"', b' t="str"'))
+            text = old.read(name).replace(b' t="e"', b' t="str"')
+            new.writestr(name, text.replace(b' office:string-value="" calcext:value-type="error"', b""))
     copy.seek(0)
     return copy
 

@@ -16,6 +16,7 @@ from craftwright.app.accounts import Money
 from craftwright.app.balance import Balance, balance
 from craftwright.app.campaign import Campaign, Verified
 from craftwright.app.done import Done
+from craftwright.app.import_options import NAMESAKES, ListOptions
 from craftwright.app.imports import Understood
 from craftwright.app.log import Feed, Log
 from craftwright.app.outfit.report import OutfitPlan
@@ -249,15 +250,22 @@ def balance_report(table: Table) -> Balance:
     return balance(table.pack)
 
 
+class _ImportQuery(ListOptions):
+    namesakes: Annotated[list[str], NAMESAKES] = []  # A query has no mappings.
+
+
+Importing = Annotated[_ImportQuery, Query()]
+
+
 @router.post("/upload/read", dependencies=SLOW)
-def read_files(table: Table, files: list[UploadFile], skip_unclear: bool = False) -> Understood:
+def read_files(table: Table, files: list[UploadFile], asked: Importing) -> Understood:
     """Show what price lists or Foundry files hold. Nothing is stored."""
-    return table.read(*files_of(files), skip_unclear=skip_unclear)
+    return table.read(*files_of(files), **given(asked))
 
 
 @router.post("/upload/import", dependencies=SLOW)
-def import_files(table: Table, files: list[UploadFile], skip_unclear: bool = False) -> Done:
-    return table.store(table.read(*files_of(files), skip_unclear=skip_unclear))
+def import_files(table: Table, files: list[UploadFile], asked: Importing) -> Done:
+    return table.store(table.read(*files_of(files), **given(asked)))
 
 
 @router.post("/upload/pack", dependencies=SLOW)

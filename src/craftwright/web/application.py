@@ -13,7 +13,7 @@ from starlette.staticfiles import StaticFiles
 from craftwright import rulesets
 from craftwright.core.errors import Malformed, Refusal, listed
 from craftwright.core.model import advice
-from craftwright.web import api, campaign_list, desk, house_rules, outfit, party, planner, seat_list
+from craftwright.web import api, campaign_list, desk, house_rules, imports, outfit, party, planner, seat_list
 from craftwright.web.guard import Guard, refuse
 from craftwright.web.page import PageRequest, status_of
 from craftwright.web.scheduler import Scheduler
@@ -26,7 +26,14 @@ def create_app(site: Site) -> FastAPI:
     app.state.site = site
     app.state.scheduler = Scheduler()
     prefix = "/c/{slug}" if site.seats.folder else ""
-    for router in (party.router, planner.router, outfit.router, desk.router, house_rules.router):
+    for router in (
+        party.router,
+        planner.router,
+        outfit.router,
+        desk.router,
+        imports.router,
+        house_rules.router,
+    ):
         app.include_router(router, prefix=prefix)
     # The guard checks tokens; this only describes them.
     bearer = HTTPBearer(auto_error=False, description="The token in your link.")

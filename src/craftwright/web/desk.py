@@ -10,7 +10,6 @@ from starlette.responses import RedirectResponse, Response
 
 from craftwright.app import house_rules
 from craftwright.app.balance import balance
-from craftwright.app.imports import Understood, preview
 from craftwright.campaign.commands.rules import Adopt
 from craftwright.campaign.records import GM
 from craftwright.core.card import Card
@@ -33,15 +32,6 @@ def desk(page: PageRequest) -> Response:
     return page.render("desk.html", status=page.status(), facts=facts, own_pack=own_pack)
 
 
-def _read_files(page: PageRequest) -> Response:
-    page.check_gm()
-    skip_unclear = page.field("skip_unclear") == "true"
-    hints = {name: page.field(name) for name in ("coin", "name_column", "price_column")}
-    with about("files"):
-        understood = page.campaign.read(*page.files("files"), skip_unclear=skip_unclear, **hints)
-    return _preview(page, [preview(understood, page.campaign.pack)], understood, "Import")
-
-
 def _read_pack(page: PageRequest) -> Response:
     page.check_gm()
     ruleset = page.campaign.rules.ruleset
@@ -61,17 +51,12 @@ def _preview(page: PageRequest, cards: list[Card], upload: object = None, action
 
 def _confirm(page: PageRequest) -> Response:
     page.check_gm()
-    uploads, ticket = page.site.uploads, page.field("ticket")
-    if understood := uploads.get(ticket, Understood):
-        done = page.campaign.store(understood, request_id=ticket)
-    elif adopt := uploads.get(ticket, Adopt):
-        done = page.campaign.do(adopt, request_id=ticket)
-    else:
+    ticket = page.field("ticket")
+    if (adopt := page.site.uploads.get(ticket, Adopt)) is None:
         raise Illegal("That preview is no longer held.", "Choose the file, or make the change, again.")
-    return page.tell(done, f"{page.base}/desk")
+    return page.tell(page.campaign.do(adopt, request_id=ticket), f"{page.base}/desk")
 
 
-route(router, "/upload/import", post=_read_files, slow=True)(desk)
 route(router, "/upload/pack", post=_read_pack, slow=True)(desk)
 route(router, "/desk/confirm", post=_confirm)(desk)
 

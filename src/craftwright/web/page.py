@@ -26,7 +26,6 @@ from craftwright.rulesets.commands import VERBS
 from craftwright.web.forms import FilledForm, Form, edited, laid_over, read_form
 from craftwright.web.scheduler import Scheduler
 from craftwright.web.site import Site
-from craftwright.web.wording import for_a_page
 
 _OWN = FileSystemLoader(Path(__file__).parent / "templates")
 _PARTS = PrefixLoader({ruleset.name: FileSystemLoader(ruleset.folder) for ruleset in rulesets.every()})
@@ -37,7 +36,6 @@ TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
     auto_reload=False,
-    finalize=for_a_page,
 )
 TEMPLATES.filters.update(show=numbers.show, signed=numbers.signed, percent=numbers.percent, listed=listed)
 

@@ -135,7 +135,7 @@ def _check_holds_nothing(view: View, holder: Holder, field: str) -> None:
         steps.append(f"`{give} NUMBER --stack` for each item")
     if held:
         cause = f"{holder.name} still has belongings: {listed(held)}."
-        raise Illegal(cause, f"Give them to someone, or to the stash, first: {listed(steps)}.", field)
+        raise Illegal(cause, "Give them to someone, or to the stash, first.", field, f"Use {listed(steps)}.")
 
 
 class BaseRemove(Command):

@@ -137,7 +137,7 @@ class Means:
             owed = coins.show(self.owed)
             cause = f"{name} owes {owed} of wasted materials on {title}, and has too little to go on."
         cause += f" The rest of it needs about {coins.show(short)} more in materials."
-        remedy = f"{'Buy, gather' if self._could_buy else 'Gather'} or salvage some."
+        remedy, to_type = f"{'Buy, gather' if self._could_buy else 'Gather'} or salvage some.", ""
         if self._buys:
             coin = coins.show(short * self._price + lack)
             remedy = f"There is not the coin to buy them: find about {coin} more, or gather or salvage."
@@ -147,9 +147,9 @@ class Means:
                 stock = coins.show(self.purse[source.id])
                 cause += f" The {stock} from {source.name} suits only {listed(source.suits)}."
             if known := [source.name for source in sources if not source.gone]:
-                allow = f"job {self.record.number} --allow {shlex.quote(known[0])}"
-                remedy += f" Or, if the GM agrees, use that stock: `{allow}`."
-        return Illegal(cause, remedy)
+                remedy += " Or, if the GM agrees, change the job to allow that stock."
+                to_type = f"That is `job {self.record.number} --allow {shlex.quote(known[0])}`."
+        return Illegal(cause, remedy, to_type=to_type)
 
     def shortfall(self, job: HourlyJob | None, more: int = 0) -> int:
         """About how many more materials the rest of a craft needs, if its Bad Things are injuries."""

@@ -5,11 +5,11 @@ from fractions import Fraction
 from craftwright.campaign.commands.goods import listed_fields
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.records import COIN, ZERO, Record
-from craftwright.core.errors import Illegal
+from craftwright.core.errors import Ambiguous
 from craftwright.core.model import Exact, Model
 from craftwright.core.names import key
 from craftwright.engine.findings import Actor, Gear
-from craftwright.rulesets.workshop.campaign.party import UNCLAIMED, merged_skills
+from craftwright.rulesets.workshop.campaign.party import merged_skills
 from craftwright.rulesets.workshop.campaign.records import LastRead, WorkshopCharacter, WorkshopItem
 
 
@@ -34,8 +34,8 @@ def receive(draft: Draft, actor: Actor) -> None:
 
     A figure that was never remembered is taken to be unchanged, so that nothing done here is lost.
     """
-    known = _known(draft, actor)
-    character = known or draft.add(WorkshopCharacter, name=actor.name, spent_to=draft.arrival)
+    known, name = _known(draft, actor)
+    character = known or draft.add(WorkshopCharacter, name=name, spent_to=draft.arrival)
     before = character.origin or LastRead(id=actor.id, skills={}, gear={})
     sheet_id = f"{SheetRead.kind}:{character.number}"
     sheet = draft.get(SheetRead, sheet_id) if draft.maybe(sheet_id) else None
@@ -85,19 +85,19 @@ def receive(draft: Draft, actor: Actor) -> None:
         draft.note("import", text, character.id)
 
 
-def _known(draft: Draft, actor: Actor) -> WorkshopCharacter | None:
+def _known(draft: Draft, actor: Actor) -> tuple[WorkshopCharacter | None, str]:
+    """The character that an actor is, or else None and the name under which they join."""
     everyone = draft.all(WorkshopCharacter)
     if same := [c for c in everyone if c.origin and c.origin.id == actor.id]:
-        return same[0]
+        return same[0], ""
     namesake = next((c for c in everyone if key(c.name) == key(actor.name)), None)
-    if namesake and not (namesake.origin and namesake.origin.id == UNCLAIMED):
+    if namesake is None:
+        return None, actor.name
+    if actor.is_same_person is None:
         cause = f"There is already a {namesake.name} here, who did not come from this Foundry actor."
-        remedy = (
-            "If they are one person, edit the character to join their Foundry actor (--join-foundry) "
-            "and import again. If not, rename one."
-        )
-        raise Illegal(cause, remedy)
-    return namesake
+        to_type = f"Give “{actor.name}=same” or “{actor.name}=other”."
+        raise Ambiguous(cause, "Say whether they are the same person.", "namesakes", to_type)
+    return (namesake, "") if actor.is_same_person else (None, f"{actor.name[:100]} (Foundry)")
 
 
 def _moved(here: Fraction, was: Fraction | int, now: Fraction | int) -> Fraction:

@@ -26,7 +26,6 @@ from craftwright.core.numbers import counted
 from craftwright.engine.options import Entries, Names, Option, given
 from craftwright.rulesets.workshop.campaign.records import (
     Hireling,
-    LastRead,
     Workshop,
     WorkshopCharacter,
     WorkshopItem,
@@ -46,7 +45,6 @@ WAGE = Option("Paid for each day, to each.", "MONEY")
 STARS = Option("Its stars, 1 to 5.")
 RENT = Option("Its rent for a day, paid by the hour worked there.", "MONEY")
 KINDS = Option("A skill that it is fitted for, like weaponcraft.", "SKILL", "--kind")
-UNCLAIMED = ""  # In place of a Foundry id: the next actor of the character's name may take it.
 
 
 def merged_skills(skills: dict[str, int], changes: dict[str, int]) -> dict[str, int]:
@@ -74,16 +72,11 @@ class WorkshopAddCharacter(Skilled, people.BaseAddCharacter):
 
 class WorkshopEditCharacter(Skilled, people.BaseEditCharacter):
     examples = ["Brand --skill weaponcraft=75"]
-    join_foundry: Annotated[bool, Option("The Foundry actor of this name is the same person.")] = False
 
     def edit(self, draft: Draft, character: Character) -> list[str]:
-        now, changes = draft.get(WorkshopCharacter, character.id), described(self.skills)
+        now = draft.get(WorkshopCharacter, character.id)
         draft.change(now, skills=self._skills(draft, now.skills))
-        if self.join_foundry:
-            origin = now.origin or LastRead(id=UNCLAIMED, skills={}, gear={})
-            draft.change(now, origin=origin.model_copy(update={"id": UNCLAIMED}))
-            changes.append("will be joined to the Foundry actor of that name")
-        return changes
+        return described(self.skills)
 
 
 class Hire(Command):

@@ -1,0 +1,28 @@
+"""What a user can say about files that are to be read."""
+
+from typing import Annotated, Literal
+
+from craftwright.core.model import Label, Remark, Request
+from craftwright.engine.options import Option, pairs_like
+
+SkipUnclear = Annotated[bool, Option("Leave out what is unclear, and take the rest.")]
+NAMESAKES = Option(
+    "Whether a Foundry actor is the character who has their name: NAME=same or NAME=other.",
+    "NAME=same",
+    "--namesake",
+)
+
+
+class ListOptions(Request):
+    """How to read a price list."""
+
+    skip_unclear: SkipUnclear = False
+    coin: Annotated[Remark | None, Option("The coin that bare numbers are in.", "COIN")] = None
+    name_column: Annotated[Remark | None, Option("The column that holds the names.", "HEADING")] = None
+    price_column: Annotated[Remark | None, Option("The column that holds the prices.", "HEADING")] = None
+
+
+class ImportOptions(ListOptions):
+    """How to read price lists and Foundry files into a campaign."""
+
+    namesakes: Annotated[dict[Label, Literal["same", "other"]], pairs_like("Brand=same"), NAMESAKES] = {}

@@ -1,0 +1,48 @@
+"""What an import would do to a campaign's catalogue and characters."""
+
+from dataclasses import replace
+
+from craftwright import rulesets
+from craftwright.app.imports import SHOWN, Understood
+from craftwright.campaign.draft import Draft
+from craftwright.core.errors import Refusal
+from craftwright.core.numbers import counted
+from craftwright.engine.pack import Pack
+
+
+def foreseen(draft: Draft, pack: Pack, understood: Understood) -> Understood:
+    """What was understood, with what storing it would change. The draft is not to be stored."""
+    changes, namesakes = [], []
+    for actor in understood.goods.actors:
+        seen = len(draft.events)
+        try:
+            draft.bench.receive(draft, actor)
+        except Refusal as refusal:
+            changes.append(str(refusal))
+            namesakes += [actor.name] if refusal.field == "namesakes" else []
+        else:
+            told = [event.text for event in draft.events[seen:]]
+            changes += told or [f"The file of {actor.name} is as it was last read, so nothing changes."]
+    card, overwrites = understood.card, _overwrites(pack, understood)
+    if overwrites:
+        card = replace(card, lead=f"{card.lead} It overwrites {counted(len(overwrites), 'listed article')}.")
+    found = {"card": card, "overwrites": overwrites, "changes": changes, "namesakes": namesakes}
+    understood = understood.model_copy(update=found)
+    return understood.model_copy(update={"card": understood.card_of(SHOWN)})
+
+
+def _overwrites(pack: Pack, understood: Understood) -> dict[str, str]:
+    """For each listed article that would change, the figures that it would lose."""
+    ruleset, rules = rulesets.named(pack.rules.ruleset), pack.rules
+    before, after = [], []
+    for article, entry in zip(understood.goods.articles, understood.articles, strict=True):
+        if (old := pack.listed(article.name)) and old != article:
+            before.append(ruleset.entry(rules, old))
+            after.append(entry)
+    was, now = (ruleset.entry_table(rules, entries, "") for entries in (before, after))
+    lost = {}
+    for entry, old_row, row in zip(after, was.rows, now.rows, strict=True):
+        cells = zip(was.head, old_row, row, strict=True)
+        differing = [f"{heading.lower()} {old}" for heading, old, new in cells if old != new]
+        lost[entry.name] = ", ".join(differing) or "other figures"
+    return lost

@@ -1,0 +1,62 @@
+"""The GM's import: choose files, say how they are to be read, see every row, and store them."""
+
+from typing import NamedTuple
+
+from fastapi import APIRouter
+from starlette.responses import Response
+
+from craftwright.app.import_options import ImportOptions
+from craftwright.app.imports import Understood, headings
+from craftwright.core.errors import Illegal, Refusal, about
+from craftwright.core.files import File
+from craftwright.engine.options import given
+from craftwright.web.desk import desk
+from craftwright.web.forms import FilledForm, read_form
+from craftwright.web.page import PageRequest, route
+
+router = APIRouter()
+
+
+class _Upload(NamedTuple):
+    """Files that are held for their preview, and how they were last read, if they could be."""
+
+    files: list[File]
+    asked: ImportOptions
+    understood: Understood | None
+
+
+def _import(page: PageRequest) -> Response:
+    page.check_gm()
+    asked, ticket = read_form(ImportOptions, page.posted), page.field("ticket")
+    if not ticket:
+        return _preview(page, page.files("files"), asked)
+    if (held := page.site.uploads.get(ticket, _Upload)) is None:
+        raise Illegal("That preview is no longer held.", "Choose the file again.")
+    # Only what was shown is stored, so a choice that was changed since is previewed first.
+    if page.field("store") and held.understood and asked == held.asked:
+        return page.tell(page.campaign.store(held.understood, request_id=ticket), f"{page.base}/desk")
+    return _preview(page, held.files, asked)
+
+
+def _preview(page: PageRequest, files: list[File], asked: ImportOptions) -> Response:
+    understood = doubt = None
+    try:
+        with about("files"):
+            understood = page.campaign.read(*files, **given(asked))
+    except Refusal as refusal:
+        if refusal.field not in ImportOptions.model_fields:
+            raise
+        doubt = refusal
+    page.filled = FilledForm("confirm", page.posted)
+    return page.render(
+        "import.html",
+        status=page.status(),
+        ticket=page.site.uploads.put(_Upload(files, asked, understood)),
+        understood=understood,
+        doubt=doubt,
+        headings=headings(files, asked),
+        namesakes=[*asked.namesakes, *(understood.namesakes if understood else [])],
+    )
+
+
+route(router, "/upload/import", post=_import, slow=True)(desk)
