@@ -43,6 +43,8 @@ def a_job(ruleset, rng):
     article = rng.choice(ARTICLES)
     helpers = rng.sample([n for n in [*NAMES, "Tam"] if n != name], rng.choice([0, 0, 1, 1, 2]))
     team = {"crew" if article == "fence" else "assistants": helpers}
+    if article == "fence" and helpers[1:]:
+        article, team = "large cottage", {"designer": helpers[0], "crew": helpers[1:]}
     design = DESIGNS.get(article, cw.Design())
     return c.Start(who=name, name=article, design=design, queue=rng.random() < 0.5, **team)
 

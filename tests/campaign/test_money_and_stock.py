@@ -4,7 +4,7 @@ import pytest
 
 import craftwright as cw
 from craftwright import commands as c
-from tests.support import who
+from tests.support import refused, run, who
 from tests.web.serving import client_for, submit
 
 
@@ -47,8 +47,10 @@ def test_a_crumb_of_coin_is_not_shown_as_nothing(workshop):
 
 
 def test_retiring_names_what_is_held_and_how_to_hand_it_over(bags):
-    with pytest.raises(cw.Illegal, match=r"in coin.*in materials and 6 × Bag #1.*--coin all --materials all"):
+    with pytest.raises(cw.Illegal, match=r"in coin.*in materials and 6 × Bag #1") as refusal:
         bags.do(c.Remove(character="Mira"))
+    assert "--" not in str(refusal.value)
+    assert "--coin all --materials all" in refused(f"-c {bags.path} character remove Mira")
     bags.do(c.Give(who="Mira", to="Tobin", coin="all", materials="All", item="1", stack=True))
     bags.do(c.Remove(character="Mira"))
     assert (who(bags, "Tobin").coin, who(bags, "Tobin").materials) == (500, 300)
@@ -116,7 +118,7 @@ def test_stock_suits_whole_words_singular_or_plural(hourly, suits, item, serves)
     hourly.do(c.AddSource(name="Old wood", suits=suits))
     hourly.do(c.Adjust(who="Tobin", materials=30, source="Old wood", reason="found"))
     hourly.do(c.Start(who="Tobin", name=item, price=100))
-    refusal = str(hourly.check(c.Work(who="Tobin", hours=1, seed=1)) or "")
+    refusal = run(f"-c {hourly.path} work Tobin --hours 1 --seed 1").stderr
     assert (not refusal) == serves
     assert ("30 cp from Old wood suits only" in refusal and "--allow 'Old wood'" in refusal) != serves
 

@@ -5,7 +5,7 @@ import pytest
 
 import craftwright as cw
 from craftwright import commands as c
-from tests.support import data, shared, state, who
+from tests.support import data, ok, refused, run, shared, state, who
 
 STATS = {"_stats": {"systemId": "sohl"}}
 
@@ -185,11 +185,30 @@ def test_only_the_files_changes_are_applied(workshop):
 
 def test_a_namesake_is_joined_only_when_asked(workshop):
     coin, brand = who(workshop, "Brand").coin, actor(skill("Cookery", 40), name="Brand")
-    with pytest.raises(cw.Refusal, match="join-foundry"):
+    assert workshop.read(brand).namesakes == ["Brand"]
+    with pytest.raises(cw.Ambiguous, match="same person"):
         workshop.store(workshop.read(brand))
-    workshop.do(c.EditCharacter(who="Brand", join_foundry=True))
-    workshop.store(workshop.read(brand))
+    workshop.store(workshop.read(brand, namesakes={"brand": "same"}))
     assert (who(workshop, "Brand").coin, who(workshop, "Brand").skills["Cookery"]) == (coin, 40)
+    assert workshop.store(workshop.read(brand)).command is None
+
+
+def test_a_namesake_who_is_someone_else_joins_apart(workshop, tmp_path):
+    (tmp_path / "brand.json").write_bytes(actor(skill("Cookery", 40), name="Brand").data)
+    assert "--namesake" in run(f"-c {workshop.path} import brand.json").stderr
+    assert "no actor" in refused(f"-c {workshop.path} import brand.json --namesake Zed=same")
+    ok(f"-c {workshop.path} import brand.json --namesake Brand=other")
+    assert who(workshop, "Brand (Foundry)").skills == {"Cookery": 40}
+    assert "Cookery" not in who(workshop, "Brand").skills
+    assert data(f"-c {workshop.path} import brand.json")["command"] is None
+
+
+def test_the_preview_tells_what_a_second_reading_changes(workshop):
+    workshop.store(workshop.read(kit()))
+    assert workshop.read(kit()).changes == ["The file of Hild is as it was last read, so nothing changes."]
+    assert workshop.read(kit(pence=5, darts=22)).changes == [
+        "Hild is brought up to date: coin from 2d to 5d, Dart from 20 to 22."
+    ]
 
 
 def test_renamed_coin_masterworks_and_older_releases():

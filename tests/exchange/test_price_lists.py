@@ -98,7 +98,7 @@ def test_a_list_reads_the_same_however_it_was_saved(name):
 
 def test_nothing_is_passed_over_in_silence():
     assert read(FORMS["titled.csv"]).notes == [
-        "No coin is named, so bare numbers were read as cp (--coin).",
+        "No coin is named, so bare numbers were read as cp. If that is wrong, give their coin.",
         "Passed over as headings or totals: row 4 (“Arms”) and row 12 (“Total”).",
         "Counted once, as exact repeats: row 11.",
     ]
@@ -123,7 +123,7 @@ def test_an_unclear_row_is_named_with_its_cause_and_can_be_left_out(row, words):
     with pytest.raises(cw.Ambiguous) as refusal:
         read(CLEAN + row)
     assert words in str(refusal.value)
-    assert "--skip-unclear" in refusal.value.remedy
+    assert refusal.value.field == "skip_unclear"
     assert prices(CLEAN + row, skip_unclear=True) == EXPECTED["oak" in row :]
 
 

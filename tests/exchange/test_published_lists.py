@@ -1,11 +1,12 @@
 import io
+import zipfile
 
 import openpyxl
 import pytest
 
 import craftwright as cw
-from craftwright.app.imports import preview
-from tests.exchange.test_price_lists import prices, read, xlsx
+from tests.exchange.test_price_lists import ods, prices, read, xlsx
+from tests.support import shared
 
 
 @pytest.mark.parametrize(
@@ -49,9 +50,55 @@ def test_other_sheets_put_bare_numbers_in_doubt_unless_hidden():
     assert "“Old” is hidden" in read(hidden.getvalue(), "a.xlsx").notes[1]
 
 
-def test_the_preview_has_every_row_and_what_is_overwritten(hourly):
-    hourly.store(hourly.read(cw.File("a.csv", b"Name,Price\nPin 1,2")))
-    rows = "Name,Price\n" + "".join(f"Pin {n},3\n" for n in range(50))
-    overwritten, *rest = preview(hourly.read(cw.File("a.csv", rows.encode())), hourly.pack).tables
-    assert overwritten.rows == (("Pin 1", "2 cp", "3 cp"),)
-    assert sum(len(table.rows) for table in rest) == 50
+def test_rows_that_overwrite_come_first_with_the_figures_that_they_replace(workshop):
+    rows = "Name,Price\n" + "".join(f"Pin {n},3\n" for n in range(50)) + "Broadsword,1s"
+    read = workshop.read(cw.File("a.csv", rows.encode()))
+    assert read.overwrites == {"Broadsword": "price 13s"}
+    assert "overwrites 1 listed article" in read.card.lead
+    assert [row[:2] for row in read.card.tables[0].rows[:2]] == [("Broadsword", "price 13s"), ("Pin 0", "")]
+
+
+def test_a_column_that_is_not_there_is_named():
+    with pytest.raises(cw.Malformed, match=r"no column headed “Nom”.*“Ding” and “Preis”"):
+        read("Liste\nDing,Preis\nAwl,3", name_column="Nom", price_column="Preis")
+
+
+def test_an_error_cell_as_libreoffice_saves_it_is_unclear():
+    cell = b'<table:table-cell office:value-type="string"><text:p>#REF!'
+    saved = cell.replace(b'"string"', b'"string" office:string-value="" calcext:value-type="error"')
+    book = io.BytesIO()
+    with (
+        zipfile.ZipFile(io.BytesIO(ods([["Name", "Price"], ["Awl", "#REF!"], ["Pin", 2]]))) as old,
+        zipfile.ZipFile(book, "w") as new,
+    ):
+        assert cell in old.read("content.xml")
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(cell, saved))
+    assert "#REF!" in read(book.getvalue(), "a.ods", skip_unclear=True).unclear[0]
+
+
+PO_AND_PA = cw.File("fr.toml", b'extends = "hourly"\ncoins.gp.names = ["po"]\ncoins.sp.names = ["pa"]')
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "expected"),
+    [
+        ("bare.csv", {}, [650, 2400]),
+        ("bare.csv", {"coin": "gp"}, [65_000, 240_000]),
+        ("bare-decimals.csv", {"coin": "gp"}, [300, 40, 200]),
+        ("coin-columns.csv", {}, [40, 25, 3500, 2050]),
+        ("coin-heading.csv", {}, [600, 20]),
+        ("prefixed.csv", {}, [40, 6]),
+        ("two-names.csv", {"name_column": "name_english"}, [200, 50]),
+        ("table.md", {}, [3, 200]),
+        ("notes.csv", {"skip_unclear": True}, [20, 4, 50]),
+        ("other-coins.csv", {}, [3000, 100, 400]),
+        ("french.csv", {"name_column": "Objet", "price_column": "Prix", "pack": PO_AND_PA}, [300, 50]),
+        ("list.json", {}, [40, 100]),
+        ("second-table.csv", {}, [200, 80]),
+        ("blank-price.csv", {}, [3]),
+    ],
+)
+def test_the_reference_lists(name, options, expected):
+    found = cw.read_prices(shared(f"samples/price-lists/{name}"), "hourly", **options)
+    assert [article.price for article in found.articles] == expected

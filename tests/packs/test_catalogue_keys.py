@@ -1,7 +1,10 @@
+import re
+
 import pytest
 
 import craftwright as cw
 from tests.packs.test_packs import pack
+from tests.support import ok
 
 
 def test_all_armour_is_built_in():
@@ -16,6 +19,26 @@ def test_a_weapon_has_its_own_price_and_the_expense_of_what_it_is_made_as():
 def test_mistakes_in_rules_and_articles_are_reported_together():
     with pytest.raises(cw.Refusal, match=r"(?s)2 mistakes.*day_hors.*Club.qualty"):
         pack("[calendar]\nday_hors = 8\n[articles]\nClub = { qualty = 3 }")
+
+
+def test_a_mistake_in_the_rules_hides_none_in_an_articles_trade_or_price():
+    text = """
+        calendar.day_hors = 8
+        trades.pottery = { test = "Ceramics", expense.kind = "listd" }
+        articles.Jug = { trade = "pottery", price = 2, materials = 1, hours = 3 }
+        articles.Pin = { trade = "metlwork", price = 2, materials = 1, hours = 3 }
+        articles.Club.price = "3 groats"
+    """
+    with pytest.raises(cw.Refusal, match=r"(?s)4 mistakes.*day_hors.*pottery.*Club.price.*Pin.trade"):
+        pack(text)
+
+
+def test_balance_on_the_command_line_names_its_stars():
+    assert re.search(r"(?s)with 5 stars.*Broadsword", ok("pack balance workshop --stars 5 --each"))
+
+
+def test_the_built_in_catalogue_is_sound_and_the_same_as_a_pack_that_changes_nothing():
+    assert cw.articles(pack=pack("")).articles == cw.articles().articles
 
 
 def test_a_no_break_space_is_named():

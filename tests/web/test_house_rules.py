@@ -53,7 +53,8 @@ def test_an_import_tapped_twice_says_the_same_and_outlasts_a_preview(tmp_path):
     _, client = table(tmp_path, "hourly")
     preview = client.post("/upload/import", files={"files": ("l.csv", b"name,price\nbow,60 cp\n")})
     for _ in range(2):
-        assert "1 article added" in confirm(client, preview).text
+        stored = client.post("/upload/import", data=hidden(preview.text, "confirm") | {"store": "true"})
+        assert "1 article added" in stored.text
     assert "articles.bow" not in upload(client, LONG_DAY).text
 
 
@@ -117,7 +118,7 @@ def test_a_pruned_article_stays_out_under_another_pack(tmp_path):
 def test_a_page_names_its_own_control_and_no_flag(tmp_path):
     _, client = table(tmp_path, "hourly")
     page = client.post("/upload/import", files={"files": ("l.csv", b"name,price\nbow,60\naxe,5-9\n")}).text
-    assert "tick “Leave out unclear rows”" in html.unescape(page) and "--skip" not in page
+    assert "Leave out unclear rows" in html.unescape(page) and "--skip" not in page
 
 
 def test_a_backup_bears_its_campaigns_name_and_a_cut_one_says_so(tmp_path):

@@ -121,13 +121,13 @@ def test_the_check_that_would_refuse_a_job_explains_the_disabled_button(workshop
 def test_an_upload_is_shown_before_it_is_stored(hourly):
     client, _ = client_for(hourly)
     uploads = [
-        ("import", "files", "a.csv", b"name,price\nNet,2 sp", "20 cp"),
-        ("pack", "pack", "p.toml", b'extends = "hourly"\nwork.partial = 2', "work.partial"),
+        ("import", "files", "a.csv", b"name,price\nNet,2 sp", "20 cp", "/upload/import"),
+        ("pack", "pack", "p.toml", b'extends = "hourly"\nwork.partial = 2', "work.partial", "/desk/confirm"),
     ]
-    for path, field, name, content, shown in uploads:
+    for path, field, name, content, shown, confirm in uploads:
         before, page = state(hourly), client.post(f"/upload/{path}", files={field: (name, content)}).text
         assert (shown in page, state(hourly)) == (True, before)
-        client.post("/desk/confirm", data=hidden(page, "confirm"))
+        client.post(confirm, data=hidden(page, "confirm") | {"store": "true"})
     assert (hourly.articles().articles[0].price, hourly.rules.work.partial) == (20, 2)
     assert (
         "is a range"

@@ -1,6 +1,7 @@
 """Shifts, flaws, ships, a crew's wages and a separate designer."""
 
 from fractions import Fraction
+from math import ceil
 
 import pytest
 
@@ -72,3 +73,43 @@ def test_a_designer_is_tested_and_works_only_on_the_design(workshop):
     workshop.do(c.Work(who="Una", dice="11,11"))
     assert who(workshop, "Vit").hours_worked == Fraction(40)
     assert workshop.items("Una").items
+
+
+def cottage(campaign, days, designer="Vit"):
+    campaign.do(c.AddCharacter(name="Una", skills={"woodworking": 60}, coin="£20"))
+    campaign.do(c.AddCharacter(name="Vit", skills={"engineering": 40}))
+    campaign.do(c.Hire(name="Clerk", ml=40, wage="5d"))
+    if days:
+        campaign.do(c.OpenDowntime(days=days))
+    campaign.do(c.Start(who="Una", name="large cottage", designer=designer))
+
+
+@pytest.mark.parametrize("days", [0, 900])
+def test_a_builder_waits_for_the_design_and_spends_no_hours_on_it(workshop, days):
+    cottage(workshop, days)
+    done = workshop.do(c.Work(who="Una", dice="11,11")).finished[0]
+    assert who(workshop, "Una").hours_worked == done.hours - 40
+    assert done.item.day == ceil(done.hours / 10)
+
+
+def test_building_begins_after_the_design_and_the_designer_is_then_free(workshop):
+    cottage(workshop, days=10)
+    workshop.do(c.Work(who="Una", dice="11"))
+    assert [(who(workshop, n).hours_worked, who(workshop, n).hours_left) for n in ("Una", "Vit")] == [
+        (60, 40),
+        (40, 60),
+    ]
+    workshop.do(c.CloseDowntime())
+    assert "Worked 60 h" in str(workshop.report().card.tables)
+    workshop.do(c.OpenDowntime(days=10))
+    assert (who(workshop, "Una").jobs[0].helpers, who(workshop, "Vit").hours_booked) == ({}, 0)
+    workshop.verify()
+
+
+def test_a_hired_designers_wage_is_in_the_odds_and_is_paid(workshop):
+    cottage(workshop, days=900, designer="Clerk")
+    assert workshop.forecast("large cottage").mean_wages_d == pytest.approx(20)
+    assert who(workshop, "Una").jobs[0].mean_cost_left > 20
+    done = workshop.do(c.Work(who="Una", dice="11,11"))
+    assert "Wages: 1s" in " ".join(done.lines)
+    assert f"Worked {int(done.finished[0].hours) - 40:,} h" in str(workshop.report().card.tables)

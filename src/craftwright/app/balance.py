@@ -59,7 +59,11 @@ def balance(
     pack = open_pack(source)
     coins, ruleset = pack.rules.coins, rulesets.named(pack.rules.ruleset)
     heading, profits, method, losses = ruleset.profits(pack, stars, each)
-    tables = [_profit_table("Profit a day", heading, pack, profits, "")]
+    tables = [
+        _profit_table(
+            "Profit a day" + (f", with {counted(stars, 'star')}" if stars else ""), heading, pack, profits, ""
+        )
+    ]
     if rows := tuple((name, coins.show(cost), coins.show(price)) for name, cost, price in losses):
         tables.append(Table("Materials cost more than the price", ("Article", "Materials", "Price"), rows))
     moved: ByRow | None = None

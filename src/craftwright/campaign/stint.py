@@ -176,24 +176,34 @@ class Stint:
         return Halt(Illegal(cause, "It goes on once those are worked."), waits=True, holds=True)
 
     def spend(self, workers: Sequence[Worker], hours: Fraction) -> int:
-        """Spend everyone's hours, and return the day on which they end."""
+        """Spend these workers' hours, and return the day on which they end.
+
+        A crafter who is not among them waits. In a downtime, that leaves the hours for their other work.
+        """
         draft, record = self._draft, self._record
         for worker in workers:
             spent_to = draft.spent_to(worker) + hours / draft.pace(worker.id)
             draft.change(worker, spent_to=spent_to, hours_worked=worker.hours_worked + hours)
-            if record.is_booked and self._downtime:
-                shared = dict(draft.shared_time(worker))
+        present = [worker.id for worker in workers]
+        if record.is_booked and self._downtime:
+            for who in dict.fromkeys((*present, record.owner)):
+                shared = dict(draft.shared_time(worker := draft.get(Worker, who)))
                 shared[record.id] = shared.get(record.id, ZERO) + hours / draft.pace(*record.people)
                 draft.change(worker, shared=shared, shared_in=self._downtime)
+        elif record.owner not in present:
+            crafter = draft.get(Worker, record.owner)
+            draft.change(crafter, spent_to=draft.spent_to(crafter) + hours / draft.pace(*present))
         if self.hours is not None:
             self.hours -= hours
         if self._allowed is not None:
             self._allowed -= hours
-        return max(self.day(draft.get(Worker, worker.id)) for worker in workers)
+        return max(self.day(draft.get(Worker, who)) for who in (*present, record.owner))
 
     def day(self, worker: Worker) -> int:
-        """The day of the last hour that someone worked."""
-        return self._draft.day_at(max(Fraction(ceil(worker.spent_to) - 1), self._draft.settings.hour))
+        """The day of the last hour that someone worked on the job, or waited for it."""
+        dawn = self._draft.settings.hour
+        until = max(worker.spent_to, dawn + self._draft.shared_time(worker).get(self._record.id, ZERO))
+        return self._draft.day_at(max(Fraction(ceil(until) - 1), dawn))
 
     def rest(self) -> Order:
         """What is left of the order, to be taken up after a question."""

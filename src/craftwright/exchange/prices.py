@@ -68,7 +68,8 @@ def read_price_list(source: File | PathLike, pack: Pack, hints: Hints) -> Findin
         )
         raise Ambiguous(cause, "Say which coin they are in.", "coin")
     if bare.seen:
-        reading.assumed.append(f"No coin is named, so bare numbers were read as {coins.symbol}.")
+        assumed = f"No coin is named, so bare numbers were read as {coins.symbol}."
+        reading.assumed.append(f"{assumed} If that is wrong, give their coin.")
     reading.add_articles(found, "rows ")
     if not (reading.articles or reading.problems):
         raise Malformed(f"{file.name} has a header but no priced rows.", "Check that this is the whole list.")

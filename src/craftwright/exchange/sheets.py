@@ -99,9 +99,10 @@ def _delimited(file: File, is_header: Callable[[Row], bool]) -> Sheet:
         return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
 
     try:
-        # The right separator is the one under which a header appears.
+        # The right separator is the one under which a header appears, or else the one on most lines.
         headed = (s for s in separators if any(map(is_header, islice(rows(s), HEADER_WITHIN))))
-        separator = next(headed, max(separators, key=text.partition("\n")[0].count))
+        top = text.split("\n", HEADER_WITHIN)[:HEADER_WITHIN]
+        separator = next(headed, max(separators, key=lambda s: sum(s in line for line in top)))
         table = list(islice(rows(separator), MAX_ROWS + 1))
         last_row = table[-1] if table else []
         if text.count('"') % 2 and any("\n" in cell or text.endswith(f'"{cell}') for cell in last_row):

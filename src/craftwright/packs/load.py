@@ -2,7 +2,9 @@
 
 import re
 import tomllib
-from functools import cache
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -28,18 +30,53 @@ PackSource = Pack | File | PathLike | None
 
 
 @cache
+def _builtin_file(ruleset: str, name: str) -> Document:
+    path = rulesets.named(ruleset).folder / name
+    return tomllib.loads(path.read_text(encoding="utf-8")) if path.is_file() else {}
+
+
 def builtin_document(ruleset: str) -> Document:
-    folder = rulesets.named(ruleset).folder
-    document = tomllib.loads((folder / "pack.toml").read_text(encoding="utf-8"))
-    if (more := folder / "articles.toml").is_file():
-        document["articles"] |= tomllib.loads(more.read_text(encoding="utf-8"))
-    return document
+    document = _builtin_file(ruleset, "pack.toml")
+    return document | {"articles": document.get("articles", {}) | _builtin_file(ruleset, "articles.toml")}
+
+
+class _BuiltinArticles(Mapping[str, Article]):
+    """The built-in catalogue. Most commands want one article, so each is checked only when it is wanted."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._rules, self._checked = rules, dict[str, Article]()
+
+    @cached_property
+    def _common(self) -> dict[str, tuple[str, Document]]:
+        return _by_key(_builtin_file(self._rules.ruleset, "pack.toml").get("articles", {}))
+
+    @cached_property
+    def _all(self) -> dict[str, tuple[str, Document]]:
+        return self._common | _by_key(_builtin_file(self._rules.ruleset, "articles.toml"))
+
+    def __getitem__(self, name_key: str) -> Article:
+        if name_key not in self._checked:
+            title, entry = self._common.get(name_key) or self._all[name_key]
+            model = rulesets.named(self._rules.ruleset).article
+            self._checked[name_key] = _article(self._rules, model, title, entry)
+        return self._checked[name_key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._all)
+
+    def __len__(self) -> int:
+        return len(self._all)
+
+
+def _by_key(entries: Document) -> dict[str, tuple[str, Document]]:
+    return {key(title): (title, entry) for title, entry in entries.items()}
 
 
 @cache
 def builtin(ruleset: str) -> Pack:
     """The built-in pack of a ruleset."""
-    return build(builtin_document(ruleset), "the built-in pack")
+    bare = build(_builtin_file(ruleset, "pack.toml") | {"articles": {}}, "the built-in pack")
+    return replace(bare, articles=Articles(_BuiltinArticles(bare.rules)))
 
 
 def resolve(source: PackSource, ruleset: str) -> Pack:
@@ -127,6 +164,8 @@ def build(document: Document, origin: str, source: str = "", base: Document | No
         faults = misplaced_truths(figures, rules.model_dump())
     except ValidationError as error:
         faults = faults_of(error, ruleset.rules, figures, extra=("name", "extends", "articles"))
+    sound = rules or _sound_part(ruleset.rules, figures, base or {}, faults)
+    at_fault = {key(str(fault.place[1])) for fault in faults if fault.place[1:]}
     name, entries = document["name"], document.get("articles", {})
     if not isinstance(entries, dict):
         faults.append(Fault(("articles",), _ARTICLES))
@@ -139,7 +178,9 @@ def build(document: Document, origin: str, source: str = "", base: Document | No
         try:
             if key(title) in articles:
                 raise Malformed(f"It has the same name as {quoted(articles[key(title)].name)}.", "Keep one.")
-            articles[key(title)] = article = _article(rules, ruleset.article, title, entry)
+            trade = entry.get("trade", "") if isinstance(entry, dict) else ""
+            checked_by = None if key(str(trade)) in at_fault else sound
+            articles[key(title)] = article = _article(checked_by, ruleset.article, title, entry)
             faults += misplaced_truths(entry, dict(article), place)
         except ValidationError as error:
             faults += [Fault(place + f.place, f.problem) for f in faults_of(error, ruleset.article, entry)]
@@ -150,11 +191,29 @@ def build(document: Document, origin: str, source: str = "", base: Document | No
     return RulePack(label(name), rules, Articles(articles), source)
 
 
+def _sound_part(model: type[Rules], figures: Document, base: Document, faults: list[Fault]) -> Rules | None:
+    """The rules with each faulty table as it was before the pack, so that articles can be checked too."""
+    figures = dict(figures)
+    for fault in faults:
+        steps, held, was = list(map(str, fault.place[:2])), figures, base
+        if not steps or steps[0] == "coins":  # Prices cannot be read in other coins than their own.
+            return None
+        if steps[1:] and isinstance(figures.get(steps[0]), dict):
+            held = figures[steps[0]] = dict(figures[steps[0]])
+            was, steps = base.get(steps[0], {}), steps[1:]
+        held.pop(steps[0], None)
+        held |= {steps[0]: was[steps[0]]} if steps[0] in was else {}
+    try:
+        return model.model_validate(figures)
+    except ValidationError:
+        return None
+
+
 _ARTICLES = 'Write each article as a table of its figures, like [articles."Cloak pin"].'
 
 
 def _article(rules: Rules | None, model: type[Article], name: str, entry: Any) -> Article:
-    """An article. While the rules have mistakes, only what does not depend on them is checked."""
+    """An article. With no rules to go by, only what does not depend on them is checked."""
     if not isinstance(entry, dict) or "name" in entry:
         raise Malformed("An article is named by its key.", _ARTICLES)
     figures = {"name": name, **entry}

@@ -14,15 +14,22 @@ from craftwright.rulesets.workshop.rules.expense import ByComplexity, ByCoverage
 from craftwright.rulesets.workshop.rules.figures import WorkshopRules
 
 
-def tests_in(pack: WorkshopPack) -> list[Skills]:
-    """Every test that a pack names."""
-    trades = pack.rules.trades.values()
-    tests = [trade.test for trade in trades]
-    tests += [t for a in pack.articles.stating("test") for t in (a.test, a.design_test, *a.other_tests)]
-    for trade in trades:
+def _trades_tests(rules: WorkshopRules) -> list[Skills]:
+    tests = [trade.test for trade in rules.trades.values()]
+    for trade in rules.trades.values():
         if isinstance(trade.expense, ByCoverage):
             tests += [covering.test for covering in trade.expense.materials.values()]
-    return list(dict.fromkeys(filter(None, tests)))
+    return list(filter(None, tests))
+
+
+def tests_in(pack: WorkshopPack) -> list[Skills]:
+    """Every test that a pack names."""
+    tests = [t for a in pack.articles.stating("test") for t in (a.test, a.design_test, *a.other_tests)]
+    return list(dict.fromkeys([*_trades_tests(pack.rules), *filter(None, tests)]))
+
+
+def _skills_of(tests: list[Skills]) -> dict[str, str]:
+    return {key(skill): skill for test in tests for skill in (test.tested, *test.secondaries)}
 
 
 def workshop_kinds(pack: WorkshopPack) -> list[str]:
@@ -32,10 +39,13 @@ def workshop_kinds(pack: WorkshopPack) -> list[str]:
 
 
 def check_spelling(pack: WorkshopPack, skills: Iterable[str]) -> None:
-    """Any skill may be recorded, but one a letter or two from a skill of these rules is surely a slip."""
-    known = list(dict.fromkeys(s for test in tests_in(pack) for s in (test.tested, *test.secondaries)))
-    for skill in skills:
-        if key(skill) not in map(key, known) and (close := nearest(skill, known, cutoff=85)):
+    """Any skill may be recorded, but a misspelling or the start of one of these rules' is surely a slip."""
+    usual = _skills_of(_trades_tests(pack.rules))
+    others = [skill for skill in skills if key(skill) not in usual]
+    known = _skills_of(tests_in(pack)) if others else {}  # That reads the whole catalogue.
+    for skill in others:
+        begun = [name for whole, name in known.items() if len(skill) > 4 and whole.startswith(key(skill))]
+        if key(skill) not in known and (close := begun or nearest(skill, list(known.values()), cutoff=85)):
             raise Unknown(f"There is no skill called {quoted(skill)}.", f"Did you mean {close[0]}?", "skills")
 
 

@@ -45,6 +45,7 @@ class WorkshopTally:
             note = "No standing choice was given, so no diamond went on speed."
             card = replace(card, notes=(*card.notes, note))
         made = result.restored is None and not result.junk and article.quality is not None
+        made = made and job.plan.trade.has_quality
         return WorkshopResult(
             card=card,
             name=article.name,

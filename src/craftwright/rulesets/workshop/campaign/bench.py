@@ -98,17 +98,17 @@ class WorkshopBench(Bench):
     def begun(self, draft: Draft, record: WorkshopRecord) -> str:
         job = work.job_now(draft, record)
         text = work.progress_text(record, job) + (f" at {draft.name(record.place)}" if record.place else "")
-        text += jobs.unsuited_text(draft, record, job.plan)
+
         text += f", with {listed(map(draft.name, record.helpers))}" if record.helpers else ""
         if not record.queued and (paid := work.pay_materials(draft, record, job)):
             text += f". Materials: {draft.rules.coins.show(paid)}"
-        return text
+        return ". ".join(filter(None, [text, jobs.unsuited_note(draft, record, job.plan)]))
 
     def most_needed(self, view: View, record: WorkshopRecord) -> tuple[Fraction, Fraction]:
         job = work.job_now(view, record)
         hours, materials = _most_needed(Keyed(_likeness(record, job), job))
         left = max(hours - record.worked, Fraction(0))
-        cost = max(materials - record.paid, Fraction(0)) + left * work.cost_an_hour(view, record)
+        cost = max(materials - record.paid, Fraction(0)) + left * max(work.rates_of(view, record))
         return left, view.rules.coins.payable(cost)
 
     def forecast(
@@ -116,10 +116,12 @@ class WorkshopBench(Bench):
     ) -> Callable[[Distribution | None], Report]:
         job, cost = work.job_now(view, record), work.cost_an_hour(view, record)
         rent, advice = work.rent_an_hour(view, record), rent_advice(view, record, choices)
+        drafting, unsuited = work.design_wage(view, record), jobs.unsuited_note(view, record, job.plan)
 
         def odds(ahead: Distribution | None) -> Report:
-            found = workshop_odds(job, choices, cost - rent, ahead, rent)
-            card = replace(found.card, notes=(*found.card.notes, *advice()))
+            found = workshop_odds(job, choices, cost - rent, ahead, rent, drafting)
+            notes = [f"{unsuited}."] if unsuited else []
+            card = replace(found.card, notes=(*notes, *found.card.notes, *advice()))
             return found.model_copy(update={"card": card})
 
         return odds
@@ -129,7 +131,7 @@ class WorkshopBench(Bench):
         return expense is not None and is_implausible(view.rules, expense)
 
     def outlook(self, view: View, record: WorkshopRecord) -> tuple[object, Callable[[], Outlook]]:
-        job, cost = work.job_now(view, record), work.cost_an_hour(view, record)
+        job, cost = work.job_now(view, record), work.rates_of(view, record)
         choices = view.choices(record, {})
         like = _likeness(record, job), str(choices), record.worked, record.paid, cost
         return like, lambda: outlook(
@@ -142,7 +144,7 @@ class WorkshopBench(Bench):
         shops = [Premises(shop.stars, shop.kinds, shop.rent, shop.name) for shop in jobs.at_hand(view)]
         if asked.stars is not None:
             rules.masterwork.check_stars(asked.stars)
-            shops = [Premises(asked.stars)]
+            shops = [Premises(asked.stars, tuple(catalogue.workshop_kinds(view.pack)))]
         if not shops:
             raise Illegal("No workshop is at hand.", "Add one, or give the stars of a borrowed one.", "stars")
         articles, hours = view.pack.articles.values(), view.hours_left(crafter)
@@ -167,6 +169,9 @@ class WorkshopBench(Bench):
         changes = item.quality_change, item.modifier, item.complexity
         if item.grade == "masterwork" and is_ordinary(view.rules, item.article, *changes):
             state = [NO_GAIN]
+        trade = view.rules.trades.get(item.article.trade) if item.article else None
+        if item.grade == "flawed" and trade and view.rules.ladder_of(trade).flaw.kind == "poor":
+            state = ["came to nothing" if item.value == 0 else "poor"]
         if quality is not None:
             state.append(f"quality {quality}" + (f" of {item.quality}" if item.lost else ""))
         else:
@@ -177,6 +182,9 @@ class WorkshopBench(Bench):
         elif item.measure:
             state.append(item.measure.show(item.modifier))
         facts = {name: getattr(item, name) for name in ("lost", "modifier", "complexity")}
+        if item.keeps:
+            facts["keeps_until"] = until = item.day + item.keeps
+            state.append(f"{'keeps' if view.today <= until else 'kept'} until day {until:,}")
         facts |= {"quality": quality, "quality_as_made": item.quality, "damaged": item.lost > 0}
         facts["sheet"] = actors.sheet_entries(item)
         described = description(view.rules, item.article, item.options) if item.article else ""

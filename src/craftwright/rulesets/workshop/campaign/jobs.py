@@ -12,9 +12,8 @@ from craftwright.campaign.commands.work import BaseWork
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.records import GM, Character, Stash
 from craftwright.campaign.view import View
-from craftwright.core.errors import Illegal, Malformed, Refusal, about
+from craftwright.core.errors import Illegal, Malformed, Refusal, about, listed
 from craftwright.core.model import Amount, Document, Label
-from craftwright.core.names import key
 from craftwright.core.needs import Roll
 from craftwright.core.numbers import show
 from craftwright.engine.options import Argument, Names, Option, given, pairs_like
@@ -53,20 +52,16 @@ def _serves(shop: Workshop, plan: WorkshopPlan) -> bool:
     return plan.trade.is_served(plan.article.trade, plan.test.tested, shop.kinds)
 
 
-def suits(shop: Workshop, plan: WorkshopPlan) -> bool:
-    """Whether a workshop is fitted for this work, and not merely allowed for it."""
-    return bool({key(plan.test.tested), key(plan.article.trade)} & set(map(key, shop.kinds)))
-
-
-def unsuited_text(view: View, record: WorkshopRecord, plan: WorkshopPlan) -> str:
-    """What a job's card adds when its workshop is not fitted for the work."""
-    if record.place and not suits(view.get(Workshop, record.place), plan):
-        return f" (not fitted for {plan.test.tested})"
-    return ""
+def unsuited_note(view: View, record: WorkshopRecord, plan: WorkshopPlan) -> str:
+    """What a job's cards say when its workshop is fitted only for other work."""
+    shop = view.get(Workshop, record.place) if record.place else None
+    if shop is None or plan.trade.is_suited(plan.article.trade, plan.test.tested, shop.kinds):
+        return ""
+    return f"{shop.name} is fitted for {listed(shop.kinds)}, not {plan.test.tested}, but its stars count"
 
 
 def suitable(view: View, plan: WorkshopPlan) -> list[Workshop]:
-    return [shop for shop in at_hand(view) if _serves(shop, plan)]
+    return plan.trade.best_fitted(plan.article.trade, plan.test.tested, at_hand(view))
 
 
 def _workshop_for(view: View, plan: WorkshopPlan, name: str | None) -> Workshop:
@@ -83,7 +78,7 @@ def _workshop_for(view: View, plan: WorkshopPlan, name: str | None) -> Workshop:
             "or give the stars of a borrowed one.",
             "workshop",
         )
-    best = max(shops, key=lambda shop: (suits(shop, plan), -shop.rent, shop.stars))
+    best = max(shops, key=lambda shop: (-shop.rent, shop.stars))
     return view.get(Workshop, best.id)
 
 

@@ -12,13 +12,12 @@ from craftwright.campaign.records import ZERO, Want, Worker
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, Refusal
 from craftwright.core.model import Document, Keyed
-from craftwright.core.names import key
 from craftwright.engine.prospect import Prospect
 from craftwright.rulesets.workshop.campaign import work
 from craftwright.rulesets.workshop.campaign.jobs import at_hand
 from craftwright.rulesets.workshop.campaign.records import WorkshopCharacter, WorkshopItem, WorkshopRecord
 from craftwright.rulesets.workshop.design import Design
-from craftwright.rulesets.workshop.odds.endings import endings
+from craftwright.rulesets.workshop.odds.endings import Rates, endings
 from craftwright.rulesets.workshop.options import WorkshopChoices, goal_of
 from craftwright.rulesets.workshop.rules.article import WorkshopArticle
 from craftwright.rulesets.workshop.rules.begin import job_for
@@ -34,10 +33,10 @@ def _prospect(
     job: WorkshopJob,
     choices: WorkshopChoices,
     want: Want | None,
-    rate: Fraction,
+    rates: Rates,
     past: tuple[Fraction, Fraction],
 ) -> Prospect | None:
-    """`rate` is what an hour costs, and `past` the hours worked and the coin handed over for materials."""
+    """`past` is the hours worked and the coin handed over for materials."""
     try:
         ends = endings(job, choices.fast, goal_of(job, choices))
         least = goal_of(job, WorkshopChoices(quality=want.quality)).quality_change if want else None
@@ -46,8 +45,8 @@ def _prospect(
     found, payable = [], job.plan.rules.coins.payable
     for result, chance in ends.results:
         hours = max(result.hours - past[0], ZERO)
-        paid_hours = min(hours, result.hours - (result.design_hours or 0))
-        cost = max(payable((result.materials or 0) - past[1] + rate * paid_hours), ZERO)
+
+        cost = max(payable((result.materials or 0) - past[1] + rates.still_due(result, past[0])), ZERO)
         is_good = (
             result.grade != "flawed" and not result.junk and (least is None or ends.gain(result) >= least)
         )
@@ -95,10 +94,9 @@ class _Maker:
             return None
         tested, shop, rate = plan.test.tested, None, ZERO
         if plan.needs_workshop:
-            shops = [s for s in self._shops if plan.trade.is_served(plan.article.trade, tested, s.kinds)]
-            if not shops:
+            if not (shops := plan.trade.best_fitted(plan.article.trade, tested, self._shops)):
                 return None
-            shops.sort(key=lambda s: (s.rent, key(tested) not in map(key, s.kinds), -s.stars))
+            shops.sort(key=lambda s: (s.rent, -s.stars))
             shop = max(shops, key=lambda s: s.stars) if want.quality and not is_thrifty else shops[0]
             rate = shop.rent / view.rules.calendar.day_hours
         fast = view.rules.masterwork.fast_diamonds if is_hasty and not want.quality else 0
@@ -116,7 +114,9 @@ class _Maker:
         rolled = job.plan.target.eml, job.plan.target.index, stars, plan.is_built and repr(job.plan.hands)
         like = view.in_force.rulebook, repr(plan.article), want.quality, rolled, choices.fast, rate
         return Offer(
-            fields, ", ".join(terms), Keyed(like, partial(_prospect, job, choices, want, rate, _NOTHING_YET))
+            fields,
+            ", ".join(terms),
+            Keyed(like, partial(_prospect, job, choices, want, Rates(making=rate), _NOTHING_YET)),
         )
 
 
@@ -165,7 +165,7 @@ class WorkshopOutfitter(Outfitter):
     def commissioned(self, view: View, artisan: Any, want: Want) -> Offer | None:
         job: Any = view.bench.artisan_job(view, artisan, want.name, want.price)
         choices = WorkshopChoices(fast=0 if want.quality else view.rules.masterwork.fast_diamonds)
-        forecast = self._forecast(view.in_force.rulebook, job, choices, want, ZERO, _NOTHING_YET)
+        forecast = self._forecast(view.in_force.rulebook, job, choices, want, Rates(), _NOTHING_YET)
         return Offer({"choices": {"fast": choices.fast}}, "", forecast)
 
     def _forecast(self, rulebook: str, job: WorkshopJob, *terms: Any) -> Forecast:
@@ -174,7 +174,7 @@ class WorkshopOutfitter(Outfitter):
     def under_way(self, view: View, record: WorkshopRecord, want: Want | None) -> Forecast:
         job, choices = work.job_now(view, record), WorkshopChoices.model_validate(view.choices(record, {}))
         past = record.worked, record.paid + record.credit
-        forecast = self._forecast(record.rulebook, job, choices, want, work.cost_an_hour(view, record), past)
+        forecast = self._forecast(record.rulebook, job, choices, want, work.rates_of(view, record), past)
         is_stuck = want and record.place and not view.is_at_hand(record.place)
         return replace(forecast, key=None, value=lambda: None) if is_stuck else forecast
 

@@ -30,6 +30,7 @@ from craftwright.rulesets.workshop.campaign.records import (
     WorkshopCharacter,
     WorkshopItem,
 )
+from craftwright.rulesets.workshop.campaign.work import release_designers
 from craftwright.rulesets.workshop.catalogue import check_spelling, workshop_kinds
 from craftwright.rulesets.workshop.design import Design
 from craftwright.rulesets.workshop.odds.ranking import Top
@@ -182,6 +183,10 @@ class WorkshopOpenDowntime(time.BaseOpenDowntime):
         Names | None, Option("A workshop at hand. By default, all are.", "NAME", "--workshop")
     ] = None
     no_workshops: Annotated[bool, Option("No workshop is at hand.")] = False
+
+    def apply(self, draft: Draft) -> None:
+        release_designers(draft)
+        super().apply(draft)
 
     def at_hand(self, view: View) -> tuple[str, ...] | None:
         if self.no_workshops and self.workshops:

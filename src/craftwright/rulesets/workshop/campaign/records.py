@@ -69,7 +69,10 @@ class Workshop(Record):
 
 
 class WorkshopItem(Item):
-    """An item with its `quality` as made. `modifier` is in points of its trade's `measure`."""
+    """An item with its `quality` as made. `modifier` is in points of its trade's `measure`.
+
+    It `keeps` for so many days after its own.
+    """
 
     article: WorkshopArticle | None = None
     options: tuple[str, ...] = ()
@@ -80,6 +83,7 @@ class WorkshopItem(Item):
     measure: Modifier | None = None
     complexity: int | None = None
     lost: int = 0
+    keeps: int | None = None
 
 
 class WorkshopListing(Listing):
@@ -108,6 +112,11 @@ class WorkshopRecord(WorkshopWork, JobRecord):
         return tuple(dict.fromkeys((*self.assistants, *self.proxies.values(), *self.crew)))
 
     @property
+    def drafters(self) -> tuple[str, ...]:
+        """Those who work on the design."""
+        return tuple(dict.fromkeys((self.designer or self.owner, *self.proxies.values())))
+
+    @property
     def helpers(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys((*self.builders, *filter(None, [self.designer]))))
 
@@ -133,6 +142,7 @@ class WorkshopItemFacts(Model):
     modifier: int = 0
     complexity: int | None = None
     description: str = ""
+    keeps_until: int | None = None
 
 
 class WorkshopCampaignFacts(Model):

@@ -19,6 +19,7 @@ from craftwright.rulesets.workshop.campaign.records import (
     WorkshopRecord,
     WorkshopSettings,
 )
+from craftwright.rulesets.workshop.odds.endings import Rates
 from craftwright.rulesets.workshop.rules.begin import job_for
 from craftwright.rulesets.workshop.rules.build import BuildJob
 from craftwright.rulesets.workshop.rules.craft import CraftJob
@@ -26,7 +27,7 @@ from craftwright.rulesets.workshop.rules.figures import WorkshopRules
 from craftwright.rulesets.workshop.rules.job import WorkshopJob
 from craftwright.rulesets.workshop.rules.plan import WorkshopPlan, with_hands
 from craftwright.rulesets.workshop.rules.skill_test import Gang, Hands, mastery
-from craftwright.rulesets.workshop.rules.wording import result_card, step_text, verdict
+from craftwright.rulesets.workshop.rules.wording import is_nothing, result_card, step_text, verdict
 from craftwright.rulesets.workshop.saved import SavedHands
 
 
@@ -106,13 +107,25 @@ def _affordable(record: WorkshopRecord, gap: Fraction, rate: Fraction, coin: Fra
 
 def _next_stretch(view: View, record: WorkshopRecord, job: WorkshopJob) -> tuple[list[Worker], Fraction]:
     """Who works next, and for how long before that changes or the job has a need."""
-    until, helpers = job.hours_due, record.builders
+    until, people = job.hours_due, (record.owner, *record.builders)
     if isinstance(job, BuildJob) and record.worked < job.design_hours:
-        until, helpers = (
-            min(until, job.design_hours),
-            (*record.proxies.values(), *filter(None, [record.designer])),
-        )
-    return [view.get(Worker, i) for i in dict.fromkeys((record.owner, *helpers))], until - record.worked
+        until, people = min(until, job.design_hours), record.drafters
+    return [view.get(Worker, i) for i in dict.fromkeys(people)], until - record.worked
+
+
+def release_designers(draft: Draft) -> None:
+    """Free each designer whose design is drawn, so that the rest of the job books none of their time."""
+    for record in draft.all(WorkshopRecord):
+        job = job_as_stored(draft, record) if record.designer else None
+        if isinstance(job, BuildJob) and job.is_design_rolled and record.worked >= job.design_hours:
+            draft.change(record, designer=None)
+
+
+def design_wage(view: View, record: WorkshopRecord) -> Fraction:
+    """The wages of each hour's work on a design."""
+    if not record.article.design_test:
+        return ZERO
+    return _wages(view, record, [view.get(Worker, i) for i in record.drafters])
 
 
 def rent_an_hour(view: View, record: WorkshopRecord) -> Fraction:
@@ -124,6 +137,10 @@ def cost_an_hour(view: View, record: WorkshopRecord) -> Fraction:
     """The wages and rent of each hour's work, after any design."""
     helpers = [view.get(Worker, i) for i in record.builders]
     return _wages(view, record, helpers) + rent_an_hour(view, record)
+
+
+def rates_of(view: View, record: WorkshopRecord) -> Rates:
+    return Rates(design_wage(view, record), cost_an_hour(view, record))
 
 
 def _rent_now(view: View, record: WorkshopRecord, job: WorkshopJob) -> Fraction:
@@ -147,8 +164,10 @@ def hindrance(
         return None
     hours = expected_hours(job) - max(record.worked, job.design_hours if isinstance(job, BuildJob) else ZERO)
     cost, rent = cost_an_hour(view, record), rent_an_hour(view, record)
-    wages = max(cost * hours, rate * gap, ZERO)
-    what = listed(name for name, part in (("wages", cost - rent), ("rent", rent)) if part)
+    drawing = max(job.design_hours - record.worked, ZERO) if isinstance(job, BuildJob) else ZERO
+    drafting = drawing * design_wage(view, record)
+    wages = max(cost * hours + drafting, rate * gap, ZERO)
+    what = listed(name for name, part in (("wages", cost - rent + drafting), ("rent", rent)) if part)
     about = "about " if wages and job.need else ""
     parts = [f"{coins.show(coins.payable(due))} of materials"] if due > 0 else []
     parts += [f"{about}{coins.show(coins.payable(wages))} in {what}"] if wages else []
@@ -182,7 +201,8 @@ def made_fields(job: WorkshopJob) -> Document:
         "article": article,
         "options": tuple(plan.options),
         "grade": None if plan.is_built else result.grade,
-        "quality": None if article.quality is None else article.quality + result.quality_change,
+        "quality": job.quality if isinstance(job, CraftJob) else article.quality,
+        "keeps": job.total("keeps") or None,
         "quality_change": result.quality_change,
         "modifier": result.modifier_change,
         "measure": plan.trade.modifier if result.modifier_change else None,
@@ -250,8 +270,12 @@ class WorkshopLabour:
         totals = {why: getattr(record, why) + cost for why, cost in costs.items()}
         record = draft.change(record, worked=record.worked + hours, **totals)
         company = f" with {' and '.join(w.name for w in workers[1:])}" if workers[1:] else ""
+
         sums = "".join(f" {why.title()}: {job.plan.rules.coins.show(n)}." for why, n in paid.items() if n)
-        text = f"{self._name} works {show(hours)} h on {record.title}{company}"
+        if sums and workers[0].id != record.owner:  # Everyone in a stint's event has worked its hours.
+            draft.note("payment", f"{self._name} pays for {record.title}.{sums}", job=record.id, day=day)
+            sums = ""
+        text = f"{workers[0].name} works {show(hours)} h on {record.title}{company}"
         text += f": {progress_text(record, job)}.{sums}"
         draft.note("stint", text, *(worker.id for worker in workers), job=record.id, hours=hours, day=day)
 
@@ -264,24 +288,23 @@ class WorkshopLabour:
 
     def _finish(self, job: WorkshopJob) -> None:
         draft, record, plan, result = self._draft, self._record, job.plan, job.result
+        item, text = None, f"{self._name} finishes {record.title}: {verdict(plan, result)}."
         if record.item:
             item = draft.get(WorkshopItem, record.item)
             draft.change(item, lost=max(0, item.lost - (result.restored or 0)))
             text = f"{self._name} finishes repairing {item.title}: {verdict(plan, result)}."
-        else:
+        elif not is_nothing(plan, result):
             place = f" at {draft.name(record.place)}" if record.place else ""
-            days = job.total("keeps")
-            keeps = f"; keeps until day {self._day + days}" if days else ""
             item = draft.add(
                 WorkshopItem,
                 name=f"{record.name[:110]} (junk)" if result.junk else record.name,
                 owner=record.recipient or record.owner,
                 maker=record.owner,
                 day=self._day,
-                how=f"Made{place} in {plan.rules.calendar.show(result.hours)}{keeps}",
+                how=f"Made{place} in {plan.rules.calendar.show(result.hours)}",
                 **made_fields(job),
             )
-            text = f"{self._name} finishes {record.title}: {verdict(plan, result)}. It is item {item.number}."
-        draft.change(record, gone=True, item=item.id)
+            text += f" It is item {item.number}."
+        draft.change(record, gone=True, item=item.id if item else None)
         card = result_card(job, record.wages, record.rent)
         draft.note("finish", text, record.owner, job=record.id, day=self._day, card=card)

@@ -33,6 +33,17 @@ HoursLine = tuple[Fraction, tuple[tuple[Fraction, Extras], ...]]
 _NO_EXTRA: Extras = ((0, 1.0),)
 
 
+class Rates(NamedTuple):
+    """What an hour of work costs: on a design, and after any."""
+
+    design: Fraction = Fraction(0)
+    making: Fraction = Fraction(0)
+
+    def still_due(self, result: Result, worked: Fraction) -> Fraction:
+        drawn = max(result.design_hours or worked, worked)
+        return self.design * (drawn - worked) + self.making * max(result.hours - drawn, Fraction(0))
+
+
 def _at_rate(rate: Fraction, result: Result) -> Fraction:
     return rate and rate * (result.hours - (result.design_hours or 0))
 
@@ -41,7 +52,8 @@ def _at_rate(rate: Fraction, result: Result) -> Fraction:
 class Endings:
     """Every result that a job can have, with its chance.
 
-    `wage` and `rent` are for an hour. `ahead` is the other work that comes first, in hours.
+    `wage` and `rent` are for an hour after any design, and `design_wage` for an hour of that.
+    `ahead` is the other work that comes first, in hours.
     """
 
     job: WorkshopJob
@@ -49,6 +61,7 @@ class Endings:
     wage: Fraction = Fraction(0)
     ahead: Distribution | None = None
     rent: Fraction = Fraction(0)
+    design_wage: Fraction = Fraction(0)
 
     def chance(self, happens: Callable[[Result], object]) -> float:
         return min(fsum(chance for result, chance in self.results if happens(result)), 1.0)
@@ -70,9 +83,16 @@ class Endings:
     def value(self) -> Distribution | None:
         return self.of(lambda result: result.value)
 
+    @property
+    def has_wages(self) -> bool:
+        return bool(self.wage or self.design_wage)
+
+    def _wages(self, result: Result) -> Fraction:
+        return _at_rate(self.wage, result) + self.design_wage * (result.design_hours or 0)
+
     @cached_property
     def wages(self) -> Distribution | None:
-        return self.of(lambda result: _at_rate(self.wage, result))
+        return self.of(self._wages)
 
     @cached_property
     def rents(self) -> Distribution | None:
@@ -82,8 +102,9 @@ class Endings:
     def profit(self) -> Distribution | None:
         if not (self.value and self.materials):
             return None
-        rate = self.wage + self.rent
-        return self.of(lambda r: (r.value or 0) - (r.materials or 0) - _at_rate(rate, r))
+        return self.of(
+            lambda r: (r.value or 0) - (r.materials or 0) - self._wages(r) - _at_rate(self.rent, r)
+        )
 
     def gain(self, result: Result) -> int:
         """What a result adds to the plain article, in the measure that its maker cares about."""

@@ -44,10 +44,10 @@ class Earner:
 
 
 class Premises(NamedTuple):
-    """A workshop to rank in, with its rent for a day. With no `kinds`, it serves everything."""
+    """A workshop to rank in, with its rent for a day."""
 
     stars: int
-    kinds: tuple[str, ...] | None = None
+    kinds: tuple[str, ...]
     rent: Fraction = Fraction(0)
     name: str = ""
 
@@ -156,12 +156,12 @@ def prospects_at(
     shops: list[Premises],
     demand: Demand,
 ) -> list[Earner]:
-    """Each article as made in the workshop that pays best, of those that serve it."""
+    """Each article as made in the workshop that pays best, of those best fitted for it."""
     by_shop: dict[Premises, list[WorkshopArticle]] = {}
     by_stars = sorted(shops, key=lambda shop: shop.stars)
     for article, *_ in priced(rules, articles):
         trade, tested = rules.trades[article.trade], rules.tests_of(article)[0].tested
-        serving = (s for s in by_stars if s.kinds is None or trade.is_served(article.trade, tested, s.kinds))
+        serving = trade.best_fitted(article.trade, tested, by_stars)
         for shop in {shop.rent: shop for shop in serving}.values():  # The most stars at each rent.
             by_shop.setdefault(shop, []).append(article)
     found, any_rent = [], any(shop.rent for shop in shops)

@@ -17,7 +17,7 @@ from craftwright.rulesets.workshop.odds.levers import levers
 from craftwright.rulesets.workshop.odds.mending import Mending, mending
 from craftwright.rulesets.workshop.options import WorkshopChoices, WorkshopGoal, goal_of
 from craftwright.rulesets.workshop.rules.job import Result, WorkshopJob
-from craftwright.rulesets.workshop.rules.wording import gains, job_name
+from craftwright.rulesets.workshop.rules.wording import gains, is_nothing, job_name
 
 
 class WorkshopOdds(Report):
@@ -73,9 +73,12 @@ def workshop_odds(
     wage: Fraction = Fraction(0),
     ahead: Distribution | None = None,
     rent: Fraction = Fraction(0),
+    design_wage: Fraction = Fraction(0),
 ) -> WorkshopOdds:
     goal, is_repair = goal_of(job, choices), job.plan.activity != "craft"
-    ends = replace(endings(job, choices.fast, goal), wage=wage, ahead=ahead, rent=rent)
+    ends = replace(
+        endings(job, choices.fast, goal), wage=wage, ahead=ahead, rent=rent, design_wage=design_wage
+    )
     whole = mending(ends, choices) if is_repair else None
     advised = None
     if choices.fast is None and (goal.is_set or goal.per_day):
@@ -174,7 +177,7 @@ def _card(ends: Endings, choices: WorkshopChoices, goal: WorkshopGoal, whole: Me
     plan, hours, value, profit = ends.job.plan, ends.hours, ends.value, ends.profit
     coins, calendar, materials = plan.rules.coins, plan.rules.calendar, ends.materials
     facts = [Figure("Mean time", calendar.roughly(hours.mean))]
-    wages, rent = ends.wages if ends.wage else None, ends.rents if ends.rent else None
+    wages, rent = ends.wages if ends.has_wages else None, ends.rents if ends.rent else None
     sums = {"materials": materials, "wages": wages, "rent": rent, "value": value, "profit": profit}
     facts += [Figure(f"Mean {name}", coins.show(d.mean)) for name, d in sums.items() if d]
     if profit:
@@ -229,7 +232,7 @@ def _mean_working(ends: Endings) -> list[Figure]:
             figures.append(Figure(f"Mean {name}", text(spread.mean), how))
     if profit := ends.profit:
         days = ends.hours.mean / ends.job.plan.rules.calendar.day_hours
-        how = "value − materials − wages" if ends.wage else "value − materials"
+        how = "value − materials − wages" if ends.has_wages else "value − materials"
         how += " − rent" if ends.rent else ""
         figures.append(Figure("Mean profit", coins.plain(profit.mean), how))
         how = f"mean profit ÷ {counted(days, 'day')}"
@@ -267,6 +270,7 @@ def _result_chart(ends: Endings) -> Chart:
 
     for result, chance in sorted(ends.results, key=lambda ending: rank(ending[0])):
         made = ", ".join(gains(plan, result)) or ("junk" if result.junk else "plain")
+        made = "nothing" if is_nothing(plan, result) else made
         label = made if result.restored is None else str(result.restored)
         chances[label] = chances.get(label, 0) + chance
     axis = "Result" if plan.activity == "craft" else "Points restored"

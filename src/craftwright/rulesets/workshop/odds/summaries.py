@@ -6,23 +6,22 @@ from math import fsum
 from craftwright.core.numbers import percent
 from craftwright.engine.charts import Outlook, usually
 from craftwright.engine.distribution import Distribution
-from craftwright.rulesets.workshop.odds.endings import Endings, courses, hours_and_means
+from craftwright.rulesets.workshop.odds.endings import Endings, Rates, courses, hours_and_means
 from craftwright.rulesets.workshop.options import WorkshopChoices, WorkshopGoal, goal_of
 from craftwright.rulesets.workshop.rules.job import WorkshopJob
 
 
-def _still_to_pay(ends: Endings, worked: Fraction, paid: Fraction, wage: Fraction) -> float:
-    # No one is paid to wait for a design.
-    waged = fsum(max(float(r.hours - max(worked, r.design_hours or 0)), 0) * p for r, p in ends.results)
+def _still_to_pay(ends: Endings, worked: Fraction, paid: Fraction, rates: Rates) -> float:
+    wages = fsum(rates.still_due(result, worked) * p for result, p in ends.results) if any(rates) else 0
     materials = ends.materials.mean - paid if ends.materials else 0
-    return max(materials + wage * waged, 0.0)
+    return max(materials + wages, 0.0)
 
 
 def outlook(
-    job: WorkshopJob, choices: WorkshopChoices, worked: Fraction, paid: Fraction, wage: Fraction
+    job: WorkshopJob, choices: WorkshopChoices, worked: Fraction, paid: Fraction, rates: Rates
 ) -> Outlook:
     total, ends = hours_and_means(job, choices.fast, goal_of(job, choices))
-    cost = _still_to_pay(ends, worked, paid, wage)
+    cost = _still_to_pay(ends, worked, paid, rates)
     left, calendar = (max(hours - float(worked), 0) for hours in total.values), job.plan.rules.calendar
     hours = Distribution.of(zip(left, total.chances, strict=True))
     time = usually(hours, calendar, " more")

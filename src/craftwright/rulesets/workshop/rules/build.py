@@ -50,6 +50,10 @@ class BuildJob(WorkshopJob):
         return self._design_hours(self.insights)
 
     @property
+    def is_design_rolled(self) -> bool:
+        return self._design_need() is None
+
+    @property
     def _crew_hours(self) -> Fraction:
         return self.plan.expense.hours / self.plan.hands.workers
 

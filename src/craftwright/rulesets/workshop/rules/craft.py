@@ -32,6 +32,12 @@ class CraftJob(BenchJob):
         return self._sized[1] or self.plan.expense
 
     @property
+    def quality(self) -> int | None:
+        """The finished article's quality, if it has one and its base is known."""
+        base = self.plan.article.quality
+        return base + self.result.quality_change if base is not None and self.plan.trade.has_quality else None
+
+    @property
     def usual_hours(self) -> Fraction:
         return Fraction(0) if self._size_need() else scaled(self.expense.hours, self.plan.time_factors)
 
@@ -188,12 +194,12 @@ class CraftJob(BenchJob):
         if result.complexity and isinstance(rule, ByComplexity):
             why = f"the lesser of {article.complexity} chosen and {rule.plain} + {successes}"
             return [Figure("Complexity", str(result.complexity), why, ruling=True)]
-        if article.quality is None or result.junk:
+        if self.quality is None or result.junk:
             return []
         change = result.quality_change
         why = f" {'+' if change > 0 else '−'} {abs(change)} for {successes if change > 0 else 'the flaw'}"
         how = f"{article.quality} base{why if change else ''}"
-        return [Figure("Quality", str(article.quality + change), how, ruling=True)]
+        return [Figure("Quality", str(self.quality), how, ruling=True)]
 
     def _expense_working(self) -> list[Figure]:
         result, expense = self.result, self.expense

@@ -139,8 +139,14 @@ class WorkshopRules(Rules):
             raise Malformed("A new article needs its trade.", "Add it.", "trade")
         if article.trade not in self.trades:
             article = article.model_copy(update={"trade": self.trade_named(article.trade)})
+        if article.quality is not None:
+            self.check_has_quality(article.trade)
         self.listed_expense(article)
         return article
+
+    def check_has_quality(self, trade: str) -> None:
+        if not self.trades[trade].has_quality:
+            raise Illegal(f"What the {trade} trade makes has no quality.", "Leave it out.", "quality")
 
     def hours(self, time: Typed) -> Fraction:
         if not (hours := self.calendar.read(time)):

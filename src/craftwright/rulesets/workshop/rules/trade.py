@@ -1,8 +1,8 @@
 """A trade: its test, its expense, what a flaw costs and how much fine work it takes."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from fractions import Fraction
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Protocol, Self, TypeVar
 
 from pydantic import Field, model_validator
 
@@ -102,6 +102,14 @@ class TradeOption(Model):
     supplies: Label | None = Field(default=None, description="A secondary skill that the supplier brings.")
 
 
+class Fitted(Protocol):
+    @property
+    def kinds(self) -> tuple[str, ...]: ...
+
+
+Shop = TypeVar("Shop", bound=Fitted)
+
+
 class Trade(Model):
     test: Test | None = Field(default=None, description="The usual test.")
     expense: ExpenseRule
@@ -148,3 +156,13 @@ class Trade(Model):
         """Whether a workshop of these kinds serves the trade of this name, for a test of this skill."""
         wanted = {"skill": [tested], "own": [tested, name]}.get(self.workshop)
         return wanted is None or not set(map(key, wanted)).isdisjoint(map(key, kinds))
+
+    def is_suited(self, name: str, tested: str, kinds: Collection[str]) -> bool:
+        """Whether such a workshop serves it, and is not fitted only for other work."""
+        is_fitted = not kinds or not {key(name), key(tested)}.isdisjoint(map(key, kinds))
+        return is_fitted and self.is_served(name, tested, kinds)
+
+    def best_fitted(self, name: str, tested: str, shops: Sequence[Shop]) -> list[Shop]:
+        """The workshops to choose among: those that suit it, or else any that serve."""
+        suited = [shop for shop in shops if self.is_suited(name, tested, shop.kinds)]
+        return suited or [shop for shop in shops if self.is_served(name, tested, shop.kinds)]

@@ -90,12 +90,19 @@ def gains(plan: WorkshopPlan, result: Result) -> list[str]:
     return parts
 
 
+def is_nothing(plan: WorkshopPlan, result: Result) -> bool:
+    """Whether the work yielded nothing at all. Other junk is at least there to be looked at."""
+    return result.junk and plan.ladder.flaw.kind == "poor"
+
+
 def verdict(plan: WorkshopPlan, result: Result) -> str:
     """The result in a few words: `masterwork, +1 quality`."""
     if result.restored is not None:
         return f"{result.restored} of {counted(plan.lost, 'lost point')} restored"
     if plan.is_built:
         return "built"
+    if is_nothing(plan, result):
+        return "it comes to nothing"
     grade = NO_GAIN if _gained_nothing(plan, result) else str(result.grade)
     return "junk" if result.junk else ", ".join([grade, *gains(plan, result)])
 
