@@ -134,6 +134,12 @@ class Campaign:
         with self._reading() as (_, tables):
             return tables.last_entry()
 
+    @property
+    def stamp(self) -> object:
+        """A value that differs after any change, even a backup put in the file's place."""
+        with self._reading() as (_, tables):
+            return tables.last_entry(), self._database.marks
+
     def do(self, command: Command, *, request_id: str | None = None) -> Done:
         """Carry out a command, or propose it if it needs someone else's agreement.
 
@@ -278,6 +284,13 @@ class Campaign:
                 **_filters(view, who, job, day), before=before and min(abs(before), 2**62), limit=limit + 1
             )
             return log_report(view, list(found), limit)
+
+    def latest_rolls(self, job: str, most: int) -> list[Event]:
+        """A job's latest rolls that still count, oldest first. `job` is its id."""
+        with self._reading() as (_, tables):
+            return [each.event for each in tables.log(job=job, counting=True, having="turn", limit=most)][
+                ::-1
+            ]
 
     def events(self, after: int = 0, *, limit: int = 200) -> Feed:
         """The events after the one of this number. Give the answer's `last` to go on from there."""

@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 
+from pydantic import Field
+
 from craftwright.app.finished import Finished, finished_by
 from craftwright.app.queues import Queues
 from craftwright.app.status import Prompt, prompt_of
@@ -16,6 +18,7 @@ from craftwright.core.numbers import counted, show
 _BRIEF, _FEW = 24, 3
 _ROUTINE = ("roll", "mishap", "payment")
 _OF_A_JOB = (*_ROUTINE, "test", "stint", "finish")
+_OF_A_STINT = ("roll", "test", "stint", "mishap", "finish", "wait")
 _UNTOLD = ("wait", "day")
 
 
@@ -36,6 +39,7 @@ class Done(Report):
     finished: list[Finished] = []
     proposed: bool = False
     pending: bool = False
+    is_work: bool = Field(default=False, exclude=True, repr=False)
 
     @property
     def results_to_show(self) -> list[Card]:
@@ -50,6 +54,7 @@ class DoneReader:
         people = dict.fromkeys([*waits, *(who for event in events for who in event.who)])
         self._entry, self._waits = entry, list(dict.fromkeys(filter(None, waits.values())))
         self._prompts = [asked for who in people for job in view.jobs(who) if (asked := prompt_of(view, job))]
+        self._is_work = any(event.kind in _OF_A_STINT for event in events)
         events = [event for event in events if event.kind not in _UNTOLD]
         self._lines, self._results = _lines(view, events), [event.card for event in events if event.card]
         self._finished = [job for event in events if (job := finished_by(view, event))]
@@ -88,6 +93,7 @@ class DoneReader:
             finished=self._finished,
             proposed=entry is not None and entry.verb == "propose",
             pending=self._pending,
+            is_work=self._is_work,
         )
 
 

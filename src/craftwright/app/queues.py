@@ -83,13 +83,21 @@ class Queues:
 
     @classmethod
     def around(cls, view: View, jobs: list[JobRecord]) -> "Queues":
-        """The queues that these jobs are in, or would join."""
-        people = {who for job in jobs for who in job.people}
-        others = {job.id: job for job in view.jobs() if not people.isdisjoint(job.people)}
-        return cls(view, (others | {job.id: job for job in jobs}).values())
+        """The queues that these jobs are in or would join, and any that those wait on in turn."""
+        found, everything = {job.id: job for job in jobs}, view.jobs() if jobs else []
+        while True:
+            people = {who for job in found.values() for who in job.people}
+            more = {j.id: j for j in everything if j.id not in found and not people.isdisjoint(j.people)}
+            if not more:
+                return cls(view, found.values())
+            found |= more
 
     def outlook(self, job: str) -> Outlook | Refusal | None:
-        return _worked_out(self._forecasts[job]) if job in self._forecasts else None
+        return self._outlooks.get(job)
+
+    @cached_property
+    def _outlooks(self) -> dict[str, Outlook | Refusal]:
+        return {job: _worked_out(forecast) for job, forecast in self._forecasts.items()}
 
     def _mean(self, job: JobRecord) -> tuple[float, float]:
         outlook = self.outlook(job.id)

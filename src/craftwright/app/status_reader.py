@@ -32,13 +32,14 @@ def _holdings(view: View, holder: Holder) -> Document:
 
 
 def _commissions(view: View) -> Document:
+    in_town = view.all(Artisan)
     artisans = [
         {name: getattr(artisan, name) for name in ("id", "number", "name", "abilities", "fee")}
         | {"free_from": int(artisan.begins(view))}
-        for artisan in view.all(Artisan)
+        for artisan in in_town
     ]
     # A campaign may hold many thousands of items, so they are read only if one can be on order.
-    busy = any(a.free_from > view.today for a in view.all(Artisan) + view.all(Artisan, gone=True))
+    busy = any(a.free_from > view.today for a in in_town + view.all(Artisan, gone=True))
     items = filter(view.on_order, view.all(Item) if busy else [])
     orders = [{"item": i.id, "title": i.title, "owner_name": view.name(i.owner), "due": i.due} for i in items]
     return {"artisans": artisans, "on_order": orders}

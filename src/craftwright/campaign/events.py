@@ -67,7 +67,10 @@ class Edit:
 
 @dataclass(slots=True)
 class Throw:
-    """The answer to a job's need. `turn` counts its crafter's rolls; `again` marks one after an undo."""
+    """The answer to a job's need. `turn` counts its crafter's rolls; `again` marks one after an undo.
+
+    `outcome` is the ruleset's name for what a roll came to, where it has one.
+    """
 
     purpose: str
     answer: tuple[int, ...] | str
@@ -76,6 +79,7 @@ class Throw:
     sides: int | None = None
     turn: int | None = None
     again: bool = False
+    outcome: str | None = None
 
 
 @with_config(ConfigDict(extra="forbid", defer_build=True))

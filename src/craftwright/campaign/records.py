@@ -176,8 +176,11 @@ class Artisan(Record):
         return max(day - self.begins(view), ZERO) * int(view.rules.calendar.day_hours)
 
 
+_HOLDERS = (f"{Character.kind}:", Stash.kind)
+
+
 def is_holder(record_id: str) -> bool:
-    return kind_of(record_id) in (Character.kind, Stash.kind)
+    return record_id.startswith(_HOLDERS)
 
 
 class Owned(Record):

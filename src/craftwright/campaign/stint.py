@@ -150,14 +150,17 @@ class Stint:
             self._draft.change(record, drawn=self.cup.drawn)
         return job, self._answers.unanswered
 
-    def log(self, kind: str, text: str, answer: tuple[int, ...] | str, day: int) -> None:
+    def log(
+        self, kind: str, text: str, answer: tuple[int, ...] | str, day: int, outcome: str | None = None
+    ) -> None:
         """Log the answer last given. What it changed goes into a later event, to keep the log small."""
         answers, record, turn, again = self._answers, self._record, None, False
         if answers.origin != "chosen":
             self._turn = turn = self._turn + 1
             again = turn <= self._most_turns and not self.sitting.tape
         need, by = answers.last, record.owner
-        throw = Throw(need.purpose, answer, answers.origin, by, getattr(need, "sides", None), turn, again)
+        sides = getattr(need, "sides", None)
+        throw = Throw(need.purpose, answer, answers.origin, by, sides, turn, again, outcome)
         self._draft.events.append(Event(kind, text, day, self._downtime, (by,), record.id, throw))
 
     def room(self, wanted: Fraction = Fraction(1)) -> Fraction:

@@ -26,6 +26,8 @@ _WORD = re.compile(r"(?:(?<!\w)-|\+)?\d+(?:\.\d+)?|[^\s\d!-/:-@\[-`{-~\u2010-\u2
 
 def remark(text: str, limit: int = MAX_REMARK) -> str:
     """Tidy a user's text into one printable line."""
+    if text.isascii() and text.isprintable() and len(text) <= limit and "  " not in text:
+        return text.strip()  # As nearly every name is, and a long list has many.
     text = " ".join(text.split())
     if len(text) > limit:
         raise TooLarge(f"{quoted(text)} is too long.", f"Keep it within {limit} characters.")

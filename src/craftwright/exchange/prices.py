@@ -25,9 +25,13 @@ _TOTALS = ("total", "totals", "subtotal", "grand total", "sum")
 _DIGIT = re.compile(r"\d")
 _RANGE = re.compile(r"\d\D{0,8}?(?:[-–—~]|\bto\b|\bor\b)\D{0,3}\d")
 _DOTTED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}\.(\d{3})(?![\d.,])")
+_DECIMAL = re.compile(r"\d*[.,]\d+")
 _EXPONENT = re.compile(r"\d+(?:[.,]\d+)?[eE][+-]?\d{1,2}")
+_INITIALS = re.compile(r"\b([a-z])\.([a-z])\b\.?", re.IGNORECASE)
+_MAY_BE_NOTED = re.compile(r"[(/]| per ")
 _NOTED = re.compile(r"(.*\d[^(/]*)(?:\(([^()]+)\)|(?:/| per ) ?([^\W\d][\w .]+))")
 _DOUBT = re.compile(r"\b(?:or|more|less|up|min\w*|var\w+|from|free|priceless|special)\b|\+", re.IGNORECASE)
+_BARE = re.compile(r"[\d.,' ]+")
 _BLANK = re.compile(r"[-–—?\s]*|n/?a|none|tb[dc]", re.IGNORECASE)
 
 
@@ -186,7 +190,8 @@ class _Rows:
     def article(self, row: Row, texts: list[str], cells: dict[str, str]) -> Article:
         if self._separator:
             self._check_quoting(row, texts, cells)
-        if "name" in cells and (noted := _NOTED.fullmatch(cells.get("price", "")[:200])):
+        price = cells.get("price", "")
+        if "name" in cells and _MAY_BE_NOTED.search(price) and (noted := _NOTED.fullmatch(price[:200])):
             note = noted[2] or f"per {noted[3]}"
             if _DOUBT.search(note) or note.casefold().strip("0123456789 ") in self._pack.rules.coins.units:
                 raise Ambiguous(f"{quoted(cells['price'])} is not one price.", "Give one figure.")
@@ -199,7 +204,7 @@ class _Rows:
                 figures[field] = value
         if "price" not in figures:
             raise Malformed("It has no price.", "Give one, or delete the row.")
-        if not (coin or self.header.names_coin) and re.fullmatch(r"[\d.,' ]+", cells["price"]):
+        if not (coin or self.header.names_coin) and _BARE.fullmatch(cells["price"]):
             self._bare.seen = True
         return self._model.from_row(self._pack.listed(name), name, figures)
 
@@ -233,7 +238,7 @@ class _Rows:
         if field == "test":
             return text_of(cell)
         value = self._number(cell)
-        if field == "price" and not (coin or self.header.names_coin):
+        if field == "price" and not (coin or self.header.names_coin) and _DECIMAL.fullmatch(str(value)):
             self._doubt_fraction(value)
         if field in self.header.coins:
             read = rules.price if field == "price" else rules.money
@@ -247,7 +252,7 @@ class _Rows:
     def _doubt_fraction(self, value: Typed) -> None:
         """Note a bare price that no coins could pay, which shows that the list counts in a larger one."""
         coins = self._pack.rules.coins
-        if re.fullmatch(r"\d*[.,]\d+", str(value)) and coins.payable(cost := coins.read(value)) != cost:
+        if coins.payable(cost := coins.read(value)) != cost:
             self._bare.seen, self._bare.doubt = True, f"{quoted(value)} is a fraction"
 
     def _number(self, cell: object) -> Typed:
@@ -256,7 +261,8 @@ class _Rows:
             raise Malformed(cause, "Type it again as text.")
         if not isinstance(cell, str):
             return cell
-        text = re.sub(r"(?i)\b([a-z])\.([a-z])\b\.?", r"\1\2", text_of(cell).removeprefix("'"))
+        text = text_of(cell).removeprefix("'")
+        text = _INITIALS.sub(r"\1\2", text) if "." in text else text
         if _EXPONENT.fullmatch(text):
             return float(text.replace(",", "."))
         if _RANGE.search(text):

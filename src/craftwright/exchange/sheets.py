@@ -37,10 +37,10 @@ class Sheet(NamedTuple):
 
 
 def text_of(cell: object) -> str:
+    if type(cell) is str and cell.isprintable():  # Most are, and then hold no mark but the plain space.
+        return " ".join(cell.split()) if "  " in cell else cell.strip()
     if isinstance(cell, float) and cell.is_integer():
         return str(int(cell))
-    if isinstance(cell, str) and cell.isalnum():
-        return cell
     return " ".join(str(cell).replace("\u200b", "").replace("\ufeff", "").split())
 
 

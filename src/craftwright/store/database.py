@@ -79,6 +79,11 @@ class Database:
             if self.path.stat().st_size <= CHECKED_ON_OPENING and tables.integrity_fault(quick=True):
                 raise Damaged(self._name, CUT_OFF)
 
+    @property
+    def marks(self) -> object:
+        """What tells the file from any other, and from itself after a change."""
+        return marks(self.path)
+
     @contextmanager
     def transaction(self, write: bool = False) -> Iterator[Tables]:
         """All of the block's writes are kept, or none. Writers wait their turn."""

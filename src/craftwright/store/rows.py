@@ -11,10 +11,14 @@ from craftwright.core.model import Document
 from craftwright.engine.pack import search_text
 
 EVENT = TypeAdapter(Event)
-EVENT_COLUMNS = "kind, text, day, downtime, who, job, purpose, answer, source, sides, turn, again, facts"
+EVENT_COLUMNS = (
+    "kind, text, day, downtime, who, job, purpose, answer, source, sides, turn, again, outcome, facts"
+)
+# sqlite3 is slow to bind None or bytes, which tells in a long stint.
+EVENT_VALUES = "?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, ''), nullif(?, '')"
 _EDITS = TypeAdapter(dict[str, Edit], config={"defer_build": True})
 _FACTS = {"hours", "unused", "moves", "card"}
-_NO_THROW = (None,) * 6
+_NO_THROW = (None,) * 7
 dumps = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
@@ -31,26 +35,42 @@ def loads(text: str) -> Document:
 def event_row(event: Event) -> tuple[object, ...]:
     thrown: tuple[object, ...] = _NO_THROW
     if throw := event.throw:
-        answer = throw.answer if isinstance(throw.answer, str) else bytes(throw.answer)
-        thrown = throw.purpose, answer, throw.source, throw.sides, throw.turn, throw.again
-    facts = edits = None
+        answer = throw.answer if isinstance(throw.answer, str) else bytearray(throw.answer)
+        thrown = throw.purpose, answer, throw.source, throw.sides, throw.turn, int(throw.again), throw.outcome
+    facts = edits = ""
     if event.moves or event.card or event.unused or event.hours.numerator:
         facts = EVENT.dump_json(event, include=_FACTS, exclude_defaults=True).decode()
     if event.edits:
         edits = _EDITS.dump_json(event.edits).decode()
     who = " ".join(event.who)
-    return event.kind, event.text, event.day, event.downtime, who, event.job, *thrown, facts, edits
+    return event.kind, event.text, event.day, event.downtime or 0, who, event.job, *thrown, facts, edits
 
 
 def event_of(row: tuple[Any, ...]) -> Event:
     """The event in `EVENT_COLUMNS`, and then its edits or None."""
-    kind, text, day, downtime, who, job, purpose, answer, source, sides, turn, again, facts, edits = row
+    (
+        kind,
+        text,
+        day,
+        downtime,
+        who,
+        job,
+        purpose,
+        answer,
+        source,
+        sides,
+        turn,
+        again,
+        outcome,
+        facts,
+        edits,
+    ) = row
     fields = {"kind": kind, "text": text, "day": day, "downtime": downtime, "job": job}
     fields["who"] = str(who).split()
     if purpose:
         answer = tuple(answer) if isinstance(answer, bytes) else answer
         thrown = {"purpose": purpose, "answer": answer, "source": source, "sides": sides, "turn": turn}
-        fields["throw"] = thrown | {"by": who, "again": again}
+        fields["throw"] = thrown | {"by": who, "again": again, "outcome": outcome}
     if edits:
         fields["edits"] = loads(edits)
     return EVENT.validate_python(fields | loads(facts) if facts else fields)

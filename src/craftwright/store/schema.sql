@@ -26,6 +26,7 @@ CREATE TABLE events (
     sides INTEGER,
     turn INTEGER,
     again INTEGER,
+    outcome TEXT,
     facts TEXT,
     edits TEXT
 );

@@ -11,7 +11,7 @@ from craftwright.campaign.records import Settings
 from craftwright.campaign.storage import Standing
 from craftwright.campaign.view import View
 from craftwright.core.model import Document
-from craftwright.store.rows import EVENT_COLUMNS, dumps, event_of, event_row, loads, record_row
+from craftwright.store.rows import EVENT_COLUMNS, EVENT_VALUES, dumps, event_of, event_row, loads, record_row
 
 _LAST_WRITER = """(
     SELECT w.command FROM touches w JOIN commands c ON c.number = w.command
@@ -162,8 +162,8 @@ class Tables:
         """The latest `limit` events, newest first, or else all of them, oldest first.
 
         With `after`, it is the first `limit` events after that one, oldest first.
-        `counting` keeps only those in force, and `having` those with `facts` or `edits`. Edits are read
-        only in that last case.
+        `counting` keeps only those in force, and `having` those with a `turn`, `facts` or `edits`.
+        Edits are read only in that last case.
         """
         filters = {"job = ?": job, "day = ?": day, "downtime = ?": downtime, "seq < ?": before}
         filters["seq > ?"] = after
@@ -199,7 +199,7 @@ class Tables:
                     written.update(event.written)
                 yield event_row(event)
 
-        insert = f"INSERT INTO events VALUES (NULL, {seq}, {entry.command}{', ?' * 14})"
+        insert = f"INSERT INTO events VALUES (NULL, {seq}, {entry.command}, {EVENT_VALUES})"
         self.connection.executemany(insert, rows())
         self.connection.executemany(
             """INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?)
@@ -215,7 +215,7 @@ class Tables:
             self.connection.executemany(
                 f"""INSERT INTO touches VALUES (?1, ?2, ?3, {_LAST_WRITER.format(record="?2")})
                 ON CONFLICT DO UPDATE SET wrote = max(wrote, excluded.wrote)""",
-                ((entry.command, record, wrote) for record, wrote in touches.items()),
+                ((entry.command, record, wrote) for record, wrote in sorted(touches.items())),
             )
         execute(
             "INSERT INTO commands VALUES (?, ?, ?, NULL, NULL, ?) "

@@ -73,7 +73,11 @@ class PageRequest:
         return self.site.seats.campaign(self.slug, self.seat)
 
     def status(self, forecasts: bool = False) -> Status:
-        return self.campaign.status(forecasts=forecasts)
+        """The campaign's status. After a change every open page asks for it, so it is read once for all."""
+        stamp, kept = self.campaign.stamp, self.site.statuses.get((self.slug, forecasts))
+        if kept is None or kept[0] != stamp:
+            kept = self.site.statuses[self.slug, forecasts] = stamp, self.campaign.status(forecasts=forecasts)
+        return kept[1]
 
     def query(self, name: str) -> str | None:
         return self.request.query_params.get(name, "").strip() or None

@@ -4,7 +4,7 @@ from fastapi import APIRouter
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 
 from craftwright.app.done import Done
-from craftwright.campaign.records import JobRecord
+from craftwright.campaign.records import Character, JobRecord
 from craftwright.core.errors import Refusal, Unknown
 from craftwright.core.model import Document
 from craftwright.exchange.markdown import to_messages
@@ -15,7 +15,6 @@ from craftwright.web.planner import suggestions
 from craftwright.web.workpiece import workpiece
 
 router = APIRouter()
-_OF_A_STINT = ("roll", "test", "stint", "mishap", "finish", "wait")
 
 
 @route(router, "/version", post=None)
@@ -30,10 +29,13 @@ def party(page: PageRequest) -> Response:
 
 @route(router, "/bench", post=None)
 def own_bench(page: PageRequest) -> Response:
-    characters = page.status().characters
-    busiest = sorted(characters, key=lambda c: (not any(j.prompt for j in c.jobs), not c.jobs))
-    mine = [c for c in characters if c.id == page.seat.who] or busiest
-    return RedirectResponse(f"{page.base}/bench/{mine[0].number}" if mine else f"{page.base}/", 303)
+    with page.campaign.view() as view:
+        everyone, jobs = view.all(Character), view.jobs()
+    asked, busy = {job.owner for job in jobs if job.prompt}, {job.owner for job in jobs}
+    first = min(
+        everyone, key=lambda c: (c.id != page.seat.who, c.id not in asked, c.id not in busy), default=None
+    )
+    return RedirectResponse(f"{page.base}/bench/{first.number}" if first else f"{page.base}/", 303)
 
 
 @route(router, "/bench/{number:int}")
@@ -60,7 +62,7 @@ def bench(page: PageRequest) -> Response:
         "stint": None,
     }
     news = page.site.news.get(page.query("done"), Done) if page.request.method == "GET" else None
-    if news and any(line.command == news.command and line.kind in _OF_A_STINT for line in recent):
+    if news and news.is_work:
         shown |= {"news": None, "stint": news}  # The bench draws a stint itself, in place of the banner.
     return page.render("bench.html", status=status, piece=workpiece(campaign, crafter), **shown)
 

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 from urllib.parse import quote
 
 from craftwright.app.seats import Seats
+from craftwright.app.status import Status
 
 T = TypeVar("T")
 
@@ -47,6 +48,7 @@ class Site:
     demo: bool = False
     news: RecentThings = field(default_factory=lambda: RecentThings(200))
     uploads: RecentThings = field(default_factory=lambda: RecentThings(4))
+    statuses: dict[tuple[str, bool], tuple[object, Status]] = field(default_factory=dict)
 
     @property
     def public(self) -> bool:

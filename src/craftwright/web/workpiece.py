@@ -4,14 +4,14 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from craftwright.app.campaign import Campaign
-from craftwright.app.log import LogLine
 from craftwright.app.status import CharacterStatus, JobStatus
+from craftwright.campaign.events import Event
 from craftwright.campaign.records import JobRecord
 from craftwright.core.errors import Refusal
 from craftwright.core.model import Document, Report
 from craftwright.engine.ruleset import Job
 
-_LATEST_EVENTS = 120
+_LATEST_ROLLS = 32
 _QUICK_HOURS = 300
 """The bench is drawn after every roll, so a longer job's full odds are left to its own page."""
 
@@ -22,7 +22,7 @@ class Workpiece(NamedTuple):
     status: JobStatus
     job: Job
     choices: Document
-    rolls: list[LogLine]
+    rolls: list[Event]
     odds: Report | None
 
 
@@ -35,11 +35,9 @@ def workpiece(campaign: Campaign, crafter: CharacterStatus) -> Workpiece | None:
         with campaign.view() as view:
             record = view.owned(JobRecord, str(status.number))
             job = view.bench.job(view, record)
-        events = campaign.log(job=status.id, limit=_LATEST_EVENTS).events
     except Refusal:
         return None
     if status.mean_hours_left is not None and status.mean_hours_left <= _QUICK_HOURS:
         with suppress(Refusal):
             odds = campaign.forecast(status.id)
-    rolls = [line for line in events if line.throw and line.throw.turn and not line.void]
-    return Workpiece(status, job, record.choices, rolls, odds)
+    return Workpiece(status, job, record.choices, campaign.latest_rolls(status.id, _LATEST_ROLLS), odds)

@@ -43,8 +43,9 @@ from craftwright.rulesets.hourly.ruleset import RULESET
 def _job_in_turn(view: View, record: HourlyRecord) -> HourlyJob:
     """The job as it will be when its turn comes. Any slight or favour goes on the crafter's first job."""
     job = job_now(view, record)
-    earlier = (other for other in view.jobs() if other.owner == record.owner and other.order < record.order)
-    if not job.progress.edge or record.pending or not any(earlier):
+    if not job.progress.edge or record.pending:
+        return job
+    if not any(other.order < record.order for other in view.jobs(record.owner)):
         return job
     return HourlyJob(job.plan, replace(job.progress, edge=0))
 
@@ -126,10 +127,10 @@ class HourlyBench(Bench):
         return advice
 
     def outlook(self, view: View, record: HourlyRecord) -> tuple[object, Callable[[], Outlook]]:
-        job, choices = _job_in_turn(view, record), HourlyChoices.model_validate(view.choices(record, {}))
-        if not goal_of(
-            job, choices
-        ).has_limits:  # Then the past is of no account, and more jobs share a line.
+        job, chosen = _job_in_turn(view, record), view.choices(record, {})
+        choices = HourlyChoices.model_validate(chosen)
+        # With no limits the past is of no account, and more jobs share a line.
+        if not goal_of(job, choices).has_limits:
             future = replace(job.progress, hours=0, work=0, materials=0, coin=0)
             job = HourlyJob(replace(job.plan, target=max(job.remaining, 0)), future)
         plan, barred = job.plan, tuple(unpaid(Means(view, record), job))
@@ -141,7 +142,7 @@ class HourlyBench(Bench):
             return outlook(job, choices, barred, owed)
 
         rolled = plan.activity, plan.bonus, plan.doubled, plan.take_mint, plan.target
-        return (record.rulebook, rolled, job.progress, str(choices), barred, owed), line
+        return (record.rulebook, rolled, job.progress, repr(chosen), barred, owed), line
 
     def item_fields(self, article: object) -> Document:
         return {}

@@ -124,14 +124,17 @@ class Means:
 
     def hindrance(self, job: HourlyJob | None = None) -> Refusal | None:
         """What stops the next hour's work, if anything does. `job` is given once it is past its record."""
+        lack = self.tools_owed - self.purse[COIN]
+        if lack <= 0 and (
+            self.record.activity != "craft" or self.can_pay(self.owed + self.rules.attempt_cost)
+        ):
+            return None
         name, title, coins = self.crafter.name, self.record.title, self.rules.coins
-        if (lack := self.tools_owed - self.purse[COIN]) > 0:
+        if lack > 0:
             remedy = f"Find {coins.show(lack)} more in coin."
             if short := self.shortfall(job):
                 remedy += f" The rest of {title} then needs about {coins.show(short)} more in materials."
             return Illegal(f"{name}'s tools need {coins.show(self.tools_owed)} of repairs.", remedy)
-        if self.record.activity != "craft" or self.can_pay(self.owed + self.rules.attempt_cost):
-            return None
         cause, short = f"{name} has no materials for {title}.", self.shortfall(job)
         if self.owed:
             owed = coins.show(self.owed)
@@ -214,6 +217,7 @@ class HourlyLabour:
     def _keep(self, job: HourlyJob, step: Step) -> None:
         was, now, means = self._job.progress, job.progress, self._means
         answer: tuple[int, ...] | str
+        outcome = None
         if isinstance(step, Attempt):
             day = self._first_day + (self._first_hour + self._hours) // self._day_length
             if day != self._day and any(means.moves.values()):
@@ -224,7 +228,7 @@ class HourlyLabour:
                 means.pay(now.materials - was.materials, "materials")
             else:
                 means.move(means.yield_lot, step.work, "gathered" if self._record.place else "salvaged")
-            kind, answer = "roll", step.faces or step.outcome
+            kind, answer, outcome = "roll", step.faces or step.outcome, step.outcome
         else:
             means.owed += now.materials - was.materials
             means.tools_owed += now.coin - was.coin
@@ -232,7 +236,7 @@ class HourlyLabour:
             kind, answer = "noise" if step.thing == "noise" else "mishap", step.faces or step.thing
         self._job = job
         text = f"{self._prefix}{now.hours}: {self._told(step)}."
-        self._stint.log(kind, text, answer, self._day)
+        self._stint.log(kind, text, answer, self._day, outcome)
 
     def _pay_up(self) -> None:
         for (what, why), amount in sorted(self._means.moves.items(), key=lambda move: move[1] < 0):

@@ -13,6 +13,7 @@ from craftwright.rulesets.workshop.rules.craft import CraftJob
 from craftwright.rulesets.workshop.rules.figures import WorkshopRules
 from craftwright.rulesets.workshop.rules.job import Result, WorkshopJob
 from craftwright.rulesets.workshop.rules.plan import WorkshopPlan
+from craftwright.rulesets.workshop.rules.skill_test import LEVEL_NAMES
 
 NO_GAIN = "masterwork in name only (no better than an ordinary one)"
 
@@ -73,7 +74,11 @@ def step_text(need: Need, after: WorkshopJob) -> str:
     if need.kind == "choice":
         return f"shifted by {signed(given[0])}"
     text = f"{', '.join(map(str, given))} on {need.dice} {need.reason}"
-    return f"{text}: {after.reading.level}, SV {show(after.reading.sv)}" if need.purpose == "test" else text
+    return (
+        f"{text}: {LEVEL_NAMES[after.reading.level]}, SV {show(after.reading.sv)}"
+        if need.purpose == "test"
+        else text
+    )
 
 
 def gains(plan: WorkshopPlan, result: Result) -> list[str]:
