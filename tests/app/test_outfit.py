@@ -83,6 +83,13 @@ def test_no_plan_is_better(seed):
     assert any((plan.p_ready, plan.mean_cost) == pytest.approx(each, abs=1e-8) for each in plans)
 
 
+@pytest.mark.parametrize("seed", range(0, 16, 2))
+def test_no_plan_is_better_where_the_search_must_look_ahead(seed, monkeypatch):
+    # A list that is hard enough for this is too long to check against every plan.
+    monkeypatch.setattr("craftwright.planner.small._FIRST_PAIRS", 1)
+    test_no_plan_is_better(seed)
+
+
 def test_no_workshop_plan_is_better(workshop):
     wants, days = ["dagger", "spear", "mace", "club"], 14
     workshop.do(c.EditCharacter(who="Isolde", skills={"mineralogy": 30}))
