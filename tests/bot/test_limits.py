@@ -5,8 +5,9 @@ import threading
 import discord
 import pytest
 
+import craftwright as cw
 from craftwright import commands as c
-from craftwright.bot import play
+from craftwright.bot import client, play
 from craftwright.bot.client import Bot
 from tests.bot.server import Said, on_a_server, size
 from tests.support import ok, refused
@@ -65,6 +66,41 @@ async def test_slow_odds_are_acknowledged_in_time_and_hold_up_no_one(server):
     three_seconds.cancel()
     assert "Mira" in Said(added).text
     assert not Said(odds).is_refusal
+
+
+@on_a_server
+async def test_an_ordinary_command_that_is_held_up_is_put_off_and_then_answered(server):
+    await server.say(server.gm, "gm bind", campaign="Saltmarsh", rules="hourly")
+    assert client._DIRECT_SECONDS < 1.5
+    free, status = threading.Event(), cw.Campaign.status
+
+    def held_up(*arguments, **options):
+        while not asked.acknowledged:
+            assert not free.wait(0.01)
+        return status(*arguments, **options)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(cw.Campaign, "status", held_up)
+        patch.setattr(
+            client, "_DIRECT_SECONDS", 0
+        )  # The simulator's clock stands still while a thread works.
+        async with server.at_once():
+            asked = await server.gm.slash(server.channel, "status")
+            (patience := threading.Timer(20, free.set)).start()
+    patience.cancel()
+
+    assert "Saltmarsh" in Said(asked).text
+
+
+@on_a_server
+async def test_a_player_is_offered_only_commands_that_they_could_give(server):
+    await server.say(server.gm, "gm bind", campaign="Saltmarsh", rules="hourly")
+
+    async def offered(user, text):
+        return [choice["value"] for choice in await user.autocomplete(server.channel, "do", "command", text)]
+
+    assert (await offered(server.gm, "configure"), await offered(server.gm, "hire")) == (["configure"], [])
+    assert (await offered(server.ann, "configure"), await offered(server.ann, "abandon")) == ([], ["abandon"])
 
 
 @on_a_server

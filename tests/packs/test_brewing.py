@@ -66,8 +66,10 @@ def test_a_batch_that_comes_to_nothing_leaves_no_item(inn):
 def test_a_trade_with_no_quality_refuses_one():
     with pytest.raises(cw.Illegal, match="no quality"):
         cw.workshop_craft("ale", {"brewing": 50}, stars=3, design=cw.Design(quality=9))
-    with pytest.raises(cw.Malformed, match=r"Ale\.quality: .*no quality"):
-        pack("articles.Ale.quality = 9")
+    listed_with_one = cw.workshop_craft(
+        "ale", {"brewing": 50}, stars=3, pack=pack("articles.Ale.quality = 9")
+    )
+    assert cw.play(listed_with_one, seed=1).quality is None
 
 
 def test_a_jewels_dice_may_add_a_constant():

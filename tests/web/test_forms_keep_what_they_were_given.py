@@ -1,15 +1,16 @@
 """Forms send only what was edited, pages stay true, and only what can be done is offered."""
 
 import html
+import re
 from contextlib import ExitStack
-from urllib.parse import urljoin
+from urllib.parse import parse_qsl, urljoin
 
 import pytest
 from playwright.sync_api import expect
 
 import craftwright as cw
 from craftwright import commands as c
-from tests.support import who
+from tests.support import state, who
 from tests.web.serving import client_for, hidden, links, serving, submit
 from tests.web.test_in_a_browser import browser, check, fill, open_page, press, sees  # noqa: F401
 
@@ -153,3 +154,15 @@ def test_the_kept_wish_list_fills_its_form(hourly):
     page = text_of(hourly, "/outfit")
     assert ">bow=20\ncup=5</textarea>" in page
     assert 'value="90 cp"' in page
+
+
+def test_emptying_the_kept_lists_budget_clears_it(hourly):
+    hourly.start_plan(hourly.outfit("bow=60", within="9 days", budget=70, confidence=0.5))
+    client = client_for(hourly)[0]
+    drawn = html.unescape(re.search(r'name="drawn" value="([^"]*)"', client.get("/outfit").text)[1])
+    form = dict(parse_qsl(drawn, keep_blank_values=True)) | {"plan": "1", "drawn": drawn}
+    assert form["budget"] == "70"
+    start = hidden(client.get("/outfit", params=form | {"budget": ""}).text, "start")
+    assert re.findall(r'role="alert">.*', client.post("/outfit", data=start).text) == []
+    kept = next(record for record in state(hourly).values() if "asked" in record)["asked"]
+    assert ("budget" in kept, kept["confidence"]) == (False, 0.5)

@@ -132,7 +132,10 @@ COMPLETED = {
 
 def _names(call: Call, option: str) -> dict[str, str]:
     if option == "command":
-        return {verb: verb for verb in c.VERBS}
+        with call.channels.campaign(call.binding).view() as view:
+            verbs = view.bench.verbs
+        is_gm = call.caller.user == call.binding.gm
+        return {verb: verb for verb, command in verbs.items() if is_gm or command.rights != "gm"}
     if option == "campaign":
         server = call.caller.server
         return (

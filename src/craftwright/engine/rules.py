@@ -39,9 +39,11 @@ class Rules(Model):
     """Every figure of one ruleset, as a pack gives them."""
 
     ruleset: str
-    calendar: Calendar
-    coins: Coinage
-    sets: dict[Label, tuple[Label, ...]] = Field(default={}, description="Named wish lists, for `outfit`.")
+    calendar: Calendar = Field(description="The length of a working day, a week and a month.")
+    coins: Coinage = Field(description="Each coin's worth, and how it is written.")
+    sets: dict[Label, tuple[Label, ...]] = Field(
+        default={}, description="Named wish lists, for the party's plan."
+    )
     other_names: dict[Label, Label] = Field(
         default={}, description="Words that people search for, each with the catalogue's word for it."
     )

@@ -10,7 +10,6 @@ from craftwright.app.outfit.request import Outfit
 from craftwright.campaign.records import WishList
 from craftwright.core.errors import Refusal, TooLarge
 from craftwright.core.model import Document
-from craftwright.engine.options import given
 from craftwright.web.forms import Fields, FilledForm, Form, edited, read_form
 from craftwright.web.page import PageRequest, route
 
@@ -22,9 +21,10 @@ def _options(fields: Fields) -> Document:
     if "wants" not in edited(fields):  # The kept list is planned again, with only the edits laid over it.
         fields = edited(fields)
     lines = [line for line in str(fields.get("wants", "")).splitlines() if line.strip()]
-    return given(read_form(Outfit, Fields([*((k, v) for k, v in fields.multi_items() if k != "wants")]))) | {
-        "wants": lines
-    }
+    asked = read_form(Outfit, Fields([pair for pair in fields.multi_items() if pair[0] != "wants"]))
+    # A field that was emptied is given too, so that it clears the kept list's.
+    posted = {name.partition(".")[0] for name in fields}
+    return {name: value for name, value in asked if name in posted} | {"wants": lines}
 
 
 def patience() -> Callable[[], None]:

@@ -133,7 +133,7 @@ class PageRequest:
             "parts": ruleset and parts_of(ruleset),
             "rulesets": rulesets.every(),
             "refusal": refusal,
-            "news": None if refusal else self.site.news.get(self.query("done"), Done),
+            "news": None if refusal else self.site.news.get(self.query("news"), Done),
             "status": None,
         }
         text = TEMPLATES.get_template(template).render(shared | context)
@@ -142,7 +142,7 @@ class PageRequest:
     def tell(self, done: Done, path: str | None = None) -> Response:
         """Go on to a page, by default this one, that shows what was done."""
         query = {} if path else dict(self.request.query_params)
-        query["done"] = self.site.news.put(done)
+        query["news"] = self.site.news.put(done)
         return RedirectResponse(f"{path or self.request.url.path}?{urlencode(query)}", 303)
 
     def act(self) -> Response:

@@ -9,7 +9,6 @@ from starlette.responses import Response
 
 from craftwright import rulesets
 from craftwright.app import catalogue
-from craftwright.app.done import Done
 from craftwright.app.play import forecast
 from craftwright.campaign.bench import Bench
 from craftwright.campaign.view import View
@@ -80,8 +79,6 @@ def _form(
     refused = page.filled if page.filled and page.filled.form == "plan" else None
     given = refused.fields if refused else page.request.query_params
     fields = [(field, str(value)) for field, value in given.multi_items()]
-    if page.site.news.get(page.query("done"), Done):  # It names the news, and is not work done on paper.
-        fields = [pair for pair in fields if pair[0] != "done"]
     # The crafter has no box among the helpers, so a tick made before they were chosen goes.
     crafter = given.get("who")
     fields = [(f, v) for f, v in fields if v != crafter or not f.startswith(("assistants", "proxies."))]

@@ -83,7 +83,10 @@ class Situation:
             )
         earlier = self.kept.asked if self.kept and self._is_again else {}
         self.keeps_time = self._is_again and not (asked and asked.within)
-        self.asked = Outfit.model_validate(earlier | (given(asked) if asked else {}))
+        if asked:  # An option that is given at its default clears the kept one.
+            cleared = asked.model_fields_set - {"wants", "within"}
+            earlier = {name: value for name, value in earlier.items() if name not in cleared} | given(asked)
+        self.asked = Outfit.model_validate(earlier)
         self.confidence = _confidence(self.asked.confidence)
         self._read_time(view)
         self._read_lines(view)

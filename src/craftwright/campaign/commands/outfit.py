@@ -65,7 +65,11 @@ class StartPlan(Command):
                 )
         fields = self.wishes | {"lines": tuple(lines)}
         kept = draft.maybe(WishList.kind)
-        if isinstance(kept, WishList) and not kept.gone and kept.lines == fields["lines"] and not self.steps:
+        is_kept = isinstance(kept, WishList) and (kept.lines, kept.asked) == (
+            fields["lines"],
+            fields["asked"],
+        )
+        if kept and is_kept and not (kept.gone or self.steps):
             return  # It has been started already.
         if kept:
             draft.change(kept, **dict(WishList(id=kept.id, name=kept.name, **fields)))

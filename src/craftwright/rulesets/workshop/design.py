@@ -98,8 +98,8 @@ class Design(Request):
         for field in _DERIVED.get(expense.kind, ()):
             if getattr(self, field) is not None:
                 raise Illegal(f"The {trade} trade works out the {field} itself.", "Leave it out.", field)
-        if self.quality is not None:
-            rules.check_has_quality(trade)
+        if self.quality is not None and not rules.trades[trade].has_quality:
+            raise Illegal(f"What the {trade} trade makes has no quality.", "Leave it out.", "quality")
         if self.test:
             with about("test"):
                 article = article.model_copy(update={"test": read_skills(self.test), "other_tests": ()})

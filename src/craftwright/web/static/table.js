@@ -146,8 +146,8 @@ document.addEventListener("click", ({ target }) => {
 });
 
 const address = new URL(location.href);
-if (address.searchParams.has("done")) {
-  address.searchParams.delete("done");
+if (address.searchParams.has("news")) {
+  address.searchParams.delete("news");
   history.replaceState(null, "", address);
 }
 if (document.querySelector("[role=alert]")) {

@@ -88,12 +88,12 @@ class HourlyRules(Rules):
 
     ruleset: Literal["hourly"] = "hourly"
     preset: Label = Field(description="Which of the presets the table rolls.")
-    presets: dict[Label, Preset]
+    presets: dict[Label, Preset] = Field(description="The dice, and the totals that each outcome needs.")
     attempt_cost: int = Field(ge=0, le=100, description="Materials used by each hour of crafting.")
     downtime_factor: int = Field(ge=1, le=10, description="Multiplies work product in a well-found downtime.")
     materials_price: int = Field(ge=1, le=100, description="Coin that buys 1 of materials.")
     work: WorkProduct
-    bad_things: BadThings
+    bad_things: BadThings = Field(description="What a complete failure can cost.")
     salvage: SalvageRules
 
     @model_validator(mode="after")

@@ -109,13 +109,13 @@ class WorkshopRules(Rules):
     """Every figure of the workshop rules."""
 
     ruleset: Literal["workshop"] = "workshop"
-    test: TestRules
-    ladder: Ladder
-    masterwork: Masterwork
-    casting: Casting
-    repair: RepairRules
+    test: TestRules = Field(description="The roll against a skill, and what helps it.")
+    ladder: Ladder = Field(description="Which results are flawed, sound and masterwork.")
+    masterwork: Masterwork = Field(description="What diamonds buy: quality, value and speed.")
+    casting: Casting = Field(description="Which metals are cast, and how much longer that takes.")
+    repair: RepairRules = Field(description="The time and cost of mending.")
     plausible_earnings: Positive = Field(description="The most that a plain article plausibly earns a day.")
-    trades: dict[Label, Trade]
+    trades: dict[Label, Trade] = Field(description="Each trade's test, workshop, expense and flaws.")
 
     @model_validator(mode="after")
     def _ladders_rise(self) -> Self:
@@ -139,14 +139,8 @@ class WorkshopRules(Rules):
             raise Malformed("A new article needs its trade.", "Add it.", "trade")
         if article.trade not in self.trades:
             article = article.model_copy(update={"trade": self.trade_named(article.trade)})
-        if article.quality is not None:
-            self.check_has_quality(article.trade)
         self.listed_expense(article)
         return article
-
-    def check_has_quality(self, trade: str) -> None:
-        if not self.trades[trade].has_quality:
-            raise Illegal(f"What the {trade} trade makes has no quality.", "Leave it out.", "quality")
 
     def hours(self, time: Typed) -> Fraction:
         if not (hours := self.calendar.read(time)):
