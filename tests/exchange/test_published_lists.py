@@ -15,6 +15,8 @@ from tests.support import shared
         ("a.md", "Wares\n\n| Item | Cost |\n|--|--:|\n| **Awl** | 2 sp |", ("Awl", 20)),
         ("a.json", '[{"name": "Awl", "cost": {"quantity": 2, "unit": "sp"}}]', ("Awl", 20)),
         ("a.csv", "Tool_Name,cp,sp,gp\nAwl,1,,2", ("Awl", 201)),
+        ("a.csv", "Price,Name\n2 sp,Awl", ("Awl", 20)),
+        ("a.csv", "Prices by name\nItem;Cost\nAwl;2 sp", ("Awl", 20)),
         ("a.csv", "Name,GP\nAwl,0.2", ("Awl", 20)),
         ("a.csv", "Name,Price\nTar,2 s.p./lb", ("Tar (per lb)", 20)),
         ("a.csv", "Name,Price\nAwl,2 sp\n\nCart,Wheels\nWain,4", ("Awl", 20)),
@@ -56,6 +58,11 @@ def test_rows_that_overwrite_come_first_with_the_figures_that_they_replace(works
     assert read.overwrites == {"Broadsword": "price 13s"}
     assert "overwrites 1 listed article" in read.card.lead
     assert [row[:2] for row in read.card.tables[0].rows[:2]] == [("Broadsword", "price 13s"), ("Pin 0", "")]
+
+
+def test_broken_json_is_refused_with_its_line():
+    with pytest.raises(cw.Malformed, match="line 2"):
+        read('[{"name": "Awl", "price": 2}\n{"name": "Pin"}]', "a.json")
 
 
 def test_a_column_that_is_not_there_is_named():

@@ -67,7 +67,11 @@ class Header(NamedTuple):
 
 
 def is_header(row: Row, hints: Hints) -> bool:
-    return {"name", "price"} <= offers(row, hints).keys()
+    """Whether a row has a name column and another for the price. One cell, such as a title, is not both."""
+    found = offers(row, hints)
+    return any(
+        name.index != price.index for name in found.get("name", ()) for price in found.get("price", ())
+    )
 
 
 def offers(row: Row, hints: Hints) -> dict[str, list[Column]]:

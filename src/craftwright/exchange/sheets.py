@@ -71,7 +71,10 @@ def _json(file: File) -> Sheet:
     """A list of objects, with their keys as the header."""
     try:
         entries = json.loads(file.text())
-    except (ValueError, RecursionError):
+    except ValueError as error:
+        remedy = "Mend it there, or export it again."
+        raise Malformed(f"{file.name} is not JSON, or is cut short: {error}.", remedy) from None
+    except RecursionError:
         entries = None
     if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
         raise Malformed(f"{file.name} is not a JSON list of objects.", "Give each a name and a price.")
