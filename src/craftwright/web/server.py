@@ -9,6 +9,7 @@ import sys
 import tempfile
 import threading
 import webbrowser
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from datetime import date
 from pathlib import Path
@@ -36,6 +37,15 @@ _BACKUP_CHECK_SECONDS = 3_600
 
 
 class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, ready: Callable[[], None]) -> None:
+        super().__init__(config)
+        self._ready = ready
+
+    async def main_loop(self) -> None:
+        # Only now does Ctrl-C stop it cleanly, so only now is anyone told to press that.
+        self._ready()
+        await super().main_loop()
+
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         stopping.set()
         await super().shutdown(sockets)
@@ -76,9 +86,12 @@ def run(
             site.hosts = frozenset({*addresses, name, f"{name}.local"})
         first_page = f"{site.address}/" if seats.local else site.link("", GM, "").url
         app = create_app(site)
-        _announce(site, first_page, port)
-        if browser:
-            webbrowser.open(first_page)
+
+        def ready() -> None:
+            _announce(site, first_page, port)
+            if browser:  # Some browsers' launchers wait for their page, which this thread is to serve.
+                threading.Thread(target=webbrowser.open, args=[first_page], daemon=True).start()
+
         # A page gives up the interpreter at each query, and should not then wait long behind a forecast.
         sys.setswitchinterval(0.0002)
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the demo's folder is removed.
@@ -91,7 +104,7 @@ def run(
             proxy_headers=False,
             timeout_graceful_shutdown=3,
         )
-        _Server(config).run(sockets=[listener])
+        _Server(config, ready).run(sockets=[listener])
 
 
 def _origin(url: str) -> str:
