@@ -43,6 +43,11 @@ def test_the_packs_load(page):
     assert all(cw.check_pack(cw.File("a.toml", text.encode())).changes for text in blocks(page, "toml"))
 
 
+def test_the_api_page_lists_every_verb():
+    table = (ROOT / "docs" / "api.md").read_text(encoding="utf-8").partition("## Verbs")[2].partition("##")[0]
+    assert set(re.findall(r"`(.+?)`", table)) == set(cw.commands.VERBS)
+
+
 def test_the_first_job_of_the_readme_runs():
     (line,) = re.findall(r"pip install \. && craftwright (workshop .+)", PAGES[0].read_text(encoding="utf-8"))
     assert "EML 72" in ok(line)

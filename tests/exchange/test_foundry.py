@@ -183,6 +183,28 @@ def test_only_the_files_changes_are_applied(workshop):
     workshop.verify()
 
 
+def test_gear_with_new_ids_is_the_same_gear(workshop):
+    workshop.store(workshop.read(kit()))
+    workshop.do(c.Give(who="Hild", to="Brand", item="dart", count=4))
+    workshop.do(c.EditItem(item="knife", name="Sting", quality=14))
+    items, copied = (
+        workshop.items().items,
+        kit().data.replace(b'"_id": "Dart', b'"_id": "x').replace(b'"_id": "Kn', b'"_id": "y'),
+    )
+    workshop.store(workshop.read(cw.File("copy.json", copied)))
+    assert workshop.items().items == items
+
+
+def test_an_item_that_was_entered_on_the_sheet_is_not_brought_back_twice(workshop):
+    workshop.store(workshop.read(actor()))
+    workshop.do(c.AddItem(who="Hild", name="Broadsword", value=624, quality=14))
+    sword = part("weapongear", "Broadsword", valueBase=624, durabilityBase=12, qualityBase=2)
+    assert "the file's Broadsword is Broadsword #1" in workshop.store(workshop.read(actor(sword))).lines[0]
+    assert [(i.count, i.quality) for i in workshop.items("Hild").items] == [(1, 14)]
+    workshop.store(workshop.read(actor()))
+    assert workshop.items("Hild").items == []
+
+
 def test_a_namesake_is_joined_only_when_asked(workshop):
     coin, brand = who(workshop, "Brand").coin, actor(skill("Cookery", 40), name="Brand")
     assert workshop.read(brand).namesakes == ["Brand"]

@@ -17,6 +17,12 @@ from tests.support import shared
         ("a.csv", "Tool_Name,cp,sp,gp\nAwl,1,,2", ("Awl", 201)),
         ("a.csv", "Price,Name\n2 sp,Awl", ("Awl", 20)),
         ("a.csv", "Prices by name\nItem;Cost\nAwl;2 sp", ("Awl", 20)),
+        (
+            "a.md",
+            "| Item | Cost |\n|--|--|\n| [Awl \\| bodkin](http://example.org/awl) | `2 sp`* |",
+            ("Awl | bodkin", 20),
+        ),
+        ("a.json", '{"wares": [{"name": "Awl", "price": "2 sp"}]}', ("Awl", 20)),
         ("a.csv", "Name,GP\nAwl,0.2", ("Awl", 20)),
         ("a.csv", "Name,Price\nTar,2 s.p./lb", ("Tar (per lb)", 20)),
         ("a.csv", "Name,Price\nAwl,2 sp\n\nCart,Wheels\nWain,4", ("Awl", 20)),
@@ -57,7 +63,53 @@ def test_rows_that_overwrite_come_first_with_the_figures_that_they_replace(works
     read = workshop.read(cw.File("a.csv", rows.encode()))
     assert read.overwrites == {"Broadsword": "price 13s"}
     assert "overwrites 1 listed article" in read.card.lead
-    assert [row[:2] for row in read.card.tables[0].rows[:2]] == [("Broadsword", "price 13s"), ("Pin 0", "")]
+    assert [row[:3] for row in read.card.tables[0].rows[:2]] == [
+        ("Broadsword", "1s", "price 13s"),
+        ("Pin 0", "3d", ""),
+    ]
+
+
+def test_a_later_table_may_head_its_names_as_it_likes():
+    found = read(
+        "Item,Cost,Weight\nAwl,2 sp,1\n\nArmor,Weight,Cost\nPadded,8,5 gp\n\nBoats,Kind,Oars\nSkiff,open,2"
+    )
+    assert [(article.name, article.price) for article in found.articles] == [("Awl", 20), ("Padded", 500)]
+    assert found.notes == ["The table at row 7 (“Boats”) has no price column, and was passed over."]
+
+
+def test_a_first_table_with_an_unknown_heading_is_asked_about_and_never_taken_for_a_title():
+    text = "Wares\nWeapon,Cost\nClub,1 sp\n\nItem,Cost\nAwl,2 sp"
+    with pytest.raises(cw.Malformed, match="“Weapon” and “Cost”") as refusal:
+        read(text)
+    assert refusal.value.field == "name_column"
+    assert prices(text, name_column="Weapon") == [("Club", 10), ("Awl", 20)]
+
+
+def test_bare_numbers_are_in_doubt_beside_a_table_that_is_all_in_gold():
+    with pytest.raises(cw.Ambiguous, match="which coin"):
+        read("Name,Price\nRope,1\n\nName,Price\nSword,15 gp", skip_unclear=True)
+    assert prices("Name,Price\nRope,1\nSword,15 gp") == [("Rope", 1), ("Sword", 1500)]
+
+
+@pytest.mark.parametrize("row", ["Gem,50 gp+", "#REF!,5 gp", "#N/A,5 gp"])
+def test_an_open_price_or_an_error_for_a_name_is_unclear(row):
+    found = read(f"Name,Price\n{row}\nAwl,2 sp", skip_unclear=True)
+    assert ([article.name for article in found.articles], len(found.unclear)) == (["Awl"], 1)
+
+
+@pytest.mark.parametrize("text", ["Rope,1 gp\nTent,2 gp", "Item,Cost,Item,Cost\nAwl,1,Pin,2"])
+def test_no_column_is_asked_for_where_no_answer_would_help(text):
+    with pytest.raises(cw.Refusal) as refusal:
+        read(text)
+    assert refusal.value.field is None
+
+
+def test_a_new_price_leaves_what_is_said_of_an_article(tmp_path):
+    ours = b'extends = "hourly"\narticles.Bow = { price = 9, description = "Yew.", other_names = ["Arc"] }'
+    campaign = cw.Campaign.new(tmp_path / "a.craft", "hourly", pack=cw.File("p.toml", ours))
+    campaign.store(campaign.read(cw.File("a.json", b'{"wares": [{"name": "Bow", "price": 12}]}')))
+    bow = campaign.pack.article("arc")
+    assert (bow.price, bow.description) == (12, "Yew.")
 
 
 def test_broken_json_is_refused_with_its_line():

@@ -63,6 +63,12 @@ def test_a_batch_that_comes_to_nothing_leaves_no_item(inn):
     inn.verify()
 
 
+def test_a_drink_has_no_quality_to_lose(inn):
+    inn.do(c.Buy(who="Ann", name="ale"))
+    with pytest.raises(cw.Illegal, match="no quality"):
+        inn.do(c.Damage(who="Ann", item="ale"))
+
+
 def test_a_trade_with_no_quality_refuses_one():
     with pytest.raises(cw.Illegal, match="no quality"):
         cw.workshop_craft("ale", {"brewing": 50}, stars=3, design=cw.Design(quality=9))

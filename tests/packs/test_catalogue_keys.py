@@ -33,6 +33,15 @@ def test_a_mistake_in_the_rules_hides_none_in_an_articles_trade_or_price():
         pack(text)
 
 
+def test_every_mistake_in_one_article_is_listed_and_no_false_one():
+    text = """
+        articles.Beer = { trade = "brewing", price = "3 zz", materials = "x", hours = "1 yy" }
+        trades.ship.expense.results = [{ sv = 0, time = 1 }]
+    """
+    with pytest.raises(cw.Refusal, match=r"(?s)4 mistakes.*0.cost.*Beer.price.*Beer.materials.*Beer.hours"):
+        pack(text)
+
+
 def test_balance_on_the_command_line_names_its_stars():
     assert re.search(r"(?s)with 5 stars.*Broadsword", ok("pack balance workshop --stars 5 --each"))
 

@@ -257,6 +257,17 @@ WORKSHOP = {
     ),
     "ladder.flaw_lowers_value": (False, made("dagger", ml=10)),
     "ladder.usual_quality": (4, made("thing", ml=10, trade="weapon", price=50, materials=1, hours=5)),
+    "trades.ship.options.foreign.excludes": (
+        [],
+        lambda pack: (
+            cw.workshop_craft(
+                "cog",
+                {"shipwright": 90, "woodworking": 50},
+                design=cw.Design(options=["foreign", "border"]),
+                pack=pack,
+            ).plan.target.eml
+        ),
+    ),
     "trades.projectile.options.bought-heads.ml": (-20, made("standard arrow", options={"bought-heads": 90})),
     "trades.structure.expense.tested": ("master", made("small keep", crew="9@20")),
     "trades.structure.expense.includes_wages": (

@@ -208,3 +208,19 @@ def test_an_old_saved_job_plays_on(name):
     for loaded in (job, cw.load_job(cw.dump_job(job))):
         assert need_of(loaded) == recorded["need"]
         assert_holds(ending(loaded, recorded["answers"]), recorded["result"])
+
+
+@either_ruleset
+def test_adopting_a_pack_takes_up_what_is_new_and_keeps_the_dice(game, ruleset):
+    dice = getattr(game.rules, "preset", None)
+    if game.status().downtime:
+        game.do(c.CloseDowntime())
+    game.adopt(cw.File("house.toml", cw.starter_pack(ruleset).encode()))
+    assert game.sets().sets
+    if ruleset == "hourly":
+        assert (game.rules.preset, game.rules.money("1 pp")) == (dice, 1000)
+    else:
+        assert (game.rules.test.past_critical, game.rules.ladder.flaw_lowers_value) == (0, True)
+        assert game.rules.trades["structure"].expense.includes_wages
+        assert game.pack.listed("cog") and game.pack.listed("mead")
+    game.verify()

@@ -10,7 +10,8 @@ from tests.web.test_in_a_browser import browser, check, open_page, tab  # noqa: 
 
 
 @pytest.mark.browser
-def test_changed_terms_and_answers_reach_any_page(hourly, tmp_path, open_page):  # noqa: F811
+@pytest.mark.parametrize("button", ["Offer it", "Agree"])
+def test_changed_terms_and_answers_reach_any_page(hourly, tmp_path, open_page, button):  # noqa: F811
     with serving(tmp_path, "-c", hourly.path, "serve", "--lan") as said:
         found = links(said)
         gm, mira = open_page(next(iter(found.values()))), open_page(found["Mira"])
@@ -19,7 +20,7 @@ def test_changed_terms_and_answers_reach_any_page(hourly, tmp_path, open_page): 
         hourly.as_player("Mira").do(c.Buy(who="Mira", name="ring", price="2 gp"))
         gm.get_by_label("Another price").fill("4 gp")
         check(gm)
-        gm.get_by_role("button", name="Offer it").click()
+        gm.get_by_role("button", name=button, exact=True).click()
         expect(gm.get_by_role("button", name="Agree for Mira, who is absent")).to_be_visible()
         expect(mira.locator("#for-you")).to_contain_text("ring for 400 cp")
         mira.get_by_role("button", name="Decline").click()

@@ -49,6 +49,11 @@ def test_a_pack_keeps_the_dice_and_edits_that_it_does_not_mention(tmp_path):
     assert (rules.preset, rules.work.success, rules.calendar.day_hours) == ("2d6", 4, 8)
 
 
+def test_going_back_to_the_built_in_rules_says_what_changes(tmp_path):
+    campaign, _ = table(tmp_path, "hourly", preset="2d10")
+    assert "preset (2d10 to 2d6)" in campaign.adopt("hourly").summary
+
+
 def test_an_import_tapped_twice_says_the_same_and_outlasts_a_preview(tmp_path):
     _, client = table(tmp_path, "hourly")
     preview = client.post("/upload/import", files={"files": ("l.csv", b"name,price\nbow,60 cp\n")})

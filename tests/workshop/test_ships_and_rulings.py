@@ -7,7 +7,7 @@ import pytest
 
 import craftwright as cw
 from craftwright import commands as c
-from tests.support import data, who
+from tests.support import data, refused, who
 
 OLD = b'extends = "workshop"\ntest.past_critical = 1\nladder.flaw_lowers_value = false'
 ARROW = '"heavy broad arrow" --skill fletching=38,woodworking=50 --stars 3 --bought-heads 71 --dice 77,2'
@@ -104,6 +104,30 @@ def test_building_begins_after_the_design_and_the_designer_is_then_free(workshop
     workshop.do(c.OpenDowntime(days=10))
     assert (who(workshop, "Una").jobs[0].helpers, who(workshop, "Vit").hours_booked) == ({}, 0)
     workshop.verify()
+
+
+def test_a_designers_own_work_waits_only_for_the_design(workshop):
+    cottage(workshop, days=10)
+    workshop.do(c.EditCharacter(who="Vit", skills={"brewing": 60}))
+    workshop.do(c.Adjust(who="Vit", coin=99, reason="savings"))
+    assert workshop.outfit("ale (make only)").p_ready == pytest.approx(1)
+    assert workshop.do(c.Start(who="Vit", name="wine", choices={"fast": 0})).warnings == []
+    wine = who(workshop, "Vit").jobs[0]
+    assert (wine.p_done, wine.finish_day) == (pytest.approx(1), 8)
+
+
+def test_outside_a_downtime_the_building_is_dated_after_its_design(workshop):
+    cottage(workshop, days=0)
+    workshop.do(c.Adjust(who="Vit", hours=300, reason="travel"))
+    done = workshop.do(c.Work(who="Una", dice="11,11")).finished[0]
+    assert done.item.day == ceil((300 + done.hours) / 10)
+
+
+def test_a_ship_is_planked_one_way_and_its_crew_needs_its_skill():
+    assert "cannot both" in refused(
+        "workshop odds cog --skill shipwright=80 --crew 20@40 --option foreign,border"
+    )
+    assert "20@40" in refused("workshop odds cog --skill shipwright=80 --crew 20")
 
 
 def test_a_hired_designers_wage_is_in_the_odds_and_is_paid(workshop):

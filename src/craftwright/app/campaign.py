@@ -15,6 +15,7 @@ from craftwright.app import accounts, catalogue, inventory
 from craftwright.app.access import check_gm, check_seat, consents_for
 from craftwright.app.done import Done, DoneReader
 from craftwright.app.downtime_report import downtime_report
+from craftwright.app.house_rules import base_of
 from craftwright.app.import_options import ImportOptions
 from craftwright.app.log import Feed, Log, feed_report, log_report
 from craftwright.app.outfit.request import Outfit
@@ -75,11 +76,12 @@ class Campaign:
     ) -> Self:
         """Make a campaign under the named rules, with any `preset` or `bands`. No file is overwritten."""
         ruleset, chosen = rulesets.named(rules), resolve(pack, rules)
-        chosen = replace(chosen, rules=narrowed(ruleset.setup, setup, ruleset.name).applied(chosen.rules))
+        base = chosen.rules
+        chosen = replace(chosen, rules=narrowed(ruleset.setup, setup, ruleset.name).applied(base))
         title = name or printable(Path(path).stem)[:100].strip() or "Campaign"
         with new_database(path) as tables:
             draft = Draft(tables, rulesets.bench(ruleset.name))
-            Founding(name=title, uid=uuid.uuid4().hex, pack=chosen).apply(draft)
+            Founding(name=title, uid=uuid.uuid4().hex, pack=chosen, base=base).apply(draft)
             tables.append(draft.entry(Founding.verb), draft.events)
         return cls(path)
 
@@ -338,8 +340,9 @@ class Campaign:
         """The command that adopts a pack, keeping the table's own figures wherever the pack is silent."""
         check_gm(self.seat)
         with self.view() as view:
-            in_force = view.pack
-        return Adopt(pack=laid_over(open_pack(pack), in_force), over=in_force.rules)
+            base, rules = base_of(view), view.rules
+        chosen = open_pack(pack)
+        return Adopt(pack=laid_over(chosen, base, rules), base=chosen.rules, over=rules)
 
     def trial(self, adopt: Adopt) -> Pack:
         """The rules and whole catalogue that adopting would leave, or its refusal. Nothing is stored."""

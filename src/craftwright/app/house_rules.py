@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from craftwright import rulesets
-from craftwright.app.balance import balance
 from craftwright.app.play import forecast
 from craftwright.campaign.commands.rules import Adopt
 from craftwright.campaign.records import Listing
+from craftwright.campaign.view import View
 from craftwright.core.card import Card, Table
 from craftwright.core.errors import Illegal, Refusal
 from craftwright.core.model import Document
@@ -17,7 +17,8 @@ from craftwright.core.names import key
 from craftwright.core.numbers import counted
 from craftwright.engine.options import narrowed
 from craftwright.engine.pack import Articles, Pack
-from craftwright.packs.changes import figures_of, with_figures
+from craftwright.engine.rules import Rules
+from craftwright.packs.changes import figures_of, likely_base, with_figures
 
 if TYPE_CHECKING:
     from craftwright.app.campaign import Campaign
@@ -30,6 +31,12 @@ def pack_in_force(campaign: "Campaign") -> Pack:
         return replace(view.pack, articles=Articles(articles))
 
 
+def base_of(view: View) -> Rules:
+    """The rules in force without the table's own figures."""
+    rules: Rules = view.rulebook(view.in_force.base) if view.in_force.base else likely_base(view.rules)
+    return rules
+
+
 def editing(campaign: "Campaign", figures: Document) -> Adopt:
     """The command that gives the rules in force these figures."""
     now = pack_in_force(campaign)
@@ -38,11 +45,14 @@ def editing(campaign: "Campaign", figures: Document) -> Adopt:
         raise Illegal("Those are the rules in force.", "Change a figure first.")
     if not now.source:
         edited = replace(edited, name="House rules")
-    return Adopt(pack=edited, over=now.rules)
+    with campaign.view() as view:
+        return Adopt(pack=edited, base=base_of(view), over=now.rules)
 
 
 def preview(campaign: "Campaign", adopt: Adopt) -> list[Card]:
     """What adopting would do, from a trial of the command itself, or else its refusal."""
+    from craftwright.app.balance import balance
+
     before, after = campaign.pack, campaign.trial(adopt)
     report = balance(after, before)
     lead = f"It makes {counted(len(report.changes or ()), 'change')} to the rules and catalogue in force."

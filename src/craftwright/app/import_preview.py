@@ -35,14 +35,15 @@ def _overwrites(pack: Pack, understood: Understood) -> dict[str, str]:
     """For each listed article that would change, the figures that it would lose."""
     ruleset, rules = rulesets.named(pack.rules.ruleset), pack.rules
     before, after = [], []
-    for article, entry in zip(understood.goods.articles, understood.articles, strict=True):
-        if (old := pack.listed(article.name)) and old != article:
-            before.append(ruleset.entry(rules, old))
+    for entry in understood.articles:
+        if (old := pack.listed(entry.name)) and (listed := ruleset.entry(rules, old)) != entry:
+            before.append(listed)
             after.append(entry)
     was, now = (ruleset.entry_table(rules, entries, "") for entries in (before, after))
     lost = {}
-    for entry, old_row, row in zip(after, was.rows, now.rows, strict=True):
+    for listed, entry, old_row, row in zip(before, after, was.rows, now.rows, strict=True):
         cells = zip(was.head, old_row, row, strict=True)
         differing = [f"{heading.lower()} {old}" for heading, old, new in cells if old != new]
+        differing += [f"quality {listed.quality}"] if listed.quality not in (None, entry.quality) else []
         lost[entry.name] = ", ".join(differing) or "other figures"
     return lost

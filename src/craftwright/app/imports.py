@@ -65,8 +65,8 @@ class Understood(Report):
         articles = rulesets.named(rules.ruleset).entry_table(rules, entries, title)
         if self.overwrites:
             marks = (self.overwrites.get(entry.name, "") for entry in entries)
-            rows = tuple((row[0], mark, *row[1:]) for row, mark in zip(articles.rows, marks, strict=True))
-            articles = Table(title, (articles.head[0], "Overwrites", *articles.head[1:]), rows)
+            rows = tuple((*row[:2], mark, *row[2:]) for row, mark in zip(articles.rows, marks, strict=True))
+            articles = Table(title, (*articles.head[:2], "Overwrites", *articles.head[2:]), rows)
         tables = (
             Table("Characters", ("Name", "Coin", "Skills", "Gear"), people),
             Table("If this is stored", ("",), tuple((change,) for change in self.changes)),
@@ -130,11 +130,13 @@ def headings(files: Sequence[File], asked: ListOptions) -> list[str]:
 
 
 def _is_foundry(source: Source) -> bool:
-    """Any JSON but a list of objects that have none of Foundry's own keys."""
+    """Any JSON but a list of objects, alone or under one key, that have none of Foundry's own keys."""
     if not _name(source).lower().endswith(".json"):
         return False
     data = File.read(source, MAX_BYTES).data
-    return not re.match(rb"[^{\[]*\[\s*\{", data) or bool(re.search(rb'"(?:system|_id)"\s*:', data))
+    return not re.match(rb'[^{\[]*(?:\{\s*"[^"]*"\s*:\s*)?\[\s*\{', data) or bool(
+        re.search(rb'"(?:system|_id)"\s*:', data)
+    )
 
 
 def completed(understood: Understood, name: str, missing: str, text: str) -> Understood:

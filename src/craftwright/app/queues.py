@@ -40,9 +40,13 @@ _NOTHING = _Total(Distribution.of([(0, 1.0)]))
 
 
 @lru_cache(maxsize=2048)
-def _then(total: _Total, forecast: _Forecast) -> _Total:
+def _then(total: _Total, forecast: _Forecast, only_opens: bool) -> _Total:
     outlook = _worked_out(forecast)
-    return total if isinstance(outlook, Refusal) else _Total(total.hours.plus(outlook.hours))
+    return total if isinstance(outlook, Refusal) else _Total(total.hours.plus(_part(outlook, only_opens)))
+
+
+def _part(outlook: Outlook, only_opens: bool) -> Distribution:
+    return outlook.opening if only_opens and outlook.opening else outlook.hours
 
 
 class Turn(NamedTuple):
@@ -64,6 +68,7 @@ class Queue(NamedTuple):
 class _Person(NamedTuple):
     name: str
     spent: float
+    shared: float
     pace: float
     left: float | None
     means: float
@@ -75,6 +80,7 @@ class Queues:
     def __init__(self, view: View, jobs: Iterable[JobRecord]) -> None:
         self._jobs = sorted(jobs, key=lambda job: job.order)
         self._rules, self._day = view.rules, view.settings.day
+        self._length = float((view.closing or 0) - view.settings.hour)
         self._forecasts: dict[str, _Forecast] = {}
         for job in self._jobs:
             with suppress(Refusal):  # The job's hindrance says why.
@@ -99,44 +105,57 @@ class Queues:
     def _outlooks(self) -> dict[str, Outlook | Refusal]:
         return {job: _worked_out(forecast) for job, forecast in self._forecasts.items()}
 
-    def _mean(self, job: JobRecord) -> tuple[float, float]:
+    def _mean(self, job: JobRecord, who: str) -> tuple[float, float]:
+        """The hours that someone gives to a job, and what it costs."""
         outlook = self.outlook(job.id)
-        return (outlook.hours.mean, outlook.cost) if isinstance(outlook, Outlook) else (0, 0)
+        return (
+            (_part(outlook, job.only_opens(who)).mean, outlook.cost)
+            if isinstance(outlook, Outlook)
+            else (0, 0)
+        )
 
     def _ahead(self, job: JobRecord) -> list[JobRecord]:
         earlier = self._jobs[: [each.id for each in self._jobs].index(job.id)]
         return [other for other in earlier if not set(other.people).isdisjoint(job.people)]
 
-    def _total(self, jobs: list[JobRecord], total: _Total = _NOTHING, limit: float | None = None) -> _Total:
+    def _total(
+        self, jobs: list[JobRecord], who: str, total: _Total = _NOTHING, limit: float | None = None
+    ) -> _Total:
         for job in jobs:
             if job.id in self._forecasts and (limit is None or total.hours.values[0] <= limit):
-                total = _then(total, self._forecasts[job.id])
+                total = _then(total, self._forecasts[job.id], job.only_opens(who))
         return total
 
     def ahead(self, job: JobRecord) -> Distribution | None:
         """The hours of other work that come before a job, if any do."""
-        return self._total(jobs).hours if (jobs := self._ahead(job)) else None
+        return self._total(jobs, job.owner).hours if (jobs := self._ahead(job)) else None
 
     @cached_property
     def turns(self) -> dict[str, Turn]:
         day, turns = self._rules.calendar.day_hours, {}
         busy = {who: person.spent for who, person in self._people.items()}
-        joint, totals = dict(busy), dict.fromkeys(self._people, _NOTHING)
+        joint = {who: person.shared for who, person in self._people.items()}
+        totals = dict.fromkeys(self._people, _NOTHING)
         for job in self._jobs:
-            people, hours = {who: self._people[who] for who in job.people}, self._mean(job)[0]
+            people, hours = {who: self._people[who] for who in job.people}, self._mean(job, job.owner)[0]
             for who, person in people.items():
-                busy[who] += hours / person.pace
+                busy[who] += self._mean(job, who)[0] / person.pace
             end = busy[job.owner]
             if job.is_booked:
                 end = max(map(joint.__getitem__, people)) + hours / min(p.pace for p in people.values())
                 joint |= dict.fromkeys(people, end)
+                end = max(end, busy[job.owner])
             chance = None
             if lefts := [person.left for person in people.values() if person.left is not None]:
                 for who, person in people.items():
-                    totals[who] = self._total([job], totals[who], person.left)
+                    totals[who] = self._total([job], who, totals[who], person.left)
                 # Where two people both have work ahead, none of it is counted on to overlap.
-                total = self._total([*self._ahead(job), job], limit=min(lefts)) if job.helpers else None
-                chance = (total or totals[job.owner]).hours.at_most(min(lefts) + 1e-9)
+                total = totals[job.owner]
+                if job.helpers:
+                    total = self._total([*self._ahead(job), job], job.owner, limit=min(lefts))
+                chance = total.hours.at_most(min(lefts) + 1e-9)
+                if chance >= _FITS:  # A rare long delay can put the mean past an end that is likely met.
+                    end = min(end, self._length)
             if isinstance(self.outlook(job.id), Outlook):
                 turns[job.id] = Turn(self._day + max(ceil(end / day - 1e-9) - 1, 0), chance)
         return turns
@@ -145,11 +164,13 @@ class Queues:
         if not (jobs := [job for job in self._jobs if who in job.people and job.id in self.turns]):
             return None
         person, coins = self._people[who], self._rules.coins
-        hours = sum(self._mean(job)[0] for job in jobs)
-        cost = sum(self._mean(job)[1] for job in jobs if job.owner == who)
+        hours = sum(self._mean(job, who)[0] for job in jobs)
+        cost = sum(self._mean(job, who)[1] for job in jobs if job.owner == who)
         time, warnings = f"about {show(float(hours))} h", []
         if person.left is not None:
-            chance = min(self.turns[job.id].chance or 0 for job in jobs)
+            chances = (self.turns[job.id].chance or 0 for job in jobs if not job.only_opens(who))
+            if (chance := min(chances, default=None)) is None:
+                chance = self._total(jobs, who).hours.at_most(person.left + 1e-9)
             time += f" of the {show(person.left)} h left ({percent(chance)} to fit)"
             if chance < _FITS:
                 warnings.append(f"{person.name}'s queue does not fit this downtime: {time}.")
@@ -163,6 +184,8 @@ def _person(view: View, who: str) -> _Person:
     worker = view.get(Worker, who)
     left, spent = view.hours_left(worker), float(view.spent_to(worker) - view.settings.hour)
     means = view.bench.means(view, worker) if isinstance(worker, Character) else 0
+    # In a downtime, joint jobs come first, however much of their own work someone has entered.
+    shared = spent if left is None else float(sum(view.shared_time(worker).values()))
     return _Person(
-        worker.name, spent, float(view.pace(who)), None if left is None else float(left), float(means)
+        worker.name, spent, shared, float(view.pace(who)), None if left is None else float(left), float(means)
     )

@@ -71,8 +71,8 @@ class Outfitter(ABC):
     def commissioned(self, view: View, artisan: Any, want: Want) -> Offer | None: ...
 
     @abstractmethod
-    def under_way(self, view: View, record: Any, want: Want | None) -> Forecast:
-        """The rest of a job that has been started. One that is not for a want always fills."""
+    def under_way(self, view: View, record: Any, want: Want | None, who: str) -> Forecast:
+        """Someone's part in the rest of a started job. One that is not for a want always fills."""
 
     @abstractmethod
     def spent(self, view: View, record: Any) -> Fraction:

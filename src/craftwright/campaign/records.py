@@ -91,11 +91,15 @@ class Rulebook(Record):
 
 
 class RulesInForce(Record):
-    """The rulebook that new jobs take, and the text of the GM's own pack if it came from one."""
+    """The rulebook that new jobs take, and the text of the GM's own pack if it came from one.
+
+    `base` is the rulebook as that pack gave it. Any difference from that is the table's own.
+    """
 
     kind = "rules"
     rulebook: str
     source: str = ""
+    base: str = ""
 
 
 class Listing(Record):
@@ -264,6 +268,10 @@ class JobRecord(Owned):
     @property
     def people(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys((self.owner, *self.helpers)))
+
+    def only_opens(self, who: str) -> bool:
+        """Whether someone works only on the job's opening, as one who designs it and builds none of it."""
+        return False
 
     @property
     def makes_item(self) -> bool:

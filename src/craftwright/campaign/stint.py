@@ -1,6 +1,6 @@
 """One crafter's turn at the bench: the hours that they have, and where their answers come from."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -43,7 +43,7 @@ class Tape:
 
     def __init__(self, throws: Sequence[tuple[str, Throw]]) -> None:
         self._throws: dict[tuple[str, str], deque[Throw]] = {}
-        self._dropped = 0
+        self._dropped = Counter[str]()
         for job, throw in throws:
             self._throws.setdefault((job, throw.purpose), deque()).append(throw)
 
@@ -58,13 +58,16 @@ class Tape:
             return queue.popleft()
         if len(answer) < need.count:
             return None
-        self._dropped += len(answer) - need.count
+        self._dropped[queue[0].by] += len(answer) - need.count
         return replace(queue.popleft(), answer=answer[: need.count])
 
     @property
-    def unused_dice(self) -> int:
-        left = [t.answer for queue in self._throws.values() for t in queue if t.source != "chosen"]
-        return self._dropped + sum(1 if isinstance(answer, str) else len(answer) for answer in left)
+    def unused_dice(self) -> Counter[str]:
+        """How many of each crafter's dice were not needed."""
+        unused = self._dropped.copy()
+        for throw in (t for queue in self._throws.values() for t in queue if t.source != "chosen"):
+            unused[throw.by] += 1 if isinstance(throw.answer, str) else len(throw.answer)
+        return unused
 
 
 class Sitting:
@@ -195,7 +198,10 @@ class Stint:
                 draft.change(worker, shared=shared, shared_in=self._downtime)
         elif record.owner not in present:
             crafter = draft.get(Worker, record.owner)
-            draft.change(crafter, spent_to=draft.spent_to(crafter) + hours / draft.pace(*present))
+            theirs = max(draft.get(Worker, who).spent_to for who in present)
+            draft.change(
+                crafter, spent_to=max(draft.spent_to(crafter) + hours / draft.pace(*present), theirs)
+            )
         if self.hours is not None:
             self.hours -= hours
         if self._allowed is not None:

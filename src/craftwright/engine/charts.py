@@ -15,11 +15,15 @@ _BARS = 12
 
 
 class Outlook(NamedTuple):
-    """A job's forecast in one line, with the hours that it has left and the mean coin still to pay."""
+    """A job's forecast in one line, with the hours that it has left and the mean coin still to pay.
+
+    `opening` is the part of those hours that any design takes.
+    """
 
     text: str
     hours: Distribution
     cost: float = 0
+    opening: Distribution | None = None
 
 
 def usually(hours: Distribution, calendar: Calendar, more: str = "") -> str:

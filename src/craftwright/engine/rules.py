@@ -28,7 +28,12 @@ class Article(Model):
     @classmethod
     def from_row(cls, known: Self | None, name: str, figures: Document) -> Self:
         """The article that a row of a price list describes, given any that is already listed."""
-        return cls(name=name, **figures)
+        return cls(name=name, **(known.wording if known else {}), **figures)
+
+    @property
+    def wording(self) -> Document:
+        """What is said of it, which outlasts any change of its figures."""
+        return {"description": self.description, "other_names": self.other_names}
 
 
 def trade_of(article: Article) -> str:

@@ -74,6 +74,15 @@ def is_header(row: Row, hints: Hints) -> bool:
     )
 
 
+def price_heading(row: Row, hints: Hints) -> Column | None:
+    """The price column of a row that is surely a header, whether or not a name column is known in it."""
+    texts = list(filter(None, map(text_of, row)))
+    if len(texts) < 2 or any(text[0].isdigit() for text in texts):
+        return None
+    plain = (c for c in offers(row, hints).get("price", ()) if len(c.unit) <= 2 or c.unit in _COINS)
+    return next(plain, None)
+
+
 def offers(row: Row, hints: Hints) -> dict[str, list[Column]]:
     """The columns that a row offers for each field, the likeliest only."""
     ranked: dict[str, dict[int, list[Column]]] = {}
@@ -111,10 +120,12 @@ def read_header(
                 coin_columns = offered
             elif len(offered) > 1:
                 names = listed(quoted(column.heading) for column in offered)
-                remedy = "Rename all but the right one."
-                if field in ("name", "price"):
-                    remedy = "Rename all but the right one, or choose it."
-                raise Ambiguous(f"In {origin}, {names} could each be the {field}.", remedy, f"{field}_column")
+                cause = f"In {origin}, {names} could each be the {field}."
+                if field in ("name", "price") and len({c.heading.casefold() for c in offered}) > 1:
+                    raise Ambiguous(cause, "Rename all but the right one, or choose it.", f"{field}_column")
+                raise Ambiguous(
+                    cause, "Rename all but the right one. Put side-by-side tables one under another."
+                )
             columns[field] = offered[0]
     below = [text_of(cell).casefold().strip("()[]") for row in sheet.rows[at + 1 : at + 2] for cell in row]
     under = {field: "".join(below[column.index : column.index + 1]) for field, column in columns.items()}

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache, partial
+from itertools import pairwise
 from typing import Any
 
 from pydantic import ValidationError
@@ -18,7 +19,7 @@ from craftwright.core.numbers import Typed, exact
 from craftwright.engine.findings import Findings, some
 from craftwright.engine.pack import Pack
 from craftwright.engine.rules import Article
-from craftwright.exchange.columns import Header, Hints, is_header, offers, read_header
+from craftwright.exchange.columns import Header, Hints, is_header, offers, price_heading, read_header
 from craftwright.exchange.sheets import HEADER_WITHIN, MAX_BYTES, Row, Sheet, read_sheets, text_of
 
 _TOTALS = ("total", "totals", "subtotal", "grand total", "sum")
@@ -32,6 +33,8 @@ _MAY_BE_NOTED = re.compile(r"[(/]| per ")
 _NOTED = re.compile(r"(.*\d[^(/]*)(?:\(([^()]+)\)|(?:/| per ) ?([^\W\d][\w .]+))")
 _DOUBT = re.compile(r"\b(?:or|more|less|up|min\w*|var\w+|from|free|priceless|special)\b|\+", re.IGNORECASE)
 _BARE = re.compile(r"[\d.,' ]+")
+_WORD = re.compile(r"£|[^\W\d]+")
+_ERROR = re.compile(r"#(?:N/A|[A-Z/0]+[!?])|Err:\d+")
 _BLANK = re.compile(r"[-–—?\s]*|n/?a|none|tb[dc]", re.IGNORECASE)
 
 
@@ -39,12 +42,13 @@ _BLANK = re.compile(r"[-–—?\s]*|n/?a|none|tb[dc]", re.IGNORECASE)
 class _Bare:
     """What a file shows of the coin that its bare numbers are in."""
 
+    tables: "list[_Rows]"
     seen: bool = False
     doubt: str = ""
 
 
 def read_price_list(source: File | PathLike, pack: Pack, hints: Hints) -> Findings:
-    coins, bare = pack.rules.coins, _Bare()
+    coins, bare = pack.rules.coins, _Bare([])
     hints = hints._replace(coin=(hints.coin or "").strip().casefold())
     if hints.coin and hints.coin not in coins.units:
         raise Malformed(
@@ -58,6 +62,8 @@ def read_price_list(source: File | PathLike, pack: Pack, hints: Hints) -> Findin
         if sheet.hidden:
             reading.notes.append(f"The sheet {quoted(sheet.name)} is hidden, and was passed over.")
         elif at is not None:
+            if (unnamed := _unnamed_above(sheet, at, hints)) is not None:
+                raise _no_header(file, [sheet._replace(rows=sheet.rows[unnamed:at])], hints)
             headed = True
             where = f" of {sheet.name}" if len(sheets) > 1 else ""
             found += _read_sheet(file, sheet, at, pack, where, reading, hints, bare)
@@ -66,6 +72,8 @@ def read_price_list(source: File | PathLike, pack: Pack, hints: Hints) -> Findin
             reading.notes.append(note)
     if not headed:
         raise _no_header(file, sheets, hints)
+    if any(table.has_larger and not table.has_bare for table in bare.tables):
+        bare.doubt = bare.doubt or "another of its tables is in a larger coin"
     if bare.seen and bare.doubt:
         cause = (
             f"{file.name} has prices with no coin, and {bare.doubt}, so they may not be in {coins.symbol}."
@@ -89,14 +97,26 @@ def _header_at(sheet: Sheet, hints: Hints) -> int | None:
     return next((i for i, row in enumerate(sheet.rows[:HEADER_WITHIN]) if is_header(row, hints)), None)
 
 
+def _unnamed_above(sheet: Sheet, at: int, hints: Hints) -> int | None:
+    """The header of any priced table that stands above the first whole one, and would pass for a title."""
+    for index, (row, below) in enumerate(pairwise(filter(any, sheet.rows[:at]))):
+        price = price_heading(row, hints)
+        if price and price.index < len(below) and _DIGIT.search(text_of(below[price.index])):
+            return sheet.rows.index(row, index)
+    return None
+
+
 def _headings(sheets: list[Sheet], hints: Hints) -> list[str]:
-    """Each sheet's header. Where none is known, it is taken to be the first row with two cells."""
+    """Each sheet's header. Where none is known, it is the first row with two cells, if they are words."""
     found: list[str] = []
     for sheet in sheets:
         if not sheet.hidden:
-            rows = sheet.rows[_header_at(sheet, hints) or 0 : HEADER_WITHIN]
+            at = _header_at(sheet, hints) or 0
+            unnamed = _unnamed_above(sheet, at, hints)
+            rows = sheet.rows[at if unnamed is None else unnamed : HEADER_WITHIN]
             filled = (list(filter(None, map(text_of, row))) for row in rows)
-            found += next((texts for texts in filled if texts[1:]), [])
+            texts = next((texts for texts in filled if texts[1:]), [])
+            found += [] if any(text[0].isdigit() for text in texts) else texts
     return list(dict.fromkeys(found))
 
 
@@ -124,10 +144,10 @@ def _read_sheet(
     titles, passed = sheet.rows[:at], []
     reader = _Rows(read_header(file.name, sheet, at, titles, pack.rules, hints), pack, sheet.separator, bare)
     last = next(i for i in reversed(range(len(sheet.rows))) if any(map(text_of, sheet.rows[i])))
-    priced, units = True, pack.rules.coins.units.keys()
+    priced, units, unpriced = True, pack.rules.coins.units.keys(), ""
     for index in range(at + 1, last + 1):
         row, place = sheet.rows[index], f"{index + sheet.first_row}{where}"
-        if reader.header.coin_columns and not is_header(row, hints):
+        if reader.header.coin_columns and not _as_header(row, reader.header, hints):
             row = reader.with_coins_joined(row)
         texts = list(map(text_of, row))
         columns = reader.header.columns.items()
@@ -136,18 +156,15 @@ def _read_sheet(
         if not filled or index < reader.header.first:
             continue
         is_heading = filled == 1 and "price" not in cells and index < last
-        if not _DIGIT.search(cells.get("price", "")) and is_header(row, hints):
-            reader = _Rows(
-                read_header(file.name, sheet, index, titles, pack.rules, hints), pack, sheet.separator, bare
-            )
-            priced = True
+        if not _DIGIT.search(cells.get("price", "")) and (own := _as_header(row, reader.header, hints)):
+            header = read_header(file.name, sheet, index, titles, pack.rules, own)
+            reader, priced = _Rows(header, pack, sheet.separator, bare), True
         elif filled > 1 and index < last and _begins_table(sheet, index, cells.get("price", "")):
             priced = False
-            reading.notes.append(
-                f"The table at row {place} ({quoted(name)}) has no price column, and was passed over."
-            )
+            unpriced = f"The table at row {place} ({quoted(name)}) has no price column, and was passed over."
         elif not priced and units.isdisjoint(re.findall(r"[^\W\d]+", cells.get("price", "").casefold())):
-            continue
+            reading.notes += [unpriced] if unpriced else []
+            unpriced = ""
         elif name.casefold().rstrip(":") in _TOTALS or is_heading:
             passed.append(f"row {place} ({quoted(max(texts))})")
         else:
@@ -158,6 +175,16 @@ def _read_sheet(
                 reading.problems.append(f"row {place}{f' ({quoted(name)})' if name else ''}: {refusal}")
     if passed:
         reading.notes.append(f"Passed over as headings or totals: {some(passed)}.")
+
+
+def _as_header(row: Row, last: Header, hints: Hints) -> Hints | None:
+    """The hints by which a later row is a header, if it is. Its names may stand where the last ones did."""
+    if is_header(row, hints):
+        return hints
+    price, at = price_heading(row, hints), last.columns["name"].index
+    if price and price.index != at and at < len(row) and text_of(row[at]):
+        return hints._replace(name=text_of(row[at]))
+    return None
 
 
 def _begins_table(sheet: Sheet, index: int, price: str) -> bool:
@@ -171,9 +198,9 @@ class _Rows:
     """Reads the rows under one header."""
 
     def __init__(self, header: Header, pack: Pack, separator: str, bare: _Bare) -> None:
-        self._bare = bare
-        if header.coins["price"] != 1:
-            bare.doubt = "another of its tables is in a larger coin"
+        self._bare, self.has_bare, self.has_larger = bare, False, header.coins["price"] != 1
+        bare.tables.append(self)
+        self._larger = {word for word, worth in pack.rules.coins.units.items() if worth > 1}
         self.header, self._pack, self._separator = header, pack, separator
         self._model = rulesets.named(pack.rules.ruleset).article
         # Lists repeat their prices and trades, so each is read once.
@@ -205,7 +232,11 @@ class _Rows:
         if "price" not in figures:
             raise Malformed("It has no price.", "Give one, or delete the row.")
         if not (coin or self.header.names_coin) and _BARE.fullmatch(cells["price"]):
-            self._bare.seen = True
+            self._bare.seen = self.has_bare = True
+        elif not self.has_larger:
+            self.has_larger = (coin or 1) > 1 or not self._larger.isdisjoint(_WORD.findall(price.casefold()))
+        if _ERROR.fullmatch(name):
+            raise Malformed("Its name is a spreadsheet's error.", "Mend that cell.")
         return self._model.from_row(self._pack.listed(name), name, figures)
 
     def _check_quoting(self, row: Row, texts: list[str], cells: dict[str, str]) -> None:
@@ -265,7 +296,7 @@ class _Rows:
         text = _INITIALS.sub(r"\1\2", text) if "." in text else text
         if _EXPONENT.fullmatch(text):
             return float(text.replace(",", "."))
-        if _RANGE.search(text):
+        if _RANGE.search(text) or text.endswith("+"):
             raise Ambiguous(f"{quoted(text)} is a range.", "Give one figure.")
         # Eighths such as 2.125 are surely decimals; anything else may be a continental 1.500.
         dotted = "." in text and _DOTTED.search(text)

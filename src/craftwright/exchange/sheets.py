@@ -21,6 +21,7 @@ MAX_CELLS = 10_000_000
 HEADER_WITHIN = 100
 
 _RULE = re.compile(r"[ |:]*-[ :-]*\|[ |:-]*")
+_MARKUP = re.compile(r"[*_`\[<&\\]")
 _SEPARATORS = "\t;,|"
 Row = Sequence[object]
 
@@ -57,13 +58,22 @@ def read_sheets(file: File, is_header: Callable[[Row], bool]) -> list[Sheet]:
 
 def _markdown(file: File, lines: list[str]) -> Sheet:
     """Prose above the first table is kept, as it may name the coin."""
+    from markdown_it import MarkdownIt
+
+    def plain(cell: str) -> str:
+        if not _MARKUP.search(cell):
+            return cell
+        tokens = parser.parseInline(cell.strip())[0].children or []
+        return "".join(token.content for token in tokens if token.type in ("text", "code_inline")).strip(" *")
+
     _check_size(file, len(lines), 1)
+    parser = MarkdownIt()
     top = next(i for i, line in enumerate(lines) if "|" in line)
     rows: list[Row] = [[line] for line in lines[:top]]
     for line in lines[top:]:
         cells = re.split(r"(?<!\\)\|", line.strip().removeprefix("|"))
         is_row = "|" in line and not _RULE.fullmatch(line)
-        rows.append([cell.strip(" *_`").replace("\\|", "|") for cell in cells] if is_row else [])
+        rows.append(list(map(plain, cells)) if is_row else [])
     return Sheet("", rows)
 
 
@@ -76,6 +86,8 @@ def _json(file: File) -> Sheet:
         raise Malformed(f"{file.name} is not JSON, or is cut short: {error}.", remedy) from None
     except RecursionError:
         entries = None
+    if isinstance(entries, dict) and len(entries) == 1:
+        (entries,) = entries.values()
     if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
         raise Malformed(f"{file.name} is not a JSON list of objects.", "Give each a name and a price.")
     keys = list(dict.fromkeys(key for entry in entries for key in entry))

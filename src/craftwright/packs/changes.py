@@ -1,16 +1,13 @@
 """Changing the rules in force, so that only what was changed is altered."""
 
 import tomllib
-from contextlib import suppress
 from dataclasses import replace
 
-from craftwright.core.errors import Refusal
-from craftwright.core.files import File
 from craftwright.core.model import Document
 from craftwright.core.names import key
 from craftwright.engine.pack import Articles, Pack
 from craftwright.engine.rules import Rules, trade_of
-from craftwright.packs.load import build, builtin, load_pack
+from craftwright.packs.load import build, builtin
 
 
 def figures_of(rules: Rules) -> Document:
@@ -30,16 +27,19 @@ def with_figures(pack: Pack, figures: Document, origin: str) -> Pack:
     return replace(pack, rules=rules, articles=Articles(kept))
 
 
-def laid_over(pack: Pack, in_force: Pack) -> Pack:
-    """A pack to replace a campaign's last, with the table's own figures wherever it is silent."""
-    stated, ruleset = tomllib.loads(pack.source), in_force.rules.ruleset
-    if "extends" not in stated or pack.rules.ruleset != ruleset:
+def likely_base(rules: Rules) -> Rules:
+    """The rules as their pack gave them, where that was not stored. Then a table could set only its dice."""
+    usual = builtin(rules.ruleset).rules
+    return rules.model_copy(update={name: value for name, value in usual if name in ("preset", "presets")})
+
+
+def laid_over(pack: Pack, base: Rules, in_force: Rules) -> Pack:
+    """A pack to replace the one that gave `base`, with the table's own figures wherever it is silent."""
+    stated = tomllib.loads(pack.source)
+    if "extends" not in stated or pack.rules.ruleset != in_force.ruleset:
         return pack
-    last = builtin(ruleset)
-    with suppress(Refusal):  # With no last file that can be read, every difference is the table's own.
-        last = load_pack(File("pack.toml", in_force.source.encode()))
     figures = figures_of(pack.rules)
-    kept = _kept(figures, stated, figures_of(last.rules), figures_of(in_force.rules))
+    kept = _kept(figures, stated, figures_of(base), figures_of(in_force))
     if kept == figures:
         return pack
     return with_figures(pack, kept, f"{pack.name}, with the campaign's own figures")

@@ -43,7 +43,11 @@ def faults_of(
     error: ValidationError, model: type[BaseModel], document: Any, extra: Sequence[str] = ()
 ) -> list[Fault]:
     faults = []
-    for detail in error.errors(include_url=False):
+    details = error.errors(include_url=False)
+    holders = {detail["loc"][:n] for detail in details for n in range(len(detail["loc"]))}
+    for detail in details:
+        if detail["type"] == "too_short" and detail["loc"] in holders:
+            continue  # A list whose entries are all at fault is not also empty.
         place = _as_written(detail["loc"], document)
         if detail["type"] == "extra_forbidden":
             keys = _shapes_at(model, detail["loc"][:-1])[0]["properties"]

@@ -58,7 +58,7 @@ class _BuiltinArticles(Mapping[str, Article]):
         if name_key not in self._checked:
             title, entry = self._common.get(name_key) or self._all[name_key]
             model = rulesets.named(self._rules.ruleset).article
-            self._checked[name_key] = _article(self._rules, model, title, entry)
+            self._checked[name_key] = _article(self._rules, model, title, entry, [])
         return self._checked[name_key]
 
     def __iter__(self) -> Iterator[str]:
@@ -174,18 +174,19 @@ def build(document: Document, origin: str, source: str = "", base: Document | No
         faults.append(Fault(("name",), "It must be text."))
     articles: dict[str, Article] = {}
     for title, entry in entries.items():
-        place = ("articles", title)
+        place, refusals = ("articles", title), list[Refusal]()
         try:
             if key(title) in articles:
                 raise Malformed(f"It has the same name as {quoted(articles[key(title)].name)}.", "Keep one.")
             trade = entry.get("trade", "") if isinstance(entry, dict) else ""
             checked_by = None if key(str(trade)) in at_fault else sound
-            articles[key(title)] = article = _article(checked_by, ruleset.article, title, entry)
+            articles[key(title)] = article = _article(checked_by, ruleset.article, title, entry, refusals)
             faults += misplaced_truths(entry, dict(article), place)
         except ValidationError as error:
             faults += [Fault(place + f.place, f.problem) for f in faults_of(error, ruleset.article, entry)]
         except Refusal as refusal:
-            faults.append(Fault((*place, *filter(None, [refusal.field])), str(refusal)))
+            refusals.append(refusal)
+        faults += [Fault((*place, *filter(None, [each.field])), str(each)) for each in refusals]
     if faults or rules is None:
         raise refused(faults)
     return RulePack(label(name), rules, Articles(articles), source)
@@ -212,17 +213,26 @@ def _sound_part(model: type[Rules], figures: Document, base: Document, faults: l
 _ARTICLES = 'Write each article as a table of its figures, like [articles."Cloak pin"].'
 
 
-def _article(rules: Rules | None, model: type[Article], name: str, entry: Any) -> Article:
-    """An article. With no rules to go by, only what does not depend on them is checked."""
+def _article(
+    rules: Rules | None, model: type[Article], name: str, entry: Any, unread: list[Refusal]
+) -> Article:
+    """An article. With no rules to go by, only what does not depend on them is checked.
+
+    An amount that cannot be read is added to `unread`, and 1 stands in for it, so that the rest is checked.
+    """
     if not isinstance(entry, dict) or "name" in entry:
         raise Malformed("An article is named by its key.", _ARTICLES)
     figures = {"name": name, **entry}
     if rules is None:
-        unread = [field for field in ("price", "materials", "hours") if isinstance(entry.get(field), str)]
-        return model.model_validate(figures | dict.fromkeys(unread, 1))
+        texts = [field for field in ("price", "materials", "hours") if isinstance(entry.get(field), str)]
+        return model.model_validate(figures | dict.fromkeys(texts, 1))
     readers: dict[str, Any] = {"price": rules.money, "materials": rules.money, "hours": rules.hours}
     for field, read in readers.items():
         if field in model.model_fields and isinstance(entry.get(field), str):
-            with about(field):
-                figures[field] = read(entry[field])
+            try:
+                with about(field):
+                    figures[field] = read(entry[field])
+            except Refusal as refusal:
+                unread.append(refusal)
+                figures[field] = 1
     return rules.checked(model.model_validate(figures))

@@ -101,8 +101,9 @@ class SchemaForm:
         if len(shapes) > 1:
             kinds = {_kind(shape): shape for shape in shapes}
             parts.append(choice := self._field([{"enum": list(kinds)}], old.get("kind"), (*path, "kind")))
-            choice.hint = "Another kind's figures are asked for at the next step."
             shape = kinds.get(choice.value, {"properties": {}})
+            about = shape.get("description", "").partition("\n")[0].replace("`", "")
+            choice.hint = f"{about} Another kind's figures are asked for at the next step.".strip()
         fixed = {name: node["const"] for name, node in shape["properties"].items() if "const" in node}
         for name, node in shape["properties"].items():
             if name not in fixed:

@@ -27,6 +27,8 @@ def in_words(chance: float) -> str:
     if chance >= 1 - 1e-9:
         return "for certain"
     out_of = next((n for n in (1000, 100, 50, 20) if chance >= 1 - 1 / n), 10 if chance >= 0.1 else 100)
+    if 0.85 <= chance < 0.9:  # Just short of the usual aim, which "8 times in 10" would overstate as a miss.
+        out_of = 20
     if not (times := min(floor(chance * out_of + 1e-9), out_of - 1)):
         return "hardly ever" if chance else "never"
     return f"{counted(times, 'time')} in {out_of:,}"

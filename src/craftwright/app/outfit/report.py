@@ -16,6 +16,7 @@ from craftwright.core.card import Card, Figure, Table
 from craftwright.core.errors import Illegal, listed
 from craftwright.core.model import Model, Report
 from craftwright.core.numbers import counted, percent, show
+from craftwright.engine.findings import some
 from craftwright.planner.problem import Problem, Tick, purchases
 from craftwright.planner.readiness import readiness
 from craftwright.planner.search import Outcome, Search
@@ -221,7 +222,8 @@ def plan_report(situation: Situation, tick: Tick) -> OutfitPlan:
         ways += [f"{coins.show(short.coin)} more{noun}"] if short.coin else []
         ways += [f"leaving out {without}"] if without else []
         lead += f" It would take {listed(ways, 'or')}." if ways else " It would take more than one change."
-    command, transfers = start_command(situation, problem, best, told)
+    replaced = _replaced(situation)
+    command, transfers = start_command(situation, problem, best, " ".join([told, *replaced]))
     tradeoffs, tables = _tradeoffs(search, best, situation.confidence), _tables(situation, best, lines)
     rows = tuple((situation.names[a], situation.names[b], coins.show(n)) for a, b, n in transfers)
     tables += (
@@ -235,7 +237,7 @@ def plan_report(situation: Situation, tick: Tick) -> OutfitPlan:
     tables += [Table("Cost against certainty", ("Ready", "Mean cost", ""), rows)] if rows[1:] else []
     facts = [Figure("Ready", percent(chance)), Figure("Mean cost", coins.show(cost))]
     facts += [Figure("Work in all", f"{show(hours)} h")] if (hours := sum(n.mean_hours for n in each)) else []
-    notes = [_weakest(situation, best, each), *_caveats(situation, best)]
+    notes = [*replaced, _weakest(situation, best, each), *_caveats(situation, best)]
     return OutfitPlan(
         card=Card(
             "The party's plan", lead, tuple(facts), tables=tuple(tables), notes=tuple(filter(None, notes))
@@ -255,6 +257,15 @@ def plan_report(situation: Situation, tick: Tick) -> OutfitPlan:
         command=command,
         unpaid=coins.show(lack) if (lack := purchases(problem, best.plan) - problem.coin) > 1e-9 else "",
     )
+
+
+def _replaced(situation: Situation) -> list[str]:
+    """That starting the plan would put another wish list in the kept one's place, if it would."""
+    kept = [line.want for line in situation.kept.lines] if situation.kept and not situation.kept.gone else []
+    wanted = [line.want for line in situation.lines]
+    if dropped := list(dict.fromkeys(want.name for want in kept if want not in wanted)):
+        return [f"It replaces the kept wish list, which then no longer tracks {some(dropped)}."]
+    return []
 
 
 def _doings(lines: list[tuple[Want, PlanLine]]) -> list[str]:

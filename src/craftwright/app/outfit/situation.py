@@ -201,7 +201,7 @@ class Situation:
             for job in (job for job in self.jobs.values() if character.id in job.people):
                 with suppress(Refusal):  # A job that cannot be rolled takes no time.
                     want = wanted.get(job.id) if job.owner == character.id else None
-                    queue.append((job, self.outfitter.under_way(view, job, want)))
+                    queue.append((job, self.outfitter.under_way(view, job, want, character.id)))
             helpers = [] if character.id in busy else helpers[:MAX_HELPERS]
             manners = [Manner([])]
             if self.wants and not self._is_fixed:

@@ -1,10 +1,11 @@
 """Correcting a mistyped roll: its command, and the work that followed, are taken back and worked again."""
 
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Annotated
 
-from craftwright.campaign.commands.base import Command, Serial, Who
+from craftwright.campaign.commands.base import Command, Consents, Serial, Who
 from craftwright.campaign.commands.history import built_on, check_clear, events_of
 from craftwright.campaign.commands.work import Answer, Working
 from craftwright.campaign.draft import Draft
@@ -12,6 +13,7 @@ from craftwright.campaign.events import REVERSALS, Event, Throw
 from craftwright.campaign.records import JobRecord
 from craftwright.campaign.stint import Tape
 from craftwright.campaign.storage import Standing, Storage
+from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, Malformed, TooLarge
 from craftwright.core.model import Document
 from craftwright.core.needs import Roll
@@ -19,6 +21,7 @@ from craftwright.core.numbers import counted
 from craftwright.engine.options import Argument, Option, Words
 
 MAX_REWORKED = 200
+_DROPPED = "dropped"
 _WHICH = Option("The roll's number in the log. By default, the last typed.", gm="agrees")
 
 
@@ -59,16 +62,20 @@ def _parts(storage: Storage, commands: dict[int, list[Event]]) -> list[_Part]:
         if (request := _request(storage, number)) is None:
             raise Illegal(f"Command {number} cannot be worked again.", "Undo it, and enter the dice afresh.")
         throws = [event for event in events if event.throw]
+        owners = set()
         for each in request.get("parts", [{"request": request}]):
             # An answer only carries on the order that asked for it.
             if "prompt" in each["request"] and each["request"]["who"] in last:
                 part = last[each["request"]["who"]]
             else:
                 parts.append(part := _Part(each["request"]))
+            owners.add(owner := each["request"].get("who"))
+            last[owner] = part
             count = each.get("throws", len(throws))
             part.throws, throws = part.throws + throws[:count], throws[count:]
         part.throws += throws
-        last |= {who: part for event in events for who in event.who}
+        # Anyone else who was asked something was working under this order too. A mere helper was not.
+        last |= {e.who[0]: part for e in events if e.kind == "wait" and e.who and e.who[0] not in owners}
     return parts
 
 
@@ -96,7 +103,12 @@ class Correct(Command):
 
     def proposed(self, trial: Draft) -> tuple[str, Document]:
         wrong = self._wrong(trial, events_of(trial.storage, self._target(trial).number))
-        return trial.events[0].text, {"roll": wrong.turn}
+        told = [trial.events[0], *(event for event in trial.events if event.kind == _DROPPED)]
+        return " ".join(event.text for event in told), {"roll": wrong.turn}
+
+    def consents(self, view: View, seat: str) -> Consents:
+        self.apply(trial := Draft(view.storage, view.bench, seat))
+        return {event.who[0]: [] for event in trial.events if event.kind == _DROPPED}
 
     def apply(self, draft: Draft) -> None:
         storage, target = draft.storage, self._target(draft)
@@ -115,7 +127,7 @@ class Correct(Command):
         draft.take_back(events, "reversal", text)
         for job, choices in kept.items():  # An “always” that was said along the way still holds.
             draft.change(draft.get(JobRecord, job), choices=choices)
-        dropped, done = 0, []
+        dropped, done = Counter[str](), []
         for part in parts:
             tape = Tape(
                 [(e.job or "", right if e.throw is wrong else e.throw) for e in part.throws if e.throw]
@@ -127,9 +139,10 @@ class Correct(Command):
                 again.run(draft, tape)
             dropped += tape.unused_dice
             done.append({"request": part.request, "throws": sum(bool(e.throw) for e in draft.events[since:])})
-        if dropped:
-            notice = f"{counted(dropped, 'later die', 'later dice')} no longer fitted, and fell away."
-            draft.note("notice", notice, wrong.by)
+        for who, count in dropped.items():
+            whose = "" if who == wrong.by else f" of {draft.name(who)}'s"
+            notice = f"{counted(count, 'later die', 'later dice')}{whose} no longer fitted, and fell away."
+            draft.note(_DROPPED, notice, who)
         draft.facts |= {"summary": text, "replaces": list(commands), "request": {"parts": done}}
 
 

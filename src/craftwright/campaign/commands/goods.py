@@ -255,7 +255,7 @@ class Sell(_OnHeld):
 class BaseGive(_OnGoods):
     """Hand over an item, coin or materials."""
 
-    verb, examples = "give", ["Mira stash --coin 2gp", "Isolde Brand arrows --count 6"]
+    verb, examples = "give", ["Mira stash --coin 2gp", 'Isolde Brand "standard arrow" --count 6']
     who: WhoHolds
     to: WhoHolds
     item: AnItem = None

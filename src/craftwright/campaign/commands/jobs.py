@@ -10,10 +10,11 @@ from craftwright.campaign.commands.goods import unnumbered
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.market import check_open
 from craftwright.campaign.records import JobRecord, is_holder
+from craftwright.campaign.schedule import Schedule
 from craftwright.campaign.view import View
-from craftwright.core.errors import Illegal, Refusal, TooLarge
+from craftwright.core.errors import Illegal, Refusal, TooLarge, listed
 from craftwright.core.model import Amount, Document, Label
-from craftwright.core.numbers import counted
+from craftwright.core.numbers import counted, show
 from craftwright.engine.options import Argument, Option, given
 
 _MOST_AT_ONCE = 100
@@ -88,7 +89,12 @@ class Begin(Command):
 
     def proposed(self, trial: Draft) -> tuple[str, Document]:
         several = f" {counted(len(trial.events), 'job')} in all." if trial.events[1:] else ""
-        return unnumbered(trial)[0] + several, {}
+        started, schedule = [trial.get(JobRecord, e.job) for e in trial.events if e.job], Schedule(trial)
+        booking = ""
+        if hours := sum(schedule.booked(job) for job in started if job.helpers):
+            names = listed(map(trial.name, started[0].helpers))
+            booking = f" It books up to {show(hours)} h for {names}, ahead of any work of their own."
+        return unnumbered(trial)[0] + several + booking, {}
 
 
 class BaseStart(Begin):

@@ -95,7 +95,7 @@ class AddSet(Command):
     """Name a wish list, to plan it again in a word. With no wants, forget the set."""
 
     verb, words, subject, rights = "set", "set", "goods", "proposal"
-    examples = ['"scout\'s kit" "leather vest" dagger "2 x waterskin"']
+    examples = ['"scout\'s kit" "leather vest" dagger "2 x waterskin=6"']
     name: Name
     wants: Annotated[Names, Argument("What is in it, as for `outfit`.", shape="WANT...")] = ()
 

@@ -55,8 +55,19 @@ def _lacking_trade(rules: Rules, articles: Iterable[Article]) -> Article | None:
     return next((a for a in articles if trade_of(a) and not rules.has_trade(trade_of(a))), None)
 
 
-def _in_force(draft: Draft, pack: Pack) -> dict[str, str]:
-    return {"name": pack.name, "rulebook": draft.keep_rules(pack.rules), "source": pack.source}
+def _in_force(draft: Draft, pack: Pack, base: Rules) -> dict[str, str]:
+    books = {"rulebook": draft.keep_rules(pack.rules), "base": draft.keep_rules(base)}
+    return {"name": pack.name, "source": pack.source} | books
+
+
+def _differences(old: Rules, new: Rules) -> list[str]:
+    """The parts of the rules that differ, each with its figures if it is a single one."""
+    before, found = old.model_dump(mode="json"), []
+    for name, value in new.model_dump(mode="json").items():
+        if value != before[name]:
+            figures = "" if isinstance(value, dict) else f" ({before[name]} to {value})"
+            found.append(name.replace("_", " ") + figures)
+    return found
 
 
 # These three carry what a reader has already checked, so they are not offered to bots as verbs.
@@ -65,10 +76,11 @@ class Founding(Command):
     name: Label
     uid: str
     pack: InstanceOf[RulePack]  # type: ignore[type-arg]
+    base: InstanceOf[Rules]
 
     def apply(self, draft: Draft) -> None:
         draft.add(Settings, id=Settings.kind, name=self.name, uid=self.uid, ruleset=self.pack.rules.ruleset)
-        draft.add(RulesInForce, id=RulesInForce.kind, **_in_force(draft, self.pack))
+        draft.add(RulesInForce, id=RulesInForce.kind, **_in_force(draft, self.pack, self.base))
         draft.add(Stash, id=Stash.kind, name="Party stash")
         _list(draft, self.pack.articles.values(), imported=False)
         draft.note("campaign", f"{self.name} begins, under {self.pack.name}.")
@@ -77,6 +89,7 @@ class Founding(Command):
 class Adopt(Command):
     verb = "adopt"
     pack: InstanceOf[RulePack]  # type: ignore[type-arg]
+    base: InstanceOf[Rules]  # The pack's rules before the table's own figures were laid over them.
     over: InstanceOf[Rules] | None = None  # The rules that the pack was drawn up against.
 
     def apply(self, draft: Draft) -> None:
@@ -93,15 +106,16 @@ class Adopt(Command):
         if own := _lacking_trade(pack.rules, (listing.article for listing in listings if listing.imported)):
             cause = f"{pack.name} lacks the {own.trade} trade, which makes the campaign's own {own.name}."
             raise Illegal(cause, "Keep that trade in the pack, or give the article another.")
-        draft.change(draft.in_force, **_in_force(draft, pack))
+        changes = _differences(draft.rules, pack.rules)
+        draft.change(draft.in_force, **_in_force(draft, pack, self.base))
         for listing in listings:
             if not listing.imported and listing.number not in pack.articles:
                 draft.change(listing, gone=True)
         _list(draft, pack.articles.values(), imported=False)
         if not draft.has_changes:
             raise Illegal(f"The campaign is already played under {pack.name}.", "Nothing would change.")
-        text = f"The campaign adopts {pack.name}. Jobs under way keep the rules that they began with."
-        draft.note("rules", text)
+        text = f"The campaign adopts {pack.name}." + (f" That changes {listed(changes)}." if changes else "")
+        draft.note("rules", f"{text} Jobs under way keep the rules that they began with.")
 
 
 class Import(Command):

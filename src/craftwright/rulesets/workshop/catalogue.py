@@ -73,8 +73,8 @@ def entry_table(rules: WorkshopRules, entries: list[CatalogueEntry], title: str)
         name = e.name + (f" (×{e.batch})" if e.batch > 1 else "")
         test = f"needs its {e.missing}" if e.missing else e.test or ""
         hours, cap = "—" if e.hours is None else show(e.hours), "—" if e.cap is None else str(e.cap)
-        rows.append((name, test, money(e.materials_d), hours, money(e.price), cap))
-    return Table(title, ("Article", "Test", "Materials", "Hours", "Price", "Cap"), tuple(rows))
+        rows.append((name, money(e.price), money(e.materials_d), hours, test, cap))
+    return Table(title, ("Article", "Price", "Materials", "Hours", "Test", "Cap"), tuple(rows))
 
 
 def article_card(rules: WorkshopRules, article: WorkshopArticle) -> Card | None:

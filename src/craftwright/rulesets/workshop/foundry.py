@@ -178,7 +178,9 @@ def _article(item: _Item, pack: WorkshopPack, release: str) -> WorkshopArticle:
             return WorkshopArticle.model_validate(dict(known) | figures)
         covers = _covers(system.locations, release)
         worn = {"trade": trades[0], "material": system.material or None, "covers": covers}
-        return WorkshopArticle.model_validate({"name": item.name} | figures | worn)
+        return WorkshopArticle.model_validate(
+            {"name": item.name} | (known.wording if known else {}) | figures | worn
+        )
     if known and known.trade:
         # Foundry prices and weighs one arrow, and the catalogue a dozen.
         batch = {name: figures[name] * known.batch for name in figures.keys() & {"price", "weight"}}

@@ -91,7 +91,7 @@ class HourlyOutfitter(Outfitter):
         job: Any = view.bench.artisan_job(view, artisan, want.name, want.price)
         return Offer({}, "", _forecast(view.in_force.rulebook, job, ["injury"], want.mint))
 
-    def under_way(self, view: View, record: HourlyRecord, want: Want | None) -> Forecast:
+    def under_way(self, view: View, record: HourlyRecord, want: Want | None, who: str) -> Forecast:
         job, crafter = job_now(view, record), view.get(HourlyCharacter, record.owner)
         owed = record.owed * job.plan.rules.materials_price
         if view.jobs(record.owner)[0].id == record.id:

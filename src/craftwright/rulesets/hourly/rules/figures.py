@@ -171,4 +171,4 @@ def read_conditions(names: Iterable[str]) -> tuple[Condition, ...]:
 class HourlyArticle(Article):
     """A name with a price, so that the name is enough to start a job."""
 
-    price: int = Field(ge=1, le=MAX_PRICE)
+    price: int = Field(ge=1, le=MAX_PRICE, description="What it sells for, and so the work that it takes.")

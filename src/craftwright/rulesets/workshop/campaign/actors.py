@@ -16,6 +16,7 @@ from craftwright.rulesets.workshop.campaign.records import LastRead, WorkshopCha
 class GearRead(Model):
     """The figures of one piece of gear in a file. `value` is for one."""
 
+    name: str
     count: int
     value: Exact | None
     quality: int | None
@@ -53,20 +54,32 @@ def receive(draft: Draft, actor: Actor) -> None:
         )
         draft.move(character.id, COIN, coin - character.coin, "imports")
 
-    read = {p.id: GearRead(count=p.count, value=p.value, quality=p.quality) for p in actor.gear}
+    read = {p.id: GearRead(name=p.name, count=p.count, value=p.value, quality=p.quality) for p in actor.gear}
     last, gear = read | (sheet.gear if sheet else {}), {}
     held = {item.id: item for item in draft.all(WorkshopItem, character.id)}
     busy = {job.item for job in draft.jobs()}
+    missing = {source: item_id for source, item_id in before.gear.items() if source not in read}
+    unlinked = [item for item in held.values() if item.id not in before.gear.values()]
     for piece in actor.gear:
         item_id, was = before.gear.get(piece.id, ""), last[piece.id]
+        # Foundry gives gear a new id when it is dragged off a sheet and back, or the actor is copied.
+        names = {
+            source: last[source].name if source in last else draft.name(i) for source, i in missing.items()
+        }
+        if not item_id and (source := next((s for s in names if key(names[s]) == key(piece.name)), None)):
+            item_id, was = missing.pop(source), last.get(source, was)
+        elif not item_id and (own := next((i for i in unlinked if key(i.name) == key(piece.name)), None)):
+            unlinked.remove(own)  # The sheet has caught up with what was made or bought here.
+            item_id, was = own.id, was.model_copy(update={"count": min(own.count, piece.count)})
+            changes.append(f"the file's {piece.name} is {own.title}")
         if item_id in held:
             changes += _update(draft, held[item_id], was, piece, item_id in busy)
         elif (more := piece.count - (was.count if item_id else 0)) > 0:
             item_id = _add(draft, character.id, piece, more)
             changes.append(f"gains {more:,} × {piece.name}")
         gear[piece.id] = item_id
-    for source, item_id in before.gear.items():
-        if source not in gear and item_id in held and item_id not in busy:
+    for item_id in missing.values():
+        if item_id in held and item_id not in busy:
             draft.change(held[item_id], gone=True)
             changes.append(f"loses {held[item_id].name}")
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from craftwright.campaign.bench import Bench
@@ -13,6 +13,7 @@ from craftwright.campaign.draft import Draft
 from craftwright.campaign.market import market_text, sales_a_day
 from craftwright.campaign.outfitter import Outfitter
 from craftwright.campaign.records import Downtime
+from craftwright.campaign.schedule import Schedule
 from craftwright.campaign.stint import Halt, Stint
 from craftwright.campaign.view import View
 from craftwright.core.card import Table
@@ -20,6 +21,7 @@ from craftwright.core.errors import Illegal, Refusal, listed
 from craftwright.core.model import Document, Keyed, Report
 from craftwright.core.numbers import counted, signed
 from craftwright.engine.charts import Outlook
+from craftwright.engine.choices import Advice
 from craftwright.engine.distribution import Distribution
 from craftwright.rulesets.workshop import catalogue, saved
 from craftwright.rulesets.workshop.campaign import actors, artisans, jobs, party, records, work
@@ -27,6 +29,7 @@ from craftwright.rulesets.workshop.campaign.outfitter import WorkshopOutfitter
 from craftwright.rulesets.workshop.campaign.records import Hireling, Workshop, WorkshopItem, WorkshopRecord
 from craftwright.rulesets.workshop.campaign.rent import rent_advice
 from craftwright.rulesets.workshop.design import WorkshopPack
+from craftwright.rulesets.workshop.odds.advice import advise
 from craftwright.rulesets.workshop.odds.ranking import (
     Demand,
     Premises,
@@ -125,6 +128,12 @@ class WorkshopBench(Bench):
             return found.model_copy(update={"card": card})
 
         return odds
+
+    def advice(self, view: View, record: WorkshopRecord, choices: WorkshopChoices) -> Callable[[], Advice]:
+        job, room = work.job_now(view, record), Schedule(view).allowance(record)
+        # Hours that another job holds may yet be released, so they are not counted out.
+        most = None if room.hours is None or room.waits else record.worked + room.hours
+        return partial(advise, job, choices, most)
 
     def is_implausible(self, view: View, item: WorkshopItem) -> bool:
         expense = view.rules.known_expense(item.article) if item.article else None

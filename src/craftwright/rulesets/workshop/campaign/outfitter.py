@@ -17,7 +17,7 @@ from craftwright.rulesets.workshop.campaign import work
 from craftwright.rulesets.workshop.campaign.jobs import at_hand
 from craftwright.rulesets.workshop.campaign.records import WorkshopCharacter, WorkshopItem, WorkshopRecord
 from craftwright.rulesets.workshop.design import Design
-from craftwright.rulesets.workshop.odds.endings import Rates, endings
+from craftwright.rulesets.workshop.odds.endings import Rates, design_left, endings
 from craftwright.rulesets.workshop.options import WorkshopChoices, goal_of
 from craftwright.rulesets.workshop.rules.article import WorkshopArticle
 from craftwright.rulesets.workshop.rules.begin import job_for
@@ -35,6 +35,7 @@ def _prospect(
     want: Want | None,
     rates: Rates,
     past: tuple[Fraction, Fraction],
+    only_design: bool = False,
 ) -> Prospect | None:
     """`past` is the hours worked and the coin handed over for materials."""
     try:
@@ -44,7 +45,7 @@ def _prospect(
         return None
     found, payable = [], job.plan.rules.coins.payable
     for result, chance in ends.results:
-        hours = max(result.hours - past[0], ZERO)
+        hours = design_left(result, past[0]) if only_design else max(result.hours - past[0], ZERO)
 
         cost = max(payable((result.materials or 0) - past[1] + rates.still_due(result, past[0])), ZERO)
         is_good = (
@@ -171,10 +172,11 @@ class WorkshopOutfitter(Outfitter):
     def _forecast(self, rulebook: str, job: WorkshopJob, *terms: Any) -> Forecast:
         return Keyed((rulebook, repr(work_fields(job)), repr(terms)), partial(_prospect, job, *terms))
 
-    def under_way(self, view: View, record: WorkshopRecord, want: Want | None) -> Forecast:
+    def under_way(self, view: View, record: WorkshopRecord, want: Want | None, who: str) -> Forecast:
         job, choices = work.job_now(view, record), WorkshopChoices.model_validate(view.choices(record, {}))
         past = record.worked, record.paid + record.credit
-        forecast = self._forecast(record.rulebook, job, choices, want, work.rates_of(view, record), past)
+        terms = choices, want, work.rates_of(view, record), past, record.only_opens(who)
+        forecast = self._forecast(record.rulebook, job, *terms)
         is_stuck = want and record.place and not view.is_at_hand(record.place)
         return replace(forecast, key=None, value=lambda: None) if is_stuck else forecast
 

@@ -232,6 +232,9 @@ class WorkshopDamage(goods.BaseDamage):
     ] = None
 
     def damage(self, draft: Draft, item: WorkshopItem) -> str:
+        trade = draft.rules.trades.get(item.article.trade) if item.article else None
+        if trade and not trade.has_quality:
+            raise Illegal(f"{item.title} has no quality to lose.", "Change its value, or use it up.", "item")
         lost = item.lost + (self.points or 1)
         if item.quality is not None and lost > item.quality:
             left = counted(item.quality - item.lost, "point")

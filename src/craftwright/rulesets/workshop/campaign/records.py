@@ -120,6 +120,9 @@ class WorkshopRecord(WorkshopWork, JobRecord):
     def helpers(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys((*self.builders, *filter(None, [self.designer]))))
 
+    def only_opens(self, who: str) -> bool:
+        return who == self.designer and who not in self.builders
+
     @property
     def hours_done(self) -> Fraction:
         return self.worked

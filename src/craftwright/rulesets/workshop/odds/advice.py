@@ -1,5 +1,7 @@
 """Advice on the split of diamonds, as a report."""
 
+from fractions import Fraction
+
 from craftwright.core.errors import Illegal
 from craftwright.core.numbers import counted, percent, signed
 from craftwright.engine.choices import Advice, AdvisedOption
@@ -8,7 +10,8 @@ from craftwright.rulesets.workshop.options import WorkshopChoices, goal_of
 from craftwright.rulesets.workshop.rules.job import WorkshopJob
 
 
-def advise(job: WorkshopJob, choices: WorkshopChoices) -> Advice:
+def advise(job: WorkshopJob, choices: WorkshopChoices, most_hours: Fraction | None = None) -> Advice:
+    """`most_hours` is how long the job can take in all, and still end in the open downtime."""
     goal = goal_of(job, choices)
     if not (job.need and job.need.purpose == "fast"):
         remedy = "Advice comes after a masterwork roll of the test."
@@ -16,7 +19,10 @@ def advise(job: WorkshopJob, choices: WorkshopChoices) -> Advice:
     rules, options = job.plan.rules, []
     for split in splits(job, goal):
         figures = [] if split.chance is None else [f"{percent(split.chance)} for the goal"]
-        figures.append(rules.calendar.roughly(split.hours))
+        is_late = most_hours is not None and split.hours > most_hours + 1e-9
+        figures.append(
+            rules.calendar.roughly(split.hours) + (", too long for this downtime" if is_late else "")
+        )
         if split.value is None:
             figures.append(f"{signed(split.gain)} quality on average")
         else:

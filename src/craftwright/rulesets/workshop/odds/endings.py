@@ -33,6 +33,10 @@ HoursLine = tuple[Fraction, tuple[tuple[Fraction, Extras], ...]]
 _NO_EXTRA: Extras = ((0, 1.0),)
 
 
+def design_left(result: Result, worked: Fraction) -> Fraction:
+    return max(result.design_hours or worked, worked) - worked
+
+
 class Rates(NamedTuple):
     """What an hour of work costs: on a design, and after any."""
 
@@ -40,8 +44,8 @@ class Rates(NamedTuple):
     making: Fraction = Fraction(0)
 
     def still_due(self, result: Result, worked: Fraction) -> Fraction:
-        drawn = max(result.design_hours or worked, worked)
-        return self.design * (drawn - worked) + self.making * max(result.hours - drawn, Fraction(0))
+        drawing = design_left(result, worked)
+        return self.design * drawing + self.making * max(result.hours - worked - drawing, Fraction(0))
 
 
 def _at_rate(rate: Fraction, result: Result) -> Fraction:

@@ -6,7 +6,7 @@ from math import fsum
 from craftwright.core.numbers import percent
 from craftwright.engine.charts import Outlook, usually
 from craftwright.engine.distribution import Distribution
-from craftwright.rulesets.workshop.odds.endings import Endings, Rates, courses, hours_and_means
+from craftwright.rulesets.workshop.odds.endings import Endings, Rates, courses, design_left, hours_and_means
 from craftwright.rulesets.workshop.options import WorkshopChoices, WorkshopGoal, goal_of
 from craftwright.rulesets.workshop.rules.job import WorkshopJob
 
@@ -28,7 +28,7 @@ def outlook(
     if choices.fast is None and job.need and job.need.purpose == "fast":
         time = f"At most {calendar.roughly(hours.mean)} more"
     if job.plan.is_built:
-        return Outlook(f"{time}.", hours, cost)
+        return Outlook(f"{time}.", hours, cost, ends.of(lambda r: design_left(r, worked)))
     aim = "be finer than plain" if job.plan.activity == "craft" else "restore quality"
     return Outlook(f"{time}; {percent(ends.finer)} to {aim}.", hours, cost)
 

@@ -96,7 +96,7 @@ class WorkshopArticle(Article):
     def from_row(cls, known: Self | None, name: str, figures: Document) -> Self:
         if known and known.trade and figures.get("trade", known.trade) == known.trade:
             return cls.model_validate(dict(known) | figures)
-        return cls(name=name, **figures)
+        return super().from_row(known, name, figures)
 
 
 def pounds(weight: Typed, bare: str = "lb") -> Fraction:

@@ -201,8 +201,8 @@ class ByOunce(Model):
 
 class Building(Model):
     sv: int = Field(description="The lowest SV of this row. The first row also takes all below it.")
-    time: Positive
-    cost: Positive
+    time: Positive = Field(description="Multiplies the listed time.")
+    cost: Positive = Field(description="Multiplies the listed cost.")
 
 
 class ByCrew(Model):

@@ -23,10 +23,10 @@ _CHOSEN = {"by-complexity": ("complexity",), "by-ounce": ("material", "ounces", 
 class LevelValues(Model):
     """What each level of success adds to the Index."""
 
-    CF: Small
-    MF: Small
-    MS: Small
-    CS: Small
+    CF: Small = Field(description="A critical failure.")
+    MF: Small = Field(description="A marginal failure.")
+    MS: Small = Field(description="A marginal success.")
+    CS: Small = Field(description="A critical success.")
 
 
 class TestRules(Model):

@@ -62,7 +62,7 @@ class WorkshopPlan:
         return self.rules.cap_of(self.article)
 
     @cached_property
-    def _hands(self) -> Hands:
+    def target_hands(self) -> Hands:
         supplied = {o.supplies: self.options[name] for name, o in self.chosen.items() if o.supplies}
         hands = (
             self.hands.model_copy(update={"proxies": supplied | self.hands.proxies})
@@ -107,11 +107,13 @@ class WorkshopPlan:
         tests = self.rules.tests_of(self.article)
         if self.activity == "field-repair":
             tests = tuple(Skills(test.tested) for test in tests)
-        return next((test for test in tests if not self._hands.lacks(test)), tests[0])
+        return next((test for test in tests if not self.target_hands.lacks(test)), tests[0])
 
     @cached_property
     def target(self) -> Target:
-        return target_for(self.rules.test, self.test, self._hands, sum(o.ml for o in self.chosen.values()))
+        return target_for(
+            self.rules.test, self.test, self.target_hands, sum(o.ml for o in self.chosen.values())
+        )
 
     @cached_property
     def design_target(self) -> Target | None:
@@ -150,6 +152,9 @@ def plan_for(
     trade = rules.trades[article.trade]
     chosen = dict(_option(article, trade, name, ml) for name, ml in (options or {}).items())
     plan = WorkshopPlan(rules, article, hands, activity, chosen, lost)
+    for name, option in plan.chosen.items():
+        if clash := next((other for other in option.excludes if other in chosen), None):
+            raise Illegal(f"The options {name} and {clash} cannot both be taken.", "Choose one.", "options")
     if activity != "craft":
         _check_repair(plan)
     elif isinstance(trade.expense, ByOunce):
@@ -202,6 +207,18 @@ def _check_hands(plan: WorkshopPlan) -> None:
     if spare := [skill for skill in hands.proxies if key(skill) not in secondaries]:
         cause = f"{quoted(spare[0])} is not a secondary skill of {plan.test}."
         raise Illegal(cause, "A proxy can supply only a secondary.", "proxies")
+    if (
+        plan.is_under_master
+        and not plan.target_hands.secondary(skill := plan.crew_skill)
+        and plan.test.secondaries
+    ):
+        cause = f"The crew needs {skill}, and has no ML in it."
+        raise Illegal(
+            cause,
+            "Give a crew with its ML, or give the master that skill.",
+            "crew",
+            "A crew is written like 20@40.",
+        )
     _ = plan.design_target, plan.target
 
 

@@ -20,28 +20,28 @@ class FixedFlaw(Model):
     """A flaw costs so many points, and more when it is severe."""
 
     kind: Literal["fixed"]
-    points: Points
+    points: Points = Field(description="The points of quality lost.")
 
 
 class SteppedFlaw(Model):
     """A flaw costs so many points for each SV below sound."""
 
     kind: Literal["per-step"]
-    points: Points
+    points: Points = Field(description="The points of quality lost for each SV.")
 
 
 class RolledFlaw(Model):
     """A flaw costs a roll of points, and more when it is severe."""
 
     kind: Literal["rolled"]
-    dice: DicePlus
+    dice: DicePlus = Field(description="Rolled for the points of quality lost.")
 
 
 class JunkFlaw(Model):
     """A flaw yields junk, and loses a roll of days."""
 
     kind: Literal["junk"]
-    dice: DicePlus
+    dice: DicePlus = Field(description="Rolled for the days lost.")
 
 
 class PoorFlaw(Model):
@@ -62,14 +62,14 @@ Flaw = Annotated[FixedFlaw | SteppedFlaw | RolledFlaw | JunkFlaw | PoorFlaw, Fie
 
 class FixedCap(Model):
     kind: Literal["fixed"]
-    successes: Points
+    successes: Points = Field(description="The most masterwork successes that count.")
 
 
 class QualityCap(Model):
     """The cap is the article's base quality, less a figure."""
 
     kind: Literal["by-quality"]
-    less: Points
+    less: Points = Field(description="Taken from the base quality.")
 
 
 class MaterialCap(Model):
@@ -84,9 +84,9 @@ Cap = Annotated[FixedCap | QualityCap | MaterialCap, Field(discriminator="kind")
 class Modifier(Model):
     """The trade's second measure beside quality. A flaw takes as many points off it."""
 
-    name: Label
-    per_point: Positive = Fraction(1)
-    unit: Remark = ""
+    name: Label = Field(description="What it is called, such as impact.")
+    per_point: Positive = Field(default=Fraction(1), description="How much one point of it is.")
+    unit: Remark = Field(default="", description="What that is measured in, such as ft.")
 
     def show(self, points: int) -> str:
         space = " " if self.unit[:1].isalpha() else ""
@@ -100,6 +100,7 @@ class TradeOption(Model):
     materials: Positive = Field(default=Fraction(1), description="Multiplies the materials.")
     ml: int = Field(default=0, ge=-100, le=100, description="Added to the tested ML, and so to its Index.")
     supplies: Label | None = Field(default=None, description="A secondary skill that the supplier brings.")
+    excludes: tuple[Label, ...] = Field(default=(), description="Options that cannot be taken with it.")
 
 
 class Fitted(Protocol):
@@ -120,7 +121,9 @@ class Trade(Model):
     cap: Cap | None = Field(default=None, description="If left out, every success counts.")
     modifier: Modifier | None = None
     has_quality: bool = Field(True, description="Whether its articles have a quality rating.")
-    masterwork_rolls: bool = Field(True, description="If false, diamonds buy only speed.")
+    masterwork_rolls: bool = Field(
+        True, description="Whether diamonds can be rolled. If not, they buy only speed."
+    )
     success_value: Positive | None = Field(
         None, description="What each masterwork success adds to the price, in place of multiplying it."
     )
@@ -137,6 +140,8 @@ class Trade(Model):
             raise ValueError('A "by-material" cap needs a "by-coverage" expense, whose materials give it.')
         if self.failure_time is not None and self.failure_time < 1:
             raise ValueError("`failure_time` must be 1 or more.")
+        if strays := [name for o in self.options.values() for name in o.excludes if name not in self.options]:
+            raise ValueError(f"An option excludes “{strays[0]}”, which is no option of this trade.")
         return self
 
     def stated_cap(self, article: WorkshopArticle) -> tuple[int, str] | None:
