@@ -224,3 +224,9 @@ def test_adopting_a_pack_takes_up_what_is_new_and_keeps_the_dice(game, ruleset):
         assert game.rules.trades["structure"].expense.includes_wages
         assert game.pack.listed("cog") and game.pack.listed("mead")
     game.verify()
+
+
+def test_an_open_proposal_for_three_dozen_arrows_still_makes_three_dozen():
+    game = cw.Campaign.restore(FIXTURES / "arrows-export.json", GAME)
+    game.do(c.Approve(proposal="1"))
+    assert len(who(game, "Isolde").jobs) == 3

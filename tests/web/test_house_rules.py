@@ -49,6 +49,18 @@ def test_a_pack_keeps_the_dice_and_edits_that_it_does_not_mention(tmp_path):
     assert (rules.preset, rules.work.success, rules.calendar.day_hours) == ("2d6", 4, 8)
 
 
+def test_a_table_of_results_is_edited_as_rows_of_figures(tmp_path):
+    campaign, client = table(tmp_path, "workshop")
+    assert "4, 1.3, 1.2\n5, 1.2, 1.1" in client.get("/desk/rules?at=trades&at=ship").text
+    short = edit(client, "at=trades&at=ship", {"trades.ship.expense.results": "3, 1.5"})
+    assert "results.0.cost: It is missing" in short.text
+    confirm(
+        client, edit(client, "at=trades&at=ship", {"trades.ship.expense.results": "3, 1.5, 1\r\n7 1 0.9\r\n"})
+    )
+    rows = campaign.rules.trades["ship"].expense.results
+    assert [(row.sv, float(row.time), float(row.cost)) for row in rows] == [(3, 1.5, 1), (7, 1, 0.9)]
+
+
 def test_going_back_to_the_built_in_rules_says_what_changes(tmp_path):
     campaign, _ = table(tmp_path, "hourly", preset="2d10")
     assert "preset (2d10 to 2d6)" in campaign.adopt("hourly").summary

@@ -12,6 +12,7 @@ from craftwright.campaign.events import REVERSALS, Edit, Entry, Event, Inconsist
 from craftwright.campaign.records import kind_of
 from craftwright.campaign.view import period_of
 from craftwright.core.model import Document
+from craftwright.core.names import key
 from craftwright.store.replay import install_schema, reading_a_log, replay
 from craftwright.store.rows import EVENT, dumps, loads
 from craftwright.store.tables import Tables
@@ -28,6 +29,7 @@ class _Upgrade:
         self._ids: dict[str, str] = {}
         self._edits: dict[str, Edit] = {}
         self._periods: dict[str, str] = {}
+        self._batches: dict[str, int] = {}
 
     def entries(
         self, log: Iterable[tuple[Document, Iterable[Document]]]
@@ -87,9 +89,17 @@ class _Upgrade:
                 kept = {name: value for name, value in order.items() if name not in ("buy", "drawn")}
                 kept |= {"choices": _given(order["choices"]), "options": options}
                 new |= {"waiting": kept | {"period": self._periods[record_id]}, "drawn": order["drawn"]}
+        elif kind == "proposal" and old["command"].get("verb") == "start" and "count" in old["command"]:
+            batch = self._batches.setdefault(record_id, self._batch(old["command"]))
+            new["command"] = old["command"] | {"count": old["command"]["count"] * batch}
         # Version 1 gave every record the fields of both rulesets.
         new, cls = bench.upgrade(kind, new, self._keep_rules, self._rules), bench.kinds[kind]
         return cls.model_validate({name: new[name] for name in cls.model_fields if name in new}).stored()
+
+    def _batch(self, start: Document) -> int:
+        """How many each job makes. A count was of jobs, and is now of articles."""
+        listing = self._old.get(f"article:{key(start['name'])}") or {}
+        return int(start.get("design", {}).get("batch") or listing.get("article", {}).get("batch", 1))
 
     def _keep_rules(self, old: Document, whole: bool = False) -> str:
         """The id of a set of rules. A job held just the part that it needed of one that was in force."""

@@ -94,6 +94,8 @@ class SchemaForm:
             part = self._entries(shapes[0]["additionalProperties"], value or {}, path, depth)
         own = shapes[0].get("description", "") if len(shapes) == 1 and path else ""
         part.hint = str(node.get("description", own)).partition("\n")[0].replace("`", "") if path else ""
+        if len(shapes) == 1 and (columns := self._columns(shapes[0])):
+            part.hint = f"{part.hint} One row to a line: {', '.join(columns)}.".strip()
         return part
 
     def _table(self, shapes: list[Document], value: Any, path: Path, depth: int) -> Part:
@@ -135,7 +137,7 @@ class SchemaForm:
         part = Part("text", path, value=value)
         if options := [True, False] if shape.get("type") == "boolean" else shape.get("enum"):
             part.control, part.options = "select", [self._shown({}, option) for option in options]
-        elif self._items(shape).get("type") == "string":
+        elif self._items(shape).get("type") == "string" or self._columns(shape):
             part.control = "lines"
         part.was = str(self._posted.get(f"was{part.name}", self._shown(shape, value)))
         part.text = str(self._posted.get(part.name, part.was))
@@ -148,6 +150,12 @@ class SchemaForm:
         shapes = self._shapes(shape.get("items", {}))
         return shapes[0] if len(shapes) == 1 and shapes[0].get("type") not in ("object", "array") else {}
 
+    def _columns(self, shape: Document) -> dict[str, Document]:
+        """The schema of each column, if a list's items are rows of figures."""
+        shapes = self._shapes(shape.get("items", {}))
+        columns: dict[str, Document] = shapes[0].get("properties", {}) if len(shapes) == 1 else {}
+        return columns
+
     def _shown(self, shape: Document, value: Any) -> str:
         if value is None:
             return ""
@@ -156,6 +164,9 @@ class SchemaForm:
         if isinstance(value, list) and (items := self._items(shape)):
             between = "\n" if items.get("type") == "string" else ", "
             return between.join(self._shown(items, item) for item in value)
+        if isinstance(value, list) and (columns := self._columns(shape)):
+            rows = ([self._shown(node, row.get(name)) for name, node in columns.items()] for row in value)
+            return "\n".join(map(", ".join, rows))
         if isinstance(value, list | dict):
             return inline(value)
         if shape.get("type") != "string" and re.fullmatch(r"-?\d+/[1-9]\d*", str(value)):
@@ -168,6 +179,12 @@ class SchemaForm:
         if items := self._items(shape):
             typed = text.splitlines() if items.get("type") == "string" else re.split(r"[,\s]+", text)
             return [self._read(items, item.strip()) for item in typed if item.strip()]
+        if columns := self._columns(shape):
+            rows = (
+                re.split(r"[,\s]+", line.strip(), maxsplit=len(columns) - 1) for line in text.splitlines()
+            )
+            cells = (zip(columns.items(), row, strict=False) for row in rows if any(row))
+            return [{name: self._read(node, cell) for (name, node), cell in row} for row in cells]
         if not text or shape.get("type") == "string":
             return text or None
         if shape.get("type") == "boolean":

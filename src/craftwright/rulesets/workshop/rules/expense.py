@@ -209,7 +209,9 @@ class ByCrew(Model):
     """A crew builds it, after any design, and one table scales the whole job."""
 
     kind: Literal["by-crew"]
-    results: tuple[Building, ...] = Field(min_length=1)
+    results: tuple[Building, ...] = Field(
+        min_length=1, description="From each SV up, what multiplies the time and the cost."
+    )
     tested_at: Positive = Field(description="The part of the listed time that is worked before the test.")
     tested: Literal["crew", "master"] = Field(
         "crew", description="Whose ML is tested. Under a master, the crew's average is the first secondary."
