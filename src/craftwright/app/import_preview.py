@@ -6,6 +6,7 @@ from craftwright import rulesets
 from craftwright.app.imports import SHOWN, Understood
 from craftwright.campaign.draft import Draft
 from craftwright.core.errors import Refusal
+from craftwright.core.names import key
 from craftwright.core.numbers import counted
 from craftwright.engine.pack import Pack
 
@@ -35,8 +36,9 @@ def _overwrites(pack: Pack, understood: Understood) -> dict[str, str]:
     """For each listed article that would change, the figures that it would lose."""
     ruleset, rules = rulesets.named(pack.rules.ruleset), pack.rules
     before, after = [], []
-    for entry in understood.articles:
-        if (old := pack.listed(entry.name)) and (listed := ruleset.entry(rules, old)) != entry:
+    by_key = {key(entry.name): entry for entry in understood.articles}
+    for name_key, old in pack.articles.items():
+        if (entry := by_key.get(name_key)) and (listed := ruleset.entry(rules, old)) != entry:
             before.append(listed)
             after.append(entry)
     was, now = (ruleset.entry_table(rules, entries, "") for entries in (before, after))

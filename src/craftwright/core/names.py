@@ -45,6 +45,8 @@ def label(text: str) -> str:
 
 def visible(name: str) -> str:
     """Refuse a new name that shows nothing. Stored names are not held to this, so that old files open."""
+    if name.isascii() and name.strip():
+        return name
     if all(unicodedata.category(c) in ("Zs", "Cf", "Mn", "Me") for c in _BLANK.sub("", name)):
         raise Malformed("The name is empty.", "Give a name that can be seen.")
     return name
@@ -58,8 +60,9 @@ def printable(text: str) -> str:
 def words(name: str) -> list[str]:
     """The words of a name, without case, accents or punctuation."""
     folded = name.casefold()
-    if not folded.isascii():
-        folded = unicodedata.normalize("NFKD", folded).translate(_PLAIN_LETTERS)
+    if folded.isascii():
+        return _WORD.findall(folded.replace("'", "")) or [folded.strip()]
+    folded = unicodedata.normalize("NFKD", folded).translate(_PLAIN_LETTERS)
     return _WORD.findall(_UNSEEN.sub("", folded)) or [folded.strip()]
 
 

@@ -50,7 +50,8 @@ def exact(value: Typed) -> Fraction:
         number = Fraction(value)
     else:
         raise Malformed(f"{quoted(value)} is not a number.", "Write one such as 12, 2.5 or 2½.")
-    if abs(number.numerator) >= MAX_AMOUNT * number.denominator:
+    top, bottom = number.as_integer_ratio()
+    if abs(top) >= MAX_AMOUNT * bottom:
         raise TooLarge("That number is too large.", f"Keep it below {MAX_AMOUNT:,}.")
     return number
 
@@ -90,9 +91,9 @@ def measure(value: Typed, units: Mapping[str, Fraction], bare: Fraction, what: s
             raise Ambiguous(f"Part of {quoted(value)} has no unit.", remedy)
         if unit and unit not in units:
             raise Malformed(f"{quoted(value)} has the unknown unit {quoted(unit)}.", remedy)
-        number, worth = _unsigned(digits), units.get(unit, bare)
-        parts = number.denominator * worth.denominator
-        top, bottom = top * parts + number.numerator * worth.numerator * bottom, bottom * parts
+        count, per = _unsigned(digits).as_integer_ratio()
+        worth, share = units.get(unit, bare).as_integer_ratio()
+        top, bottom = top * per * share + count * worth * bottom, bottom * per * share
     return exact(Fraction(top, bottom))
 
 

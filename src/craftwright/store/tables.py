@@ -215,7 +215,7 @@ class Tables:
             self.connection.executemany(
                 f"""INSERT INTO touches VALUES (?1, ?2, ?3, {_LAST_WRITER.format(record="?2")})
                 ON CONFLICT DO UPDATE SET wrote = max(wrote, excluded.wrote)""",
-                ((entry.command, record, wrote) for record, wrote in sorted(touches.items())),
+                ((entry.command, record, wrote) for record, wrote in touches.items()),
             )
         execute(
             "INSERT INTO commands VALUES (?, ?, ?, NULL, NULL, ?) "

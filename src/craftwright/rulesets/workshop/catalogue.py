@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
 
 from craftwright.core.card import Card, Figure, Table
 from craftwright.core.errors import Refusal, Unknown, listed, quoted
+from craftwright.core.model import Document
 from craftwright.core.names import key, nearest
 from craftwright.core.numbers import counted, show
 from craftwright.engine.pack import CatalogueEntry
@@ -49,8 +51,18 @@ def check_spelling(pack: WorkshopPack, skills: Iterable[str]) -> None:
             raise Unknown(f"There is no skill called {quoted(skill)}.", f"Did you mean {close[0]}?", "skills")
 
 
+@lru_cache(maxsize=256)
+def _either(tests: tuple[Skills, ...]) -> str:
+    return listed(tests, "or")
+
+
 def entry(rules: WorkshopRules, article: WorkshopArticle) -> CatalogueEntry:
-    known = {name: getattr(article, name) for name in ("name", "price", "quality", "batch")}
+    known: Document = {
+        "name": article.name,
+        "price": article.price,
+        "quality": article.quality,
+        "batch": article.batch,
+    }
     if not article.trade:
         return CatalogueEntry(**known, missing="trade")
     known["trade"] = article.trade
@@ -61,7 +73,7 @@ def entry(rules: WorkshopRules, article: WorkshopArticle) -> CatalogueEntry:
         return CatalogueEntry(**known, materials_d=article.materials, hours=article.hours, missing=missing)
     if expense:
         known |= {"price": expense.price, "materials_d": expense.materials, "hours": expense.hours}
-    return CatalogueEntry(**known, test=listed(tests, "or"), cap=None if article.worker_months else cap)
+    return CatalogueEntry(**known, test=_either(tests), cap=None if article.worker_months else cap)
 
 
 def entry_table(rules: WorkshopRules, entries: list[CatalogueEntry], title: str) -> Table:
