@@ -132,7 +132,7 @@ def must_succeed(given, status):
     """Whether the GM's command is known to be allowed, from what `status` shows."""
     holders = {each.name: each for each in status.characters} | {"stash": status.stash}
     match given:
-        case c.AddItem() | c.SetArticle():
+        case c.AddItem():
             return True
         case c.OpenDowntime() | c.PassTime():
             return status.downtime is None
@@ -148,12 +148,12 @@ def must_succeed(given, status):
 
 
 # An errand is a run of commands that must all succeed in any state, since it makes what it needs: `who` is
-# a newcomer with 100 in coin and one item, and no downtime is open.
+# a newcomer with 100 in coin and one item, and no downtime or market is open.
 
 
 def trade(campaign, who, item):
     yield c.EditCharacter(who=who, real_dice=True)
-    yield c.SetArticle(name="Dagger", design=cw.Design(price=13))
+    yield c.SetArticle(name="Dagger", design=cw.Design(price=12 + int(item.partition(":")[2])))
     yield c.Buy(who=who, name="Rope", price=5)
     yield c.Sell(who=who, item="Rope", price=3)
     yield c.SetMarket(pays="75%", takes=1, goods=True)
@@ -311,6 +311,8 @@ class Table(RuleBasedStateMachine):
         who = f"Guest {self.newcomers}"
         if self.campaign.status(forecasts=False).downtime:
             self.attempt(c.CloseDowntime(), sure=True)
+        if self.campaign.status(forecasts=False).market:
+            self.attempt(c.SetMarket(close=True), sure=True)
         self.attempt(c.AddCharacter(name=who, **ABILITIES[self.ruleset]), sure=True)
         self.attempt(c.Adjust(who=who, coin=100, reason="so"), sure=True)
         self.attempt(c.AddItem(who=who, name="Dagger", value=40), sure=True)

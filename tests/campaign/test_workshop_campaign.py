@@ -238,7 +238,7 @@ def test_one_off_and_campaign_jobs_agree_on_the_same_dice(tmp_path_factory, arti
     brand, item = who(campaign, "Brand"), campaign.items().items[0]
     assert (brand.hours_worked, 10_000 - brand.coin, item.value, item.quality) == (
         alone.hours,
-        alone.materials_d,
+        Fraction(ceil(alone.materials_d * 4), 4),  # A purse pays whole farthings.
         alone.value_d,
         alone.quality,
     )
