@@ -2,8 +2,9 @@
 
 import pytest
 
+import craftwright as cw
 from craftwright import commands as c
-from tests.support import who
+from tests.support import state, who
 
 PLOUGHSHARE = c.Start(who="Sela", name="ploughshare", assistants=["Brand"])
 
@@ -56,6 +57,63 @@ def test_a_correction_that_would_drop_anothers_dice_needs_their_word(forge):
     (proposal,) = forge.status().proposals
     assert proposal.waits_for == "the GM and Brand"
     assert "of Brand's no longer fitted" in proposal.detail
+
+
+def test_a_correction_leaves_later_jobs_and_later_coin_out_of_it(hourly):
+    hourly.do(c.OpenDowntime(days=5, friendly=True))
+    hourly.do(c.Adjust(who="Tobin", materials=2, reason="found"))
+    hourly.do(c.Start(who="Tobin", name="bow", price=50))
+    hourly.do(c.Work(who="Tobin", dice="4,4,4,4"))
+    hourly.do(c.Start(who="Mira", name="knife", price=4))
+    hourly.do(c.Work(who="Mira", dice="6,4,4,4"))
+    hourly.do(c.Start(who="Mira", name="bow", price=50))
+    hourly.do(c.Give(who="Mira", to="Tobin", coin=20))
+    hourly.do(c.Correct(who="Mira", dice="6,6"))
+    hourly.do(c.Correct(who="Tobin", dice="6,6"))
+    assert (hourly.item("knife").item.state, hourly.status().prompts) == ("Mint", [])
+    assert [(who(hourly, name).hours_worked, who(hourly, name).coin) for name in ("Mira", "Tobin")] == [
+        (2, 480),
+        (2, 20),
+    ]
+
+
+def test_a_correction_is_refused_where_the_same_dice_would_now_go_otherwise(forge):
+    forge.do(c.Start(who="Brand", name="broadsword", choices={"fast": 0}))
+    forge.do(c.Work(who="Brand", dice="35,1,2,3,9"))
+    forge.do(c.Adjust(who="Sela", coin=500, reason="a loan"))
+    forge.do(c.Start(who="Sela", name="ploughshare", count=3, assistants=["Brand"]))
+    before = state(forge)
+    with pytest.raises(cw.Illegal, match="would go otherwise"):
+        forge.do(c.Correct(who="Brand", dice="1,1,1,1"))
+    assert state(forge) == before
+
+
+def test_what_was_just_undone_can_be_redone(hourly):
+    for name, price in (("knife", 4), ("bow", 9)):
+        hourly.do(c.Start(who="Mira", name=name, price=price))
+    for command in (c.Work(who="Mira", real=True), c.Abandon(job="bow"), c.Answer(who="Mira", answer="6,6")):
+        hourly.do(command)
+    before = state(hourly)
+    hourly.do(c.Undo())
+    hourly.do(c.Redo())
+    assert state(hourly) == before
+
+
+def test_a_joint_job_that_cannot_be_paid_for_delays_no_forecast(forge):
+    forge.do(c.Give(who="Sela", to="Brand", coin="all"))
+    forge.do(PLOUGHSHARE.model_copy(update={"queue": True, "count": 9}))
+    assert forge.do(c.Start(who="Brand", name="dagger", choices={"fast": 0})).warnings == []
+    dagger = who(forge, "Brand").jobs[0]
+    assert (dagger.finish_day, dagger.p_done) == (4, pytest.approx(1))
+
+
+def test_planning_again_gives_no_worse_a_plan(forge):
+    forge.do(c.Give(who="Isolde", to="Sela", coin="all"))
+    forge.do(c.Remove(character="Isolde"))
+    forge.do(c.EditCharacter(who="Brand", skills={"metalcraft": 45}))
+    first = forge.outfit("ploughshare (make only)", "spade (+1)")
+    forge.start_plan(first)
+    assert forge.outfit().p_ready == pytest.approx(first.p_ready)
 
 
 def test_advice_marks_the_splits_that_overrun_the_downtime(workshop):

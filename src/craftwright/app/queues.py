@@ -85,6 +85,8 @@ class Queues:
         for job in self._jobs:
             with suppress(Refusal):  # The job's hindrance says why.
                 self._forecasts[job.id] = Keyed(*view.bench.outlook(view, job))
+        # A booked job that cannot go on holds no one up.
+        self._stalled = {job.id for job in self._jobs if job.helpers and view.bench.hindrance(view, job)}
         self._people = {who: _person(view, who) for who in {who for job in self._jobs for who in job.people}}
 
     @classmethod
@@ -116,7 +118,8 @@ class Queues:
 
     def _ahead(self, job: JobRecord) -> list[JobRecord]:
         earlier = self._jobs[: [each.id for each in self._jobs].index(job.id)]
-        return [other for other in earlier if not set(other.people).isdisjoint(job.people)]
+        going = (other for other in earlier if other.id not in self._stalled)
+        return [other for other in going if not set(other.people).isdisjoint(job.people)]
 
     def _total(
         self, jobs: list[JobRecord], who: str, total: _Total = _NOTHING, limit: float | None = None
@@ -136,7 +139,7 @@ class Queues:
         busy = {who: person.spent for who, person in self._people.items()}
         joint = {who: person.shared for who, person in self._people.items()}
         totals = dict.fromkeys(self._people, _NOTHING)
-        for job in self._jobs:
+        for job in (job for job in self._jobs if job.id not in self._stalled):
             people, hours = {who: self._people[who] for who in job.people}, self._mean(job, job.owner)[0]
             for who, person in people.items():
                 busy[who] += self._mean(job, who)[0] / person.pace
@@ -161,11 +164,13 @@ class Queues:
         return turns
 
     def queue(self, who: str) -> Queue | None:
-        if not (jobs := [job for job in self._jobs if who in job.people and job.id in self.turns]):
+        theirs = [j for j in self._jobs if who in j.people and isinstance(self.outlook(j.id), Outlook)]
+        cost = sum(self._mean(job, who)[1] for job in theirs if job.owner == who)
+        if not (jobs := [job for job in theirs if job.id in self.turns]) and not cost:
             return None
         person, coins = self._people[who], self._rules.coins
         hours = sum(self._mean(job, who)[0] for job in jobs)
-        cost = sum(self._mean(job, who)[1] for job in jobs if job.owner == who)
+
         time, warnings = f"about {show(float(hours))} h", []
         if person.left is not None:
             chances = (self.turns[job.id].chance or 0 for job in jobs if not job.only_opens(who))

@@ -121,7 +121,7 @@ class StatusReader:
     def _forecast(self, job: Document) -> Document:
         if isinstance(outlook := self._queues.outlook(job["id"]), Refusal | None):
             return job | {"forecast": outlook and outlook.cause}
-        day, chance = self._queues.turns[job["id"]]
+        day, chance = self._queues.turns.get(job["id"], (None, None))
         figures = {"mean_hours_left": outlook.hours.mean, "mean_cost_left": outlook.cost}
         return job | figures | {"forecast": outlook.text, "finish_day": day, "p_done": chance}
 

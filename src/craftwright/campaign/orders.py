@@ -70,7 +70,7 @@ def work_crafter(sitting: Sitting, crafter: Character, order: Order, cup: Cup, f
     stint, hindered = Stint(sitting, draft.get(Character, crafter.id), order, cup), Halts()
     for job in draft.jobs(crafter.id):
         draft.change(job, waiting=None, prompt=None)
-    while record := _next_job(draft, crafter, order.job, first, hindered):
+    while record := _next_job(sitting, crafter, order.job, first, hindered):
         if hindered and draft.bench.yields(record):  # It is then seen through, however the work is split.
             record = draft.change(record, rank=min(job.rank for job in draft.jobs(crafter.id)) - 1)
         first, halt = "", stint.work(record)
@@ -89,9 +89,10 @@ def work_crafter(sitting: Sitting, crafter: Character, order: Order, cup: Cup, f
 
 
 def _next_job(
-    view: View, crafter: Character, only: str | None, first: str, hindered: Halts
+    sitting: Sitting, crafter: Character, only: str | None, first: str, hindered: Halts
 ) -> JobRecord | None:
-    jobs = view.jobs(crafter.id)
+    view, tape = sitting.draft, sitting.tape
+    jobs = [job for job in view.jobs(crafter.id) if not tape or job.id in tape.until]
     is_stuck = any(job.id in hindered and not job.is_booked for job in jobs)
     urgent = [job for job in jobs if job.id == first or view.bench.is_urgent(job)]
     wanted = [job for job in jobs if only in (None, job.id) and job.id not in hindered]

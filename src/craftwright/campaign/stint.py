@@ -1,7 +1,7 @@
 """One crafter's turn at the bench: the hours that they have, and where their answers come from."""
 
 from collections import Counter, deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import ceil
@@ -39,9 +39,15 @@ class Halt:
 
 
 class Tape:
-    """The answers of a command that is being worked again, by job and purpose."""
+    """The answers of a command that is being worked again, by job and purpose.
 
-    def __init__(self, throws: Sequence[tuple[str, Throw]]) -> None:
+    Only the jobs in `until` are worked again, each as far as its figure of hours if it has one.
+    """
+
+    def __init__(
+        self, throws: Sequence[tuple[str, Throw]], until: Mapping[str, Fraction | int | None]
+    ) -> None:
+        self.until = until
         self._throws: dict[tuple[str, str], deque[Throw]] = {}
         self._dropped = Counter[str]()
         for job, throw in throws:
@@ -128,6 +134,11 @@ class Stint:
     def work(self, record: JobRecord) -> Halt | None:
         """Work a job until it is done (None) or must halt."""
         self._record, self.allowance = record, self.sitting.allowance(record)
+        if self.sitting.tape and (until := self.sitting.tape.until[record.id]) is not None:
+            hours = Fraction(until - record.hours_done)
+            if self.allowance.hours is None or hours < self.allowance.hours:
+                why = Illegal(f"{record.title} stops where it stopped before.", "Work again to go on.")
+                self.allowance = Allowance(hours, self.allowance.reserve, why)
         self._allowed = self.allowance.hours
         return self._draft.bench.work(self._draft, record, self)
 

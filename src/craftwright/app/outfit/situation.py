@@ -70,10 +70,12 @@ class Situation:
     """A wish list against the campaign as it stands.
 
     `lines` has each want with any item or job that already serves it, and `open` the places of the rest.
-    With no request, it is the kept list just as it is, and nothing more is planned.
+    With no request, it is the kept list just as it is, and nothing more is planned. If it `releases`, a
+    kept list's jobs that have not been begun are planned afresh.
     """
 
-    def __init__(self, view: View, asked: Outfit | None) -> None:
+    def __init__(self, view: View, asked: Outfit | None, releases: bool = True) -> None:
+        self._releases = releases
         self.rules, self.day, self.outfitter = view.rules, view.settings.day, view.bench.outfitter
         self.kept: WishList | None = next(iter(view.all(WishList)), None)
         self._is_again, self._is_fixed = asked is None or not asked.wants, asked is None
@@ -130,7 +132,9 @@ class Situation:
         wants = [line.want for line in kept] if self._is_again else read_wants(view, self.asked.wants)
         served = [line for line in kept if self._served(view, line)]
         jobs, self.released = {job.id: job for job in view.jobs()}, list[JobRecord]()
-        if self._is_again and not self._is_fixed:  # What has not been begun is planned afresh.
+        if (
+            self._is_again and self._releases and not self._is_fixed
+        ):  # What has not been begun is planned afresh.
             self.released = [jobs.pop(n.job) for n in served if n.job in jobs and jobs[n.job].queued]
             served = [line for line in served if line.job not in [job.id for job in self.released]]
         spare = [

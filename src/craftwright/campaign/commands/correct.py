@@ -1,5 +1,6 @@
 """Correcting a mistyped roll: its command, and the work that followed, are taken back and worked again."""
 
+import json
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -22,6 +23,7 @@ from craftwright.engine.options import Argument, Option, Words
 
 MAX_REWORKED = 200
 _DROPPED = "dropped"
+_INCIDENTAL = ("id", "item", "day", "waiting", "prompt", "drawn", "choices", "rank", "real_dice")
 _WHICH = Option("The roll's number in the log. By default, the last typed.", gm="agrees")
 
 
@@ -79,6 +81,52 @@ def _parts(storage: Storage, commands: dict[int, list[Event]]) -> list[_Part]:
     return parts
 
 
+def _rework(
+    draft: Draft, events: list[Event], parts: list[_Part], text: str
+) -> tuple[Counter[str], list[Document]]:
+    """Take events back and work their orders again. Returns each crafter's dropped dice, and the orders."""
+    jobs = [draft.get(JobRecord, job) for job in dict.fromkeys(e.job for e in events) if job]
+    # A job that had stopped for want of hours or coin goes no further for what has come in since.
+    until = {job.id: None if job.gone or job.waiting else job.hours_done for job in jobs}
+    draft.take_back(events, "reversal", text)
+    for job in jobs:  # An “always” that was said along the way still holds.
+        if not job.gone:
+            draft.change(draft.get(JobRecord, job.id), choices=job.choices)
+    dropped, done = Counter[str](), []
+    for part in parts:
+        tape = Tape([(e.job or "", e.throw) for e in part.throws if e.throw], until)
+        again = draft.bench.command(Answer.verb if "prompt" in part.request else "work", part.request)
+        assert isinstance(again, Working)
+        since = len(draft.events)
+        with suppress(*([] if part is parts[0] else [Illegal])):  # Its job may now be done already.
+            again.run(draft, tape)
+        dropped += tape.unused_dice
+        done.append({"request": part.request, "throws": sum(bool(e.throw) for e in draft.events[since:])})
+    return dropped, done
+
+
+def _standing(view: View, ids: set[str]) -> list[str]:
+    """What these records come to, but for the numbering, dates and open questions."""
+    found = []
+    for record in filter(None, map(view.maybe, ids)):
+        fields = {name: value for name, value in record.stored().items() if name not in _INCIDENTAL}
+        fields["purse"] = {what: amount for what, amount in fields.get("purse", {}).items() if amount}
+        found.append(json.dumps(fields, sort_keys=True))
+    return sorted(found)
+
+
+def _check_comes_out_the_same(view: View, target: Standing, events: list[Event], parts: list[_Part]) -> None:
+    """Refuse a correction that would change things even if it changed no die."""
+    trial, stored = Draft(view.storage, view.bench), View(view.storage, view.bench)
+    dropped, _ = _rework(trial, events, parts, "")
+    ids = {i for event in trial.events for i in (*event.edits, *(move.holder for move in event.moves))}
+    if dropped or _standing(trial, ids) != _standing(stored, ids):
+        cause = (
+            f"Command {target.number} cannot be corrected: after later changes, its work would go otherwise."
+        )
+        raise Illegal(cause, "Undo the later commands first, or make an adjustment instead.")
+
+
 class Correct(Command):
     """Correct a mistyped roll, and work what followed from it again with the same other dice."""
 
@@ -123,22 +171,10 @@ class Correct(Command):
         wrong = self._wrong(draft, commands[target.number])
         right = _corrected(wrong, list(self.dice))
         text = f"{draft.name(wrong.by)}'s roll {wrong.turn} was {_shown(right)}, not {_shown(wrong)}."
-        kept = {job.id: job.choices for job in draft.jobs() if any(job.id in e.edits for e in events)}
-        draft.take_back(events, "reversal", text)
-        for job, choices in kept.items():  # An “always” that was said along the way still holds.
-            draft.change(draft.get(JobRecord, job), choices=choices)
-        dropped, done = Counter[str](), []
+        _check_comes_out_the_same(draft, target, events, parts)
         for part in parts:
-            tape = Tape(
-                [(e.job or "", right if e.throw is wrong else e.throw) for e in part.throws if e.throw]
-            )
-            again = draft.bench.command(Answer.verb if "prompt" in part.request else "work", part.request)
-            assert isinstance(again, Working)
-            since = len(draft.events)
-            with suppress(*([] if part is parts[0] else [Illegal])):  # Its job may now be done already.
-                again.run(draft, tape)
-            dropped += tape.unused_dice
-            done.append({"request": part.request, "throws": sum(bool(e.throw) for e in draft.events[since:])})
+            part.throws = [replace(e, throw=right) if e.throw is wrong else e for e in part.throws]
+        dropped, done = _rework(draft, events, parts, text)
         for who, count in dropped.items():
             whose = "" if who == wrong.by else f" of {draft.name(who)}'s"
             notice = f"{counted(count, 'later die', 'later dice')}{whose} no longer fitted, and fell away."

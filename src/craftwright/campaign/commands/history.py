@@ -71,7 +71,10 @@ class Redo(Command):
     def apply(self, draft: Draft) -> None:
         storage = draft.storage
         target = _target(storage, self.command, undone=True)
-        check_clear(target, storage.later(target.number) + storage.unsettled(target.number), "redone")
+        if (
+            target.undone_by != storage.last_command()
+        ):  # If nothing has happened since, all is as it was left.
+            check_clear(target, storage.later(target.number) + storage.unsettled(target.number), "redone")
         draft.facts["target"] = target.number
         text = f"Redid command {target.number}: {target.summary}"
         draft.take_back(events_of(storage, target.undone_by or 0), "redo", text)
