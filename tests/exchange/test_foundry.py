@@ -5,7 +5,7 @@ import pytest
 
 import craftwright as cw
 from craftwright import commands as c
-from tests.support import data, ok, refused, run, shared, state, who
+from tests.support import ROOT, data, ok, refused, run, shared, state, who
 
 STATS = {"_stats": {"systemId": "sohl"}}
 
@@ -203,6 +203,54 @@ def test_an_item_that_was_entered_on_the_sheet_is_not_brought_back_twice(worksho
     assert [(i.count, i.quality) for i in workshop.items("Hild").items] == [(1, 14)]
     workshop.store(workshop.read(actor()))
     assert workshop.items("Hild").items == []
+
+
+def gear(source, name, count=1, value=1, durability=9, gain=0):
+    piece = part(
+        "weapongear", name, quantity=count, valueBase=value, durabilityBase=durability, qualityBase=gain
+    )
+    return piece | {"_id": source}
+
+
+def held(campaign):
+    return sorted((item.name, item.count, item.quality) for item in campaign.items("Hild").items)
+
+
+def test_several_lots_that_were_made_here_count_towards_the_sheets_stack(workshop):
+    workshop.store(workshop.read(actor(gear("a", "Dart", 12))))
+    for _ in range(2):
+        workshop.do(c.AddItem(who="Hild", name="Dart", count=6, value=6, quality=9))
+    workshop.store(workshop.read(actor(gear("a", "Dart", 24))))
+    assert held(workshop) == [("Dart", 24, 9)]
+
+
+def test_a_split_stack_restores_nothing_that_was_sold(workshop):
+    workshop.store(workshop.read(actor(gear("a", "Dart", 20))))
+    workshop.do(c.Sell(who="Hild", item="dart", count=8, price=8))
+    workshop.store(workshop.read(actor(gear("a", "Dart", 5), gear("b", "Dart", 15))))
+    assert held(workshop) == [("Dart", 12, 9)]
+    workshop.store(workshop.read(actor(gear("b", "Dart", 15))))
+    assert held(workshop) == [("Dart", 7, 9)]
+
+
+def test_a_looted_plain_one_is_not_taken_for_a_masterwork_made_here(workshop):
+    workshop.store(workshop.read(actor()))
+    workshop.do(c.AddItem(who="Hild", name="Dagger", value=72, quality=12))
+    workshop.store(workshop.read(actor(gear("a", "Dagger"))))
+    assert held(workshop) == [("Dagger", 1, 9), ("Dagger", 1, 12)]
+    workshop.store(workshop.read(actor(gear("a", "Sting"))))
+    assert held(workshop) == [("Dagger", 1, 12), ("Sting", 1, 9)]
+    workshop.store(workshop.read(actor()))
+    assert held(workshop) == [("Dagger", 1, 12)]
+
+
+def test_coin_that_the_first_release_took_for_gear_becomes_coin():
+    game = cw.Campaign.restore(ROOT / "tests/store/fixtures/v1/crowns-export.json", "hild.craft")
+    assert (who(game, "Hild").coin, len(game.items().items)) == (0, 1)
+    game.store(
+        game.read(actor(part("miscgear", "Hidden gold", shortcode="gldcrwn", quantity=2, valueBase=240)))
+    )
+    assert (who(game, "Hild").coin, game.items().items) == (480, [])
 
 
 def test_a_namesake_is_joined_only_when_asked(workshop):

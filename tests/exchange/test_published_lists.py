@@ -112,6 +112,59 @@ def test_a_new_price_leaves_what_is_said_of_an_article(tmp_path):
     assert (bow.price, bow.description) == (12, "Yew.")
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        (
+            "a.csv",
+            "Arms (prices in gp)\nItem,Price\nAxe,1\n\nFood (prices in cp)\nItem,Price\nAle,4",
+            [100, 4],
+        ),
+        (
+            "a.csv",
+            "Prices in gp\nItem,Price\nAxe,1\nRings in silver\nBand,2\nFood (sp)\nAle,4",
+            [100, 200, 40],
+        ),
+        (
+            "a.md",
+            "Prices in gp\n\n|Item|Price|\n|-|-|\n|Axe|1|\n\n## Prices in sp\n\n|Item|Price|\n|-|-|\n|Ale|4|",
+            [100, 40],
+        ),
+        ("a.csv", "Name,Gold\nMira,120\n\nItem,Price\nAxe,1 gp", [100]),
+        ("a.csv", "Shop name,Thorn,Price level,high\nItem,Weight,Price\nAxe,3,1 gp", [100]),
+        ("a.csv", "Item,GP,SP,CP\nAxe,1,10,100\nAle,0,1,1", [100, 11]),
+        ("a.csv", "Item,Price,,\n,gp,sp,cp\nAxe,2,5,5", [255]),
+    ],
+)
+def test_each_table_is_read_by_its_own_titles_and_coins(name, text, expected):
+    assert [price for _, price in prices(text, name)] == expected
+
+
+@pytest.mark.parametrize("header", ["Item,£,s,d", "Item,Pounds,Shillings,Pence"])
+def test_the_games_own_coins_may_head_columns(header):
+    assert prices(f"{header}\nBell,2,10,0\nPin,,1,6", rules="workshop") == [("Bell", 600), ("Pin", 18)]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.csv", "Item,Price,Currency\n\nRelic,,gp\nAwl,2,sp"),
+        ("a.csv", "No,Item,Price\n1,Awl,2 sp\n\nWeapon,Damage,Price\nAxe,1d8,10 gp"),
+        ("a.md", "|Item|Cost|\n|-|-|\n|Awl|2 sp|\n\n|Roll|Gem|Value|\n|-|-|-|\n|1|Agate|10 gp|"),
+        ("a.md", "|Item|Cost|\n|-|-|\n|Awl|2 sp|\n|Tent|2 gp<br>4 gp|"),
+    ],
+)
+def test_what_cannot_be_told_is_named_and_never_guessed(name, text):
+    found = read(text, name, skip_unclear=True)
+    assert ([article.name for article in found.articles], len(found.unclear)) == (["Awl"], 1)
+
+
+def test_a_shops_name_is_not_taken_for_the_articles():
+    with pytest.raises(cw.Ambiguous, match="“Gear” and “Shop Name”"):
+        read("Gear,Shop Name,Price\nAwl,Bob's,2 sp")
+    assert prices("ID,Gear Name,Price\n7,Awl,2 sp") == [("Awl", 20)]
+
+
 def test_broken_json_is_refused_with_its_line():
     with pytest.raises(cw.Malformed, match="line 2"):
         read('[{"name": "Awl", "price": 2}\n{"name": "Pin"}]', "a.json")

@@ -34,6 +34,7 @@ class Actor:
     coin: Fraction
     skills: dict[str, int]
     gear: tuple[Gear, ...]
+    coin_ids: tuple[str, ...] = ()  # Of the pieces that were counted as coin.
     is_same_person: bool | None = None
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import takewhile
 from typing import NamedTuple
 
 from craftwright import rulesets
@@ -37,6 +38,7 @@ _HEADING = re.compile(rf"({'|'.join(sorted(_RANKS, key=len, reverse=True))})(?![
 _NO_UNIT = ("", "each", "ea", "per unit", "per item", "apiece")
 # Known here even if the game lacks them, so that such a column is refused and never ignored.
 _COINS = ("cp", "sp", "ep", "gp", "pp", "copper", "silver", "electrum", "gold", "platinum")
+_SERIAL = re.compile(r"^$|#|\d|(?:^|[\W_])(?:id|no|nr|num|number|code|key|index|roll)\b", re.IGNORECASE)
 _MONEY = ("price", "materials")
 
 
@@ -48,11 +50,20 @@ class Column:
 
 
 class Hints(NamedTuple):
-    """What the user says of a list: the coin of bare numbers, and the headings of two columns."""
+    """What the user says of a list: the coin of bare numbers, and the headings of two columns.
+
+    `coins` are the game's words for its coins. Where it `is_loose`, one of those may head the prices, and any
+    heading with "name" in it the names.
+    """
 
     coin: str | None = None
     name: str | None = None
     price: str | None = None
+    coins: frozenset[str] = frozenset()
+    is_loose: bool = True
+
+    def is_coin(self, word: str) -> bool:
+        return word.casefold() in _COINS or word.casefold() in self.coins
 
 
 class Header(NamedTuple):
@@ -79,7 +90,7 @@ def price_heading(row: Row, hints: Hints) -> Column | None:
     texts = list(filter(None, map(text_of, row)))
     if len(texts) < 2 or any(text[0].isdigit() for text in texts):
         return None
-    plain = (c for c in offers(row, hints).get("price", ()) if len(c.unit) <= 2 or c.unit in _COINS)
+    plain = (c for c in offers(row, hints).get("price", ()) if len(c.unit) <= 2 or hints.is_coin(c.unit))
     return next(plain, None)
 
 
@@ -95,16 +106,20 @@ def offers(row: Row, hints: Hints) -> dict[str, list[Column]]:
             if not unit or field in (*_MONEY, "hours", "weight"):
                 rank += 2 * (len(unit) > 2 and not re.search(r"[(\[]| in ", heading))
                 ranked.setdefault(field, {}).setdefault(rank, []).append(Column(index, heading, unit))
-        if spaced.casefold().split()[-1:] == ["name"] or spaced.casefold().split()[:1] == ["name"]:
-            ranked.setdefault("name", {}).setdefault(9, []).append(Column(index, heading, ""))
-        if heading.casefold() in _COINS:
+        said = spaced.casefold().split()
+        if hints.is_loose and "name" in (*said[:1], *said[-1:]):
+            names = ranked.setdefault("name", {}).setdefault(9, [])
+            if index and not names and not _SERIAL.search(first := text_of(row[0])):
+                names.append(Column(0, first, ""))  # In "Gear, Shop name" it is not the one so called.
+            names.append(Column(index, heading, ""))
+        if hints.is_loose and hints.is_coin(heading):
             ranked.setdefault("price", {}).setdefault(9, []).append(
                 Column(index, heading, heading.casefold())
             )
         for field, chosen in (("name", hints.name), ("price", hints.price)):
             if chosen and text_of(chosen).casefold() == heading.casefold():
                 unit = found[2] if found and found[2] not in _NO_UNIT else ""
-                unit = heading.casefold() if heading.casefold() in _COINS else unit
+                unit = heading.casefold() if hints.is_coin(heading) else unit
                 ranked.setdefault(field, {}).setdefault(-1, []).append(Column(index, heading, unit))
     return {field: ranks[min(ranks)] for field, ranks in ranked.items()}
 
@@ -116,7 +131,7 @@ def read_header(
     units, columns, coin_columns = rules.coins.units, {}, []
     for field, offered in offers(sheet.rows[at], hints).items():
         if field == "coin" or field in rulesets.named(rules.ruleset).article.model_fields:
-            if len(offered) > 1 and all(column.heading.casefold() in _COINS for column in offered):
+            if len(offered) > 1 and all(hints.is_coin(column.heading) for column in offered):
                 coin_columns = offered
             elif len(offered) > 1:
                 names = listed(quoted(column.heading) for column in offered)
@@ -131,6 +146,12 @@ def read_header(
     under = {field: "".join(below[column.index : column.index + 1]) for field, column in columns.items()}
     if has_units_row := not under["name"] and under["price"] in units:
         columns = {field: replace(c, unit=under[field] or c.unit) for field, c in columns.items()}
+        headings = [*map(text_of, sheet.rows[at]), *[""] * len(below)]
+        spanned = takewhile(
+            lambda n: not headings[n] and below[n] in units, range(columns["price"].index + 1, len(below))
+        )
+        if more := [Column(n, below[n], below[n]) for n in spanned]:
+            coin_columns = [columns["price"], *more]
     title = " ".join(text_of(cell) for row in titles for cell in row).casefold()
     titled = {units[word] for word in re.findall(r"(?:\bin |[(\[])(£|[^\W\d]+)", title) if word in units}
     remedy = f"Name one of the game's coins in the heading, like “Price ({rules.coins.symbol})”."

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache, partial
@@ -20,7 +21,7 @@ from craftwright.engine.findings import Findings, some
 from craftwright.engine.pack import Pack
 from craftwright.engine.rules import Article
 from craftwright.exchange.columns import Header, Hints, is_header, offers, price_heading, read_header
-from craftwright.exchange.sheets import HEADER_WITHIN, MAX_BYTES, Row, Sheet, read_sheets, text_of
+from craftwright.exchange.sheets import COIN_TITLE, HEADER_WITHIN, MAX_BYTES, Row, Sheet, read_sheets, text_of
 
 _TOTALS = ("total", "totals", "subtotal", "grand total", "sum")
 _DIGIT = re.compile(r"\d")
@@ -55,7 +56,7 @@ def read_price_list(source: File | PathLike, pack: Pack, hints: Hints) -> Findin
             f"{quoted(hints.coin)} is not a known coin.", f"Use {listed(coins.root, 'or')}.", "coin"
         )
     file, reading = File.read(source, MAX_BYTES), Findings()
-    sheets = read_sheets(file, partial(is_header, hints=hints))
+    sheets, hints = _sheets(file, hints._replace(coins=frozenset(coins.units)))
     found, headed = list[tuple[str, Article]](), False
     for sheet in sheets:
         at = _header_at(sheet, hints)
@@ -90,7 +91,14 @@ def read_price_list(source: File | PathLike, pack: Pack, hints: Hints) -> Findin
 
 def headings_of(file: File, hints: Hints) -> list[str]:
     """The headings that a user could choose a list's columns by."""
-    return _headings(read_sheets(file, partial(is_header, hints=hints)), hints)
+    return _headings(*_sheets(file, hints))
+
+
+def _sheets(file: File, hints: Hints) -> tuple[list[Sheet], Hints]:
+    """A file's sheets, and the hints to read them by. Beside a plain price list, "Name, Gold" is not one."""
+    sheets, strict = read_sheets(file, partial(is_header, hints=hints)), hints._replace(is_loose=False)
+    is_plain = any(_header_at(sheet, strict) is not None for sheet in sheets if not sheet.hidden)
+    return sheets, strict if is_plain else hints
 
 
 def _header_at(sheet: Sheet, hints: Hints) -> int | None:
@@ -142,12 +150,17 @@ def _read_sheet(
 ) -> Iterator[tuple[str, Article]]:
     """Each row is read by the nearest header above it."""
     titles, passed = sheet.rows[:at], []
-    reader = _Rows(read_header(file.name, sheet, at, titles, pack.rules, hints), pack, sheet.separator, bare)
+    own = hints
+
+    def under_header() -> _Rows:
+        return _Rows(read_header(file.name, sheet, at, titles, pack.rules, own), pack, sheet.separator, bare)
+
+    reader, is_unnamed = under_header(), False
     last = next(i for i in reversed(range(len(sheet.rows))) if any(map(text_of, sheet.rows[i])))
     priced, units, unpriced = True, pack.rules.coins.units.keys(), ""
     for index in range(at + 1, last + 1):
         row, place = sheet.rows[index], f"{index + sheet.first_row}{where}"
-        if reader.header.coin_columns and not _as_header(row, reader.header, hints):
+        if reader.header.coin_columns and not price_heading(row, hints):
             row = reader.with_coins_joined(row)
         texts = list(map(text_of, row))
         columns = reader.header.columns.items()
@@ -156,9 +169,25 @@ def _read_sheet(
         if not filled or index < reader.header.first:
             continue
         is_heading = filled == 1 and "price" not in cells and index < last
-        if not _DIGIT.search(cells.get("price", "")) and (own := _as_header(row, reader.header, hints)):
-            header = read_header(file.name, sheet, index, titles, pack.rules, own)
-            reader, priced = _Rows(header, pack, sheet.separator, bare), True
+        has_figure = _DIGIT.search(cells.get("price", ""))
+        if (
+            filled == 1
+            and (titled := COIN_TITLE.search(max(texts)))
+            and (titled[1] or titled[2]).casefold() in units
+        ):
+            titles = [row]
+            reader = under_header()
+        elif not has_figure and (headed := _as_header(sheet, index, reader.header, hints)):
+            at, own, priced, is_unnamed = index, headed, True, False
+            reader = under_header()
+        elif not has_figure and price_heading(row, hints):
+            is_unnamed = True
+            remedy = "Head one Name or Item, or say which it is."
+            reading.problems.append(
+                f"the table at row {place}: No column is known to hold its names. {remedy}"
+            )
+        elif is_unnamed:
+            continue
         elif filled > 1 and index < last and _begins_table(sheet, index, cells.get("price", "")):
             priced = False
             unpriced = f"The table at row {place} ({quoted(name)}) has no price column, and was passed over."
@@ -177,13 +206,14 @@ def _read_sheet(
         reading.notes.append(f"Passed over as headings or totals: {some(passed)}.")
 
 
-def _as_header(row: Row, last: Header, hints: Hints) -> Hints | None:
-    """The hints by which a later row is a header, if it is. Its names may stand where the last ones did."""
-    if is_header(row, hints):
+def _as_header(sheet: Sheet, index: int, last: Header, hints: Hints) -> Hints | None:
+    """The hints by which a later row is a header, if it is. Its names may come first, as before."""
+    if is_header(row := sheet.rows[index], hints):
         return hints
-    price, at = price_heading(row, hints), last.columns["name"].index
-    if price and price.index != at and at < len(row) and text_of(row[at]):
-        return hints._replace(name=text_of(row[at]))
+    price = price_heading(row, hints)
+    if price and price.index and not last.columns["name"].index and text_of(row[0]):
+        below = next((text_of(each[0]) for each in sheet.rows[index + 1 : index + 4] if any(each)), "")
+        return hints._replace(name=text_of(row[0])) if below[:1].isalpha() else None
     return None
 
 
@@ -210,8 +240,14 @@ class _Rows:
         """A row that has a column for each coin, with its whole price in the first of them."""
         cells = [*row, *[""] * (self.header.width - len(row))]
         parts = [(text_of(cells[column.index]), column.unit) for column in self.header.coin_columns]
-        whole = " ".join(f"{count} {coin}" for count, coin in reversed(parts) if not _BLANK.fullmatch(count))
-        cells[self.header.columns["price"].index] = whole
+        sums = [
+            f"{n} {coin}" if coin.isalpha() else coin + n
+            for n, coin in reversed(parts)
+            if not _BLANK.fullmatch(n)
+        ]
+        with suppress(Refusal):  # Some lists show one price in every coin.
+            sums = sums[:1] if len(set(map(self._pack.rules.coins.read, sums))) == 1 else sums
+        cells[self.header.columns["price"].index] = " ".join(sums)
         return cells
 
     def article(self, row: Row, texts: list[str], cells: dict[str, str]) -> Article:

@@ -9,7 +9,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from craftwright.core.errors import Malformed, TooLarge
 from craftwright.core.files import MEGABYTE, File
@@ -22,6 +22,9 @@ HEADER_WITHIN = 100
 
 _RULE = re.compile(r"[ |:]*-[ :-]*\|[ |:-]*")
 _MARKUP = re.compile(r"[*_`\[<&\\]")
+COIN_TITLE = re.compile(
+    r"(?i)\b(?:prices?|costs?|values?) (?:are )?in (£|[^\W\d]+)|[(\[](?:in )?(£|[^\W\d]{1,2})[)\]]"
+)
 _SEPARATORS = "\t;,|"
 Row = Sequence[object]
 
@@ -56,15 +59,20 @@ def read_sheets(file: File, is_header: Callable[[Row], bool]) -> list[Sheet]:
     return [_delimited(file, is_header)]
 
 
+def _is_text(token: Any) -> bool:
+    return token.type in ("text", "code_inline") or token.content.startswith("<br")
+
+
 def _markdown(file: File, lines: list[str]) -> Sheet:
-    """Prose above the first table is kept, as it may name the coin."""
+    """Prose is kept where it may name the coin: above the first table, or saying what prices are in."""
     from markdown_it import MarkdownIt
 
     def plain(cell: str) -> str:
         if not _MARKUP.search(cell):
             return cell
         tokens = parser.parseInline(cell.strip())[0].children or []
-        return "".join(token.content for token in tokens if token.type in ("text", "code_inline")).strip(" *")
+        texts = (" / " if t.content.startswith("<br") else t.content for t in tokens if _is_text(t))
+        return "".join(texts).strip(" */")
 
     _check_size(file, len(lines), 1)
     parser = MarkdownIt()
@@ -73,7 +81,7 @@ def _markdown(file: File, lines: list[str]) -> Sheet:
     for line in lines[top:]:
         cells = re.split(r"(?<!\\)\|", line.strip().removeprefix("|"))
         is_row = "|" in line and not _RULE.fullmatch(line)
-        rows.append(list(map(plain, cells)) if is_row else [])
+        rows.append(list(map(plain, cells)) if is_row else [line] if COIN_TITLE.search(line) else [])
     return Sheet("", rows)
 
 

@@ -11,7 +11,7 @@ from craftwright.campaign.draft import Draft
 from craftwright.campaign.records import Listing, RulesInForce, Settings, Stash
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, listed
-from craftwright.core.model import Amount, Label
+from craftwright.core.model import Amount, Document, Label
 from craftwright.core.names import key
 from craftwright.core.numbers import counted
 from craftwright.engine.findings import Actor, some
@@ -60,13 +60,14 @@ def _in_force(draft: Draft, pack: Pack, base: Rules) -> dict[str, str]:
     return {"name": pack.name, "source": pack.source} | books
 
 
-def _differences(old: Rules, new: Rules) -> list[str]:
-    """The parts of the rules that differ, each with its figures if it is a single one."""
-    before, found = old.model_dump(mode="json"), []
-    for name, value in new.model_dump(mode="json").items():
-        if value != before[name]:
-            figures = "" if isinstance(value, dict) else f" ({before[name]} to {value})"
-            found.append(name.replace("_", " ") + figures)
+def _differences(old: Document, new: Document, within: str = "") -> list[str]:
+    """Each figure of the rules that differs, and each table that gains or loses any."""
+    found = [within.strip(".")] if old.keys() != new.keys() else []
+    for name in filter(old.__contains__, new):
+        if isinstance(old[name], dict) and isinstance(new[name], dict):
+            found += _differences(old[name], new[name], f"{within}{name}.")
+        elif old[name] != new[name]:
+            found.append(f"{within}{name} ({old[name]} to {new[name]})")
     return found
 
 
@@ -106,7 +107,7 @@ class Adopt(Command):
         if own := _lacking_trade(pack.rules, (listing.article for listing in listings if listing.imported)):
             cause = f"{pack.name} lacks the {own.trade} trade, which makes the campaign's own {own.name}."
             raise Illegal(cause, "Keep that trade in the pack, or give the article another.")
-        changes = _differences(draft.rules, pack.rules)
+        changes = _differences(*(rules.model_dump(mode="json") for rules in (draft.rules, pack.rules)))
         draft.change(draft.in_force, **_in_force(draft, pack, self.base))
         for listing in listings:
             if not listing.imported and listing.number not in pack.articles:
@@ -114,7 +115,7 @@ class Adopt(Command):
         _list(draft, pack.articles.values(), imported=False)
         if not draft.has_changes:
             raise Illegal(f"The campaign is already played under {pack.name}.", "Nothing would change.")
-        text = f"The campaign adopts {pack.name}." + (f" That changes {listed(changes)}." if changes else "")
+        text = f"The campaign adopts {pack.name}." + (f" That changes {some(changes)}." if changes else "")
         draft.note("rules", f"{text} Jobs under way keep the rules that they began with.")
 
 

@@ -210,22 +210,24 @@ def _actor(document: dict[str, Any], pack: WorkshopPack) -> Actor:
     if isinstance(items, list):  # Only what is read need be well formed.
         items = [i for i in items if re.search("^(skill|attribute)$|gear$", str(_dig(i, "type")))]
     actor, coin, gear = _Being.model_validate(document | {"items": items}), Fraction(0), []
+    coin_ids = []
     for n, item in enumerate(actor.items):
         system = item.system
         if not item.type.endswith("gear") or not system.quantity:
             continue
         is_coin = item.name.casefold() in (*_COINS, *pack.rules.coins.units) or system.shortcode in _COINS
+        source = item.id or f"{item.name}/{sum(other.name == item.name for other in actor.items[:n])}"
         if item.type == "miscgear" and is_coin:
+            coin_ids.append(source)
             coin += system.quantity * (system.value_base or 0)
         else:
             quality = system.durability_base and system.durability_base + (system.quality_base or 0)
-            source = item.id or f"{item.name}/{sum(other.name == item.name for other in actor.items[:n])}"
             gear.append(Gear(source, item.name, system.quantity, system.value_base, quality))
     scores = {i.system.shortcode: i.system.score_base or 0 for i in actor.items if i.type == "attribute"}
     skills = [item for item in actor.items if item.type == "skill"]
     stored = {skill.system.shortcode: skill.system.mastery_level_base for skill in skills}
     levels = {skill.name: _mastery(skill.system, scores, stored) for skill in skills}
-    return Actor(actor.id or key(actor.name), actor.name, coin, levels, tuple(gear))
+    return Actor(actor.id or key(actor.name), actor.name, coin, levels, tuple(gear), tuple(coin_ids))
 
 
 def _mastery(skill: _System, scores: dict[str | None, int], stored: dict[str | None, int | None]) -> int:

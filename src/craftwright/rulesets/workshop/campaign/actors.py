@@ -1,25 +1,20 @@
 """Taking in a character from Foundry VTT, and the figures that go back."""
 
-from fractions import Fraction
-
-from craftwright.campaign.commands.goods import listed_fields
 from craftwright.campaign.draft import Draft
-from craftwright.campaign.records import COIN, ZERO, Record
+from craftwright.campaign.records import COIN, Record
 from craftwright.core.errors import Ambiguous
-from craftwright.core.model import Exact, Model
+from craftwright.core.model import Exact
 from craftwright.core.names import key
-from craftwright.engine.findings import Actor, Gear
+from craftwright.engine.findings import Actor
+from craftwright.rulesets.workshop.campaign.gear import (
+    GearRead,
+    as_first_read,
+    bring_up_to_date,
+    is_on_a_bench,
+    moved,
+)
 from craftwright.rulesets.workshop.campaign.party import merged_skills
 from craftwright.rulesets.workshop.campaign.records import LastRead, WorkshopCharacter, WorkshopItem
-
-
-class GearRead(Model):
-    """The figures of one piece of gear in a file. `value` is for one."""
-
-    name: str
-    count: int
-    value: Exact | None
-    quality: int | None
 
 
 class SheetRead(Record):
@@ -47,43 +42,23 @@ def receive(draft: Draft, actor: Actor) -> None:
 
     coin = character.coin if known else actor.coin
     if sheet:
-        coin = _moved(character.coin, sheet.coin, actor.coin)
+        coin = moved(character.coin, sheet.coin, actor.coin)
+    else:  # The first release took renamed coin for gear.
+        for item in draft.all(WorkshopItem, character.id):
+            if item.id in map(before.gear.get, actor.coin_ids) and not is_on_a_bench(draft, item):
+                coin += item.value or 0
+                draft.change(item, gone=True)
     if coin != character.coin:
         changes.append(
             f"coin from {draft.rules.coins.show(character.coin)} to {draft.rules.coins.show(coin)}"
         )
         draft.move(character.id, COIN, coin - character.coin, "imports")
 
-    read = {p.id: GearRead(name=p.name, count=p.count, value=p.value, quality=p.quality) for p in actor.gear}
-    last, gear = read | (sheet.gear if sheet else {}), {}
-    held = {item.id: item for item in draft.all(WorkshopItem, character.id)}
-    busy = {job.item for job in draft.jobs()}
-    missing = {source: item_id for source, item_id in before.gear.items() if source not in read}
-    unlinked = [item for item in held.values() if item.id not in before.gear.values()]
-    for piece in actor.gear:
-        item_id, was = before.gear.get(piece.id, ""), last[piece.id]
-        # Foundry gives gear a new id when it is dragged off a sheet and back, or the actor is copied.
-        names = {
-            source: last[source].name if source in last else draft.name(i) for source, i in missing.items()
-        }
-        if not item_id and (source := next((s for s in names if key(names[s]) == key(piece.name)), None)):
-            item_id, was = missing.pop(source), last.get(source, was)
-        elif not item_id and (own := next((i for i in unlinked if key(i.name) == key(piece.name)), None)):
-            unlinked.remove(own)  # The sheet has caught up with what was made or bought here.
-            item_id, was = own.id, was.model_copy(update={"count": min(own.count, piece.count)})
-            changes.append(f"the file's {piece.name} is {own.title}")
-        if item_id in held:
-            changes += _update(draft, held[item_id], was, piece, item_id in busy)
-        elif (more := piece.count - (was.count if item_id else 0)) > 0:
-            item_id = _add(draft, character.id, piece, more)
-            changes.append(f"gains {more:,} × {piece.name}")
-        gear[piece.id] = item_id
-    for item_id in missing.values():
-        if item_id in held and item_id not in busy:
-            draft.change(held[item_id], gone=True)
-            changes.append(f"loses {held[item_id].name}")
+    last = sheet.gear if sheet else as_first_read(draft, before.gear, actor.gear)
+    read, told = bring_up_to_date(draft, character.id, last, actor.gear)
+    changes += told
 
-    origin = LastRead(id=actor.id, skills=actor.skills, gear=gear)
+    origin = LastRead(id=actor.id, skills=actor.skills, gear={})
     draft.change(character, skills=merged_skills(character.skills, skills), origin=origin)
     if sheet:
         draft.change(sheet, coin=actor.coin, gear=read)
@@ -111,38 +86,6 @@ def _known(draft: Draft, actor: Actor) -> tuple[WorkshopCharacter | None, str]:
         to_type = f"Give “{actor.name}=same” or “{actor.name}=other”."
         raise Ambiguous(cause, "Say whether they are the same person.", "namesakes", to_type)
     return (namesake, "") if actor.is_same_person else (None, f"{actor.name[:100]} (Foundry)")
-
-
-def _moved(here: Fraction, was: Fraction | int, now: Fraction | int) -> Fraction:
-    """An amount after the file's change. A file that now agrees has only caught up with play here."""
-    return here if here == now else max(here + now - was, ZERO)
-
-
-def _add(draft: Draft, owner: str, piece: Gear, count: int) -> str:
-    figures = {"count": count, "value": piece.value and piece.value * count, "quality": piece.quality}
-    fields = listed_fields(draft, piece.name, count) | figures
-    return draft.add(WorkshopItem, owner=owner, day=draft.today, how="Brought from Foundry", **fields).id
-
-
-def _update(draft: Draft, item: WorkshopItem, was: GearRead, piece: Gear, busy: bool) -> list[str]:
-    """Apply the file's changes to an item, and tell them."""
-    count = int(_moved(Fraction(item.count), was.count, piece.count))
-    if not count and not busy:
-        draft.change(item, gone=True)
-        return [f"loses {item.name}"]
-    count, changes = count or item.count, []
-    if count != item.count:
-        changes.append(f"{item.name} from {item.count:,} to {count:,}")
-    each = item.value and item.value / item.count
-    if piece.value not in (was.value, each):
-        each = piece.value
-        changes.append(f"{item.name} now {'unpriced' if each is None else draft.rules.coins.show(each)}")
-    draft.change(item, count=count, value=each and each * count)
-    if piece.quality not in (was.quality, item.quality):
-        lost = item.lost if piece.quality is None else min(item.lost, piece.quality)
-        draft.change(item, quality=piece.quality, lost=lost)
-        changes.append(f"{item.name} now of quality {piece.quality or 'unknown'}")
-    return changes
 
 
 def sheet_entries(item: WorkshopItem) -> dict[str, str]:

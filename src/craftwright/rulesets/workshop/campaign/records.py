@@ -27,7 +27,7 @@ class WorkshopSettings(Settings):
 
 
 class LastRead(Model):
-    """What a character's file said when it was last read: its skills, and the item that each gear became."""
+    """A character's file as it was last read: its skills, and in format 1 the item that each gear became."""
 
     id: str
     skills: dict[str, int]
