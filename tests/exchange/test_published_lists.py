@@ -160,8 +160,10 @@ def test_what_cannot_be_told_is_named_and_never_guessed(name, text):
 
 
 def test_a_shops_name_is_not_taken_for_the_articles():
-    with pytest.raises(cw.Ambiguous, match="“Gear” and “Shop Name”"):
-        read("Gear,Shop Name,Price\nAwl,Bob's,2 sp")
+    for header in ("Gear,Maker Name,Price", "Shop Name,Gear,Price"):
+        with pytest.raises(cw.Refusal, match="“Gear”") as refusal:
+            read(f"{header}\nAwl,Bob's,2 sp")
+        assert refusal.value.field == "name_column"
     assert prices("ID,Gear Name,Price\n7,Awl,2 sp") == [("Awl", 20)]
 
 

@@ -39,6 +39,7 @@ _NO_UNIT = ("", "each", "ea", "per unit", "per item", "apiece")
 # Known here even if the game lacks them, so that such a column is refused and never ignored.
 _COINS = ("cp", "sp", "ep", "gp", "pp", "copper", "silver", "electrum", "gold", "platinum")
 _SERIAL = re.compile(r"^$|#|\d|(?:^|[\W_])(?:id|no|nr|num|number|code|key|index|roll)\b", re.IGNORECASE)
+_SELLERS = frozenset({"shop", "store", "vendor", "merchant", "seller", "owner", "town", "category"})
 _MONEY = ("price", "materials")
 
 
@@ -107,10 +108,10 @@ def offers(row: Row, hints: Hints) -> dict[str, list[Column]]:
                 rank += 2 * (len(unit) > 2 and not re.search(r"[(\[]| in ", heading))
                 ranked.setdefault(field, {}).setdefault(rank, []).append(Column(index, heading, unit))
         said = spaced.casefold().split()
-        if hints.is_loose and "name" in (*said[:1], *said[-1:]):
+        if hints.is_loose and "name" in (*said[:1], *said[-1:]) and _SELLERS.isdisjoint(said):
             names = ranked.setdefault("name", {}).setdefault(9, [])
             if index and not names and not _SERIAL.search(first := text_of(row[0])):
-                names.append(Column(0, first, ""))  # In "Gear, Shop name" it is not the one so called.
+                names.append(Column(0, first, ""))  # In "Gear, Maker name" it is not the one so called.
             names.append(Column(index, heading, ""))
         if hints.is_loose and hints.is_coin(heading):
             ranked.setdefault("price", {}).setdefault(9, []).append(
