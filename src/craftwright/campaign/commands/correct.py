@@ -1,6 +1,5 @@
 """Correcting a mistyped roll: its command, and the work that followed, are taken back and worked again."""
 
-import json
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -23,7 +22,7 @@ from craftwright.engine.options import Argument, Option, Words
 
 MAX_REWORKED = 200
 _DROPPED = "dropped"
-_INCIDENTAL = ("id", "item", "day", "waiting", "prompt", "drawn", "choices", "rank", "real_dice")
+_TELLING = ("name", "owner", "gone", "hours_worked", "hours_done", "value")
 _WHICH = Option("The roll's number in the log. By default, the last typed.", gm="agrees")
 
 
@@ -105,21 +104,17 @@ def _rework(
     return dropped, done
 
 
-def _standing(view: View, ids: set[str]) -> list[str]:
-    """What these records come to, but for the numbering, dates and open questions."""
-    found = []
-    for record in filter(None, map(view.maybe, ids)):
-        fields = {name: value for name, value in record.stored().items() if name not in _INCIDENTAL}
-        fields["purse"] = {what: amount for what, amount in fields.get("purse", {}).items() if amount}
-        found.append(json.dumps(fields, sort_keys=True))
-    return sorted(found)
+def _standing(view: View, ids: set[str]) -> Counter[object]:
+    """The hours worked, the jobs done and the things made, among these records."""
+    records = filter(None, map(view.maybe, ids))
+    return Counter((record.kind, *(getattr(record, name, None) for name in _TELLING)) for record in records)
 
 
 def _check_comes_out_the_same(view: View, target: Standing, events: list[Event], parts: list[_Part]) -> None:
     """Refuse a correction that would change things even if it changed no die."""
     trial, stored = Draft(view.storage, view.bench), View(view.storage, view.bench)
     dropped, _ = _rework(trial, events, parts, "")
-    ids = {i for event in trial.events for i in (*event.edits, *(move.holder for move in event.moves))}
+    ids = {i for event in trial.events for i in event.edits}
     if dropped or _standing(trial, ids) != _standing(stored, ids):
         cause = (
             f"Command {target.number} cannot be corrected: after later changes, its work would go otherwise."
