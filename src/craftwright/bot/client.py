@@ -3,7 +3,6 @@
 import asyncio
 import inspect
 import logging
-import time
 from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -17,17 +16,18 @@ from discord.ext import tasks
 
 from craftwright import rulesets
 from craftwright.app.channels import Channels
+from craftwright.app.outfit.patience import patience
 from craftwright.bot import menu
 from craftwright.bot.embeds import PREFIX, custom_id, cut, messages
 from craftwright.bot.play import Call
 from craftwright.bot.reply import Caller, Post
 from craftwright.bot.waiting import news
 from craftwright.core.card import Card
-from craftwright.core.errors import Refusal, TooLarge
+from craftwright.core.errors import Refusal
 from craftwright.core.model import build_all
 
 POLL_SECONDS = 4
-_DIRECT_SECONDS, _COMPLETE_SECONDS, _SEARCH_SECONDS = 0.6, 2, 30
+_DIRECT_SECONDS, _COMPLETE_SECONDS = 0.6, 2
 _PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, embed_links=True, send_messages_in_threads=True
 )
@@ -149,16 +149,8 @@ class Bot(discord.Client):
         )
 
     def _act(self, caller: Caller, act: Act) -> list[Post]:
-        end = time.monotonic() + _SEARCH_SECONDS
-
-        def watch() -> None:
-            if time.monotonic() > end:
-                raise TooLarge(
-                    f"The search was stopped after {_SEARCH_SECONDS} s.", "Plan fewer things at once."
-                )
-
         try:
-            return act(Call(self.channels, caller, watch))
+            return act(Call(self.channels, caller, patience()))
         except Refusal as refusal:
             cause = refusal.cause.replace(str(self.channels.folder), "")  # The host's paths are the host's.
             return _refused(cause, f"{refusal.remedy} {refusal.to_type}")

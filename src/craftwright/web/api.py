@@ -19,6 +19,7 @@ from craftwright.app.done import Done
 from craftwright.app.import_options import NAMESAKES, ListOptions
 from craftwright.app.imports import Understood
 from craftwright.app.log import Feed, Log
+from craftwright.app.outfit.patience import patience
 from craftwright.app.outfit.report import OutfitPlan
 from craftwright.app.outfit.request import Outfit
 from craftwright.app.play import advise, forecast, play, play_to_choice
@@ -35,7 +36,6 @@ from craftwright.packs.load import builtin
 from craftwright.rulesets.combined import Choices
 from craftwright.rulesets.commands import VERBS, Rank, Repair, Start
 from craftwright.web.api_route import CAMPAIGN, ApiRoute
-from craftwright.web.outfit import patience
 from craftwright.web.page import PageRequest, files_of
 
 

@@ -1,20 +1,17 @@
 """The page that equips the party."""
 
-import time
-from collections.abc import Callable
-
 from fastapi import APIRouter
 from starlette.responses import Response
 
+from craftwright.app.outfit.patience import patience
 from craftwright.app.outfit.request import Outfit
 from craftwright.campaign.records import WishList
-from craftwright.core.errors import Refusal, TooLarge
+from craftwright.core.errors import Refusal
 from craftwright.core.model import Document
 from craftwright.web.forms import Fields, FilledForm, Form, edited, read_form
 from craftwright.web.page import PageRequest, route
 
 router = APIRouter()
-_MOST_SECONDS = 30
 
 
 def _options(fields: Fields) -> Document:
@@ -25,17 +22,6 @@ def _options(fields: Fields) -> Document:
     # A field that was emptied is given too, so that it clears the kept list's.
     posted = {name.partition(".")[0] for name in fields}
     return {name: value for name, value in asked if name in posted} | {"wants": lines}
-
-
-def patience() -> Callable[[], None]:
-    """Stops a search that would keep everyone else's odds waiting."""
-    end = time.monotonic() + _MOST_SECONDS
-
-    def watch() -> None:
-        if time.monotonic() > end:
-            raise TooLarge(f"The search was stopped after {_MOST_SECONDS} s.", "Plan fewer things at once.")
-
-    return watch
 
 
 def _start(page: PageRequest) -> Response:
