@@ -169,3 +169,12 @@ class Report(Model):
 
     def __str__(self) -> str:
         return self.card.lead or self.card.title
+
+
+def shapes_of(schema: Document, node: Document) -> list[Document]:
+    """The schemas that a value at one node of a JSON Schema may fit, null aside."""
+    if "$ref" in node:
+        return shapes_of(schema, schema["$defs"][node["$ref"].rpartition("/")[2]])
+    if options := node.get("anyOf") or node.get("oneOf"):
+        return [shape for option in options for shape in shapes_of(schema, option)]
+    return [] if node.get("type") == "null" else [node]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel, ValidationError
 
 from craftwright.core.errors import Malformed, Refusal, listed, quoted
-from craftwright.core.model import advice
+from craftwright.core.model import advice, shapes_of
 from craftwright.core.names import nearest
 
 _MAX_SHOWN = 200
@@ -94,14 +94,6 @@ def _as_written(location: tuple[str | int, ...], document: Any) -> tuple[str | i
 def _shapes_at(model: type[BaseModel], location: tuple[str | int, ...]) -> list[dict[str, Any]]:
     """The schemas that the value at a location may fit."""
     schema = model.model_json_schema()
-
-    def shapes(node: dict[str, Any]) -> list[dict[str, Any]]:
-        if "$ref" in node:
-            return shapes(schema["$defs"][node["$ref"].rpartition("/")[2]])
-        if options := node.get("anyOf") or node.get("oneOf"):
-            return [s for option in options for s in shapes(option)]
-        return [] if node.get("type") == "null" else [node]
-
     here = [schema]
     for step in location:
         if len(here) > 1:
@@ -109,5 +101,5 @@ def _shapes_at(model: type[BaseModel], location: tuple[str | int, ...]) -> list[
         else:
             node = here[0]
             named = node.get("properties", {}).get(step)
-            here = shapes(named or node.get("additionalProperties") or node["items"])
+            here = shapes_of(schema, named or node.get("additionalProperties") or node["items"])
     return here

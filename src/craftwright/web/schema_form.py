@@ -13,7 +13,7 @@ from fractions import Fraction
 from typing import Any
 
 from craftwright.core.errors import Unknown
-from craftwright.core.model import Document
+from craftwright.core.model import Document, shapes_of
 from craftwright.packs.writing import inline
 
 Path = tuple[str, ...]
@@ -70,20 +70,12 @@ class SchemaForm:
             value = _without_blanks(holder | {step: value})
         return part, value
 
-    def _shapes(self, node: Document) -> list[Document]:
-        """The schemas that a value may fit."""
-        if "$ref" in node:
-            return self._shapes(self._schema["$defs"][node["$ref"].rpartition("/")[2]])
-        if options := node.get("anyOf") or node.get("oneOf"):
-            return [shape for option in options for shape in self._shapes(option)]
-        return [] if node.get("type") == "null" else [node]
-
     def _child(self, node: Document, holder: Document, name: str) -> Any:
-        shape = next((s for s in self._shapes(node) if _kind(s) in (None, holder.get("kind"))), {})
+        shape = next((s for s in shapes_of(self._schema, node) if _kind(s) in (None, holder.get("kind"))), {})
         return shape.get("properties", {}).get(name) or shape.get("additionalProperties")
 
     def _part(self, node: Document, value: Any, path: Path, depth: int) -> Part:
-        shapes = self._shapes(node)
+        shapes = shapes_of(self._schema, node)
         if any(shape.get("type") != "object" for shape in shapes):
             part = self._field(shapes, None if value == {} else value, path)
         elif depth and len(path) == 1:
@@ -147,12 +139,12 @@ class SchemaForm:
 
     def _items(self, shape: Document) -> Document:
         """The schema of a list's items, if they are plain words or numbers."""
-        shapes = self._shapes(shape.get("items", {}))
+        shapes = shapes_of(self._schema, shape.get("items", {}))
         return shapes[0] if len(shapes) == 1 and shapes[0].get("type") not in ("object", "array") else {}
 
     def _columns(self, shape: Document) -> dict[str, Document]:
         """The schema of each column, if a list's items are rows of figures."""
-        shapes = self._shapes(shape.get("items", {}))
+        shapes = shapes_of(self._schema, shape.get("items", {}))
         columns: dict[str, Document] = shapes[0].get("properties", {}) if len(shapes) == 1 else {}
         return columns
 
