@@ -178,7 +178,7 @@ def test_an_export_of_the_first_release_is_replaced_only_by_a_copy_that_continue
     assert "that this copy of the campaign lacks" in refused("-c game.craft export out.json")
     shutil.copy(old, "out.json")
     game.export("out.json")
-    assert json.loads(Path("out.json").read_bytes())["version"] == 2
+    assert json.loads(Path("out.json").read_bytes())["version"] == 3
 
 
 def test_an_export_is_replaced_only_by_a_copy_that_continues_it(hourly):

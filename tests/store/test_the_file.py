@@ -111,7 +111,7 @@ def overwrite(path, at, data):
 
 
 SPOILERS = {
-    "newer": (lambda path: sql(path, "PRAGMA user_version = 3"), "Upgrade Craftwright"),
+    "newer": (lambda path: sql(path, "PRAGMA user_version = 4"), "Upgrade Craftwright"),
     "foreign": (
         lambda path: (path.unlink(), sql(path, "CREATE TABLE notes (text)")),
         "not a Craftwright campaign",
@@ -184,7 +184,7 @@ def test_a_restored_campaign_can_still_be_undone(long_job):
     ("spoil", "words"),
     [
         (lambda text: text[: len(text) // 2], "not a whole"),
-        (lambda text: text.replace('"version": 2', '"version": 3'), "newer"),
+        (lambda text: text.replace('"version": 3', '"version": 4'), "newer"),
         (lambda text: text.replace('"amount":500', '"amount":900'), "not what its log comes to"),
         (lambda text: text.replace('"events"', '"evens"'), "cannot be read"),
         (lambda text: "[" * 100_000, "not a whole"),

@@ -61,9 +61,9 @@ def restore(source: File | PathLike, path: PathLike) -> None:
 def _fill(tables: Tables, export: Document) -> None:
     log = ((entry, entry.pop("events")) for entry in export["log"])
     if export["version"] < FORMAT_VERSION:
-        from craftwright.store.upgrade import upgrade_log
+        from craftwright.store.upgrades import upgrade_log
 
-        upgrade_log(log, export["records"].items(), tables)
+        upgrade_log(export["version"], log, export["records"].items(), tables)
         return
     entries = ((Entry.model_validate(entry), map(EVENT.validate_python, events)) for entry, events in log)
     replay(entries, tables)

@@ -121,13 +121,13 @@ class Database:
 
     def _upgrade(self, connection: sqlite3.Connection) -> None:
         """Rewrite an older file in one transaction, which is committed only once a copy of it is safe."""
-        from craftwright.store.upgrade import upgrade_file
+        from craftwright.store.upgrades import upgrade_file
 
         if self.path.match("*.format-*-backup"):
             raise Refusal(f"{self.path} is kept from before an upgrade.", "`restore` it under another name.")
         connection.executescript("BEGIN IMMEDIATE")
         if (version := _version(connection)) < FORMAT_VERSION:  # Unless another process has just done it.
-            upgrade_file(connection)
+            upgrade_file(connection, version)
             if not self._is_scratch:
                 kept = free_path(self.path.parent, f"{self.path.name}.format-{version}-backup")
                 with _new_file(kept) as copy, closing(connect(self.path, "mode=ro")) as old:

@@ -15,7 +15,7 @@ from craftwright.campaign.records import Character, Holder, Rulebook, Stash
 from craftwright.core.errors import Refusal
 from craftwright.store.tables import Tables
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 APPLICATION_ID = int.from_bytes(b"Crft")
 _ORDERS = {
     "sqlite_master": "name",
@@ -43,12 +43,15 @@ def reading_a_log() -> Iterator[None]:
         raise Inconsistent("its log cannot be read") from None
 
 
-def replay(entries: Iterable[tuple[Entry, Iterable[Event]]], tables: Tables) -> None:
-    """Append a log to empty tables, and check that all it comes to can be read."""
+def replay(
+    entries: Iterable[tuple[Entry, Iterable[Event]]], tables: Tables, receipts: Iterable[str | None] = ()
+) -> None:
+    """Append a log to empty tables, each entry with its receipt if given, and check that it can be read."""
+    receipts = iter(receipts)
     with reading_a_log():
         for entry, events in entries:
             try:
-                tables.append(entry, events)
+                tables.append(entry, events, next(receipts, None))
             except Inconsistent as error:
                 raise Inconsistent(f"in command {entry.command}, {error}") from None
         view = tables.view()

@@ -48,6 +48,11 @@ def event_row(event: Event) -> tuple[object, ...]:
 
 def event_of(row: tuple[Any, ...]) -> Event:
     """The event in `EVENT_COLUMNS`, and then its edits or None."""
+    return EVENT.validate_python(event_document(row))
+
+
+def event_document(row: tuple[Any, ...]) -> Document:
+    """As `event_of`, but as plain data that has not been checked."""
     (
         kind,
         text,
@@ -73,7 +78,7 @@ def event_of(row: tuple[Any, ...]) -> Event:
         fields["throw"] = thrown | {"by": who, "again": again, "outcome": outcome}
     if edits:
         fields["edits"] = loads(edits)
-    return EVENT.validate_python(fields | loads(facts) if facts else fields)
+    return fields | loads(facts) if facts else fields
 
 
 def record_row(record_id: str, document: Document | None) -> tuple[object, ...]:

@@ -1,4 +1,4 @@
--- Format version 2. `entries` and `events` are the log; every other table can be rebuilt from them.
+-- Format version 3. `entries` and `events` are the log; every other table can be rebuilt from them.
 
 CREATE TABLE entries (
     seq INTEGER PRIMARY KEY,

@@ -1,6 +1,8 @@
-"""Upgrading format version 1. Its whole log is rewritten, so that old commands can still be undone."""
+"""The upgrade from format 1 to format 2.
 
-import sqlite3
+It writes each record through today's class, so it gives only the fields that are still stored.
+"""
+
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import chain, pairwise
@@ -8,17 +10,16 @@ from typing import Any
 
 from craftwright import rulesets
 from craftwright.campaign.draft import rulebook_for
-from craftwright.campaign.events import REVERSALS, Edit, Entry, Event, Inconsistent
+from craftwright.campaign.events import REVERSALS, Edit
 from craftwright.campaign.records import kind_of
 from craftwright.campaign.view import period_of
 from craftwright.core.model import Document
 from craftwright.core.names import key
-from craftwright.store.replay import install_schema, reading_a_log, replay
-from craftwright.store.rows import EVENT, dumps, loads
-from craftwright.store.tables import Tables
+from craftwright.store.rows import dumps
+from craftwright.store.upgrades.step import StoredLog
 
 
-class _Upgrade:
+class From1:
     """Folds the old events into old records, and gives each change as one between new records."""
 
     def __init__(self) -> None:
@@ -31,14 +32,11 @@ class _Upgrade:
         self._periods: dict[str, str] = {}
         self._batches: dict[str, int] = {}
 
-    def entries(
-        self, log: Iterable[tuple[Document, Iterable[Document]]]
-    ) -> Iterator[tuple[Entry, Iterator[Event]]]:
-        for entry, events in log:
-            fields = {name: value for name, value in entry.items() if name != "events"}
-            yield Entry.model_validate(fields), self._events(events)
+    def log(self, old: StoredLog) -> StoredLog:
+        for entry, events in old:
+            yield {name: value for name, value in entry.items() if name != "events"}, self._events(events)
 
-    def _events(self, events: Iterable[Document]) -> Iterator[Event]:
+    def _events(self, events: Iterable[Document]) -> Iterator[Document]:
         changed: dict[str, None] = {}
         for old, following in pairwise(chain(events, [{}])):
             event = {name: value for name, value in old.items() if name not in ("progress", "edits")}
@@ -53,8 +51,9 @@ class _Upgrade:
             changed |= dict.fromkeys(edits)
             # As now, what a run of rolls changes is told once, by the event that ends it.
             if not (old.get("throw") and following.get("job") == old.get("job")):
-                event["edits"], changed = self._changes(changed), {}
-            yield EVENT.validate_python(event)
+                changes, changed = self._changes(changed), {}
+                event["edits"] = {i: {"before": e.before, "after": e.after} for i, e in changes.items()}
+            yield event
 
     def _unused(self, closing: Fraction) -> Document:
         start = Fraction((self._old["campaign"] or {})["hour"])
@@ -126,48 +125,3 @@ def _is_part(part: Document, whole: Document) -> bool:
 
 def _given(choices: Document) -> Document:
     return {name: v for name, v in choices.items() if v is not None and v is not False and v != []}
-
-
-def upgrade_log(
-    log: Iterable[tuple[Document, Iterable[Document]]],
-    records: Iterable[tuple[str, Document]],
-    tables: Tables,
-) -> None:
-    """Fill empty tables from a version-1 log, which must come to the records that were stored with it."""
-    upgrade, count = _Upgrade(), 0
-    replay(upgrade.entries(log), tables)
-    with reading_a_log():
-        for record_id, old in records:
-            count += 1
-            if upgrade.record(record_id, old) != tables.document(record_id):
-                raise Inconsistent(f"{record_id} is not what its log comes to")
-    if count != sum(kind_of(record_id) != "rulebook" for record_id, _ in tables.all_texts()):
-        raise Inconsistent("its records are not what its log comes to")
-
-
-def upgrade_file(connection: sqlite3.Connection) -> None:
-    """Rewrite a version-1 database, within the transaction that is open on it."""
-    execute, tables = connection.execute, ("entries", "events", "commands", "touches", "records")
-    if fault := Tables(connection).integrity_fault():
-        raise Inconsistent(fault)
-    for kind, name in execute(
-        "SELECT type, name FROM sqlite_master WHERE type != 'table' AND sql NOT NULL"
-    ).fetchall():
-        execute(f'DROP {kind} "{name}"')
-    for table in tables:
-        execute(f"ALTER TABLE {table} RENAME TO old_{table}")
-    install_schema(connection)
-    execute("CREATE INDEX old_events_by_entry ON old_events (entry)")
-
-    def events(entry: int) -> Iterator[Document]:
-        for data, edits in execute(
-            "SELECT data, edits FROM old_events WHERE entry = ? ORDER BY seq", (entry,)
-        ):
-            yield loads(data) | {"edits": loads(edits)}
-
-    entries = execute("SELECT seq, data FROM old_entries ORDER BY seq")
-    records = execute("SELECT id, data FROM old_records WHERE data IS NOT NULL")
-    log = ((loads(data), events(seq)) for seq, data in entries)
-    upgrade_log(log, ((i, loads(data)) for i, data in records), Tables(connection))
-    for table in tables:
-        execute(f"DROP TABLE old_{table}")
