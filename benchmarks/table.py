@@ -1,12 +1,14 @@
 import http.client
+import json
 import os
 import re
 import subprocess
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from statistics import quantiles
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode
 
 from benchmarks.campaigns import PLAYERS, played
 from benchmarks.timing import CRAFTWRIGHT
@@ -21,9 +23,13 @@ LARGE_ODDS = (
 class Phone:
     """One player's connection to the server on loopback."""
 
-    def __init__(self, link):
-        self._connection = http.client.HTTPConnection("127.0.0.1", urlsplit(link).port, timeout=120)
-        self._token, self.times = link.rpartition("/")[2], {"GET": [], "POST": []}
+    def __init__(self, port, token):
+        self._connection = http.client.HTTPConnection("127.0.0.1", port, timeout=600)
+        self._token, self.times = token, {"GET": [], "POST": []}
+
+    def another(self):
+        """A new connection for the same player, with no times recorded."""
+        return Phone(self._connection.port, self._token)
 
     def fetch(self, path, form=None):
         method, start = "POST" if form else "GET", time.perf_counter()
@@ -38,17 +44,41 @@ class Phone:
         assert response.status == (303 if form else 200), response.status
         return response.getheader("location")
 
+    def do(self, command):
+        """Give a command through the JSON API."""
+        headers = {"authorization": f"Bearer {self._token}", "content-type": "application/json"}
+        body = json.dumps(command.model_dump(mode="json", exclude_defaults=True))
+        self._connection.request("POST", f"/api/commands/{command.verb}", body, headers)
+        response = self._connection.getresponse()
+        answer = response.read()
+        assert response.status == 200, answer
+
+    def work_an_hour(self, number):
+        """Post the bench's form, and load the page that follows."""
+        work = {"verb": "work", "who": f"character:{number}", "hours": 1, "request_id": time.time_ns()}
+        self.fetch(self.fetch(f"/bench/{number}", work))
+
     def play(self, number, taps):
-        """Work an hour and load the page that follows, then look at the party; never pause."""
-        for tap in range(taps):
-            work = {
-                "verb": "work",
-                "who": f"character:{number}",
-                "hours": 1,
-                "request_id": f"{time.time()}-{tap}",
-            }
-            self.fetch(self.fetch(f"/bench/{number}", work))
+        """Work an hour, then look at the party; never pause."""
+        for _ in range(taps):
+            self.work_an_hour(number)
             self.fetch("/")
+
+
+@contextmanager
+def served(path):
+    """Serve a campaign on loopback. Yields a phone for the GM, and then one for each player."""
+    line = [*CRAFTWRIGHT, "-c", path, "serve", "--public-url", "https://table.example", "--port", "0"]
+    environment = os.environ | {"XDG_DATA_HOME": str(path.parent)}
+    with subprocess.Popen(line, env=environment, stdout=subprocess.PIPE, encoding="utf-8") as server:
+        try:
+            said = ""
+            while "Ctrl-C" not in said and (printed := server.stdout.readline()):
+                said += printed
+            port = int(re.search(r"127\.0\.0\.1:(\d+)", said)[1])
+            yield [Phone(port, token) for token in re.findall(r"https://\S+/(\S+)", said)]
+        finally:
+            server.terminate()
 
 
 def p95(times):
@@ -58,25 +88,14 @@ def p95(times):
 def measure(folder):
     campaign = played(folder, 100_000)
     before = [character.hours_worked for character in campaign.status().characters]
-    line = [*CRAFTWRIGHT, "-c", campaign.path, "serve", "--lan", "--port", "0"]
-    with subprocess.Popen(
-        line, env=os.environ | {"XDG_DATA_HOME": str(folder)}, stdout=subprocess.PIPE, encoding="utf-8"
-    ) as server:
-        try:
-            said = ""
-            while "Ctrl-C" not in said and (printed := server.stdout.readline()):
-                said += printed
-            gm, *links = re.findall(r"http://\S+", said)
-            Phone(gm).play(1, 1)  # Loads the templates.
-            phones = [Phone(link) for link in links]
-            with ThreadPoolExecutor(len(phones)) as pool:
-                list(pool.map(lambda n: phones[n].play(n + 1, TAPS), range(len(phones))))
-            thinker, bystander = Phone(gm), Phone(links[0])
-            (thinking := threading.Thread(target=thinker.fetch, args=[LARGE_ODDS])).start()
-            while thinking.is_alive():
-                bystander.fetch("/")
-        finally:
-            server.terminate()
+    with served(campaign.path) as (gm, *phones):
+        gm.play(1, 1)  # Loads the templates.
+        with ThreadPoolExecutor(len(phones)) as pool:
+            list(pool.map(lambda n: phones[n].play(n + 1, TAPS), range(len(phones))))
+        thinker, bystander = gm.another(), phones[0].another()
+        (thinking := threading.Thread(target=thinker.fetch, args=[LARGE_ODDS])).start()
+        while thinking.is_alive():
+            bystander.fetch("/")
     worked = sum(c.hours_worked for c in campaign.status().characters) - sum(before) - 1
     pages, posts = (p95([t for phone in phones for t in phone.times[method]]) for method in ("GET", "POST"))
     text = (
