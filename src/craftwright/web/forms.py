@@ -68,8 +68,8 @@ class FilledForm:
 class Form:
     """One form as a template draws it."""
 
-    def __init__(self, name: str, attempt: FilledForm | None, action: str) -> None:
-        self.name, self.action = name, action
+    def __init__(self, name: str, attempt: FilledForm | None, action: str, seat_mark: str) -> None:
+        self.name, self.action, self.seat_mark = name, action, seat_mark
         self.request_id = secrets.token_urlsafe(12)
         if attempt is None or attempt.form != name:
             attempt = FilledForm(name, Fields())

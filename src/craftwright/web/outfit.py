@@ -47,5 +47,5 @@ def outfit(page: PageRequest) -> Response:
     status, sets = page.status(forecasts=True), page.campaign.sets().sets
     with page.campaign.view() as view:
         kept = next((wishes.asked for wishes in view.all(WishList)), {})
-    form = Form("outfit", asked, "")
+    form = Form("outfit", asked, "", page.seat_mark)
     return page.render("outfit.html", status=status, plan=plan, sets=sets, asked=form, kept=kept)

@@ -23,6 +23,7 @@ from craftwright.core.files import MAX_FILES, File
 from craftwright.core.model import Document
 from craftwright.core.names import printable
 from craftwright.rulesets.commands import VERBS
+from craftwright.web.acting_seat import acting_seat, mark_of, stay_seated
 from craftwright.web.forms import FilledForm, Form, edited, laid_over, read_form
 from craftwright.web.scheduler import Scheduler
 from craftwright.web.site import Site
@@ -58,10 +59,11 @@ def files_of(uploads: Iterable[UploadFile]) -> list[File]:
 class PageRequest:
     """One request. `home` is where the page's forms post, if it may be drawn at another address."""
 
-    def __init__(self, request: Request, posted: FormData | None = None) -> None:
+    def __init__(self, request: Request, posted: FormData | None = None, seat: Seat | None = None) -> None:
         self.request, self.posted = request, posted or FormData()
         self.site: Site = request.app.state.site
-        self.seat: Seat = request.state.seat
+        self.seat: Seat = seat or request.state.seat
+        self.seat_mark = mark_of(self.seat)
         self.held: dict[Seat, str] = request.state.held
         self.slug: str = request.path_params.get("slug", "")
         self.base = self.site.base(self.slug)
@@ -103,7 +105,7 @@ class PageRequest:
         return self.seat.is_gm or self.seat.who == who
 
     def form(self, name: str) -> Form:
-        return Form(name, self.filled, self.home)
+        return Form(name, self.filled, self.home, self.seat_mark)
 
     def hindrance(self, command: Begin) -> Refusal | None:
         """Why a job is not offered: it would be refused, or it could not be worked once started."""
@@ -181,13 +183,18 @@ def route(
                     page.filled = FilledForm(page.field("form"), page.posted, refusal)
             return draw(page)
 
-        async def endpoint(request: Request) -> Response:
+        async def serve(request: Request, posted: FormData) -> Response:
             scheduler: Scheduler = request.app.state.scheduler
-            run = partial(scheduler.slowly, request.state.seat) if slow else scheduler.in_turn
+            seat = acting_seat(request, posted)
+            run = partial(scheduler.slowly, seat) if slow else scheduler.in_turn
+            response = await run(partial(respond, PageRequest(request, posted, seat)))
+            return stay_seated(response, request, seat) if request.method == "POST" else response
+
+        async def endpoint(request: Request) -> Response:
             if request.method != "POST":
-                return await run(partial(respond, PageRequest(request)))
+                return await serve(request, FormData())
             async with request.form(max_files=MAX_FILES) as posted:
-                return await run(partial(respond, PageRequest(request, posted)))
+                return await serve(request, posted)
 
         methods = ["GET", "POST"] if post else ["GET"]
         router.add_api_route(path, endpoint, methods=methods, include_in_schema=False)

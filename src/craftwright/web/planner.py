@@ -50,7 +50,7 @@ def plan(page: PageRequest) -> Response:
         with suppress(Refusal):
             ranking = campaign.rank(crafter.id, stars=fields.get("stars") or None).articles[:6]
     if crafters:
-        context |= _odds(filled, context, lambda: campaign.forecast(read_form(Start, fields)))
+        context |= _odds(page, filled, context, lambda: campaign.forecast(read_form(Start, fields)))
     hindrance = page.hindrance(read_form(Start, fields)) if context.get("odds") else None
     context |= {"crafters": crafters, "crafter": crafter, "can_rank": can_rank and not ranks_now}
     return page.render("plan.html", status=status, ranking=ranking, hindrance=hindrance, **context)
@@ -68,7 +68,7 @@ def planner(page: PageRequest) -> Response:
         job = read_form(ruleset.any_task, fields).job(pack)
         return forecast(job, read_form(ruleset.choices, fields, "choices."))
 
-    context |= _odds(filled, context, odds) | {"hindrance": None, "ranking": None, "can_rank": False}
+    context |= _odds(page, filled, context, odds) | {"hindrance": None, "ranking": None, "can_rank": False}
     return page.render("plan.html", ruleset.name, **context)
 
 
@@ -101,7 +101,9 @@ def _form(
     return filled, named | context | {"job": facts | named}
 
 
-def _odds(filled: FilledForm, context: Document, work_out: Callable[[], Report]) -> Document:
+def _odds(
+    page: PageRequest, filled: FilledForm, context: Document, work_out: Callable[[], Report]
+) -> Document:
     """The odds and the form. A figure that is yet to be given is asked for, and is no error."""
     odds = asks = None
     if context["name"] and not context["is_new"]:
@@ -113,4 +115,4 @@ def _odds(filled: FilledForm, context: Document, work_out: Callable[[], Report])
                 asks = refusal
             else:
                 filled.refusal = filled.refusal or refusal
-    return {"odds": odds, "asks": asks, "f": Form("plan", filled, "")}
+    return {"odds": odds, "asks": asks, "f": Form("plan", filled, "", page.seat_mark)}

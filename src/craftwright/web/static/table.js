@@ -3,9 +3,11 @@
 
 const page = document.body.dataset;
 const POLL_MS = 1500;
+// Another tab may switch the browser's seat. This page stays with the one that it was drawn for.
+const headers = { "x-acting-as": page.seat };
 
 async function load(url, signal) {
-  const response = await fetch(url, { signal });
+  const response = await fetch(url, { signal, headers });
   return new DOMParser().parseFromString(await response.text(), "text/html");
 }
 
@@ -60,8 +62,8 @@ function swapAround(kept, twin, region) {
 // The page follows the campaign, and keeps whatever someone has typed.
 async function follow() {
   try {
-    const response = await fetch(`${page.base}/version`);
-    if (response.status === 401) return location.assign(location.pathname);
+    const response = await fetch(`${page.base}/version`, { headers });
+    if ([401, 403].includes(response.status)) return location.assign(location.pathname);
     const version = await response.text();
     if (response.ok && version !== page.version && document.querySelector("[data-live]")) {
       // A page with nothing live of its own may be slow to draw, and any other has what waits on you.
@@ -87,6 +89,7 @@ async function follow() {
 }
 
 // The planner asks for new odds whenever a field changes.
+const SENT_ONLY_TO_START = ["request_id", "acting_as", "terms", "verb", "form", "then"];
 let planning;
 function replan(form, wait = 250) {
   planning?.abort();
@@ -94,7 +97,7 @@ function replan(form, wait = 250) {
   form.setAttribute("aria-busy", "true");
   setTimeout(async () => {
     if (signal.aborted) return;
-    const fields = [...new FormData(form)].filter(([name]) => !["request_id", "verb", "form", "then"].includes(name));
+    const fields = [...new FormData(form)].filter(([name]) => !SENT_ONLY_TO_START.includes(name));
     const url = `${form.getAttribute("action")}?${new URLSearchParams(fields)}`;
     try {
       const fresh = await load(url, signal);
