@@ -1,12 +1,14 @@
-"""Today's product has at least the options, routes, keys and names that version 0.1.0 had.
+"""Today's product has at least the options, routes, keys and names that each released version had.
 
-The files in `v0.1.0` record those, and are never regenerated. In them, `{"a.b": "c d"}` stands for the
-nested names `a.b.c` and `a.b.d`, and calls that have the same names share one entry.
+The files in `v0.1.0` record those. The files in `v0.2.0` record what that version added, or for a command
+whatever it changed. Neither is ever regenerated. In them, `{"a.b": "c d"}` stands for the nested names
+`a.b.c` and `a.b.d`, and calls that have the same names share one entry.
 """
 
 import dataclasses
 import json
 import shutil
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -15,8 +17,8 @@ import typer
 import craftwright as cw
 from tests.support import ROOT, data
 
-RELEASED = Path(__file__).parent / "v0.1.0"
-FIXTURES = ROOT / "tests" / "store" / "fixtures" / "v1"
+VERSIONS = {"v0.1.0": "v1", "v0.2.0": "v2"}  # Each with the folder of the campaigns that it wrote.
+FIXTURES = ROOT / "tests" / "store" / "fixtures"
 
 
 def command_tree():
@@ -32,8 +34,8 @@ def openapi(campaign):
     return client.get("/openapi.json").json()
 
 
-def released(name):
-    return json.loads((RELEASED / f"{name}.json").read_text(encoding="utf-8"))
+def released(name, version):
+    return json.loads((Path(__file__).parent / version / f"{name}.json").read_text(encoding="utf-8"))
 
 
 def by_call(groups):
@@ -77,7 +79,7 @@ def options_of(command):
     return found
 
 
-COMMAND_LINE = released("command-line")
+COMMAND_LINES = {version: released("command-line", version) for version in VERSIONS}
 
 
 @pytest.fixture(scope="module")
@@ -85,9 +87,9 @@ def commands():
     return commands_under(command_tree())
 
 
-@pytest.mark.parametrize("line", COMMAND_LINE)
-def test_a_command_takes_what_it_took_and_demands_no_more(commands, line):
-    command, recorded = commands[line], COMMAND_LINE[line]
+@pytest.mark.parametrize(("version", "line"), [(v, line) for v in VERSIONS for line in COMMAND_LINES[v]])
+def test_a_command_takes_what_it_took_and_demands_no_more(commands, version, line):
+    command, recorded = commands[line], COMMAND_LINES[version][line]
     assert set(" ".join(recorded["options"]).split()) - options_of(command) == set()
     demanded = {option.opts[0] for option in parameters(command, "option") if option.required}
     assert demanded <= set(recorded.get("required", "").split())
@@ -137,17 +139,17 @@ def api_names(document):
     return {"requests": requests, "responses": responses}
 
 
-@pytest.mark.parametrize("part", ["requests", "responses"])
 @pytest.mark.parametrize("ruleset", ["hourly", "workshop"])
-def test_the_api_keeps_its_routes_and_fields(ruleset, part):
-    found = api_names(openapi(cw.Campaign.new("game.craft", ruleset)))[part]
-    recorded = by_call(released("openapi")[part])
-    assert recorded.keys() - found.keys() == set()
-    # A command of one ruleset used to list the other's choices too, and ignore them.
-    gone = {
-        route: set(names) - FOREIGN.get(route, set()) for route, names in missing(recorded, found).items()
-    }
-    assert not any(gone.values()), gone
+def test_the_api_keeps_its_routes_and_fields(ruleset):
+    names = api_names(openapi(cw.Campaign.new("game.craft", ruleset)))
+    for version, (part, found) in product(VERSIONS, names.items()):
+        recorded = by_call(released("openapi", version)[part])
+        assert recorded.keys() - found.keys() == set()
+        # A command of one ruleset used to list the other's choices too, and ignore them.
+        gone = {
+            route: set(lost) - FOREIGN.get(route, set()) for route, lost in missing(recorded, found).items()
+        }
+        assert not any(gone.values()), (version, part, gone)
 
 
 HOURLY = {f"body.choices.{name}" for name in ("bad_thing", "budget", "mint", "noise_price")}
@@ -171,19 +173,20 @@ def keys_of(value, prefix=""):
     return found
 
 
-def json_keys(call):
-    """The keys of the last of some command lines, run beside copies of the version-1 files."""
-    shutil.copytree(FIXTURES, ".", dirs_exist_ok=True, ignore=shutil.ignore_patterns("jobs", "expected.json"))
+def json_keys(call, version):
+    """The keys of the last of some command lines, run beside copies of that version's files."""
+    unused = shutil.ignore_patterns("jobs", "expected.json")
+    shutil.copytree(FIXTURES / VERSIONS[version], ".", dirs_exist_ok=True, ignore=unused)
     shutil.copytree(ROOT / "examples", ".", dirs_exist_ok=True)
     return keys_of([data(line) for line in call.split(" && ")][-1])
 
 
-JSON_KEYS = by_call(released("json-keys"))
+JSON_KEYS = {version: by_call(released("json-keys", version)) for version in VERSIONS}
 
 
-@pytest.mark.parametrize("call", JSON_KEYS)
-def test_json_output_keeps_its_keys(call):
-    assert JSON_KEYS[call] - json_keys(call) == set()
+@pytest.mark.parametrize(("version", "call"), [(v, call) for v in VERSIONS for call in JSON_KEYS[v]])
+def test_json_output_keeps_its_keys(version, call):
+    assert JSON_KEYS[version][call] - json_keys(call, version) == set()
 
 
 def fields_of(kind):
@@ -192,13 +195,21 @@ def fields_of(kind):
     return set(kind.model_fields)
 
 
-def test_the_library_keeps_its_public_names():
-    names = " ".join(released("library")["__all__"]).split()
+@pytest.mark.parametrize("version", VERSIONS)
+def test_the_library_keeps_its_public_names(version):
+    names = " ".join(released("library", version)["__all__"]).split()
     assert set(names) - set(cw.__all__) == set()
     assert [name for name in names if not hasattr(cw, name)] == []
 
 
-@pytest.mark.parametrize(("name", "fields"), released("library")["fields"].items())
+def test_a_campaign_keeps_its_methods():
+    assert set(released("library", "v0.2.0")["Campaign"].split()) - set(dir(cw.Campaign)) == set()
+
+
+@pytest.mark.parametrize(
+    ("name", "fields"),
+    [pair for version in VERSIONS for pair in released("library", version)["fields"].items()],
+)
 def test_a_public_class_keeps_its_fields(name, fields):
     owner, _, kind = name.rpartition(".")
     assert set(fields.split()) - fields_of(getattr(cw.commands if owner else cw, kind)) == set()

@@ -16,6 +16,7 @@ import pytest
 
 import craftwright as cw
 from craftwright import commands as c
+from tests.store.figures import assert_holds, outline
 from tests.support import data, ok, who
 
 FIXTURES = Path(__file__).parent / "fixtures" / "v1"
@@ -43,19 +44,6 @@ def game(request, ruleset):
         return cw.Campaign.restore(FIXTURES / f"{ruleset}-export.json", GAME)
     shutil.copy(FIXTURES / f"{ruleset}.craft", GAME)
     return cw.Campaign(GAME)
-
-
-def narrowed(found, recorded):
-    """`found` without the keys that have been added since `recorded`."""
-    if isinstance(found, dict) and isinstance(recorded, dict):
-        return {key: narrowed(found[key], recorded[key]) for key in recorded if key in found}
-    if isinstance(found, list) and isinstance(recorded, list) and len(found) == len(recorded):
-        return [narrowed(*pair) for pair in zip(found, recorded, strict=True)]
-    return found
-
-
-def assert_holds(found, recorded):
-    assert narrowed(found, recorded) == recorded
 
 
 def standing(path=GAME):
@@ -87,20 +75,6 @@ def history(path=GAME):
 def report_lines(card):
     rows = [f"{table.title}: {row[0]}" for table in card.tables for row in table.rows]
     return [card.title, card.lead, *rows, *card.notes]
-
-
-def outline(game):
-    """One line that sums the campaign up, cheaply enough to take after every undo."""
-    status = game.status(forecasts=False)
-    people = status.characters
-    coin, materials, hours = (
-        sum(getattr(person, key) for person in people) for key in ("coin", "materials", "hours_worked")
-    )
-    return (
-        f"day {status.day}, {len(people)} people, {coin} coin, {materials} materials, {hours} h, "
-        f"{sum(len(person.jobs) for person in people)} jobs, {len(game.items().items)} items, "
-        f"{len(status.prompts)} prompts, {len(status.proposals)} proposals, {status.pack}"
-    )
 
 
 def assert_sound(game, recorded):

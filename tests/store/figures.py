@@ -1,0 +1,72 @@
+"""A campaign's figures without its wording, for comparing with what an older version recorded."""
+
+import csv
+import io
+from collections import Counter
+from fractions import Fraction
+
+WORDING = {
+    "card",
+    "detail",
+    "text",
+    "question",
+    "terms",
+    "progress",
+    "abilities",
+    "waits",
+    "waits_for",
+    "marks",
+}
+
+
+def without_wording(value):
+    if isinstance(value, dict):
+        return {key: without_wording(each) for key, each in value.items() if key not in WORDING}
+    if isinstance(value, list):
+        return [without_wording(each) for each in value]
+    return value
+
+
+def figures(game):
+    """The status, the items and the ledger's totals, with an entry for each character and item."""
+    status = without_wording(game.status(forecasts=False).model_dump(mode="json"))
+    items = without_wording(game.items().model_dump(mode="json"))["items"]
+    # Which answers are shown depends on who has seen them. The log holds them all.
+    del status["answers"], status["version"]
+    characters, totals = status.pop("characters"), Counter()
+    for _, _, holder, what, amount, *_ in list(csv.reader(io.StringIO(game.ledger())))[1:]:
+        totals[f"{holder}: {what}"] += Fraction(amount)
+    return {
+        **status,
+        **{character["name"]: character for character in characters},
+        "items": [item["number"] for item in items],
+        **{f"item {item['number']}": item for item in items},
+        "ledger": {account: float(total) for account, total in totals.items()},
+    }
+
+
+def outline(game):
+    """One line that sums the campaign up, cheaply enough to take after every undo."""
+    status = game.status(forecasts=False)
+    people = status.characters
+    coin, materials, hours = (
+        sum(getattr(person, key) for person in people) for key in ("coin", "materials", "hours_worked")
+    )
+    return (
+        f"day {status.day}, {len(people)} people, {coin} coin, {materials} materials, {hours} h, "
+        f"{sum(len(person.jobs) for person in people)} jobs, {len(game.items().items)} items, "
+        f"{len(status.prompts)} prompts, {len(status.proposals)} proposals, {status.pack}"
+    )
+
+
+def narrowed(found, recorded):
+    """`found` without the keys that have been added since `recorded`."""
+    if isinstance(found, dict) and isinstance(recorded, dict):
+        return {key: narrowed(found[key], recorded[key]) for key in recorded if key in found}
+    if isinstance(found, list) and isinstance(recorded, list) and len(found) == len(recorded):
+        return [narrowed(*pair) for pair in zip(found, recorded, strict=True)]
+    return found
+
+
+def assert_holds(found, recorded):
+    assert narrowed(found, recorded) == recorded
