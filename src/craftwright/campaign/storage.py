@@ -60,5 +60,14 @@ class Storage(Protocol):
     def unsettled(self, command: int) -> list[Standing]:
         """The commands that have been done or undone under an undone command, so that it no longer fits."""
 
+    def typed_rolls(self, character: str, turn: int | None) -> Iterator[tuple[int, str]]:
+        """The number and job of a character's typed rolls, latest first, or of just the roll given."""
+
+    def job_events(self, job: str, records: Sequence[str] = ()) -> Iterator[tuple[int, Event]]:
+        """A job's events that are still in force, oldest first, each with its number in the log.
+
+        Among them come the events of every command that changed one of `records`, if they edit anything.
+        """
+
     def typed_roll(self, character: str, turn: int | None) -> int | None:
         """The command in force that holds a character's typed roll of this number, or else their latest."""

@@ -122,6 +122,24 @@ class Tables:
             WHERE command = ? AND seen IS NOT {now})"""
         return self._standings(where, command)
 
+    def typed_rolls(self, character: str, turn: int | None) -> Iterator[tuple[int, str]]:
+        query = """SELECT turn, job FROM events e JOIN commands c ON c.number = e.command
+            WHERE who = ?1 AND turn IS NOT NULL AND source = 'typed' AND turn = coalesce(?2, turn)
+            AND undone_by IS NULL AND corrected_by IS NULL ORDER BY turn DESC"""
+        return self.connection.execute(query, (character, turn))
+
+    def job_events(self, job: str, records: Sequence[str] = ()) -> Iterator[tuple[int, Event]]:
+        query = f"""SELECT seq, {EVENT_COLUMNS}, edits FROM events CROSS JOIN commands ON number = command
+            WHERE seq IN (
+                SELECT seq FROM events WHERE job = ?1
+                UNION SELECT e.seq FROM json_each(?2) wanted
+                CROSS JOIN touches t ON t.record = wanted.value AND t.wrote = 1
+                CROSS JOIN entries n ON n.command = t.command
+                CROSS JOIN events e ON e.entry = n.seq AND e.edits IS NOT NULL
+            ) AND undone_by IS NULL AND corrected_by IS NULL AND kind NOT IN {REVERSALS} ORDER BY seq"""
+        for row in self.connection.execute(query, (job, dumps(list(records)))):
+            yield row[0], event_of(row[1:])
+
     def typed_roll(self, character: str, turn: int | None) -> int | None:
         query = """SELECT command FROM events e JOIN commands c ON c.number = e.command
             WHERE who = ?1 AND turn IS NOT NULL AND source = 'typed' AND turn = coalesce(?2, turn)

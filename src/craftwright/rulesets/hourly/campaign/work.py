@@ -57,6 +57,16 @@ def made_fields(job: HourlyJob) -> Document:
     }
 
 
+def crafted_fields(job: HourlyJob) -> Document:
+    """The fields of an item that a character has crafted, including the note of how it was made."""
+    marred = ", and marred" if job.progress.marred else ""
+    return made_fields(job) | {"how": f"Crafted {_spent(job)}{marred}"}
+
+
+def _spent(job: HourlyJob) -> str:
+    return f"in {counted(job.progress.hours, 'hour')} for {job.plan.rules.coins.show(job.progress.cost)}"
+
+
 class Means:
     """What a crafter has to pay for one job with, and what they owe.
 
@@ -268,17 +278,15 @@ class HourlyLabour:
         draft, record, progress, coins = self._draft, self._record, job.progress, job.plan.rules.coins
         text, made = f"{self._crafter.name} finishes {record.title}", record.item
         if record.activity == "craft":
-            spent = f"in {counted(progress.hours, 'hour')} for {coins.show(progress.cost)}"
             item = draft.add(
                 HourlyItem,
-                **made_fields(job),
+                **crafted_fields(job),
                 owner=record.recipient or record.owner,
                 maker=record.owner,
                 day=self._day,
-                how=f"Crafted {spent}{', and marred' if progress.marred else ''}",
             )
             look = "sound but amateurish" if item.amateurish else "intact"
-            text += f": {'Mint' if job.mint else look}, {spent}. It is item {item.number}."
+            text += f": {'Mint' if job.mint else look}, {_spent(job)}. It is item {item.number}."
             made = item.id
         else:
             if record.item:

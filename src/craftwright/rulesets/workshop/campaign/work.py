@@ -175,7 +175,7 @@ def hindrance(
     return Illegal(cause, f"Find {about}{coins.show(coins.payable(wages - coin))} more.")
 
 
-def _pay(draft: Draft, record: WorkshopRecord, cost: Fraction, why: str) -> Fraction:
+def pay(draft: Draft, record: WorkshopRecord, cost: Fraction, why: str) -> Fraction:
     """Hand over whole coins, so that the job's running total is rounded just once."""
     credit = draft.get(WorkshopRecord, record.id).credit
     coin = Fraction(draft.rules.coins.payable(cost - credit)) if cost else ZERO
@@ -187,7 +187,7 @@ def _pay(draft: Draft, record: WorkshopRecord, cost: Fraction, why: str) -> Frac
 def pay_materials(draft: Draft, record: WorkshopRecord, job: WorkshopJob) -> Fraction:
     """Pay what the materials have come to, or take back what a structure turned out not to need."""
     draft.change(record, paid=job.materials_due or ZERO, queued=False)
-    return _pay(draft, record, (job.materials_due or ZERO) - record.paid, "materials")
+    return pay(draft, record, (job.materials_due or ZERO) - record.paid, "materials")
 
 
 def made_fields(job: WorkshopJob) -> Document:
@@ -207,6 +207,15 @@ def made_fields(job: WorkshopJob) -> Document:
         "modifier": result.modifier_change,
         "measure": plan.trade.modifier if result.modifier_change else None,
         "complexity": result.complexity or None,
+    }
+
+
+def crafted_fields(view: View, record: WorkshopRecord, job: WorkshopJob) -> Document:
+    """The fields of an item that a character has made, including its name and how it was made."""
+    place = f" at {view.name(record.place)}" if record.place else ""
+    return made_fields(job) | {
+        "name": f"{record.name[:110]} (junk)" if job.result.junk else record.name,
+        "how": f"Made{place} in {job.plan.rules.calendar.show(job.result.hours)}",
     }
 
 
@@ -266,7 +275,7 @@ class WorkshopLabour:
         coin = _spendable(draft, record, stint.allowance.reserve)
         hours = stint.room(_affordable(record, gap, wage + rent, coin))
         day, costs = stint.spend(workers, hours), {"wages": wage * hours, "rent": rent * hours}
-        paid = {why: _pay(draft, record, cost, why) for why, cost in costs.items()}
+        paid = {why: pay(draft, record, cost, why) for why, cost in costs.items()}
         totals = {why: getattr(record, why) + cost for why, cost in costs.items()}
         record = draft.change(record, worked=record.worked + hours, **totals)
         company = f" with {' and '.join(w.name for w in workers[1:])}" if workers[1:] else ""
@@ -294,15 +303,12 @@ class WorkshopLabour:
             draft.change(item, lost=max(0, item.lost - (result.restored or 0)))
             text = f"{self._name} finishes repairing {item.title}: {verdict(plan, result)}."
         elif not is_nothing(plan, result):
-            place = f" at {draft.name(record.place)}" if record.place else ""
             item = draft.add(
                 WorkshopItem,
-                name=f"{record.name[:110]} (junk)" if result.junk else record.name,
                 owner=record.recipient or record.owner,
                 maker=record.owner,
                 day=self._day,
-                how=f"Made{place} in {plan.rules.calendar.show(result.hours)}",
-                **made_fields(job),
+                **crafted_fields(draft, record, job),
             )
             text += f" It is item {item.number}."
         draft.change(record, gone=True, item=item.id if item else None)
