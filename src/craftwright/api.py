@@ -10,6 +10,7 @@ from craftwright.app.done import Done
 from craftwright.app.imports import Understood, read_foundry, read_prices
 from craftwright.app.outfit.report import OutfitPlan
 from craftwright.app.play import Wishes, advise, dump_job, load_job
+from craftwright.app.preview import Changed, Preview
 from craftwright.app.status import Prompt, Status
 from craftwright.core.card import Card
 from craftwright.core.errors import Ambiguous, Forbidden, Illegal, Malformed, Refusal, TooLarge, Unknown
@@ -104,6 +105,7 @@ __all__ = [
     "Campaign",
     "Card",
     "Catalogue",
+    "Changed",
     "Choice",
     "Choices",
     "Design",
@@ -119,6 +121,7 @@ __all__ = [
     "OutfitPlan",
     "Pack",
     "PackCheck",
+    "Preview",
     "Prompt",
     "Ranking",
     "Refusal",

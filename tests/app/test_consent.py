@@ -51,12 +51,19 @@ def test_agreeing_for_an_absent_player_is_its_own_act(hourly, mira):
     assert who(hourly, "Mira").coin == 100
 
 
-def test_an_answer_is_news_until_its_hearer_acts(hourly, mira):
+def test_an_answer_is_news_until_its_hearer_dismisses_it(hourly, mira):
     hourly.do(c.Decline(proposal="1"))
     hourly.do(c.PassTime(days=1))
     assert hourly.status().answers[0].text.startswith("The GM declines proposal 1")
     mira.do(c.Give(who="Mira", to="Tobin", coin=1))
-    assert hourly.status().answers == []
+    hourly.do(c.Dismiss())
+    (answer,) = hourly.status().answers
+    assert answer.text in str(mira.status().card) and answer.text not in str(hourly.status().card)
+    mira.do(c.Buy(who="Mira", name="pin", price=1))
+    hourly.do(c.Decline(proposal="2"))
+    mira.do(c.Dismiss(up_to=answer.entry))
+    assert [each.number for each in hourly.status().answers] == [2]
+    assert "declines proposal 2" in hourly.do(c.Undo()).summary
 
 
 def test_what_cannot_be_carried_out_lapses(hourly, mira):

@@ -20,6 +20,7 @@ from hypothesis.stateful import (
 
 import craftwright as cw
 from craftwright import commands as c
+from tests.previews import assert_as_previewed, holdings
 from tests.support import state
 
 pick = st.sampled_from
@@ -83,6 +84,7 @@ def anywhere(standing):
         command(c.Redo, command=st.none() | st.integers(1, 30)),
         command(c.Approve, proposal=NUMBER),
         command(c.Decline, proposal=NUMBER),
+        command(c.Dismiss),
     ]
 
 
@@ -171,6 +173,12 @@ def bargain(campaign, who, item):
     for reply in (c.Decline, c.Approve):
         campaign.as_player(who).do(c.Sell(who=who, item=item, price=7))
         yield reply(proposal=campaign.status(forecasts=False).proposals[-1].id)
+    campaign.do(c.AddItem(who=who, name="Cup"))
+    campaign.as_player(who).do(c.Sell(who=who, item="Cup", price=7))
+    offer = campaign.status(forecasts=False).proposals[-1].id
+    yield c.Approve(proposal=offer, price=5)
+    campaign.as_player(who).do(c.Approve(proposal=offer))
+    yield c.Dismiss()
 
 
 def wait(campaign, who, item):
@@ -327,8 +335,10 @@ class Table(RuleBasedStateMachine):
         campaign, before = self.campaign, state(self.campaign)
         seat = campaign.as_player("Ann") if as_player else campaign
         foreseen, last = seat.check(given), max(line.command for line in campaign.log(limit=10_000).events)
+        preview, had = None if foreseen else seat.preview(given), holdings(campaign)
+        assert state(campaign) == before
         try:
-            done = seat.do(given)
+            done = seat.do(given, terms=preview and preview.terms)
         except cw.Refusal as refusal:
             assert not sure, given
             assert told(refusal) == told(foreseen)
@@ -337,12 +347,13 @@ class Table(RuleBasedStateMachine):
             assert state(campaign) == before
             return
         assert foreseen is None
+        assert_as_previewed(preview, done, had, holdings(campaign))
         if done.command is None:
             assert state(campaign) == before
             return
         if not done.proposed:
             self.succeeded.add(given.verb)
-        if given.verb not in ("undo", "redo"):
+        if given.verb not in ("undo", "redo", "dismiss"):
             after = state(campaign)
             campaign.do(c.Undo())
             # An answer is undone with the command that asked for it.

@@ -1,7 +1,7 @@
 """What each seat may do. The GM may do anything; a player acts for one character, and proposes the rest."""
 
-from craftwright.campaign.commands.base import Command, Consents
-from craftwright.campaign.commands.terms import gm_options, needed
+from craftwright.campaign.commands.base import Command
+from craftwright.campaign.commands.terms import gm_options
 from craftwright.campaign.records import GM
 from craftwright.campaign.view import View
 from craftwright.core.errors import Forbidden
@@ -17,13 +17,13 @@ def check_seat(view: View, seat: str) -> None:
         raise Forbidden("Your character is no longer in the campaign.", "Ask the GM for a new link.")
 
 
-def consents_for(view: View, seat: str, command: Command) -> Consents:
-    """Refuse what this seat may never do, and say whose agreement the rest needs, and to what."""
+def check_rights(view: View, seat: str, command: Command) -> None:
+    """Refuse a command that this seat may neither give nor propose."""
     if seat == GM:
-        return {}
+        return
     check_seat(view, seat)
     if command.rights == "proposal":
-        return {GM: []}
+        return
     if command.rights == "gm":
         check_gm(seat)
     for name, option, _ in gm_options(command):
@@ -31,4 +31,3 @@ def consents_for(view: View, seat: str, command: Command) -> Consents:
             raise Forbidden(f"Only the GM can set the {name.replace('_', ' ')}.", "Ask the GM.", name)
     if seat not in command.actors(view):
         raise Forbidden(f"You act only for {view.name(seat)}.", "Ask the GM, or that character's player.")
-    return needed(view, seat, command)

@@ -5,14 +5,15 @@ import hashlib
 import threading
 import uuid
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, overload
 
 from craftwright import rulesets
 from craftwright.app import accounts, catalogue, inventory
-from craftwright.app.access import check_gm, check_seat, consents_for
+from craftwright.app.access import check_gm, check_rights, check_seat
+from craftwright.app.deciding import decide
 from craftwright.app.done import Done, DoneReader
 from craftwright.app.downtime_report import downtime_report
 from craftwright.app.house_rules import base_of
@@ -20,6 +21,7 @@ from craftwright.app.import_options import ImportOptions
 from craftwright.app.log import Feed, Log, feed_report, log_report
 from craftwright.app.outfit.request import Outfit
 from craftwright.app.play import Wishes
+from craftwright.app.preview import Preview, preview_of
 from craftwright.app.queues import Queues
 from craftwright.app.status import Status
 from craftwright.app.status_reader import StatusReader
@@ -27,9 +29,11 @@ from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.jobs import Begin
 from craftwright.campaign.commands.proposals import Propose
 from craftwright.campaign.commands.rules import Adopt, Founding, Import
+from craftwright.campaign.commands.terms import terms_of
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.events import Event
 from craftwright.campaign.records import GM, Item, JobRecord, Listing
+from craftwright.campaign.rehearsal import NotRehearsed, Rehearsal
 from craftwright.campaign.stacks import named
 from craftwright.campaign.view import View
 from craftwright.core.card import Card
@@ -54,6 +58,7 @@ if TYPE_CHECKING:
 
 MAX_LOG_PAGE = 1_000_000
 _QUICK_LOG_PAGE = 1_000
+_MOST_REHEARSALS = 5
 
 
 class Verified(Report):
@@ -142,23 +147,61 @@ class Campaign:
         with self._reading() as (_, tables):
             return tables.last_entry(), self._database.marks
 
-    def do(self, command: Command, *, request_id: str | None = None) -> Done:
+    def preview(self, command: Command) -> Preview:
+        """Say what a command will do, without storing anything or rolling any dice.
+
+        Args:
+            command: Any command, from `craftwright.commands`.
+
+        Returns:
+            Whose coin, hours and items it moves, and who must agree. If `do` would refuse the command,
+            that refusal is raised.
+        """
+        with self.view() as view:
+            command = view.bench.command(command.verb, command)
+            check_rights(view, self.seat, command)
+            if (terms := terms_of(view, self.seat, command)).needs:
+                Propose.of(command, terms).apply(Draft(view.storage, view.bench, self.seat, dry_run=True))
+            return preview_of(view, command, terms)
+
+    def do(self, command: Command, *, request_id: str | None = None, terms: str | None = None) -> Done:
         """Carry out a command, or propose it if it needs someone else's agreement.
 
-        A repeat of a command with the same `request_id`  acts once.
-        """
-        return self.do_once(command, request_id)[0]
+        Args:
+            command: Any command, from `craftwright.commands`.
+            request_id: Any text that identifies this request. A repeat with the same one acts only once.
+            terms: The `terms` of a preview. If the command would now do something else, `Changed` is raised.
 
-    def do_once(self, command: Command, request_id: str | None) -> tuple[Done, bool]:
+        Returns:
+            What the command did.
+        """
+        return self.do_once(command, request_id, terms)[0]
+
+    def do_once(
+        self, command: Command, request_id: str | None, terms: str | None = None
+    ) -> tuple[Done, bool]:
         """As `do`, and whether it was a repeat."""
         said = request_id and ascii((request_id, self.seat, command.verb, given(command)))
         receipt = hashlib.sha256(said.encode()).hexdigest()[:32] if said else None
+        rehearsal = Rehearsal()
+        for _ in range(_MOST_REHEARSALS):
+            with suppress(NotRehearsed):
+                return self._store(command, receipt, terms, rehearsal)
+            with self._reading(long=True) as (view, _), rehearsal.under_way():
+                decide(view, self.seat, command, terms, rehearsal)
+        raise Illegal(
+            "The job kept changing while its advice was worked out.", "Nothing was done. Try again."
+        )
+
+    def _store(
+        self, command: Command, receipt: str | None, terms: str | None, rehearsal: Rehearsal
+    ) -> tuple[Done, bool]:
         with self._writing, self._database.transaction(write=True) as tables:
             events: list[Event]
             if earlier := tables.receipted(receipt) if receipt else None:
                 entry, events, waits = earlier[0], list(earlier[1]), earlier[0].waits
             else:
-                verb, draft = self._decide(tables.view(), command)
+                verb, draft = decide(tables.view(), self.seat, command, terms, rehearsal)
                 entry, events, waits = None, draft.events, draft.facts.get("waits", {})
                 if events:
                     draft.facts["via"] = self._via
@@ -166,33 +209,18 @@ class Campaign:
             reader = DoneReader(tables.view(), entry, events, waits)
         return reader.done(), bool(earlier)
 
-    def _decide(self, view: View, asked: Command) -> tuple[str, Draft]:
-        command = view.bench.command(asked.verb, asked)
-        consents = consents_for(view, self.seat, command)
-        # A proposal is tried first, so that no one is asked to agree to what would be refused.
-        command.apply(draft := Draft(view.storage, view.bench, self.seat))
-        if not consents:
-            return command.verb, draft
-        detail, pinned = command.proposed(draft)
-        if terms := [term for each in consents.values() for term in each]:
-            detail += f" Terms: {'; '.join(terms)}."
-        stored = {"verb": command.verb} | command.model_dump(mode="json", exclude_defaults=True) | pinned
-        proposal = Propose(detail=detail, command=stored, needs=tuple(consents))
-        proposal.apply(draft := Draft(view.storage, view.bench, self.seat))
-        return proposal.verb, draft
-
     def check(self, command: Command) -> Refusal | None:
-        """The refusal that `do` would give, if any. Nothing is stored."""
+        """The refusal that `do` would give, if any. Nothing is stored, and no dice are rolled."""
         try:
             with self.view() as view:
-                self._decide(view, command)
+                decide(view, self.seat, command)
         except Refusal as refusal:
             return refusal
         return None
 
     def status(self, *, forecasts: bool = True) -> Status:
         with self.view() as view:
-            reader = StatusReader(view, forecasts)
+            reader = StatusReader(view, self.seat, forecasts)
         return reader.status()
 
     def items(self, who: str | None = None) -> inventory.Inventory:
@@ -350,7 +378,7 @@ class Campaign:
     def trial(self, adopt: Adopt) -> Pack:
         """The rules and whole catalogue that adopting would leave, or its refusal. Nothing is stored."""
         with self.view() as view:
-            _, draft = self._decide(view, adopt)
+            _, draft = decide(view, self.seat, adopt)
             articles = {key(listing.name): listing.article for listing in draft.all(Listing)}
         return replace(adopt.pack, articles=Articles(articles))
 

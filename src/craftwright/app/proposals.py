@@ -1,58 +1,70 @@
-"""The proposals that wait, and the answers that people have yet to hear."""
+"""The proposals that wait, and the answers that people have yet to read."""
 
+from collections import Counter
 from collections.abc import Iterator
 
+from craftwright.app.preview import lines_of
 from craftwright.app.status import ProposalAnswer, ProposalStatus
-from craftwright.campaign.commands.proposals import waiting_for
-from craftwright.campaign.commands.terms import why_lapsed
+from craftwright.campaign.commands.proposals import Lapsed, in_words, present_terms, read_by, told_of
+from craftwright.campaign.commands.terms import Terms
 from craftwright.campaign.records import Proposal
 from craftwright.campaign.view import View
 from craftwright.core.model import Document
 
-_NEWS_FOR = 300
-"""For how many of the log's entries an answer is news. After that only the log has it."""
+MOST_UNREAD = 50
+"""How many unread answers are shown to one person. The log has any older ones."""
 
 
-def _open(view: View, proposal: Proposal) -> ProposalStatus:
+def _open(view: View, proposal: Proposal, terms: Terms) -> ProposalStatus:
+    lines = lines_of(view, terms)
     return ProposalStatus(
         id=proposal.id,
         number=int(proposal.number),
         by=proposal.owner,
-        detail=proposal.detail,
+        summary=proposal.detail,
+        lines=lines,
+        detail=" ".join([proposal.detail, *lines]),
         needs=proposal.needs,
-        waits_for=waiting_for(view, proposal),
+        waits_for=in_words(view, proposal.needs),
         price=proposal.command.get("price"),
         terms=proposal.terms,
     )
 
 
-def _answers(view: View) -> Iterator[ProposalAnswer]:
-    storage, last = view.storage, view.storage.last_entry()
-    recent = [p for p in view.all(Proposal, gone=True) if p.answered > max(last - _NEWS_FOR, 0)]
-    if not recent:
-        return
-    first = min(proposal.answered for proposal in recent)
-    acted = {
-        entry.by: number
-        for number, entry in enumerate(storage.entries_between(first - 1, last), first)
-        if entry.target is None and (command := storage.standing(entry.command)) and not command.undone_by
-    }
-    for proposal in recent:
-        concerned = dict.fromkeys((proposal.owner, *proposal.agreed))
-        if to := tuple(who for who in concerned if acted.get(who, 0) < proposal.answered):
-            yield ProposalAnswer(id=proposal.id, number=int(proposal.number), text=proposal.answer, to=to)
+def _unread_answers(view: View) -> Iterator[ProposalAnswer]:
+    """Yield the answers that someone has not dismissed yet, the latest first."""
+    shown: Counter[str] = Counter()
+    for proposal in sorted(view.all(Proposal, gone=True), key=lambda proposal: -proposal.answered):
+        to = [
+            who
+            for who in told_of(view, proposal)
+            if shown[who] < MOST_UNREAD and read_by(view, who).up_to < proposal.answered
+        ]
+        if to:
+            shown.update(to)
+            number, entry = int(proposal.number), proposal.answered
+            yield ProposalAnswer(
+                id=proposal.id, number=number, text=proposal.answer, to=tuple(to), entry=entry
+            )
 
 
 def proposal_facts(view: View) -> Document:
     """The `proposals` and `answers` of a status."""
-    proposals, answers = [], list(_answers(view))
+    proposals, answers = [], list(_unread_answers(view))[::-1]
     for proposal in view.all(Proposal):
-        if not (why := why_lapsed(view, proposal)):
-            proposals.append(_open(view, proposal))
-        elif (owner := view.maybe(proposal.owner)) and not owner.gone:
-            number = int(proposal.number)
-            text = f"Proposal {number} has lapsed. {why} It was: {proposal.detail}"
-            answers.append(
-                ProposalAnswer(id=proposal.id, number=number, text=text, to=(owner.id,), lapsed=True)
-            )
+        try:
+            proposals.append(_open(view, proposal, present_terms(view, proposal)))
+        except Lapsed as lapse:
+            owner = view.maybe(proposal.owner)
+            if owner and not owner.gone and proposal.id not in read_by(view, owner.id).lapsed:
+                answers.append(
+                    ProposalAnswer(
+                        id=proposal.id,
+                        number=int(proposal.number),
+                        text=f"{lapse.cause} It was: {proposal.detail}",
+                        to=(owner.id,),
+                        entry=view.storage.last_entry(),
+                        lapsed=True,
+                    )
+                )
     return {"proposals": proposals, "answers": answers}

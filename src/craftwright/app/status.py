@@ -121,11 +121,16 @@ class CharacterStatus(CharacterFacts, HolderStatus):
 
 
 class ProposalStatus(Model):
-    """An open proposal. Give its `terms` to `approve`, to agree only to what was shown."""
+    """An open proposal. `detail` is its `summary` and then its `lines`, which list what it will do.
+
+    Give its `terms` to `approve`, to agree only to what was shown.
+    """
 
     id: str
     number: int
     by: str
+    summary: str
+    lines: list[str]
     detail: str
     needs: tuple[str, ...]
     waits_for: str
@@ -134,12 +139,13 @@ class ProposalStatus(Model):
 
 
 class ProposalAnswer(Model):
-    """What became of a proposal, for the seats in `to`: those concerned who have done nothing since."""
+    """What became of a proposal, shown to the seats in `to` until each dismisses it by its `entry`."""
 
     id: str
     number: int
     text: str
     to: tuple[str, ...]
+    entry: int
     lapsed: bool = False
 
 
@@ -211,7 +217,7 @@ def _queue_lines(character: CharacterStatus) -> list[str]:
     return [*lines, *map(str, character.helping[:3]), *([f"Helps with {more} more."] if more > 0 else [])]
 
 
-def status_card(status: Status, abilities: str, more: list[Table]) -> Card:
+def status_card(status: Status, seat: str, abilities: str, more: list[Table]) -> Card:
     rules, stash = status.rules, status.stash
     lead = (
         f"Day {status.day}. {f'Downtime: {status.downtime}' if status.downtime else 'No downtime is open'}."
@@ -250,7 +256,11 @@ def status_card(status: Status, abilities: str, more: list[Table]) -> Card:
         Table("Jobs", ("Job", "Crafter", "Progress", "Forecast", "Ends"), job_rows),
         Table("Queues", ("Who", "In all"), tuple(queues)),
         Table("Waiting", ("Who", "For"), tuple(waiting)),
-        Table("Answers", ("Proposal", "Answer"), tuple((str(a.number), a.text) for a in status.answers)),
+        Table(
+            "Answers",
+            ("Proposal", "Answer"),
+            tuple((str(a.number), a.text) for a in status.answers if seat in a.to),
+        ),
         *more,
         Table("Artisans", ("Name", abilities, "Fee", "Free from day"), artisans),
         Table("On order", ("Item", "For", "Due on day"), on_order),

@@ -57,7 +57,8 @@ def _wishes(view: View) -> Callable[[], WishStatus | None]:
 class StatusReader:
     """What `status` needs, taken within a transaction. The forecasts are worked out after it has ended."""
 
-    def __init__(self, view: View, forecasts: bool) -> None:
+    def __init__(self, view: View, seat: str, forecasts: bool) -> None:
+        self._seat = seat
         settings, self._jobs, self._schedule = view.settings, view.jobs(), Schedule(view)
         self._queues = Queues(view, self._jobs if forecasts else [])
         self._characters = [self._character(view, character) for character in view.all(Character)]
@@ -137,4 +138,6 @@ class StatusReader:
         status = Status.model_validate(
             self._fields | {"card": Card(""), "characters": people, "wishes": self._wishes()}
         )
-        return status.model_copy(update={"card": status_card(status, self._abilities, self._tables)})
+        return status.model_copy(
+            update={"card": status_card(status, self._seat, self._abilities, self._tables)}
+        )

@@ -9,6 +9,7 @@ from typing import Any
 from craftwright.campaign.commands import SHARED_COMMANDS
 from craftwright.campaign.commands.base import Command
 from craftwright.campaign.draft import Draft
+from craftwright.campaign.effects import JobSize
 from craftwright.campaign.outfitter import Outfitter
 from craftwright.campaign.records import SHARED_RECORDS, Character, Downtime, Record
 from craftwright.campaign.stint import Halt, Stint
@@ -71,6 +72,10 @@ class Bench(ABC):
     @abstractmethod
     def progress(self, view: View, record: Any) -> tuple[float, str]:
         """How far a job has come: as a fraction, and in words."""
+
+    @abstractmethod
+    def job_size(self, view: View, record: Any) -> JobSize:
+        """Return how big a new job is, for a preview."""
 
     @abstractmethod
     def hindrance(self, view: View, record: Any) -> Refusal | None:

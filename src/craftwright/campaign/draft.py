@@ -15,11 +15,13 @@ from craftwright.campaign.records import (
     Character,
     Holder,
     Listing,
+    Owned,
     Record,
     Rulebook,
     is_holder,
     kind_of,
 )
+from craftwright.campaign.rehearsal import Rehearsal
 from craftwright.campaign.storage import Storage
 from craftwright.campaign.view import STASH_NAMES, R, View
 from craftwright.core.errors import Illegal, TooLarge, quoted
@@ -37,11 +39,24 @@ def rulebook_for(rules: Document) -> Rulebook:
 
 
 class Draft(View):
-    """A view that can be changed. `facts` are the fields that the command adds to its log entry."""
+    """A view that can be changed. `facts` are the fields that the command adds to its log entry.
 
-    def __init__(self, storage: Storage, bench: "Bench", by: str = GM) -> None:
+    In a `dry_run` a command must roll no dice. It stops where it would roll, sets `dice_decide`, and puts in
+    `most_hours` the most time that the rest could take from each person.
+    """
+
+    def __init__(
+        self,
+        storage: Storage,
+        bench: "Bench",
+        by: str = GM,
+        dry_run: bool = False,
+        rehearsal: Rehearsal | None = None,
+    ) -> None:
         super().__init__(storage, bench)
-        self.by = by
+        self.by, self.dry_run, self.rehearsal = by, dry_run, rehearsal or Rehearsal()
+        self.dice_decide = False
+        self.most_hours: dict[str, Fraction | None] = {}
         self.events: list[Event] = []
         self.uses: set[str] = set()
         self.facts: Document = {}
@@ -74,6 +89,8 @@ class Draft(View):
                 last = self._numbers.get(cls.kind) or self.storage.last_number(cls.kind)
                 self._numbers[cls.kind] = last + 1
                 fields["id"] = f"{cls.kind}:{self._numbers[cls.kind]}"
+        if issubclass(cls, Owned):
+            fields["is_tentative"] = self.dry_run
         record = cast(R, self.bench.kinds[cls.kind](**fields))
         self._claim(record)
         self._keep(record.id, record)

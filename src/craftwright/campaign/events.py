@@ -15,7 +15,7 @@ from craftwright.core.model import Document, Exact, Model, Signed
 Documents = dict[str, Document | None]
 REVERSALS = ("undo", "redo", "reversal")
 """The kinds of event that only take back or put back what other events did."""
-IRREVERSIBLE = ("new", "undo", "redo")
+IRREVERSIBLE = ("new", "undo", "redo", "dismiss")
 PRESENCE = "present:"
 """Before a holder's id, the mere fact that they are in the campaign. It is all that a payment relies on."""
 

@@ -1,7 +1,10 @@
 """Carrying out an order to work: each crafter's jobs in turn, until time runs out or someone must speak."""
 
+from fractions import Fraction
+
+from craftwright.campaign.draft import Draft
 from craftwright.campaign.market import offer
-from craftwright.campaign.records import ZERO, Character, JobRecord, Order
+from craftwright.campaign.records import ZERO, Character, JobRecord, Order, Worker
 from craftwright.campaign.stint import Halt, Sitting, Stint
 from craftwright.campaign.view import View
 from craftwright.core.dice import Cup
@@ -112,6 +115,32 @@ def put_questions(sitting: Sitting, halts: Halts) -> None:
         text = f"{draft.name(record.owner)}, {record.title}: waits for {wanted}."
         day = next((event.day for event in reversed(draft.events) if record.owner in event.who), None)
         draft.note("wait", text, record.owner, job=record.id, day=day)
+    if draft.dry_run:
+        _note_what_is_undecided(sitting, held)
+
+
+def _note_what_is_undecided(sitting: Sitting, held_up: set[str]) -> None:
+    """Say how many more hours the rest of the order could take, once its questions are answered."""
+    draft = sitting.draft
+    for job_id, (_, order) in sitting.asked.items():
+        draft.dice_decide = True
+        limits = {who: until for who, until in order.others.items() if who in held_up}
+        hours = {
+            who: until and until - draft.get(Character, who).hours_worked for who, until in limits.items()
+        }
+        for crafter, asked in (hours | {draft.get(JobRecord, job_id).owner: order.hours}).items():
+            _add_most_hours(draft, crafter, asked)
+
+
+def _add_most_hours(draft: Draft, crafter: str, asked: Fraction | None) -> None:
+    """Allow for a crafter's order of so many hours, from them and from each character who helps them."""
+    for who in dict.fromkeys(who for job in draft.jobs(crafter) for who in job.people):
+        if isinstance(person := draft.get(Worker, who), Character):
+            so_far = draft.most_hours.get(who, ZERO)
+            wanted = None if asked is None or so_far is None else so_far + max(asked, ZERO)
+            limits = [hours for hours in (wanted, draft.hours_left(person)) if hours is not None]
+            if (most := min(limits, default=None)) != 0:
+                draft.most_hours[who] = most
 
 
 def conclude(sitting: Sitting, halts: Halts) -> None:

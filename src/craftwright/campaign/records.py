@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from pydantic import Field
 
+from craftwright.campaign.effects import Effects
 from craftwright.core.card import Figure
 from craftwright.core.model import Document, Exact, Label, Model, Remark, Signed
 from craftwright.engine.rules import Article, Rules
@@ -188,11 +189,14 @@ def is_holder(record_id: str) -> bool:
 
 
 class Owned(Record):
+    """A job, item or proposal. One that `is_tentative` exists only in a dry run, and has no number yet."""
+
     owner: str
+    is_tentative: bool = Field(default=False, exclude=True)
 
     @property
     def title(self) -> str:
-        return f"{self.name} #{self.number}"
+        return self.name if self.is_tentative else f"{self.name} #{self.number}"
 
 
 class Item(Owned):
@@ -314,7 +318,8 @@ class Proposal(Owned):
     """A player's command that waits for the agreement of `needs`: the GM, or characters by id.
 
     Those in `agreed` have agreed to it as it now stands. `answer` says who settled it, and how, in the
-    log's entry `answered`. `coin` is what each purse was to gain or pay, where no dice decide that.
+    log's entry `answered`, and those in `tell` are shown it. `effects` are what everyone is agreeing to.
+    A proposal from format 2 has neither, but only the `coin` that each purse was to gain.
     """
 
     kind = "proposal"
@@ -324,12 +329,22 @@ class Proposal(Owned):
     agreed: tuple[str, ...] = ()
     answer: str = ""
     answered: int = 0
+    tell: tuple[str, ...] | None = None
+    effects: Effects | None = None
     coin: dict[str, Signed] | None = None
 
     @property
     def terms(self) -> str:
         """A short mark that changes whenever what is proposed does."""
         return hashlib.sha256(json.dumps(self.command, sort_keys=True).encode()).hexdigest()[:8]
+
+
+class ReadMark(Record):
+    """The news that the GM or a player has read: all `up_to` a log entry, and these `lapsed` proposals."""
+
+    kind = "read"
+    up_to: int = 0
+    lapsed: tuple[str, ...] = ()
 
 
 class Want(Model):
@@ -380,4 +395,5 @@ SHARED_RECORDS: tuple[type[Record], ...] = (
     RulesInForce,
     Stash,
     Proposal,
+    ReadMark,
 )

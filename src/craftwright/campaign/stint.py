@@ -4,6 +4,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property, partial
 from math import ceil
 from typing import Any
 
@@ -13,7 +14,8 @@ from craftwright.campaign.records import ZERO, Character, JobRecord, Order, Work
 from craftwright.campaign.schedule import Allowance, Schedule
 from craftwright.core.dice import Cup
 from craftwright.core.errors import Illegal, Refusal, TooLarge
-from craftwright.core.needs import Answer, Choice, Need
+from craftwright.core.model import Document
+from craftwright.core.needs import Answer, Choice, Need, Roll
 from craftwright.engine.driver import Answers, J, drive
 from craftwright.engine.ruleset import Chooser, Job
 
@@ -80,11 +82,12 @@ class Sitting:
     """What the stints of one command share: a `reply` to the first need met, a `tape`, and a limit.
 
     `asked` has each job that stopped at a question, with the question and the rest of its order.
+    A dry run has `stopped_early` if it met a virtual die or advice, which a real run would not stop at.
     """
 
     def __init__(self, draft: Draft, reply: Sequence[str] | None = None, tape: Tape | None = None) -> None:
         self.draft, self.reply, self.tape = draft, reply, tape
-        self.rolls_left = MAX_ROLLED_HOURS
+        self.rolls_left, self.stopped_early = MAX_ROLLED_HOURS, False
         self.asked: dict[str, tuple[Need, Order]] = {}
         self._schedule, self._as_of = Schedule(draft), len(draft.events)
 
@@ -94,18 +97,56 @@ class Sitting:
         return self._schedule.allowance(record)
 
 
+class _NotInADryRun(Exception):
+    """An answer would take a virtual roll or advice."""
+
+
 class _JobAnswers(Answers):
     """A stored job's answers. No one is asked here: the question is stored, and the reply comes later."""
 
     def __init__(self, sitting: Sitting, record: JobRecord, order: Order, cup: Cup) -> None:
-        choices = sitting.draft.choices(record, order.choices)
-        super().__init__(sitting.draft.bench.ruleset, cup, choices, lambda *_: None)
+        draft = sitting.draft
+        super().__init__(draft.bench.ruleset, cup, draft.choices(record, order.choices), lambda *_: None)
         self._sitting, self._job = sitting, record.id
+        # The same records and the same dice lead to the same choices, so these identify each piece of advice.
+        self._began_with = draft.get(JobRecord, record.id), draft.get(Character, record.owner), draft.settings
+        self._answered = 0
         self.unanswered: Need | None = None
         self.last: Need
 
+    @cached_property
+    def _beginning(self) -> str:
+        return repr((self._began_with, self._choices))
+
+    def roll(self, need: Roll) -> list[int]:
+        if self._sitting.draft.dry_run:
+            raise _NotInADryRun
+        return super().roll(need)
+
+    def _chooser(self, job: Job, more: Document) -> Chooser:
+        choose, draft = super()._chooser(job, more), self._sitting.draft
+        if not self._ruleset.read_choices(self._choices | more).takes_advice:
+            return choose
+
+        def look_up(job: Job, need: Choice) -> str | None:
+            if draft.dry_run:
+                raise _NotInADryRun
+            return draft.rehearsal.advice((self._beginning, self._answered), partial(choose, job, need))
+
+        return look_up
+
     def answer(self, job: Job, need: Need) -> Answer | None:
-        sitting, self.last = self._sitting, need
+        self.last, self._answered = need, self._answered + 1
+        try:
+            answer = self._next_answer(job, need)
+        except _NotInADryRun:
+            answer, self._sitting.stopped_early = None, True
+        if answer is None:
+            self.unanswered = need
+        return answer
+
+    def _next_answer(self, job: Job, need: Need) -> Answer | None:
+        sitting = self._sitting
         if sitting.tape and (throw := sitting.tape.next(self._job, need)):
             self.origin = throw.source
             return throw.answer
@@ -113,12 +154,9 @@ class _JobAnswers(Answers):
             said, sitting.reply = sitting.reply, None
             return self.replied(job, need, said)
         try:
-            answer = super().answer(job, need)
+            return super().answer(job, need)
         except TooLarge:  # The roll that led here is kept, whatever becomes of the advice.
-            answer = None
-        if answer is None:
-            self.unanswered = need
-        return answer
+            return None
 
 
 class Stint:
@@ -156,6 +194,8 @@ class Stint:
         record, seed = self._record, None if self.cup.real else self.order.seed
         if seed is not None:  # Each job has its own run of dice, so the order of work changes none.
             self.cup.reseed(seed if record.number == "1" else f"{seed}/{record.number}", record.drawn)
+        else:
+            self.cup.reseed(f"{self._draft.rehearsal.seed}/{record.id}/{self._turn}")
         self._answers = _JobAnswers(self.sitting, record, self.order, self.cup)
         self._answers.make_chooser = chooser or self._answers.make_chooser
         job = drive(job, self._answers, keep, ready)

@@ -17,6 +17,11 @@ class BaseChoices(Request):
         Amount | None, Option("A deadline, like 70 or “9 days”.", "TIME", "--within-hours --within", CHOOSING)
     ] = None
 
+    @property
+    def takes_advice(self) -> bool:
+        """Whether these choices follow advice that can be slow to work out."""
+        return False
+
 
 class AdvisedOption(Model):
     """One answer to a choice, with its chance of the goal and its mean figures."""

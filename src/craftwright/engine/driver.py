@@ -92,12 +92,16 @@ class Answers:
     def _chooser(self, job: Job, more: Document) -> Chooser:
         return self.make_chooser(job, self._ruleset.read_choices(self._choices | more))
 
+    def roll(self, need: Roll) -> list[int]:
+        """Roll virtual dice."""
+        return self.cup.roll(need)
+
     def answer(self, job: Job, need: Need) -> Answer | None:
         """The answer to a need, or None if it must wait for a person."""
         answer: Answer | None
         if isinstance(need, Roll):
             self.origin = "virtual" if self.cup.is_virtual(need) else "typed"
-            answer = self.cup.throw(need)
+            answer = self.roll(need) if self.origin == "virtual" else self.cup.throw(need)
         else:
             self.origin, self.standing = "chosen", self.standing or self._chooser(job, self.kept)
             answer = self.standing(job, need)
@@ -119,7 +123,7 @@ class Answers:
         self.origin = "typed" if answer or held else "virtual"
         if isinstance(answer, str):
             return answer
-        return [*held, *(answer or Cup().roll(asked))]
+        return [*held, *(answer or self.roll(asked))]
 
 
 def drive(

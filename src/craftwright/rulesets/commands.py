@@ -9,7 +9,7 @@ from craftwright.campaign.commands.history import Redo, Undo
 from craftwright.campaign.commands.jobs import Abandon
 from craftwright.campaign.commands.market import SetMarket
 from craftwright.campaign.commands.outfit import AddSet, DropWishes
-from craftwright.campaign.commands.proposals import Approve, Decline
+from craftwright.campaign.commands.proposals import Approve, Decline, Dismiss
 from craftwright.campaign.commands.time import CloseDowntime, PassTime
 from craftwright.campaign.commands.work import Answer
 from craftwright.rulesets.combined import Choices
@@ -99,6 +99,20 @@ VERBS: dict[str, type[Command]] = {
         *(EditSource, Remove, Configure, OpenDowntime, CloseDowntime, PassTime, Approve, Decline),
         *(SetArticle, AddItem, EditItem, Buy, BuyMaterials, Sell, Give, Use, Damage, Mend, SetMarket),
         *(AddArtisan, EditArtisan, Commission, AddSet, DropWishes),
-        *(Start, Gather, Salvage, Repair, Work, Answer, Correct, EditJob, Leave, Abandon, Undo, Redo),
+        *(
+            Start,
+            Gather,
+            Salvage,
+            Repair,
+            Work,
+            Answer,
+            Correct,
+            EditJob,
+            Leave,
+            Abandon,
+            Undo,
+            Redo,
+            Dismiss,
+        ),
     )
 }

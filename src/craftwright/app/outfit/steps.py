@@ -34,21 +34,18 @@ def _transfers(situation: Situation, needs: Needs, aside: dict[str, Fraction]) -
     return [(giver, taker, Fraction(amount, situation.worth)) for (giver, taker), amount in moved.items()]
 
 
-def _terms(situation: Situation, bought: Needs, transfers: list[Transfer]) -> list[str]:
-    """What leaves whose purse at once, and the prices that were typed, for those who are asked to agree."""
-    show, names = situation.rules.coins.show, situation.names
-    moves = [f"{names[giver]} hands {show(amount)} to {names[taker]}" for giver, taker, amount in transfers]
-    moves += [f"{names[who]} pays {show(amount)}" for who, amount in bought.items() if amount]
-    priced = (f"{want.name} {show(want.price)}" for want in situation.wants if want.price is not None)
-    parts = {"At once": moves, "Prices given": list(dict.fromkeys(priced))}
-    return [f"{label}: {some(things)}." for label, things in parts.items() if things]
+def _prices_given(situation: Situation) -> list[str]:
+    """Return a sentence on the prices that were typed, if any were, for the GM who is asked to agree."""
+    show = situation.rules.coins.show
+    priced = dict.fromkeys(f"{w.name} {show(w.price)}" for w in situation.wants if w.price is not None)
+    return [f"Prices given: {some(list(priced))}."] if priced else []
 
 
 def start_command(
     situation: Situation, problem: Problem, outcome: Outcome, text: str
 ) -> tuple[StartPlan, list[Transfer]]:
     coins, needs, steps, paid = situation.rules.coins, Needs(Fraction), list[Document](), ZERO
-    unmade, bought = dict.fromkeys(range(len(situation.wants))), Needs(Fraction)
+    unmade = dict.fromkeys(range(len(situation.wants)))
     for way, wants in outcome.plan:
         maker, manner = situation.offers[way]
         for place, n in enumerate(wants):
@@ -58,7 +55,6 @@ def start_command(
             if fee := maker.fees and maker.fees[n]:
                 needs[want.owner or Stash.kind] += fee
                 paid += fee
-                bought[want.owner or Stash.kind] += fee
             if maker.fees:
                 steps.append({"verb": "commission", "who": want.owner or Stash.kind, "by": maker.id} | fields)
             else:
@@ -68,7 +64,6 @@ def start_command(
         want, price = situation.wants[n], situation.prices[n] or ZERO
         needs[want.owner or Stash.kind] += price
         paid += price
-        bought[want.owner or Stash.kind] += price
         steps.append(
             {"verb": "buy", "who": want.owner or Stash.kind, "line": situation.open[n]}
             | _naming(want, coins.symbol)
@@ -103,7 +98,7 @@ def start_command(
         "until": {who: str(hour) for who, hour in situation.until.items()},
     }
     basis = {who: mark for who, mark in situation.basis.items() if who in concerned}
-    text = " ".join([text, *_terms(situation, bought, transfers)])
+    text = " ".join([text, *_prices_given(situation)])
     needed = (*people, *([GM] if has_terms else []))
     return StartPlan(
         told=text, steps=(*released, *gifts, *steps), wishes=wishes, needs=needed, basis=basis

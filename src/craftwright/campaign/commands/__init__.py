@@ -29,6 +29,7 @@ SHARED_COMMANDS: tuple[type[base.Command], ...] = (
     correct.Correct,
     proposals.Approve,
     proposals.Decline,
+    proposals.Dismiss,
     outfit.StartPlan,
     outfit.DropWishes,
     outfit.AddSet,

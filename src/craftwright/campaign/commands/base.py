@@ -7,11 +7,12 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import Field
 
 from craftwright.campaign.draft import Draft
+from craftwright.campaign.effects import Effects
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, about
 from craftwright.core.model import Amount, Document, Label, Remark
 from craftwright.core.numbers import Typed
-from craftwright.engine.options import Argument, Option
+from craftwright.engine.options import Argument, Option, given
 from craftwright.engine.ruleset import Described
 
 Name = Annotated[Label, Argument("Its name.")]
@@ -33,12 +34,19 @@ class Command(Described):
 
     `words` name it on the command line, where they are not its `verb`. `rights` say whether a player
     may give it: for their `own` character, only as a `proposal`, or never.
+
+    A player needs the agreement of anyone from whom a command takes something, unless it
+    `is_agreed_already`, as work on a job is once the job has started. `confirm` says when a front end
+    shows the preview first, and `sums` are the fields in which a user types the coin that will move.
     """
 
     verb: ClassVar[str]
     words: ClassVar[str] = ""
     subject: ClassVar[Literal["people", "goods", "jobs", "record"]] = "people"
     rights: ClassVar[Rights] = "gm"
+    is_agreed_already: ClassVar[bool] = False
+    confirm: ClassVar[Literal["always", "unseen sums", "never"]] = "unseen sums"
+    sums: ClassVar[tuple[str, ...]] = ("price", "coin", "amount", "materials")
 
     @classmethod
     def summary(cls) -> str:
@@ -55,12 +63,31 @@ class Command(Described):
         return [view.holder(who).id] if who else []
 
     def consents(self, view: View, seat: str) -> Consents:
-        """Whose agreement a player needs, beyond what the options declare, each with any terms."""
+        """Whose agreement a player needs, beyond what the options and effects call for, and to what."""
         return {}
 
-    def proposed(self, trial: Draft) -> tuple[str, Document]:
-        """What a proposal of this command says, and any fields that pin it down, from a trial of it."""
-        return trial.events[0].text, {}
+    def describe(self, trial: Draft) -> str:
+        """Return the command in one sentence, given a dry run of it."""
+        if not trial.events:
+            return "Nothing would change."
+        return str(trial.facts.get("summary", trial.events[0].text))
+
+    def remarks(self, view: View) -> list[str]:
+        """Return anything beyond its effects that someone should know before they agree to the command."""
+        return []
+
+    def pinned(self, view: View) -> Document:
+        """Return fields that keep the command's meaning fixed while it waits, such as how many “all” is."""
+        return {}
+
+    def needs_confirming(self, effects: Effects) -> bool:
+        """Return whether a person should see the preview before the command is given."""
+        if self.confirm != "unseen sums":
+            return self.confirm == "always"
+        is_sum_unseen = bool(effects.coin) and not (self.sums and given(self, *self.sums))
+        # A job that changes an item as it starts, as salvage does, has destroyed it.
+        destroys = any(job.item for job in effects.jobs) and bool(effects.items)
+        return is_sum_unseen or destroys
 
 
 def money(view: View, amount: Typed, field: str) -> Fraction:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 from math import ceil
 from typing import Annotated, Any, NamedTuple
 
@@ -32,10 +33,9 @@ Play = Callable[[Any], Any]
 
 
 class Handiwork(NamedTuple):
-    """What an artisan did: the hours that it took, the article's price, and the item's fields."""
+    """What an artisan did: the hours that it took, and the item's fields."""
 
     hours: Fraction
-    price: Fraction | None
     fields: Document
 
 
@@ -86,6 +86,7 @@ class BaseCommission(Command):
 
     verb, subject, rights = "commission", "goods", "own"
     examples = ["Brand dagger --by Osric", "Brand --mend spear --by Osric"]
+    confirm = "always"
     who: WhoHolds
     name: Annotated[Label | None, Argument("What to make.", shape="ARTICLE")] = None
     by: Annotated[Label, Option("The artisan.", "NAME")]
@@ -98,15 +99,15 @@ class BaseCommission(Command):
         """The standing choices that the artisan works by."""
         return choices_in(self) or {}
 
+    def article(self, job: Any) -> tuple[str, Fraction | None]:
+        """Return the name and the price of what a job makes."""
+        raise NotImplementedError
+
     def made(self, job: Any, play: Play) -> Handiwork:
         raise NotImplementedError
 
     def mended(self, view: View, artisan: Any, item: Any, play: Play) -> Handiwork:
         raise NotImplementedError
-
-    def proposed(self, trial: Draft) -> tuple[str, Document]:
-        # The item's number and its day come from a trial, whose dice are not the ones that will count.
-        return trial.events[0].text.rpartition(" It is item ")[0], {}
 
     def _player(self, view: View) -> Play:
         ruleset, cup, choices = view.bench.ruleset, Cup(seed=self.seed), self.standing()
@@ -130,23 +131,32 @@ class BaseCommission(Command):
         price = None if self.price is None else money(draft, self.price, "price")
         item, play, calendar = None, self._player(draft), draft.rules.calendar
         if self.name and not self.mend:
-            work = self.made(draft.bench.artisan_job(draft, artisan, self.name, price), play)
+            job = draft.bench.artisan_job(draft, artisan, self.name, price)
+            name, usual = self.article(job)
+            do_work = partial(self.made, job, play)
         elif self.mend and not self.name:
             check_free(draft, item := named(draft, self.mend, client.id)[0])
             if not draft.bench.item_facts(draft, item)["damaged"]:
                 raise Illegal(f"{item.title} is not damaged.", "There is nothing to mend.", "mend")
-            work = self.mended(draft, artisan, item, play)
+            name, usual = item.name, item.value
+            do_work = partial(self.mended, draft, artisan, item, play)
         else:
             raise Malformed("A commission is for one thing.", "Name an article, or an item to mend.", "name")
-        fee = self._fee(draft, artisan, work.price if price is None else price)
+        fee = self._fee(draft, artisan, usual if price is None else price)
         draft.move(client.id, COIN, -fee, "commissions")
+        paid = draft.rules.coins.show(fee)
+        text = f"{client.name} pays {artisan.name} {paid} to {'mend' if self.mend else 'make'} {name}."
+        if draft.dry_run:
+            draft.dice_decide = True
+            draft.note("commission", text, client.id)
+            return
+        work = do_work()
         end = artisan.begins(draft) + work.hours / calendar.day_hours
         draft.change(artisan, free_from=end)
-        fields, paid = work.fields | {"due": ceil(end)}, draft.rules.coins.show(fee)
+        fields = work.fields | {"due": ceil(end)}
         if item:
             item = draft.change(item, **fields)
         else:
             how = f"Made to order in {calendar.show(work.hours)}, for {paid}"
             item = draft.add(Item, owner=client.id, maker=artisan.id, day=ceil(end), how=how, **fields)
-        text = f"{client.name} pays {artisan.name} {paid} to {'mend' if self.mend else 'make'} {item.name}."
         draft.note("commission", f"{text} It is item {item.number}, due on day {item.due:,}.", client.id)

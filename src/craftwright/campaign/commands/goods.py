@@ -1,6 +1,5 @@
 """Commands about items and coin."""
 
-import re
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Annotated, Any, ClassVar, Literal
@@ -71,11 +70,6 @@ def draw(stock: Mapping[str, Any], lots: Iterable[str], amount: Any) -> dict[str
     return taken
 
 
-def unnumbered(trial: Draft) -> tuple[str, Document]:
-    """A proposal of something whose number is not given until it is agreed to."""
-    return re.sub(r" #\d+", "", trial.events[0].text), {}
-
-
 def _part(draft: Draft, item: Item, count: int) -> Item:
     """So many of a batch that is on no bench."""
     check_free(draft, item)
@@ -101,12 +95,11 @@ def _take(draft: Draft, stack: Stack, count: int | str | None, **fields: Any) ->
     return taken, counted_as(taken, stack[0].title)
 
 
-def _pinned(trial: Draft, command: "Sell | BaseGive") -> Document:
+def _pinned(view: View, command: "Sell | BaseGive") -> Document:
     """A proposal's count, so that what joins the stack while it waits is no part of it."""
     if command.item is None or isinstance(command.count, int):
         return {}
-    before = View(trial.storage, trial.bench)
-    held = size(_meant(before, command.item, before.holder(command.who).id, command.stack))
+    held = size(_meant(view, command.item, view.holder(command.who).id, command.stack))
     return {"count": held} if held <= MOST else {}
 
 
@@ -189,9 +182,6 @@ class BaseBuy(_OnGoods):
     count: HowMany = None
     price: Annotated[Amount | None, Option("The whole sum.", "MONEY", gm="agrees")] = None
 
-    def proposed(self, trial: Draft) -> tuple[str, Document]:
-        return unnumbered(trial)
-
     def consents(self, view: View, seat: str) -> Consents:
         if self.name and (market := view.settings.market) and not market.sells:
             raise Illegal("The market here has nothing to sell.", "Make it, or ask the GM.", "name")
@@ -222,8 +212,8 @@ class Sell(_OnHeld):
     count: HowManyHeld = None
     stack: WholeStack = False
 
-    def proposed(self, trial: Draft) -> tuple[str, Document]:
-        return trial.events[0].text, _pinned(trial, self)
+    def pinned(self, view: View) -> Document:
+        return _pinned(view, self)
 
     def consents(self, view: View, seat: str) -> Consents:
         if self.price is None and view.settings.market:
@@ -263,15 +253,12 @@ class BaseGive(_OnGoods):
     count: HowManyHeld = None
     stack: WholeStack = False
 
-    def proposed(self, trial: Draft) -> tuple[str, Document]:
-        return trial.events[0].text, _pinned(trial, self)
+    def pinned(self, view: View) -> Document:
+        return _pinned(view, self)
 
     def actors(self, view: View) -> list[str]:
         giver = view.holder(self.who)
         return [c.id for c in view.workers()] if isinstance(giver, Stash) else [giver.id]
-
-    def consents(self, view: View, seat: str) -> Consents:
-        return {GM: []} if isinstance(view.holder(self.who), Stash) else {}
 
     def lots(self, giver: Holder) -> dict[str, list[str]]:
         """The parts of a purse that each field draws on, in order."""

@@ -6,7 +6,9 @@ from craftwright.campaign.commands.base import Command, Serial
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.events import IRREVERSIBLE, PRESENCE, Event
 from craftwright.campaign.storage import Standing, Storage
+from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, Unknown
+from craftwright.core.model import Document
 from craftwright.engine.options import Argument
 
 _MAX_LISTED = 8
@@ -48,11 +50,22 @@ def check_clear(target: Standing, blockers: list[Standing], action: str) -> None
         raise Illegal("\n  ".join([cause, *lines, *more]) + "\n", remedy)
 
 
-class Undo(Command):
+class _OnCommand(Command):
+    subject, confirm = "record", "never"
+    command: Which = None
+
+    def pinned(self, view: View) -> Document:
+        return {"command": _target(view.storage, self.command, undone=self.verb == "redo").number}
+
+    def describe(self, trial: Draft) -> str:
+        target = _target(trial.storage, self.command, undone=self.verb == "redo")
+        return f"This {'puts' if self.verb == 'redo' else 'takes'} back: {target.summary}"
+
+
+class Undo(_OnCommand):
     """Take back the last command, or an earlier one by its number in the log."""
 
-    verb, subject = "undo", "record"
-    command: Which = None
+    verb = "undo"
 
     def apply(self, draft: Draft) -> None:
         target = _target(draft.storage, self.command, undone=False)
@@ -62,11 +75,10 @@ class Undo(Command):
         draft.take_back(events_of(draft.storage, target.number), "undo", text)
 
 
-class Redo(Command):
+class Redo(_OnCommand):
     """Put an undone command back, with the same dice."""
 
-    verb, subject = "redo", "record"
-    command: Which = None
+    verb = "redo"
 
     def apply(self, draft: Draft) -> None:
         storage = draft.storage

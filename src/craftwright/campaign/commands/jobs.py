@@ -6,15 +6,13 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from craftwright.campaign.commands.base import Command, Consents, Reason, WhichJob, Who, note_changes
-from craftwright.campaign.commands.goods import unnumbered
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.market import check_open
 from craftwright.campaign.records import JobRecord, is_holder
-from craftwright.campaign.schedule import Schedule
 from craftwright.campaign.view import View
-from craftwright.core.errors import Illegal, Refusal, TooLarge, listed
+from craftwright.core.errors import Illegal, Refusal, TooLarge
 from craftwright.core.model import Amount, Document, Label
-from craftwright.core.numbers import counted, show
+from craftwright.core.numbers import counted
 from craftwright.engine.options import Argument, Option, given
 
 _MOST_AT_ONCE = 100
@@ -46,7 +44,7 @@ def _overtaken(view: View, record: JobRecord) -> list[JobRecord]:
 class Begin(Command):
     """A command that starts a job."""
 
-    subject, rights = "jobs", "own"
+    subject, rights, sums = "jobs", "own", ()
     who: Who
 
     def record(self, view: View, **shared: Any) -> JobRecord:
@@ -87,14 +85,12 @@ class Begin(Command):
     def apply(self, draft: Draft) -> None:
         self.begin(draft)
 
-    def proposed(self, trial: Draft) -> tuple[str, Document]:
-        several = f" {counted(len(trial.events), 'job')} in all." if trial.events[1:] else ""
-        started, schedule = [trial.get(JobRecord, e.job) for e in trial.events if e.job], Schedule(trial)
-        booking = ""
-        if hours := sum(schedule.booked(job) for job in started if job.helpers):
-            names = listed(map(trial.name, started[0].helpers))
-            booking = f" It books up to {show(hours)} h for {names}, ahead of any work of their own."
-        return unnumbered(trial)[0] + several + booking, {}
+    def describe(self, trial: Draft) -> str:
+        jobs = [
+            trial.get(JobRecord, event.job) for event in trial.events if event.kind == "start" and event.job
+        ]
+        several = f"{len(jobs):,} × " if jobs[1:] else ""
+        return f"{trial.name(jobs[0].owner)} starts {several}{jobs[0].name}."
 
 
 class BaseStart(Begin):
@@ -204,7 +200,7 @@ class BaseEditJob(OnJob):
 class Abandon(OnJob):
     """Give up a job. Nothing is refunded."""
 
-    verb = "abandon"
+    verb, confirm = "abandon", "always"
 
     def apply(self, draft: Draft) -> None:
         record = draft.job(self.job)

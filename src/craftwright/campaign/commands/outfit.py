@@ -1,15 +1,17 @@
 """Commands about the wish list and its sets."""
 
+from collections import Counter
 from typing import Annotated
 
 from craftwright.campaign.commands.base import Command, Consents, Name
 from craftwright.campaign.draft import Draft
-from craftwright.campaign.records import Character, Item, JobRecord, WantSet, Wish, WishList, kind_of
+from craftwright.campaign.records import GM, Character, Item, JobRecord, WantSet, Wish, WishList, kind_of
 from craftwright.campaign.view import View
 from craftwright.campaign.wants import read_wants
 from craftwright.core.errors import Illegal, listed
 from craftwright.core.model import Document
 from craftwright.core.names import key
+from craftwright.engine.findings import some
 from craftwright.engine.options import Argument, Names, Option
 
 _INNER = Option("")
@@ -27,7 +29,7 @@ class StartPlan(Command):
     Each step is a command. Its `line` is the place in the list of the wish that it serves, if any.
     """
 
-    verb, rights = "outfit", "own"
+    verb, rights, sums = "outfit", "own", ()
     told: Annotated[str, _INNER]
     steps: Annotated[tuple[Document, ...], _INNER]
     wishes: Annotated[Document, _INNER]
@@ -38,11 +40,23 @@ class StartPlan(Command):
     def actors(self, view: View) -> list[str]:
         return [character.id for character in view.all(Character)]
 
-    def consents(self, view: View, seat: str) -> Consents:
-        return {who: [] for who in self.needs}
+    def _dropped_wants(self, view: View) -> list[str]:
+        """Return the names of what the party's wish list holds, and this plan's list does not."""
+        wanted = Counter(Wish.model_validate(line).want for line in self.wishes["lines"])
+        kept = Counter(line.want for wishes in view.all(WishList) for line in wishes.lines)
+        return [want.name for want in kept - wanted]
 
-    def proposed(self, trial: Draft) -> tuple[str, Document]:
-        return self.told, {}
+    def consents(self, view: View, seat: str) -> Consents:
+        people = [*self.needs, *([GM] if self._dropped_wants(view) else [])]
+        return {who: [] for who in people}
+
+    def remarks(self, view: View) -> list[str]:
+        if not (dropped := self._dropped_wants(view)):
+            return []
+        return [f"It replaces the party's wish list, which would lose {some(dropped)}."]
+
+    def describe(self, trial: Draft) -> str:
+        return self.told
 
     def apply(self, draft: Draft) -> None:
         if not self.basis.items() <= basis_of(draft).items():

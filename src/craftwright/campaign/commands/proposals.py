@@ -1,13 +1,15 @@
 """Proposals: commands that wait for the GM's word or another player's consent."""
 
-from typing import Annotated
+from collections.abc import Iterable, Iterator
+from typing import Annotated, Self
 
-from craftwright.campaign.commands.base import Command, money
-from craftwright.campaign.commands.terms import coin_moved, command_of, restated, why_lapsed
+from craftwright.campaign.commands.base import Command, Serial, money
+from craftwright.campaign.commands.terms import Terms, command_of, terms_of
 from craftwright.campaign.draft import Draft
-from craftwright.campaign.records import GM, Character, Proposal
+from craftwright.campaign.effects import Effects
+from craftwright.campaign.records import GM, Character, Proposal, ReadMark
 from craftwright.campaign.view import View
-from craftwright.core.errors import Forbidden, Illegal, TooLarge, about, listed
+from craftwright.core.errors import Forbidden, Illegal, Refusal, TooLarge, about, listed
 from craftwright.core.model import Amount, Document, Label
 from craftwright.engine.options import Argument, Option
 
@@ -17,16 +19,77 @@ _ABSENT = Option("Agree for this absent player, not as the GM.", "NAME", flag="-
 _TERMS = Option("The proposal's `terms`, from `status`. If they have changed, this is refused.", "MARK")
 
 
-def waiting_for(view: View, proposal: Proposal) -> str:
-    return listed("the GM" if need == GM else view.name(need) for need in proposal.needs)
+class Lapsed(Illegal):
+    """A proposal can no longer be carried out as it was proposed."""
+
+    def __init__(self, proposal: Proposal, why: str) -> None:
+        super().__init__(f"Proposal {proposal.number} has lapsed. {why}", "It can be proposed afresh.")
+
+
+def in_words(view: View, people: Iterable[str]) -> str:
+    """Return the GM and characters as a phrase: `the GM and Mira`."""
+    return listed("the GM" if who == GM else view.name(who) for who in people)
+
+
+def read_by(view: View, who: str) -> ReadMark:
+    """Return how far the GM or a character's player has read their news."""
+    mark = view.maybe(mark_id := f"{ReadMark.kind}:{who}")
+    return mark if isinstance(mark, ReadMark) else ReadMark(id=mark_id, name="Read")
+
+
+def told_of(view: View, proposal: Proposal) -> tuple[str, ...]:
+    """Return who is to be shown the answer to a settled proposal."""
+    if proposal.tell is not None:
+        return proposal.tell
+    # Format 2 did not record who had read an answer, so only its latest ones are news.
+    is_recent = proposal.answered > max(view.storage.last_entry() - 100, 0)
+    entries = view.storage.entries_between(proposal.answered - 1, proposal.answered) if is_recent else []
+    return (proposal.owner,) if any(entry.by != proposal.owner for entry in entries) else ()
+
+
+def present_terms(view: View, proposal: Proposal) -> Terms:
+    """Return a proposal's terms as things stand, or raise `Lapsed` if they are no longer what was proposed.
+
+    This is worked out and not stored, so that undoing the obstacle brings the proposal back.
+    """
+    stored = View(view.storage, view.bench)  # A draft would count these look-ups as things relied on.
+    if proposal.id in read_by(stored, proposal.owner).lapsed:
+        raise Lapsed(proposal, f"{stored.name(proposal.owner)} has let it go.")
+    for who in (proposal.owner, *proposal.needs):
+        if who != GM and ((person := stored.maybe(who)) is None or person.gone):
+            raise Lapsed(proposal, f"{stored.name(who)} is no longer in the campaign.")
+    try:
+        terms = terms_of(stored, proposal.owner, command_of(stored, proposal.command))
+    except Refusal as refusal:
+        raise Lapsed(proposal, refusal.cause) from None
+    if unasked := [who for who in terms.needs if who not in (*proposal.needs, *proposal.agreed)]:
+        raise Lapsed(proposal, f"It now concerns {in_words(stored, unasked)} as well.")
+    coin = proposal.effects.coin if proposal.effects else proposal.coin
+    if coin is not None and terms.effects.coin != {who: amount for who, amount in coin.items() if amount}:
+        raise Lapsed(proposal, "The price has changed since it was proposed.")
+    if proposal.effects and not terms.effects.is_within(proposal.effects):
+        raise Lapsed(proposal, "It would no longer do just what was proposed.")
+    return terms
+
+
+def _lapses(view: View, owner: str) -> Iterator[tuple[Proposal, Lapsed]]:
+    for proposal in view.all(Proposal, owner):
+        try:
+            present_terms(view, proposal)
+        except Lapsed as lapse:
+            yield proposal, lapse
 
 
 def _speaker(draft: Draft) -> str:
     return "The GM" if draft.by == GM else draft.name(draft.by)
 
 
-def _close(draft: Draft, proposal: Proposal, answer: str) -> None:
-    draft.change(proposal, gone=True, answer=answer, answered=draft.storage.last_entry() + 1)
+def _close(draft: Draft, proposal: Proposal, answer: str, tell: Iterable[str] | None = None) -> None:
+    """Settle a proposal. By default, all who proposed or agreed to it are told, except whoever settles it."""
+    if tell is None:
+        tell = (who for who in dict.fromkeys((proposal.owner, *proposal.agreed)) if who != draft.by)
+    entry = draft.storage.last_entry() + 1
+    draft.change(proposal, gone=True, answer=answer, answered=entry, tell=tuple(tell))
 
 
 def _note(draft: Draft, text: str, who: str) -> None:
@@ -41,25 +104,33 @@ class Propose(Command):
     detail: str
     command: Document
     needs: tuple[str, ...]
+    effects: Effects
+
+    @classmethod
+    def of(cls, command: Command, terms: Terms) -> Self:
+        """Return the proposal of a command, on these terms."""
+        stored = (
+            {"verb": command.verb} | command.model_dump(mode="json", exclude_defaults=True) | terms.pinned
+        )
+        return cls(detail=terms.summary, command=stored, needs=terms.needs, effects=terms.effects)
 
     def apply(self, draft: Draft) -> None:
-        for earlier in draft.all(Proposal, draft.by):
-            if why := why_lapsed(draft, earlier):
-                draft.change(earlier, gone=True)
-                _note(draft, f"Proposal {earlier.number} has lapsed. {why}", draft.by)
+        for earlier, lapse in list(_lapses(draft, draft.by)):
+            is_read = earlier.id in read_by(draft, draft.by).lapsed
+            _close(draft, earlier, f"{lapse.cause} It was: {earlier.detail}", [] if is_read else [draft.by])
+            _note(draft, lapse.cause, draft.by)
         if len(mine := draft.all(Proposal, draft.by)) >= MAX_OPEN:
             raise TooLarge(f"You have {MAX_OPEN} proposals open.", "Withdraw some first.")
         if any(open_one.command == self.command for open_one in mine):
             raise Illegal("You have proposed that already.", "It is waiting on the Party page.")
-        coin = coin_moved(draft, self.command)
-        proposal = draft.add(Proposal, name="Proposal", owner=draft.by, coin=coin, **dict(self))
+        proposal = draft.add(Proposal, name="Proposal", owner=draft.by, **dict(self))
         text = f"{draft.name(draft.by)} proposes (#{proposal.number}): {proposal.detail}"
-        _note(draft, f"{text} It waits for {waiting_for(draft, proposal)}.", draft.by)
+        _note(draft, f"{text} It waits for {in_words(draft, proposal.needs)}.", draft.by)
         draft.facts["summary"] = draft.events[-1].text
 
 
 class _OnProposal(Command):
-    rights = "own"
+    rights, confirm, is_agreed_already = "own", "never", True
     proposal: Annotated[Label, Argument("Its number, from `status`.")]
 
     def settled_by(self, proposal: Proposal) -> tuple[str, ...]:
@@ -82,6 +153,9 @@ class Approve(_OnProposal):
     absent: Annotated[Label | None, _ABSENT] = None
     terms: Annotated[Label | None, _TERMS] = None
 
+    def describe(self, trial: Draft) -> str:
+        return trial.events[0].text
+
     def _repriced(self, draft: Draft, proposal: Proposal) -> Proposal:
         """The proposal at the GM's price. No player has agreed to a price that differs."""
         if self.price is None:
@@ -92,17 +166,20 @@ class Approve(_OnProposal):
             return proposal
         command = proposal.command | {"price": self.price}
         with about("price"):
-            detail = restated(draft, proposal.owner, command)
-        detail += f" The GM changed the price from {draft.rules.coins.show(money(draft, asked, 'price'))}."
-        everyone = dict.fromkeys((proposal.owner, *proposal.agreed, *proposal.needs))
+            terms = terms_of(draft, proposal.owner, command_of(draft, command))
+        was = draft.rules.coins.show(money(draft, asked, "price"))
+        changes = {
+            "detail": f"{terms.summary} The GM changed the price from {was}.",
+            "effects": terms.effects,
+        }
+        everyone = dict.fromkeys((proposal.owner, *proposal.agreed, *proposal.needs, *terms.needs))
         needs = tuple(who for who in everyone if who != GM)
-        coin = coin_moved(draft, command)
-        return draft.change(proposal, command=command, detail=detail, needs=needs, agreed=(GM,), coin=coin)
+        return draft.change(proposal, command=command, needs=needs, agreed=(GM,), **changes)
 
     def _agreeing(self, draft: Draft, proposal: Proposal) -> str:
         who = draft.find(Character, self.absent, "absent").id if self.absent else draft.by
         if who not in proposal.needs:
-            cause = f"Proposal {proposal.number} waits for {waiting_for(draft, proposal)}."
+            cause = f"Proposal {proposal.number} waits for {in_words(draft, proposal.needs)}."
             if self.absent:
                 raise Illegal(cause, f"It needs nothing of {draft.name(who)}.", "absent")
             raise Illegal(cause, "Leave it to them, or name the absent player whom you agree for.", "absent")
@@ -114,8 +191,7 @@ class Approve(_OnProposal):
         if self.terms not in (None, shown.terms):
             cause = f"The terms of {title} have changed since you saw them."
             raise Illegal(cause, f"Read them, and answer again: {shown.detail}")
-        if why := why_lapsed(draft, shown):
-            raise Illegal(f"Proposal {shown.number} has lapsed. {why}", "It can be proposed afresh.")
+        present_terms(draft, shown)
 
         proposal, said = self._repriced(draft, shown), []
         if proposal.terms != shown.terms:
@@ -127,7 +203,7 @@ class Approve(_OnProposal):
             behalf = f" for {draft.name(who)}, who is absent" if self.absent else ""
             said.append(f"{_speaker(draft)} agrees to {title}{behalf}.")
         if proposal.needs:
-            said.append(f"It still waits for {waiting_for(draft, proposal)}.")
+            said.append(f"It still waits for {in_words(draft, proposal.needs)}.")
         else:
             _close(draft, proposal, f"{said[-1]} {proposal.detail}")
         _note(draft, " ".join(said), proposal.owner)
@@ -151,3 +227,31 @@ class Decline(_OnProposal):
         answer = f"{_speaker(draft)} {verb} proposal {proposal.number}: {proposal.detail}"
         _close(draft, proposal, answer)
         _note(draft, answer, proposal.owner)
+
+
+class Dismiss(Command):
+    """Mark the answers to your proposals as read, so that they are no longer shown to you."""
+
+    verb, subject, rights, confirm = "dismiss", "record", "own", "never"
+    up_to: Annotated[
+        Serial | None, Option("The `entry` of the last answer that you read. By default, all.")
+    ] = None
+
+    def actors(self, view: View) -> list[str]:
+        return [character.id for character in view.all(Character)]
+
+    def apply(self, draft: Draft) -> None:
+        mark, last = read_by(draft, draft.by), draft.storage.last_entry()
+        answers = (p.answered for p in draft.all(Proposal, gone=True) if draft.by in told_of(draft, p))
+        up_to = max([mark.up_to, *(entry for entry in answers if entry <= (self.up_to or last))])
+        # A proposal that lapsed after the reader looked is still news.
+        lapsed = (
+            tuple(p.id for p, _ in _lapses(draft, draft.by)) if (self.up_to or last) >= last else mark.lapsed
+        )
+        if (up_to, lapsed) == (mark.up_to, mark.lapsed):
+            return
+        if draft.maybe(mark.id):
+            draft.change(mark, up_to=up_to, lapsed=lapsed)
+        else:
+            draft.add(ReadMark, id=mark.id, name=mark.name, up_to=up_to, lapsed=lapsed)
+        draft.note("read", f"{_speaker(draft)} has read the news.")

@@ -1,18 +1,48 @@
-"""The terms of a player's command: who must agree, to what, and whether it can still be carried out."""
+"""The terms of a command: what it will do, and whose agreement it needs.
 
+Previews, confirmations, proposals and approvals all read them from here. They come from a dry run, which
+is the command's own `apply` on a draft that rolls no dice and is never stored.
+"""
+
+import hashlib
+import json
 from collections.abc import Iterator
-from fractions import Fraction
+from dataclasses import dataclass
 from typing import Any
 
 from craftwright.campaign.commands.base import Command, Consents, value_text
-from craftwright.campaign.commands.correct import Correct
-from craftwright.campaign.commands.work import BaseWork, Working
+from craftwright.campaign.compare import effects_of
 from craftwright.campaign.draft import Draft
-from craftwright.campaign.records import COIN, GM, ZERO, Proposal
+from craftwright.campaign.effects import Effects
+from craftwright.campaign.records import GM, Character, Stash, kind_of
 from craftwright.campaign.view import View
-from craftwright.core.errors import Refusal
 from craftwright.core.model import Document
 from craftwright.engine.options import Option, given, options_of
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What a command will do if it is given now.
+
+    Attributes:
+        summary: The command in one sentence.
+        effects: Whose coin, hours, items and jobs it changes.
+        needs: The GM and the characters who must agree first. It is empty if the command acts at once.
+        remarks: Anything else that they should know.
+        pinned: Fields that keep the command's meaning fixed while it waits for them.
+    """
+
+    summary: str
+    effects: Effects
+    needs: tuple[str, ...]
+    remarks: tuple[str, ...]
+    pinned: Document
+
+    @property
+    def mark(self) -> str:
+        """A short mark that changes whenever the effects, or the people who must agree, do."""
+        text = json.dumps([self.effects.model_dump(mode="json"), self.needs, self.pinned], sort_keys=True)
+        return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
 def gm_options(command: Command) -> Iterator[tuple[str, Option, Any]]:
@@ -23,58 +53,49 @@ def gm_options(command: Command) -> Iterator[tuple[str, Option, Any]]:
             yield name, option, held[name]
 
 
-def needed(view: View, seat: str, command: Command) -> Consents:
-    """Whose agreement a player needs for a command of their own, and to what."""
-    terms = []
-    for name, _, value in gm_options(command):
-        values = value if isinstance(value, tuple | list) else [value]
-        terms.append(f"{name.replace('_', ' ')} {value_text([view.called(value_text(v)) for v in values])}")
-    consents = {GM: terms} if terms else {}
-    for who, more in command.consents(view, seat).items():
-        if who != seat:
-            consents[who] = consents.get(who, []) + more
-    return consents
-
-
 def command_of(view: View, stored: Document) -> Command:
+    """Return the command that a proposal has stored."""
     fields = dict(stored)
     return view.bench.command(fields.pop("verb"), fields)
 
 
-def restated(view: View, seat: str, stored: Document) -> str:
-    """What a proposal of this command would say. One that could not be carried out is refused."""
-    command, trial = command_of(view, stored), Draft(view.storage, view.bench, seat)
-    terms = [term for each in needed(trial, seat, command).values() for term in each]
-    command.apply(trial)
-    return command.proposed(trial)[0] + (f" Terms: {'; '.join(terms)}." if terms else "")
+def terms_of(view: View, seat: str, command: Command) -> Terms:
+    """Dry-run a command on the stored campaign, as the GM or a character. Its refusal, if any, is raised."""
+    stored = View(view.storage, view.bench)
+    consents = {} if seat == GM else _declared_consents(stored, seat, command)
+    command.apply(trial := Draft(view.storage, view.bench, seat, dry_run=True))
+    effects, needs = effects_of(trial), list(consents)
+    if seat != GM and not command.is_agreed_already:
+        needs += _who_must_agree(effects)
+    remarks = command.remarks(stored)
+    for who, things in consents.items():
+        if things:
+            remarks.append(
+                f"For {'the GM' if who == GM else stored.name(who)} to allow: {'; '.join(things)}."
+            )
+    return Terms(
+        summary=command.describe(trial),
+        effects=effects,
+        needs=tuple(who for who in dict.fromkeys(needs) if who != seat),
+        remarks=tuple(remarks),
+        pinned=command.pinned(stored),
+    )
 
 
-def coin_moved(view: View, stored: Document) -> dict[str, Fraction] | None:
-    """Try a command, and return what it does to each purse's coin, unless that is for the dice to say."""
-    command, trial = command_of(view, stored), Draft(view.storage, view.bench)
-    if isinstance(command, BaseWork) and not (command.dice or command.named_outcomes):
-        # Every page tries each proposal, and a long stint is slow.
-        command = command.model_copy(update={"hours": 1})
-    command.apply(trial)
-    if isinstance(command, Working | Correct):
-        return None
-    totals: dict[str, Fraction] = {}
-    for move in (move for event in trial.events for move in event.moves if move.what == COIN):
-        totals[move.holder] = totals.get(move.holder, ZERO) + move.amount
-    return totals
+def _declared_consents(view: View, seat: str, command: Command) -> Consents:
+    """Return the agreements that the command and its options ask for, whatever its effects."""
+    options = []
+    for name, _, value in gm_options(command):
+        values = value if isinstance(value, tuple | list) else [value]
+        options.append(f"{name.replace('_', ' ')} {value_text([view.called(value_text(v)) for v in values])}")
+    consents: Consents = {GM: options} if options or command.rights == "proposal" else {}
+    for who, more in command.consents(view, seat).items():
+        consents[who] = consents.get(who, []) + more
+    return consents
 
 
-def why_lapsed(view: View, proposal: Proposal) -> str:
-    """Why a proposal cannot be carried out as things stand, if it cannot.
-
-    This is worked out and not stored, so that undoing the obstacle brings the proposal back.
-    """
-    stored = View(view.storage, view.bench)  # A draft would count these look-ups as things relied on.
-    for who in (proposal.owner, *proposal.needs):
-        if who != GM and ((person := stored.maybe(who)) is None or person.gone):
-            return f"{stored.name(who)} is no longer in the campaign."
-    try:
-        coin = coin_moved(view, proposal.command)
-    except Refusal as refusal:
-        return refusal.cause
-    return "" if proposal.coin in (None, coin) else "The price has changed since it was proposed."
+def _who_must_agree(effects: Effects) -> list[str]:
+    """Return each character who gives something up or whose item is worked on, and for the stash the GM."""
+    people = [GM if who == Stash.kind else who for who in effects.takes_from]
+    people += [job.item_owner for job in effects.jobs if job.item_owner]
+    return [who for who in people if who == GM or kind_of(who) == Character.kind]

@@ -18,6 +18,7 @@ from craftwright.core.errors import Forbidden, Illegal, Malformed, Refusal, abou
 from craftwright.core.model import Amount, Document, Label
 from craftwright.core.needs import Choice, Need, Roll
 from craftwright.engine.driver import read_reply
+from craftwright.engine.findings import some
 from craftwright.engine.options import Argument, Option, Words
 from craftwright.engine.ruleset import Rolling
 
@@ -36,7 +37,7 @@ def _check_dice_allowed(view: View) -> None:
 class Working(Command):
     """A command that rolls. A correction works it again from a `tape` of its answers."""
 
-    subject, rights = "jobs", "own"
+    subject, rights, confirm, is_agreed_already = "jobs", "own", "never", True
 
     def run(self, draft: Draft, tape: Tape | None) -> None:
         raise NotImplementedError
@@ -44,9 +45,12 @@ class Working(Command):
     def apply(self, draft: Draft) -> None:
         self.run(draft, None)
 
-    def proposed(self, trial: Draft) -> tuple[str, Document]:
-        # Its trial must not give the dice away.
-        return f"{trial.name(trial.by)} works on.", trial.facts["request"]
+    def describe(self, trial: Draft) -> str:
+        jobs = [trial.get(JobRecord, job) for job in dict.fromkeys(e.job for e in trial.events) if job]
+        if not jobs:
+            return "The work still waits."
+        people = list(dict.fromkeys(trial.name(job.owner) for job in jobs))
+        return f"{listed(people)} {'work' if people[1:] else 'works'} on {some([job.name for job in jobs])}."
 
 
 class BaseWork(Rolling, Working):
@@ -69,6 +73,10 @@ class BaseWork(Rolling, Working):
         if self.dice or self.named_outcomes or self.real:
             _check_dice_allowed(view)
         return {}
+
+    def pinned(self, view: View) -> Document:
+        who = view.character(self.who).id if self.who else None
+        return {"who": who, "job": self.job and view.job(self.job, who).id, "downtime": view.downtime_number}
 
     def _hours(self, view: View, crafter: Character) -> Fraction | None:
         """The hours asked for. A day is as long as this crafter works."""
@@ -116,9 +124,13 @@ class BaseWork(Rolling, Working):
         else:
             halts = orders.work_party(sitting, order, {})
         orders.put_questions(sitting, halts)
-        if not tape and not (self.hold_dice and sitting.asked):
+        if not tape and not (self.hold_dice and sitting.asked) and not sitting.stopped_early:
             _check_used(cup, next(iter(halts.values())))
-        if not tape and all(event.kind == "wait" for event in draft.events) and _waiting(draft) == before:
+        if (
+            not (tape or draft.dry_run)
+            and all(event.kind == "wait" for event in draft.events)
+            and _waiting(draft) == before
+        ):
             draft.discard()  # The same questions stand, so there is nothing to log or to undo.
         orders.conclude(sitting, halts)
         named = {"who": self.who and busy[0].id, "job": order.job, "downtime": draft.downtime_number}
@@ -152,6 +164,10 @@ class Answer(Working):
             _check_dice_allowed(view)
         is_gms = isinstance(need, Choice) and not need.standing and answer != need.default
         return {GM: [f"{need.purpose} {answer}"]} if is_gms else {}
+
+    def pinned(self, view: View) -> Document:
+        record = self._asked(view)[0]
+        return {"who": record.owner, "prompt": record.prompt}
 
     def run(self, draft: Draft, tape: Tape | None) -> None:
         record, order, need = self._asked(draft)

@@ -69,6 +69,10 @@ class HourlyChoices(BadThingChoice, BaseChoices):
         with about("bad_thing"):
             return tuple(find(name, (*BAD_THINGS, "best"), "Bad Thing") for name in self.bad_thing)
 
+    @property
+    def takes_advice(self) -> bool:
+        return "best" in self.standing
+
 
 def goal_of(job: HourlyJob, choices: HourlyChoices) -> HourlyGoal:
     rules, _ = job.plan.rules, choices.standing

@@ -55,9 +55,12 @@ class HourlyCommission(BaseCommission):
             raise Illegal("An artisan takes every Bad Thing as an injury.", "Leave it out.", "bad_thing")
         return super().standing() | {"bad_thing": _INJURY}
 
+    def article(self, job: HourlyJob) -> tuple[str, Fraction]:
+        return job.plan.name, Fraction(job.plan.target)
+
     def made(self, job: HourlyJob, play: Play) -> Handiwork:
         job = play(job)
-        return Handiwork(Fraction(job.progress.hours), Fraction(job.plan.target), made_fields(job))
+        return Handiwork(Fraction(job.progress.hours), made_fields(job))
 
     def mended(self, view: View, artisan: HourlyArtisan, item: HourlyItem, play: Play) -> Handiwork:
-        return Handiwork(Fraction(view.rules.calendar.day_hours), item.value, made_whole(item))
+        return Handiwork(Fraction(view.rules.calendar.day_hours), made_whole(item))

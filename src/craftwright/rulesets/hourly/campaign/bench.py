@@ -11,6 +11,7 @@ from craftwright.campaign.bench import Bench
 from craftwright.campaign.commands.base import value_text
 from craftwright.campaign.commands.time import BaseConfigure, BaseOpenDowntime
 from craftwright.campaign.draft import Draft
+from craftwright.campaign.effects import JobSize
 from craftwright.campaign.outfitter import Outfitter
 from craftwright.campaign.records import Character, Downtime
 from craftwright.campaign.stint import Halt, Stint
@@ -76,6 +77,10 @@ class HourlyBench(Bench):
     def progress(self, view: View, record: HourlyRecord) -> tuple[float, str]:
         done = record.hours if record.activity == "gather" else record.work
         return min(done / record.target, 1.0), progress_text(view.rulebook(record.rulebook), record, record)
+
+    def job_size(self, view: View, record: HourlyRecord) -> JobSize:
+        target = Fraction(record.target)
+        return JobSize(hours=target) if record.activity == "gather" else JobSize(price=target)
 
     def hindrance(self, view: View, record: HourlyRecord) -> Refusal | None:
         return Means(view, record).hindrance()

@@ -68,9 +68,12 @@ class WorkshopCommission(BaseCommission):
     def standing(self) -> Document:
         return {"fast": 0} | super().standing()
 
+    def article(self, job: WorkshopJob) -> tuple[str, Fraction | None]:
+        return job.plan.article.name, job.plan.article.price
+
     def made(self, job: WorkshopJob, play: Play) -> Handiwork:
         done, article = play(job), job.plan.article
-        return Handiwork(done.result.hours, article.price, made_fields(done) | {"name": article.name})
+        return Handiwork(done.result.hours, made_fields(done) | {"name": article.name})
 
     def mended(self, view: View, artisan: WorkshopArtisan, item: WorkshopItem, play: Play) -> Handiwork:
         article, lost, hours = article_to_repair(view, item), item.lost, Fraction(0)
@@ -78,5 +81,5 @@ class WorkshopCommission(BaseCommission):
             result = play(_job(view, artisan, article, "repair", lost)).result
             lost, hours = lost - result.restored, hours + result.hours
             if not lost:
-                return Handiwork(hours, item.value, {"lost": 0})
+                return Handiwork(hours, {"lost": 0})
         raise Illegal(f"Mending {item.title} is beyond {artisan.name}.", "Find a better artisan.", "by")

@@ -10,6 +10,7 @@ from typing import Any
 from craftwright.campaign.bench import Bench
 from craftwright.campaign.commands import goods, people
 from craftwright.campaign.draft import Draft
+from craftwright.campaign.effects import JobSize
 from craftwright.campaign.market import market_text, sales_a_day
 from craftwright.campaign.outfitter import Outfitter
 from craftwright.campaign.records import Downtime
@@ -91,6 +92,10 @@ class WorkshopBench(Bench):
         job = work.job_as_stored(view, record)
         done = record.worked / (work.expected_hours(job) or 1)
         return min(1.0, float(done)), work.progress_text(record, job)
+
+    def job_size(self, view: View, record: WorkshopRecord) -> JobSize:
+        a_day = work.cost_an_hour(view, record) * view.rules.calendar.day_hours
+        return JobSize(hours=work.expected_hours(work.job_as_stored(view, record)), cost_a_day=a_day)
 
     def hindrance(self, view: View, record: WorkshopRecord) -> Refusal | None:
         try:

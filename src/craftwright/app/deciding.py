@@ -1,0 +1,38 @@
+"""Turning a command into a draft: its own events, or else a proposal if someone must agree first."""
+
+from craftwright.app.access import check_rights
+from craftwright.app.preview import Changed, preview_of
+from craftwright.campaign.commands.base import Command
+from craftwright.campaign.commands.proposals import Propose
+from craftwright.campaign.commands.terms import terms_of
+from craftwright.campaign.draft import Draft
+from craftwright.campaign.records import GM
+from craftwright.campaign.rehearsal import Rehearsal
+from craftwright.campaign.view import View
+
+
+def decide(
+    view: View, seat: str, asked: Command, shown: str | None = None, rehearsal: Rehearsal | None = None
+) -> tuple[str, Draft]:
+    """Decide what a command does, without storing it.
+
+    Args:
+        view: The campaign as it stands.
+        seat: Who gives the command: the GM, or a character's id.
+        asked: The command.
+        shown: The `terms` of a preview that they saw. If those no longer hold, `Changed` is raised.
+        rehearsal: The dice and advice to use. With none, it is a dry run.
+
+    Returns:
+        The verb to log, and the draft that holds the events.
+    """
+    command = view.bench.command(asked.verb, asked)
+    check_rights(view, seat, command)
+    if seat != GM or shown:
+        terms = terms_of(view, seat, command)
+        if shown and shown != terms.mark:
+            raise Changed(preview_of(view, command, terms))
+        if terms.needs:
+            command = Propose.of(command, terms)
+    command.apply(draft := Draft(view.storage, view.bench, seat, not rehearsal, rehearsal))
+    return command.verb, draft

@@ -1,0 +1,218 @@
+"""A preview: what a command will do, in figures and as a short list, before it is given."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Literal
+
+from craftwright.campaign.commands.base import Command
+from craftwright.campaign.commands.proposals import in_words
+from craftwright.campaign.commands.terms import Terms
+from craftwright.campaign.effects import Effects, ItemEffect, JobEffect
+from craftwright.campaign.records import Stash
+from craftwright.campaign.view import View
+from craftwright.core.card import Card, Table
+from craftwright.core.errors import Illegal, listed
+from craftwright.core.model import Model, Number, Report
+from craftwright.core.numbers import counted
+
+_MOST_LINES_OF_A_KIND = 12
+
+
+class PreviewItem(Model):
+    """Identical items that someone gains, or loses if `count` is negative."""
+
+    who: str
+    name: str
+    count: int
+    state: str
+
+
+class PreviewJob(Model):
+    """Jobs of someone's that start, change or end, and who helps with those that start."""
+
+    who: str
+    name: str
+    count: int
+    change: Literal["starts", "changes", "ends"]
+    helpers: list[str]
+
+
+class Preview(Report):
+    """What a command will do. People are given by name, except in `needs`.
+
+    Attributes:
+        summary: The command in one sentence.
+        lines: The rest of the preview as a short list of sentences.
+        coin: What each holder is certain to gain. It is negative when they pay.
+        materials: The same, for raw materials.
+        hours: The hours that each character is certain to spend. It is negative when they get some back.
+        most_hours: The most further hours that it can take from each, or None if nothing limits that.
+        items: The items that are certain to be gained or lost.
+        jobs: The jobs that start, change or end.
+        dice_decide: Whether dice that are still to be rolled decide the rest.
+        needs: Who must agree first: `gm`, or characters' ids. It is empty if the command acts at once.
+        waits_for: Those people in words.
+        needs_confirming: Whether a person should see this preview before the command is given.
+        terms: A mark to give to `Campaign.do`, which then acts only if this preview still holds.
+    """
+
+    summary: str
+    lines: list[str]
+    coin: dict[str, Number]
+    materials: dict[str, Number]
+    hours: dict[str, Number]
+    most_hours: dict[str, Number | None]
+    items: list[PreviewItem]
+    jobs: list[PreviewJob]
+    dice_decide: bool
+    needs: list[str]
+    waits_for: str
+    needs_confirming: bool
+    terms: str
+
+
+class Changed(Illegal):
+    """A command would no longer do what its preview showed. `preview` says what it would do now."""
+
+    def __init__(self, preview: Preview) -> None:
+        cause = "Things have changed since you looked, so nothing was done."
+        super().__init__(cause, f"Check it again. {' '.join([preview.summary, *preview.lines])}")
+        self.preview = preview
+
+
+def preview_of(view: View, command: Command, terms: Terms) -> Preview:
+    """Return a command's terms as a report, with names in place of ids."""
+    effects, name, lines = terms.effects, view.name, lines_of(view, terms)
+    waits_for = in_words(view, terms.needs)
+    card = Card(
+        "Preview",
+        terms.summary,
+        tables=(Table("", ("",), tuple((line,) for line in lines)),) if lines else (),
+        notes=(f"It waits until {waits_for} {'agree' if terms.needs[1:] else 'agrees'}.",)
+        if waits_for
+        else (),
+    )
+    return Preview(
+        card=card,
+        summary=terms.summary,
+        lines=lines,
+        coin={name(who): amount for who, amount in effects.coin.items()},
+        materials={name(who): amount for who, amount in effects.materials.items()},
+        hours={name(who): hours for who, hours in effects.hours.items()},
+        most_hours={name(who): hours for who, hours in effects.most_hours.items()},
+        items=[
+            PreviewItem(who=name(i.who), name=i.name, count=i.count, state=i.state) for i in effects.items
+        ],
+        jobs=[
+            PreviewJob(
+                who=name(j.who),
+                name=j.name,
+                count=j.count,
+                change=j.change,
+                helpers=list(map(name, j.helpers)),
+            )
+            for j in effects.jobs
+        ],
+        dice_decide=effects.dice_decide,
+        needs=list(terms.needs),
+        waits_for=waits_for,
+        needs_confirming=command.needs_confirming(effects),
+        terms=terms.mark,
+    )
+
+
+def lines_of(view: View, terms: Terms) -> list[str]:
+    """Return a command's terms as a short list of sentences."""
+    effects = terms.effects
+    # A summary of work or of an edit names its job already.
+    jobs = [_job_line(view, job) for job in effects.jobs if job.change != "changes"]
+    lines = [
+        *_shortened(jobs, "job"),
+        *_purse_lines(view, effects),
+        *_hours_lines(view, effects),
+        *_shortened(list(_item_lines(view, effects)), "item"),
+    ]
+    return [line[:1].upper() + line[1:] if line.startswith("the ") else line for line in lines] + [
+        *terms.remarks
+    ]
+
+
+def _shortened(lines: list[str], noun: str) -> list[str]:
+    if (more := len(lines) - _MOST_LINES_OF_A_KIND) <= 1:
+        return lines
+    return [*lines[:_MOST_LINES_OF_A_KIND], f"There are {more:,} more changes to {noun}s."]
+
+
+def _who(view: View, who: str) -> str:
+    return "the party's stash" if who == Stash.kind else view.name(who)
+
+
+def _times(count: int, name: str) -> str:
+    return name if abs(count) == 1 else f"{abs(count):,} × {name}"
+
+
+def _job_line(view: View, job: JobEffect) -> str:
+    who, what, coins = view.name(job.who), _times(job.count, job.name), view.rules.coins
+    if job.change == "ends":
+        return f"{who}'s work on {what} ends."
+    line, each = f"{who} starts {what}", " each" if job.count > 1 else ""
+    if job.item_owner and job.item_owner != job.who:
+        line += f" for {_who(view, job.item_owner)}"
+    if job.helpers:
+        line += f", with {listed(map(view.name, job.helpers))}"
+    if job.size and job.size.price is not None:
+        line += f". That is {coins.show(job.size.price)} of work{each}"
+    elif job.size and job.size.hours:
+        line += f". That is about {_hours(job.size.hours)}{each}"
+    if job.size and job.size.cost_a_day:
+        line += f". Wages and rent come to {coins.show(coins.payable(job.size.cost_a_day))} a day"
+    return f"{line}."
+
+
+def _purse_lines(view: View, effects: Effects) -> Iterator[str]:
+    show = view.rules.coins.show
+    for who, amount in effects.coin.items():
+        yield f"{_who(view, who)} {'pays' if amount < 0 else 'gets'} {show(abs(amount))}."
+    for who, amount in effects.materials.items():
+        yield f"{_who(view, who)} {'gives up' if amount < 0 else 'gets'} {show(abs(amount))} of materials."
+
+
+def _hours(hours: Fraction) -> str:
+    return counted(round(hours) if hours >= 10 else hours, "hour")
+
+
+def _hours_lines(view: View, effects: Effects) -> Iterator[str]:
+    for who, hours in effects.hours.items():
+        yield f"{view.name(who)} {'gets back' if hours < 0 else 'spends'} {_hours(abs(hours))}."
+    for who, most in effects.most_hours.items():
+        if most is None:
+            yield f"{view.name(who)} works until it is done. The dice decide how long that takes."
+        elif who in effects.hours:
+            yield f"It may take up to {_hours(most)} more of {view.name(who)}'s time."
+        else:
+            yield f"It takes up to {_hours(most)} of {view.name(who)}'s time."
+
+
+def _item_lines(view: View, effects: Effects) -> Iterator[str]:
+    gains = [item for item in effects.items if item.count > 0]
+    for lost in (item for item in effects.items if item.count < 0):
+        who, what = _who(view, lost.who), _times(lost.count, lost.name)
+        same = (
+            gain for gain in gains if (gain.who, gain.name, gain.count) == (lost.who, lost.name, -lost.count)
+        )
+        if changed := next(same, None):
+            gains.remove(changed)
+            yield _change_line(view, lost, changed)
+        else:
+            yield f"{who} gives up {what}{f' ({lost.state})' if lost.state else ''}."
+    for gain in gains:
+        state = f" ({gain.state})" if gain.state else ""
+        yield f"{_who(view, gain.who)} gets {_times(gain.count, gain.name)}{state}."
+
+
+def _change_line(view: View, before: ItemEffect, after: ItemEffect) -> str:
+    whose = f"{_who(view, before.who)}'s {_times(before.count, before.name)}"
+    if before.state != after.state:
+        return f"{whose} goes from “{before.state or 'sound'}” to “{after.state or 'sound'}”."
+    worth = "an unknown sum" if after.value_each is None else view.rules.coins.show(after.value_each)
+    return f"{whose} will be worth {worth}{' each' if after.count > 1 else ''}."
