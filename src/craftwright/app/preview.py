@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from math import ceil
 from typing import Literal
 
 from craftwright.campaign.commands.base import Command
@@ -177,8 +178,8 @@ def _purse_lines(view: View, effects: Effects) -> Iterator[str]:
         yield f"{_who(view, who)} {'gives up' if amount < 0 else 'gets'} {show(abs(amount))} of materials."
 
 
-def _hours(hours: Fraction) -> str:
-    return counted(round(hours) if hours >= 10 else hours, "hour")
+def _hours(hours: Fraction | int) -> str:
+    return counted(hours, "hour")
 
 
 def _hours_lines(view: View, effects: Effects) -> Iterator[str]:
@@ -188,9 +189,9 @@ def _hours_lines(view: View, effects: Effects) -> Iterator[str]:
         if most is None:
             yield f"{view.name(who)} works until it is done. The dice decide how long that takes."
         elif who in effects.hours:
-            yield f"It may take up to {_hours(most)} more of {view.name(who)}'s time."
+            yield f"It may take up to {_hours(ceil(most))} more of {view.name(who)}'s time."
         else:
-            yield f"It takes up to {_hours(most)} of {view.name(who)}'s time."
+            yield f"It takes up to {_hours(ceil(most))} of {view.name(who)}'s time."
 
 
 def _item_lines(view: View, effects: Effects) -> Iterator[str]:
