@@ -49,7 +49,7 @@ def test_a_helper_is_told_her_hours_and_they_are_enough(workshop):
     brand.do(start)
     assert "It takes up to 53 hours of Isolde's time." in workshop.status().proposals[0].lines
     workshop.as_player("Isolde").do(c.Approve(proposal="1"))
-    brand.do(c.Work(who="Brand", dice="100", choices=cw.Choices(fast=0)))  # The slowest result.
+    brand.do(c.Work(who="Brand", dice="100,10", choices=cw.Choices(fast=0)))  # The slowest result.
     assert who(workshop, "Isolde").hours_worked == 52.5
 
 
