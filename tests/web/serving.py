@@ -24,6 +24,11 @@ def submit(client, path, form, **typed):
     return client.post(path, data=hidden(client.get(path).text, form) | typed)
 
 
+def confirm(client, asked, **pressed):
+    """Press the button on a confirmation page."""
+    return client.post(asked.url, data=hidden(asked.text, "confirm") | pressed)
+
+
 def hidden(page, form):
     (body,) = re.findall(rf'<form method="post"[^>]* id="{form}".*?</form>', page, re.DOTALL)
     return {

@@ -105,6 +105,13 @@ def sees(page, text):
     expect(page.locator("main")).to_contain_text(text)
 
 
+def close_the_downtime(gm):
+    press(gm, "Close the downtime")
+    sees(gm, "Nothing happens until you confirm it.")
+    check(gm)
+    press(gm, "Close the downtime")
+
+
 def test_an_hourly_downtime(open_page, tmp_path):
     with serving(tmp_path, "serve", "--lan") as said:
         gm = open_page(links(said)["GM"])
@@ -127,7 +134,7 @@ def test_an_hourly_downtime(open_page, tmp_path):
         sees(mira, "against 40 cp to buy")
         expect(mira.get_by_label("Its price")).to_be_focused()
         check(mira)
-        press(mira, "Start this job")
+        press(mira, "Propose it to the GM")
         sees(gm, "price 40 cp")
         press(gm, "Agree")
 
@@ -150,12 +157,12 @@ def test_an_hourly_downtime(open_page, tmp_path):
         check(mira)
         mira.get_by_role("link", name="Bow").click()
         sees(mira, "Mint")
-        fill(mira, "sell", "Propose the sale", price="5 sp")
+        fill(mira, "sell", "Propose it to the GM", price="5 sp")
         check(mira)
         sees(gm, "Mira sells Bow")
         press(gm, "Agree")
         tab(gm, "Desk")
-        press(gm, "Close the downtime")
+        close_the_downtime(gm)
         tab(gm, "Log")
         press(gm, "Undo")
         press(gm, "Redo")
@@ -187,7 +194,7 @@ def test_a_workshop_downtime(open_page, tmp_path, workshop):
         brand.locator("summary", has_text="EML").click()
         expect(brand.get_by_text("+ 5 help")).to_be_visible()
         check(brand)
-        press(brand, "Start this job")
+        press(brand, "Propose it to Isolde")
         sees(isolde, "Proposal 1 waits for you")
         press(isolde, "Agree")
 
@@ -213,7 +220,7 @@ def test_a_workshop_downtime(open_page, tmp_path, workshop):
         sees(gm, "Repair of Dagger")
         press(gm, "Everyone works")
         tab(gm, "Desk")
-        press(gm, "Close the downtime")
+        close_the_downtime(gm)
         sees(isolde, "Day 22")
     assert (workshop.item("dagger").item.quality, workshop.verify().commands) == (12, 15)
 

@@ -58,11 +58,15 @@ def laid_over(fields: Fields, stored: Document, prefix: str) -> Fields:
 
 @dataclass
 class FilledForm:
-    """What was typed into one form, and why it was refused if it was."""
+    """What was typed into one form, and why it was refused if it was.
+
+    It `is_reopened` when the user has come back to it from its confirmation page.
+    """
 
     form: str
     fields: Fields
     refusal: Refusal | None = None
+    is_reopened: bool = False
 
 
 class Form:
@@ -74,7 +78,7 @@ class Form:
         if attempt is None or attempt.form != name:
             attempt = FilledForm(name, Fields())
         self._fields, self._refusal = attempt.fields, attempt.refusal
-        self.failed = self._refusal is not None
+        self.is_open = attempt.is_reopened or self._refusal is not None
         self.edits = False
         self._drawn: list[tuple[str, str]] = []
 

@@ -29,10 +29,11 @@ def _start(page: PageRequest) -> Response:
         return page.act()
     options = _options(page.posted)
     plan = page.campaign.outfit(*options.pop("wants"), watch=patience(), **options)
-    done = page.campaign.start_plan(
-        plan, token=page.field("token"), request_id=page.field("request_id") or None
-    )
-    return page.tell(done, f"{page.base}/")
+    plan.check_can_start(page.field("token"))
+    if not plan.command.steps and not page.campaign.preview(plan.command).lines:
+        # After the first half of a double tap nothing is left to start, so there is nothing to confirm.
+        return page.tell(page.campaign.start_plan(plan), f"{page.base}/")
+    return page.carry_out(plan.command)
 
 
 @route(router, "/outfit", post=_start, slow=True)
@@ -44,8 +45,16 @@ def outfit(page: PageRequest) -> Response:
             plan = page.campaign.outfit(*options.pop("wants"), watch=patience(), **options)
         except Refusal as refusal:
             asked.refusal = refusal
+    preview = hindrance = None
+    if plan:
+        try:
+            plan.check_can_start(None)
+            preview = page.campaign.preview(plan.command)
+        except Refusal as refusal:
+            hindrance = refusal
     status, sets = page.status(forecasts=True), page.campaign.sets().sets
     with page.campaign.view() as view:
         kept = next((wishes.asked for wishes in view.all(WishList)), {})
     form = Form("outfit", asked, "", page.seat_mark)
-    return page.render("outfit.html", status=status, plan=plan, sets=sets, asked=form, kept=kept)
+    shown: Document = {"plan": plan, "preview": preview, "hindrance": hindrance}
+    return page.render("outfit.html", status=status, sets=sets, asked=form, kept=kept, **shown)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 from fastapi import APIRouter, Request
 from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined
@@ -14,8 +14,10 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from craftwright import rulesets
 from craftwright.app.campaign import Campaign
 from craftwright.app.done import Done
+from craftwright.app.preview import Changed, Preview
 from craftwright.app.seats import Seat
 from craftwright.app.status import Status
+from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.jobs import BaseEditJob, Begin
 from craftwright.core import numbers
 from craftwright.core.errors import Forbidden, Malformed, Refusal, Unknown, listed
@@ -39,6 +41,9 @@ TEMPLATES = Environment(
     auto_reload=False,
 )
 TEMPLATES.filters.update(show=numbers.show, signed=numbers.signed, percent=numbers.percent, listed=listed)
+
+# No preview has this mark. With it, `do` can only repeat an earlier answer or refuse.
+_NOT_PREVIEWED = "none"
 
 
 def parts_of(ruleset: str) -> Any:
@@ -125,6 +130,10 @@ class PageRequest:
         except Refusal as refusal:
             return "", refusal
 
+    def preview(self, verb: str, fields: Document) -> Preview:
+        """Return the preview of a command that a page offers as a single button."""
+        return self.campaign.preview(VERBS[verb].model_validate(fields))
+
     def render(self, template: str, ruleset: str = "", code: int = 200, **context: Any) -> Response:
         ruleset = context["status"].ruleset if "status" in context else ruleset
         refusal = self.filled.refusal if self.filled and self.request.method == "POST" else None
@@ -155,8 +164,41 @@ class PageRequest:
         if self.field("verb") == BaseEditJob.verb:
             with self.campaign.view() as view:
                 fields = laid_over(fields, view.job(self.field("job")).choices, "choices.")
-        command = read_form(model, fields)
-        done = self.campaign.do(command, request_id=self.field("request_id") or None)
+        return self.carry_out(read_form(model, fields))
+
+    def carry_out(self, command: Command) -> Response:
+        """Give a form's command, or first show its preview if the user has yet to see what it will do.
+
+        A form that has shown the preview posts its mark as `previewed`. A form whose button says that it
+        makes a proposal posts whom it `asks`.
+        """
+        terms = self.field("previewed") or None
+        if terms is None:
+            try:
+                preview = self.campaign.preview(command)
+            except Refusal:
+                # This may be the second half of a double tap, which `do` answers as it did the first.
+                terms = _NOT_PREVIEWED
+            else:
+                if preview.needs_confirming or preview.needs != self.field("asks").split():
+                    return self._confirmation(command, preview, changed=False)
+        try:
+            done = self.campaign.do(command, request_id=self.field("request_id") or None, terms=terms)
+        except Changed as change:
+            return self._confirmation(command, change.preview, changed=True)
+        return self._page_after(done)
+
+    def _confirmation(self, command: Command, preview: Preview, changed: bool) -> Response:
+        fields = [(name, value) for name, value in self.posted.multi_items() if name != "previewed"]
+        shown: Document = {"verb": command.verb, "preview": preview, "fields": fields, "changed": changed}
+        return self.render("confirm.html", code=409 if changed else 200, status=self.status(), **shown)
+
+    def _page_after(self, done: Done) -> Response:
+        """Go on to the page that the form names in `then`, or by default to the form's own."""
+        if self.field("then") == "back":
+            came_from = urlsplit(self.request.headers.get("referer", self.request.url.path))
+            address = self.request.url.replace(path=came_from.path, query=came_from.query)
+            return RedirectResponse(address, 303)
         if self.field("then") == "bench" and not done.proposed:
             with self.campaign.view() as view:
                 return self.tell(done, f"{self.base}/bench/{view.character(self.field('who')).number}")
@@ -176,7 +218,9 @@ def route(
 
     def register(draw: Draw) -> Draw:
         def respond(page: PageRequest) -> Response:
-            if page.request.method == "POST" and post:
+            if page.field("go_back"):
+                page.filled = FilledForm(page.field("form"), page.posted, is_reopened=True)
+            elif page.request.method == "POST" and post:
                 try:
                     return post(page)
                 except Refusal as refusal:

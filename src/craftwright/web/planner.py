@@ -51,9 +51,16 @@ def plan(page: PageRequest) -> Response:
             ranking = campaign.rank(crafter.id, stars=fields.get("stars") or None).articles[:6]
     if crafters:
         context |= _odds(page, filled, context, lambda: campaign.forecast(read_form(Start, fields)))
-    hindrance = page.hindrance(read_form(Start, fields)) if context.get("odds") else None
+    hindrance = preview = None
+    if context.get("odds"):
+        start = read_form(Start, fields)
+        try:
+            preview = None if (hindrance := page.hindrance(start)) else campaign.preview(start)
+        except Refusal as refusal:
+            hindrance = refusal
     context |= {"crafters": crafters, "crafter": crafter, "can_rank": can_rank and not ranks_now}
-    return page.render("plan.html", status=status, ranking=ranking, hindrance=hindrance, **context)
+    context |= {"ranking": ranking, "hindrance": hindrance, "preview": preview}
+    return page.render("plan.html", status=status, **context)
 
 
 @route(alone, "/planner", post=None, slow=True)
@@ -68,7 +75,8 @@ def planner(page: PageRequest) -> Response:
         job = read_form(ruleset.any_task, fields).job(pack)
         return forecast(job, read_form(ruleset.choices, fields, "choices."))
 
-    context |= _odds(page, filled, context, odds) | {"hindrance": None, "ranking": None, "can_rank": False}
+    context |= _odds(page, filled, context, odds)
+    context |= {"hindrance": None, "preview": None, "ranking": None, "can_rank": False}
     return page.render("plan.html", ruleset.name, **context)
 
 

@@ -202,6 +202,9 @@ class Abandon(OnJob):
 
     verb, confirm = "abandon", "always"
 
+    def remarks(self, view: View) -> list[str]:
+        return ["Nothing that the job has used is refunded."]
+
     def apply(self, draft: Draft) -> None:
         record = draft.job(self.job)
         if draft.bench.is_urgent(record):

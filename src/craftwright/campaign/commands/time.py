@@ -61,7 +61,10 @@ class BaseOpenDowntime(Command):
 class CloseDowntime(Command):
     """Close the downtime. Unused hours are lost."""
 
-    verb, words = "close-downtime", "downtime close"
+    verb, words, confirm = "close-downtime", "downtime close", "always"
+
+    def remarks(self, view: View) -> list[str]:
+        return ["Any hours that have not been used are lost."]
 
     def apply(self, draft: Draft) -> None:
         settings = draft.settings

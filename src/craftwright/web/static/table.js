@@ -89,7 +89,7 @@ async function follow() {
 }
 
 // The planner asks for new odds whenever a field changes.
-const SENT_ONLY_TO_START = ["request_id", "acting_as", "terms", "verb", "form", "then"];
+const SENT_ONLY_TO_START = ["request_id", "acting_as", "previewed", "go_back", "verb", "form", "then"];
 let planning;
 function replan(form, wait = 250) {
   planning?.abort();
