@@ -1,7 +1,6 @@
 """The table behind a proxy: who is let in, as whom, and with what share."""
 
 import asyncio
-import os
 import threading
 from datetime import date, timedelta
 
@@ -197,9 +196,8 @@ def test_the_last_seven_days_with_a_change_are_kept(hourly, tmp_path):
     (folder / "1-mine.craft").touch()
     for day in range(9):
         hourly.do(c.BuyMaterials(who="Mira", amount=1))
-        keep_backup(hourly, first + timedelta(day))
-    os.utime(hourly.path, (0, 0))
-    keep_backup(hourly, first + timedelta(9))
+        keep_backup(hourly.path, first + timedelta(day))
+    keep_backup(hourly.path, first + timedelta(9))
     assert sorted(path.stem for path in folder.iterdir()) == [
         "1-mine",
         *(f"2030-01-0{n}" for n in range(3, 10)),

@@ -1,29 +1,205 @@
-"""The few dated backups that a server keeps of each campaign."""
+"""The dated backups that a server keeps of each campaign, and the warning when it cannot."""
 
 import re
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import date
 from pathlib import Path
 
-from craftwright.app.campaign import Campaign
-from craftwright.core.files import disk_errors
+from pydantic import ValidationError
 
-KEPT = 7
+from craftwright.core.errors import Malformed, Refusal
+from craftwright.core.files import (
+    File,
+    PathLike,
+    disk_errors,
+    folder_like,
+    free_path,
+    marks,
+    note_beside,
+    write_note,
+)
+from craftwright.core.model import Model
+from craftwright.store.connection import notices
+from craftwright.store.copies import check_file, checked_copy, continues, end_of_log, place_copy
+from craftwright.store.replace import replace_campaign
+
+KEPT_DAYS = 7
+REFRESH_SECONDS = 60
+_REST_PER_SECOND_OF_WORK = 30
+_DATED = re.compile(r"\d{4}-\d\d-\d\d(-before-restore(-\d+)?)?\.craft")
 
 
-def keep_backup(campaign: Campaign, today: date) -> None:
-    """Make the day's backup, unless the campaign is as it was at the last one, and drop the oldest."""
-    path = campaign.path
-    folder = path.with_name(f"{path.name}.backups")
+class BackupWarning(Model):
+    """Why a campaign's latest backup failed. `last_good` is the newest backup that passes its checks."""
+
+    campaign: Path
+    cause: str
+    is_damaged: bool
+    last_good: Path | None = None
+
+    @property
+    def headline(self) -> str:
+        if self.is_damaged:
+            return "The campaign's file is damaged, so backups have stopped."
+        return "The campaign could not be backed up."
+
+    def __str__(self) -> str:
+        """The warning, with the remedy for someone at a terminal."""
+        if not self.is_damaged:
+            return f"{self.headline} {self.cause}"
+        found = f"The last good backup is {self.last_good}." if self.last_good else "No dated backup is good."
+        command = f'craftwright restore "{self.last_good or "BACKUP"}" "{self.campaign}" --replace'
+        return f"{self.headline} {self.cause} {found} To put a backup back, run: {command}"
+
+
+def _folder(path: Path) -> Path:
+    return path.with_name(f"{path.name}.backups")
+
+
+def dated_backups(path: Path) -> list[Path]:
+    """Return the backups that servers have kept of the campaign at this path, newest first."""
+    found = (each for each in _folder(path).glob("*.craft") if _DATED.fullmatch(each.name))
+    return sorted(found, reverse=True)
+
+
+def keep_backup(path: Path, today: date) -> None:
+    """Bring the day's backup up to date, and drop those that are older than the last seven days of play.
+
+    The copy is checked first. If it fails, every backup stays as it is, and `backup_warning` says why.
+
+    Raises:
+        Refusal: If the campaign is damaged, or the copy cannot be written.
+    """
+    try:
+        with disk_errors(_folder(path)), checked_copy(path) as copy:
+            _keep(path, copy, today)
+    except Refusal as refusal:
+        warning = BackupWarning(campaign=path.absolute(), cause=str(refusal), is_damaged=False)
+        if isinstance(refusal, Malformed):
+            last_good = next(filter(_is_sound, dated_backups(path.absolute())), None)
+            found = {"cause": refusal.cause, "is_damaged": True, "last_good": last_good}
+            warning = warning.model_copy(update=found)
+        _warnings[path.resolve()] = warning
+        write_note(note_beside(path, "warning"), warning.model_dump_json(), like=path)
+        raise
+    _clear_warning(path)
+
+
+def _keep(path: Path, copy: Path, today: date) -> None:
+    folder, older = _folder(path), dated_backups(path)
+    if older and end_of_log(older[0]) == end_of_log(copy):
+        return
+    folder_like(folder, path)
     target = folder / f"{today}.craft"
-    with disk_errors(folder):
-        folder.mkdir(exist_ok=True)
-        older = sorted(filter(_is_dated, folder.iterdir()))
-        if target in older or (older and older[-1].stat().st_mtime > path.stat().st_mtime):
-            return
-        campaign.backup(target)
-        for old in older[: 1 - KEPT]:
-            old.unlink(missing_ok=True)
+    if (end := end_of_log(target)) and not continues(copy, end):
+        # An earlier backup was put back today. This one may be the only copy of the play since then.
+        target.rename(free_path(folder, f"{today}-before-restore", ".craft"))
+    place_copy(copy, target, like=path, overwrite=True)
+    backups = dated_backups(path)
+    # Today's is spared even if a wrong clock once left backups with later dates.
+    days = {str(today), *sorted({each.name[:10] for each in backups})[-KEPT_DAYS:]}
+    for each in backups:
+        if each.name[:10] not in days:
+            each.unlink(missing_ok=True)
 
 
-def _is_dated(path: Path) -> bool:
-    return re.fullmatch(r"\d{4}-\d\d-\d\d\.craft", path.name) is not None
+def _is_sound(path: Path) -> bool:
+    try:
+        check_file(path)
+    except Refusal:
+        return False
+    return True
+
+
+# A full disk stops the warning's note from being written too, so a server also remembers it.
+_warnings: dict[Path, BackupWarning] = {}
+
+
+def backup_warning(path: PathLike, *, check_again: bool = False) -> BackupWarning | None:
+    """Return why the latest dated backup of a campaign failed, or None if it did not.
+
+    Args:
+        path: The campaign's file.
+        check_again: Whether to check that a damaged file has not been replaced since. That can take seconds.
+    """
+    path = Path(path)
+    try:
+        warning = BackupWarning.model_validate_json(note_beside(path, "warning").read_bytes())
+    except (OSError, ValidationError):
+        return _warnings.get(path.resolve())
+    if check_again and warning.is_damaged and _is_sound(path):
+        _clear_warning(path)
+        return None
+    return warning
+
+
+def _clear_warning(path: Path) -> None:
+    _warnings.pop(path.resolve(), None)
+    with suppress(OSError):
+        note_beside(path, "warning").unlink()
+
+
+def put_back(backup: File | PathLike, path: PathLike) -> Path | None:
+    """Put a backup or an export in the place of its campaign, even one that is in use or damaged.
+
+    Args:
+        backup: The copy to go back to. It is checked first, and is never changed.
+        path: The campaign's file.
+
+    Returns:
+        Where the old file is kept, beside the campaign, or None if there was no file.
+    """
+    kept = replace_campaign(backup, path)
+    _clear_warning(Path(path))
+    return kept
+
+
+class _Keeper:
+    def __init__(self, paths: Callable[[], Iterable[Path]]) -> None:
+        self._paths = paths
+        self._checked: dict[Path, object] = {}
+        self._told: dict[Path, str] = {}
+        self._turn = threading.Lock()
+
+    def back_up_changed(self) -> None:
+        with self._turn:
+            for path in self._paths():
+                with suppress(OSError):  # The file has been moved away.
+                    if self._checked.get(path) != (now := marks(path)) and self._back_up(path):
+                        self._checked[path] = now
+
+    def _back_up(self, path: Path) -> bool:
+        """Return whether the matter is settled until the file changes again."""
+        try:
+            keep_backup(path, date.today())
+        except Refusal as refusal:
+            if (text := str(backup_warning(path) or refusal)) != self._told.get(path):
+                notices.warning("%s", text)
+            self._told[path] = text
+            return isinstance(refusal, Malformed)
+        self._told.pop(path, None)
+        return True
+
+    def run(self, stop: threading.Event) -> None:
+        seconds = 0.0
+        # Checking a very long campaign takes a while, and should not take much from play.
+        while not stop.wait(max(REFRESH_SECONDS, _REST_PER_SECOND_OF_WORK * seconds)):
+            began = time.monotonic()
+            self.back_up_changed()
+            seconds = time.monotonic() - began
+
+
+@contextmanager
+def keeping_backups(paths: Callable[[], Iterable[Path]]) -> Iterator[None]:
+    """Back up each of these campaigns now, as it changes, and once more when the block ends."""
+    keeper, stop = _Keeper(paths), threading.Event()
+    keeper.back_up_changed()
+    threading.Thread(target=keeper.run, args=[stop], daemon=True).start()
+    try:
+        yield
+    finally:
+        stop.set()
+        keeper.back_up_changed()

@@ -4,7 +4,7 @@ import copy
 import hashlib
 import threading
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, Self, overload
 from craftwright import rulesets
 from craftwright.app import accounts, catalogue, inventory
 from craftwright.app.access import check_gm, check_rights, check_seat
+from craftwright.app.backups import put_back
 from craftwright.app.deciding import decide
 from craftwright.app.done import Done, DoneReader
 from craftwright.app.downtime_report import downtime_report
@@ -48,7 +49,9 @@ from craftwright.engine.pack import Articles, Pack
 from craftwright.packs.changes import laid_over
 from craftwright.packs.load import PackSource, open_pack, resolve
 from craftwright.store import archive
+from craftwright.store.copies import checked_copy, copy_as_it_is
 from craftwright.store.database import Database, new_database
+from craftwright.store.numbering import Origin, origin_of
 from craftwright.store.replay import verify
 from craftwright.store.tables import Tables
 
@@ -91,14 +94,36 @@ class Campaign:
         return cls(path)
 
     @classmethod
-    def restore(cls, export: File | PathLike, path: PathLike) -> Self:
-        """Make a campaign from an export or a campaign file. No file is ever overwritten."""
-        archive.restore(export, path)
+    def restore(cls, export: File | PathLike, path: PathLike, *, replace: bool = False) -> Self:
+        """Make a campaign from a backup or an export, which is checked first.
+
+        Args:
+            export: The backup or export. It is never changed.
+            path: The campaign's file.
+            replace: Whether to put it in place of the campaign at `path`, which may be in use or damaged.
+                The old file is then kept beside it, as `NAME.replaced-DATE`.
+        """
+        if replace:
+            put_back(export, path)
+        else:
+            archive.restore(export, path)
         return cls(path)
 
     @property
     def path(self) -> Path:
         return self._database.path
+
+    def guard_numbers(self) -> None:
+        """From now on, give no item, job or event a used number, even after a backup is copied over the file.
+
+        Call this before showing numbers that may be sent back much later, as pages and buttons do.
+        """
+        self._database.guard_numbers()
+
+    def origins(self, characters: Iterable[str]) -> dict[str, Origin]:
+        """Return, by id, what tells each character from any other who has had that id."""
+        with self._reading() as (_, tables):
+            return {character: origin_of(tables, character) for character in characters}
 
     def as_player(self, who: str) -> Self:
         """The same campaign, with only one character's rights."""
@@ -328,7 +353,9 @@ class Campaign:
     def events(self, after: int = 0, *, limit: int = 200) -> Feed:
         """The events after the one of this number. Give the answer's `last` to go on from there."""
         with self._paging(limit) as (view, tables):
-            return feed_report(view, tables, after, limit)
+            feed = feed_report(view, tables, after, limit)
+        self.guard_numbers()
+        return feed
 
     def _paging(self, limit: int) -> AbstractContextManager[tuple[View, Tables]]:
         if not 1 <= limit <= MAX_LOG_PAGE:
@@ -398,7 +425,7 @@ class Campaign:
         """Write the whole campaign as JSON."""
         check_gm(self.seat)
         with self._reading(long=True) as (_, tables):
-            archive.export(tables, path)
+            archive.export(tables, path, like=self.path)
 
     def export_text(self) -> str:
         check_gm(self.seat)
@@ -410,11 +437,12 @@ class Campaign:
     @overload
     def backup(self, path: PathLike) -> None: ...
     def backup(self, path: PathLike | None = None) -> bytes | None:
-        """Copy the campaign file to a new one, or with no path return its bytes."""
+        """Copy the campaign to a new file, or with no path return its bytes. A damaged one is refused."""
         check_gm(self.seat)
         if path is None:
-            return self._database.copy()
-        self._database.backup(path)
+            with checked_copy(self.path) as checked:
+                return checked.read_bytes()
+        copy_as_it_is(self.path, path)
         return None
 
 

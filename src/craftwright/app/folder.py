@@ -27,12 +27,14 @@ class CampaignFolder:
     def slugs(self) -> list[str]:
         return sorted(path.stem for path in self.folder.glob(f"*{SUFFIX}"))
 
+    def path(self, slug: str) -> Path:
+        if slug not in self._open and slug not in self.slugs():
+            raise Unknown(f"There is no campaign called {quoted(slug)}.", "Choose one from the first page.")
+        return self.folder / f"{slug}{SUFFIX}"
+
     def campaign(self, slug: str) -> Campaign:
         if slug not in self._open:
-            if slug not in self.slugs():
-                remedy = "Choose one from the first page."
-                raise Unknown(f"There is no campaign called {quoted(slug)}.", remedy)
-            self._open.setdefault(slug, Campaign(self.folder / f"{slug}{SUFFIX}"))
+            self._open.setdefault(slug, Campaign(self.path(slug)))
         return self._open[slug]
 
     def _add(self, name: str, request_id: str, make: Callable[[Path], Campaign]) -> str:

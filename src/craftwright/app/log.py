@@ -122,10 +122,10 @@ def log_report(view: View, found: Sequence[Logged], limit: int) -> Log:
 
 
 def feed_report(view: View, tables: Tables, after: int, limit: int) -> Feed:
-    # The log only grows, and is numbered as it is written, so a number is all that a reader need keep.
+    # No number is given twice, so a reader whose last event was lost with a restore is always found out.
     latest = next(tables.log(limit=1)).seq
-    if not 0 <= after <= latest:
-        remedy = f"Give 0 to {latest}. If the campaign was put back from a backup, start again from 0."
+    if after and not (0 < after <= latest and tables.has_event(after)):
+        remedy = f"If a backup was put back, start again from 0. The latest event is {latest}."
         raise Illegal(f"The log has no event {quoted(after)}.", remedy, "after")
     lines = [_line(view, logged) for logged in tables.log(after=after, limit=limit)]
     last = lines[-1].seq if lines else after

@@ -47,6 +47,14 @@ class Tokens:
                 self._store(stored | new if renew else new | stored)
             return self._tokens[seat]
 
+    def rename(self, old: str, new: str) -> None:
+        """Move a token to another seat's name, unless that seat has a token already."""
+        with self._lock:
+            if old in self._tokens:
+                stored = self._stored()
+                moved = {new: stored.pop(old)} if old in stored else {}
+                self._store(moved | stored)
+
     def seat(self, token: str) -> str | None:
         offered = token.encode(errors="replace")
         held = (seat for seat, real in self._tokens.items() if secrets.compare_digest(real.encode(), offered))

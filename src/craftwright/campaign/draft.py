@@ -1,7 +1,7 @@
 """A command being decided: changes gather here as events, and the stored campaign is not touched."""
 
-import hashlib
 import json
+import secrets
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from fractions import Fraction
@@ -20,6 +20,7 @@ from craftwright.campaign.records import (
     Rulebook,
     is_holder,
     kind_of,
+    rulebook_id_of,
 )
 from craftwright.campaign.rehearsal import Rehearsal
 from craftwright.campaign.storage import Storage
@@ -34,8 +35,7 @@ if TYPE_CHECKING:
 
 
 def rulebook_for(rules: Document) -> Rulebook:
-    digest = hashlib.sha256(json.dumps(rules).encode()).hexdigest()[:16]
-    return Rulebook(id=f"{Rulebook.kind}:{digest}", name="Rules", rules=rules)
+    return Rulebook(id=rulebook_id_of(rules), name="Rules", rules=rules)
 
 
 class Draft(View):
@@ -201,6 +201,7 @@ class Draft(View):
             verb=verb,
             by=self.by,
             time=datetime.now(UTC).isoformat(timespec="seconds"),
+            nonce=secrets.token_hex(4),
             uses=tuple(sorted(uses - written)),
             claims=tuple(sorted(self._claims)),
             summary=self.facts.pop("summary", self.events[0].text),

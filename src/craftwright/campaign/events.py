@@ -15,7 +15,7 @@ from craftwright.core.model import Document, Exact, Model, Signed
 Documents = dict[str, Document | None]
 REVERSALS = ("undo", "redo", "reversal")
 """The kinds of event that only take back or put back what other events did."""
-IRREVERSIBLE = ("new", "undo", "redo", "dismiss")
+IRREVERSIBLE = ("new", "undo", "redo", "dismiss", "restore")
 PRESENCE = "present:"
 """Before a holder's id, the mere fact that they are in the campaign. It is all that a payment relies on."""
 
@@ -112,6 +112,8 @@ class Entry(Model):
 
     `uses` are the records that it read, and `claims` the names that it took or freed. `waits` says
     why each crafter stopped. `via` names a front end that has told its users of it already.
+    `nonce` is random, and tells it from a like entry in another copy of the campaign. When a backup is
+    put back, `numbers` has the highest number of each kind that had been given.
     """
 
     command: int = Field(ge=1)
@@ -126,6 +128,8 @@ class Entry(Model):
     claims: tuple[str, ...] = ()
     waits: dict[str, str] = {}
     via: str = ""
+    nonce: str = ""
+    numbers: dict[str, int] = {}
 
     def touches(self, written: Iterable[str]) -> dict[str, bool]:
         """Everything that it touched, and whether it wrote each, given what its events wrote."""

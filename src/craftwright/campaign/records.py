@@ -91,6 +91,10 @@ class Rulebook(Record):
     rules: Document
 
 
+def rulebook_id_of(rules: Document) -> str:
+    return f"{Rulebook.kind}:{hashlib.sha256(json.dumps(rules).encode()).hexdigest()[:16]}"
+
+
 class RulesInForce(Record):
     """The rulebook that new jobs take, and the text of the GM's own pack if it came from one.
 

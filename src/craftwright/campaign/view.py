@@ -21,14 +21,15 @@ from craftwright.campaign.records import (
     Stash,
     Worker,
     kind_of,
+    rulebook_id_of,
 )
 from craftwright.campaign.storage import Storage
 from craftwright.core.calendar import Calendar
 from craftwright.core.errors import Ambiguous, Unknown, about, listed, quoted
-from craftwright.core.model import Document
+from craftwright.core.model import Document, Keyed
 from craftwright.core.names import find, key, pick
 from craftwright.engine.pack import Articles, Pack, RulePack
-from craftwright.engine.rules import Article
+from craftwright.engine.rules import Article, Rules
 
 if TYPE_CHECKING:
     from craftwright.campaign.bench import Bench
@@ -36,8 +37,6 @@ if TYPE_CHECKING:
 R = TypeVar("R", bound=Record)
 T = TypeVar("T", bound=Owned)
 STASH_NAMES = frozenset(map(key, ("stash", "party", "party stash", "the stash")))
-_MOST_RULEBOOKS = 64
-_rules_by_digest: dict[str, Any] = {}
 
 
 def period_of(day: int, downtime: int) -> str:
@@ -50,12 +49,24 @@ def _parsed(cls: type[Record], text: str) -> Record:
     return cls.model_validate_json(text)
 
 
+@lru_cache(maxsize=64)
+def _rules_in(cls: type[Rules], book: Keyed[Rulebook]) -> Rules:
+    """Read a rulebook, and refuse one whose id is not its digest.
+
+    Many caches serve every campaign and go by that id, so a false one would spread to other campaigns.
+    """
+    if book.value.id != rulebook_id_of(book.value.rules):
+        raise Inconsistent(f"the rules in {book.value.id} have been changed")
+    return cls.model_validate(book.value.rules)
+
+
 class View:
     """The stored records, read as one ruleset's `bench` has them."""
 
     def __init__(self, storage: Storage, bench: "Bench") -> None:
         self.storage, self.bench = storage, bench
         self._stored: dict[str, Record | None] = {}
+        self._rulebooks: dict[str, Rules] = {}
         self._lists: dict[tuple[str, str | None, bool], list[Any]] = {}
 
     def parse(self, record_id: str, text: str) -> Record:
@@ -117,12 +128,12 @@ class View:
 
     def rulebook(self, rulebook_id: str) -> Any:
         """A set of rules by its id, which is its digest and so means the same in every campaign."""
-        if (rules := _rules_by_digest.get(rulebook_id)) is None:
-            if len(_rules_by_digest) >= _MOST_RULEBOOKS:
-                _rules_by_digest.clear()
-            rules = self.bench.ruleset.rules.model_validate(self.get(Rulebook, rulebook_id).rules)
-            _rules_by_digest[rulebook_id] = rules
-        return rules
+        if rulebook_id not in self._rulebooks:
+            book = self.get(Rulebook, rulebook_id)
+            # The stored text is the quickest key. A draft's new rulebook has none yet.
+            text = self.storage.text(rulebook_id) or book.model_dump_json()
+            self._rulebooks[rulebook_id] = _rules_in(self.bench.ruleset.rules, Keyed(text, book))
+        return self._rulebooks[rulebook_id]
 
     @property
     def rules(self) -> Any:

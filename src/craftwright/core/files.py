@@ -1,9 +1,10 @@
 """Users' files: read within a limit, and written without overwriting anything."""
 
 import os
+import stat
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -91,9 +92,45 @@ def scratch_file(folder: Path | None = None) -> Iterator[Path]:
         yield Path(made, "draft")
 
 
+def copy_permissions(original: PathLike, copy: Path, more: int = 0) -> None:
+    """Give a copy the original's permissions and any `more`, and its group and owner if allowed."""
+    was = Path(original).stat()
+    if os.name == "posix":
+        with suppress(OSError):
+            os.chown(copy, -1, was.st_gid)
+            os.chown(copy, was.st_uid, -1)
+    with suppress(OSError):  # Memory sticks and some shared drives have no permissions to set.
+        copy.chmod(was.st_mode & 0o777 | more)
+
+
+def folder_like(folder: Path, file: Path) -> None:
+    """Make a folder, unless it exists, that is open to just those who may read this file."""
+    if not folder.is_dir():
+        folder.mkdir(exist_ok=True)
+        may_enter = (file.stat().st_mode & 0o444) >> 2
+        copy_permissions(file, folder, stat.S_IRWXU | may_enter)
+
+
+def note_beside(path: Path, subject: str) -> Path:
+    """Return the path of a hidden note about a file."""
+    real = path.resolve()
+    return real.with_name(f".{real.name}.{subject}")
+
+
+def write_note(note: Path, text: str, like: Path) -> None:
+    """Replace a small file all at once, if the disk allows. Nothing may depend on its being there."""
+    with suppress(OSError), scratch_file(note.parent) as draft:
+        draft.write_text(text, encoding="utf-8")
+        copy_permissions(like, draft)
+        draft.replace(note)
+
+
 @contextmanager
-def creating(path: PathLike, overwrite: bool = False) -> Iterator[Path]:
-    """Yield a draft to write, and give it the name only once it is whole and on the disk."""
+def creating(path: PathLike, overwrite: bool = False, like: PathLike | None = None) -> Iterator[Path]:
+    """Yield a draft to write, and give it the name only once it is whole and on the disk.
+
+    A copy of a file takes the permissions of the file that it is `like`.
+    """
     target = Path(path)
     taken = Illegal(f"{path} already exists, and is never overwritten.", "Choose another name.")
     with disk_errors(path):
@@ -102,6 +139,8 @@ def creating(path: PathLike, overwrite: bool = False) -> Iterator[Path]:
         with scratch_file(target.parent) as draft:
             yield draft
             sync(draft)
+            if like is not None:
+                copy_permissions(like, draft)
             try:
                 target.touch(exist_ok=overwrite)  # Claims the name against a rival process.
             except FileExistsError:

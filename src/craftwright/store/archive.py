@@ -1,16 +1,16 @@
 """The export: a whole campaign as JSON."""
 
 import json
+import stat
 from collections.abc import Iterator
+from pathlib import Path
 
-from craftwright.campaign.events import Entry, Inconsistent
 from craftwright.core.errors import Malformed
-from craftwright.core.files import MEGABYTE, File, PathLike, creating
-from craftwright.core.model import Document
-from craftwright.store.copies import is_database, log_mark, replaces_export, restore_backup
-from craftwright.store.database import check_version, explained, new_database
-from craftwright.store.replay import FORMAT_VERSION, reading_a_log, replay
-from craftwright.store.rows import EVENT, loads
+from craftwright.core.files import MEGABYTE, File, PathLike, copy_permissions, creating, disk_errors
+from craftwright.store.copies import checked_copy, is_database, log_mark, place_copy, replaces_export
+from craftwright.store.database import Damaged, check_version, explained, new_database
+from craftwright.store.replay import FORMAT_VERSION, reading_a_log
+from craftwright.store.rows import EVENT
 from craftwright.store.tables import Tables
 
 FORMAT = "craftwright-campaign"
@@ -34,18 +34,33 @@ def export_lines(tables: Tables) -> Iterator[str]:
     yield "\n}}\n"
 
 
-def export(tables: Tables, path: PathLike) -> None:
+def export(tables: Tables, path: PathLike, like: Path) -> None:
     """Write the export. It may replace an earlier export of this campaign, and nothing else."""
     earlier = replaces_export(tables, tables.view().settings.uid, path)
-    with creating(path, overwrite=earlier) as draft, draft.open("w", encoding="utf-8", newline="\n") as out:
+    with creating(path, earlier, like) as draft, draft.open("w", encoding="utf-8", newline="\n") as out:
         out.writelines(export_lines(tables))
 
 
 def restore(source: File | PathLike, path: PathLike) -> None:
     """Make a new campaign file from an export, or from another campaign file."""
-    if is_database(source):
-        restore_backup(source, path)
-        return
+    like = None if isinstance(source, File) else source
+    try:
+        if is_database(source):
+            with checked_copy(source, upgrade=True) as copy:
+                place_copy(copy, path, like)
+        else:
+            _restore_export(source, path, like)
+    except Damaged as damaged:
+        damaged.remedy = "Nothing was restored. Try an earlier backup."
+        raise
+    if like is not None:
+        with disk_errors(path):  # A backup may be read-only, but a campaign is for playing.
+            copy_permissions(like, Path(path), stat.S_IWUSR)
+
+
+def _restore_export(source: File | PathLike, path: PathLike, like: PathLike | None) -> None:
+    from craftwright.store.upgrades import upgrade_log
+
     file = File.read(source, MAX_BYTES)
     try:
         document = json.loads(file.data)
@@ -54,18 +69,6 @@ def restore(source: File | PathLike, path: PathLike) -> None:
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise Malformed(f"{file.name} is not a whole Craftwright export or campaign.", "Give a whole one.")
     check_version(file.name, document.get("version"))
-    with new_database(path) as tables, explained(file.name), reading_a_log():
-        _fill(tables, document)
-
-
-def _fill(tables: Tables, export: Document) -> None:
-    log = ((entry, entry.pop("events")) for entry in export["log"])
-    if export["version"] < FORMAT_VERSION:
-        from craftwright.store.upgrades import upgrade_log
-
-        upgrade_log(export["version"], log, export["records"].items(), tables)
-        return
-    entries = ((Entry.model_validate(entry), map(EVENT.validate_python, events)) for entry, events in log)
-    replay(entries, tables)
-    if {record_id: loads(text) for record_id, text in tables.all_texts()} != export["records"]:
-        raise Inconsistent("its records are not what its log comes to")
+    with new_database(path, like) as tables, explained(file.name), reading_a_log():
+        log = ((entry, entry.pop("events")) for entry in document["log"])
+        upgrade_log(document["version"], log, document["records"].items(), tables)

@@ -5,7 +5,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import TypeVar
 
 from craftwright.core.errors import Refusal
@@ -21,11 +21,20 @@ stopping = threading.Event()
 """Ends every wait. A server sets it, since Ctrl-C reaches only the main thread."""
 
 
+def file_uri(path: PurePath) -> str:
+    """Return an absolute path as SQLite takes it. The server of a Windows share must be part of the path."""
+    uri = path.as_uri()
+    return uri if uri.startswith("file:///") else f"file://{uri.removeprefix('file:')}"
+
+
 def connect(path: Path, options: str = "mode=rw") -> sqlite3.Connection:
     """A connection that has not yet read the file. `mode=rw` never creates one."""
     # SQLite's own wait is deaf to Ctrl-C, so it is kept short, and `patiently` repeats it.
-    uri = f"{path.absolute().as_uri()}?{options}"
-    return sqlite3.connect(uri, uri=True, timeout=0.1, isolation_level=None, check_same_thread=False)
+    uri = f"{file_uri(path.absolute())}?{options}"
+    try:
+        return sqlite3.connect(uri, uri=True, timeout=0.1, isolation_level=None, check_same_thread=False)
+    except sqlite3.Error as error:  # Nothing has been read yet, so this says nothing about what is in it.
+        raise Refusal(f"{path} cannot be opened: {error}.", "Check the path and its permissions.") from error
 
 
 def error_code(error: sqlite3.Error) -> int:

@@ -2,18 +2,22 @@
 
 import hashlib
 import json
+import os
+import shutil
 import sqlite3
-from collections.abc import Iterable
-from contextlib import closing, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import date
 from functools import partial
 from pathlib import Path
 
-from craftwright.core.errors import Illegal
+from craftwright.campaign.events import Inconsistent
+from craftwright.core.errors import Illegal, Refusal
 from craftwright.core.files import File, PathLike, creating, disk_errors, free_path, scratch_file
 from craftwright.store.connection import connect, error_code, patiently
-from craftwright.store.database import CUT_OFF, Damaged, Database, check_sound, explained
-from craftwright.store.journal import has_crashed, recover_copy
+from craftwright.store.database import CUT_OFF, Damaged, check_sound, copy_pages, explained
+from craftwright.store.journal import has_crashed, recover_copy, set_aside
+from craftwright.store.numbering import LogEnd, has_entry, log_end
 from craftwright.store.replay import FORMAT_VERSION
 from craftwright.store.tables import Tables
 
@@ -35,43 +39,80 @@ def is_database(source: File | PathLike) -> bool:
     try:
         with closing(connect(Path(source), "mode=ro&immutable=1")) as connection:
             return bool(connection.execute("PRAGMA page_count").fetchone()[0])
+    except Refusal:
+        return False
     except sqlite3.Error as error:
         return error_code(error) == sqlite3.SQLITE_CORRUPT
 
 
 def is_older(path: PathLike | None) -> bool:
     """Whether opening this campaign would upgrade it."""
-    with suppress(sqlite3.Error), closing(connect(Path(path or ""), "mode=ro")) as connection:
+    with suppress(sqlite3.Error, Refusal), closing(connect(Path(path or ""), "mode=ro")) as connection:
         return bool(0 < connection.execute("PRAGMA user_version").fetchone()[0] < FORMAT_VERSION)
     return False
 
 
-def copy_as_it_is(source: Path, path: Path) -> None:
-    with explained(source), creating(path) as draft:
-        patiently(source, partial(_copy, source, draft))
+@contextmanager
+def checked_copy(source: File | PathLike, upgrade: bool = False) -> Iterator[Path]:
+    """Yield a scratch copy of a campaign, once its pages and a replay of its log are found sound.
 
-
-def restore_backup(source: File | PathLike, path: PathLike) -> None:
-    """Make a new campaign file from another, which must be sound and is never changed."""
+    The source is never changed. A copy of an older format stays in that format, unless `upgrade` is set.
+    """
     name = source.name if isinstance(source, File) else source
-    with disk_errors(name), explained(name), scratch_file() as copy:
-        if isinstance(source, File):
-            if len(source.data) % _SMALLEST_PAGE:  # SQLite would fill out the last page with zeros.
-                raise Damaged(name, CUT_OFF)
-            copy.write_bytes(source.data)
-        else:
-            patiently(name, partial(_copy, Path(source), copy))
-        check_sound(copy, name)
-        Database(copy, name).backup(path)
+    with ExitStack() as scratch:
+        with disk_errors(name), explained(name):
+            copy = tried = scratch.enter_context(scratch_file())
+            if isinstance(source, File):
+                if len(source.data) % _SMALLEST_PAGE:  # SQLite would fill out the last page with zeros.
+                    raise Damaged(name, CUT_OFF)
+                copy.write_bytes(source.data)
+            else:
+                patiently(name, partial(_copy, Path(source), copy))
+            if is_older(copy) and not upgrade:
+                tried = shutil.copyfile(copy, copy.with_name("upgraded"))
+            check_sound(tried, name)
+        yield copy
+
+
+def check_file(path: PathLike) -> None:
+    """Raise a refusal unless the file is a sound campaign."""
+    with checked_copy(path):
+        pass
+
+
+def place_copy(copy: Path, path: PathLike, like: PathLike | None, overwrite: bool = False) -> None:
+    """Give a scratch copy its name, with the permissions of the file that it is `like`."""
+    with creating(path, overwrite, like) as draft:
+        shutil.copyfile(copy, draft)
+        if not os.path.lexists(path):
+            set_aside(Path(path))
+
+
+def copy_as_it_is(source: Path, path: PathLike) -> None:
+    """Copy a campaign to a new file, if it is sound."""
+    with checked_copy(source) as copy:
+        place_copy(copy, path, like=source)
 
 
 def _copy(source: Path, copy: Path) -> None:
     if has_crashed(source):
         recover_copy(source, copy, partial(check_sound, name=source))
-        return
-    with closing(connect(source, "mode=ro")) as original, closing(connect(copy, "mode=rwc")) as out:
-        original.executescript("BEGIN; PRAGMA schema_version")
-        original.backup(out)
+    else:
+        copy_pages(source, copy)
+
+
+def end_of_log(backup: Path) -> LogEnd | None:
+    """Return how a backup's log ends, or None if there is no such file or its pages are damaged."""
+    with suppress(sqlite3.Error, Refusal, Inconsistent), closing(connect(backup, "mode=ro")) as connection:
+        if not (tables := Tables(connection)).integrity_fault():
+            return log_end(tables)
+    return None
+
+
+def continues(copy: Path, end: LogEnd) -> bool:
+    """Return whether a checked copy holds all of the log that had this end."""
+    with closing(connect(copy, "mode=ro")) as connection:
+        return has_entry(Tables(connection), end)
 
 
 def log_mark(tables: Tables, entries: int = -1) -> dict[str, object]:

@@ -16,9 +16,10 @@ from pydantic import ValidationError
 
 from craftwright.campaign.events import Inconsistent
 from craftwright.core.errors import Malformed, Refusal, Unknown
-from craftwright.core.files import MEGABYTE, PathLike, creating, disk_errors, free_path, marks
+from craftwright.core.files import MEGABYTE, PathLike, creating, disk_errors, free_path, marks, scratch_file
 from craftwright.store.connection import connect, error_code, notices, patiently
 from craftwright.store.journal import recover, set_aside
+from craftwright.store.numbering import NumbersNote, note_restore
 from craftwright.store.replay import APPLICATION_ID, FORMAT_VERSION, install_schema, verify
 from craftwright.store.tables import Tables
 
@@ -31,7 +32,8 @@ _SETTINGS = ("synchronous = EXTRA", "fullfsync = ON", "trusted_schema = OFF", "c
 
 class Damaged(Malformed):
     def __init__(self, path: PathLike, detail: object) -> None:
-        super().__init__(f"{path} is damaged: {detail}.", "It was left as it is. Go back to a copy of it.")
+        remedy = "It was left as it is. Put a backup in its place: craftwright restore BACKUP FILE --replace"
+        super().__init__(f"{path} is damaged: {detail}.", remedy)
 
 
 @contextmanager
@@ -74,6 +76,7 @@ class Database:
             cause = f"There is no campaign at {path}."
             raise Unknown(cause, "Check the path, or make one with `craftwright new`.")
         self._idle: list[tuple[object, sqlite3.Connection]] = []
+        self._numbers = NumbersNote(self.path)
         weakref.finalize(self, _close_all, self._idle)
         with self.transaction() as tables:
             if self.path.stat().st_size <= CHECKED_ON_OPENING and tables.integrity_fault(quick=True):
@@ -87,17 +90,55 @@ class Database:
     @contextmanager
     def transaction(self, write: bool = False) -> Iterator[Tables]:
         """All of the block's writes are kept, or none. Writers wait their turn."""
-        with explained(self._name), ExitStack() as unless_kept:
+        with explained(self._name), self._blaming_the_right_thing(), ExitStack() as unless_kept:
             connection = patiently(self._name, partial(self._begin, write))
             unless_kept.callback(connection.close)
-            yield Tables(connection)
+            tables, is_noted = Tables(connection), write and self._numbers.exists()
+            if is_noted and (lost := self._numbers.lost_numbers(tables)):
+                note_restore(tables, lost)
+            yield tables
             patiently(self._name, connection.commit)
+            if is_noted:
+                with suppress(sqlite3.OperationalError):  # Whoever is committing now will note it.
+                    connection.execute("BEGIN")
+                    self._numbers.update(tables)
+                connection.rollback()
             # Connecting costs as much as a small query, so one is kept while no one else touches the file.
             # It holds no lock. Windows keeps none, since there an open file cannot be moved.
             if os.name == "posix" and not self._idle:
                 with suppress(OSError):
                     self._idle.append(((os.getpid(), marks(self.path)), connection))
                     unless_kept.pop_all()
+
+    @contextmanager
+    def _blaming_the_right_thing(self) -> Iterator[None]:
+        """Check the file before it is called damaged, since a fault in Craftwright can look the same."""
+        try:
+            yield
+        except (Inconsistent, ValidationError, UnicodeDecodeError, sqlite3.Error) as error:
+            if self._is_scratch or not _suggests_damage(error) or not self._is_sound():
+                raise
+            cause = f"Craftwright could not do that, because of a fault of its own ({error})."
+            raise Refusal(
+                cause, "Nothing was changed, and the campaign is sound. Please report it."
+            ) from error
+
+    def _is_sound(self) -> bool:
+        try:
+            with scratch_file() as copy:
+                patiently(self._name, partial(copy_pages, self.path, copy))
+                check_sound(copy, self._name)
+        except (Malformed, sqlite3.Error):
+            return False
+        return True
+
+    def guard_numbers(self) -> None:
+        """From now on, give no number twice even if a backup is copied over the file by hand."""
+        with self.transaction() as tables:
+            if self._numbers.update(tables):
+                return
+        with self.transaction(write=True):
+            pass  # Any write first logs that a backup was put back.
 
     def _begin(self, write: bool) -> sqlite3.Connection:
         """One attempt at the lock. Whoever held it may have crashed since the last."""
@@ -130,7 +171,7 @@ class Database:
             upgrade_file(connection, version)
             if not self._is_scratch:
                 kept = free_path(self.path.parent, f"{self.path.name}.format-{version}-backup")
-                with _new_file(kept) as copy, closing(connect(self.path, "mode=ro")) as old:
+                with new_file(kept, like=self.path) as copy, closing(connect(self.path, "mode=ro")) as old:
                     old.backup(copy)
                 text = "%s is upgraded, and older releases cannot open it now. The old file is kept as %s."
                 notices.warning(text, self.path, kept)
@@ -152,28 +193,29 @@ class Database:
         """A private copy for a long read, so that no one waits while it lasts."""
         # SQLite keeps a database with no name in a temporary file, which not even a kill leaves behind.
         with explained(self._name), closing(sqlite3.connect("", isolation_level=None)) as copy:
-            self._copy_into(copy)
+            with self.transaction() as tables:
+                tables.connection.backup(copy)
             copy.executescript("PRAGMA trusted_schema = OFF; BEGIN")
-            yield Tables(copy)
+            with self._blaming_the_right_thing():
+                yield Tables(copy)
 
-    def backup(self, path: PathLike) -> None:
-        """Copy the campaign to a new file."""
-        with _new_file(path) as copy:
-            self._copy_into(copy)
 
-    def _copy_into(self, copy: sqlite3.Connection) -> None:
-        with self.transaction() as tables:
-            tables.connection.backup(copy)
+def _suggests_damage(error: Exception) -> bool:
+    if isinstance(error, sqlite3.Error):
+        return error_code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)
+    return True
 
-    def copy(self) -> bytes:
-        """The whole file as it stands at one moment."""
-        with self.transaction() as tables:
-            return tables.connection.serialize()
+
+def copy_pages(source: Path, copy: Path) -> None:
+    """Make one attempt to copy a database as it stands at one moment. The copy is not synced to the disk."""
+    with closing(connect(source, "mode=ro")) as original, closing(connect(copy, "mode=rwc")) as out:
+        original.executescript("BEGIN; PRAGMA schema_version")
+        out.execute("PRAGMA synchronous = OFF")
+        original.backup(out)
 
 
 def check_sound(copy: Path, name: PathLike) -> None:
     """Raise `Malformed` unless a scratch copy of the file called `name` is a sound campaign."""
-
     with Database(copy, name).transaction() as tables:
         verify(tables)
 
@@ -191,9 +233,9 @@ def check_version(path: PathLike, version: object) -> None:
 
 
 @contextmanager
-def _new_file(path: PathLike) -> Iterator[sqlite3.Connection]:
+def new_file(path: PathLike, like: PathLike | None = None) -> Iterator[sqlite3.Connection]:
     """A database that appears whole or not at all, and never in place of another."""
-    with creating(path) as draft:
+    with creating(path, like=like) as draft:
         with explained(path), closing(connect(draft, "mode=rwc")) as connection:
             connection.execute("PRAGMA synchronous = OFF")  # It is synced once, when it is whole.
             yield connection
@@ -202,9 +244,9 @@ def _new_file(path: PathLike) -> Iterator[sqlite3.Connection]:
 
 
 @contextmanager
-def new_database(path: PathLike) -> Iterator[Tables]:
+def new_database(path: PathLike, like: PathLike | None = None) -> Iterator[Tables]:
     """Fill a new campaign file."""
-    with _new_file(path) as connection:
+    with new_file(path, like) as connection:
         install_schema(connection)
         yield Tables(connection)
         connection.commit()

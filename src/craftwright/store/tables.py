@@ -90,6 +90,15 @@ class Tables:
         command: int | None = self._one("SELECT command FROM entries WHERE seq = ?", entry)
         return command
 
+    def has_event(self, seq: int) -> bool:
+        return bool(self._one("SELECT 1 FROM events WHERE seq = ?", seq))
+
+    def first_entry_of(self, record_id: str) -> Document | None:
+        """The stored entry that made a record."""
+        query = """SELECT data FROM entries WHERE command =
+            (SELECT min(command) FROM touches WHERE record = ? AND wrote = 1) ORDER BY seq"""
+        return None if (data := self._one(query, record_id)) is None else loads(data)
+
     def count_events(self) -> int:
         return int(self._one("SELECT count(*) FROM events"))
 
@@ -204,10 +213,17 @@ class Tables:
 
     def append(self, entry: Entry, events: Iterable[Event], receipt: str | None = None) -> None:
         """Add an entry to the log, and fold it into the other tables."""
+        taken = dict(entry.numbers)
+        after_entry, after_event = taken.pop("entry", None), taken.pop("event", None)
         seq = self.connection.execute(
-            "INSERT INTO entries (command, receipt, data) VALUES (?, ?, ?)",
-            (entry.command, receipt, entry.model_dump_json(exclude_defaults=True)),
+            "INSERT INTO entries VALUES (? + 1, ?, ?, ?)",
+            (after_entry, entry.command, receipt, entry.model_dump_json(exclude_defaults=True)),
         ).lastrowid
+        # An empty row keeps a number from being given again, as it does for a record that was undone.
+        self.connection.executemany(
+            "INSERT OR IGNORE INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            (record_row(f"{kind}:{number}", None) for kind, number in taken.items()),
+        )
         fold, written = Fold(self.document), set[str]()
 
         def rows() -> Iterator[tuple[object, ...]]:
@@ -217,7 +233,8 @@ class Tables:
                     written.update(event.written)
                 yield event_row(event)
 
-        insert = f"INSERT INTO events VALUES (NULL, {seq}, {entry.command}, {EVENT_VALUES})"
+        event_seq = "NULL" if after_event is None else after_event + 1  # A restore has only one event.
+        insert = f"INSERT INTO events VALUES ({event_seq}, {seq}, {entry.command}, {EVENT_VALUES})"
         self.connection.executemany(insert, rows())
         self.connection.executemany(
             """INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?)

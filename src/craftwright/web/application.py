@@ -13,7 +13,19 @@ from starlette.staticfiles import StaticFiles
 from craftwright import rulesets
 from craftwright.core.errors import Malformed, Refusal, listed
 from craftwright.core.model import advice
-from craftwright.web import api, campaign_list, desk, house_rules, imports, outfit, party, planner, seat_list
+from craftwright.store.database import Damaged
+from craftwright.web import (
+    api,
+    backups,
+    campaign_list,
+    desk,
+    house_rules,
+    imports,
+    outfit,
+    party,
+    planner,
+    seat_list,
+)
 from craftwright.web.guard import Guard, refuse
 from craftwright.web.page import PageRequest, status_of
 from craftwright.web.scheduler import Scheduler
@@ -31,6 +43,7 @@ def create_app(site: Site) -> FastAPI:
         planner.router,
         outfit.router,
         desk.router,
+        backups.router,
         imports.router,
         house_rules.router,
     ):
@@ -72,4 +85,5 @@ def _explain(request: Request, error: Exception) -> Response:
         refusal = Refusal(cause, "Go back, and try again.")
     if "/api/" in request.scope["path"]:
         return refuse(request, code, refusal.cause, refusal.remedy, refusal.field)
-    return PageRequest(request).render("trouble.html", code=code, trouble=refusal)
+    is_damaged = isinstance(refusal, Damaged)
+    return PageRequest(request).render("trouble.html", code=code, trouble=refusal, is_damaged=is_damaged)

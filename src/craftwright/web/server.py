@@ -11,7 +11,6 @@ import threading
 import webbrowser
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from datetime import date
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -20,11 +19,11 @@ import platformdirs
 import segno
 import uvicorn
 
-from craftwright.app.backups import keep_backup
+from craftwright.app.backups import keeping_backups
 from craftwright.app.campaign import Campaign
 from craftwright.app.demo import make_demos
 from craftwright.app.folder import CampaignFolder
-from craftwright.app.seats import Seat, Seats
+from craftwright.app.seats import Seats
 from craftwright.app.tokens import Tokens
 from craftwright.campaign.records import GM
 from craftwright.core.errors import Malformed, Refusal, quoted
@@ -33,7 +32,6 @@ from craftwright.web.application import create_app
 from craftwright.web.site import Site
 
 USUAL_PORTS = range(8000, 8020)
-_BACKUP_CHECK_SECONDS = 3_600
 
 
 class _Server(uvicorn.Server):
@@ -76,8 +74,7 @@ def run(
         if demo and seats.folder:
             make_demos(seats.folder.folder)
         else:
-            _back_up(seats)
-            threading.Thread(target=_keep_backing_up, args=[seats], daemon=True).start()
+            stack.enter_context(keeping_backups(seats.paths))
         if public:
             site.address, site.hosts = public, frozenset({urlsplit(public).hostname or ""})
         elif lan:
@@ -94,7 +91,7 @@ def run(
 
         # A page gives up the interpreter at each query, and should not then wait long behind a forecast.
         sys.setswitchinterval(0.0002)
-        signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the demo's folder is removed.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the last backup is made.
         # No access log: an address may hold a token.
         config = uvicorn.Config(
             app,
@@ -114,19 +111,6 @@ def _origin(url: str) -> str:
         remedy = "Give https:// and a host, with no path, such as https://table.example."
         raise Malformed(f"The table cannot be served at {quoted(url)}.", remedy, "public_url")
     return found[0].removesuffix("/").removesuffix(":443")
-
-
-def _back_up(seats: Seats) -> None:
-    for slug in seats.slugs():
-        try:
-            keep_backup(seats.campaign(slug, Seat()), date.today())
-        except Refusal as refusal:
-            print(f"No backup was made. {refusal}", file=sys.stderr, flush=True)
-
-
-def _keep_backing_up(seats: Seats) -> None:
-    while not stopping.wait(_BACKUP_CHECK_SECONDS):
-        _back_up(seats)
 
 
 def _listen(host: str, port: int | None) -> socket.socket:

@@ -2,12 +2,16 @@
 
 import secrets
 import threading
+from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple, TypeVar
 from urllib.parse import quote
 
+from craftwright.app.backups import BackupWarning, backup_warning
 from craftwright.app.seats import Seats
 from craftwright.app.status import Status
+from craftwright.core.errors import Unknown
 
 T = TypeVar("T")
 
@@ -49,6 +53,8 @@ class Site:
     news: RecentThings = field(default_factory=lambda: RecentThings(200))
     uploads: RecentThings = field(default_factory=lambda: RecentThings(4))
     statuses: dict[tuple[str, bool], tuple[object, Status]] = field(default_factory=dict)
+    restoring: threading.Lock = field(default_factory=threading.Lock)
+    restored: dict[str, Path | None] = field(default_factory=dict)
 
     @property
     def public(self) -> bool:
@@ -57,6 +63,11 @@ class Site:
 
     def base(self, slug: str) -> str:
         return f"/c/{quote(slug, safe='')}" if slug else ""
+
+    def backup_warning(self, slug: str) -> BackupWarning | None:
+        with suppress(Unknown):  # The page is about no campaign.
+            return backup_warning(self.seats.path(slug))
+        return None
 
     def link(self, slug: str, who: str, name: str) -> Link:
         return Link(name, who, f"{self.address}/join/{self.seats.token(slug, who)}")

@@ -11,6 +11,7 @@ from craftwright.store.rows import EVENT, EVENT_COLUMNS, event_document, loads
 from craftwright.store.tables import Tables
 from craftwright.store.upgrades.from_1 import From1
 from craftwright.store.upgrades.from_2 import From2
+from craftwright.store.upgrades.rulebooks import TrueRulebookIds
 from craftwright.store.upgrades.step import Step, StoredLog
 
 _STEPS: dict[int, Callable[[], Step]] = {1: From1, 2: From2}
@@ -29,7 +30,7 @@ def upgrade_log(
     Raises:
         Inconsistent: If the log does not come to the records that were stored with it.
     """
-    steps = [_STEPS[each]() for each in range(version, FORMAT_VERSION)]
+    steps: list[Step] = [*(_STEPS[each]() for each in range(version, FORMAT_VERSION)), TrueRulebookIds()]
     for step in steps:
         log = step.log(log)
     entries = ((Entry.model_validate(entry), map(EVENT.validate_python, events)) for entry, events in log)
@@ -42,7 +43,7 @@ def upgrade_log(
             upgraded = record
             for step in steps:
                 upgraded = step.record(record_id, upgraded)
-            if upgraded != tables.document(record_id):
+            if upgraded != tables.document(upgraded["id"]):
                 raise Inconsistent(f"{record_id} is not what its log comes to")
     if expected:
         raise Inconsistent("its records are not what its log comes to")

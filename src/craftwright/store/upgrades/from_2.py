@@ -1,8 +1,10 @@
 """The upgrade from format 2 to format 3."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from craftwright.campaign.events import Edit, Fold
+from craftwright.campaign.events import REVERSALS, Edit, Fold
+from craftwright.campaign.records import JobRecord, kind_of
 from craftwright.core.model import Document
 from craftwright.store.upgrades.step import StoredLog
 
@@ -17,23 +19,64 @@ def _in_format_3(record_id: str, old: Document) -> Document:
 
 
 class From2:
-    """Folds the old events into old records, and gives each change as one between new records."""
+    """Folds the old events into old records, and gives each change as one between new records.
+
+    It also mends a fault of the upgrade from format 1. That gave a waiting job its latest `period` even when
+    an undo had put back an earlier wait, so the commands before it could no longer be undone.
+    """
 
     def __init__(self) -> None:
         self._old = Fold(lambda _: None)
         self._new: dict[str, Document | None] = {}
+        self._mended_periods: dict[str, str] = {}
+        self._periods_before: dict[int, dict[str, str | None]] = defaultdict(dict)
+        self._undone_by: dict[int, int] = {}
 
     def log(self, old: StoredLog) -> StoredLog:
         for entry, events in old:
-            yield entry, self._events(events)
+            yield entry, self._events(entry, events)
 
     def record(self, record_id: str, old: Document) -> Document:
+        if old.get("waiting") and (period := self._mended_periods.get(record_id)):
+            old = old | {"waiting": old["waiting"] | {"period": period}}
         return _in_format_3(record_id, old)
 
-    def _events(self, events: Iterable[Document]) -> Iterator[Document]:
+    def _events(self, entry: Document, events: Iterable[Document]) -> Iterator[Document]:
         for event in events:
-            edits = {i: self._edit(i, Edit(**edit)) for i, edit in event.get("edits", {}).items()}
-            yield event | {"edits": {i: {"before": e.before, "after": e.after} for i, e in edits.items()}}
+            edits = {i: Edit(**edit) for i, edit in event.get("edits", {}).items()}
+            for record_id, edit in edits.items():
+                if kind_of(record_id) == JobRecord.kind:
+                    self._note_period(entry["command"], record_id, edit)
+            if event["kind"] in REVERSALS:
+                for job, period in self._periods_put_back(entry).items():
+                    if period and self._old[job]:
+                        edits.setdefault(job, Edit({}, {}))
+                    if period:
+                        self._mended_periods[job] = period
+            changes = {i: self._edit(i, edit) for i, edit in edits.items()}
+            changes = {i: e for i, e in changes.items() if e.before or e.after or i in event.get("edits", ())}
+            yield event | {"edits": {i: {"before": e.before, "after": e.after} for i, e in changes.items()}}
+
+    def _note_period(self, command: int, job: str, edit: Edit) -> None:
+        if "waiting" in (edit.before or {}) | (edit.after or {}):
+            waiting = (self._new.get(job) or {}).get("waiting") or {}
+            self._periods_before[command].setdefault(job, waiting.get("period"))
+            self._mended_periods.pop(job, None)
+
+    def _periods_put_back(self, entry: Document) -> dict[str, str | None]:
+        """Return each job's period from before the commands that an undo, redo or correction reverses."""
+        commands = list(entry.get("replaces", ()))
+        if entry["verb"] == "undo":
+            commands, self._undone_by[entry["target"]] = [entry["target"]], entry["command"]
+        elif entry["verb"] == "redo":
+            commands = [self._undone_by[entry["target"]]]
+        periods: dict[str, str | None] = {}
+        for command in sorted(commands, reverse=True):
+            periods |= self._periods_before[command]
+        for job in periods:
+            waiting = (self._new.get(job) or {}).get("waiting") or {}
+            self._periods_before[entry["command"]].setdefault(job, waiting.get("period"))
+        return periods
 
     def _edit(self, record_id: str, edit: Edit) -> Edit:
         old_before, new_before = self._old[record_id], self._new.get(record_id)

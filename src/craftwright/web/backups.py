@@ -1,0 +1,54 @@
+"""The GM's page of backups. It does not read the campaign, so it works when the file is damaged."""
+
+from pathlib import Path
+from urllib.parse import urlencode
+
+from fastapi import APIRouter
+from starlette.responses import RedirectResponse, Response
+
+from craftwright.app.backups import dated_backups, put_back
+from craftwright.core.errors import Unknown, about
+from craftwright.core.files import File
+from craftwright.web.page import PageRequest, route
+
+router = APIRouter()
+
+
+def _path(page: PageRequest) -> Path:
+    page.check_gm()
+    return page.site.seats.path(page.slug)
+
+
+def _label(backup: Path) -> str:
+    day, _, later = backup.stem.partition("-before-restore")
+    if day == backup.stem:
+        return day
+    return f"{day}, before a backup was put back{later.replace('-', ', number ')}"
+
+
+def _chosen(page: PageRequest, path: Path) -> File | Path:
+    if not page.field("backup"):
+        return page.files("file")[0]
+    for backup in dated_backups(path):
+        if backup.name == page.field("backup"):
+            return backup
+    raise Unknown("That backup is no longer kept.", "Choose another.", "backup")
+
+
+def _put_back(page: PageRequest) -> Response:
+    path, request_id = _path(page), page.field("request_id")
+    # A form that is sent twice must not wipe out what was played in between.
+    with page.site.restoring:
+        if not request_id or request_id not in page.site.restored:
+            with about("backup" if page.field("backup") else "file"):
+                page.site.restored[request_id] = put_back(_chosen(page, path), path)
+        kept = page.site.restored[request_id]
+    return RedirectResponse(f"{page.base}/desk/backups?{urlencode({'done': page.site.news.put(kept)})}", 303)
+
+
+@route(router, "/upload/backup", post=_put_back, slow=True)
+@route(router, "/desk/backups", post=_put_back, slow=True)
+def backups(page: PageRequest) -> Response:
+    found = [(backup.name, _label(backup)) for backup in dated_backups(_path(page))]
+    page.home = f"{page.base}/desk/backups"
+    return page.render("backups.html", backups=found, kept=page.site.news.get(page.query("done"), Path))
