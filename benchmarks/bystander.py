@@ -106,7 +106,8 @@ def measure(folder, jobs=20, commissions=5, commission_price=50_000):
             max(times) < TARGET_SECONDS,
         )
     with served(new_campaign(folder / "party.craft", commissions, commission_price).path) as (*_, tobin):
-        (taken,) = side_by_side(partial(tobin.fetch, "/"), rounds=5)
+        # A page is cached until the campaign changes, so each reading follows an hour of work.
+        _, taken = side_by_side(partial(tobin.do, TOBINS_HOUR), partial(tobin.fetch, "/"), rounds=5)
     measured = f"The Party page, with {commissions} large proposals"
     yield measured, f"{taken * 1e3:,.0f} ms", "150 ms", taken < TARGET_SECONDS
 
