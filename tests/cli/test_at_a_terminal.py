@@ -7,6 +7,10 @@ from tests.support import CRAFTWRIGHT, ENVIRONMENT, SMITH_OPTIONS, who
 
 
 def talk(line, *turns):
+    return talk_through(line, turns)
+
+
+def talk_through(line, turns):
     """Wait for each text, and type its reply. Returns what came after the last, and the exit status."""
     child = pexpect.spawn(
         CRAFTWRIGHT[0],
@@ -139,3 +143,32 @@ def test_a_long_job_shows_a_progress_bar():
     )
     assert child.expect(["Working.*%", pexpect.EOF]) == 0
     child.close(force=True)
+
+
+def test_a_commission_shows_its_fee_and_asks_unless_it_is_told_not_to(hourly):
+    hourly.do(c.AddArtisan(name="Osric", edu=1, dex=1, fee="1.5"))
+    line = f"-c {hourly.path} commission Mira helm --price 40 --by Osric"
+    text, code = talk(line, ("Mira pays 60 cp", "perhaps"), ("answer yes or no", "no"))
+    assert ("Nothing was changed" in text, code, who(hourly, "Mira").coin) == (True, 1, 500)
+    talk(f"{line} --yes")
+    talk(f"{line} --json")
+    assert who(hourly, "Mira").coin == 380
+
+
+def test_a_price_that_changes_while_the_terminal_waits_is_shown_again(hourly):
+    hourly.do(c.SetArticle(name="helm", price=20))
+
+    def turns():
+        yield "Mira pays 20 cp", "perhaps"
+        hourly.do(c.SetArticle(name="helm", price=400))
+        yield "answer yes or no", "yes"
+        yield "Mira pays 400 cp", "yes"
+
+    talk_through(f"-c {hourly.path} buy Mira helm", turns())
+    assert who(hourly, "Mira").coin == 100
+
+
+def test_salvage_asks_before_it_destroys(hourly):
+    hourly.do(c.AddItem(who="Mira", name="sword", value=100))
+    talk(f"-c {hourly.path} salvage Mira sword", ("Go ahead?", "no"))
+    assert not who(hourly, "Mira").jobs

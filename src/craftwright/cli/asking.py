@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
-from craftwright.core.errors import Refusal, TooLarge
+from craftwright.core.errors import Malformed, Refusal, TooLarge
 from craftwright.core.names import printable
 from craftwright.core.needs import Need, Roll
 from craftwright.engine.choices import Advice, BaseChoices
@@ -42,6 +42,12 @@ def ask(question: str, read: Callable[[str], T]) -> T:
             return read(line.strip())
         except Refusal as refusal:
             say(str(refusal))
+
+
+def yes_or_no(text: str) -> bool:
+    if text.lower() not in ("y", "yes", "n", "no"):
+        raise Malformed("Please answer yes or no.")
+    return text.lower().startswith("y")
 
 
 def put(question: Question, advice: Callable[[], Advice], read: Callable[[str], T], to: str = "") -> T:

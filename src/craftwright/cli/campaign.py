@@ -6,9 +6,9 @@ from typing import Annotated
 from craftwright.campaign.commands.base import Command, Name, Reason, WhichItem
 from craftwright.campaign.commands.jobs import Begin
 from craftwright.campaign.commands.work import Working
-from craftwright.cli.asking import Stopped, ask
+from craftwright.cli.asking import ask
+from craftwright.cli.changing import Changing
 from craftwright.cli.frame import Line
-from craftwright.cli.session import Session
 from craftwright.engine.options import Option, flags_of, given, options_of
 from craftwright.rulesets import commands
 
@@ -21,54 +21,55 @@ PANELS = {
 OddsOnly = Annotated[bool, Option("Show the odds, and start nothing.")]
 
 
-def _do(command: Command, out: Session) -> None:
-    out.show_done(out.open().do(command))
+def _do(command: Command, out: Changing) -> None:
+    with out.opened() as campaign:
+        out.carry_out(campaign, command)
 
 
-def _begin(command: Begin, out: Session, odds: OddsOnly = False) -> None:
-    if odds:
-        out.show(out.open().forecast(command))
-    else:
+def _begin(command: Begin, out: Changing, odds: OddsOnly = False) -> None:
+    with out.opened() as campaign:
+        if not odds:
+            out.carry_out(campaign, command)
+        elif out.preview:
+            forecast = campaign.forecast(command)
+            out.show_preview(campaign.preview(command), forecast.card, odds=forecast.model_dump(mode="json"))
+        else:
+            out.show(campaign.forecast(command))
+
+
+def _work(command: Working, out: Changing) -> None:
+    if not out.can_ask:
         _do(command, out)
-
-
-def _work(command: Working, out: Session) -> None:
-    if isinstance(command, commands.Work) and out.can_ask:
+        return
+    if isinstance(command, commands.Work):
         command = commands.Work.model_validate(given(command) | {"hold_dice": True})
     campaign = out.open()
-    out.show_done(out.converse(campaign, campaign.do(command)))
+    out.show_done(out.converse(campaign, out.do(campaign, command)))
 
 
-def _sell(command: commands.Sell, out: Session) -> None:
-    campaign = out.open()
-    if out.can_ask and command.price is None and (lack := campaign.check(command)) and lack.field == "price":
-        sale = partial(commands.Sell, **given(command))
-        out.show_done(ask(f"{lack.cause} For how much?", lambda text: campaign.do(sale(price=text))))
-    else:
-        _do(command, out)
+def _sell(command: commands.Sell, out: Changing) -> None:
+    def at_price(text: str) -> commands.Sell:
+        campaign.preview(sale := commands.Sell(**given(command), price=text))  # A bad price is asked again.
+        return sale
+
+    with out.opened() as campaign:
+        lack = campaign.check(command) if out.can_ask and command.price is None else None
+        if lack and lack.field == "price":
+            command = ask(f"{lack.cause} For how much?", at_price)
+        out.carry_out(campaign, command)
 
 
-def _salvage(command: commands.Salvage, out: Session, odds: OddsOnly = False) -> None:
-    if out.can_ask and not odds and not (campaign := out.open()).check(command):
-        item = campaign.item(command.item, command.who).item
-        pool = campaign.status(forecasts=False).rules.coins.show(item.salvage or 0)
-        question = f"Salvage destroys {item.name} #{item.number} at once, for {pool} of materials."
-        if ask(f"{question} Go on? (yes or no):", str.lower) not in ("y", "yes"):
-            raise Stopped("Nothing was salvaged.")
-    _begin(command, out, odds)
-
-
-def _remove_item(item: WhichItem, out: Session, reason: Reason = "") -> None:
+def _remove_item(item: WhichItem, out: Changing, reason: Reason = "") -> None:
     _do(commands.EditItem(item=item, remove=True, reason=reason), out)
 
 
-def _remove(kind: str, name: Name, out: Session) -> None:
+def _remove(kind: str, name: Name, out: Changing) -> None:
     _do(commands.Remove.model_validate({kind: name}), out)
 
 
 def lines() -> list[Line]:
     found = []
-    runners = {commands.Salvage: _salvage, Begin: _begin, Working: _work, commands.Sell: _sell, Command: _do}
+    runners = {Begin: _begin, Working: _work, commands.Sell: _sell, Command: _do}
     for model in commands.VERBS.values():
         words, panel, text = model.words or model.verb, PANELS[model.subject], model.summary()
         if model is commands.Remove:

@@ -7,6 +7,7 @@ from typing import Annotated
 
 from craftwright import rulesets
 from craftwright.app import balance, catalogue
+from craftwright.cli.changing import Changing
 from craftwright.cli.frame import Line, Output, PackFile, line
 from craftwright.cli.record import RulesName
 from craftwright.cli.session import Session
@@ -69,9 +70,10 @@ def pack_balance(
 
 
 @line(LINES, "pack adopt", PANEL, "-c game.craft pack adopt house.toml")
-def adopt(pack: WhichPack, out: Session) -> None:
+def adopt(pack: WhichPack, out: Changing) -> None:
     """Play a campaign under a pack from now on."""
-    out.show_done(out.open().adopt(pack))
+    with out.opened() as campaign:
+        out.carry_out(campaign, campaign.adopting(pack))
 
 
 @line(LINES, "pack show", PANEL, "-c game.craft pack show > house.toml")

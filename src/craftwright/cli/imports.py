@@ -8,20 +8,20 @@ from typing import Annotated
 from craftwright import rulesets
 from craftwright.app import imports
 from craftwright.app.import_options import ImportOptions, ListOptions, SkipUnclear
-from craftwright.cli.asking import Stopped, ask, say
+from craftwright.campaign.commands.rules import Import
+from craftwright.cli.asking import Stopped, ask, say, yes_or_no
 from craftwright.cli.catalogue import PANEL
+from craftwright.cli.changing import Changing
 from craftwright.cli.frame import Line, Output, PackFile, line
 from craftwright.cli.record import RulesName
-from craftwright.cli.session import Session
-from craftwright.core.errors import Malformed, Refusal
+from craftwright.core.errors import Refusal
 from craftwright.core.model import Document
-from craftwright.engine.options import Argument, Option, given
+from craftwright.engine.options import Argument, given
 
 LINES: list[Line] = []
 Paths = Annotated[list[Path], Argument("Files or folders.")]
 
 PriceList = Annotated[Path, Argument("A CSV, TSV, XLSX, ODS, Markdown or JSON file.")]
-Yes = Annotated[bool, Option("Store it without asking.", flag="--yes -y")]
 _MAX_ASKED = 20
 _ASKED_FOR = ("coin", "name_column", "price_column")
 
@@ -41,19 +41,22 @@ def read_foundry(paths: Paths, out: Output, pack: PackFile = None, skip_unclear:
 
 
 @line(LINES, "import", PANEL, "-c game.craft import market.csv exports/")
-def import_files(paths: Paths, asked: ImportOptions, out: Session, yes: Yes = False) -> None:
+def import_files(paths: Paths, asked: ImportOptions, out: Changing) -> None:
     """Store price lists or Foundry files in a campaign (with -c FILE)."""
-    campaign = out.open()
-    understood = _asking(out, partial(campaign.read, *paths), given(asked))
-    if not out.as_json:
-        out.show(understood)
-        print()
-    if out.can_ask and not yes:
-        understood = _complete(understood)
-        if not ask("Store this? (yes or no):", _yes_or_no):
-            raise Stopped("Nothing was stored.")
-    done = campaign.store(understood)
-    out.show(done, **(understood.model_dump(mode="json", exclude={"card"}) if out.as_json else {}))
+    with out.opened() as campaign:
+        understood = _asking(out, partial(campaign.read, *paths), given(asked))
+        if not out.as_json:
+            out.show(understood)
+            print()
+        figures = understood.model_dump(mode="json", exclude={"card"}) if out.as_json else {}
+        if out.preview:
+            out.show_preview(campaign.preview(Import(goods=understood.goods)), **figures)
+            return
+        if out.asks_first:
+            understood = _complete(understood)
+            if not ask("Store this? (yes or no):", yes_or_no):
+                raise Stopped("Nothing was stored.")
+        out.show(campaign.store(understood), **figures)
 
 
 def _asking(out: Output, read: Callable[..., imports.Understood], options: Document) -> imports.Understood:
@@ -72,16 +75,8 @@ def _asking(out: Output, read: Callable[..., imports.Understood], options: Docum
         if not (out.can_ask and understood.namesakes):
             return understood
         for name in understood.namesakes:
-            is_same = ask(
-                f"There is already a {name} here. Is this the same person? (yes or no):", _yes_or_no
-            )
+            is_same = ask(f"There is already a {name} here. Is this the same person? (yes or no):", yes_or_no)
             options["namesakes"] = options.get("namesakes", {}) | {name: "same" if is_same else "other"}
-
-
-def _yes_or_no(text: str) -> bool:
-    if text.lower() not in ("y", "yes", "n", "no"):
-        raise Malformed("Please answer yes or no.")
-    return text.lower().startswith("y")
 
 
 def _complete(understood: imports.Understood) -> imports.Understood:

@@ -12,11 +12,12 @@ from craftwright.app.outfit.request import Outfit
 from craftwright.campaign.commands.base import WhichItem, WhichJob
 from craftwright.cli.asking import Searching
 from craftwright.cli.campaign import PANELS
+from craftwright.cli.changing import Changing
 from craftwright.cli.frame import Line, Output, PackFile, line
 from craftwright.cli.session import Session
 from craftwright.core.card import Card
 from craftwright.core.errors import listed
-from craftwright.core.files import creating, scratch_file
+from craftwright.core.files import creating
 from craftwright.engine.options import Argument, Option, given, narrowed
 from craftwright.rulesets.combined import AnySetup, Choices
 from craftwright.rulesets.commands import Rank
@@ -92,10 +93,8 @@ def ledger(out: Session, file: NewCsv = None) -> None:
 @line(LINES, "verify", RECORD)
 def verify(out: Session) -> None:
     """Replay the log, and check it against the stored state."""
-    with scratch_file() as copy:  # Checking an older file must not upgrade it.
-        out.show(
-            (Campaign.restore(str(out.campaign), copy) if is_older(out.campaign) else out.open()).verify()
-        )
+    with out.untouched() as campaign:
+        out.show(campaign.verify())
 
 
 @line(LINES, "backup", RECORD, "-c game.craft backup")
@@ -140,18 +139,29 @@ def rank(asked: Rank, out: Session) -> None:
 
 
 @line(LINES, "outfit", JOBS, '-c game.craft outfit bow=60 "2 x shield=45 (mint)" --within "40 days" --start')
-def outfit(asked: Outfit, out: Session, start: Annotated[bool, Option("Start it all.")] = False) -> None:
+def outfit(asked: Outfit, out: Changing, start: Annotated[bool, Option("Start it all.")] = False) -> None:
     """Equip the party: who makes what, what to buy, and the exact chance of being ready."""
-    campaign, options = out.open(), given(asked)
-    with closing(Searching()) as searching:
-        plan = campaign.outfit(*options.pop("wants", ()), watch=searching.tick, **options)
-    if start:
-        done = campaign.start_plan(plan)
-        told = Card("Started", f"It is command {done.command}, and `undo` takes it all back.")
-        told = told if done.command else Card("It was started already")
-        out.show(plan, told, started=done.model_dump(mode="json"))
+    with out.opened() as campaign:
+        options = given(asked)
+        with closing(Searching()) as searching:
+            plan = campaign.outfit(*options.pop("wants", ()), watch=searching.tick, **options)
+        if not (start or out.preview):
+            out.show(plan)
+            return
+        plan.check_can_start(None)
+        if out.preview:
+            out.show_preview(campaign.preview(plan.command), plan.card, plan=plan.model_dump(mode="json"))
+            return
+        if out.asks_first:  # The plan has to be read before the question.
+            out.show(plan)
+            print()
+        done = out.do(campaign, plan.command)
+    told = Card("Started", f"It is command {done.command}, and `undo` takes it all back.")
+    told = told if done.command else Card("It was started already")
+    if out.asks_first:
+        out.show_cards(told)
     else:
-        out.show(plan)
+        out.show(plan, told, started=done.model_dump(mode="json"))
 
 
 @line(LINES, "sets", GOODS)

@@ -1,6 +1,8 @@
 """Running a command on the campaign that `-c` names, and asking whatever it stops for."""
 
 import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
@@ -13,6 +15,8 @@ from craftwright.campaign.commands.work import Answer
 from craftwright.cli.asking import Stopped, put, say
 from craftwright.cli.frame import Output
 from craftwright.core.errors import Malformed
+from craftwright.core.files import scratch_file
+from craftwright.store.copies import is_older
 
 
 class Session(Output):
@@ -22,6 +26,15 @@ class Session(Output):
         if self.campaign is None:
             raise Malformed("No campaign was named.", "Put -c FILE before the command: craftwright -c FILE …")
         return Campaign(self.campaign)
+
+    @contextmanager
+    def untouched(self) -> Iterator[Campaign]:
+        """Open the campaign only to read it. An older file is not upgraded: a temporary copy of it is."""
+        if not is_older(self.campaign):
+            yield self.open()
+            return
+        with scratch_file() as copy:
+            yield Campaign.restore(str(self.campaign), copy)
 
     def show_done(self, done: Done) -> None:
         if done.prompts:
