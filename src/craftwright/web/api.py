@@ -23,8 +23,10 @@ from craftwright.app.outfit.patience import patience
 from craftwright.app.outfit.report import OutfitPlan
 from craftwright.app.outfit.request import Outfit
 from craftwright.app.play import advise, forecast, play, play_to_choice
+from craftwright.app.preview import Preview
 from craftwright.app.status import Status
 from craftwright.campaign.commands.base import Command
+from craftwright.campaign.commands.rules import Import
 from craftwright.campaign.stint import MAX_ROLLED_HOURS
 from craftwright.core.model import Document, Report, build_all
 from craftwright.core.names import no_match
@@ -43,6 +45,10 @@ class Refused(BaseModel):
     cause: str
     remedy: str
     field: str | None = Field(description="The input at fault, if it is one.")
+
+
+class TermsChanged(Refused):
+    preview: Preview = Field(description="What the command would do now.")
 
 
 async def _take_turn(request: Request) -> AsyncIterator[None]:
@@ -67,6 +73,11 @@ Table = Annotated[Campaign, Depends(_campaign)]
 _RETRY = "A retry with the same key acts once."
 Key = Annotated[str | None, Header(alias="Idempotency-Key", description=_RETRY)]
 SLOW = [Depends(_take_turn)]
+_SHOWN = "The `terms` of a preview. The call then acts only if that preview still holds."
+Shown = Annotated[str | None, Query(min_length=1, max_length=100, description=_SHOWN)]
+_CHANGED: dict[Any, Any] = {
+    409: {"model": TermsChanged, "description": "The preview no longer holds. Nothing was changed."}
+}
 
 
 def _one_off(rolled: bool) -> Any:
@@ -194,10 +205,20 @@ def outfit(table: Table, asked: Outfit) -> OutfitPlan:
     return table.outfit(*options.pop("wants", ()), watch=patience(), **options)
 
 
-@router.post("/outfit/start", dependencies=SLOW)
-def start_outfit(table: Table, asked: Outfit, token: str | None = None, key: Key = None) -> Done:
+@router.post("/outfit/start", dependencies=SLOW, responses=_CHANGED)
+def start_outfit(
+    table: Table, asked: Outfit, token: str | None = None, terms: Shown = None, key: Key = None
+) -> Done:
     """Start the party's plan. With the `token` of a plan that was shown, any other is refused."""
-    return table.start_plan(outfit(table, asked), token=token, request_id=key)
+    (found := outfit(table, asked)).check_can_start(token)
+    return table.do(found.command, request_id=key, terms=terms)
+
+
+@router.post("/preview/outfit", dependencies=SLOW)
+def preview_outfit(table: Table, asked: Outfit, token: str | None = None) -> Preview:
+    """What starting the party's plan would do. Nothing is stored."""
+    (found := outfit(table, asked)).check_can_start(token)
+    return table.preview(found.command)
 
 
 @router.get("/sets")
@@ -254,6 +275,10 @@ class _ImportQuery(ListOptions):
     namesakes: Annotated[list[str], NAMESAKES] = []  # A query has no mappings.
 
 
+class _ImportOnTerms(_ImportQuery):
+    terms: Annotated[str | None, Field(min_length=1, max_length=100, description=_SHOWN)] = None
+
+
 Importing = Annotated[_ImportQuery, Query()]
 
 
@@ -263,25 +288,46 @@ def read_files(table: Table, files: list[UploadFile], asked: Importing) -> Under
     return table.read(*files_of(files), **given(asked))
 
 
-@router.post("/upload/import", dependencies=SLOW)
-def import_files(table: Table, files: list[UploadFile], asked: Importing) -> Done:
-    return table.store(table.read(*files_of(files), **given(asked)))
+@router.post("/upload/import", dependencies=SLOW, responses=_CHANGED)
+def import_files(table: Table, files: list[UploadFile], asked: Annotated[_ImportOnTerms, Query()]) -> Done:
+    understood = table.read(*files_of(files), **given(asked, *_ImportQuery.model_fields))
+    return table.do(Import(goods=understood.goods), terms=asked.terms)
 
 
-@router.post("/upload/pack", dependencies=SLOW)
-def adopt(table: Table, pack: UploadFile, key: Key = None) -> Done:
-    return table.adopt(files_of([pack])[0], request_id=key)
+@router.post("/preview/import", dependencies=SLOW)
+def preview_import(table: Table, files: list[UploadFile], asked: Importing) -> Preview:
+    """What importing these files would do. Nothing is stored."""
+    return table.preview(Import(goods=read_files(table, files, asked).goods))
+
+
+@router.post("/upload/pack", dependencies=SLOW, responses=_CHANGED)
+def adopt(table: Table, pack: UploadFile, terms: Shown = None, key: Key = None) -> Done:
+    # Without `over`, the rules that it replaces, a retry is the same command as the first try.
+    command = table.adopting(files_of([pack])[0]).model_copy(update={"over": None})
+    return table.do(command, request_id=key, terms=terms)
+
+
+@router.post("/preview/pack", dependencies=SLOW)
+def preview_pack(table: Table, pack: UploadFile) -> Preview:
+    """What adopting this pack would do. Nothing is stored."""
+    return table.preview(table.adopting(files_of([pack])[0]))
 
 
 for verb, model in VERBS.items():
 
-    def endpoint(table: Table, command: Command, key: Key = None) -> Done:
-        return table.do(command, request_id=key)
+    def endpoint(table: Table, command: Command, terms: Shown = None, key: Key = None) -> Done:
+        return table.do(command, request_id=key, terms=terms)
 
-    endpoint.__annotations__["command"] = model
-    router.post(f"/commands/{verb}", name=verb, description=model.summary())(endpoint)
+    def preview(table: Table, command: Command) -> Preview:
+        return table.preview(command)
+
+    endpoint.__annotations__["command"] = preview.__annotations__["command"] = model
+    router.post(f"/commands/{verb}", name=verb, description=model.summary(), responses=_CHANGED)(endpoint)
+    about = f"What `{verb}` would do. Nothing is stored, and no dice are rolled."
+    router.post(f"/preview/{verb}", name=f"preview-{verb}", description=about)(preview)
 
 
+@router.post("/preview/{verb}", include_in_schema=False)
 @router.post("/commands/{verb}", include_in_schema=False)
 def unknown_command(verb: str) -> None:
     raise no_match(verb, list(VERBS), "command")

@@ -13,9 +13,10 @@ from starlette.responses import JSONResponse, Response
 
 from craftwright.app.done import Done
 from craftwright.app.log import Feed
+from craftwright.app.preview import Changed
 from craftwright.core.errors import Malformed, listed, quoted
 from craftwright.core.model import Report
-from craftwright.core.names import nearest
+from craftwright.core.names import nearest, printable
 from craftwright.exchange.markdown import to_markdown, to_messages
 
 CAMPAIGN = "campaign"
@@ -67,7 +68,11 @@ class ApiRoute(APIRoute):
                 )
             request.state.seat_asked = query.get("seat")
             rest = urlencode([pair for pair in query.multi_items() if pair[0] in own]).encode()
-            response = await answer(Request(request.scope | {"query_string": rest}, request.receive))  # type: ignore[operator]
+            try:
+                response = await answer(Request(request.scope | {"query_string": rest}, request.receive))  # type: ignore[operator]
+            except Changed as changed:
+                refusal = {"cause": changed.cause, "remedy": printable(changed.remedy), "field": "terms"}
+                return JSONResponse(refusal | {"preview": changed.preview.model_dump(mode="json")}, 409)
             if form == "json":
                 return response
             return await run_in_threadpool(self._drawn, json.loads(bytes(response.body)), form)
