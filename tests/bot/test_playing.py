@@ -39,7 +39,7 @@ async def test_an_hourly_downtime_with_a_restart(server):
     await hourly_table(server)
     ann, bob, gm = server.ann, server.bob, server.gm
     await server.say(ann, "job plan", name="knife", price="20", more="—bad-thing injury")
-    await server.press(ann, "Start it")
+    await server.press(ann, "Propose it")
     await server.press(gm, "Agree")
     await server.say(bob, "item buy", materials="60")
     await server.restart()
@@ -117,7 +117,7 @@ async def test_whoever_is_waited_on_is_mentioned_once_and_typed_text_mentions_no
     await hourly_table(server)
     before = server.heard().count(server.gm.mention)
     await server.say(server.ann, "job plan", name=f"@everyone {server.bob.mention}", price="20")
-    await server.press(server.ann, "Start it")
+    await server.press(server.ann, "Propose it")
     await server.restart()
     await server.wait()
     assert server.heard().count(server.gm.mention) == before + 1

@@ -28,6 +28,7 @@ class Binding(Model):
     """A campaign in a channel. `seats` has each player's character, by their user id.
 
     The channel has been `told` of the log up to an entry, and `asked` these open questions and proposals.
+    It `is_behind` if more of those were waiting than are posted at one time.
     """
 
     server: int
@@ -38,6 +39,7 @@ class Binding(Model):
     seats: dict[int, str] = {}
     told: int = 0
     asked: tuple[str, ...] = ()
+    is_behind: bool = False
 
     @property
     def mark(self) -> str:

@@ -202,7 +202,10 @@ class Bot(discord.Client):
             await interaction.response.send_message(**message, ephemeral=is_private)
         for is_private, message in sends:
             await interaction.followup.send(**message, ephemeral=is_private)
-        is_spent = (replies[0].changed or not replies[0].is_private) and not replies[0].leaves_buttons
+        first = replies[0]
+        is_spent = (
+            first.changed or first.replaces_buttons or not first.is_private
+        ) and not first.leaves_buttons
         if is_press and interaction.message and is_spent:
             with suppress(discord.HTTPException):  # Its buttons are spent, and would only be refused.
                 await interaction.edit_original_response(view=None)
@@ -219,7 +222,7 @@ class Bot(discord.Client):
                 replies, after = await self.loop.run_in_executor(
                     self._quick, news, self.channels, binding, present
                 )
-                if after.told == binding.told:
+                if after == binding:
                     return
                 for message in (message for reply in replies for message in messages(reply)):
                     await self.get_partial_messageable(channel).send(**message)
@@ -229,7 +232,8 @@ class Bot(discord.Client):
                 log.warning("Channel %s will be told later: %s", channel, error)
                 return
 
-            told = partial(self.channels.change, binding, told=after.told, asked=after.asked)
+            heard = {"told": after.told, "asked": after.asked, "is_behind": after.is_behind}
+            told = partial(self.channels.change, binding, **heard)
             await self.loop.run_in_executor(self._quick, told)
 
     @tasks.loop(seconds=POLL_SECONDS)

@@ -12,15 +12,17 @@ from craftwright import rulesets
 from craftwright.app import catalogue
 from craftwright.app.campaign import Campaign
 from craftwright.app.channels import Binding, Channels
+from craftwright.app.outfit.report import OutfitPlan
 from craftwright.app.outfit.request import Outfit
 from craftwright.app.play import forecast, play
+from craftwright.app.preview import Changed, Preview
 from craftwright.app.status import Status
+from craftwright.bot.offers import CHANGED, label, with_preview
 from craftwright.bot.reply import Button, Caller, Post
 from craftwright.bot.typed import declared, fields_of, request
 from craftwright.bot.waiting import question, waiting
 from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.jobs import Begin
-from craftwright.campaign.records import GM
 from craftwright.campaign.stint import MAX_ROLLED_HOURS
 from craftwright.core.card import Card
 from craftwright.core.errors import Forbidden, Illegal, Malformed, Refusal, listed
@@ -33,6 +35,9 @@ from craftwright.rulesets.combined import Choices
 
 CARD = TypeAdapter(Card)
 Typed = dict[str, Any]
+_NO_TERMS = "unknown"
+"""The terms of a button that an earlier release drew. They match no preview, so a new one is shown."""
+_AFRESH = Post(Card(CHANGED), is_private=True, replaces_buttons=True, tone="waiting")
 
 
 @cache
@@ -43,6 +48,22 @@ def one_off_model(name: str) -> type[Request]:
         f"Bot{name}", __base__=(ruleset.any_task, ruleset.rolling), choices=choices
     )
     return model
+
+
+def _cannot_start(post: Post, refusal: Refusal) -> Post:
+    return replace(post, card=replace(post.card, lead=f"{post.card.lead}\nIt cannot be started: {refusal}"))
+
+
+def _work(character: object, downtime: object, span: object, buys: bool) -> Command:
+    """Return the command of a work button. `span` is `day`, `all` or a job's number."""
+    fields: Document = {"who": f"character:{character}", "downtime": str(downtime)}
+    if span == "day":
+        fields["hours"] = "1 day"
+    elif span != "all":
+        fields["job"] = str(span)
+    if buys:
+        fields["buy"] = True
+    return commands.Work.model_validate(fields)
 
 
 class Call:
@@ -152,24 +173,36 @@ class Call:
     def _work_buttons(self, status: Status, who: str | None) -> Iterator[Button]:
         crafter = next((each for each in status.characters if each.id == who), None)
         if (
-            crafter
-            and crafter.jobs
-            and crafter.hours_left != 0
-            and not any(job.prompt for job in crafter.jobs)
+            not (crafter and crafter.jobs)
+            or crafter.hours_left == 0
+            or any(job.prompt for job in crafter.jobs)
         ):
-            whose = "work", crafter.number, status.downtime_number
-            yield self._button(f"{crafter.name} works a day", *whose, "day", style="primary")
-            yield self._button("Until it is done", *whose, crafter.jobs[0].number)
-            if status.downtime:
-                yield self._button("The whole downtime", *whose, "all")
+            return
+        spans = {"day": f"{crafter.name} works a day", crafter.jobs[0].number: "Until it is done"}
+        if status.downtime:
+            spans["all"] = "The whole downtime"
+        campaign, buys = self.campaign, status.must_buy(crafter.id)
+        for span, text in spans.items():
+            work = crafter.number, status.downtime_number, span
+            try:
+                preview = campaign.preview(_work(*work, buys))
+            except Refusal:
+                continue
+            style = "primary" if span == "day" else "secondary"
+            text = label(preview, text, f"Propose: {text}")
+            yield self._button(text, "work", *work, preview.terms, "buy" if buys else "", style=style)
 
     def status(self, typed: Typed) -> list[Post]:
         status = self.campaign.status()
-        own = self.binding.seats.get(self.caller.user)
-        return [
-            Post(status.card, tuple(self._work_buttons(status, own)), is_private=True),
-            *self._asked_again(status),
-        ]
+        buttons = list(self._work_buttons(status, self.binding.seats.get(self.caller.user)))
+        seat = self.binding.seat(self.caller.user)
+        if unread := [answer.entry for answer in status.answers if seat in answer.to]:
+            buttons.append(self._button("I have read the answers", "dismiss", max(unread)))
+        return [Post(status.card, tuple(buttons), is_private=True), *self._asked_again(status)]
+
+    def press_dismiss(self, entry: str) -> list[Post]:
+        self.campaign.do(commands.Dismiss(up_to=int(entry)))
+        return [Post(Card("Marked as read", "/status will not show those answers again."), is_private=True)]
 
     def _asked_again(self, status: Status) -> Iterator[Post]:
         """What waits on the caller, in case its first message is far up the channel."""
@@ -206,26 +239,45 @@ class Call:
     def plan(self, model: type[Begin], typed: Typed) -> list[Post]:
         command = self._command(model, typed)
         assert isinstance(command, Begin)
-        card = self.campaign.forecast(command).card
-        if refusal := self.campaign.check(command):
-            return [self._shown(replace(card, lead=f"{card.lead}\nIt cannot be started: {refusal}"))]
-        kept = self.channels.keep(
-            {"verb": command.verb} | command.model_dump(mode="json", exclude_defaults=True)
-        )
-        return [self._shown(card, self._button("Start it", "start", kept, style="success"))]
+        post = self._shown(self.campaign.forecast(command).card)
+        try:
+            return [self._offer(post, command, self.campaign.preview(command))]
+        except Refusal as refusal:
+            return [_cannot_start(post, refusal)]
+
+    def _offer(self, post: Post, command: Command, preview: Preview) -> Post:
+        """Add a command's preview to a post, with a button that gives the command on just those terms."""
+        fields = command.model_dump(mode="json", exclude_defaults=True)
+        kept = self.channels.keep({"verb": command.verb, "shown": preview.terms} | fields)
+        text = label(preview, "Start it" if isinstance(command, Begin) else "Do it now")
+        button = self._button(text, "start", kept, style="success")
+        return replace(post, card=with_preview(post.card, preview), buttons=(button, *post.buttons))
 
     def press_start(self, kept: str) -> list[Post]:
         fields = self.channels.kept(kept)
-        return self._do(commands.VERBS[fields.pop("verb")].model_validate(fields))
+        terms = fields.pop("shown", _NO_TERMS)
+        return self._do_as_shown(commands.VERBS[fields.pop("verb")].model_validate(fields), terms)
+
+    def _do_as_shown(self, command: Command, terms: str) -> list[Post]:
+        """Give a button's command. If it would no longer do what was shown, offer it afresh instead."""
+        try:
+            return self._do(command, terms)
+        except Changed as changed:
+            post = replace(_AFRESH, card=Card(CHANGED, changed.preview.summary))
+            return [self._offer(post, command, changed.preview)]
 
     def do(self, model: type[Command], typed: Typed) -> list[Post]:
-        return self._do(self._command(model, typed))
+        command = self._command(model, typed)
+        if not (preview := self.campaign.preview(command)).needs_confirming:
+            return self._do(command)
+        post = Post(Card("Check this first", preview.summary), is_private=True, tone="waiting")
+        return [self._offer(post, command, preview)]
 
     def any_command(self, typed: Typed) -> list[Post]:
         verb = find(typed.pop("command"), list(commands.VERBS), "command")
         return self.do(commands.VERBS[verb], typed)
 
-    def _do(self, command: Command) -> list[Post]:
+    def _do(self, command: Command, terms: str | None = None) -> list[Post]:
         campaign = self.campaign
         if isinstance(command, commands.Work) and command.who and not command.dice:
             with campaign.view() as view:
@@ -233,8 +285,8 @@ class Call:
             if prompts := [
                 asked for asked in campaign.status(forecasts=False).prompts if asked.who == worker
             ]:
-                return [replace(question(campaign, self.binding.mark, prompts[0]), is_private=True)]
-        done, is_repeat = campaign.do_once(command, self.caller.request_id)
+                return [replace(question(self.channels, self.binding, prompts[0]), is_private=True)]
+        done, is_repeat = campaign.do_once(command, self.caller.request_id, terms)
         if is_repeat:
             raise Illegal("That has been done already.", "It counts once.")
         if done.proposed:  # The channel hears of it when those whom it waits on are asked.
@@ -257,30 +309,42 @@ class Call:
     def outfit(self, typed: Typed) -> list[Post]:
         wants = [want for want in typed.pop("wants", "").split(";") if want.strip()]
         asked = request(Outfit, typed).model_dump(mode="json", exclude_defaults=True)
-        plan = self.campaign.outfit(*wants, watch=self._watch, **asked)
-        kept = self.channels.keep({"wants": wants, "asked": asked, "token": plan.token})
-        label = "Start it all" if self.campaign.seat == GM else "Propose it"
-        return [Post(plan.card, (self._button(label, "outfit", kept, style="success"),), is_private=True)]
+        saved = {"wants": wants, "asked": asked}
+        return [self._offer_plan(saved, self.campaign.outfit(*wants, watch=self._watch, **asked))]
+
+    def _offer_plan(self, saved: Document, plan: OutfitPlan) -> Post:
+        """Return the party's plan and its preview, with a button that starts just that plan."""
+        try:
+            plan.check_can_start(None)
+            preview = self.campaign.preview(plan.command)
+        except Refusal as refusal:
+            return _cannot_start(Post(plan.card, is_private=True), refusal)
+        kept = self.channels.keep(saved | {"token": plan.token, "shown": preview.terms})
+        button = self._button(label(preview, "Start it all"), "outfit", kept, style="success")
+        return Post(with_preview(plan.card, preview), (button,), is_private=True)
 
     def press_outfit(self, kept: str) -> list[Post]:
         saved = self.channels.kept(kept)
         plan = self.campaign.outfit(*saved["wants"], watch=self._watch, **saved["asked"])
-        plan.check_can_start(saved["token"])
-        return self._do(plan.command)
+        if not plan.command.steps:  # It has been started already, or there is nothing to make or buy.
+            return self._do(plan.command)
+        if plan.token == saved["token"]:
+            plan.check_can_start(None)
+            with suppress(Changed):
+                return self._do(plan.command, saved.get("shown", _NO_TERMS))
+        notice = replace(_AFRESH, card=Card(CHANGED, "Here is the plan as it stands now."))
+        return [notice, self._offer_plan(saved, plan)]
 
-    def press_work(self, character: str, downtime: str, span: str) -> list[Post]:
-        who = f"character:{character}"
-        fields: dict[str, Any] = {"who": who, "downtime": downtime}
-        fields |= {"day": {"hours": "1 day"}, "all": {}}.get(span, {"job": span})
-        if self.campaign.status(forecasts=False).must_buy(who):
-            fields["buy"] = True
-        return self._do(commands.Work.model_validate(fields))
+    def press_work(
+        self, character: str, downtime: str, span: str, terms: str = _NO_TERMS, buys: str = ""
+    ) -> list[Post]:
+        return self._do_as_shown(_work(character, downtime, span, bool(buys)), terms)
 
     def press_answer(self, character: str, prompt: str, answer: str) -> list[Post]:
         return self._do(commands.Answer(who=f"character:{character}", prompt=prompt, answer=answer))
 
     def press_settle(
-        self, proposal: str, answer: str, terms: str = "unknown", absent: str = ""
+        self, proposal: str, answer: str, terms: str = _NO_TERMS, absent: str = ""
     ) -> list[Post]:
         def is_open() -> bool:
             return any(

@@ -24,6 +24,7 @@ class Post:
     mention: tuple[int, ...] = ()
     changed: bool = False
     leaves_buttons: bool = False  # Others have yet to press them.
+    replaces_buttons: bool = False  # The button that was pressed is out of date.
     tone: Literal["plain", "good", "waiting", "bad"] = "plain"
 
 

@@ -5,18 +5,22 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from craftwright.app.campaign import Campaign
 from craftwright.app.channels import VIA, Binding, Channels
 from craftwright.app.status import Prompt, ProposalStatus, Status
+from craftwright.bot.offers import as_list, label
 from craftwright.bot.reply import Button, Post
+from craftwright.campaign.commands.proposals import Dismiss
+from craftwright.campaign.commands.work import Answer
 from craftwright.core.card import Card, Table
 from craftwright.core.errors import Refusal
 
 _MOST_TOLD, _MOST_ASKED = 6, 10
 
 
-def question(campaign: Campaign, uid: str, prompt: Prompt) -> Post:
-    whose = uid, prompt.who.partition(":")[2], prompt.id
+def question(channels: Channels, binding: Binding, prompt: Prompt) -> Post:
+    """Return the message that asks a job's question, as whoever speaks for its crafter will answer it."""
+    campaign = channels.campaign(binding, binding.user(prompt.who))
+    whose = binding.mark, prompt.who.partition(":")[2], prompt.id
     title, lead, tables = f"{prompt.name}, {prompt.job_title}", prompt.question, tuple[Table, ...]()
     if prompt.kind == "roll":
         buttons = [
@@ -29,10 +33,14 @@ def question(campaign: Campaign, uid: str, prompt: Prompt) -> Post:
         if prompt.advised:
             advice = campaign.advise(prompt.job)
             advised = {o.answer: f"{o.label[:1].upper()}{o.label[1:]}: {o.figures}" for o in advice.options}
-            labels = advised | {o: f"{label}: no odds" for o, label in labels.items() if o not in advised}
+            labels = advised | {o: f"{text}: no odds" for o, text in labels.items() if o not in advised}
             lead += f"\n{advice.card.lead}"
             tables = (Table("", ("Option", ""), tuple((o.label, o.effect) for o in advice.options)),)
-    buttons = [Button(label, ("answer", *whose, option)) for option, label in labels.items()]
+    for option, text in labels.items():
+        with suppress(Refusal):  # Pressing it will say why not.
+            preview = campaign.preview(Answer(who=prompt.who, prompt=prompt.id, answer=option))
+            labels[option] = label(preview, text, f"Propose: {text}")
+    buttons = [Button(text, ("answer", *whose, option)) for option, text in labels.items()]
     if tables:
         buttons[0] = buttons[0]._replace(style="primary")
         buttons.append(Button("The best, from now on", ("answer", *whose, "best always")))
@@ -40,7 +48,12 @@ def question(campaign: Campaign, uid: str, prompt: Prompt) -> Post:
 
 
 def _proposal(uid: str, proposal: ProposalStatus, status: Status) -> Post:
-    card = Card(f"Proposal {proposal.number}, for {proposal.waits_for} to settle", proposal.detail)
+    proposer = next(each.name for each in status.characters if each.id == proposal.by)
+    card = Card(
+        f"Proposal {proposal.number}, for {proposal.waits_for} to settle",
+        f"{proposer} proposes: {proposal.summary}",
+        tables=as_list("If everyone agrees", proposal.lines),
+    )
     settle = "settle", uid, proposal.number
     buttons = [
         Button("Agree", (*settle, "yes", proposal.terms), "success"),
@@ -58,12 +71,15 @@ def waiting(
     channels: Channels, binding: Binding, status: Status
 ) -> Iterator[tuple[str, list[int], Callable[[], Post]]]:
     """Each open question and proposal: its name, the users whom it waits on, and what asks them."""
-    campaign, uid = channels.campaign(binding), binding.mark
     for prompt in status.prompts:
-        yield f"question {prompt.id}", [binding.user(prompt.who)], partial(question, campaign, uid, prompt)
+        yield (
+            f"question {prompt.id}",
+            [binding.user(prompt.who)],
+            partial(question, channels, binding, prompt),
+        )
     for proposal in status.proposals:
         users = [binding.user(seat) for seat in proposal.needs]
-        yield f"{proposal.id} {proposal.terms}", users, partial(_proposal, uid, proposal, status)
+        yield f"{proposal.id} {proposal.terms}", users, partial(_proposal, binding.mark, proposal, status)
 
 
 def news(channels: Channels, binding: Binding, present: int | None) -> tuple[list[Post], Binding]:
@@ -72,20 +88,23 @@ def news(channels: Channels, binding: Binding, present: int | None) -> tuple[lis
     The bot has told of its own commands already, and need not call a user who is `present`.
     """
     campaign, replies = channels.campaign(binding), []
-    if campaign.version == binding.told:
+    if campaign.version == binding.told and not binding.is_behind:
         return [], binding
     status = campaign.status(forecasts=False)
     with campaign.view() as view:
         entries = view.storage.entries_between(binding.told, status.version)
-    if told := [entry.summary for entry in entries if entry.via != VIA]:
+    if told := [entry.summary for entry in entries if entry.via != VIA and entry.verb != Dismiss.verb]:
         more = f"And {len(told) - _MOST_TOLD:,} more before those." if told[_MOST_TOLD:] else ""
         replies.append(Post(Card("Meanwhile, at the table", "\n".join([*told[-_MOST_TOLD:], more]).strip())))
     open_now = list(waiting(channels, binding, status))
     for answer in status.answers:
         tell = partial(Post, Card(f"The answer to proposal {answer.number}", answer.text))
         open_now.append((f"{answer.id} answer {answer.lapsed}", list(map(binding.user, answer.to)), tell))
-    for _, users, ask in [each for each in open_now if each[0] not in binding.asked][:_MOST_ASKED]:
+    new = [each for each in open_now if each[0] not in binding.asked]
+    for _, users, ask in new[:_MOST_ASKED]:
         replies.append(replace(ask(), mention=tuple(user for user in users if user != present)))
+    later = {name for name, *_ in new[_MOST_ASKED:]}
+    asked = tuple(name for name, *_ in open_now if name not in later)
     return replies, binding.model_copy(
-        update={"told": status.version, "asked": tuple(name for name, *_ in open_now)}
+        update={"told": status.version, "asked": asked, "is_behind": bool(later)}
     )
