@@ -280,14 +280,14 @@ def test_every_shipped_set_can_be_planned_and_a_campaign_can_add_one(workshop, h
 @pytest.mark.parametrize(
     ("line", "words"),
     [
-        ("outfit --within 8", "Nothing is wanted"),
+        ("outfit --within 8h", "Nothing is wanted"),
         ("outfit bow=60", "No deadline"),
-        ("outfit bow --within 8", "like bow=60"),
-        ("outfit 'bow=60 (shiny)' --within 8", "“shiny” is not something"),
-        ("outfit 'bow=60 (+1)' --within 8", "has no quality"),
-        ("outfit '61 x bow=60' --within 8", "at most 60"),
-        ("outfit bow=60 --within 8 --confidence 90", "not a chance"),
-        ("outfit bow=60 --within 8 --fast 1", "no use for “fast”"),
+        ("outfit bow --within 8h", "like bow=60"),
+        ("outfit 'bow=60 (shiny)' --within 8h", "“shiny” is not something"),
+        ("outfit 'bow=60 (+1)' --within 8h", "has no quality"),
+        ("outfit '61 x bow=60' --within 8h", "at most 60"),
+        ("outfit bow=60 --within 8h --confidence 90", "not a chance"),
+        ("outfit bow=60 --within 8h --fast 1", "no use for “fast”"),
     ],
 )
 def test_a_list_that_makes_no_sense_is_refused(hourly, line, words):

@@ -80,7 +80,8 @@ def replay(ruleset, seed, downtimes, orders, town=False):
     apart = [cw.Campaign(shutil.copy(together.path, f"{n}.craft")) for n in range(orders)]
     for _ in range(downtimes):
         days = rng.randint(3, 25)
-        setting = [c.OpenDowntime(days=days, friendly=rng.random() < 0.7, tools=True)]
+        place = {"friendly": rng.random() < 0.7, "tools": True}
+        setting = [c.OpenDowntime(days=days, **(place if ruleset == "hourly" else {}))]
         setting += [a_job(ruleset, rng) for _ in range(rng.randint(4, 9))]
         if town:
             setting = [s.model_copy(update={"sell": True}) if isinstance(s, c.Start) else s for s in setting]

@@ -50,13 +50,13 @@ def command(model, **fields):
     return model.verb, build(model, **fields)
 
 
-def anywhere(standing):
+def anywhere(standing, **place):
     return [
         command(c.EditCharacter, who=PEOPLE, real_dice=st.booleans()),
         command(c.Adjust, who=HOLDERS, coin=st.integers(-30, 30), reason="so"),
         command(c.Remove, character="Cy"),
         command(c.Configure, name=pick(["One", "Two"])),
-        command(c.OpenDowntime, days=SMALL, friendly=st.booleans(), tools=True),
+        command(c.OpenDowntime, days=SMALL, **place),
         command(c.CloseDowntime),
         command(c.PassTime, days=1),
         command(c.AddSet, name="Kit", wants=pick([[], ["2 x rope=5"]])),
@@ -90,7 +90,11 @@ def anywhere(standing):
 
 COMMANDS = {
     "hourly": [
-        *anywhere(pick([{}, {"bad_thing": "waste"}, {"bad_thing": "tools"}, {"bad_thing": "mar,injury"}])),
+        *anywhere(
+            pick([{}, {"bad_thing": "waste"}, {"bad_thing": "tools"}, {"bad_thing": "mar,injury"}]),
+            friendly=st.booleans(),
+            tools=True,
+        ),
         command(c.AddCharacter, name="Cy", edu=0, dex=0),
         command(c.Adjust, who=PEOPLE, favour=st.integers(0, 2), materials=st.integers(-9, 9), reason="so"),
         command(c.AddArtisan, name="Osric", edu=1, dex=1),

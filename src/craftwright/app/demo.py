@@ -58,7 +58,7 @@ def _workshop() -> list[c.Command]:
         c.Hire(name="Apprentice", ml=45, wage="1d"),
         c.AddItem(who="Osric", name="Spear", reason="Carried since the border war"),
         c.Damage(who="Osric", item="Spear", points=1),
-        c.OpenDowntime(days=35, place="Stonebridge", friendly=True, tools=True),
+        c.OpenDowntime(days=35, place="Stonebridge"),
         c.Start(who="Brand", name="Dagger"),
         c.Work(who="Brand", dice="35,2,9,3,7", choices=Choices(fast=0)),
         c.Start(who="Brand", name="Broadsword", assistants=["Apprentice"]),

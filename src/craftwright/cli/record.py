@@ -16,7 +16,7 @@ from craftwright.cli.changing import Changing
 from craftwright.cli.frame import Line, Output, PackFile, line
 from craftwright.cli.session import Session
 from craftwright.core.card import Card
-from craftwright.core.errors import listed
+from craftwright.core.errors import Illegal, listed
 from craftwright.core.files import creating
 from craftwright.engine.options import Argument, Option, given, narrowed
 from craftwright.rulesets.combined import AnySetup, Choices
@@ -61,14 +61,17 @@ def log(
     job: Annotated[str | None, Option("Only this job.", "NAME")] = None,
     day: Annotated[int | None, Option("Only this day.")] = None,
     money: Annotated[bool, Option("Where did the money go?")] = False,
-    limit: Annotated[int, Option("How many of the latest events. By default, 40.")] = 40,
+    limit: Annotated[int | None, Option("How many of the latest events. By default, 40.")] = None,
     everything: Annotated[bool, Option("Every event.", flag="--all")] = False,
 ) -> None:
     """What has happened, and where the money went."""
+    if money and limit is not None:
+        raise Illegal("The money is shown as sums of every event.", "Leave the limit out.", "limit")
     if money:
         out.show(out.open().money(who=who, job=job, day=day))
     else:
-        out.show(out.open().log(who=who, job=job, day=day, limit=MAX_LOG_PAGE if everything else limit))
+        most = 40 if limit is None else limit
+        out.show(out.open().log(who=who, job=job, day=day, limit=MAX_LOG_PAGE if everything else most))
 
 
 @line(LINES, "report", RECORD)

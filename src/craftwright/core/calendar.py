@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from pydantic import Field
 
+from craftwright.core.errors import Ambiguous, quoted
 from craftwright.core.model import Model
 from craftwright.core.numbers import Typed, counted, measure, show
 
@@ -25,6 +26,16 @@ class Calendar(Model):
         }
         units = {word: hours for spellings, hours in spans.items() for word in spellings.split()}
         return measure(time, units, day if bare_days else Fraction(1), "a time", "6h, 2 days or 3 weeks")
+
+    def read_with_unit(self, time: Typed) -> Fraction:
+        """Read a time that people give in days as readily as in hours, so that typed text must say which."""
+        hours = self.read(time)
+        if isinstance(time, str) and hours and not any(map(str.isalpha, time)):
+            in_hours, in_days = counted(hours, "hour"), counted(hours, "day")
+            raise Ambiguous(
+                f"{quoted(time)} could mean {in_hours} or {in_days}.", "Write the one that you mean."
+            )
+        return hours
 
     def show(self, hours: Fraction | int) -> str:
         """An exact time in days and hours: `19 days 2 h`."""

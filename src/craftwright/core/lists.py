@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from craftwright.core.errors import Malformed, quoted
+from craftwright.core.errors import Ambiguous, Malformed, quoted
 from craftwright.core.names import key
 
 
@@ -26,7 +26,12 @@ def pairs(texts: Iterable[str], example: str) -> dict[str, str]:
     found: dict[str, tuple[str, str]] = {}
     # A number ends an entry, whether or not a comma follows it.
     for text in entries(re.sub(r";|(?<=\d)\s+(?=[^\W\d])", ",", whole) for whole in texts):
-        name, _, value = text.partition("=") if "=" in text else text.replace(":", " ").rpartition(" ")
+        if re.search(r"\s[−-]\s+\d+$", text):
+            cause = f"The dash in {quoted(text)} could be a minus sign."
+            raise Ambiguous(cause, f"Write it like {example}, and put any sign next to its number.")
+        # However a sign is spaced, as in “+ 2” or “+=2”, it belongs to the number.
+        spelt = re.sub(r"[\s=:]*(\+|[−-](?==))[\s=]*(?=\d+$)", r"=\1", text)
+        name, _, value = spelt.partition("=") if "=" in spelt else spelt.replace(":", " ").rpartition(" ")
         if not (name.strip() and value.strip()):
             raise Malformed(f"{quoted(text)} is not a name and a value.", f"Write it like {example}.")
         if key(name) in found:

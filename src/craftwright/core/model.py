@@ -12,6 +12,7 @@ from craftwright.core.card import Card
 from craftwright.core.errors import Malformed, Refusal, quoted
 from craftwright.core.names import label, remark, visible
 from craftwright.core.numbers import exact
+from craftwright.core.signs import has_plus, plus_refusal, would_drop_sign
 
 T = TypeVar("T")
 
@@ -122,9 +123,13 @@ class Request(Model):
     @classmethod
     def _refuse(cls, data: Any, handler: pydantic.ModelWrapValidatorHandler[Self]) -> Self:
         try:
-            return handler(data)
+            request = handler(data)
         except pydantic.ValidationError as error:
             raise refusal_for(error) from None
+        for name, typed in data.items() if isinstance(data, dict) else ():
+            if has_plus(typed) and would_drop_sign(cls.model_fields[name], getattr(request, name)):
+                raise plus_refusal(typed, name)
+        return request
 
 
 def refusal_for(error: pydantic.ValidationError) -> Refusal:

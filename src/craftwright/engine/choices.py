@@ -14,7 +14,8 @@ class BaseChoices(Request):
     """How choices are made without asking, and what "best" should aim for."""
 
     within_hours: Annotated[
-        Amount | None, Option("A deadline, like 70 or “9 days”.", "TIME", "--within-hours --within", CHOOSING)
+        Amount | None,
+        Option("A deadline in hours, or like “9 days”.", "TIME", "--within-hours --within", CHOOSING),
     ] = None
 
     @property

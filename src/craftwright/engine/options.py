@@ -140,7 +140,9 @@ def narrowed(model: type[R], values: Request | Document | None, ruleset: str) ->
             group = _group_of(field)
             is_group = group and isinstance(value, Request | dict)
             known[name] = narrowed(group, value, ruleset) if group and is_group else value
-        elif value is not None and value is not False and value not in ((), [], {}):
+        elif value is False and not isinstance(values, Request):
+            continue  # In plain data, this is how a box that was not ticked arrives.
+        elif value is not None and value not in ((), [], {}):
             close = nearest(name, list(model.model_fields), cutoff=75)
             cause = f"The {ruleset} rules have no use for {quoted(name.replace('_', ' '))} here."
             raise Illegal(cause, f"Did you mean {quoted(close[0])}?" if close else "Leave it out.", name)

@@ -237,7 +237,7 @@ def plan_report(situation: Situation, tick: Tick) -> OutfitPlan:
     tables += [Table("Cost against certainty", ("Ready", "Mean cost", ""), rows)] if rows[1:] else []
     facts = [Figure("Ready", percent(chance)), Figure("Mean cost", coins.show(cost))]
     facts += [Figure("Work in all", f"{show(hours)} h")] if (hours := sum(n.mean_hours for n in each)) else []
-    notes = [*replaced, _weakest(situation, best, each), *_caveats(situation, best)]
+    notes = [*situation.how_read, *replaced, _weakest(situation, best, each), *_caveats(situation, best)]
     return OutfitPlan(
         card=Card(
             "The party's plan", lead, tuple(facts), tables=tuple(tables), notes=tuple(filter(None, notes))

@@ -13,15 +13,14 @@ _WANTS = Argument(
     "With none, the kept list is planned again.",
     shape="WANT...",
 )
+_WITHIN = Option("The deadline with its unit, like “4 days”. By default, the end of the downtime.", "TIME")
 
 
 class Outfit(Request):
     """Equip the party: who makes what, what to buy, and the exact chance of being ready."""
 
     wants: Annotated[Names, _WANTS] = ()
-    within: Annotated[Amount | None, Option("The deadline. By default, the end of the downtime.", "TIME")] = (
-        None
-    )
+    within: Annotated[Amount | None, _WITHIN] = None
     budget: Annotated[Amount | None, Option("The most to spend. By default, all the party has.", "MONEY")] = (
         None
     )

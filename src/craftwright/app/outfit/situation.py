@@ -25,7 +25,7 @@ from craftwright.campaign.records import (
     Worker,
 )
 from craftwright.campaign.view import View
-from craftwright.campaign.wants import read_wants
+from craftwright.campaign.wants import read_wish_list
 from craftwright.core.errors import Illegal, Malformed, Refusal, TooLarge, about, quoted
 from craftwright.core.names import key
 from craftwright.core.numbers import exact
@@ -110,7 +110,7 @@ class Situation:
             raise Malformed("No deadline was given.", "Say how long there is, like “40 days”.", "within")
         with about("within"):
             within = self.asked.within or f"{downtime.days if downtime else 0} days"
-            self.hours = self.rules.calendar.read(within)
+            self.hours = self.rules.calendar.read_with_unit(within)
             if self.hours > MAX_HOURS:
                 raise TooLarge(f"A plan looks at most {MAX_HOURS // day:,} days ahead.", "Plan it in parts.")
         self.until = {worker.id: view.deadline(worker, self.hours) for worker in view.workers()}
@@ -129,7 +129,9 @@ class Situation:
 
     def _read_lines(self, view: View) -> None:
         kept = list(self.kept.lines) if self.kept else []
-        wants = [line.want for line in kept] if self._is_again else read_wants(view, self.asked.wants)
+        wants, self.how_read = [line.want for line in kept], list[str]()
+        if not self._is_again:
+            wants, self.how_read = read_wish_list(view, self.asked.wants)
         served = [line for line in kept if self._served(view, line)]
         jobs, self.released = {job.id: job for job in view.jobs()}, list[JobRecord]()
         if (

@@ -3,18 +3,21 @@
 from fractions import Fraction
 from typing import Annotated
 
-from craftwright.campaign.commands.base import Command, Some
+from craftwright.campaign.commands.base import MOST, Command, Some
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.market import market_text
 from craftwright.campaign.records import Market
-from craftwright.core.errors import Illegal, Malformed, about
+from craftwright.core.errors import Ambiguous, Illegal, Malformed, about
 from craftwright.core.model import Amount
 from craftwright.core.numbers import measure
+from craftwright.core.signs import Step, stepped
 from craftwright.engine.options import Option, given
 
 
 def _share(pays: Amount) -> Fraction:
     with about("pays"):
+        if str(pays).strip() == "1":
+            raise Ambiguous("“1” could mean 1% or the whole value.", "Write 1% or 100%.")
         share = measure(str(pays).strip().removesuffix("%"), {}, Fraction(1, 100), "a share", "50%")
         if not Fraction(1, 100) <= share <= 1:
             raise Illegal("A market pays from 1% to 100% of value.", "Write it like 50%.")
@@ -27,7 +30,9 @@ class SetMarket(Command):
     verb, subject = "market", "goods"
     examples = ["--pays 50% --takes 3", "--close"]
     pays: Annotated[Amount | None, Option("The share of an item's value that it pays.", "PERCENT")] = None
-    takes: Annotated[Some | None, Option("How many of one article it takes a week from each seller.")] = None
+    takes: Annotated[
+        Some | Step | None, Option("How many of one article it takes a week from each seller.")
+    ] = None
     goods: Annotated[bool | None, Option("Whether it has anything to sell.", flag="--goods/--no-goods")] = (
         None
     )
@@ -38,7 +43,10 @@ class SetMarket(Command):
             if given(self, "pays", "takes", "goods"):
                 raise Malformed("A closed market has no terms.", "Close it, or give its terms.", "close")
             return None
-        fields = (dict(was) if was else {}) | given(self, "takes")
+        fields = dict(was) if was else {}
+        if self.takes is not None:
+            now = was.takes if was else None
+            fields["takes"] = stepped(self.takes, now, "the market's weekly limit", 1, MOST, "takes")
         if self.pays is not None:
             fields["pays"] = _share(self.pays)
         if self.goods is not None:

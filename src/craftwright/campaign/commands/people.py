@@ -25,10 +25,11 @@ from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, Malformed, about, listed
 from craftwright.core.model import Amount, Document, Label
 from craftwright.core.numbers import show, signed
+from craftwright.core.signs import SIGNED, Step, stepped
 from craftwright.engine.options import Option, given
 
 REAL_DICE = Option("Whether this player rolls their own dice.", flag="--real-dice/--virtual-dice")
-Change = Annotated[Amount | None, Option("So much more, or less: +5sp, -20.", "±MONEY")]
+Change = Annotated[Amount | None, SIGNED, Option("So much more, or less: +5sp, -20.", "±MONEY")]
 
 
 class BaseAddCharacter(Command):
@@ -62,7 +63,9 @@ class BaseEditCharacter(Command):
     who: Who
     name: Rename = None
     real_dice: Annotated[bool | None, REAL_DICE] = None
-    day_hours: Annotated[Annotated[int, Field(ge=1)] | None, Option("The hours that they work a day.")] = None
+    day_hours: Annotated[
+        Annotated[int, Field(ge=1)] | Step | None, Option("The hours that they work a day.")
+    ] = None
     reason: Reason = ""
 
     def edit(self, draft: Draft, character: Character) -> list[str]:
@@ -72,13 +75,15 @@ class BaseEditCharacter(Command):
     def apply(self, draft: Draft) -> None:
         character, fields = draft.character(self.who), given(self, "name", "real_dice")
         changes = described(fields, character) + self.edit(draft, character)
-        if self.day_hours not in (None, draft.day_hours(character)):
-            if self.day_hours > (most := draft.rules.calendar.day_hours):
+        now, most = draft.day_hours(character), draft.rules.calendar.day_hours
+        hours = stepped(self.day_hours or now, now, f"{character.name}'s hours a day", 1, most, "day_hours")
+        if hours != now:
+            if hours > most:
                 raise Illegal(
                     f"A working day is at most {most} hours.", "Give no more than that.", "day_hours"
                 )
-            fields["day_hours"] = None if self.day_hours == most else self.day_hours
-            changes.append(f"works {self.day_hours} h a day")
+            fields["day_hours"] = None if hours == most else hours
+            changes.append(f"works {hours} h a day")
         draft.change(character, **fields)
         note_changes(draft, character.name, changes, self.reason, character.id)
 
@@ -92,7 +97,7 @@ class BaseAdjust(Command):
     reason: Annotated[Label, Option("Why, for the log.", "TEXT")]
     coin: Change = None
     hours: Annotated[
-        Amount | None, Option("Hours spent on something else (+), or given back (-).", "±TIME")
+        Amount | None, SIGNED, Option("Hours spent on something else (+), or given back (-).", "±TIME")
     ] = None
 
     def edit(self, draft: Draft, holder: Holder) -> list[str]:

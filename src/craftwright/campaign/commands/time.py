@@ -9,12 +9,12 @@ from craftwright.campaign.market import sell_offered
 from craftwright.campaign.records import Character, Downtime
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, about, listed
-from craftwright.core.model import Amount, Remark
+from craftwright.core.model import Amount, Document, Remark
 from craftwright.core.numbers import Typed, counted, show
 from craftwright.engine.options import Argument, Option, given
 
 MAX_DAYS = 36_500
-Days = Annotated[Amount, Argument("How long, like 14 or “3 weeks”.")]
+Days = Annotated[Amount, Argument("How many days, or like “3 weeks”.")]
 
 
 def _days(view: View, time: Typed) -> int:
@@ -42,18 +42,17 @@ class BaseOpenDowntime(Command):
     """Open so many days of downtime."""
 
     verb, words = "open-downtime", "downtime open"
-    examples = ['"3 weeks" --place Millbrook --friendly --tools']
+    examples = ["14", '"3 weeks" --place Millbrook']
     days: Days
     place: Annotated[Remark, Option("Where it is spent.", "NAME")] = ""
-    friendly: Annotated[bool, Option("A friendly community, where materials are sold.")] = False
-    tools: Annotated[bool, Option("Proper tools are at hand.")] = False
 
-    def at_hand(self, view: View) -> tuple[str, ...] | None:
-        return None
+    def conditions(self, view: View) -> Document:
+        """Return the ruleset's own fields of the downtime."""
+        return {}
 
     def apply(self, draft: Draft) -> None:
-        number, where = draft.settings.downtimes + 1, given(self, "place", "friendly", "tools")
-        downtime = Downtime(number=number, days=_days(draft, self.days), at_hand=self.at_hand(draft), **where)
+        number, where = draft.settings.downtimes + 1, given(self, "place")
+        downtime = Downtime(number=number, days=_days(draft, self.days), **where, **self.conditions(draft))
         draft.change(draft.settings, downtime=downtime, downtimes=downtime.number, **draft.next_dawn())
         draft.note("downtime", f"Downtime begins: {downtime_text(draft, downtime)}.", day=draft.settings.day)
 

@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field
 from craftwright.core.errors import Illegal, Malformed, about, quoted
 from craftwright.core.lists import split
 from craftwright.core.model import Amount, Label, Request, checked
+from craftwright.core.signs import SIGNED
 from craftwright.engine.choices import CHOOSING, BaseChoices
 from craftwright.engine.options import COMMAS, Argument, Option, given, pairs_like
 from craftwright.engine.ruleset import Task
@@ -52,9 +53,9 @@ SKILLS = Option("A skill and its ML, like weaponcraft=72. Repeat for each.", "NA
 Stars = Annotated[
     int | None, Option("The workshop's stars, 1 to 5: in a campaign, a borrowed one's.", gm="agrees")
 ]
-Modifier = Annotated[int, Field(ge=-MAX_ML, le=MAX_ML)]
+Modifier = Annotated[int, Field(ge=-MAX_ML, le=MAX_ML), SIGNED]
 MODIFIER = Option("A situational modifier to the EML.", gm="agrees")
-Shift = Annotated[int, Field(ge=-MAX_SHIFT, le=MAX_SHIFT)]
+Shift = Annotated[int, Field(ge=-MAX_SHIFT, le=MAX_SHIFT), SIGNED]
 SHIFT = Option("Steps by which Fate or the GM shifts the level.", gm="agrees")
 InField = Annotated[bool, Option("Repair it in the field, with no workshop.")]
 _QUALITY = Option("Aim for this quality, like 13 or +1.", "N", "--min-quality", CHOOSING)

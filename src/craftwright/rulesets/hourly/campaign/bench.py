@@ -9,7 +9,7 @@ from typing import Any
 
 from craftwright.campaign.bench import Bench
 from craftwright.campaign.commands.base import value_text
-from craftwright.campaign.commands.time import BaseConfigure, BaseOpenDowntime
+from craftwright.campaign.commands.time import BaseConfigure
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.effects import JobSize
 from craftwright.campaign.outfitter import Outfitter
@@ -56,7 +56,7 @@ class HourlyBench(Bench):
     records = (HourlyCharacter, HourlyItem, HourlyListing, HourlyRecord, Source, HourlyArtisan)
     commands = (
         *(jobs.HourlyStart, jobs.Gather, jobs.Salvage, jobs.HourlyEditJob, jobs.HourlyWorkOrder),
-        *(jobs.AddSource, jobs.EditSource, party.HourlyRemove, BaseConfigure, BaseOpenDowntime),
+        *(jobs.AddSource, jobs.EditSource, party.HourlyRemove, BaseConfigure, party.HourlyOpenDowntime),
         *(party.HourlyAddCharacter, party.HourlyEditCharacter, party.HourlyAdjust, party.HourlySetArticle),
         *(party.HourlyAddItem, party.HourlyEditItem, party.HourlyBuy, party.BuyMaterials, party.HourlyGive),
         *(party.HourlyUse, party.HourlyDamage, party.HourlyMend),

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from craftwright.campaign.commands import goods, people
+from craftwright.campaign.commands import goods, people, time
 from craftwright.campaign.commands.base import Command, WhoHolds, described, money
 from craftwright.campaign.commands.rules import BaseSetArticle
 from craftwright.campaign.draft import Draft
@@ -13,10 +13,18 @@ from craftwright.campaign.records import COIN, MATERIALS, Character, Holder
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, Malformed, about
 from craftwright.core.model import Amount, Document, Label, Request
+from craftwright.core.signs import Step, stepped
 from craftwright.engine.options import Option, Words, given
 from craftwright.rulesets.hourly.campaign.records import HourlyItem, Source
 from craftwright.rulesets.hourly.options import CONDITIONS, DEX, EDU
-from craftwright.rulesets.hourly.rules.figures import Condition, Count, HourlyArticle, Stat, read_conditions
+from craftwright.rulesets.hourly.rules.figures import (
+    MAX_EDGE,
+    Condition,
+    Count,
+    HourlyArticle,
+    Stat,
+    read_conditions,
+)
 
 _WHOLE = {"intact", "mint"}
 Materials = Annotated[Amount | None, Option("Raw materials, by their worth.", "MONEY")]
@@ -59,25 +67,42 @@ class HourlyEditCharacter(Stats, people.BaseEditCharacter):
 class HourlyAdjust(people.BaseAdjust):
     materials: people.Change = None
     source: Annotated[Label | None, Option("The source whose materials change.", "NAME")] = None
-    slight: Annotated[Count | None, Option("Set the slights on the next roll.")] = None
-    favour: Annotated[Count | None, Option("Set the favours on the next roll.")] = None
+    slight: Annotated[Count | Step | None, Option("Set the slights on the next roll. +1 adds one.")] = None
+    favour: Annotated[Count | Step | None, Option("Set the favours on the next roll. +1 adds one.")] = None
     tools_damaged: Annotated[
         bool | None, Option("The state of their tools.", flag="--tools-damaged/--tools-sound")
     ] = None
 
     def edit(self, draft: Draft, holder: Holder) -> list[str]:
+        if self.source and self.materials is None:
+            raise Malformed(
+                "A source is named only to change its materials.", "Give the change.", "materials"
+            )
         lot = draft.find(Source, self.source, "source").id if self.source else MATERIALS
         changes = self.move(draft, holder, "materials", lot)
         if fields := given(self, "slight", "favour", "tools_damaged"):
+            character = draft.character(self.who)
+            for mark in fields.keys() & {"slight", "favour"}:
+                what = f"{character.name}'s {mark}s"
+                fields[mark] = stepped(fields[mark], getattr(character, mark), what, 0, MAX_EDGE, mark)
             changes += described(fields)
             if fields.pop("tools_damaged", None) is not None:
                 fields["tools_owed"] = draft.rules.bad_things.tools_cost if self.tools_damaged else 0
-            draft.change(draft.character(self.who), **fields)
+            draft.change(character, **fields)
         return changes
 
 
 class HourlyRemove(people.BaseRemove):
     source: Annotated[Label | None, Option("A source to remove.", "NAME")] = None
+
+
+class HourlyOpenDowntime(time.BaseOpenDowntime):
+    examples = ['"3 weeks" --place Millbrook --friendly --tools']
+    friendly: Annotated[bool, Option("Hourly rules: a friendly community, where materials are sold.")] = False
+    tools: Annotated[bool, Option("Hourly rules: proper tools are at hand.")] = False
+
+    def conditions(self, view: View) -> Document:
+        return given(self, "friendly", "tools")
 
 
 class _Priced(Request):

@@ -12,6 +12,7 @@ from craftwright.core.errors import Illegal, Malformed, TooLarge, about, listed,
 from craftwright.core.model import Exact, Label, Model
 from craftwright.core.names import find
 from craftwright.core.numbers import Typed, show
+from craftwright.core.signs import SIGNED
 from craftwright.engine.rules import Article, Rules
 
 Outcome = Literal["complete-failure", "failure", "partial", "success", "complete-success"]
@@ -26,7 +27,7 @@ MAX_STAT = 50
 MAX_EDGE = 10
 _BANDS_REMEDY = "Give four rising totals, the lowest for each outcome from failure up, such as 5,7,10,12."
 
-Stat = Annotated[int, Field(ge=-MAX_STAT, le=MAX_STAT)]
+Stat = Annotated[int, Field(ge=-MAX_STAT, le=MAX_STAT), SIGNED]
 Count = Annotated[int, Field(ge=0, le=MAX_EDGE)]
 Work = Annotated[int, Field(ge=0, le=50)]
 

@@ -15,9 +15,10 @@ from craftwright.campaign.commands.commissions import (
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, Malformed
 from craftwright.core.model import Document
+from craftwright.core.signs import Step
 from craftwright.engine.options import Option, given
 from craftwright.rulesets.workshop.campaign.jobs import article_to_repair
-from craftwright.rulesets.workshop.campaign.party import Skilled
+from craftwright.rulesets.workshop.campaign.party import Skilled, read_stars
 from craftwright.rulesets.workshop.campaign.records import WorkshopArtisan, WorkshopItem
 from craftwright.rulesets.workshop.campaign.work import made_fields
 from craftwright.rulesets.workshop.design import Design
@@ -45,14 +46,17 @@ def artisan_job(view: View, artisan: WorkshopArtisan, name: str, price: Fraction
 
 
 class _Figures(Skilled):
-    stars: Annotated[int | None, Option("Their workshop's stars, 1 to 5. A new artisan's has 3.")] = None
+    stars: Annotated[int | Step | None, Option("Their workshop's stars, 1 to 5. A new artisan's has 3.")] = (
+        None
+    )
 
     def traits(self, view: View, artisan: WorkshopArtisan | None) -> Document:
+        fields = {}
         if self.stars is not None:
-            view.rules.masterwork.check_stars(self.stars)
+            fields["stars"] = read_stars(view, self.stars, artisan.stars if artisan else None)
         if not (skills := self._skills(view, artisan.skills if artisan else {})):
             raise Malformed("An artisan needs a skill.", "Give one, like weaponcraft=72.", "skills")
-        return given(self, "stars") | {"skills": skills}
+        return fields | {"skills": skills}
 
 
 class WorkshopAddArtisan(_Figures, BaseAddArtisan):
@@ -66,7 +70,12 @@ class WorkshopCommission(BaseCommission):
     choices: WorkshopChoices = Field(default_factory=WorkshopChoices)
 
     def standing(self) -> Document:
-        return {"fast": 0} | super().standing()
+        # Only the best use of the diamonds can serve a goal, so a goal asks for that.
+        goal = given(self.choices, "within_hours", "quality", "per_day")
+        if goal and self.choices.fast not in (None, "best"):
+            cause = "An artisan who is told how many diamonds to spend cannot also aim for a goal."
+            raise Illegal(cause, "Leave out one or the other.", "fast")
+        return {"fast": "best" if goal else 0} | super().standing()
 
     def article(self, job: WorkshopJob) -> tuple[str, Fraction | None]:
         return job.plan.article.name, job.plan.article.price

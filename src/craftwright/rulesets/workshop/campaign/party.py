@@ -23,7 +23,8 @@ from craftwright.core.errors import Illegal, about, listed
 from craftwright.core.model import Amount, Document, Label, Request
 from craftwright.core.names import find, key
 from craftwright.core.numbers import counted
-from craftwright.engine.options import Entries, Names, Option, given
+from craftwright.core.signs import Step, stepped
+from craftwright.engine.options import Entries, Names, Option, given, pairs_like
 from craftwright.rulesets.workshop.campaign.records import (
     Hireling,
     Workshop,
@@ -34,11 +35,12 @@ from craftwright.rulesets.workshop.campaign.work import release_designers
 from craftwright.rulesets.workshop.catalogue import check_spelling, workshop_kinds
 from craftwright.rulesets.workshop.design import Design
 from craftwright.rulesets.workshop.odds.ranking import Top
-from craftwright.rulesets.workshop.options import SKILLS, Masteries, Stars
+from craftwright.rulesets.workshop.options import SKILLS, Stars
 from craftwright.rulesets.workshop.rules.article import WorkshopArticle
-from craftwright.rulesets.workshop.rules.skill_test import ML
+from craftwright.rulesets.workshop.rules.skill_test import MAX_ML, ML
 
-Points = Annotated[int, Field(ge=0, le=200)]
+MAX_POINTS = 200
+Points = Annotated[int, Field(ge=0, le=MAX_POINTS)]
 Quality = Annotated[Points | None, Option("Its quality as made.")]
 Mastery = Annotated[ML, Field(ge=1)]
 MASTERY = Option("Their Mastery Level in the work that they do.", "ML")
@@ -56,12 +58,20 @@ def merged_skills(skills: dict[str, int], changes: dict[str, int]) -> dict[str, 
 
 
 class Skilled(Request):
-    skills: Annotated[Masteries, SKILLS] = {}
+    skills: Annotated[dict[Label, ML | Step], pairs_like("weaponcraft=72"), SKILLS] = {}
+
+    def _levels(self, had: dict[str, int]) -> dict[str, int]:
+        """The skills that were named, each at the ML that it is to have."""
+        now = {key(skill): ml for skill, ml in had.items()}
+        return {
+            skill: stepped(ml, now.get(key(skill)), f"the ML of {skill}", 1, MAX_ML, "skills")
+            for skill, ml in self.skills.items()
+        }
 
     def _skills(self, view: View, had: dict[str, int]) -> dict[str, int]:
         if learnt := [skill for skill, ml in self.skills.items() if ml]:
             check_spelling(view.pack, learnt)
-        return merged_skills(had, self.skills)
+        return merged_skills(had, self._levels(had))
 
 
 class WorkshopAddCharacter(Skilled, people.BaseAddCharacter):
@@ -72,12 +82,12 @@ class WorkshopAddCharacter(Skilled, people.BaseAddCharacter):
 
 
 class WorkshopEditCharacter(Skilled, people.BaseEditCharacter):
-    examples = ["Brand --skill weaponcraft=75"]
+    examples = ["Brand --skill weaponcraft=75", "Brand --skill weaponcraft=+2"]
 
     def edit(self, draft: Draft, character: Character) -> list[str]:
         now = draft.get(WorkshopCharacter, character.id)
         draft.change(now, skills=self._skills(draft, now.skills))
-        return described(self.skills)
+        return described(self._levels(now.skills))
 
 
 class Hire(Command):
@@ -104,11 +114,13 @@ class EditHireling(Command):
     verb, words = "edit-hireling", "hireling edit"
     hireling: Name
     name: Rename = None
-    ml: Annotated[Mastery | None, MASTERY] = None
+    ml: Annotated[Mastery | Step | None, MASTERY] = None
     wage: Annotated[Amount | None, WAGE] = None
 
     def apply(self, draft: Draft) -> None:
-        hireling, fields = draft.find(Hireling, self.hireling, "hireling"), given(self, "name", "ml")
+        hireling, fields = draft.find(Hireling, self.hireling, "hireling"), given(self, "name")
+        if self.ml is not None:
+            fields["ml"] = stepped(self.ml, hireling.ml, f"{hireling.name}'s ML", 1, MAX_ML, "ml")
         changes = described(fields, hireling)
         if self.wage is not None:
             fields["wage"] = money(draft, self.wage, "wage")
@@ -117,12 +129,19 @@ class EditHireling(Command):
         note_changes(draft, hireling.name, changes)
 
 
-def _fittings(view: View, command: Command) -> Document:
+def read_stars(view: View, typed: int | str, now: int | None) -> int:
+    """Return a workshop's new stars, from a number or from a step such as +1."""
+    stars = stepped(typed, now, "the stars", 1, view.rules.masterwork.stars, "stars")
+    view.rules.masterwork.check_stars(stars)
+    return stars
+
+
+def _fittings(view: View, command: Command, shop: Workshop | None = None) -> Document:
     fields = given(command, "name", "stars", "kinds", "rent")
     if "rent" in fields:
         fields["rent"] = money(view, fields["rent"], "rent")
     if "stars" in fields:
-        view.rules.masterwork.check_stars(fields["stars"])
+        fields["stars"] = read_stars(view, fields["stars"], shop.stars if shop else None)
     if "kinds" in fields:
         known, remedy = workshop_kinds(view.pack), "A kind is the skill that the workshop is fitted for."
         with about("kinds"):
@@ -154,12 +173,13 @@ class EditWorkshop(Command):
     verb, words, rights = "edit-workshop", "shop edit", "proposal"
     workshop: Name
     name: Rename = None
-    stars: Annotated[int | None, STARS] = None
+    stars: Annotated[int | Step | None, STARS] = None
     kinds: Annotated[Entries | None, KINDS] = None
     rent: Annotated[Amount | None, RENT] = None
 
     def apply(self, draft: Draft) -> None:
-        shop, fields = draft.find(Workshop, self.workshop, "workshop"), _fittings(draft, self)
+        shop = draft.find(Workshop, self.workshop, "workshop")
+        fields = _fittings(draft, self, shop)
         draft.change(shop, **fields)
         changes = described({name: value for name, value in fields.items() if name != "rent"}, shop)
         if fields.get("rent", shop.rent) != shop.rent:
@@ -188,12 +208,12 @@ class WorkshopOpenDowntime(time.BaseOpenDowntime):
         release_designers(draft)
         super().apply(draft)
 
-    def at_hand(self, view: View) -> tuple[str, ...] | None:
+    def conditions(self, view: View) -> Document:
         if self.no_workshops and self.workshops:
             raise Illegal("Some workshops are at hand, or none is.", "Leave one out.", "no_workshops")
         if self.workshops is None and not self.no_workshops:
-            return None
-        return tuple(view.find(Workshop, name, "workshops").id for name in self.workshops or ())
+            return {}
+        return {"at_hand": tuple(view.find(Workshop, name, "workshops").id for name in self.workshops or ())}
 
 
 class WorkshopSetArticle(BaseSetArticle):
@@ -215,15 +235,20 @@ class WorkshopAddItem(goods.BaseAddItem):
 
 
 class WorkshopEditItem(goods.BaseEditItem):
-    quality: Quality = None
-    lost: Annotated[Points | None, Option("Set the points of quality lost.")] = None
+    quality: Annotated[Points | Step | None, Option("Its quality as made. +1 adds a point.")] = None
+    lost: Annotated[Points | Step | None, Option("Set the points of quality lost.")] = None
 
     def traits(self, item: WorkshopItem) -> Document:
-        changed = item.model_copy(update=given(self, "quality", "lost"))
+        what = {"quality": f"the quality of {item.title}", "lost": f"the points that {item.title} has lost"}
+        fields = {
+            name: stepped(typed, getattr(item, name), what[name], 0, MAX_POINTS, name)
+            for name, typed in given(self, "quality", "lost").items()
+        }
+        changed = item.model_copy(update=fields)
         if changed.quality is not None and changed.lost > changed.quality:
             cause = f"{item.title} cannot have lost more than its quality of {changed.quality}."
             raise Illegal(cause, "Give less.", "lost")
-        return given(self, "quality", "lost")
+        return fields
 
 
 class WorkshopDamage(goods.BaseDamage):

@@ -84,6 +84,11 @@ class RankQuery(Crafter, Query):
         if hands.crew:
             cause = "A crew builds structures, which have no price to rank by."
             raise Illegal(cause, "Leave it out.", "crew")
+        if hands.designer:
+            cause = "A designer plans structures, which have no price to rank by."
+            raise Illegal(cause, "Leave it out.", "designer")
+        if self.fate:
+            raise Illegal("Ranking makes no roll to stop after.", "Give a shift to count on instead.", "fate")
         with about("days"):
             hours = None if self.days is None else rules.calendar.read(self.days, bare_days=True)
         with about("coin"):

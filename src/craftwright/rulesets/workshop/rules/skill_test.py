@@ -5,20 +5,21 @@ from dataclasses import dataclass, field
 from math import ceil, comb
 from typing import Annotated, NamedTuple
 
-from pydantic import Field, field_validator
+from pydantic import BeforeValidator, Field, field_validator
 
 from craftwright.core.card import Figure
 from craftwright.core.errors import Illegal, listed, quoted
-from craftwright.core.model import Label, Request
+from craftwright.core.model import Label, Request, checked
 from craftwright.core.names import key, nearest
 from craftwright.core.needs import Roll
 from craftwright.core.numbers import counted, show
+from craftwright.core.signs import unsigned
 from craftwright.rulesets.workshop.rules.article import Skills
 from craftwright.rulesets.workshop.rules.figures import LEVELS, Level, TestRules
 
 MAX_ML = 300
 MAX_SHIFT = 10
-ML = Annotated[int, Field(ge=0, le=MAX_ML)]
+ML = Annotated[int, Field(ge=0, le=MAX_ML), BeforeValidator(checked(unsigned))]
 Throws = list[tuple[tuple[int, ...], float]]
 LEVEL_NAMES = {
     "CF": "critical failure",
