@@ -53,7 +53,7 @@ class Design(Request):
     test: Annotated[Label | None, _own("The test, like “Metalcraft (Woodworking)”.", "SKILLS")] = None
     price: Annotated[Amount | None, _own("What it sells for.", "MONEY")] = None
     materials: Annotated[Amount | None, _own("What its materials cost.", "MONEY")] = None
-    hours: Annotated[Amount | None, _own("Its listed time.", "TIME")] = None
+    hours: Annotated[Amount | None, _own("Its listed time, in hours or like “2 days”.", "TIME")] = None
     quality: Annotated[int | None, _own("Its base quality.")] = None
     weight: Annotated[Amount | None, _own("Its weight in pounds.", "LB")] = None
     batch: Annotated[int | None, _own("How many one job makes.")] = None

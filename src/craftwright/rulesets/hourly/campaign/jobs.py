@@ -71,7 +71,7 @@ class Gather(_Choosing, Begin):
 
     verb, examples = "gather", ['Mira "Old wood" --hours 8', 'Mira "Old wood" --amount 50']
     source: WhichSource
-    hours: Annotated[Amount | None, Option("How long.", "TIME")] = None
+    hours: Annotated[Amount | None, Option("How many hours, or like “2 days”.", "TIME")] = None
     amount: Annotated[Amount | None, Option("Or go on until so much is gathered.", "MONEY")] = None
 
     def _aim(self, view: View) -> Document:

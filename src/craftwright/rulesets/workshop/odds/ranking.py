@@ -70,7 +70,7 @@ class RankQuery(Crafter, Query):
     """What to make: the catalogue, by expected profit a day."""
 
     examples = [f"{SMITH} --stars 3 --days 20 --coin 2s"]
-    days: Annotated[Amount | None, Option("The time at hand.", "TIME")] = None
+    days: Annotated[Amount | None, Option("The days at hand, or like “3 weeks”.", "TIME")] = None
     coin: Annotated[Amount | None, Option("The coin at hand.", "MONEY")] = None
     fast: Fast = None
     top: Top = 15
