@@ -18,7 +18,7 @@ from craftwright.app import backups
 from craftwright.app.backups import backup_warning, dated_backups, keep_backup, keeping_backups
 from craftwright.campaign.events import Inconsistent
 from craftwright.store.connection import connect, file_uri
-from tests.support import ENVIRONMENT, ok, refused, state, who
+from tests.support import ENVIRONMENT, data, ok, refused, state, who
 
 FIXTURES = Path(__file__).parent / "fixtures"
 DAY, PAGE = date(2030, 1, 1), 4096
@@ -261,3 +261,16 @@ def test_a_path_on_a_windows_share_is_one_that_sqlite_takes(hourly):
         assert connection.execute("SELECT count(*) FROM entries").fetchone()[0]
     with pytest.raises(cw.Refusal, match="cannot be opened"):
         connect(Path("no/such/folder.craft"))
+
+
+def test_the_command_line_warns_of_damage_and_its_remedy_works(hourly):
+    keep_backup(hourly.path, DAY)
+    UNNOTICED["a sum"](hourly.path)
+    assert "damaged" in refused("-c hourly.craft backup")
+    with pytest.raises(cw.Refusal):
+        keep_backup(hourly.path, DAY)
+    assert "backups have stopped" in ok("-c hourly.craft status")
+    remedy = data("-c hourly.craft status")["backup_warning"].partition("run: craftwright ")[2]
+    assert "add --replace" in refused(remedy.removesuffix("--replace"))
+    assert Path(data(remedy)["kept"]).parent == hourly.path.parent
+    assert data("-c hourly.craft status")["backup_warning"] is None

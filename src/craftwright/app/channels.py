@@ -10,7 +10,7 @@ import threading
 from pathlib import Path
 
 from craftwright.app.campaign import Campaign
-from craftwright.app.folder import CampaignFolder
+from craftwright.app.folder import SUFFIX, CampaignFolder
 from craftwright.campaign.records import GM
 from craftwright.core.errors import Forbidden, Illegal, TooLarge, Unknown, quoted
 from craftwright.core.files import disk_errors
@@ -28,6 +28,7 @@ class Binding(Model):
     """A campaign in a channel. `seats` has each player's character, by their user id.
 
     The channel has been `told` of the log up to an entry, and `asked` these open questions and proposals.
+    `origins` ties each seat to its very character. `warned` is the last warning about backups that it had.
     It `is_behind` if more of those were waiting than are posted at one time.
     """
 
@@ -37,6 +38,8 @@ class Binding(Model):
     uid: str
     gm: int
     seats: dict[int, str] = {}
+    origins: dict[str, str] = {}
+    warned: str = ""
     told: int = 0
     asked: tuple[str, ...] = ()
     is_behind: bool = False
@@ -64,6 +67,7 @@ class Channels:
         with disk_errors(folder):
             folder.mkdir(parents=True, exist_ok=True, mode=0o700)
         self._lock, self._folders = threading.RLock(), dict[int, CampaignFolder]()
+        self._guarded: set[Path] = set()
         self._file = sqlite3.connect(folder / "channels.db", isolation_level=None, check_same_thread=False)
         self._file.executescript(_SCHEMA)
         rows = self._file.execute("SELECT data FROM bindings")
@@ -89,10 +93,29 @@ class Channels:
 
     def bound(self, channel: int | None) -> Binding:
         if binding := self.find(channel):
-            return binding
+            return self.with_true_seats(binding)
         raise Unknown(
             "No campaign is played in this channel.", "Someone who manages the server can use /gm bind."
         )
+
+    def with_true_seats(self, binding: Binding) -> Binding:
+        """Return a binding without the seats whose characters were lost when a backup was put back."""
+        origins = self._open(binding.server, binding.slug).origins(binding.seats.values())
+        true = {i: each.mark for i, each in origins.items() if each.matches(binding.origins.get(i, ""))}
+        if true.keys() - binding.origins.keys():  # Seats from an earlier release are tied to theirs now.
+            with self._lock:
+                self.change(binding, origins=true | self._bindings[binding.server, binding.slug].origins)
+        return binding.model_copy(update={"seats": {u: c for u, c in binding.seats.items() if c in true}})
+
+    def path(self, binding: Binding) -> Path:
+        """Return the file of a binding's campaign without opening it, since it may be damaged."""
+        if self._hosts and binding.slug == self._hosts_slug:
+            return self._hosts.path
+        return self.folder / str(binding.server) / f"{binding.slug}{SUFFIX}"
+
+    def paths(self) -> list[Path]:
+        """Return the file of every campaign that the bot serves."""
+        return [*([self._hosts.path] if self._hosts else []), *sorted(self.folder.glob(f"*/*{SUFFIX}"))]
 
     def _folder(self, server: int) -> CampaignFolder:
         with self._lock:
@@ -101,9 +124,13 @@ class Channels:
             return self._folders[server]
 
     def _open(self, server: int, slug: str) -> Campaign:
-        return (
-            self._hosts if self._hosts and slug == self._hosts_slug else self._folder(server).campaign(slug)
-        )
+        campaign = self._hosts
+        if not campaign or slug != self._hosts_slug:
+            campaign = self._folder(server).campaign(slug)
+        if campaign.path not in self._guarded:
+            campaign.guard_numbers()
+            self._guarded.add(campaign.path)
+        return campaign
 
     def campaign(self, binding: Binding, user: int | None = None) -> Campaign:
         """A channel's campaign with a user's rights, or with the GM's."""
@@ -165,11 +192,11 @@ class Channels:
 
     def seat(self, binding: Binding, user: int, character: str) -> Binding:
         """Give a character to a user, in place of any other on either side."""
+        origin = self._open(binding.server, binding.slug).origins([character])[character]
         with self._lock:
-            seats = self._bindings[binding.server, binding.slug].seats
-            return self.change(
-                binding, seats={u: c for u, c in seats.items() if c != character} | {user: character}
-            )
+            now = self._bindings[binding.server, binding.slug]
+            seats = {u: c for u, c in now.seats.items() if c != character} | {user: character}
+            return self.change(binding, seats=seats, origins=now.origins | {character: origin.mark})
 
     def keep(self, document: Document) -> str:
         """Put something by for a button, and return its name. Only the latest are kept."""

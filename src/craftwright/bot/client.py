@@ -15,13 +15,13 @@ from discord import app_commands
 from discord.ext import tasks
 
 from craftwright import rulesets
-from craftwright.app.channels import Channels
+from craftwright.app.channels import Binding, Channels
 from craftwright.app.outfit.patience import patience
 from craftwright.bot import menu
 from craftwright.bot.embeds import PREFIX, custom_id, cut, messages
 from craftwright.bot.play import Call
 from craftwright.bot.reply import Caller, Post
-from craftwright.bot.waiting import news
+from craftwright.bot.waiting import backup_news, news
 from craftwright.core.card import Card
 from craftwright.core.errors import Refusal
 from craftwright.core.model import build_all
@@ -236,7 +236,16 @@ class Bot(discord.Client):
             told = partial(self.channels.change, binding, **heard)
             await self.loop.run_in_executor(self._quick, told)
 
+    async def _warn_of_backups(self, binding: Binding) -> None:
+        posts, warned = backup_news(self.channels, binding)
+        with suppress(discord.HTTPException, OSError):  # It is tried again at the next poll.
+            for message in (message for post in posts for message in messages(post)):
+                await self.get_partial_messageable(binding.channel).send(**message)
+            if warned != binding.warned:
+                self.channels.change(binding, warned=warned)
+
     @tasks.loop(seconds=POLL_SECONDS)
     async def _follow(self) -> None:
         for binding in self.channels.bindings:
+            await self._warn_of_backups(binding)
             await self._catch_up(binding.channel)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from craftwright.app.backups import backup_warning
 from craftwright.app.channels import VIA, Binding, Channels
 from craftwright.app.status import Prompt, ProposalStatus, Status
 from craftwright.bot.offers import as_list, label
@@ -82,6 +83,18 @@ def waiting(
         yield f"{proposal.id} {proposal.terms}", users, partial(_proposal, binding.mark, proposal, status)
 
 
+def backup_news(channels: Channels, binding: Binding) -> tuple[list[Post], str]:
+    """Return any new warning for the GM about backups, and what the channel has been `warned` of after it."""
+    warning = backup_warning(channels.path(binding))
+    if warning is None or warning.headline == binding.warned:
+        return [], warning.headline if warning else ""
+    # The host's paths are not for the channel.
+    remedy = "Ask whoever runs the bot to look at its terminal, which says what to do."
+    if warning.last_good:
+        remedy = f"The last good backup is from {warning.last_good.name[:10]}. {remedy}"
+    return [Post(Card(warning.headline, remedy), mention=(binding.gm,), tone="bad")], warning.headline
+
+
 def news(channels: Channels, binding: Binding, present: int | None) -> tuple[list[Post], Binding]:
     """What to say now, and the binding as it is once that is said.
 
@@ -90,7 +103,7 @@ def news(channels: Channels, binding: Binding, present: int | None) -> tuple[lis
     campaign, replies = channels.campaign(binding), []
     if campaign.version == binding.told and not binding.is_behind:
         return [], binding
-    status = campaign.status(forecasts=False)
+    binding, status = channels.with_true_seats(binding), campaign.status(forecasts=False)
     with campaign.view() as view:
         entries = view.storage.entries_between(binding.told, status.version)
     if told := [entry.summary for entry in entries if entry.via != VIA and entry.verb != Dismiss.verb]:

@@ -2,11 +2,11 @@
 
 import sys
 from contextlib import closing
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from craftwright import rulesets
+from craftwright.app.backups import backup_warning, put_back
 from craftwright.app.campaign import MAX_LOG_PAGE, Campaign
 from craftwright.app.outfit.request import Outfit
 from craftwright.campaign.commands.base import WhichItem, WhichJob
@@ -51,7 +51,10 @@ def new(
 @line(LINES, "status", RECORD)
 def status(out: Session) -> None:
     """Everyone's coin, stock, hours and jobs, with forecasts."""
-    out.show(out.open().status())
+    campaign = out.open()
+    warning = backup_warning(campaign.path, check_again=True)
+    told = [Card("Backups have failed", str(warning))] if warning else []
+    out.show(campaign.status(), *told, backup_warning=warning and str(warning))
 
 
 @line(LINES, "log", RECORD, "-c game.craft log --character Mira --day 3", "-c game.craft log --money")
@@ -102,11 +105,11 @@ def verify(out: Session) -> None:
 
 @line(LINES, "backup", RECORD, "-c game.craft backup")
 def backup(out: Session, file: NewCopy = None) -> None:
-    """Copy the campaign file, even while it is in use."""
-    path = Path(out.campaign or out.open().path)
-    copy = partial(copy_as_it_is, path) if is_older(path) else out.open().backup
-    copy(file := file or backup_path(path))
-    out.tell(f"Wrote {file}.", file=str(file))
+    """Copy the campaign file, even while it is in use, and check the copy."""
+    # Opening an older file would upgrade it.
+    path = Path(out.campaign) if out.campaign and is_older(out.campaign) else out.open().path
+    copy_as_it_is(path, file := file or backup_path(path))
+    out.tell(f"Wrote {file}.", "The copy was checked, and is sound.", file=str(file))
 
 
 @line(LINES, "export", RECORD)
@@ -116,11 +119,24 @@ def export(file: Annotated[Path, Argument("The JSON file to write.")], out: Sess
     out.tell(f"Wrote {file}.", file=str(file))
 
 
-@line(LINES, "restore", RECORD, "restore backup.json game2.craft")
-def restore(copy: Copy, file: NewFile, out: Output) -> None:
-    """Make a new campaign file from a backup or an export."""
-    Campaign.restore(copy, file)
-    out.tell(f"Restored {file}.", file=str(file))
+@line(LINES, "restore", RECORD, "restore backup.json game2.craft", "restore old.craft game.craft --replace")
+def restore(
+    copy: Copy,
+    file: Annotated[Path, Argument("The campaign file to make, or to replace.")],
+    out: Output,
+    replace: Annotated[bool, Option("Replace the campaign, even in use. The old file is kept.")] = False,
+) -> None:
+    """Make a campaign from a backup or an export, or put one back."""
+    kept = None
+    if replace:
+        kept = put_back(copy, file)
+    elif file.exists():
+        remedy = "Choose another name, or add --replace to put the backup in its place."
+        raise Illegal(f"{file} already exists, and is never overwritten unless you ask.", remedy)
+    else:
+        Campaign.restore(copy, file)
+    lead = f"The old file is kept as {kept}." if kept else ""
+    out.tell(f"Restored {file}.", lead, file=str(file), kept=kept and str(kept))
 
 
 @line(LINES, "odds", JOBS, '-c game.craft odds bow --within "9 days"')
