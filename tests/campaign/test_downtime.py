@@ -177,9 +177,10 @@ def test_a_roll_is_corrected_through_the_stints_that_followed(hourly):
     assert hourly.verify()
 
 
-def test_a_roll_is_not_corrected_once_its_downtime_has_closed(asked):
+def test_a_roll_is_corrected_although_its_question_outlasted_the_downtime(asked):
     asked.do(c.CloseDowntime())
-    assert "has opened or closed" in str(asked.check(c.Correct(who="Mira", dice="success", roll=1)))
+    asked.do(c.Correct(who="Mira", dice="success"))
+    assert asked.status().prompts == []
 
 
 def test_a_sale_is_undone_past_a_gift_unless_its_coin_is_gone(hourly):

@@ -93,7 +93,7 @@ def test_a_corrected_roll_does_not_keep_the_old_loss(bow):
     bow.do(c.Work(who="Mira", hours=3, dice="4,4,1,1,6,6,6,5,5"))
     wrong = state(bow)
     assert who(bow, "Mira").materials == 279
-    assert "3 later dice" in bow.do(c.Correct(who="Mira", dice="6,6", roll=2)).lines[-1]
+    assert "Mira gets 18 cp of materials" in bow.do(c.Correct(who="Mira", dice="6,6", roll=2)).lines[-1]
     assert (who(bow, "Mira").materials, who(bow, "Mira").jobs[0].progress) == (297, "9 of 30 cp")
     assert bow.money().by_reason == {"starting out": 500}
     bow.do(c.Correct(who="Mira", dice="3,3"))
@@ -107,8 +107,8 @@ def test_a_corrected_roll_does_not_keep_the_old_loss(bow):
 def test_correcting_a_test_reworks_the_item(workshop):
     workshop.do(c.Start(who="Brand", name="dagger", choices={"fast": 0}))
     workshop.do(c.Work(who="Brand", dice="90,1"))
-    assert workshop.do(c.Correct(who="Brand", dice="09", roll=1)).prompts[0].count == 3
-    workshop.do(c.Answer(who="Brand", answer="1,1,9"))
+    assert "Roll 2d10 more" in workshop.check(c.Correct(who="Brand", dice="09", roll=1)).cause
+    workshop.do(c.Correct(who="Brand", dice="09", roll=1, then="1,9"))
     assert (who(workshop, "Brand").hours_worked, [item.value for item in workshop.items().items]) == (
         35,
         [72],

@@ -2,7 +2,6 @@
 
 import pytest
 
-import craftwright as cw
 from craftwright import commands as c
 from tests.support import state, who
 
@@ -47,7 +46,9 @@ def test_a_correction_keeps_the_dice_of_a_helpers_own_job(forge):
     forge.verify()
 
 
-def test_a_correction_that_would_drop_anothers_dice_needs_their_word(forge):
+def test_a_correction_that_takes_a_helpers_hours_needs_their_word_and_leaves_their_items(forge):
+    forge.do(c.CloseDowntime())
+    forge.do(c.OpenDowntime(days=60))
     forge.do(PLOUGHSHARE)
     forge.do(c.Start(who="Brand", name="broadsword"))
     forge.do(c.Start(who="Brand", name="glaive"))
@@ -56,7 +57,10 @@ def test_a_correction_that_would_drop_anothers_dice_needs_their_word(forge):
     forge.as_player("Sela").do(c.Correct(who="Sela", dice="100"))
     (proposal,) = forge.status().proposals
     assert proposal.waits_for == "the GM and Brand"
-    assert "of Brand's no longer fitted" in proposal.detail
+    items = forge.items("Brand").items
+    forge.do(c.Approve(proposal="1"))
+    forge.as_player("Brand").do(c.Approve(proposal="1"))
+    assert (len(items), forge.items("Brand").items) == (2, items)
 
 
 def test_a_correction_leaves_later_jobs_and_later_coin_out_of_it(hourly):
@@ -77,15 +81,15 @@ def test_a_correction_leaves_later_jobs_and_later_coin_out_of_it(hourly):
     ]
 
 
-def test_a_correction_is_refused_where_the_same_dice_would_now_go_otherwise(forge):
+def test_a_correction_leaves_the_jobs_that_were_booked_since(forge):
     forge.do(c.Start(who="Brand", name="broadsword", choices={"fast": 0}))
     forge.do(c.Work(who="Brand", dice="35,1,2,3,9"))
     forge.do(c.Adjust(who="Sela", coin=500, reason="a loan"))
     forge.do(c.Start(who="Sela", name="ploughshare", count=3, assistants=["Brand"]))
-    before = state(forge)
-    with pytest.raises(cw.Illegal, match="would go otherwise"):
-        forge.do(c.Correct(who="Brand", dice="1,1,1,1"))
-    assert state(forge) == before
+    before, value = who(forge, "Sela"), forge.item("broadsword").item.value
+    forge.do(c.Correct(who="Brand", dice="1,1,1,1"))
+    assert who(forge, "Sela") == before
+    assert forge.item("broadsword").item.value > value
 
 
 def test_what_was_just_undone_can_be_redone(hourly):

@@ -136,12 +136,10 @@ def test_every_card_can_be_had_as_markdown(workshop):
     assert client.get("/api/export?format=markdown").json()["field"] == "format"
 
 
-def test_a_correction_names_the_commands_that_it_replaces(workshop):
-    work = workshop.do(c.Work(**dagger(workshop))).command
-    last = workshop.events().last
+def test_a_correction_voids_the_rolls_and_the_finish_that_it_replaces(workshop):
+    workshop.do(c.Work(**dagger(workshop)))
     workshop.do(c.VERBS["correct"](who="Brand", dice="1,9,2,2"))
-    events = workshop.events(last).events
-    assert [event.targets for event in events if event.targets] == [[work]]
+    assert {event.kind for event in workshop.events().events if event.void} == {"test", "finish"}
     assert [event.finished.job for event in workshop.events().events if event.finished] == ["job:1"]
 
 

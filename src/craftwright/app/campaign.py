@@ -33,6 +33,7 @@ from craftwright.campaign.commands.rules import Adopt, Founding, Import
 from craftwright.campaign.commands.terms import terms_of
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.events import Event
+from craftwright.campaign.job_history import superseded
 from craftwright.campaign.records import GM, Item, JobRecord, Listing
 from craftwright.campaign.rehearsal import NotRehearsed, Rehearsal
 from craftwright.campaign.stacks import named
@@ -345,10 +346,11 @@ class Campaign:
 
     def latest_rolls(self, job: str, most: int) -> list[Event]:
         """A job's latest rolls that still count, oldest first. `job` is its id."""
-        with self._reading() as (_, tables):
-            return [each.event for each in tables.log(job=job, counting=True, having="turn", limit=most)][
-                ::-1
-            ]
+        with self._reading() as (view, tables):
+            replaced = superseded(view, [job])
+            found = tables.log(job=job, counting=True, having="turn", limit=most + len(replaced))
+            rolls = [each.event for each in found if each.seq not in replaced]
+        return sorted(rolls, key=lambda event: (event.throw and event.throw.turn) or 0)[-most:]
 
     def events(self, after: int = 0, *, limit: int = 200) -> Feed:
         """The events after the one of this number. Give the answer's `last` to go on from there."""

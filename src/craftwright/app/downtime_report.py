@@ -2,6 +2,7 @@
 
 from craftwright.campaign.commands.time import downtime_text, unused_text
 from craftwright.campaign.events import Event
+from craftwright.campaign.job_history import superseded
 from craftwright.campaign.records import COIN, ZERO, Character, Downtime, JobRecord, Settings, Stash, kind_of
 from craftwright.campaign.view import View
 from craftwright.core.card import Card, Table
@@ -11,7 +12,7 @@ from craftwright.core.numbers import show
 from craftwright.store.rows import dumps
 from craftwright.store.tables import Logged, Tables
 
-_TOLD = ("finish", "abandon", "buy", "sell", "mend", "noise")
+_TOLD = ("finish", "abandon", "buy", "sell", "mend", "noise", "correction", "adjustment")
 
 
 def downtime_report(view: View, tables: Tables, number: int | None) -> Report:
@@ -20,6 +21,8 @@ def downtime_report(view: View, tables: Tables, number: int | None) -> Report:
         remedy = f"Choose 1 to {latest}." if latest else "Open one first."
         raise Illegal("There has been no such downtime.", remedy, "number")
     found = [e for e in tables.log(downtime=number, counting=True) if e.event.kind != "roll" or e.event.moves]
+    replaced = superseded(view, (logged.event.job for logged in found))
+    found = [logged for logged in found if logged.seq not in replaced or logged.event.moves]
     opening = next(tables.log(downtime=number, counting=True, having="edits")).event
     downtime = Downtime.model_validate((opening.edits[Settings.kind].after or {})["downtime"])
     closing = next((e for *_, e in found[1:] if e.kind == "downtime"), None)
@@ -50,10 +53,11 @@ def _as_it_stood(view: View, tables: Tables, job: str, last: int) -> JobRecord:
 def _doings(view: View, tables: Tables, who: str, found: list[Logged]) -> list[str]:
     mine: list[Event] = [event for *_, event in found if who in event.who]
     hours, coins = sum((event.hours for event in mine), ZERO), view.rules.coins
+    hours += sum(event.correction.hours.get(who, ZERO) for event in mine if event.correction)
     lines = [f"Worked {show(hours)} h."] if hours else []
     lines += [f"Day {event.day}: {event.text}" for event in mine if event.kind in _TOLD]
     ended = {event.job for *_, event in found if event.kind in ("finish", "abandon")}
-    stints = {event.job: seq for seq, *_, event in found if event.kind == "stint" and who in event.who}
+    stints = {e.job: seq for seq, *_, e in found if e.kind in ("stint", "adjustment") and who in e.who}
     for job, last in stints.items():
         if job and job not in ended:
             progress = view.bench.progress(view, _as_it_stood(view, tables, job, last))[1]

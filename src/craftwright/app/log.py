@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from craftwright.app.finished import Finished, finished_by
 from craftwright.campaign.events import REVERSALS, Move, Throw
+from craftwright.campaign.job_history import superseded
 from craftwright.campaign.records import COIN, MATERIALS
 from craftwright.campaign.view import View
 from craftwright.core.card import Card, Table
@@ -24,7 +25,7 @@ class Posting(Model):
 class LogLine(Model):
     """One event. `void` is `undone` or `corrected` if it no longer counts.
 
-    `targets` are the commands that an undo, a redo or a correction took back or put back.
+    `targets` are the commands that an undo or a redo took back or put back.
     """
 
     seq: int
@@ -104,6 +105,12 @@ def _line(view: View, logged: Logged) -> LogLine:
     )
 
 
+def _lines(view: View, found: Sequence[Logged]) -> list[LogLine]:
+    """The lines of these events. Any that a correction has replaced are marked."""
+    replaced = superseded(view, (logged.event.job for logged in found))
+    return [_line(view, each._replace(void="corrected") if each.seq in replaced else each) for each in found]
+
+
 def _card(lines: list[LogLine], lead: str) -> Card:
     rows = tuple(
         (str(line.command), str(line.day), line.text + (f" [{'; '.join(line.marks)}]" if line.marks else ""))
@@ -113,7 +120,7 @@ def _card(lines: list[LogLine], lead: str) -> Card:
 
 
 def log_report(view: View, found: Sequence[Logged], limit: int) -> Log:
-    lines = [_line(view, logged) for logged in reversed(found[:limit])]
+    lines = _lines(view, found[:limit][::-1])
     more = len(found) > limit
     lead = f"The latest {counted(len(lines), 'event')}." if more else ""
     if not lines:
@@ -127,7 +134,7 @@ def feed_report(view: View, tables: Tables, after: int, limit: int) -> Feed:
     if after and not (0 < after <= latest and tables.has_event(after)):
         remedy = f"If a backup was put back, start again from 0. The latest event is {latest}."
         raise Illegal(f"The log has no event {quoted(after)}.", remedy, "after")
-    lines = [_line(view, logged) for logged in tables.log(after=after, limit=limit)]
+    lines = _lines(view, list(tables.log(after=after, limit=limit)))
     last = lines[-1].seq if lines else after
     card = _card(lines, "" if lines else "Nothing new has happened.")
     return Feed(card=card, events=lines, last=last, more=last < latest, latest=latest)

@@ -12,6 +12,7 @@ from craftwright.campaign.draft import Draft
 from craftwright.campaign.effects import JobSize
 from craftwright.campaign.outfitter import Outfitter
 from craftwright.campaign.records import SHARED_RECORDS, Character, Downtime, Record
+from craftwright.campaign.rework import Rework
 from craftwright.campaign.stint import Halt, Stint
 from craftwright.campaign.view import View
 from craftwright.core.card import Table
@@ -112,6 +113,10 @@ class Bench(ABC):
     @abstractmethod
     def work(self, draft: Draft, record: Any, stint: Stint) -> Halt | None:
         """Work a job until it is done (None) or must halt."""
+
+    @abstractmethod
+    def rework(self, rework: Rework) -> None:
+        """Work a job out again with a corrected roll, and change today's records by the difference."""
 
     @abstractmethod
     def forecast(self, view: View, record: Any, choices: Any) -> Callable[[Distribution | None], Report]:

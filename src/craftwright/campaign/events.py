@@ -82,6 +82,19 @@ class Throw:
     outcome: str | None = None
 
 
+@dataclass(slots=True)
+class Correction:
+    """What a correction did to a job's rolls, each given by its number, and to each person's hours.
+
+    The earlier lines of the `replaced` rolls no longer count. Those that the job still needs are logged
+    again after this event, along with the rolls that were `added`.
+    """
+
+    replaced: tuple[int, ...]
+    added: tuple[int, ...] = ()
+    hours: dict[str, Signed] = field(default_factory=dict)
+
+
 @with_config(ConfigDict(extra="forbid", defer_build=True))
 @dataclass(slots=True)
 class Event:
@@ -99,6 +112,7 @@ class Event:
     moves: tuple[Move, ...] = ()
     card: Card | None = None
     edits: dict[str, Edit] = field(default_factory=dict)
+    correction: Correction | None = None
 
     @property
     def written(self) -> set[str]:

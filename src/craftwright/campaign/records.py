@@ -260,6 +260,7 @@ class JobRecord(Owned):
     rank: int
     priority: int = 0
     drawn: int = 0
+    corrections: int = 0
     queued: bool = False
     sell: bool = False
     recipient: str | None = None

@@ -68,6 +68,3 @@ class Storage(Protocol):
 
         Among them come the events of every command that changed one of `records`, if they edit anything.
         """
-
-    def typed_roll(self, character: str, turn: int | None) -> int | None:
-        """The command in force that holds a character's typed roll of this number, or else their latest."""

@@ -149,13 +149,6 @@ class Tables:
         for row in self.connection.execute(query, (job, dumps(list(records)))):
             yield row[0], event_of(row[1:])
 
-    def typed_roll(self, character: str, turn: int | None) -> int | None:
-        query = """SELECT command FROM events e JOIN commands c ON c.number = e.command
-            WHERE who = ?1 AND turn IS NOT NULL AND source = 'typed' AND turn = coalesce(?2, turn)
-            AND undone_by IS NULL AND corrected_by IS NULL ORDER BY turn DESC LIMIT 1"""
-        command: int | None = self._one(query, character, turn)
-        return command
-
     def entries(self, command: int) -> list[tuple[Entry, list[Event]]]:
         return [(entry, list(events)) for entry, events in self.all_entries("WHERE command = ?", command)]
 

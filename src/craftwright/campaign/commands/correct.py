@@ -1,192 +1,177 @@
-"""Correcting a mistyped roll: its command, and the work that followed, are taken back and worked again."""
+"""Correcting a mistyped roll. Its one job is worked out again, and the difference is logged."""
 
-from collections import Counter
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from typing import Annotated
+from collections.abc import Sequence
+from typing import Annotated, Self
 
-from craftwright.campaign.commands.base import Command, Consents, Serial, Who
-from craftwright.campaign.commands.history import built_on, check_clear, events_of
-from craftwright.campaign.commands.work import Answer, Working
+from craftwright.campaign.commands.base import Command, Serial, Who
 from craftwright.campaign.draft import Draft
-from craftwright.campaign.events import REVERSALS, Event, Throw
-from craftwright.campaign.records import JobRecord
-from craftwright.campaign.stint import Tape
-from craftwright.campaign.storage import Standing, Storage
+from craftwright.campaign.events import Correction, Event, Throw
+from craftwright.campaign.job_history import JobHistory
+from craftwright.campaign.market import offer
+from craftwright.campaign.records import ZERO, Character, Item, JobRecord, Order
+from craftwright.campaign.rework import Rework, shown
 from craftwright.campaign.view import View
-from craftwright.core.errors import Illegal, Malformed, TooLarge
+from craftwright.core.errors import Illegal
 from craftwright.core.model import Document
-from craftwright.core.needs import Roll
-from craftwright.core.numbers import counted
-from craftwright.engine.options import Argument, Option, Words
+from craftwright.core.numbers import show
+from craftwright.engine.options import Argument, Option, Words, given
 
-MAX_REWORKED = 200
-_DROPPED = "dropped"
-_TELLING = ("name", "owner", "gone", "hours_worked", "hours_done", "value")
-_WHICH = Option("The roll's number in the log. By default, the last typed.", gm="agrees")
-
-
-@dataclass
-class _Part:
-    """One order to work, with the answers that it took."""
-
-    request: Document
-    throws: list[Event] = field(default_factory=list)
-
-
-def _request(storage: Storage, command: int) -> Document | None:
-    return storage.entries(command)[0][0].request
-
-
-def _sequel(storage: Storage, target: Standing) -> list[int]:
-    """A command and all the work that was built on it. Anything else that was must be undone first."""
-    found, others, unread = {target.number}, [], [target.number]
-    while unread:
-        for later in built_on(storage, unread.pop()):
-            if later.number in found or later.corrected_by:
-                continue
-            if _request(storage, later.number):
-                found.add(later.number)
-                unread.append(later.number)
-            else:
-                others.append(later)
-        if len(found) > MAX_REWORKED:
-            raise TooLarge(f"Over {MAX_REWORKED} commands rest on that roll.", "Make an adjustment instead.")
-    check_clear(target, others, "corrected")
-    return sorted(found)
-
-
-def _parts(storage: Storage, commands: dict[int, list[Event]]) -> list[_Part]:
-    parts: list[_Part] = []
-    last: dict[str, _Part] = {}
-    for number, events in commands.items():
-        if (request := _request(storage, number)) is None:
-            raise Illegal(f"Command {number} cannot be worked again.", "Undo it, and enter the dice afresh.")
-        throws = [event for event in events if event.throw]
-        owners = set()
-        for each in request.get("parts", [{"request": request}]):
-            # An answer only carries on the order that asked for it.
-            if "prompt" in each["request"] and each["request"]["who"] in last:
-                part = last[each["request"]["who"]]
-            else:
-                parts.append(part := _Part(each["request"]))
-            owners.add(owner := each["request"].get("who"))
-            last[owner] = part
-            count = each.get("throws", len(throws))
-            part.throws, throws = part.throws + throws[:count], throws[count:]
-        part.throws += throws
-        # Anyone else who was asked something was working under this order too. A mere helper was not.
-        last |= {e.who[0]: part for e in events if e.kind == "wait" and e.who and e.who[0] not in owners}
-    return parts
-
-
-def _rework(
-    draft: Draft, events: list[Event], parts: list[_Part], text: str
-) -> tuple[Counter[str], list[Document]]:
-    """Take events back and work their orders again. Returns each crafter's dropped dice, and the orders."""
-    jobs = [draft.get(JobRecord, job) for job in dict.fromkeys(e.job for e in events) if job]
-    # A job that had stopped for want of hours or coin goes no further for what has come in since.
-    until = {job.id: None if job.gone or job.waiting else job.hours_done for job in jobs}
-    draft.take_back(events, "reversal", text)
-    for job in jobs:  # An “always” that was said along the way still holds.
-        if not job.gone:
-            draft.change(draft.get(JobRecord, job.id), choices=job.choices)
-    dropped, done = Counter[str](), []
-    for part in parts:
-        tape = Tape([(e.job or "", e.throw) for e in part.throws if e.throw], until)
-        again = draft.bench.command(Answer.verb if "prompt" in part.request else "work", part.request)
-        assert isinstance(again, Working)
-        since = len(draft.events)
-        with suppress(*([] if part is parts[0] else [Illegal])):  # Its job may now be done already.
-            again.run(draft, tape)
-        dropped += tape.unused_dice
-        done.append({"request": part.request, "throws": sum(bool(e.throw) for e in draft.events[since:])})
-    return dropped, done
-
-
-def _standing(view: View, ids: set[str]) -> Counter[object]:
-    """The hours worked, the jobs done and the things made, among these records."""
-    records = filter(None, map(view.maybe, ids))
-    return Counter((record.kind, *(getattr(record, name, None) for name in _TELLING)) for record in records)
-
-
-def _check_comes_out_the_same(view: View, target: Standing, events: list[Event], parts: list[_Part]) -> None:
-    """Refuse a correction that would change things even if it changed no die."""
-    trial, stored = Draft(view.storage, view.bench), View(view.storage, view.bench)
-    dropped, _ = _rework(trial, events, parts, "")
-    ids = {i for event in trial.events for i in event.edits}
-    if dropped or _standing(trial, ids) != _standing(stored, ids):
-        cause = (
-            f"Command {target.number} cannot be corrected: after later changes, its work would go otherwise."
-        )
-        raise Illegal(cause, "Undo the later commands first, or make an adjustment instead.")
+_WHICH = Option("The roll's number in the log. By default, the last typed.")
+_THEN = Option("Any dice and choices that the corrected job newly needs, in order.", "ANSWERS")
 
 
 class Correct(Command):
-    """Correct a mistyped roll, and work what followed from it again with the same other dice."""
+    """Correct a mistyped roll. Its job is worked out again, and the difference is made up."""
 
-    verb, subject, rights = "correct", "jobs", "own"
-    examples = ["Mira 4,5", "Mira 6,6 --roll 12"]
+    verb, subject, rights, confirm = "correct", "jobs", "own", "always"
+    examples = ["Mira 4,5", "Mira 6,6 --roll 12", "Mira 1,1 --roll 12 --then waste,3,4,2"]
     who: Who
     dice: Annotated[Words, Argument("What the dice really showed.", shape="FACES", gm="agrees")]
     roll: Annotated[Serial | None, _WHICH] = None
+    then: Annotated[Words, _THEN] = ()
 
-    def _target(self, draft: Draft) -> Standing:
-        crafter = draft.character(self.who)
-        if target := draft.storage.standing(draft.storage.typed_roll(crafter.id, self.roll) or 0):
-            return target
+    def answered(self, accepted: Sequence[str], answer: str) -> Self:
+        """Return this correction with one more answer, after those that a `NeedsAnswer` has `accepted`."""
+        return self.model_validate(given(self) | {"then": [*accepted, answer]})
+
+    def _mistyped(self, view: View) -> tuple[JobRecord, JobHistory, Event]:
+        """The job of the roll to be corrected, its history, and the roll's event."""
+        crafter, histories = view.character(self.who), dict[str, JobHistory]()
+        for turn, job in view.storage.typed_rolls(crafter.id, self.roll):
+            record = view.get(JobRecord, job)
+            if job not in histories:
+                histories[job] = JobHistory(view, job, [crafter.id, *filter(None, [record.place])])
+            for event in histories[job].answers:
+                if event.throw and event.throw.turn == turn:
+                    return record, histories[job], event
+        if histories and self.roll:
+            cause = f"{crafter.name}'s roll {self.roll} no longer counts, because of an earlier correction."
+            raise Illegal(cause, "Check the roll's number in the log.", "roll")
         which = "" if self.roll is None else f" numbered {self.roll}"
         cause = f"{crafter.name} has no typed roll{which} to correct."
-        raise Illegal(cause, "Virtual dice stand as they fell.", "roll")
+        raise Illegal(cause, "Only dice that someone typed in can be corrected.", "roll")
 
-    def _wrong(self, draft: Draft, events: list[Event]) -> Throw:
-        who = draft.character(self.who).id
-        typed = [e.throw for e in events if e.throw and e.throw.by == who and e.throw.source == "typed"]
-        return [throw for throw in typed if self.roll in (None, throw.turn)][-1]
+    def pinned(self, view: View) -> Document:
+        return {"roll": _throw(self._mistyped(view)[2]).turn}
 
-    def proposed(self, trial: Draft) -> tuple[str, Document]:
-        wrong = self._wrong(trial, events_of(trial.storage, self._target(trial).number))
-        told = [trial.events[0], *(event for event in trial.events if event.kind == _DROPPED)]
-        return " ".join(event.text for event in told), {"roll": wrong.turn}
+    def remarks(self, view: View) -> list[str]:
+        rework = self._reworked(Draft(view.storage, view.bench, dry_run=True))
+        followed = [f"What followed from it: {', '.join(self.then)}."] if self.then else []
+        return followed + _job_difference(rework) + rework.notes
 
-    def consents(self, view: View, seat: str) -> Consents:
-        self.apply(trial := Draft(view.storage, view.bench, seat))
-        return {event.who[0]: [] for event in trial.events if event.kind == _DROPPED}
+    def _reworked(self, draft: Draft) -> Rework:
+        record, history, wrong = self._mistyped(draft)
+        if any(event.kind == "abandon" for event in history.own):
+            remedy = "Undo the command that abandoned it, or make an adjustment instead."
+            raise Illegal(f"{record.title} was abandoned, so it cannot be worked out again.", remedy)
+        rework = Rework(draft, record, history, wrong, self.dice, self.then)
+        draft.bench.rework(rework)
+        rework.check_all_used()
+        return rework
 
     def apply(self, draft: Draft) -> None:
-        storage, target = draft.storage, self._target(draft)
-        commands = {
-            number: [e for e in events_of(storage, number) if e.kind not in (*REVERSALS, "proposal")]
-            for number in _sequel(storage, target)
-        }
-        parts, events = _parts(storage, commands), [event for each in commands.values() for event in each]
-        if any((event.downtime or 0) != draft.downtime_number for event in events):
-            cause = "A downtime has opened or closed since that roll."
-            raise Illegal(cause, "Undo that first, or make an adjustment instead.")
-        wrong = self._wrong(draft, commands[target.number])
-        right = _corrected(wrong, list(self.dice))
-        text = f"{draft.name(wrong.by)}'s roll {wrong.turn} was {_shown(right)}, not {_shown(wrong)}."
-        _check_comes_out_the_same(draft, target, events, parts)
-        for part in parts:
-            part.throws = [replace(e, throw=right) if e.throw is wrong else e for e in part.throws]
-        dropped, done = _rework(draft, events, parts, text)
-        for who, count in dropped.items():
-            whose = "" if who == wrong.by else f" of {draft.name(who)}'s"
-            notice = f"{counted(count, 'later die', 'later dice')}{whose} no longer fitted, and fell away."
-            draft.note(_DROPPED, notice, who)
-        draft.facts |= {"summary": text, "replaces": list(commands), "request": {"parts": done}}
+        rework = self._reworked(draft)
+        record, history, was, right = rework.record, rework.history, rework.wrong, rework.right
+        now = draft.change(record, corrections=record.corrections + 1)
+        _ask_next(draft, now, rework.awaits_answer)
+
+        text = f"{draft.name(was.by)}'s roll {was.turn} was {shown(right.answer)}, not {shown(was.answer)}."
+        restated, replaced = _restated(rework)
+        facts = Correction(tuple(replaced), tuple(rework.added), rework.hours)
+        # It is filed with the downtime of the work, so that the report of that downtime comes out right.
+        where: Document = {"job": record.id, "downtime": history.downtime, "day": draft.today}
+        people = tuple(dict.fromkeys((record.owner, *rework.hours)))
+        draft.events += [Event("correction", text, who=people, correction=facts, **where), *restated]
+        draft.note("adjustment", " ".join(_difference(rework)), *people, **where)
+        if now.gone:
+            made = draft.get(Item, now.item) if now.item else None
+            text = f"{draft.name(record.owner)} finishes {record.title} in {show(now.hours_done)} h."
+            text += f" Item {made.number} is {_state(draft, made)}." if made and not made.gone else ""
+            draft.note("finish", text, record.owner, card=rework.card, **where)
+            if not record.gone:
+                offer(draft, now)
+        draft.facts["summary"] = next(e.text for e in draft.events if e.correction)
 
 
-def _corrected(wrong: Throw, words: list[str]) -> Throw:
-    if isinstance(wrong.answer, str) and words and words[0][:1].isalpha():
-        return replace(wrong, answer=" ".join(words))
-    count = len(words) if isinstance(wrong.answer, str) else len(wrong.answer)
-    if len(words) != count or not words:
-        cause = f"Roll {wrong.turn} was {_shown(wrong)}."
-        raise Malformed(cause, f"Give {counted(max(count, 1), 'face')} for it.", "dice")
-    die = Roll(wrong.purpose, count, wrong.sides or 0, "that is being corrected")
-    return replace(wrong, answer=tuple(map(die.face, words)))
+def _throw(event: Event) -> Throw:
+    assert event.throw
+    return event.throw
 
 
-def _shown(throw: Throw) -> str:
-    return throw.answer if isinstance(throw.answer, str) else ", ".join(map(str, throw.answer))
+def _ask_next(draft: Draft, record: JobRecord, is_due: bool) -> None:
+    """Bring the job's question up to date. `is_due` says that it needs an answer before any more work."""
+    order = record.waiting if record.waiting and record.waiting.period == draft.period else None
+    has_time = draft.hours_left(draft.get(Character, record.owner)) != 0
+    goes_on = order and order.real and order.hours != 0 and has_time and draft.bench.rolls_ahead(record)
+    if record.gone or not (is_due or goes_on):
+        draft.change(record, waiting=None, prompt=None)
+        return
+    order = order or Order(period=draft.period, hours=ZERO, real=True)
+    # The question gets a new id, so that an answer from a page drawn before the correction is refused.
+    prompt = f"{draft.storage.last_entry() + 1}.{record.number}"
+    draft.change(record, waiting=order.model_copy(update={"faces": (), "outcomes": ()}), prompt=prompt)
+
+
+def _by_roll(events: list[Event]) -> dict[int, list[object]]:
+    """What each roll showed and came to, with the choices that followed it."""
+    found: dict[int, list[object]] = {}
+    turn = 0
+    for throw in map(_throw, events):
+        turn = throw.turn or turn
+        found.setdefault(turn, []).append((throw.answer, throw.outcome))
+    return found
+
+
+def _restated(rework: Rework) -> tuple[list[Event], list[int]]:
+    """The answers to log again, and the numbers of the rolls whose old lines no longer count."""
+    old, restated, unchanged = _by_roll(rework.history.answers), list[Event](), set[int]()
+    for group in rework.groups:
+        rolls = _by_roll(group)
+        # An answer belongs to the roll logged before it, so a roll that awaits one must be logged last.
+        awaits = rework.awaits_answer and group is rework.groups[-1]
+        if awaits or any(old.get(turn) != answers for turn, answers in rolls.items()):
+            restated += group
+        else:
+            unchanged |= rolls.keys()
+    return restated, [turn for turn in old if turn not in unchanged]
+
+
+def _state(view: View, item: Item) -> str:
+    parts = [view.bench.item_facts(view, item)["state"]]
+    if item.worth is not None:
+        parts.append(f"worth {view.rules.coins.show(item.worth)}")
+    return ", ".join(filter(None, parts))
+
+
+def _job_difference(rework: Rework) -> list[str]:
+    """A sentence on how the job's progress changes, if it does."""
+    draft, was = rework.draft, rework.record
+    before, now = View(draft.storage, draft.bench), draft.get(JobRecord, was.id)
+    old_progress, progress = draft.bench.progress(before, was)[1], draft.bench.progress(draft, now)[1]
+    if was.gone and not now.gone:
+        return [f"The job is not finished after all. It stands at {progress}."]
+    if now.gone and not was.gone:
+        return ["The job is now finished."]
+    if not now.gone and progress != old_progress:
+        return [f"The job now stands at {progress}. It was at {old_progress}."]
+    return []
+
+
+def _difference(rework: Rework) -> list[str]:
+    """What the correction changes about the job, its item, the hours and the purse, in sentences."""
+    draft, was = rework.draft, rework.record
+    before, said = View(draft.storage, draft.bench), _job_difference(rework)
+    if was.item:
+        old, new = before.get(Item, was.item), draft.get(Item, was.item)
+        if new.gone and not old.gone:
+            said.append(f"{draft.name(old.owner)} no longer has {old.title}.")
+        elif _state(before, old) != _state(draft, new):
+            said.append(f"Item {new.number} is now {_state(draft, new)}. It was {_state(before, old)}.")
+    for who, hours in rework.hours.items():
+        said.append(f"{draft.name(who)} worked {show(abs(hours))} h {'more' if hours > 0 else 'less'}.")
+    had, has = before.get(Character, was.owner), draft.get(Character, was.owner)
+    for change, noun in ((has.coin - had.coin, ""), (has.materials - had.materials, " of materials")):
+        if change:
+            amount = f"{draft.rules.coins.show(abs(change))}{noun}"
+            said.append(f"{has.name} {'gets' if change > 0 else 'pays'} {amount}.")
+    return said + rework.notes or [f"That makes no difference to {was.title}."]

@@ -24,7 +24,7 @@ from craftwright.engine.charts import Outlook
 from craftwright.engine.choices import Advice
 from craftwright.engine.distribution import Distribution
 from craftwright.engine.pack import Pack
-from craftwright.rulesets.hourly.campaign import artisans, jobs, party
+from craftwright.rulesets.hourly.campaign import artisans, correction, jobs, party
 from craftwright.rulesets.hourly.campaign.purse import unpaid
 from craftwright.rulesets.hourly.campaign.records import (
     HourlyArtisan,
@@ -67,6 +67,7 @@ class HourlyBench(Bench):
 
     job = staticmethod(job_now)
     artisan_job = staticmethod(artisans.artisan_job)
+    rework = staticmethod(correction.rework_job)
 
     @cached_property
     def outfitter(self) -> Outfitter:

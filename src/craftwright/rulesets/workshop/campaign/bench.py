@@ -25,7 +25,7 @@ from craftwright.engine.charts import Outlook
 from craftwright.engine.choices import Advice
 from craftwright.engine.distribution import Distribution
 from craftwright.rulesets.workshop import catalogue, saved
-from craftwright.rulesets.workshop.campaign import actors, artisans, jobs, party, records, work
+from craftwright.rulesets.workshop.campaign import actors, artisans, correction, jobs, party, records, work
 from craftwright.rulesets.workshop.campaign.outfitter import WorkshopOutfitter
 from craftwright.rulesets.workshop.campaign.records import Hireling, Workshop, WorkshopItem, WorkshopRecord
 from craftwright.rulesets.workshop.campaign.rent import rent_advice
@@ -82,6 +82,7 @@ class WorkshopBench(Bench):
 
     job = staticmethod(work.job_now)
     artisan_job = staticmethod(artisans.artisan_job)
+    rework = staticmethod(correction.rework_job)
     receive = staticmethod(actors.receive)
 
     @property
