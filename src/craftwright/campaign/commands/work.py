@@ -22,7 +22,9 @@ from craftwright.engine.findings import some
 from craftwright.engine.options import Argument, Option, Words
 from craftwright.engine.ruleset import Rolling
 
-_HOURS = Option("How many hours, or like “2 days”. By default, the rest of the downtime or of the jobs.", "TIME")
+_HOURS = Option(
+    "How many hours, or like “2 days”. By default, the rest of the downtime or of the jobs.", "TIME"
+)
 _DOWNTIME = Option("Work only if this downtime is the open one (0 for none).")
 _HOLD = Option("Keep unused faces for after a question, instead of refusing them.", panel="Dice")
 _KEEP = Option("Make real or virtual dice, as given here, the crafter's habit.", panel="Dice")

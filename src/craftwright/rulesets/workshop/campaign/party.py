@@ -58,7 +58,8 @@ def merged_skills(skills: dict[str, int], changes: dict[str, int]) -> dict[str, 
 
 
 class Skilled(Request):
-    skills: Annotated[dict[Label, ML | Step], pairs_like("weaponcraft=72"), SKILLS] = {}
+    # The second type lets type checkers accept a caller's `dict[str, int]`.
+    skills: Annotated[dict[Label, ML | Step] | dict[Label, ML], pairs_like("weaponcraft=72"), SKILLS] = {}
 
     def _levels(self, had: dict[str, int]) -> dict[str, int]:
         """The skills that were named, each at the ML that it is to have."""
