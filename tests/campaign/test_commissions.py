@@ -3,7 +3,7 @@ import pytest
 import craftwright as cw
 from craftwright import commands as c
 from tests.support import SMITH, state, who
-from tests.web.serving import client_for, submit
+from tests.web.serving import client_for, confirm, submit
 
 
 @pytest.fixture(params=["hourly", "workshop"])
@@ -72,6 +72,6 @@ def test_a_refused_commission_changes_nothing(town, change):
 def test_the_pages_add_an_artisan_and_order_from_them(hourly):
     client, _ = client_for(hourly)
     submit(client, "/desk", "add-artisan", name="Osric", edu="1", dex="1")
-    submit(client, "/items", "commission", who="Mira", name="Bow", by="Osric", price="100")
+    confirm(client, submit(client, "/items", "commission", who="Mira", name="Bow", by="Osric", price="100"))
     assert "It is on order" in client.get("/items/1").text
     assert "Remove Osric" in client.get("/desk").text

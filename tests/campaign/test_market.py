@@ -7,7 +7,7 @@ import pytest
 import craftwright as cw
 from craftwright import commands as c
 from tests.support import SMITH, ok, state, who
-from tests.web.serving import client_for, submit
+from tests.web.serving import client_for, confirm, submit
 
 
 @pytest.fixture
@@ -112,7 +112,7 @@ def test_the_desk_sets_the_market_and_an_item_page_sells_there(town):
     assert 'value="33%"' in client.get("/desk").text
     submit(client, "/desk", "set-market", pays="100%", takes="1")
     assert not town.status().market.sells
-    submit(client, "/items/1", "sell-at-market", count="1")
+    confirm(client, submit(client, "/items/1", "sell-at-market", count="1"))
     assert who(town, "Ann").coin == 1007
     submit(client, "/desk", "close-market")
     assert town.status().market is None

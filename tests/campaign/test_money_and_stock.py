@@ -68,7 +68,8 @@ def test_identical_items_are_one_row_and_go_together_by_name(bags):
 
 def test_an_items_page_sells_and_gives_from_its_stack_and_shows_the_salvage(bags):
     client, _ = client_for(bags)
-    assert 'data-confirm="Salvage destroys Bag #2 at once, for 4 cp' in client.get("/items/2").text
+    assert "Salvage destroys Bag #2 at once, for 4 cp" in client.get("/items/2").text
+    assert "Nothing happens until you confirm it" in submit(client, "/items/2", "salvage").text
     submit(client, "/items/2", "give", to="Tobin", count="2")
     submit(client, "/items/3", "sell", price="40", count="4")
     submit(client, "/items", "give", who="Mira", to="Tobin", coin="all")

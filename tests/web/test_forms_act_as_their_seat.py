@@ -14,7 +14,7 @@ from tests.web.test_in_a_browser import browser, open_page  # noqa: F401
 
 FIRST, SECOND = "character:1", "character:2"
 PAGES = ["/", "/bench/1", "/job/1", "/items", "/items/1", "/log", "/seats"]
-GM_PAGES = ["/desk", "/desk/links", "/desk/rules", "/desk/catalogue"]
+GM_PAGES = ["/desk", "/desk/links", "/desk/rules", "/desk/catalogue", "/desk/backups"]
 
 
 def open_links(client, site, *seats):
