@@ -12,6 +12,7 @@ from craftwright.app.outfit.report import OutfitPlan
 from craftwright.app.play import Wishes, advise, dump_job, load_job
 from craftwright.app.preview import Changed, Preview
 from craftwright.app.status import Prompt, Status
+from craftwright.campaign.rework import NeedsAnswer
 from craftwright.core.card import Card
 from craftwright.core.errors import Ambiguous, Forbidden, Illegal, Malformed, Refusal, TooLarge, Unknown
 from craftwright.core.files import File
@@ -118,6 +119,7 @@ __all__ = [
     "HourlyResult",
     "Illegal",
     "Malformed",
+    "NeedsAnswer",
     "OutfitPlan",
     "Pack",
     "PackCheck",

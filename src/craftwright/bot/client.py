@@ -26,6 +26,8 @@ from craftwright.core.card import Card
 from craftwright.core.errors import Refusal
 from craftwright.core.model import build_all
 
+_DICE_FORMS = {"dice": "answer", "more-dice": "correct"}
+"""The buttons that open a form for typing dice, each with the action that its form then takes."""
 POLL_SECONDS = 4
 _DIRECT_SECONDS, _COMPLETE_SECONDS = 0.6, 2
 _PERMISSIONS = discord.Permissions(
@@ -131,8 +133,8 @@ class Bot(discord.Client):
         prefix, *action = str(data.get("custom_id", "")).split(":")
         if prefix != PREFIX:
             return
-        if action[0] == "dice":
-            form = discord.ui.Modal(title="Your roll", custom_id=custom_id(("answer", *action[1:])))
+        if submits := _DICE_FORMS.get(action[0]):
+            form = discord.ui.Modal(title="Your roll", custom_id=custom_id((submits, *action[1:])))
             form.add_item(
                 discord.ui.TextInput(label="The faces, like 4 5", custom_id="faces", max_length=100)
             )

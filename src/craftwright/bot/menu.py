@@ -90,6 +90,7 @@ MENU = [
     _planning("job salvage", "See what an item would yield, and salvage it.", c.Salvage, "item* who more"),
     Slash("job odds", "The odds of a job under way.", "job* within more", Call.job_odds, (Choices,), True),
     _doing("job edit", c.EditJob, "job* first more"),
+    _doing("job correct", c.Correct, "dice* roll then who"),
     _doing("job abandon", c.Abandon, "job*"),
     Slash("job log", "What has happened lately.", "who", Call.log),
     Slash("item list", "Everyone's items, or one item's card.", "item who", Call.items),

@@ -23,11 +23,13 @@ from craftwright.bot.typed import declared, fields_of, request
 from craftwright.bot.waiting import question, waiting
 from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.jobs import Begin
+from craftwright.campaign.rework import NeedsAnswer
 from craftwright.campaign.stint import MAX_ROLLED_HOURS
 from craftwright.core.card import Card
 from craftwright.core.errors import Forbidden, Illegal, Malformed, Refusal, listed
 from craftwright.core.model import Document, Request
 from craftwright.core.names import find, key
+from craftwright.core.needs import Choice
 from craftwright.engine.options import given
 from craftwright.packs.load import builtin
 from craftwright.rulesets import commands
@@ -267,8 +269,32 @@ class Call:
             return [self._offer(post, command, changed.preview)]
 
     def do(self, model: type[Command], typed: Typed) -> list[Post]:
-        command = self._command(model, typed)
-        if not (preview := self.campaign.preview(command)).needs_confirming:
+        return self._check_first(self._command(model, typed))
+
+    def _ask_for_correction(self, command: commands.Correct, needed: NeedsAnswer) -> Post:
+        """Ask for a roll or a choice that a correction newly needs. Nothing is stored until it has all."""
+        with self.campaign.view() as view:
+            fields = given(command) | command.pinned(view) | {"then": needed.accepted}
+        kept = self.channels.keep(fields)
+        if isinstance(needed.need, Choice):
+            buttons = [self._button(each.capitalize(), "correct", kept, each) for each in needed.need.options]
+        else:
+            buttons = [self._button("Enter my dice", "more-dice", kept, style="primary")]
+        card = Card("One more thing is needed", needed.cause)
+        return Post(card, tuple(buttons), is_private=True, replaces_buttons=True, tone="waiting")
+
+    def press_correct(self, kept: str, answer: str) -> list[Post]:
+        command = commands.Correct.model_validate(self.channels.kept(kept))
+        return self._check_first(command.answered(command.then, answer))
+
+    def _check_first(self, command: Command) -> list[Post]:
+        """Give a command, or first show its preview if that needs confirming."""
+        try:
+            preview = self.campaign.preview(command)
+        except NeedsAnswer as needed:
+            assert isinstance(command, commands.Correct)
+            return [self._ask_for_correction(command, needed)]
+        if not preview.needs_confirming:
             return self._do(command)
         post = Post(Card("Check this first", preview.summary), is_private=True, tone="waiting")
         return [self._offer(post, command, preview)]

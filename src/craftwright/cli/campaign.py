@@ -6,6 +6,7 @@ from typing import Annotated
 from craftwright.campaign.commands.base import Command, Name, Reason, WhichItem
 from craftwright.campaign.commands.jobs import Begin
 from craftwright.campaign.commands.work import Working
+from craftwright.campaign.rework import NeedsAnswer
 from craftwright.cli.asking import ask
 from craftwright.cli.changing import Changing
 from craftwright.cli.frame import Line
@@ -59,6 +60,17 @@ def _sell(command: commands.Sell, out: Changing) -> None:
         out.carry_out(campaign, command)
 
 
+def _correct(command: commands.Correct, out: Changing) -> None:
+    """Correct a roll. A terminal asks for each roll or choice that the job newly needs."""
+    with out.opened() as campaign:
+        while out.can_ask and isinstance(needed := campaign.check(command), NeedsAnswer):
+            command = command.answered(needed.accepted, ask(str(needed), str))
+        if out.can_ask:
+            out.show_done(out.converse(campaign, out.do(campaign, command)))
+        else:
+            out.carry_out(campaign, command)
+
+
 def _remove_item(item: WhichItem, out: Changing, reason: Reason = "") -> None:
     _do(commands.EditItem(item=item, remove=True, reason=reason), out)
 
@@ -69,7 +81,7 @@ def _remove(kind: str, name: Name, out: Changing) -> None:
 
 def lines() -> list[Line]:
     found = []
-    runners = {Begin: _begin, Working: _work, commands.Sell: _sell, Command: _do}
+    runners = {Begin: _begin, Working: _work, commands.Sell: _sell, commands.Correct: _correct, Command: _do}
     for model in commands.VERBS.values():
         words, panel, text = model.words or model.verb, PANELS[model.subject], model.summary()
         if model is commands.Remove:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Coroutine, Iterator
+from dataclasses import asdict
 from typing import Any
 from urllib.parse import urlencode
 
@@ -14,6 +15,7 @@ from starlette.responses import JSONResponse, Response
 from craftwright.app.done import Done
 from craftwright.app.log import Feed
 from craftwright.app.preview import Changed
+from craftwright.campaign.rework import NeedsAnswer
 from craftwright.core.errors import Malformed, listed, quoted
 from craftwright.core.model import Report
 from craftwright.core.names import nearest, printable
@@ -73,6 +75,9 @@ class ApiRoute(APIRoute):
             except Changed as changed:
                 refusal = {"cause": changed.cause, "remedy": printable(changed.remedy), "field": "terms"}
                 return JSONResponse(refusal | {"preview": changed.preview.model_dump(mode="json")}, 409)
+            except NeedsAnswer as needed:
+                refusal = {"cause": printable(needed.cause), "remedy": needed.remedy, "field": "then"}
+                return JSONResponse(refusal | {"need": asdict(needed.need), "accepted": needed.accepted}, 422)
             if form == "json":
                 return response
             return await run_in_threadpool(self._drawn, json.loads(bytes(response.body)), form)
