@@ -53,7 +53,9 @@ def test_an_artisan_mends_an_item_until_it_is_whole(town):
     town.do(c.Damage(who="Ann", item="1", **damage))
     town.do(order(name=None, price=None, mend="1"))
     town.do(c.PassTime(days=town.item("1").item.due - 1))
-    assert (town.item("1").item.damaged, who(town, "Ann").coin) == (False, 270)
+    # One and a half times a quarter of 20, or times two tenths of the listed 24; each is rounded up.
+    fee = 8 if town.status().ruleset == "hourly" else 7.25
+    assert (town.item("1").item.damaged, who(town, "Ann").coin) == (False, 300 - fee)
 
 
 def test_a_players_own_price_waits_for_the_gm(town):

@@ -62,13 +62,13 @@ def test_identical_items_are_one_row_and_go_together_by_name(bags):
     assert (rows(bags), rows(bags, "Tobin")) == ([("Bag", 1, 10)], [("Bag", 5, 50)])
     bags.do(c.Use(who="Tobin", item="bag", count=1))
     bags.do(c.Sell(who="Tobin", item="3", price=1))
-    assert "sells all 3 × Bag" in bags.do(c.Sell(who="Tobin", item="bag", price=9)).lines[0]
+    assert "sells 3 × Bag" in bags.do(c.Sell(who="Tobin", item="bag", price=9)).lines[0]
     assert rows(bags, "Tobin") == []
 
 
 def test_an_items_page_sells_and_gives_from_its_stack_and_shows_the_salvage(bags):
     client, _ = client_for(bags)
-    assert "Salvage destroys Bag #2 at once, for 4 cp" in client.get("/items/2").text
+    assert "Salvage destroys them at once, for 4 cp of materials each" in client.get("/items/2").text
     assert "Nothing happens until you confirm it" in submit(client, "/items/2", "salvage").text
     submit(client, "/items/2", "give", to="Tobin", count="2")
     submit(client, "/items/3", "sell", price="40", count="4")

@@ -36,7 +36,7 @@ from craftwright.campaign.events import Event
 from craftwright.campaign.job_history import superseded
 from craftwright.campaign.records import GM, Item, JobRecord, Listing
 from craftwright.campaign.rehearsal import NotRehearsed, Rehearsal
-from craftwright.campaign.stacks import named
+from craftwright.campaign.stacks import pick
 from craftwright.campaign.view import View
 from craftwright.core.card import Card
 from craftwright.core.errors import Illegal, Refusal
@@ -258,7 +258,7 @@ class Campaign:
         with self.view() as view:
             numbered = name.rpartition(":")[2].lstrip("#").isdecimal()
             owner = who and view.holder(who).id
-            found = view.owned(Item, name, owner, gone=True) if numbered else named(view, name, owner)[0]
+            found = view.owned(Item, name, owner, gone=True) if numbered else pick(view, name, owner).first
             return inventory.item_card(view, found)
 
     def articles(self, text: str = "", *, trade: str | None = None, limit: int = 1000) -> catalogue.Catalogue:

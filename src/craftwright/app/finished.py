@@ -36,5 +36,5 @@ def finished_by(view: View, event: Event) -> Finished | None:
         hours=Fraction(job.hours_done),
         cost=job.cost,
         gained=job.gained,
-        item=item_status(view, [view.get(Item, job.item)]) if job.item else None,
+        item=item_status(view, [view.get(Item, each) for each in job.item_ids]) if job.item else None,
     )

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from craftwright.campaign.records import Item
-from craftwright.campaign.stacks import Stack, size, stack_of, stacks
+from craftwright.campaign.stacks import Picked, Stack, size, stack_of, stacks
 from craftwright.campaign.view import View
 from craftwright.core.card import Card, Figure, Table
 from craftwright.core.model import Number, Report
@@ -13,8 +13,9 @@ from craftwright.rulesets.combined import ItemFacts
 class ItemStatus(ItemFacts):
     """An item, or a stack of identical ones.
 
-    `count` and `value` are of all the lots in `numbers`, and the rest is of the first. Only one that is
-    on order has a `due` day, and how it came out is not told.
+    `count` and `value` are for all of them, and any of the `numbers` names the stack. Only one that is
+    on order has a `due` day, and how it came out is not told. `suggested_price` allows for damage.
+    Items whose salvage has begun are a heap, which an action takes whole.
     """
 
     id: str
@@ -32,6 +33,8 @@ class ItemStatus(ItemFacts):
     how: str
     gone: bool
     due: int | None = None
+    suggested_price: Number | None = None
+    is_heap: bool = False
 
 
 class Inventory(Report):
@@ -39,7 +42,7 @@ class Inventory(Report):
 
 
 class ItemCard(Report):
-    """One lot, and the `stack` that it is in."""
+    """The `item` with the number that was asked for, and the `stack` of all that are identical to it."""
 
     item: ItemStatus
     stack: ItemStatus
@@ -49,12 +52,16 @@ def item_status(view: View, stack: Stack) -> ItemStatus:
     item, copied = stack[0], ("id", "name", "owner", "day", "how", "gone")
     facts = view.bench.item_facts(view, item)
     facts.pop("sheet", None)  # Only the card shows it.
+    facts["damaged"] = item.is_damaged
     facts["value"] = item.worth and item.worth / item.count * size(stack)
+    facts["is_heap"] = bool(item.why_whole)
+    if (suggested := Picked(stack, size(stack)).share_of(item.suggested_price(view.rules))) is not None:
+        facts["suggested_price"] = -view.rules.coins.payable(-suggested)
     if on_order := view.on_order(item):
         facts = {"state": on_order, "due": item.due, "value": None, "damaged": False}
     return ItemStatus(
         number=int(item.number),
-        numbers=[int(lot.number) for lot in stack],
+        numbers=[int(each.number) for each in stack],
         owner_name=view.name(item.owner),
         count=size(stack),
         maker=item.maker and view.name(item.maker),
@@ -79,13 +86,17 @@ def inventory(view: View, owner: str | None) -> Inventory:
 
 def item_card(view: View, record: Item) -> ItemCard:
     item, stack = item_status(view, [record]), item_status(view, stack_of(view, record))
+    coins, value_of_one = view.rules.coins, ""
+    each = " each" if stack.count > 1 and not record.why_whole else ""
+    if each and stack.value is not None:
+        value_of_one = coins.show(stack.value / stack.count)
     facts = {
         "Last owner" if item.gone else "Owner": item.owner_name,
         "State": item.state,
-        "Count": f"{item.count:,}" if item.count > 1 else "",
-        "Value": _value(view, item),
-        "Salvage yields": f"{view.rules.coins.show(item.salvage)} of materials" if item.salvage else "",
-        "In a stack of": f"{stack.count:,}" if stack.count > item.count else "",
+        "Count": f"{stack.count:,}" if stack.count > 1 else "",
+        "Value of all" if stack.count > 1 else "Value": _value(view, stack),
+        "Value of one": value_of_one,
+        "Salvage yields": f"{coins.show(item.salvage)} of materials{each}" if item.salvage else "",
         "Maker": item.maker,
     }
     figures = tuple(Figure(label, value) for label, value in facts.items() if value)

@@ -9,7 +9,7 @@ from math import ceil
 
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.records import COIN, ZERO, Holder, Item, JobRecord, Market, Worker
-from craftwright.campaign.stacks import Stack, counted_as, size, split_off
+from craftwright.campaign.stacks import Picked, counted_as, job_on, take
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal
 from craftwright.core.names import key
@@ -52,26 +52,61 @@ def _room(view: View, market: Market, item: Item) -> int:
     return max(_limit(view, market)[0] * batch - sold, 0)
 
 
-def _price(view: View, market: Market, lots: Stack) -> Fraction:
-    worth = sum((item.worth or ZERO for item in lots), ZERO)
+def _price(view: View, market: Market, picked: Picked) -> Fraction:
+    worth = picked.share_of(picked.first.suggested_price(view.rules)) or ZERO
     return -Fraction(view.rules.coins.payable(-worth * market.pays))
+
+
+def why_gm_must_agree(view: View, item: Item) -> str:
+    """Why a player cannot sell an item at market without the GM's agreement, or "" if they can."""
+    if view.bench.is_implausible(view, item):
+        return "its price is implausible"
+    if item.is_damaged:
+        return "it is damaged"
+    if item.is_past_its_date(view.today):
+        return "it is past its date"
+    return ""
+
+
+def sale_remarks(view: View, picked: Picked) -> list[str]:
+    """What someone who is asked to agree to a sale should know about the price of these items."""
+    item, show_coins = picked.first, view.rules.coins.show
+    article, worth = view.pack.listed(item.name), picked.share_of(item.worth)
+    in_all = f" for {picked.count:,}" if picked.count > 1 else ""
+    remarks, listed = [], None
+    if article and article.price is not None:
+        listed = Fraction(article.price) * picked.count / getattr(article, "batch", 1)
+        remarks.append(f"The listed price is {show_coins(listed)}{in_all}.")
+    if worth is None and listed is None:
+        remarks.append(f"{item.name} has no listed price.")
+    elif worth is not None and worth != listed:
+        undamaged = " when undamaged" if item.is_damaged and not item.why_whole else ""
+        remarks.append(f"The value{undamaged} is {show_coins(worth)}{in_all}.")
+    if item.is_damaged:
+        remarks.append(f"{item.name} is damaged: {view.bench.item_facts(view, item)['state']}.")
+        if (suggested := picked.share_of(item.suggested_price(view.rules))) is not None:
+            suggested = -view.rules.coins.payable(-suggested)
+            remarks.append(f"With that damage, the suggested price is {show_coins(suggested)}{in_all}.")
+    if item.is_past_its_date(view.today):
+        remarks.append(f"{item.name} is past its date.")
+    return remarks
 
 
 def _span(view: View) -> str:
     return "in this downtime" if view.settings.downtime else "this week"
 
 
-def take_to_market(draft: Draft, market: Market, lots: Stack) -> Fraction:
-    """Count like lots against their owner's limit, and return what the market pays for them."""
-    item, seller = lots[0], draft.get(Holder, lots[0].owner)
-    if not (price := _price(draft, market, lots)):
+def take_to_market(draft: Draft, market: Market, picked: Picked) -> Fraction:
+    """Count items against their owner's limit, and return what the market pays for them."""
+    item, seller = picked.first, draft.get(Holder, picked.first.owner)
+    if not (price := _price(draft, market, picked)):
         raise Illegal(f"The market would pay nothing for {item.title}.", "Give an agreed price.", "price")
-    if size(lots) > (room := _room(draft, market, item)):
+    if picked.count > (room := _room(draft, market, item)):
         more = f"only {room:,}" if room else "no"
         cause = f"The market takes {more} more of {item.name} from {seller.name} {_span(draft)}."
         raise Illegal(cause, f"{'Sell fewer' if room else 'Wait'}, or give an agreed price.", "count")
     sold, name = _sold(draft, seller), key(item.name)
-    draft.change(seller, sold=sold | {name: sold.get(name, 0) + size(lots)}, sold_in=_period(draft, seller))
+    draft.change(seller, sold=sold | {name: sold.get(name, 0) + picked.count}, sold_in=_period(draft, seller))
     return price
 
 
@@ -100,14 +135,13 @@ def sell_offered(draft: Draft) -> None:
 
 
 def _why_kept(view: View, market: Market, item: Item) -> str:
-    if item.owner != item.maker or any(job.item == item.id for job in view.jobs()):
+    if item.owner != item.maker or job_on(view, item):
         return "it has changed hands, or is on a bench"
-    if view.bench.is_implausible(view, item):
-        return "its price is implausible, so a sale needs the GM's word"
+    if why := why_gm_must_agree(view, item):
+        return f"{why}, so a sale needs the GM's word"
     if not (room := _room(view, market, item)):
         return f"the market takes no more {_span(view)}"
-    share = item.value and view.rules.rounded(item.value * min(room, item.count) / item.count)
-    if not _price(view, market, [item.model_copy(update={"value": share})]):
+    if not _price(view, market, Picked([item], min(room, item.count))):
         return "the market would pay nothing for it"
     return ""
 
@@ -119,10 +153,10 @@ def _sell(draft: Draft, item: Item) -> None:
     if why or not market:
         draft.note("notice", f"{name} keeps {item.title}: {why}.", item.owner, job=job)
         return
-    lot = draft.change(split_off(draft, item, min(_room(draft, market, item), item.count)), gone=True)
-    price = take_to_market(draft, market, [lot])
+    picked = Picked([item], min(_room(draft, market, item), item.count))
+    price, sold = take_to_market(draft, market, picked), take(draft, picked, gone=True)
     draft.move(item.owner, COIN, price, "sales")
-    text = f"{name} sells {counted_as([lot], item.title)} at market for {draft.rules.coins.show(price)}."
-    if kept := item.count - lot.count:
+    text = f"{name} sells {counted_as(sold, item.title)} at market for {draft.rules.coins.show(price)}."
+    if kept := picked.left:
         text += f" It will not take the other {kept:,}."
     draft.note("sell", text, item.owner, job=job)

@@ -7,7 +7,7 @@ so a new field needs a default, and no default may change. Records refer to each
 import hashlib
 import json
 from fractions import Fraction
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from pydantic import Field
 
@@ -204,9 +204,10 @@ class Owned(Record):
 
 
 class Item(Owned):
-    """A thing, or a lot of like things. `value` is of the whole lot.
+    """One thing, or `count` identical things that arrived together. `value` is for all of them.
 
-    An artisan has it until it is `due`. One that is `offered_by` a job awaits sale.
+    An artisan has it until it is `due`. One that is `offered_by` a job awaits sale. When an action takes
+    only some of a record's things, they become a new record that is `split_from` the first.
     """
 
     kind = "item"
@@ -218,16 +219,37 @@ class Item(Owned):
     working: tuple[Figure, ...] = ()
     due: int | None = None
     offered_by: str | None = None
+    split_from: str | None = None
+
+    @property
+    def origin(self) -> str:
+        """The id of the record that these things arrived in."""
+        return self.split_from or self.id
 
     @property
     def worth(self) -> Fraction | None:
-        """What the lot is worth as it now is."""
+        """What all of them are worth, leaving any damage aside."""
         return self.value
 
     @property
     def why_whole(self) -> str:
-        """Why the lot cannot be parted, if it cannot."""
+        """Why an action cannot take just some of them, or "" if it can."""
         return ""
+
+    @property
+    def is_damaged(self) -> bool:
+        return False
+
+    def is_past_its_date(self, today: int) -> bool:
+        return False
+
+    def suggested_price(self, rules: Any) -> Fraction | None:
+        """What all of them are worth once any damage is allowed for, or None if that is unknown."""
+        return self.worth
+
+    def mending_fee(self, rules: Any, price: Fraction | None = None) -> Fraction | None:
+        """What mending one usually costs, or None if that is unknown. `price` replaces its usual price."""
+        return ZERO
 
 
 class Order(Model):
@@ -268,7 +290,13 @@ class JobRecord(Owned):
     waiting: Order | None = None
     prompt: str | None = None
     item: str | None = None
+    more_items: tuple[str, ...] = ()
     place: str | None = None
+
+    @property
+    def item_ids(self) -> tuple[str, ...]:
+        """Every record of the items that the job works on, or that it made."""
+        return (self.item, *self.more_items) if self.item else ()
 
     @property
     def helpers(self) -> tuple[str, ...]:

@@ -15,11 +15,11 @@ from craftwright.campaign.commands.base import (
     money,
     note_changes,
 )
-from craftwright.campaign.commands.goods import check_free
+from craftwright.campaign.commands.goods import OneUnlessSaid, mending_fee, pick_to_mend
 from craftwright.campaign.commands.jobs import choices_in
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.records import COIN, Artisan, Item
-from craftwright.campaign.stacks import named
+from craftwright.campaign.stacks import Picked, take
 from craftwright.campaign.view import View
 from craftwright.core.dice import Cup
 from craftwright.core.errors import Illegal, Malformed, about
@@ -85,13 +85,16 @@ class BaseCommission(Command):
     """Pay an artisan to make or mend something, in their own time."""
 
     verb, subject, rights = "commission", "goods", "own"
-    examples = ["Brand dagger --by Osric", "Brand --mend spear --by Osric"]
+    examples = ["Brand dagger --by Osric", "Brand --mend spear --count 2 --by Osric"]
     confirm = "always"
     who: WhoHolds
     name: Annotated[Label | None, Argument("What to make.", shape="ARTICLE")] = None
     by: Annotated[Label, Option("The artisan.", "NAME")]
     mend: Annotated[Label | None, Option("An item to mend instead.", "ITEM")] = None
-    price: Annotated[Amount | None, Option("Its price, if it is not listed.", "MONEY", gm="agrees")] = None
+    count: OneUnlessSaid = None
+    price: Annotated[
+        Amount | None, Option("The price of one, if it is not listed.", "MONEY", gm="agrees")
+    ] = None
     fee: Annotated[Amount | None, Option("A sum in place of the usual fee.", "MONEY", gm="agrees")] = None
     seed: Annotated[int | None, Option("Repeat the same virtual dice.", panel="Dice", gm="agrees")] = None
 
@@ -106,7 +109,10 @@ class BaseCommission(Command):
     def made(self, job: Any, play: Play) -> Handiwork:
         raise NotImplementedError
 
-    def mended(self, view: View, artisan: Any, item: Any, play: Play) -> Handiwork:
+    def check_can_mend(self, view: View, artisan: Any, item: Any) -> None:
+        """Refuse, without rolling, an item that this artisan could not begin to mend."""
+
+    def mended(self, view: View, artisan: Any, picked: Picked, play: Play) -> Handiwork:
         raise NotImplementedError
 
     def _player(self, view: View) -> Play:
@@ -129,20 +135,23 @@ class BaseCommission(Command):
     def apply(self, draft: Draft) -> None:
         client, artisan = draft.holder(self.who), draft.find(Artisan, self.by, "by")
         price = None if self.price is None else money(draft, self.price, "price")
-        item, play, calendar = None, self._player(draft), draft.rules.calendar
+        picked, play, calendar = None, self._player(draft), draft.rules.calendar
         if self.name and not self.mend:
+            if self.count not in (None, 1):
+                cause = "An artisan takes one order at a time, and the count is for mending."
+                raise Illegal(cause, "Leave the count out, and order again for each one.", "count")
             job = draft.bench.artisan_job(draft, artisan, self.name, price)
             name, usual = self.article(job)
+            usual = usual if price is None else price
             do_work = partial(self.made, job, play)
         elif self.mend and not self.name:
-            check_free(draft, item := named(draft, self.mend, client.id)[0])
-            if not draft.bench.item_facts(draft, item)["damaged"]:
-                raise Illegal(f"{item.title} is not damaged.", "There is nothing to mend.", "mend")
-            name, usual = item.name, item.value
-            do_work = partial(self.mended, draft, artisan, item, play)
+            picked = pick_to_mend(draft, self.mend, client.id, self.count, "mend")
+            self.check_can_mend(draft, artisan, picked.first)
+            name, usual = picked.named, mending_fee(draft, picked, price)
+            do_work = partial(self.mended, draft, artisan, picked, play)
         else:
             raise Malformed("A commission is for one thing.", "Name an article, or an item to mend.", "name")
-        fee = self._fee(draft, artisan, usual if price is None else price)
+        fee = self._fee(draft, artisan, usual)
         draft.move(client.id, COIN, -fee, "commissions")
         paid = draft.rules.coins.show(fee)
         text = f"{client.name} pays {artisan.name} {paid} to {'mend' if self.mend else 'make'} {name}."
@@ -154,9 +163,10 @@ class BaseCommission(Command):
         end = artisan.begins(draft) + work.hours / calendar.day_hours
         draft.change(artisan, free_from=end)
         fields = work.fields | {"due": ceil(end)}
-        if item:
-            item = draft.change(item, **fields)
+        if picked:
+            item = take(draft, picked, **fields)[0]
         else:
             how = f"Made to order in {calendar.show(work.hours)}, for {paid}"
             item = draft.add(Item, owner=client.id, maker=artisan.id, day=ceil(end), how=how, **fields)
-        draft.note("commission", f"{text} It is item {item.number}, due on day {item.due:,}.", client.id)
+        subject = "They are" if picked and picked.count > 1 else "It is"
+        draft.note("commission", f"{text} {subject} item {item.number}, due on day {item.due:,}.", client.id)

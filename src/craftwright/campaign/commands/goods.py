@@ -22,32 +22,33 @@ from craftwright.campaign.commands.base import (
     note_changes,
 )
 from craftwright.campaign.draft import Draft
-from craftwright.campaign.market import take_to_market
+from craftwright.campaign.market import sale_remarks, take_to_market, why_gm_must_agree
 from craftwright.campaign.records import COIN, GM, Holder, Item, Stash
-from craftwright.campaign.stacks import Stack, counted_as, named, size, split_off, stack_of
+from craftwright.campaign.stacks import (
+    Count,
+    Picked,
+    check_delivered,
+    check_free,
+    counted_as,
+    is_sound,
+    needs_mending,
+    pick,
+    take,
+)
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, Malformed, about
 from craftwright.core.model import Amount, Document, Label
 from craftwright.engine.options import Argument, Option, given
 
-HowMany = Annotated[Some | None, Option("How many of a batch.")]
-HowManyHeld = Annotated[Some | Literal["all"] | None, Option("How many of them, or “all”.", "N")]
-WholeStack = Annotated[bool, Option("With an item's number: take those identical to it too.")]
-Value = Annotated[Amount | None, Option("What the whole lot is worth.", "MONEY")]
+HowMany = Annotated[
+    Some | None, Option("How many. By default, one, or a listed batch such as a dozen arrows.")
+]
+_SoMany = Some | Literal["all"] | None
+AllUnlessSaid = Annotated[_SoMany, Option("How many, or “all”. By default, all of that name.", "N")]
+OneUnlessSaid = Annotated[_SoMany, Option("How many, or “all”. By default, one.", "N")]
+WholeStack = Annotated[bool, Option("The same as --count all.")]
+Value = Annotated[Amount | None, Option("What they are worth in all.", "MONEY")]
 AnItem = Annotated[Label | None, Argument("An item.")]
-
-
-def check_delivered(view: View, item: Item) -> None:
-    if on_order := view.on_order(item):
-        raise Illegal(f"{item.title} is {on_order}.", "Wait until then.", "item")
-
-
-def check_free(view: View, item: Item) -> None:
-    check_delivered(view, item)
-    for job in view.jobs():
-        if job.item == item.id:
-            cause = f"{item.title} is on the bench, in job {job.number}."
-            raise Illegal(cause, "Finish or abandon that job first.", "item")
 
 
 def listed_fields(view: View, name: str, count: int | None) -> Document:
@@ -70,37 +71,33 @@ def draw(stock: Mapping[str, Any], lots: Iterable[str], amount: Any) -> dict[str
     return taken
 
 
-def _part(draft: Draft, item: Item, count: int) -> Item:
-    """So many of a batch that is on no bench."""
-    check_free(draft, item)
-    return split_off(draft, item, count)
+def pick_to_mend(view: View, name: str, owner: str, count: Count, field: str) -> Picked:
+    """Pick the damaged items that someone is to mend for a fee, or refuse if they cannot be mended."""
+    picked = pick(view, name, owner, count or 1, [needs_mending])
+    check_free(view, item := picked.first)
+    if not item.is_damaged:
+        raise Illegal(f"{item.title} is not damaged.", "There is nothing to mend.", field)
+    if not needs_mending(item):
+        cause = f"{item.title} is marked for salvage, and past mending."
+        raise Illegal(cause, "Salvage the rest of it.", field)
+    return picked
 
 
-def _meant(view: View, name: str, owner: str, whole: bool) -> Stack:
-    stack = named(view, name, owner)
-    return stack_of(view, stack[0]) if whole else stack
+def mending_fee(view: View, picked: Picked, price: Fraction | None = None) -> Fraction | None:
+    """The usual fee for mending these items, if their price is known. `price` is the price of one."""
+    each: Fraction | None = picked.first.mending_fee(view.rules, price)
+    return each and each * picked.count
 
 
-def _take(draft: Draft, stack: Stack, count: int | str | None, **fields: Any) -> tuple[Stack, str]:
-    """Change so many of a stack, or all of it. Returns the lots changed, and those in words."""
-    held, title = size(stack), stack[0].name if stack[1:] else stack[0].title
-    wanted = count if isinstance(count, int) else held
-    if wanted > held:
-        raise Illegal(f"{title} has only {held:,}.", "Give a smaller count.", "count")
-    lots = {item.id: item for item in stack}
-    parts = draw({item.id: item.count for item in stack}, lots, wanted)
-    taken = [draft.change(_part(draft, lots[lot], part), **fields) for lot, part in parts.items()]
-    if taken[1:]:
-        return taken, ("all " if wanted == held else "") + counted_as(taken, title)
-    return taken, counted_as(taken, stack[0].title)
+def _pick_to_part_with(view: View, name: str, who: str, count: Count, whole_stack: bool) -> Picked:
+    picked = pick(view, name, view.holder(who).id, count or ("all" if whole_stack else None))
+    check_free(view, picked.first)
+    return picked
 
 
-def _pinned(view: View, command: "Sell | BaseGive") -> Document:
-    """A proposal's count, so that what joins the stack while it waits is no part of it."""
-    if command.item is None or isinstance(command.count, int):
-        return {}
-    held = size(_meant(view, command.item, view.holder(command.who).id, command.stack))
-    return {"count": held} if held <= MOST else {}
+def _pinned_count(picked: Picked) -> Document:
+    """Fix a proposal's count, so that what joins the stack while it waits is no part of it."""
+    return {"count": picked.count} if picked.count <= MOST else {}
 
 
 class _OnGoods(Command):
@@ -111,11 +108,6 @@ class _OnGoods(Command):
 class _OnHeld(_OnGoods):
     who: WhoHolds
     item: WhichItem
-
-    def held(self, view: View) -> tuple[Holder, Any]:
-        holder = view.holder(self.who)
-        check_delivered(view, item := named(view, self.item, holder.id)[0])
-        return holder, item
 
 
 class BaseAddItem(_OnGoods):
@@ -144,10 +136,11 @@ class BaseAddItem(_OnGoods):
 
 
 class BaseEditItem(_OnGoods):
-    """Rename or adjust an item."""
+    """Rename or adjust items."""
 
     verb, words, rights = "edit-item", "item edit", "gm"
     item: WhichItem
+    count: AllUnlessSaid = None
     name: Rename = None
     value: Value = None
     remove: Annotated[bool, Option("Take it out of play.")] = False
@@ -158,18 +151,20 @@ class BaseEditItem(_OnGoods):
         return {}
 
     def apply(self, draft: Draft) -> None:
-        item = draft.owned(Item, self.item)
-        fields = given(self, "name") | self.traits(item)
-        changes = described(fields, item)
-        if self.value is not None:
-            fields["value"] = money(draft, self.value, "value")
-            changes.append(f"value now {draft.rules.coins.show(fields['value'])}")
+        picked = pick(draft, self.item, None, self.count)
+        item, fields = picked.first, given(self, "name") | self.traits(picked.first)
+        changes, value = described(fields, item), picked.share_of(item.value)
+        if self.value is not None and (new_value := money(draft, self.value, "value")) != value:
+            value = new_value
+            changes.append(f"value now {draft.rules.coins.show(value)}")
         if self.remove:
             if not draft.on_order(item):
                 check_free(draft, item)
             fields["gone"], changes = True, ["removed"]
-        draft.change(item, **fields)
-        note_changes(draft, item.title, changes, self.reason, item.owner)
+        if changes:
+            for each in take(draft, picked, **fields):
+                draft.change(each, value=value and value * each.count / picked.count)
+        note_changes(draft, picked.label, changes, self.reason, item.owner)
 
 
 class BaseBuy(_OnGoods):
@@ -205,40 +200,48 @@ class BaseBuy(_OnGoods):
 
 
 class Sell(_OnHeld):
-    """Sell an item at the market, or for an agreed price. A name with no count sells its whole stack."""
+    """Sell items at the market, or for an agreed price. A name with no count sells all that are alike."""
 
-    verb, examples = "sell", ['Brand dagger --price "2s 6d"']
-    price: Annotated[Amount | None, Option("What the buyer pays for all of it.", "MONEY", gm="agrees")] = None
-    count: HowManyHeld = None
+    verb, examples = "sell", ['Brand dagger --price "2s 6d"', "Brand dagger --count 3"]
+    price: Annotated[Amount | None, Option("What the buyer pays in all.", "MONEY", gm="agrees")] = None
+    count: AllUnlessSaid = None
     stack: WholeStack = False
 
+    def _picked(self, view: View) -> Picked:
+        return _pick_to_part_with(view, self.item, self.who, self.count, self.stack)
+
     def pinned(self, view: View) -> Document:
-        return _pinned(view, self)
+        return _pinned_count(self._picked(view))
+
+    def remarks(self, view: View) -> list[str]:
+        return sale_remarks(view, self._picked(view))
 
     def consents(self, view: View, seat: str) -> Consents:
-        if self.price is None and view.settings.market:
-            lots = _meant(view, self.item, view.holder(self.who).id, self.stack)
-            if any(view.bench.is_implausible(view, item) for item in lots):
-                return {GM: ["an implausible price"]}
-            if any(view.bench.item_facts(view, item)["damaged"] for item in lots):
-                return {GM: ["the price of an undamaged one"]}
-        return {}
+        if self.price is not None or not view.settings.market:
+            return {}
+        why = why_gm_must_agree(view, self._picked(view).first)
+        return {GM: [f"a sale at market although {why}"]} if why else {}
 
     def apply(self, draft: Draft) -> None:
         holder, coins, market = draft.holder(self.who), draft.rules.coins, draft.settings.market
-        sold, what = _take(draft, _meant(draft, self.item, holder.id, self.stack), self.count, gone=True)
+        picked = self._picked(draft)
+        item, what = picked.first, picked.label
         if self.price is not None:
             price = -coins.payable(-money(draft, self.price, "price"))
         elif market:
-            price, what = take_to_market(draft, market, sold), f"{what} at market"
+            price, what = take_to_market(draft, market, picked), f"{what} at market"
         else:
-            total = coins.show(sum(item.worth or 0 for item in sold))
-            worth = f" {what[0].upper()}{what[1:]} are" if sold[1:] else " It is"
-            worth = "" if sold[0].worth is None else f"{worth} worth {total}."
-            raise Malformed(f"A sale needs its price.{worth}", "Give what the buyer pays.", "price")
+            cause = "A sale needs its price."
+            if (worth := picked.share_of(item.suggested_price(draft.rules))) is not None:
+                subject = f"{what} are" if picked.count > 1 else "It is"
+                cause += (
+                    f" {subject} worth {coins.show(worth)}{' with the damage' if item.is_damaged else ''}."
+                )
+            raise Malformed(cause, "Give what the buyer pays.", "price")
+        take(draft, picked, gone=True)
         draft.move(holder.id, COIN, price, "sales")
-        if sold[0].why_whole:
-            what += f", destroyed for salvage and worth {coins.show(sold[0].worth or 0)},"
+        if item.why_whole:
+            what += f", destroyed for salvage and worth {coins.show(item.worth or 0)},"
         draft.note("sell", f"{holder.name} sells {what} for {coins.show(price)}.", holder.id)
 
 
@@ -250,11 +253,13 @@ class BaseGive(_OnGoods):
     to: WhoHolds
     item: AnItem = None
     coin: Annotated[Amount | None, Option("Coin to give, or “all”.", "MONEY")] = None
-    count: HowManyHeld = None
+    count: AllUnlessSaid = None
     stack: WholeStack = False
 
     def pinned(self, view: View) -> Document:
-        return _pinned(view, self)
+        if self.item is None:
+            return {}
+        return _pinned_count(_pick_to_part_with(view, self.item, self.who, self.count, self.stack))
 
     def actors(self, view: View) -> list[str]:
         giver = view.holder(self.who)
@@ -283,8 +288,9 @@ class BaseGive(_OnGoods):
                 draft.move(taker.id, lot, part, "gifts")
             gifts += [coins.show(amount) + noun] if amount else []
         if self.item:
-            stack = _meant(draft, self.item, giver.id, self.stack)
-            gifts.append(_take(draft, stack, self.count, owner=taker.id)[1])
+            picked = _pick_to_part_with(draft, self.item, self.who, self.count, self.stack)
+            take(draft, picked, owner=taker.id)
+            gifts.append(picked.label)
         if not gifts:
             raise Malformed(
                 "Nothing was given.", f"Name coin, materials or an item that {giver.name} has.", "coin"
@@ -293,56 +299,101 @@ class BaseGive(_OnGoods):
 
 
 class BaseUse(_OnHeld):
-    """Use an item, which ends Mint; or with a count, use some up."""
+    """Use one item, which ends Mint; or with a count, use some up."""
 
     verb = "use"
-    count: HowManyHeld = None
-    stack: WholeStack = False
+    count: Annotated[_SoMany, Option("How many are used up, or “all”. By default, none.", "N")] = None
+    stack: Annotated[bool, Option("Not needed: a count draws on all identical items.")] = False
 
-    def wear(self, draft: Draft, item: Any) -> str:
-        """Do what use does to an item, and say so."""
-        return ""
+    def wear(self, item: Any) -> tuple[Document, str]:
+        """Return the fields that use changes, and words that say so."""
+        return {}, ""
 
     def apply(self, draft: Draft) -> None:
-        holder, item = self.held(draft)
+        holder = draft.holder(self.who)
+        picked = pick(draft, self.item, holder.id, self.count or 1, [] if self.count else [is_sound])
         if self.count:
-            _, what = _take(draft, _meant(draft, self.item, holder.id, self.stack), self.count, gone=True)
-            draft.note("use", f"{holder.name} uses up {what}.", holder.id)
-        else:
-            draft.note("use", f"{holder.name} uses {item.title}{self.wear(draft, item)}.", holder.id)
+            check_free(draft, picked.first)
+            take(draft, picked, gone=True)
+            draft.note("use", f"{holder.name} uses up {picked.label}.", holder.id)
+            return
+        check_delivered(draft, picked.first)
+        fields, effect = self.wear(picked.first)
+        if fields:
+            take(draft, picked, **fields)
+        draft.note("use", f"{holder.name} uses {picked.label}{effect}.", holder.id)
 
 
 class BaseDamage(_OnHeld):
-    """Damage an item."""
+    """Damage an item. A name means a sound one if there is one; a number can name one already damaged."""
 
-    verb, examples = "damage", ["Mira bow --condition dented", "Brand spear --points 2"]
+    verb, examples = "damage", ["Mira bow --condition dented", "Brand spear --points 2 --count 3"]
+    count: OneUnlessSaid = None
 
-    def damage(self, draft: Draft, item: Any) -> str:
-        """Damage the item, and say how it now is."""
+    def damage(self, view: View, item: Any) -> tuple[Document, str]:
+        """Return the fields that the damage changes, and the item's new state in words."""
         raise NotImplementedError
 
     def apply(self, draft: Draft) -> None:
-        holder, item = self.held(draft)
-        draft.note("damage", f"{item.title} is now {self.damage(draft, item)}.", holder.id)
+        holder = draft.holder(self.who)
+        picked = pick(draft, self.item, holder.id, self.count or 1, [is_sound])
+        check_delivered(draft, picked.first)
+        fields, state = self.damage(draft, picked.first)
+        take(draft, picked, **fields)
+        text = f"{picked.label} {'are' if picked.count > 1 else 'is'} now {state}."
+        if picked.left:
+            text += (
+                f" The other {picked.left:,} are unchanged."
+                if picked.left > 1
+                else " The other is unchanged."
+            )
+        draft.note("damage", text, holder.id)
 
 
 class BaseMend(_OnHeld):
-    """Pay someone else to make an item whole."""
+    """Pay someone else to make an item whole at once. A player needs the GM's agreement."""
 
-    verb = "mend"
-    price: Annotated[Amount, Option("What it costs.", "MONEY", gm="agrees")]
+    verb, examples = "mend", ["Mira bow", "Mira dagger --count 3 --price 12"]
+    count: OneUnlessSaid = None
+    price: Annotated[
+        Amount | None, Option("What it costs in all. By default, the usual fee.", "MONEY", gm="agrees")
+    ] = None
 
-    def whole(self, item: Any) -> Document:
-        """The fields of the item once it is whole."""
+    def whole(self) -> Document:
+        """The fields of an item once it is whole."""
         raise NotImplementedError
 
+    def _picked(self, view: View) -> Picked:
+        return pick_to_mend(view, self.item, view.holder(self.who).id, self.count, "item")
+
+    def _cost(self, view: View, picked: Picked) -> Fraction:
+        cost = mending_fee(view, picked) if self.price is None else money(view, self.price, "price")
+        if cost is None:
+            cause = f"{picked.first.name} has no value from which to work out a fee."
+            raise Malformed(cause, "Give the price of the mending.", "price")
+        return Fraction(view.rules.coins.payable(cost))
+
+    def consents(self, view: View, seat: str) -> Consents:
+        return {GM: []}
+
+    def pinned(self, view: View) -> Document:
+        picked = self._picked(view)
+        # A proposal needs a price for the GM to be able to offer another.
+        price = (
+            {"price": f"{self._cost(view, picked)} {view.rules.coins.symbol}"} if self.price is None else {}
+        )
+        return _pinned_count(picked) | price
+
+    def remarks(self, view: View) -> list[str]:
+        if self.price is None or (usual := mending_fee(view, self._picked(view))) is None:
+            return []
+        return [f"The usual fee is {view.rules.coins.show(view.rules.coins.payable(usual))}."]
+
     def apply(self, draft: Draft) -> None:
-        holder, item = self.held(draft)
-        check_free(draft, item)
-        if draft.change(item, **self.whole(item)) == item:
-            raise Illegal(f"{item.title} is not damaged.", "There is nothing to mend.", "item")
-        price = draft.rules.coins.payable(money(draft, self.price, "price"))
+        holder, picked = draft.holder(self.who), self._picked(draft)
+        cost = self._cost(draft, picked)
         with about("price"):
-            draft.move(holder.id, COIN, -price, "repairs")
-        text = f"{holder.name} has {item.title} mended for {draft.rules.coins.show(price)}."
+            draft.move(holder.id, COIN, -cost, "repairs")
+        take(draft, picked, **self.whole())
+        text = f"{holder.name} has {picked.label} mended for {draft.rules.coins.show(cost)}."
         draft.note("mend", text, holder.id)

@@ -137,7 +137,7 @@ def _check_holds_nothing(view: View, holder: Holder, field: str) -> None:
     steps = [f"`{give} {' '.join(f'--{name} all' for name in purse)}`"] if purse else []
     if piles := stacks(view, view.all(Item, holder.id)):
         held += [counted_as(pile, pile[0].title) for pile in piles]
-        steps.append(f"`{give} NUMBER --stack` for each item")
+        steps.append(f"`{give} NUMBER --count all` for each item")
     if held:
         cause = f"{holder.name} still has belongings: {listed(held)}."
         raise Illegal(cause, "Give them to someone, or to the stash, first.", field, f"Use {listed(steps)}.")

@@ -41,15 +41,20 @@ class WorkshopWork(Model):
     hands: SavedHands
     options: dict[str, ML | None] = {}
     lost: int = 0
+    item_count: int | None = None
     answers: dict[str, tuple[int, ...]] = {}
 
     def job_of(self, rules: WorkshopRules) -> WorkshopJob:
-        plan = WorkshopPlan(rules, self.article, self.hands.hands, self.activity, self.options, self.lost)
+        plan = WorkshopPlan(
+            rules, self.article, self.hands.hands, self.activity, self.options, self.lost, self.item_count
+        )
         return job_for(plan, self.answers)
 
 
 def work_fields(job: WorkshopJob) -> Document:
-    fields = {name: getattr(job.plan, name) for name in ("activity", "article", "options", "lost")}
+    fields = {
+        name: getattr(job.plan, name) for name in ("activity", "article", "options", "lost", "item_count")
+    }
     return fields | {"hands": SavedHands.of(job.plan.hands), "answers": job.answers}
 
 
@@ -65,7 +70,15 @@ def save(job: WorkshopJob) -> Document:
 
 def load(document: Document) -> WorkshopJob:
     saved = SavedWorkshopJob.model_validate(document)
-    plan = plan_for(saved.rules, saved.article, saved.hands.hands, saved.activity, saved.options, saved.lost)
+    plan = plan_for(
+        saved.rules,
+        saved.article,
+        saved.hands.hands,
+        saved.activity,
+        saved.options,
+        saved.lost,
+        saved.item_count,
+    )
     return job_for(plan, saved.answers)
 
 

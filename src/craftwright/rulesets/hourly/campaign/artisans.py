@@ -11,13 +11,14 @@ from craftwright.campaign.commands.commissions import (
     Handiwork,
     Play,
 )
+from craftwright.campaign.stacks import Picked
 from craftwright.campaign.stint import MAX_ROLLED_HOURS, too_many_hours
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal
 from craftwright.core.model import Document
 from craftwright.engine.options import given
-from craftwright.rulesets.hourly.campaign.party import Stats, made_whole
-from craftwright.rulesets.hourly.campaign.records import HourlyArtisan, HourlyItem
+from craftwright.rulesets.hourly.campaign.party import MADE_WHOLE, Stats
+from craftwright.rulesets.hourly.campaign.records import HourlyArtisan
 from craftwright.rulesets.hourly.campaign.work import made_fields
 from craftwright.rulesets.hourly.odds.chain import check_length, rough_hours
 from craftwright.rulesets.hourly.options import HourlyChoices, priced
@@ -65,5 +66,5 @@ class HourlyCommission(BaseCommission):
         job = play(job)
         return Handiwork(Fraction(job.progress.hours), made_fields(job))
 
-    def mended(self, view: View, artisan: HourlyArtisan, item: HourlyItem, play: Play) -> Handiwork:
-        return Handiwork(Fraction(view.rules.calendar.day_hours), made_whole(item))
+    def mended(self, view: View, artisan: HourlyArtisan, picked: Picked, play: Play) -> Handiwork:
+        return Handiwork(Fraction(view.rules.calendar.day_hours * picked.count), MADE_WHOLE)

@@ -100,10 +100,7 @@ class HourlyBench(Bench):
 
     def begun(self, draft: Draft, record: HourlyRecord) -> str:
         if record.item:
-            draft.change(draft.get(HourlyItem, record.item), conditions=("destroyed",), pool=record.target)
-            return (
-                f"the item is destroyed, and will yield {draft.rules.coins.show(record.target)} of materials"
-            )
+            return jobs.begin_salvage(draft, record)
         return self.progress(draft, record)[1]
 
     def work(self, draft: Draft, record: HourlyRecord, stint: Stint) -> Halt | None:
@@ -157,8 +154,7 @@ class HourlyBench(Bench):
         state = ["Mint" if condition == "mint" else condition for condition in item.conditions]
         state += ["amateurish"] if item.amateurish else []
         state += [f"{view.rules.coins.show(item.pool)} left to salvage"] if item.pool else []
-        damaged = item.conditions[0] not in ("intact", "mint")
-        facts: Document = {"state": ", ".join(state), "conditions": item.conditions, "damaged": damaged}
+        facts: Document = {"state": ", ".join(state), "conditions": item.conditions}
         with suppress(Refusal):
             facts["salvage"] = None if item.gone else item.salvage_pool(view.rules)
         return facts

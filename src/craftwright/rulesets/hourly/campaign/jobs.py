@@ -14,17 +14,17 @@ from craftwright.campaign.commands.base import (
     money,
     note_changes,
 )
-from craftwright.campaign.commands.goods import check_free
+from craftwright.campaign.commands.goods import OneUnlessSaid
 from craftwright.campaign.commands.jobs import BaseEditJob, BaseStart, Begin
 from craftwright.campaign.commands.work import BaseWork
 from craftwright.campaign.draft import Draft
-from craftwright.campaign.stacks import named
+from craftwright.campaign.stacks import Picked, check_free, job_fields, pick, size, take_for_job
 from craftwright.campaign.stint import MAX_ROLLED_HOURS, too_many_hours
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, Malformed, about, listed
 from craftwright.core.model import Amount, Document, Label, Request
 from craftwright.engine.options import Argument, Entries, Names, Option, given
-from craftwright.rulesets.hourly.campaign.records import HourlyItem, HourlyRecord, Source
+from craftwright.rulesets.hourly.campaign.records import HourlyRecord, Source
 from craftwright.rulesets.hourly.campaign.work import job_now
 from craftwright.rulesets.hourly.odds.chain import check_length
 from craftwright.rulesets.hourly.options import TAKE_MINT, Crafting, HourlyChoices, WithOutcomes, priced
@@ -93,17 +93,38 @@ class Gather(_Choosing, Begin):
 
 
 class Salvage(_Choosing, Begin):
-    """Mark an item for salvage, which destroys it, and start recovering its materials."""
+    """Take an item apart for its materials. That destroys it at once."""
 
-    verb = "salvage"
+    verb, examples = "salvage", ["Mira spear", "Mira spear --count 5"]
     item: WhichItem
+    count: OneUnlessSaid = None
+
+    def _picked(self, view: View) -> Picked:
+        return pick(view, self.item, view.character(self.who).id, self.count or 1)
 
     def record(self, view: View, **shared: Any) -> HourlyRecord:
-        item = view.get(HourlyItem, named(view, self.item, shared["owner"])[0].id)
-        check_free(view, item)
-        pool = item.salvage_pool(view.rules)
-        name = f"Salvage of {item.name[:100]}"
-        return self._record(view, name=name, activity="salvage", target=pool, item=item.id, **shared)
+        picked = self._picked(view)
+        check_free(view, picked.first)
+        pool = picked.first.salvage_pool(view.rules, picked.count)
+        name = f"Salvage of {picked.named}"
+        return self._record(view, name=name, activity="salvage", target=pool, **job_fields(picked), **shared)
+
+    def remarks(self, view: View) -> list[str]:
+        picked = self._picked(view)
+        pool = view.rules.coins.show(picked.first.salvage_pool(view.rules, picked.count))
+        return [f"Salvage destroys {picked.label} at once, for {pool} of materials."]
+
+
+def begin_salvage(draft: Draft, record: HourlyRecord) -> str:
+    """Destroy the items of a new salvage job, leaving one heap to work on. Returns what to say of it."""
+    heap, *others = taken = take_for_job(draft, record, record.item_count)
+    for item in others:
+        draft.change(item, gone=True)
+    count, value = size(taken), sum(item.value or 0 for item in taken)
+    draft.change(heap, count=count, value=value, conditions=("destroyed",), pool=record.target)
+    draft.change(record, more_items=())
+    subject = "the item is" if count == 1 else "the items are"
+    return f"{subject} destroyed, and will yield {draft.rules.coins.show(record.target)} of materials"
 
 
 class HourlyEditJob(BaseEditJob):

@@ -27,6 +27,7 @@ from craftwright.rulesets.hourly.rules.figures import (
 )
 
 _WHOLE = {"intact", "mint"}
+MADE_WHOLE = {"conditions": ("intact",)}
 Materials = Annotated[Amount | None, Option("Raw materials, by their worth.", "MONEY")]
 
 
@@ -177,33 +178,25 @@ class HourlyGive(goods.BaseGive):
 
 
 class HourlyUse(goods.BaseUse):
-    def wear(self, draft: Draft, item: HourlyItem) -> str:
+    def wear(self, item: HourlyItem) -> tuple[Document, str]:
         if "destroyed" in item.conditions:
             raise Illegal(f"{item.title} is destroyed.", "It can only be salvaged.", "item")
         if "mint" not in item.conditions:
-            return ""
-        draft.change(item, conditions=("intact",))
-        return ", which is Mint no longer"
+            return {}, ""
+        return {"conditions": ("intact",)}, ", which is Mint no longer"
 
 
 class HourlyDamage(goods.BaseDamage):
     condition: Annotated[Label | None, Option("dented, broken, damaged or destroyed.", "NAME")] = None
 
-    def damage(self, draft: Draft, item: HourlyItem) -> str:
+    def damage(self, view: View, item: HourlyItem) -> tuple[Document, str]:
         if self.condition is None or _WHOLE.issuperset(read_conditions([self.condition])):
             cause = "That names no damage."
             raise Malformed(cause, "Give dented, broken, damaged or destroyed.", "condition")
         conditions = _conditions([*item.conditions, self.condition])
-        return ", ".join(draft.change(item, conditions=conditions).conditions)
-
-
-def made_whole(item: HourlyItem) -> Document:
-    if item.pool is not None:
-        cause = f"{item.title} is marked for salvage, and past mending."
-        raise Illegal(cause, "Salvage the rest of it.", "item")
-    return {} if _WHOLE.issuperset(item.conditions) else {"conditions": ("intact",)}
+        return {"conditions": conditions}, ", ".join(conditions)
 
 
 class HourlyMend(goods.BaseMend):
-    def whole(self, item: HourlyItem) -> Document:
-        return made_whole(item)
+    def whole(self) -> Document:
+        return MADE_WHOLE

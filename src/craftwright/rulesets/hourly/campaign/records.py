@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from pydantic import Field
 
-from craftwright.campaign.records import Artisan, Character, Item, JobRecord, Listing, Record
+from craftwright.campaign.records import ZERO, Artisan, Character, Item, JobRecord, Listing, Record
 from craftwright.core.errors import Illegal
 from craftwright.core.model import Label, Model
 from craftwright.core.numbers import signed
@@ -40,11 +40,31 @@ class HourlyItem(Item):
     def worth(self) -> Fraction | None:
         return self.value if self.pool is None else Fraction(self.pool)
 
-    def salvage_pool(self, rules: HourlyRules) -> int:
-        """What salvage would recover, or a refusal that says why it would recover nothing."""
+    @property
+    def is_damaged(self) -> bool:
+        return self.conditions[0] not in ("intact", "mint")
+
+    def _part_lost(self, rules: HourlyRules) -> Fraction:
+        """The part of an intact item's salvage share that damage has taken."""
+        if not self.is_damaged or not rules.salvage.intact:
+            return ZERO
+        return max(1 - rules.share(self.conditions) / rules.salvage.intact, ZERO)
+
+    def suggested_price(self, rules: HourlyRules) -> Fraction | None:
+        if self.pool is not None:
+            return self.worth
+        return self.value and self.value * (1 - self._part_lost(rules))
+
+    def mending_fee(self, rules: HourlyRules, price: Fraction | None = None) -> Fraction | None:
+        if price is None:
+            price = self.value and self.value / self.count
+        return price and price * self._part_lost(rules)
+
+    def salvage_pool(self, rules: HourlyRules, count: int = 1) -> int:
+        """What salvaging so many would recover, or a refusal that says why it would recover nothing."""
         if self.value is None:
             raise Illegal(f"{self.title} has no price to salvage by.", "The GM can give it a value.", "item")
-        return self.pool or rules.pool(int(self.value), self.conditions)
+        return self.pool or count * rules.pool(self.value / self.count, self.conditions)
 
     @property
     def why_whole(self) -> str:
@@ -64,11 +84,15 @@ class Source(Record):
 
 
 class HourlyRecord(HourlyWork, JobRecord):
-    """A job. `owed` is waste not yet paid, and `allowed` are sources that the Director lets serve it."""
+    """A job. `owed` is waste not yet paid, and `allowed` are sources that the Director lets serve it.
+
+    `item_count` is how many items a salvage job takes apart.
+    """
 
     buys: bool = False
     owed: int = 0
     allowed: tuple[str, ...] = ()
+    item_count: int = 1
 
     @property
     def makes_item(self) -> bool:
@@ -96,7 +120,7 @@ class HourlyCharacterFacts(Model):
 
 
 class HourlyItemFacts(Model):
-    """`salvage` is the materials that salvaging one lot would yield."""
+    """`salvage` is the materials that salvaging one would yield, or all that is left of a salvage begun."""
 
     conditions: tuple[str, ...] = ()
     salvage: int | None = None

@@ -152,7 +152,7 @@ class HourlyRules(Rules):
         shares: list[Fraction] = [getattr(self.salvage, condition) for condition in conditions]
         return min(shares, default=self.salvage.intact)
 
-    def pool(self, price: int, conditions: Iterable[Condition]) -> int:
+    def pool(self, price: Fraction | int, conditions: Iterable[Condition]) -> int:
         """What can be recovered from an object. An empty pool is refused."""
         share = self.share(conditions)
         if not (pool := int(price * share)):

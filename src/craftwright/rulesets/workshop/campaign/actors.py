@@ -2,6 +2,7 @@
 
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.records import COIN, Record
+from craftwright.campaign.stacks import job_on
 from craftwright.core.errors import Ambiguous
 from craftwright.core.model import Exact
 from craftwright.core.names import key
@@ -10,7 +11,6 @@ from craftwright.rulesets.workshop.campaign.gear import (
     GearRead,
     as_first_read,
     bring_up_to_date,
-    is_on_a_bench,
     moved,
 )
 from craftwright.rulesets.workshop.campaign.party import merged_skills
@@ -45,7 +45,7 @@ def receive(draft: Draft, actor: Actor) -> None:
         coin = moved(character.coin, sheet.coin, actor.coin)
     else:  # The first release took renamed coin for gear.
         for item in draft.all(WorkshopItem, character.id):
-            if item.id in map(before.gear.get, actor.coin_ids) and not is_on_a_bench(draft, item):
+            if item.id in map(before.gear.get, actor.coin_ids) and not job_on(draft, item):
                 coin += item.value or 0
                 draft.change(item, gone=True)
     if coin != character.coin:

@@ -12,6 +12,7 @@ from craftwright.campaign.commands.commissions import (
     Handiwork,
     Play,
 )
+from craftwright.campaign.stacks import Picked
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, Malformed
 from craftwright.core.model import Document
@@ -33,12 +34,17 @@ _MOST_ATTEMPTS = 200
 
 
 def _job(
-    view: View, artisan: WorkshopArtisan, article: WorkshopArticle, activity: Activity, lost: int = 0
+    view: View,
+    artisan: WorkshopArtisan,
+    article: WorkshopArticle,
+    activity: Activity,
+    lost: int = 0,
+    count: int | None = None,
 ) -> WorkshopJob:
     hands = Hands(skills=artisan.skills)
     if WorkshopPlan(view.rules, article, hands, activity).needs_workshop:
         hands = Hands(skills=artisan.skills, stars=artisan.stars)
-    return job_for(plan_for(view.rules, article, hands, activity, {}, lost))
+    return job_for(plan_for(view.rules, article, hands, activity, {}, lost, count))
 
 
 def artisan_job(view: View, artisan: WorkshopArtisan, name: str, price: Fraction | None) -> WorkshopJob:
@@ -84,11 +90,15 @@ class WorkshopCommission(BaseCommission):
         done, article = play(job), job.plan.article
         return Handiwork(done.result.hours, made_fields(done) | {"name": article.name})
 
-    def mended(self, view: View, artisan: WorkshopArtisan, item: WorkshopItem, play: Play) -> Handiwork:
+    def check_can_mend(self, view: View, artisan: WorkshopArtisan, item: WorkshopItem) -> None:
+        _job(view, artisan, article_to_repair(view, item), "repair", item.lost)
+
+    def mended(self, view: View, artisan: WorkshopArtisan, picked: Picked, play: Play) -> Handiwork:
+        item = picked.first
         article, lost, hours = article_to_repair(view, item), item.lost, Fraction(0)
         for _ in range(_MOST_ATTEMPTS):
-            result = play(_job(view, artisan, article, "repair", lost)).result
+            result = play(_job(view, artisan, article, "repair", lost, picked.count)).result
             lost, hours = lost - result.restored, hours + result.hours
             if not lost:
                 return Handiwork(hours, {"lost": 0})
-        raise Illegal(f"Mending {item.title} is beyond {artisan.name}.", "Find a better artisan.", "by")
+        raise Illegal(f"Mending {picked.label} is beyond {artisan.name}.", "Find a better artisan.", "by")

@@ -15,6 +15,7 @@ from craftwright.campaign.market import market_text, sales_a_day
 from craftwright.campaign.outfitter import Outfitter
 from craftwright.campaign.records import Downtime
 from craftwright.campaign.schedule import Schedule
+from craftwright.campaign.stacks import take_for_job
 from craftwright.campaign.stint import Halt, Stint
 from craftwright.campaign.view import View
 from craftwright.core.card import Table
@@ -105,6 +106,8 @@ class WorkshopBench(Bench):
             return refusal
 
     def begun(self, draft: Draft, record: WorkshopRecord) -> str:
+        if record.item_count:
+            take_for_job(draft, record, record.item_count)
         job = work.job_now(draft, record)
         text = work.progress_text(record, job) + (f" at {draft.name(record.place)}" if record.place else "")
 
@@ -200,7 +203,7 @@ class WorkshopBench(Bench):
         if item.keeps:
             facts["keeps_until"] = until = item.day + item.keeps
             state.append(f"{'keeps' if view.today <= until else 'kept'} until day {until:,}")
-        facts |= {"quality": quality, "quality_as_made": item.quality, "damaged": item.lost > 0}
+        facts |= {"quality": quality, "quality_as_made": item.quality}
         facts["sheet"] = actors.sheet_entries(item)
         described = description(view.rules, item.article, item.options) if item.article else ""
         return facts | {"description": described, "state": ", ".join(filter(None, [described, *state]))}

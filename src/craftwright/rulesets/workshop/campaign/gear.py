@@ -10,6 +10,7 @@ from fractions import Fraction
 from craftwright.campaign.commands.goods import listed_fields
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.records import ZERO
+from craftwright.campaign.stacks import job_on
 from craftwright.core.model import Exact, Model
 from craftwright.core.names import key
 from craftwright.engine.findings import Gear
@@ -39,10 +40,6 @@ def _read(piece: Gear, items: Sequence[str] = ()) -> GearRead:
 def moved(here: Fraction, was: Fraction | int, now: Fraction | int) -> Fraction:
     """An amount after the file's change. A file that now agrees has only caught up with play here."""
     return here if here == now else max(here + now - was, ZERO)
-
-
-def is_on_a_bench(draft: Draft, item: WorkshopItem) -> bool:
-    return any(job.item == item.id for job in draft.jobs())
 
 
 def as_first_read(draft: Draft, became: Mapping[str, str], gear: Sequence[Gear]) -> dict[str, GearRead]:
@@ -89,10 +86,9 @@ def bring_up_to_date(
 
 
 def _held(draft: Draft, owner: str, ids: Sequence[str]) -> list[WorkshopItem]:
-    items = map(draft.maybe, ids)
-    return [
-        item for item in items if isinstance(item, WorkshopItem) and item.owner == owner and not item.gone
-    ]
+    """The owner's items that have these ids, and any that were split from those since."""
+    held = (item for item in draft.all(WorkshopItem, owner) if item.id in ids or item.origin in ids)
+    return sorted(held, key=lambda item: ids.index(item.id if item.id in ids else item.origin))
 
 
 def _edit(draft: Draft, owner: str, old: GearRead, new: GearRead) -> list[str]:
@@ -136,10 +132,10 @@ def _gain(
     here = sum(item.count for item in held)
     more = int(moved(Fraction(here), before, after)) - here
     for item in draft.all(WorkshopItem, owner):
-        if more > 0 and item.id not in linked and _is_alike(item, piece):
+        if more > 0 and linked.isdisjoint((item.id, item.origin)) and _is_alike(item, piece):
             linked.add(item.id)
             items.append(item.id)
-            more -= item.count
+            more -= sum(each.count for each in _held(draft, owner, [item.id]))
             changes.append(f"the file's {piece.name} is {item.title}")
     if more > 0 and held:
         changes.append(_recount(draft, held[0], held[0].count + more))
@@ -157,7 +153,7 @@ def _lose(draft: Draft, held: list[WorkshopItem], before: int, after: int) -> li
     here, changes = sum(item.count for item in held), []
     fewer = here - int(moved(Fraction(here), before, after))
     for item in held:
-        if (taken := min(fewer, item.count)) and not (taken == item.count and is_on_a_bench(draft, item)):
+        if (taken := min(fewer, item.count)) and not (taken == item.count and job_on(draft, item)):
             changes.append(_recount(draft, item, item.count - taken))
             fewer -= taken
     return changes

@@ -6,11 +6,12 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from craftwright.campaign.commands.base import Command, Consents, WhichItem, WhichJob, described, value_text
-from craftwright.campaign.commands.goods import check_free
+from craftwright.campaign.commands.goods import OneUnlessSaid
 from craftwright.campaign.commands.jobs import BaseEditJob, BaseStart, Begin
 from craftwright.campaign.commands.work import BaseWork
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.records import GM, Character, Stash
+from craftwright.campaign.stacks import Picked, check_free, job_fields, needs_mending, pick
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, Malformed, Refusal, about, listed
 from craftwright.core.model import Amount, Document, Label
@@ -157,7 +158,7 @@ class _AtBench(Testing, Begin):
         if self.workshop and not needs_shop:
             raise Illegal("This job has no use for that workshop.", "Leave the workshop out.", "workshop")
         record = WorkshopRecord(
-            name=article.name if activity == "craft" else f"Repair of {article.name[:100]}",
+            name=fields.pop("name", article.name),
             article=article,
             hands=hands,
             place=_workshop_for(view, rough, self.workshop).id if needs_shop else None,
@@ -166,7 +167,7 @@ class _AtBench(Testing, Begin):
             **fields,
         )
         present = hands_now(view, record, rough)
-        job = job_for(plan_for(view.rules, article, present, activity, options, lost))
+        job = job_for(plan_for(view.rules, article, present, activity, options, lost, record.item_count))
         if job.materials_due is None:
             cause = f"What the materials of {article.name} cost is not listed."
             raise Malformed(cause, "Give the cost, or 0.", "materials")
@@ -228,18 +229,24 @@ def article_to_repair(view: View, item: WorkshopItem) -> WorkshopArticle:
 class Repair(_AtBench):
     """Start repairing an item, in the field or in a workshop."""
 
-    verb, examples = "repair", ["Brand spear --field"]
+    verb, examples = "repair", ["Brand spear --field", "Brand dagger --count 3"]
     item: WhichItem
+    count: OneUnlessSaid = None
     field: InField = False
     complexity: Annotated[int | None, Option("A lock's Complexity, if it is not known.")] = None
 
+    def _picked(self, view: View) -> Picked:
+        crafter = view.character(self.who).id
+        prefer = needs_mending, lambda item: item.owner == crafter
+        return pick(view, self.item, None, self.count or 1, prefer)
+
     def consents(self, view: View, seat: str) -> Consents:
-        owner = view.owned(WorkshopItem, self.item).owner
+        owner = self._picked(view).first.owner
         return super().consents(view, seat) | ({} if owner == Stash.kind else {owner: []})
 
     def record(self, view: View, **shared: Any) -> WorkshopRecord:
-        item = view.owned(WorkshopItem, self.item)
-        check_free(view, item)
+        picked = self._picked(view)
+        check_free(view, item := picked.first)
         article = article_to_repair(view, item)
         if self.complexity is not None:
             if article.complexity or "complexity" not in view.rules.trades[article.trade].expense.inputs:
@@ -247,7 +254,8 @@ class Repair(_AtBench):
             article = Design(complexity=self.complexity).article(view.rules, item.name, article)
         with about("item"):
             activity: Activity = "field-repair" if self.field else "repair"
-            return self._record(view, article, activity, {}, item.lost, item=item.id, **shared)
+            fields = shared | job_fields(picked) | {"name": f"Repair of {picked.named}"}
+            return self._record(view, article, activity, {}, item.lost, **fields)
 
 
 class WorkshopEditJob(BaseEditJob):

@@ -257,8 +257,8 @@ class WorkshopDamage(goods.BaseDamage):
         Annotated[Points, Field(ge=1)] | None, Option("Points of quality lost. By default, 1.")
     ] = None
 
-    def damage(self, draft: Draft, item: WorkshopItem) -> str:
-        trade = draft.rules.trades.get(item.article.trade) if item.article else None
+    def damage(self, view: View, item: WorkshopItem) -> tuple[Document, str]:
+        trade = view.rules.trades.get(item.article.trade) if item.article else None
         if trade and not trade.has_quality:
             raise Illegal(f"{item.title} has no quality to lose.", "Change its value, or use it up.", "item")
         lost = item.lost + (self.points or 1)
@@ -266,12 +266,11 @@ class WorkshopDamage(goods.BaseDamage):
             left = counted(item.quality - item.lost, "point")
             cause = f"{item.title} has only {left} of quality left."
             raise Illegal(cause, "Give no more than that.", "points")
-        draft.change(item, lost=lost)
-        return f"down {counted(lost, 'point')} of quality"
+        return {"lost": lost}, f"down {counted(lost, 'point')} of quality"
 
 
 class WorkshopMend(goods.BaseMend):
-    def whole(self, item: WorkshopItem) -> Document:
+    def whole(self) -> Document:
         return {"lost": 0}
 
 

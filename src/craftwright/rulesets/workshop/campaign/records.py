@@ -16,10 +16,13 @@ from craftwright.campaign.records import (
 from craftwright.core.model import Exact, Label, Model
 from craftwright.core.numbers import counted
 from craftwright.rulesets.workshop.rules.article import WorkshopArticle
+from craftwright.rulesets.workshop.rules.figures import WorkshopRules
 from craftwright.rulesets.workshop.rules.job import Grade
 from craftwright.rulesets.workshop.rules.skill_test import ML
 from craftwright.rulesets.workshop.rules.trade import Modifier
 from craftwright.rulesets.workshop.saved import WorkshopWork
+
+_FEE_FOR_A_POINT = Fraction(1, 10)
 
 
 class WorkshopSettings(Settings):
@@ -84,6 +87,25 @@ class WorkshopItem(Item):
     complexity: int | None = None
     lost: int = 0
     keeps: int | None = None
+
+    @property
+    def is_damaged(self) -> bool:
+        return self.lost > 0
+
+    def is_past_its_date(self, today: int) -> bool:
+        return bool(self.keeps and today > self.day + self.keeps)
+
+    def suggested_price(self, rules: WorkshopRules) -> Fraction | None:
+        if not (self.lost and self.quality):  # With no quality on record, the damage cannot be priced.
+            return self.value
+        return self.value and self.value * (self.quality - self.lost) / self.quality
+
+    def mending_fee(self, rules: WorkshopRules, price: Fraction | None = None) -> Fraction | None:
+        if price is None and self.article and self.article.price is not None:
+            price = self.article.price / self.article.batch
+        if price is None:
+            price = self.value and self.value / self.count
+        return price and price * _FEE_FOR_A_POINT * self.lost
 
 
 class WorkshopListing(Listing):

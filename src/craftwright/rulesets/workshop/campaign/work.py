@@ -5,6 +5,7 @@ from math import floor
 
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.records import COIN, ZERO, Character, Worker
+from craftwright.campaign.stacks import Picked, size
 from craftwright.campaign.stint import Halt, Stint
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, Refusal, listed
@@ -299,9 +300,11 @@ class WorkshopLabour:
         draft, record, plan, result = self._draft, self._record, job.plan, job.result
         item, text = None, f"{self._name} finishes {record.title}: {verdict(plan, result)}."
         if record.item:
-            item = draft.get(WorkshopItem, record.item)
-            draft.change(item, lost=max(0, item.lost - (result.restored or 0)))
-            text = f"{self._name} finishes repairing {item.title}: {verdict(plan, result)}."
+            items = [draft.get(WorkshopItem, each) for each in record.item_ids]
+            for each in items:
+                draft.change(each, lost=max(0, each.lost - (result.restored or 0)))
+            item, what = items[0], Picked(list(items), size(items)).label
+            text = f"{self._name} finishes repairing {what}: {verdict(plan, result)}."
         elif not is_nothing(plan, result):
             item = draft.add(
                 WorkshopItem,

@@ -28,6 +28,7 @@ class WorkshopPlan:
     activity: Activity = "craft"
     options: dict[str, ML | None] = field(default_factory=dict)  # Each with any supplier's ML.
     lost: int = 0  # For a repair.
+    item_count: int | None = None  # How many are repaired, if not one listed batch.
 
     @cached_property
     def trade(self) -> Trade:
@@ -147,11 +148,12 @@ def plan_for(
     activity: Activity = "craft",
     options: dict[str, int | None] | None = None,
     lost: int = 0,
+    item_count: int | None = None,
 ) -> WorkshopPlan:
     """Make a plan, or refuse it now for anything that would stop the work later."""
     trade = rules.trades[article.trade]
     chosen = dict(_option(article, trade, name, ml) for name, ml in (options or {}).items())
-    plan = WorkshopPlan(rules, article, hands, activity, chosen, lost)
+    plan = WorkshopPlan(rules, article, hands, activity, chosen, lost, item_count)
     for name, option in plan.chosen.items():
         if clash := next((other for other in option.excludes if other in chosen), None):
             raise Illegal(f"The options {name} and {clash} cannot both be taken.", "Choose one.", "options")

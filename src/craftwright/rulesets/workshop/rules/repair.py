@@ -13,12 +13,20 @@ from craftwright.rulesets.workshop.rules.job import (
     product_text,
     scaled,
 )
+from craftwright.rulesets.workshop.rules.plan import WorkshopPlan
+
+
+def _how_many(plan: WorkshopPlan) -> Factors:
+    """Listed figures are for one batch, so one arrow of a dozen takes a twelfth."""
+    count, batch = plan.item_count or plan.article.batch, plan.article.batch
+    why = f"for {count:,} of a batch of {batch:,}" if batch > 1 else f"for {counted(count, 'item')}"
+    return [(Fraction(count, batch), why)]
 
 
 class FieldRepair(WorkshopJob):
     @property
     def usual_hours(self) -> Fraction:
-        return self.plan.expense.hours * self.plan.rules.repair.field_time
+        return scaled(self.plan.expense.hours * self.plan.rules.repair.field_time, _how_many(self.plan))
 
     @property
     def hours_due(self) -> Fraction:
@@ -34,7 +42,7 @@ class FieldRepair(WorkshopJob):
 
     def working(self) -> list[Figure]:
         expense, rules = self.plan.expense, self.plan.rules.repair
-        factors = [(rules.field_time, "in the field")]
+        factors = [(rules.field_time, "in the field"), *_how_many(self.plan)]
         how = product_text(f"{show(expense.hours)} h", expense.hours_how, factors)
         restored = Figure("Restored", str(self.result.restored), f"SV {rules.field_sv} or better mends it")
         time = Figure("Time", f"{show(self.usual_hours)} h", how, ruling=True)
@@ -43,7 +51,10 @@ class FieldRepair(WorkshopJob):
 
 class WorkshopRepair(BenchJob):
     def _share(self, each: Fraction) -> Factors:
-        return [(each * self.plan.lost, f"for {counted(self.plan.lost, 'lost point')}")]
+        return [
+            (each * self.plan.lost, f"for {counted(self.plan.lost, 'lost point')}"),
+            *_how_many(self.plan),
+        ]
 
     @property
     def usual_hours(self) -> Fraction:

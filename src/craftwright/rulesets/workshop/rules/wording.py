@@ -62,7 +62,8 @@ def _why_no_gain(job: CraftJob) -> str:
 
 def job_name(plan: WorkshopPlan) -> str:
     article = plan.article
-    name = f"{article.batch} × {article.name}" if article.batch > 1 else article.name
+    count = plan.item_count or article.batch
+    name = f"{count} × {article.name}" if count > 1 else article.name
     return {"craft": "", "repair": "Repair of ", "field-repair": "Field repair of "}[plan.activity] + name
 
 
