@@ -233,3 +233,14 @@ def test_buying_fifty_at_once_is_the_same_as_buying_them_one_at_a_time(request, 
     assert done >= {"damage", "mend", "commission", "use", "sell", "give", "edit-item", "work"}
     assert done & {"salvage", "repair"}
     start.verify()
+
+
+def test_a_corrected_repair_changes_every_item_that_it_was_for(smithy):
+    for _ in range(3):
+        smithy.do(c.Buy(who="Brand", name="dagger"))
+    smithy.do(c.Damage(who="Brand", item="dagger", count="all"))
+    smithy.do(c.Repair(who="Brand", item="dagger", count=2, field=True))
+    smithy.do(c.Work(who="Brand", dice="11"))
+    assert counts(smithy, "Brand") == (2, 1)
+    smithy.do(c.Correct(who="Brand", dice="100"))
+    assert counts(smithy, "Brand") == (0, 3)

@@ -263,8 +263,8 @@ class Rework:
             return f"{item.title} has been sold, used up or divided"
         if item.owner != self.record.owner:
             return f"{item.title} now belongs to {self.draft.name(item.owner)}"
-        in_use = any(job.item == item.id for job in self.draft.jobs())
-        if in_use or self.draft.bench.item_facts(self.draft, item)["damaged"]:
+        in_use = any(item.id in job.item_ids for job in self.draft.jobs())
+        if in_use or item.is_damaged:
             return f"{item.title} has been damaged or worked on since"
         return ""
 

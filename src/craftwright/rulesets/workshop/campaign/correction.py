@@ -7,6 +7,7 @@ from typing import NamedTuple
 from craftwright.campaign.events import Event
 from craftwright.campaign.records import COIN, ZERO
 from craftwright.campaign.rework import Rework, with_spare_dice
+from craftwright.campaign.stacks import size
 from craftwright.core.errors import Illegal
 from craftwright.rulesets.workshop.campaign.records import WorkshopItem, WorkshopRecord
 from craftwright.rulesets.workshop.campaign.work import crafted_fields, job_as_stored, pay
@@ -108,7 +109,7 @@ def _why_finished(rework: Rework, record: WorkshopRecord, old: WorkshopJob) -> s
     """Why a finished job cannot go back on the bench. Empty if it can."""
     if old.plan.activity == "craft":
         return rework.why_item_stays(old.plan.article.batch)
-    on_a_bench = {job.item for job in rework.draft.jobs()}
+    on_a_bench = {item for job in rework.draft.jobs() for item in job.item_ids}
     items = _repaired(rework, record)
     return next((f"{item.title} has moved on" for item in items if item.gone or item.id in on_a_bench), "")
 
@@ -149,19 +150,23 @@ def _change_item(rework: Rework, record: WorkshopRecord, old: WorkshopJob, done:
         was, made = crafted_fields(draft, record, old), crafted_fields(draft, record, done)
         # Only what the roll changes is set, so that a new name or a GM's figure otherwise stays.
         changes = {name: value for name, value in made.items() if value != was[name]}
-        if item.count != made["count"] and not item.gone:
-            rework.notes.append(f"Only the {item.count:,} still in {item.title} are changed.")
+        # Some of a batch may have been damaged or given away since, and have records of their own.
+        held = [each for each in draft.all(WorkshopItem) if each.origin == item.id]
+        if held and size(held) < made["count"]:
+            rework.notes.append(f"Only the {size(held):,} that the party still has are changed.")
+        for each in held or [item]:
+            own = dict(changes)
             if changes.get("value"):
-                changes["value"] = draft.rules.rounded(changes["value"] * item.count / made["count"])
-        if changes.get("quality") is not None:
-            changes["lost"] = min(item.lost, changes["quality"])
-        rework.remake_item(item, **changes)
+                own["value"] = changes["value"] * each.count / made["count"]
+            if changes.get("quality") is not None:
+                own["lost"] = min(each.lost, changes["quality"])
+            rework.remake_item(each, **own)
     else:
         rework.make_item(crafted_fields(draft, record, done))
 
 
 def _repaired(rework: Rework, record: WorkshopRecord) -> list[WorkshopItem]:
-    return [rework.draft.get(WorkshopItem, item) for item in filter(None, [record.item])]
+    return [rework.draft.get(WorkshopItem, item) for item in record.item_ids]
 
 
 def _change_repair(
