@@ -211,7 +211,7 @@ def test_buying_fifty_at_once_is_the_same_as_buying_them_one_at_a_time(request, 
     for _ in range(50):
         singly.do(c.Buy(who=people[0], name="dagger"))
     rng, done = random.Random(17), set()
-    for step in range(80):
+    for step in range(150):
         pair, listed = (start, singly), start.items().items
         row = rng.choice(listed)
         action = _random_action(rng, row.owner_name, people[row.owner_name == people[0]], is_hourly)
@@ -236,6 +236,7 @@ def test_buying_fifty_at_once_is_the_same_as_buying_them_one_at_a_time(request, 
 
 
 def test_a_corrected_repair_changes_every_item_that_it_was_for(smithy):
+    smithy.do(c.EditCharacter(who="Brand", skills={"weaponcraft": 20}))
     for _ in range(3):
         smithy.do(c.Buy(who="Brand", name="dagger"))
     smithy.do(c.Damage(who="Brand", item="dagger", count="all"))
