@@ -13,6 +13,7 @@ from craftwright.campaign.rework import NeedsAnswer
 from tests.support import ROOT, SMITH, state, who
 
 SEEDS = 8
+BUILDER = {"woodworking": 60, "engineering": 70, "mathematics": 60, "masonry": 60, "drawing": 50}
 
 
 def play(campaign, name, *answers, **order):
@@ -190,11 +191,19 @@ class Table:
             do(c.OpenDowntime(days=90, friendly=True, tools=chance.random() < 0.5))
             do(c.Salvage(who="Ann", item="pot") if seed % 4 == 0 else c.Start(who="Ann", name="bow", price=9))
         else:
-            do(c.AddCharacter(name="Ann", skills=SMITH, coin="£9"))
+            do(c.AddCharacter(name="Ann", skills=SMITH | BUILDER, coin="£900"))
             do(c.AddWorkshop(name="Forge", stars=3, kinds=["weaponcraft"], rent="1¼d"))
             do(c.Hire(name="Tam", ml=50, wage="2d"))
-            do(c.OpenDowntime(days=90))
-            do(c.Start(who="Ann", name="dagger", assistants=["Tam"]))
+            do(c.Hire(name="Crew", ml=50, wage="1d", count=5))
+            do(c.AddItem(who="Ann", name="dagger"))
+            do(c.VERBS["damage"](who="Ann", item="dagger", points=2))
+            do(c.OpenDowntime(days=900))
+            jobs = (
+                c.Start(who="Ann", name="dagger", assistants=["Tam"]),
+                c.Repair(who="Ann", item="dagger"),
+                c.Start(who="Ann", name="large cottage", crew=["Crew"]),
+            )
+            do(jobs[seed % 3])
         self.ruleset, self.typed = ruleset, []
 
     @property
