@@ -167,6 +167,9 @@ def test_the_parts_of_a_want_come_in_any_order(hourly):
         ("4 torches=1", "torch", 4, 1),
         ("2 coils of rope=5", "coil of rope", 2, 5),
         ("a shield=45", "shield", 1, 45),
+        ("2 dozen nails=1", "nail", 24, 1),
+        ("sword +1=500", "sword +1", 1, 500),
+        ("+1 sword=500", "+1 sword", 1, 500),
         ("arrows=20", "arrows", 1, 20),
         ("10 foot pole=4", "10 foot pole", 1, 4),
         ("two handed axe=40", "two handed axe", 1, 40),
@@ -188,6 +191,7 @@ def test_an_unlisted_want_is_read_as_it_was_meant(hourly, typed, name, count, pr
         ("bow (mint, shiny)=60", "“shiny” is not something"),
         ("2 x bow=60 x3", "count in two ways"),
         ("2 bows=45 in all", "does not divide evenly"),
+        ("1000000 bows=1", "at most 60"),
         ("0 bows=45", "names nothing"),
     ],
 )
@@ -210,6 +214,7 @@ def test_every_listed_name_is_read_whole_with_or_without_other_parts(workshop):
     [
         ("3 daggers", "3 x dagger"),
         ("knives x2 (+1)", "2 x knife (+1)"),
+        ("dagger +1", "dagger (+1)"),
         ("+1 dagger", "dagger (+1)"),
         ("dagger (quality=12)=30", "dagger=30 (quality 12)"),
         ("a dozen standard arrows", "standard arrow"),

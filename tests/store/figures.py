@@ -69,4 +69,7 @@ def narrowed(found, recorded):
 
 
 def assert_holds(found, recorded):
-    assert narrowed(found, recorded) == recorded
+    # pytest explains a failed assert only in test modules, so this one names what differs.
+    found = narrowed(found, recorded)
+    differing = {key: (found.get(key), value) for key, value in recorded.items() if found.get(key) != value}
+    assert found == recorded, f"Found, and recorded: {differing}"

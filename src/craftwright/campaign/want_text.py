@@ -12,13 +12,13 @@ from craftwright.core.plurals import possible_singulars, singular
 EXAMPLE = "Write it like: 2 x bow=60 (mint, make only, for Mira), or: dagger (quality 12)."
 
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
-_COUNT_WORDS = {"a dozen": 12, "a": 1, "an": 1} | {word: n for n, word in enumerate(_NUMBERS, 1)}
+_COUNT_WORDS = {"a": 1, "an": 1} | {word: n for n, word in enumerate(_NUMBERS, 1)}
 # In “10 foot pole” and “two handed axe”, the number describes the thing and does not count it.
 _MEASURE = (
     r"(?:foot|feet|ft|inch|yard|metre|meter|lb|pound|oz|ounce|gallon|pint|quart|qt|man|person|handed)\b"
 )
 _TIMES = r"\d{1,6} ?[x×]|[x×] ?\d{1,6}"
-_PLAIN_COUNT = rf"(?:\d{{1,6}}|{'|'.join(_COUNT_WORDS)})(?= (?![x×] |{_MEASURE}))"
+_PLAIN_COUNT = rf"(?:\d{{1,12}}|{'|'.join(_COUNT_WORDS)})(?= (?![x×] |{_MEASURE}))"
 _PRICE_IS_FOR = {"each": "each", "apiece": "each", "in all": "all", "in total": "all", "total": "all"}
 _LOOSE_TAG = rf"mint|make[ -]only|quality ?\+?\d{{1,3}}|{'|'.join(_PRICE_IS_FOR)}"
 # Each of these takes one part off an end of a line.
@@ -32,10 +32,13 @@ _PARTS = [
         rf"(?P<rest>.+?),? (?P<tags>{_TIMES}|{_LOOSE_TAG})",
         r"(?P<rest>.+?)(?P<tags>× ?\d{1,6})",
         r"(?P<rest>.+?),? (?P<owner>for [^()]+)",
-        rf"(?P<number>{_PLAIN_COUNT}) (?P<rest>.+)",
-        r"(?P<tags>mint|\+\d) (?P<rest>.+)",
+        rf"(?P<number>{_PLAIN_COUNT}) (?P<dozen>dozen )?(?:of )?(?P<rest>.+)",
+        r"(?P<tags>mint) (?P<rest>.+)",
+        r"(?P<gain>\+\d) (?P<rest>.+)",
+        r"(?P<rest>.+?) ?(?P<gain>\+\d)",
     )
 ]
+_HINTS = ("is_plural", "only_if_known")  # These guide the reading, and are no part of the want.
 _QUOTED = re.compile(r'["“](.+)["”]')
 _EASILY_MISTYPED = ["mint", "mint condition", "make only", "quality", "masterwork"]
 
@@ -85,7 +88,7 @@ class WantReader:
     def _named(self, text: str, after_price: Document) -> Document:
         readings = list(self._readings(text, after_price))
         for name, fields in readings:
-            fields = {part: value for part, value in fields.items() if part != "is_plural"}
+            fields = {part: value for part, value in fields.items() if part not in _HINTS}
             if literal := _QUOTED.fullmatch(name):
                 return fields | {"name": literal[1]}
             # Names match whatever their word order, so “50 × longbow” would match “Longbow 50”.
@@ -96,7 +99,8 @@ class WantReader:
             for spelling in [name, *(possible_singulars(name) if may_be_plural else ())]:
                 if self.is_known(spelling):
                     return fields | {"name": spelling}
-        name, fields = readings[-1]
+        # In an unlisted name, such as “sword +1”, the sign is part of what the thing is called.
+        name, fields = [reading for reading in readings if "only_if_known" not in reading[1]][-1]
         if bracket := self._check_brackets(name, name, may_be_name="price" in fields):
             fields = fields | {"bracket": bracket}
         if fields.pop("is_plural", False):
@@ -114,7 +118,8 @@ class WantReader:
                 match = pattern.fullmatch(rest)
                 if not match or match["rest"] in seen or (is_price and match.start("rest")):
                     continue
-                if (part := self._part(match.groupdict())) is None:
+                part = self._part(match.groupdict())
+                if part is None or (is_price and "only_if_known" in part):
                     continue
                 if clash := [name for name in part if found.get(name, part[name]) != part[name]]:
                     if "number" in match.groupdict():  # In “2 x 3 legged stool”, the 3 is part of the name.
@@ -126,9 +131,10 @@ class WantReader:
     def _part(self, groups: dict[str, str]) -> Document | None:
         if number := groups.get("number", "").lower():
             count = int(number) if number.isdecimal() else _COUNT_WORDS[number]
-            if count == 1 and groups["rest"].lower().startswith("dozen "):
-                return None
+            count *= 12 if groups["dozen"] else 1
             return {"count": count, "is_plural": count > 1}
+        if gain := groups.get("gain"):
+            return {"quality": gain, "only_if_known": True}
         if owner := groups.get("owner"):
             return _tag(owner) if self.is_holder(owner[4:]) else None
         tags = [_tag(tag.strip()) for tag in groups["tags"].split(",")]
@@ -147,5 +153,5 @@ class WantReader:
                 thing = quoted(name.partition("(")[0].strip() or name)
                 if unknown := [tag for tag in tags if _tag(tag) is None]:
                     raise Malformed(f"{quoted(unknown[0])} is not something to ask of {thing}.", EXAMPLE)
-                raise Malformed(f"({bracket}) is in the middle of {quoted(text)}.", EXAMPLE)
+                raise Malformed(f"“({bracket})” must come before or after a whole name.", EXAMPLE)
         return brackets[0] if brackets else ""
