@@ -6,6 +6,7 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+import threading
 from contextlib import closing
 from datetime import date, timedelta
 from pathlib import Path, PureWindowsPath
@@ -274,3 +275,29 @@ def test_the_command_line_warns_of_damage_and_its_remedy_works(hourly):
     assert "add --replace" in refused(remedy.removesuffix("--replace"))
     assert Path(data(remedy)["kept"]).parent == hourly.path.parent
     assert data("-c hourly.craft status")["backup_warning"] is None
+
+
+def test_a_backup_that_fails_for_another_reason_does_not_call_the_file_damaged(hourly, workshop):
+    Path("hourly.craft.backups").touch()
+    sql(workshop.path, "PRAGMA user_version = 99")
+    for path in (hourly.path, workshop.path):
+        with pytest.raises(cw.Refusal):
+            keep_backup(path, DAY)
+        assert "could not be backed up" in str(backup_warning(path))
+        assert "damaged" not in str(backup_warning(path)).replace(str(path.parent), "")
+
+
+def test_a_running_server_refreshes_the_days_backup(hourly, monkeypatch):
+    refreshed = threading.Event()
+
+    def keep_and_tell(path, today):
+        keep_backup(path, today)
+        refreshed.set()
+
+    monkeypatch.setattr(backups, "REFRESH_SECONDS", 0.01)
+    monkeypatch.setattr(backups, "keep_backup", keep_and_tell)
+    with keeping_backups(lambda: [hourly.path]):
+        refreshed.clear()
+        play(hourly)
+        assert refreshed.wait(60)
+        assert state(cw.Campaign(dated_backups(hourly.path)[0])) == state(hourly)

@@ -24,6 +24,7 @@ from craftwright.core.files import (
 from craftwright.core.model import Model
 from craftwright.store.connection import notices
 from craftwright.store.copies import check_file, checked_copy, continues, end_of_log, place_copy
+from craftwright.store.database import TooNew
 from craftwright.store.replace import replace_campaign
 
 KEPT_DAYS = 7
@@ -78,12 +79,12 @@ def keep_backup(path: Path, today: date) -> None:
             _keep(path, copy, today)
     except Refusal as refusal:
         warning = BackupWarning(campaign=path.absolute(), cause=str(refusal), is_damaged=False)
-        if isinstance(refusal, Malformed):
+        if isinstance(refusal, Malformed) and not isinstance(refusal, TooNew):
             last_good = next(filter(_is_sound, dated_backups(path.absolute())), None)
             found = {"cause": refusal.cause, "is_damaged": True, "last_good": last_good}
             warning = warning.model_copy(update=found)
-        _warnings[path.resolve()] = warning
-        write_note(note_beside(path, "warning"), warning.model_dump_json(), like=path)
+        if not write_note(note_beside(path, "warning"), warning.model_dump_json(), like=path):
+            _warnings[path.resolve()] = warning
         raise
     _clear_warning(path)
 
@@ -114,7 +115,7 @@ def _is_sound(path: Path) -> bool:
     return True
 
 
-# A full disk stops the warning's note from being written too, so a server also remembers it.
+# A full disk stops the warning's note from being written too, so a server then remembers it.
 _warnings: dict[Path, BackupWarning] = {}
 
 

@@ -117,12 +117,14 @@ def note_beside(path: Path, subject: str) -> Path:
     return real.with_name(f".{real.name}.{subject}")
 
 
-def write_note(note: Path, text: str, like: Path) -> None:
-    """Replace a small file all at once, if the disk allows. Nothing may depend on its being there."""
+def write_note(note: Path, text: str, like: Path) -> bool:
+    """Replace a small file all at once, and return whether the disk allowed it."""
     with suppress(OSError), scratch_file(note.parent) as draft:
         draft.write_text(text, encoding="utf-8")
         copy_permissions(like, draft)
         draft.replace(note)
+        return True
+    return False
 
 
 @contextmanager

@@ -36,6 +36,10 @@ class Damaged(Malformed):
         super().__init__(f"{path} is damaged: {detail}.", remedy)
 
 
+class TooNew(Malformed):
+    """A later release wrote the file, which may well be sound."""
+
+
 @contextmanager
 def explained(path: PathLike) -> Iterator[None]:
     """Turn what goes wrong with a file into a refusal that names it."""
@@ -99,7 +103,8 @@ class Database:
             yield tables
             patiently(self._name, connection.commit)
             if is_noted:
-                with suppress(sqlite3.OperationalError):  # Whoever is committing now will note it.
+                # The command is stored, so this must not fail. If another is committing, it will note both.
+                with suppress(sqlite3.Error, Inconsistent):
                     connection.execute("BEGIN")
                     self._numbers.update(tables)
                 connection.rollback()
@@ -227,7 +232,7 @@ def _version(connection: sqlite3.Connection) -> int:
 def check_version(path: PathLike, version: object) -> None:
     if isinstance(version, int) and version > FORMAT_VERSION:
         cause = f"{path} has format version {version}, newer than this Craftwright reads ({FORMAT_VERSION})."
-        raise Malformed(cause, "Upgrade Craftwright. The file was left as it is.")
+        raise TooNew(cause, "Upgrade Craftwright. The file was left as it is.")
     if version not in range(1, FORMAT_VERSION + 1):
         raise Damaged(path, "it has no format version")
 

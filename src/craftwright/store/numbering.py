@@ -150,6 +150,8 @@ class NumbersNote:
             return False
         end, old = log_end(tables), self._read()
         if old is None or old.end != end:
-            note = _Note(uid=uid_of(tables), end=end, numbers=highest_numbers(tables))
+            uid = uid_of(tables)
+            # What a damaged file can no longer tell stays as it was noted.
+            note = _Note(uid=uid, end=end, numbers=self.numbers(uid) | highest_numbers(tables))
             write_note(self._path, note.model_dump_json(), like=self._campaign)
         return True

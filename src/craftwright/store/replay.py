@@ -63,7 +63,7 @@ def replay(
 def verify(tables: Tables) -> None:
     """Replay the log into empty tables, and compare each with the stored one."""
     if fault := tables.integrity_fault():
-        raise Inconsistent(fault)
+        raise Inconsistent("part of it is garbled") from sqlite3.DatabaseError(fault)
     with closing(sqlite3.connect("", isolation_level=None)) as scratch:
         install_schema(scratch)
         replay(tables.all_entries(), Tables(scratch))

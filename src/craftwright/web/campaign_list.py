@@ -86,6 +86,6 @@ def lobby(page: PageRequest) -> Response:
         try:
             campaigns.append((page.site.base(slug), folder.campaign(slug).status(forecasts=False)))
         except Refusal as refusal:
-            unreadable.append(refusal)
+            unreadable.append((page.site.base(slug), refusal))
     found: dict[str, Any] = {"campaigns": campaigns, "unreadable": unreadable, "folder": folder.folder}
     return page.render("lobby.html", parts_of=parts_of, guide_of=_guide, **found)
