@@ -25,6 +25,7 @@ from tests.support import state
 
 pick = st.sampled_from
 PEOPLE, NUMBER, SMALL = pick(["Ann", "Bo"]), st.integers(1, 4).map(str), st.integers(1, 12)
+COUNT = pick([None, None, 2, "all"])
 HOLDERS = pick(["Ann", "Bo", "stash"])
 SKILLS = {"weaponcraft": 55, "metalcraft": 50, "mineralogy": 50, "fletching": 30, "woodworking": 50}
 ABILITIES = {"hourly": {"edu": 0, "dex": 0}, "workshop": {"skills": SKILLS}}
@@ -63,7 +64,7 @@ def anywhere(standing, **place):
         command(c.DropWishes),
         command(c.SetArticle, name="Dagger", design=build(cw.Design, price=SMALL)),
         command(c.AddItem, who=HOLDERS, name="Dagger", count=SMALL, value=60),
-        command(c.EditItem, item=NUMBER, name=pick(["Dagger", "Sting"]), remove=st.booleans()),
+        command(c.EditItem, item=NUMBER, count=COUNT, name=pick(["Dagger", "Sting"]), remove=st.booleans()),
         command(c.Buy, who=HOLDERS, name="Rope", price=SMALL),
         command(c.Sell, who=HOLDERS, item=NUMBER, price=SMALL, count=st.none() | st.just(1)),
         command(c.SetMarket, pays=pick(["50%", "100%"]), takes=st.integers(1, 2), goods=st.booleans()),
@@ -71,10 +72,10 @@ def anywhere(standing, **place):
         command(c.EditJob, job=NUMBER, sell=st.booleans()),
         command(c.Give, who=HOLDERS, to=HOLDERS, coin=SMALL, item=st.none() | NUMBER),
         command(c.Use, who=PEOPLE, item=NUMBER, count=st.none() | st.just(1)),
-        command(c.Mend, who=PEOPLE, item=NUMBER, price=SMALL),
+        command(c.Mend, who=PEOPLE, item=NUMBER, count=COUNT, price=SMALL),
         command(c.EditArtisan, artisan="Osric", fee=pick([0, 1, 2])),
         command(c.Commission, who=PEOPLE, name="Dagger", by="Osric", price=SMALL, seed=SMALL),
-        command(c.Commission, who=PEOPLE, mend=NUMBER, by="Osric", fee=SMALL, seed=SMALL),
+        command(c.Commission, who=PEOPLE, mend=NUMBER, count=COUNT, by="Osric", fee=SMALL, seed=SMALL),
         command(c.EditJob, job=NUMBER, first=True),
         command(c.Abandon, job=NUMBER),
         command(c.Work, who=st.none() | PEOPLE, hours=st.none() | SMALL, seed=SMALL, choices=standing),
@@ -102,10 +103,10 @@ COMMANDS = {
         command(c.EditSource, source="Wood", suits=pick([[], ["bow"]])),
         command(c.BuyMaterials, who=HOLDERS, amount=SMALL),
         command(c.Give, who=HOLDERS, to=HOLDERS, materials=SMALL),
-        command(c.Damage, who=PEOPLE, item=NUMBER, condition="dented"),
+        command(c.Damage, who=PEOPLE, item=NUMBER, count=COUNT, condition="dented"),
         command(c.Start, who=PEOPLE, name=pick(["bow", "pot"]), price=SMALL, count=st.integers(1, 2)),
         command(c.Gather, who=PEOPLE, source="Wood", hours=SMALL),
-        command(c.Salvage, who=PEOPLE, item=NUMBER),
+        command(c.Salvage, who=PEOPLE, item=NUMBER, count=COUNT),
     ],
     "workshop": [
         *anywhere(pick([{}, {"fast": 1}])),
@@ -116,7 +117,7 @@ COMMANDS = {
         command(c.EditHireling, hireling="Tam", ml=pick([10, 60])),
         command(c.AddWorkshop, name="Shed", stars=1),
         command(c.EditWorkshop, workshop="Forge", stars=st.integers(1, 5), rent=pick([0, "2¼d"])),
-        command(c.Damage, who=PEOPLE, item=NUMBER, points=st.integers(1, 2)),
+        command(c.Damage, who=PEOPLE, item=NUMBER, count=COUNT, points=st.integers(1, 2)),
         command(
             c.Start,
             who=PEOPLE,
@@ -124,7 +125,7 @@ COMMANDS = {
             assistants=pick([[], ["Bo"], ["Tam"]]),
             queue=st.booleans(),
         ),
-        command(c.Repair, who=PEOPLE, item=NUMBER, field=st.booleans()),
+        command(c.Repair, who=PEOPLE, item=NUMBER, count=COUNT, field=st.booleans()),
         command(c.Leave, who=pick(["Bo", "Tam"]), job=NUMBER),
     ],
 }

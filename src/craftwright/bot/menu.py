@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from craftwright import rulesets
+from craftwright.app.inventory import ItemStatus
 from craftwright.app.outfit.request import Outfit
 from craftwright.bot.play import Call, Typed, one_off_model
 from craftwright.bot.reply import Post
@@ -83,11 +84,15 @@ MENU = [
         c.Start,
         "name* price count assistant within who more",
     ),
-    _planning("job repair", "See the odds of a repair, and start it.", c.Repair, "item* field who more"),
+    _planning(
+        "job repair", "See the odds of a repair, and start it.", c.Repair, "item* count field who more"
+    ),
     _planning(
         "job gather", "See the odds of gathering, and start it.", c.Gather, "source* hours amount who more"
     ),
-    _planning("job salvage", "See what an item would yield, and salvage it.", c.Salvage, "item* who more"),
+    _planning(
+        "job salvage", "See what an item would yield, and salvage it.", c.Salvage, "item* count who more"
+    ),
     Slash("job odds", "The odds of a job under way.", "job* within more", Call.job_odds, (Choices,), True),
     _doing("job edit", c.EditJob, "job* first more"),
     _doing("job correct", c.Correct, "dice* roll then who"),
@@ -97,7 +102,7 @@ MENU = [
     _doing("item buy", c.Buy, "name count materials price who"),
     _doing("item sell", c.Sell, "item* price count who more", "Sell an item, at the market or for a price."),
     _doing("item give", c.Give, "to* item coin materials count who"),
-    _doing("item commission", c.Commission, "by* name mend price who more"),
+    _doing("item commission", c.Commission, "by* name mend count price who more"),
     Slash("gm bind", "Play a campaign in this channel, as its GM.", "campaign* rules", Call.bind),
     _doing("gm character", c.AddCharacter, "name* coin skill edu dex materials more"),
     _doing("gm workshop", c.AddWorkshop, "name* stars* kind rent"),
@@ -131,6 +136,15 @@ COMPLETED = {
 }
 
 
+def _item_choice(row: ItemStatus, rows: list[ItemStatus]) -> tuple[str, str]:
+    """What to show for a row of the inventory, and what choosing it types."""
+    shown = f"{row.name} #{row.number}" + (f" ×{row.count:,}" if row.count > 1 else "")
+    shown += f" ({row.state})" if row.state else ""
+    # With no count, a name sells or gives the whole row, and a number may mean only part of it.
+    is_only_one = sum(key(other.name) == key(row.name) for other in rows) == 1
+    return shown, row.name if row.numbers[1:] and is_only_one and len(row.name) <= 100 else str(row.number)
+
+
 def _names(call: Call, option: str) -> dict[str, str]:
     if option == "command":
         with call.channels.campaign(call.binding).view() as view:
@@ -153,7 +167,7 @@ def _names(call: Call, option: str) -> dict[str, str]:
         }
     if option in ("item", "mend"):
         rows = campaign.items(own).items
-        return {f"{n.name} #{n.number}" + (f" ({n.state})" if n.state else ""): str(n.number) for n in rows}
+        return dict(_item_choice(row, rows) for row in rows)
     with campaign.view() as view:
         if option == "job":
             return {job.title: job.number for job in view.jobs(own)}

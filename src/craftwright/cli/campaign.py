@@ -4,6 +4,7 @@ from functools import partial
 from typing import Annotated
 
 from craftwright.campaign.commands.base import Command, Name, Reason, WhichItem
+from craftwright.campaign.commands.goods import AllUnlessSaid
 from craftwright.campaign.commands.jobs import Begin
 from craftwright.campaign.commands.work import Working
 from craftwright.campaign.rework import NeedsAnswer
@@ -71,8 +72,8 @@ def _correct(command: commands.Correct, out: Changing) -> None:
             out.carry_out(campaign, command)
 
 
-def _remove_item(item: WhichItem, out: Changing, reason: Reason = "") -> None:
-    _do(commands.EditItem(item=item, remove=True, reason=reason), out)
+def _remove_item(item: WhichItem, out: Changing, count: AllUnlessSaid = None, reason: Reason = "") -> None:
+    _do(commands.EditItem(item=item, count=count, remove=True, reason=reason), out)
 
 
 def _remove(kind: str, name: Name, out: Changing) -> None:
