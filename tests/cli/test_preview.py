@@ -15,7 +15,7 @@ from tests.support import ROOT, SMITH, data, ok, refused, who
 CHANGE_NO_CAMPAIGN = {
     *("status", "log", "report", "ledger", "verify", "backup", "export", "new", "serve", "discord"),
     *("odds", "advise", "rank", "sets", "items", "item show", "articles", "read-prices", "read-foundry"),
-    *("pack new", "pack check", "pack schema", "pack balance", "pack show", "restore"),
+    *("pack new", "pack check", "pack schema", "pack balance", "pack show"),
 }
 
 
@@ -98,3 +98,23 @@ def test_a_preview_does_not_upgrade_an_older_file():
     assert "Wren" in data(f"-c {path} character add Wren --edu 0 --dex 0 --preview")["summary"]
     assert (list(folder.iterdir()), path.read_bytes()) == ([path], old.read_bytes())
     assert "Wren" not in [each.name for each in cw.Campaign(path).status(forecasts=False).characters]
+
+
+def test_putting_a_backup_back_is_previewed(hourly, workshop):
+    hourly.backup("then.craft")
+    hourly.do(c.Give(who="Mira", to="Tobin", coin=30))
+    line, files = f"restore then.craft {hourly.path} --replace", {p: p.read_bytes() for p in Path().iterdir()}
+    assert data(f"{line} --preview")["coin"] == {"Mira": 30, "Tobin": -30}
+    assert data("restore then.craft new.craft --preview")["coin"] == {}
+    assert "another campaign" in refused(f"restore then.craft {workshop.path} --replace --preview")
+    assert {path: path.read_bytes() for path in Path().iterdir()} == files
+    ok(line)
+    assert who(hourly, "Mira").coin == 500
+
+
+@pytest.mark.parametrize("kept", [0, 8192])
+def test_a_backup_is_previewed_over_a_damaged_campaign(hourly, kept):
+    hourly.backup("then.craft")
+    whole = hourly.path.read_bytes()
+    hourly.path.write_bytes(whole[:kept].ljust(len(whole), b"\0"))
+    assert "cannot be compared" in ok(f"restore then.craft {hourly.path} --replace --preview")

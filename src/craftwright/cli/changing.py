@@ -7,11 +7,12 @@ from typing import Annotated
 
 from craftwright.app.campaign import Campaign
 from craftwright.app.done import Done
-from craftwright.app.preview import Changed, Preview
+from craftwright.app.preview import Changed
 from craftwright.campaign.commands.base import Command
 from craftwright.cli.asking import Stopped, ask, say, yes_or_no
 from craftwright.cli.session import Session
 from craftwright.core.card import Card
+from craftwright.core.model import Report
 from craftwright.engine.options import Option
 
 _PREVIEW = Option("Show what it would do. Nothing is stored, and no dice are rolled.")
@@ -42,10 +43,18 @@ class Changing(Session):
         else:
             yield self.open()
 
-    def show_preview(self, preview: Preview, *cards: Card, **extra: object) -> None:
+    def show_preview(self, preview: Report, *cards: Card, **extra: object) -> None:
         """Print the answer to `--preview`."""
         card = replace(preview.card, notes=(*preview.card.notes, "Nothing has been changed."))
         self.show(preview.model_copy(update={"card": card}), *cards, **extra)
+
+    def confirm(self, preview: Report) -> None:
+        """Show a preview to the person at the terminal, and stop unless they say yes."""
+        from craftwright.cli.terminal import print_cards
+
+        print_cards(preview.card, stderr=True)
+        if not ask("\nGo ahead? (yes or no):", yes_or_no):
+            raise Stopped("Nothing was changed.")
 
     def carry_out(self, campaign: Campaign, command: Command) -> None:
         """Give a command and print what it did, or with `--preview` print what it would do."""
@@ -58,12 +67,8 @@ class Changing(Session):
         """Give a command. A terminal first shows one that needs confirming, and then does only that."""
         if not self.asks_first or not (preview := campaign.preview(command)).needs_confirming:
             return campaign.do(command)
-        from craftwright.cli.terminal import print_cards
-
         while True:
-            print_cards(preview.card, stderr=True)
-            if not ask("\nGo ahead? (yes or no):", yes_or_no):
-                raise Stopped("Nothing was changed.")
+            self.confirm(preview)
             try:
                 return campaign.do(command, terms=preview.terms)
             except Changed as changed:

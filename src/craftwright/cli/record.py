@@ -9,6 +9,7 @@ from craftwright import rulesets
 from craftwright.app.backups import backup_warning, put_back
 from craftwright.app.campaign import MAX_LOG_PAGE, Campaign
 from craftwright.app.outfit.request import Outfit
+from craftwright.app.restore_preview import preview_restore
 from craftwright.campaign.commands.base import WhichItem, WhichJob
 from craftwright.cli.asking import Searching
 from craftwright.cli.campaign import PANELS
@@ -123,16 +124,21 @@ def export(file: Annotated[Path, Argument("The JSON file to write.")], out: Sess
 def restore(
     copy: Copy,
     file: Annotated[Path, Argument("The campaign file to make, or to replace.")],
-    out: Output,
+    out: Changing,
     replace: Annotated[bool, Option("Replace the campaign, even in use. The old file is kept.")] = False,
 ) -> None:
     """Make a campaign from a backup or an export, or put one back."""
+    if file.exists() and not replace:
+        remedy = "Choose another name, or add --replace to put the backup in its place."
+        raise Illegal(f"{file} already exists, and is never overwritten unless you ask.", remedy)
+    if out.preview:
+        out.show_preview(preview_restore(copy, file))
+        return
+    if file.exists() and out.asks_first:
+        out.confirm(preview_restore(copy, file))
     kept = None
     if replace:
         kept = put_back(copy, file)
-    elif file.exists():
-        remedy = "Choose another name, or add --replace to put the backup in its place."
-        raise Illegal(f"{file} already exists, and is never overwritten unless you ask.", remedy)
     else:
         Campaign.restore(copy, file)
     lead = f"The old file is kept as {kept}." if kept else ""

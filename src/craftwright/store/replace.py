@@ -35,16 +35,28 @@ def replace_campaign(source: File | PathLike, path: PathLike) -> Path | None:
         if not target.exists():
             restore(source, path)
             return None
-        if not isinstance(source, File) and Path(source).exists() and target.samefile(source):
-            raise Illegal(f"{path} cannot replace itself.", "Name the backup first, and then the campaign.")
-        if not _may_be_a_campaign(target):
-            raise _not_a_campaign(path)
+        check_replaceable(source, path)
         kept = free_path(target.parent, f"{target.name}.replaced-{date.today()}")
         with scratch_file() as backup, explained(path):
             restore(source, backup)
             if not _replace_under_lock(backup, target, kept):
                 _replace_unreadable(backup, target, kept)
     return kept
+
+
+def check_replaceable(source: File | PathLike, path: PathLike) -> None:
+    """Refuse to replace an existing file with itself, or if it is not a campaign."""
+    if not isinstance(source, File) and Path(source).exists() and Path(path).samefile(source):
+        raise Illegal(f"{path} cannot replace itself.", "Name the backup first, and then the campaign.")
+    if not _may_be_a_campaign(Path(path).resolve()):
+        raise _not_a_campaign(path)
+
+
+def check_same_campaign(uid: str, backups_uid: str, target: Path) -> None:
+    """Refuse a backup of another campaign. An empty `uid` is one that could not be read."""
+    if uid not in ("", backups_uid):
+        cause = f"That backup is of another campaign, so {target.name} was not replaced."
+        raise Illegal(cause, "Choose one of this campaign's backups, or restore it under a new name.")
 
 
 def _not_a_campaign(path: PathLike) -> Illegal:
@@ -114,9 +126,7 @@ def _replace_unreadable(backup: Path, target: Path, kept: Path) -> None:
 def _continue_numbering(backup: Path, target: Path, uid: str, numbers: dict[str, int]) -> None:
     """Log the restore in the scratch copy of the backup, given what could be read of the old file."""
     with Database(backup, target).transaction(write=True) as tables:
-        if uid not in ("", uid_of(tables)):
-            cause = f"That backup is of another campaign, so {target.name} was not replaced."
-            raise Illegal(cause, "Choose one of this campaign's backups, or restore it under a new name.")
+        check_same_campaign(uid, uid_of(tables), target)
         noted = NumbersNote(target).numbers(uid_of(tables))
         if "event" not in numbers | noted:
             numbers = numbers | {"event": highest_numbers(tables)["event"] + _MORE_EVENTS_THAN_ANY_GAME}
