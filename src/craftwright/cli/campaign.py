@@ -11,6 +11,7 @@ from craftwright.campaign.rework import NeedsAnswer
 from craftwright.cli.asking import ask
 from craftwright.cli.changing import Changing
 from craftwright.cli.frame import Line
+from craftwright.core.model import Request
 from craftwright.engine.options import Option, flags_of, given, options_of
 from craftwright.rulesets import commands
 
@@ -72,8 +73,14 @@ def _correct(command: commands.Correct, out: Changing) -> None:
             out.carry_out(campaign, command)
 
 
-def _remove_item(item: WhichItem, out: Changing, count: AllUnlessSaid = None, reason: Reason = "") -> None:
-    _do(commands.EditItem(item=item, count=count, remove=True, reason=reason), out)
+class _Removal(Request):
+    item: WhichItem
+    count: AllUnlessSaid = None
+    reason: Reason = ""
+
+
+def _remove_item(asked: _Removal, out: Changing) -> None:
+    _do(commands.EditItem(remove=True, **given(asked)), out)
 
 
 def _remove(kind: str, name: Name, out: Changing) -> None:
