@@ -50,7 +50,7 @@ from craftwright.engine.pack import Articles, Pack
 from craftwright.packs.changes import laid_over
 from craftwright.packs.load import PackSource, open_pack, resolve
 from craftwright.store import archive
-from craftwright.store.copies import checked_copy, copy_as_it_is
+from craftwright.store.copies import back_up, checked_copy
 from craftwright.store.database import Database, new_database
 from craftwright.store.numbering import Origin, origin_of
 from craftwright.store.replay import verify
@@ -444,7 +444,7 @@ class Campaign:
         if path is None:
             with checked_copy(self.path) as checked:
                 return checked.read_bytes()
-        copy_as_it_is(self.path, path)
+        back_up(self.path, path)
         return None
 
 

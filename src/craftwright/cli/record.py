@@ -22,7 +22,7 @@ from craftwright.core.files import creating
 from craftwright.engine.options import Argument, Option, given, narrowed
 from craftwright.rulesets.combined import AnySetup, Choices
 from craftwright.rulesets.commands import Rank
-from craftwright.store.copies import backup_path, copy_as_it_is, is_older
+from craftwright.store.copies import back_up, backup_path, is_older
 
 LINES: list[Line] = []
 RECORD, JOBS, GOODS = PANELS["record"], PANELS["jobs"], PANELS["goods"]
@@ -109,7 +109,7 @@ def backup(out: Session, file: NewCopy = None) -> None:
     """Copy the campaign file, even while it is in use, and check the copy."""
     # Opening an older file would upgrade it.
     path = Path(out.campaign) if out.campaign and is_older(out.campaign) else out.open().path
-    copy_as_it_is(path, file := file or backup_path(path))
+    back_up(path, file := file or backup_path(path))
     out.tell(f"Wrote {file}.", "The copy was checked, and is sound.", file=str(file))
 
 

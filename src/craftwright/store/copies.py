@@ -88,7 +88,7 @@ def place_copy(copy: Path, path: PathLike, like: PathLike | None, overwrite: boo
             set_aside(Path(path))
 
 
-def copy_as_it_is(source: Path, path: PathLike) -> None:
+def back_up(source: Path, path: PathLike) -> None:
     """Copy a campaign to a new file, if it is sound."""
     with checked_copy(source) as copy:
         place_copy(copy, path, like=source)
