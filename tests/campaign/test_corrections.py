@@ -143,6 +143,17 @@ def test_a_sale_and_later_damage_stand(workshop):
     assert (item.lost, item.quality_as_made, who(workshop, "Brand").coin) == (2, 12, coin)
 
 
+def test_every_part_of_a_batch_is_corrected_wherever_it_now_is(workshop):
+    workshop.do(c.Start(who="Isolde", name="heavy arrow", choices={"fast": 0}))
+    play(workshop, "Isolde", "100")
+    workshop.do(c.Give(who="Isolde", to="Brand", item="1", count=3))
+    before = {item.state for item in workshop.items().items}
+    correct(workshop, "Isolde", "12", 1, "1")
+    items = workshop.items().items
+    assert (len(items), len({(item.state, item.value / item.count) for item in items})) == (2, 1)
+    assert items[0].state not in before
+
+
 def test_yield_that_has_been_spent_cannot_be_taken_back(hourly):
     hourly.do(c.AddSource(name="Wood"))
     hourly.do(c.Gather(who="Tobin", source="Wood", hours=1))

@@ -126,7 +126,7 @@ class Rework:
         Raises:
             NeedsAnswer: If the job cannot wait, and nothing answers the need.
         """
-        old = logged and logged.throw
+        old = logged.throw if logged else None
         self._latest = logged or self._latest
         if isinstance(need, Choice):
             chosen = old.answer if old and old.answer in need.options else self._standing(job, need)
