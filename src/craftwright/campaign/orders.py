@@ -94,8 +94,8 @@ def work_crafter(sitting: Sitting, crafter: Character, order: Order, cup: Cup, f
 def _next_job(
     sitting: Sitting, crafter: Character, only: str | None, first: str, hindered: Halts
 ) -> JobRecord | None:
-    view, tape = sitting.draft, sitting.tape
-    jobs = [job for job in view.jobs(crafter.id) if not tape or job.id in tape.until]
+    view = sitting.draft
+    jobs = view.jobs(crafter.id)
     is_stuck = any(job.id in hindered and not job.is_booked for job in jobs)
     urgent = [job for job in jobs if job.id == first or view.bench.is_urgent(job)]
     wanted = [job for job in jobs if only in (None, job.id) and job.id not in hindered]

@@ -1,8 +1,7 @@
 """One crafter's turn at the bench: the hours that they have, and where their answers come from."""
 
-from collections import Counter, deque
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, partial
 from math import ceil
@@ -40,53 +39,15 @@ class Halt:
     holds: bool = False
 
 
-class Tape:
-    """The answers of a command that is being worked again, by job and purpose.
-
-    Only the jobs in `until` are worked again, each as far as its figure of hours if it has one.
-    """
-
-    def __init__(
-        self, throws: Sequence[tuple[str, Throw]], until: Mapping[str, Fraction | int | None]
-    ) -> None:
-        self.until = until
-        self._throws: dict[tuple[str, str], deque[Throw]] = {}
-        self._dropped = Counter[str]()
-        for job, throw in throws:
-            self._throws.setdefault((job, throw.purpose), deque()).append(throw)
-
-    def next(self, job: str, need: Need) -> Throw | None:
-        """The next recorded answer, if it still fits. Where fewer dice are needed, the first ones stand."""
-        if not (queue := self._throws.get((job, need.purpose))):
-            return None
-        answer = queue[0].answer
-        if isinstance(need, Choice):
-            return queue.popleft() if answer in need.options else None
-        if isinstance(answer, str):
-            return queue.popleft()
-        if len(answer) < need.count:
-            return None
-        self._dropped[queue[0].by] += len(answer) - need.count
-        return replace(queue.popleft(), answer=answer[: need.count])
-
-    @property
-    def unused_dice(self) -> Counter[str]:
-        """How many of each crafter's dice were not needed."""
-        unused = self._dropped.copy()
-        for throw in (t for queue in self._throws.values() for t in queue if t.source != "chosen"):
-            unused[throw.by] += 1 if isinstance(throw.answer, str) else len(throw.answer)
-        return unused
-
-
 class Sitting:
-    """What the stints of one command share: a `reply` to the first need met, a `tape`, and a limit.
+    """What the stints of one command share: a `reply` to the first need met, and a limit.
 
     `asked` has each job that stopped at a question, with the question and the rest of its order.
     A dry run has `stopped_early` if it met a virtual die or advice, which a real run would not stop at.
     """
 
-    def __init__(self, draft: Draft, reply: Sequence[str] | None = None, tape: Tape | None = None) -> None:
-        self.draft, self.reply, self.tape = draft, reply, tape
+    def __init__(self, draft: Draft, reply: Sequence[str] | None = None) -> None:
+        self.draft, self.reply = draft, reply
         self.rolls_left, self.stopped_early = MAX_ROLLED_HOURS, False
         self.asked: dict[str, tuple[Need, Order]] = {}
         self._schedule, self._as_of = Schedule(draft), len(draft.events)
@@ -147,9 +108,6 @@ class _JobAnswers(Answers):
 
     def _next_answer(self, job: Job, need: Need) -> Answer | None:
         sitting = self._sitting
-        if sitting.tape and (throw := sitting.tape.next(self._job, need)):
-            self.origin = throw.source
-            return throw.answer
         if sitting.reply is not None:
             said, sitting.reply = sitting.reply, None
             return self.replied(job, need, said)
@@ -164,7 +122,7 @@ class Stint:
 
     def __init__(self, sitting: Sitting, crafter: Character, order: Order, cup: Cup) -> None:
         self.sitting, self.order, self.hours = sitting, order, order.hours
-        self.cup = Cup(real=True) if sitting.tape else cup
+        self.cup = cup
         self._draft, self._crafter = sitting.draft, crafter
         self._turn, self._most_turns = crafter.rolls, sitting.draft.storage.last_turn(crafter.id)
         self._downtime = getattr(sitting.draft.settings.downtime, "number", None)
@@ -172,11 +130,6 @@ class Stint:
     def work(self, record: JobRecord) -> Halt | None:
         """Work a job until it is done (None) or must halt."""
         self._record, self.allowance = record, self.sitting.allowance(record)
-        if self.sitting.tape and (until := self.sitting.tape.until[record.id]) is not None:
-            hours = Fraction(until - record.hours_done)
-            if self.allowance.hours is None or hours < self.allowance.hours:
-                why = Illegal(f"{record.title} stops where it stopped before.", "Work again to go on.")
-                self.allowance = Allowance(hours, self.allowance.reserve, why)
         self._allowed = self.allowance.hours
         return self._draft.bench.work(self._draft, record, self)
 
@@ -211,7 +164,7 @@ class Stint:
         answers, record, turn, again = self._answers, self._record, None, False
         if answers.origin != "chosen":
             self._turn = turn = self._turn + 1
-            again = turn <= self._most_turns and not self.sitting.tape
+            again = turn <= self._most_turns
         need, by = answers.last, record.owner
         sides = getattr(need, "sides", None)
         throw = Throw(need.purpose, answer, answers.origin, by, sides, turn, again, outcome)
@@ -268,8 +221,6 @@ class Stint:
     def rest(self) -> Order:
         """What is left of the order, to be taken up after a question."""
         cup, order = self.cup, self.order
-        if self.sitting.tape:  # Its dice were all used or dropped when they were first given.
-            return order.model_copy(update={"hours": self.hours, "seed": None, "faces": (), "outcomes": ()})
         real = order.real or (cup.by_outcome and not cup.outcomes)
         dice = {"faces": tuple(cup.faces), "outcomes": tuple(cup.outcomes), "real": real}
         return order.model_copy(update=dice | {"hours": self.hours})

@@ -11,7 +11,7 @@ from craftwright.campaign.commands.base import Command, Consents, Who
 from craftwright.campaign.commands.jobs import choices_in
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.records import GM, Character, JobRecord, Order
-from craftwright.campaign.stint import Halt, Sitting, Tape
+from craftwright.campaign.stint import Halt, Sitting
 from craftwright.campaign.view import View
 from craftwright.core.dice import Cup
 from craftwright.core.errors import Forbidden, Illegal, Malformed, Refusal, about, listed
@@ -37,15 +37,9 @@ def _check_dice_allowed(view: View) -> None:
 
 
 class Working(Command):
-    """A command that rolls. A correction works it again from a `tape` of its answers."""
+    """A command that rolls."""
 
     subject, rights, confirm, is_agreed_already = "jobs", "own", "never", True
-
-    def run(self, draft: Draft, tape: Tape | None) -> None:
-        raise NotImplementedError
-
-    def apply(self, draft: Draft) -> None:
-        self.run(draft, None)
 
     def describe(self, trial: Draft) -> str:
         jobs = [trial.get(JobRecord, job) for job in dict.fromkeys(e.job for e in trial.events) if job]
@@ -88,7 +82,7 @@ class BaseWork(Rolling, Working):
         with about("hours"):
             return Fraction(view.rules.hours(view.calendar(crafter.id).read(self.hours)))
 
-    def run(self, draft: Draft, tape: Tape | None) -> None:
+    def apply(self, draft: Draft) -> None:
         if self.downtime not in (None, draft.downtime_number):
             cause = "That downtime is over." if self.downtime else "A downtime has opened since then."
             raise Illegal(cause, "Look again at where things stand.")
@@ -119,17 +113,17 @@ class BaseWork(Rolling, Working):
             seed=self.seed,
             others={} if self.who else until,
         )
-        cup, sitting, before = self.cup(), Sitting(draft, tape=tape), _waiting(draft)
+        cup, sitting, before = self.cup(), Sitting(draft), _waiting(draft)
         _check_choices(draft, draft.jobs(busy[0].id)[0], order)
         if self.who:
             halts = {busy[0].id: orders.work_crafter(sitting, busy[0], _resumed(draft, busy[0], order), cup)}
         else:
             halts = orders.work_party(sitting, order, {})
         orders.put_questions(sitting, halts)
-        if not tape and not (self.hold_dice and sitting.asked) and not sitting.stopped_early:
+        if not (self.hold_dice and sitting.asked) and not sitting.stopped_early:
             _check_used(cup, next(iter(halts.values())))
         if (
-            not (tape or draft.dry_run)
+            not draft.dry_run
             and all(event.kind == "wait" for event in draft.events)
             and _waiting(draft) == before
         ):
@@ -171,7 +165,7 @@ class Answer(Working):
         record = self._asked(view)[0]
         return {"who": record.owner, "prompt": record.prompt}
 
-    def run(self, draft: Draft, tape: Tape | None) -> None:
+    def apply(self, draft: Draft) -> None:
         record, order, need = self._asked(draft)
         reply = read_reply(draft.bench.job(draft, record), need, self.answer)
         if isinstance(need, Choice) and need.standing and (self.always or reply.always):
@@ -179,9 +173,9 @@ class Answer(Working):
             kept = standing.model_dump(mode="json", exclude_defaults=True)
             draft.change(record, choices=record.choices | kept)
         cup, crafter = Cup(order.faces, order.outcomes), draft.get(Character, record.owner)
-        sitting = Sitting(draft, None if tape else self.answer, tape)
+        sitting = Sitting(draft, self.answer)
         halts = {crafter.id: orders.work_crafter(sitting, crafter, order, cup, first=record.id)}
-        if not sitting.asked and (left := cup.faces or cup.outcomes) and not tape:
+        if not sitting.asked and (left := cup.faces or cup.outcomes):
             draft.note("notice", f"These were typed but never needed: {', '.join(left)}.", record.owner)
         # Those of a party who waited for this answer now have the rest of their time.
         orders.work_party(sitting, order.model_copy(update={"real": None}), halts)
@@ -191,7 +185,7 @@ class Answer(Working):
             draft.facts["waits"][crafter.id] = (
                 "The order to work has lapsed with its downtime. Give a new one."
             )
-        elif not tape:
+        else:
             draft.part_of = draft.storage.command_of(int((record.prompt or "0").partition(".")[0]))
         draft.facts["request"] = self.model_dump(mode="json") | {"who": record.owner, "prompt": record.prompt}
 
