@@ -10,7 +10,7 @@ from craftwright.campaign.commands.goods import OneUnlessSaid
 from craftwright.campaign.commands.jobs import BaseEditJob, BaseStart, Begin
 from craftwright.campaign.commands.work import BaseWork
 from craftwright.campaign.draft import Draft
-from craftwright.campaign.records import GM, Character, Stash
+from craftwright.campaign.records import GM, Character
 from craftwright.campaign.stacks import Picked, check_free, job_fields, needs_mending, pick
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, Malformed, Refusal, about, listed
@@ -103,13 +103,6 @@ class _AtBench(Testing, Begin):
         Option("Who supplies a secondary skill.", "SKILL=NAME", "--proxy"),
     ] = {}
 
-    def helpers(self) -> list[str]:
-        return [*self.assistants, *self.proxies.values()]
-
-    def consents(self, view: View, seat: str) -> Consents:
-        helpers = (view.worker(name, "assistants") for name in self.helpers())
-        return {helper.id: [] for helper in helpers if isinstance(helper, Character)}
-
     def obstacle(self, view: View) -> Refusal | None:
         if getattr(self, "queue", False):
             return None
@@ -182,13 +175,14 @@ class WorkshopStart(_AtBench, BaseStart):
         Label | None, Option("Whose ML stands for the smith who supplies bought heads.", "NAME")
     ] = None
 
-    def helpers(self) -> list[str]:
-        return [*super().helpers(), *self.crew, *filter(None, [self.smith, self.designer])]
-
     def consents(self, view: View, seat: str) -> Consents:
         terms = ["wrought"] if self.design.cast is False else []
         terms += [f"with {value_text(self.design.options)}"] if any(self.design.options.values()) else []
-        return ({GM: terms} if terms else {}) | super().consents(view, seat)
+        consents: Consents = {GM: terms} if terms else {}
+        # A smith spends no hours on the job, so its effects do not name them.
+        if self.smith and isinstance(smith := view.worker(self.smith, "smith"), Character):
+            consents[smith.id] = []
+        return consents
 
     def batch(self, view: View) -> int:
         return self.design.priced(self.price).article_in(view.pack, self.name).batch
@@ -239,10 +233,6 @@ class Repair(_AtBench):
         crafter = view.character(self.who).id
         prefer = needs_mending, lambda item: item.owner == crafter
         return pick(view, self.item, None, self.count or 1, prefer)
-
-    def consents(self, view: View, seat: str) -> Consents:
-        owner = self._picked(view).first.owner
-        return super().consents(view, seat) | ({} if owner == Stash.kind else {owner: []})
 
     def record(self, view: View, **shared: Any) -> WorkshopRecord:
         picked = self._picked(view)
