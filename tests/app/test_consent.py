@@ -66,6 +66,14 @@ def test_an_answer_is_news_until_its_hearer_dismisses_it(hourly, mira):
     assert "declines proposal 2" in hourly.do(c.Undo()).summary
 
 
+def test_reading_an_answer_is_not_in_the_log(hourly, mira):
+    hourly.do(c.Decline(proposal="1"))
+    log, feed = hourly.log(limit=2), hourly.events()
+    mira.do(c.Dismiss())
+    assert not hourly.status().answers
+    assert (hourly.log(limit=2), hourly.events()) == (log, feed)
+
+
 def test_what_cannot_be_carried_out_lapses(hourly, mira):
     mira.do(c.Give(who="Mira", to="Tobin", coin=400))
     assert (hourly.status().proposals, hourly.status().answers[0].lapsed) == ([], True)

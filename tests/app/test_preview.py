@@ -96,7 +96,8 @@ def test_terms_survive_what_other_players_do_and_a_retry(hourly):
 def test_an_undo_on_old_terms_does_not_take_back_a_later_command(hourly):
     shown = hourly.preview(c.Undo())
     hourly.do(c.Configure(name="Later"))
-    assert isinstance(pytest.raises(cw.Refusal, hourly.do, c.Undo(), terms=shown.terms).value, cw.Changed)
+    with pytest.raises(cw.Changed):
+        hourly.do(c.Undo(), terms=shown.terms)
 
 
 def test_a_preview_rolls_no_dice(hourly, monkeypatch):
@@ -132,3 +133,8 @@ def test_another_player_can_act_while_advice_is_worked_out(hourly, monkeypatch):
     hourly.do(c.Work(who="Mira", hours=3, outcomes="complete-failure,complete-failure,partial"))
     assert (len(gifts), who(hourly, "Tobin").coin, who(hourly, "Mira").hours_worked) == (1, 5, 3)
     assert hourly.verify()
+
+
+def test_the_lines_do_not_repeat_the_summary(hourly):
+    preview = hourly.preview(c.Start(who="Mira", name="bow", price=100))
+    assert (preview.summary, preview.lines) == ("Mira starts bow.", ["That is 100 cp of work."])

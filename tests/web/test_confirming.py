@@ -142,3 +142,18 @@ def test_an_answer_stays_until_it_is_read_and_a_later_one_is_not_lost_with_it(ho
     after = client.post("/", data=hidden(page, "got-it"), headers={"referer": "http://127.0.0.1:8000/items"})
     assert after.url.path == "/items"
     assert ("declines proposal 1" in after.text, "declines proposal 2" in after.text) == (False, True)
+
+
+@pytest.mark.parametrize("order", [("Mira", "Tobin"), ("Tobin", "Mira")])
+def test_each_seat_sees_only_its_own_answers_whoever_looks_first(hourly, seated, order):
+    def answers(client):
+        return re.findall(r"<p>The GM declines proposal (\d)", client.get("/items").text)
+
+    for number, name in enumerate(order, 1):
+        hourly.as_player(name).do(c.Buy(who=name, name="pin", price=0))
+        hourly.do(c.Decline(proposal=str(number)))
+    first, second = (seated(hourly, name) for name in order)
+    gm = client_for(hourly)[0]
+    assert [answers(client) for client in (first, second, gm)] == [["1"], ["2"], []]
+    submit(first, "/items", "got-it")
+    assert [answers(client) for client in (first, second, gm)] == [[], ["2"], []]

@@ -126,7 +126,9 @@ def lines_of(view: View, terms: Terms) -> list[str]:
     """Return a command's terms as a short list of sentences."""
     effects = terms.effects
     # A summary of work or of an edit names its job already.
-    jobs = [_job_line(view, job) for job in effects.jobs if job.change != "changes"]
+    told = (_job_sentences(view, job) for job in effects.jobs if job.change != "changes")
+    unsaid = (" ".join(each for each in sentences if each != terms.summary) for sentences in told)
+    jobs = [line for line in unsaid if line]
     lines = [
         *_shortened(jobs, "job"),
         *_purse_lines(view, effects),
@@ -152,22 +154,23 @@ def _times(count: int, name: str) -> str:
     return name if abs(count) == 1 else f"{abs(count):,} × {name}"
 
 
-def _job_line(view: View, job: JobEffect) -> str:
+def _job_sentences(view: View, job: JobEffect) -> Iterator[str]:
     who, what, coins = view.name(job.who), _times(job.count, job.name), view.rules.coins
     if job.change == "ends":
-        return f"{who}'s work on {what} ends."
-    line, each = f"{who} starts {what}", " each" if job.count > 1 else ""
+        yield f"{who}'s work on {what} ends."
+        return
+    each = " each" if job.count > 1 else ""
+    yield f"{who} starts {what}."
     if job.item_owner and job.item_owner != job.who:
-        line += f" for {_who(view, job.item_owner)}"
+        yield f"It is for {_who(view, job.item_owner)}."
     if job.helpers:
-        line += f", with {listed(map(view.name, job.helpers))}"
+        yield f"{listed(map(view.name, job.helpers))} will help."
     if job.size and job.size.price is not None:
-        line += f". That is {coins.show(job.size.price)} of work{each}"
+        yield f"That is {coins.show(job.size.price)} of work{each}."
     elif job.size and job.size.hours:
-        line += f". That is about {_hours(job.size.hours)}{each}"
+        yield f"That is {_hours(job.size.hours)}{each} if the work goes normally."
     if job.size and job.size.cost_a_day:
-        line += f". Wages and rent come to {coins.show(coins.payable(job.size.cost_a_day))} a day"
-    return f"{line}."
+        yield f"Wages and rent come to {coins.show(coins.payable(job.size.cost_a_day))} a day."
 
 
 def _purse_lines(view: View, effects: Effects) -> Iterator[str]:

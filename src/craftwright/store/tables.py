@@ -183,13 +183,13 @@ class Tables:
 
         With `after`, it is the first `limit` events after that one, oldest first.
         `counting` keeps only those in force, and `having` those with a `turn`, `facts` or `edits`.
-        Edits are read only in that last case.
+        Edits are read only in that last case. Events that only mark news as read are left out.
         """
         filters = {"job = ?": job, "day = ?": day, "downtime = ?": downtime, "seq < ?": before}
         filters["seq > ?"] = after
         filters["instr(who || ' ', ?)"] = who and f"{who} "
         used = {clause: value for clause, value in filters.items() if value is not None}
-        clauses = [*used, f"{having or 1} IS NOT NULL"]
+        clauses = [*used, f"{having or 1} IS NOT NULL", "kind != 'read'"]
         if counting:
             clauses.append(f"undone_by IS NULL AND corrected_by IS NULL AND kind NOT IN {REVERSALS}")
         query = f"""SELECT seq, command,

@@ -146,7 +146,7 @@ def _tables(situation: Situation, outcome: Outcome, lines: list[tuple[Want, Plan
         if rows:
             title = f"{maker.name}{', on commission' if maker.fees else ''}: {show(maker.hours)} h in hand, "
             title += f"ready {percent(outcome.readiness.in_time.get(number, 1))}"
-            tables.append(Table(title, ("Makes", "By about", "Time", "Cost", "How"), rows))
+            tables.append(Table(title, ("Makes", "By about", "Mean time", "Cost", "How"), rows))
     rows = tuple((named(*pair), coins.show(pair[1].mean_cost)) for pair in lines if pair[1].how == "buy")
     held = tuple((named(*pair),) for pair in lines if pair[1].how == "have")
     others = Table("To buy", ("What", "Cost"), rows), Table("In hand or on order", ("",), held)
