@@ -144,7 +144,7 @@ def test_a_sale_and_later_damage_stand(workshop):
 
 
 def test_every_part_of_a_batch_is_corrected_wherever_it_now_is(workshop):
-    workshop.do(c.Start(who="Isolde", name="heavy arrow", choices={"fast": 0}))
+    workshop.do(c.Start(who="Isolde", name="heavy broad arrow", choices={"fast": 0}))
     play(workshop, "Isolde", "100")
     workshop.do(c.Give(who="Isolde", to="Brand", item="1", count=3))
     before = {item.state for item in workshop.items().items}

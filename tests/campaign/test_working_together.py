@@ -17,7 +17,7 @@ def forge(workshop):
 
 def test_a_helper_is_told_the_hours_that_agreeing_books(forge):
     forge.as_player("Sela").do(PLOUGHSHARE)
-    assert "books up to 90 h for Brand" in forge.status().proposals[0].detail
+    assert "up to 90 hours of Brand's time" in forge.status().proposals[0].detail
 
 
 def test_a_joint_job_ends_no_later_for_its_helpers_own_work(forge):
@@ -135,4 +135,5 @@ def test_a_proposed_plan_says_who_pays_and_which_list_it_replaces(hourly):
     assert "no longer tracks bow" in plan.card.notes[0]
     tobin.start_plan(plan)
     detail = hourly.status().proposals[0].detail
-    assert all(part in detail for part in ("Mira hands 45 cp to Tobin", "plate 45 cp", "replaces the kept"))
+    for part in ("Mira pays 45 cp.", "Tobin gets plate", "wish list, which would lose bow"):
+        assert part in detail
