@@ -148,7 +148,7 @@ def test_every_part_of_a_batch_is_corrected_wherever_it_now_is(workshop):
     play(workshop, "Isolde", "100")
     workshop.do(c.Give(who="Isolde", to="Brand", item="1", count=3))
     before = {item.state for item in workshop.items().items}
-    correct(workshop, "Isolde", "12", 1, "1")
+    correct(workshop, "Isolde", "12", 1, "1,1")
     items = workshop.items().items
     assert (len(items), len({(item.state, item.value / item.count) for item in items})) == (2, 1)
     assert items[0].state not in before
