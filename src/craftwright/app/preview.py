@@ -46,7 +46,7 @@ class Preview(Report):
         lines: The rest of the preview as a short list of sentences.
         coin: What each holder is certain to gain. It is negative when they pay.
         materials: The same, for raw materials.
-        hours: The hours that each character is certain to spend. It is negative when they get some back.
+        hours: The hours that each character is certain to spend. It is negative when they save some.
         most_hours: The most further hours that it can take from each, or None if nothing limits that.
         items: The items that are certain to be gained or lost.
         jobs: The jobs that start, change or end.
@@ -160,7 +160,7 @@ def _job_sentences(view: View, job: JobEffect) -> Iterator[str]:
         yield f"{who}'s work on {what} ends."
         return
     each = " each" if job.count > 1 else ""
-    yield f"{who} starts {what}."
+    yield f"{who}'s work on {what} is reopened." if job.again else f"{who} starts {what}."
     if job.item_owner and job.item_owner != job.who:
         yield f"It is for {_who(view, job.item_owner)}."
     if job.helpers:
@@ -187,7 +187,10 @@ def _hours(hours: Fraction | int) -> str:
 
 def _hours_lines(view: View, effects: Effects) -> Iterator[str]:
     for who, hours in effects.hours.items():
-        yield f"{view.name(who)} {'gets back' if hours < 0 else 'spends'} {_hours(abs(hours))}."
+        if over := effects.hours_over.get(who, 0):
+            yield f"{view.name(who)} worked {_hours(over)} less than the log says."
+        if rest := hours + over:
+            yield f"{view.name(who)} {'gets back' if rest < 0 else 'spends'} {_hours(abs(rest))}."
     for who, most in effects.most_hours.items():
         if most is None:
             yield f"{view.name(who)} works until it is done. The dice decide how long that takes."

@@ -23,6 +23,7 @@ def effects_of(draft: Draft) -> Effects:
         coin=_purses(draft, is_coin=True),
         materials=_purses(draft, is_coin=False),
         hours=dict(_hours(stored, draft, changes)),
+        hours_over=dict(_hours_over(stored, draft, changes)),
         most_hours=_hours_set_aside(draft, changes) | draft.most_hours,
         items=tuple(_items(stored, draft, changes)),
         jobs=tuple(job.model_copy(update={"count": count}) for job, count in jobs.items()),
@@ -47,6 +48,16 @@ def _hours(stored: View, draft: Draft, changes: list[Change]) -> Iterator[tuple[
                 hours = (draft.spent_to(after) - stored.spent_to(before)) * draft.pace(after.id)
             if hours:
                 yield after.id, hours
+
+
+def _hours_over(stored: View, draft: Draft, changes: list[Change]) -> Iterator[tuple[str, Fraction]]:
+    """Yield the hours that come off someone's work without freeing any of their time."""
+    for before, after in changes:
+        if isinstance(before, Character) and isinstance(after, Character):
+            saved = before.hours_worked - after.hours_worked
+            freed = max(stored.spent_to(before) - draft.spent_to(after), Fraction(0)) * draft.pace(after.id)
+            if saved > freed:
+                yield after.id, saved - freed
 
 
 def _hours_set_aside(draft: Draft, changes: list[Change]) -> dict[str, Fraction | None]:
@@ -83,12 +94,14 @@ def _jobs(draft: Draft, changes: list[Change]) -> Iterator[JobEffect]:
             yield JobEffect(who=before.owner, name=before.name, change="changes" if after else "ends")
         elif after:
             item = draft.get(Item, after.item) if after.item else None
+            again = pair[0] is not None
             yield JobEffect(
                 who=after.owner,
                 name=after.name,
                 change="starts",
                 helpers=after.helpers,
-                size=draft.bench.job_size(draft, after),
+                again=again,
+                size=None if again else draft.bench.job_size(draft, after),
                 item=item.name if item else None,
                 item_owner=item.owner if item else None,
             )

@@ -31,7 +31,10 @@ class JobSize(Model):
 
 
 class JobEffect(Model):
-    """A job that starts, changes or ends. `item` names an item that it works on, which is `item_owner`'s."""
+    """A job that starts, changes or ends. `item` names an item that it works on, which is `item_owner`'s.
+
+    A job that starts `again` had ended, and is taken up where it then stands.
+    """
 
     who: str
     name: str
@@ -41,6 +44,7 @@ class JobEffect(Model):
     size: JobSize | None = None
     item: str | None = None
     item_owner: str | None = None
+    again: bool = False
 
 
 class Effects(Model):
@@ -48,11 +52,13 @@ class Effects(Model):
 
     `coin` and `materials` are what each purse gains. `hours` is the time that each person spends.
     `most_hours` is the most further time that it can take from each, or None where nothing limits that.
+    `hours_over` is the part of any hours saved that lies in the past, and so cannot be used again.
     """
 
     coin: dict[str, Signed] = {}
     materials: dict[str, Signed] = {}
     hours: dict[str, Signed] = {}
+    hours_over: dict[str, Exact] = {}
     most_hours: dict[str, Exact | None] = {}
     items: tuple[ItemEffect, ...] = ()
     jobs: tuple[JobEffect, ...] = ()
@@ -70,10 +76,15 @@ class Effects(Model):
         ]
         return list(dict.fromkeys(people))
 
+    def asks_longer_of(self, agreed: "Effects") -> list[str]:
+        """Return everyone of whom these effects may take more hours than the agreed limit."""
+        return [
+            who
+            for who, hours in self.most_hours.items()
+            if (limit := agreed.most_hours.get(who, 0)) is not None and (hours is None or hours > limit)
+        ]
+
     def is_within(self, agreed: "Effects") -> bool:
         """Return whether these effects are the agreed ones, or differ only by asking for fewer hours."""
-        for who, hours in self.most_hours.items():
-            limit = agreed.most_hours.get(who, 0)
-            if limit is not None and (hours is None or hours > limit):
-                return False
-        return self.model_copy(update={"most_hours": agreed.most_hours}) == agreed
+        may_differ = {"most_hours": agreed.most_hours, "hours_over": agreed.hours_over}
+        return not self.asks_longer_of(agreed) and self.model_copy(update=may_differ) == agreed

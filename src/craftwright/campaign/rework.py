@@ -181,7 +181,7 @@ class Rework:
 
     def _new(self, job: Job, need: Need, when: str) -> tuple[int, ...] | str:
         """Take the answer to a new need from the words given, or ask for it."""
-        question = f"With that correction, {self.record.title} needs something new{when}. {need}"
+        question = f"With that correction, the work on {self.record.name} needs something new{when}. {need}"
         question += "" if question.endswith("?") else "."
         if not self._words:
             raise NeedsAnswer(question, need, self._accepted)
@@ -260,12 +260,12 @@ class Rework:
         if (item := self.made_item()) is None:
             return ""
         if item.gone or item.count != count:
-            return f"{item.title} has been sold, used up or divided"
+            return f"the finished {item.name} has been sold, used up or divided"
         if item.owner != self.record.owner:
-            return f"{item.title} now belongs to {self.draft.name(item.owner)}"
+            return f"the finished {item.name} now belongs to {self.draft.name(item.owner)}"
         in_use = any(item.id in job.item_ids for job in self.draft.jobs())
         if in_use or item.is_damaged:
-            return f"{item.title} has been damaged or worked on since"
+            return f"the finished {item.name} has been damaged or worked on since"
         return ""
 
     def make_item(self, fields: Document) -> None:

@@ -189,6 +189,10 @@ class View:
             return record
         self._refuse_id(name, cls.kind, cls.kind, owner)
         among = self.all(cls, owner) + (self.all(cls, owner, gone=True) if gone else [])
+        if cls.kind == "proposal":  # These have numbers, and no names to choose from.
+            numbers = listed((str(each.number) for each in among[:10]), "or")
+            remedy = f"Give the number of an open one: {numbers}." if among else "None is open."
+            raise Unknown(f"There is no proposal {quoted(name)}.", remedy, cls.kind)
         whose = f"{self.name(owner)} has none." if owner else "There are none."
         with about(cls.kind):
             names = {key(record.name): record.name for record in among}.values()

@@ -115,6 +115,16 @@ class BaseCommission(Command):
     def mended(self, view: View, artisan: Any, picked: Picked, play: Play) -> Handiwork:
         raise NotImplementedError
 
+    def remarks(self, view: View) -> list[str]:
+        if not self.mend:
+            return []
+        client, artisan = view.holder(self.who), view.find(Artisan, self.by, "by")
+        picked = pick_to_mend(view, self.mend, client.id, self.count, "mend")
+        return [
+            f"{client.name} leaves {picked.named} with {artisan.name} to be mended.",
+            "The dice decide how long the mending takes.",
+        ]
+
     def _player(self, view: View) -> Play:
         ruleset, cup, choices = view.bench.ruleset, Cup(seed=self.seed), self.standing()
 

@@ -56,8 +56,7 @@ class Correct(Command):
 
     def remarks(self, view: View) -> list[str]:
         rework = self._reworked(Draft(view.storage, view.bench, dry_run=True))
-        followed = [f"What followed from it: {', '.join(self.then)}."] if self.then else []
-        return followed + _job_difference(rework) + rework.notes
+        return _roll_difference(rework) + _job_difference(rework) + rework.notes
 
     def _reworked(self, draft: Draft) -> Rework:
         record, history, wrong = self._mistyped(draft)
@@ -141,6 +140,22 @@ def _state(view: View, item: Item) -> str:
     if item.worth is not None:
         parts.append(f"worth {view.rules.coins.show(item.worth)}")
     return ", ".join(filter(None, parts))
+
+
+def _roll_difference(rework: Rework) -> list[str]:
+    """The job's name, and the log's lines for each roll that changes, as they were and as they will be."""
+    old, new = rework.history.answers, [event for group in rework.groups for event in group]
+    was, now = _by_roll(old), _by_roll(new)
+    changed = {turn for turn in now if was.get(turn) != now[turn]}
+    said = [f"The roll is for {rework.draft.name(rework.record.owner)}'s work on {rework.record.name}."]
+    for heading, events in (("Before", old), ("After", new)):
+        turn, texts = 0, []
+        for event in events:
+            if (turn := _throw(event).turn or turn) in changed:
+                texts.append(event.text)
+        if texts:
+            said.append(f"{heading} the correction: {' '.join(texts)}")
+    return said
 
 
 def _job_difference(rework: Rework) -> list[str]:

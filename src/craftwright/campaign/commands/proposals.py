@@ -5,6 +5,7 @@ from typing import Annotated, Self
 
 from craftwright.campaign.commands.base import Command, Serial, money
 from craftwright.campaign.commands.terms import Terms, command_of, terms_of
+from craftwright.campaign.differences import what_changed
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.effects import Effects
 from craftwright.campaign.records import GM, Character, Proposal, ReadMark
@@ -68,7 +69,7 @@ def present_terms(view: View, proposal: Proposal) -> Terms:
     if coin is not None and terms.effects.coin != {who: amount for who, amount in coin.items() if amount}:
         raise Lapsed(proposal, "The price has changed since it was proposed.")
     if proposal.effects and not terms.effects.is_within(proposal.effects):
-        raise Lapsed(proposal, "It would no longer do just what was proposed.")
+        raise Lapsed(proposal, what_changed(stored, proposal.effects, terms.effects))
     return terms
 
 

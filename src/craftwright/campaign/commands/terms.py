@@ -7,6 +7,7 @@ is the command's own `apply` on a draft that rolls no dice and is never stored.
 import hashlib
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +17,7 @@ from craftwright.campaign.draft import Draft
 from craftwright.campaign.effects import Effects
 from craftwright.campaign.records import GM, Character, Stash, kind_of
 from craftwright.campaign.view import View
+from craftwright.core.errors import Refusal
 from craftwright.core.model import Document
 from craftwright.engine.options import Option, given, options_of
 
@@ -85,7 +87,10 @@ def terms_of(view: View, seat: str, command: Command) -> Terms:
 def _declared_consents(view: View, seat: str, command: Command) -> Consents:
     """Return the agreements that the command and its options ask for, whatever its effects."""
     options = []
-    for name, _, value in gm_options(command):
+    for name, option, value in gm_options(command):
+        if option.shape == "MONEY":
+            with suppress(Refusal):  # The dry run refuses a bad sum, and names its field.
+                value = view.rules.coins.show(view.rules.money(value))
         values = value if isinstance(value, tuple | list) else [value]
         options.append(f"{name.replace('_', ' ')} {value_text([view.called(value_text(v)) for v in values])}")
     consents: Consents = {GM: options} if options or command.rights == "proposal" else {}

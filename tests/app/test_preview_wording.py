@@ -1,0 +1,74 @@
+"""Previews and proposals say what will really happen, in words that a player can follow."""
+
+import pytest
+
+import craftwright as cw
+from craftwright import commands as c
+from tests.support import SMITH
+
+
+def cup(campaign, dice, price=6):
+    campaign.do(c.Start(who="Mira", name="cup", price=price))
+    campaign.do(c.Work(who="Mira", dice=dice))
+
+
+def told(campaign, command):
+    return " ".join(campaign.preview(command).lines)
+
+
+def test_hours_saved_in_a_closed_downtime_are_not_said_to_come_back(hourly):
+    hourly.do(c.OpenDowntime(days=5))
+    cup(hourly, ",".join(["4,4"] * 8), price=8)
+    fix = c.Correct(who="Mira", dice="6,6", roll=1)
+    assert "Mira gets back" in told(hourly, fix)
+    hourly.do(c.CloseDowntime())
+    assert "gets back" not in told(hourly, fix)
+    assert "less than the log says" in told(hourly, fix)
+
+
+def test_a_reopened_job_is_not_said_to_start(hourly):
+    cup(hourly, "6,6,4,4")
+    lines = hourly.preview(c.Correct(who="Mira", dice="3,3", roll=1)).lines
+    assert lines[0] == "Mira's work on cup is reopened."
+
+
+def test_a_proposed_correction_names_the_job_and_both_rolls(workshop):
+    workshop.do(c.Start(who="Brand", name="dagger", assistants=["Isolde"]))
+    workshop.do(c.Work(who="Brand", dice="35", choices=cw.Choices(fast=3)))
+    workshop.as_player("Brand").do(c.Correct(who="Brand", dice="100", then=["0"]))
+    text = " ".join(workshop.status().proposals[0].lines)
+    job, rolls = text.split("Before the correction:")
+    before, after = rolls.split("After the correction:")
+    assert "work on Dagger" in job and "35" in before and "100" in after
+    assert "critical failure" in after.lower()
+
+
+def test_a_commission_to_mend_says_that_the_item_is_left(workshop):
+    workshop.do(c.AddArtisan(name="Osric", skills=SMITH))
+    workshop.do(c.AddItem(who="Brand", name="broadsword"))
+    workshop.do(c.Damage(who="Brand", item="broadsword"))
+    text = told(workshop, c.Commission(who="Brand", mend="broadsword", by="Osric"))
+    assert "Brand leaves Broadsword" in text and "with Osric to be mended." in text
+
+
+def test_a_lapse_says_what_changed(workshop):
+    workshop.do(c.AddItem(who="Brand", name="broadsword"))
+    workshop.do(c.Damage(who="Brand", item="broadsword"))
+    workshop.as_player("Brand").do(c.Sell(who="Brand", item="broadsword", price=90))
+    workshop.do(c.Damage(who="Brand", item="broadsword"))
+    with pytest.raises(cw.Illegal, match=r"now take Broadsword \(.+\), instead of Broadsword \(.+\)"):
+        workshop.do(c.Approve(proposal="1"))
+
+
+def test_a_job_and_its_item_are_not_given_two_numbers(hourly):
+    cup(hourly, "6,6,4,4")
+    hourly.do(c.Give(who="Mira", to="Tobin", item="cup"))
+    cause = hourly.check(c.Correct(who="Mira", dice="3,3", roll=1)).cause
+    assert "the finished cup now belongs to Tobin" in cause and "#" not in cause
+
+
+def test_a_proposed_price_has_its_unit_and_an_unknown_proposal_lists_the_open_ones(hourly):
+    cup(hourly, "6,6,4,4")
+    hourly.as_player("Mira").do(c.Sell(who="Mira", item="cup", price=90))
+    assert "For the GM to allow: price 90 cp." in hourly.status().proposals[0].lines
+    assert hourly.check(c.Approve(proposal="99")).remedy == "Give the number of an open one: 1."
