@@ -3,12 +3,14 @@
 import json
 import os
 import shutil
+import signal
 import sqlite3
 import subprocess
 import sys
 import threading
 from contextlib import closing
 from datetime import date, timedelta
+from functools import partial
 from pathlib import Path, PureWindowsPath
 
 import pytest
@@ -268,13 +270,39 @@ def test_the_command_line_warns_of_damage_and_its_remedy_works(hourly):
     keep_backup(hourly.path, DAY)
     UNNOTICED["a sum"](hourly.path)
     assert "damaged" in refused("-c hourly.craft backup")
-    with pytest.raises(cw.Refusal):
-        keep_backup(hourly.path, DAY)
     assert "backups have stopped" in ok("-c hourly.craft status")
     remedy = data("-c hourly.craft status")["backup_warning"].partition("run: craftwright ")[2]
     assert "add --replace" in refused(remedy.removesuffix("--replace"))
     assert Path(data(remedy)["kept"]).parent == hourly.path.parent
     assert data("-c hourly.craft status")["backup_warning"] is None
+
+
+def test_replacing_a_campaign_that_is_not_there_is_refused(hourly):
+    hourly.backup("copy.craft")
+    assert "no campaign at typo.craft" in refused("restore copy.craft typo.craft --replace")
+    assert not Path("typo.craft").exists()
+
+
+@posix
+def test_closing_the_servers_terminal_makes_a_last_backup(hourly):
+    line = [
+        sys.executable,
+        "-m",
+        "craftwright",
+        "-c",
+        str(hourly.path),
+        "serve",
+        "--port",
+        "0",
+        "--no-browser",
+    ]
+    hear_hangups = partial(signal.signal, signal.SIGHUP, signal.SIG_DFL)
+    with subprocess.Popen(line, env=ENVIRONMENT, stdout=subprocess.PIPE, preexec_fn=hear_hangups) as server:
+        next(said for said in server.stdout if b"Ctrl-C" in said)
+        play(hourly)
+        server.send_signal(signal.SIGHUP)
+        assert server.wait(60) == 0
+    assert state(cw.Campaign(dated_backups(hourly.path)[0])) == state(hourly)
 
 
 def test_a_backup_that_fails_for_another_reason_does_not_call_the_file_damaged(hourly, workshop):

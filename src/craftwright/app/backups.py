@@ -1,6 +1,7 @@
 """The dated backups that a server keeps of each campaign, and the warning when it cannot."""
 
 import re
+import signal
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -78,15 +79,35 @@ def keep_backup(path: Path, today: date) -> None:
         with disk_errors(_folder(path)), checked_copy(path) as copy:
             _keep(path, copy, today)
     except Refusal as refusal:
-        warning = BackupWarning(campaign=path.absolute(), cause=str(refusal), is_damaged=False)
-        if isinstance(refusal, Malformed) and not isinstance(refusal, TooNew):
-            last_good = next(filter(_is_sound, dated_backups(path.absolute())), None)
-            found = {"cause": refusal.cause, "is_damaged": True, "last_good": last_good}
-            warning = warning.model_copy(update=found)
-        if not write_note(note_beside(path, "warning"), warning.model_dump_json(), like=path):
-            _warnings[path.resolve()] = warning
+        _leave_warning(path, refusal)
         raise
     _clear_warning(path)
+
+
+@contextmanager
+def remembering_damage(path: Path) -> Iterator[None]:
+    """Leave a warning for the GM if copying the campaign in this block finds it damaged."""
+    try:
+        yield
+    except Refusal as refusal:
+        if _is_damage(refusal) and not _is_sound(path):
+            _leave_warning(path, refusal)
+        raise
+
+
+def _is_damage(refusal: Refusal) -> bool:
+    return isinstance(refusal, Malformed) and not isinstance(refusal, TooNew)
+
+
+def _leave_warning(path: Path, refusal: Refusal) -> None:
+    warning = BackupWarning(campaign=path.absolute(), cause=str(refusal), is_damaged=False)
+    if _is_damage(refusal):
+        last_good = next(filter(_is_sound, dated_backups(path.absolute())), None)
+        warning = warning.model_copy(
+            update={"cause": refusal.cause, "is_damaged": True, "last_good": last_good}
+        )
+    if not write_note(note_beside(path, "warning"), warning.model_dump_json(), like=path):
+        _warnings[path.resolve()] = warning
 
 
 def _keep(path: Path, copy: Path, today: date) -> None:
@@ -191,6 +212,14 @@ class _Keeper:
             began = time.monotonic()
             self.back_up_changed()
             seconds = time.monotonic() - began
+
+
+def interrupt_when_told_to_stop() -> None:
+    """Treat `kill` and a closed terminal as Ctrl-C, so that the last backup is made."""
+    for name in ("SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)  # Windows has no SIGHUP.
+        if number and signal.getsignal(number) is not signal.SIG_IGN:  # `nohup` ignores it on purpose.
+            signal.signal(number, signal.default_int_handler)
 
 
 @contextmanager

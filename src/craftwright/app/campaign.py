@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Self, overload
 from craftwright import rulesets
 from craftwright.app import accounts, catalogue, inventory
 from craftwright.app.access import check_gm, check_rights, check_seat
-from craftwright.app.backups import put_back
+from craftwright.app.backups import put_back, remembering_damage
 from craftwright.app.deciding import decide
 from craftwright.app.done import Done, DoneReader
 from craftwright.app.downtime_report import downtime_report
@@ -441,10 +441,11 @@ class Campaign:
     def backup(self, path: PathLike | None = None) -> bytes | None:
         """Copy the campaign to a new file, or with no path return its bytes. A damaged one is refused."""
         check_gm(self.seat)
-        if path is None:
-            with checked_copy(self.path) as checked:
-                return checked.read_bytes()
-        back_up(self.path, path)
+        with remembering_damage(self.path):
+            if path is None:
+                with checked_copy(self.path) as checked:
+                    return checked.read_bytes()
+            back_up(self.path, path)
         return None
 
 

@@ -1,14 +1,13 @@
 """Starting the bot, and what its terminal says."""
 
 import logging
-import signal
 from contextlib import closing
 
 import aiohttp
 import discord
 from platformdirs import user_data_path
 
-from craftwright.app.backups import keeping_backups
+from craftwright.app.backups import interrupt_when_told_to_stop, keeping_backups
 from craftwright.app.campaign import Campaign
 from craftwright.app.channels import Channels
 from craftwright.bot.client import Bot
@@ -27,7 +26,7 @@ def run(token: str, campaign: Campaign | None) -> None:
                 f"Campaigns made in Discord are kept in {channels.folder}\nCtrl-C stops the bot.", flush=True
             )
 
-        signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the last backup is made.
+        interrupt_when_told_to_stop()
         try:
             with keeping_backups(channels.paths):
                 Bot(channels, greet).run(token, log_level=logging.ERROR)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated
 
 from craftwright import rulesets
-from craftwright.app.backups import backup_warning, put_back
+from craftwright.app.backups import backup_warning, put_back, remembering_damage
 from craftwright.app.campaign import MAX_LOG_PAGE, Campaign
 from craftwright.app.outfit.request import Outfit
 from craftwright.app.restore_preview import preview_restore
@@ -109,7 +109,8 @@ def backup(out: Session, file: NewCopy = None) -> None:
     """Copy the campaign file, even while it is in use, and check the copy."""
     # Opening an older file would upgrade it.
     path = Path(out.campaign) if out.campaign and is_older(out.campaign) else out.open().path
-    back_up(path, file := file or backup_path(path))
+    with remembering_damage(path):
+        back_up(path, file := file or backup_path(path))
     out.tell(f"Wrote {file}.", "The copy was checked, and is sound.", file=str(file))
 
 
@@ -131,6 +132,9 @@ def restore(
     if file.exists() and not replace:
         remedy = "Choose another name, or add --replace to put the backup in its place."
         raise Illegal(f"{file} already exists, and is never overwritten unless you ask.", remedy)
+    if replace and not file.exists():
+        remedy = "Check its name, or leave out --replace to make a new campaign there."
+        raise Illegal(f"There is no campaign at {file} to replace.", remedy)
     if out.preview:
         out.show_preview(preview_restore(copy, file))
         return

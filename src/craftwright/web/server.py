@@ -3,7 +3,6 @@
 import hashlib
 import ipaddress
 import re
-import signal
 import socket
 import sys
 import tempfile
@@ -19,7 +18,7 @@ import platformdirs
 import segno
 import uvicorn
 
-from craftwright.app.backups import keeping_backups
+from craftwright.app.backups import interrupt_when_told_to_stop, keeping_backups
 from craftwright.app.campaign import Campaign
 from craftwright.app.demo import make_demos
 from craftwright.app.folder import CampaignFolder
@@ -91,7 +90,7 @@ def run(
 
         # A page gives up the interpreter at each query, and should not then wait long behind a forecast.
         sys.setswitchinterval(0.0002)
-        signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the last backup is made.
+        interrupt_when_told_to_stop()
         # No access log: an address may hold a token.
         config = uvicorn.Config(
             app,
