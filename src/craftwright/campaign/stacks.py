@@ -16,7 +16,10 @@ from craftwright.campaign.view import View
 from craftwright.core.errors import Ambiguous, Illegal, about, listed, quoted
 from craftwright.core.names import find, key
 
+BOUGHT_FOR = "Bought for"
+
 Stack = list[Item]
+Across = Literal["prices", "damage"] | None
 Count = int | Literal["all"] | None
 Preference = Callable[[Item], bool]
 
@@ -128,7 +131,12 @@ def needs_mending(item: Item) -> bool:
 
 
 def pick(
-    view: View, name: str, owner: str | None, count: Count = None, prefer: Iterable[Preference] = ()
+    view: View,
+    name: str,
+    owner: str | None,
+    count: Count = None,
+    prefer: Iterable[Preference] = (),
+    across: Across = None,
 ) -> Picked:
     """Find the identical items that an action is about. Nothing is changed.
 
@@ -139,6 +147,8 @@ def pick(
         count: How many. None means all that have this name, or all that arrived under this number.
         prefer: Tests that decide, in order, between different items of one name. For example, to mend
             "dagger" means a damaged one.
+        across: How the items may differ, for an action that does not let the first stand for them all:
+            in the prices paid for them, or also in how badly they are damaged.
 
     Returns:
         The items. If the name could still mean different items, the refusal lists them.
@@ -148,7 +158,7 @@ def pick(
         if count is None:
             count = size(other for other in stack if other.origin == item.origin)
     else:
-        stack = _named(view, name, owner, count, prefer)
+        stack = _named(view, name, owner, count, prefer, across)
     held = size(stack)
     if not isinstance(count, int):
         return Picked(stack, held)
@@ -175,7 +185,9 @@ def _numbered(view: View, name: str, owner: str | None) -> Item | None:
         return None
 
 
-def _named(view: View, name: str, owner: str | None, count: Count, prefer: Iterable[Preference]) -> Stack:
+def _named(
+    view: View, name: str, owner: str | None, count: Count, prefer: Iterable[Preference], across: Across
+) -> Stack:
     try:
         return [view.owned(Item, name, owner)]
     except Ambiguous:
@@ -188,14 +200,30 @@ def _named(view: View, name: str, owner: str | None, count: Count, prefer: Itera
 
     for suits in (*prefer, is_at_hand):
         found = [stack for stack in found if suits(stack[0])] or found
-    if isinstance(count, int):
-        found = [stack for stack in found if size(stack) >= count] or found
+    firsts = [stack[0] for stack in found]
+    is_one_kind = _differ_only_in_price_paid(view, found)
+    if across and all(map(is_at_hand, firsts)):
+        takes_all = count == "all" or count == sum(map(size, found))
+        if is_one_kind or (across == "damage" and takes_all and all(map(needs_mending, firsts))):
+            return [item for stack in found for item in stack]
+    # A count never decides between sound items and damaged ones.
+    if isinstance(count, int) and len({item.is_damaged for item in firsts}) == 1:
+        enough = [stack for stack in found if size(stack) >= count]
+        if enough and is_one_kind:
+            return enough[0]
+        found = enough or found
     if len(found) == 1:
         return found[0]
     kinds = listed((_told_apart(view, stack) for stack in found[:10]), "or")
     cause = f"More than one item is called {quoted(name)}, and they differ."
-    to_type = "To take several, add a count such as --count 3 or --count all."
+    to_type = "To take several, add a count such as --count 3 or --count all." if count in (None, 1) else ""
     raise Ambiguous(cause, f"Give its number: {kinds}.", Item.kind, to_type)
+
+
+def _differ_only_in_price_paid(view: View, found: list[Stack]) -> bool:
+    if not all(item.how.startswith(BOUGHT_FOR) and not item.why_whole for stack in found for item in stack):
+        return False
+    return len({(item.owner, _state(view, item), job_on(view, item) is None) for item, *_ in found}) == 1
 
 
 def _state(view: View, item: Item) -> str:

@@ -23,8 +23,11 @@ from craftwright.campaign.commands.base import (
 )
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.market import sale_remarks, take_to_market, why_gm_must_agree
+from craftwright.campaign.new_names import WHEN_ADDING, WHEN_BUYING, name_and_count
 from craftwright.campaign.records import COIN, GM, Holder, Item, Stash
 from craftwright.campaign.stacks import (
+    BOUGHT_FOR,
+    Across,
     Count,
     Picked,
     check_delivered,
@@ -71,9 +74,11 @@ def draw(stock: Mapping[str, Any], lots: Iterable[str], amount: Any) -> dict[str
     return taken
 
 
-def pick_to_mend(view: View, name: str, owner: str, count: Count, field: str) -> Picked:
+def pick_to_mend(
+    view: View, name: str, owner: str, count: Count, field: str, across: Across = None
+) -> Picked:
     """Pick the damaged items that someone is to mend for a fee, or refuse if they cannot be mended."""
-    picked = pick(view, name, owner, count or 1, [needs_mending])
+    picked = pick(view, name, owner, count or 1, [needs_mending], across)
     check_free(view, item := picked.first)
     if not item.is_damaged:
         raise Illegal(f"{item.title} is not damaged.", "There is nothing to mend.", field)
@@ -85,12 +90,18 @@ def pick_to_mend(view: View, name: str, owner: str, count: Count, field: str) ->
 
 def mending_fee(view: View, picked: Picked, price: Fraction | None = None) -> Fraction | None:
     """The usual fee for mending these items, if their price is known. `price` is the price of one."""
-    each: Fraction | None = picked.first.mending_fee(view.rules, price)
-    return each and each * picked.count
+    total = Fraction(0)
+    for item, count in picked.parts:
+        if (each := Picked([item], count).first.mending_fee(view.rules, price)) is None:
+            return None
+        total += each * count
+    return total
 
 
-def _pick_to_part_with(view: View, name: str, who: str, count: Count, whole_stack: bool) -> Picked:
-    picked = pick(view, name, view.holder(who).id, count or ("all" if whole_stack else None))
+def _pick_to_part_with(
+    view: View, name: str, who: str, count: Count, whole_stack: bool, across: Across = None
+) -> Picked:
+    picked = pick(view, name, view.holder(who).id, count or ("all" if whole_stack else None), across=across)
     check_free(view, picked.first)
     return picked
 
@@ -126,7 +137,8 @@ class BaseAddItem(_OnGoods):
         return {}
 
     def apply(self, draft: Draft) -> None:
-        holder, fields = draft.holder(self.who), listed_fields(draft, self.name, self.count) | self.traits()
+        name, count = name_and_count(draft, self.name, self.count, WHEN_ADDING)
+        holder, fields = draft.holder(self.who), listed_fields(draft, name, count) | self.traits()
         if self.value is not None:
             fields["value"] = money(draft, self.value, "value")
         fields["how"] = self.reason or "Given by the GM"
@@ -186,16 +198,17 @@ class BaseBuy(_OnGoods):
         if (name := self.name) is None:
             raise Malformed("Nothing was named to buy.", "Name an item.", "name")
         holder = draft.holder(self.who)
+        name, count = name_and_count(draft, name, self.count, WHEN_BUYING)
         if self.price is None:
             name = draft.pack.article(name, "To buy something unlisted, give its price.").name
-        fields = listed_fields(draft, name, self.count)
+        fields = listed_fields(draft, name, count)
         price = fields.get("value") if self.price is None else money(draft, self.price, "price")
         if price is None:
             raise Malformed(f"{name} has no listed price.", "Give the price.", "price")
         fields["value"], price = fields.get("value") or price, draft.rules.coins.payable(price)
         shown = draft.rules.coins.show(price)
         draft.move(holder.id, COIN, -price, "purchases")
-        item = draft.add(Item, owner=holder.id, day=draft.today, how=f"Bought for {shown}", **fields)
+        item = draft.add(Item, owner=holder.id, day=draft.today, how=f"{BOUGHT_FOR} {shown}", **fields)
         draft.note("buy", f"{holder.name} buys {counted_as([item], item.title)} for {shown}.")
 
 
@@ -259,7 +272,7 @@ class BaseGive(_OnGoods):
     def pinned(self, view: View) -> Document:
         if self.item is None:
             return {}
-        return _pinned_count(_pick_to_part_with(view, self.item, self.who, self.count, self.stack))
+        return _pinned_count(_pick_to_part_with(view, self.item, self.who, self.count, self.stack, "prices"))
 
     def actors(self, view: View) -> list[str]:
         giver = view.holder(self.who)
@@ -288,7 +301,7 @@ class BaseGive(_OnGoods):
                 draft.move(taker.id, lot, part, "gifts")
             gifts += [coins.show(amount) + noun] if amount else []
         if self.item:
-            picked = _pick_to_part_with(draft, self.item, self.who, self.count, self.stack)
+            picked = _pick_to_part_with(draft, self.item, self.who, self.count, self.stack, "prices")
             take(draft, picked, owner=taker.id)
             gifts.append(picked.label)
         if not gifts:
@@ -311,7 +324,9 @@ class BaseUse(_OnHeld):
 
     def apply(self, draft: Draft) -> None:
         holder = draft.holder(self.who)
-        picked = pick(draft, self.item, holder.id, self.count or 1, [] if self.count else [is_sound])
+        picked = pick(
+            draft, self.item, holder.id, self.count or 1, [] if self.count else [is_sound], "prices"
+        )
         if self.count:
             check_free(draft, picked.first)
             take(draft, picked, gone=True)
@@ -336,7 +351,7 @@ class BaseDamage(_OnHeld):
 
     def apply(self, draft: Draft) -> None:
         holder = draft.holder(self.who)
-        picked = pick(draft, self.item, holder.id, self.count or 1, [is_sound])
+        picked = pick(draft, self.item, holder.id, self.count or 1, [is_sound], "prices")
         check_delivered(draft, picked.first)
         fields, state = self.damage(draft, picked.first)
         take(draft, picked, **fields)
@@ -364,7 +379,7 @@ class BaseMend(_OnHeld):
         raise NotImplementedError
 
     def _picked(self, view: View) -> Picked:
-        return pick_to_mend(view, self.item, view.holder(self.who).id, self.count, "item")
+        return pick_to_mend(view, self.item, view.holder(self.who).id, self.count, "item", "damage")
 
     def _cost(self, view: View, picked: Picked) -> Fraction:
         cost = mending_fee(view, picked) if self.price is None else money(view, self.price, "price")

@@ -11,6 +11,7 @@ from craftwright.campaign.commands.commissions import (
     Handiwork,
     Play,
 )
+from craftwright.campaign.new_names import WHEN_ORDERING, check_plain_name
 from craftwright.campaign.stacks import Picked
 from craftwright.campaign.stint import MAX_ROLLED_HOURS, too_many_hours
 from craftwright.campaign.view import View
@@ -28,6 +29,7 @@ _INJURY = ("injury",)
 
 
 def artisan_job(view: View, artisan: HourlyArtisan, name: str, price: Fraction | None) -> HourlyJob:
+    check_plain_name(view, name, WHEN_ORDERING)
     name, target = priced(view.pack, name, price)
     job = HourlyJob(HourlyPlan(view.rules, "craft", name, target, artisan.edu, artisan.dex, doubled=True))
     check_length(job, _INJURY)

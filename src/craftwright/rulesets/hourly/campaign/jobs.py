@@ -18,6 +18,7 @@ from craftwright.campaign.commands.goods import OneUnlessSaid
 from craftwright.campaign.commands.jobs import BaseEditJob, BaseStart, Begin
 from craftwright.campaign.commands.work import BaseWork
 from craftwright.campaign.draft import Draft
+from craftwright.campaign.new_names import WHEN_STARTING, check_plain_name
 from craftwright.campaign.stacks import Picked, check_free, job_fields, pick, size, take_for_job
 from craftwright.campaign.stint import MAX_ROLLED_HOURS, too_many_hours
 from craftwright.campaign.view import View
@@ -58,6 +59,7 @@ class HourlyStart(_Choosing, Crafting, BaseStart):
         return given(self, "worked", "done", "excelled", "marred")
 
     def record(self, view: View, **shared: Any) -> HourlyRecord:
+        check_plain_name(view, self.name, WHEN_STARTING)
         name, price = priced(view.pack, self.name, self.price)
         with about("worked"):
             progress = self.progress(view.rules, price, view.rules.hours(self.worked) if self.worked else 0)

@@ -10,6 +10,7 @@ from craftwright.campaign.commands.goods import OneUnlessSaid
 from craftwright.campaign.commands.jobs import BaseEditJob, BaseStart, Begin
 from craftwright.campaign.commands.work import BaseWork
 from craftwright.campaign.draft import Draft
+from craftwright.campaign.new_names import WHEN_STARTING, check_plain_name
 from craftwright.campaign.records import GM, Character
 from craftwright.campaign.stacks import Picked, check_free, job_fields, needs_mending, pick
 from craftwright.campaign.view import View
@@ -188,6 +189,7 @@ class WorkshopStart(_AtBench, BaseStart):
         return self.design.priced(self.price).article_in(view.pack, self.name).batch
 
     def record(self, view: View, **shared: Any) -> WorkshopRecord:
+        check_plain_name(view, self.name, WHEN_STARTING)
         article, options = self.design.priced(self.price).article_in(view.pack, self.name), self.design.chosen
         if self.smith:
             smith, offered = view.worker(self.smith, "smith").id, view.rules.trades[article.trade].options
