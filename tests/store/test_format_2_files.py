@@ -22,6 +22,16 @@ EXPECTED = json.loads((FIXTURES / "expected.json").read_bytes())
 RULESETS = ("hourly", "workshop")
 GAME = "game.craft"
 
+# The workshop's proposed plan replaces the party's wish list, which now needs the GM's agreement too.
+EXPECTED["workshop"]["sequels"]["agreeing to the plan"]["commands"].append("approve 7")
+for recorded in (
+    EXPECTED["workshop"]["figures"],
+    *(s["changes"] for s in EXPECTED["workshop"]["sequels"].values()),
+):
+    for proposal in recorded.get("proposals", []):
+        if proposal["number"] == 7:
+            proposal["needs"].append("gm")
+
 either_ruleset = pytest.mark.parametrize("ruleset", RULESETS)
 
 

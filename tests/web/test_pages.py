@@ -155,7 +155,7 @@ def test_a_gm_creates_and_opens_campaigns_in_the_browser(tmp_path, hourly):
         "junk.craft is damaged"
         in client.post("/upload/campaign", files={"file": ("junk.craft", backup[:9000])}).text
     )
-    assert sorted(path.name for path in (tmp_path / "shelf").iterdir()) == [
+    assert sorted(path.name for path in (tmp_path / "shelf").glob("[!.]*")) == [
         "old-2.craft",
         "old.craft",
         "uber-land.craft",

@@ -5,7 +5,14 @@ from collections.abc import Iterator
 
 from craftwright.app.preview import lines_of
 from craftwright.app.status import ProposalAnswer, ProposalStatus
-from craftwright.campaign.commands.proposals import Lapsed, in_words, present_terms, read_by, told_of
+from craftwright.campaign.commands.proposals import (
+    Lapsed,
+    in_words,
+    present_terms,
+    read_by,
+    still_needed,
+    told_of,
+)
 from craftwright.campaign.commands.terms import Terms
 from craftwright.campaign.records import Proposal
 from craftwright.campaign.view import View
@@ -16,7 +23,7 @@ MOST_UNREAD = 50
 
 
 def _open(view: View, proposal: Proposal, terms: Terms) -> ProposalStatus:
-    lines = lines_of(view, terms)
+    lines, needs = lines_of(view, terms), still_needed(proposal, terms)
     return ProposalStatus(
         id=proposal.id,
         number=int(proposal.number),
@@ -24,8 +31,8 @@ def _open(view: View, proposal: Proposal, terms: Terms) -> ProposalStatus:
         summary=proposal.detail,
         lines=lines,
         detail=" ".join([proposal.detail, *lines]),
-        needs=proposal.needs,
-        waits_for=in_words(view, proposal.needs),
+        needs=needs,
+        waits_for=in_words(view, needs),
         price=proposal.command.get("price"),
         terms=proposal.terms,
     )

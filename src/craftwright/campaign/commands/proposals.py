@@ -63,7 +63,7 @@ def present_terms(view: View, proposal: Proposal) -> Terms:
         terms = terms_of(stored, proposal.owner, command_of(stored, proposal.command))
     except Refusal as refusal:
         raise Lapsed(proposal, refusal.cause) from None
-    if unasked := [who for who in terms.needs if who not in (*proposal.needs, *proposal.agreed)]:
+    if unasked := [who for who in terms.needs if who not in (GM, *proposal.needs, *proposal.agreed)]:
         raise Lapsed(proposal, f"It now concerns {in_words(stored, unasked)} as well.")
     coin = proposal.effects.coin if proposal.effects else proposal.coin
     if coin is not None and terms.effects.coin != {who: amount for who, amount in coin.items() if amount}:
@@ -71,6 +71,13 @@ def present_terms(view: View, proposal: Proposal) -> Terms:
     if proposal.effects and not terms.effects.is_within(proposal.effects):
         raise Lapsed(proposal, what_changed(stored, proposal.effects, terms.effects))
     return terms
+
+
+def still_needed(proposal: Proposal, terms: Terms) -> tuple[str, ...]:
+    """Return who has yet to agree to a proposal, including the GM if it has come to need them."""
+    if GM in terms.needs and GM not in (*proposal.needs, *proposal.agreed):
+        return (*proposal.needs, GM)
+    return proposal.needs
 
 
 def _lapses(view: View, owner: str) -> Iterator[tuple[Proposal, Lapsed]]:
@@ -192,7 +199,7 @@ class Approve(_OnProposal):
         if self.terms not in (None, shown.terms):
             cause = f"The terms of {title} have changed since you saw them."
             raise Illegal(cause, f"Read them, and answer again: {shown.detail}")
-        present_terms(draft, shown)
+        shown = draft.change(shown, needs=still_needed(shown, present_terms(draft, shown)))
 
         proposal, said = self._repriced(draft, shown), []
         if proposal.terms != shown.terms:

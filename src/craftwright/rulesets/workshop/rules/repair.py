@@ -17,7 +17,7 @@ from craftwright.rulesets.workshop.rules.plan import WorkshopPlan
 
 
 def _how_many(plan: WorkshopPlan) -> Factors:
-    """Listed figures are for one batch, so one arrow of a dozen takes a twelfth."""
+    """Listed figures are for one batch, so one item of a dozen takes a twelfth."""
     count, batch = plan.item_count or plan.article.batch, plan.article.batch
     why = f"for {count:,} of a batch of {batch:,}" if batch > 1 else f"for {counted(count, 'item')}"
     return [(Fraction(count, batch), why)]
