@@ -16,6 +16,7 @@ from craftwright.app.seats import Seats
 from craftwright.web.application import create_app
 from craftwright.web.site import Site
 from tests.support import SMITH, data, refused, state, who
+from tests.web.serving import confirm
 
 INJURY = {"bad_thing": "injury"}
 FOUR = "bow=60", "shield=45", "helm=30", "knife=25"
@@ -312,4 +313,9 @@ def test_a_stale_page_does_not_start_another_plan():
             "so has the best plan" in client.post("/outfit", params=asked, data=asked | {"token": token}).text
         )
         game.do(c.Undo())
-        assert "The wish list" in client.post("/outfit", params=asked, data=asked | {"token": token}).text
+        # The plan is the one shown again. This form carries no preview, so it is confirmed before it starts.
+        check = client.post("/outfit", params=asked, data=asked | {"token": token})
+        assert "Check this first" in check.text
+        assert not any(character.jobs for character in game.status().characters)
+        assert "The wish list" in confirm(client, check).text
+        assert any(character.jobs for character in game.status().characters)

@@ -32,6 +32,13 @@ for recorded in (
         if proposal["number"] == 7:
             proposal["needs"].append("gm")
 
+# Each campaign has a proposed correction, which used to lapse with later play. A correction now changes
+# only its own job, so the proposal stays open as it was, after the others that playing on leaves open.
+for name, correction in (("hourly", 7), ("workshop", 6)):
+    EXPECTED[name]["sequels"]["playing on"]["changes"]["proposals"] += [
+        proposal for proposal in EXPECTED[name]["figures"]["proposals"] if proposal["number"] == correction
+    ]
+
 either_ruleset = pytest.mark.parametrize("ruleset", RULESETS)
 
 

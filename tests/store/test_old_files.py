@@ -34,6 +34,52 @@ EXPECTED = overlaid(
 RULESETS = ("hourly", "workshop")
 GAME = "game.craft"
 
+# These corrections were recorded when a whole order to work was played again. Now only its job changes.
+CORRECTED = {
+    # The critical failure makes the job 50 h. Aldous has still worked 28 h, and not the 30 h of his order.
+    "correction of an old roll": {
+        "Aldous": {
+            "hours_worked": 28,
+            "hours_left": 560 - 28,
+            "day": 103,
+            "jobs": [
+                {
+                    "number": 16,
+                    "name": "Boar spear",
+                    "progress": "28 of 50 h",
+                    "queued": False,
+                    "helpers": {},
+                    "prompt": None,
+                }
+            ],
+        }
+    },
+    # The design takes 36 h and not 40 h, so Maud gets 4 h back. The 20 h of building and their wages stand,
+    # so her coin changes only by the 15d of her undone gift.
+    "correction of an old design roll": {
+        "Maud": {
+            "coin": 1888 + 15,
+            "hours_worked": 36 + 20,
+            "hours_left": 560 - 56,
+            "day": 106,
+            "jobs": [
+                {
+                    "number": 12,
+                    "name": "Cottage, large",
+                    "progress": "56 of about 436 h",
+                    "queued": False,
+                    "helpers": {"hireling:2": "Carpenters"},
+                    "prompt": None,
+                }
+            ],
+        },
+        "money": EXPECTED["workshop"]["standing"]["money"],
+    },
+}
+for title, changes in CORRECTED.items():
+    corrected = EXPECTED["workshop"]["sequels"][title]
+    corrected["changes"] = overlaid(corrected["changes"], changes)
+
 either_ruleset = pytest.mark.parametrize("ruleset", RULESETS)
 
 
