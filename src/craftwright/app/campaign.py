@@ -34,6 +34,7 @@ from craftwright.campaign.commands.terms import terms_of
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.events import Event
 from craftwright.campaign.job_history import superseded
+from craftwright.campaign.prepared import Prepared
 from craftwright.campaign.records import GM, Item, JobRecord, Listing
 from craftwright.campaign.rehearsal import NotRehearsed, Rehearsal
 from craftwright.campaign.stacks import pick
@@ -209,25 +210,34 @@ class Campaign:
         """As `do`, and whether it was a repeat."""
         said = request_id and ascii((request_id, self.seat, command.verb, given(command)))
         receipt = hashlib.sha256(said.encode()).hexdigest()[:32] if said else None
-        rehearsal = Rehearsal()
+        rehearsal, prepared = Rehearsal(), None
         for _ in range(_MOST_REHEARSALS):
             with suppress(NotRehearsed):
-                return self._store(command, receipt, terms, rehearsal)
+                return self._store(command, receipt, terms, rehearsal, prepared)
             with self._reading(long=True) as (view, _), rehearsal.under_way():
-                decide(view, self.seat, command, terms, rehearsal)
+                prepared = Prepared(*decide(view, self.seat, command, terms, rehearsal))
         raise Illegal(
             "The job kept changing while its advice was worked out.", "Nothing was done. Try again."
         )
 
     def _store(
-        self, command: Command, receipt: str | None, terms: str | None, rehearsal: Rehearsal
+        self,
+        command: Command,
+        receipt: str | None,
+        terms: str | None,
+        rehearsal: Rehearsal,
+        prepared: Prepared | None,
     ) -> tuple[Done, bool]:
         with self._writing, self._database.transaction(write=True) as tables:
             events: list[Event]
             if earlier := tables.receipted(receipt) if receipt else None:
                 entry, events, waits = earlier[0], list(earlier[1]), earlier[0].waits
             else:
-                verb, draft = decide(tables.view(), self.seat, command, terms, rehearsal)
+                if prepared and prepared.still_holds(tables):
+                    verb, draft = prepared.verb, prepared.draft
+                    draft.storage = tables
+                else:
+                    verb, draft = decide(tables.view(), self.seat, command, terms, rehearsal)
                 entry, events, waits = None, draft.events, draft.facts.get("waits", {})
                 if events:
                     draft.facts["via"] = self._via

@@ -142,7 +142,7 @@ def _batches(view: View, events: list[Event]) -> list[str]:
         )
         spent = -sum(move.amount for event in own for move in event.moves if move.holder == owner)
         took = [
-            f"{show(sum(event.hours for event in own))} h",
+            f"{show(sum(event.hours for event in own if event.hours))} h",
             *([view.rules.coins.show(spent)] if spent > 0 else []),
         ]
         what = f"{len(ends):,} × {name}" if ends[1:] else ends[0].title

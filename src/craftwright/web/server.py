@@ -1,5 +1,6 @@
 """Starting the server: where it listens, and what it tells the GM."""
 
+import gc
 import hashlib
 import ipaddress
 import re
@@ -84,6 +85,7 @@ def run(
         app = create_app(site)
 
         def ready() -> None:
+            gc.freeze()  # A full collection would otherwise stall everyone to scan the loaded modules.
             _announce(site, first_page, port)
             if browser:  # Some browsers' launchers wait for their page, which this thread is to serve.
                 threading.Thread(target=webbrowser.open, args=[first_page], daemon=True).start()
