@@ -286,6 +286,17 @@ class View:
     def today(self) -> int:
         return self.day_at(self.latest_hour)
 
+    def day_of(self, who: str | None) -> int:
+        """Return the day that someone has reached.
+
+        In a downtime each person has their own day, which only their own hours move on. The stash, an
+        artisan or nobody (None) stays on its first day. Between downtimes everyone shares one day.
+        """
+        if self.settings.downtime is None:
+            return self.today
+        person = self.maybe(who) if who else None
+        return self.day_at(self.spent_to(person)) if isinstance(person, Worker) else self.settings.day
+
     def next_dawn(self, days_on: int = 0) -> dict[str, Fraction | int]:
         """The settings for the first day on which no one has worked yet, or so many days after it."""
         settings, length = self.settings, self.rules.calendar.day_hours
