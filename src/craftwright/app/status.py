@@ -11,6 +11,7 @@ from craftwright.campaign.orders import question
 from craftwright.campaign.records import JobRecord, Market
 from craftwright.campaign.view import View
 from craftwright.core.card import Card, Figure, Table
+from craftwright.core.dates import Dates
 from craftwright.core.errors import listed
 from craftwright.core.model import Model, Number, Report
 from craftwright.core.numbers import percent, show
@@ -177,6 +178,8 @@ class Status(CampaignFacts, Report):
     pack: str
     version: int
     day: int
+    date: str
+    dates: Dates
     downtime: str | None
     downtime_number: int
     downtimes: int
@@ -218,10 +221,9 @@ def _queue_lines(character: CharacterStatus) -> list[str]:
 
 
 def status_card(status: Status, seat: str, abilities: str, more: list[Table]) -> Card:
-    rules, stash = status.rules, status.stash
-    lead = (
-        f"Day {status.day}. {f'Downtime: {status.downtime}' if status.downtime else 'No downtime is open'}."
-    )
+    rules, stash, dates = status.rules, status.stash, status.dates
+    downtime = f"Downtime: {status.downtime}" if status.downtime else "No downtime is open"
+    lead = f"{dates.heading(status.day)}. {downtime}."
     if not status.characters:
         return Card(status.name, lead, notes=("No one is here yet. Add a character.",))
     stock = ["Materials"] if status.keeps_stock else []
@@ -232,7 +234,7 @@ def status_card(status: Status, seat: str, abilities: str, more: list[Table]) ->
             rules.coins.show(c.coin),
             *(c.stock_text(rules) for _ in stock),
             f"{show(c.hours_worked)} h",
-            str(c.day) if c.hours_left is None else f"{show(c.hours_left)} h",
+            dates.cell(c.day) if c.hours_left is None else f"{show(c.hours_left)} h",
         )
         for c in status.characters
     )
@@ -244,13 +246,13 @@ def status_card(status: Status, seat: str, abilities: str, more: list[Table]) ->
     ]
     waiting += [(p.waits_for, f"Proposal {p.number}: {p.detail}") for p in status.proposals]
     artisans = tuple(
-        (a.name, a.abilities, f"{show(a.fee)} × price", str(a.free_from)) for a in status.artisans
+        (a.name, a.abilities, f"{show(a.fee)} × price", dates.show(a.free_from)) for a in status.artisans
     )
-    on_order = tuple((each.title, each.owner_name, str(each.due)) for each in status.on_order)
+    on_order = tuple((each.title, each.owner_name, dates.show(each.due)) for each in status.on_order)
     tables = [
         Table(
             "Party",
-            ("Name", abilities, "Coin", *stock, "Worked", "Left" if status.downtime else "Day"),
+            ("Name", abilities, "Coin", *stock, "Worked", "Left" if status.downtime else dates.column),
             people,
         ),
         Table("Jobs", ("Job", "Crafter", "Progress", "Forecast", "Ends"), job_rows),
@@ -262,8 +264,8 @@ def status_card(status: Status, seat: str, abilities: str, more: list[Table]) ->
             tuple((str(a.number), a.text) for a in status.answers if seat in a.to),
         ),
         *more,
-        Table("Artisans", ("Name", abilities, "Fee", "Free from day"), artisans),
-        Table("On order", ("Item", "For", "Due on day"), on_order),
+        Table("Artisans", ("Name", abilities, "Fee", "Free from"), artisans),
+        Table("On order", ("Item", "For", "Due on"), on_order),
     ]
     holds = [rules.coins.show(stash.coin)] if stash.coin else []
     holds += [f"{stash.stock_text(rules)} of materials"] if stash.materials else []

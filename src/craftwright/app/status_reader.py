@@ -72,6 +72,8 @@ class StatusReader:
             "pack": view.in_force.name,
             "version": view.storage.last_entry(),
             "day": view.today,
+            "date": view.date(view.today),
+            "dates": settings.dates,
             "downtime": settings.downtime and downtime_text(view, settings.downtime),
             "downtime_number": view.downtime_number,
             "rules": view.rules,

@@ -13,6 +13,7 @@ from pydantic import Field
 
 from craftwright.campaign.effects import Effects
 from craftwright.core.card import Figure
+from craftwright.core.dates import Dates
 from craftwright.core.model import Document, Exact, Label, Model, Remark, Signed
 from craftwright.engine.rules import Article, Rules
 
@@ -82,6 +83,7 @@ class Settings(Record):
     downtimes: int = 0
     virtual_only: bool = False
     market: Market | None = None
+    dates: Dates = Dates()
 
 
 class Rulebook(Record):

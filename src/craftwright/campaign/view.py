@@ -207,9 +207,13 @@ class View:
     def job(self, name: str, owner: str | None = None) -> JobRecord:
         return self.owned(JobRecord, name, owner)
 
+    def date(self, day: int) -> str:
+        """Return a day as it reads in a sentence: `12 Thaw 720`, or `day 12` if the months have no names."""
+        return self.settings.dates.show(day)
+
     def on_order(self, item: Item) -> str:
         """That an item is still with an artisan, in words, if it is."""
-        return f"on order, due on day {item.due:,}" if item.due and self.today < item.due else ""
+        return f"on order, due on {self.date(item.due)}" if item.due and self.today < item.due else ""
 
     def is_at_hand(self, place: str) -> bool:
         downtime = self.settings.downtime
