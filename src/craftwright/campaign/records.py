@@ -71,6 +71,21 @@ class Market(Model):
     sells: bool = True
 
 
+class Town(Record):
+    """A place that the party can be in. A downtime there is `friendly` and has `tools` if the town does."""
+
+    kind = namespace = "town"
+    friendly: bool = False
+    tools: bool = False
+    market: Market | None = None
+
+
+class Local(Record):
+    """Something that can be used only in its `town`. One that belongs to no town is everywhere."""
+
+    town: str | None = None
+
+
 class Settings(Record):
     """The campaign itself. `day` began at `hour` on its clock, and no one can work before that hour."""
 
@@ -82,6 +97,7 @@ class Settings(Record):
     downtime: Downtime | None = None
     downtimes: int = 0
     virtual_only: bool = False
+    town: str | None = None
     market: Market | None = None
     dates: Dates = Dates()
 
@@ -161,7 +177,7 @@ class Character(Holder, Worker):
     rolls: int = 0
 
 
-class Artisan(Record):
+class Artisan(Local):
     """A townsperson who works to order, in time that is not the party's. `fee` is a share of the price.
 
     `free_from` is a day, with the part of it that earlier commissions take.
@@ -426,6 +442,7 @@ SHARED_RECORDS: tuple[type[Record], ...] = (
     WishList,
     WantSet,
     Settings,
+    Town,
     Rulebook,
     RulesInForce,
     Stash,

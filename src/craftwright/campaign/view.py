@@ -13,19 +13,22 @@ from craftwright.campaign.records import (
     Item,
     JobRecord,
     Listing,
+    Local,
+    Market,
     Owned,
     Record,
     Rulebook,
     RulesInForce,
     Settings,
     Stash,
+    Town,
     Worker,
     kind_of,
     rulebook_id_of,
 )
 from craftwright.campaign.storage import Storage
 from craftwright.core.calendar import Calendar
-from craftwright.core.errors import Ambiguous, Unknown, about, listed, quoted
+from craftwright.core.errors import Ambiguous, Illegal, Unknown, about, listed, quoted
 from craftwright.core.model import Document, Keyed
 from craftwright.core.names import find, key, pick
 from craftwright.engine.pack import Articles, Pack, RulePack
@@ -35,6 +38,7 @@ if TYPE_CHECKING:
     from craftwright.campaign.bench import Bench
 
 R = TypeVar("R", bound=Record)
+L = TypeVar("L", bound=Local)
 T = TypeVar("T", bound=Owned)
 STASH_NAMES = frozenset(map(key, ("stash", "party", "party stash", "the stash")))
 
@@ -215,7 +219,49 @@ class View:
         """That an item is still with an artisan, in words, if it is."""
         return f"on order, due on {self.date(item.due)}" if item.due and self.today < item.due else ""
 
+    @property
+    def town(self) -> Town | None:
+        """The town that the party is in, if it is in one."""
+        return self.get(Town, self.settings.town) if self.settings.town else None
+
+    @property
+    def market(self) -> Market | None:
+        """The market where the party is: the town's own, or else the one that is everywhere."""
+        town = self.town
+        return town.market if town and town.market else self.settings.market
+
+    @property
+    def is_friendly(self) -> bool:
+        """Whether the party is among people who will trade. Only a downtime or a town can say otherwise."""
+        place = self.settings.downtime or self.town
+        return place is None or place.friendly
+
+    def is_here(self, record: Local) -> bool:
+        """Return whether a workshop, source or artisan is where the party is."""
+        return record.town in (None, self.settings.town)
+
+    def here(self, cls: type[L]) -> list[L]:
+        """Return the workshops, sources or artisans that are where the party is."""
+        return [record for record in self.all(cls) if self.is_here(record)]
+
+    def why_not_here(self, record: Local) -> str:
+        """Return a sentence that says where something is, or "" if it is where the party is."""
+        if record.town is None or self.is_here(record):
+            return ""
+        party = f"in {self.town.name}" if self.town else "not there"
+        return f"{record.name} is in {self.name(record.town)}, and the party is {party}."
+
+    def find_here(self, cls: type[L], name: str, field: str) -> L:
+        """Return a workshop, source or artisan by its name or id, and refuse one that is in another town."""
+        record = self.find(cls, name, field)
+        if cause := self.why_not_here(record):
+            raise Illegal(cause, "Choose one that is here, or wait until the party travels there.", field)
+        return record
+
     def is_at_hand(self, place: str) -> bool:
+        """Return whether a workshop or source is here, and is not shut for this downtime."""
+        if not self.is_here(self.get(Local, place)):
+            return False
         downtime = self.settings.downtime
         return downtime is None or downtime.at_hand is None or place in downtime.at_hand
 

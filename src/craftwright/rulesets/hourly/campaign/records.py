@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from pydantic import Field
 
-from craftwright.campaign.records import ZERO, Artisan, Character, Item, JobRecord, Listing, Record
+from craftwright.campaign.records import ZERO, Artisan, Character, Item, JobRecord, Listing, Local
 from craftwright.core.errors import Illegal
 from craftwright.core.model import Label, Model
 from craftwright.core.numbers import signed
@@ -75,7 +75,7 @@ class HourlyListing(Listing):
     article: HourlyArticle
 
 
-class Source(Record):
+class Source(Local):
     """A natural source of materials."""
 
     kind = namespace = "source"

@@ -9,7 +9,7 @@ from craftwright.campaign.records import (
     Item,
     JobRecord,
     Listing,
-    Record,
+    Local,
     Settings,
     Worker,
 )
@@ -62,7 +62,7 @@ class WorkshopArtisan(Artisan):
         return ", ".join([*(f"{name} {ml}" for name, ml in self.skills.items()), counted(self.stars, "star")])
 
 
-class Workshop(Record):
+class Workshop(Local):
     """A place to work. Each kind is a skill or a trade that it is fitted for. `rent` is for a day."""
 
     kind = namespace = "workshop"
