@@ -62,6 +62,7 @@ def anywhere(standing, **place):
         command(c.PassTime, days=1),
         command(c.AddSet, name="Kit", wants=pick([[], ["2 x rope=5"]])),
         command(c.DropWishes),
+        command(c.EditCalendar, months=pick(["Thaw 3, Frost 4", "Thaw 9"]), today="2 Thaw"),
         command(c.SetArticle, name="Dagger", design=build(cw.Design, price=SMALL)),
         command(c.AddItem, who=HOLDERS, name="Dagger", count=SMALL, value=60),
         command(c.EditItem, item=NUMBER, count=COUNT, name=pick(["Dagger", "Sting"]), remove=st.booleans()),
@@ -188,6 +189,7 @@ def bargain(campaign, who, item):
 
 def wait(campaign, who, item):
     yield c.Configure(name=who)
+    yield c.EditCalendar(months=f"Thaw {10 + int(item.partition(':')[2])}", starts="1 Thaw 720")
     yield c.AddCharacter(name=f"{who}'s twin", **ABILITIES[campaign.status(forecasts=False).ruleset])
     yield c.Remove(character=f"{who}'s twin")
     yield c.AddSet(name=f"{who}'s kit", wants=["rope=1 (for " + who + ")"])

@@ -47,6 +47,8 @@ def money_report(view: View, found: Iterable[Logged], who: str | None, whole: bo
 
 
 def ledger_csv(view: View, found: Iterable[Logged]) -> str:
+    has_dates = bool(view.settings.dates.months)
+
     def rows() -> Iterator[tuple[str | int | Fraction, ...]]:
         balances: dict[tuple[str, str], Fraction] = defaultdict(Fraction)
         for _, command, _, event in found:
@@ -54,8 +56,11 @@ def ledger_csv(view: View, found: Iterable[Logged]) -> str:
                 balances[move.holder, move.what] += move.amount
                 job, balance = view.name(event.job) if event.job else "", balances[move.holder, move.what]
                 holder, what = view.name(move.holder), what_moved(view, move)
-                yield command, event.day, holder, what, move.amount, balance, move.why, job, event.text
+                date = [view.date(event.day)] if has_dates else []
+                row = command, event.day, holder, what, move.amount, balance, move.why, job, event.text
+                yield *row, *date
 
     unit = view.rules.coins.symbol
     amount, balance = f"amount ({unit})", f"balance ({unit})"
-    return to_csv(("command", "day", "holder", "what", amount, balance, "reason", "job", "event"), rows())
+    head = ("command", "day", "holder", "what", amount, balance, "reason", "job", "event")
+    return to_csv((*head, "date") if has_dates else head, rows())

@@ -40,7 +40,7 @@ from craftwright.campaign.rehearsal import NotRehearsed, Rehearsal
 from craftwright.campaign.stacks import pick
 from craftwright.campaign.view import View
 from craftwright.core.card import Card
-from craftwright.core.errors import Illegal, Refusal
+from craftwright.core.errors import Illegal, Refusal, about
 from craftwright.core.files import File, PathLike
 from craftwright.core.model import Document, Report
 from craftwright.core.names import key, printable
@@ -344,7 +344,7 @@ class Campaign:
         *,
         who: str | None = None,
         job: str | None = None,
-        day: int | None = None,
+        day: int | str | None = None,
         before: int | None = None,
         limit: int = 40,
     ) -> Log:
@@ -375,7 +375,7 @@ class Campaign:
         return self._reading(long=limit > _QUICK_LOG_PAGE)
 
     def money(
-        self, *, who: str | None = None, job: str | None = None, day: int | None = None
+        self, *, who: str | None = None, job: str | None = None, day: int | str | None = None
     ) -> accounts.Money:
         """Where the money went."""
         with self._reading(long=True) as (view, tables):
@@ -465,6 +465,11 @@ def _over(view: View, choices: Wishes, record: JobRecord) -> Any:
     return read(view.choices(record, record.choices_now | given(read(choices))))
 
 
-def _filters(view: View, who: str | None, job: str | None, day: int | None) -> Document:
+def _filters(view: View, who: str | None, job: str | None, day: int | str | None) -> Document:
     who, job = who and view.anyone(who).id, job and view.owned(JobRecord, job, gone=True).id
+    if isinstance(day, str):
+        settings = view.settings
+        latest = settings.day + settings.downtime.days if settings.downtime else view.today
+        with about("day"):
+            day = settings.dates.read(day, latest, past=True)
     return {"who": who or None, "job": job or None, "day": day and max(0, min(day, 2**62))}

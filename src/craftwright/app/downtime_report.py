@@ -28,7 +28,7 @@ def downtime_report(view: View, tables: Tables, number: int | None) -> Report:
     closing = next((e for *_, e in found[1:] if e.kind == "downtime"), None)
     people = dict.fromkeys(w for *_, e in found for w in e.who if kind_of(w) in (Character.kind, Stash.kind))
     lines = {who: _doings(view, tables, who, found) for who in people}
-    span = f"Days {opening.day} to {closing.day}." if closing else "It is still open."
+    span = f"{view.settings.dates.span(opening.day, closing.day)}." if closing else "It is still open."
     card = Card(
         f"{view.settings.name}: downtime {number}",
         f"{downtime_text(view, downtime)}. {span}",
@@ -55,7 +55,9 @@ def _doings(view: View, tables: Tables, who: str, found: list[Logged]) -> list[s
     hours, coins = sum((event.hours for event in mine), ZERO), view.rules.coins
     hours += sum(event.correction.hours.get(who, ZERO) for event in mine if event.correction)
     lines = [f"Worked {show(hours)} h."] if hours else []
-    lines += [f"Day {event.day}: {event.text}" for event in mine if event.kind in _TOLD]
+    lines += [
+        f"{view.settings.dates.heading(event.day)}: {event.text}" for event in mine if event.kind in _TOLD
+    ]
     ended = {event.job for *_, event in found if event.kind in ("finish", "abandon")}
     stints = {e.job: seq for seq, *_, e in found if e.kind in ("stint", "adjustment") and who in e.who}
     for job, last in stints.items():

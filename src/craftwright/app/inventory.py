@@ -100,7 +100,12 @@ def item_card(view: View, record: Item) -> ItemCard:
         "Maker": item.maker,
     }
     figures = tuple(Figure(label, value) for label, value in facts.items() if value)
-    card = Card(record.title, f"Day {item.day}: {item.how}.", figures, () if item.due else record.working)
+    card = Card(
+        record.title,
+        f"{view.settings.dates.heading(item.day)}: {item.how}.",
+        figures,
+        () if item.due else record.working,
+    )
     if not item.due and (sheet := view.bench.item_facts(view, record).get("sheet")):
         table = Table("To enter on the Foundry sheet", ("Field", "Enter"), tuple(sheet.items()))
         card = replace(card, tables=(table,))

@@ -31,6 +31,7 @@ class LogLine(Model):
     seq: int
     command: int
     day: int
+    date: str
     kind: str
     text: str
     void: str | None
@@ -87,6 +88,7 @@ def _line(view: View, logged: Logged) -> LogLine:
     return LogLine(
         seq=seq,
         command=command,
+        date=view.date(event.day),
         void=void,
         result=event.card,
         finished=None if void else finished_by(view, event),
@@ -111,12 +113,19 @@ def _lines(view: View, found: Sequence[Logged]) -> list[LogLine]:
     return [_line(view, each._replace(void="corrected") if each.seq in replaced else each) for each in found]
 
 
-def _card(lines: list[LogLine], lead: str) -> Card:
+def _card(view: View, lines: list[LogLine], lead: str) -> Card:
+    dates = view.settings.dates
     rows = tuple(
-        (str(line.command), str(line.day), line.text + (f" [{'; '.join(line.marks)}]" if line.marks else ""))
+        (
+            str(line.command),
+            dates.cell(line.day),
+            line.text + (f" [{'; '.join(line.marks)}]" if line.marks else ""),
+        )
         for line in lines
     )
-    return Card("Log", lead, tables=(Table("", ("Command", "Day", "What happened"), rows),) if rows else ())
+    return Card(
+        "Log", lead, tables=(Table("", ("Command", dates.column, "What happened"), rows),) if rows else ()
+    )
 
 
 def log_report(view: View, found: Sequence[Logged], limit: int) -> Log:
@@ -125,7 +134,7 @@ def log_report(view: View, found: Sequence[Logged], limit: int) -> Log:
     lead = f"The latest {counted(len(lines), 'event')}." if more else ""
     if not lines:
         lead = "Nothing in the log matches."
-    return Log(card=_card(lines, lead), events=lines, earlier=lines[0].seq if more else None)
+    return Log(card=_card(view, lines, lead), events=lines, earlier=lines[0].seq if more else None)
 
 
 def feed_report(view: View, tables: Tables, after: int, limit: int) -> Feed:
@@ -136,5 +145,5 @@ def feed_report(view: View, tables: Tables, after: int, limit: int) -> Feed:
         raise Illegal(f"The log has no event {quoted(after)}.", remedy, "after")
     lines = _lines(view, list(tables.log(after=after, limit=limit)))
     last = lines[-1].seq if lines else after
-    card = _card(lines, "" if lines else "Nothing new has happened.")
+    card = _card(view, lines, "" if lines else "Nothing new has happened.")
     return Feed(card=card, events=lines, last=last, more=last < latest, latest=latest)

@@ -59,7 +59,7 @@ def preview_restore(backup: Path, path: Path) -> RestorePreview:
     """
     old, coin = _read(backup), dict[str, Fraction]()
     summary = f"This {'replaces' if path.exists() else 'makes'} {path}, from {backup}."
-    lines = [f"The backup is at day {old.status.day:,}, and ends with: {old.last_command}"]
+    lines = [f"The backup is at {old.status.date}, and ends with: {old.last_command}"]
     if path.exists():
         check_replaceable(backup, path)
         try:
@@ -71,9 +71,7 @@ def preview_restore(backup: Path, path: Path) -> RestorePreview:
         else:
             check_same_campaign(present.uid, old.uid, path)
             coin, show = _coin_gained(present.status, old.status), old.status.rules.coins.show
-            lines.append(
-                f"The campaign is at day {present.status.day:,}, and ends with: {present.last_command}"
-            )
+            lines.append(f"The campaign is at {present.status.date}, and ends with: {present.last_command}")
             for name, gain in coin.items():
                 lines.append(f"{name} would have {show(abs(gain))} {'more' if gain > 0 else 'less'}.")
         lines.append("The present file would be kept beside it.")

@@ -110,6 +110,7 @@ MENU = [
     _doing("gm hire", c.Hire, "name* ml* wage* count", "Hire an assistant or a crew."),
     _doing("gm open", c.OpenDowntime, "days* place friendly tools more"),
     _doing("gm close", c.CloseDowntime, ""),
+    _doing("gm calendar", c.EditCalendar, "months starts today more", "Name the months and set the date."),
     _doing("gm adjust", c.Adjust, "who* reason* coin materials more"),
     _doing(
         "gm approve", c.Approve, "proposal* price absent", "Agree, offer another price, or agree for someone."

@@ -63,7 +63,7 @@ def log(
     out: Session,
     who: Annotated[str | None, Option("Only this character.", "NAME", "--character --who")] = None,
     job: Annotated[str | None, Option("Only this job.", "NAME")] = None,
-    day: Annotated[int | None, Option("Only this day.")] = None,
+    day: Annotated[str | None, Option("Only this day, by its number or its date.", "DAY")] = None,
     money: Annotated[bool, Option("Where did the money go?")] = False,
     limit: Annotated[int | None, Option("How many of the latest events. By default, 40.")] = None,
     everything: Annotated[bool, Option("Every event.", flag="--all")] = False,

@@ -154,7 +154,7 @@ def log(
     table: Table,
     who: str | None = None,
     job: str | None = None,
-    day: int | None = None,
+    day: str | None = None,
     before: int | None = None,
     limit: Annotated[int, Query(le=1000)] = 40,
 ) -> Log:
@@ -168,7 +168,7 @@ def events(table: Table, after: int = 0, limit: Annotated[int, Query(ge=1, le=10
 
 
 @router.get("/money", dependencies=SLOW)
-def money(table: Table, who: str | None = None, job: str | None = None, day: int | None = None) -> Money:
+def money(table: Table, who: str | None = None, job: str | None = None, day: str | None = None) -> Money:
     return table.money(who=who, job=job, day=day)
 
 

@@ -103,7 +103,7 @@ def item(page: PageRequest) -> Response:
 
 @route(router, "/log")
 def log(page: PageRequest) -> Response:
-    campaign, who, job_name, day = page.campaign, page.query("who"), page.query("job"), page.number("day")
+    campaign, who, job_name, day = page.campaign, page.query("who"), page.query("job"), page.query("day")
     entries = money = None
     narrowing = FilledForm("filter", page.request.query_params)
     try:

@@ -6,6 +6,7 @@ People and things are given by name, number or id. A ruleset extends each class 
 from craftwright.campaign.commands import (
     base,
     correct,
+    dates,
     goods,
     history,
     jobs,
@@ -22,6 +23,7 @@ SHARED_COMMANDS: tuple[type[base.Command], ...] = (
     market.SetMarket,
     time.CloseDowntime,
     time.PassTime,
+    dates.EditCalendar,
     jobs.Abandon,
     work.Answer,
     history.Undo,
