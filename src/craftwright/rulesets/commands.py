@@ -4,6 +4,7 @@ from pydantic import Field
 
 from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.correct import Correct
+from craftwright.campaign.commands.dates import EditCalendar
 from craftwright.campaign.commands.goods import BaseMend, BaseUse, Sell
 from craftwright.campaign.commands.history import Redo, Undo
 from craftwright.campaign.commands.jobs import Abandon
@@ -98,7 +99,7 @@ VERBS: dict[str, type[Command]] = {
         *(AddCharacter, EditCharacter, Adjust, Hire, EditHireling, AddWorkshop, EditWorkshop, AddSource),
         *(EditSource, Remove, Configure, OpenDowntime, CloseDowntime, PassTime, Approve, Decline),
         *(SetArticle, AddItem, EditItem, Buy, BuyMaterials, Sell, Give, Use, Damage, Mend, SetMarket),
-        *(AddArtisan, EditArtisan, Commission, AddSet, DropWishes),
+        *(AddArtisan, EditArtisan, Commission, AddSet, DropWishes, EditCalendar),
         *(
             Start,
             Gather,
