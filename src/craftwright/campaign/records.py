@@ -281,6 +281,7 @@ class Order(Model):
     hours: Exact | None = None
     job: str | None = None
     choices: Document = {}
+    deadline: Exact | None = None
     options: Document = {}
     real: bool | None = None
     seed: int | None = None
@@ -293,6 +294,7 @@ class JobRecord(Owned):
     """A job. `prompt` identifies the question that it is `waiting` at, and `drawn` counts its seeded dice.
 
     `rank` orders a crafter's own jobs. One put before booked jobs has a `priority`, and is booked too.
+    Its `deadline` is a point on the calendar: see `deadlines.py`.
     """
 
     kind = "job"
@@ -305,6 +307,7 @@ class JobRecord(Owned):
     sell: bool = False
     recipient: str | None = None
     choices: Document = {}
+    deadline: Exact | None = None
     waiting: Order | None = None
     prompt: str | None = None
     item: str | None = None

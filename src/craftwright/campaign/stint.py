@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from math import ceil
 from typing import Any
 
+from craftwright.campaign.deadlines import choices_document, under_order
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.events import Event, Throw
 from craftwright.campaign.records import ZERO, Character, JobRecord, Order, Worker
@@ -67,7 +68,8 @@ class _JobAnswers(Answers):
 
     def __init__(self, sitting: Sitting, record: JobRecord, order: Order, cup: Cup) -> None:
         draft = sitting.draft
-        super().__init__(draft.bench.ruleset, cup, draft.choices(record, order.choices), lambda *_: None)
+        choices = choices_document(draft, under_order(draft.get(JobRecord, record.id), order))
+        super().__init__(draft.bench.ruleset, cup, choices, lambda *_: None)
         self._sitting, self._job = sitting, record.id
         # The same records and the same dice lead to the same choices, so these identify each piece of advice.
         self._began_with = draft.get(JobRecord, record.id), draft.get(Character, record.owner), draft.settings

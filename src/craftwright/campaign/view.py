@@ -290,11 +290,9 @@ class View:
 
     def choices(self, job: JobRecord, more: Document) -> Document:
         """A job's standing choices under some more, with any deadline in the hours that its people work."""
-        choices = job.choices | more
-        if choices.get("within_hours") is None or self.pace(*job.people) == 1:
-            return choices
-        with about("within_hours"):
-            return choices | {"within_hours": str(self.calendar(*job.people).read(choices["within_hours"]))}
+        from craftwright.campaign.deadlines import choices_document, supposing
+
+        return choices_document(self, supposing(self, job, more))
 
     def pace(self, *people: str) -> Fraction:
         """The part of each working day that these people all work."""

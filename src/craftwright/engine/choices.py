@@ -1,7 +1,9 @@
 """Standing choices, and the advice that serves their goal."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Self
+
+from pydantic import PrivateAttr
 
 from craftwright.core.card import Card, Table
 from craftwright.core.model import Amount, Model, Report, Request
@@ -17,6 +19,18 @@ class BaseChoices(Request):
         Amount | None,
         Option("A deadline in hours, or like “9 days”.", "TIME", "--within-hours --within", CHOOSING),
     ] = None
+    _due: str = PrivateAttr("")
+
+    @property
+    def due(self) -> str:
+        """The deadline as a campaign's calendar has it, in words that follow “by”. A one-off job has none."""
+        return self._due
+
+    def due_by(self, words: str) -> Self:
+        """Return the same choices, with these words for their deadline."""
+        named = self.model_copy()
+        named._due = words
+        return named
 
     @property
     def takes_advice(self) -> bool:

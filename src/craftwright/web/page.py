@@ -19,6 +19,7 @@ from craftwright.app.seats import Seat
 from craftwright.app.status import Status
 from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.jobs import BaseEditJob, Begin
+from craftwright.campaign.deadlines import as_typed
 from craftwright.core import numbers
 from craftwright.core.errors import Forbidden, Malformed, Refusal, Unknown, listed
 from craftwright.core.files import MAX_FILES, File
@@ -163,7 +164,7 @@ class PageRequest:
         fields = edited(self.posted)
         if self.field("verb") == BaseEditJob.verb:
             with self.campaign.view() as view:
-                fields = laid_over(fields, view.job(self.field("job")).choices, "choices.")
+                fields = laid_over(fields, as_typed(view, view.job(self.field("job"))), "choices.")
         return self.carry_out(read_form(model, fields))
 
     def carry_out(self, command: Command) -> Response:

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from craftwright.campaign.commands.base import Command, Consents, Reason, WhichJob, Who, note_changes
+from craftwright.campaign.deadlines import deadline_text, fix_deadline
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.market import check_open
 from craftwright.campaign.records import JobRecord, is_holder
@@ -61,6 +62,7 @@ class Begin(Command):
         record = self.record(
             view, id=_next_id(view), owner=crafter.id, rank=rank, rulebook=rulebook, choices=choices
         )
+        record = record.model_copy(update=fix_deadline(view, record, record.choices))
         check_choices(view, record, record.choices)
         return record
 
@@ -190,9 +192,11 @@ class BaseEditJob(OnJob):
                 fields["priority"] = max(job.priority for job in draft.jobs()) + 1
             changes.append("put first")
         if (choices := choices_in(self)) is not None or self.ask:
-            check_choices(draft, record, choices or {})
-            fields["choices"] = choices or {}
+            fields |= fix_deadline(draft, record, choices or {})
+            check_choices(draft, record, fields["choices"])
             changes.append("new standing choices")
+            if fields["deadline"] not in (None, record.deadline):
+                changes.append(f"due by {deadline_text(draft, fields['deadline'])}")
         draft.change(record, **fields)
         note_changes(draft, record.title, changes, self.reason, record.owner, job=record.id)
 

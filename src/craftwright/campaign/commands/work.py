@@ -9,6 +9,7 @@ from pydantic import Field
 from craftwright.campaign import orders
 from craftwright.campaign.commands.base import Command, Consents, Who
 from craftwright.campaign.commands.jobs import choices_in
+from craftwright.campaign.deadlines import fix_deadline
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.records import GM, Character, JobRecord, Order
 from craftwright.campaign.stint import Halt, Sitting
@@ -107,7 +108,7 @@ class BaseWork(Rolling, Working):
             period=draft.period,
             hours=hours,
             job=draft.job(self.job, busy[0].id).id if self.job else None,
-            choices=choices_in(self) or {},
+            **fix_deadline(draft, draft.jobs(busy[0].id)[0], choices_in(self) or {}),
             options=self.options(hours, len(busy)),
             real=True if self.dice else self.real,
             seed=self.seed,

@@ -1,7 +1,7 @@
 """The options of the hourly rules: choices, dice and one-off jobs."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
 from typing import Annotated, Any, cast
@@ -39,6 +39,7 @@ class HourlyGoal:
     budget: int | None = None
     mint: bool = False
     noise_price: int | None = None
+    due: str = field(default="", compare=False)  # The deadline in the words of a campaign's calendar.
 
     @property
     def is_set(self) -> bool:
@@ -50,9 +51,13 @@ class HourlyGoal:
         return (self.hours, self.budget) != (None, None)
 
     def text(self, rules: HourlyRules) -> str:
-        limits = [] if self.hours is None else [rules.calendar.show(self.hours)]
+        is_dated = self.hours is not None and self.due
+        limits = [] if self.hours is None or is_dated else [rules.calendar.show(self.hours)]
         limits += [] if self.budget is None else [rules.coins.show(self.budget)]
-        return ", ".join(["Mint"] * self.mint + ([f"within {listed(limits)}"] if limits else []))
+        parts = ["Mint"] if self.mint else []
+        parts += [f"by {self.due}"] if is_dated else []
+        parts += [f"within {listed(limits)}"] if limits else []
+        return ", ".join(parts)
 
 
 class BadThingChoice(Request):
@@ -85,7 +90,7 @@ def goal_of(job: HourlyJob, choices: HourlyChoices) -> HourlyGoal:
         if noise is not None and noise > MAX_NOISE_PRICE:
             remedy = f"Leave the price out, or keep it within {MAX_NOISE_PRICE:,}."
             raise Illegal("Noise at that price is never worth it.", remedy)
-    return HourlyGoal(hours, budget, bool(choices.mint), noise)
+    return HourlyGoal(hours, budget, bool(choices.mint), noise, choices.due)
 
 
 class WithOutcomes(Rolling):

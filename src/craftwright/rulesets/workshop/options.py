@@ -74,6 +74,7 @@ class WorkshopGoal(NamedTuple):
     quality_change: int | None = None
     per_day: bool = False
     quality_text: str = ""
+    due: str = ""  # The deadline in the words of a campaign's calendar.
 
     @property
     def is_set(self) -> bool:
@@ -83,7 +84,7 @@ class WorkshopGoal(NamedTuple):
     def text(self, rules: WorkshopRules) -> str:
         parts = [f"with at least {self.quality_text}"] if self.quality_text else []
         if self.hours is not None:
-            parts.append(f"within {rules.calendar.show(self.hours)}")
+            parts.append(f"by {self.due}" if self.due else f"within {rules.calendar.show(self.hours)}")
         return ", ".join(parts)
 
 
@@ -101,7 +102,7 @@ def goal_of(job: WorkshopJob, choices: WorkshopChoices) -> WorkshopGoal:
         hours = None if choices.within_hours is None else job.plan.rules.calendar.read(choices.within_hours)
     with about("quality"):
         change, text = (None, "") if choices.quality is None else _gain(job, str(choices.quality).strip())
-    return WorkshopGoal(hours, change, bool(choices.per_day), text)
+    return WorkshopGoal(hours, change, bool(choices.per_day), text, choices.due)
 
 
 def _gain(job: WorkshopJob, text: str) -> tuple[int, str]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from craftwright.campaign.events import REVERSALS, Edit, Fold
 from craftwright.campaign.records import JobRecord, kind_of
 from craftwright.core.model import Document
+from craftwright.store.upgrades.deadlines import OldDeadlines
 from craftwright.store.upgrades.step import StoredLog
 
 
@@ -28,6 +29,7 @@ class From2:
     def __init__(self) -> None:
         self._old = Fold(lambda _: None)
         self._new: dict[str, Document | None] = {}
+        self._deadlines = OldDeadlines(self._old.__getitem__)
         self._mended_periods: dict[str, str] = {}
         self._periods_before: dict[int, dict[str, str | None]] = defaultdict(dict)
         self._undone_by: dict[int, int] = {}
@@ -39,6 +41,8 @@ class From2:
     def record(self, record_id: str, old: Document) -> Document:
         if old.get("waiting") and (period := self._mended_periods.get(record_id)):
             old = old | {"waiting": old["waiting"] | {"period": period}}
+        if kind_of(record_id) == JobRecord.kind:
+            old = self._deadlines.fixed(old)
         return _in_format_3(record_id, old)
 
     def _events(self, entry: Document, events: Iterable[Document]) -> Iterator[Document]:
@@ -47,6 +51,8 @@ class From2:
             for record_id, edit in edits.items():
                 if kind_of(record_id) == JobRecord.kind:
                     self._note_period(entry["command"], record_id, edit)
+                    if edit.before is None and edit.after and event["kind"] not in REVERSALS:
+                        self._deadlines.note_start(edit.after)
             if event["kind"] in REVERSALS:
                 for job, period in self._periods_put_back(entry).items():
                     if period and self._old[job]:

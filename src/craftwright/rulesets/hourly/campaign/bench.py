@@ -10,6 +10,7 @@ from typing import Any
 from craftwright.campaign.bench import Bench
 from craftwright.campaign.commands.base import value_text
 from craftwright.campaign.commands.time import BaseConfigure
+from craftwright.campaign.deadlines import choices_document, under_order
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.effects import JobSize
 from craftwright.campaign.outfitter import Outfitter
@@ -130,7 +131,7 @@ class HourlyBench(Bench):
         return advice
 
     def outlook(self, view: View, record: HourlyRecord) -> tuple[object, Callable[[], Outlook]]:
-        job, chosen = _job_in_turn(view, record), view.choices(record, {})
+        job, chosen = _job_in_turn(view, record), choices_document(view, under_order(record, record.waiting))
         choices = HourlyChoices.model_validate(chosen)
         # With no limits the past is of no account, and more jobs share a line.
         if not goal_of(job, choices).has_limits:

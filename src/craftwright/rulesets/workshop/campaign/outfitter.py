@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import cache, partial
 from typing import Any
 
+from craftwright.campaign.deadlines import choices_document
 from craftwright.campaign.outfitter import Forecast, Manner, Offer, Outfitter
 from craftwright.campaign.records import ZERO, Want, Worker
 from craftwright.campaign.view import View
@@ -173,7 +174,10 @@ class WorkshopOutfitter(Outfitter):
         return Keyed((rulebook, repr(work_fields(job)), repr(terms)), partial(_prospect, job, *terms))
 
     def under_way(self, view: View, record: WorkshopRecord, want: Want | None, who: str) -> Forecast:
-        job, choices = work.job_now(view, record), WorkshopChoices.model_validate(view.choices(record, {}))
+        job, choices = (
+            work.job_now(view, record),
+            WorkshopChoices.model_validate(choices_document(view, record)),
+        )
         past = record.worked, record.paid + record.credit
         terms = choices, want, work.rates_of(view, record), past, record.only_opens(who)
         forecast = self._forecast(record.rulebook, job, *terms)

@@ -20,12 +20,15 @@ def _still_to_pay(ends: Endings, worked: Fraction, paid: Fraction, rates: Rates)
 def outlook(
     job: WorkshopJob, choices: WorkshopChoices, worked: Fraction, paid: Fraction, rates: Rates
 ) -> Outlook:
-    total, ends = hours_and_means(job, choices.fast, goal_of(job, choices))
+    goal, fast = goal_of(job, choices), choices.fast
+    if fast is None and (goal.is_set or goal.per_day):
+        fast = "best"  # The bench will advise for this goal, and the full odds follow that advice too.
+    total, ends = hours_and_means(job, fast, goal)
     cost = _still_to_pay(ends, worked, paid, rates)
     left, calendar = (max(hours - float(worked), 0) for hours in total.values), job.plan.rules.calendar
     hours = Distribution.of(zip(left, total.chances, strict=True))
     time = usually(hours, calendar, " more")
-    if choices.fast is None and job.need and job.need.purpose == "fast":
+    if fast is None and job.need and job.need.purpose == "fast":
         time = f"At most {calendar.roughly(hours.mean)} more"
     if job.plan.is_built:
         return Outlook(f"{time}.", hours, cost, ends.of(lambda r: design_left(r, worked)))
