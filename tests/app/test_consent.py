@@ -36,7 +36,7 @@ def test_a_price_that_cannot_be_paid_is_refused(hourly, mira):
 
 
 def test_a_helper_agrees_again_to_another_price(workshop):
-    workshop.as_player("Brand").do(c.Start(who="Brand", name="dagger", price="2s", assistants=["Isolde"]))
+    workshop.as_player("Brand").do(c.Start(who="Brand", name="dagger", price="30d", assistants=["Isolde"]))
     workshop.as_player("Isolde").do(c.Approve(proposal="1"))
     workshop.do(c.Approve(proposal="1", price="3s"))
     assert workshop.status().proposals[0].waits_for == "Brand and Isolde"

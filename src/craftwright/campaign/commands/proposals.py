@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Annotated, Self
 
+from craftwright.campaign.commands.agreed_prices import remember_prices
 from craftwright.campaign.commands.base import Command, Serial, money
 from craftwright.campaign.commands.terms import Terms, command_of, terms_of
 from craftwright.campaign.differences import what_changed
@@ -216,8 +217,11 @@ class Approve(_OnProposal):
             _close(draft, proposal, f"{said[-1]} {proposal.detail}")
         _note(draft, " ".join(said), proposal.owner)
         if not proposal.needs:
-            command_of(draft, proposal.command).apply(draft)
+            command = command_of(draft, proposal.command)
+            command.apply(draft)
             draft.facts.setdefault("summary", draft.events[-1].text)
+            if GM in proposal.agreed:
+                remember_prices(draft, command)
 
 
 class Decline(_OnProposal):

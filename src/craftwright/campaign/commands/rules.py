@@ -30,7 +30,7 @@ class Goods:
     actors: tuple[Actor, ...] = ()
 
 
-def _list(draft: Draft, articles: Iterable[Article], imported: bool) -> tuple[int, int]:
+def add_to_catalogue(draft: Draft, articles: Iterable[Article], imported: bool) -> tuple[int, int]:
     """Put articles in the catalogue. Returns how many are new, and how many changed."""
     new = changed = 0
     for article in articles:
@@ -83,7 +83,7 @@ class Founding(Command):
         draft.add(Settings, id=Settings.kind, name=self.name, uid=self.uid, ruleset=self.pack.rules.ruleset)
         draft.add(RulesInForce, id=RulesInForce.kind, **_in_force(draft, self.pack, self.base))
         draft.add(Stash, id=Stash.kind, name="Party stash")
-        _list(draft, self.pack.articles.values(), imported=False)
+        add_to_catalogue(draft, self.pack.articles.values(), imported=False)
         draft.note("campaign", f"{self.name} begins, under {self.pack.name}.")
 
 
@@ -112,7 +112,7 @@ class Adopt(Command):
         for listing in listings:
             if not listing.imported and listing.number not in pack.articles:
                 draft.change(listing, gone=True)
-        _list(draft, pack.articles.values(), imported=False)
+        add_to_catalogue(draft, pack.articles.values(), imported=False)
         if not draft.has_changes:
             raise Illegal(f"The campaign is already played under {pack.name}.", "Nothing would change.")
         text = f"The campaign adopts {pack.name}." + (f" That changes {some(changes)}." if changes else "")
@@ -131,7 +131,9 @@ class Import(Command):
             raise Illegal(cause, again)
         if stray := _lacking_trade(rules, goods.articles):
             raise Illegal(f"This campaign now has no {stray.trade} trade, which makes {stray.name}.", again)
-        counts = zip(_list(draft, goods.articles, imported=True), ("added", "changed"), strict=True)
+        counts = zip(
+            add_to_catalogue(draft, goods.articles, imported=True), ("added", "changed"), strict=True
+        )
         if parts := [f"{counted(count, 'article')} {what}" for count, what in counts if count]:
             draft.note("import", f"From {goods.origin}: {listed(parts)}.")
         for actor in goods.actors:
@@ -166,7 +168,7 @@ class BaseSetArticle(Command):
 
     def apply(self, draft: Draft) -> None:
         article = self.article(draft)
-        new, changed = _list(draft, [article], imported=True)
+        new, changed = add_to_catalogue(draft, [article], imported=True)
         if not (new or changed):
             raise Illegal(f"{article.name} is listed so already.", "Give a figure to change.")
         draft.note("article", f"{article.name} is {'added to' if new else 'changed in'} the catalogue.")

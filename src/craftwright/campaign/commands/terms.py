@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from craftwright.campaign.commands.agreed_prices import at_its_price, listed_figures, unlisted_articles
 from craftwright.campaign.commands.base import Command, Consents, value_text
 from craftwright.campaign.compare import effects_of
 from craftwright.campaign.draft import Draft
@@ -19,6 +20,7 @@ from craftwright.campaign.records import GM, Character, Stash, kind_of
 from craftwright.campaign.view import View
 from craftwright.core.errors import Refusal
 from craftwright.core.model import Document
+from craftwright.engine.findings import some
 from craftwright.engine.options import Option, given, options_of
 
 
@@ -75,6 +77,9 @@ def terms_of(view: View, seat: str, command: Command) -> Terms:
             remarks.append(
                 f"For {'the GM' if who == GM else stored.name(who)} to allow: {'; '.join(things)}."
             )
+    if GM in needs and (articles := unlisted_articles(stored, command)):
+        prices = some([at_its_price(stored, article) for article in articles])
+        remarks.append(f"If the GM agrees, the catalogue will list {prices} from now on.")
     return Terms(
         summary=command.describe(trial),
         effects=effects,
@@ -86,8 +91,10 @@ def terms_of(view: View, seat: str, command: Command) -> Terms:
 
 def _declared_consents(view: View, seat: str, command: Command) -> Consents:
     """Return the agreements that the command and its options ask for, whatever its effects."""
-    options = []
+    options, settled = [], listed_figures(view, command)
     for name, option, value in gm_options(command):
+        if name in settled:
+            continue
         if option.shape == "MONEY":
             with suppress(Refusal):  # The dry run refuses a bad sum, and names its field.
                 value = view.rules.coins.show(view.rules.money(value))
