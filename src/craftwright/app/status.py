@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import Field
 
 from craftwright.app.outfit.lines import WishStatus
+from craftwright.app.towns import TownStatus, towns_table
 from craftwright.campaign.market import market_text
 from craftwright.campaign.orders import question
 from craftwright.campaign.records import JobRecord, Market
@@ -159,6 +160,7 @@ class ArtisanStatus(Model):
     abilities: str
     fee: Number
     free_from: int
+    town: str | None = None
 
 
 class OnOrder(Model):
@@ -184,13 +186,17 @@ class Status(CampaignFacts, Report):
     downtime_number: int
     downtimes: int
     virtual_only: bool
+    town: str | None = None
+    towns: list[TownStatus] = []
     market: Market | None = None
+    market_everywhere: Market | None = None
     characters: list[CharacterStatus]
     stash: HolderStatus
     proposals: list[ProposalStatus]
     answers: list[ProposalAnswer] = []
     wishes: WishStatus | None = None
     artisans: list[ArtisanStatus] = []
+    artisans_elsewhere: list[ArtisanStatus] = []
     on_order: list[OnOrder] = []
     rules: Any = Field(exclude=True, repr=False)
     keeps_stock: bool = Field(exclude=True, repr=False)
@@ -224,6 +230,8 @@ def status_card(status: Status, seat: str, abilities: str, more: list[Table]) ->
     rules, stash, dates = status.rules, status.stash, status.dates
     downtime = f"Downtime: {status.downtime}" if status.downtime else "No downtime is open"
     lead = f"{dates.heading(status.day)}. {downtime}."
+    if status.town and not status.downtime:
+        lead += f" The party is in {status.town}."
     if not status.characters:
         return Card(status.name, lead, notes=("No one is here yet. Add a character.",))
     stock = ["Materials"] if status.keeps_stock else []
@@ -263,6 +271,7 @@ def status_card(status: Status, seat: str, abilities: str, more: list[Table]) ->
             ("Proposal", "Answer"),
             tuple((str(a.number), a.text) for a in status.answers if seat in a.to),
         ),
+        towns_table(status.towns),
         *more,
         Table("Artisans", ("Name", abilities, "Fee", "Free from"), artisans),
         Table("On order", ("Item", "For", "Due on"), on_order),

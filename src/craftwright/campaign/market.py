@@ -45,10 +45,16 @@ def _sold(view: View, seller: Holder) -> dict[str, int]:
     return seller.sold if seller.sold_in == _period(view, seller) else {}
 
 
+def _sold_as(view: View, item: Item) -> str:
+    """Return the key that an item's sales are counted under. Each town's own market counts separately."""
+    town = view.town
+    return f"{town.id} {key(item.name)}" if town and town.market else key(item.name)
+
+
 def _room(view: View, market: Market, item: Item) -> int:
     """How many more like this the market takes from its owner. A listed batch counts as one article."""
     batch: int = getattr(view.pack.listed(item.name), "batch", 1)
-    sold = _sold(view, view.get(Holder, item.owner)).get(key(item.name), 0)
+    sold = _sold(view, view.get(Holder, item.owner)).get(_sold_as(view, item), 0)
     return max(_limit(view, market)[0] * batch - sold, 0)
 
 
@@ -105,13 +111,13 @@ def take_to_market(draft: Draft, market: Market, picked: Picked) -> Fraction:
         more = f"only {room:,}" if room else "no"
         cause = f"The market takes {more} more of {item.name} from {seller.name} {_span(draft)}."
         raise Illegal(cause, f"{'Sell fewer' if room else 'Wait'}, or give an agreed price.", "count")
-    sold, name = _sold(draft, seller), key(item.name)
+    sold, name = _sold(draft, seller), _sold_as(draft, item)
     draft.change(seller, sold=sold | {name: sold.get(name, 0) + picked.count}, sold_in=_period(draft, seller))
     return price
 
 
 def check_open(view: View) -> None:
-    if view.settings.market is None:
+    if view.market is None:
         raise Illegal("There is no market to sell at.", "The GM can open one.", "sell")
 
 
@@ -147,9 +153,9 @@ def _why_kept(view: View, market: Market, item: Item) -> str:
 
 
 def _sell(draft: Draft, item: Item) -> None:
-    market, job, name = draft.settings.market, item.offered_by, draft.name(item.owner)
+    market, job, name = draft.market, item.offered_by, draft.name(item.owner)
     item = draft.change(item, offered_by=None)
-    why = _why_kept(draft, market, item) if market else "the market has closed"
+    why = _why_kept(draft, market, item) if market else "there is no market here"
     if why or not market:
         draft.note("notice", f"{name} keeps {item.title}: {why}.", item.owner, job=job)
         return

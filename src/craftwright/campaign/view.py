@@ -244,6 +244,10 @@ class View:
         """Return the workshops, sources or artisans that are where the party is."""
         return [record for record in self.all(cls) if self.is_here(record)]
 
+    def elsewhere(self, cls: type[L]) -> list[L]:
+        """Return the workshops, sources or artisans that are in other towns."""
+        return [record for record in self.all(cls) if not self.is_here(record)]
+
     def why_not_here(self, record: Local) -> str:
         """Return a sentence that says where something is, or "" if it is where the party is."""
         if record.town is None or self.is_here(record):
@@ -271,8 +275,8 @@ class View:
 
     @property
     def period(self) -> str:
-        """A name for the present stretch of time. It ends when a downtime opens or closes, or days pass."""
-        return period_of(self.settings.day, self.downtime_number)
+        """A name for the present stretch of time. It ends with a downtime, a journey, or days passing."""
+        return period_of(self.settings.day, self.downtime_number) + (self.settings.town or "")
 
     def spent_to(self, worker: Worker) -> Fraction:
         return max(worker.spent_to, self.settings.hour)

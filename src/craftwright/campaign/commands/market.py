@@ -4,9 +4,11 @@ from fractions import Fraction
 from typing import Annotated
 
 from craftwright.campaign.commands.base import MOST, Command, Some
+from craftwright.campaign.commands.towns import WhichTown
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.market import market_text
 from craftwright.campaign.records import Market
+from craftwright.campaign.towns import read_town
 from craftwright.core.errors import Ambiguous, Illegal, Malformed, about
 from craftwright.core.model import Amount
 from craftwright.core.numbers import measure
@@ -28,7 +30,7 @@ class SetMarket(Command):
     """Open, change or close the market, where players sell without asking."""
 
     verb, subject = "market", "goods"
-    examples = ["--pays 50% --takes 3", "--close"]
+    examples = ["--pays 50% --takes 3", "--pays 60% --takes 2 --town Millbrook", "--close"]
     pays: Annotated[Amount | None, Option("The share of an item's value that it pays.", "PERCENT")] = None
     takes: Annotated[
         Some | Step | None, Option("How many of one article it takes a week from each seller.")
@@ -37,6 +39,7 @@ class SetMarket(Command):
         None
     )
     close: Annotated[bool, Option("There is no market any more.")] = False
+    town: WhichTown = None
 
     def _market(self, was: Market | None) -> Market | None:
         if self.close:
@@ -57,8 +60,14 @@ class SetMarket(Command):
         return Market(**fields)
 
     def apply(self, draft: Draft) -> None:
-        market = self._market(draft.settings.market)
-        if market == draft.settings.market:
+        town = read_town(draft, self.town)
+        owner = town or draft.settings
+        market = self._market(owner.market)
+        if market == owner.market:
             raise Illegal("That would change nothing about the market.", "Give something to change.")
-        draft.change(draft.settings, market=market)
-        draft.note("market", f"The market {market_text(market) if market else 'closes'}.")
+        draft.change(owner, market=market)
+        where = f" in {town.name}" if town else ""
+        text = f"The market{where} {market_text(market) if market else 'closes'}."
+        if not town and draft.town and draft.town.market:
+            text += f" {draft.town.name} has a market of its own, which stays as it is."
+        draft.note("market", text)

@@ -7,6 +7,7 @@ from craftwright.campaign.commands.base import Command, Rename, described, note_
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.market import sell_offered
 from craftwright.campaign.records import Character, Downtime
+from craftwright.campaign.towns import move_party, town_at
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, about, listed
 from craftwright.core.model import Amount, Document, Remark
@@ -44,17 +45,28 @@ class BaseOpenDowntime(Command):
     verb, words = "open-downtime", "downtime open"
     examples = ["14", '"3 weeks" --place Millbrook']
     days: Days
-    place: Annotated[Remark, Option("Where it is spent.", "NAME")] = ""
+    place: Annotated[Remark, Option("Where it is spent. A town's name takes the party there.", "NAME")] = ""
 
     def conditions(self, view: View) -> Document:
         """Return the ruleset's own fields of the downtime."""
         return {}
 
+    def _go_there(self, draft: Draft) -> list[str]:
+        """Move the party to the downtime's place, and return what there is to say about that."""
+        if not self.place:
+            return []
+        town, notes = town_at(draft, self.place), []
+        if draft.town and not town:
+            notes.append(f"{self.place} is not one of the towns, so the party leaves {draft.town.name}.")
+        return notes + move_party(draft, town)
+
     def apply(self, draft: Draft) -> None:
-        number, where = draft.settings.downtimes + 1, given(self, "place")
+        notes = self._go_there(draft)
+        number, where = draft.settings.downtimes + 1, {"place": draft.town.name if draft.town else self.place}
         downtime = Downtime(number=number, days=_days(draft, self.days), **where, **self.conditions(draft))
         draft.change(draft.settings, downtime=downtime, downtimes=downtime.number, **draft.next_dawn())
-        draft.note("downtime", f"Downtime begins: {downtime_text(draft, downtime)}.", day=draft.settings.day)
+        text = " ".join([f"Downtime begins: {downtime_text(draft, downtime)}.", *notes])
+        draft.note("downtime", text, day=draft.settings.day)
 
 
 class CloseDowntime(Command):

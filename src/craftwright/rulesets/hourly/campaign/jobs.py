@@ -16,11 +16,13 @@ from craftwright.campaign.commands.base import (
 )
 from craftwright.campaign.commands.goods import OneUnlessSaid
 from craftwright.campaign.commands.jobs import BaseEditJob, BaseStart, Begin
+from craftwright.campaign.commands.towns import WhichTown, described_with_town, town_field
 from craftwright.campaign.commands.work import BaseWork
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.new_names import WHEN_STARTING, check_plain_name
 from craftwright.campaign.stacks import Picked, check_free, job_fields, pick, size, take_for_job
 from craftwright.campaign.stint import MAX_ROLLED_HOURS, too_many_hours
+from craftwright.campaign.towns import in_town
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, Malformed, about, listed
 from craftwright.core.model import Amount, Document, Label, Request
@@ -89,7 +91,7 @@ class Gather(_Choosing, Begin):
         return {"activity": "gather-amount", "target": amount}
 
     def record(self, view: View, **shared: Any) -> HourlyRecord:
-        source = view.find(Source, self.source, "source")
+        source = view.find_here(Source, self.source, "source")
         name = f"Gathering at {source.name[:100]}"
         return self._record(view, name=name, place=source.id, **self._aim(view), **shared)
 
@@ -171,10 +173,12 @@ class AddSource(Command):
     name: Name
     suits: Annotated[Entries, SUITS] = ()
     in_community: Annotated[bool, IN_COMMUNITY] = False
+    town: WhichTown = None
 
     def apply(self, draft: Draft) -> None:
-        source = draft.add(Source, **given(self))
-        draft.note("source", f"New source: {source.name}, which suits {listed(source.suits) or 'anything'}.")
+        source = draft.add(Source, **given(self) | town_field(draft, self.town))
+        suits = listed(source.suits) or "anything"
+        draft.note("source", f"New source: {source.name}{in_town(draft, source)}, which suits {suits}.")
 
 
 class EditSource(Command):
@@ -185,9 +189,10 @@ class EditSource(Command):
     name: Rename = None
     suits: Annotated[Entries | None, SUITS] = None
     in_community: Annotated[bool | None, IN_COMMUNITY] = None
+    town: WhichTown = None
 
     def apply(self, draft: Draft) -> None:
         source = draft.find(Source, self.source, "source")
-        fields = given(self, "name", "suits", "in_community")
+        fields = given(self, "name", "suits", "in_community") | town_field(draft, self.town)
         draft.change(source, **fields)
-        note_changes(draft, source.name, described(fields, source))
+        note_changes(draft, source.name, described_with_town(draft, fields, source))

@@ -45,7 +45,7 @@ class HourlyOutfitter(Outfitter):
         return not want.mint
 
     def sells(self, view: View) -> bool:
-        return view.settings.downtime is None or view.settings.downtime.friendly
+        return view.is_friendly
 
     def funds(self, view: View) -> tuple[str, int]:
         return (COIN, 1) if self.sells(view) else (MATERIALS, view.rules.materials_price)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from craftwright.campaign.commands import goods, people, time
+from craftwright.campaign.commands import goods, people, time, towns
 from craftwright.campaign.commands.base import Command, WhoHolds, described, money
 from craftwright.campaign.commands.rules import BaseSetArticle
 from craftwright.campaign.draft import Draft
@@ -97,13 +97,31 @@ class HourlyRemove(people.BaseRemove):
     source: Annotated[Label | None, Option("A source to remove.", "NAME")] = None
 
 
-class HourlyOpenDowntime(time.BaseOpenDowntime):
+class _Conditions(Request):
+    friendly: Annotated[
+        bool | None,
+        Option(
+            "Hourly rules: a friendly community, where materials are sold.", flag="--friendly/--unfriendly"
+        ),
+    ] = None
+    tools: Annotated[
+        bool | None, Option("Hourly rules: proper tools are at hand.", flag="--tools/--no-tools")
+    ] = None
+
+
+class HourlyOpenDowntime(_Conditions, time.BaseOpenDowntime):
     examples = ['"3 weeks" --place Millbrook --friendly --tools']
-    friendly: Annotated[bool, Option("Hourly rules: a friendly community, where materials are sold.")] = False
-    tools: Annotated[bool, Option("Hourly rules: proper tools are at hand.")] = False
 
     def conditions(self, view: View) -> Document:
-        return given(self, "friendly", "tools")
+        usual = {"friendly": view.town.friendly, "tools": view.town.tools} if view.town else {}
+        return usual | given(self, "friendly", "tools")
+
+
+class HourlyAddTown(_Conditions, towns.BaseAddTown):
+    examples = ["Millbrook --friendly --tools"]
+
+
+class HourlyEditTown(_Conditions, towns.BaseEditTown): ...
 
 
 class _Priced(Request):
@@ -144,7 +162,7 @@ class BuyMaterials(Command):
     amount: Annotated[Amount, Option("How much, by their worth.", "MONEY")]
 
     def apply(self, draft: Draft) -> None:
-        if (downtime := draft.settings.downtime) and not downtime.friendly:
+        if not draft.is_friendly:
             cause = "Materials are sold only in a friendly community, and this is not one."
             raise Illegal(cause, "Gather or salvage them.")
         holder, amount = draft.holder(self.who), money(draft, self.amount, "amount")

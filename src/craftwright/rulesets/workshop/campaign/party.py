@@ -16,8 +16,10 @@ from craftwright.campaign.commands.base import (
     note_changes,
 )
 from craftwright.campaign.commands.rules import BaseSetArticle
+from craftwright.campaign.commands.towns import WhichTown, described_with_town, town_field
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.records import Character
+from craftwright.campaign.towns import in_town
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, about, listed
 from craftwright.core.model import Amount, Document, Label, Request
@@ -137,8 +139,8 @@ def read_stars(view: View, typed: int | str, now: int | None) -> int:
     return stars
 
 
-def _fittings(view: View, command: Command, shop: Workshop | None = None) -> Document:
-    fields = given(command, "name", "stars", "kinds", "rent")
+def _fittings(view: View, command: "AddWorkshop | EditWorkshop", shop: Workshop | None = None) -> Document:
+    fields = given(command, "name", "stars", "kinds", "rent") | town_field(view, command.town)
     if "rent" in fields:
         fields["rent"] = money(view, fields["rent"], "rent")
     if "stars" in fields:
@@ -160,12 +162,14 @@ class AddWorkshop(Command):
     stars: Annotated[int, STARS]
     kinds: Annotated[Entries, KINDS] = ()
     rent: Annotated[Amount | None, RENT] = None
+    town: WhichTown = None
 
     def apply(self, draft: Draft) -> None:
         shop = draft.add(Workshop, **_fittings(draft, self))
         kinds = listed(shop.kinds) or "general work"
         kinds += f", at {draft.rules.coins.show(shop.rent)} a day" if shop.rent else ""
-        draft.note("workshop", f"New workshop: {shop.name}, {counted(shop.stars, 'star')}, for {kinds}.")
+        name = shop.name + in_town(draft, shop)
+        draft.note("workshop", f"New workshop: {name}, {counted(shop.stars, 'star')}, for {kinds}.")
 
 
 class EditWorkshop(Command):
@@ -177,12 +181,13 @@ class EditWorkshop(Command):
     stars: Annotated[int | Step | None, STARS] = None
     kinds: Annotated[Entries | None, KINDS] = None
     rent: Annotated[Amount | None, RENT] = None
+    town: WhichTown = None
 
     def apply(self, draft: Draft) -> None:
         shop = draft.find(Workshop, self.workshop, "workshop")
         fields = _fittings(draft, self, shop)
         draft.change(shop, **fields)
-        changes = described({name: value for name, value in fields.items() if name != "rent"}, shop)
+        changes = described_with_town(draft, {k: v for k, v in fields.items() if k != "rent"}, shop)
         if fields.get("rent", shop.rent) != shop.rent:
             changes.append(f"rent now {draft.rules.coins.show(fields['rent'])} a day")
         note_changes(draft, shop.name, changes)
@@ -214,7 +219,8 @@ class WorkshopOpenDowntime(time.BaseOpenDowntime):
             raise Illegal("Some workshops are at hand, or none is.", "Leave one out.", "no_workshops")
         if self.workshops is None and not self.no_workshops:
             return {}
-        return {"at_hand": tuple(view.find(Workshop, name, "workshops").id for name in self.workshops or ())}
+        shops = (view.find_here(Workshop, name, "workshops") for name in self.workshops or ())
+        return {"at_hand": tuple(shop.id for shop in shops)}
 
 
 class WorkshopSetArticle(BaseSetArticle):

@@ -17,7 +17,7 @@ def rent_advice(view: View, record: WorkshopRecord, choices: WorkshopChoices) ->
     """What gives a note on the rented workshop that would earn most, if that is more than the job's own."""
     if not record.place or record.item or record.answers:
         return list
-    plan, market = job_now(view, record).plan, view.settings.market
+    plan, market = job_now(view, record).plan, view.market
     rented = [shop for shop in suitable(view, plan) if shop.rent and shop.id != record.place]
     moved = {shop.name: record.model_copy(update={"place": shop.id}) for shop in rented}
     cases = {name: (job_now(view, r), cost_an_hour(view, r)) for name, r in ({"": record} | moved).items()}

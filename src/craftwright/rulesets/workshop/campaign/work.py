@@ -156,7 +156,9 @@ def hindrance(
     """What stops the work, if anything does."""
     (workers, gap), coins = _next_stretch(view, record, job), view.rules.coins
     if gap > 0 and record.place and not view.is_at_hand(record.place):
-        cause = f"{record.title} needs {view.name(record.place)}, which is not at hand."
+        shop = view.get(Workshop, record.place)
+        where = "not at hand" if view.is_here(shop) else f"in {view.name(shop.town or '')}"
+        cause = f"{record.title} needs {shop.name}, which is {where}."
         return Illegal(cause, "Move the job to another workshop.")
     due = (job.materials_due or ZERO) - record.paid
     coin = _spendable(view, record, reserve) - due
