@@ -35,6 +35,7 @@ class ItemStatus(ItemFacts):
     due: int | None = None
     suggested_price: Number | None = None
     is_heap: bool = False
+    note: str = ""
 
 
 class Inventory(Report):
@@ -49,7 +50,7 @@ class ItemCard(Report):
 
 
 def item_status(view: View, stack: Stack) -> ItemStatus:
-    item, copied = stack[0], ("id", "name", "owner", "day", "how", "gone")
+    item, copied = stack[0], ("id", "name", "owner", "day", "how", "gone", "note")
     facts = view.bench.item_facts(view, item)
     facts.pop("sheet", None)  # Only the card shows it.
     facts["damaged"] = item.is_damaged
@@ -78,6 +79,7 @@ def inventory(view: View, owner: str | None) -> Inventory:
     rows = []
     for item in items:
         name = item.name + (f" (×{item.count:,})" if item.count > 1 else "")
+        name += f": {item.note}" if item.note else ""
         rows.append((str(item.number), name, item.owner_name, item.state, _value(view, item)))
     tables = (Table("", ("#", "Item", "Owner", "State", "Value"), tuple(rows)),) if rows else ()
     lead = "" if rows else "There are none yet. Make, buy or add one."
@@ -98,6 +100,7 @@ def item_card(view: View, record: Item) -> ItemCard:
         "Value of one": value_of_one,
         "Salvage yields": f"{coins.show(item.salvage)} of materials{each}" if item.salvage else "",
         "Maker": item.maker,
+        "Note": item.note,
     }
     figures = tuple(Figure(label, value) for label, value in facts.items() if value)
     card = Card(

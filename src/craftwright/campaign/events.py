@@ -15,6 +15,8 @@ from craftwright.core.model import Document, Exact, Model, Signed
 Documents = dict[str, Document | None]
 REVERSALS = ("undo", "redo", "reversal")
 """The kinds of event that only take back or put back what other events did."""
+HANDOVER = "handover"
+"""The kind of event in which a job passes to another crafter."""
 IRREVERSIBLE = ("new", "undo", "redo", "dismiss", "restore")
 PRESENCE = "present:"
 """Before a holder's id, the mere fact that they are in the campaign. It is all that a payment relies on."""

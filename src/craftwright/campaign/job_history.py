@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
-from craftwright.campaign.events import Event
+from craftwright.campaign.events import HANDOVER, Event
 from craftwright.campaign.records import ZERO, JobRecord, Settings
 from craftwright.campaign.view import View
 from craftwright.core.model import Document
@@ -22,6 +22,8 @@ def _superseded(events: Iterable[tuple[int, Event]]) -> set[int]:
         if event.throw:
             roll = event.throw.turn or roll
             by_roll[roll].append(number)
+        elif event.kind == HANDOVER:  # Each crafter's rolls have numbers of their own.
+            by_roll.clear()
         elif event.kind == "finish":
             endings.append(number)
         elif event.correction:
@@ -51,7 +53,8 @@ class JobHistory:
     """One job's events, among those that changed the campaign's settings or some other `records`.
 
     Attributes:
-        own: The job's own events, oldest first.
+        own: The job's own events, oldest first. If it has changed crafter, they begin at the last handover,
+            since what went before was another person's dice, hours and coin.
         answers: Those of them that hold a roll or a choice that still counts.
         downtime: The number of the downtime in which the job was last worked, if it was in one.
         recent: The hours that each person has given the job in the present stretch of time.
@@ -62,7 +65,9 @@ class JobHistory:
         self._ids = (Settings.kind, job, *records)
         numbered = list(view.storage.job_events(job, (Settings.kind, *records)))
         self._events = [event for _, event in numbered]
-        own = [(number, event) for number, event in numbered if event.job == job]
+        handovers = [at for at, e in enumerate(self._events) if e.job == job and e.kind == HANDOVER]
+        self._first = max(handovers, default=0)
+        own = [(number, event) for number, event in numbered[self._first :] if event.job == job]
         replaced = _superseded(own)
         self.own = [event for _, event in own]
         self.answers = [event for number, event in own if event.throw and number not in replaced]
@@ -74,13 +79,14 @@ class JobHistory:
     def walk(self) -> Iterator[tuple[Event, dict[str, Document]]]:
         """Yield each event, with the stored fields of the records as they stood just after it."""
         documents: dict[str, Document] = {record_id: {} for record_id in self._ids}
-        for event in self._events:
+        for at, event in enumerate(self._events):
             for record_id in event.edits.keys() & documents.keys():
                 documents[record_id] = event.edits[record_id].applied(documents[record_id])
-            yield event, documents
+            if at >= self._first:
+                yield event, documents
 
     def _count_hours(self, job: str) -> None:
-        for event in self._events:
+        for event in self._events[self._first :]:
             if event.job == job and event.kind == "stint":
                 self.downtime, self.unused = event.downtime, None
                 self.recent |= {who: self.recent.get(who, ZERO) + event.hours for who in event.who}

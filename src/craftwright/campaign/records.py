@@ -238,6 +238,7 @@ class Item(Owned):
     due: int | None = None
     offered_by: str | None = None
     split_from: str | None = None
+    note: Remark = ""
 
     @property
     def origin(self) -> str:
@@ -326,6 +327,15 @@ class JobRecord(Owned):
     @property
     def people(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys((self.owner, *self.helpers)))
+
+    def without_helper(self, who: str) -> Document:
+        """Return the fields that change if someone stops helping with the job."""
+        return {}
+
+    @property
+    def is_tested(self) -> bool:
+        """Whether a roll on the crafter's own skill has settled how the job will come out."""
+        return False
 
     def only_opens(self, who: str) -> bool:
         """Whether someone works only on the job's opening, as one who designs it and builds none of it."""

@@ -78,7 +78,7 @@ class Picked:
 
 
 def stacks(view: View, items: Iterable[Item]) -> list[Stack]:
-    """Group items that have the same owner, name, value each and state, and are in the same place."""
+    """Group items that have the same owner, name, value each, state and note, and are in the same place."""
     benches = {item: job.id for job in view.jobs() for item in job.item_ids}
     found: dict[object, Stack] = {}
     for item in items:
@@ -89,7 +89,7 @@ def stacks(view: View, items: Iterable[Item]) -> list[Stack]:
             likeness = item.owner, key(item.name), item.due
         else:
             each, state = item.worth and item.worth / item.count, view.bench.item_facts(view, item)["state"]
-            likeness = item.owner, key(item.name), each, state, benches.get(item.id)
+            likeness = item.owner, key(item.name), each, state, item.note, benches.get(item.id)
         found.setdefault(likeness, []).append(item)
     return list(found.values())
 
@@ -223,7 +223,8 @@ def _named(
 def _differ_only_in_price_paid(view: View, found: list[Stack]) -> bool:
     if not all(item.how.startswith(BOUGHT_FOR) and not item.why_whole for stack in found for item in stack):
         return False
-    return len({(item.owner, _state(view, item), job_on(view, item) is None) for item, *_ in found}) == 1
+    kinds = {(item.owner, _state(view, item), item.note, job_on(view, item) is None) for item, *_ in found}
+    return len(kinds) == 1
 
 
 def _state(view: View, item: Item) -> str:
@@ -234,7 +235,7 @@ def _told_apart(view: View, stack: Stack) -> str:
     item = stack[0]
     if on_order := view.on_order(item):
         return f"{item.number} ({view.name(item.owner)}, {on_order})"
-    facts = [view.name(item.owner), f"×{size(stack):,}", _state(view, item)]
+    facts = [view.name(item.owner), f"×{size(stack):,}", _state(view, item), item.note and quoted(item.note)]
     if item.worth is not None:
         facts.append(f"{view.rules.coins.show(item.worth / item.count)} each")
     return f"{item.number} ({', '.join(filter(None, facts))})"

@@ -3,9 +3,10 @@
 from functools import partial
 from typing import Annotated
 
-from craftwright.campaign.commands.base import Command, Name, Reason, WhichItem
+from craftwright.campaign.commands.base import Command, Name, Reason, WhichItem, Who
 from craftwright.campaign.commands.goods import AllUnlessSaid
 from craftwright.campaign.commands.jobs import Begin
+from craftwright.campaign.commands.people import Heir
 from craftwright.campaign.commands.work import Working
 from craftwright.campaign.rework import NeedsAnswer
 from craftwright.cli.asking import ask
@@ -87,6 +88,15 @@ def _remove(kind: str, name: Name, out: Changing) -> None:
     _do(commands.Remove.model_validate({kind: name}), out)
 
 
+class _Retirement(Request):
+    name: Who
+    heir: Heir = None
+
+
+def _remove_character(asked: _Retirement, out: Changing) -> None:
+    _do(commands.Remove(character=asked.name, heir=asked.heir), out)
+
+
 def lines() -> list[Line]:
     found = []
     runners = {Begin: _begin, Working: _work, commands.Sell: _sell, commands.Correct: _correct, Command: _do}
@@ -95,7 +105,10 @@ def lines() -> list[Line]:
         if model is commands.Remove:
             for each in options_of(model):
                 noun = flags_of(each)[0].removeprefix("--")
-                found.append(Line(f"{noun} remove", partial(_remove, each.path[0]), panel, help=text))
+                if noun == "character":
+                    found.append(Line("character remove", _remove_character, panel, help=text))
+                elif noun != "heir":
+                    found.append(Line(f"{noun} remove", partial(_remove, each.path[0]), panel, help=text))
         else:
             run = next(run for kind, run in runners.items() if issubclass(model, kind))
             examples = tuple(f"-c game.craft {words} {example}" for example in model.examples)

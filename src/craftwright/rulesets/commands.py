@@ -5,18 +5,20 @@ from pydantic import Field
 from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.correct import Correct
 from craftwright.campaign.commands.dates import EditCalendar
-from craftwright.campaign.commands.goods import BaseMend, BaseUse, Sell
+from craftwright.campaign.commands.goods import BaseMend, BaseUse, NoteItem, Sell
 from craftwright.campaign.commands.history import Redo, Undo
 from craftwright.campaign.commands.jobs import Abandon
 from craftwright.campaign.commands.market import SetMarket
 from craftwright.campaign.commands.outfit import AddSet, DropWishes
 from craftwright.campaign.commands.proposals import Approve, Decline, Dismiss
+from craftwright.campaign.commands.sharing import Share
 from craftwright.campaign.commands.time import CloseDowntime, PassTime
 from craftwright.campaign.commands.work import Answer
 from craftwright.rulesets.combined import Choices
 from craftwright.rulesets.hourly.campaign import artisans as hourly_artisans
 from craftwright.rulesets.hourly.campaign import jobs as hourly_jobs
 from craftwright.rulesets.hourly.campaign import party as hourly
+from craftwright.rulesets.hourly.campaign.aftermath import ClearNoise, ClearSlight
 from craftwright.rulesets.hourly.campaign.jobs import AddSource, EditSource, Gather, Salvage
 from craftwright.rulesets.hourly.campaign.party import BuyMaterials
 from craftwright.rulesets.workshop.campaign import artisans as workshop_artisans
@@ -99,6 +101,7 @@ VERBS: dict[str, type[Command]] = {
         *(AddCharacter, EditCharacter, Adjust, Hire, EditHireling, AddWorkshop, EditWorkshop, AddSource),
         *(EditSource, Remove, Configure, OpenDowntime, CloseDowntime, PassTime, Approve, Decline),
         *(SetArticle, AddItem, EditItem, Buy, BuyMaterials, Sell, Give, Use, Damage, Mend, SetMarket),
+        *(Share, NoteItem, ClearNoise, ClearSlight),
         *(AddArtisan, EditArtisan, Commission, AddSet, DropWishes, EditCalendar),
         *(
             Start,

@@ -14,12 +14,15 @@ from craftwright.campaign.commands import (
     outfit,
     proposals,
     rules,
+    sharing,
     time,
     work,
 )
 
 SHARED_COMMANDS: tuple[type[base.Command], ...] = (
     goods.Sell,
+    goods.NoteItem,
+    sharing.Share,
     market.SetMarket,
     time.CloseDowntime,
     time.PassTime,

@@ -5,7 +5,7 @@ from typing import Annotated, Self
 
 from craftwright.campaign.commands.base import Command, Serial, Who
 from craftwright.campaign.draft import Draft
-from craftwright.campaign.events import Correction, Event, Throw
+from craftwright.campaign.events import HANDOVER, Correction, Event, Throw
 from craftwright.campaign.job_history import JobHistory
 from craftwright.campaign.market import offer
 from craftwright.campaign.records import ZERO, Character, Item, JobRecord, Order
@@ -42,8 +42,11 @@ class Correct(Command):
             if job not in histories:
                 histories[job] = JobHistory(view, job, [crafter.id, *filter(None, [record.place])])
             for event in histories[job].answers:
-                if event.throw and event.throw.turn == turn:
+                if event.throw and (event.throw.by, event.throw.turn) == (crafter.id, turn):
                     return record, histories[job], event
+            if _was_before_handover(view, job, crafter.id, turn):
+                cause = f"{record.title} has passed to another crafter since roll {turn}."
+                raise Illegal(cause, "The GM can undo that, or adjust the job instead.", "roll")
         if histories and self.roll:
             cause = f"{crafter.name}'s roll {self.roll} no longer counts, because of an earlier correction."
             raise Illegal(cause, "Check the roll's number in the log.", "roll")
@@ -90,6 +93,16 @@ class Correct(Command):
             if not record.gone:
                 offer(draft, now)
         draft.facts["summary"] = next(e.text for e in draft.events if e.correction)
+
+
+def _was_before_handover(view: View, job: str, crafter: str, turn: int) -> bool:
+    is_rolled = False
+    for _, event in view.storage.job_events(job):
+        if event.throw and (event.throw.by, event.throw.turn) == (crafter, turn):
+            is_rolled = True
+        elif is_rolled and event.kind == HANDOVER:
+            return True
+    return False
 
 
 def _throw(event: Event) -> Throw:

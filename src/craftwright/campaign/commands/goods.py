@@ -40,7 +40,7 @@ from craftwright.campaign.stacks import (
 )
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, Malformed, about
-from craftwright.core.model import Amount, Document, Label
+from craftwright.core.model import Amount, Document, Label, Remark
 from craftwright.engine.options import Argument, Option, given
 
 HowMany = Annotated[
@@ -51,6 +51,7 @@ AllUnlessSaid = Annotated[_SoMany, Option("How many, or “all”. By default, a
 OneUnlessSaid = Annotated[_SoMany, Option("How many, or “all”. By default, one.", "N")]
 WholeStack = Annotated[bool, Option("The same as --count all.")]
 Value = Annotated[Amount | None, Option("What they are worth in all.", "MONEY")]
+_NOTE = "A note to keep with it, such as an inscription."
 AnItem = Annotated[Label | None, Argument("An item.")]
 
 
@@ -130,6 +131,7 @@ class BaseAddItem(_OnGoods):
     name: Name
     count: HowMany = None
     value: Value = None
+    note: Annotated[Remark, Option(_NOTE, "TEXT")] = ""
     reason: Reason = ""
 
     def traits(self) -> Document:
@@ -141,7 +143,7 @@ class BaseAddItem(_OnGoods):
         holder, fields = draft.holder(self.who), listed_fields(draft, name, count) | self.traits()
         if self.value is not None:
             fields["value"] = money(draft, self.value, "value")
-        fields["how"] = self.reason or "Given by the GM"
+        fields |= {"how": self.reason or "Given by the GM", "note": self.note}
         item = draft.add(Item, owner=holder.id, day=draft.today, **fields)
         text = f"{holder.name} gains {counted_as([item], item.title)}{because(self.reason)}."
         draft.note("item", text, holder.id)
@@ -155,6 +157,7 @@ class BaseEditItem(_OnGoods):
     count: AllUnlessSaid = None
     name: Rename = None
     value: Value = None
+    note: Annotated[Remark | None, Option(_NOTE, "TEXT")] = None
     remove: Annotated[bool, Option("Take it out of play.")] = False
     reason: Reason = ""
 
@@ -164,7 +167,7 @@ class BaseEditItem(_OnGoods):
 
     def apply(self, draft: Draft) -> None:
         picked = pick(draft, self.item, None, self.count)
-        item, fields = picked.first, given(self, "name") | self.traits(picked.first)
+        item, fields = picked.first, given(self, "name", "note") | self.traits(picked.first)
         changes, value = described(fields, item), picked.share_of(item.value)
         if self.value is not None and (new_value := money(draft, self.value, "value")) != value:
             value = new_value
@@ -177,6 +180,28 @@ class BaseEditItem(_OnGoods):
             for each in take(draft, picked, **fields):
                 draft.change(each, value=value and value * each.count / picked.count)
         note_changes(draft, picked.label, changes, self.reason, item.owner)
+
+
+class NoteItem(_OnGoods):
+    """Write a note on an item, such as its name, its story or who it is promised to."""
+
+    verb, words = "note-item", "item note"
+    examples = ['bow "Carved with ivy, for the reeve"', 'dagger "Poisoned" --count 1']
+    item: WhichItem
+    note: Annotated[Remark, Argument("The note. Leave it out to remove the old one.", shape="TEXT")] = ""
+    count: AllUnlessSaid = None
+
+    def actors(self, view: View) -> list[str]:
+        owner = pick(view, self.item, None, self.count).first.owner
+        return [worker.id for worker in view.workers()] if owner == Stash.kind else [owner]
+
+    def apply(self, draft: Draft) -> None:
+        picked = pick(draft, self.item, None, self.count)
+        check_delivered(draft, picked.first)
+        if self.note != picked.first.note:
+            take(draft, picked, note=self.note)
+        change = f"noted “{self.note}”" if self.note else "note removed"
+        note_changes(draft, picked.label, [change], "", picked.first.owner)
 
 
 class BaseBuy(_OnGoods):

@@ -5,9 +5,10 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from craftwright.campaign.commands.base import Command, Consents, Reason, WhichJob, Who, note_changes
+from craftwright.campaign.commands.base import Command, Consents, Reason, WhichJob, Who, because, note_changes
 from craftwright.campaign.deadlines import deadline_text, fix_deadline
 from craftwright.campaign.draft import Draft
+from craftwright.campaign.handover import pass_job
 from craftwright.campaign.market import check_open
 from craftwright.campaign.records import JobRecord, is_holder
 from craftwright.campaign.view import View
@@ -30,6 +31,11 @@ def choices_in(command: Command) -> Document | None:
 def check_choices(view: View, record: JobRecord, choices: Document) -> None:
     ruleset = view.bench.ruleset
     ruleset.goal(view.bench.job(view, record), ruleset.read_choices(choices))
+
+
+def _check_room(name: str, jobs: list[JobRecord]) -> None:
+    if len(jobs) >= MAX_JOBS:
+        raise TooLarge(f"{name} has {MAX_JOBS} jobs already.", "Finish or abandon some first.")
 
 
 def _next_id(view: View, skipping: int = 0) -> str:
@@ -55,8 +61,7 @@ class Begin(Command):
     def planned(self, view: View) -> JobRecord:
         """The job that this would start. The planner shows its odds; starting it stores it."""
         crafter = view.character(self.who)
-        if len(jobs := view.jobs(crafter.id)) >= MAX_JOBS:
-            raise TooLarge(f"{crafter.name} has {MAX_JOBS} jobs already.", "Finish or abandon some first.")
+        _check_room(crafter.name, jobs := view.jobs(crafter.id))
         rank, rulebook = max((job.rank for job in jobs), default=0) + 1, view.in_force.rulebook
         choices = choices_in(self)
         record = self.record(
@@ -157,10 +162,11 @@ class OnJob(Command):
 
 
 class BaseEditJob(OnJob):
-    """Put a job first, change its standing choices or its workshop, or adjust it."""
+    """Put a job first, pass it to another crafter, change its choices or its workshop, or adjust it."""
 
     verb, words = "edit-job", "job"
-    examples = ["arrows --first", 'bow --done 40 --reason "help from the bowyer"']
+    examples = ["arrows --first", "bow --crafter Tobin", 'bow --done 40 --reason "help from the bowyer"']
+    crafter: Annotated[Label | None, Option("Pass it to this character, up to its test.", "NAME")] = None
     first: Annotated[bool, Option("Work on it before the others.")] = False
     ask: Annotated[bool, Option("Drop its standing choices, and ask each time.")] = False
     sell: Annotated[bool | None, Option(SELL, flag="--sell/--keep")] = None
@@ -170,12 +176,49 @@ class BaseEditJob(OnJob):
         """The ruleset's own fields to change, and those changes in words."""
         raise NotImplementedError
 
+    def actors(self, view: View) -> list[str]:
+        # A player may ask to take over someone else's job. Its crafter must then agree.
+        taker = [view.character(self.crafter, "crafter").id] if self.crafter else []
+        return super().actors(view) + taker
+
     def consents(self, view: View, seat: str) -> Consents:
-        jobs = _overtaken(view, view.job(self.job)) if self.first else []
-        return {who: [] for job in jobs for who in job.people if is_holder(who)}
+        record, people = view.job(self.job), []
+        if self.crafter:
+            record = record.model_copy(update={"owner": view.character(self.crafter, "crafter").id})
+            people += record.people
+        if self.first:
+            people += [who for job in _overtaken(view, record) for who in job.people]
+        return {who: [] for who in people if is_holder(who)}
+
+    def remarks(self, view: View) -> list[str]:
+        if not self.crafter:
+            return []
+        record, name = view.job(self.job), view.character(self.crafter, "crafter").name
+        said = [f"{name} pays for the rest of the work. Nothing is refunded to {view.name(record.owner)}."]
+        if record.makes_item:
+            said.append(f"The item goes to {view.name(record.recipient) if record.recipient else name}.")
+        return said
+
+    def _pass_on(self, draft: Draft, record: JobRecord, name: str) -> JobRecord:
+        crafter = draft.character(name, "crafter")
+        if crafter.id == record.owner:
+            raise Illegal(f"{record.title} is {crafter.name}'s job already.", "Name someone else.", "crafter")
+        if record.is_tested:
+            cause = f"The test of {record.title} has been rolled, so it cannot pass to another crafter."
+            raise Illegal(cause, f"Let {draft.name(record.owner)} finish it.", "crafter")
+        _check_room(crafter.name, draft.jobs(crafter.id))
+        record = pass_job(draft, record, crafter, "crafter", because(self.reason))
+        try:
+            draft.bench.job(draft, record)
+        except Refusal as refusal:
+            cause = f"{crafter.name} cannot take over {record.title}. {refusal.cause}"
+            raise Illegal(cause, "Choose another crafter.", "crafter") from None
+        return record
 
     def apply(self, draft: Draft) -> None:
         record = draft.job(self.job)
+        if self.crafter:
+            record = self._pass_on(draft, record, self.crafter)
         fields, changes = self.edits(draft, record)
         if fields:  # The question may have changed; `work` asks it afresh.
             fields |= {"waiting": None, "prompt": None}
@@ -198,7 +241,8 @@ class BaseEditJob(OnJob):
             if fields["deadline"] not in (None, record.deadline):
                 changes.append(f"due by {deadline_text(draft, fields['deadline'])}")
         draft.change(record, **fields)
-        note_changes(draft, record.title, changes, self.reason, record.owner, job=record.id)
+        if draft.has_changes or not self.crafter:
+            note_changes(draft, record.title, changes, self.reason, record.owner, job=record.id)
 
 
 class Abandon(OnJob):

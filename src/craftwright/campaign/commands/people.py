@@ -19,6 +19,7 @@ from craftwright.campaign.commands.base import (
     note_changes,
 )
 from craftwright.campaign.draft import Draft
+from craftwright.campaign.handover import leave_everything
 from craftwright.campaign.records import COIN, Character, Holder, Item
 from craftwright.campaign.stacks import counted_as, stacks
 from craftwright.campaign.view import View
@@ -29,6 +30,9 @@ from craftwright.core.signs import SIGNED, Step, stepped
 from craftwright.engine.options import Option, given
 
 REAL_DICE = Option("Whether this player rolls their own dice.", flag="--real-dice/--virtual-dice")
+Heir = Annotated[
+    Label | None, Option("Who gets all their coin, items and jobs: a character, or “stash”.", "NAME")
+]
 Change = Annotated[Amount | None, SIGNED, Option("So much more, or less: +5sp, -20.", "±MONEY")]
 
 
@@ -140,29 +144,44 @@ def _check_holds_nothing(view: View, holder: Holder, field: str) -> None:
         steps.append(f"`{give} NUMBER --count all` for each item")
     if held:
         cause = f"{holder.name} still has belongings: {listed(held)}."
-        raise Illegal(cause, "Give them to someone, or to the stash, first.", field, f"Use {listed(steps)}.")
+        raise Illegal(
+            cause,
+            "Name an heir, or give them away first.",
+            field,
+            f"Add --heir NAME, or use {listed(steps)}.",
+        )
 
 
 class BaseRemove(Command):
     """Take one out of play. The log keeps it."""
 
     verb = "remove"
-    # Each field is a kind of record, and its flag is that kind's group on the command line.
+    # Each field but `heir` is a kind of record, and its flag is that kind's group on the command line.
     character: Annotated[Label | None, Option("A character to retire.", "NAME")] = None
     artisan: Annotated[Label | None, Option("An artisan to remove.", "NAME")] = None
+    heir: Heir = None
 
     def apply(self, draft: Draft) -> None:
-        if len(named := given(self)) != 1:
+        kinds = [name for name in type(self).model_fields if name != "heir"]
+        if len(named := given(self, *kinds)) != 1:
             cause = "One thing is removed at a time."
-            raise Malformed(cause, f"Name one {listed(type(self).model_fields, 'or')}.")
+            raise Malformed(cause, f"Name one {listed(kinds, 'or')}.")
         ((kind, name),) = named.items()
         record = draft.find(draft.bench.kinds[kind], name, kind)
+        text = f"{record.name} leaves the campaign."
+        who = [record.id] if isinstance(record, Character) else []
+        if self.heir:
+            if not isinstance(record, Character):
+                raise Illegal("Only a character has an heir.", "Leave the heir out.", "heir")
+            leave_everything(draft, record, heir := draft.holder(self.heir, "heir"))
+            text += f" Everything goes to {heir.name if isinstance(heir, Character) else 'the stash'}."
+            who.append(heir.id)
+            draft.facts["summary"] = text
         for job in draft.jobs():
             if record.id in (job.owner, job.recipient, job.place, *job.helpers):
                 cause = f"{record.name} is needed for {job.title}."
                 raise Illegal(cause, "Finish or abandon that job first.", kind)
-        if isinstance(record, Holder):
+        if isinstance(record, Holder) and not self.heir:
             _check_holds_nothing(draft, record, kind)
         draft.change(record, gone=True)
-        who = [record.id] if isinstance(record, Character) else []
-        draft.note("remove", f"{record.name} leaves the campaign.", *who)
+        draft.note("remove", text, *who)

@@ -25,7 +25,7 @@ from craftwright.engine.charts import Outlook
 from craftwright.engine.choices import Advice
 from craftwright.engine.distribution import Distribution
 from craftwright.engine.pack import Pack
-from craftwright.rulesets.hourly.campaign import artisans, correction, jobs, party
+from craftwright.rulesets.hourly.campaign import aftermath, artisans, correction, jobs, party
 from craftwright.rulesets.hourly.campaign.purse import unpaid
 from craftwright.rulesets.hourly.campaign.records import (
     HourlyArtisan,
@@ -34,6 +34,7 @@ from craftwright.rulesets.hourly.campaign.records import (
     HourlyItem,
     HourlyListing,
     HourlyRecord,
+    Noise,
     Source,
 )
 from craftwright.rulesets.hourly.campaign.work import HourlyLabour, Means, job_now, progress_text
@@ -54,12 +55,13 @@ def _job_in_turn(view: View, record: HourlyRecord) -> HourlyJob:
 
 class HourlyBench(Bench):
     ruleset = RULESET
-    records = (HourlyCharacter, HourlyItem, HourlyListing, HourlyRecord, Source, HourlyArtisan)
+    records = (HourlyCharacter, HourlyItem, HourlyListing, HourlyRecord, Source, HourlyArtisan, Noise)
     commands = (
         *(jobs.HourlyStart, jobs.Gather, jobs.Salvage, jobs.HourlyEditJob, jobs.HourlyWorkOrder),
         *(jobs.AddSource, jobs.EditSource, party.HourlyRemove, BaseConfigure, party.HourlyOpenDowntime),
         *(party.HourlyAddCharacter, party.HourlyEditCharacter, party.HourlyAdjust, party.HourlySetArticle),
         *(party.HourlyAddItem, party.HourlyEditItem, party.HourlyBuy, party.BuyMaterials, party.HourlyGive),
+        *(aftermath.ClearNoise, aftermath.ClearSlight),
         *(party.HourlyUse, party.HourlyDamage, party.HourlyMend),
         *(artisans.HourlyAddArtisan, artisans.HourlyEditArtisan, artisans.HourlyCommission),
     )
@@ -171,7 +173,13 @@ class HourlyBench(Bench):
     def campaign_facts(self, view: View) -> tuple[Document, list[Table]]:
         sources = view.all(Source)
         rows = tuple((s.name, listed(s.suits) or "anything", value_text(s.in_community)) for s in sources)
-        return {"sources": sources}, [Table("Sources", ("Name", "Suits", "In the community"), rows)]
+        noises = aftermath.noise_list(view)
+        heard = tuple((str(noise.job), noise.text) for noise in noises)
+        to_settle = Table("Noise for the GM to deal with", ("Job", "What happened"), heard)
+        return {"sources": sources, "noises": noises}, [
+            to_settle,
+            Table("Sources", ("Name", "Suits", "In the community"), rows),
+        ]
 
     def conditions(self, view: View, downtime: Downtime) -> str:
         effect = "work is not doubled"

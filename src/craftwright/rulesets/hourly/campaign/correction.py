@@ -5,10 +5,11 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import pairwise
 
-from craftwright.campaign.events import Event
+from craftwright.campaign.events import HANDOVER, Event
 from craftwright.campaign.records import COIN, MATERIALS, Settings
 from craftwright.campaign.rework import Rework, with_spare_dice
 from craftwright.core.model import Document
+from craftwright.rulesets.hourly.campaign.aftermath import SLIGHT_CLEARED, record_noise
 from craftwright.rulesets.hourly.campaign.records import HourlyCharacter, HourlyItem, HourlyRecord
 from craftwright.rulesets.hourly.campaign.work import Means, crafted_fields, job_now
 from craftwright.rulesets.hourly.rules.figures import MAX_EDGE
@@ -73,13 +74,13 @@ class _Past:
                 hour = by_roll[throw.turn]
             if throw and hour:
                 hour.answers[throw.purpose] = with_spare_dice(event, hour.answers.get(throw.purpose))
-            if record.owner in event.edits:
+            if record.owner in event.edits or (event.kind, event.job) == (HANDOVER, record.id):
                 self._favour = documents[record.owner].get("favour", 0)
             if event.job != record.id:
-                self.follows &= event.kind != "stint"
+                self.follows &= event.kind not in ("stint", SLIGHT_CLEARED)
             elif event.correction:
                 added = event.correction.added
-            elif event.kind == "start":
+            elif event.kind in ("start", HANDOVER):
                 stored = documents[record.id]
                 self.start = Progress(**{k: stored[k] for k in progress_fields(self.start) if k in stored})
             elif event.kind == "edit" and (edit := event.edits.get(record.id)):
@@ -123,6 +124,7 @@ def rework_job(rework: Rework) -> None:
     rework.change_hours({record.owner: Fraction(now.hours - record.hours)})
     if past.follows:
         _change_slight(rework, job)
+    _change_noise(rework, record)
     _settle(rework, record, job)
     _change_item(rework, record, job)
     draft.change(record, gone=job.need is None, **progress_fields(now))
@@ -181,6 +183,13 @@ def _change_slight(rework: Rework, job: HourlyJob) -> None:
         rework.draft.change(crafter, slight=slight)
         has = "now has" if change > 0 else "no longer has"
         rework.notes.append(f"{crafter.name} {has} slight on the next roll.")
+
+
+def _change_noise(rework: Rework, record: HourlyRecord) -> None:
+    before = [event for event in rework.history.answers if event.kind == "noise"]
+    after = [event for group in rework.groups for event in group if event.kind == "noise"]
+    if change := len(after) - len(before):
+        record_noise(rework.draft, record, change, (after or before)[-1].day)
 
 
 def _settle(rework: Rework, record: HourlyRecord, job: HourlyJob) -> None:

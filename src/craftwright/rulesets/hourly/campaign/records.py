@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from pydantic import Field
 
-from craftwright.campaign.records import ZERO, Artisan, Character, Item, JobRecord, Listing, Local
+from craftwright.campaign.records import ZERO, Artisan, Character, Item, JobRecord, Listing, Local, Record
 from craftwright.core.errors import Illegal
 from craftwright.core.model import Label, Model
 from craftwright.core.numbers import signed
@@ -83,6 +83,18 @@ class Source(Local):
     in_community: bool = False
 
 
+class Noise(Record):
+    """The noise from one job that the GM has yet to deal with. It has that job's number and name.
+
+    `who` and `day` are those of the latest noise.
+    """
+
+    kind = "noise"
+    who: str
+    times: int
+    day: int
+
+
 class HourlyRecord(HourlyWork, JobRecord):
     """A job. `owed` is waste not yet paid, and `allowed` are sources that the Director lets serve it.
 
@@ -126,5 +138,16 @@ class HourlyItemFacts(Model):
     salvage: int | None = None
 
 
+class NoiseStatus(Model):
+    """A line on the GM's list of noise. `job` is the number to give to `clear-noise`."""
+
+    job: int
+    who: str
+    times: int
+    day: int
+    text: str
+
+
 class HourlyCampaignFacts(Model):
+    noises: list[NoiseStatus] = []
     sources: list[Source] = []

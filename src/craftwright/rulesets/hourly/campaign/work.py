@@ -15,6 +15,7 @@ from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, Refusal, listed
 from craftwright.core.model import Document, Keyed
 from craftwright.core.numbers import counted
+from craftwright.rulesets.hourly.campaign.aftermath import record_noise
 from craftwright.rulesets.hourly.campaign.purse import unpaid
 from craftwright.rulesets.hourly.campaign.records import HourlyCharacter, HourlyItem, HourlyRecord, Source
 from craftwright.rulesets.hourly.odds.chain import rough_hours
@@ -244,6 +245,8 @@ class HourlyLabour:
             means.tools_owed += now.coin - was.coin
             self._slight = min(self._slight + was.edge - now.edge, MAX_EDGE)
             kind, answer = "noise" if step.thing == "noise" else "mishap", step.faces or step.thing
+            if kind == "noise":
+                record_noise(self._draft, self._record, 1, self._day)
         self._job = job
         text = f"{self._prefix}{now.hours}: {self._told(step)}."
         self._stint.log(kind, text, answer, self._day, outcome)

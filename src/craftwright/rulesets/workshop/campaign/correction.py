@@ -4,7 +4,7 @@ from collections import defaultdict
 from fractions import Fraction
 from typing import NamedTuple
 
-from craftwright.campaign.events import Event
+from craftwright.campaign.events import HANDOVER, Event
 from craftwright.campaign.records import COIN, ZERO
 from craftwright.campaign.rework import Rework, with_spare_dice
 from craftwright.campaign.stacks import size
@@ -55,7 +55,10 @@ def _replayed(rework: Rework, record: WorkshopRecord, old: WorkshopJob) -> Works
     for event in rework.history.own:
         if event.throw:
             logged[event.throw.purpose] = with_spare_dice(event, logged.get(event.throw.purpose))
-    job, prefix = job_for(old.plan), f"{rework.draft.name(record.owner)}, {record.title}"
+    job, prefix = (
+        job_for(old.plan, _inherited(rework, record)),
+        f"{rework.draft.name(record.owner)}, {record.title}",
+    )
     rework.groups.append([])
     while need := job.need:
         was_next = old.need is not None and old.need.purpose == need.purpose
@@ -69,6 +72,14 @@ def _replayed(rework: Rework, record: WorkshopRecord, old: WorkshopJob) -> Works
     return job
 
 
+def _inherited(rework: Rework, record: WorkshopRecord) -> dict[str, tuple[int, ...]]:
+    """The answers that the job came with, if it was taken over from another crafter."""
+    for event, documents in rework.history.walk():
+        if event.job == record.id and event.kind == HANDOVER:
+            return {need: tuple(answer) for need, answer in documents[record.id].get("answers", {}).items()}
+    return {}
+
+
 def _design_hours(job: WorkshopJob) -> Fraction:
     return job.design_hours if isinstance(job, BuildJob) else ZERO
 
@@ -77,7 +88,7 @@ def _stages(rework: Rework, record: WorkshopRecord) -> tuple[_Stage, _Stage]:
     """The design and the making as they were worked, whatever wages and rent are today."""
     stints, wages, rent = list[_Stage](), ZERO, ZERO
     for event, documents in rework.history.walk():
-        if event.job == record.id and event.kind in ("stint", "adjustment"):
+        if event.job == record.id and event.kind in ("stint", "adjustment", HANDOVER):
             totals = [Fraction(documents[record.id].get(name, 0)) for name in ("wages", "rent")]
             if event.hours:
                 stints.append(

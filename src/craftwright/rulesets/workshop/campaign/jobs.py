@@ -266,7 +266,7 @@ class WorkshopEditJob(BaseEditJob):
             fields["place"] = _workshop_for(view, plan, self.workshop).id
             changes.append(f"moved to {view.name(fields['place'])}")
         if figures := given(self, "modifier", "shift"):
-            if record.answers.keys() & {"test", "design"}:
+            if record.is_tested:
                 remedy = "Undo it first, or adjust the item afterwards."
                 raise Illegal(f"The test of {record.title} is rolled.", remedy, "modifier")
             fields["hands"] = record.hands.model_copy(update=figures)
@@ -302,14 +302,7 @@ class Leave(Command):
         if helper.id in record.crew and record.worked:
             cause = f"{record.title} is under way, and its time is reckoned by its crew."
             raise Illegal(cause, "Finish it, or abandon it.")
-        record = draft.change(
-            record,
-            assistants=tuple(i for i in record.assistants if i != helper.id),
-            crew=tuple(i for i in record.crew if i != helper.id),
-            proxies={skill: i for skill, i in record.proxies.items() if i != helper.id},
-            waiting=None,
-            prompt=None,
-        )
+        record = draft.change(record, **record.without_helper(helper.id), waiting=None, prompt=None)
         eml = job_now(draft, record).plan.target.eml
         text = f"{helper.name} leaves {record.title}. Its EML is now {eml}."
         draft.note("leave", text, record.owner, helper.id, job=record.id)

@@ -13,7 +13,7 @@ from craftwright.campaign.records import (
     Settings,
     Worker,
 )
-from craftwright.core.model import Exact, Label, Model
+from craftwright.core.model import Document, Exact, Label, Model
 from craftwright.core.numbers import counted
 from craftwright.rulesets.workshop.rules.article import WorkshopArticle
 from craftwright.rulesets.workshop.rules.figures import WorkshopRules
@@ -141,6 +141,18 @@ class WorkshopRecord(WorkshopWork, JobRecord):
     @property
     def helpers(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys((*self.builders, *filter(None, [self.designer]))))
+
+    def without_helper(self, who: str) -> Document:
+        return {
+            "assistants": tuple(i for i in self.assistants if i != who),
+            "crew": tuple(i for i in self.crew if i != who),
+            "proxies": {skill: i for skill, i in self.proxies.items() if i != who},
+            "designer": None if self.designer == who else self.designer,
+        }
+
+    @property
+    def is_tested(self) -> bool:
+        return bool(self.answers.keys() & {"test", "design"})
 
     def only_opens(self, who: str) -> bool:
         return who == self.designer and who not in self.builders
