@@ -180,7 +180,9 @@ def _names(call: Call, option: str) -> dict[str, str]:
         if option == "job":
             return {job.title: job.number for job in view.jobs(own)}
         kinds: dict[str, Any] = {"by": Artisan, "source": view.bench.kinds.get("source", Artisan)}
-        records = view.workers() if option == "assistant" else view.all(kinds.get(option, Character))
+        if option in kinds:
+            return {record.name: record.name for record in view.here(kinds[option])}
+        records = view.workers() if option == "assistant" else view.all(Character)
     return {record.name: record.name for record in records} | (
         {"stash": "stash"} if option in ("who", "to") else {}
     )

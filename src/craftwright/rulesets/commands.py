@@ -13,6 +13,7 @@ from craftwright.campaign.commands.outfit import AddSet, DropWishes
 from craftwright.campaign.commands.proposals import Approve, Decline, Dismiss
 from craftwright.campaign.commands.sharing import Share
 from craftwright.campaign.commands.time import CloseDowntime, PassTime
+from craftwright.campaign.commands.towns import Travel
 from craftwright.campaign.commands.work import Answer
 from craftwright.rulesets.combined import Choices
 from craftwright.rulesets.hourly.campaign import artisans as hourly_artisans
@@ -46,6 +47,12 @@ class Configure(workshop.WorkshopConfigure): ...
 
 
 class OpenDowntime(workshop.WorkshopOpenDowntime, hourly.HourlyOpenDowntime): ...
+
+
+class AddTown(hourly.HourlyAddTown): ...
+
+
+class EditTown(hourly.HourlyEditTown): ...
 
 
 class SetArticle(workshop.WorkshopSetArticle): ...
@@ -102,6 +109,7 @@ VERBS: dict[str, type[Command]] = {
         *(EditSource, Remove, Configure, OpenDowntime, CloseDowntime, PassTime, Approve, Decline),
         *(SetArticle, AddItem, EditItem, Buy, BuyMaterials, Sell, Give, Use, Damage, Mend, SetMarket),
         *(Share, NoteItem, ClearNoise, ClearSlight),
+        *(AddTown, EditTown, Travel),
         *(AddArtisan, EditArtisan, Commission, AddSet, DropWishes, EditCalendar),
         *(
             Start,

@@ -16,6 +16,7 @@ from craftwright.campaign.commands import (
     rules,
     sharing,
     time,
+    towns,
     work,
 )
 
@@ -26,6 +27,7 @@ SHARED_COMMANDS: tuple[type[base.Command], ...] = (
     market.SetMarket,
     time.CloseDowntime,
     time.PassTime,
+    towns.Travel,
     dates.EditCalendar,
     jobs.Abandon,
     work.Answer,

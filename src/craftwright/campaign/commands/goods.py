@@ -215,7 +215,7 @@ class BaseBuy(_OnGoods):
     price: Annotated[Amount | None, Option("The whole sum.", "MONEY", gm="agrees")] = None
 
     def consents(self, view: View, seat: str) -> Consents:
-        if self.name and (market := view.settings.market) and not market.sells:
+        if self.name and (market := view.market) and not market.sells:
             raise Illegal("The market here has nothing to sell.", "Make it, or ask the GM.", "name")
         return {}
 
@@ -255,13 +255,13 @@ class Sell(_OnHeld):
         return sale_remarks(view, self._picked(view))
 
     def consents(self, view: View, seat: str) -> Consents:
-        if self.price is not None or not view.settings.market:
+        if self.price is not None or not view.market:
             return {}
         why = why_gm_must_agree(view, self._picked(view).first)
         return {GM: [f"a sale at market although {why}"]} if why else {}
 
     def apply(self, draft: Draft) -> None:
-        holder, coins, market = draft.holder(self.who), draft.rules.coins, draft.settings.market
+        holder, coins, market = draft.holder(self.who), draft.rules.coins, draft.market
         picked = self._picked(draft)
         item, what = picked.first, picked.label
         if self.price is not None:

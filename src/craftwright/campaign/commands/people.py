@@ -20,8 +20,9 @@ from craftwright.campaign.commands.base import (
 )
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.handover import leave_everything
-from craftwright.campaign.records import COIN, Character, Holder, Item
+from craftwright.campaign.records import COIN, Character, Holder, Item, Town
 from craftwright.campaign.stacks import counted_as, stacks
+from craftwright.campaign.towns import prepare_to_remove
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, Malformed, about, listed
 from craftwright.core.model import Amount, Document, Label
@@ -159,6 +160,7 @@ class BaseRemove(Command):
     # Each field but `heir` is a kind of record, and its flag is that kind's group on the command line.
     character: Annotated[Label | None, Option("A character to retire.", "NAME")] = None
     artisan: Annotated[Label | None, Option("An artisan to remove.", "NAME")] = None
+    town: Annotated[Label | None, Option("A town to remove.", "NAME")] = None
     heir: Heir = None
 
     def apply(self, draft: Draft) -> None:
@@ -183,5 +185,7 @@ class BaseRemove(Command):
                 raise Illegal(cause, "Finish or abandon that job first.", kind)
         if isinstance(record, Holder) and not self.heir:
             _check_holds_nothing(draft, record, kind)
+        if isinstance(record, Town):
+            prepare_to_remove(draft, record)
         draft.change(record, gone=True)
         draft.note("remove", text, *who)

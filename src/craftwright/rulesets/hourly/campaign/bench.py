@@ -14,7 +14,7 @@ from craftwright.campaign.deadlines import choices_document, under_order
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.effects import JobSize
 from craftwright.campaign.outfitter import Outfitter
-from craftwright.campaign.records import Character, Downtime
+from craftwright.campaign.records import Character, Downtime, Town
 from craftwright.campaign.stint import Halt, Stint
 from craftwright.campaign.view import View
 from craftwright.core.card import Table
@@ -57,6 +57,7 @@ class HourlyBench(Bench):
     ruleset = RULESET
     records = (HourlyCharacter, HourlyItem, HourlyListing, HourlyRecord, Source, HourlyArtisan, Noise)
     commands = (
+        *(party.HourlyAddTown, party.HourlyEditTown),
         *(jobs.HourlyStart, jobs.Gather, jobs.Salvage, jobs.HourlyEditJob, jobs.HourlyWorkOrder),
         *(jobs.AddSource, jobs.EditSource, party.HourlyRemove, BaseConfigure, party.HourlyOpenDowntime),
         *(party.HourlyAddCharacter, party.HourlyEditCharacter, party.HourlyAdjust, party.HourlySetArticle),
@@ -171,7 +172,7 @@ class HourlyBench(Bench):
         }
 
     def campaign_facts(self, view: View) -> tuple[Document, list[Table]]:
-        sources = view.all(Source)
+        sources = view.here(Source)
         rows = tuple((s.name, listed(s.suits) or "anything", value_text(s.in_community)) for s in sources)
         noises = aftermath.noise_list(view)
         heard = tuple((str(noise.job), noise.text) for noise in noises)
@@ -180,6 +181,9 @@ class HourlyBench(Bench):
             to_settle,
             Table("Sources", ("Name", "Suits", "In the community"), rows),
         ]
+
+    def town_conditions(self, town: Town) -> str:
+        return f"{'friendly' if town.friendly else 'not friendly'}, {'' if town.tools else 'no '}proper tools"
 
     def conditions(self, view: View, downtime: Downtime) -> str:
         effect = "work is not doubled"

@@ -151,3 +151,4 @@ class NoiseStatus(Model):
 class HourlyCampaignFacts(Model):
     noises: list[NoiseStatus] = []
     sources: list[Source] = []
+    sources_elsewhere: list[Source] = []

@@ -90,8 +90,9 @@ class Means:
         self.yield_lot = source.id if source and source.suits else MATERIALS
         self.lots = list(dict.fromkeys([*restricted, self.yield_lot, MATERIALS]))
         downtime, self._price = view.settings.downtime, int(view.rules.materials_price)
-        self._buys = buy is not False and (downtime.friendly if downtime else bool(buy) or record.buys)
-        self._could_buy = not downtime or buy is False
+        self._buys = view.is_friendly and buy is not False and bool(downtime or buy or record.buys)
+        self._could_buy = view.is_friendly and (not downtime or buy is False)
+        self._source_is_away = view.why_not_here(source) if source else ""
 
     @property
     def stock(self) -> int:
@@ -135,6 +136,8 @@ class Means:
 
     def hindrance(self, job: HourlyJob | None = None) -> Refusal | None:
         """What stops the next hour's work, if anything does. `job` is given once it is past its record."""
+        if self._source_is_away:
+            return Illegal(self._source_is_away, "The gathering goes on when the party is back.")
         lack = self.tools_owed - self.purse[COIN]
         if lack <= 0 and (
             self.record.activity != "craft" or self.can_pay(self.owed + self.rules.attempt_cost)

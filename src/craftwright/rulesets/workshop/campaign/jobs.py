@@ -69,7 +69,7 @@ def suitable(view: View, plan: WorkshopPlan) -> list[Workshop]:
 def _workshop_for(view: View, plan: WorkshopPlan, name: str | None) -> Workshop:
     wanted = "a workshop" if plan.trade.workshop == "any" else f"a workshop for {plan.test.tested}"
     if name is not None:
-        if not _serves(shop := view.find(Workshop, name, "workshop"), plan):
+        if not _serves(shop := view.find_here(Workshop, name, "workshop"), plan):
             cause = f"{plan.article.name} needs {wanted}, and {shop.name} is not one."
             raise Illegal(cause, "Choose another.", "workshop")
         return shop

@@ -185,4 +185,5 @@ class WorkshopItemFacts(Model):
 class WorkshopCampaignFacts(Model):
     fate: bool = False
     workshops: list[Workshop] = []
+    workshops_elsewhere: list[Workshop] = []
     hirelings: list[Hireling] = []
