@@ -79,6 +79,10 @@ def anywhere(standing, **place):
         command(c.Commission, who=PEOPLE, mend=NUMBER, count=COUNT, by="Osric", fee=SMALL, seed=SMALL),
         command(c.EditJob, job=NUMBER, first=True),
         command(c.Abandon, job=NUMBER),
+        command(c.EditJob, job=NUMBER, crafter=PEOPLE),
+        command(c.Remove, character="Cy", heir=HOLDERS),
+        command(c.Share, coin=st.none() | SMALL),
+        command(c.NoteItem, item=NUMBER, note=pick(["", "Cursed"]), count=COUNT),
         command(c.Work, who=st.none() | PEOPLE, hours=st.none() | SMALL, seed=SMALL, choices=standing),
         command(c.Work, who=PEOPLE, hours=st.none() | SMALL, real=True),
         command(c.Correct, who=PEOPLE, dice=pick(["1,1", "6,6", "90", "5"])),
@@ -101,6 +105,8 @@ COMMANDS = {
         command(c.Adjust, who=PEOPLE, favour=st.integers(0, 2), materials=st.integers(-9, 9), reason="so"),
         command(c.AddArtisan, name="Osric", edu=1, dex=1),
         command(c.AddSource, name="Pit"),
+        command(c.ClearNoise, job=st.none() | NUMBER),
+        command(c.ClearSlight, who=PEOPLE),
         command(c.EditSource, source="Wood", suits=pick([[], ["bow"]])),
         command(c.BuyMaterials, who=HOLDERS, amount=SMALL),
         command(c.Give, who=HOLDERS, to=HOLDERS, materials=SMALL),
@@ -170,6 +176,9 @@ def trade(campaign, who, item):
     yield c.SetMarket(close=True)
     yield c.EditItem(item=item, name="Sting")
     yield c.Use(who=who, item=item)
+    yield c.NoteItem(item=item, note="Sharp")
+    yield c.Give(who=who, to="stash", coin=20)
+    yield c.Share(coin=20)
     yield c.Give(who=who, to="Bo", item=item)
     yield c.Undo()
     yield c.Redo()
@@ -219,6 +228,10 @@ def make_a_pot(campaign, who, item):
     yield c.Answer(who=who, answer="4,4")
     yield c.Correct(who=who, dice="6,6")
     yield c.EditJob(job=job_of(campaign, who), choices=cw.Choices(bad_thing="noise"))
+    yield c.Work(who=who, hours=1, dice="1,1")
+    yield c.ClearNoise(job=job_of(campaign, who))
+    yield c.Adjust(who=who, slight=1, reason="so")
+    yield c.ClearSlight(who=who)
     yield c.Abandon(job=job_of(campaign, who))
 
 
