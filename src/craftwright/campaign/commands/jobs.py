@@ -182,7 +182,7 @@ class BaseEditJob(OnJob):
         return super().actors(view) + taker
 
     def consents(self, view: View, seat: str) -> Consents:
-        record, people = view.job(self.job), []
+        record, people = view.job(self.job), list[str]()
         if self.crafter:
             record = record.model_copy(update={"owner": view.character(self.crafter, "crafter").id})
             people += record.people

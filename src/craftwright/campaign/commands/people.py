@@ -19,6 +19,7 @@ from craftwright.campaign.commands.base import (
     note_changes,
 )
 from craftwright.campaign.draft import Draft
+from craftwright.campaign.effects import Effects
 from craftwright.campaign.handover import leave_everything
 from craftwright.campaign.records import COIN, Character, Holder, Item, Town
 from craftwright.campaign.stacks import counted_as, stacks
@@ -28,6 +29,7 @@ from craftwright.core.errors import Illegal, Malformed, about, listed
 from craftwright.core.model import Amount, Document, Label
 from craftwright.core.numbers import show, signed
 from craftwright.core.signs import SIGNED, Step, stepped
+from craftwright.engine.findings import some
 from craftwright.engine.options import Option, given
 
 REAL_DICE = Option("Whether this player rolls their own dice.", flag="--real-dice/--virtual-dice")
@@ -163,6 +165,20 @@ class BaseRemove(Command):
     town: Annotated[Label | None, Option("A town to remove.", "NAME")] = None
     heir: Heir = None
 
+    def needs_confirming(self, effects: Effects) -> bool:
+        return bool(self.heir) or super().needs_confirming(effects)
+
+    def remarks(self, view: View) -> list[str]:
+        if not (self.character and self.heir):
+            return []
+        giver, heir = view.character(self.character), view.holder(self.heir, "heir")
+        own = [job.name for job in view.jobs(giver.id)]
+        helped = [job.name for job in view.jobs() if giver.id in job.helpers]
+        said = [f"{heir.name} takes over the work on {some(own)}."] if own else []
+        if helped:
+            said.append(f"The work on {some(helped)} goes on without {giver.name}.")
+        return said
+
     def apply(self, draft: Draft) -> None:
         kinds = [name for name in type(self).model_fields if name != "heir"]
         if len(named := given(self, *kinds)) != 1:
@@ -182,7 +198,8 @@ class BaseRemove(Command):
         for job in draft.jobs():
             if record.id in (job.owner, job.recipient, job.place, *job.helpers):
                 cause = f"{record.name} is needed for {job.title}."
-                raise Illegal(cause, "Finish or abandon that job first.", kind)
+                or_heir = ", or name an heir" if isinstance(record, Character) else ""
+                raise Illegal(cause, f"Finish or abandon that job first{or_heir}.", kind)
         if isinstance(record, Holder) and not self.heir:
             _check_holds_nothing(draft, record, kind)
         if isinstance(record, Town):
