@@ -212,7 +212,7 @@ def test_the_list_outlasts_its_downtime():
     game.start_plan(game.outfit("bow=60"))
     game.do(c.CloseDowntime())
     assert game.status().wishes.p_ready == 0
-    with pytest.raises(cw.Illegal, match="was due on day 5"):
+    with pytest.raises(cw.Illegal, match="was due by the end of day 4"):
         game.outfit()
     assert game.outfit(within="20 days").reaches
 

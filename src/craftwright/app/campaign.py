@@ -319,11 +319,11 @@ class Campaign:
 
         asked = Outfit(wants=wants, **options)
         with self.view() as view:
-            situations = [Situation(view, asked)]
+            situations = [Situation(view, asked, seat=self.seat)]
             # Planned afresh, a queued job cannot keep a helper who is busy, so leaving it may be better.
-            situations += [Situation(view, asked, releases=False)] if situations[0].released else []
-        plans = [plan_report(each, watch or (lambda: None)) for each in reversed(situations)]
-        return max(plans, key=lambda p: (1 if p.reaches else round(p.p_ready, 9), -round(p.mean_cost, 6)))
+            if situations[0].released:
+                situations.insert(0, Situation(view, asked, releases=False, seat=self.seat))
+        return plan_report(situations, watch or (lambda: None))
 
     def start_plan(
         self, plan: "OutfitPlan", *, token: str | None = None, request_id: str | None = None

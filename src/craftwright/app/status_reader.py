@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from craftwright.app.outfit.deadline import is_followed
 from craftwright.app.outfit.lines import WishStatus
 from craftwright.app.proposals import proposal_facts
 from craftwright.app.queues import Queues
@@ -17,7 +18,6 @@ from craftwright.campaign.records import (
     Item,
     JobRecord,
     Stash,
-    WishList,
 )
 from craftwright.campaign.schedule import Schedule
 from craftwright.campaign.view import View
@@ -62,7 +62,7 @@ class StatusReader:
         settings, self._jobs, self._schedule = view.settings, view.jobs(), Schedule(view)
         self._queues = Queues(view, self._jobs if forecasts else [])
         self._characters = [self._character(view, character) for character in view.all(Character)]
-        self._wishes = _wishes(view) if forecasts and view.all(WishList) else lambda: None
+        self._wishes = _wishes(view) if forecasts and is_followed(view) else lambda: None
         facts, self._tables = view.bench.campaign_facts(view)
         self._abilities = view.bench.abilities_heading
         self._fields: Document = facts | {

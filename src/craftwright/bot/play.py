@@ -339,19 +339,27 @@ class Call:
         return [self._offer_plan(saved, self.campaign.outfit(*wants, watch=self._watch, **asked))]
 
     def _offer_plan(self, saved: Document, plan: OutfitPlan) -> Post:
-        """Return the party's plan and its preview, with a button that starts just that plan."""
+        """Return the party's plan and its preview, with buttons to start just that plan or see another."""
+        others = tuple(
+            self._button(f"See plan {row.pick}", "outfit", self.channels.keep(saved | {"pick": row.pick}))
+            for row in plan.tradeoffs
+            if not row.is_shown
+        )
         try:
             plan.check_can_start(None)
             preview = self.campaign.preview(plan.command)
         except Refusal as refusal:
-            return _cannot_start(Post(plan.card, is_private=True), refusal)
+            return _cannot_start(Post(plan.card, others, is_private=True), refusal)
         kept = self.channels.keep(saved | {"token": plan.token, "shown": preview.terms})
         button = self._button(label(preview, "Start it all"), "outfit", kept, style="success")
-        return Post(with_preview(plan.card, preview), (button,), is_private=True)
+        return Post(with_preview(plan.card, preview), (button, *others), is_private=True)
 
     def press_outfit(self, kept: str) -> list[Post]:
         saved = self.channels.kept(kept)
-        plan = self.campaign.outfit(*saved["wants"], watch=self._watch, **saved["asked"])
+        asked = saved["asked"] | ({"pick": saved["pick"]} if "pick" in saved else {})
+        plan = self.campaign.outfit(*saved["wants"], watch=self._watch, **asked)
+        if "pick" in saved:  # This button only shows another plan.
+            return [self._offer_plan({"wants": saved["wants"], "asked": asked}, plan)]
         if not plan.command.steps:  # It has been started already, or there is nothing to make or buy.
             return self._do(plan.command)
         if plan.token == saved["token"]:
@@ -359,7 +367,7 @@ class Call:
             with suppress(Changed):
                 return self._do(plan.command, saved.get("shown", _NO_TERMS))
         notice = replace(_AFRESH, card=Card(CHANGED, "Here is the plan as it stands now."))
-        return [notice, self._offer_plan(saved, plan)]
+        return [notice, self._offer_plan({"wants": saved["wants"], "asked": asked}, plan)]
 
     def press_work(
         self, character: str, downtime: str, span: str, terms: str = _NO_TERMS, buys: str = ""

@@ -80,3 +80,11 @@ class Outfitter(ABC):
 
     @abstractmethod
     def fills(self, view: View, item: Any, want: Want) -> bool: ...
+
+    def least_price(self, view: View, want: Want) -> Fraction | None:
+        """Return what a thing with a want's name must be worth to serve it. None if the name is enough."""
+        return want.price
+
+    @abstractmethod
+    def could_fill(self, view: View, record: Any, want: Want) -> bool:
+        """Return whether a job with a want's name is making a thing that could be good enough."""

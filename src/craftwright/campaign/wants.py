@@ -68,6 +68,13 @@ def _price_note(view: View, text: str, want: Want, price: Fraction, jobs: int) -
     )
 
 
+def check_size(jobs: int) -> None:
+    if jobs > MAX_JOBS:
+        raise TooLarge(
+            f"A plan is for at most {MAX_JOBS} jobs' worth of things.", "Plan it in parts.", "wants"
+        )
+
+
 def read_wish_list(view: View, texts: Iterable[str]) -> tuple[list[Want], list[str]]:
     """Read a wish list.
 
@@ -84,10 +91,8 @@ def read_wish_list(view: View, texts: Iterable[str]) -> tuple[list[Want], list[s
             if "price" in fields:
                 fields["price"] = view.rules.price(fields["price"])
             want = view.bench.outfitter.resolved(view, Want(owner=owner and view.holder(owner).id, **fields))
-            if len(wants) + (jobs := ceil((count or want.count) / want.count)) > MAX_JOBS:
-                raise TooLarge(
-                    f"A plan is for at most {MAX_JOBS} jobs' worth of things.", "Plan it in parts."
-                )
+            jobs = ceil((count or want.count) / want.count)
+            check_size(len(wants) + jobs)
             if want.price is not None:
                 price = _price_for_one_job(view, want.price, is_for, want.count, jobs)
                 want = want.model_copy(update={"price": price})

@@ -40,6 +40,7 @@ class Way:
     ahead: tuple[Prospect, ...] = ()  # The maker's present queue.
     wanted: int = 0  # How far into that queue the last job that is on the list stands.
     aside: float = 0  # The mean cost of the jobs in that queue which are not on the list.
+    budgeted: tuple[Prospect, ...] = ()  # The queue as the budget sees it, where those jobs are free.
     stock: float = 0  # What the maker can pay with, besides coin.
     calmer: "Callable[[], Way] | None" = None  # The same without haste, for a plan that has time to spare.
 

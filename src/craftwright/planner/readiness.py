@@ -25,8 +25,14 @@ class Readiness(NamedTuple):
     purses: dict[int, float]
 
     @property
-    def without_money(self) -> float:
+    def in_time_chance(self) -> float:
+        """The chance that everything is done in time and as wanted, if money were no object."""
         return prod(self.in_time.values())
+
+    @property
+    def money_chance(self) -> float | None:
+        """The chance that the money lasts when the work is done in time. None if it never is."""
+        return min(self.chance / self.in_time_chance, 1) if self.in_time_chance >= 1e-9 else None
 
 
 def _merged(points: Array, chances: Array) -> Sparse:
@@ -105,16 +111,26 @@ def _everyone(problem: Problem, plan: Plan) -> list[Load]:
     return [given.get(ways[0].maker, Load(ways[0], ())) for ways in problem.makers]
 
 
+def _own_costs(load: Load, unit: float, funded: float) -> Sparse:
+    """Return the cost of just the list's jobs, for a maker who has others to get through first.
+
+    The chances are scaled to `funded`, the chance that the maker is in time and can pay for all of them.
+    """
+    queue = (*load.way.budgeted, *load.prospects)[: len(load.queue)]
+    points, chances = _costs(queue, load.way.hours, unit)
+    return points, chances * funded / chances.sum()
+
+
 def readiness(problem: Problem, plan: Plan) -> Readiness:
-    """Each maker pays for their own work, so the party's coin is shared out beforehand."""
+    """Each maker pays for their own work, so the party's coin is shared out beforehand.
+
+    A job that is not on the list takes coin only if its maker must get through it to reach one that is.
+    """
     everyone, unit = _everyone(problem, plan), problem.smallest_coin
     busy = [load for load in everyone if load.queue]
     timely = {load.way.maker: _in_time(tuple(load.queue), load.way.hours) for load in busy}
-    aside = sum(max(load.way.aside - load.way.stock, 0) for load in everyone if not load.queue)
-    coin = max(problem.coin - aside, 0) - (spent := purchases(problem, plan))
-    budget = (
-        np.inf if problem.budget is None else problem.budget - spent + sum(load.way.aside for load in busy)
-    )
+    spent = purchases(problem, plan)
+    coin, budget = problem.coin - spent, np.inf if problem.budget is None else problem.budget - spent
     most = {load.way.maker: sum(prospect.most for prospect in load.queue) for load in busy}
     ample = {load.way.maker: max(most[load.way.maker] - load.way.stock, 0) for load in busy}
     failed = Readiness(0, timely, dict.fromkeys(timely, 0))
@@ -133,7 +149,11 @@ def readiness(problem: Problem, plan: Plan) -> Readiness:
     ]
     chance = prod(chances.sum() for _, chances in funded)
     if sum(points[-1, 0] for points, _ in funded) * unit > budget:
-        total, chances = reduce(_plus, funded)
+        charged = [
+            _own_costs(load, unit, chances.sum()) if load.way.aside else (points, chances)
+            for load, (points, chances) in zip(busy, funded, strict=True)
+        ]
+        total, chances = reduce(_plus, charged)
         chance = chances[total[:, 0] * unit <= budget + 1e-9].sum()
     purses = {load.way.maker: float(need[n] * unit) for load, need, n in zip(busy, needs, picks, strict=True)}
     return Readiness(min(float(chance), 1), timely, purses)

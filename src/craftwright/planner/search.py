@@ -102,7 +102,7 @@ class Search:
         if (safest := self._best(_HOPELESS, safest=True)).plan is None:
             return None
         likeliest = self.tried(safest.plan)
-        chance = likeliest.readiness.without_money
+        chance = likeliest.readiness.in_time_chance
         if not likeliest.reaches(confidence) and likeliest.reaches(chance):  # Time alone is what is short.
             cheapest = self._best(chance * (1 - 1e-9))
             if cheapest.plan is not None and (equal := self.tried(cheapest.plan)).reaches(
@@ -168,5 +168,8 @@ class Search:
         return best
 
 
-def _merit(outcome: Outcome, confidence: float) -> tuple[float, float]:
-    return confidence if outcome.reaches(confidence) else round(outcome.readiness.chance, 10), -outcome.cost
+def _merit(outcome: Outcome, confidence: float) -> tuple[float, float, float]:
+    """Of plans that the money rules out alike, the better is one that would at least be in time."""
+    found = outcome.readiness
+    chance = confidence if outcome.reaches(confidence) else round(found.chance, 10)
+    return chance, 0 if chance else min(found.in_time_chance, confidence), -outcome.cost

@@ -1,10 +1,13 @@
 """The page that equips the party."""
 
+from fractions import Fraction
+
 from fastapi import APIRouter
 from starlette.responses import Response
 
 from craftwright.app.outfit.patience import patience
 from craftwright.app.outfit.request import Outfit
+from craftwright.campaign.deadlines import deadline_text
 from craftwright.campaign.records import WishList
 from craftwright.core.errors import Refusal
 from craftwright.core.model import Document
@@ -54,7 +57,8 @@ def outfit(page: PageRequest) -> Response:
             hindrance = refusal
     status, sets = page.status(forecasts=True), page.campaign.sets().sets
     with page.campaign.view() as view:
-        kept = next((wishes.asked for wishes in view.all(WishList)), {})
+        wishes = next(iter(view.all(WishList)), None)
+        kept, deadline = (wishes.asked, deadline_text(view, Fraction(wishes.due))) if wishes else ({}, "")
     form = Form("outfit", asked, "", page.seat_mark)
-    shown: Document = {"plan": plan, "preview": preview, "hindrance": hindrance}
+    shown: Document = {"plan": plan, "preview": preview, "hindrance": hindrance, "deadline": deadline}
     return page.render("outfit.html", status=status, sets=sets, asked=form, kept=kept, **shown)

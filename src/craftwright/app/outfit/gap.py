@@ -27,7 +27,7 @@ def _reached(problem: Problem, confidence: float, tick: Tick) -> Outcome | None:
     for chance in (confidence, confidence**0.5, confidence**0.05):
         if (outcome := search.roughly(chance)) is None or outcome.reaches(confidence):
             return outcome
-        if outcome.readiness.chance < confidence * outcome.readiness.without_money / 2:
+        if outcome.readiness.chance < confidence * outcome.readiness.in_time_chance / 2:
             break  # The money is far too short, and a safer plan is dearer still.
     return None
 

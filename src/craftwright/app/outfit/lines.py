@@ -1,11 +1,9 @@
 """A plan's lines, and the kept wish list, as reports give them."""
 
-from math import floor
 from typing import Literal
 
 from craftwright.core.errors import listed
 from craftwright.core.model import Model
-from craftwright.core.numbers import counted, percent
 
 
 class PlanLine(Model):
@@ -22,23 +20,28 @@ class PlanLine(Model):
     finish_day: int | None = None
 
 
-def in_words(chance: float) -> str:
-    """A chance as players say it, never rounded up: `19 times in 20`."""
-    if chance >= 1 - 1e-9:
-        return "for certain"
-    out_of = next((n for n in (1000, 100, 50, 20) if chance >= 1 - 1 / n), 10 if chance >= 0.1 else 100)
-    if 0.85 <= chance < 0.9:  # Just short of the usual aim, which "8 times in 10" would overstate as a miss.
-        out_of = 20
-    if not (times := min(floor(chance * out_of + 1e-9), out_of - 1)):
-        return "hardly ever" if chance else "never"
-    return f"{counted(times, 'time')} in {out_of:,}"
+def whole_percent(chance: float) -> str:
+    """Return a chance as a whole percentage, without rounding a doubt into a certainty."""
+    if 1e-12 < chance < 0.01:
+        return "under 1%"
+    if 0.99 < chance < 1 - 1e-12:
+        return "over 99%"
+    return f"{chance:.0%}"
 
 
 class WishStatus(Model):
-    """The kept wish list. `missing` has what came out wrong, late or not at all."""
+    """The kept wish list, up to the day that it is due. `missing` has what nothing serves any longer.
+
+    `p_ready` is `p_in_time`, the chance of the work being done in time and as wanted, times `p_money`,
+    the chance that the money then lasts.
+    """
 
     due_day: int
+    deadline: str = ""
+    is_due: bool = False
     p_ready: float
+    p_in_time: float = 1
+    p_money: float | None = 1
     have: int
     wanted: int
     missing: list[str]
@@ -46,8 +49,13 @@ class WishStatus(Model):
 
     def __str__(self) -> str:
         if self.have == self.wanted:
-            return "Everything is in hand or on order."
-        text = f"{self.have} of {self.wanted} in hand or on order; "
+            return "The party has everything, or has it on order."
+        text = f"The party has {self.have} of {self.wanted}."
+        if self.is_due:
+            return f"Time ran out at {self.deadline}. {text}"
         if self.missing:
-            return f"{text}{listed(dict.fromkeys(self.missing))} must be planned again."
-        return f"{text}ready for day {self.due_day:,}, {in_words(self.p_ready)} ({percent(self.p_ready)})."
+            return f"{text} Plan again for {listed(dict.fromkeys(self.missing))}."
+        text += f" The chance of being done by {self.deadline} is {whole_percent(self.p_in_time)}."
+        if self.p_money is not None and self.p_money < 0.99:
+            text += f" The chance that the money lasts is {whole_percent(self.p_money)}."
+        return text

@@ -1,41 +1,55 @@
 """The party's plan, as a report."""
 
 import hashlib
+from collections.abc import Sequence
+from functools import cached_property
 from itertools import groupby
 from math import ceil
 
 from pydantic import Field, InstanceOf
 
 from craftwright.app.outfit import gap
-from craftwright.app.outfit.lines import PlanLine, WishStatus, in_words
+from craftwright.app.outfit.lines import PlanLine, WishStatus, whole_percent
 from craftwright.app.outfit.situation import Maker, Situation
 from craftwright.app.outfit.steps import start_command
+from craftwright.app.outfit.tradeoffs import tradeoffs
 from craftwright.campaign.commands.outfit import StartPlan
 from craftwright.campaign.records import COIN, Want
 from craftwright.core.card import Card, Figure, Table
 from craftwright.core.errors import Illegal, listed
-from craftwright.core.model import Model, Report
+from craftwright.core.model import Document, Model, Report
 from craftwright.core.numbers import counted, percent, show
 from craftwright.engine.findings import some
-from craftwright.planner.problem import Problem, Tick, purchases
-from craftwright.planner.readiness import readiness
+from craftwright.planner.problem import Plan, Tick, purchases
+from craftwright.planner.readiness import Readiness, readiness
 from craftwright.planner.search import Outcome, Search
-from craftwright.planner.small import MAX_WANTS
 
 
 class Tradeoff(Model):
+    """One of the plans on offer. Ask again with its number as `pick` to see it in full, or to start it."""
+
+    pick: int
+    is_shown: bool
     p_ready: float
+    p_in_time: float
+    p_money: float | None
     mean_cost: float
 
 
 class OutfitPlan(Report):
     """The party's plan. No plan that has the chance asked for can cost less than `bound`.
 
+    `p_ready` is `p_in_time`, the chance of the work being done in time and as wanted, times `p_money`,
+    the chance that the money then lasts. That is None for a plan that is never in time.
+
     Where it falls short, any one of `more_days`, `more_coin` and leaving out `without` would do. `token`
     tells this plan from any other, so that the one that was seen is the one that is started.
     """
 
     p_ready: float
+    p_in_time: float
+    p_money: float | None
+    due_day: int
     mean_cost: float
     optimal: bool
     lines: list[PlanLine]
@@ -75,6 +89,9 @@ def _lines(situation: Situation, outcome: Outcome) -> list[PlanLine]:
     def fill(place: int, **fields: object) -> None:
         found[place] = found[place].model_copy(update=fields)
 
+    for place, items in situation.held.items():
+        holders = listed(dict.fromkeys(situation.names.get(item.owner, "someone") for item, _ in items))
+        fill(place, terms=f"on order for {holders}" if place in situation.on_order else f"held by {holders}")
     for n, price in zip(situation.open, situation.prices, strict=True):
         fill(n, how="buy", mean_cost=float(price or 0))
     jobs, loads = [line.job for line in situation.lines], {load.way.maker: load for load in outcome.plan}
@@ -136,7 +153,7 @@ def _tables(situation: Situation, outcome: Outcome, lines: list[tuple[Want, Plan
         rows: tuple[tuple[str, ...], ...] = tuple(
             (
                 named(want, n),
-                f"day {n.finish_day or '?'}",
+                situation.date(n.finish_day) if n.finish_day else "?",
                 f"{show(n.mean_hours)} h",
                 coins.show(n.mean_cost),
                 n.terms,
@@ -144,18 +161,18 @@ def _tables(situation: Situation, outcome: Outcome, lines: list[tuple[Want, Plan
             for want, n in own
         )
         if rows:
-            title = f"{maker.name}{', on commission' if maker.fees else ''}: {show(maker.hours)} h in hand, "
-            title += f"ready {percent(outcome.readiness.in_time.get(number, 1))}"
+            title = f"{maker.name}{', on commission' if maker.fees else ''}: {show(maker.hours)} h to work, "
+            title += f"{whole_percent(outcome.readiness.in_time.get(number, 1))} to be in time"
             tables.append(Table(title, ("Makes", "By about", "Mean time", "Cost", "How"), rows))
     rows = tuple((named(*pair), coins.show(pair[1].mean_cost)) for pair in lines if pair[1].how == "buy")
-    held = tuple((named(*pair),) for pair in lines if pair[1].how == "have")
-    others = Table("To buy", ("What", "Cost"), rows), Table("In hand or on order", ("",), held)
+    held = tuple((named(*pair), pair[1].terms) for pair in lines if pair[1].how == "have")
+    others = Table("To buy", ("What", "Cost"), rows), Table("The party already has", ("What", "Where"), held)
     return tables + [table for table in others if table.rows]
 
 
 def _weakest(situation: Situation, outcome: Outcome, lines: list[PlanLine]) -> str:
     found = outcome.readiness
-    links = [(found.chance / found.without_money if found.without_money else 1, "the money, which lasts")]
+    links = [(1.0, "")]
     for number, chance in found.in_time.items():
         name, fills = situation.makers[number].name, 1.0
         for line in (line for line in lines if line.who == name):
@@ -163,109 +180,201 @@ def _weakest(situation: Situation, outcome: Outcome, lines: list[PlanLine]) -> s
             links.append((line.fills, f"{name}'s {line.name}, which comes out as wanted"))
         links.append((chance / fills if fills else 1, f"{name}, who is done in time"))
     chance, link = min(links)
-    return f"The weakest link is {link} {percent(chance)} of the time." if chance < 0.9995 else ""
+    return f"The weakest link is {link} {whole_percent(chance)} of the time." if chance < 0.99 else ""
 
 
-def _tradeoffs(search: Search, best: Outcome, confidence: float) -> list[Outcome]:
-    """The cheapest plans at some other chances, without any that another beats."""
-    problem = search.problem
-    chances = (0.5, 0.9, 0.99) if len(problem.prices) <= MAX_WANTS else (0.5, 0.99)
-    found = [best, *filter(None, (search.roughly(chance) for chance in chances if chance != confidence))]
-    found += [] if None in problem.prices else [search.tried(())]
-    kept: list[Outcome] = []
-    for outcome in sorted(found, key=lambda each: (round(each.cost, 6), each is not best)):
-        chance = outcome.readiness.chance
-        if outcome is best or (chance > 0.01 and all(chance > each.readiness.chance + 5e-4 for each in kept)):
-            is_repeat = outcome is not best and abs(outcome.cost - best.cost) < 1e-6
-            kept += [] if is_repeat else [outcome]
-    return kept
+class _Searched:
+    """The search of one situation, with the best plan that it found."""
+
+    def __init__(self, situation: Situation, tick: Tick) -> None:
+        self.situation, self.problem, self._tick = situation, situation.problem(tick), tick
+        self.search = Search(self.problem, tick)
+        best = self.search.best(situation.confidence)
+        if best is None:  # No plan has a real chance, so show the one that more time would bring.
+            best = self.search.tried(self._longer[1] if self._longer else self.search.anyhow())
+        self.best = best
+        self.cost_under_way = sum(line.mean_cost for line in _lines(situation, best)) - best.cost
+
+    @property
+    def merit(self) -> tuple[float, float]:
+        chance = 1 if self.best.reaches(self.situation.confidence) else round(self.best.readiness.chance, 9)
+        return chance, -round(self.best.cost + self.cost_under_way, 6)
+
+    @cached_property
+    def _longer(self) -> tuple[int, Plan] | None:
+        situation, day = self.situation, self.situation.rules.calendar.day_hours
+        day_hours = {number: float(maker.pace * day) for number, maker in enumerate(situation.makers)}
+        return gap.more_days(self.problem, day_hours, situation.confidence, self._tick)
+
+    def gap(self) -> gap.Gap:
+        situation, confidence = self.situation, self.situation.confidence
+        sizes = [float(situation.list_prices[n] or 0) for n in situation.open]
+        return gap.Gap(
+            self._longer and self._longer[0],
+            gap.more_coin(self.problem, confidence, self._tick),
+            gap.one_fewer(self.problem, sizes, confidence, self._tick),
+        )
 
 
-def _short_of(
-    situation: Situation, problem: Problem, best: Outcome | None, search: Search, tick: Tick
-) -> tuple[Outcome, gap.Gap]:
-    confidence, day = situation.confidence, situation.rules.calendar.day_hours
-    day_hours = {number: float(maker.pace * day) for number, maker in enumerate(situation.makers)}
-    longer = gap.more_days(problem, day_hours, confidence, tick)
-    if best is None:  # No plan has a real chance, so the one to show is the one that more time would bring.
-        best = search.tried(longer[1] if longer else search.anyhow())
-    sizes = [float(situation.list_prices[n] or 0) for n in situation.open]
-    coin = gap.more_coin(problem, confidence, tick)
-    return best, gap.Gap(longer and longer[0], coin, gap.one_fewer(problem, sizes, confidence, tick))
+def _picked(rows: list[Outcome], pick: int) -> Outcome:
+    if not 1 <= pick <= len(rows):
+        remedy = f"Pick one from 1 to {len(rows)}." if rows[1:] else "There is only plan 1."
+        raise Illegal(f"There is no plan {pick}.", remedy, "pick")
+    return rows[pick - 1]
 
 
-def plan_report(situation: Situation, tick: Tick) -> OutfitPlan:
-    problem, coins, confidence = situation.problem(tick), situation.rules.coins, situation.confidence
-    search, short = Search(problem, tick), gap.Gap()
-    if (best := search.best(confidence)) is None or not best.reaches(confidence):
-        best, short = _short_of(situation, problem, best, search, tick)
-    each, chance, reaches = _lines(situation, best), best.readiness.chance, best.reaches(confidence)
+def _money_text(searched: _Searched, outcome: Outcome) -> str:
+    """Return a sentence on whether the money lasts, or "" if there is no real doubt."""
+    problem, coins = searched.problem, searched.situation.rules.coins
+    bought, chance = purchases(problem, outcome.plan), outcome.readiness.money_chance
+    if bought - problem.coin > 1e-9:
+        return f"The party is {coins.show(bought - problem.coin)} short of what it has to buy."
+    over = 0 if problem.budget is None else outcome.cost + searched.cost_under_way - problem.budget
+    if over > 1e-9 and (chance or 0) < 0.01:
+        return f"That is {coins.show(over)} over the budget."
+    if chance is None or chance >= 0.99:
+        return ""
+    return f"The chance that the money lasts is {whole_percent(chance)}."
+
+
+def _lead(searched: _Searched, outcome: Outcome, buy_all: float | None) -> str:
+    """Return the answer in words: first the time, and then the money."""
+    situation, chance = searched.situation, outcome.readiness.in_time_chance
+    if len(situation.held) == len(situation.lines):
+        return f"The party has everything on the list{', or has it on order' if situation.on_order else ''}."
+    due, coins = situation.due_text, situation.rules.coins
+    if chance >= 1 - 1e-9:
+        time = f"This plan is done by {due}."
+    elif chance < 0.01:
+        time = f"This will not be done by {due}."
+    else:
+        time = f"The chance of being done by {due} is {whole_percent(chance)}."
+    cost = outcome.cost + searched.cost_under_way
+    is_bought = not outcome.plan and not searched.cost_under_way
+    sentences = [time, f"It {'costs' if is_bought else 'should cost about'} {coins.show(cost)}."]
+    sentences.append(_money_text(searched, outcome))
+    if buy_all and not is_bought:
+        sentences.append(f"Buying everything would cost {coins.show(buy_all)}.")
+    return " ".join(filter(None, sentences))
+
+
+def _shortfall(situation: Situation, best: Outcome, short: gap.Gap, without: str | None) -> str:
+    verb = "has" if best.is_optimal else "was found that has"
+    text = f"No plan {verb} the {percent(situation.confidence)} chance that you asked for."
+    ways = [counted(short.days, "more day")] if short.days else []
+    noun = "" if situation.what == COIN else " in materials"
+    ways += [f"{situation.rules.coins.show(short.coin)} more{noun}"] if short.coin else []
+    ways += [f"leaving out {without}"] if without else []
+    return f"{text} It would take {listed(ways, 'or') if ways else 'more than one change'}."
+
+
+def _tradeoff_table(situation: Situation, offers: list[Tradeoff]) -> Table:
+    rows = tuple(
+        (
+            f"{each.pick} (shown)" if each.is_shown else str(each.pick),
+            percent(each.p_in_time),
+            "" if each.p_money is None else percent(each.p_money),
+            situation.rules.coins.show(each.mean_cost),
+        )
+        for each in offers
+    )
+    head = "Plan", "In time", "Money lasts", "Cost"
+    return Table("Cost against certainty: pick any plan", head, rows if rows[1:] else ())
+
+
+def _bargain(situation: Situation, offers: list[Tradeoff]) -> str:
+    """Point out a plan that is much cheaper than the one shown, and very nearly as likely."""
+    shown = next(each for each in offers if each.is_shown)
+    for each in offers:
+        if each.p_ready >= max(shown.p_ready - 0.02, 0.01) and each.mean_cost < 0.9 * shown.mean_cost:
+            saving = situation.rules.coins.show(shown.mean_cost - each.mean_cost)
+            return f"Plan {each.pick} is nearly as likely, and costs about {saving} less."
+    return ""
+
+
+def plan_report(situations: Sequence[Situation], tick: Tick) -> OutfitPlan:
+    """Return the best plan for any of these situations, or the one that was picked instead of it."""
+    searched = max((_Searched(each, tick) for each in situations), key=lambda each: each.merit)
+    situation, problem, under_way = searched.situation, searched.problem, searched.cost_under_way
+    coins, rows = situation.rules.coins, tradeoffs(searched.search, searched.best, situation.confidence)
+    shown = searched.best if situation.pick is None else _picked(rows, situation.pick)
+    offers = [
+        Tradeoff(pick=n, is_shown=row is shown, mean_cost=row.cost + under_way, **_chances(row.readiness))
+        for n, row in enumerate(rows, 1)
+    ]
+    each, reaches = _lines(situation, shown), shown.reaches(situation.confidence)
     lines, cost = _merged(situation, each), sum(line.mean_cost for line in each)
     prices = [price for price, line in zip(situation.list_prices, each, strict=True) if line.how != "have"]
     buy_all = None if None in prices else float(sum(coins.payable(price) for price in prices))
-    when = (
-        f"for day {situation.due:,},"
-        if situation.keeps_time
-        else f"in {situation.rules.calendar.show(situation.hours)}"
-    )
-    lead = f"Ready {when} {in_words(chance)}" if chance >= 0.01 else f"Not ready {when.rstrip(',')}"
-    lead += f", for about {coins.show(cost)}"
-    lead += f" against {coins.show(buy_all)} to buy it all." if buy_all else "."
-    told = f"The party's plan: {listed(_doings(lines))}. {lead}"
-    without = None if short.without is None else want_text(situation.wants[short.without], situation.names)
-    if not reaches:
-        lead += (
-            f" No plan {'reaches' if best.is_optimal else 'was found that reaches'} {percent(confidence)}."
+    lead, doings, changes = _lead(searched, shown, buy_all), _doings(lines), _changes(situation)
+    told = [f"The party's plan: {listed(doings)}."] if doings else []
+    command, transfers = start_command(situation, problem, shown, " ".join([*told, lead, *changes]))
+    short, without = gap.Gap(), None
+    if not reaches and situation.pick is None:
+        short = searched.gap()
+        without = (
+            None if short.without is None else want_text(situation.wants[short.without], situation.names)
         )
-        ways = [counted(short.days, "more day")] if short.days else []
-        noun = "" if situation.what == COIN else " in materials"
-        ways += [f"{coins.show(short.coin)} more{noun}"] if short.coin else []
-        ways += [f"leaving out {without}"] if without else []
-        lead += f" It would take {listed(ways, 'or')}." if ways else " It would take more than one change."
-    replaced = _replaced(situation)
-    command, transfers = start_command(situation, problem, best, " ".join([told, *replaced]))
-    tradeoffs, tables = _tradeoffs(search, best, situation.confidence), _tables(situation, best, lines)
-    rows = tuple((situation.names[a], situation.names[b], coins.show(n)) for a, b, n in transfers)
-    tables += (
-        [Table(f"{situation.what.capitalize()} to hand over", ("From", "To", "Amount"), rows)] if rows else []
-    )
-    under_way = cost - best.cost
-    rows = tuple(
-        (percent(o.readiness.chance), coins.show(o.cost + under_way), "this plan" if o is best else "")
-        for o in tradeoffs
-    )
-    tables += [Table("Cost against certainty", ("Ready", "Mean cost", ""), rows)] if rows[1:] else []
-    facts = [Figure("Ready", percent(chance)), Figure("Mean cost", coins.show(cost))]
-    facts += [Figure("Work in all", f"{show(hours)} h")] if (hours := sum(n.mean_hours for n in each)) else []
-    notes = [*situation.how_read, *replaced, _weakest(situation, best, each), *_caveats(situation, best)]
+        lead += f" {_shortfall(situation, shown, short, without)}"
+    gifts = tuple((situation.names[a], situation.names[b], coins.show(n)) for a, b, n in transfers)
+    tables = [
+        *_tables(situation, shown, lines),
+        Table(f"{situation.what.capitalize()} to hand over", ("From", "To", "Amount"), gifts),
+        _tradeoff_table(situation, offers),
+    ]
+    notes = [*situation.how_read, *changes, _bargain(situation, offers), _weakest(situation, shown, each)]
     return OutfitPlan(
         card=Card(
-            "The party's plan", lead, tuple(facts), tables=tuple(tables), notes=tuple(filter(None, notes))
+            "The party's plan",
+            lead,
+            _facts(situation, shown.readiness, each) if doings else (),
+            tables=tuple(table for table in tables if table.rows),
+            notes=tuple(filter(None, [*notes, *_caveats(situation, shown)])),
         ),
-        p_ready=chance,
+        **_chances(shown.readiness),
+        due_day=situation.due,
         mean_cost=cost,
-        optimal=best.is_optimal,
+        optimal=shown.is_optimal,
         lines=[line for _, line in lines],
         reaches=reaches,
-        bound=None if best.bound is None else min(best.bound, best.cost) + under_way,
+        bound=None if shown.bound is None else min(shown.bound, shown.cost) + under_way,
         buy_all=buy_all,
         more_days=short.days,
         more_coin=short.coin,
         without=without,
-        tradeoffs=[Tradeoff(p_ready=o.readiness.chance, mean_cost=o.cost + under_way) for o in tradeoffs],
+        tradeoffs=offers,
         token=hashlib.sha256(repr(command.steps).encode()).hexdigest()[:16],
         command=command,
-        unpaid=coins.show(lack) if (lack := purchases(problem, best.plan) - problem.coin) > 1e-9 else "",
+        unpaid=coins.show(lack) if (lack := purchases(problem, shown.plan) - problem.coin) > 1e-9 else "",
     )
 
 
-def _replaced(situation: Situation) -> list[str]:
-    """That starting the plan would put another wish list in the kept one's place, if it would."""
-    kept = [line.want for line in situation.kept.lines] if situation.kept and not situation.kept.gone else []
-    wanted = [line.want for line in situation.lines]
+def _chances(found: Readiness) -> Document:
+    return {"p_ready": found.chance, "p_in_time": found.in_time_chance, "p_money": found.money_chance}
+
+
+def _facts(situation: Situation, found: Readiness, lines: list[PlanLine]) -> tuple[Figure, ...]:
+    facts = [Figure("In time", whole_percent(found.in_time_chance))]
+    if found.money_chance is not None and found.money_chance < 0.99:
+        facts.append(Figure("Money lasts", whole_percent(found.money_chance)))
+    facts.append(Figure("Mean cost", situation.rules.coins.show(sum(line.mean_cost for line in lines))))
+    if hours := sum(line.mean_hours for line in lines):
+        facts.append(Figure("Work in all", f"{show(hours)} h"))
+    return tuple(facts)
+
+
+def _changes(situation: Situation) -> list[str]:
+    """Return a sentence for each way in which starting the plan would change the kept list or its jobs."""
+    kept = [line.want for line in situation.kept.lines] if situation.kept else []
+    wanted, notes = [line.want for line in situation.lines], []
     if dropped := list(dict.fromkeys(want.name for want in kept if want not in wanted)):
-        return [f"It replaces the kept wish list, which then no longer tracks {some(dropped)}."]
-    return []
+        notes.append(f"It replaces the kept wish list, which then no longer tracks {some(dropped)}.")
+    if situation.moved_from:
+        notes.append(f"It moves the deadline from {situation.moved_from} to {situation.due_text}.")
+    for job in situation.needless:
+        fate = "It is taken off the queue." if job.queued else "The job goes on unless it is abandoned."
+        notes.append(f"The list no longer needs {situation.names[job.owner]}'s {job.name}. {fate}")
+    return notes
 
 
 def _doings(lines: list[tuple[Want, PlanLine]]) -> list[str]:
@@ -283,6 +392,10 @@ def _caveats(situation: Situation, best: Outcome) -> list[str]:
     notes += (
         ["The downtime ends before the deadline, so only its hours count."] if situation.is_cut_short else []
     )
+    got = {line.item for line in situation.kept.lines} if situation.kept else set()
+    if owned := [n.want.name for n in situation.lines if n.item and n.item not in got]:
+        names = some(list(dict.fromkeys(owned)))
+        notes.append(f"What the party already has counts towards {names}. To get more, ask for more.")
     if best.bound and not best.is_optimal:
         notes.append(f"No plan can be more than {percent(1 - best.bound / best.cost)} cheaper.")
     return notes
@@ -295,7 +408,11 @@ def wish_status(situation: Situation) -> WishStatus:
     ]
     return WishStatus(
         due_day=situation.due,
+        deadline=situation.due_text,
+        is_due=situation.is_past_due,
         p_ready=0 if situation.open else found.chance,
+        p_in_time=0 if situation.open else found.in_time_chance,
+        p_money=None if situation.open else found.money_chance,
         have=sum(line.how == "have" for line in lines),
         wanted=len(situation.lines),
         missing=[want.name for want in situation.wants],

@@ -13,7 +13,11 @@ _WANTS = Argument(
     "With none, the kept list is planned again.",
     shape="WANT...",
 )
-_WITHIN = Option("The deadline with its unit, like “4 days”. By default, the end of the downtime.", "TIME")
+_WITHIN = Option(
+    "The deadline, like “4 days” or “day 30”. By default, the kept list's, or the end of the downtime.",
+    "TIME",
+)
+_PICK = Option("Take another plan from the table of cost against certainty, by its number.", "N")
 
 
 class Outfit(Request):
@@ -25,5 +29,7 @@ class Outfit(Request):
         None
     )
     confidence: Annotated[Amount | None, Option("The chance to be ready. By default, 0.9.", "0.9")] = None
+    add: Annotated[bool, Option("Add these wants to the kept list, instead of replacing it.")] = False
+    pick: Annotated[int | None, _PICK] = None
     no_helpers: Annotated[bool, Option("Let everyone work alone.")] = False
     choices: PlanChoices = Field(default_factory=PlanChoices)

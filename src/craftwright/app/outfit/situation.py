@@ -5,18 +5,20 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache, lru_cache
-from math import ceil
 from typing import Any, NamedTuple
 
+from craftwright.app.outfit.deadline import kept_deadline, new_deadline, party_day
+from craftwright.app.outfit.holdings import Holdings
 from craftwright.app.outfit.request import Outfit
 from craftwright.campaign.commands.outfit import basis_of
+from craftwright.campaign.deadlines import deadline_text
 from craftwright.campaign.outfitter import Forecast, Manner, Offer
 from craftwright.campaign.records import (
+    GM,
     ZERO,
     Artisan,
     Character,
     Holder,
-    Item,
     JobRecord,
     Stash,
     Want,
@@ -25,9 +27,9 @@ from craftwright.campaign.records import (
     Worker,
 )
 from craftwright.campaign.view import View
-from craftwright.campaign.wants import read_wish_list
+from craftwright.campaign.wants import check_size, read_wish_list
 from craftwright.core.errors import Illegal, Malformed, Refusal, TooLarge, about, quoted
-from craftwright.core.names import key
+from craftwright.core.model import Amount
 from craftwright.core.numbers import exact
 from craftwright.engine.distribution import Distribution
 from craftwright.engine.options import given
@@ -35,7 +37,7 @@ from craftwright.engine.prospect import Joint, Prospect
 from craftwright.planner.problem import Problem, Tick, Way
 from craftwright.planner.small import MAX_WANTS
 
-MAX_MAKERS, MAX_HELPERS, MAX_HOURS = 12, 8, 10_000
+MAX_MAKERS, MAX_HELPERS = 12, 8
 _NEVER = Prospect(Distribution.of([(1e9, 1.0)]), 0, 0, 0, 0, lambda: Joint([1e9], [0], [0]))
 
 
@@ -71,97 +73,82 @@ class Situation:
 
     `lines` has each want with any item or job that already serves it, and `open` the places of the rest.
     With no request, it is the kept list just as it is, and nothing more is planned. If it `releases`, a
-    kept list's jobs that have not been begun are planned afresh.
+    kept list's jobs that have not been begun are planned afresh. `seat` is who asks.
     """
 
-    def __init__(self, view: View, asked: Outfit | None, releases: bool = True) -> None:
-        self._releases = releases
+    def __init__(self, view: View, asked: Outfit | None, releases: bool = True, seat: str = GM) -> None:
         self.rules, self.day, self.outfitter = view.rules, view.settings.day, view.bench.outfitter
+        self.date = view.settings.dates.show
         self.kept: WishList | None = next(iter(view.all(WishList)), None)
         self._is_again, self._is_fixed = asked is None or not asked.wants, asked is None
-        if self._is_again and not self.kept:
-            raise Malformed(
-                "Nothing is wanted, and no wish list is kept.", "Name what the party needs.", "wants"
-            )
-        earlier = self.kept.asked if self.kept and self._is_again else {}
-        self.keeps_time = self._is_again and not (asked and asked.within)
-        if asked:  # An option that is given at its default clears the kept one.
-            cleared = asked.model_fields_set - {"wants", "within"}
-            earlier = {name: value for name, value in earlier.items() if name not in cleared} | given(asked)
-        self.asked = Outfit.model_validate(earlier)
+        self.pick = asked.pick if asked else None
+        wants = self._read_request(view, asked or Outfit())
         self.confidence = _confidence(self.asked.confidence)
-        self._read_time(view)
-        self._read_lines(view)
+        self._read_time(view, asked.within if asked else None, seat)
+        self._read_lines(view, wants, releases and self._is_again)
+        self.is_past_due = party_day(view) >= self.due
+        if self.is_past_due and not self._is_fixed and len(self.held) < len(self.lines):
+            raise Illegal(f"The list was due by {self.due_text}.", "Give a new deadline.", "within")
         self._read_money(view)
         self.names = {r.id: r.name for r in [*view.workers(), *view.all(Stash), *view.all(Artisan)]}
         self.makers, self.basis = self._read_makers(view), basis_of(view)
         self.offers: dict[Way, tuple[Maker, Manner]] = {}
 
-    def _read_time(self, view: View) -> None:
-        downtime, day = view.settings.downtime, self.rules.calendar.day_hours
-        if self.keeps_time and self.kept:
-            last = max(self.kept.until.values(), default=ZERO)
-            self.until = {worker.id: self.kept.until.get(worker.id, last) for worker in view.workers()}
-            self.due, self.hours, self.is_cut_short = self.kept.due, ZERO, False
-            if view.settings.day >= self.due and not self._is_fixed:
-                raise Illegal(f"The list was due on day {self.due:,}.", "Give a new deadline.", "within")
-            return
-        if self.asked.within is None and not downtime:
-            raise Malformed("No deadline was given.", "Say how long there is, like “40 days”.", "within")
-        with about("within"):
-            within = self.asked.within or f"{downtime.days if downtime else 0} days"
-            self.hours = self.rules.calendar.read_with_unit(within)
-            if self.hours > MAX_HOURS:
-                raise TooLarge(f"A plan looks at most {MAX_HOURS // day:,} days ahead.", "Plan it in parts.")
-        self.until = {worker.id: view.deadline(worker, self.hours) for worker in view.workers()}
-        self.is_cut_short = bool(downtime and downtime.days * day < self.hours)
-        self.due = min(view.today + ceil(self.hours / day), self.day + downtime.days if downtime else 10**9)
-
-    def _served(self, view: View, line: Wish) -> Wish | None:
-        """A kept line as it stands, if its job is still going or its item is what was wanted."""
-        job = view.maybe(line.job) if line.job else None
-        if isinstance(job, JobRecord) and not job.gone:
-            return line
-        item = view.maybe((job.item if isinstance(job, JobRecord) else line.item) or "")
-        is_good = isinstance(item, Item) and not item.gone and self.outfitter.fills(view, item, line.want)
-        is_late = isinstance(item, Item) and (item.due or item.day + bool(job)) > self.due
-        return line if is_good and not is_late else None
-
-    def _read_lines(self, view: View) -> None:
-        kept = list(self.kept.lines) if self.kept else []
-        wants, self.how_read = [line.want for line in kept], list[str]()
-        if not self._is_again:
-            wants, self.how_read = read_wish_list(view, self.asked.wants)
-        served = [line for line in kept if self._served(view, line)]
-        jobs, self.released = {job.id: job for job in view.jobs()}, list[JobRecord]()
-        if (
-            self._is_again and self._releases and not self._is_fixed
-        ):  # What has not been begun is planned afresh.
-            self.released = [jobs.pop(n.job) for n in served if n.job in jobs and jobs[n.job].queued]
-            served = [line for line in served if line.job not in [job.id for job in self.released]]
-        spare = [
-            job for job in jobs.values() if not (job.item or job.sell or job.id in [n.job for n in served])
-        ]
-        self.lines: list[Wish] = []
-        for want in wants:
-            line = next((line for line in served if line.want == want), None)
-            like = (
-                j
-                for j in spare
-                if key(j.name) == key(want.name) and want.owner in (None, j.recipient or j.owner)
+    def _read_request(self, view: View, asked: Outfit) -> list[Want]:
+        """Lay the request over the kept list's, if it goes on from that, and return the wants."""
+        if self._is_again and not self.kept:
+            raise Malformed(
+                "Nothing is wanted, and no wish list is kept.", "Name what the party needs.", "wants"
             )
-            if line:
-                served.remove(line)
-            elif not self._is_fixed and (job := next(like, None)):
-                line = Wish(want=want, job=spare.pop(spare.index(job)).id)
-            self.lines.append(line or Wish(want=want))
-        self.jobs = jobs
+        wants, self.how_read = read_wish_list(view, asked.wants)
+        options = {name: value for name, value in given(asked).items() if name not in ("add", "pick")}
+        kept = [line.want for line in self.kept.lines] if self.kept else []
+        self._is_extended = self._is_again or asked.add
+        # A list that shares a want with the kept one is that list, edited.
+        self._is_edited = not set(kept).isdisjoint(wants)
+        if self.kept and self._is_extended:
+            cleared = asked.model_fields_set - {"wants", "within"}  # Given at its default, it is cleared.
+            options = {
+                name: value for name, value in self.kept.asked.items() if name not in cleared
+            } | options
+            options["wants"], wants = (*self.kept.asked.get("wants", ()), *asked.wants), kept + wants
+            check_size(len(wants))
+        self.asked = Outfit.model_validate(options)
+        return wants
+
+    def _read_time(self, view: View, within: Amount | None, seat: str) -> None:
+        kept = self.kept
+        is_live = kept is not None and party_day(view) < kept.due
+        goes_on = self._is_again or (is_live and (self._is_extended or self._is_edited))
+        self._keeps_time = goes_on and within is None
+        self.due, self.until = (
+            kept_deadline(view, kept) if kept and self._keeps_time else new_deadline(view, within, seat)
+        )
+        self.due_text, self.moved_from = deadline_text(view, Fraction(self.due)), ""
+        if kept and goes_on and kept.due != self.due:
+            self.moved_from = deadline_text(view, Fraction(kept.due))
+        self.is_cut_short = view.closing is not None and view.closing < max(self.until.values(), default=ZERO)
+
+    def _read_lines(self, view: View, wants: list[Want], releases: bool) -> None:
+        kept = self.kept.lines if self.kept else ()
+        holdings = Holdings(view, wants, kept, self.due)
+        self.lines, self.held = holdings.lines, holdings.items
+        self.on_order = {place for place, items in self.held.items() if view.on_order(items[0][0])}
+        self.jobs = {job.id: job for job in view.jobs()}
+        serving = {line.job for line in self.lines}
+        own = [(self.jobs[n.job], n.want) for n in kept if n.job in self.jobs and not self._is_fixed]
+        had = {self.lines[place].want for place in self.held}
+        self.needless = [job for job, want in own if job.id not in serving and want in had]
+        self.released = [job for job, _ in own if job.queued and (releases or job in self.needless)]
+        for job in self.released:
+            del self.jobs[job.id]
+            self.lines = [Wish(want=line.want) if line.job == job.id else line for line in self.lines]
         self.open = [n for n, line in enumerate(self.lines) if not (line.job or line.item)]
         self.wants: list[Want] = [self.lines[n].want for n in self.open]
 
     def _read_money(self, view: View) -> None:
         outfitter, coins = self.outfitter, self.rules.coins
-        self.sells = outfitter.sells(view) and not (view.settings.market and not view.settings.market.sells)
+        self.sells = outfitter.sells(view) and not (view.market and not view.market.sells)
         self.list_prices = [outfitter.price(view, line.want) for line in self.lines]
         self.prices = [
             coins.payable(price) if price is not None and self._can_buy(view, want) else None
@@ -173,7 +160,7 @@ class Situation:
         self.stocks = {holder.id: outfitter.stock(view, holder) for holder in holders}
         with about("budget"):
             self.budget = None if self.asked.budget is None else Fraction(self.rules.money(self.asked.budget))
-        kept = self.kept if self._is_again else None
+        kept = self.kept if self._is_extended or self._keeps_time else None
         jobs = [view.maybe(line.job) for line in kept.lines if line.job] if kept else []
         self.spent = (kept.spent if kept else ZERO) + sum(outfitter.spent(view, job) for job in jobs if job)
         self.spent_on = {job.id: outfitter.spent(view, job) for job in jobs if job}
@@ -182,11 +169,13 @@ class Situation:
         return self.sells and not want.make_only and self.outfitter.is_met_by_buying(view, want)
 
     def _hours(self, view: View, worker: Worker) -> Fraction:
-        return max(self.until[worker.id] - view.spent_to(worker), ZERO) * view.pace(worker.id)
+        """Return the hours that someone can work before the deadline, and before any downtime ends."""
+        end = self.until[worker.id] if view.closing is None else min(self.until[worker.id], view.closing)
+        return max(end - view.spent_to(worker), ZERO) * view.pace(worker.id)
 
     def _read_makers(self, view: View) -> list[Maker]:
         characters, makers = view.all(Character), []
-        artisans = view.all(Artisan) if self.sells and not self._is_fixed else []
+        artisans = view.here(Artisan) if self.sells and not self._is_fixed else []
         if len(characters) + len(artisans) > MAX_MAKERS and not self._is_fixed:
             raise TooLarge(
                 f"A plan is for at most {MAX_MAKERS} characters and artisans.", "Retire some first."
@@ -254,6 +243,7 @@ class Situation:
             opening=opening if any(offer and offer.opening for offer in manner.offers) else None,
             ahead=tuple(prospect for _, prospect in ahead),
             wanted=reach,
+            budgeted=tuple(p if mine else _for_fee(p, 0) for (_, p), mine in zip(ahead, ours, strict=True)),
             aside=sum(p.cost for (_, p), is_ours in zip(ahead, ours, strict=True) if not is_ours),
             stock=float(stock + (self.purses[maker.id] if self._is_fixed else 0)),
         )

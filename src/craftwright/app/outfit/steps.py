@@ -1,7 +1,8 @@
 """A plan as the one command that starts it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from fractions import Fraction
+from math import floor
 
 from craftwright.app.outfit.situation import Situation
 from craftwright.campaign.commands.outfit import StartPlan
@@ -39,6 +40,19 @@ def _prices_given(situation: Situation) -> list[str]:
     show = situation.rules.coins.show
     priced = dict.fromkeys(f"{w.name} {show(w.price)}" for w in situation.wants if w.price is not None)
     return [f"Prices given: {some(list(priced))}."] if priced else []
+
+
+def _handovers(situation: Situation) -> list[Document]:
+    """Return the steps that take items from the stash to the people whom they are wanted for."""
+    counts = Counter[tuple[str, str]]()
+    for place, items in situation.held.items():
+        for item, count in items:
+            if (owner := situation.lines[place].want.owner) and owner != item.owner:
+                counts[item.id, owner] += count
+    return [
+        {"verb": "give", "who": Stash.kind, "to": owner, "item": item, "count": count}
+        for (item, owner), count in counts.items()
+    ]
 
 
 def start_command(
@@ -80,18 +94,22 @@ def start_command(
     gifts: list[Document] = [
         {"verb": "give", "who": a, "to": b, situation.what: f"{n} {coins.symbol}"} for a, b, n in transfers
     ]
+    gifts += _handovers(situation)
     released = [{"verb": "abandon", "job": job.id} for job in situation.released]
     concerned = [who for step in gifts + steps for who in (step["who"], *step.get("assistants", ()))]
     concerned += [job.owner for job in situation.released]
     # The stash is the GM's to open, and a price is the GM's to set.
-    has_terms = any("price" in step for step in steps) or any(a == Stash.kind for a, *_ in transfers)
+    has_terms = any("price" in step for step in steps) or any(gift["who"] == Stash.kind for gift in gifts)
     has_terms |= bool(needs[Stash.kind] and situation.purses[Stash.kind])
     people = [who for who in dict.fromkeys(concerned) if is_holder(who) and who != Stash.kind]
     kept = {line.job for line in situation.lines}
+    asked = situation.asked.model_dump(
+        mode="json", exclude_defaults=True, include=set(given(situation.asked))
+    )
+    if situation.pick and outcome.readiness.chance >= 0.01:  # So that planning again keeps to the choice.
+        asked["confidence"] = f"{floor(outcome.readiness.chance * 100 + 1e-9)}%"
     wishes = {
-        "asked": situation.asked.model_dump(
-            mode="json", exclude_defaults=True, include=set(given(situation.asked))
-        ),
+        "asked": asked,
         "lines": [line.model_dump(mode="json") for line in situation.lines],
         "due": situation.due,
         "spent": str(situation.spent - sum(n for job, n in situation.spent_on.items() if job in kept) + paid),

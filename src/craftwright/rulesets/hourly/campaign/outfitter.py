@@ -106,3 +106,12 @@ class HourlyOutfitter(Outfitter):
 
     def fills(self, view: View, item: HourlyItem, want: Want) -> bool:
         return item.conditions[0] == "mint" or (item.conditions[0] == "intact" and not want.mint)
+
+    def least_price(self, view: View, want: Want) -> Fraction:
+        return self.price(view, want)
+
+    def could_fill(self, view: View, record: HourlyRecord, want: Want) -> bool:
+        job = job_now(view, record)
+        if want.mint and (job.progress.marred or not job.plan.take_mint):
+            return False
+        return job.plan.activity == "craft" and job.plan.target >= self.price(view, want)

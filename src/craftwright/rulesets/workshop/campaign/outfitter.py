@@ -190,3 +190,8 @@ class WorkshopOutfitter(Outfitter):
     def fills(self, view: View, item: WorkshopItem, want: Want) -> bool:
         quality = None if item.quality is None else item.quality - item.lost
         return item.grade != "flawed" and self._is_good_enough(want, quality, item.quality_change - item.lost)
+
+    def could_fill(self, view: View, record: WorkshopRecord, want: Want) -> bool:
+        article = work.job_now(view, record).plan.article
+        is_too_cheap = want.price is not None and article.price is not None and article.price < want.price
+        return article.batch >= want.count and not is_too_cheap
