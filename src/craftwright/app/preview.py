@@ -1,6 +1,7 @@
 """A preview: what a command will do, in figures and as a short list, before it is given."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 from math import ceil
 from typing import Literal
@@ -50,6 +51,7 @@ class Preview(Report):
         most_hours: The most further hours that it can take from each, or None if nothing limits that.
         items: The items that are certain to be gained or lost.
         jobs: The jobs that start, change or end.
+        warnings: What would stop a new job part-way. These are among the `lines` too.
         dice_decide: Whether dice that are still to be rolled decide the rest.
         needs: Who must agree first: `gm`, or characters' ids. It is empty if the command acts at once.
         waits_for: Those people in words.
@@ -70,6 +72,17 @@ class Preview(Report):
     waits_for: str
     needs_confirming: bool
     terms: str
+    warnings: list[str] = []
+
+    def with_warnings(self, warnings: list[str]) -> "Preview":
+        """Return this preview with warnings, which a person should see before they give the command."""
+        if not warnings:
+            return self
+        lines = [*self.lines, *warnings]
+        card = replace(self.card, tables=(Table("", ("",), tuple((line,) for line in lines)),))
+        return self.model_copy(
+            update={"card": card, "lines": lines, "warnings": warnings, "needs_confirming": True}
+        )
 
 
 class Changed(Illegal):

@@ -151,7 +151,7 @@ def restore(
 
 @line(LINES, "odds", JOBS, '-c game.craft odds bow --within "9 days"')
 def odds(job: WhichJob, choices: Choices, out: Session) -> None:
-    """The odds of a job under way. A deadline or budget counts from its start."""
+    """The odds of a job under way. A deadline counts from today, and a budget from its start."""
     out.show(out.open().forecast(job, choices))
 
 

@@ -54,6 +54,10 @@ class Distribution:
     def _running(self) -> list[float]:
         return list(accumulate(self.chances))
 
+    @cached_property
+    def variance(self) -> float:
+        return fsum((v - self.mean) ** 2 * p for v, p in zip(self.values, self.chances, strict=True))
+
     def as_table(self) -> dict[float, float]:
         """Each value's chance, with whole values as integers."""
         return {int(v) if v == int(v) else v: p for v, p in zip(self.values, self.chances, strict=True)}

@@ -4,6 +4,7 @@ from fastapi import APIRouter
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 
 from craftwright.app.done import Done
+from craftwright.campaign.deadlines import as_typed
 from craftwright.campaign.records import Character, JobRecord
 from craftwright.core.errors import Refusal, Unknown
 from craftwright.core.model import Document
@@ -72,6 +73,7 @@ def job(page: PageRequest) -> Response:
     campaign, number = page.campaign, str(page.request.path_params["number"])
     with campaign.view() as view:
         record = view.owned(JobRecord, number, gone=True)
+        standing = as_typed(view, record)
     if record.gone:
         return RedirectResponse(f"{page.base}/log?job={number}", 303)
     odds = trouble = None
@@ -82,7 +84,7 @@ def job(page: PageRequest) -> Response:
     status = page.status()
     crafter = next(c for c in status.characters if c.id == record.owner)
     shown = next(job for job in crafter.jobs if job.id == record.id)
-    choices = Choices.model_validate(record.choices)
+    choices = Choices.model_validate(standing)
     return page.render(
         "job.html", status=status, crafter=crafter, job=shown, choices=choices, odds=odds, trouble=trouble
     )

@@ -8,10 +8,10 @@ from pydantic import Field, InstanceOf
 
 from craftwright.core.card import Bar, Card, Chart, Figure
 from craftwright.core.errors import listed
-from craftwright.core.model import Report
 from craftwright.core.numbers import counted, percent, show
 from craftwright.engine.charts import chart, percentile_table, percentiles, time_chart, usually
 from craftwright.engine.distribution import Distribution
+from craftwright.engine.timing import Odds
 from craftwright.rulesets.workshop.odds.endings import Endings, Fast, endings
 from craftwright.rulesets.workshop.odds.levers import levers
 from craftwright.rulesets.workshop.odds.mending import Mending, mending
@@ -20,7 +20,7 @@ from craftwright.rulesets.workshop.rules.job import Result, WorkshopJob
 from craftwright.rulesets.workshop.rules.wording import gains, is_nothing, job_name
 
 
-class WorkshopOdds(Report):
+class WorkshopOdds(Odds):
     """`p_within` is for the deadline, and `p_goal` adds any quality. The maps give each value's chance.
 
     The `advised` figures follow the advice on diamonds, and are given for a goal with no standing choice.

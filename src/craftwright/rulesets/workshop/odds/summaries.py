@@ -1,11 +1,13 @@
 """Workshop odds in brief: a job's line in the status."""
 
 from fractions import Fraction
+from functools import partial
 from math import fsum
 
 from craftwright.core.numbers import percent
 from craftwright.engine.charts import Outlook, usually
 from craftwright.engine.distribution import Distribution
+from craftwright.engine.timing import LeftOver
 from craftwright.rulesets.workshop.odds.endings import Endings, Rates, courses, design_left, hours_and_means
 from craftwright.rulesets.workshop.options import WorkshopChoices, WorkshopGoal, goal_of
 from craftwright.rulesets.workshop.rules.job import WorkshopJob
@@ -15,6 +17,24 @@ def _still_to_pay(ends: Endings, worked: Fraction, paid: Fraction, rates: Rates)
     wages = fsum(rates.still_due(result, worked) * p for result, p in ends.results) if any(rates) else 0
     materials = ends.materials.mean - paid if ends.materials else 0
     return max(materials + wages, 0.0)
+
+
+def _left_over(
+    hours: Distribution, worked: float, rate: float, hours_left: float, ahead: Distribution | None
+) -> LeftOver | None:
+    """Return how far a job gets in a downtime. Its materials are paid first, so the rest costs only wages."""
+    given = [(hours_left, 1.0)]
+    if ahead:
+        given = [(max(hours_left - h, 0), p) for h, p in zip(ahead.values, ahead.chances, strict=True)]
+    chance = done = rest = 0.0
+    # To the hour is fine enough for these means, and keeps a long queue quick.
+    for spent, p in Distribution.of((round(h) if ahead else h, p) for h, p in given).as_table().items():
+        for needed, q in zip(hours.values, hours.chances, strict=True):
+            if needed > spent:
+                chance += p * q
+                done += p * q * (worked + spent) / (worked + needed)
+                rest += p * q * (needed - spent)
+    return LeftOver(done=done / chance, hours=rest / chance, cost=rest / chance * rate) if chance else None
 
 
 def outlook(
@@ -30,10 +50,11 @@ def outlook(
     time = usually(hours, calendar, " more")
     if fast is None and job.need and job.need.purpose == "fast":
         time = f"At most {calendar.roughly(hours.mean)} more"
+    left_over = partial(_left_over, hours, float(worked), float(rates.making))
     if job.plan.is_built:
-        return Outlook(f"{time}.", hours, cost, ends.of(lambda r: design_left(r, worked)))
+        return Outlook(f"{time}.", hours, cost, ends.of(lambda r: design_left(r, worked)), left_over)
     aim = "be finer than plain" if job.plan.activity == "craft" else "restore quality"
-    return Outlook(f"{time}; {percent(ends.finer)} to {aim}.", hours, cost)
+    return Outlook(f"{time}; {percent(ends.finer)} to {aim}.", hours, cost, left_over=left_over)
 
 
 def most_needed(job: WorkshopJob) -> tuple[Fraction, Fraction]:

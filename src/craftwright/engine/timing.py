@@ -1,0 +1,48 @@
+"""Where a job's forecast falls on a campaign's calendar. Every screen shows these same figures."""
+
+from craftwright.core.model import Model, Report
+
+
+class LeftOver(Model):
+    """What a job that outlasts its downtime will come to, on average.
+
+    Attributes:
+        done: The share of the job that is done when the downtime ends, from 0 to 1.
+        hours: The hours that the rest would take in another downtime like it.
+        cost: What the rest would cost there.
+    """
+
+    done: float
+    hours: float
+    cost: float
+
+
+class Timing(Model):
+    """When a job should start and end, if its people work through their queues without a break.
+
+    Attributes:
+        start_days: The day by which its turn comes 10, 50 and 90 times in 100. It is empty, as `end_days`
+            is, for a job with helpers that cannot go on.
+        end_days: The day by which it is finished 10, 50 and 90 times in 100.
+        p_done: The chance that it is finished in the open downtime, if one is open.
+        left_over: How far it gets, if it will be worked in this downtime but probably not finished.
+        deadline_day: The last day on which work can meet its deadline, if it has one.
+        p_deadline: The chance that it meets that deadline.
+        is_overdue: Whether the deadline has passed.
+        lines: All of that in a few sentences.
+    """
+
+    start_days: dict[int, int] = {}
+    end_days: dict[int, int] = {}
+    p_done: float | None = None
+    left_over: LeftOver | None = None
+    deadline_day: int | None = None
+    p_deadline: float | None = None
+    is_overdue: bool = False
+    lines: list[str] = []
+
+
+class Odds(Report):
+    """The odds of a job. In a campaign, `timing` is the same as that of the job in the status."""
+
+    timing: Timing | None = None
