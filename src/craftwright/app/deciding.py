@@ -5,7 +5,9 @@ from craftwright.app.preview import Changed, preview_of
 from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.proposals import Propose
 from craftwright.campaign.commands.terms import terms_of
+from craftwright.campaign.deliveries import deliver_due
 from craftwright.campaign.draft import Draft
+from craftwright.campaign.events import IRREVERSIBLE
 from craftwright.campaign.records import GM
 from craftwright.campaign.rehearsal import Rehearsal
 from craftwright.campaign.view import View
@@ -35,4 +37,6 @@ def decide(
         if terms.needs:
             command = Propose.of(command, terms)
     command.apply(draft := Draft(view.storage, view.bench, seat, not rehearsal, rehearsal))
+    if draft.events and not draft.dry_run and command.verb not in IRREVERSIBLE:
+        deliver_due(draft)
     return command.verb, draft

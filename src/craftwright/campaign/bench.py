@@ -71,6 +71,14 @@ class Bench(ABC):
         """The making of an article as an artisan would roll it, or a refusal if they cannot make it."""
 
     @abstractmethod
+    def promised_hours(self, job: Any, choices: Document) -> int:
+        """Return the hours that an artisan promises a job in: what it takes on average, rounded up."""
+
+    @abstractmethod
+    def made_fields(self, job: Any) -> Document:
+        """Return the fields of the item that a finished job has made."""
+
+    @abstractmethod
     def progress(self, view: View, record: Any) -> tuple[float, str]:
         """How far a job has come: as a fraction, and in words."""
 

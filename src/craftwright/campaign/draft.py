@@ -14,6 +14,7 @@ from craftwright.campaign.records import (
     ZERO,
     Character,
     Holder,
+    Item,
     Listing,
     Owned,
     Record,
@@ -78,6 +79,11 @@ class Draft(View):
         found = stored | self._changed.get(cls.kind, {})
         present = (cast(R, record) for record in found.values() if record and record.gone == gone)
         return [record for record in present if owner in (None, getattr(record, "owner", None))]
+
+    def items_with_due_days(self) -> list[Item]:
+        changed = self._changed.get(Item.kind, {})
+        items = ({item.id: item for item in super().items_with_due_days()} | changed).values()
+        return [item for item in items if isinstance(item, Item) and item.due and not item.gone]
 
     def add(self, cls: type[R], **fields: Any) -> R:
         """Make a record of this kind, as the ruleset has it."""

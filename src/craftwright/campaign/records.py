@@ -180,7 +180,7 @@ class Character(Holder, Worker):
 class Artisan(Local):
     """A townsperson who works to order, in time that is not the party's. `fee` is a share of the price.
 
-    `free_from` is a day, with the part of it that earlier commissions take.
+    `free_from` is the day on which they finish what was ordered in format 2, which had one queue for all.
     """
 
     kind = namespace = "artisan"
@@ -194,13 +194,19 @@ class Artisan(Local):
     def fee_for(self, rules: Rules, price: Fraction | int) -> Fraction:
         return Fraction(rules.coins.payable(self.fee * price))
 
-    def begins(self, view: "View") -> Fraction:
-        """The day on which they would begin a new commission."""
-        return max(self.free_from, Fraction(view.today))
+    def begins(self, view: "View", *clients: str) -> Fraction:
+        """Return the day by which they could begin new work for any of these clients, or else for anyone.
 
-    def hours_before(self, view: "View", day: int) -> Fraction:
-        """The most hours of new work, in one commission or several, that would be due by a day."""
-        return max(day - self.begins(view), ZERO) * int(view.rules.calendar.day_hours)
+        Each client has a queue of their own, so no one's promised day depends on who ordered first.
+        """
+        clients = clients or (Stash.kind, *(character.id for character in view.all(Character)))
+        ordered = (item.commission for item in view.items_with_due_days() if item.owner in clients)
+        ends = [commission.ends for commission in ordered if commission and commission.artisan == self.id]
+        return Fraction(max(self.free_from, *map(view.day_of, clients), *ends))
+
+    def hours_before(self, view: "View", day: int, *clients: str) -> Fraction:
+        """Return the most hours of new work, in one commission or several, that would be due by a day."""
+        return max(day - self.begins(view, *clients), ZERO) * int(view.rules.calendar.day_hours)
 
 
 _HOLDERS = (f"{Character.kind}:", Stash.kind)
@@ -221,6 +227,35 @@ class Owned(Record):
         return self.name if self.is_tentative else f"{self.name} #{self.number}"
 
 
+class Commission(Model):
+    """What an artisan has promised. The work `ends` part of the way through a day, and waits in `town`.
+
+    `job` is the saved job, which is rolled on delivery by these `choices`. Mending has nothing to roll.
+    """
+
+    artisan: str
+    ends: Exact
+    town: str | None = None
+    job: Document = {}
+    choices: Document = {}
+    seed: int | None = None
+
+
+class Delivery(Owned):
+    """The news that an `item` has come from an artisan, in the log's `entry`."""
+
+    kind = "delivery"
+    item: str
+    text: str
+    day: int
+    entry: int
+
+    @property
+    def reader(self) -> str:
+        """Who is told: the client, or the GM for the stash."""
+        return GM if self.owner == Stash.kind else self.owner
+
+
 class Item(Owned):
     """One thing, or `count` identical things that arrived together. `value` is for all of them.
 
@@ -236,6 +271,7 @@ class Item(Owned):
     maker: str | None = None
     working: tuple[Figure, ...] = ()
     due: int | None = None
+    commission: Commission | None = None
     offered_by: str | None = None
     split_from: str | None = None
     note: Remark = ""
@@ -461,4 +497,5 @@ SHARED_RECORDS: tuple[type[Record], ...] = (
     Stash,
     Proposal,
     ReadMark,
+    Delivery,
 )

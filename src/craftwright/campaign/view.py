@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from craftwright.campaign.events import Inconsistent
 from craftwright.campaign.records import (
+    Artisan,
     Character,
     Holder,
     Item,
@@ -215,9 +216,32 @@ class View:
         """Return a day as it reads in a sentence: `12 Thaw 720`, or `day 12` if the months have no names."""
         return self.settings.dates.show(day)
 
+    def items_with_due_days(self) -> list[Item]:
+        """Return the items that may be on order, without reading the many thousands that cannot be."""
+        if not (self.all(Artisan) or self.all(Artisan, gone=True)):
+            return []
+        items = (self.parse(*row) for row in self.storage.texts(Item.kind, holding='"due"'))
+        return [item for item in items if isinstance(item, Item) and item.due]
+
+    def is_where_ordered(self, item: Item) -> bool:
+        """Return whether the party is where an item on order is to be collected."""
+        town = item.commission and item.commission.town
+        return not town or town == self.settings.town or self.get(Town, town).gone
+
+    def can_collect(self, item: Item) -> bool:
+        """Return whether an item's owner has reached its due day, and is in the right town."""
+        return self.day_of(item.owner) >= (item.due or 0) and self.is_where_ordered(item)
+
     def on_order(self, item: Item) -> str:
-        """That an item is still with an artisan, in words, if it is."""
-        return f"on order, due on {self.date(item.due)}" if item.due and self.today < item.due else ""
+        """Return that an item is still with an artisan, in words, or "" if it is not."""
+        if item.due is None or (item.commission is None and self.can_collect(item)):
+            return ""
+        if item.commission is None or item.commission.town is None or self.is_where_ordered(item):
+            return f"on order, due on {self.date(item.due)}"
+        town = self.name(item.commission.town)
+        if self.day_of(item.owner) >= item.due:
+            return f"ready to collect in {town}"
+        return f"on order in {town}, due on {self.date(item.due)}"
 
     @property
     def town(self) -> Town | None:

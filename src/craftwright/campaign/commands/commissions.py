@@ -1,10 +1,8 @@
 """Commands about artisans, and the work that is ordered from them."""
 
-from collections.abc import Callable
 from fractions import Fraction
-from functools import partial
 from math import ceil
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 from craftwright.campaign.commands.base import (
     Command,
@@ -18,25 +16,14 @@ from craftwright.campaign.commands.base import (
 from craftwright.campaign.commands.goods import OneUnlessSaid, mending_fee, pick_to_mend
 from craftwright.campaign.commands.jobs import choices_in
 from craftwright.campaign.draft import Draft
-from craftwright.campaign.records import COIN, Artisan, Item
+from craftwright.campaign.new_names import WHEN_ORDERING, check_plain_name
+from craftwright.campaign.records import COIN, Artisan, Commission, Item
 from craftwright.campaign.stacks import Picked, take
 from craftwright.campaign.view import View
-from craftwright.core.dice import Cup
 from craftwright.core.errors import Illegal, Malformed, about
 from craftwright.core.model import Amount, Document, Label
 from craftwright.core.numbers import exact, show
-from craftwright.engine.driver import Answers, drive
 from craftwright.engine.options import Argument, Option, given
-
-Play = Callable[[Any], Any]
-"""Plays a job to its end."""
-
-
-class Handiwork(NamedTuple):
-    """What an artisan did: the hours that it took, and the item's fields."""
-
-    hours: Fraction
-    fields: Document
 
 
 class _OnArtisan(Command):
@@ -82,7 +69,7 @@ class BaseEditArtisan(_OnArtisan):
 
 
 class BaseCommission(Command):
-    """Pay an artisan to make or mend something, in their own time."""
+    """Pay an artisan to make or mend something by a promised day."""
 
     verb, subject, rights = "commission", "goods", "own"
     examples = ["Brand dagger --by Osric", "Brand --mend spear --count 2 --by Osric"]
@@ -102,38 +89,25 @@ class BaseCommission(Command):
         """The standing choices that the artisan works by."""
         return choices_in(self) or {}
 
-    def article(self, job: Any) -> tuple[str, Fraction | None]:
-        """Return the name and the price of what a job makes."""
+    def article(self, job: Any) -> tuple[Document, Fraction | None]:
+        """Return the fields that an item has before it is made, such as its name, and its usual price."""
         raise NotImplementedError
 
-    def made(self, job: Any, play: Play) -> Handiwork:
-        raise NotImplementedError
-
-    def check_can_mend(self, view: View, artisan: Any, item: Any) -> None:
-        """Refuse, without rolling, an item that this artisan could not begin to mend."""
-
-    def mended(self, view: View, artisan: Any, picked: Picked, play: Play) -> Handiwork:
+    def mending(self, view: View, artisan: Any, picked: Picked) -> tuple[int, Document]:
+        """Return the hours promised for mending and the mended items' fields, or refuse the work."""
         raise NotImplementedError
 
     def remarks(self, view: View) -> list[str]:
-        if not self.mend:
-            return []
         client, artisan = view.holder(self.who), view.find(Artisan, self.by, "by")
-        picked = pick_to_mend(view, self.mend, client.id, self.count, "mend")
-        return [
-            f"{client.name} leaves {picked.named} with {artisan.name} to be mended.",
-            "The dice decide how long the mending takes.",
-        ]
-
-    def _player(self, view: View) -> Play:
-        ruleset, cup, choices = view.bench.ruleset, Cup(seed=self.seed), self.standing()
-
-        def play(job: Any) -> Any:
-            ruleset.goal(job, ruleset.read_choices(choices))
-            answers = Answers(ruleset, cup, choices, lambda _, need: getattr(need, "default", None))
-            return drive(job, answers, lambda *_: None)
-
-        return play
+        remarks = []
+        if self.mend:
+            picked = pick_to_mend(view, self.mend, client.id, self.count, "mend")
+            remarks.append(f"{client.name} leaves {picked.named} with {artisan.name} to be mended.")
+        else:
+            remarks.append("The dice decide how well it is made, when it is delivered.")
+        if artisan.town:
+            remarks.append(f"It must be collected in {view.name(artisan.town)}.")
+        return remarks
 
     def _fee(self, view: View, artisan: Artisan, price: Fraction | None) -> Fraction:
         if self.fee is not None:
@@ -142,41 +116,56 @@ class BaseCommission(Command):
             raise Malformed("There is no price to reckon the fee by.", "Give the price, or the fee.", "price")
         return artisan.fee_for(view.rules, price)
 
+    def _promise(self, view: View, artisan: Artisan, client: str, hours: int, **work: Any) -> Document:
+        """Return the fields that put an item on order, behind this client's earlier ones."""
+        ends = artisan.begins(view, client) + Fraction(hours, view.rules.calendar.day_hours)
+        commission = Commission(artisan=artisan.id, ends=ends, town=artisan.town, **work)
+        return {"due": ceil(ends), "commission": commission}
+
+    def _order_new(
+        self, draft: Draft, artisan: Artisan, client: str, name: str, price: Fraction | None
+    ) -> tuple[Item, str]:
+        """Take the fee for a new article. Return the item on order, and what was agreed in words."""
+        if self.count not in (None, 1):
+            cause = "An artisan takes one order at a time, and the count is for mending."
+            raise Illegal(cause, "Leave the count out, and order again for each one.", "count")
+        check_plain_name(draft, name, WHEN_ORDERING)
+        ruleset, choices = draft.bench.ruleset, self.standing()
+        job = draft.bench.artisan_job(draft, artisan, name, price)
+        ruleset.goal(job, ruleset.read_choices(choices))  # A bad goal is refused now, not on delivery.
+        fields, usual = self.article(job)
+        paid = self._pay(draft, artisan, client, usual if price is None else price)
+        hours = draft.bench.promised_hours(job, choices)
+        work = {"job": ruleset.save(job), "choices": choices, "seed": self.seed}
+        fields |= self._promise(draft, artisan, client, hours, **work)
+        how = f"Made to order for {paid}"
+        item = draft.add(Item, owner=client, maker=artisan.id, day=fields["due"], how=how, **fields)
+        return item, f"{paid} to make {item.name}. It is"
+
+    def _order_mending(
+        self, draft: Draft, artisan: Artisan, client: str, name: str, price: Fraction | None
+    ) -> tuple[Item, str]:
+        """Take the fee for mending. Return the first item on order, and what was agreed in words."""
+        picked = pick_to_mend(draft, name, client, self.count, "mend")
+        hours, fields = self.mending(draft, artisan, picked)
+        paid = self._pay(draft, artisan, client, mending_fee(draft, picked, price))
+        item = take(draft, picked, **fields, **self._promise(draft, artisan, client, hours))[0]
+        return item, f"{paid} to mend {picked.named}. {'They are' if picked.count > 1 else 'It is'}"
+
+    def _pay(self, draft: Draft, artisan: Artisan, client: str, price: Fraction | None) -> str:
+        fee = self._fee(draft, artisan, price)
+        draft.move(client, COIN, -fee, "commissions")
+        return str(draft.rules.coins.show(fee))
+
     def apply(self, draft: Draft) -> None:
-        client, artisan = draft.holder(self.who), draft.find(Artisan, self.by, "by")
+        client, artisan = draft.holder(self.who), draft.find_here(Artisan, self.by, "by")
         price = None if self.price is None else money(draft, self.price, "price")
-        picked, play, calendar = None, self._player(draft), draft.rules.calendar
         if self.name and not self.mend:
-            if self.count not in (None, 1):
-                cause = "An artisan takes one order at a time, and the count is for mending."
-                raise Illegal(cause, "Leave the count out, and order again for each one.", "count")
-            job = draft.bench.artisan_job(draft, artisan, self.name, price)
-            name, usual = self.article(job)
-            usual = usual if price is None else price
-            do_work = partial(self.made, job, play)
+            item, agreed = self._order_new(draft, artisan, client.id, self.name, price)
         elif self.mend and not self.name:
-            picked = pick_to_mend(draft, self.mend, client.id, self.count, "mend")
-            self.check_can_mend(draft, artisan, picked.first)
-            name, usual = picked.named, mending_fee(draft, picked, price)
-            do_work = partial(self.mended, draft, artisan, picked, play)
+            item, agreed = self._order_mending(draft, artisan, client.id, self.mend, price)
         else:
             raise Malformed("A commission is for one thing.", "Name an article, or an item to mend.", "name")
-        fee = self._fee(draft, artisan, usual)
-        draft.move(client.id, COIN, -fee, "commissions")
-        paid = draft.rules.coins.show(fee)
-        text = f"{client.name} pays {artisan.name} {paid} to {'mend' if self.mend else 'make'} {name}."
-        if draft.dry_run:
-            draft.dice_decide = True
-            draft.note("commission", text, client.id)
-            return
-        work = do_work()
-        end = artisan.begins(draft) + work.hours / calendar.day_hours
-        draft.change(artisan, free_from=end)
-        fields = work.fields | {"due": ceil(end)}
-        if picked:
-            item = take(draft, picked, **fields)[0]
-        else:
-            how = f"Made to order in {calendar.show(work.hours)}, for {paid}"
-            item = draft.add(Item, owner=client.id, maker=artisan.id, day=ceil(end), how=how, **fields)
-        subject = "They are" if picked and picked.count > 1 else "It is"
-        draft.note("commission", f"{text} {subject} item {item.number}, due on day {item.due:,}.", client.id)
+        number = "" if draft.dry_run else f" item {item.number},"
+        text = f"{client.name} pays {artisan.name} {agreed}{number} due on {draft.date(item.due or 0)}."
+        draft.note("commission", text, client.id)

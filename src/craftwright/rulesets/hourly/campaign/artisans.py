@@ -1,6 +1,7 @@
 """Artisans under the hourly rules. They have a proper shop, and take every Bad Thing as an injury."""
 
 from fractions import Fraction
+from math import ceil
 
 from pydantic import Field
 
@@ -8,10 +9,7 @@ from craftwright.campaign.commands.commissions import (
     BaseAddArtisan,
     BaseCommission,
     BaseEditArtisan,
-    Handiwork,
-    Play,
 )
-from craftwright.campaign.new_names import WHEN_ORDERING, check_plain_name
 from craftwright.campaign.stacks import Picked
 from craftwright.campaign.stint import MAX_ROLLED_HOURS, too_many_hours
 from craftwright.campaign.view import View
@@ -20,7 +18,6 @@ from craftwright.core.model import Document
 from craftwright.engine.options import given
 from craftwright.rulesets.hourly.campaign.party import MADE_WHOLE, Stats
 from craftwright.rulesets.hourly.campaign.records import HourlyArtisan
-from craftwright.rulesets.hourly.campaign.work import made_fields
 from craftwright.rulesets.hourly.odds.chain import check_length, rough_hours
 from craftwright.rulesets.hourly.options import HourlyChoices, priced
 from craftwright.rulesets.hourly.rules.job import HourlyJob, HourlyPlan
@@ -29,13 +26,16 @@ _INJURY = ("injury",)
 
 
 def artisan_job(view: View, artisan: HourlyArtisan, name: str, price: Fraction | None) -> HourlyJob:
-    check_plain_name(view, name, WHEN_ORDERING)
     name, target = priced(view.pack, name, price)
     job = HourlyJob(HourlyPlan(view.rules, "craft", name, target, artisan.edu, artisan.dex, doubled=True))
     check_length(job, _INJURY)
     if rough_hours(job, _INJURY) > MAX_ROLLED_HOURS:
         raise too_many_hours("Order something smaller.", "price")
     return job
+
+
+def promised_hours(job: HourlyJob, choices: Document) -> int:
+    return max(ceil(round(rough_hours(job, _INJURY), 6)), 1)
 
 
 class HourlyAddArtisan(Stats, BaseAddArtisan):
@@ -61,12 +61,8 @@ class HourlyCommission(BaseCommission):
             raise Illegal(cause, "Leave it out. The item comes as the dice fall.", next(iter(goal)))
         return super().standing() | {"bad_thing": _INJURY}
 
-    def article(self, job: HourlyJob) -> tuple[str, Fraction]:
-        return job.plan.name, Fraction(job.plan.target)
+    def article(self, job: HourlyJob) -> tuple[Document, Fraction]:
+        return {"name": job.plan.name}, Fraction(job.plan.target)
 
-    def made(self, job: HourlyJob, play: Play) -> Handiwork:
-        job = play(job)
-        return Handiwork(Fraction(job.progress.hours), made_fields(job))
-
-    def mended(self, view: View, artisan: HourlyArtisan, picked: Picked, play: Play) -> Handiwork:
-        return Handiwork(Fraction(view.rules.calendar.day_hours * picked.count), MADE_WHOLE)
+    def mending(self, view: View, artisan: HourlyArtisan, picked: Picked) -> tuple[int, Document]:
+        return view.rules.calendar.day_hours * picked.count, MADE_WHOLE

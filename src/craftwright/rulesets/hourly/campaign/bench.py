@@ -37,7 +37,7 @@ from craftwright.rulesets.hourly.campaign.records import (
     Noise,
     Source,
 )
-from craftwright.rulesets.hourly.campaign.work import HourlyLabour, Means, job_now, progress_text
+from craftwright.rulesets.hourly.campaign.work import HourlyLabour, Means, job_now, made_fields, progress_text
 from craftwright.rulesets.hourly.options import HourlyChoices, goal_of
 from craftwright.rulesets.hourly.rules.job import HourlyJob
 from craftwright.rulesets.hourly.ruleset import RULESET
@@ -71,6 +71,8 @@ class HourlyBench(Bench):
 
     job = staticmethod(job_now)
     artisan_job = staticmethod(artisans.artisan_job)
+    promised_hours = staticmethod(artisans.promised_hours)
+    made_fields = staticmethod(made_fields)
     rework = staticmethod(correction.rework_job)
 
     @cached_property

@@ -1,6 +1,7 @@
 """Artisans under the workshop rules. They work alone, in a workshop of their own."""
 
 from fractions import Fraction
+from math import ceil
 from typing import Annotated
 
 from pydantic import Field
@@ -9,8 +10,6 @@ from craftwright.campaign.commands.commissions import (
     BaseAddArtisan,
     BaseCommission,
     BaseEditArtisan,
-    Handiwork,
-    Play,
 )
 from craftwright.campaign.stacks import Picked
 from craftwright.campaign.view import View
@@ -20,17 +19,18 @@ from craftwright.core.signs import Step
 from craftwright.engine.options import Option, given
 from craftwright.rulesets.workshop.campaign.jobs import article_to_repair
 from craftwright.rulesets.workshop.campaign.party import Skilled, read_stars
-from craftwright.rulesets.workshop.campaign.records import WorkshopArtisan, WorkshopItem
-from craftwright.rulesets.workshop.campaign.work import made_fields
+from craftwright.rulesets.workshop.campaign.records import WorkshopArtisan
 from craftwright.rulesets.workshop.design import Design
-from craftwright.rulesets.workshop.options import WorkshopChoices
+from craftwright.rulesets.workshop.odds.endings import hours_and_means
+from craftwright.rulesets.workshop.options import WorkshopChoices, goal_of
 from craftwright.rulesets.workshop.rules.article import WorkshopArticle
 from craftwright.rulesets.workshop.rules.begin import job_for
 from craftwright.rulesets.workshop.rules.job import WorkshopJob
 from craftwright.rulesets.workshop.rules.plan import Activity, WorkshopPlan, plan_for
 from craftwright.rulesets.workshop.rules.skill_test import Hands
 
-_MOST_ATTEMPTS = 200
+_LEAST_CHANCE = 0.01
+"""An artisan turns down mending if an attempt is less likely than this to restore anything."""
 
 
 def _job(
@@ -49,6 +49,15 @@ def _job(
 
 def artisan_job(view: View, artisan: WorkshopArtisan, name: str, price: Fraction | None) -> WorkshopJob:
     return _job(view, artisan, Design().priced(price).article_in(view.pack, name), "craft")
+
+
+def _whole_hours(mean: float) -> int:
+    return max(ceil(round(mean, 6)), 1)
+
+
+def promised_hours(job: WorkshopJob, choices: Document) -> int:
+    read = WorkshopChoices.model_validate(choices)
+    return _whole_hours(hours_and_means(job, read.fast, goal_of(job, read))[0].mean)
 
 
 class _Figures(Skilled):
@@ -83,22 +92,21 @@ class WorkshopCommission(BaseCommission):
             raise Illegal(cause, "Leave out one or the other.", "fast")
         return {"fast": "best" if goal else 0} | super().standing()
 
-    def article(self, job: WorkshopJob) -> tuple[str, Fraction | None]:
-        return job.plan.article.name, job.plan.article.price
+    def article(self, job: WorkshopJob) -> tuple[Document, Fraction | None]:
+        article = job.plan.article
+        return {"name": article.name, "count": article.batch}, article.price
 
-    def made(self, job: WorkshopJob, play: Play) -> Handiwork:
-        done, article = play(job), job.plan.article
-        return Handiwork(done.result.hours, made_fields(done) | {"name": article.name})
-
-    def check_can_mend(self, view: View, artisan: WorkshopArtisan, item: WorkshopItem) -> None:
-        _job(view, artisan, article_to_repair(view, item), "repair", item.lost)
-
-    def mended(self, view: View, artisan: WorkshopArtisan, picked: Picked, play: Play) -> Handiwork:
-        item = picked.first
-        article, lost, hours = article_to_repair(view, item), item.lost, Fraction(0)
-        for _ in range(_MOST_ATTEMPTS):
-            result = play(_job(view, artisan, article, "repair", lost, picked.count)).result
-            lost, hours = lost - result.restored, hours + result.hours
-            if not lost:
-                return Handiwork(hours, {"lost": 0})
-        raise Illegal(f"Mending {picked.label} is beyond {artisan.name}.", "Find a better artisan.", "by")
+    def mending(self, view: View, artisan: WorkshopArtisan, picked: Picked) -> tuple[int, Document]:
+        article, choices = article_to_repair(view, picked.first), WorkshopChoices(**self.standing())
+        # The artisan repairs it again and again until it is whole. This is the mean time, by points lost.
+        to_mend = [0.0]
+        for lost in range(1, picked.first.lost + 1):
+            job = _job(view, artisan, article, "repair", lost, picked.count)
+            hours, ends = hours_and_means(job, choices.fast, goal_of(job, choices))
+            gains = [(result.restored, chance) for result, chance in ends.results if result.restored]
+            if (progress := sum(chance for _, chance in gains)) < _LEAST_CHANCE:
+                cause = f"Mending {picked.label} is beyond {artisan.name}."
+                raise Illegal(cause, "Find a better artisan.", "by")
+            after = sum(chance * to_mend[lost - restored] for restored, chance in gains)
+            to_mend.append((hours.mean + after) / progress)
+        return _whole_hours(to_mend[-1]), {"lost": 0}

@@ -83,6 +83,8 @@ class WorkshopBench(Bench):
 
     job = staticmethod(work.job_now)
     artisan_job = staticmethod(artisans.artisan_job)
+    promised_hours = staticmethod(artisans.promised_hours)
+    made_fields = staticmethod(work.made_fields)
     rework = staticmethod(correction.rework_job)
     receive = staticmethod(actors.receive)
 
