@@ -12,7 +12,20 @@ from craftwright.core.numbers import show
 from craftwright.store.rows import dumps
 from craftwright.store.tables import Logged, Tables
 
-_TOLD = ("finish", "abandon", "handover", "share", "buy", "sell", "mend", "noise", "correction", "adjustment")
+_TOLD = (
+    "finish",
+    "commission",
+    "delivery",
+    "abandon",
+    "handover",
+    "share",
+    "buy",
+    "sell",
+    "mend",
+    "noise",
+    "correction",
+    "adjustment",
+)
 
 
 def downtime_report(view: View, tables: Tables, number: int | None) -> Report:
