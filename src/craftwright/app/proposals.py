@@ -1,10 +1,10 @@
-"""The proposals that wait, and the answers that people have yet to read."""
+"""The proposals that wait, and the answers and deliveries that people have yet to read."""
 
 from collections import Counter
 from collections.abc import Iterator
 
 from craftwright.app.preview import lines_of
-from craftwright.app.status import ProposalAnswer, ProposalStatus
+from craftwright.app.status import DeliveryNews, ProposalAnswer, ProposalStatus
 from craftwright.campaign.commands.proposals import (
     Lapsed,
     in_words,
@@ -14,7 +14,7 @@ from craftwright.campaign.commands.proposals import (
     told_of,
 )
 from craftwright.campaign.commands.terms import Terms
-from craftwright.campaign.records import Proposal
+from craftwright.campaign.records import Delivery, Proposal
 from craftwright.campaign.view import View
 from craftwright.core.model import Document
 
@@ -53,6 +53,17 @@ def _unread_answers(view: View) -> Iterator[ProposalAnswer]:
             yield ProposalAnswer(
                 id=proposal.id, number=number, text=proposal.answer, to=tuple(to), entry=entry
             )
+
+
+def unread_deliveries(view: View) -> list[DeliveryNews]:
+    """Return the deliveries that their clients have not dismissed yet, the oldest first."""
+    unread, shown = [], Counter[str]()
+    for news in reversed(view.all(Delivery)):
+        if shown[news.reader] < MOST_UNREAD and read_by(view, news.reader).up_to < news.entry:
+            shown[news.reader] += 1
+            facts = news.model_dump(include={"id", "item", "text", "day", "entry"})
+            unread.append(DeliveryNews(to=news.reader, **facts))
+    return unread[::-1]
 
 
 def proposal_facts(view: View) -> Document:

@@ -152,7 +152,7 @@ class ProposalAnswer(Model):
 
 
 class ArtisanStatus(Model):
-    """An artisan. `fee` is a share of the price, and `free_from` the day on which they could begin."""
+    """An artisan. `fee` is a share of the price, and `free_from` the day they could begin for you."""
 
     id: str
     number: int
@@ -170,6 +170,18 @@ class OnOrder(Model):
     title: str
     owner_name: str
     due: int
+    state: str
+
+
+class DeliveryNews(Model):
+    """An item that an artisan has delivered, shown to the seat `to` until they dismiss it by its `entry`."""
+
+    id: str
+    item: str
+    text: str
+    day: int
+    to: str
+    entry: int
 
 
 class Status(CampaignFacts, Report):
@@ -198,6 +210,7 @@ class Status(CampaignFacts, Report):
     artisans: list[ArtisanStatus] = []
     artisans_elsewhere: list[ArtisanStatus] = []
     on_order: list[OnOrder] = []
+    deliveries: list[DeliveryNews] = []
     rules: Any = Field(exclude=True, repr=False)
     keeps_stock: bool = Field(exclude=True, repr=False)
 
@@ -256,7 +269,7 @@ def status_card(status: Status, seat: str, abilities: str, more: list[Table]) ->
     artisans = tuple(
         (a.name, a.abilities, f"{show(a.fee)} × price", dates.show(a.free_from)) for a in status.artisans
     )
-    on_order = tuple((each.title, each.owner_name, dates.show(each.due)) for each in status.on_order)
+    on_order = tuple((each.title, each.owner_name, each.state) for each in status.on_order)
     tables = [
         Table(
             "Party",
@@ -274,7 +287,8 @@ def status_card(status: Status, seat: str, abilities: str, more: list[Table]) ->
         towns_table(status.towns),
         *more,
         Table("Artisans", ("Name", abilities, "Fee", "Free from"), artisans),
-        Table("On order", ("Item", "For", "Due on"), on_order),
+        Table("On order", ("Item", "For", "State"), on_order),
+        Table("Delivered", ("",), tuple((news.text,) for news in status.deliveries if news.to == seat)),
     ]
     holds = [rules.coins.show(stash.coin)] if stash.coin else []
     holds += [f"{stash.stock_text(rules)} of materials"] if stash.materials else []

@@ -5,17 +5,17 @@ from functools import partial
 
 from craftwright.app.outfit.deadline import is_followed
 from craftwright.app.outfit.lines import WishStatus
-from craftwright.app.proposals import proposal_facts
+from craftwright.app.proposals import proposal_facts, unread_deliveries
 from craftwright.app.queues import Queues
 from craftwright.app.status import HolderStatus, Status, prompt_of, status_card
 from craftwright.campaign.commands.time import downtime_text
 from craftwright.campaign.records import (
     COIN,
+    GM,
     MATERIALS,
     Artisan,
     Character,
     Holder,
-    Item,
     JobRecord,
     Stash,
 )
@@ -31,18 +31,26 @@ def _holdings(view: View, holder: Holder) -> Document:
     return {key: getattr(holder, key) for key in ("id", "name", "coin", "materials")} | {"restricted": lots}
 
 
-def _commissions(view: View) -> Document:
+def _commissions(view: View, seat: str) -> Document:
+    client = Stash.kind if seat == GM else seat
     in_town = view.all(Artisan)
     artisans = [
         {name: getattr(artisan, name) for name in ("id", "number", "name", "abilities", "fee")}
-        | {"free_from": int(artisan.begins(view))}
+        | {"free_from": int(artisan.begins(view, client))}
         for artisan in in_town
     ]
-    # A campaign may hold many thousands of items, so they are read only if one can be on order.
-    busy = any(a.free_from > view.today for a in in_town + view.all(Artisan, gone=True))
-    items = filter(view.on_order, view.all(Item) if busy else [])
-    orders = [{"item": i.id, "title": i.title, "owner_name": view.name(i.owner), "due": i.due} for i in items]
-    return {"artisans": artisans, "on_order": orders}
+    items = filter(view.on_order, view.items_with_due_days())
+    orders = [
+        {
+            "item": i.id,
+            "title": i.title,
+            "owner_name": view.name(i.owner),
+            "due": i.due,
+            "state": view.on_order(i),
+        }
+        for i in items
+    ]
+    return {"artisans": artisans, "on_order": orders, "deliveries": unread_deliveries(view)}
 
 
 def _wishes(view: View) -> Callable[[], WishStatus | None]:
@@ -67,7 +75,7 @@ class StatusReader:
         self._abilities = view.bench.abilities_heading
         self._fields: Document = facts | {
             **{name: getattr(settings, name) for name in ("name", "ruleset", "downtimes", "virtual_only")},
-            **_commissions(view),
+            **_commissions(view, seat),
             "market": settings.market,
             "pack": view.in_force.name,
             "version": view.storage.last_entry(),

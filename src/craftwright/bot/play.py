@@ -198,7 +198,9 @@ class Call:
         status = self.campaign.status()
         buttons = list(self._work_buttons(status, self.binding.seats.get(self.caller.user)))
         seat = self.binding.seat(self.caller.user)
-        if unread := [answer.entry for answer in status.answers if seat in answer.to]:
+        unread = [answer.entry for answer in status.answers if seat in answer.to]
+        unread += [news.entry for news in status.deliveries if news.to == seat]
+        if unread:
             buttons.append(self._button("I have read the answers", "dismiss", max(unread)))
         return [Post(status.card, tuple(buttons), is_private=True), *self._asked_again(status)]
 

@@ -113,6 +113,9 @@ def news(channels: Channels, binding: Binding, present: int | None) -> tuple[lis
     for answer in status.answers:
         tell = partial(Post, Card(f"The answer to proposal {answer.number}", answer.text))
         open_now.append((f"{answer.id} answer {answer.lapsed}", list(map(binding.user, answer.to)), tell))
+    for delivery in status.deliveries:
+        tell = partial(Post, Card("A delivery", delivery.text))
+        open_now.append((f"{delivery.id} {delivery.entry}", [binding.user(delivery.to)], tell))
     new = [each for each in open_now if each[0] not in binding.asked]
     for _, users, ask in new[:_MOST_ASKED]:
         replies.append(replace(ask(), mention=tuple(user for user in users if user != present)))

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import partial
 from typing import Any, NamedTuple
 
 from craftwright.campaign.records import COIN, Holder, Want, Worker
@@ -12,6 +13,17 @@ from craftwright.engine.prospect import Prospect
 
 Forecast = Keyed[Callable[[], Prospect | None]]
 """A prospect still to be worked out, once the transaction has ended."""
+
+
+def promised(view: View, job: Any, choices: Document, forecast: Forecast) -> Forecast:
+    """Return the forecast of an artisan's job, which takes just the hours that they promise."""
+    hours = partial(view.bench.promised_hours, job, choices)
+
+    def work_out() -> Prospect | None:
+        prospect = forecast.value()
+        return prospect and prospect.in_exactly(hours())
+
+    return Keyed(("promised", forecast.key), work_out)
 
 
 class Offer(NamedTuple):

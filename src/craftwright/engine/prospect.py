@@ -46,6 +46,11 @@ class Prospect:
         most = max(cost for _, cost, _, _ in endings)
         return cls(hours, min(fills, 1), mean, variance, most, lambda: Joint(*zip(*good, strict=True)))
 
+    def in_exactly(self, hours: float) -> "Prospect":
+        """Return the same chance of filling the want, in a time that is certain and at no cost."""
+        certain = Distribution.of([(hours, 1.0)])
+        return Prospect(certain, self.fills, 0, 0, 0, lambda: Joint([hours], [0], [self.fills]))
+
     def for_fee(self, fee: float) -> "Prospect":
         """The same job, done by someone else for a sum."""
         hours, chances = self.hours, [chance * self.fills for chance in self.hours.chances]

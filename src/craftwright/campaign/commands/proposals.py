@@ -9,7 +9,7 @@ from craftwright.campaign.commands.terms import Terms, command_of, terms_of
 from craftwright.campaign.differences import what_changed
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.effects import Effects
-from craftwright.campaign.records import GM, Character, Proposal, ReadMark
+from craftwright.campaign.records import GM, Character, Delivery, Proposal, ReadMark
 from craftwright.campaign.view import View
 from craftwright.core.errors import Forbidden, Illegal, Refusal, TooLarge, about, listed
 from craftwright.core.model import Amount, Document, Label
@@ -242,7 +242,7 @@ class Decline(_OnProposal):
 
 
 class Dismiss(Command):
-    """Mark the answers to your proposals as read, so that they are no longer shown to you."""
+    """Mark your answers and deliveries as read, so that they are no longer shown to you."""
 
     verb, subject, rights, confirm = "dismiss", "record", "own", "never"
     up_to: Annotated[
@@ -254,8 +254,9 @@ class Dismiss(Command):
 
     def apply(self, draft: Draft) -> None:
         mark, last = read_by(draft, draft.by), draft.storage.last_entry()
-        answers = (p.answered for p in draft.all(Proposal, gone=True) if draft.by in told_of(draft, p))
-        up_to = max([mark.up_to, *(entry for entry in answers if entry <= (self.up_to or last))])
+        news = [p.answered for p in draft.all(Proposal, gone=True) if draft.by in told_of(draft, p)]
+        news += [delivery.entry for delivery in draft.all(Delivery) if delivery.reader == draft.by]
+        up_to = max([mark.up_to, *(entry for entry in news if entry <= (self.up_to or last))])
         # A proposal that lapsed after the reader looked is still news.
         lapsed = (
             tuple(p.id for p, _ in _lapses(draft, draft.by)) if (self.up_to or last) >= last else mark.lapsed

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from craftwright.campaign.outfitter import Forecast, Manner, Offer, Outfitter
+from craftwright.campaign.outfitter import Forecast, Manner, Offer, Outfitter, promised
 from craftwright.campaign.records import COIN, MATERIALS, ZERO, Holder, Want, Worker
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal
@@ -89,7 +89,8 @@ class HourlyOutfitter(Outfitter):
 
     def commissioned(self, view: View, artisan: Any, want: Want) -> Offer | None:
         job: Any = view.bench.artisan_job(view, artisan, want.name, want.price)
-        return Offer({}, "", _forecast(view.in_force.rulebook, job, ["injury"], want.mint))
+        forecast = _forecast(view.in_force.rulebook, job, ["injury"], want.mint)
+        return Offer({}, "", promised(view, job, {}, forecast))
 
     def under_way(self, view: View, record: HourlyRecord, want: Want | None, who: str) -> Forecast:
         job, crafter = job_now(view, record), view.get(HourlyCharacter, record.owner)

@@ -8,7 +8,7 @@ from functools import cache, partial
 from typing import Any
 
 from craftwright.campaign.deadlines import choices_document
-from craftwright.campaign.outfitter import Forecast, Manner, Offer, Outfitter
+from craftwright.campaign.outfitter import Forecast, Manner, Offer, Outfitter, promised
 from craftwright.campaign.records import ZERO, Want, Worker
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, Refusal
@@ -168,7 +168,8 @@ class WorkshopOutfitter(Outfitter):
         job: Any = view.bench.artisan_job(view, artisan, want.name, want.price)
         choices = WorkshopChoices(fast=0 if want.quality else view.rules.masterwork.fast_diamonds)
         forecast = self._forecast(view.in_force.rulebook, job, choices, want, Rates(), _NOTHING_YET)
-        return Offer({"choices": {"fast": choices.fast}}, "", forecast)
+        standing = {"fast": choices.fast}
+        return Offer({"choices": standing}, "", promised(view, job, standing, forecast))
 
     def _forecast(self, rulebook: str, job: WorkshopJob, *terms: Any) -> Forecast:
         return Keyed((rulebook, repr(work_fields(job)), repr(terms)), partial(_prospect, job, *terms))
