@@ -53,14 +53,22 @@ def kind_of(record_id: str) -> str:
 
 
 class Downtime(Model):
-    """An open downtime. `at_hand` are the places that can be worked in, if not all can."""
+    """An open downtime. `at_hand` are the places that can be worked in, if not all can.
+
+    It covers whole `days` of the calendar. If the last is not a full day of work, `hours` is its length.
+    """
 
     number: int
     days: int
+    hours: int | None = None
     place: Remark = ""
     friendly: bool = False
     tools: bool = False
     at_hand: tuple[str, ...] | None = None
+
+    def length(self, day_hours: int) -> int:
+        """Return the hours of work that it grants, given the hours in a working day."""
+        return self.hours or self.days * day_hours
 
 
 class Market(Model):
@@ -97,6 +105,7 @@ class Settings(Record):
     downtime: Downtime | None = None
     downtimes: int = 0
     virtual_only: bool = False
+    free_time: bool = False
     town: str | None = None
     market: Market | None = None
     dates: Dates = Dates()
@@ -312,6 +321,7 @@ class Order(Model):
 
     It lapses when its `period` ends. `options` are its ruleset's own. `others` are those of a party
     whom it may be holding up, each with the `hours_worked` at which to stop, if there is one.
+    Jobs with a number above `last_job` were started after the GM agreed to it, and are left alone.
     """
 
     period: str
@@ -325,6 +335,7 @@ class Order(Model):
     faces: tuple[str, ...] = ()
     outcomes: tuple[str, ...] = ()
     others: dict[str, Exact | None] = {}
+    last_job: int | None = None
 
 
 class JobRecord(Owned):

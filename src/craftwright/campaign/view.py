@@ -331,7 +331,7 @@ class View:
     def closing(self) -> Fraction | None:
         """The hour at which the open downtime ends."""
         downtime, day = self.settings.downtime, int(self.rules.calendar.day_hours)
-        return self.settings.hour + downtime.days * day if downtime else None
+        return self.settings.hour + downtime.length(day) if downtime else None
 
     def hours_left(self, worker: Worker) -> Fraction | None:
         if (closing := self.closing) is None:
