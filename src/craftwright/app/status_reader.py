@@ -8,6 +8,7 @@ from craftwright.app.outfit.lines import WishStatus
 from craftwright.app.proposals import proposal_facts, unread_deliveries
 from craftwright.app.queues import Queues
 from craftwright.app.status import HolderStatus, Status, prompt_of, status_card
+from craftwright.app.towns import town_facts
 from craftwright.campaign.commands.time import downtime_text
 from craftwright.campaign.records import (
     COIN,
@@ -76,7 +77,7 @@ class StatusReader:
         self._fields: Document = facts | {
             **{name: getattr(settings, name) for name in ("name", "ruleset", "downtimes", "virtual_only")},
             **_commissions(view, seat),
-            "market": settings.market,
+            **town_facts(view),
             "pack": view.in_force.name,
             "version": view.storage.last_entry(),
             "day": view.today,

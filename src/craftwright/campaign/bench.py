@@ -11,7 +11,7 @@ from craftwright.campaign.commands.base import Command
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.effects import JobSize
 from craftwright.campaign.outfitter import Outfitter
-from craftwright.campaign.records import SHARED_RECORDS, Character, Downtime, Record
+from craftwright.campaign.records import SHARED_RECORDS, Character, Downtime, Record, Town
 from craftwright.campaign.rework import Rework
 from craftwright.campaign.stint import Halt, Stint
 from craftwright.campaign.view import View
@@ -167,6 +167,10 @@ class Bench(ABC):
 
         `usual` has the fields to start with, and `described` says that an unlisted article is meant.
         """
+
+    def town_conditions(self, town: Town) -> str:
+        """Return what kind of place a town is, in words, if the rules care."""
+        return ""
 
     def desk_facts(self, view: View) -> Document:
         """What the ruleset's parts of the GM's desk need."""

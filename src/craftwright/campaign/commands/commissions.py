@@ -9,16 +9,17 @@ from craftwright.campaign.commands.base import (
     Name,
     Rename,
     WhoHolds,
-    described,
     money,
     note_changes,
 )
 from craftwright.campaign.commands.goods import OneUnlessSaid, mending_fee, pick_to_mend
 from craftwright.campaign.commands.jobs import choices_in
+from craftwright.campaign.commands.towns import WhichTown, described_with_town, town_field
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.new_names import WHEN_ORDERING, check_plain_name
 from craftwright.campaign.records import COIN, Artisan, Commission, Item
 from craftwright.campaign.stacks import Picked, take
+from craftwright.campaign.towns import in_town
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, Malformed, about
 from craftwright.core.model import Amount, Document, Label
@@ -28,13 +29,14 @@ from craftwright.engine.options import Argument, Option, given
 
 class _OnArtisan(Command):
     fee: Annotated[Amount | None, Option("Their share of an article's price, like 1.5.", "SHARE")] = None
+    town: WhichTown = None
 
     def traits(self, view: View, artisan: Any) -> Document:
         """The ruleset's own fields to set. There is no `artisan` yet when one is being added."""
         raise NotImplementedError
 
     def figures(self, view: View, artisan: Artisan | None) -> Document:
-        fields = given(self, "name") | self.traits(view, artisan)
+        fields = given(self, "name") | self.traits(view, artisan) | town_field(view, self.town)
         if self.fee is not None:
             with about("fee"):
                 fields["fee"] = exact(self.fee)
@@ -52,7 +54,7 @@ class BaseAddArtisan(_OnArtisan):
     def apply(self, draft: Draft) -> None:
         artisan = draft.add(Artisan, **self.figures(draft, None))
         terms = f"{artisan.abilities}, for {show(artisan.fee)} × the price"
-        draft.note("artisan", f"New artisan: {artisan.name}, with {terms}.")
+        draft.note("artisan", f"New artisan: {artisan.name}{in_town(draft, artisan)}, with {terms}.")
 
 
 class BaseEditArtisan(_OnArtisan):
@@ -65,7 +67,7 @@ class BaseEditArtisan(_OnArtisan):
     def apply(self, draft: Draft) -> None:
         artisan = draft.find(Artisan, self.artisan, "artisan")
         draft.change(artisan, **(fields := self.figures(draft, artisan)))
-        note_changes(draft, artisan.name, described(fields, artisan))
+        note_changes(draft, artisan.name, described_with_town(draft, fields, artisan))
 
 
 class BaseCommission(Command):

@@ -179,7 +179,7 @@ class HourlyBench(Bench):
         noises = aftermath.noise_list(view)
         heard = tuple((str(noise.job), noise.text) for noise in noises)
         to_settle = Table("Noise for the GM to deal with", ("Job", "What happened"), heard)
-        return {"sources": sources, "noises": noises}, [
+        return {"sources": sources, "sources_elsewhere": view.elsewhere(Source), "noises": noises}, [
             to_settle,
             Table("Sources", ("Name", "Suits", "In the community"), rows),
         ]

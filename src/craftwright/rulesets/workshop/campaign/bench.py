@@ -9,6 +9,7 @@ from typing import Any
 
 from craftwright.campaign.bench import Bench
 from craftwright.campaign.commands import goods, people
+from craftwright.campaign.commands.towns import BaseAddTown, BaseEditTown
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.effects import JobSize
 from craftwright.campaign.market import market_text, sales_a_day
@@ -68,6 +69,7 @@ class WorkshopBench(Bench):
         *(WorkshopItem, WorkshopRecord, Workshop, Hireling, records.WorkshopArtisan, actors.SheetRead),
     )
     commands = (
+        *(BaseAddTown, BaseEditTown),
         *(jobs.WorkshopStart, jobs.Repair, jobs.WorkshopEditJob, jobs.WorkshopWorkOrder, jobs.Leave),
         *(party.WorkshopAddCharacter, party.WorkshopEditCharacter, people.BaseAdjust, party.WorkshopRemove),
         *(party.Hire, party.EditHireling, party.AddWorkshop, party.EditWorkshop, party.WorkshopSetArticle),
@@ -169,7 +171,7 @@ class WorkshopBench(Bench):
             raise Illegal("No workshop is at hand.", "Add one, or give the stars of a borrowed one.", "stars")
         articles, hours = view.pack.articles.values(), view.hours_left(crafter)
         demand, notes = Demand(), tuple[str, ...]()
-        if market := view.settings.market:
+        if market := view.market:
             demand = Demand(float(market.pays), sales_a_day(view, market))
             notes = (f"Value and profit count the market, which {market_text(market)}.",)
         return lambda: ranking_of(
@@ -216,7 +218,7 @@ class WorkshopBench(Bench):
         return {"skills": character.skills, "abilities": ", ".join(shown), "marks": []}
 
     def campaign_facts(self, view: View) -> tuple[Document, list[Table]]:
-        shops, hired, coins = view.all(Workshop), view.all(Hireling), view.rules.coins
+        shops, hired, coins = view.here(Workshop), view.all(Hireling), view.rules.coins
         fate = view.get(records.WorkshopSettings, records.WorkshopSettings.kind).fate
         rent = ["Rent a day"] if any(w.rent for w in shops) else []
         shop_rows = tuple(
@@ -224,7 +226,8 @@ class WorkshopBench(Bench):
             for w in shops
         )
         hired_rows = tuple((h.name, str(h.ml), str(h.count), coins.show(h.wage)) for h in hired)
-        return {"workshops": shops, "hirelings": hired, "fate": fate}, [
+        facts = {"workshops": shops, "workshops_elsewhere": view.elsewhere(Workshop)}
+        return facts | {"hirelings": hired, "fate": fate}, [
             Table("Workshops", ("Name", "Stars", "Kind", *rent), shop_rows),
             Table("Hirelings", ("Name", "ML", "Count", "Wage a day"), hired_rows),
         ]
@@ -259,7 +262,7 @@ class WorkshopBench(Bench):
         shops = (
             [
                 (shop.id, shop.name if view.is_at_hand(shop.id) else f"{shop.name} (not at hand)")
-                for shop in view.all(Workshop)
+                for shop in view.here(Workshop)
             ]
             if view
             else []
