@@ -62,6 +62,10 @@ def anywhere(standing, **place):
         command(c.PassTime, days=1),
         command(c.AddSet, name="Kit", wants=pick([[], ["2 x rope=5"]])),
         command(c.DropWishes),
+        command(c.AddTown, name=pick(["Kaldor", "Tashal"])),
+        command(c.EditTown, town="Kaldor", name="Tashal"),
+        command(c.Travel, town=pick(["Kaldor", "Tashal"]), days=st.none() | SMALL),
+        command(c.EditArtisan, artisan="Osric", town=pick(["Kaldor", "everywhere"])),
         command(c.EditCalendar, months=pick(["Thaw 3, Frost 4", "Thaw 9"]), today="2 Thaw"),
         command(c.SetArticle, name="Dagger", design=build(cw.Design, price=SMALL)),
         command(c.AddItem, who=HOLDERS, name="Dagger", count=SMALL, value=60),
@@ -105,6 +109,7 @@ COMMANDS = {
         command(c.Adjust, who=PEOPLE, favour=st.integers(0, 2), materials=st.integers(-9, 9), reason="so"),
         command(c.AddArtisan, name="Osric", edu=1, dex=1),
         command(c.AddSource, name="Pit"),
+        command(c.EditSource, source="Wood", town="Kaldor"),
         command(c.ClearNoise, job=st.none() | NUMBER),
         command(c.ClearSlight, who=PEOPLE),
         command(c.EditSource, source="Wood", suits=pick([[], ["bow"]])),
@@ -123,6 +128,7 @@ COMMANDS = {
         command(c.Hire, name="Di", ml=40, wage=1),
         command(c.EditHireling, hireling="Tam", ml=pick([10, 60])),
         command(c.AddWorkshop, name="Shed", stars=1),
+        command(c.EditWorkshop, workshop="Forge", town="Kaldor"),
         command(c.EditWorkshop, workshop="Forge", stars=st.integers(1, 5), rent=pick([0, "2¼d"])),
         command(c.Damage, who=PEOPLE, item=NUMBER, count=COUNT, points=st.integers(1, 2)),
         command(
@@ -217,6 +223,16 @@ def order(campaign, who, item):
     yield c.Remove(artisan=smith)
 
 
+def journey(campaign, who, item):
+    town = f"{who}'s home"
+    yield c.AddTown(name=f"{who}'s camp")
+    yield c.EditTown(town=f"{who}'s camp", name=town)
+    yield c.SetMarket(pays="50%", takes=1, town=town)
+    yield c.Travel(town=town, days=2)
+    yield c.Sell(who=who, item=item)
+    yield c.Remove(town=town)
+
+
 def job_of(campaign, name):
     return next(each for each in campaign.status(forecasts=False).characters if each.name == name).jobs[-1].id
 
@@ -271,8 +287,8 @@ def patch_up(campaign, who, item):
 
 
 ERRANDS = {
-    "hourly": [trade, bargain, wait, order, make_a_pot, forage],
-    "workshop": [trade, bargain, wait, order, forge_a_dagger, patch_up],
+    "hourly": [journey, trade, bargain, wait, order, make_a_pot, forage],
+    "workshop": [journey, trade, bargain, wait, order, forge_a_dagger, patch_up],
 }
 
 
@@ -339,6 +355,8 @@ class Table(RuleBasedStateMachine):
         who = f"Guest {self.newcomers}"
         if self.campaign.status(forecasts=False).downtime:
             self.attempt(c.CloseDowntime(), sure=True)
+        if self.campaign.status(forecasts=False).town:
+            self.attempt(c.Travel(away=True), sure=True)
         if self.campaign.status(forecasts=False).market:
             self.attempt(c.SetMarket(close=True), sure=True)
         self.attempt(c.AddCharacter(name=who, **ABILITIES[self.ruleset]), sure=True)
