@@ -19,7 +19,7 @@ MAX_MONTHS = 100
 MAX_MONTH_DAYS = 1_000
 
 _MONTH = re.compile(r"(?P<name>\D*?[^\d\s+−-])(?:[\s=:(]+(?P<days>\d{1,9})(?: ?days?)?\)?)?", re.IGNORECASE)
-_DAY_NUMBER = re.compile(r"(?:day ?)?(\d{1,18}|\d{1,3}(?:,\d{3}){1,5})", re.IGNORECASE)
+_DAY_NUMBER = re.compile(r"(?:day ?)?(\d{1,9}|\d{1,3}(?:,\d{3}){1,2})", re.IGNORECASE)
 _DAY = r"(?P<day>\d{1,4})(?:st|nd|rd|th|\.)?"
 _NAME = r"(?P<month>\D+?)"
 _YEAR = r"(?:[, ]+(?:year )?(?P<year>\d{1,6}))?"
