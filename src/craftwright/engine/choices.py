@@ -17,7 +17,12 @@ class BaseChoices(Request):
 
     within_hours: Annotated[
         Amount | None,
-        Option("A deadline in hours, or like “9 days”.", "TIME", "--within-hours --within", CHOOSING),
+        Option(
+            "A deadline in hours, like “9 days”, or a campaign's date.",
+            "TIME",
+            "--within-hours --within",
+            CHOOSING,
+        ),
     ] = None
     _due: str = PrivateAttr("")
 

@@ -103,7 +103,7 @@ class PassTime(Command):
         days = _days(draft, self.days)
         draft.change(draft.settings, **draft.next_dawn(days))
         passing = counted(days, "day passes", "days pass")
-        draft.note("time", f"{passing}. It is day {draft.settings.day}.")
+        draft.note("time", f"{passing}. It is {draft.date(draft.settings.day)}.")
 
 
 class BaseConfigure(Command):
