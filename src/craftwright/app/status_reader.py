@@ -34,12 +34,13 @@ def _holdings(view: View, holder: Holder) -> Document:
 
 def _commissions(view: View, seat: str) -> Document:
     client = Stash.kind if seat == GM else seat
-    in_town = view.all(Artisan)
-    artisans = [
-        {name: getattr(artisan, name) for name in ("id", "number", "name", "abilities", "fee")}
-        | {"free_from": int(artisan.begins(view, client))}
-        for artisan in in_town
-    ]
+
+    def facts(artisan: Artisan) -> Document:
+        stored = {
+            name: getattr(artisan, name) for name in ("id", "number", "name", "abilities", "fee", "town")
+        }
+        return stored | {"free_from": int(artisan.begins(view, client))}
+
     items = filter(view.on_order, view.items_with_due_days())
     orders = [
         {
@@ -51,7 +52,12 @@ def _commissions(view: View, seat: str) -> Document:
         }
         for i in items
     ]
-    return {"artisans": artisans, "on_order": orders, "deliveries": unread_deliveries(view)}
+    return {
+        "artisans": list(map(facts, view.here(Artisan))),
+        "artisans_elsewhere": list(map(facts, view.elsewhere(Artisan))),
+        "on_order": orders,
+        "deliveries": unread_deliveries(view),
+    }
 
 
 def _wishes(view: View) -> Callable[[], WishStatus | None]:
