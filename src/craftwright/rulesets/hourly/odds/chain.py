@@ -6,16 +6,21 @@ from copy import copy
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from math import gcd
-from typing import Any, Literal, NamedTuple, Self
+from math import ceil, gcd
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from craftwright.core.dice import Pool, totals
 from craftwright.core.errors import TooLarge
 from craftwright.core.needs import Choice, Roll
+from craftwright.engine.distribution import Distribution
 from craftwright.rulesets.hourly.rules.job import HourlyJob, Pending, Progress
 
+if TYPE_CHECKING:
+    from craftwright.rulesets.hourly.odds.opening import Chances
+
 MAX_JOB_HOURS = 20_000_000
-Mark = Literal["hours", "cost", "work"]
+Mark = Literal["hours", "end", "cost", "work"]
+"""What a walk adds up. "end" is the hours, plus those of any work that comes first."""
 Allowed = Callable[[Sequence[str]], Sequence[str]]
 
 
@@ -81,7 +86,11 @@ class Penalty:
 
 
 class Chain:
-    """Every mode that a job can reach by the `allowed` options. Mint is followed only if it is `watched`."""
+    """Every mode that a job can reach by the `allowed` options. Mint is followed only if it is `watched`.
+
+    If the job's doubling ends, this is the chain of the doubled hours, and `later` is that of the rest.
+    The two have the same modes.
+    """
 
     def __init__(self, job: HourlyJob, allowed: Allowed, watched: bool, noise_price: int = 0) -> None:
         self.job, self.rate = job, hour_cost(job)
@@ -111,19 +120,28 @@ class Chain:
         hours = [hour for row in self.hours.values() for hour in row]
         # Every hour's distance is a multiple of `unit`, and none goes further than `reach`.
         self.unit, self.reach = gcd(*(h.distance for h in hours)), max(h.distance for h in hours)
+        self.later = Chain(job.undoubled(), allowed, watched, noise_price) if self.doubled_hours else None
+
+    @property
+    def doubled_hours(self) -> int:
+        """The hours before `later` takes over, or 0 if it never does."""
+        return self.job.progress.doubled_hours or 0
 
     @property
     def length(self) -> int:
         return max(0, -(-self.job.remaining // self.unit))
 
-    def at(self, job: HourlyJob) -> Self:
+    def at(self, job: HourlyJob) -> "Chain":
         """This chain from a later point of its job."""
-        later = copy(self)
-        later.job, later.start = job, self.mode(job.progress)
-        return later
+        if self.later and not job.plan.doubled:
+            return self.later.at(job)
+        moved = copy(self)
+        moved.job, moved.start = job, self.mode(job.progress)
+        moved.later = self.later.at(job.undoubled()) if self.later and moved.doubled_hours else None
+        return moved
 
     @classmethod
-    def standing(cls, job: HourlyJob, things: Sequence[str], watched: bool = False, noise: int = 0) -> Self:
+    def standing(cls, job: HourlyJob, things: Sequence[str], watched: bool = False, noise: int = 0) -> "Chain":
         return cls(job, lambda options: [first_allowed(things, options)], watched, noise)
 
     def mode(self, state: Progress | Mode) -> Mode:
@@ -154,6 +172,41 @@ Steps = dict[Mode, dict[tuple[int, Mode, tuple[int, ...], Waste | None], Fractio
 Weigh = Callable[[Fraction, tuple[int, ...], Waste | None], Any]
 
 
+def hours_after_waiting(hours: int, ahead: Distribution | None) -> dict[int, float]:
+    """The chance of each number of hours that is left of these, once the work `ahead` is done."""
+    left: dict[int, float] = defaultdict(float)
+    for wait, chance in ahead.as_table().items() if ahead else [(0, 1.0)]:
+        left[max(hours - ceil(wait), 0)] += chance
+    return left
+
+
+@dataclass(frozen=True)
+class Opening:
+    """The doubled hours that come before a walk of ordinary work. Any work `ahead` uses them up first."""
+
+    walk: "Walk"
+    hours: int
+    ahead: Distribution | None
+    marks: tuple[Mark, ...]
+    unit: int  # How far one unit of this walk's distance is in the ordinary walk's.
+
+    @cached_property
+    def worked(self) -> dict[int, float]:
+        """The chance of each number of doubled hours that the job gets."""
+        return hours_after_waiting(self.hours, self.ahead)
+
+    @cached_property
+    def chances(self) -> "Chances":
+        from craftwright.rulesets.hourly.odds.opening import Chances  # Only this needs NumPy.
+
+        return Chances.after(self.walk, self.worked)
+
+    @cached_property
+    def p_unfinished(self) -> float:
+        """The chance that the job outlasts its doubled hours."""
+        return float(self.chances.total(self.worked).sum())
+
+
 @dataclass(frozen=True)
 class Walk:
     """A chain under a standing choice: steps of (distance, next mode, marks, dice) to cover `length`."""
@@ -162,9 +215,21 @@ class Walk:
     start: Mode
     length: int
     rough: bool  # For a glance: solved in ordinary floats, and refused unless that is instant.
+    opening: Opening | None = None
 
     @classmethod
-    def of(cls, chain: Chain, marks: Sequence[Mark], rough: bool = False) -> "Walk":
+    def of(
+        cls, chain: Chain, marks: Sequence[Mark], rough: bool = False, ahead: Distribution | None = None
+    ) -> "Walk":
+        """The walk of a whole job. The work `ahead` counts only where the job's doubling ends."""
+        walk = cls._of_one_pace(chain, marks, rough)
+        if not chain.later or not walk.length:
+            return walk
+        opening = Opening(walk, chain.doubled_hours, ahead, tuple(marks), chain.unit // chain.later.unit)
+        return replace(cls._of_one_pace(chain.later, marks, rough), opening=opening)
+
+    @classmethod
+    def _of_one_pace(cls, chain: Chain, marks: Sequence[Mark], rough: bool) -> "Walk":
         steps: Steps = {}
         for mode in [*([chain.start] if chain.start.pending else []), *chain.hours]:
             row = steps[mode] = defaultdict(Fraction)
@@ -173,7 +238,8 @@ class Walk:
                 worked = int(mode in chain.hours)
                 (penalty,) = chain.penalties.get(hour.to, {"": Penalty(hour.to)}).values()
                 cost = worked * chain.rate + penalty.cost
-                made = tuple({"hours": worked, "cost": cost, "work": hour.work}[mark] for mark in marks)
+                amounts = {"hours": worked, "end": worked, "cost": cost, "work": hour.work}
+                made = tuple(amounts[mark] for mark in marks)
                 dice = penalty.dice if "cost" in marks else None
                 row[hour.distance // chain.unit, penalty.to, made, dice] += hour.chance
         return cls(steps, chain.start, chain.length, rough)
@@ -207,6 +273,10 @@ class Walk:
 
 def rough_hours(job: HourlyJob, standing: Sequence[str]) -> float:
     """About how long a job takes, from the pace that it settles to. Quick, and needs no NumPy."""
+    if doubled_hours := job.progress.doubled_hours:
+        if (quick := rough_hours(job.under_lasting_conditions(), standing)) <= doubled_hours:
+            return quick
+        return doubled_hours + (1 - doubled_hours / quick) * rough_hours(job.undoubled(), standing)
     lasting = [thing for thing in standing if thing not in ("mar", "best")]
     walk = Walk.of(Chain.standing(job, lasting), ["hours"])
     # A tiny imaginary part carries the derivative, and so the mean time of a leap, without any subtraction.

@@ -77,7 +77,7 @@ class BestForecast:
             if not (rows.size and columns.size):
                 return
             box = slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
-            grids = self._roll({mode: grid[box] for mode, grid in grids.items()}, stride)
+            grids = self._roll({mode: grid[box] for mode, grid in grids.items()}, stride, hours)
             least_work += int(rows[0])
             least_extra += int(columns[0])
             hours += 1
@@ -101,11 +101,14 @@ class BestForecast:
                         after[penalty.to][:, extra : extra + width] += chance * share
         return after
 
-    def _roll(self, grids: Tables, stride: int) -> Tables:
+    def _roll(self, grids: Tables, stride: int, hours: int) -> Tables:
+        chain = self._chain
+        if chain.later and hours >= chain.doubled_hours:
+            chain = chain.later
         height, width = next(iter(grids.values())).shape
         after: Tables = defaultdict(lambda: np.zeros((height + stride, width)))
         for mode, grid in grids.items():
-            for hour in self._chain.hours[mode]:
+            for hour in chain.hours[mode]:
                 after[hour.to][hour.work : hour.work + height] += float(hour.chance) * grid
         return after
 

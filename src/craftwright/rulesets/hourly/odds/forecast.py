@@ -27,7 +27,7 @@ class Forecast:
     standing: Sequence[str]
     goal: HourlyGoal
     rough: bool = False
-    ahead: Distribution | None = None  # The hours of other work, which count against a deadline.
+    ahead: Distribution | None = None  # The hours of other work, which use up any doubled hours first.
 
     def __post_init__(self) -> None:
         check_length(self.job, self.standing)
@@ -36,7 +36,7 @@ class Forecast:
         return Chain.standing(self.job, self.standing, watched, self.goal.noise_price or 0)
 
     def _walk(self, marks: Sequence[Mark], watched: bool = False) -> Walk:
-        return Walk.of(self._chain(watched), marks, self.rough)
+        return Walk.of(self._chain(watched), marks, self.rough, self.ahead)
 
     def mean(self, mark: Mark) -> float:
         """A mean alone, which is quicker than its distribution."""
@@ -45,6 +45,18 @@ class Forecast:
     @cached_property
     def hours(self) -> Distribution:
         return spectrum.distribution(self._walk(["hours"]))
+
+    @cached_property
+    def end(self) -> Distribution:
+        """The hours until the job is finished, with the work ahead of it."""
+        if self._depends_on_the_wait:
+            return spectrum.distribution(self._walk(["end"]))
+        return self.ahead.plus(self.hours) if self.ahead else self.hours
+
+    @property
+    def _depends_on_the_wait(self) -> bool:
+        """Whether a later start leaves the job fewer doubled hours, so that it also takes longer."""
+        return bool(self.ahead and self.job.progress.doubled_hours and self.job.remaining > 0)
 
     @cached_property
     def cost(self) -> Distribution:
@@ -74,7 +86,10 @@ class Forecast:
     def _chance(self, goal: HourlyGoal) -> float:
         weights: dict[Mark, spectrum.Array] = {}
         limits: dict[Mark, int] = {}
-        if goal.hours is not None:
+        if goal.hours is not None and self._depends_on_the_wait:
+            limits["end"] = int(goal.hours) - self.job.progress.hours
+            weights["end"] = np.array(self.end.values) <= limits["end"]
+        elif goal.hours is not None:
             limits["hours"] = int(goal.hours) - self.job.progress.hours
             weights["hours"] = in_time(self.job, goal, np.array(self.hours.values), self.ahead)
         if goal.budget is not None:
@@ -87,14 +102,14 @@ class Forecast:
             return float(min(chances, default=1.0))
         walk, rate = self._walk(binding, goal.mint), hour_cost(self.job)
         steps = (step for row in walk.steps.values() for step in row)
-        if len(binding) == 2 and all(h * rate == c and not dice for _, _, (h, c), dice in steps):
+        if binding == ["hours", "cost"] and all(h * rate == c and not dice for _, _, (h, c), dice in steps):
             # Cost is only the hours in another coin.
             binding = ["hours"]
             weights["hours"] = weights["hours"] * (np.array(self.hours.values) * rate <= limits["cost"])
             if not goal.mint:
                 return _weighed(self.hours, weights["hours"])
             walk = self._walk(binding, goal.mint)
-        if len(binding) == 2 and not self.ahead:
+        if len(binding) == 2 and not self.ahead and not self.job.progress.doubled_hours:
             chain = self._chain(goal.mint)
             # A small price keeps every frequency, and then its states are the fewer.
             most = FEW_STATES * (20 if self.job.remaining <= min(20 * chain.reach, 200) else 1)

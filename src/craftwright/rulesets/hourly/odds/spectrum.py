@@ -9,22 +9,28 @@ at each frequency. That recurrence is a small matrix, and its nth power takes lo
 A long walk's G is negligible at all but a few dozen frequencies, and `_significant` proves which.
 An inverse FFT of those gives the whole distribution. A short walk keeps every frequency.
 Where leaps are so long that the matrix is large, the recurrence is run step by step instead.
+
+Where doubling ends part of the way through, let F be the weight of each unfinished state at that hour.
+The job goes as if it were doubled throughout, except from those states:
+
+    G = G_doubled(n) + Σ F(state) × (G_ordinary(state) - G_doubled(state))
 """
 
 from collections import deque
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import chain, product, repeat
+from math import ceil
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from craftwright.core.errors import TooLarge
 from craftwright.engine.distribution import Distribution
-from craftwright.rulesets.hourly.odds.chain import Mode, Walk, Waste, Weigh
-
-Array = NDArray[Any]
+from craftwright.rulesets.hourly.odds.chain import Mode, Opening, Walk, Waste, Weigh
+from craftwright.rulesets.hourly.odds.opening import Array as Array
+from craftwright.rulesets.hourly.odds.opening import rolling_modes, unfinished
 
 MAX_WINDOW = 2**22
 MAX_FREQUENCIES = 2**21
@@ -70,6 +76,8 @@ def _weigher(frequencies: Array) -> Weigh:
 def transform(walk: Walk, frequencies: Array, mint: bool = False, longest: int = _DOUBLE_TAILS) -> Array:
     """The characteristic function at each row of frequencies; with `mint`, of Mint endings alone."""
     real = _precision(walk, longest)
+    if walk.opening:
+        return _across_the_change(walk, walk.opening, frequencies.astype(real), mint, longest)
     stepping, squaring, at_once = _costs(walk, len(frequencies), real is not np.float64)
     _check_count(min(stepping, squaring), _MAX_ROUGH_SECONDS if walk.rough else _MAX_SECONDS)
     if len(frequencies) > (chunk := _CHUNK if stepping < squaring else at_once):
@@ -104,6 +112,100 @@ def transform(walk: Walk, frequencies: Array, mint: bool = False, longest: int =
     return np.asarray(vector[:, 0] @ np.tile(list(ends.values()), size // len(modes)))
 
 
+def _across_the_change(walk: Walk, opening: Opening, frequencies: Array, mint: bool, longest: int) -> Array:
+    """The transform of a walk whose first hours are doubled. The module's docstring has the formula."""
+    doubled, chances = opening.walk, opening.chances
+    width = chances.grids.shape[2] * opening.unit + walk.reach
+    if opening.p_unfinished > _NEGLIGIBLE:
+        stepping, *_ = _costs(replace(walk, length=width), len(frequencies), False)
+        _check_count(stepping, _MAX_SECONDS)
+    waits = opening.ahead.as_table() if opening.ahead else {0: 1.0}
+    at_once = _CELLS // max(width, len(waits), walk.reach**2 * len(walk.steps)) + 1
+    if len(frequencies) > at_once:
+        chunks = (frequencies[at : at + at_once] for at in range(0, len(frequencies), at_once))
+        return np.concatenate([_across_the_change(walk, opening, each, mint, longest) for each in chunks])
+    delay = frequencies.astype(float) @ np.array([mark == "end" for mark in opening.marks])
+    starts: dict[int, Any] = dict.fromkeys(opening.worked, 0)
+    for wait, chance in waits.items():
+        starts[max(opening.hours - ceil(wait), 0)] += chance * np.exp(1j * delay * ceil(wait))
+    total = np.zeros(len(frequencies), complex)
+    may_finish = _may_finish(opening)
+    if may_finish:
+        total += sum(starts.values()) * transform(doubled, frequencies, mint, longest)
+    if opening.p_unfinished > _NEGLIGIBLE:
+        grid = _at_the_change(opening, frequencies, starts)
+        covered = chances.first + np.arange(grid.shape[2])
+        total += _onward(walk, frequencies, walk.length - covered * opening.unit, grid, mint)
+        if may_finish:
+            total -= _onward(doubled, frequencies, doubled.length - covered, grid, mint)
+    return total
+
+
+def _may_finish(opening: Opening) -> bool:
+    """Whether the job has any chance worth counting of being finished within its doubled hours."""
+    chances, walk = opening.chances, opening.walk
+    furthest = chances.first + chances.grids.shape[2]
+    return max(opening.worked) not in chances.hours or furthest + 8 * walk.reach >= walk.length
+
+
+def _at_the_change(opening: Opening, frequencies: Array, starts: dict[int, Array]) -> Array:
+    """The weight of each frequency, mode and distance when doubling ends, given each start's weight."""
+    walk, chances, weigh = opening.walk, opening.chances, _weigher(frequencies.astype(float))
+    kinds = {(marks, dice) for mode in rolling_modes(walk) for *_, marks, dice in walk.steps[mode]}
+    marks, dice = kinds.pop()
+    if not kinds and not dice:  # Every hour adds the same, so the plain chances serve every frequency.
+        angle = frequencies.astype(float) @ np.array(marks)
+        weights = np.array([starts[hours] * np.exp(1j * angle * hours) for hours in chances.hours])
+        grid = np.tensordot(weights.T, chances.grids, 1)
+    else:
+        grid = np.zeros((len(frequencies), *chances.grids.shape[1:]), complex)
+        for hours, alive, first, whole in unfinished(walk, weigh, dict.fromkeys(chances.hours)):
+            skipped = max(chances.first - first, 0)
+            at = first + skipped - chances.first
+            part = whole[:, :, skipped:][:, :, : max(grid.shape[2] - at, 0)]
+            grid[alive, :, at : at + part.shape[2]] += starts[hours][alive, None, None] * part
+    if walk.start.pending:
+        grid *= np.reshape(sum(walk.rows(weigh)[walk.start].values()), (-1, 1, 1))
+    return grid
+
+
+def _onward(walk: Walk, frequencies: Array, lengths: Array, grid: Array, mint: bool) -> Array:
+    """The sum of the transforms from many states. `grid` weighs each by frequency, mode and length left."""
+    leaps = walk.leaps(_weigher(frequencies))
+    modes = list(dict.fromkeys(to for row in leaps.values() for _, to in row))
+    count, size = len(modes), len(modes) * walk.reach
+    shortest, longest = int(lengths.min()), int(lengths.max())
+    # `values` holds G for each length and mode, the shortest first. `matrix` moves a window of it on by one.
+    matrix = np.zeros((len(frequencies), size, size), np.result_type(frequencies, 1j))
+    matrix[:, :-count, count:] = np.eye(size - count)
+    for row, mode in enumerate(modes):
+        for (distance, to), weight in leaps[mode].items():
+            matrix[:, size - count + row, size - distance * count + modes.index(to)] = weight
+    step = matrix[:, -count:]
+    values = np.zeros((len(frequencies), size + (longest - shortest) * count, 1), matrix.dtype)
+    values[:, :size, 0] = [mode.mint or not mint for mode in modes] * walk.reach
+    power = shortest - 1
+    while power:
+        if power & 1:
+            values[:, :size] = matrix @ values[:, :size]
+        if power := power >> 1:
+            matrix = matrix @ matrix
+    for at in range(size, values.shape[1], count):
+        values[:, at : at + count] = step @ values[:, at - size : at]
+    total = np.zeros(len(frequencies), complex)
+    for row, mode in enumerate(rolling_modes(walk)):
+        for (distance, to), weight in leaps[mode].items():
+            landings = size + (lengths - shortest - distance) * count + modes.index(to)
+            total += weight * (grid[:, row] * values[:, landings, 0]).sum(axis=1)
+    return total
+
+
+def mean_onward(walk: Walk, first: int, chances: Array) -> float:
+    """The mean of a walk's one mark from some states, given by mode and by distance covered from `first`."""
+    lengths = walk.length - first - np.arange(chances.shape[1])
+    return float(np.angle(_onward(walk, np.array([[_TINY]]), lengths, chances[None], False)[0]) / _TINY)
+
+
 def _costs(walk: Walk, count: int, wide: bool) -> tuple[float, float, int]:
     """The seconds for so many frequencies by steps and by squaring, and how many to square at once.
 
@@ -123,6 +225,12 @@ def _significant(walk: Walk, sizes: Sequence[int]) -> Array:
     If Σ |a_d| / λ^d ≤ 1 then |G(n)| ≤ λ^n, by induction. That sum changes no faster than `slope`, so
     testing the middle of a block of frequencies can rule out the whole block. The rest are halved.
     """
+    if opening := walk.opening:
+        if opening.p_unfinished <= _NEGLIGIBLE:
+            return _significant(opening.walk, sizes)
+        # The bound holds for the ordinary work that is certain to be left. With none, all are kept.
+        covered = (opening.chances.first + opening.chances.grids.shape[2]) * opening.unit
+        walk = replace(walk, length=0 if _may_finish(opening) else walk.length - covered)
     ends = np.array([*sizes[:-1], sizes[-1] // 2 + 1])
     prunes = walk.length > 4 * walk.reach
     growth = _NEGLIGIBLE ** (-1 / (walk.length - walk.reach)) if prunes else 1

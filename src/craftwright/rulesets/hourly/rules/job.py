@@ -83,7 +83,11 @@ class HourlyPlan:
 
 @dataclass(frozen=True, slots=True)
 class Progress:
-    """How far a job has come. `edge` is favour less slight, for the next roll only."""
+    """How far a job has come.
+
+    `edge` is favour less slight, for the next roll only. `doubled_hours` is how many more hours a doubled
+    job stays doubled, which is at least 1. With None, the plan's conditions last to the end of the job.
+    """
 
     hours: int = 0
     work: int = 0
@@ -93,6 +97,7 @@ class Progress:
     excelled: bool = False
     marred: bool = False
     pending: Pending = None
+    doubled_hours: int | None = None
 
     @property
     def cost(self) -> int:
@@ -148,6 +153,22 @@ class HourlyJob:
         plan, progress = self.plan, self.progress
         return plan.activity == "craft" and plan.take_mint and progress.excelled and not progress.marred
 
+    def doubled_for(self, hours: int) -> "HourlyJob":
+        """This job with any doubling ending after so many more hours."""
+        if not self.plan.doubled:
+            return self
+        if hours <= 0:
+            return self.undoubled()
+        return HourlyJob(self.plan, replace(self.progress, doubled_hours=hours))
+
+    def undoubled(self) -> "HourlyJob":
+        """This job as ordinary work from now on."""
+        return HourlyJob(replace(self.plan, doubled=False), replace(self.progress, doubled_hours=None))
+
+    def under_lasting_conditions(self) -> "HourlyJob":
+        """This job as it would be if its doubling never ended."""
+        return HourlyJob(self.plan, replace(self.progress, doubled_hours=None))
+
     def advance(self, answer: Answer) -> "HourlyJob":
         """The job after this answer to its need."""
         return self.step(answer)[0]
@@ -181,7 +202,10 @@ class HourlyJob:
         excelled = was.excelled or outcome == "complete-success"
         pending: Pending = "bad-thing" if outcome == "complete-failure" else None
         progress = Progress(hours, was.work + work, materials, was.coin, 0, excelled, was.marred, pending)
-        return HourlyJob(plan, progress), Attempt(faces, was.edge, total, outcome, work)
+        job = HourlyJob(plan, progress)
+        if was.doubled_hours is not None:
+            job = job.doubled_for(was.doubled_hours - 1)
+        return job, Attempt(faces, was.edge, total, outcome, work)
 
     def _suffer(self, thing: BadThing) -> tuple["HourlyJob", Step]:
         was, costs = self.progress, self.plan.rules.bad_things
