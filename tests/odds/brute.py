@@ -18,12 +18,18 @@ def _throws(count, sides):
     return throws
 
 
+def _at(job, progress):
+    """The job at a later point, by which its doubling may have ended."""
+    ended = job.progress.doubled_hours and not progress.doubled_hours
+    return replace(job.undoubled() if ended else job, progress=progress)
+
+
 def branches(job):
     """Where each throw leads, with its chance."""
     after = defaultdict(float)
     for faces, chance in _throws(job.need.count, job.need.sides).items():
         after[job.advance(faces).progress] += chance
-    return [(replace(job, progress=progress), chance) for progress, chance in after.items()]
+    return [(_at(job, progress), chance) for progress, chance in after.items()]
 
 
 def endings(job, choose, dearest=600):
@@ -36,7 +42,7 @@ def endings(job, choose, dearest=600):
     while live:
         before, live = live, defaultdict(lambda: np.zeros(dearest))
         for progress, costs in before.items():
-            here = replace(job, progress=progress)
+            here = _at(job, progress)
             if here.need is None:
                 for cost in np.flatnonzero(costs).tolist():
                     ended[replace(progress, coin=cost)] += costs[cost]
@@ -59,12 +65,12 @@ def standing(things):
     return lambda job: next((thing for thing in things.split(",") if thing in job.need.options), "injury")
 
 
-def best_chance(job, hours, budget, mint, things=("injury", "waste", "tools", "mar")):
+def best_chance(job, hours, budget, mint, things=("injury", "waste", "tools")):
     """The chance of a goal when every later choice is the best, by searching the whole tree."""
 
     @cache
     def value(progress):
-        here = replace(job, progress=progress)
+        here = _at(job, progress)
         if progress.hours > hours or progress.cost > budget:
             return 0
         if here.need is None:

@@ -8,6 +8,7 @@ import craftwright as cw
 from craftwright.engine.distribution import Distribution
 from craftwright.rulesets.hourly.odds.carryover import carryover
 from craftwright.rulesets.hourly.odds.forecast import Forecast
+from craftwright.rulesets.hourly.odds.standing import BadThingChooser
 from craftwright.rulesets.hourly.options import HourlyGoal
 from tests.odds import brute
 from tests.odds.test_hourly_forecasts import ODD_RULES, craft
@@ -25,7 +26,7 @@ def assert_table(distribution, pairs):
 
 
 def test_a_shield_is_doubled_for_only_the_two_days_of_its_downtime():
-    odds = cw.odds(doubled(150, 1, 16), cw.Choices(bad_thing=["injury"], within_hours=96))
+    odds = cw.forecast(doubled(150, 1, 16), cw.Choices(bad_thing=["injury"], within_hours=96))
     assert odds.mean_hours == pytest.approx(93.5905512, abs=1e-7)
     assert odds.p_within == pytest.approx(0.5960820, abs=1e-7)
 
@@ -35,7 +36,7 @@ def test_a_shield_is_doubled_for_only_the_two_days_of_its_downtime():
     [
         (doubled(13, 1, 3), "injury"),
         (doubled(12, 1, 9), "mar,tools"),
-        (doubled(9, 1, 2).advance("complete-failure"), "waste"),
+        (doubled(7, 2, 2).advance("complete-failure"), "waste"),
         (doubled(12, 1, 2, pack=ODD_RULES), "tools"),
         (cw.hourly_salvage("pot", 40, "dented", edu=1, dex=1, downtime=True).doubled_for(2), "injury"),
     ],
@@ -94,5 +95,78 @@ def test_the_carryover_is_the_part_of_a_doubled_job_that_falls_after_the_downtim
 
 
 def test_the_carryover_says_how_far_the_job_gets():
-    gathered = cw.odds(cw.hourly_gather(16, edu=1, dex=1, downtime=True)).mean_gained_cp
+    gathered = cw.forecast(cw.hourly_gather(16, edu=1, dex=1, downtime=True)).mean_gained_cp
     assert carryover(doubled(500, 1, 16), ["injury"], 16).done == pytest.approx(gathered)
+
+
+def failed(job):
+    return job.advance("complete-failure")
+
+
+@pytest.mark.parametrize(
+    ("job", "hours", "budget", "mint"),
+    [
+        (doubled(13, 0, 3), 9, 22, False),
+        (doubled(13, 0, 4), 9, 22, True),
+        (doubled(14, 0, 3), 12, None, False),
+        (doubled(11, 0, 3), None, 15, True),
+        (doubled(13, 0, 9), 7, 22, False),
+        (doubled(20, 0, 3, pack=ODD_RULES), 6, 17, False),
+    ],
+)
+def test_each_options_chance_matches_a_search_of_the_whole_tree(job, hours, budget, mint):
+    job, choices = failed(job), cw.Choices(within_hours=hours, budget=budget, mint=mint, bad_thing=["best"])
+    later = ("injury", "waste", "tools") if budget else ("injury", "noise")
+    expected = {
+        thing: brute.best_chance(job.advance(thing), hours or 99, budget or 10**6, mint, later)
+        for thing in ("injury", "waste", "tools", "mar")
+    }
+    advice = cw.advise(job, choices)
+    assert {option.answer: option.chance for option in advice.options} == pytest.approx(expected, abs=1e-11)
+    del expected["mar"]
+    assert expected[advice.best] == pytest.approx(max(expected.values()), abs=1e-11)
+    assert cw.forecast(job, choices).p_goal == pytest.approx(expected[advice.best], abs=1e-9)
+
+
+def test_the_cheapest_advice_costs_what_following_it_costs():
+    job = failed(doubled(40, 0, 6))
+    advice = cw.advise(job, cw.Choices())
+    followed = cw.forecast(job, cw.Choices(bad_thing=["best"]))
+    assert advice.options[0].cost == pytest.approx(followed.mean_cost_cp)
+    assert followed.mean_cost_cp == pytest.approx(Forecast(job, ["injury"], HourlyGoal()).cost.mean)
+
+
+def test_playing_by_the_advice_meets_a_goal_as_often_as_is_forecast():
+    job, choices = doubled(14, 0, 3), cw.Choices(within_hours=9, budget=19, bad_thing=["best"])
+    choose, found = BadThingChooser(job, choices), {}
+
+    def chance(here):
+        if here.progress.hours > 9 or here.progress.cost > 19:
+            return 0
+        if here.need is None:
+            return 1
+        if isinstance(here.need, cw.Choice):
+            return known(here.advance(choose(here, here.need)))
+        return sum(p * known(after) for after, p in brute.branches(here))
+
+    def known(here):
+        if here.progress not in found:
+            found[here.progress] = chance(here)
+        return found[here.progress]
+
+    assert chance(job) == pytest.approx(cw.forecast(job, choices).p_goal, abs=1e-9)
+
+
+@pytest.mark.parametrize("goal", [{}, {"within_hours": 30}, {"budget": 35}])
+def test_advice_mars_an_item_only_when_mint_has_been_declined(goal):
+    choices = cw.Choices(**goal)
+    advice = cw.advise(failed(craft(40, 1).advance("complete-success")), choices)
+    assert advice.best != "mar"
+    assert advice.options[-1].answer == "mar" and advice.options[-1].cost > 0
+    assert cw.advise(failed(craft(40, 1, take_mint=False)), choices).best == "mar"
+
+
+def test_following_the_advice_keeps_every_chance_of_mint():
+    job = craft(12, 1)
+    p_mint = cw.forecast(job, cw.Choices(bad_thing=["best"])).p_mint
+    assert p_mint == pytest.approx(cw.forecast(job, cw.Choices(bad_thing=["injury"])).p_mint)

@@ -45,6 +45,8 @@ def advise(job: HourlyJob, goal: HourlyGoal, unpaid: Mapping[str, str]) -> Advic
                 text += f"; {percent(chance)} for the whole goal, with injuries after"
         elif goal.is_set and aim != goal:
             chance = 0.0
+        if not option.is_advisable:
+            text += "; not advised, as it gives up Mint"
         options.append(
             AdvisedOption(answer=name, label=name, effect=does, figures=text, chance=chance, cost=option.cost)
         )
@@ -54,13 +56,12 @@ def advise(job: HourlyJob, goal: HourlyGoal, unpaid: Mapping[str, str]) -> Advic
     served = "the most materials" if plan.activity == "gather" else "the least cost"
     if aim:
         served = f"the best chance to finish {aim.text(plan.rules)}"
-    mint_in_reach = plan.take_mint and (job.progress.excelled or "complete-success" in plan.chances())
-    if found[0].name == "mar" and mint_in_reach:
-        more.insert(0, f"That gives up Mint; the next best, {found[1].name}, keeps it.")
     if goal.is_set and aim != goal:
         more.insert(0, _shortfall(job, advisor, aim))
     if not advisor.settled(aim):
         more.append(f"The job is too long to solve, so it is judged as if {MAX_DISTANCES:,} were left.")
+    if not advisor.sees_the_change:
+        more.append("The downtime is so long that the job is judged as if its work were always doubled.")
     return Advice.of(served, obstacle(job, goal), options, " ".join(more))
 
 
@@ -96,7 +97,7 @@ def _shortfall(job: HourlyJob, advisor: Advisor, aim: HourlyGoal | None) -> str:
 
 
 def _cost_text(job: HourlyJob, option: BadThingOption, every: list[BadThingOption]) -> str:
-    coins, extra = job.plan.rules.coins, option.cost - min(other.cost for other in every)
+    coins, extra = job.plan.rules.coins, option.cost - min(o.cost for o in every if o.is_advisable)
     worse = f" ({coins.show(extra)} worse)" if extra >= 0.005 and option.chance is None else ""
     if job.plan.activity == "gather":
         return f"nets about {coins.show(-option.cost)}{worse}"

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -10,15 +11,18 @@ import numpy as np
 from craftwright.core.errors import TooLarge
 from craftwright.core.numbers import counted
 from craftwright.rulesets.hourly.odds import spectrum
+from craftwright.rulesets.hourly.odds.across import Losses, limited
 from craftwright.rulesets.hourly.odds.chain import Chain, Mode, Walk, first_allowed, hour_cost, spent
+from craftwright.rulesets.hourly.odds.forecast import with_simplest_pace
 from craftwright.rulesets.hourly.odds.limited import TIE, Limited
 from craftwright.rulesets.hourly.odds.spectrum import Array
-from craftwright.rulesets.hourly.odds.unlimited import Unlimited
 from craftwright.rulesets.hourly.options import HourlyGoal
 from craftwright.rulesets.hourly.rules.job import HourlyJob
 
 # Among options that are equal in every figure, the one that does the least lasting harm comes first.
 _GENTLEST = ("noise", "mar", "injury", "tools", "waste")
+# Past this many doubled hours, which is over a year of days, advice does not look ahead to their end.
+MAX_DOUBLED_HOURS = 4_000
 
 
 class BadThingOption(NamedTuple):
@@ -27,14 +31,24 @@ class BadThingOption(NamedTuple):
     name: str
     chance: float | None
     cost: float
+    is_advisable: bool = True
+
+
+def _fewest_hours(job: HourlyJob) -> int:
+    """How long a job takes with perfect rolls."""
+    plan, remaining, doubled_hours = job.plan, max(job.remaining, 0), job.progress.doubled_hours
+    if plan.activity == "gather":
+        return remaining
+    stride = max(plan.work[outcome] for outcome in plan.chances())
+    if doubled_hours and remaining > doubled_hours * stride:
+        return doubled_hours - (-(remaining - doubled_hours * stride) * plan.rules.downtime_factor // stride)
+    return -(-remaining // stride)
 
 
 def obstacle(job: HourlyJob, goal: HourlyGoal) -> str | None:
     """Why the goal cannot be met whatever the dice, if it cannot."""
     plan, progress, coins = job.plan, job.progress, job.plan.rules.coins
-    chances = plan.chances()
-    stride = 1 if plan.activity == "gather" else max(plan.work[outcome] for outcome in chances)
-    fewest = -(-max(job.remaining, 0) // stride)
+    chances, fewest = plan.chances(), _fewest_hours(job)
     least = spent(job) + fewest * hour_cost(job)
     if goal.mint and (plan.activity != "craft" or not plan.take_mint):
         return "This job makes nothing that can be Mint."
@@ -72,6 +86,10 @@ class Advisor:
         self, job: HourlyJob, goal: HourlyGoal, standing: Sequence[str], barred: Collection[str] = ()
     ) -> None:
         self.goal, self.aims = goal, _aims(job, goal)
+        job, self._first_hour = with_simplest_pace(job), job.progress.hours
+        self.sees_the_change = (job.progress.doubled_hours or 0) <= MAX_DOUBLED_HOURS
+        if not self.sees_the_change:
+            job = job.under_lasting_conditions()
 
         def allowed(options: Sequence[str]) -> list[str]:
             if (first := first_allowed(standing, options)) != "best":
@@ -83,12 +101,15 @@ class Advisor:
         self._solved: dict[HourlyGoal, tuple[HourlyJob, Limited]] = {}
 
     @cached_property
-    def cheapest(self) -> Unlimited:
-        return Unlimited(self.chains[False])
+    def cheapest(self) -> Losses:
+        return Losses(self.chains[False])
 
     @cached_property
-    def _mint(self) -> Unlimited:
-        return Unlimited(self.chains[True], mint=True)
+    def _mint(self) -> Losses:
+        return Losses(self.chains[True], mint=True)
+
+    def _losses(self, of: Losses, job: HourlyJob, mode: Mode, remaining: Array, hours: int = 0) -> Array:
+        return of.of_options(mode, remaining, job.progress.hours - self._first_hour + hours)
 
     def settled(self, aim: HourlyGoal | None) -> bool:
         """Whether the best choices for an aim without limits were found for a job so long."""
@@ -111,7 +132,7 @@ class Advisor:
                 Limited(chain, chain.length // chain.reach, budget, aim.mint)  # Refuses a huge job quickly.
                 slowest = Walk.of(Chain.standing(job, ["injury"]), ["hours"])
                 hours = int(spectrum.distribution(slowest).values[-1])
-            return Limited(chain, hours, budget, aim.mint)
+            return limited(chain, hours, budget, aim.mint)
         except TooLarge:
             return None
 
@@ -125,7 +146,7 @@ class Advisor:
     ) -> Array:
         """Whether each option (first axis) is as good as any for an aim. Where it is lost, none is."""
         if not aim.has_limits:
-            misses = self._mint.losses(mode, left)
+            misses = self._losses(self._mint, job, mode, left, hours)
             return np.asarray((misses <= misses.min(axis=0) + TIE) & (misses.min(axis=0) < 1 - TIE))
         if aim not in self._solved:
             if not (problem := self._problem(job, aim)) or obstacle(job, aim):
@@ -137,12 +158,15 @@ class Advisor:
 
     def picks(self, job: HourlyJob, mode: Mode, remaining: Array, hours: int, cost: Array) -> Array:
         """The best option's index for a grid of states. Their hours and cost count on from the job's."""
-        costs = self.cheapest.losses(mode, remaining)
+        costs = self._losses(self.cheapest, job, mode, remaining, hours)
+        advisable = np.array(self.chains[True].advisable(mode))
+        costs[~advisable] = np.inf
         costs = np.round(costs - costs.min(axis=0), 9)
         good: Array = np.zeros((1, 1, 1), bool)
         for aim in self.aims:
             if not (aim.mint and mode.marred):
-                good = good | (~good.any(axis=0) & self._good(job, aim, mode, remaining, hours, cost))
+                serves = self._good(job, aim, mode, remaining, hours, cost) & advisable[:, None, None]
+                good = good | (~good.any(axis=0) & serves)
             if good.any(axis=0).all():
                 break
         return np.asarray(np.where(good | ~good.any(axis=0), costs, np.inf).argmin(axis=0))
@@ -157,7 +181,7 @@ class Advisor:
         if obstacle(job, aim):
             return []
         if not aim.has_limits:
-            return list((1 - self._mint.losses(mode, np.array(job.remaining))).tolist())
+            return list((1 - self._losses(self._mint, job, mode, np.array(job.remaining))).tolist())
         problem = self._problem(job, aim)
         return problem.solve().options if problem else []
 
@@ -165,10 +189,15 @@ class Advisor:
         """The aim that is served at the choice where the job stands, and every option, the best first."""
         mode = self.chains[True].mode(job.progress)
         names = list(self.chains[True].penalties[mode])
-        costs = self.cheapest.losses(mode, np.array(job.remaining)).tolist()
+        costs = self._losses(self.cheapest, job, mode, np.array(job.remaining)).tolist()
+        advisable = self.chains[True].advisable(mode)
         tried = ((aim, self._chances(job, aim, mode)) for aim in self.aims)
-        aim, chances = next((pair for pair in tried if max(pair[1], default=0) > TIE), (None, []))
-        top = max(chances, default=0)
-        found = [BadThingOption(name, chances[i] if aim else None, costs[i]) for i, name in enumerate(names)]
+        in_reach = (pair for pair in tried if max(compress(pair[1], advisable), default=0) > TIE)
+        aim, chances = next(in_reach, (None, []))
+        top = max(compress(chances, advisable), default=0)
+        found = [
+            BadThingOption(name, chances[i] if aim else None, costs[i], advisable[i])
+            for i, name in enumerate(names)
+        ]
         found.sort(key=lambda o: (-min(o.chance or 0, top - TIE), round(o.cost - min(costs), 9)))
-        return aim, found
+        return aim, sorted(found, key=lambda option: not option.is_advisable)

@@ -141,12 +141,22 @@ class Chain:
         return moved
 
     @classmethod
-    def standing(cls, job: HourlyJob, things: Sequence[str], watched: bool = False, noise: int = 0) -> "Chain":
+    def standing(
+        cls, job: HourlyJob, things: Sequence[str], watched: bool = False, noise: int = 0
+    ) -> "Chain":
         return cls(job, lambda options: [first_allowed(things, options)], watched, noise)
 
     def mode(self, state: Progress | Mode) -> Mode:
         excelled = self.watched and state.excelled and not state.marred
         return Mode(state.edge, excelled, state.marred, state.pending)
+
+    def advisable(self, mode: Mode) -> list[bool]:
+        """Whether advice may take each of a mode's Bad Things.
+
+        Mint is worth more than marring saves, so advice mars only an item whose Mint has been declined.
+        """
+        things = self.penalties[mode]
+        return [thing != "mar" or len(things) == 1 or not self.job.plan.take_mint for thing in things]
 
     @cached_property
     def dearest(self) -> int:

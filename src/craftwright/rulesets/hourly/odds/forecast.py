@@ -10,8 +10,16 @@ import numpy as np
 from craftwright.core.errors import TooLarge
 from craftwright.engine.distribution import Distribution
 from craftwright.rulesets.hourly.odds import spectrum
-from craftwright.rulesets.hourly.odds.chain import Chain, Mark, Walk, check_length, hour_cost, spent
-from craftwright.rulesets.hourly.odds.limited import Limited
+from craftwright.rulesets.hourly.odds.across import limited
+from craftwright.rulesets.hourly.odds.chain import (
+    Chain,
+    Mark,
+    Walk,
+    check_length,
+    hour_cost,
+    rough_hours,
+    spent,
+)
 from craftwright.rulesets.hourly.options import HourlyGoal
 from craftwright.rulesets.hourly.rules.job import HourlyJob
 
@@ -109,14 +117,26 @@ class Forecast:
             if not goal.mint:
                 return _weighed(self.hours, weights["hours"])
             walk = self._walk(binding, goal.mint)
-        if len(binding) == 2 and not self.ahead and not self.job.progress.doubled_hours:
+        if len(binding) == 2 and not self.ahead:
             chain = self._chain(goal.mint)
             # A small price keeps every frequency, and then its states are the fewer.
             most = FEW_STATES * (20 if self.job.remaining <= min(20 * chain.reach, 200) else 1)
             with suppress(TooLarge):
-                return Limited(chain, limits["hours"], limits["cost"], goal.mint, most).solve().chance
+                return limited(chain, limits["hours"], limits["cost"], goal.mint, most).solve().chance
         marginals = [getattr(self, mark) for mark in binding]
         return spectrum.expected(walk, marginals, [weights[mark] * 1.0 for mark in binding], goal.mint)
+
+
+def with_simplest_pace(job: HourlyJob, ahead: Distribution | None = None) -> HourlyJob:
+    """The job at one pace throughout, if it is certain to get only doubled hours or only ordinary ones."""
+    if not (doubled_hours := job.progress.doubled_hours):
+        return job
+    if ahead and ahead.values[0] >= doubled_hours:
+        return job.undoubled()
+    if rough_hours(job, ["injury"]) > doubled_hours:
+        return job
+    slowest = Walk.of(Chain.standing(job, ["injury"]), ["hours"], ahead=ahead).opening
+    return job if slowest and slowest.p_unfinished > _CERTAIN else job.under_lasting_conditions()
 
 
 def in_time(

@@ -1,6 +1,8 @@
 """The best Bad Things under a deadline, a budget or both."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from itertools import compress
 
 import numpy as np
 
@@ -9,6 +11,7 @@ from craftwright.rulesets.hourly.odds.chain import Chain, Mode, Penalty
 from craftwright.rulesets.hourly.odds.spectrum import Array
 
 Tables = dict[Mode, Array]
+Moves = dict[tuple[int, Mode], float]
 
 MAX_STATES = 60_000_000
 MAX_HOURS_SOLVED = 20_000
@@ -28,11 +31,17 @@ class Limited:
     """
 
     def __init__(
-        self, chain: Chain, hours: int, budget: int | None, mint: bool, most: int = MAX_STATES
+        self,
+        chain: Chain,
+        hours: int,
+        budget: int | None,
+        mint: bool,
+        most: int = MAX_STATES,
+        pays_by_the_hour: bool = True,
     ) -> None:
         """Size the problem, and refuse one that is too large. `solve` does the work."""
         self._chain, self._hours, self._budget, self._mint = chain, hours, budget, mint
-        self._rate = chain.rate
+        self._rate = chain.rate if pays_by_the_hour else 0
         self._last, self._spare = (int(n) for n in self._place(0, np.array(0)))
         self._reach, self._length = chain.reach // chain.unit, chain.length
         self._width = 1 if budget is None else max(self._spare + 1, self._rate)
@@ -51,6 +60,24 @@ class Limited:
 
     def solve(self, record: bool = False) -> "Limited":
         """Find `chance` and each option's. With `record`, also keep the best options at every state."""
+        *_, tables = self._tables(record)
+        if self._chain.start in tables:
+            self.chance = min(float(tables[self._chain.start][self._deficit + self._spare, -1]), 1.0)
+        return self
+
+    def chances_at_the_start(self, costs: Array, remaining: Array, record: bool) -> Tables:
+        """Solve, and return each mode's chances at the first hour, by the cost so far and the work left."""
+        lefts, slacks = self._place(0, costs)
+        columns = self._reach - 1 - (-np.maximum(remaining, 0) // self._chain.unit)
+        found: Tables = defaultdict(lambda: np.zeros((len(costs), len(remaining))))
+        for left, tables in enumerate(self._tables(record)):
+            if (rows := np.flatnonzero(lefts == left)).size:
+                for mode, table in tables.items():
+                    found[mode][rows] = table[np.ix_(self._deficit + slacks[rows], columns)]
+        return found
+
+    def _tables(self, record: bool) -> Iterator[Tables]:
+        """Yield the tables for no hours left, then one, and so on. Later ones reuse their memory."""
         chain, shape = self._chain, (self._deficit + self._width, self._reach + self._length)
         live = [mode for mode in chain.modes if not (self._mint and mode.marred)]
         now, before = ({mode: np.zeros(shape) for mode in live} for _ in range(2))
@@ -62,14 +89,12 @@ class Limited:
         for left in range(self._last + 1):
             now, before = before, now
             for mode, moves in rolling.items():
-                self._roll(mode, moves, now[mode], before)
+                self._roll(mode, moves, left, now[mode], before)
             for mode in choosing:
                 self._choose(mode, left, now)
-        if chain.start in now:
-            self.chance = min(float(now[chain.start][self._deficit + self._spare, -1]), 1.0)
-        return self
+            yield now
 
-    def _roll(self, mode: Mode, moves: dict[tuple[int, Mode], float], table: Array, before: Tables) -> None:
+    def _roll(self, mode: Mode, moves: Moves, left: int, table: Array, before: Tables) -> None:
         deficit, reach = self._deficit, self._reach
         # Flat slices are contiguous, and what spills between rows lands on the finish, which is set next.
         flat, part = table[deficit:].reshape(-1), self._scratch.reshape(-1)[reach:]
@@ -84,8 +109,8 @@ class Limited:
     def _choose(self, mode: Mode, left: int, now: Tables) -> None:
         values = [self._after(penalty, now) for penalty in self._chain.penalties[mode].values()]
         best = now[mode][self._deficit :]
-        best[:] = values[0]
-        for value in values[1:]:
+        best[:], *others = compress(values, self._chain.advisable(mode))
+        for value in others:
             np.maximum(best, value, out=best)
         if mode in self._ties:
             good_enough = np.subtract(best, TIE, out=self._scratch)
@@ -136,8 +161,8 @@ class Limited:
         return np.asarray((ties >> bits) & 1, bool)
 
 
-def _moves(chain: Chain, mode: Mode, live: list[Mode]) -> dict[tuple[int, Mode], float]:
-    moves: dict[tuple[int, Mode], float] = defaultdict(float)
+def _moves(chain: Chain, mode: Mode, live: list[Mode]) -> Moves:
+    moves: Moves = defaultdict(float)
     for hour in chain.hours[mode]:
         if hour.to in live:
             moves[hour.distance // chain.unit, hour.to] += float(hour.chance)

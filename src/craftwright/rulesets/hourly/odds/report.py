@@ -10,13 +10,13 @@ from pydantic import Field, InstanceOf
 from craftwright.core.card import Card, Figure, Table
 from craftwright.core.errors import TooLarge
 from craftwright.core.model import Report
-from craftwright.core.numbers import percent, show
+from craftwright.core.numbers import counted, percent, show
 from craftwright.engine.charts import chart, percentile_table, percentiles, time_chart, usually
 from craftwright.engine.distribution import Distribution
 from craftwright.rulesets.hourly.odds.advisor import Advisor, obstacle
 from craftwright.rulesets.hourly.odds.chain import check_length, hour_cost, rough_hours
 from craftwright.rulesets.hourly.odds.followed import BestForecast
-from craftwright.rulesets.hourly.odds.forecast import Forecast
+from craftwright.rulesets.hourly.odds.forecast import Forecast, with_simplest_pace
 from craftwright.rulesets.hourly.options import HourlyChoices, HourlyGoal, goal_of
 from craftwright.rulesets.hourly.rules.figures import OUTCOMES
 from craftwright.rulesets.hourly.rules.job import HourlyJob
@@ -54,9 +54,9 @@ class HourlyOdds(Report):
     gained: InstanceOf[Distribution] | None = Field(exclude=True, repr=False)
 
 
-def plain_standing(choices: HourlyChoices) -> tuple[str, ...]:
+def plain_standing(choices: HourlyChoices, take_mint: bool = True) -> tuple[str, ...]:
     """A standing choice for quick estimates: "best" is taken as the usual cheapest."""
-    usual = ("injury",) if choices.mint else ("mar", "injury")
+    usual = ("injury",) if take_mint else ("mar", "injury")
     return tuple(thing for named in choices.standing for thing in (usual if named == "best" else (named,)))
 
 
@@ -69,7 +69,9 @@ def advised(
     job: HourlyJob, choices: HourlyChoices, barred: Collection[str], ahead: Distribution | None = None
 ) -> BestForecast | None:
     """The forecast of following the advice, unless the job is too large for one."""
-    goal = goal_of(job, choices)
+    goal, job = goal_of(job, choices), with_simplest_pace(job, ahead)
+    if ahead and job.progress.doubled_hours:  # The advice would depend on when the job gets its turn.
+        return None
     if not choices.standing and goal.budget is not None and rough_hours(job, ["tools"]) > _ADVISED_WITHIN:
         return None
     with suppress(TooLarge):
@@ -78,16 +80,15 @@ def advised(
     return None
 
 
-def _assumption(job: HourlyJob, choices: HourlyChoices, followed: bool) -> str:
+def _assumption(job: HourlyJob, choices: HourlyChoices, followed: bool, is_queued: bool) -> str:
     if followed:
         return "following the advice"
-    things = ", then ".join(plain_standing(choices)) or "injury"
-    why = (
-        ", as the job is too large for the odds of following the advice"
-        if follows_advice(job, choices)
-        else ""
-    )
-    return f"taking {things}{why}"
+    taking = f"taking {', then '.join(plain_standing(choices, job.plan.take_mint)) or 'injury'}"
+    if not follows_advice(job, choices):
+        return taking
+    if is_queued and job.progress.doubled_hours:
+        return f"{taking}, as the advice will depend on when the job gets its turn"
+    return f"{taking}, as the job is too large for the odds of following the advice"
 
 
 def hourly_odds(
@@ -101,10 +102,10 @@ def hourly_odds(
     plan, goal, standing = job.plan, goal_of(job, choices), choices.standing
     check_length(job, standing)
     best = advised(job, choices, barred, ahead) if follows_advice(job, choices) else None
-    plain = Forecast(job, plain_standing(choices), goal, ahead=ahead)
+    plain = Forecast(job, plain_standing(choices, plan.take_mint), goal, ahead=ahead)
     forecast, keyed = best or plain, best if best and standing else plain
     hours, cost, gained = forecast.hours, forecast.cost, forecast.work if plan.activity == "gather" else None
-    impossible, assumed = obstacle(job, goal), _assumption(job, choices, bool(best))
+    impossible, assumed = obstacle(job, goal), _assumption(job, choices, bool(best), bool(ahead))
     p_goal = 0.0 if impossible else forecast.p_goal
     coins, calendar = plan.rules.coins, plan.rules.calendar
     facts = [Figure("Mean time", calendar.roughly(hours.mean)), Figure("Mean cost", coins.show(cost.mean))]
@@ -177,7 +178,10 @@ def _hour_working(job: HourlyJob) -> Figure:
     mean = float(sum(chance * plan.work[outcome] for outcome, chance in chances.items()))
     fruitful = [outcome for outcome in reversed(OUTCOMES) if outcome in chances and plan.work[outcome]]
     terms = [f"{percent(float(chances[outcome]))} × {plan.work[outcome]}" for outcome in fruitful]
-    return Figure("Work an hour", f"{mean:.2f}", " + ".join(terms) + " without slight")
+    until = ""
+    if doubled_hours := job.progress.doubled_hours:
+        until = f", for the {counted(doubled_hours, 'hour')} left in this downtime"
+    return Figure("Work an hour", f"{mean:.2f}", " + ".join(terms) + " without slight" + until)
 
 
 def _mean_working(job: HourlyJob, hours: float, cost: float) -> list[Figure]:
@@ -194,21 +198,22 @@ def _mean_working(job: HourlyJob, hours: float, cost: float) -> list[Figure]:
 def _levers(
     job: HourlyJob, choices: HourlyChoices, goal: HourlyGoal, ahead: Distribution | None
 ) -> list[Table]:
-    standing, base = plain_standing(choices), "As it stands"
+    standing, base = plain_standing(choices, job.plan.take_mint), "As it stands"
     if follows_advice(job, choices):
         base = f"Taking {', then '.join(standing) or 'injury'}"
     plan, bonus = job.plan, job.plan.bonus + 1
     stats = "EDU and DEX" if plan.edu == plan.dex else "EDU" if plan.edu < plan.dex else "DEX"
-    changes = {base: (plan, standing), f"+1 {stats}": (replace(plan, edu=bonus, dex=bonus), standing)}
+    abler = replace(job, plan=replace(plan, edu=bonus, dex=bonus))
+    changes = {base: (job, standing), f"+1 {stats}": (abler, standing)}
     if not plan.doubled:
-        changes["Waiting for downtime"] = replace(plan, doubled=True), standing
+        changes["Waiting for downtime"] = replace(job, plan=replace(plan, doubled=True)), standing
+    elif job.progress.doubled_hours:
+        changes["A downtime long enough to finish"] = job.under_lasting_conditions(), standing
     if standing[:1] not in ((), ("injury",)) and standing[:2] != ("mar", "injury"):
-        changes["Taking injuries instead"] = plan, ("injury",)
+        changes["Taking injuries instead"] = job, ("injury",)
     rows, coins, gathering = [], plan.rules.coins, plan.activity == "gather"
     try:
-        odds = {
-            n: Forecast(replace(job, plan=p), things, goal, ahead=ahead) for n, (p, things) in changes.items()
-        }
+        odds = {n: Forecast(changed, things, goal, ahead=ahead) for n, (changed, things) in changes.items()}
         means = {n: (f.mean("work" if gathering else "hours"), f.mean("cost")) for n, f in odds.items()}
         with_chance = goal.is_set and means[base][0] <= _LEVER_CHANCES_WITHIN
         losses = {n: cost - amount if gathering else cost + amount for n, (amount, cost) in means.items()}

@@ -22,7 +22,7 @@ _PRICE = 100
 
 def outlook(job: HourlyJob, choices: HourlyChoices, barred: Collection[str], owed: int) -> Outlook:
     """`owed` is the price of waste that is not yet paid for."""
-    rules, standing, best, assumed = job.plan.rules, plain_standing(choices), None, ""
+    rules, standing, best, assumed = job.plan.rules, plain_standing(choices, job.plan.take_mint), None, ""
     if follows_advice(job, choices):
         best = advised(job, choices, barred) if is_quick(job, goal_of(job, choices)) else None
         assumed = ", following the advice" if best else f", taking {', then '.join(standing) or 'injury'}"

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from functools import cache, partial
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,19 @@ from craftwright.rulesets.hourly.odds.chain import Chain, Mode, Penalty
 from craftwright.rulesets.hourly.odds.spectrum import Array
 
 MAX_DISTANCES = 20_000
+
+
+def hour_model(chain: Chain, mint: bool) -> tuple[dict[int, Array], Array]:
+    """One hour as matrices: the chances from mode to mode for each distance, and each mode's mean loss."""
+    at, plan = {mode: i for i, mode in enumerate(chain.modes)}, chain.job.plan
+    moves: dict[int, Array] = defaultdict(lambda: np.zeros((len(at), len(at))))
+    losses = np.zeros(len(at))
+    for mode, hours in chain.hours.items():
+        for hour in hours:
+            moves[hour.distance // chain.unit][at[mode], at[hour.to]] += float(hour.chance)
+            loss = -hour.work * plan.rules.materials_price if plan.activity == "gather" else chain.rate
+            losses[at[mode]] += 0 if mint else float(hour.chance) * loss
+    return moves, losses
 
 
 class Unlimited:
@@ -25,14 +39,11 @@ class Unlimited:
     def __init__(self, chain: Chain, mint: bool = False) -> None:
         self._chain, self._mint = chain, mint
         self._at = at = {mode: i for i, mode in enumerate(chain.modes)}
-        plan, size = chain.job.plan, len(at)
-        moves: dict[int, Array] = defaultdict(lambda: np.zeros((size, size)))
-        losses = np.zeros(size)
-        for mode, hours in chain.hours.items():
-            for hour in hours:
-                moves[hour.distance // chain.unit][at[mode], at[hour.to]] += float(hour.chance)
-                loss = -hour.work * plan.rules.materials_price if plan.activity == "gather" else chain.rate
-                losses[at[mode]] += 0 if mint else float(hour.chance) * loss
+        size, (moves, losses) = len(at), hour_model(chain, mint)
+        self._advisable = {
+            mode: list(compress(options.values(), chain.advisable(mode)))
+            for mode, options in chain.penalties.items()
+        }
 
         @cache
         def inverse(policy: tuple[Penalty, ...], finished: bool) -> Array:
@@ -40,7 +51,7 @@ class Unlimited:
             matrix[choosing, [at[penalty.to] for penalty in policy]] -= 1
             return np.linalg.inv(matrix)
 
-        policy = tuple(next(iter(options.values())) for options in chain.penalties.values())
+        policy = tuple(options[0] for options in self._advisable.values())
         choosing = [at[mode] for mode in chain.penalties]
         table: list[Array] = []
         self._slope, steady, self.settled = 0.0, 0, True
@@ -72,16 +83,19 @@ class Unlimited:
 
     def _improved(self, values: Array, mode: Mode, current: Penalty) -> Penalty:
         loss = partial(self._loss, values)
-        best, now = min(self._chain.penalties[mode].values(), key=loss), loss(current)
+        best, now = min(self._advisable[mode], key=loss), loss(current)
         return best if loss(best) < now - 1e-13 * (1 + abs(now)) else current
 
     def _loss(self, values: Array, penalty: Penalty) -> Any:
         return (0.0 if self._mint else penalty.mean) + values[..., self._at[penalty.to]]
 
-    def losses(self, mode: Mode, remaining: Array) -> Array:
-        """The expected loss of each option (first axis) at each distance, with the best choices after it."""
+    def values(self, remaining: Array) -> Array:
+        """The least expected loss from each mode (last axis), with so much remaining."""
         distance = -(-np.maximum(remaining, 0) // self._chain.unit)
         beyond = np.maximum(distance - (len(self._table) - 1), 0)
-        values = self._table[distance - beyond] + (beyond * self._slope)[..., None]
+        return np.asarray(self._table[distance - beyond] + (beyond * self._slope)[..., None])
+
+    def of_options(self, mode: Mode, values: Array) -> Array:
+        """The expected loss of each option (first axis), given the `values` of the modes it leads to."""
         options = self._chain.penalties[self._chain.mode(mode)]
         return np.array([self._loss(values, penalty) for penalty in options.values()])
