@@ -73,12 +73,9 @@ class CloseDowntime(Command):
     """Close the downtime. Unused hours are lost."""
 
     verb, words, confirm = "close-downtime", "downtime close", "always"
-<<<<<<< Updated upstream
 
     def remarks(self, view: View) -> list[str]:
         return ["Any hours that have not been used are lost."]
-=======
->>>>>>> Stashed changes
 
     def apply(self, draft: Draft) -> None:
         settings = draft.settings
