@@ -19,6 +19,7 @@ from craftwright.app.done import Done, DoneReader
 from craftwright.app.downtime_report import downtime_report
 from craftwright.app.house_rules import base_of
 from craftwright.app.import_options import ImportOptions
+from craftwright.app.job_odds import OddsReader
 from craftwright.app.log import Feed, Log, feed_report, log_report
 from craftwright.app.outfit.request import Outfit
 from craftwright.app.play import Wishes
@@ -31,6 +32,7 @@ from craftwright.campaign.commands.jobs import Begin
 from craftwright.campaign.commands.proposals import Propose
 from craftwright.campaign.commands.rules import Adopt, Founding, Import
 from craftwright.campaign.commands.terms import terms_of
+from craftwright.campaign.deadlines import choices_of, supposing
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.events import Event
 from craftwright.campaign.job_history import superseded
@@ -44,7 +46,7 @@ from craftwright.core.errors import Illegal, Refusal, about
 from craftwright.core.files import File, PathLike
 from craftwright.core.model import Document, Report
 from craftwright.core.names import key, printable
-from craftwright.core.numbers import counted, percent, show
+from craftwright.core.numbers import counted
 from craftwright.engine.choices import Advice
 from craftwright.engine.options import given, narrowed
 from craftwright.engine.pack import Articles, Pack
@@ -189,7 +191,13 @@ class Campaign:
             check_rights(view, self.seat, command)
             if (terms := terms_of(view, self.seat, command)).needs:
                 Propose.of(command, terms).apply(Draft(view.storage, view.bench, self.seat, dry_run=True))
-            return preview_of(view, command, terms)
+            preview = preview_of(view, command, terms)
+            if not isinstance(command, Begin):
+                return preview
+            jobs = command.all_planned(view)
+            queues = Queues.around(view, jobs)
+            pays_by_the_day = bool(view.bench.job_size(view, jobs[0]).cost_a_day)
+        return preview.with_warnings(queues.snags(jobs[-1].id, pays_by_the_day))
 
     def do(self, command: Command, *, request_id: str | None = None, terms: str | None = None) -> Done:
         """Carry out a command, or propose it if it needs someone else's agreement.
@@ -286,27 +294,14 @@ class Campaign:
         with self.view() as view:
             begin = None if isinstance(job, str) else view.bench.command(job.verb, job)
             records = begin.all_planned(view) if isinstance(begin, Begin) else [view.job(str(job))]
-            work_out = view.bench.forecast(view, records[0], _over(view, choices, records[0]))
-            queues, day = Queues.around(view, records), view.calendar(*records[0].people).day_hours
-            is_part_day = day < view.rules.calendar.day_hours
-        odds = work_out(ahead := queues.ahead(records[0]))
-        lead, turn = odds.card.lead, queues.turns.get(records[-1].id)
-        if records[1:]:
-            lead = f"For each of the {len(records)}: {lead[:1].lower()}{lead[1:]}"
-        if is_part_day:
-            lead += f" Those are full days of work; this goes at {day} h a day."
-        if ahead:
-            lead += f" About {show(ahead.mean)} h of other work come first."
-        if turn and (ahead or is_part_day or turn.chance is not None):
-            lead += f" {'The last' if records[1:] else 'It'} should end on about day {turn.day:,}"
-            lead += "." if turn.chance is None else f": {percent(turn.chance)} to fit this downtime."
-        return odds.model_copy(update={"card": replace(odds.card, lead=lead)})
+            reader = OddsReader(view, [_supposing(view, record, choices) for record in records])
+        return reader.odds()
 
     def advise(self, job: str, choices: Wishes = None) -> Advice:
         """Advice on the choice that a job waits at."""
         with self.view() as view:
-            record = view.job(job)
-            work_out = view.bench.advice(view, record, _over(view, choices, record))
+            record = _supposing(view, view.job(job), choices)
+            work_out = view.bench.advice(view, record, choices_of(view, record))
         return work_out()
 
     def outfit(self, *wants: str, watch: Callable[[], None] | None = None, **options: Any) -> "OutfitPlan":
@@ -459,10 +454,8 @@ class Campaign:
         return None
 
 
-def _over(view: View, choices: Wishes, record: JobRecord) -> Any:
-    """These choices, with the job's own wherever these are silent."""
-    read = view.bench.ruleset.read_choices
-    return read(view.choices(record, record.choices_now | given(read(choices))))
+def _supposing(view: View, record: JobRecord, choices: Wishes) -> JobRecord:
+    return supposing(view, record, given(view.bench.ruleset.read_choices(choices)))
 
 
 def _filters(view: View, who: str | None, job: str | None, day: int | str | None) -> Document:

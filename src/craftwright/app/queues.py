@@ -1,59 +1,23 @@
-"""Each person's queue: what it comes to, when each job should end, and whether it fits the downtime."""
+"""The one forecast of a campaign's jobs: when each should end, and what each person's queue comes to."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from math import ceil
+from functools import cached_property
+from math import ceil, floor
 from typing import NamedTuple
 
+from craftwright.app import forecast_text
+from craftwright.app.queue_hours import NOTHING, ROUNDING, Forecast, Total
+from craftwright.campaign.deadlines import deadline_text, hours_gone, hours_until, last_day, under_order
 from craftwright.campaign.records import Character, JobRecord, Worker
 from craftwright.campaign.view import View
 from craftwright.core.errors import Refusal
 from craftwright.core.model import Keyed
-from craftwright.core.numbers import percent, show
 from craftwright.engine.charts import Outlook
 from craftwright.engine.distribution import Distribution
+from craftwright.engine.timing import Timing
 
-_FITS = 0.5
-
-
-_Forecast = Keyed[Callable[[], Outlook]]
-
-
-@lru_cache(maxsize=2048)
-def _worked_out(forecast: _Forecast) -> Outlook | Refusal:
-    try:
-        return forecast.value()
-    except Refusal as refusal:
-        return refusal
-
-
-@dataclass(frozen=True, eq=False)
-class _Total:
-    """The hours of a run of jobs, by which the next total is looked up."""
-
-    hours: Distribution
-
-
-_NOTHING = _Total(Distribution.of([(0, 1.0)]))
-
-
-@lru_cache(maxsize=2048)
-def _then(total: _Total, forecast: _Forecast, only_opens: bool) -> _Total:
-    outlook = _worked_out(forecast)
-    return total if isinstance(outlook, Refusal) else _Total(total.hours.plus(_part(outlook, only_opens)))
-
-
-def _part(outlook: Outlook, only_opens: bool) -> Distribution:
-    return outlook.opening if only_opens and outlook.opening else outlook.hours
-
-
-class Turn(NamedTuple):
-    """When a job should end, and the chance that the open downtime has the hours for it."""
-
-    day: int
-    chance: float | None
+_PERCENTILES = (10, 50, 90)
 
 
 class Queue(NamedTuple):
@@ -66,28 +30,56 @@ class Queue(NamedTuple):
 
 
 class _Person(NamedTuple):
+    """Someone who works, with the hours that they have `left` in any downtime and their `means` to pay."""
+
     name: str
-    spent: float
-    shared: float
-    pace: float
     left: float | None
     means: float
+
+
+class _Deadline(NamedTuple):
+    day: int
+    text: str
+    hours_away: float
+
+
+class _Job(NamedTuple):
+    """What is read of a job in the transaction.
+
+    `gone` is the time before it can next be worked, and `day_hours` how long its people work each day.
+    It is `stalled` if it has helpers and cannot go on, and it then holds no one up.
+    """
+
+    record: JobRecord
+    forecast: Forecast
+    gone: float
+    day_hours: int
+    deadline: _Deadline | None
+    stalled: bool
+
+
+class _Turn(NamedTuple):
+    """A job in its queue: the hours `before` it starts, its own forecast, and the hours `until` it ends."""
+
+    before: Total
+    outlook: Outlook | Refusal
+    until: Total
 
 
 class Queues:
     """The queues of these jobs' people. It is read in a transaction, and worked out after that has ended."""
 
     def __init__(self, view: View, jobs: Iterable[JobRecord]) -> None:
-        self._jobs = sorted(jobs, key=lambda job: job.order)
-        self._rules, self._day = view.rules, view.settings.day
-        self._length = float((view.closing or 0) - view.settings.hour)
-        self._forecasts: dict[str, _Forecast] = {}
-        for job in self._jobs:
+        self._rules, self._day, self._dates = view.rules, view.settings.day, view.settings.dates
+        self._jobs: dict[str, _Job] = {}
+        for record in sorted(jobs, key=lambda job: job.order):
             with suppress(Refusal):  # The job's hindrance says why.
-                self._forecasts[job.id] = Keyed(*view.bench.outlook(view, job))
-        # A booked job that cannot go on holds no one up.
-        self._stalled = {job.id for job in self._jobs if job.helpers and view.bench.hindrance(view, job)}
-        self._people = {who: _person(view, who) for who in {who for job in self._jobs for who in job.people}}
+                self._jobs[record.id] = _read_job(view, record)
+        people = {who for job in self._jobs.values() for who in job.record.people}
+        self._people = {who: _read_person(view, who) for who in people}
+        limits = [person.left for person in self._people.values() if person.left]
+        limits += [job.deadline.hours_away for job in self._jobs.values() if job.deadline]
+        self._horizon = max(limits, default=0)
 
     @classmethod
     def around(cls, view: View, jobs: list[JobRecord]) -> "Queues":
@@ -100,97 +92,143 @@ class Queues:
                 return cls(view, found.values())
             found |= more
 
-    def outlook(self, job: str) -> Outlook | Refusal | None:
-        return self._outlooks.get(job)
+    def _then(self, total: Total, job: _Job, who: str) -> Total:
+        return total.then(job.forecast, job.record.only_opens(who), self._horizon)
 
     @cached_property
-    def _outlooks(self) -> dict[str, Outlook | Refusal]:
-        return {job: _worked_out(forecast) for job, forecast in self._forecasts.items()}
-
-    def _mean(self, job: JobRecord, who: str) -> tuple[float, float]:
-        """The hours that someone gives to a job, and what it costs."""
-        outlook = self.outlook(job.id)
-        return (
-            (_part(outlook, job.only_opens(who)).mean, outlook.cost)
-            if isinstance(outlook, Outlook)
-            else (0, 0)
-        )
-
-    def _ahead(self, job: JobRecord) -> list[JobRecord]:
-        earlier = self._jobs[: [each.id for each in self._jobs].index(job.id)]
-        going = (other for other in earlier if other.id not in self._stalled)
-        return [other for other in going if not set(other.people).isdisjoint(job.people)]
-
-    def _total(
-        self, jobs: list[JobRecord], who: str, total: _Total = _NOTHING, limit: float | None = None
-    ) -> _Total:
-        for job in jobs:
-            if job.id in self._forecasts and (limit is None or total.hours.values[0] <= limit):
-                total = _then(total, self._forecasts[job.id], job.only_opens(who))
-        return total
-
-    def ahead(self, job: JobRecord) -> Distribution | None:
-        """The hours of other work that come before a job, if any do."""
-        return self._total(jobs, job.owner).hours if (jobs := self._ahead(job)) else None
-
-    @cached_property
-    def turns(self) -> dict[str, Turn]:
-        day, turns = self._rules.calendar.day_hours, {}
-        busy = {who: person.spent for who, person in self._people.items()}
-        joint = {who: person.shared for who, person in self._people.items()}
-        totals = dict.fromkeys(self._people, _NOTHING)
-        for job in (job for job in self._jobs if job.id not in self._stalled):
-            people, hours = {who: self._people[who] for who in job.people}, self._mean(job, job.owner)[0]
-            for who, person in people.items():
-                busy[who] += self._mean(job, who)[0] / person.pace
-            end = busy[job.owner]
-            if job.is_booked:
-                end = max(map(joint.__getitem__, people)) + hours / min(p.pace for p in people.values())
-                joint |= dict.fromkeys(people, end)
-                end = max(end, busy[job.owner])
-            chance = None
-            if lefts := [person.left for person in people.values() if person.left is not None]:
-                for who, person in people.items():
-                    totals[who] = self._total([job], who, totals[who], person.left)
+    def _turns(self) -> dict[str, _Turn]:
+        turns, going = {}, list[_Job]()
+        totals = dict.fromkeys(self._people, NOTHING)
+        for job in self._jobs.values():
+            record, before = job.record, totals[job.record.owner]
+            if record.helpers:
                 # Where two people both have work ahead, none of it is counted on to overlap.
-                total = totals[job.owner]
-                if job.helpers:
-                    total = self._total([*self._ahead(job), job], job.owner, limit=min(lefts))
-                chance = total.hours.at_most(min(lefts) + 1e-9)
-                if chance >= _FITS:  # A rare long delay can put the mean past an end that is likely met.
-                    end = min(end, self._length)
-            if isinstance(self.outlook(job.id), Outlook):
-                turns[job.id] = Turn(self._day + max(ceil(end / day - 1e-9) - 1, 0), chance)
+                before = NOTHING
+                for other in going:
+                    if not set(other.record.people).isdisjoint(record.people):
+                        before = self._then(before, other, record.owner)
+            until = self._then(before, job, record.owner)
+            turns[record.id] = _Turn(before, before.outlook_of(job.forecast), until)
+            if not job.stalled:
+                going.append(job)
+                totals |= {who: self._then(totals[who], job, who) for who in record.people}
         return turns
 
-    def queue(self, who: str) -> Queue | None:
-        theirs = [j for j in self._jobs if who in j.people and isinstance(self.outlook(j.id), Outlook)]
-        cost = sum(self._mean(job, who)[1] for job in theirs if job.owner == who)
-        if not (jobs := [job for job in theirs if job.id in self.turns]) and not cost:
+    def outlook(self, job: str) -> Outlook | Refusal | None:
+        return self._turns[job].outlook if job in self._turns else None
+
+    def ahead(self, job: str) -> Distribution | None:
+        """Return the hours of other work that come before a job, if any do."""
+        turn = self._turns.get(job)
+        return turn.before.hours if turn and turn.before.jobs else None
+
+    def _hours_left(self, job: _Job) -> float | None:
+        lefts = [self._people[who].left for who in job.record.people]
+        return min((left for left in lefts if left is not None), default=None)
+
+    def _days(self, job: _Job, total: Total) -> dict[int, float]:
+        """Return the days from the present day's dawn until a job's people have worked these hours."""
+        gone = job.gone / self._rules.calendar.day_hours
+        return {percent: gone + total.percentile(percent) / job.day_hours for percent in _PERCENTILES}
+
+    def timing(self, job_id: str) -> Timing | None:
+        """Return where a job falls on the calendar, or None if it has no forecast."""
+        if not isinstance(outlook := self.outlook(job_id), Outlook):
             return None
-        person, coins = self._people[who], self._rules.coins
-        hours = sum(self._mean(job, who)[0] for job in jobs)
+        job, (before, _, until) = self._jobs[job_id], self._turns[job_id]
+        timing, left = Timing(), self._hours_left(job)
+        if not job.stalled:
+            ends = {
+                p: self._day + max(ceil(days - ROUNDING) - 1, 0) for p, days in self._days(job, until).items()
+            }
+            starts = {p: self._day + floor(days + ROUNDING) for p, days in self._days(job, before).items()}
+            chance = left_over = None
+            if left is not None:
+                chance = until.chance_within(left)
+                if chance < forecast_text.LIKELY and before.percentile(50) < left and outlook.left_over:
+                    left_over = outlook.left_over(left, self.ahead(job_id))
+            starts = {p: min(day, ends[p]) for p, day in starts.items()}
+            timing = Timing(start_days=starts, end_days=ends, p_done=chance, left_over=left_over)
+        if due := job.deadline:
+            in_time = None if job.stalled else until.chance_within(due.hours_away)
+            is_overdue = due.hours_away <= 0 and not in_time
+            timing = timing.model_copy(
+                update={"deadline_day": due.day, "p_deadline": in_time, "is_overdue": is_overdue}
+            )
+        need = forecast_text.Need(until.percentile(50), left or 0, job.day_hours, bool(before.jobs))
+        lines = forecast_text.timing_lines(timing, need, due.text if due else "", self._dates, self._rules)
+        return timing.model_copy(update={"lines": lines})
 
-        time, warnings = f"about {show(float(hours))} h", []
+    def _theirs(self, who: str) -> list[tuple[_Job, Outlook]]:
+        """Return each job that someone works on and that has a forecast, in order."""
+        found = ((job, self.outlook(i)) for i, job in self._jobs.items() if who in job.record.people)
+        return [(job, outlook) for job, outlook in found if isinstance(outlook, Outlook)]
+
+    def _cost(self, who: str) -> float:
+        return sum(outlook.cost for job, outlook in self._theirs(who) if job.record.owner == who)
+
+    def queue(self, who: str) -> Queue | None:
+        """Return what someone's jobs and help come to, or None if they have none."""
+        going, cost = [job for job, _ in self._theirs(who) if not job.stalled], self._cost(who)
+        if not going and not cost:
+            return None
+        person, total = self._people[who], NOTHING
+        for job in going:
+            total = self._then(total, job, who)
+        time, warnings = forecast_text.queue_time(total.mean, person.left), []
         if person.left is not None:
-            chances = (self.turns[job.id].chance or 0 for job in jobs if not job.only_opens(who))
-            if (chance := min(chances, default=None)) is None:
-                chance = self._total(jobs, who).hours.at_most(person.left + 1e-9)
-            time += f" of the {show(person.left)} h left ({percent(chance)} to fit)"
-            if chance < _FITS:
-                warnings.append(f"{person.name}'s queue does not fit this downtime: {time}.")
-        money = f"about {coins.show(float(cost))} to pay, with {coins.show(person.means)} in hand"
-        if cost > person.means + 1e-9:
-            warnings.append(f"{person.name}'s queue costs more than they have: {money}.")
-        return Queue(hours, cost, f"{time}; {money}" if cost else time, warnings)
+            chances = [
+                self._turns[job.record.id].until.chance_within(self._hours_left(job) or 0)
+                for job in going
+                if not job.record.only_opens(who)
+            ]
+            if min(chances, default=total.chance_within(person.left)) < forecast_text.LIKELY:
+                warnings.append(f"{person.name}'s work does not fit this downtime. {time}")
+        if not cost:
+            return Queue(total.mean, cost, time, warnings)
+        money = forecast_text.queue_money(cost, person.name, person.means, self._rules)
+        if cost > person.means + ROUNDING:
+            warnings.append(f"{person.name}'s work costs more than they have. {money}")
+        return Queue(total.mean, cost, f"{time} {money}", warnings)
+
+    def snags(self, job_id: str, pays_by_the_day: bool) -> list[str]:
+        """Return what would stop a new job part-way: wages that outrun the purse, or a helper with no hours.
+
+        Args:
+            job_id: The job, or the last of several that are started together.
+            pays_by_the_day: Whether it pays wages or rent as it goes.
+        """
+        if not isinstance(self.outlook(job_id), Outlook):
+            return []
+        record, snags = self._jobs[job_id].record, []
+        crafter, cost = self._people[record.owner], self._cost(record.owner)
+        if pays_by_the_day and cost > crafter.means + ROUNDING:
+            snags.append(forecast_text.wages_outrun(crafter.name, cost, crafter.means, self._rules))
+        for who in record.helpers:
+            if (left := self._people[who].left) is None:
+                continue
+            before = NOTHING
+            for job, _ in self._theirs(who):
+                if job.record.order < record.order and not job.stalled:
+                    before = self._then(before, job, who)
+            free = max(left - before.percentile(50), 0)
+            needed = self._then(NOTHING, self._jobs[job_id], who).percentile(50)
+            if not free or free < min(needed, crafter.left or 0):
+                snags.append(forecast_text.helper_is_short(self._people[who].name, free, needed))
+        return snags
 
 
-def _person(view: View, who: str) -> _Person:
+def _read_job(view: View, record: JobRecord) -> _Job:
+    forecast, deadline = Keyed(*view.bench.outlook(view, record)), None
+    if (due := under_order(record, record.waiting).deadline) is not None:
+        deadline = _Deadline(last_day(due), deadline_text(view, due), float(hours_until(view, record, due)))
+    stalled = bool(record.helpers and view.bench.hindrance(view, record))
+    day_hours = int(view.pace(*record.people) * view.rules.calendar.day_hours)
+    return _Job(record, forecast, float(hours_gone(view, record)), day_hours, deadline, stalled)
+
+
+def _read_person(view: View, who: str) -> _Person:
     worker = view.get(Worker, who)
-    left, spent = view.hours_left(worker), float(view.spent_to(worker) - view.settings.hour)
+    left = view.hours_left(worker)
     means = view.bench.means(view, worker) if isinstance(worker, Character) else 0
-    # In a downtime, joint jobs come first, however much of their own work someone has entered.
-    shared = spent if left is None else float(sum(view.shared_time(worker).values()))
-    return _Person(
-        worker.name, spent, shared, float(view.pace(who)), None if left is None else float(left), float(means)
-    )
+    return _Person(worker.name, None if left is None else float(left), float(means))

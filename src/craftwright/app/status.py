@@ -15,9 +15,10 @@ from craftwright.core.card import Card, Figure, Table
 from craftwright.core.dates import Dates
 from craftwright.core.errors import listed
 from craftwright.core.model import Model, Number, Report
-from craftwright.core.numbers import percent, show
+from craftwright.core.numbers import show
 from craftwright.engine.driver import Question, question_fields
 from craftwright.engine.rules import Rules
+from craftwright.engine.timing import Timing
 from craftwright.rulesets.combined import CampaignFacts, CharacterFacts
 
 
@@ -45,7 +46,7 @@ def prompt_of(view: View, record: JobRecord) -> Prompt | None:
 
 
 class JobStatus(Model):
-    """A job. `p_done` is the chance that the open downtime has the hours for it and for all ahead of it."""
+    """A job. `finish_day` is the middle one of its `timing`'s end days, and `p_done` is from there too."""
 
     id: str
     number: int
@@ -61,11 +62,11 @@ class JobStatus(Model):
     mean_cost_left: float | None = None
     finish_day: int | None = None
     p_done: float | None = None
+    timing: Timing | None = None
 
     @property
     def ending(self) -> str:
-        chance = "" if self.p_done is None else f"; {percent(self.p_done)} in this downtime"
-        return "" if self.finish_day is None else f"about day {self.finish_day:,}{chance}"
+        return " ".join(self.timing.lines) if self.timing else ""
 
 
 class Helping(Model):
@@ -117,7 +118,9 @@ class CharacterStatus(CharacterFacts, HolderStatus):
         """The jobs, with each run of like ones that are only queued in one row."""
 
         def likeness(job: JobStatus) -> object:
-            return (job.name, job.helpers, job.forecast) if job.queued and not job.waits else job.id
+            if not job.queued or job.waits:
+                return job.id
+            return job.name, job.helpers, job.timing and job.timing.deadline_day
 
         return [list(run) for _, run in groupby(self.jobs, likeness)]
 
@@ -230,11 +233,13 @@ def _job_row(crafter: CharacterStatus, row: list[JobStatus]) -> tuple[str, ...]:
     title = (
         f"{len(row)} × {job.name} #{job.number}–{row[-1].number}" if row[1:] else f"{job.name} #{job.number}"
     )
-    return title, people, "queued" if job.queued else job.progress, job.forecast or "", row[-1].ending
+    ending = f"The last one: {row[-1].ending}" if row[1:] and row[-1].ending else job.ending
+    forecast = " ".join(filter(None, [job.forecast, ending]))
+    return title, people, "queued" if job.queued else job.progress, forecast
 
 
 def _queue_lines(character: CharacterStatus) -> list[str]:
-    lines = [f"{character.queue[:1].upper()}{character.queue[1:]}."] if character.queue else []
+    lines = [character.queue] if character.queue else []
     more = len(character.helping) - 3
     return [*lines, *map(str, character.helping[:3]), *([f"Helps with {more} more."] if more > 0 else [])]
 
@@ -276,8 +281,8 @@ def status_card(status: Status, seat: str, abilities: str, more: list[Table]) ->
             ("Name", abilities, "Coin", *stock, "Worked", "Left" if status.downtime else dates.column),
             people,
         ),
-        Table("Jobs", ("Job", "Crafter", "Progress", "Forecast", "Ends"), job_rows),
-        Table("Queues", ("Who", "In all"), tuple(queues)),
+        Table("Jobs", ("Job", "Crafter", "Progress", "Forecast"), job_rows),
+        Table("Queues", ("Who", "Work"), tuple(queues)),
         Table("Waiting", ("Who", "For"), tuple(waiting)),
         Table(
             "Answers",

@@ -139,9 +139,10 @@ class StatusReader:
     def _forecast(self, job: Document) -> Document:
         if isinstance(outlook := self._queues.outlook(job["id"]), Refusal | None):
             return job | {"forecast": outlook and outlook.cause}
-        day, chance = self._queues.turns.get(job["id"], (None, None))
-        figures = {"mean_hours_left": outlook.hours.mean, "mean_cost_left": outlook.cost}
-        return job | figures | {"forecast": outlook.text, "finish_day": day, "p_done": chance}
+        figures: Document = {"mean_hours_left": outlook.hours.mean, "mean_cost_left": outlook.cost}
+        if timing := self._queues.timing(job["id"]):
+            figures |= {"timing": timing, "finish_day": timing.end_days.get(50), "p_done": timing.p_done}
+        return job | figures | {"forecast": outlook.text}
 
     def _with_forecasts(self, character: Document) -> Document:
         found = character | {"jobs": list(map(self._forecast, character["jobs"]))}

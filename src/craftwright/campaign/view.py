@@ -30,7 +30,7 @@ from craftwright.campaign.records import (
 from craftwright.campaign.storage import Storage
 from craftwright.core.calendar import Calendar
 from craftwright.core.errors import Ambiguous, Illegal, Unknown, about, listed, quoted
-from craftwright.core.model import Document, Keyed
+from craftwright.core.model import Keyed
 from craftwright.core.names import find, key, pick
 from craftwright.engine.pack import Articles, Pack, RulePack
 from craftwright.engine.rules import Article, Rules
@@ -315,12 +315,6 @@ class View:
         """The calendar of people who work together. Its day is the shortest of theirs."""
         calendar: Calendar = self.rules.calendar
         return calendar.model_copy(update={"day_hours": int(self.pace(*people) * calendar.day_hours)})
-
-    def choices(self, job: JobRecord, more: Document) -> Document:
-        """A job's standing choices under some more, with any deadline in the hours that its people work."""
-        from craftwright.campaign.deadlines import choices_document, supposing
-
-        return choices_document(self, supposing(self, job, more))
 
     def pace(self, *people: str) -> Fraction:
         """The part of each working day that these people all work."""

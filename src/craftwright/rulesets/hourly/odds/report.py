@@ -9,10 +9,10 @@ from pydantic import Field, InstanceOf
 
 from craftwright.core.card import Card, Figure, Table
 from craftwright.core.errors import TooLarge
-from craftwright.core.model import Report
 from craftwright.core.numbers import counted, percent, show
 from craftwright.engine.charts import chart, percentile_table, percentiles, time_chart, usually
 from craftwright.engine.distribution import Distribution
+from craftwright.engine.timing import Odds
 from craftwright.rulesets.hourly.odds.advisor import Advisor, obstacle
 from craftwright.rulesets.hourly.odds.chain import check_length, hour_cost, rough_hours
 from craftwright.rulesets.hourly.odds.followed import BestForecast
@@ -30,7 +30,7 @@ _ADVISED_WITHIN = 150
 _WORTH_A_TIP = 0.02
 
 
-class HourlyOdds(Report):
+class HourlyOdds(Odds):
     """The odds of the rest of a job. `p_within` is for the deadline and budget; `p_goal` adds Mint.
 
     With no standing choice the figures are for injuries. The `advised_` ones are for following the advice.

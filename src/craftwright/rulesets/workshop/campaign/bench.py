@@ -5,11 +5,12 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache, partial
-from typing import Any
+from typing import Any, cast
 
 from craftwright.campaign.bench import Bench
 from craftwright.campaign.commands import goods, people
 from craftwright.campaign.commands.towns import BaseAddTown, BaseEditTown
+from craftwright.campaign.deadlines import choices_of
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.effects import JobSize
 from craftwright.campaign.market import market_text, sales_a_day
@@ -154,11 +155,9 @@ class WorkshopBench(Bench):
 
     def outlook(self, view: View, record: WorkshopRecord) -> tuple[object, Callable[[], Outlook]]:
         job, cost = work.job_now(view, record), work.rates_of(view, record)
-        choices = view.choices(record, {})
+        choices = cast(WorkshopChoices, choices_of(view, record))
         like = _likeness(record, job), str(choices), record.worked, record.paid, cost
-        return like, lambda: outlook(
-            job, WorkshopChoices.model_validate(choices), record.worked, record.paid, cost
-        )
+        return like, lambda: outlook(job, choices, record.worked, record.paid, cost)
 
     def rank(self, view: View, who: str, options: Document) -> Callable[[], Report]:
         asked = party.Rank.model_validate({"who": who} | options)

@@ -1,0 +1,94 @@
+"""The sentences of a forecast, which every screen shows as they are."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from craftwright.core.dates import Dates
+from craftwright.core.numbers import counted, percent, show
+from craftwright.engine.rules import Rules
+from craftwright.engine.timing import Timing
+
+LIKELY = 0.5
+_REMOTE = 0.005
+
+
+class Need(NamedTuple):
+    """The `hours` that usually pass until a job ends, counting any work ahead, and the hours `left`."""
+
+    hours: float
+    left: float
+    day_hours: int
+    has_work_ahead: bool
+
+
+def timing_lines(timing: Timing, need: Need, deadline: str, dates: Dates, rules: Rules) -> list[str]:
+    """Return a job's timing as sentences. Any about its `deadline`, which is given in words, comes last."""
+    lines, chance = [], timing.p_done
+    if timing.end_days and (chance is None or chance >= LIKELY):
+        lines.append(f"It should be finished on {dates.show(timing.end_days[50])}.")
+        if chance is not None and chance < 1 - _REMOTE:
+            lines.append(f"Chance to finish in this downtime: {percent(chance)}.")
+    elif chance is not None:
+        lines += _will_not_fit(timing, chance, need, rules)
+        lines.append(f"Worked without a break, it should be finished on {dates.show(timing.end_days[50])}.")
+    if timing.is_overdue:
+        lines.append(f"Its deadline has passed. It was due by {deadline}.")
+    elif timing.p_deadline is not None:
+        lines.append(f"Chance to finish by {deadline}: {percent(timing.p_deadline)}.")
+    elif deadline:
+        lines.append(f"It is due by {deadline}.")
+    return lines
+
+
+def _will_not_fit(timing: Timing, chance: float, need: Need, rules: Rules) -> list[str]:
+    lines = ["It will not be finished in this downtime."]
+    if chance >= _REMOTE:
+        lines = [f"It will probably not be finished in this downtime ({percent(chance)} chance)."]
+    unit, length = ("day", need.day_hours) if need.hours >= 2 * need.day_hours else ("hour", 1)
+    subject = "With the work before it, it" if need.has_work_ahead else "It"
+    lines.append(f"{subject} needs about {counted(need.hours / length, unit)}, {_left(need.left / length)}.")
+    if rest := timing.left_over:
+        lines.append(f"It should be about {min(rest.done, 0.99):.0%} done when the downtime ends.")
+        cost = f" and cost about {_about(rest.cost, rules)}" if rest.cost > _REMOTE else ""
+        time = counted(rest.hours / length, unit)
+        lines.append(f"In another downtime like this one, the rest would take about {time}{cost}.")
+    return lines
+
+
+def _left(amount: float) -> str:
+    if not amount:
+        return "and none are left"
+    return f"and {show(amount)} {'is' if show(amount) == '1' else 'are'} left"
+
+
+def _about(amount: float, rules: Rules) -> str:
+    return rules.coins.show(float(amount))
+
+
+def _held(amount: float, rules: Rules) -> str:
+    return rules.coins.show(Fraction(amount).limit_denominator(10_000))
+
+
+def queue_time(hours: float, left: float | None) -> str:
+    needs = f"In all, the work needs about {counted(float(hours), 'hour')}"
+    return f"{needs}." if left is None else f"{needs}, {_left(left)}."
+
+
+def queue_money(cost: float, name: str, means: float, rules: Rules) -> str:
+    return f"It should cost about {_about(cost, rules)}, and {name} has {_held(means, rules)}."
+
+
+def wages_outrun(name: str, cost: float, means: float, rules: Rules) -> str:
+    return (
+        f"{name} will probably run out of coin for wages and rent, and the work will then stop. "
+        f"With materials, {name}'s work should cost about {_about(cost, rules)}, "
+        f"and {name} has {_held(means, rules)}."
+    )
+
+
+def helper_is_short(name: str, free: float, needed: float) -> str:
+    if not free:
+        return f"{name} has no hours left for it in this downtime, so the work will have to wait."
+    return (
+        f"{name} has only about {counted(free, 'hour')} free in this downtime, and it needs {show(needed)}."
+    )
