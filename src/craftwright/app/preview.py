@@ -6,6 +6,7 @@ from fractions import Fraction
 from math import ceil
 from typing import Literal
 
+from craftwright.app.work_time import calendar_lines, likely_hours
 from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.proposals import in_words
 from craftwright.campaign.commands.terms import Terms
@@ -137,7 +138,7 @@ def preview_of(view: View, command: Command, terms: Terms) -> Preview:
 
 def lines_of(view: View, terms: Terms) -> list[str]:
     """Return a command's terms as a short list of sentences."""
-    effects = terms.effects
+    effects, likely = terms.effects, likely_hours(view, terms)
     # A summary of work or of an edit names its job already.
     told = (_job_sentences(view, job) for job in effects.jobs if job.change != "changes")
     unsaid = (" ".join(each for each in sentences if each != terms.summary) for sentences in told)
@@ -145,7 +146,8 @@ def lines_of(view: View, terms: Terms) -> list[str]:
     lines = [
         *_shortened(jobs, "job"),
         *_purse_lines(view, effects),
-        *_hours_lines(view, effects),
+        *_hours_lines(view, effects, likely),
+        *calendar_lines(view, effects, likely),
         *_shortened(list(_item_lines(view, effects)), "item"),
     ]
     return [line[:1].upper() + line[1:] if line.startswith("the ") else line for line in lines] + [
@@ -198,14 +200,17 @@ def _hours(hours: Fraction | int) -> str:
     return counted(hours, "hour")
 
 
-def _hours_lines(view: View, effects: Effects) -> Iterator[str]:
+def _hours_lines(view: View, effects: Effects, likely: dict[str, Fraction]) -> Iterator[str]:
     for who, hours in effects.hours.items():
         if over := effects.hours_over.get(who, 0):
             yield f"{view.name(who)} worked {_hours(over)} less than the log says."
         if rest := hours + over:
             yield f"{view.name(who)} {'gets back' if rest < 0 else 'spends'} {_hours(abs(rest))}."
     for who, most in effects.most_hours.items():
-        if most is None:
+        if most is None and who in likely:
+            hours_in_all = _hours(max(round(likely[who]), 1))
+            yield f"{view.name(who)} works until it is done, which should take about {hours_in_all}."
+        elif most is None:
             yield f"{view.name(who)} works until it is done. The dice decide how long that takes."
         elif who in effects.hours:
             yield f"It may take up to {_hours(ceil(most))} more of {view.name(who)}'s time."

@@ -73,7 +73,7 @@ def work_crafter(sitting: Sitting, crafter: Character, order: Order, cup: Cup, f
     stint, hindered = Stint(sitting, draft.get(Character, crafter.id), order, cup), Halts()
     for job in draft.jobs(crafter.id):
         draft.change(job, waiting=None, prompt=None)
-    while record := _next_job(sitting, crafter, order.job, first, hindered):
+    while record := _next_job(sitting, crafter, order, first, hindered):
         if hindered and draft.bench.yields(record):  # It is then seen through, however the work is split.
             record = draft.change(record, rank=min(job.rank for job in draft.jobs(crafter.id)) - 1)
         first, halt = "", stint.work(record)
@@ -92,13 +92,15 @@ def work_crafter(sitting: Sitting, crafter: Character, order: Order, cup: Cup, f
 
 
 def _next_job(
-    sitting: Sitting, crafter: Character, only: str | None, first: str, hindered: Halts
+    sitting: Sitting, crafter: Character, order: Order, first: str, hindered: Halts
 ) -> JobRecord | None:
     view = sitting.draft
     jobs = view.jobs(crafter.id)
     is_stuck = any(job.id in hindered and not job.is_booked for job in jobs)
     urgent = [job for job in jobs if job.id == first or view.bench.is_urgent(job)]
-    wanted = [job for job in jobs if only in (None, job.id) and job.id not in hindered]
+    wanted = [job for job in jobs if order.job in (None, job.id) and job.id not in hindered]
+    if order.last_job:
+        wanted = [job for job in wanted if int(job.number) <= order.last_job]
     return next(iter(urgent + [job for job in wanted if not (is_stuck and job.queued)]), None)
 
 

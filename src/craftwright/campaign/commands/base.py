@@ -8,6 +8,7 @@ from pydantic import Field
 
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.effects import Effects
+from craftwright.campaign.records import JobRecord
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, about
 from craftwright.core.model import Amount, Document, Label, Remark
@@ -74,6 +75,10 @@ class Command(Described):
 
     def remarks(self, view: View) -> list[str]:
         """Return anything beyond its effects that someone should know before they agree to the command."""
+        return []
+
+    def jobs_worked(self, view: View) -> list[JobRecord]:
+        """Return the jobs that the command sets people to work on, so that a preview can time them."""
         return []
 
     def pinned(self, view: View) -> Document:

@@ -16,7 +16,7 @@ from craftwright.campaign.commands.base import Command, Consents, value_text
 from craftwright.campaign.compare import effects_of
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.effects import Effects
-from craftwright.campaign.records import GM, Character, Stash, kind_of
+from craftwright.campaign.records import GM, Character, JobRecord, Stash, kind_of
 from craftwright.campaign.view import View
 from craftwright.core.errors import Refusal
 from craftwright.core.model import Document
@@ -34,6 +34,7 @@ class Terms:
         needs: The GM and the characters who must agree first. It is empty if the command acts at once.
         remarks: Anything else that they should know.
         pinned: Fields that keep the command's meaning fixed while it waits for them.
+        jobs_worked: The jobs that it sets people to work on.
     """
 
     summary: str
@@ -41,6 +42,7 @@ class Terms:
     needs: tuple[str, ...]
     remarks: tuple[str, ...]
     pinned: Document
+    jobs_worked: tuple[JobRecord, ...] = ()
 
     @property
     def mark(self) -> str:
@@ -86,6 +88,7 @@ def terms_of(view: View, seat: str, command: Command) -> Terms:
         needs=tuple(who for who in dict.fromkeys(needs) if who != seat),
         remarks=tuple(remarks),
         pinned=command.pinned(stored),
+        jobs_worked=tuple(command.jobs_worked(stored)),
     )
 
 

@@ -7,11 +7,11 @@ from typing import Annotated
 from pydantic import Field
 
 from craftwright.campaign import orders
-from craftwright.campaign.commands.base import Command, Consents, Who
+from craftwright.campaign.commands.base import Command, Consents, Serial, Who
 from craftwright.campaign.commands.jobs import choices_in
 from craftwright.campaign.deadlines import fix_deadline
 from craftwright.campaign.draft import Draft
-from craftwright.campaign.records import GM, Character, JobRecord, Order
+from craftwright.campaign.records import GM, ZERO, Character, JobRecord, Order
 from craftwright.campaign.stint import Halt, Sitting
 from craftwright.campaign.view import View
 from craftwright.core.dice import Cup
@@ -27,9 +27,12 @@ _HOURS = Option(
     "How many hours, or like “2 days”. By default, the rest of the downtime or of the jobs.", "TIME"
 )
 _DOWNTIME = Option("Work only if this downtime is the open one (0 for none).")
+_LAST_JOB = Option("Leave alone any job with a higher number than this.", "NUMBER")
 _HOLD = Option("Keep unused faces for after a question, instead of refusing them.", panel="Dice")
 _KEEP = Option("Make real or virtual dice, as given here, the crafter's habit.", panel="Dice")
 _PROMPT = Option("The question's id. If it has moved on, the answer is refused.", "ID")
+_ANSWER = Argument("The faces, an option, “best”, “virtual”, “roll the rest” or “stop”.")
+STOP, ROLL_THE_REST = "stop", "roll the rest"
 
 
 def _check_dice_allowed(view: View) -> None:
@@ -59,6 +62,7 @@ class BaseWork(Rolling, Working):
     hours: Annotated[Amount | None, _HOURS] = None
     job: Annotated[Label | None, Option("Work only on this job.", "NAME")] = None
     downtime: Annotated[Annotated[int, Field(ge=0)] | None, _DOWNTIME] = None
+    last_job: Annotated[Serial | None, _LAST_JOB] = None
     hold_dice: Annotated[bool, _HOLD] = False
     keep_dice: Annotated[bool, _KEEP] = False
 
@@ -69,11 +73,29 @@ class BaseWork(Rolling, Working):
     def consents(self, view: View, seat: str) -> Consents:
         if self.dice or self.named_outcomes or self.real:
             _check_dice_allowed(view)
-        return {}
+        has_time = view.settings.downtime or view.settings.free_time or self._only_resumes(view)
+        return {} if has_time else {GM: []}
+
+    def _only_resumes(self, view: View) -> bool:
+        """Whether this just takes up work that stopped at a question, whose hours are granted already."""
+        if self.who is None or self.hours is not None or self.job:
+            return False
+        stopped = (job.waiting for job in view.jobs(view.character(self.who).id))
+        return any(order and order.period == view.period for order in stopped)
+
+    def jobs_worked(self, view: View) -> list[JobRecord]:
+        who = view.character(self.who).id if self.who else None
+        if self.job:
+            return [view.job(self.job, who)]
+        return [job for job in view.jobs(who) if int(job.number) <= (self.last_job or int(job.number))]
 
     def pinned(self, view: View) -> Document:
         who = view.character(self.who).id if self.who else None
-        return {"who": who, "job": self.job and view.job(self.job, who).id, "downtime": view.downtime_number}
+        job = self.job and view.job(self.job, who).id
+        pinned: Document = {"who": who, "job": job, "downtime": view.downtime_number}
+        if not (job or view.settings.downtime):  # With no downtime to end it, a later job would add days.
+            pinned["last_job"] = max((int(each.number) for each in self.jobs_worked(view)), default=None)
+        return pinned
 
     def _hours(self, view: View, crafter: Character) -> Fraction | None:
         """The hours asked for. A day is as long as this crafter works."""
@@ -113,6 +135,7 @@ class BaseWork(Rolling, Working):
             real=True if self.dice else self.real,
             seed=self.seed,
             others={} if self.who else until,
+            last_job=self.last_job,
         )
         cup, sitting, before = self.cup(), Sitting(draft), _waiting(draft)
         _check_choices(draft, draft.jobs(busy[0].id)[0], order)
@@ -135,13 +158,21 @@ class BaseWork(Rolling, Working):
 
 
 class Answer(Working):
-    """Give the dice or the choice that a job waits for, and carry on."""
+    """Give the dice or the choice that a job waits for, and carry on. Or stop, or have the rest rolled."""
 
-    verb, examples = "answer", ["Mira waste", "Brand 35"]
+    verb, examples = "answer", ["Mira waste", "Brand 35", "Mira stop", "Mira roll the rest"]
     who: Who
-    answer: Annotated[Words, Argument("The faces, an option, “best” or “virtual”.")] = ()
+    answer: Annotated[Words, _ANSWER] = ()
     always: Annotated[bool, Option("Keep to this choice for the rest of the job.")] = False
     prompt: Annotated[str | None, _PROMPT] = None
+
+    @property
+    def _said(self) -> str:
+        said = " ".join(" ".join(self.answer).lower().replace("-", " ").split())
+        return ROLL_THE_REST if said == "rest" else said
+
+    def describe(self, trial: Draft) -> str:
+        return trial.events[0].text if self._said == STOP else super().describe(trial)
 
     def _asked(self, view: View) -> tuple[JobRecord, Order, Need]:
         crafter = view.character(self.who)
@@ -156,6 +187,8 @@ class Answer(Working):
 
     def consents(self, view: View, seat: str) -> Consents:
         record, _, need = self._asked(view)
+        if self._said in (STOP, ROLL_THE_REST):
+            return {}
         answer = read_reply(view.bench.job(view, record), need, self.answer).answer
         if isinstance(need, Roll) and answer is not None:
             _check_dice_allowed(view)
@@ -168,13 +201,20 @@ class Answer(Working):
 
     def apply(self, draft: Draft) -> None:
         record, order, need = self._asked(draft)
-        reply = read_reply(draft.bench.job(draft, record), need, self.answer)
+        if self._said == STOP:
+            _stop(draft, record, order, need)
+            return
+        cup, said = Cup(order.faces, order.outcomes), self.answer
+        if self._said == ROLL_THE_REST:
+            if not isinstance(need, Roll):
+                raise Illegal(f"{record.title} waits for a choice, not for dice.", "Choose first.", "answer")
+            order, cup.real, said = order.model_copy(update={"real": False}), False, ("virtual",)
+        reply = read_reply(draft.bench.job(draft, record), need, said)
         if isinstance(need, Choice) and need.standing and (self.always or reply.always):
             standing = draft.bench.ruleset.read_choices({need.standing: reply.answer or "best"})
             kept = standing.model_dump(mode="json", exclude_defaults=True)
             draft.change(record, choices=record.choices | kept)
-        cup, crafter = Cup(order.faces, order.outcomes), draft.get(Character, record.owner)
-        sitting = Sitting(draft, self.answer)
+        crafter, sitting = draft.get(Character, record.owner), Sitting(draft, said)
         halts = {crafter.id: orders.work_crafter(sitting, crafter, order, cup, first=record.id)}
         if not sitting.asked and (left := cup.faces or cup.outcomes):
             draft.note("notice", f"These were typed but never needed: {', '.join(left)}.", record.owner)
@@ -189,6 +229,19 @@ class Answer(Working):
         else:
             draft.part_of = draft.storage.command_of(int((record.prompt or "0").partition(".")[0]))
         draft.facts["request"] = self.model_dump(mode="json") | {"who": record.owner, "prompt": record.prompt}
+
+
+def _stop(draft: Draft, record: JobRecord, order: Order, need: Need) -> None:
+    """Call off the hours not yet worked. What an earlier roll has brought about must still be settled."""
+    text = f"{draft.name(record.owner)} stops work on {record.title}."
+    if isinstance(need, Roll) and not draft.bench.is_urgent(record):
+        draft.change(record, waiting=None, prompt=None)
+    elif order.hours == 0:
+        raise Illegal("The work stops as soon as this is answered.", str(need), "answer")
+    else:
+        draft.change(record, waiting=order.model_copy(update={"hours": ZERO, "others": {}}))
+        text += " The last question still needs an answer."
+    draft.note("notice", text, record.owner, job=record.id)
 
 
 def _helped(view: View, crafter: Character, name: str) -> JobRecord | None:
@@ -207,7 +260,9 @@ def _resumed(view: View, crafter: Character, order: Order) -> Order:
     """What the order leaves unsaid is as it was when the crafter was last asked something."""
     earlier = next((record.waiting for record in view.jobs(crafter.id) if record.waiting), None)
     if earlier and earlier.period == order.period and order.hours is None and order.job is None:
-        return order.model_copy(update={"hours": earlier.hours, "job": earlier.job})
+        return order.model_copy(
+            update={"hours": earlier.hours, "job": earlier.job, "last_job": earlier.last_job}
+        )
     return order
 
 
