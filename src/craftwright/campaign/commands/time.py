@@ -1,11 +1,13 @@
 """Commands about downtime, the calendar and the campaign's settings."""
 
 from fractions import Fraction
+from math import ceil
 from typing import Annotated
 
 from craftwright.campaign.commands.base import Command, Rename, described, note_changes
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.market import sell_offered
+from craftwright.campaign.orders import question
 from craftwright.campaign.records import Character, Downtime
 from craftwright.campaign.towns import move_party, town_at
 from craftwright.campaign.view import View
@@ -16,6 +18,11 @@ from craftwright.engine.options import Argument, Option, given
 
 MAX_DAYS = 36_500
 Days = Annotated[Amount, Argument("How many days, or like “3 weeks”.")]
+Span = Annotated[Amount, Argument("How many days, or like “3 weeks” or “4 hours”.")]
+_FREE_TIME = Option(
+    "Whether players may work with no downtime open. If not, their work waits for the GM's yes.",
+    flag="--free-time/--granted-time",
+)
 
 
 def _days(view: View, time: Typed) -> int:
@@ -24,14 +31,54 @@ def _days(view: View, time: Typed) -> int:
         days = calendar.read(time, bare_days=True) / calendar.day_hours
         if days.denominator != 1 or not 1 <= days <= MAX_DAYS:
             raise Illegal(f"{counted(days, 'day')} will not do.", f"Give whole days, from 1 to {MAX_DAYS:,}.")
-    if view.settings.downtime:
-        raise Illegal("A downtime is open.", "Close it first.")
+    _check_none_open(view)
     return int(days)
+
+
+def _check_none_open(view: View) -> None:
+    if view.settings.downtime:
+        raise Illegal("A downtime is open.", "Close it first, or extend it.")
+
+
+def _open_downtime(view: View) -> Downtime:
+    if view.settings.downtime is None:
+        raise Illegal("No downtime is open.", "Open one first.")
+    return view.settings.downtime
+
+
+def _length(view: View, time: Typed, so_far: int = 0) -> Document:
+    """Return the `days` and `hours` of a downtime that lasts this time, on top of any hours `so_far`."""
+    calendar = view.rules.calendar
+    with about("days"):
+        hours = calendar.read(time, bare_days=True)
+        days = ceil((so_far + hours) / calendar.day_hours)
+        if hours.denominator != 1 or hours < 1 or days > MAX_DAYS:
+            remedy = f"Give whole days or hours. A downtime lasts from 1 hour to {MAX_DAYS:,} days."
+            raise Illegal(f"{calendar.show(hours)} will not do.", remedy)
+    total = so_far + int(hours)
+    return {"days": days, "hours": total if total % calendar.day_hours else None}
+
+
+def _time_text(view: View, hours: int) -> str:
+    days, rest = divmod(hours, view.rules.calendar.day_hours)
+    return listed(counted(count, unit) for count, unit in ((days, "day"), (rest, "hour")) if count)
+
+
+def loose_ends(view: View) -> list[str]:
+    """Return a sentence for each character who has hours left in the downtime, and for each open question."""
+    lines = []
+    for character in view.all(Character):
+        if left := view.hours_left(character):
+            lines.append(f"{character.name} has {counted(left, 'hour')} left.")
+        asked = (job for job in view.jobs(character.id) if question(view, job))
+        lines += [f"{character.name} has a question to answer about {job.name}." for job in asked]
+    return lines
 
 
 def downtime_text(view: View, downtime: Downtime) -> str:
     place = f" at {downtime.place}" if downtime.place else ""
-    return counted(downtime.days, "day") + place + view.bench.conditions(view, downtime)
+    length = _time_text(view, downtime.hours) if downtime.hours else counted(downtime.days, "day")
+    return length + place + view.bench.conditions(view, downtime)
 
 
 def unused_text(view: View, unused: dict[str, Fraction]) -> str:
@@ -40,11 +87,11 @@ def unused_text(view: View, unused: dict[str, Fraction]) -> str:
 
 
 class BaseOpenDowntime(Command):
-    """Open so many days of downtime."""
+    """Open a downtime: days in a town, or a few hours at camp."""
 
     verb, words = "open-downtime", "downtime open"
-    examples = ["14", '"3 weeks" --place Millbrook']
-    days: Days
+    examples = ["14", '"3 weeks" --place Millbrook', '"4 hours" --place camp']
+    days: Span
     place: Annotated[Remark, Option("Where it is spent. A town's name takes the party there.", "NAME")] = ""
 
     def conditions(self, view: View) -> Document:
@@ -61,12 +108,29 @@ class BaseOpenDowntime(Command):
         return notes + move_party(draft, town)
 
     def apply(self, draft: Draft) -> None:
+        length = _length(draft, self.days)
+        _check_none_open(draft)
         notes = self._go_there(draft)
         number, where = draft.settings.downtimes + 1, {"place": draft.town.name if draft.town else self.place}
-        downtime = Downtime(number=number, days=_days(draft, self.days), **where, **self.conditions(draft))
+        downtime = Downtime(number=number, **length, **where, **self.conditions(draft))
         draft.change(draft.settings, downtime=downtime, downtimes=downtime.number, **draft.next_dawn())
         text = " ".join([f"Downtime begins: {downtime_text(draft, downtime)}.", *notes])
         draft.note("downtime", text, day=draft.settings.day)
+
+
+class ExtendDowntime(Command):
+    """Make the open downtime longer, for everyone."""
+
+    verb, words, examples = "extend-downtime", "downtime extend", ["3", '"4 hours"']
+    days: Span
+
+    def apply(self, draft: Draft) -> None:
+        downtime, day_hours = _open_downtime(draft), draft.rules.calendar.day_hours
+        longer = downtime.model_copy(update=_length(draft, self.days, downtime.length(day_hours)))
+        draft.change(draft.settings, downtime=longer)
+        more = _time_text(draft, longer.length(day_hours) - downtime.length(day_hours))
+        last_day = draft.date(draft.settings.day + longer.days - 1)
+        draft.note("extension", f"The downtime is extended by {more}. It now ends on {last_day}.")
 
 
 class CloseDowntime(Command):
@@ -75,18 +139,19 @@ class CloseDowntime(Command):
     verb, words, confirm = "close-downtime", "downtime close", "always"
 
     def remarks(self, view: View) -> list[str]:
-        return ["Any hours that have not been used are lost."]
+        if lines := loose_ends(view):
+            return [*lines, "Any hours that have not been used are lost."]
+        return ["Everyone has used their hours, and no question is waiting."]
 
     def apply(self, draft: Draft) -> None:
-        settings = draft.settings
-        if settings.downtime is None:
-            raise Illegal("No downtime is open.", "Open one first.")
+        settings, downtime = draft.settings, _open_downtime(draft)
         sell_offered(draft)
         unused = {c.id: left for c in draft.all(Character) if (left := draft.hours_left(c))}
-        day = settings.day + settings.downtime.days
-        draft.change(settings, downtime=None, day=day, hour=draft.closing)
+        day = settings.day + downtime.days
+        dawn = settings.hour + downtime.days * draft.rules.calendar.day_hours
+        draft.change(settings, downtime=None, day=day, hour=dawn)
         text = f"Downtime ends. {unused_text(draft, unused)}".strip()
-        draft.note("downtime", text, day=day - 1, downtime=settings.downtime.number, unused=unused)
+        draft.note("downtime", text, day=day - 1, downtime=downtime.number, unused=unused)
         draft.facts["summary"] = text
 
 
@@ -111,6 +176,7 @@ class BaseConfigure(Command):
     virtual_only: Annotated[
         bool | None, Option("Whether players must use virtual dice.", flag="--virtual-only/--any-dice")
     ] = None
+    free_time: Annotated[bool | None, _FREE_TIME] = None
 
     def apply(self, draft: Draft) -> None:
         changes = described(given(self), draft.settings)
