@@ -58,6 +58,7 @@ def anywhere(standing, **place):
         command(c.Remove, character="Cy"),
         command(c.Configure, name=pick(["One", "Two"])),
         command(c.OpenDowntime, days=SMALL, **place),
+        command(c.ExtendDowntime, days=pick([1, "3 hours"])),
         command(c.CloseDowntime),
         command(c.PassTime, days=1),
         command(c.AddSet, name="Kit", wants=pick([[], ["2 x rope=5"]])),
@@ -156,7 +157,7 @@ def must_succeed(given, status):
             return True
         case c.OpenDowntime() | c.PassTime():
             return status.downtime is None
-        case c.CloseDowntime():
+        case c.CloseDowntime() | c.ExtendDowntime():
             return status.downtime is not None
         case c.Buy():
             return holders[given.who].coin >= given.price
@@ -212,6 +213,7 @@ def wait(campaign, who, item):
     yield c.DropWishes()
     yield c.PassTime(days=2)
     yield c.OpenDowntime(days=3)
+    yield c.ExtendDowntime(days="2 hours")
     yield c.CloseDowntime()
 
 

@@ -12,7 +12,7 @@ from craftwright.campaign.commands.market import SetMarket
 from craftwright.campaign.commands.outfit import AddSet, DropWishes
 from craftwright.campaign.commands.proposals import Approve, Decline, Dismiss
 from craftwright.campaign.commands.sharing import Share
-from craftwright.campaign.commands.time import CloseDowntime, PassTime
+from craftwright.campaign.commands.time import CloseDowntime, ExtendDowntime, PassTime
 from craftwright.campaign.commands.towns import Travel
 from craftwright.campaign.commands.work import Answer
 from craftwright.rulesets.combined import Choices
@@ -110,6 +110,7 @@ VERBS: dict[str, type[Command]] = {
         *(SetArticle, AddItem, EditItem, Buy, BuyMaterials, Sell, Give, Use, Damage, Mend, SetMarket),
         *(Share, NoteItem, ClearNoise, ClearSlight),
         *(AddTown, EditTown, Travel),
+        ExtendDowntime,
         *(AddArtisan, EditArtisan, Commission, AddSet, DropWishes, EditCalendar),
         *(
             Start,

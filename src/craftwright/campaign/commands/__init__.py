@@ -25,6 +25,7 @@ SHARED_COMMANDS: tuple[type[base.Command], ...] = (
     goods.NoteItem,
     sharing.Share,
     market.SetMarket,
+    time.ExtendDowntime,
     time.CloseDowntime,
     time.PassTime,
     towns.Travel,
