@@ -201,6 +201,8 @@ class Status(CampaignFacts, Report):
     downtime_number: int
     downtimes: int
     virtual_only: bool
+    free_time: bool = False
+    loose_ends: list[str] = []
     town: str | None = None
     towns: list[TownStatus] = []
     market: Market | None = None

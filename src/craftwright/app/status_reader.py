@@ -9,7 +9,7 @@ from craftwright.app.proposals import proposal_facts, unread_deliveries
 from craftwright.app.queues import Queues
 from craftwright.app.status import HolderStatus, Status, prompt_of, status_card
 from craftwright.app.towns import town_facts
-from craftwright.campaign.commands.time import downtime_text
+from craftwright.campaign.commands.time import downtime_text, loose_ends
 from craftwright.campaign.records import (
     COIN,
     GM,
@@ -91,6 +91,8 @@ class StatusReader:
             "dates": settings.dates,
             "downtime": settings.downtime and downtime_text(view, settings.downtime),
             "downtime_number": view.downtime_number,
+            "free_time": settings.free_time,
+            "loose_ends": loose_ends(view),
             "rules": view.rules,
             "keeps_stock": view.bench.keeps_stock,
             "stash": HolderStatus(**_holdings(view, view.get(Stash, Stash.kind))),
