@@ -37,7 +37,10 @@ def downtime_report(view: View, tables: Tables, number: int | None) -> Report:
     replaced = superseded(view, (logged.event.job for logged in found))
     found = [logged for logged in found if logged.seq not in replaced or logged.event.moves]
     opening = next(tables.log(downtime=number, counting=True, having="edits")).event
-    downtime = Downtime.model_validate((opening.edits[Settings.kind].after or {})["downtime"])
+    extended = [event for *_, event in found if event.kind == "extension"]
+    downtime = Downtime.model_validate(
+        ([opening, *extended][-1].edits[Settings.kind].after or {})["downtime"]
+    )
     closing = next((e for *_, e in found[1:] if e.kind == "downtime"), None)
     people = dict.fromkeys(w for *_, e in found for w in e.who if kind_of(w) in (Character.kind, Stash.kind))
     lines = {who: _doings(view, tables, who, found) for who in people}

@@ -112,6 +112,7 @@ MENU = [
     _doing("gm source", c.AddSource, "name* suits more", "Add a natural source of materials."),
     _doing("gm hire", c.Hire, "name* ml* wage* count", "Hire an assistant or a crew."),
     _doing("gm open", c.OpenDowntime, "days* place friendly tools more"),
+    _doing("gm extend", c.ExtendDowntime, "days*"),
     _doing("gm close", c.CloseDowntime, ""),
     _doing("gm calendar", c.EditCalendar, "months starts today more", "Name the months and set the date."),
     _doing("gm noise", c.ClearNoise, "job reason"),

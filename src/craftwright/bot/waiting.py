@@ -11,7 +11,7 @@ from craftwright.app.status import Prompt, ProposalStatus, Status
 from craftwright.bot.offers import as_list, label
 from craftwright.bot.reply import Button, Post
 from craftwright.campaign.commands.proposals import Dismiss
-from craftwright.campaign.commands.work import Answer
+from craftwright.campaign.commands.work import ROLL_THE_REST, STOP, Answer
 from craftwright.core.card import Card, Table
 from craftwright.core.errors import Refusal
 
@@ -27,6 +27,8 @@ def question(channels: Channels, binding: Binding, prompt: Prompt) -> Post:
         buttons = [
             Button("Enter my dice", ("dice", *whose), "primary"),
             Button("Roll for me", ("answer", *whose, "virtual")),
+            Button("Roll the rest for me", ("answer", *whose, ROLL_THE_REST)),
+            Button("Stop here", ("answer", *whose, STOP)),
         ]
         return Post(Card(title, lead), tuple(buttons), tone="waiting")
     labels = {option: option.capitalize() for option in prompt.options}

@@ -166,7 +166,7 @@ class Schedule:
         if who:
             subject = name(who) if who == job.owner else f"{name(job.owner)} needs {name(who)}, who"
             cause = f"{subject} has no hours left in this downtime."
-        return Illegal(cause, "The work goes on once it is closed.")
+        return Illegal(cause, "The work goes on when the GM grants more time.")
 
     def _booked_for(self, who: str, job: JobRecord) -> Refusal:
         name, hours = self._view.name, show(self.held(who))

@@ -11,7 +11,7 @@ import typer
 from craftwright.app.campaign import Campaign
 from craftwright.app.done import Done
 from craftwright.app.status import Prompt
-from craftwright.campaign.commands.work import Answer
+from craftwright.campaign.commands.work import ROLL_THE_REST, STOP, Answer
 from craftwright.cli.asking import Stopped, put, say
 from craftwright.cli.frame import Output
 from craftwright.core.errors import Malformed
@@ -48,12 +48,16 @@ class Session(Output):
         def answer(prompt: Prompt, text: str) -> Done:
             return campaign.do(Answer(who=prompt.who, answer=text, prompt=prompt.id))
 
+        has_told_ways_out = False
         while self.can_ask and done.prompts:
             for text in (*done.lines, *done.waits):
                 say(text)
             if done.results_to_show:
                 self.show_cards(*done.results_to_show)
             prompt = done.prompts[0]
+            if prompt.kind == "roll" and not has_told_ways_out:
+                say(f"At any roll you can type “{ROLL_THE_REST}” or “{STOP}”.")
+                has_told_ways_out = True
             try:
                 advice = partial(campaign.advise, prompt.job)
                 done = put(prompt, advice, partial(answer, prompt), f"{prompt.name}: ")
