@@ -148,7 +148,7 @@ class Draft(View):
         people = tuple(dict.fromkeys((*who, *(move.holder for move in self._moves))))
         if day is None:
             first = self.maybe(people[0]) if people else None
-            day = self.day_at(self.spent_to(first)) if isinstance(first, Character) else self.today
+            day = self.day_at(self.spent_to(first)) if isinstance(first, Character) else self.day_of(None)
         if "downtime" not in facts and (downtime := self.settings.downtime):
             facts["downtime"] = downtime.number
         self.events.append(Event(kind, text, day, who=people, **facts))

@@ -69,7 +69,7 @@ def why_gm_must_agree(view: View, item: Item) -> str:
         return "its price is implausible"
     if item.is_damaged:
         return "it is damaged"
-    if item.is_past_its_date(view.today):
+    if item.is_past_its_date(view.day_of(item.owner)):
         return "it is past its date"
     return ""
 
@@ -93,7 +93,7 @@ def sale_remarks(view: View, picked: Picked) -> list[str]:
         if (suggested := picked.share_of(item.suggested_price(view.rules))) is not None:
             suggested = -view.rules.coins.payable(-suggested)
             remarks.append(f"With that damage, the suggested price is {show_coins(suggested)}{in_all}.")
-    if item.is_past_its_date(view.today):
+    if item.is_past_its_date(view.day_of(item.owner)):
         remarks.append(f"{item.name} is past its date.")
     return remarks
 

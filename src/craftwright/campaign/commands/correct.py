@@ -81,7 +81,7 @@ class Correct(Command):
         restated, replaced = _restated(rework)
         facts = Correction(tuple(replaced), tuple(rework.added), rework.hours)
         # It is filed with the downtime of the work, so that the report of that downtime comes out right.
-        where: Document = {"job": record.id, "downtime": history.downtime, "day": draft.today}
+        where: Document = {"job": record.id, "downtime": history.downtime, "day": draft.day_of(record.owner)}
         people = tuple(dict.fromkeys((record.owner, *rework.hours)))
         draft.events += [Event("correction", text, who=people, correction=facts, **where), *restated]
         draft.note("adjustment", " ".join(_difference(rework)), *people, **where)

@@ -144,7 +144,7 @@ class BaseAddItem(_OnGoods):
         if self.value is not None:
             fields["value"] = money(draft, self.value, "value")
         fields |= {"how": self.reason or "Given by the GM", "note": self.note}
-        item = draft.add(Item, owner=holder.id, day=draft.today, **fields)
+        item = draft.add(Item, owner=holder.id, day=draft.day_of(holder.id), **fields)
         text = f"{holder.name} gains {counted_as([item], item.title)}{because(self.reason)}."
         draft.note("item", text, holder.id)
 
@@ -233,7 +233,9 @@ class BaseBuy(_OnGoods):
         fields["value"], price = fields.get("value") or price, draft.rules.coins.payable(price)
         shown = draft.rules.coins.show(price)
         draft.move(holder.id, COIN, -price, "purchases")
-        item = draft.add(Item, owner=holder.id, day=draft.today, how=f"{BOUGHT_FOR} {shown}", **fields)
+        item = draft.add(
+            Item, owner=holder.id, day=draft.day_of(holder.id), how=f"{BOUGHT_FOR} {shown}", **fields
+        )
         draft.note("buy", f"{holder.name} buys {counted_as([item], item.title)} for {shown}.")
 
 

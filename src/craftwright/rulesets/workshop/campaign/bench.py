@@ -205,7 +205,9 @@ class WorkshopBench(Bench):
         facts = {name: getattr(item, name) for name in ("lost", "modifier", "complexity")}
         if item.keeps:
             facts["keeps_until"] = until = item.day + item.keeps
-            state.append(f"{'keeps' if view.today <= until else 'kept'} until {view.date(until)}")
+            state.append(
+                f"{'keeps' if view.day_of(item.owner) <= until else 'kept'} until {view.date(until)}"
+            )
         facts |= {"quality": quality, "quality_as_made": item.quality}
         facts["sheet"] = actors.sheet_entries(item)
         described = description(view.rules, item.article, item.options) if item.article else ""

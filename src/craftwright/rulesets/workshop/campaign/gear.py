@@ -142,7 +142,9 @@ def _gain(
     elif more > 0:
         figures = {"count": more, "value": piece.value and piece.value * more, "quality": piece.quality}
         fields = listed_fields(draft, piece.name, more) | figures
-        item = draft.add(WorkshopItem, owner=owner, day=draft.today, how="Brought from Foundry", **fields)
+        item = draft.add(
+            WorkshopItem, owner=owner, day=draft.day_of(owner), how="Brought from Foundry", **fields
+        )
         linked.add(item.id)
         items.append(item.id)
         changes.append(f"gains {more:,} × {piece.name}")
