@@ -37,7 +37,14 @@ from craftwright.rulesets.hourly.campaign.records import (
     Noise,
     Source,
 )
-from craftwright.rulesets.hourly.campaign.work import HourlyLabour, Means, job_now, made_fields, progress_text
+from craftwright.rulesets.hourly.campaign.work import (
+    HourlyLabour,
+    Means,
+    job_now,
+    job_on_the_calendar,
+    made_fields,
+    progress_text,
+)
 from craftwright.rulesets.hourly.options import HourlyChoices, goal_of
 from craftwright.rulesets.hourly.rules.job import HourlyJob
 from craftwright.rulesets.hourly.ruleset import RULESET
@@ -45,7 +52,7 @@ from craftwright.rulesets.hourly.ruleset import RULESET
 
 def _job_in_turn(view: View, record: HourlyRecord) -> HourlyJob:
     """The job as it will be when its turn comes. Any slight or favour goes on the crafter's first job."""
-    job = job_now(view, record)
+    job = job_on_the_calendar(view, record)
     if not job.progress.edge or record.pending:
         return job
     if not any(other.order < record.order for other in view.jobs(record.owner)):
@@ -126,7 +133,7 @@ class HourlyBench(Bench):
         return odds
 
     def advice(self, view: View, record: HourlyRecord, choices: HourlyChoices) -> Callable[[], Advice]:
-        barred = unpaid(Means(view, record), job := job_now(view, record))
+        barred = unpaid(Means(view, record), job := job_on_the_calendar(view, record))
 
         def advice() -> Advice:
             from craftwright.rulesets.hourly.odds.advice import advise
@@ -138,6 +145,7 @@ class HourlyBench(Bench):
     def outlook(self, view: View, record: HourlyRecord) -> tuple[object, Callable[[], Outlook]]:
         job, chosen = _job_in_turn(view, record), choices_document(view, under_order(record, record.waiting))
         choices = HourlyChoices.model_validate(chosen)
+        target = job.plan.target
         # With no limits the past is of no account, and more jobs share a line.
         if not goal_of(job, choices).has_limits:
             future = replace(job.progress, hours=0, work=0, materials=0, coin=0)
@@ -148,9 +156,9 @@ class HourlyBench(Bench):
         def line() -> Outlook:
             from craftwright.rulesets.hourly.odds.summaries import outlook
 
-            return outlook(job, choices, barred, owed)
+            return outlook(job, choices, barred, owed, target)
 
-        rolled = plan.activity, plan.bonus, plan.doubled, plan.take_mint, plan.target
+        rolled = plan.activity, plan.bonus, plan.doubled, plan.take_mint, plan.target, target
         return (record.rulebook, rolled, job.progress, repr(chosen), barred, owed), line
 
     def item_fields(self, article: object) -> Document:

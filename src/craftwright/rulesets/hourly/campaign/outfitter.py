@@ -19,7 +19,7 @@ from craftwright.rulesets.hourly.odds.report import plain_standing
 from craftwright.rulesets.hourly.options import HourlyChoices, priced
 from craftwright.rulesets.hourly.rules.job import HourlyJob, HourlyPlan, Progress
 
-_CHEAP, _QUICK = ("mar", "injury"), ("mar", "tools")
+_CHEAP, _QUICK = ("injury",), ("tools",)
 
 
 def _forecast(rulebook: str, job: HourlyJob, standing: Sequence[str], mint: bool, owed: int = 0) -> Forecast:
@@ -99,7 +99,7 @@ class HourlyOutfitter(Outfitter):
             owed += crafter.tools_owed
         else:
             job = HourlyJob(job.plan, replace(job.progress, edge=0))
-        standing = plain_standing(HourlyChoices.model_validate(record.choices_now))
+        standing = plain_standing(HourlyChoices.model_validate(record.choices_now), record.take_mint)
         return _forecast(record.rulebook, job, standing, bool(want and want.mint), owed)
 
     def spent(self, view: View, record: HourlyRecord) -> Fraction:

@@ -4,7 +4,7 @@ import shlex
 from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache, cached_property, lru_cache, partial
+from functools import cache, lru_cache, partial
 from math import ceil
 
 from craftwright.campaign.commands.goods import draw
@@ -18,7 +18,7 @@ from craftwright.core.numbers import counted
 from craftwright.rulesets.hourly.campaign.aftermath import record_noise
 from craftwright.rulesets.hourly.campaign.purse import unpaid
 from craftwright.rulesets.hourly.campaign.records import HourlyCharacter, HourlyItem, HourlyRecord, Source
-from craftwright.rulesets.hourly.odds.chain import rough_hours
+from craftwright.rulesets.hourly.odds.chain import hours_at_two_paces, rough_hours
 from craftwright.rulesets.hourly.odds.standing import BadThingChooser
 from craftwright.rulesets.hourly.rules.figures import MAX_EDGE, HourlyRules
 from craftwright.rulesets.hourly.rules.job import Attempt, HourlyJob, Progress, Step
@@ -38,6 +38,12 @@ def job_now(view: View, record: HourlyRecord) -> HourlyJob:
     name = view.name(record.place or record.item or "") if record.activity != "craft" else record.name
     edge = crafter.favour - crafter.slight
     return record.job_of(view.rulebook(record.rulebook), name, crafter.edu, crafter.dex, doubled, edge)
+
+
+def job_on_the_calendar(view: View, record: HourlyRecord) -> HourlyJob:
+    """The job as it will be played from now on: any doubling ends with its crafter's hours of downtime."""
+    job, hours_left = job_now(view, record), view.hours_left(view.get(HourlyCharacter, record.owner))
+    return job if hours_left is None else job.doubled_for(int(hours_left))
 
 
 def progress_text(rules: HourlyRules, record: HourlyRecord, done: HourlyRecord | Progress) -> str:
@@ -172,19 +178,22 @@ class Means:
         """About how many more materials the rest of a craft needs, if its Bad Things are injuries."""
         if self.record.activity != "craft":
             return 0
-        hours = max(ceil(self._hours_a_piece * (job or job_now(self._view, self.record)).remaining), 1)
+        job = job or job_on_the_calendar(self._view, self.record)
+        to_go = self._hours_at_one_pace(job)
+        if doubled_hours := job.progress.doubled_hours:
+            to_go = hours_at_two_paces(doubled_hours, to_go, self._hours_at_one_pace(job.undoubled()))
+        hours = max(ceil(to_go), 1)
         return max(self.owed + more + hours * self.rules.attempt_cost - self.stock, 0)
 
-    @cached_property
-    def _hours_a_piece(self) -> float:
-        """The hours for each piece of work product, or 0 if the job would never end."""
-        job = HourlyJob(replace(job_now(self._view, self.record).plan, target=_LONG))
-        return _pace(Keyed((self.record.rulebook, job.plan.bonus, job.plan.doubled), job))
+    def _hours_at_one_pace(self, job: HourlyJob) -> float:
+        """About how long the rest of a job takes if its conditions last, or 0 if it would never end."""
+        return job.remaining * _pace(Keyed((self.record.rulebook, job.plan.bonus, job.plan.doubled), job))
 
 
 @lru_cache(maxsize=256)
 def _pace(job: Keyed[HourlyJob]) -> float:
-    return 0 if _hopeless(job.value) else rough_hours(job.value, ("injury",)) / _LONG
+    long_job = HourlyJob(replace(job.value.plan, target=_LONG))
+    return 0 if _hopeless(long_job) else rough_hours(long_job, ("injury",)) / _LONG
 
 
 class HourlyLabour:
@@ -193,7 +202,7 @@ class HourlyLabour:
     def __init__(self, draft: Draft, record: HourlyRecord, stint: Stint) -> None:
         self._draft, self._record, self._stint = draft, record, stint
         self._means = Means(draft, record, stint.order.options.get("buy"))
-        self._crafter, self._job = self._means.crafter, job_now(draft, record)
+        self._crafter, self._job = self._means.crafter, job_on_the_calendar(draft, record)
         self._prefix = f"{self._crafter.name}, {record.title}, hour "
         self._room = int(stint.room(Fraction(stint.sitting.rolls_left)))
         self._slight, self._favour = self._crafter.slight, self._crafter.favour

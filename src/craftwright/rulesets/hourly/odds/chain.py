@@ -281,12 +281,18 @@ class Walk:
         return rows
 
 
+def hours_at_two_paces(doubled_hours: int, if_doubled: float, if_ordinary: float) -> float:
+    """About how long a job with so many doubled hours takes, given its hours at each pace alone."""
+    if if_doubled <= doubled_hours:
+        return if_doubled
+    return doubled_hours + (1 - doubled_hours / if_doubled) * if_ordinary
+
+
 def rough_hours(job: HourlyJob, standing: Sequence[str]) -> float:
     """About how long a job takes, from the pace that it settles to. Quick, and needs no NumPy."""
     if doubled_hours := job.progress.doubled_hours:
-        if (quick := rough_hours(job.under_lasting_conditions(), standing)) <= doubled_hours:
-            return quick
-        return doubled_hours + (1 - doubled_hours / quick) * rough_hours(job.undoubled(), standing)
+        paces = job.under_lasting_conditions(), job.undoubled()
+        return hours_at_two_paces(doubled_hours, *(rough_hours(each, standing) for each in paces))
     lasting = [thing for thing in standing if thing not in ("mar", "best")]
     walk = Walk.of(Chain.standing(job, lasting), ["hours"])
     # A tiny imaginary part carries the derivative, and so the mean time of a leap, without any subtraction.

@@ -54,7 +54,7 @@ class HourlyOdds(Odds):
     gained: InstanceOf[Distribution] | None = Field(exclude=True, repr=False)
 
 
-def plain_standing(choices: HourlyChoices, take_mint: bool = True) -> tuple[str, ...]:
+def plain_standing(choices: HourlyChoices, take_mint: bool) -> tuple[str, ...]:
     """A standing choice for quick estimates: "best" is taken as the usual cheapest."""
     usual = ("injury",) if take_mint else ("mar", "injury")
     return tuple(thing for named in choices.standing for thing in (usual if named == "best" else (named,)))

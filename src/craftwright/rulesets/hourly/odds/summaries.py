@@ -2,15 +2,19 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from functools import cache
 
 from craftwright.core.errors import Refusal, TooLarge
+from craftwright.core.model import Keyed
 from craftwright.core.numbers import signed
 from craftwright.engine.charts import Outlook, usually
 from craftwright.engine.distribution import Distribution
 from craftwright.engine.ruleset import Profits
+from craftwright.engine.timing import LeftOver
+from craftwright.rulesets.hourly.odds.carryover import carryover
 from craftwright.rulesets.hourly.odds.chain import hour_cost, rough_hours
 from craftwright.rulesets.hourly.odds.followed import is_quick
-from craftwright.rulesets.hourly.odds.forecast import Forecast
+from craftwright.rulesets.hourly.odds.forecast import Forecast, with_simplest_pace
 from craftwright.rulesets.hourly.odds.report import advised, follows_advice, plain_standing
 from craftwright.rulesets.hourly.options import HourlyChoices, HourlyGoal, goal_of
 from craftwright.rulesets.hourly.rules.figures import HourlyRules
@@ -20,13 +24,48 @@ _BONUSES = (-1, 0, 1, 2, 3)
 _PRICE = 100
 
 
-def outlook(job: HourlyJob, choices: HourlyChoices, barred: Collection[str], owed: int) -> Outlook:
-    """`owed` is the price of waste that is not yet paid for."""
+def outlook(
+    job: HourlyJob, choices: HourlyChoices, barred: Collection[str], owed: int, target: int
+) -> Outlook:
+    """A job's forecast for the status.
+
+    Args:
+        job: The job as it stands, or just the rest of it.
+        choices: Its standing choices and goal.
+        barred: The Bad Things that its crafter cannot pay for.
+        owed: The price of waste that is not yet paid for.
+        target: The whole job's target, of which `job` may hold only what remains.
+    """
+
+    def left_over(hours_left: float, ahead: Distribution | None) -> LeftOver | None:
+        standing = plain_standing(choices, job.plan.take_mint)
+        if not (rest := carryover(job, standing, int(hours_left), ahead)):
+            return None
+        return LeftOver(done=1 - (job.plan.target - rest.done) / target, hours=rest.hours, cost=rest.cost)
+
+    @cache
+    def alone(job: Keyed[HourlyJob]) -> Outlook:
+        return _outlook(job.value, choices, barred, owed, None)
+
+    def after(ahead: Distribution | None) -> Outlook:
+        simplest = with_simplest_pace(job, ahead)
+        if ahead and simplest.progress.doubled_hours:
+            found = _outlook(job, choices, barred, owed, ahead)
+        else:
+            found = alone(Keyed((simplest.plan.doubled, simplest.progress), simplest))
+        return found._replace(left_over=left_over, after=after if job.progress.doubled_hours else None)
+
+    return after(None)
+
+
+def _outlook(
+    job: HourlyJob, choices: HourlyChoices, barred: Collection[str], owed: int, ahead: Distribution | None
+) -> Outlook:
     rules, standing, best, assumed = job.plan.rules, plain_standing(choices, job.plan.take_mint), None, ""
     if follows_advice(job, choices):
-        best = advised(job, choices, barred) if is_quick(job, goal_of(job, choices)) else None
+        best = advised(job, choices, barred, ahead) if is_quick(job, goal_of(job, choices)) else None
         assumed = ", following the advice" if best else f", taking {', then '.join(standing) or 'injury'}"
-    plain = Forecast(job, standing, HourlyGoal(), rough=True)
+    plain = Forecast(job, standing, HourlyGoal(), rough=True, ahead=ahead)
     try:
         hours, cost = (best.hours, best.cost.mean) if best else (plain.hours, plain.mean("cost"))
         text = usually(hours, rules.calendar, " more")
@@ -34,7 +73,7 @@ def outlook(job: HourlyJob, choices: HourlyChoices, barred: Collection[str], owe
             text = f"About {rules.coins.show(best.work.mean if best else plain.mean('work'))} more to come"
         elif job.plan.activity == "craft":
             text += f"; about {rules.coins.show(cost + owed)} more"
-        return Outlook(f"{text}{assumed}.", hours, cost + owed)
+        return Outlook(f"{text}{assumed}.", hours, cost + owed, end=plain.end if ahead else None)
     except TooLarge:
         mean = rough_hours(job, standing)
         text = f"About {rules.calendar.roughly(mean)} more."
