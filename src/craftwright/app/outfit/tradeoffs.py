@@ -1,9 +1,21 @@
 """The other plans that a party might choose: cheaper and less sure, or dearer and surer."""
 
+from craftwright.core.model import Model
 from craftwright.planner.search import Outcome, Search
 from craftwright.planner.small import MAX_WANTS
 
 _NOTICEABLE, _WORTH_SHOWING = 5e-4, 0.01
+
+
+class Tradeoff(Model):
+    """One of the plans on offer. Ask again with its number as `pick` to see it in full, or to start it."""
+
+    pick: int
+    is_shown: bool
+    p_ready: float
+    p_in_time: float
+    p_money: float | None
+    mean_cost: float
 
 
 def _chances_to_try(search: Search, best: Outcome, confidence: float) -> list[float]:

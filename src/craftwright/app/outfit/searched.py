@@ -1,0 +1,42 @@
+"""The search for one situation's best plan."""
+
+from functools import cached_property
+
+from craftwright.app.outfit import gap
+from craftwright.app.outfit.itemised import plan_lines
+from craftwright.app.outfit.situation import Situation
+from craftwright.planner.problem import Plan, Tick
+from craftwright.planner.search import Search
+
+
+class Searched:
+    """The search of one situation, with the best plan that it found."""
+
+    def __init__(self, situation: Situation, tick: Tick) -> None:
+        self.situation, self.problem, self._tick = situation, situation.problem(tick), tick
+        self.search = Search(self.problem, tick)
+        best = self.search.best(situation.confidence)
+        if best is None:  # No plan has a real chance, so show the one that more time would bring.
+            best = self.search.tried(self._longer[1] if self._longer else self.search.anyhow())
+        self.best = best
+        self.cost_under_way = sum(line.mean_cost for line in plan_lines(situation, best)) - best.cost
+
+    @property
+    def merit(self) -> tuple[float, float]:
+        chance = 1 if self.best.reaches(self.situation.confidence) else round(self.best.readiness.chance, 9)
+        return chance, -round(self.best.cost + self.cost_under_way, 6)
+
+    @cached_property
+    def _longer(self) -> tuple[int, Plan] | None:
+        situation, day = self.situation, self.situation.rules.calendar.day_hours
+        day_hours = {number: float(maker.pace * day) for number, maker in enumerate(situation.makers)}
+        return gap.more_days(self.problem, day_hours, situation.confidence, self._tick)
+
+    def gap(self) -> gap.Gap:
+        situation, confidence = self.situation, self.situation.confidence
+        sizes = [float(situation.list_prices[n] or 0) for n in situation.open]
+        return gap.Gap(
+            self._longer and self._longer[0],
+            gap.more_coin(self.problem, confidence, self._tick),
+            gap.one_fewer(self.problem, sizes, confidence, self._tick),
+        )

@@ -1,0 +1,181 @@
+"""The sentences and tables on a plan's card."""
+
+from craftwright.app.outfit import gap
+from craftwright.app.outfit.lines import PlanLine, whole_percent
+from craftwright.app.outfit.searched import Searched
+from craftwright.app.outfit.situation import Situation
+from craftwright.app.outfit.tradeoffs import Tradeoff
+from craftwright.campaign.records import COIN, Want
+from craftwright.core.card import Figure, Table
+from craftwright.core.errors import listed
+from craftwright.core.numbers import counted, percent, show
+from craftwright.engine.findings import some
+from craftwright.planner.problem import purchases
+from craftwright.planner.readiness import Readiness
+from craftwright.planner.search import Outcome
+
+
+def want_text(want: Want, names: dict[str, str]) -> str:
+    tags = ["Mint"] if want.mint else [f"quality {want.quality}"] if want.quality else []
+    tags += [f"for {names.get(want.owner, 'someone')}"] if want.owner else []
+    return f"{want.name} ({', '.join(tags)})" if tags else want.name
+
+
+def line_tables(situation: Situation, outcome: Outcome, lines: list[tuple[Want, PlanLine]]) -> list[Table]:
+    coins, tables = situation.rules.coins, []
+
+    def named(want: Want, line: PlanLine) -> str:
+        return (f"{line.count:,} × " if line.count > 1 else "") + want_text(want, situation.names)
+
+    for number, maker in enumerate(situation.makers):
+        own = sorted(
+            (pair for pair in lines if pair[1].who == maker.name), key=lambda pair: pair[1].finish_day or 0
+        )
+        rows: tuple[tuple[str, ...], ...] = tuple(
+            (
+                named(want, n),
+                situation.date(n.finish_day) if n.finish_day else "?",
+                f"{show(n.mean_hours)} h",
+                coins.show(n.mean_cost),
+                n.terms,
+            )
+            for want, n in own
+        )
+        if rows:
+            title = f"{maker.name}{', on commission' if maker.fees else ''}: {show(maker.hours)} h to work, "
+            title += f"{whole_percent(outcome.readiness.in_time.get(number, 1))} to be in time"
+            tables.append(Table(title, ("Makes", "By about", "Mean time", "Cost", "How"), rows))
+    rows = tuple((named(*pair), coins.show(pair[1].mean_cost)) for pair in lines if pair[1].how == "buy")
+    held = tuple((named(*pair), pair[1].terms) for pair in lines if pair[1].how == "have")
+    others = Table("To buy", ("What", "Cost"), rows), Table("The party already has", ("What", "Where"), held)
+    return tables + [table for table in others if table.rows]
+
+
+def weakest_link(situation: Situation, outcome: Outcome, lines: list[PlanLine]) -> str:
+    found = outcome.readiness
+    links = [(1.0, "")]
+    for number, chance in found.in_time.items():
+        name, fills = situation.makers[number].name, 1.0
+        for line in (line for line in lines if line.who == name):
+            fills *= line.fills
+            links.append((line.fills, f"{name}'s {line.name}, which comes out as wanted"))
+        links.append((chance / fills if fills else 1, f"{name}, who is done in time"))
+    chance, link = min(links)
+    return f"The weakest link is {link} {whole_percent(chance)} of the time." if chance < 0.99 else ""
+
+
+def _money_text(searched: Searched, outcome: Outcome) -> str:
+    """Return a sentence on whether the money lasts, or "" if there is no real doubt."""
+    problem, coins = searched.problem, searched.situation.rules.coins
+    bought, chance = purchases(problem, outcome.plan), outcome.readiness.money_chance
+    if bought - problem.coin > 1e-9:
+        return f"The party is {coins.show(bought - problem.coin)} short of what it has to buy."
+    over = 0 if problem.budget is None else outcome.cost + searched.cost_under_way - problem.budget
+    if over > 1e-9 and (chance or 0) < 0.01:
+        return f"That is {coins.show(over)} over the budget."
+    if chance is None or chance >= 0.99:
+        return ""
+    return f"The chance that the money lasts is {whole_percent(chance)}."
+
+
+def lead_text(searched: Searched, outcome: Outcome, buy_all: float | None) -> str:
+    """Return the answer in words: first the time, and then the money."""
+    situation, chance = searched.situation, outcome.readiness.in_time_chance
+    if len(situation.held) == len(situation.lines):
+        return f"The party has everything on the list{', or has it on order' if situation.on_order else ''}."
+    due, coins = situation.due_text, situation.rules.coins
+    if chance >= 1 - 1e-9:
+        time = f"This plan is done by {due}."
+    elif chance < 0.01:
+        time = f"This will not be done by {due}."
+    else:
+        time = f"The chance of being done by {due} is {whole_percent(chance)}."
+    cost = outcome.cost + searched.cost_under_way
+    is_bought = not outcome.plan and not searched.cost_under_way
+    sentences = [time, f"It {'costs' if is_bought else 'should cost about'} {coins.show(cost)}."]
+    sentences.append(_money_text(searched, outcome))
+    if buy_all and not is_bought:
+        sentences.append(f"Buying everything would cost {coins.show(buy_all)}.")
+    return " ".join(filter(None, sentences))
+
+
+def shortfall_text(situation: Situation, best: Outcome, short: gap.Gap, without: str | None) -> str:
+    verb = "has" if best.is_optimal else "was found that has"
+    text = f"No plan {verb} the {percent(situation.confidence)} chance that you asked for."
+    ways = [counted(short.days, "more day")] if short.days else []
+    noun = "" if situation.what == COIN else " in materials"
+    ways += [f"{situation.rules.coins.show(short.coin)} more{noun}"] if short.coin else []
+    ways += [f"leaving out {without}"] if without else []
+    return f"{text} It would take {listed(ways, 'or') if ways else 'more than one change'}."
+
+
+def tradeoff_table(situation: Situation, offers: list[Tradeoff]) -> Table:
+    rows = tuple(
+        (
+            f"{each.pick} (shown)" if each.is_shown else str(each.pick),
+            percent(each.p_in_time),
+            "" if each.p_money is None else percent(each.p_money),
+            situation.rules.coins.show(each.mean_cost),
+        )
+        for each in offers
+    )
+    head = "Plan", "In time", "Money lasts", "Cost"
+    return Table("Cost against certainty: pick any plan", head, rows if rows[1:] else ())
+
+
+def bargain_note(situation: Situation, offers: list[Tradeoff]) -> str:
+    """Point out a plan that is much cheaper than the one shown, and very nearly as likely."""
+    shown = next(each for each in offers if each.is_shown)
+    for each in offers:
+        if each.p_ready >= max(shown.p_ready - 0.02, 0.01) and each.mean_cost < 0.9 * shown.mean_cost:
+            saving = situation.rules.coins.show(shown.mean_cost - each.mean_cost)
+            return f"Plan {each.pick} is nearly as likely, and costs about {saving} less."
+    return ""
+
+
+def plan_facts(situation: Situation, found: Readiness, lines: list[PlanLine]) -> tuple[Figure, ...]:
+    facts = [Figure("In time", whole_percent(found.in_time_chance))]
+    if found.money_chance is not None and found.money_chance < 0.99:
+        facts.append(Figure("Money lasts", whole_percent(found.money_chance)))
+    facts.append(Figure("Mean cost", situation.rules.coins.show(sum(line.mean_cost for line in lines))))
+    if hours := sum(line.mean_hours for line in lines):
+        facts.append(Figure("Work in all", f"{show(hours)} h"))
+    return tuple(facts)
+
+
+def change_notes(situation: Situation) -> list[str]:
+    """Return a sentence for each way in which starting the plan would change the kept list or its jobs."""
+    kept = [line.want for line in situation.kept.lines] if situation.kept else []
+    wanted, notes = [line.want for line in situation.lines], []
+    if dropped := list(dict.fromkeys(want.name for want in kept if want not in wanted)):
+        notes.append(f"It replaces the kept wish list, which then no longer tracks {some(dropped)}.")
+    if situation.moved_from:
+        notes.append(f"It moves the deadline from {situation.moved_from} to {situation.due_text}.")
+    for job in situation.needless:
+        fate = "It is taken off the queue." if job.queued else "The job goes on unless it is abandoned."
+        notes.append(f"The list no longer needs {situation.names[job.owner]}'s {job.name}. {fate}")
+    return notes
+
+
+def who_does_what(lines: list[tuple[Want, PlanLine]]) -> list[str]:
+    by_who: dict[str, list[str]] = {}
+    for _, line in (pair for pair in lines if pair[1].how != "have"):
+        by_who.setdefault(f"{line.who} makes" if line.who else "the party buys", []).append(line.name)
+    return [
+        f"{who} {listed(names) if len(names) < 4 else counted(len(names), 'thing')}"
+        for who, names in by_who.items()
+    ]
+
+
+def caveats(situation: Situation, best: Outcome) -> list[str]:
+    notes = [] if situation.sells else ["Nothing is sold here, so everything must be made."]
+    notes += (
+        ["The downtime ends before the deadline, so only its hours count."] if situation.is_cut_short else []
+    )
+    got = {line.item for line in situation.kept.lines} if situation.kept else set()
+    if owned := [n.want.name for n in situation.lines if n.item and n.item not in got]:
+        names = some(list(dict.fromkeys(owned)))
+        notes.append(f"What the party already has counts towards {names}. To get more, ask for more.")
+    if best.bound and not best.is_optimal:
+        notes.append(f"No plan can be more than {percent(1 - best.bound / best.cost)} cheaper.")
+    return notes
