@@ -36,11 +36,10 @@ def downtime_report(view: View, tables: Tables, number: int | None) -> Report:
     found = [e for e in tables.log(downtime=number, counting=True) if e.event.kind != "roll" or e.event.moves]
     replaced = superseded(view, (logged.event.job for logged in found))
     found = [logged for logged in found if logged.seq not in replaced or logged.event.moves]
-    opening = next(tables.log(downtime=number, counting=True, having="edits")).event
-    extended = [event for *_, event in found if event.kind == "extension"]
-    downtime = Downtime.model_validate(
-        ([opening, *extended][-1].edits[Settings.kind].after or {})["downtime"]
-    )
+    edits = [event for *_, event in tables.log(downtime=number, counting=True, having="edits")]
+    opening, extensions = edits[0], [event for event in edits if event.kind == "extension"]
+    settings = (extensions[-1] if extensions else opening).edits[Settings.kind].after or {}
+    downtime = Downtime.model_validate(settings["downtime"])
     closing = next((e for *_, e in found[1:] if e.kind == "downtime"), None)
     people = dict.fromkeys(w for *_, e in found for w in e.who if kind_of(w) in (Character.kind, Stash.kind))
     lines = {who: _doings(view, tables, who, found) for who in people}
