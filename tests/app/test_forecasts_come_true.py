@@ -6,6 +6,7 @@ from math import sqrt
 
 import craftwright as cw
 from craftwright import commands as c
+from tests.support import SMITH
 
 CRAFTERS, CAMPAIGNS = 12, 12
 
@@ -58,7 +59,7 @@ def test_workshop_chances_come_true_from_one_downtime_to_the_next(tmp_path):
     campaign.do(c.AddWorkshop(name="Forge", stars=3, kinds=["weaponcraft"]))
     campaign.do(c.OpenDowntime(days=10))
     for name in (f"Smith {n}" for n in range(CRAFTERS)):
-        campaign.do(c.AddCharacter(name=name, skills={"weaponcraft": 60}, coin=200))
+        campaign.do(c.AddCharacter(name=name, skills=SMITH, coin=200))
         campaign.do(c.Start(who=name, name="dagger", choices={"fast": 3}))
         campaign.do(c.Start(who=name, name="spear", choices={"fast": 3, "within_hours": "12 days"}))
     assert_true_to_play(campaign, tmp_path, c.OpenDowntime(days=30))

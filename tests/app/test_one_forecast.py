@@ -20,7 +20,7 @@ def two_doubled_days(campaign):
 
 def assert_every_screen_agrees(campaign, start, query):
     """Start a job, and return its odds once the planner and every later screen have given the same."""
-    client, _ = client_for(campaign.path)
+    client, _ = client_for(campaign)
     planned, screens = campaign.forecast(start), {"planner": client.get(f"/plan?{query}").text}
     campaign.do(start)
     job = who(campaign, start.who).jobs[-1]
@@ -61,6 +61,7 @@ def test_every_screen_gives_the_same_workshop_figures(workshop):
 @on_a_server
 async def test_discord_gives_the_same_figures(server):
     await hourly_table(server)
+    server.campaign.do(c.CloseDowntime())
     two_doubled_days(server.campaign)
     server.campaign.do(c.SetArticle(name="shield", price=150))
     more = "--bad-thing injury"
@@ -68,7 +69,7 @@ async def test_discord_gives_the_same_figures(server):
     await server.press(server.ann, "Start it")
     said += [await server.say(server.ann, "job odds", job="shield"), await server.say(server.ann, "status")]
     lines = who(server.campaign, "Mira").jobs[0].timing.lines
-    assert lines[-1] == "Chance to finish by the end of day 12: 59.6%."
+    assert lines[-1] == "Chance to finish by the end of day 32: 59.6%."
     for each in said:
         assert all(line.rstrip(".") in each.text.replace("\\", "") for line in lines), each.text
 
@@ -119,6 +120,7 @@ def test_a_helper_who_lacks_the_hours_is_told_of_before_the_job_starts(workshop,
     workshop.do(c.OpenDowntime(days=2))
     start = c.Start(who="Brand", name="spear", assistants=["Isolde"])
     assert workshop.preview(start).warnings == []
+    workshop.do(c.EditCharacter(who="Isolde", skills={"mineralogy": 40}))
     workshop.do(c.Start(who="Isolde", name="spear", choices={"fast": 0}))
     workshop.do(c.Work(who="Isolde", hours=worked, seed=1))
     (warning,) = workshop.preview(start).warnings

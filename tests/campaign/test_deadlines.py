@@ -26,7 +26,7 @@ def test_days_that_pass_bring_a_deadline_nearer(hourly):
     start_shield(hourly, "12 days")
     hourly.do(c.PassTime(days=7))
     five_days = cw.Choices(within_hours=40, bad_thing="injury")
-    alone = cw.forecast(cw.hourly.craft("shield", price=60, edu=1, dex=2), five_days).p_within
+    alone = cw.forecast(cw.hourly_craft("shield", 60, edu=1, dex=2), five_days).p_within
     assert 0.05 < alone < 0.95
     assert timing(hourly).deadline_day == 12
     assert timing(hourly).p_deadline == pytest.approx(alone) == hourly.forecast("shield").p_within
@@ -66,9 +66,16 @@ def test_a_deadline_can_be_a_day_but_not_a_past_one(hourly):
     assert timing(hourly).deadline_day == 20
 
 
+def test_a_deadline_can_be_a_date(hourly):
+    hourly.do(c.SetCalendar(months=["Thaw 10", "Sowing 30"]))
+    start_shield(hourly, "2 sowing")
+    assert timing(hourly).deadline_day == 12
+    assert "by the end of 2 Sowing" in hourly.forecast("shield").card.lead
+
+
 def test_another_players_work_moves_no_deadline(hourly):
     hourly.do(c.OpenDowntime(days=10))
-    hourly.do(c.Adjust(who="Tobin", materials="+200"))
+    hourly.do(c.Adjust(who="Tobin", materials="+200", reason="a find"))
     hourly.do(c.Start(who="Tobin", name="cart", price=100, choices={"bad_thing": "injury"}))
     hourly.do(c.Work(who="Tobin", hours=40, seed=1))
     start_shield(hourly, "6 days")
@@ -78,7 +85,7 @@ def test_another_players_work_moves_no_deadline(hourly):
 def test_saving_other_choices_on_the_page_leaves_the_deadline_where_it_is(hourly):
     start_shield(hourly, 30)
     hourly.do(c.PassTime(days=9))
-    client, _ = client_for(hourly.path)
+    client, _ = client_for(hourly)
     assert 'value="day 4"' in client.get("/job/1").text
     submit(client, "/job/1", "choices", **{"choices.within_hours": "day 4", "choices.budget": "90"})
     with hourly.view() as view:

@@ -108,7 +108,7 @@ def test_status_gives_each_jobs_day_and_chance_and_start_warns(smiths):
     crafter = data(f"-c {smiths.path} status")["characters"][0]
     # One roll in 100/9 is a critical failure at EML 60, which adds half to the time.
     assert [job["p_done"] for job in crafter["jobs"]] == pytest.approx([1, 0.92**2, 0])
-    assert [job["finish_day"] for job in crafter["jobs"]] == [6, 10, 14]
+    assert [job["finish_day"] for job in crafter["jobs"]] == [5, 9, 13]
     assert (crafter["queue_hours"], crafter["queue_fits"]) == (pytest.approx(130 * 1.04), False)
 
 

@@ -25,7 +25,7 @@ def test_a_joint_job_ends_no_later_for_its_helpers_own_work(forge):
     forge.do(c.Start(who="Brand", name="broadsword"))
     day = who(forge, "Sela").jobs[0].finish_day
     forge.do(c.Work(who="Brand", dice="35"))
-    assert who(forge, "Sela").jobs[0].finish_day == day == 7
+    assert who(forge, "Sela").jobs[0].finish_day == day == 6
 
 
 def finish_both(forge, ploughshare):

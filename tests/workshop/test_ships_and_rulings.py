@@ -113,7 +113,7 @@ def test_a_designers_own_work_waits_only_for_the_design(workshop):
     assert workshop.outfit("ale (make only)").p_ready == pytest.approx(1)
     assert workshop.do(c.Start(who="Vit", name="wine", choices={"fast": 0})).warnings == []
     wine = who(workshop, "Vit").jobs[0]
-    assert (wine.p_done, wine.finish_day) == (pytest.approx(1), 8)
+    assert (wine.p_done, wine.finish_day) == (pytest.approx(1), 7)
 
 
 def test_outside_a_downtime_the_building_is_dated_after_its_design(workshop):

@@ -46,13 +46,17 @@ def _will_not_fit(timing: Timing, chance: float, need: Need, rules: Rules) -> li
         lines = [f"It will probably not be finished in this downtime ({percent(chance)} chance)."]
     unit, length = ("day", need.day_hours) if need.hours >= 2 * need.day_hours else ("hour", 1)
     subject = "With the work before it, it" if need.has_work_ahead else "It"
-    lines.append(f"{subject} needs about {counted(need.hours / length, unit)}, {_left(need.left / length)}.")
+    lines.append(f"{subject} needs about {_roughly(need.hours / length, unit)}, {_left(need.left / length)}.")
     if rest := timing.left_over:
         lines.append(f"It should be about {min(rest.done, 0.99):.0%} done when the downtime ends.")
         cost = f" and cost about {_about(rest.cost, rules)}" if rest.cost > _REMOTE else ""
-        time = counted(rest.hours / length, unit)
+        time = _roughly(rest.hours / length, unit)
         lines.append(f"In another downtime like this one, the rest would take about {time}{cost}.")
     return lines
+
+
+def _roughly(amount: float, unit: str) -> str:
+    return counted(round(amount) if amount >= 5 else amount, unit)
 
 
 def _left(amount: float) -> str:

@@ -9,9 +9,9 @@ from math import ceil
 
 from craftwright.campaign.records import ZERO, JobRecord, Order, Worker
 from craftwright.campaign.view import View
-from craftwright.core.errors import Illegal, Refusal, about
+from craftwright.core.errors import Illegal, about
 from craftwright.core.model import Amount, Document
-from craftwright.core.names import key
+from craftwright.core.names import words
 from craftwright.core.numbers import counted
 from craftwright.engine.choices import BaseChoices
 
@@ -55,25 +55,22 @@ def hours_until(view: View, job: JobRecord, deadline: Fraction) -> Fraction:
 
 def _read(view: View, job: JobRecord, typed: Amount) -> Fraction:
     """Read a deadline that is typed as a length of time from now, or as its last day."""
-    if job.deadline is not None and key(str(typed)) == key(view.date(last_day(job.deadline))):
+    if job.deadline is not None and typed == view.date(last_day(job.deadline)):
         return job.deadline  # A form sends back the day that it was drawn with.
     today, calendar = view.day_of(job.owner), view.calendar(*job.people)
-    try:
+    if not _names_a_day(view, str(typed)):
         return max(_now(view, job), Fraction(today)) + calendar.read(typed) / calendar.day_hours
-    except Refusal:
-        if not _names_a_day(view, str(typed)):
-            raise
     if (day := view.settings.dates.read(str(typed), today)) < today:
-        raise Illegal(
-            f"It is {view.date(today)} already, so {view.date(day)} has passed.", "Give a later day."
-        )
+        cause = f"It is {view.date(today)} already, so {view.date(day)} has passed."
+        raise Illegal(cause, "Give a later day.")
     return Fraction(day + 1)
 
 
 def _names_a_day(view: View, text: str) -> bool:
-    words = key(text).split()
-    months = (key(month.name).split() for month in view.settings.dates.months)
-    return words[:1] == ["day"] or any(set(month) <= set(words) for month in months)
+    """Return whether text is like `day 12` or `12 Thaw`, and not a length of time."""
+    typed = words(text)
+    months = (words(month.name) for month in view.settings.dates.months)
+    return text.strip().casefold().startswith("day") or any(set(month) <= set(typed) for month in months)
 
 
 def fix_deadline(view: View, job: JobRecord, choices: Document) -> Document:
