@@ -22,7 +22,8 @@ def assert_true_to_play(campaign, tmp_path, next_downtime):
         in_downtime += sum(job.job in last_jobs for job in finished)
         played.do(c.CloseDowntime())
         played.do(next_downtime)
-        played.do(c.Work(seed=seed))
+        if not played.check(c.Work()):  # Everything may be finished already.
+            played.do(c.Work(seed=seed))
         played.do(c.CloseDowntime())
         for job in last_jobs:
             days[max(event.day for event in played.log(job=job, limit=2).events)] += 1

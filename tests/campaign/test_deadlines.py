@@ -67,7 +67,7 @@ def test_a_deadline_can_be_a_day_but_not_a_past_one(hourly):
 
 
 def test_a_deadline_can_be_a_date(hourly):
-    hourly.do(c.SetCalendar(months=["Thaw 10", "Sowing 30"]))
+    hourly.do(c.EditCalendar(months=["Thaw 10", "Sowing 30"]))
     start_shield(hourly, "2 sowing")
     assert timing(hourly).deadline_day == 12
     assert "by the end of 2 Sowing" in hourly.forecast("shield").card.lead

@@ -1,6 +1,7 @@
 """The hours of a run of jobs. Forecasts and their sums are cached, as the pages ask for them often."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from math import sqrt
@@ -10,6 +11,7 @@ from craftwright.core.errors import Refusal
 from craftwright.core.model import Keyed
 from craftwright.engine.charts import Outlook
 from craftwright.engine.distribution import Distribution
+from craftwright.engine.timing import LeftOver
 
 Forecast = Keyed[Callable[[], Outlook]]
 """A function that computes a job's forecast, with its cache key."""
@@ -62,6 +64,10 @@ class Total:
         """Return the forecast of a job that comes after these."""
         return _after(self, forecast)
 
+    def left_over(self, forecast: Forecast, hours_left: float) -> LeftOver | None:
+        """Return how far a job that comes after these gets in a downtime, if that can be worked out."""
+        return _left_over(self, forecast, hours_left)
+
     def then(self, forecast: Forecast, only_opens: bool, horizon: float) -> "Total":
         """Return the total with one more job.
 
@@ -86,6 +92,15 @@ def _after(total: Total, forecast: Forecast) -> Outlook | Refusal:
         return outlook.after(total.hours)
     except Refusal as refusal:
         return refusal
+
+
+@lru_cache(maxsize=512)
+def _left_over(total: Total, forecast: Forecast, hours_left: float) -> LeftOver | None:
+    outlook = _after(total, forecast)
+    if isinstance(outlook, Outlook) and outlook.left_over:
+        with suppress(Refusal):
+            return outlook.left_over(hours_left, total.hours if total.jobs else None)
+    return None
 
 
 @lru_cache(maxsize=4096)

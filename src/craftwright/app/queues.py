@@ -145,8 +145,8 @@ class Queues:
             chance = left_over = None
             if left is not None:
                 chance = until.chance_within(left)
-                if chance < forecast_text.LIKELY and before.percentile(50) < left and outlook.left_over:
-                    left_over = outlook.left_over(left, self.ahead(job_id))
+                if chance < forecast_text.LIKELY and before.percentile(50) < left:
+                    left_over = before.left_over(job.forecast, left)
             starts = {p: min(day, ends[p]) for p, day in starts.items()}
             timing = Timing(start_days=starts, end_days=ends, p_done=chance, left_over=left_over)
         if due := job.deadline:
@@ -198,9 +198,11 @@ class Queues:
             job_id: The job, or the last of several that are started together.
             pays_by_the_day: Whether it pays wages or rent as it goes.
         """
-        if not isinstance(self.outlook(job_id), Outlook):
+        if job_id not in self._jobs:
             return []
-        record, snags = self._jobs[job_id].record, []
+        record, snags = self._jobs[job_id].record, list[str]()
+        if not (pays_by_the_day or record.helpers):
+            return snags
         crafter, cost = self._people[record.owner], self._cost(record.owner)
         if pays_by_the_day and cost > crafter.means + ROUNDING:
             snags.append(forecast_text.wages_outrun(crafter.name, cost, crafter.means, self._rules))
