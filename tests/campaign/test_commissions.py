@@ -1,3 +1,6 @@
+import shutil
+from pathlib import Path
+
 import pytest
 
 import craftwright as cw
@@ -77,3 +80,166 @@ def test_the_pages_add_an_artisan_and_order_from_them(hourly):
     confirm(client, submit(client, "/items", "commission", who="Mira", name="Bow", by="Osric", price="100"))
     assert "It is on order" in client.get("/items/1").text
     assert "Remove Osric" in client.get("/desk").text
+
+
+def add_bob(campaign):
+    figures = {"edu": 1, "dex": 1} if campaign.status().ruleset == "hourly" else {"skills": SMITH}
+    campaign.do(c.AddCharacter(name="Bob", coin=3000, **figures))
+
+
+def work_days(campaign, name, days):
+    """Keep someone busy for exactly so many days."""
+    campaign.do(c.Adjust(who=name, hours=f"+{days} days", reason="errands"))
+
+
+def due_day(campaign, name="Ann"):
+    return campaign.items(name).items[-1].due
+
+
+def news(campaign):
+    return [each.text for each in campaign.status(forecasts=False).deliveries]
+
+
+def test_the_preview_gives_the_fee_and_the_day_that_is_then_promised(town):
+    preview = town.preview(order(seed=None))
+    town.do(order(seed=None))
+    assert preview.coin == {"Ann": -60}
+    assert f"due on day {due_day(town)}." in preview.summary
+
+
+def test_the_promised_day_depends_on_no_one_else(town):
+    add_bob(town)
+    town.do(c.OpenDowntime(days=90))
+    alone = town.preview(order()).summary
+    work_days(town, "Bob", 20)
+    town.do(order(who="Bob"))
+    assert town.preview(order()).summary == alone
+    town.do(order())
+    assert due_day(town, "Bob") == due_day(town) + 20
+
+
+def test_another_players_days_do_not_bring_a_delivery_but_the_clients_own_do(town):
+    add_bob(town)
+    town.do(c.OpenDowntime(days=90))
+    town.do(order())
+    due = due_day(town)
+    work_days(town, "Bob", 80)
+    assert (due_day(town), news(town)) == (due, [])
+    work_days(town, "Ann", due - 1)
+    assert due_day(town) is None and len(news(town)) == 1
+
+
+def test_nothing_stored_tells_how_it_will_come_out(town):
+    town.do(order(seed=None))
+    with town.view() as view:
+        stored = view.storage.document("item:1")
+    assert stored.keys() <= {"id", "name", "owner", "maker", "day", "how", "due", "commission"}
+    assert "seed" not in stored["commission"]
+
+
+def test_a_delivery_is_in_the_log_and_the_report_and_is_news_until_it_is_dismissed(town):
+    town.do(c.OpenDowntime(days=90))
+    town.do(order())
+    due = due_day(town)
+    done = town.do(c.CloseDowntime())
+    [text] = news(town)
+    assert text.startswith("Osric delivers Dagger to Ann") and text in done.lines
+    assert text in town.log().model_dump_json()
+    assert f"Day {due}: {text}" in town.report().model_dump_json()
+    town.do(c.Dismiss())
+    assert news(town) == [text]
+    town.as_player("Ann").do(c.Dismiss())
+    town.do(c.PassTime(days=1))
+    assert news(town) == []
+    town.verify()
+
+
+def test_undo_takes_a_delivery_back_and_redo_brings_the_same_item(town):
+    town.do(order(seed=None))
+    due = due_day(town)
+    town.do(c.PassTime(days=90))
+    delivered = town.item("1").item
+    town.do(c.Undo())
+    assert (due_day(town), news(town)) == (due, [])
+    town.do(c.Redo())
+    assert town.item("1").item == delivered
+
+
+def test_an_order_can_be_undone_after_another_player_has_acted(town):
+    add_bob(town)
+    first = town.do(order()).command
+    town.do(order(who="Bob"))
+    town.do(c.Undo(command=first))
+    assert who(town, "Ann").coin == 300
+
+
+def test_an_order_is_made_as_agreed_even_if_the_artisan_has_left(town):
+    town.do(order())
+    town.do(c.PassTime(days=90))
+    expected = town.item("1").item
+    town.do(c.Undo())
+    town.do(c.Remove(artisan="Osric"))
+    town.do(c.PassTime(days=90))
+    assert town.item("1").item == expected
+
+
+def test_a_commission_waits_in_the_town_where_it_was_ordered(town):
+    for name in ("Millbrook", "Stonegate"):
+        town.do(c.AddTown(name=name))
+    town.do(c.EditArtisan(artisan="Osric", town="Millbrook"))
+    town.do(c.Travel(town="Millbrook"))
+    town.do(order())
+    town.do(c.Travel(town="Stonegate", days=90))
+    assert (town.item("1").item.state, news(town)) == ("ready to collect in Millbrook", [])
+    with pytest.raises(cw.Illegal, match="Osric is in Millbrook"):
+        town.do(order())
+    town.do(c.Travel(town="Millbrook", days=5))
+    assert [each.day for each in town.status().deliveries] == [96]
+
+
+@pytest.mark.parametrize("name", ["3 daggers", "dagger=40", "dagger (make only)"])
+def test_a_count_or_a_price_never_becomes_part_of_the_name(town, name):
+    with pytest.raises(cw.Malformed, match="in its name"):
+        town.do(order(name=name))
+
+
+def test_part_of_a_batch_that_the_gm_removed_is_not_delivered(workshop):
+    workshop.do(c.AddArtisan(name="Osric", skills={"fletching": 80, "woodworking": 80, "metalcraft": 80}))
+    workshop.do(c.Commission(who="Brand", name="standard arrow", by="Osric"))
+    workshop.do(c.EditItem(item="1", count=5, remove=True))
+    workshop.do(c.PassTime(days=30))
+    assert [item.count for item in workshop.items().items] == [7]
+
+
+def test_a_plan_counts_on_the_promised_day(hourly):
+    hourly.do(c.AddArtisan(name="Osric", edu=1, dex=1, fee="0.1"))
+    plan = hourly.outfit("bow=100 (for Mira)", within="12 days")
+    assert plan.lines[0].how == "commission"
+    hours = plan.lines[0].mean_hours
+    hourly.start_plan(plan)
+    assert hours == int(hours) and due_day(hourly, "Mira") == 1 + -(-hours // 8)
+
+
+@pytest.mark.parametrize("ruleset", ["hourly", "workshop"])
+def test_an_order_from_format_2_arrives_as_it_was_rolled(ruleset, tmp_path):
+    fixtures = Path(__file__).parents[1] / "store" / "fixtures" / "v2"
+    game = cw.Campaign(shutil.copy(fixtures / f"{ruleset}.craft", tmp_path / "old.craft"))
+    waiting = {each.item for each in game.status(forecasts=False).on_order}
+    assert waiting and all(game.item(item).item.value is None for item in waiting)
+    if game.status(forecasts=False).downtime:
+        game.do(c.CloseDowntime())
+    game.do(c.PassTime(days=400))
+    assert {each.item for each in game.status(forecasts=False).deliveries} == waiting
+    assert all(game.item(item).item.value for item in waiting)
+    game.verify()
+
+
+def test_the_clients_page_shows_a_delivery_until_it_is_dismissed(hourly):
+    hourly.do(c.AddArtisan(name="Osric", edu=1, dex=1))
+    hourly.do(c.Adjust(who="stash", coin="+100", reason="loot"))
+    hourly.do(order(who="stash"))
+    hourly.do(c.PassTime(days=90))
+    client, _ = client_for(hourly)
+    assert "Got it" in (page := client.get("/items").text) and "Osric delivers Dagger" in page
+    submit(client, "/items", "got-it")
+    assert "Got it" not in client.get("/items").text
