@@ -243,3 +243,14 @@ def test_the_clients_page_shows_a_delivery_until_it_is_dismissed(hourly):
     assert "Got it" in (page := client.get("/items").text) and "Osric delivers Dagger" in page
     submit(client, "/items", "got-it")
     assert "Got it" not in client.get("/items").text
+
+
+def test_the_wish_list_gives_the_same_chance_for_an_order_whatever_its_dice(hourly):
+    hourly.do(c.AddArtisan(name="Osric", edu=0, dex=0, fee="0.1"))
+    plan = hourly.outfit("bow=20 (mint, for Mira)", within="20 days", confidence=0.05)
+    assert plan.lines[0].how == "commission" and 0.01 < plan.p_ready < 0.99
+    for _ in range(3):
+        hourly.start_plan(plan)
+        assert hourly.status().wishes.p_ready == pytest.approx(plan.p_ready)
+        assert hourly.outfit().p_ready == pytest.approx(plan.p_ready)
+        hourly.do(c.Undo())

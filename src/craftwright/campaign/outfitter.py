@@ -83,6 +83,10 @@ class Outfitter(ABC):
     def commissioned(self, view: View, artisan: Any, want: Want) -> Offer | None: ...
 
     @abstractmethod
+    def on_order(self, job: Any, choices: Document, want: Want) -> Prospect | None:
+        """Return how an artisan's job, which is rolled on delivery, may turn out for a want."""
+
+    @abstractmethod
     def under_way(self, view: View, record: Any, want: Want | None, who: str) -> Forecast:
         """Someone's part in the rest of a started job. One that is not for a want always fills."""
 

@@ -211,7 +211,7 @@ class Artisan(Local):
         clients = clients or (Stash.kind, *(character.id for character in view.all(Character)))
         ordered = (item.commission for item in view.items_with_due_days() if item.owner in clients)
         ends = [commission.ends for commission in ordered if commission and commission.artisan == self.id]
-        return Fraction(max(self.free_from, *map(view.day_of, clients), *ends))
+        return max([self.free_from, *(Fraction(view.day_of(client)) for client in clients), *ends])
 
     def hours_before(self, view: "View", day: int, *clients: str) -> Fraction:
         """Return the most hours of new work, in one commission or several, that would be due by a day."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple
 
 from craftwright.app.outfit.deadline import kept_deadline, new_deadline, party_day
@@ -29,7 +29,7 @@ from craftwright.campaign.records import (
 from craftwright.campaign.view import View
 from craftwright.campaign.wants import check_size, read_wish_list
 from craftwright.core.errors import Illegal, Malformed, Refusal, TooLarge, about, quoted
-from craftwright.core.model import Amount
+from craftwright.core.model import Amount, Keyed
 from craftwright.core.numbers import exact
 from craftwright.engine.distribution import Distribution
 from craftwright.engine.options import given
@@ -66,6 +66,7 @@ class Maker(NamedTuple):
     manners: Sequence[Manner]
     queue: Sequence[tuple[JobRecord, Forecast]] = ()
     fees: Sequence[Fraction | None] | None = None
+    orders: Sequence[Forecast] = ()
 
 
 class Situation:
@@ -203,7 +204,22 @@ class Situation:
                 manners = self.outfitter.manners(view, character, self.wants, choices, helpers)
             first = view.spent_to(character) - view.settings.hour
             makers.append(Maker(character.id, character.name, hours, pace, first, manners, queue))
-        return makers + [self._artisan(view, artisan) for artisan in artisans]
+        return makers + [self._artisan(view, artisan) for artisan in artisans] + self._ordered(view)
+
+    def _ordered(self, view: View) -> list[Maker]:
+        """Return a stand-in maker for what is on order. That is in time, but may not come out as wanted."""
+        orders = {}
+        for place, items in self.held.items():
+            for item, _ in items:
+                if item.commission and item.commission.job:
+                    job, want = view.bench.ruleset.load(item.commission.job), self.lines[place].want
+                    work_out = partial(self.outfitter.on_order, job, item.commission.choices, want)
+                    orders[item.origin] = Keyed((item.commission.model_dump_json(), want), work_out)
+        if not orders:
+            return []
+        nothing, one = [None] * len(self.wants), Fraction(1)
+        manners, forecasts = [Manner(nothing)], list(orders.values())
+        return [Maker("orders", "what is on order", one, one, ZERO, manners, fees=nothing, orders=forecasts)]
 
     def _artisan(self, view: View, artisan: Artisan) -> Maker:
         @cache
@@ -215,8 +231,9 @@ class Situation:
                     )
             return None, None
 
-        hours, found = artisan.hours_before(view, self.due), [terms(want) for want in self.wants]
-        first = (artisan.begins(view) - self.day) * self.rules.calendar.day_hours
+        clients = {want.owner or Stash.kind for want in self.wants}
+        hours, found = artisan.hours_before(view, self.due, *clients), [terms(want) for want in self.wants]
+        first = (artisan.begins(view, *clients) - self.day) * self.rules.calendar.day_hours
         manner, fees = Manner([offer for offer, _ in found]), [fee for _, fee in found]
         return Maker(artisan.id, artisan.name, hours, Fraction(1), first, [manner], fees=fees)
 
@@ -234,6 +251,7 @@ class Situation:
         ours = [job.id in wanted and job.owner == maker.id for job, _ in ahead]
         # A job that is not wanted counts only as far as the maker must get through it.
         reach = max((n + 1 for n, is_ours in enumerate(ours) if is_ours), default=0)
+        orders = [_delivered(_worked_out(forecast) or _NEVER) for forecast in maker.orders]
         stock = manner.stock if manner.offers else self.stocks.get(maker.id, ZERO)
         way = Way(
             maker=number,
@@ -241,12 +259,14 @@ class Situation:
             hours=float(maker.hours),
             prospects=prospects,
             opening=opening if any(offer and offer.opening for offer in manner.offers) else None,
-            ahead=tuple(prospect for _, prospect in ahead),
-            wanted=reach,
+            ahead=(*(prospect for _, prospect in ahead), *orders),
+            wanted=reach + len(orders),
             budgeted=tuple(p if mine else _for_fee(p, 0) for (_, p), mine in zip(ahead, ours, strict=True)),
             aside=sum(p.cost for (_, p), is_ours in zip(ahead, ours, strict=True) if not is_ours),
-            stock=float(stock + (self.purses[maker.id] if self._is_fixed else 0)),
+            stock=float(stock + (self.purses.get(maker.id, ZERO) if self._is_fixed else 0)),
         )
+        if orders:
+            way = replace(way, budgeted=way.ahead)
         if manner.calmer:
             calm = manner._replace(offers=manner.calmer, calmer=None)
             way = replace(way, calmer=cache(lambda: self._way(number, maker, calm, people)))
@@ -269,6 +289,11 @@ class Situation:
                 cause = f"No one can make {want.name} as it is wanted, and {why}."
                 raise Illegal(cause, "Plan it as one job to see why, or leave it off the list.", "wants")
         return problem
+
+
+@lru_cache(maxsize=8192)
+def _delivered(prospect: Prospect) -> Prospect:
+    return prospect.in_exactly(0)
 
 
 @lru_cache(maxsize=8192)

@@ -10,7 +10,8 @@ from craftwright.campaign.outfitter import Forecast, Manner, Offer, Outfitter, p
 from craftwright.campaign.records import COIN, MATERIALS, ZERO, Holder, Want, Worker
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal
-from craftwright.core.model import Keyed
+from craftwright.core.model import Document, Keyed
+from craftwright.engine.prospect import Prospect
 from craftwright.rulesets.hourly.campaign.records import HourlyCharacter, HourlyItem, HourlyRecord
 from craftwright.rulesets.hourly.campaign.work import job_now
 from craftwright.rulesets.hourly.odds.chain import spent
@@ -91,6 +92,9 @@ class HourlyOutfitter(Outfitter):
         job: Any = view.bench.artisan_job(view, artisan, want.name, want.price)
         forecast = _forecast(view.in_force.rulebook, job, ["injury"], want.mint)
         return Offer({}, "", promised(view, job, {}, forecast))
+
+    def on_order(self, job: HourlyJob, choices: Document, want: Want) -> Prospect | None:
+        return prospect(job, choices["bad_thing"], want.mint)
 
     def under_way(self, view: View, record: HourlyRecord, want: Want | None, who: str) -> Forecast:
         job, crafter = job_now(view, record), view.get(HourlyCharacter, record.owner)

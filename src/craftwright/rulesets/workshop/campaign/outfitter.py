@@ -171,6 +171,9 @@ class WorkshopOutfitter(Outfitter):
         standing = {"fast": choices.fast}
         return Offer({"choices": standing}, "", promised(view, job, standing, forecast))
 
+    def on_order(self, job: WorkshopJob, choices: Document, want: Want) -> Prospect | None:
+        return _prospect(job, WorkshopChoices.model_validate(choices), want, Rates(), _NOTHING_YET)
+
     def _forecast(self, rulebook: str, job: WorkshopJob, *terms: Any) -> Forecast:
         return Keyed((rulebook, repr(work_fields(job)), repr(terms)), partial(_prospect, job, *terms))
 
