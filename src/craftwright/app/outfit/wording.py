@@ -59,7 +59,8 @@ def weakest_link(situation: Situation, outcome: Outcome, lines: list[PlanLine]) 
         for line in (line for line in lines if line.who == name):
             fills *= line.fills
             links.append((line.fills, f"{name}'s {line.name}, which comes out as wanted"))
-        links.append((chance / fills if fills else 1, f"{name}, who is done in time"))
+        doubt = "which comes out as wanted" if situation.makers[number].orders else "who is done in time"
+        links.append((chance / fills if fills else 1, f"{name}, {doubt}"))
     chance, link = min(links)
     return f"The weakest link is {link} {whole_percent(chance)} of the time." if chance < 0.99 else ""
 
@@ -81,6 +82,8 @@ def _money_text(searched: Searched, outcome: Outcome) -> str:
 def lead_text(searched: Searched, outcome: Outcome, buy_all: float | None) -> str:
     """Return the answer in words: first the time, and then the money."""
     situation, chance = searched.situation, outcome.readiness.in_time_chance
+    if len(situation.held) == len(situation.lines) and chance < 0.99:
+        return f"The chance that what is on order comes out as wanted is {whole_percent(chance)}."
     if len(situation.held) == len(situation.lines):
         return f"The party has everything on the list{', or has it on order' if situation.on_order else ''}."
     due, coins = situation.due_text, situation.rules.coins
