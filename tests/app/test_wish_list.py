@@ -162,3 +162,12 @@ def test_a_row_can_be_picked_at_the_terminal_and_on_the_page():
     )
     client.post(f"/outfit{link}", data={name: html.unescape(value) for name, value in fields})
     assert [item.name for item in game.items().items] == ["bow"]
+
+
+def test_a_much_cheaper_plan_that_is_nearly_as_likely_is_pointed_out():
+    game = party([1, 0])
+    plan = game.outfit("bow=75 (make only, for Mira)", "knife=26", choices=INJURY)
+    cheap = plan.tradeoffs[0]
+    assert (plan.reaches, hows(plan)) == (False, ["make", "buy"])
+    assert plan.p_ready - 0.02 < cheap.p_ready < plan.p_ready
+    assert any(note.startswith("Plan 1 is nearly as likely") for note in plan.card.notes)

@@ -66,6 +66,16 @@ async def test_an_old_plan_button_shows_the_new_plan(server):
 
 
 @on_a_server
+async def test_another_plan_can_be_seen_and_started(server):
+    await hourly_table(server)
+    last = server.campaign.outfit("helm=60", within="4 days").tradeoffs[-1].pick
+    await server.say(server.gm, "outfit", wants="helm=60", within="4 days")
+    assert "It costs 60 cp" in (await server.press(server.gm, f"See plan {last}")).text
+    await server.press(server.gm, "Start it all")
+    assert [item.name for item in server.campaign.items().items] == ["helm"]
+
+
+@on_a_server
 async def test_a_players_plan_says_whether_it_acts_or_proposes(server):
     await hourly_table(server)
     await server.say(server.ann, "outfit", wants="helm=30")
