@@ -21,8 +21,8 @@ class Need(NamedTuple):
     has_work_ahead: bool
 
 
-def timing_lines(timing: Timing, need: Need, deadline: str, dates: Dates, rules: Rules) -> list[str]:
-    """Return a job's timing as sentences. Any about its `deadline`, which is given in words, comes last."""
+def end_lines(timing: Timing, need: Need, dates: Dates, rules: Rules) -> list[str]:
+    """Return the sentences that say when a job should end, and whether it fits the downtime."""
     lines, chance = [], timing.p_done
     if timing.end_days and (chance is None or chance >= LIKELY):
         lines.append(f"It should be finished on {dates.show(timing.end_days[50])}.")
@@ -31,13 +31,16 @@ def timing_lines(timing: Timing, need: Need, deadline: str, dates: Dates, rules:
     elif chance is not None:
         lines += _will_not_fit(timing, chance, need, rules)
         lines.append(f"Worked without a break, it should be finished on {dates.show(timing.end_days[50])}.")
-    if timing.is_overdue:
-        lines.append(f"Its deadline has passed. It was due by {deadline}.")
-    elif timing.p_deadline is not None:
-        lines.append(f"Chance to finish by {deadline}: {percent(timing.p_deadline)}.")
-    elif deadline:
-        lines.append(f"It is due by {deadline}.")
     return lines
+
+
+def deadline_line(timing: Timing, deadline: str, assumes: str) -> str:
+    """Return the sentence about a deadline, given in words, with anything that its chance `assumes`."""
+    if timing.is_overdue:
+        return f"Its deadline has passed. It was due by {deadline}."
+    if timing.p_deadline is None:
+        return f"It is due by {deadline}."
+    return f"Chance to finish by {deadline}: {percent(timing.p_deadline)}{assumes}."
 
 
 def _will_not_fit(timing: Timing, chance: float, need: Need, rules: Rules) -> list[str]:

@@ -33,7 +33,9 @@ class OddsReader:
             sentences.append(f"Other work comes first, for about {counted(ahead.mean, 'hour')}.")
         if timing:
             # The lead has the chance of one job's deadline already, with what it assumes.
-            is_said = timing.p_deadline is not None and not timing.is_overdue and not is_several
+            is_said = timing.is_overdue or (timing.p_deadline is not None and not is_several)
+            if timing.is_overdue:
+                sentences.insert(0, timing.lines[-1])
             sentences += ["For the last of them:"] if is_several else []
             sentences += timing.lines[:-1] if is_said else timing.lines
         return odds.model_copy(

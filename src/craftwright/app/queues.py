@@ -156,7 +156,9 @@ class Queues:
                 update={"deadline_day": due.day, "p_deadline": in_time, "is_overdue": is_overdue}
             )
         need = forecast_text.Need(until.percentile(50), left or 0, job.day_hours, bool(before.jobs))
-        lines = forecast_text.timing_lines(timing, need, due.text if due else "", self._dates, self._rules)
+        lines = forecast_text.end_lines(timing, need, self._dates, self._rules)
+        if due:
+            lines.append(forecast_text.deadline_line(timing, due.text, outlook.assumes))
         return timing.model_copy(update={"lines": lines})
 
     def _theirs(self, who: str) -> list[tuple[_Job, Outlook]]:

@@ -32,6 +32,7 @@ class Outlook(NamedTuple):
     left_over: Callable[[float, Distribution | None], LeftOver | None] | None = None
     after: Callable[[Distribution], "Outlook"] | None = None
     end: Distribution | None = None
+    assumes: str = ""  # Like ", taking injury", for a job that will really follow the advice.
 
 
 def usually(hours: Distribution, calendar: Calendar, more: str = "") -> str:

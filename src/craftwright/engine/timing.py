@@ -29,7 +29,7 @@ class Timing(Model):
         deadline_day: The last day on which work can meet its deadline, if it has one.
         p_deadline: The chance that it meets that deadline.
         is_overdue: Whether the deadline has passed.
-        lines: All of that in a few sentences.
+        lines: All of that in a few sentences. Any about the deadline comes last.
     """
 
     start_days: dict[int, int] = {}

@@ -73,7 +73,8 @@ def _outlook(
             text = f"About {rules.coins.show(best.work.mean if best else plain.mean('work'))} more to come"
         elif job.plan.activity == "craft":
             text += f"; about {rules.coins.show(cost + owed)} more"
-        return Outlook(f"{text}{assumed}.", hours, cost + owed, end=plain.end if ahead else None)
+        end = plain.end if ahead else None
+        return Outlook(f"{text}{assumed}.", hours, cost + owed, end=end, assumes="" if best else assumed)
     except TooLarge:
         mean = rough_hours(job, standing)
         text = f"About {rules.calendar.roughly(mean)} more."
