@@ -12,7 +12,7 @@ from craftwright.rulesets.hourly.odds.chain import Mode, Walk, Weigh
 
 Array = NDArray[Any]
 
-_NEGLIGIBLE = 1e-19
+_NEGLIGIBLE = 1e-18
 _TRIM_EVERY = 8
 _MAX_EFFORT = 1_500_000_000
 
@@ -44,7 +44,10 @@ def unfinished(walk: Walk, weigh: Weigh, stops: Mapping[int, object]) -> Iterato
     steps = [(mode, far, to, weight) for mode in modes for (far, to), weight in rows[mode].items()]
     moves = [(modes.index(mode), far, modes.index(to)) for mode, far, to, _ in steps]
     weights = np.array([weight for *_, weight in steps]).reshape(len(moves), -1, 1)
-    alive, first, effort, last = np.arange(weights.shape[1]), 0, 0, max(stops)
+    # No hour multiplies a frequency's total weight by more than this, so most can be ruled out at once.
+    growth = np.max([sum(np.abs(weight) for weight in rows[mode].values()) for mode in modes], axis=0)
+    alive = np.flatnonzero(growth ** min(stops) > _NEGLIGIBLE)
+    weights, first, effort, last = weights[:, alive], 0, 0, max(stops)
     grid = np.zeros((len(alive), len(modes), 1), weights.dtype)
     grid[:, modes.index(next(iter(rows[walk.start]))[1] if walk.start.pending else walk.start)] = 1
     for hours in count():

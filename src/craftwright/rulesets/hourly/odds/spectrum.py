@@ -41,6 +41,8 @@ _CELLS = 2**19
 """The most matrix entries that are held at once."""
 _DOUBLE_TAILS, _DOUBLE_CHANCE = 5000, 1_000_000
 """The longest walks for which doubles give a distribution's tails to 1e-12, and one chance to 1e-9."""
+_MAX_CARRIED = 30_000_000
+"""The most frequencies times distances that are carried across the end of doubling."""
 _MAX_SECONDS = 4
 _MAX_ROUGH_SECONDS = 0.04
 
@@ -117,8 +119,7 @@ def _across_the_change(walk: Walk, opening: Opening, frequencies: Array, mint: b
     doubled, chances = opening.walk, opening.chances
     width = chances.grids.shape[2] * opening.unit + walk.reach
     if opening.p_unfinished > _NEGLIGIBLE:
-        stepping, *_ = _costs(replace(walk, length=width), len(frequencies), False)
-        _check_count(stepping, _MAX_SECONDS)
+        _check_count(len(frequencies) * width, _MAX_CARRIED)
     waits = opening.ahead.as_table() if opening.ahead else {0: 1.0}
     at_once = _CELLS // max(width, len(waits), walk.reach**2 * len(walk.steps)) + 1
     if len(frequencies) > at_once:
@@ -135,9 +136,11 @@ def _across_the_change(walk: Walk, opening: Opening, frequencies: Array, mint: b
     if opening.p_unfinished > _NEGLIGIBLE:
         grid = _at_the_change(opening, frequencies, starts)
         covered = chances.first + np.arange(grid.shape[2])
-        total += _onward(walk, frequencies, walk.length - covered * opening.unit, grid, mint)
+        alive = grid.any(axis=(1, 2))
+        frequencies, grid = frequencies[alive], grid[alive]
+        total[alive] += _onward(walk, frequencies, walk.length - covered * opening.unit, grid, mint)
         if may_finish:
-            total -= _onward(doubled, frequencies, doubled.length - covered, grid, mint)
+            total[alive] -= _onward(doubled, frequencies, doubled.length - covered, grid, mint)
     return total
 
 
