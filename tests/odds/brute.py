@@ -24,10 +24,25 @@ def _at(job, progress):
     return replace(job.undoubled() if ended else job, progress=progress)
 
 
+_DISTINCT = {}
+
+
+def _distinct_throws(job):
+    """One throw for each different thing that the dice can do here, with the chance of all that do it."""
+    key = job.need, job.progress.edge, job.plan.bonus, job.plan.bands
+    if key not in _DISTINCT:
+        examples, chances = {}, defaultdict(float)
+        for faces, chance in _throws(job.need.count, job.need.sides).items():
+            effect = getattr(job.step(faces)[1], "outcome", sum(faces))
+            chances[examples.setdefault(effect, faces)] += chance
+        _DISTINCT[key] = chances
+    return _DISTINCT[key]
+
+
 def branches(job):
     """Where each throw leads, with its chance."""
     after = defaultdict(float)
-    for faces, chance in _throws(job.need.count, job.need.sides).items():
+    for faces, chance in _distinct_throws(job).items():
         after[job.advance(faces).progress] += chance
     return [(_at(job, progress), chance) for progress, chance in after.items()]
 

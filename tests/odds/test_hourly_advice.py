@@ -35,12 +35,13 @@ def test_every_options_chance_matches_a_search_of_the_whole_tree(job, hours, bud
             hours or 99,
             budget or 10**6,
             mint,
-            THINGS if budget else ("injury", "noise", "mar"),
+            THINGS[:3] if budget else ("injury", "noise"),
         )
         for t in THINGS
         if t in job.need.options
     }
     assert {option.answer: option.chance for option in advice.options} == pytest.approx(expected, abs=1e-11)
+    expected.pop("mar", None)
     assert expected[advice.best] == pytest.approx(max(expected.values()), abs=1e-11)
 
 

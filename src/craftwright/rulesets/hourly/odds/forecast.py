@@ -20,6 +20,7 @@ from craftwright.rulesets.hourly.odds.chain import (
     rough_hours,
     spent,
 )
+from craftwright.rulesets.hourly.odds.queued import chance_after_waiting
 from craftwright.rulesets.hourly.options import HourlyGoal
 from craftwright.rulesets.hourly.rules.job import HourlyJob
 
@@ -123,6 +124,9 @@ class Forecast:
             most = FEW_STATES * (20 if self.job.remaining <= min(20 * chain.reach, 200) else 1)
             with suppress(TooLarge):
                 return limited(chain, limits["hours"], limits["cost"], goal.mint, most).solve().chance
+        if len(binding) == 2 and self.ahead and self._depends_on_the_wait:
+            chain = self._chain(goal.mint)
+            return chance_after_waiting(chain, self.ahead, limits["end"], limits["cost"], goal.mint)
         marginals = [getattr(self, mark) for mark in binding]
         return spectrum.expected(walk, marginals, [weights[mark] * 1.0 for mark in binding], goal.mint)
 

@@ -119,7 +119,7 @@ def _across_the_change(walk: Walk, opening: Opening, frequencies: Array, mint: b
     doubled, chances = opening.walk, opening.chances
     width = chances.grids.shape[2] * opening.unit + walk.reach
     if opening.p_unfinished > _NEGLIGIBLE:
-        _check_count(len(frequencies) * width, _MAX_CARRIED)
+        _check_count(len(frequencies) * width, _MAX_CARRIED / len(opening.marks) ** 3)
     waits = opening.ahead.as_table() if opening.ahead else {0: 1.0}
     at_once = _CELLS // max(width, len(waits), walk.reach**2 * len(walk.steps)) + 1
     if len(frequencies) > at_once:
