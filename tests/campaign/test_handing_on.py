@@ -166,3 +166,15 @@ def test_a_note_sets_an_item_apart_and_goes_with_it(hourly):
     hourly.do(c.Give(who="Tobin", to="Mira", item="2"))
     ok("-c hourly.craft item note 2")
     assert held(hourly, "Mira") == [("dagger", 3)]
+
+
+def test_a_commission_and_a_wish_go_to_the_heir(hourly):
+    hourly.do(c.AddArtisan(name="Osric", edu=1, dex=1))
+    hourly.do(c.Commission(who="Mira", name="cup", price=10, by="Osric"))
+    hourly.do(hourly.outfit("bow=60 (make only, for Mira)", within="3 weeks").command)
+    hourly.do(c.Remove(character="Mira", heir="Tobin"))
+    assert hourly.status().wishes
+    hourly.do(c.Work(who="Tobin", seed=1, choices={"bad_thing": "injury"}))
+    hourly.do(c.PassTime(days=30))
+    assert sorted(held(hourly, "Tobin")) == [("bow", 1), ("cup", 1)]
+    assert "Mira" not in hourly.outfit().model_dump_json()

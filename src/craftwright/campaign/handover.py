@@ -2,7 +2,7 @@
 
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.events import HANDOVER
-from craftwright.campaign.records import Character, Holder, Item, JobRecord, Owned, Proposal, WishList
+from craftwright.campaign.records import Character, Holder, Item, JobRecord, WishList
 from craftwright.core.errors import Illegal
 
 _NO_QUESTION = {"waiting": None, "prompt": None}
@@ -54,10 +54,8 @@ def leave_everything(draft: Draft, giver: Character, heir: Holder) -> None:
     for job in draft.jobs():
         if job.recipient == giver.id:
             draft.change(job, recipient=heir.id)
-    for kind in draft.bench.kinds.values():
-        if issubclass(kind, Owned) and kind is not Proposal:  # A proposal lapses when its maker leaves.
-            for thing in draft.all(kind, giver.id):
-                draft.change(thing, owner=heir.id)
+    for item in draft.all(Item, giver.id):
+        draft.change(item, owner=heir.id)
     for what, amount in giver.purse.items():
         draft.move(giver.id, what, -amount, "inheritance")
         draft.move(heir.id, what, amount, "inheritance")
