@@ -208,7 +208,7 @@ class Situation:
 
     def _ordered(self, view: View) -> list[Maker]:
         """Return a stand-in maker for what is on order. That is in time, but may not come out as wanted."""
-        orders = {}
+        orders: dict[str, Forecast] = {}
         for place, items in self.held.items():
             for item, _ in items:
                 if item.commission and item.commission.job:
