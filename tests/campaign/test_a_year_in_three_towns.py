@@ -9,7 +9,20 @@ import craftwright as cw
 from craftwright import commands as c
 from tests.support import SMITH, state, who
 
-MONTHS = "Thaw Sowing Blossom Hay Sun Sheaf Apple Vintage Mist Frost Dark Wolf".split()
+MONTHS = [
+    "Thaw",
+    "Sowing",
+    "Blossom",
+    "Hay",
+    "Sun",
+    "Sheaf",
+    "Apple",
+    "Vintage",
+    "Mist",
+    "Frost",
+    "Dark",
+    "Wolf",
+]
 PAYS = {"Kaldor": 50, "Tashal": 80, "Olokand": 30}
 ABILITIES = {"hourly": {"edu": 1, "dex": 2}, "workshop": {"skills": SMITH}}
 CHOICES = {"hourly": cw.Choices(bad_thing="injury"), "workshop": cw.Choices(fast=0)}

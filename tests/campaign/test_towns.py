@@ -83,6 +83,14 @@ def test_gathering_stops_when_the_party_leaves_and_goes_on_when_it_is_back(woods
     assert who(woods, "Tobin").hours_worked == 8
 
 
+def test_a_job_on_hold_has_no_end_day_and_delays_no_other(woods):
+    woods.do(c.Gather(who="Mira", source="Yew grove", hours=80, choices=INJURY))
+    woods.do(c.Start(who="Mira", name="peg", price=2, choices=INJURY))
+    assert [job.finish_day for job in who(woods, "Mira").jobs] == [10, 11]
+    woods.do(c.Travel(town="Tashal"))
+    assert [job.finish_day for job in who(woods, "Mira").jobs] == [None, 1]
+
+
 def test_no_one_is_left_rolling_for_an_hour_at_a_source_in_another_town(woods):
     woods.do(c.Gather(who="Tobin", source="Yew grove", hours=8))
     woods.do(c.Work(who="Tobin", real=True))

@@ -47,7 +47,8 @@ class _Job(NamedTuple):
     """What is read of a job in the transaction.
 
     `gone` is the time before it can next be worked, and `day_hours` how long its people work each day.
-    It is `stalled` if it has helpers and cannot go on, and it then holds no one up.
+    It is `stalled` if it has helpers and cannot go on, or if its workshop or source is not at hand. It then
+    has no end day, and holds no one up.
     """
 
     record: JobRecord
@@ -226,7 +227,8 @@ def _read_job(view: View, record: JobRecord) -> _Job:
     forecast, deadline = Keyed(*view.bench.outlook(view, record)), None
     if (due := under_order(record, record.waiting).deadline) is not None:
         deadline = _Deadline(last_day(due), deadline_text(view, due), float(hours_until(view, record, due)))
-    stalled = bool(record.helpers and view.bench.hindrance(view, record))
+    is_out_of_reach = record.place and not view.is_at_hand(record.place)
+    stalled = bool((record.helpers or is_out_of_reach) and view.bench.hindrance(view, record))
     day_hours = int(view.pace(*record.people) * view.rules.calendar.day_hours)
     return _Job(record, forecast, float(hours_gone(view, record)), day_hours, deadline, stalled)
 

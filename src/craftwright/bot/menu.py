@@ -12,7 +12,7 @@ from craftwright.bot.reply import Post
 from craftwright.bot.typed import declared
 from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.jobs import Begin
-from craftwright.campaign.records import Artisan, Character
+from craftwright.campaign.records import Artisan, Character, Town
 from craftwright.core.errors import Refusal
 from craftwright.core.model import Request
 from craftwright.core.names import key
@@ -108,11 +108,13 @@ MENU = [
     _doing("item commission", c.Commission, "by* name mend count price who more"),
     Slash("gm bind", "Play a campaign in this channel, as its GM.", "campaign* rules", Call.bind),
     _doing("gm character", c.AddCharacter, "name* coin skill edu dex materials more"),
-    _doing("gm workshop", c.AddWorkshop, "name* stars* kind rent"),
-    _doing("gm source", c.AddSource, "name* suits more", "Add a natural source of materials."),
+    _doing("gm workshop", c.AddWorkshop, "name* stars* kind rent town"),
+    _doing("gm source", c.AddSource, "name* suits town more", "Add a natural source of materials."),
     _doing("gm hire", c.Hire, "name* ml* wage* count", "Hire an assistant or a crew."),
     _doing("gm open", c.OpenDowntime, "days* place friendly tools more"),
     _doing("gm extend", c.ExtendDowntime, "days*"),
+    _doing("gm town", c.AddTown, "name* friendly tools", "Add a town."),
+    _doing("gm travel", c.Travel, "town days away"),
     _doing("gm close", c.CloseDowntime, ""),
     _doing("gm calendar", c.EditCalendar, "months starts today more", "Name the months and set the date."),
     _doing("gm noise", c.ClearNoise, "job reason"),
@@ -139,6 +141,8 @@ COMPLETED = {
     "mend",
     "job",
     "source",
+    "town",
+    "place",
     "by",
     "campaign",
     "command",
@@ -181,6 +185,8 @@ def _names(call: Call, option: str) -> dict[str, str]:
         if option == "job":
             return {job.title: job.number for job in view.jobs(own)}
         kinds: dict[str, Any] = {"by": Artisan, "source": view.bench.kinds.get("source", Artisan)}
+        if option in ("town", "place"):
+            return {town.name: town.name for town in view.all(Town)}
         if option in kinds:
             return {record.name: record.name for record in view.here(kinds[option])}
         records = view.workers() if option == "assistant" else view.all(Character)

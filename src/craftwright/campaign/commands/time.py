@@ -111,8 +111,8 @@ class BaseOpenDowntime(Command):
         length = _length(draft, self.days)
         _check_none_open(draft)
         notes = self._go_there(draft)
-        number, where = draft.settings.downtimes + 1, {"place": draft.town.name if draft.town else self.place}
-        downtime = Downtime(number=number, **length, **where, **self.conditions(draft))
+        number, place = draft.settings.downtimes + 1, draft.town.name if draft.town else self.place
+        downtime = Downtime(number=number, place=place, **length, **self.conditions(draft))
         draft.change(draft.settings, downtime=downtime, downtimes=downtime.number, **draft.next_dawn())
         text = " ".join([f"Downtime begins: {downtime_text(draft, downtime)}.", *notes])
         draft.note("downtime", text, day=draft.settings.day)

@@ -98,7 +98,7 @@ class Travel(Command):
         if town:
             move_party(draft, town)
             draft.facts["summary"] = text = f"The party reaches {town.name} on {draft.date(draft.today)}."
-            draft.note("travel", text)
+            draft.note("travel", f"The party enters {town.name}." if draft.events else text)
 
     def remarks(self, view: View) -> list[str]:
         return move_party(Draft(view.storage, view.bench, dry_run=True), None)
