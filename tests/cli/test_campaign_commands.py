@@ -55,7 +55,7 @@ def test_an_hourly_evening():
         "odds bow --within 52",
     )
     assert data("-c g.craft work Mira --dice 1,1,1")["prompts"][0]["purpose"] == "bad-thing"
-    assert data("-c g.craft advise bow")["best"] == "mar"
+    assert data("-c g.craft advise bow")["best"] == "injury"
     play(
         "answer Mira best",
         "answer Mira 3 3",

@@ -12,6 +12,7 @@ from craftwright.rulesets.hourly.odds.standing import BadThingChooser
 from craftwright.rulesets.hourly.options import HourlyGoal
 from tests.odds import brute
 from tests.odds.test_hourly_forecasts import ODD_RULES, craft
+from tests.support import data, ok
 
 
 def doubled(price, bonus, hours, **more):
@@ -31,12 +32,25 @@ def test_a_shield_is_doubled_for_only_the_two_days_of_its_downtime():
     assert odds.p_within == pytest.approx(0.5960820, abs=1e-7)
 
 
+def test_a_campaign_doubles_only_the_hours_left_in_its_downtime(tmp_path):
+    at = f"-c {tmp_path / 'game.db'}"
+    ok(f"new {tmp_path / 'game.db'} --rules hourly")
+    ok(f"{at} character add Mira --edu 1 --dex 1 --coin 500")
+    ok(f"{at} downtime open 2 --friendly --tools")
+    odds = data(f'{at} start Mira shield --price 150 --within "12 days" --bad-thing injury --odds')
+    assert (odds["mean_hours"], odds["p_within"]) == pytest.approx((93.5905512, 0.5960820), abs=1e-7)
+    ok(f"{at} start Mira shield --price 150 --bad-thing injury")
+    ok(f"{at} work Mira --hours 16 --outcomes {','.join(['partial'] * 16)}")
+    ordinary = cw.forecast(craft(150 - 32, 1))
+    assert data(f"{at} odds 1")["mean_hours"] == pytest.approx(ordinary.mean_hours)
+
+
 @pytest.mark.parametrize(
     ("job", "things"),
     [
-        (doubled(13, 1, 3), "injury"),
-        (doubled(12, 1, 9), "mar,tools"),
-        (doubled(7, 2, 2).advance("complete-failure"), "waste"),
+        (doubled(11, 2, 2), "injury"),
+        (doubled(8, 2, 5), "mar,tools"),
+        (doubled(5, 2, 2).advance("complete-failure"), "waste"),
         (doubled(12, 1, 2, pack=ODD_RULES), "tools"),
         (cw.hourly_salvage("pot", 40, "dented", edu=1, dex=1, downtime=True).doubled_for(2), "injury"),
     ],
@@ -106,11 +120,11 @@ def failed(job):
 @pytest.mark.parametrize(
     ("job", "hours", "budget", "mint"),
     [
-        (doubled(13, 0, 3), 9, 22, False),
-        (doubled(13, 0, 4), 9, 22, True),
-        (doubled(14, 0, 3), 12, None, False),
-        (doubled(11, 0, 3), None, 15, True),
-        (doubled(13, 0, 9), 7, 22, False),
+        (doubled(13, 0, 3), 7, 19, False),
+        (doubled(13, 0, 4), 6, 17, True),
+        (doubled(14, 0, 3), 8, None, False),
+        (doubled(11, 0, 3), None, 12, True),
+        (doubled(13, 0, 9), 5, 16, False),
         (doubled(20, 0, 3, pack=ODD_RULES), 6, 17, False),
     ],
 )

@@ -46,7 +46,7 @@ def test_every_options_chance_matches_a_search_of_the_whole_tree(job, hours, bud
 
 
 def test_advice_for_a_goal_beats_or_equals_every_policy():
-    job, goal = failed(craft(4, 0)), cw.Choices(within_hours=4, budget=14)
+    job, goal = failed(craft(4, 0, take_mint=False)), cw.Choices(within_hours=4, budget=14)
     # A choice can matter only in hours 1 to 3, so a policy is an option for each hour and amount of work.
     places, chances = [(1, 0), (2, 0), (2, 1), (2, 3), (3, 0)], {}
     for policy in product(("injury", "tools", "mar"), repeat=len(places)):
@@ -83,6 +83,7 @@ def test_advice_without_limits_equals_the_best_of_every_policy(mint):
             craft(
                 2,
                 1,
+                take_mint=mint,
                 pack=cw.File(
                     "p.toml", b'extends = "hourly"\nbad_things = { tools_cost = 1, injury_slight = 2 }'
                 ),
@@ -125,7 +126,7 @@ def test_noise_is_left_out_until_it_is_allowed_or_priced():
     job = failed(craft(50))
     assert "noise" not in [option.answer for option in cw.advise(job).options]
     assert cw.advise(job, cw.Choices(noise_price=0)).best == "noise"
-    assert cw.advise(job, cw.Choices(noise_price=50)).options[-1].answer == "noise"
+    assert cw.advise(job, cw.Choices(noise_price=50)).options[-2].answer == "noise"
 
 
 def test_mint_is_never_marred_away():
@@ -153,7 +154,7 @@ def test_the_forecast_under_best_is_that_of_following_the_advice(goal):
     assert_same(found.cost, ((p.cost, chance) for p, chance in ended.items()))
     if goal:
         assert found.p_goal == pytest.approx(
-            brute.best_chance(job, goal["within_hours"], 999, "mint" in goal, ("injury", "tools", "mar")),
+            brute.best_chance(job, goal["within_hours"], 999, "mint" in goal, ("injury", "tools")),
             abs=1e-10,
         )
 

@@ -14,7 +14,7 @@ def test_mint_is_still_served_once_the_deadline_is_lost():
 
 def test_a_job_too_large_to_solve_has_odds_that_name_their_assumption():
     odds = cw.forecast(craft(1500), cw.Choices(bad_thing="best", within_hours=1600, budget=1700))
-    assert "taking mar, then injury" in odds.card.lead
+    assert "taking injury" in odds.card.lead
 
 
 def test_a_goal_alone_leads_with_the_odds_of_the_advice():

@@ -52,7 +52,7 @@ def test_one_off_jobs_need_no_campaign(hourly):
         {"rules": "workshop", "name": "broadsword", "skills": SMITH, "stars": 3},
     )
     assert client.post("/api/odds", json=bow).json()["mean_hours"] == pytest.approx(73.33047552)
-    assert client.post("/api/advice", json=bow).json()["best"] == "mar"
+    assert client.post("/api/advice", json=bow).json()["best"] == "injury"
     assert client.post("/api/play", json=sword | {"dice": "90,1"}).json()["value_d"] == 312
     assert "command line" in client.post("/api/play", json=bow | {"price": 10**7}).json()["remedy"]
 
