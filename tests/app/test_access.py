@@ -91,6 +91,7 @@ def test_what_is_the_gms_to_set_waits_as_a_proposal(workshop, command):
 
 
 def test_ordinary_work_needs_no_ones_leave(workshop):
+    workshop.do(c.Configure(free_time=True))
     brand = workshop.as_player("Brand")
     for command in (
         c.Start(who="Brand", name="dagger"),
@@ -127,6 +128,7 @@ def test_a_shift_after_the_roll_is_proposed_but_no_shift_is_not(workshop):
 
 
 def test_a_players_correction_waits_for_the_gm(hourly):
+    hourly.do(c.Configure(free_time=True))
     hourly.do(c.Start(who="Mira", name="bow", price=50))
     mira = hourly.as_player("Mira")
     mira.do(c.Work(who="Mira", hours=1, dice="3,3"))

@@ -42,6 +42,7 @@ def test_a_lapse_is_still_news_after_another_proposal(broken_spear):
 
 
 def test_a_helper_is_told_her_hours_and_they_are_enough(workshop):
+    workshop.do(c.Configure(free_time=True))
     brand = workshop.as_player("Brand")
     start = c.Start(who="Brand", name="dagger", assistants=["Isolde"])
     preview = brand.preview(start)
