@@ -64,7 +64,7 @@ def unfinished(walk: Walk, weigh: Weigh, stops: Mapping[int, object]) -> Iterato
             after[:, to, far : far + width] += weight * grid[:, mode]
         grid = after[:, :, : walk.length - first]
         if (hours + 1) % _TRIM_EVERY == 0:
-            matters = (np.abs(grid) > _NEGLIGIBLE).any(axis=1)
+            matters: Array = np.abs(grid).max(axis=1) > _NEGLIGIBLE
             kept, columns = matters.any(axis=1), np.flatnonzero(matters.any(axis=0))
             if not columns.size:
                 return
