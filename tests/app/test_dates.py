@@ -13,7 +13,7 @@ from tests.support import SMITH, data, ok, refused
 from tests.web.serving import client_for, submit
 
 CALENDAR = c.EditCalendar(months="Thaw 30, Sowing 31, Midsummer 1", starts="12 Thaw 720")
-NUMBERED_DAY = re.compile(r"(?<!\d )\b[Dd]ays? \d")  # Not a length, such as “2 days 4 h”.
+NUMBERED_DAY = re.compile(r".{0,30}(?<!\d )(?<! a )\b[Dd]ays? \d.{0,30}")  # Not “2 days 4 h” or “a day 1s”.
 
 
 def date(campaign):
@@ -126,8 +126,7 @@ def test_no_screen_shows_a_numbered_day(busy):
         "downtime close --preview",
     ):
         shown[line] = ok(f"-c {busy.path} {line}")
-    numbered = {where: NUMBERED_DAY.findall(text) for where, text in shown.items()}
-    assert not any(numbered.values()), numbered
+    assert [(where, found) for where, text in shown.items() for found in NUMBERED_DAY.findall(text)] == []
     assert "15 Thaw 720" in shown["/"]
     assert "From 12 Thaw 720 to 13 Thaw 720" in shown["report 1"]
 

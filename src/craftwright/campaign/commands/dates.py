@@ -21,7 +21,7 @@ _MONTHS = Option("The months in order, each with its days, like “Thaw 30, Sowi
 
 
 class EditCalendar(Command):
-    """Name the months and set the date. No time passes, and no deadline moves."""
+    """Name the months and set the date. This changes what the days are called, and no time passes."""
 
     verb, words = "edit-calendar", "calendar"
     examples = ['--months "Thaw 30, Sowing 31, Midsummer 1" --starts "12 Thaw 720"', '--today "3 Sowing"']
