@@ -39,6 +39,12 @@ for name, correction in (("hourly", 7), ("workshop", 6)):
         proposal for proposal in EXPECTED[name]["figures"]["proposals"] if proposal["number"] == correction
     ]
 
+# A new commission is not rolled until it is delivered, and it takes up only its own client's queue.
+for name, item, fee in (("hourly", "item 9", "20 cp"), ("workshop", "item 12", "1s 8d")):
+    changes = EXPECTED[name]["sequels"]["agreeing to the commission"]["changes"]
+    changes[item]["how"] = f"Made to order for {fee}"
+    del changes["artisans"]
+
 either_ruleset = pytest.mark.parametrize("ruleset", RULESETS)
 
 

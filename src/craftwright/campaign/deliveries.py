@@ -9,7 +9,7 @@ from collections.abc import Hashable
 from fractions import Fraction
 
 from craftwright.campaign.draft import Draft
-from craftwright.campaign.records import Commission, Delivery, Item
+from craftwright.campaign.records import Delivery, Item, Promise
 from craftwright.campaign.stacks import Stack, counted_as
 from craftwright.campaign.view import View
 from craftwright.core.dice import Cup
@@ -50,7 +50,7 @@ def _deliver(before: View, draft: Draft, stack: Stack) -> None:
     draft.note("delivery", text, first.owner, day=day, downtime=downtime)
 
 
-def _rolled(draft: Draft, commission: Commission, item: Item) -> Document:
+def _rolled(draft: Draft, commission: Promise, item: Item) -> Document:
     """Roll the artisan's job, and return the fields of what it makes."""
     ruleset, cup = draft.bench.ruleset, Cup(seed=commission.seed)
     if commission.seed is None:

@@ -236,7 +236,7 @@ class Owned(Record):
         return self.name if self.is_tentative else f"{self.name} #{self.number}"
 
 
-class Commission(Model):
+class Promise(Model):
     """What an artisan has promised. The work `ends` part of the way through a day, and waits in `town`.
 
     `job` is the saved job, which is rolled on delivery by these `choices`. Mending has nothing to roll.
@@ -280,7 +280,7 @@ class Item(Owned):
     maker: str | None = None
     working: tuple[Figure, ...] = ()
     due: int | None = None
-    commission: Commission | None = None
+    commission: Promise | None = None
     offered_by: str | None = None
     split_from: str | None = None
     note: Remark = ""

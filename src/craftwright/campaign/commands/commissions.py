@@ -17,7 +17,7 @@ from craftwright.campaign.commands.jobs import choices_in
 from craftwright.campaign.commands.towns import WhichTown, described_with_town, town_field
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.new_names import WHEN_ORDERING, check_plain_name
-from craftwright.campaign.records import COIN, Artisan, Commission, Item
+from craftwright.campaign.records import COIN, Artisan, Item, Promise
 from craftwright.campaign.stacks import Picked, take
 from craftwright.campaign.towns import in_town
 from craftwright.campaign.view import View
@@ -121,7 +121,7 @@ class BaseCommission(Command):
     def _promise(self, view: View, artisan: Artisan, client: str, hours: int, **work: Any) -> Document:
         """Return the fields that put an item on order, behind this client's earlier ones."""
         ends = artisan.begins(view, client) + Fraction(hours, view.rules.calendar.day_hours)
-        commission = Commission(artisan=artisan.id, ends=ends, town=artisan.town, **work)
+        commission = Promise(artisan=artisan.id, ends=ends, town=artisan.town, **work)
         return {"due": ceil(ends), "commission": commission}
 
     def _order_new(
