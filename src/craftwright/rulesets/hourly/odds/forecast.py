@@ -120,8 +120,9 @@ class Forecast:
             walk = self._walk(binding, goal.mint)
         if len(binding) == 2 and not self.ahead:
             chain = self._chain(goal.mint)
-            # A small price keeps every frequency, and then its states are the fewer.
-            most = FEW_STATES * (20 if self.job.remaining <= min(20 * chain.reach, 200) else 1)
+            # A small price, or doubling that ends, keeps most frequencies. Then the states are the fewer.
+            keeps_most = bool(chain.later) or self.job.remaining <= min(20 * chain.reach, 200)
+            most = FEW_STATES * (20 if keeps_most else 1)
             with suppress(TooLarge):
                 return limited(chain, limits["hours"], limits["cost"], goal.mint, most).solve().chance
         if len(binding) == 2 and self.ahead and self._depends_on_the_wait:
