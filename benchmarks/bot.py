@@ -7,6 +7,7 @@ from unittest.mock import patch
 import discord
 import simcord
 
+from craftwright import commands as c
 from craftwright.app.channels import Channels
 from craftwright.bot.client import Bot
 from tests.bot.server import Said, Server
@@ -19,6 +20,7 @@ async def seated(env):
     for _ in range(CAMPAIGNS):
         server = Server(env)
         await server.say(server.gm, "gm bind", campaign="Saltmarsh", rules="hourly")
+        server.campaign.do(c.Configure(free_time=True))
         for number in range(PLAYERS):
             name, player = f"Crafter {number}", server.guild.add_member(env.create_user(f"Player {number}"))
             await server.say(server.gm, "gm character", name=name, edu="1", dex="2", materials="5000")

@@ -15,6 +15,7 @@ def played(folder, events):
     path = folder / f"{events}.craft"
     if not path.exists():
         campaign = cw.Campaign.new(path, "hourly")
+        campaign.do(c.Configure(free_time=True))
         for name in PLAYERS:
             campaign.do(c.AddCharacter(name=name, edu=1, dex=1, coin=1000, materials=10**6))
         made = 0
