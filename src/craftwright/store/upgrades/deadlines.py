@@ -19,8 +19,8 @@ class OldDeadlines:
         settings, crafter = (self._old_record(i) or {} for i in ("campaign", job["owner"]))
         rules = (self._old_record(job["rulebook"]) or {})["rules"]
         calendar = Calendar.model_validate(rules["calendar"])
-        hours_gone = max(Fraction(crafter.get("spent_to", 0)) - Fraction(settings.get("hour", 0)), 0)
-        start = settings.get("day", 1) + Fraction(hours_gone, calendar.day_hours)
+        hours_gone = Fraction(crafter.get("spent_to", 0)) - Fraction(settings.get("hour", 0))
+        start = settings.get("day", 1) + max(hours_gone, Fraction(0)) / calendar.day_hours
         day_hours = min(crafter.get("day_hours") or calendar.day_hours, calendar.day_hours)
         self._starts[job["id"]] = start, calendar.model_copy(update={"day_hours": day_hours})
 
