@@ -64,6 +64,8 @@ def build(arguments: Sequence[str] = ()) -> typer.Typer:
         if group not in groups:
             members = [other.words.split()[1] for other in lines if other.words.startswith(f"{group} ")]
             text = f"{listed(members, 'or').capitalize()}."
+            if len(members) == 1 and each.help:
+                text = each.help.partition("\n")[0]
             if group in rulesets.NAMES:
                 text = f"One-off jobs with {rulesets.named(group).summary}."
             groups[group] = typer.Typer(cls=group_class, help=text, no_args_is_help=True)
