@@ -171,3 +171,36 @@ def test_a_much_cheaper_plan_that_is_nearly_as_likely_is_pointed_out():
     assert (plan.reaches, hows(plan)) == (False, ["make", "buy"])
     assert plan.p_ready - 0.02 < cheap.p_ready < plan.p_ready
     assert any(note.startswith("Plan 1 is nearly as likely") for note in plan.card.notes)
+
+
+def test_changing_a_lines_terms_keeps_the_deadline_and_drops_nothing():
+    game = party([1], days=20)
+    game.start_plan(game.outfit("bow=60", within="5 days"))
+    plan = game.outfit("Bow=60 (for Mira)")
+    assert plan.due_day == game.outfit().due_day
+    assert "It changes the kept wish list's terms for bow." in plan.card.notes
+    assert not any("no longer tracks" in note for note in plan.card.notes)
+
+
+def test_an_artisan_is_planned_for_where_the_market_has_nothing_to_sell():
+    game = party([1], days=20)
+    game.do(c.AddArtisan(name="Osric", edu=2, dex=2, fee="0.1"))
+    game.do(c.SetMarket(pays="50%", takes=3, goods=False))
+    plan = game.outfit("bow=60")
+    assert [line.who for line in plan.lines] == ["Osric"]
+    game.start_plan(plan)
+    assert game.status().wishes.have == 1
+
+
+def test_a_plan_that_lacks_materials_does_not_blame_the_purse():
+    game = party([1], days=20, friendly=False)
+    card = game.outfit("bow=60").card
+    assert "The chance that the materials last is 0%." in card.lead
+    assert "Materials are not sold here" in " ".join(card.notes)
+
+
+def test_a_budgets_shortfall_says_what_was_already_spent():
+    game = party([1], days=20)
+    game.start_plan(game.outfit("bow=60", within="1 h"))
+    lead = game.outfit("helm=30", add=True, budget=10).card.lead
+    assert "That is 80 cp over the budget, counting the 60 cp already spent." in lead

@@ -14,6 +14,7 @@ from craftwright.campaign.commands.outfit import basis_of
 from craftwright.campaign.deadlines import deadline_text
 from craftwright.campaign.outfitter import Forecast, Manner, Offer
 from craftwright.campaign.records import (
+    COIN,
     GM,
     ZERO,
     Artisan,
@@ -30,6 +31,7 @@ from craftwright.campaign.view import View
 from craftwright.campaign.wants import check_size, read_wish_list
 from craftwright.core.errors import Illegal, Malformed, Refusal, TooLarge, about, quoted
 from craftwright.core.model import Amount, Keyed
+from craftwright.core.names import key
 from craftwright.core.numbers import exact
 from craftwright.engine.distribution import Distribution
 from craftwright.engine.options import given
@@ -105,8 +107,8 @@ class Situation:
         options = {name: value for name, value in given(asked).items() if name not in ("add", "pick")}
         kept = [line.want for line in self.kept.lines] if self.kept else []
         self._is_extended = self._is_again or asked.add
-        # A list that shares a want with the kept one is that list, edited.
-        self._is_edited = not set(kept).isdisjoint(wants)
+        # A list that names a thing from the kept one is that list, edited.
+        self._is_edited = bool({key(want.name) for want in kept} & {key(want.name) for want in wants})
         if self.kept and self._is_extended:
             cleared = asked.model_fields_set - {"wants", "within"}  # Given at its default, it is cleared.
             options = {
@@ -176,7 +178,7 @@ class Situation:
 
     def _read_makers(self, view: View) -> list[Maker]:
         characters, makers = view.all(Character), []
-        artisans = view.here(Artisan) if self.sells and not self._is_fixed else []
+        artisans = view.here(Artisan) if self.what == COIN and not self._is_fixed else []
         if len(characters) + len(artisans) > MAX_MAKERS and not self._is_fixed:
             raise TooLarge(
                 f"A plan is for at most {MAX_MAKERS} characters and artisans.", "Retire some first."
@@ -286,6 +288,8 @@ class Situation:
         for want, number in zip(self.wants, range(len(prices)), strict=False):
             if prices[number] is None and not problem.prospects_of(number):
                 why = "it cannot be bought" if self.sells else "nothing is sold here"
+                if self.what != COIN:
+                    why = "a plan spends no coin outside a friendly community"
                 cause = f"No one can make {want.name} as it is wanted, and {why}."
                 raise Illegal(cause, "Plan it as one job to see why, or leave it off the list.", "wants")
         return problem

@@ -8,6 +8,7 @@ from craftwright.app.outfit.tradeoffs import Tradeoff
 from craftwright.campaign.records import COIN, Want
 from craftwright.core.card import Figure, Table
 from craftwright.core.errors import listed
+from craftwright.core.names import key
 from craftwright.core.numbers import counted, percent, show
 from craftwright.engine.findings import some
 from craftwright.planner.problem import purchases
@@ -73,10 +74,16 @@ def _money_text(searched: Searched, outcome: Outcome) -> str:
         return f"The party is {coins.show(bought - problem.coin)} short of what it has to buy."
     over = 0 if problem.budget is None else outcome.cost + searched.cost_under_way - problem.budget
     if over > 1e-9 and (chance or 0) < 0.01:
-        return f"That is {coins.show(over)} over the budget."
+        spent = searched.situation.spent
+        so_far = f", counting the {coins.show(spent)} already spent" if spent else ""
+        return f"That is {coins.show(over)} over the budget{so_far}."
     if chance is None or chance >= 0.99:
         return ""
-    return f"The chance that the money lasts is {whole_percent(chance)}."
+    return f"The chance that the {_lasting(searched.situation)} is {whole_percent(chance)}."
+
+
+def _lasting(situation: Situation) -> str:
+    return "money lasts" if situation.what == COIN else "materials last"
 
 
 def lead_text(searched: Searched, outcome: Outcome, buy_all: float | None) -> str:
@@ -122,7 +129,7 @@ def tradeoff_table(situation: Situation, offers: list[Tradeoff]) -> Table:
         )
         for each in offers
     )
-    head = "Plan", "In time", "Money lasts", "Cost"
+    head = "Plan", "In time", _lasting(situation).capitalize(), "Cost"
     return Table("Cost against certainty: pick any plan", head, rows if rows[1:] else ())
 
 
@@ -139,7 +146,7 @@ def bargain_note(situation: Situation, offers: list[Tradeoff]) -> str:
 def plan_facts(situation: Situation, found: Readiness, lines: list[PlanLine]) -> tuple[Figure, ...]:
     facts = [Figure("In time", whole_percent(found.in_time_chance))]
     if found.money_chance is not None and found.money_chance < 0.99:
-        facts.append(Figure("Money lasts", whole_percent(found.money_chance)))
+        facts.append(Figure(_lasting(situation).capitalize(), whole_percent(found.money_chance)))
     facts.append(Figure("Mean cost", situation.rules.coins.show(sum(line.mean_cost for line in lines))))
     if hours := sum(line.mean_hours for line in lines):
         facts.append(Figure("Work in all", f"{show(hours)} h"))
@@ -150,8 +157,12 @@ def change_notes(situation: Situation) -> list[str]:
     """Return a sentence for each way in which starting the plan would change the kept list or its jobs."""
     kept = [line.want for line in situation.kept.lines] if situation.kept else []
     wanted, notes = [line.want for line in situation.lines], []
-    if dropped := list(dict.fromkeys(want.name for want in kept if want not in wanted)):
+    gone = list(dict.fromkeys(want.name for want in kept if want not in wanted))
+    still_named = {key(want.name) for want in wanted}
+    if dropped := [name for name in gone if key(name) not in still_named]:
         notes.append(f"It replaces the kept wish list, which then no longer tracks {some(dropped)}.")
+    if changed := [name for name in gone if key(name) in still_named]:
+        notes.append(f"It changes the kept wish list's terms for {some(changed)}.")
     if situation.moved_from:
         notes.append(f"It moves the deadline from {situation.moved_from} to {situation.due_text}.")
     for job in situation.needless:
@@ -171,10 +182,16 @@ def who_does_what(lines: list[tuple[Want, PlanLine]]) -> list[str]:
 
 
 def caveats(situation: Situation, best: Outcome) -> list[str]:
-    notes = [] if situation.sells else ["Nothing is sold here, so everything must be made."]
-    notes += (
-        ["The downtime ends before the deadline, so only its hours count."] if situation.is_cut_short else []
-    )
+    notes = []
+    if situation.what != COIN:
+        notes.append(
+            "Materials are not sold here, so the plan makes everything from the party's stock and spends "
+            "no coin. Anything that you buy or commission yourself counts when you plan again."
+        )
+    elif not situation.sells:
+        notes.append("Nothing is sold here, so everything must be made.")
+    if situation.is_cut_short and best.plan:
+        notes.append("The downtime ends before the deadline, so only its hours count.")
     got = {line.item for line in situation.kept.lines} if situation.kept else set()
     if owned := [n.want.name for n in situation.lines if n.item and n.item not in got]:
         names = some(list(dict.fromkeys(owned)))
