@@ -431,6 +431,7 @@ class Proposal(Owned):
     Those in `agreed` have agreed to it as it now stands. `answer` says who settled it, and how, in the
     log's entry `answered`, and those in `tell` are shown it. `effects` are what everyone is agreeing to.
     A proposal from format 2 has neither, but only the `coin` that each purse was to gain.
+    Work that was proposed between downtimes keeps the number that had been opened, in `after_downtime`.
     """
 
     kind = "proposal"
@@ -443,6 +444,7 @@ class Proposal(Owned):
     tell: tuple[str, ...] | None = None
     effects: Effects | None = None
     coin: dict[str, Signed] | None = None
+    after_downtime: int | None = None
 
     @property
     def terms(self) -> str:

@@ -60,6 +60,8 @@ def present_terms(view: View, proposal: Proposal) -> Terms:
     for who in (proposal.owner, *proposal.needs):
         if who != GM and ((person := stored.maybe(who)) is None or person.gone):
             raise Lapsed(proposal, f"{stored.name(who)} is no longer in the campaign.")
+    if proposal.after_downtime not in (None, stored.settings.downtimes):
+        raise Lapsed(proposal, "A downtime has opened since then.")
     try:
         terms = terms_of(stored, proposal.owner, command_of(stored, proposal.command))
     except Refusal as refusal:
@@ -132,7 +134,8 @@ class Propose(Command):
             raise TooLarge(f"You have {MAX_OPEN} proposals open.", "Withdraw some first.")
         if any(open_one.command == self.command for open_one in mine):
             raise Illegal("You have proposed that already.", "It is waiting on the Party page.")
-        proposal = draft.add(Proposal, name="Proposal", owner=draft.by, **dict(self))
+        after = draft.settings.downtimes if self.command.get("downtime") == 0 else None
+        proposal = draft.add(Proposal, name="Proposal", owner=draft.by, after_downtime=after, **dict(self))
         text = f"{draft.name(draft.by)} proposes (#{proposal.number}): {proposal.detail}"
         _note(draft, f"{text} It waits for {in_words(draft, proposal.needs)}.", draft.by)
         draft.facts["summary"] = draft.events[-1].text
