@@ -56,6 +56,39 @@ def test_a_proposal_to_work_lapses_when_a_downtime_opens(hourly, mira):
     assert not hourly.status().proposals
 
 
+def test_a_lapsed_proposal_to_work_does_not_come_back_when_the_downtime_closes(hourly, mira):
+    mira.do(c.Work(who="Mira", hours=3))
+    hourly.do(c.OpenDowntime(days=2))
+    hourly.do(c.CloseDowntime())
+    assert not hourly.status().proposals
+    with pytest.raises(cw.Illegal, match="A downtime has opened since then"):
+        hourly.do(c.Approve(proposal="1"))
+    assert mira.do(c.Work(who="Mira", hours=3)).proposed
+    hourly.do(c.Approve(proposal="2"))
+    assert who(hourly, "Mira").hours_worked == 3
+
+
+def test_undoing_the_downtime_brings_a_proposal_to_work_back(hourly, mira):
+    mira.do(c.Work(who="Mira", hours=3))
+    hourly.do(c.OpenDowntime(days=2))
+    hourly.do(c.Undo())
+    assert [proposal.number for proposal in hourly.status().proposals] == [1]
+
+
+def test_work_that_cannot_go_on_is_not_said_to_need_no_hours(workshop):
+    workshop.do(c.Hire(name="Wat", ml=50, wage="£50"))
+    workshop.do(c.Start(who="Brand", name="Broadsword", assistants=["Wat"]))
+    shown = cw.to_markdown(workshop.status().card)
+    assert "None of the work can go on for now." in shown
+    assert "about 0 hours" not in shown
+
+
+def test_the_report_of_an_evening_at_camp_names_its_one_day(hourly):
+    hourly.do(c.OpenDowntime(days="3 hours", place="camp"))
+    hourly.do(c.CloseDowntime())
+    assert hourly.report().card.lead.endswith(" Day 1.")
+
+
 def test_hours_at_camp_end_with_the_next_morning(hourly, mira):
     assert hourly.do(c.OpenDowntime(days="3 hours", place="camp")).summary.startswith(
         "Downtime begins: 3 hours at camp"

@@ -9,6 +9,7 @@ from craftwright.engine.rules import Rules
 from craftwright.engine.timing import Timing
 
 LIKELY = 0.5
+ALL_STALLED = "None of the work can go on for now."
 _REMOTE = 0.005
 
 

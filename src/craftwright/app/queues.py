@@ -179,7 +179,9 @@ class Queues:
         for job in going:
             total = self._then(total, job, who)
         time, warnings = forecast_text.queue_time(total.mean, person.left), []
-        if person.left is not None:
+        if not going:
+            time = forecast_text.ALL_STALLED
+        elif person.left is not None:
             chances = [
                 self._turns[job.record.id].until.chance_within(self._hours_left(job) or 0)
                 for job in going

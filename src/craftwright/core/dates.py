@@ -104,6 +104,8 @@ class Dates(Model):
 
     def span(self, first: int, last: int) -> str:
         """Return a run of days as it reads on its own: `From 1 Thaw to 9 Thaw`, or `Days 1 to 9`."""
+        if first == last:
+            return self.heading(first)
         if self.months:
             return f"From {self.show(first)} to {self.show(last)}"
         return f"Days {first:,} to {last:,}"

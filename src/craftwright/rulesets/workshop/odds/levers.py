@@ -73,7 +73,9 @@ def levers(ends: Endings, choices: WorkshopChoices, goal: WorkshopGoal) -> Table
         if chance >= _LEAST_CHANCE or more > least or sooner > _LEAST_SHARE * ends.hours.mean:
             money = "+" * (more >= 0) + plan.rules.coins.show(more)
             text = signed(more) if measure == "Mean quality" else money
-            cells = (name, f"{signed(-sooner)} h", text, *[f"{signed(100 * chance)} points"] * goal.is_set)
+            points = signed(100 * chance)
+            gain = f"{points} point" if points == "+1" else f"{points} points"
+            cells = (name, f"{signed(-sooner)} h", text, *[gain] * goal.is_set)
             rows.append(((chance, more, sooner), cells))
     head = ("Change", "Mean time", measure, *["Goal"] * goal.is_set)
     ranked = tuple(cells for _, cells in sorted(rows, reverse=True))
