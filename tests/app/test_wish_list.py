@@ -194,7 +194,7 @@ def test_an_artisan_is_planned_for_where_the_market_has_nothing_to_sell():
 
 def test_a_plan_that_lacks_materials_does_not_blame_the_purse():
     game = party([1], days=20, friendly=False)
-    card = game.outfit("bow=60").card
+    card = game.outfit("bow=60 (make only)").card
     assert "The chance that the materials last is 0%." in card.lead
     assert "Materials are not sold here" in " ".join(card.notes)
 

@@ -254,3 +254,22 @@ def test_the_wish_list_gives_the_same_chance_for_an_order_whatever_its_dice(hour
         assert hourly.status().wishes.p_ready == pytest.approx(plan.p_ready)
         assert hourly.outfit().p_ready == pytest.approx(plan.p_ready)
         hourly.do(c.Undo())
+
+
+def test_a_confirmation_is_asked_again_when_the_due_day_has_moved(town):
+    seen = town.preview(order())
+    assert f"due on day {seen.items[0].due}." in seen.summary
+    town.do(c.PassTime(days=3))
+    with pytest.raises(cw.Illegal, match=f"due on day {seen.items[0].due + 3}"):
+        town.do(order(), terms=seen.terms)
+    assert who(town, "Ann").coin == 300
+
+
+def test_a_waiting_commission_shows_its_present_due_day(town):
+    due = town.preview(order()).items[0].due + 3
+    town.as_player("Ann").do(order(seed=None))
+    town.do(c.PassTime(days=3))
+    (proposal,) = town.status().proposals
+    assert f"due on day {due}." in proposal.summary
+    town.do(c.Approve(proposal=str(proposal.number)))
+    assert town.item("1").item.due == due

@@ -207,3 +207,16 @@ def test_the_gm_runs_towns_from_the_desk(woods):
     assert (status.town, status.day, status.market.takes) == ("Olokand", 3, 2)
     assert names(status.sources) == ["Yew grove"]
     assert status.downtime.endswith("work is doubled")
+
+
+@pytest.mark.parametrize("place", ["Tashl", "tahsal", "Tashall"])
+def test_a_misspelt_town_is_refused_with_a_suggestion(woods, place):
+    before = state(woods)
+    assert "Did you mean “Tashal”?" in refused(f"-c {woods.path} downtime open 5 --place {place}")
+    assert state(woods) == before
+
+
+@pytest.mark.parametrize("place", ["camp", "the Tashal road"])
+def test_a_place_unlike_any_town_takes_the_party_out_of_town(woods, place):
+    woods.do(c.OpenDowntime(days=1, place=place))
+    assert not woods.status().town

@@ -22,12 +22,13 @@ _MOST_LINES_OF_A_KIND = 12
 
 
 class PreviewItem(Model):
-    """Identical items that someone gains, or loses if `count` is negative."""
+    """Identical items that someone gains, or loses if `count` is negative. Those on order are `due`."""
 
     who: str
     name: str
     count: int
     state: str
+    due: int | None = None
 
 
 class PreviewJob(Model):
@@ -116,7 +117,8 @@ def preview_of(view: View, command: Command, terms: Terms) -> Preview:
         hours={name(who): hours for who, hours in effects.hours.items()},
         most_hours={name(who): hours for who, hours in effects.most_hours.items()},
         items=[
-            PreviewItem(who=name(i.who), name=i.name, count=i.count, state=i.state) for i in effects.items
+            PreviewItem(who=name(i.who), name=i.name, count=i.count, state=i.state, due=i.due)
+            for i in effects.items
         ],
         jobs=[
             PreviewJob(

@@ -24,13 +24,16 @@ MOST_UNREAD = 50
 
 def _open(view: View, proposal: Proposal, terms: Terms) -> ProposalStatus:
     lines, needs = lines_of(view, terms), still_needed(proposal, terms)
+    summary = proposal.detail
+    if proposal.effects and proposal.effects.items != terms.effects.items:  # A due day has moved.
+        summary = terms.summary
     return ProposalStatus(
         id=proposal.id,
         number=int(proposal.number),
         by=proposal.owner,
-        summary=proposal.detail,
+        summary=summary,
         lines=lines,
-        detail=" ".join([proposal.detail, *lines]),
+        detail=" ".join([summary, *lines]),
         needs=needs,
         waits_for=in_words(view, needs),
         price=proposal.command.get("price"),

@@ -82,7 +82,7 @@ def _items(stored: View, draft: Draft, changes: list[Change]) -> Iterator[ItemEf
 
 def _one_of(view: View, item: Item) -> ItemEffect:
     if view.on_order(item):
-        return ItemEffect(who=item.owner, name=item.name, count=1, state="on order")
+        return ItemEffect(who=item.owner, name=item.name, count=1, state="on order", due=item.due)
     state, each = view.bench.item_facts(view, item)["state"], item.worth and item.worth / item.count
     return ItemEffect(who=item.owner, name=item.name, count=1, state=state, value_each=each)
 

@@ -3,6 +3,7 @@
 A proposal stores its effects, so these classes are part of the file format. People are given by id.
 """
 
+from collections import Counter
 from fractions import Fraction
 from typing import Literal
 
@@ -13,6 +14,7 @@ class ItemEffect(Model):
     """Someone gains identical items, or loses them if `count` is negative.
 
     An item that only changes, such as one that is mended, is a loss in its old state and a gain in its new.
+    `due` is the promised day of an item on order.
     """
 
     who: str
@@ -20,6 +22,7 @@ class ItemEffect(Model):
     count: int
     state: str = ""
     value_each: Exact | None = None
+    due: int | None = None
 
 
 class JobSize(Model):
@@ -85,6 +88,14 @@ class Effects(Model):
         ]
 
     def is_within(self, agreed: "Effects") -> bool:
-        """Return whether these effects are the agreed ones, or differ only by asking for fewer hours."""
+        """Return whether these effects are the agreed ones, but for fewer hours or other due days."""
         may_differ = {"most_hours": agreed.most_hours, "hours_over": agreed.hours_over}
-        return not self.asks_longer_of(agreed) and self.model_copy(update=may_differ) == agreed
+        is_same = self._undated().model_copy(update=may_differ) == agreed._undated()
+        return is_same and not self.asks_longer_of(agreed)
+
+    def _undated(self) -> "Effects":
+        counts = Counter[ItemEffect]()
+        for item in self.items:
+            counts[item.model_copy(update={"due": None, "count": 1})] += item.count
+        items = tuple(item.model_copy(update={"count": count}) for item, count in counts.items())
+        return self.model_copy(update={"items": items})

@@ -61,10 +61,6 @@ class Outfitter(ABC):
     @abstractmethod
     def is_met_by_buying(self, view: View, want: Want) -> bool: ...
 
-    def sells(self, view: View) -> bool:
-        """Whether the place has anything to sell."""
-        return True
-
     def funds(self, view: View) -> tuple[str, int]:
         """The part of a purse that work is paid from and that can be shared out, with its worth in coin."""
         return COIN, 1

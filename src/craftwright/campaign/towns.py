@@ -3,11 +3,14 @@
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.records import Local, Town
 from craftwright.campaign.view import View
-from craftwright.core.errors import Illegal, listed
-from craftwright.core.names import key
+from craftwright.core.errors import Illegal, Unknown, listed, quoted
+from craftwright.core.names import key, nearest, words
 
 EVERYWHERE = "everywhere"
 """What a user types in place of a town, for something that belongs to none."""
+
+_NEAR_MISS = 75
+"""How alike, out of 100, a place's name must be to a town's to be taken for a misspelling."""
 
 
 def read_town(view: View, name: str | None) -> Town | None:
@@ -18,8 +21,19 @@ def read_town(view: View, name: str | None) -> Town | None:
 
 
 def town_at(view: View, place: str) -> Town | None:
-    """Return the town with this name, or None if the place is not a town."""
-    return next((town for town in view.all(Town) if key(town.name) == key(place)), None)
+    """Return the town with this name, or None if the place is not a town. A near miss is refused."""
+    towns = {town.name: town for town in view.all(Town)}
+    for name, town in towns.items():
+        if key(name) == key(place) or "".join(words(name)) == "".join(words(place)):
+            return town
+    shortened = [name for name in towns if set(words(place)) <= set(words(name))]
+    if close := shortened or nearest(place, list(towns), _NEAR_MISS):
+        remedy = (
+            f"Did you mean {listed(map(quoted, close), 'or')}? "
+            "If it is somewhere else, add it as a town, or give it a name that is less alike."
+        )
+        raise Unknown(f"There is no town called {quoted(place)}.", remedy, "place")
+    return None
 
 
 def in_town(view: View, record: Local) -> str:

@@ -42,6 +42,7 @@ class Way:
     aside: float = 0  # The mean cost of the jobs in that queue which are not on the list.
     budgeted: tuple[Prospect, ...] = ()  # The queue as the budget sees it, where those jobs are free.
     stock: float = 0  # What the maker can pay with, besides coin.
+    takes_fees: bool = False  # Whether the maker is an artisan.
     calmer: "Callable[[], Way] | None" = None  # The same without haste, for a plan that has time to spare.
 
     @cached_property
@@ -57,13 +58,23 @@ class Way:
 
 @dataclass(frozen=True)
 class Problem:
-    """`prices` has what each want costs to buy, or None. `coin` is all that the party can share out."""
+    """`prices` has what each want costs to buy, or None. `coin` is all that the party can share out.
+
+    Where coin cannot pay for work, `cash` is the part of `coin` that is real coin. It alone pays for
+    purchases and fees, and the rest, which is materials, alone pays for the party's own work.
+    """
 
     prices: Sequence[float | None]
     ways: Sequence[Way]
     coin: float
     budget: float | None = None
     smallest_coin: float = 1
+    cash: float | None = None
+
+    @property
+    def spendable(self) -> float:
+        """The most that can go on purchases and fees."""
+        return self.coin if self.cash is None else self.cash
 
     @cached_property
     def makers(self) -> list[list[Way]]:

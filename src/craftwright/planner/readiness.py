@@ -134,6 +134,11 @@ def readiness(problem: Problem, plan: Plan) -> Readiness:
     most = {load.way.maker: sum(prospect.most for prospect in load.queue) for load in busy}
     ample = {load.way.maker: max(most[load.way.maker] - load.way.stock, 0) for load in busy}
     failed = Readiness(0, timely, dict.fromkeys(timely, 0))
+    if problem.cash is not None:
+        fees = sum(prospect.cost for load in plan if load.way.takes_fees for prospect in load.prospects)
+        if spent + fees > problem.cash + 1e-9:
+            return failed
+        coin = problem.coin - problem.cash + round(fees / unit) * unit
     if min(coin, budget) < -1e-9 or prod(timely.values()) < 1e-9:
         return failed
     if sum(ample.values()) <= coin and sum(most.values()) <= budget:

@@ -14,11 +14,15 @@ _MOST_DAYS, _MOST_LEFT_OUT = 400, 4
 
 
 class Gap(NamedTuple):
-    """Each of these alone would do: so many more days, so much more coin, or this want left out."""
+    """Each of these alone would do: so many more days, so much more coin, or this want left out.
+
+    If none would, `both` has the days and the coin that would do together.
+    """
 
     days: int | None = None
     coin: float | None = None
     without: int | None = None
+    both: tuple[int, float] | None = None
 
 
 def _reached(problem: Problem, confidence: float, tick: Tick) -> Outcome | None:
@@ -87,6 +91,17 @@ def more_coin(problem: Problem, confidence: float, tick: Tick) -> float | None:
         None, (search.roughly(chance) for chance in (confidence**0.9, confidence**0.4, confidence**0.05))
     )
     return min((least_for(outcome) for outcome in timely if outcome.reaches(confidence)), default=None)
+
+
+def days_and_coin(
+    problem: Problem, day_hours: dict[int, float], confidence: float, tick: Tick
+) -> tuple[int, float] | None:
+    """The fewest more days that would do if money were no object, and the coin that it would then take."""
+    longer = more_days(replace(problem, coin=inf, budget=None), day_hours, confidence**0.9, tick)
+    if longer is None:
+        return None
+    coin = more_coin(with_more_days(problem, day_hours, longer[0]), confidence, tick)
+    return (longer[0], coin) if coin else None
 
 
 def one_fewer(problem: Problem, sizes: list[float], confidence: float, tick: Tick) -> int | None:

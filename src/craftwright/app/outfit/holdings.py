@@ -37,6 +37,26 @@ class Holdings:
         self._find_items()
         self._find_jobs()
 
+    def left_behind(self) -> list[str]:
+        """Return a sentence for each order that would serve a want, if the party were there to collect it."""
+        view, unserved = self._view, [line.want for line in self.lines if not (line.job or line.item)]
+        if not unserved:
+            return []
+        sentences = (
+            f"The order for {item.name} counts only once the party is back in {view.name(town)}."
+            for item in view.all(Item)
+            if (town := self._other_town(item)) and (item.due or 0) <= self._due
+            for want in unserved
+            if key(want.name) == key(item.name) and want.owner in (None, item.owner)
+        )
+        return list(dict.fromkeys(sentences))
+
+    def _other_town(self, item: Item) -> str | None:
+        """Return the town where an order must be collected, unless the party is there."""
+        if item.commission and not self._view.is_where_ordered(item):
+            return item.commission.town
+        return None
+
     def _keep(self, earlier: Sequence[Wish]) -> None:
         """Keep each earlier line whose job is still going, or whose item is still what was wanted."""
         for line in earlier:
@@ -56,7 +76,7 @@ class Holdings:
         if item.gone or item.offered_by or want.owner not in (None, item.owner, self._taker(item, want)):
             return False
         if self._view.on_order(item):  # No one knows yet how it will come out.
-            return (item.due or 0) <= self._due
+            return (item.due or 0) <= self._due and not self._other_town(item)
         is_fresh = not item.is_past_its_date(self._view.day_of(item.owner))
         return is_fresh and self._outfitter.fills(self._view, item, want)
 

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from craftwright.campaign.records import COIN
 from craftwright.core.errors import listed
 from craftwright.core.model import Model
 
@@ -29,11 +30,17 @@ def whole_percent(chance: float) -> str:
     return f"{chance:.0%}"
 
 
+def lasting(paid_in: str) -> str:
+    """Return the words for having enough of what work is paid in."""
+    return "money lasts" if paid_in == COIN else "materials last"
+
+
 class WishStatus(Model):
     """The kept wish list, up to the day that it is due. `missing` has what nothing serves any longer.
 
     `p_ready` is `p_in_time`, the chance of the work being done in time and as wanted, times `p_money`,
-    the chance that the money then lasts.
+    the chance that the money then lasts. Where materials are not sold, work is `paid_in` them instead.
+    `left_behind` tells of orders that wait in other towns.
     """
 
     due_day: int
@@ -46,6 +53,8 @@ class WishStatus(Model):
     wanted: int
     missing: list[str]
     lines: list[PlanLine]
+    paid_in: str = COIN
+    left_behind: list[str] = []
 
     def __str__(self) -> str:
         if self.have == self.wanted:
@@ -54,8 +63,9 @@ class WishStatus(Model):
         if self.is_due:
             return f"Time ran out at {self.deadline}. {text}"
         if self.missing:
-            return f"{text} Plan again for {listed(dict.fromkeys(self.missing))}."
+            again = f"Plan again for {listed(dict.fromkeys(self.missing))}."
+            return " ".join([text, *self.left_behind, again])
         text += f" The chance of being done by {self.deadline} is {whole_percent(self.p_in_time)}."
         if self.p_money is not None and self.p_money < 0.99:
-            text += f" The chance that the money lasts is {whole_percent(self.p_money)}."
+            text += f" The chance that the {lasting(self.paid_in)} is {whole_percent(self.p_money)}."
         return text

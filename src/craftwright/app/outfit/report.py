@@ -100,15 +100,22 @@ def plan_report(situations: Sequence[Situation], tick: Tick) -> OutfitPlan:
             None if short.without is None else want_text(situation.wants[short.without], situation.names)
         )
         lead += f" {shortfall_text(situation, shown, short, without)}"
-    gifts = tuple((situation.names[a], situation.names[b], coins.show(n)) for a, b, n in transfers)
+    gifts = {
+        what: tuple((situation.names[a], situation.names[b], coins.show(n)) for a, b, n in moves)
+        for what, moves in transfers.items()
+    }
     tables = [
         *line_tables(situation, shown, lines),
-        Table(f"{situation.what.capitalize()} to hand over", ("From", "To", "Amount"), gifts),
+        *(
+            Table(f"{what.capitalize()} to hand over", ("From", "To", "Amount"), gifts[what])
+            for what in gifts
+        ),
         tradeoff_table(situation, offers),
     ]
     notes = [
         *situation.how_read,
         *changes,
+        *situation.left_behind,
         bargain_note(situation, offers),
         weakest_link(situation, shown, each),
     ]
@@ -134,7 +141,9 @@ def plan_report(situations: Sequence[Situation], tick: Tick) -> OutfitPlan:
         tradeoffs=offers,
         token=hashlib.sha256(repr(command.steps).encode()).hexdigest()[:16],
         command=command,
-        unpaid=coins.show(lack) if (lack := purchases(problem, shown.plan) - problem.coin) > 1e-9 else "",
+        unpaid=coins.show(lack)
+        if (lack := purchases(problem, shown.plan) - problem.spendable) > 1e-9
+        else "",
     )
 
 
@@ -160,4 +169,6 @@ def wish_status(situation: Situation) -> WishStatus:
         wanted=len(situation.lines),
         missing=[want.name for want in situation.wants],
         lines=lines,
+        paid_in=situation.what,
+        left_behind=situation.left_behind,
     )

@@ -27,16 +27,22 @@ class Searched:
         return chance, -round(self.best.cost + self.cost_under_way, 6)
 
     @cached_property
-    def _longer(self) -> tuple[int, Plan] | None:
+    def _day_hours(self) -> dict[int, float]:
         situation, day = self.situation, self.situation.rules.calendar.day_hours
-        day_hours = {number: float(maker.pace * day) for number, maker in enumerate(situation.makers)}
-        return gap.more_days(self.problem, day_hours, situation.confidence, self._tick)
+        return {number: float(maker.pace * day) for number, maker in enumerate(situation.makers)}
+
+    @cached_property
+    def _longer(self) -> tuple[int, Plan] | None:
+        return gap.more_days(self.problem, self._day_hours, self.situation.confidence, self._tick)
 
     def gap(self) -> gap.Gap:
         situation, confidence = self.situation, self.situation.confidence
         sizes = [float(situation.list_prices[n] or 0) for n in situation.open]
-        return gap.Gap(
+        alone = gap.Gap(
             self._longer and self._longer[0],
             gap.more_coin(self.problem, confidence, self._tick),
             gap.one_fewer(self.problem, sizes, confidence, self._tick),
         )
+        if alone.days or alone.coin or alone.without is not None:
+            return alone
+        return gap.Gap(both=gap.days_and_coin(self.problem, self._day_hours, confidence, self._tick))

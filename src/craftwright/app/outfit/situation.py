@@ -136,6 +136,7 @@ class Situation:
         kept = self.kept.lines if self.kept else ()
         holdings = Holdings(view, wants, kept, self.due)
         self.lines, self.held = holdings.lines, holdings.items
+        self.left_behind = holdings.left_behind()
         self.on_order = {place for place, items in self.held.items() if view.on_order(items[0][0])}
         self.jobs = {job.id: job for job in view.jobs()}
         serving = {line.job for line in self.lines}
@@ -151,7 +152,7 @@ class Situation:
 
     def _read_money(self, view: View) -> None:
         outfitter, coins = self.outfitter, self.rules.coins
-        self.sells = outfitter.sells(view) and not (view.market and not view.market.sells)
+        self.sells = not (view.market and not view.market.sells)
         self.list_prices = [outfitter.price(view, line.want) for line in self.lines]
         self.prices = [
             coins.payable(price) if price is not None and self._can_buy(view, want) else None
@@ -160,6 +161,7 @@ class Situation:
         self.what, self.worth = outfitter.funds(view)
         holders: list[Holder] = [*view.all(Stash), *view.all(Character)]
         self.purses = {h.id: -coins.payable(-h.purse.get(self.what, ZERO)) * self.worth for h in holders}
+        self.cash = {h.id: Fraction(-coins.payable(-h.purse.get(COIN, ZERO))) for h in holders}
         self.stocks = {holder.id: outfitter.stock(view, holder) for holder in holders}
         with about("budget"):
             self.budget = None if self.asked.budget is None else Fraction(self.rules.money(self.asked.budget))
@@ -178,7 +180,7 @@ class Situation:
 
     def _read_makers(self, view: View) -> list[Maker]:
         characters, makers = view.all(Character), []
-        artisans = view.here(Artisan) if self.what == COIN and not self._is_fixed else []
+        artisans = [] if self._is_fixed else view.here(Artisan)
         if len(characters) + len(artisans) > MAX_MAKERS and not self._is_fixed:
             raise TooLarge(
                 f"A plan is for at most {MAX_MAKERS} characters and artisans.", "Retire some first."
@@ -266,6 +268,7 @@ class Situation:
             budgeted=tuple(p if mine else _for_fee(p, 0) for (_, p), mine in zip(ahead, ours, strict=True)),
             aside=sum(p.cost for (_, p), is_ours in zip(ahead, ours, strict=True) if not is_ours),
             stock=float(stock + (self.purses.get(maker.id, ZERO) if self._is_fixed else 0)),
+            takes_fees=bool(maker.fees),
         )
         if orders:
             way = replace(way, budgeted=way.ahead)
@@ -285,11 +288,12 @@ class Situation:
         budget = None if self.budget is None else float(self.budget - self.spent)
         prices = [] if self._is_fixed else [price if price is None else float(price) for price in self.prices]
         problem = Problem(prices, ways, coin, budget, float(self.rules.coins.payable(Fraction(1, 10**9))))
+        if self.what != COIN and not self._is_fixed:
+            cash = float(sum(self.cash.values()))
+            problem = replace(problem, coin=coin + cash, cash=cash)
         for want, number in zip(self.wants, range(len(prices)), strict=False):
             if prices[number] is None and not problem.prospects_of(number):
                 why = "it cannot be bought" if self.sells else "nothing is sold here"
-                if self.what != COIN:
-                    why = "a plan spends no coin outside a friendly community"
                 cause = f"No one can make {want.name} as it is wanted, and {why}."
                 raise Illegal(cause, "Plan it as one job to see why, or leave it off the list.", "wants")
         return problem

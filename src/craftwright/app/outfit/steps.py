@@ -6,7 +6,7 @@ from math import floor
 
 from craftwright.app.outfit.situation import Situation
 from craftwright.campaign.commands.outfit import StartPlan
-from craftwright.campaign.records import GM, ZERO, Stash, Want, is_holder
+from craftwright.campaign.records import COIN, GM, ZERO, Stash, Want, is_holder
 from craftwright.core.model import Document
 from craftwright.engine.findings import some
 from craftwright.engine.options import given
@@ -22,9 +22,10 @@ def _naming(want: Want, symbol: str) -> Document:
     return {"name": want.name} | ({} if want.price is None else {"price": f"{want.price} {symbol}"})
 
 
-def _transfers(situation: Situation, needs: Needs, aside: dict[str, Fraction]) -> list[Transfer]:
+def _transfers(situation: Situation, what: str, needs: Needs, aside: dict[str, Fraction]) -> list[Transfer]:
     """From the stash first and then from the richest, sparing what their own jobs should need."""
-    coins, spare = situation.rules.coins, {who: has - needs[who] for who, has in situation.purses.items()}
+    purses, worth = (situation.cash, 1) if what == COIN else (situation.purses, situation.worth)
+    coins, spare = situation.rules.coins, {who: has - needs[who] for who, has in purses.items()}
     moved: dict[tuple[str, str], Fraction] = defaultdict(Fraction)
     for sparing in (aside, {}):
         for taker in [who for who in spare if spare[who] < 0]:
@@ -32,7 +33,7 @@ def _transfers(situation: Situation, needs: Needs, aside: dict[str, Fraction]) -
                 if (amount := min(-spare[taker], spare[giver] - coins.payable(sparing.get(giver, ZERO)))) > 0:
                     moved[giver, taker] += amount
                     spare[giver], spare[taker] = spare[giver] - amount, spare[taker] + amount
-    return [(giver, taker, Fraction(amount, situation.worth)) for (giver, taker), amount in moved.items()]
+    return [(giver, taker, Fraction(amount, worth)) for (giver, taker), amount in moved.items()]
 
 
 def _prices_given(situation: Situation) -> list[str]:
@@ -57,8 +58,10 @@ def _handovers(situation: Situation) -> list[Document]:
 
 def start_command(
     situation: Situation, problem: Problem, outcome: Outcome, text: str
-) -> tuple[StartPlan, list[Transfer]]:
-    coins, needs, steps, paid = situation.rules.coins, Needs(Fraction), list[Document](), ZERO
+) -> tuple[StartPlan, dict[str, list[Transfer]]]:
+    """Return the command, and what it hands over of coin and of materials."""
+    coins, steps, paid = situation.rules.coins, list[Document](), ZERO
+    needs = {what: Needs(Fraction) for what in (COIN, situation.what)}
     unmade = dict.fromkeys(range(len(situation.wants)))
     for way, wants in outcome.plan:
         maker, manner = situation.offers[way]
@@ -67,7 +70,7 @@ def start_command(
             fields = line | _naming(want, coins.symbol) | (offer.fields if offer else {})
             del unmade[n]
             if fee := maker.fees and maker.fees[n]:
-                needs[want.owner or Stash.kind] += fee
+                needs[COIN][want.owner or Stash.kind] += fee
                 paid += fee
             if maker.fees:
                 steps.append({"verb": "commission", "who": want.owner or Stash.kind, "by": maker.id} | fields)
@@ -76,7 +79,7 @@ def start_command(
                 steps.append({"verb": "start", "who": maker.id, "queue": bool(place or maker.queue)} | fields)
     for n in unmade:
         want, price = situation.wants[n], situation.prices[n] or ZERO
-        needs[want.owner or Stash.kind] += price
+        needs[COIN][want.owner or Stash.kind] += price
         paid += price
         steps.append(
             {"verb": "buy", "who": want.owner or Stash.kind, "line": situation.open[n]}
@@ -84,15 +87,21 @@ def start_command(
         )
     for number, purse in purses_needed(problem, outcome.plan, outcome.readiness).items():
         if not (maker := situation.makers[number]).fees:
-            needs[maker.id] += (
+            needs[situation.what][maker.id] += (
                 coins.payable(Fraction(round(purse * 10**6), 10**6) / situation.worth) * situation.worth
             )
     aside = {
         situation.makers[w[0].maker].id: Fraction(max(w[0].aside - w[0].stock, 0)) for w in problem.makers
     }
-    transfers = _transfers(situation, needs, {who: amount for who, amount in aside.items() if not needs[who]})
+    aside = {who: amount for who, amount in aside.items() if not needs[situation.what][who]}
+    transfers = {
+        what: _transfers(situation, what, needs[what], aside if what == situation.what else {})
+        for what in needs
+    }
     gifts: list[Document] = [
-        {"verb": "give", "who": a, "to": b, situation.what: f"{n} {coins.symbol}"} for a, b, n in transfers
+        {"verb": "give", "who": a, "to": b, what: f"{n} {coins.symbol}"}
+        for what, moves in transfers.items()
+        for a, b, n in moves
     ]
     gifts += _handovers(situation)
     released = [{"verb": "abandon", "job": job.id} for job in situation.released]
@@ -100,7 +109,7 @@ def start_command(
     concerned += [job.owner for job in situation.released]
     # The stash is the GM's to open, and a price is the GM's to set.
     has_terms = any("price" in step for step in steps) or any(gift["who"] == Stash.kind for gift in gifts)
-    has_terms |= bool(needs[Stash.kind] and situation.purses[Stash.kind])
+    has_terms |= bool(needs[COIN][Stash.kind] and situation.cash[Stash.kind])
     people = [who for who in dict.fromkeys(concerned) if is_holder(who) and who != Stash.kind]
     kept = {line.job for line in situation.lines}
     asked = situation.asked.model_dump(

@@ -1,7 +1,7 @@
 """The sentences and tables on a plan's card."""
 
 from craftwright.app.outfit import gap
-from craftwright.app.outfit.lines import PlanLine, whole_percent
+from craftwright.app.outfit.lines import PlanLine, lasting, whole_percent
 from craftwright.app.outfit.searched import Searched
 from craftwright.app.outfit.situation import Situation
 from craftwright.app.outfit.tradeoffs import Tradeoff
@@ -70,8 +70,8 @@ def _money_text(searched: Searched, outcome: Outcome) -> str:
     """Return a sentence on whether the money lasts, or "" if there is no real doubt."""
     problem, coins = searched.problem, searched.situation.rules.coins
     bought, chance = purchases(problem, outcome.plan), outcome.readiness.money_chance
-    if bought - problem.coin > 1e-9:
-        return f"The party is {coins.show(bought - problem.coin)} short of what it has to buy."
+    if bought - problem.spendable > 1e-9:
+        return f"The party is {coins.show(bought - problem.spendable)} short of what it has to buy."
     over = 0 if problem.budget is None else outcome.cost + searched.cost_under_way - problem.budget
     if over > 1e-9 and (chance or 0) < 0.01:
         spent = searched.situation.spent
@@ -79,11 +79,7 @@ def _money_text(searched: Searched, outcome: Outcome) -> str:
         return f"That is {coins.show(over)} over the budget{so_far}."
     if chance is None or chance >= 0.99:
         return ""
-    return f"The chance that the {_lasting(searched.situation)} is {whole_percent(chance)}."
-
-
-def _lasting(situation: Situation) -> str:
-    return "money lasts" if situation.what == COIN else "materials last"
+    return f"The chance that the {lasting(searched.situation.what)} is {whole_percent(chance)}."
 
 
 def lead_text(searched: Searched, outcome: Outcome, buy_all: float | None) -> str:
@@ -116,7 +112,12 @@ def shortfall_text(situation: Situation, best: Outcome, short: gap.Gap, without:
     noun = "" if situation.what == COIN else " in materials"
     ways += [f"{situation.rules.coins.show(short.coin)} more{noun}"] if short.coin else []
     ways += [f"leaving out {without}"] if without else []
-    return f"{text} It would take {listed(ways, 'or') if ways else 'more than one change'}."
+    if short.both:
+        days, coin = short.both
+        ways.append(f"both {counted(days, 'more day')} and {situation.rules.coins.show(coin)} more{noun}")
+    if not ways:
+        return f"{text} Shorten the list, ask for plainer things, or accept a lower chance."
+    return f"{text} It would take {listed(ways, 'or')}."
 
 
 def tradeoff_table(situation: Situation, offers: list[Tradeoff]) -> Table:
@@ -129,7 +130,7 @@ def tradeoff_table(situation: Situation, offers: list[Tradeoff]) -> Table:
         )
         for each in offers
     )
-    head = "Plan", "In time", _lasting(situation).capitalize(), "Cost"
+    head = "Plan", "In time", lasting(situation.what).capitalize(), "Cost"
     return Table("Cost against certainty: pick any plan", head, rows if rows[1:] else ())
 
 
@@ -146,7 +147,7 @@ def bargain_note(situation: Situation, offers: list[Tradeoff]) -> str:
 def plan_facts(situation: Situation, found: Readiness, lines: list[PlanLine]) -> tuple[Figure, ...]:
     facts = [Figure("In time", whole_percent(found.in_time_chance))]
     if found.money_chance is not None and found.money_chance < 0.99:
-        facts.append(Figure(_lasting(situation).capitalize(), whole_percent(found.money_chance)))
+        facts.append(Figure(lasting(situation.what).capitalize(), whole_percent(found.money_chance)))
     facts.append(Figure("Mean cost", situation.rules.coins.show(sum(line.mean_cost for line in lines))))
     if hours := sum(line.mean_hours for line in lines):
         facts.append(Figure("Work in all", f"{show(hours)} h"))
@@ -184,11 +185,8 @@ def who_does_what(lines: list[tuple[Want, PlanLine]]) -> list[str]:
 def caveats(situation: Situation, best: Outcome) -> list[str]:
     notes = []
     if situation.what != COIN:
-        notes.append(
-            "Materials are not sold here, so the plan makes everything from the party's stock and spends "
-            "no coin. Anything that you buy or commission yourself counts when you plan again."
-        )
-    elif not situation.sells:
+        notes.append("Materials are not sold here, so whatever the party makes comes from its own stock.")
+    if not situation.sells:
         notes.append("Nothing is sold here, so everything must be made.")
     if situation.is_cut_short and best.plan:
         notes.append("The downtime ends before the deadline, so only its hours count.")

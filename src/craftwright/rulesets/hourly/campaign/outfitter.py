@@ -45,15 +45,12 @@ class HourlyOutfitter(Outfitter):
     def is_met_by_buying(self, view: View, want: Want) -> bool:
         return not want.mint
 
-    def sells(self, view: View) -> bool:
-        return view.is_friendly
-
     def funds(self, view: View) -> tuple[str, int]:
-        return (COIN, 1) if self.sells(view) else (MATERIALS, view.rules.materials_price)
+        return (COIN, 1) if view.is_friendly else (MATERIALS, view.rules.materials_price)
 
     def stock(self, view: View, holder: Holder) -> Fraction:
         return (
-            holder.purse.get(MATERIALS, ZERO) * int(view.rules.materials_price) if self.sells(view) else ZERO
+            holder.purse.get(MATERIALS, ZERO) * int(view.rules.materials_price) if view.is_friendly else ZERO
         )
 
     def manners(
@@ -78,7 +75,7 @@ class HourlyOutfitter(Outfitter):
             fields = {"choices": {"bad_thing": standing}} | ({} if downtime else {"buy": True})
             return Offer(fields, f"Bad Things: {', then '.join(standing)}", usual, first if edge else None)
 
-        standings = [_CHEAP, _QUICK] if self.sells(view) else [_CHEAP]
+        standings = [_CHEAP, _QUICK] if view.is_friendly else [_CHEAP]
         if choices.standing and "best" not in choices.standing:
             standings = [choices.standing]
         # Tools are mended with coin, so stock is not counted on where they may have to be.
