@@ -86,10 +86,11 @@ def test_a_deadline_in_days_is_in_the_crafters_own_days(smiths):
     assert chances == pytest.approx([0, 0.92])
 
 
-def test_the_best_bad_thing_leaves_enough_to_finish(hourly):
+@pytest.mark.parametrize("seed", range(6))
+def test_the_best_bad_thing_leaves_enough_to_finish(hourly, seed):
     hourly.do(c.AddCharacter(name="Wren", edu=1, dex=2, materials=115))
     hourly.do(c.Start(who="Wren", name="shield", price=150, choices=cw.Choices(within_hours=96)))
-    hourly.do(c.Work(who="Wren", seed=3, choices=cw.Choices(bad_thing="best")))
+    hourly.do(c.Work(who="Wren", seed=seed, choices=cw.Choices(bad_thing="best")))
     assert who(hourly, "Wren").jobs == []
 
 

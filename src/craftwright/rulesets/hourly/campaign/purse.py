@@ -24,6 +24,6 @@ def unpaid(means: "Means", job: HourlyJob) -> dict[str, str]:
         return found
     if not means.can_pay(means.owed + most):
         found["waste"] = f"{name} cannot cover up to {coins.show(most)} of materials, so work could stop"
-    elif means.shortfall(job, most) * means.rules.materials_price > spare:
+    elif means.shortfall(job, most, unlucky=True) * means.rules.materials_price > spare:
         found["waste"] = f"{name} could then be short of materials to finish"
     return found

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache, lru_cache, partial
-from math import ceil
+from math import ceil, sqrt
 
 from craftwright.campaign.commands.goods import draw
 from craftwright.campaign.draft import Draft
@@ -174,14 +174,19 @@ class Means:
                 to_type = f"That is `job {self.record.number} --allow {shlex.quote(known[0])}`."
         return Illegal(cause, remedy, to_type=to_type)
 
-    def shortfall(self, job: HourlyJob | None, more: int = 0) -> int:
-        """About how many more materials the rest of a craft needs, if its Bad Things are injuries."""
+    def shortfall(self, job: HourlyJob | None, more: int = 0, *, unlucky: bool = False) -> int:
+        """About how many more materials the rest of a craft needs, if its Bad Things are injuries.
+
+        `unlucky` allows for slow dice. The spread of a job's hours grows as their square root.
+        """
         if self.record.activity != "craft":
             return 0
         job = job or job_on_the_calendar(self._view, self.record)
         to_go = self._hours_at_one_pace(job)
         if doubled_hours := job.progress.doubled_hours:
             to_go = hours_at_two_paces(doubled_hours, to_go, self._hours_at_one_pace(job.undoubled()))
+        if unlucky:
+            to_go += 2 * sqrt(max(to_go, 0))
         hours = max(ceil(to_go), 1)
         return max(self.owed + more + hours * self.rules.attempt_cost - self.stock, 0)
 
