@@ -53,7 +53,8 @@ async def test_an_hourly_downtime_with_a_restart(server):
     assert who(server.campaign, "Tobin").coin == before + 15
     await server.say(gm, "gm undo")
     assert who(server.campaign, "Tobin").coin == before
-    assert "Ready in" in (await server.say(gm, "outfit", wants="bow=60; 2 x helm=30")).text
+    plan = await server.say(gm, "outfit", wants="bow=60; 2 x helm=30")
+    assert "This plan is done by the end of day 20." in plan.text
     await server.press(gm, "Start it all")
     await server.say(gm, "work")
     await server.say(gm, "gm close")

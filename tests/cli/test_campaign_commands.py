@@ -58,8 +58,8 @@ def test_an_hourly_evening():
     assert data("-c g.craft advise bow")["best"] == "injury"
     play(
         "answer Mira best",
-        "answer Mira 3 3",
-        "correct Mira 6,6",
+        "answer Mira 3 3 3",  # The injury adds a die.
+        "correct Mira 6,6,6",
         "work --bad-thing injury --seed 1",
         "sell Mira bow --price 9sp",
         "item remove staff",

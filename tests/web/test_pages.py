@@ -71,7 +71,7 @@ def test_every_page_loads_nothing_from_outside_and_names_stay_text(request, rule
             coin=99,
             **{"edu": 1, "dex": 1} if hourly else {"skills": {NASTY: 5, "metalcraft": 60}},
         ),
-        c.OpenDowntime(days=9, place=NASTY, friendly=hourly),
+        c.OpenDowntime(days=9, place=NASTY, **{"friendly": True} if hourly else {}),
         c.AddItem(who=NASTY, name=NASTY, reason=NASTY),
         c.AddSource(name=NASTY) if hourly else c.AddWorkshop(name=NASTY, stars=1),
         c.SetArticle(

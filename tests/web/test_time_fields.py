@@ -8,7 +8,7 @@ from craftwright import commands as c
 from tests.web.serving import client_for
 
 TIME_FIELD = re.compile(r'<input id="([^"]+)" name="(?:\w+\.)?(days|hours|worked|within|within_hours)"')
-HINTS = {"days": "A number alone means days.", "within": "Say days, weeks or hours."}
+HINTS = {"days": "A number alone means days.", "within": "Say days, weeks or hours, or give the last day."}
 
 
 @pytest.mark.parametrize("ruleset", ["hourly", "workshop"])
