@@ -123,7 +123,7 @@ def plan_report(situations: Sequence[Situation], tick: Tick) -> OutfitPlan:
         card=Card(
             "The party's plan",
             lead,
-            plan_facts(situation, shown.readiness, each) if doings else (),
+            plan_facts(situation, shown.readiness, each),
             tables=tuple(table for table in tables if table.rows),
             notes=tuple(filter(None, [*notes, *caveats(situation, shown)])),
         ),
