@@ -2,6 +2,7 @@
 
 import html
 from itertools import pairwise
+from urllib.parse import urlencode
 
 import pytest
 
@@ -48,6 +49,49 @@ def test_every_screen_gives_the_same_hourly_figures(hourly, work_ahead):
     assert who(hourly, "Mira").jobs[-1].mean_cost_left == pytest.approx(odds.mean_cost_cp)
     if not work_ahead:
         assert (odds.mean_hours, odds.p_within) == pytest.approx((93.5905512, 0.5960820))
+
+
+@pytest.mark.parametrize(
+    ("price", "choices", "assumed"),
+    [
+        (300, {"within_hours": "26 days", "bad_thing": "best"}, "taking injury"),
+        (300, {"within_hours": "26 days"}, "taking injury"),
+        (150, {"within_hours": "12 days", "budget": 110, "bad_thing": "best"}, "taking injury"),
+        (150, {"within_hours": "12 days", "bad_thing": "best"}, "following the advice"),
+    ],
+)
+def test_every_screen_assumes_the_same_bad_things(hourly, price, choices, assumed):
+    two_doubled_days(hourly)
+    query = urlencode({"price": price} | {f"choices.{key}": value for key, value in choices.items()})
+    start = c.Start(who="Mira", name="shield", price=price, choices=choices)
+    odds = assert_every_screen_agrees(hourly, start, f"who=character:1&name=shield&{query}")
+    assert who(hourly, "Mira").jobs[0].mean_cost_left == pytest.approx(odds.mean_cost_cp)
+    assert assumed in odds.card.lead
+    assert assumed in ok(f"-c {hourly.path} status")
+
+
+@pytest.mark.parametrize("bad_thing", ["injury", "waste", "tools", "mar,injury", "best"])
+def test_each_job_of_a_queue_that_outlasts_doubling_has_the_figures_of_its_plan(hourly, bad_thing):
+    hourly.do(c.OpenDowntime(days=5, friendly=True, tools=True))
+    for price in (3, 21, 20, 45, 20):
+        choices = {"bad_thing": bad_thing, "within_hours": "5 days"}
+        start = c.Start(who="Mira", name="peg", price=price, choices=choices)
+        planned = hourly.forecast(start)
+        hourly.do(start)
+        job = who(hourly, "Mira").jobs[-1]
+        assert (job.mean_hours_left, job.mean_cost_left, job.timing.p_deadline) == pytest.approx(
+            (planned.mean_hours, planned.mean_cost_cp, planned.p_within), abs=1e-8
+        )
+
+
+def test_someone_who_lags_between_downtimes_is_given_no_day_before_today(hourly):
+    hourly.do(c.Start(who="Mira", name="shield", price=150, choices={"bad_thing": "injury"}))
+    hourly.do(c.Work(who="Mira", hours=60, seed=1))
+    start = c.Start(who="Tobin", name="peg", price=2, choices={"bad_thing": "injury"})
+    planned = hourly.forecast(start).timing
+    hourly.do(start)
+    assert who(hourly, "Tobin").jobs[0].timing == planned
+    assert {*planned.start_days.values(), *planned.end_days.values()} == {8}
 
 
 def test_every_screen_gives_the_same_workshop_figures(workshop):

@@ -72,6 +72,7 @@ class Queues:
 
     def __init__(self, view: View, jobs: Iterable[JobRecord]) -> None:
         self._rules, self._day, self._dates = view.rules, view.settings.day, view.settings.dates
+        self._earliest_day = view.day_of(None)
         self._jobs: dict[str, _Job] = {}
         for record in sorted(jobs, key=lambda job: job.order):
             with suppress(Refusal):  # The job's hindrance says why.
@@ -148,7 +149,9 @@ class Queues:
                 chance = until.chance_within(left)
                 if chance < forecast_text.LIKELY and before.percentile(50) < left:
                     left_over = before.left_over(job.forecast, left)
-            starts = {p: min(day, ends[p]) for p, day in starts.items()}
+            # Someone who lags has hours to catch up on, but whatever they do with them happens today.
+            ends = {p: max(day, self._earliest_day) for p, day in ends.items()}
+            starts = {p: min(max(day, self._earliest_day), ends[p]) for p, day in starts.items()}
             timing = Timing(start_days=starts, end_days=ends, p_done=chance, left_over=left_over)
         if due := job.deadline:
             in_time = None if job.stalled else until.chance_within(due.hours_away)

@@ -1,6 +1,6 @@
 """The odds of an hourly job, from wherever it stands."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -21,6 +21,7 @@ from craftwright.rulesets.hourly.odds.chain import (
     spent,
 )
 from craftwright.rulesets.hourly.odds.queued import chance_after_waiting
+from craftwright.rulesets.hourly.odds.short import ShortJob
 from craftwright.rulesets.hourly.options import HourlyGoal
 from craftwright.rulesets.hourly.rules.job import HourlyJob
 
@@ -132,12 +133,19 @@ class Forecast:
         return spectrum.expected(walk, marginals, [weights[mark] * 1.0 for mark in binding], goal.mint)
 
 
-def with_simplest_pace(job: HourlyJob, ahead: Distribution | None = None) -> HourlyJob:
-    """The job at one pace throughout, if it is certain to get only doubled hours or only ordinary ones."""
+def with_simplest_pace(
+    job: HourlyJob, ahead: Distribution | None = None, short: Callable[[], ShortJob | None] = lambda: None
+) -> HourlyJob:
+    """The job at one pace throughout, if it is certain to get only doubled hours or only ordinary ones.
+
+    `short` may give the job's table for taking injuries, which answers sooner.
+    """
     if not (doubled_hours := job.progress.doubled_hours):
         return job
     if ahead and ahead.values[0] >= doubled_hours:
         return job.undoubled()
+    if ahead and (table := short()):
+        return job if table.p_unfinished(ahead) > _CERTAIN else job.under_lasting_conditions()
     if rough_hours(job, ["injury"]) > doubled_hours:
         return job
     slowest = Walk.of(Chain.standing(job, ["injury"]), ["hours"], ahead=ahead).opening

@@ -15,7 +15,7 @@ from craftwright.engine.distribution import Distribution
 from craftwright.engine.timing import Odds
 from craftwright.rulesets.hourly.odds.advisor import Advisor, obstacle
 from craftwright.rulesets.hourly.odds.chain import check_length, hour_cost, rough_hours
-from craftwright.rulesets.hourly.odds.followed import BestForecast
+from craftwright.rulesets.hourly.odds.followed import BestForecast, is_quick
 from craftwright.rulesets.hourly.odds.forecast import Forecast, with_simplest_pace
 from craftwright.rulesets.hourly.options import HourlyChoices, HourlyGoal, goal_of
 from craftwright.rulesets.hourly.rules.figures import OUTCOMES
@@ -80,6 +80,18 @@ def advised(
     return None
 
 
+def assumed_in_a_campaign(
+    job: HourlyJob, choices: HourlyChoices, barred: Collection[str], ahead: Distribution | None
+) -> BestForecast | None:
+    """The forecast of following the advice, if that is what every screen of a campaign assumes for a job.
+
+    The status forecasts every job after every roll, so the advice is followed only where that is quick.
+    """
+    if follows_advice(job, choices) and is_quick(with_simplest_pace(job, ahead), goal_of(job, choices)):
+        return advised(job, choices, barred, ahead)
+    return None
+
+
 def _assumption(job: HourlyJob, choices: HourlyChoices, followed: bool, is_queued: bool) -> str:
     if followed:
         return "following the advice"
@@ -98,10 +110,13 @@ def hourly_odds(
     barred: Collection[str] = (),
     means: tuple[str, int] | None = None,
 ) -> HourlyOdds:
-    """`ahead` is the hours of other work that come first, and `means` a crafter's name and wealth in coin."""
+    """A job in a campaign has `means`, its crafter's name and wealth in coin, and may have work `ahead`."""
     plan, goal, standing = job.plan, goal_of(job, choices), choices.standing
     check_length(job, standing)
-    best = advised(job, choices, barred, ahead) if follows_advice(job, choices) else None
+    if means:
+        best = assumed_in_a_campaign(job, choices, barred, ahead)
+    else:
+        best = advised(job, choices, barred, ahead) if follows_advice(job, choices) else None
     plain = Forecast(job, plain_standing(choices, plan.take_mint), goal, ahead=ahead)
     forecast, keyed = best or plain, best if best and standing else plain
     hours, cost, gained = forecast.hours, forecast.cost, forecast.work if plan.activity == "gather" else None

@@ -13,10 +13,10 @@ from craftwright.engine.ruleset import Profits
 from craftwright.engine.timing import LeftOver
 from craftwright.rulesets.hourly.odds.carryover import carryover
 from craftwright.rulesets.hourly.odds.chain import hour_cost, rough_hours
-from craftwright.rulesets.hourly.odds.followed import is_quick
 from craftwright.rulesets.hourly.odds.forecast import Forecast, with_simplest_pace
-from craftwright.rulesets.hourly.odds.report import advised, follows_advice, plain_standing
-from craftwright.rulesets.hourly.options import HourlyChoices, HourlyGoal, goal_of
+from craftwright.rulesets.hourly.odds.report import assumed_in_a_campaign, follows_advice, plain_standing
+from craftwright.rulesets.hourly.odds.short import AfterWaiting, ShortJob, is_short
+from craftwright.rulesets.hourly.options import HourlyChoices, HourlyGoal
 from craftwright.rulesets.hourly.rules.figures import HourlyRules
 from craftwright.rulesets.hourly.rules.job import HourlyJob, HourlyPlan
 
@@ -36,9 +36,9 @@ def outlook(
         owed: The price of waste that is not yet paid for.
         target: The whole job's target, of which `job` may hold only what remains.
     """
+    standing = plain_standing(choices, job.plan.take_mint)
 
     def left_over(hours_left: float, ahead: Distribution | None) -> LeftOver | None:
-        standing = plain_standing(choices, job.plan.take_mint)
         if not (rest := carryover(job, standing, int(hours_left), ahead)):
             return None
         return LeftOver(done=1 - (job.plan.target - rest.done) / target, hours=rest.hours, cost=rest.cost)
@@ -47,10 +47,15 @@ def outlook(
     def alone(job: Keyed[HourlyJob]) -> Outlook:
         return _outlook(job.value, choices, barred, owed, None)
 
+    @cache
+    def short(taking: tuple[str, ...]) -> ShortJob | None:
+        return ShortJob(job, taking) if is_short(job) else None
+
     def after(ahead: Distribution | None) -> Outlook:
-        simplest = with_simplest_pace(job, ahead)
+        simplest = with_simplest_pace(job, ahead, lambda: short(("injury",)))
         if ahead and simplest.progress.doubled_hours:
-            found = _outlook(job, choices, barred, owed, ahead)
+            table = short(standing or ("injury",))
+            found = _outlook(job, choices, barred, owed, ahead, table.after(ahead) if table else None)
         else:
             found = alone(Keyed((simplest.plan.doubled, simplest.progress), simplest))
         return found._replace(left_over=left_over, after=after if job.progress.doubled_hours else None)
@@ -59,21 +64,30 @@ def outlook(
 
 
 def _outlook(
-    job: HourlyJob, choices: HourlyChoices, barred: Collection[str], owed: int, ahead: Distribution | None
+    job: HourlyJob,
+    choices: HourlyChoices,
+    barred: Collection[str],
+    owed: int,
+    ahead: Distribution | None,
+    known: AfterWaiting | None = None,
 ) -> Outlook:
-    rules, standing, best, assumed = job.plan.rules, plain_standing(choices, job.plan.take_mint), None, ""
+    rules, standing, assumed = job.plan.rules, plain_standing(choices, job.plan.take_mint), ""
+    best = assumed_in_a_campaign(job, choices, barred, ahead)
     if follows_advice(job, choices):
-        best = advised(job, choices, barred, ahead) if is_quick(job, goal_of(job, choices)) else None
         assumed = ", following the advice" if best else f", taking {', then '.join(standing) or 'injury'}"
     plain = Forecast(job, standing, HourlyGoal(), rough=True, ahead=ahead)
     try:
-        hours, cost = (best.hours, best.cost.mean) if best else (plain.hours, plain.mean("cost"))
+        if best:
+            hours, end, cost = best.hours, None, best.cost.mean
+        elif known:
+            hours, end, cost = known
+        else:
+            hours, end, cost = plain.hours, plain.end if ahead else None, plain.mean("cost")
         text = usually(hours, rules.calendar, " more")
         if job.plan.activity == "gather":
             text = f"About {rules.coins.show(best.work.mean if best else plain.mean('work'))} more to come"
         elif job.plan.activity == "craft":
             text += f"; about {rules.coins.show(cost + owed)} more"
-        end = plain.end if ahead else None
         return Outlook(f"{text}{assumed}.", hours, cost + owed, end=end, assumes="" if best else assumed)
     except TooLarge:
         mean = rough_hours(job, standing)
