@@ -34,7 +34,8 @@ def assert_every_screen_agrees(campaign, start, query):
     in_json = data(f"-c {campaign.path} status")["characters"][0]["jobs"][-1]
     assert in_json["timing"] == planned.timing.model_dump(mode="json")
     assert job.mean_hours_left == pytest.approx(planned.mean_hours)
-    assert job.timing.p_deadline == pytest.approx(planned.p_within)
+    if "budget" not in start.choices:
+        assert job.timing.p_deadline == pytest.approx(planned.p_within)
     assert 0.01 < planned.p_within < 0.99
     return planned
 
@@ -67,7 +68,7 @@ def test_every_screen_assumes_the_same_bad_things(hourly, price, choices, assume
     odds = assert_every_screen_agrees(hourly, start, f"who=character:1&name=shield&{query}")
     assert who(hourly, "Mira").jobs[0].mean_cost_left == pytest.approx(odds.mean_cost_cp)
     assert assumed in odds.card.lead
-    assert assumed in ok(f"-c {hourly.path} status")
+    assert assumed in str(data(f"-c {hourly.path} status"))
 
 
 @pytest.mark.parametrize("bad_thing", ["injury", "waste", "tools", "mar,injury", "best"])

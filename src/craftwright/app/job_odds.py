@@ -32,8 +32,10 @@ class OddsReader:
         if ahead:
             sentences.append(f"Other work comes first, for about {counted(ahead.mean, 'hour')}.")
         if timing:
-            # The lead has the chance of one job's deadline already, with what it assumes.
-            is_said = timing.is_overdue or (timing.p_deadline is not None and not is_several)
+            # The lead has the chance of one job's deadline already, unless its goal asks for more than that.
+            is_said = timing.is_overdue
+            if timing.p_deadline is not None and not (is_said or is_several):
+                is_said = not timing.p_deadline or timing.lines[-1].rstrip(".") in lead
             if timing.is_overdue:
                 sentences.insert(0, timing.lines[-1])
             sentences += ["For the last of them:"] if is_several else []
