@@ -24,7 +24,7 @@ def test_a_bot_plays_a_job_through(workshop):
     for _ in range(2):
         post("commands/start", who="Brand", name="dagger")
     prompt = post("commands/work", who="Brand", dice=[35])["prompts"][0]
-    best = post(f"jobs/{prompt['job']}/advice", within_hours=30)["best"]
+    best = post(f"jobs/{prompt['job']}/advice", within_hours=5)["best"]  # From now, 24½ hours in.
     assert post("commands/answer", who="Brand", prompt=prompt["id"], answer=best)["prompts"][0]["count"] == 2
     assert post("jobs/1/odds")["mean_hours"] == pytest.approx(28)
     assert post("commands/answer", who="Brand", answer=[1, 9])["results"][0]["title"] == "Dagger"
