@@ -139,3 +139,9 @@ def test_another_player_can_act_while_advice_is_worked_out(hourly, monkeypatch):
 def test_the_lines_do_not_repeat_the_summary(hourly):
     preview = hourly.preview(c.Start(who="Mira", name="bow", price=100))
     assert (preview.summary, preview.lines) == ("Mira starts bow.", ["That is 100 cp of work."])
+
+
+def test_a_job_that_changes_hands_ends_for_one_crafter_and_starts_for_the_other(hourly):
+    hourly.do(c.Start(who="Mira", name="bow", price=20))
+    jobs = hourly.preview(c.EditJob(job="bow", crafter="Tobin")).jobs
+    assert [(job.who, job.change) for job in jobs] == [("Mira", "ends"), ("Tobin", "starts")]

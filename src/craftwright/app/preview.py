@@ -176,6 +176,9 @@ def _job_sentences(view: View, job: JobEffect) -> Iterator[str]:
     if job.change == "ends":
         yield f"{who}'s work on {what} ends."
         return
+    if job.taken_over:
+        yield f"{who} takes over {what}."
+        return
     each = " each" if job.count > 1 else ""
     yield f"{who}'s work on {what} is reopened." if job.again else f"{who} starts {what}."
     if job.item_owner and job.item_owner != job.who:

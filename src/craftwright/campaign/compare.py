@@ -90,7 +90,10 @@ def _one_of(view: View, item: Item) -> ItemEffect:
 def _jobs(draft: Draft, changes: list[Change]) -> Iterator[JobEffect]:
     for pair in changes:
         before, after = (job if isinstance(job, JobRecord) and not job.gone else None for job in pair)
-        if before:
+        if before and after and before.owner != after.owner:
+            yield JobEffect(who=before.owner, name=before.name, change="ends")
+            yield JobEffect(who=after.owner, name=after.name, change="starts", taken_over=True)
+        elif before:
             yield JobEffect(who=before.owner, name=before.name, change="changes" if after else "ends")
         elif after:
             item = draft.get(Item, after.item) if after.item else None

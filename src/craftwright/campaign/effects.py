@@ -37,6 +37,7 @@ class JobEffect(Model):
     """A job that starts, changes or ends. `item` names an item that it works on, which is `item_owner`'s.
 
     A job that starts `again` had ended, and is taken up where it then stands.
+    One that is `taken_over` ends for one crafter and starts for another.
     """
 
     who: str
@@ -45,6 +46,7 @@ class JobEffect(Model):
     count: int = 1
     helpers: tuple[str, ...] = ()
     size: JobSize | None = None
+    taken_over: bool = False
     item: str | None = None
     item_owner: str | None = None
     again: bool = False
