@@ -129,7 +129,16 @@ def signed(number: Fraction | int | float) -> str:
 
 
 def percent(chance: float) -> str:
-    """Show a chance, never rounding a doubt into a certainty."""
+    """Show a chance as a whole percentage. A doubt is never rounded into a certainty: `over 99%`."""
+    if 1e-12 <= chance < 0.01 - 1e-12:
+        return "under 1%"
+    if 0.99 + 1e-12 < chance <= 1 - 1e-12:
+        return "over 99%"
+    return f"{abs(chance):.0%}"
+
+
+def precise_percent(chance: float) -> str:
+    """Show a chance to a tenth of a percent, for working that a reader may want to check."""
     if chance < 1e-12:
         return "0%"
     if chance > 1 - 1e-12:
