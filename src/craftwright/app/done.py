@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 from pydantic import Field
 
-from craftwright.app.finished import Finished, finished_by
+from craftwright.app.finished import Finished, finished_by, verdict_of
 from craftwright.app.queues import Queues
 from craftwright.app.status import Prompt, prompt_of
 from craftwright.campaign.events import Entry, Event
@@ -14,6 +14,7 @@ from craftwright.core.card import Card, Table
 from craftwright.core.errors import listed
 from craftwright.core.model import Report
 from craftwright.core.numbers import counted, show
+from craftwright.core.verdict import BAD_OUTCOMES, Outcome
 
 _BRIEF, _FEW = 24, 3
 _ROUTINE = ("roll", "mishap", "payment")
@@ -40,6 +41,12 @@ class Done(Report):
     proposed: bool = False
     pending: bool = False
     is_work: bool = Field(default=False, exclude=True, repr=False)
+    result_outcomes: list[Outcome] = Field(default=[], exclude=True, repr=False)
+
+    @property
+    def went_badly(self) -> bool:
+        """Whether a job that it finished came out flawed, or failed."""
+        return any(job.outcome in BAD_OUTCOMES for job in self.finished)
 
     @property
     def results_to_show(self) -> list[Card]:
@@ -58,6 +65,8 @@ class DoneReader:
         events = [event for event in events if event.kind not in _UNTOLD]
         self._lines, self._results = _lines(view, events), [event.card for event in events if event.card]
         self._finished = [job for event in events if (job := finished_by(view, event))]
+        verdicts = (verdict_of(view, event) for event in events if event.card)
+        self._outcomes: list[Outcome] = [verdict.outcome if verdict else "sound" for verdict in verdicts]
         started = [view.get(JobRecord, e.job) for e in events if e.kind == "start" and e.job]
         self._queues = Queues.around(view, started) if started else None
         edited = (i for event in events if event.kind == "proposal" for i in event.edits)
@@ -90,6 +99,7 @@ class DoneReader:
             warnings=warnings,
             prompts=prompts,
             results=self._results,
+            result_outcomes=self._outcomes,
             finished=self._finished,
             proposed=entry is not None and entry.verb == "propose",
             pending=self._pending,

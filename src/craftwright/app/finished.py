@@ -7,12 +7,14 @@ from craftwright.campaign.events import Event
 from craftwright.campaign.records import Item, JobRecord
 from craftwright.campaign.view import View
 from craftwright.core.model import Model, Number
+from craftwright.core.verdict import Outcome, Verdict
 
 
 class Finished(Model):
     """A finished job. `item` is what it made, repaired or salvaged, as that now stands.
 
-    `cost` is all that it used up, and `gained` the materials that it brought in.
+    `cost` is all that was paid for it, and `gained` the materials that it brought in. `result` says its
+    `outcome` in a sentence, and `reason` says why it is no better.
     """
 
     job: str
@@ -22,12 +24,21 @@ class Finished(Model):
     cost: Number
     gained: Number
     item: ItemStatus | None
+    outcome: Outcome
+    result: str
+    reason: str
+
+
+def verdict_of(view: View, event: Event) -> Verdict | None:
+    """Say how an event's job came out, if it stands finished."""
+    job = view.maybe(event.job) if event.job else None
+    return view.bench.verdict(view, job) if isinstance(job, JobRecord) and job.gone else None
 
 
 def finished_by(view: View, event: Event) -> Finished | None:
     """The job that an event finished, unless that has been taken back."""
     job = view.maybe(event.job) if event.kind == "finish" and event.job else None
-    if not isinstance(job, JobRecord) or not job.gone:
+    if not isinstance(job, JobRecord) or not (verdict := verdict_of(view, event)):
         return None
     return Finished(
         job=job.id,
@@ -37,4 +48,7 @@ def finished_by(view: View, event: Event) -> Finished | None:
         cost=job.cost,
         gained=job.gained,
         item=item_status(view, [view.get(Item, each) for each in job.item_ids]) if job.item else None,
+        outcome=verdict.outcome,
+        result=verdict.text,
+        reason=verdict.reason,
     )

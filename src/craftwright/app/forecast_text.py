@@ -70,7 +70,7 @@ def _left(amount: float) -> str:
 
 
 def _about(amount: float, rules: Rules) -> str:
-    return rules.coins.show(float(amount))
+    return rules.coins.estimate(amount)
 
 
 def _held(amount: float, rules: Rules) -> str:

@@ -30,6 +30,7 @@ from craftwright.core.errors import Forbidden, Illegal, Malformed, Refusal, list
 from craftwright.core.model import Document, Request
 from craftwright.core.names import find, key
 from craftwright.core.needs import Choice
+from craftwright.core.verdict import BAD_OUTCOMES
 from craftwright.engine.options import given
 from craftwright.packs.load import builtin
 from craftwright.rulesets import commands
@@ -331,7 +332,10 @@ class Call:
         card = Card(done.summary, "\n".join([*lines, *done.waits]), notes=tuple(done.warnings))
         buttons = () if done.waits else tuple(self._work_buttons(status, crafter))
         tone: Any = "waiting" if done.waits else "plain"
-        results = [self._shown(result, is_private=False, tone="good") for result in done.results_to_show]
+        results = [
+            self._shown(result, is_private=False, tone="bad" if outcome in BAD_OUTCOMES else "good")
+            for result, outcome in zip(done.results_to_show, done.result_outcomes, strict=False)
+        ]
         return [Post(card, buttons, done.command is None, changed=True, tone=tone), *results]
 
     def outfit(self, typed: Typed) -> list[Post]:

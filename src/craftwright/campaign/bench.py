@@ -18,6 +18,7 @@ from craftwright.campaign.view import View
 from craftwright.core.card import Table
 from craftwright.core.errors import Illegal, Refusal
 from craftwright.core.model import Document, Report, Request
+from craftwright.core.verdict import Verdict
 from craftwright.engine.charts import Outlook
 from craftwright.engine.choices import Advice
 from craftwright.engine.distribution import Distribution
@@ -144,6 +145,10 @@ class Bench(ABC):
     @abstractmethod
     def item_fields(self, article: Any) -> Document:
         """The ruleset's own fields of a plain item, from its article if it is listed."""
+
+    @abstractmethod
+    def verdict(self, view: View, record: Any) -> Verdict | None:
+        """Say how a job that has left the bench came out. Return None if it was never finished."""
 
     @abstractmethod
     def item_facts(self, view: View, item: Any) -> Document:

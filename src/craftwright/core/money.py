@@ -51,6 +51,12 @@ class Coinage(RootModel[dict[Label, Coin]]):
         smallest = min(coin.value for coin in self.root.values())
         return ceil(cost / smallest) * smallest
 
+    def estimate(self, cost: float) -> str:
+        """Write a likely cost in coins that exist: the nearest amount that someone could really pay."""
+        smallest = min(coin.value for coin in self.root.values())
+        step = Fraction(1) if cost >= 10 else smallest
+        return self.show(max(round(cost / step) * step, smallest if cost > 0 else Fraction(0)))
+
     @cached_property
     def symbol(self) -> str:
         """The symbol of the coin that amounts are counted in."""

@@ -12,6 +12,7 @@ from craftwright.campaign.commands.base import (
     Rename,
     Who,
     WhoHolds,
+    because,
     change_in,
     described,
     in_coins,
@@ -27,7 +28,7 @@ from craftwright.campaign.towns import prepare_to_remove
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, Malformed, about, listed
 from craftwright.core.model import Amount, Document, Label
-from craftwright.core.numbers import show, signed
+from craftwright.core.numbers import counted, show, signed
 from craftwright.core.signs import SIGNED, Step, stepped
 from craftwright.engine.findings import some
 from craftwright.engine.options import Option, given
@@ -81,7 +82,7 @@ class BaseEditCharacter(Command):
 
     def apply(self, draft: Draft) -> None:
         character, fields = draft.character(self.who), given(self, "name", "real_dice")
-        changes = described(fields, character) + self.edit(draft, character)
+        changes = described(given(self, "name"), character) + self.edit(draft, character)
         now, most = draft.day_hours(character), draft.rules.calendar.day_hours
         hours = stepped(self.day_hours or now, now, f"{character.name}'s hours a day", 1, most, "day_hours")
         if hours != now:
@@ -90,8 +91,18 @@ class BaseEditCharacter(Command):
                     f"A working day is at most {most} hours.", "Give no more than that.", "day_hours"
                 )
             fields["day_hours"] = None if hours == most else hours
-            changes.append(f"works {hours} h a day")
+            changes.append(f"now works {counted(hours, 'hour')} a day")
         draft.change(character, **fields)
+        if self.real_dice not in (None, character.real_dice):
+            if not changes:
+                told = (
+                    "{} will now roll their own dice"
+                    if self.real_dice
+                    else "Craftwright will now roll for {}"
+                )
+                draft.note("edit", f"{told.format(character.name)}{because(self.reason)}.", character.id)
+                return
+            changes.append("rolls their own dice" if self.real_dice else "Craftwright rolls the dice")
         note_changes(draft, character.name, changes, self.reason, character.id)
 
 

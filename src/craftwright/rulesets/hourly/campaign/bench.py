@@ -21,6 +21,7 @@ from craftwright.core.card import Table
 from craftwright.core.errors import Refusal, listed
 from craftwright.core.model import Document, Report
 from craftwright.core.numbers import counted, signed
+from craftwright.core.verdict import Verdict
 from craftwright.engine.charts import Outlook
 from craftwright.engine.choices import Advice
 from craftwright.engine.distribution import Distribution
@@ -47,6 +48,7 @@ from craftwright.rulesets.hourly.campaign.work import (
 )
 from craftwright.rulesets.hourly.options import HourlyChoices, goal_of
 from craftwright.rulesets.hourly.rules.job import HourlyJob
+from craftwright.rulesets.hourly.rules.wording import verdict
 from craftwright.rulesets.hourly.ruleset import RULESET
 
 
@@ -160,6 +162,10 @@ class HourlyBench(Bench):
 
         rolled = plan.activity, plan.bonus, plan.doubled, plan.take_mint, plan.target, target
         return (record.rulebook, rolled, job.progress, repr(chosen), barred, owed), line
+
+    def verdict(self, view: View, record: HourlyRecord) -> Verdict | None:
+        job = record.job_of(view.rulebook(record.rulebook), record.name, 0, 0, False, 0)  # No roll is left.
+        return None if job.remaining > 0 else verdict(job)
 
     def item_fields(self, article: object) -> Document:
         return {}

@@ -7,10 +7,11 @@ from functools import cache
 from craftwright.core.errors import Refusal, TooLarge
 from craftwright.core.model import Keyed
 from craftwright.core.numbers import signed
-from craftwright.engine.charts import Outlook, usually
+from craftwright.engine.charts import Outlook
 from craftwright.engine.distribution import Distribution
 from craftwright.engine.ruleset import Profits
 from craftwright.engine.timing import LeftOver
+from craftwright.engine.to_go import time_to_go
 from craftwright.rulesets.hourly.odds.carryover import carryover
 from craftwright.rulesets.hourly.odds.chain import hour_cost, rough_hours
 from craftwright.rulesets.hourly.odds.forecast import Forecast, with_simplest_pace
@@ -83,15 +84,18 @@ def _outlook(
             hours, end, cost = known
         else:
             hours, end, cost = plain.hours, plain.end if ahead else None, plain.mean("cost")
-        text = usually(hours, rules.calendar, " more")
+        text = time_to_go(hours, rules.calendar)
         if job.plan.activity == "gather":
-            text = f"About {rules.coins.show(best.work.mean if best else plain.mean('work'))} more to come"
+            gain = best.work.mean if best else plain.mean("work")
+            text += f" It should bring in about {rules.coins.estimate(gain)} more{assumed}."
         elif job.plan.activity == "craft":
-            text += f"; about {rules.coins.show(cost + owed)} more"
-        return Outlook(f"{text}{assumed}.", hours, cost + owed, end=end, assumes="" if best else assumed)
+            text += f" The rest should cost about {rules.coins.estimate(cost + owed)}{assumed}."
+        else:
+            text = f"{text.removesuffix('.')}{assumed}."
+        return Outlook(text, hours, cost + owed, end=end, assumes="" if best else assumed)
     except TooLarge:
         mean = rough_hours(job, standing)
-        text = f"About {rules.calendar.roughly(mean)} more."
+        text = f"About {rules.calendar.roughly(mean)} to go."
         return Outlook(text, Distribution.of([(mean, 1.0)]), mean * hour_cost(job) + owed)
 
 

@@ -2,6 +2,7 @@
 
 from craftwright.core.card import Figure
 from craftwright.core.numbers import counted, show, signed
+from craftwright.core.verdict import Verdict
 from craftwright.rulesets.hourly.rules.figures import OUTCOMES, BadThing, HourlyRules
 from craftwright.rulesets.hourly.rules.job import Attempt, HourlyJob, HourlyPlan, Step
 
@@ -29,11 +30,16 @@ def effect(rules: HourlyRules, thing: BadThing) -> str:
     }[thing]
 
 
+def outcome_name(outcome: str) -> str:
+    return "Partial success" if outcome == "partial" else outcome.replace("-", " ").capitalize()
+
+
 def step_text(plan: HourlyPlan, step: Step) -> str:
     coins = plan.rules.coins
     if isinstance(step, Attempt):
-        gain = f", {coins.show(step.work)} of {'work' if plan.activity == 'craft' else 'materials'}"
-        return f"{roll_text(plan, step)}, {step.outcome.replace('-', ' ')}{gain if step.work else ''}"
+        gain = f", +{coins.show(step.work)} of {'work' if plan.activity == 'craft' else 'materials'}"
+        dice = "No dice were rolled" if step.total is None else f"Rolled {roll_text(plan, step)}"
+        return f"{outcome_name(step.outcome)}{gain if step.work else ''}. {dice}"
     if step.faces:
         return f"{' + '.join(map(str, step.faces))} = {coins.show(sum(step.faces))} wasted"
     return f"{step.thing}: {effect(plan.rules, step.thing)}"
@@ -54,6 +60,27 @@ def roll_working(plan: HourlyPlan) -> list[Figure]:
     worse = f"the worse of EDU {show(plan.edu)} and DEX {show(plan.dex)}"
     roll = Figure("Roll", f"{plan.dice}{signed(plan.bonus)}", worse)
     return [roll, Figure("Bands", "/".join(map(str, plan.bands)), ", ".join(bands), ruling=True)]
+
+
+def verdict(job: HourlyJob) -> Verdict:
+    """Say how a finished job came out."""
+    progress, coins = job.progress, job.plan.rules.coins
+    if job.plan.activity != "craft":
+        if not progress.work:
+            return Verdict("failed", "The work brought in nothing.")
+        text = f"It brought in {coins.show(progress.work)} of materials."
+        if progress.cost >= progress.work:
+            return Verdict(
+                "flawed", text, f"Bad Things cost {coins.show(progress.cost)}, so nothing was gained."
+            )
+        return Verdict("sound", text)
+    if job.mint:
+        return Verdict("fine", "Mint condition.")
+    if progress.marred:
+        return Verdict("sound", "Sound, but marred.", "A Bad Thing marred it, so it could not be Mint.")
+    if progress.excelled:
+        return Verdict("sound", "Sound.")
+    return Verdict("sound", "Sound, but it looks amateurish.", "No hour was a complete success.")
 
 
 def look_of(job: HourlyJob) -> str:

@@ -5,12 +5,11 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache, partial
-from typing import Any, cast
+from typing import Any
 
 from craftwright.campaign.bench import Bench
 from craftwright.campaign.commands import goods, people
 from craftwright.campaign.commands.towns import BaseAddTown, BaseEditTown
-from craftwright.campaign.deadlines import choices_of
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.effects import JobSize
 from craftwright.campaign.market import market_text, sales_a_day
@@ -24,6 +23,7 @@ from craftwright.core.card import Table
 from craftwright.core.errors import Illegal, Refusal, listed
 from craftwright.core.model import Document, Keyed, Report
 from craftwright.core.numbers import counted, signed
+from craftwright.core.verdict import Verdict
 from craftwright.engine.charts import Outlook
 from craftwright.engine.choices import Advice
 from craftwright.engine.distribution import Distribution
@@ -42,20 +42,15 @@ from craftwright.rulesets.workshop.odds.ranking import (
     ranking_of,
 )
 from craftwright.rulesets.workshop.odds.report import workshop_odds
-from craftwright.rulesets.workshop.odds.summaries import most_needed, outlook
+from craftwright.rulesets.workshop.odds.summaries import most_needed
 from craftwright.rulesets.workshop.options import WorkshopChoices
 from craftwright.rulesets.workshop.rules.article import WorkshopArticle
 from craftwright.rulesets.workshop.rules.figures import WorkshopRules
 from craftwright.rulesets.workshop.rules.job import WorkshopJob
-from craftwright.rulesets.workshop.rules.wording import NO_GAIN, description, is_ordinary
+from craftwright.rulesets.workshop.rules.wording import description, is_ordinary, verdict
 from craftwright.rulesets.workshop.ruleset import RULESET
 
 _MOST_POINTS = 200
-
-
-def _likeness(record: WorkshopRecord, job: WorkshopJob) -> object:
-    """A key that is equal for jobs with the same odds."""
-    return record.rulebook, repr(saved.work_fields(job))
 
 
 @lru_cache(maxsize=1024)
@@ -123,7 +118,7 @@ class WorkshopBench(Bench):
 
     def most_needed(self, view: View, record: WorkshopRecord) -> tuple[Fraction, Fraction]:
         job = work.job_now(view, record)
-        hours, materials = _most_needed(Keyed(_likeness(record, job), job))
+        hours, materials = _most_needed(Keyed(work.likeness(record, job), job))
         left = max(hours - record.worked, Fraction(0))
         cost = max(materials - record.paid, Fraction(0)) + left * max(work.rates_of(view, record))
         return left, view.rules.coins.payable(cost)
@@ -154,10 +149,7 @@ class WorkshopBench(Bench):
         return expense is not None and is_implausible(view.rules, expense)
 
     def outlook(self, view: View, record: WorkshopRecord) -> tuple[object, Callable[[], Outlook]]:
-        job, cost = work.job_now(view, record), work.rates_of(view, record)
-        choices = cast(WorkshopChoices, choices_of(view, record))
-        like = _likeness(record, job), str(choices), record.worked, record.paid, cost
-        return like, lambda: outlook(job, choices, record.worked, record.paid, cost)
+        return work.outlook_of(view, record, work.job_now(view, record))
 
     def rank(self, view: View, who: str, options: Document) -> Callable[[], Report]:
         asked = party.Rank.model_validate({"who": who} | options)
@@ -182,6 +174,10 @@ class WorkshopBench(Bench):
             notes,
         )
 
+    def verdict(self, view: View, record: WorkshopRecord) -> Verdict | None:
+        job = work.job_as_stored(view, record)
+        return None if job.need else verdict(job)
+
     def item_fields(self, article: WorkshopArticle | None) -> Document:
         return {"article": article, "quality": article.quality} if article else {}
 
@@ -189,7 +185,7 @@ class WorkshopBench(Bench):
         state, quality = [str(item.grade or "")], None if item.quality is None else item.quality - item.lost
         changes = item.quality_change, item.modifier, item.complexity
         if item.grade == "masterwork" and is_ordinary(view.rules, item.article, *changes):
-            state = [NO_GAIN]
+            state = ["sound"]
         trade = view.rules.trades.get(item.article.trade) if item.article else None
         if item.grade == "flawed" and trade and view.rules.ladder_of(trade).flaw.kind == "poor":
             state = ["came to nothing" if item.value == 0 else "poor"]

@@ -163,7 +163,8 @@ class WorkshopRecord(WorkshopWork, JobRecord):
 
     @property
     def cost(self) -> Fraction:
-        return self.paid + self.wages + self.rent
+        """What has left the purse for this job."""
+        return self.paid + self.wages + self.rent + self.credit
 
 
 class WorkshopCharacterFacts(Model):

@@ -1,17 +1,22 @@
 """A workshop job in a campaign: materials first, then hours up to each test, then the rest."""
 
+from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache
 from math import floor
+from typing import cast
 
+from craftwright.campaign.deadlines import choices_of
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.records import COIN, ZERO, Character, Worker
 from craftwright.campaign.stacks import Picked, size
 from craftwright.campaign.stint import Halt, Stint
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, Refusal, listed
-from craftwright.core.model import Document
+from craftwright.core.model import Document, Keyed
 from craftwright.core.needs import Need
 from craftwright.core.numbers import show
+from craftwright.engine.charts import Outlook
 from craftwright.rulesets.workshop.campaign.records import (
     Hireling,
     Workshop,
@@ -21,6 +26,8 @@ from craftwright.rulesets.workshop.campaign.records import (
     WorkshopSettings,
 )
 from craftwright.rulesets.workshop.odds.endings import Rates
+from craftwright.rulesets.workshop.odds.summaries import outlook
+from craftwright.rulesets.workshop.options import WorkshopChoices
 from craftwright.rulesets.workshop.rules.begin import job_for
 from craftwright.rulesets.workshop.rules.build import BuildJob
 from craftwright.rulesets.workshop.rules.craft import CraftJob
@@ -28,8 +35,8 @@ from craftwright.rulesets.workshop.rules.figures import WorkshopRules
 from craftwright.rulesets.workshop.rules.job import WorkshopJob
 from craftwright.rulesets.workshop.rules.plan import WorkshopPlan, with_hands
 from craftwright.rulesets.workshop.rules.skill_test import Gang, Hands, mastery
-from craftwright.rulesets.workshop.rules.wording import is_nothing, result_card, step_text, verdict
-from craftwright.rulesets.workshop.saved import SavedHands
+from craftwright.rulesets.workshop.rules.wording import is_nothing, result_card, result_text, step_text
+from craftwright.rulesets.workshop.saved import SavedHands, work_fields
 
 
 def ml_of(view: View, worker_id: str, skill: str) -> int:
@@ -150,11 +157,28 @@ def _rent_now(view: View, record: WorkshopRecord, job: WorkshopJob) -> Fraction:
     return ZERO if is_designing else rent_an_hour(view, record)
 
 
+def likeness(record: WorkshopRecord, job: WorkshopJob) -> object:
+    """Return a cache key that is equal for jobs with the same odds."""
+    return record.rulebook, repr(work_fields(job))
+
+
+def outlook_of(view: View, record: WorkshopRecord, job: WorkshopJob) -> tuple[object, Callable[[], Outlook]]:
+    """Return a cache key, and a function that computes the job's forecast for the status."""
+    choices, rates = cast(WorkshopChoices, choices_of(view, record)), rates_of(view, record)
+    key = likeness(record, job), str(choices), record.worked, record.paid, rates
+    return key, lambda: outlook(job, choices, record.worked, record.paid, rates)
+
+
+@lru_cache(maxsize=256)
+def _likely_cost(forecast: Keyed[Callable[[], Outlook]]) -> float:
+    return forecast.value().cost
+
+
 def hindrance(
     view: View, record: WorkshopRecord, job: WorkshopJob, reserve: Fraction = ZERO
 ) -> Refusal | None:
     """What stops the work, if anything does."""
-    (workers, gap), coins = _next_stretch(view, record, job), view.rules.coins
+    workers, gap = _next_stretch(view, record, job)
     if gap > 0 and record.place and not view.is_at_hand(record.place):
         shop = view.get(Workshop, record.place)
         where = "not at hand" if view.is_here(shop) else f"in {view.name(shop.town or '')}"
@@ -165,17 +189,28 @@ def hindrance(
     rate = _wages(view, record, workers) + _rent_now(view, record, job)
     if coin >= 0 and (gap <= 0 or _affordable(record, gap, rate, coin)):
         return None
-    hours = expected_hours(job) - max(record.worked, job.design_hours if isinstance(job, BuildJob) else ZERO)
-    cost, rent = cost_an_hour(view, record), rent_an_hour(view, record)
-    drawing = max(job.design_hours - record.worked, ZERO) if isinstance(job, BuildJob) else ZERO
-    drafting = drawing * design_wage(view, record)
-    wages = max(cost * hours + drafting, rate * gap, ZERO)
-    what = listed(name for name, part in (("wages", cost - rent + drafting), ("rent", rent)) if part)
-    about = "about " if wages and job.need else ""
-    parts = [f"{coins.show(coins.payable(due))} of materials"] if due > 0 else []
-    parts += [f"{about}{coins.show(coins.payable(wages))} in {what}"] if wages else []
-    cause = f"{view.name(record.owner)} cannot pay for the rest of {record.title}: {listed(parts)}."
-    return Illegal(cause, f"Find {about}{coins.show(coins.payable(wages - coin))} more.")
+    purse, needed_now = coin + due, due + rate * max(min(gap, Fraction(1)), ZERO)
+    return _cannot_pay(view, record, job, purse, needed_now)
+
+
+def _cannot_pay(
+    view: View, record: WorkshopRecord, job: WorkshopJob, purse: Fraction, needed_now: Fraction
+) -> Refusal:
+    """Say what the rest of a stalled job costs, and how much the `purse` lacks.
+
+    Wages and rent depend on the dice, so their cost is the one in the job's forecast, as in its queue.
+    """
+    coins, due = view.rules.coins, (job.materials_due or ZERO) - record.paid
+    rates, rent = rates_of(view, record), rent_an_hour(view, record)
+    cause = f"{view.name(record.owner)} cannot pay for the rest of {record.title}"
+    if not any(rates):
+        cause += f": {coins.show(coins.payable(due - record.credit))} of materials."
+        return Illegal(cause, f"Find {coins.show(coins.payable(due - purse))} more.")
+    parts = {"materials": due > 0, "wages": rates.making > rent or design_wage(view, record), "rent": rent}
+    cost = _likely_cost(Keyed(*outlook_of(view, record, job)))
+    cause += f": about {coins.estimate(cost)} in {listed(name for name, part in parts.items() if part)}."
+    lack = max(cost - purse, float(coins.payable(needed_now - purse)))
+    return Illegal(cause, f"Find about {coins.estimate(lack)} more.")
 
 
 def pay(draft: Draft, record: WorkshopRecord, cost: Fraction, why: str) -> Fraction:
@@ -300,13 +335,13 @@ class WorkshopLabour:
 
     def _finish(self, job: WorkshopJob) -> None:
         draft, record, plan, result = self._draft, self._record, job.plan, job.result
-        item, text = None, f"{self._name} finishes {record.title}: {verdict(plan, result)}."
+        item, text = None, f"{self._name} finishes {record.title}: {result_text(plan, result)}."
         if record.item:
             items = [draft.get(WorkshopItem, each) for each in record.item_ids]
             for each in items:
                 draft.change(each, lost=max(0, each.lost - (result.restored or 0)))
             item, what = items[0], Picked(list(items), size(items)).label
-            text = f"{self._name} finishes repairing {what}: {verdict(plan, result)}."
+            text = f"{self._name} finishes repairing {what}: {result_text(plan, result)}."
         elif not is_nothing(plan, result):
             item = draft.add(
                 WorkshopItem,

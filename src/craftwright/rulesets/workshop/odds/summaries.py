@@ -5,12 +5,15 @@ from functools import partial
 from math import fsum
 
 from craftwright.core.numbers import percent
-from craftwright.engine.charts import Outlook, usually
+from craftwright.engine.charts import Outlook
 from craftwright.engine.distribution import Distribution
 from craftwright.engine.timing import LeftOver
+from craftwright.engine.to_go import time_to_go
 from craftwright.rulesets.workshop.odds.endings import Endings, Rates, courses, design_left, hours_and_means
 from craftwright.rulesets.workshop.options import WorkshopChoices, WorkshopGoal, goal_of
 from craftwright.rulesets.workshop.rules.job import WorkshopJob
+
+_CERTAIN = 1e-9
 
 
 def _still_to_pay(ends: Endings, worked: Fraction, paid: Fraction, rates: Rates) -> float:
@@ -47,14 +50,24 @@ def outlook(
     cost = _still_to_pay(ends, worked, paid, rates)
     left, calendar = (max(hours - float(worked), 0) for hours in total.values), job.plan.rules.calendar
     hours = Distribution.of(zip(left, total.chances, strict=True))
-    time = usually(hours, calendar, " more")
+    time = time_to_go(hours, calendar)
     if fast is None and job.need and job.need.purpose == "fast":
-        time = f"At most {calendar.roughly(hours.mean)} more"
+        time = f"At most {calendar.roughly(hours.mean)} to go."
     left_over = partial(_left_over, hours, float(worked), float(rates.making))
     if job.plan.is_built:
-        return Outlook(f"{time}.", hours, cost, ends.of(lambda r: design_left(r, worked)), left_over)
-    aim = "be finer than plain" if job.plan.activity == "craft" else "restore quality"
-    return Outlook(f"{time}; {percent(ends.finer)} to {aim}.", hours, cost, left_over=left_over)
+        return Outlook(time, hours, cost, ends.of(lambda r: design_left(r, worked)), left_over)
+    text = " ".join(filter(None, [time, _prospects(ends.finer, job.plan.activity == "craft")]))
+    return Outlook(text, hours, cost, left_over=left_over)
+
+
+def _prospects(chance: float, is_craft: bool) -> str:
+    """Say how likely a craft is to be better than ordinary, or a repair to restore anything."""
+    if chance < _CERTAIN:
+        return "" if is_craft else "It will restore nothing."
+    if chance > 1 - _CERTAIN:
+        return "It will be of better quality." if is_craft else "It will restore quality."
+    sentence = f"{percent(chance)} chance {'of better quality' if is_craft else 'that the repair works'}."
+    return sentence[0].upper() + sentence[1:]
 
 
 def most_needed(job: WorkshopJob) -> tuple[Fraction, Fraction]:

@@ -2,20 +2,20 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
+from itertools import accumulate, pairwise
 
 from craftwright.core.card import Card, Figure
 from craftwright.core.errors import listed
 from craftwright.core.names import words
 from craftwright.core.needs import Need
 from craftwright.core.numbers import counted, show, signed
+from craftwright.core.verdict import Outcome, Verdict
 from craftwright.rulesets.workshop.rules.article import WorkshopArticle
 from craftwright.rulesets.workshop.rules.craft import CraftJob
 from craftwright.rulesets.workshop.rules.figures import WorkshopRules
-from craftwright.rulesets.workshop.rules.job import Result, WorkshopJob
+from craftwright.rulesets.workshop.rules.job import BenchJob, Result, WorkshopJob
 from craftwright.rulesets.workshop.rules.plan import WorkshopPlan
 from craftwright.rulesets.workshop.rules.skill_test import LEVEL_NAMES
-
-NO_GAIN = "masterwork in name only (no better than an ordinary one)"
 
 
 def description(rules: WorkshopRules, article: WorkshopArticle, options: Iterable[str] = ()) -> str:
@@ -56,8 +56,8 @@ def _why_no_gain(job: CraftJob) -> str:
     if "masterwork" not in job.answers:
         return "Every diamond went on speed, so none was left to improve it."
     if not job.successes:
-        return "A diamond improves it only if its die is at or under the workshop's stars, and none was."
-    return "The masterwork dice succeeded, but could add nothing to this article."
+        return "The masterwork rolls all missed. Each had to be at or under the workshop's stars."
+    return "The masterwork rolls succeeded, but could add nothing to this article."
 
 
 def job_name(plan: WorkshopPlan) -> str:
@@ -75,11 +75,11 @@ def step_text(need: Need, after: WorkshopJob) -> str:
     if need.kind == "choice":
         return f"shifted by {signed(given[0])}"
     text = f"{', '.join(map(str, given))} on {need.dice} {need.reason}"
-    return (
-        f"{text}: {LEVEL_NAMES[after.reading.level]}, SV {show(after.reading.sv)}"
-        if need.purpose == "test"
-        else text
-    )
+    if need.purpose == "test":
+        return f"{text}: {LEVEL_NAMES[after.reading.level]}, SV {show(after.reading.sv)}"
+    if need.purpose == "masterwork" and isinstance(after, BenchJob):
+        return f"{text}: {counted(after.successes, 'success', 'successes')}"
+    return text
 
 
 def gains(plan: WorkshopPlan, result: Result) -> list[str]:
@@ -101,30 +101,72 @@ def is_nothing(plan: WorkshopPlan, result: Result) -> bool:
     return result.junk and plan.ladder.flaw.kind == "poor"
 
 
-def verdict(plan: WorkshopPlan, result: Result) -> str:
+def result_text(plan: WorkshopPlan, result: Result) -> str:
     """The result in a few words: `masterwork, +1 quality`."""
+    if result.restored == 0:
+        return "the repair failed, and restored nothing"
     if result.restored is not None:
         return f"{result.restored} of {counted(plan.lost, 'lost point')} restored"
     if plan.is_built:
         return "built"
     if is_nothing(plan, result):
-        return "it comes to nothing"
-    grade = NO_GAIN if _gained_nothing(plan, result) else str(result.grade)
+        return "it came to nothing"
+    grade = "sound" if _gained_nothing(plan, result) else str(result.grade)
     return "junk" if result.junk else ", ".join([grade, *gains(plan, result)])
+
+
+def _outcome(plan: WorkshopPlan, result: Result) -> Outcome:
+    if result.junk or result.restored == 0:
+        return "failed"
+    if plan.is_built or result.restored:
+        return "sound"
+    if result.grade == "flawed":
+        return "flawed"
+    return "fine" if result.grade == "masterwork" and not _gained_nothing(plan, result) else "sound"
+
+
+def _reason(job: WorkshopJob) -> str:
+    """Say why a result is no better than it is, where the crafter could have hoped for more."""
+    plan, result, sv = job.plan, job.result, job.reading.sv
+    if isinstance(job, CraftJob) and _gained_nothing(plan, result):
+        return _why_no_gain(job)
+    if result.grade == "flawed" and not plan.is_built:
+        return f"The test gave SV {show(sv)}, and sound work needs {show(plan.ladder.sound)}."
+    if result.restored != 0:
+        return ""
+    if not isinstance(job, BenchJob):
+        return f"The test gave SV {show(sv)}, and a field repair needs {show(plan.rules.repair.field_sv)}."
+    if not job.diamonds:
+        return f"The test gave SV {show(sv)}, and a repair needs at least {show(plan.ladder.masterwork)}."
+    if "masterwork" not in job.answers:
+        return "Every diamond went on speed, so none was left to repair it."
+    return "A repair restores quality through its masterwork rolls, and too few of them succeeded."
+
+
+def verdict(job: WorkshopJob) -> Verdict:
+    """Say how a finished job came out."""
+    text = result_text(job.plan, job.result)
+    return Verdict(_outcome(job.plan, job.result), f"{text[:1].upper()}{text[1:]}.", _reason(job))
+
+
+def _in_coins(job: WorkshopJob, *costs: Fraction) -> list[Fraction]:
+    """Round a job's costs to whole coins, so that they add up to what left the purse."""
+    totals = [job.plan.rules.coins.payable(total) for total in accumulate(costs, initial=Fraction(0))]
+    return [after - before for before, after in pairwise(totals)]
 
 
 def result_card(job: WorkshopJob, wages: Fraction = Fraction(0), rent: Fraction = Fraction(0)) -> Card:
     plan, result, article = job.plan, job.result, job.plan.article
     coins, calendar, notes = plan.rules.coins, plan.rules.calendar, []
-    summary = verdict(plan, result)
+    summary = result_text(plan, result)
     facts = [Figure("Result", summary)]
     if isinstance(job, CraftJob):
         if described := description(plan.rules, job.article, plan.options):
             facts.append(Figure("Description", described))
         if days := job.total("keeps"):
             facts.append(Figure("Keeps", counted(days, "day")))
-        if _gained_nothing(plan, result):
-            notes.append(_why_no_gain(job))
+    if reason := _reason(job):
+        notes.append(reason)
     crafted = plan.activity == "craft" and not plan.is_built
     if crafted and plan.trade.has_quality and not result.junk and not result.complexity:
         if article.quality is not None:
@@ -132,7 +174,8 @@ def result_card(job: WorkshopJob, wages: Fraction = Fraction(0), rent: Fraction 
         else:
             notes.append("Its base quality is unknown, so only the change is given.")
     time = calendar.show(result.hours)
-    materials = "unknown" if result.materials is None else coins.show(result.materials)
+    paid, wages, rent = _in_coins(job, result.materials or Fraction(0), wages, rent)
+    materials = "unknown" if result.materials is None else coins.show(paid)
     lacking = "unknown" if result.materials is None else "no"
     cost = f"{materials} of materials" if result.materials else f"{lacking} materials"
     facts += [Figure("Time", time), Figure("Materials", materials)]
