@@ -52,7 +52,8 @@ class ItemCard(Report):
 def item_status(view: View, stack: Stack) -> ItemStatus:
     item, copied = stack[0], ("id", "name", "owner", "day", "how", "gone", "note")
     facts = view.bench.item_facts(view, item)
-    facts.pop("sheet", None)  # Only the card shows it.
+    for only_on_the_card in ("sheet", "remarks"):
+        facts.pop(only_on_the_card, None)
     facts["damaged"] = item.is_damaged
     facts["value"] = item.worth and item.worth / item.count * size(stack)
     facts["is_heap"] = bool(item.why_whole)
@@ -109,7 +110,9 @@ def item_card(view: View, record: Item) -> ItemCard:
         figures,
         () if item.due else record.working,
     )
-    if not item.due and (sheet := view.bench.item_facts(view, record).get("sheet")):
+    own = {} if item.due else view.bench.item_facts(view, record)
+    card = replace(card, notes=own.get("remarks", ()))
+    if sheet := own.get("sheet"):
         table = Table("To enter on the Foundry sheet", ("Field", "Enter"), tuple(sheet.items()))
         card = replace(card, tables=(table,))
     return ItemCard(card=card, item=item, stack=stack)

@@ -184,8 +184,9 @@ class WorkshopBench(Bench):
     def item_facts(self, view: View, item: WorkshopItem) -> Document:
         state, quality = [str(item.grade or "")], None if item.quality is None else item.quality - item.lost
         changes = item.quality_change, item.modifier, item.complexity
+        remarks: tuple[str, ...] = ()
         if item.grade == "masterwork" and is_ordinary(view.rules, item.article, *changes):
-            state = ["sound"]
+            state, remarks = ["sound"], ("Its maker earned diamonds, but they did not improve it.",)
         trade = view.rules.trades.get(item.article.trade) if item.article else None
         if item.grade == "flawed" and trade and view.rules.ladder_of(trade).flaw.kind == "poor":
             state = ["came to nothing" if item.value == 0 else "poor"]
@@ -205,7 +206,7 @@ class WorkshopBench(Bench):
                 f"{'keeps' if view.day_of(item.owner) <= until else 'kept'} until {view.date(until)}"
             )
         facts |= {"quality": quality, "quality_as_made": item.quality}
-        facts["sheet"] = actors.sheet_entries(item)
+        facts |= {"sheet": actors.sheet_entries(item), "remarks": remarks}
         described = description(view.rules, item.article, item.options) if item.article else ""
         return facts | {"description": described, "state": ", ".join(filter(None, [described, *state]))}
 

@@ -87,6 +87,10 @@ class Reading(NamedTuple):
     sv: int
     working: tuple[Figure, Figure]
 
+    @property
+    def level_name(self) -> str:
+        return LEVEL_NAMES[self.level]
+
 
 @dataclass(frozen=True)
 class Target:
