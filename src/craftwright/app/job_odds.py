@@ -8,6 +8,7 @@ from craftwright.campaign.records import JobRecord
 from craftwright.campaign.view import View
 from craftwright.core.model import Report
 from craftwright.core.numbers import counted
+from craftwright.engine.timing import Odds
 
 
 class OddsReader:
@@ -24,6 +25,9 @@ class OddsReader:
         ahead, timing = self._queues.ahead(self._jobs[0].id), self._queues.timing(self._jobs[-1].id)
         odds = self._work_out(ahead)
         lead, is_several = odds.card.lead, len(self._jobs) > 1
+        if timing and timing.is_overdue and isinstance(odds, Odds) and odds.goal_odds:
+            # The timing says that the deadline has passed, so the goal's chance would only repeat it.
+            lead = lead.replace(f" {odds.goal_odds.text}", "")
         if is_several:
             lead = f"For each of the {len(self._jobs)}: {lead[:1].lower()}{lead[1:]}"
         sentences = [lead]

@@ -1,5 +1,7 @@
 """Where a job's forecast falls on a campaign's calendar. Every screen shows these same figures."""
 
+from pydantic import Field
+
 from craftwright.core.model import Model, Report
 
 
@@ -42,7 +44,15 @@ class Timing(Model):
     lines: list[str] = []
 
 
+class GoalOdds(Model):
+    """The `chance` of a job's goal, and the `text` that says so in the lead of its card."""
+
+    chance: float
+    text: str
+
+
 class Odds(Report):
     """The odds of a job. In a campaign, `timing` is the same as that of the job in the status."""
 
     timing: Timing | None = None
+    goal_odds: GoalOdds | None = Field(default=None, exclude=True, repr=False)

@@ -9,10 +9,11 @@ from pydantic import Field, InstanceOf
 
 from craftwright.core.card import Card, Figure, Table
 from craftwright.core.errors import TooLarge
-from craftwright.core.numbers import counted, percent, show
-from craftwright.engine.charts import chart, percentile_table, percentiles, time_chart, usually
+from craftwright.core.numbers import counted, percent, precise_percent, show
+from craftwright.engine.charts import chart, percentile_table, percentiles, time_chart
 from craftwright.engine.distribution import Distribution
-from craftwright.engine.timing import Odds
+from craftwright.engine.timing import GoalOdds, Odds
+from craftwright.engine.verdict import make_or_buy, time_figure, usual_amount, usual_time
 from craftwright.rulesets.hourly.odds.advisor import Advisor, obstacle
 from craftwright.rulesets.hourly.odds.chain import check_length, hour_cost, rough_hours
 from craftwright.rulesets.hourly.odds.followed import BestForecast, is_quick
@@ -123,23 +124,22 @@ def hourly_odds(
     impossible, assumed = obstacle(job, goal), _assumption(job, choices, bool(best), bool(ahead))
     p_goal = 0.0 if impossible else forecast.p_goal
     coins, calendar = plan.rules.coins, plan.rules.calendar
-    facts = [Figure("Mean time", calendar.roughly(hours.mean)), Figure("Mean cost", coins.show(cost.mean))]
+    facts, lead = _facts(job, hours, cost, gained), _lead(job, hours, cost, gained)
     if plan.activity == "craft":
-        facts.append(Figure("Chance of Mint", percent(forecast.p_mint), "a complete success, and no marring"))
-    lead = _lead(job, hours, cost, gained)
+        how = "Mint is the finest condition, and needs a complete success and no marring"
+        facts.append(Figure("Chance of Mint", percent(forecast.p_mint), how))
+    goal_odds, comparison = None, []
     if p_goal is not None:
         wanted = goal.text(plan.rules)
-        facts.append(Figure(wanted[:1].upper() + wanted[1:], percent(p_goal), assumed))
+        text = f"Chance to finish {wanted}: {percent(p_goal)}, {assumed}."
         if impossible:
-            lead += f" It cannot be finished {wanted}. {impossible}"
-        else:
-            lead += f" Chance to finish {wanted}: {percent(p_goal)}, {assumed}."
+            text = f"It cannot be finished {wanted}. {impossible}"
+        goal_odds, lead = GoalOdds(chance=p_goal, text=text), f"{lead} {text}"
         if keyed is not forecast and not impossible:
             figures = f"{percent(keyed.p_goal or 0)}, for about {coins.show(keyed.cost.mean)}"
-            facts.append(Figure("With injuries only", figures))
+            comparison.append(Figure("With injuries only", figures))
     if means and (enough := cost.at_most(means[1])) < 0.99:
-        so = f"which is enough {percent(enough)} of the time" if means[1] else "so the work must wait"
-        lead += f" {means[0]} has {coins.show(means[1])} in coin and materials, {so}."
+        lead += f" {_shortage(means[0], coins.show(means[1]) if means[1] else '', enough)}"
     columns = {"Time": (hours, lambda h: calendar.show(int(h))), "Cost": (cost, lambda c: coins.show(int(c)))}
     charts = [time_chart(hours, calendar)]
     if gained:
@@ -150,11 +150,13 @@ def hourly_odds(
     if follows_advice(job, choices):
         taken = assumed
     title, notes = f"Odds: {hourly_title(plan)}", (f"Bad Things: {taken}.",)
-    working = *roll_working(plan), _hour_working(job), *_mean_working(job, hours.mean, cost.mean)
+    averages = _mean_working(job, hours.mean, cost.mean)
+    working = *roll_working(plan), _hour_working(job), *averages, *comparison
     tables = percentile_table(columns), *_levers(job, choices, goal, ahead)
     salvaged = float(job.remaining) if plan.activity != "craft" else None
     return HourlyOdds(
         card=Card(title, lead, tuple(facts), working, tuple(charts), tables, notes),
+        goal_odds=goal_odds,
         name=plan.name,
         mean_hours=keyed.hours.mean,
         mean_cost_cp=keyed.cost.mean,
@@ -174,25 +176,45 @@ def hourly_odds(
     )
 
 
+def _shortage(name: str, wealth: str, enough: float) -> str:
+    if not wealth:
+        return f"{name} has no coin or materials, so the work must wait."
+    has = f"{name} has {wealth} in coin and materials"
+    if enough < 0.01:
+        return f"{has}, which is too little to finish it."
+    return f"{has}. The chance that this is enough is {percent(enough)}."
+
+
+def _facts(
+    job: HourlyJob, hours: Distribution, cost: Distribution, gained: Distribution | None
+) -> list[Figure]:
+    plan, coins = job.plan, job.plan.rules.coins
+    time, paid = time_figure(hours, plan.rules.calendar), usual_amount(cost, coins)
+    if plan.activity != "craft":
+        won = usual_amount(gained, coins) if gained else coins.show(job.remaining)
+        return [time, Figure("Materials won", won), Figure("Cost", paid)]
+    label = "Cost to finish" if job.progress.work or job.progress.hours else "Cost to make"
+    return [time, Figure(label, paid), Figure("Price to buy", coins.show(plan.target))]
+
+
 def _lead(job: HourlyJob, hours: Distribution, cost: Distribution, gained: Distribution | None) -> str:
     plan, coins = job.plan, job.plan.rules.coins
-    mishaps = f"; Bad Things cost about {coins.show(cost.mean)}" if cost.mean > 0.005 else ""
-    if gained:
-        usual, least = (coins.show(ceil(gained.percentile(p))) for p in (50, 10))
-        return f"Usually {usual} of materials, 9 times in 10 at least {least}{mishaps}."
-    time = usually(hours, plan.rules.calendar)
+    time = usual_time(hours, plan.rules.calendar)
     if plan.activity != "craft":
-        return f"{time}, for {coins.show(job.remaining)} of materials{mishaps}."
-    more = " more" if job.progress.work or job.progress.hours else ""
-    verdict = ", so buying is cheaper" if cost.mean > plan.target + 0.5 else ""
-    return f"{time}; about {coins.show(cost.mean)}{more} against {coins.show(plan.target)} to buy{verdict}."
+        won = usual_amount(gained, coins) if gained else coins.show(job.remaining)
+        mishaps = f" Bad Things should cost about {coins.show(cost.mean)}." if cost.mean > 0.005 else ""
+        return f"It takes {time}, and yields {won} of materials.{mishaps}"
+    if not (job.progress.work or job.progress.hours):
+        return make_or_buy(cost.mean, plan.target, time, coins)
+    verdict = " Buying one would be cheaper." if cost.mean > plan.target + 0.5 else ""
+    return f"The rest takes {time}, and costs {usual_amount(cost, coins)}.{verdict}"
 
 
 def _hour_working(job: HourlyJob) -> Figure:
     plan, chances = job.plan, job.plan.chances()
     mean = float(sum(chance * plan.work[outcome] for outcome, chance in chances.items()))
     fruitful = [outcome for outcome in reversed(OUTCOMES) if outcome in chances and plan.work[outcome]]
-    terms = [f"{percent(float(chances[outcome]))} × {plan.work[outcome]}" for outcome in fruitful]
+    terms = [f"{precise_percent(float(chances[each]))} × {plan.work[each]}" for each in fruitful]
     until = ""
     if doubled_hours := job.progress.doubled_hours:
         until = f", for the {counted(doubled_hours, 'hour')} left in this downtime"

@@ -103,6 +103,13 @@ class Endings:
         return self.of(lambda result: _at_rate(self.rent, result))
 
     @cached_property
+    def cost(self) -> Distribution | None:
+        """Materials, wages and rent together, or None if the materials' cost is unknown."""
+        if not self.materials:
+            return None
+        return self.of(lambda r: (r.materials or 0) + self._wages(r) + _at_rate(self.rent, r))
+
+    @cached_property
     def profit(self) -> Distribution | None:
         if not (self.value and self.materials):
             return None

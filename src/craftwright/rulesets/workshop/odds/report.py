@@ -8,10 +8,11 @@ from pydantic import Field, InstanceOf
 
 from craftwright.core.card import Bar, Card, Chart, Figure
 from craftwright.core.errors import listed
-from craftwright.core.numbers import counted, percent, show
-from craftwright.engine.charts import chart, percentile_table, percentiles, time_chart, usually
+from craftwright.core.numbers import counted, percent, precise_percent, show
+from craftwright.engine.charts import chart, percentile_table, percentiles, time_chart
 from craftwright.engine.distribution import Distribution
-from craftwright.engine.timing import Odds
+from craftwright.engine.timing import GoalOdds, Odds
+from craftwright.engine.verdict import make_or_buy, time_figure, usual_amount, usual_time
 from craftwright.rulesets.workshop.odds.endings import Endings, Fast, endings
 from craftwright.rulesets.workshop.odds.levers import levers
 from craftwright.rulesets.workshop.odds.mending import Mending, mending
@@ -84,12 +85,13 @@ def workshop_odds(
     if choices.fast is None and (goal.is_set or goal.per_day):
         # The bench will advise for this goal, so the card shows where that advice leads.
         advised, best = _with_split(ends, "best", goal), choices.model_copy(update={"fast": "best"})
-        card = _card(advised, best, goal, mending(advised, best) if is_repair else None)
+        card, goal_odds = _card(advised, best, goal, mending(advised, best) if is_repair else None)
     else:
-        card = _card(ends, choices, goal, whole)
+        card, goal_odds = _card(ends, choices, goal, whole)
     mws, restored = _chances(ends.of(lambda r: r.mws)) or {}, ends.of(lambda r: r.restored)
     return WorkshopOdds(
         card=card,
+        goal_odds=goal_odds,
         name=job.plan.article.name,
         eml=job.plan.target.eml,
         p_flawed=ends.chance(lambda r: r.grade == "flawed"),
@@ -173,22 +175,46 @@ def _charts(ends: Endings, money: Callable[[float], str]) -> tuple[Chart, ...]:
     return tuple(shapes.values())
 
 
-def _card(ends: Endings, choices: WorkshopChoices, goal: WorkshopGoal, whole: Mending | None) -> Card:
+def _facts(ends: Endings) -> tuple[Figure, ...]:
+    plan, coins = ends.job.plan, ends.job.plan.rules.coins
+    facts = [time_figure(ends.hours, plan.rules.calendar)]
+    if cost := ends.cost:
+        parts = {"materials": ends.materials, "wages": ends.wages, "rent": ends.rents}
+        paid = [f"{usual_amount(part, coins)} in {name}" for name, part in parts.items() if part and part.mean]
+        label = "Cost to make" if plan.activity == "craft" else "Cost"
+        facts.append(Figure(label, usual_amount(cost, coins), listed(paid) if paid[1:] else ""))
+    if plan.activity != "craft":
+        return tuple(facts)
+    if price := _price(ends):
+        facts.append(Figure("Price to buy", coins.show(price)))
+    if ends.value:
+        facts.append(Figure("Worth when made", usual_amount(ends.value, coins)))
+    if not plan.is_built:
+        chances = {"Chance of better quality": ends.finer, "Chance of a flaw": _flawed(ends)}
+        facts += [Figure(label, percent(chance)) for label, chance in chances.items()]
+    return tuple(facts)
+
+
+def _flawed(ends: Endings) -> float:
+    return ends.chance(lambda result: result.grade == "flawed")
+
+
+def _price(ends: Endings) -> Fraction | None:
+    expense = ends.job.plan.rules.known_expense(ends.job.plan.article)
+    return expense.price if expense else None
+
+
+def _card(
+    ends: Endings, choices: WorkshopChoices, goal: WorkshopGoal, whole: Mending | None
+) -> tuple[Card, GoalOdds | None]:
     plan, hours, value, profit = ends.job.plan, ends.hours, ends.value, ends.profit
     coins, calendar, materials = plan.rules.coins, plan.rules.calendar, ends.materials
-    facts = [Figure("Mean time", calendar.roughly(hours.mean))]
-    wages, rent = ends.wages if ends.has_wages else None, ends.rents if ends.rent else None
-    sums = {"materials": materials, "wages": wages, "rent": rent, "value": value, "profit": profit}
-    facts += [Figure(f"Mean {name}", coins.show(d.mean)) for name, d in sums.items() if d]
-    if profit:
-        facts.append(Figure("Profit a day", coins.show(profit.mean / hours.mean * calendar.day_hours)))
-    lead, assumed = _lead(ends), _assumption(ends, choices.fast)
+    lead, assumed, goal_odds = _lead(ends), _assumption(ends, choices.fast), None
     if plan.activity != "craft":
-        lead = f"{_whole_text(ends, whole)} One attempt: {lead[:1].lower()}{lead[1:]}"
+        lead = f"{_whole_text(ends, whole)} {lead}"
     if (chance := ends.chance_of(goal)) is not None:
-        wanted = ", ".join(filter(None, [goal.text(plan.rules), assumed]))
-        facts.append(Figure(wanted[:1].upper() + wanted[1:], percent(chance)))
-        lead += f" {_goal_text(ends, goal, assumed)}"
+        goal_odds = GoalOdds(chance=chance, text=_goal_text(ends, goal, assumed))
+        lead += f" {goal_odds.text}"
     elif goal.per_day and assumed:
         lead += f" That is {assumed}."
 
@@ -214,7 +240,8 @@ def _card(ends: Endings, choices: WorkshopChoices, goal: WorkshopGoal, whole: Me
     working += _mean_working(ends)
     tables = (percentile_table(columns), *filter(None, [levers(ends, choices, goal)]))
     title = f"Odds: {job_name(plan)}"
-    return Card(title, lead, tuple(facts), tuple(working), _charts(ends, money), tables, tuple(notes))
+    card = Card(title, lead, _facts(ends), tuple(working), _charts(ends, money), tables, tuple(notes))
+    return card, goal_odds
 
 
 def _mean_working(ends: Endings) -> list[Figure]:
@@ -226,7 +253,7 @@ def _mean_working(ends: Endings) -> list[Figure]:
         if spread and spread.mean:
             text: Callable[[float], str] = (lambda h: f"{show(h)} h") if name == "time" else coins.plain
             cases = sorted(zip(spread.chances, spread.values, strict=True), reverse=True)
-            terms = [f"{percent(chance)} × {text(value)}" for chance, value in cases[:4]]
+            terms = [f"{precise_percent(chance)} × {text(value)}" for chance, value in cases[:4]]
             rest = [counted(len(cases) - 4, "rarer case")] if cases[4:] else []
             how = " + ".join(terms + rest) if cases[1:] else "whatever the dice"
             figures.append(Figure(f"Mean {name}", text(spread.mean), how))
@@ -241,25 +268,21 @@ def _mean_working(ends: Endings) -> list[Figure]:
 
 
 def _lead(ends: Endings) -> str:
-    plan, materials, value = ends.job.plan, ends.materials, ends.value
-    coins, time = plan.rules.coins, usually(ends.hours, plan.rules.calendar)
-    cost = ""
-    if materials and materials.mean:
-        fixed = ends.results[0][0].materials if len(materials.values) == 1 else None
-        cost = f"; {coins.show(fixed) if fixed else 'about ' + coins.show(materials.mean)} of materials"
-    for name, spread in ("wages", ends.wages), ("rent", ends.rents):
-        if spread and spread.mean:
-            cost += f"{' and' if cost else ';'} about {coins.show(spread.mean)} in {name}"
+    plan, cost, price = ends.job.plan, ends.cost, _price(ends)
+    coins, time = plan.rules.coins, usual_time(ends.hours, plan.rules.calendar)
+    costs = f", and costs {usual_amount(cost, coins)}" if cost and cost.mean else ""
     if plan.activity != "craft":
         mended = ends.chance(lambda r: r.restored == plan.lost)
-        return f"{time}{cost}. Chance to mend it fully: {percent(mended)}."
-    if plan.is_built:
-        return f"{time}{cost}."
-    expense = plan.rules.known_expense(plan.article)
-    cost += f" against {coins.show(expense.price)} to buy" if cost and expense and expense.price else ""
-    better, flawed = ends.finer, ends.chance(lambda r: r.grade == "flawed")
-    worth = f"; worth about {coins.show(value.mean)}" if value else ""
-    return f"{time}{cost}. Finer than plain {percent(better)} of the time, flawed {percent(flawed)}{worth}."
+        return f"One attempt takes {time}{costs}. Its chance to mend it fully is {percent(mended)}."
+    if ends.job.answers:
+        lead = f"The whole job takes {time}{costs}."
+    elif cost and price:
+        lead = make_or_buy(cost.mean, price, time, coins)
+    else:
+        lead = f"Making it takes {time}{costs}."
+    if not plan.is_built and (flawed := _flawed(ends)) >= 0.5:
+        lead += " But it will be flawed." if flawed > 1 - 1e-12 else " But it will probably be flawed."
+    return lead
 
 
 def _result_chart(ends: Endings) -> Chart:
