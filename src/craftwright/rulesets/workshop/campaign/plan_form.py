@@ -1,0 +1,40 @@
+"""What the planner's form offers for an article. It leaves out each choice that could only be refused."""
+
+from craftwright.campaign.view import View
+from craftwright.rulesets.workshop.campaign.records import Workshop
+from craftwright.rulesets.workshop.rules.article import WorkshopArticle
+from craftwright.rulesets.workshop.rules.expense import ByCrew
+from craftwright.rulesets.workshop.rules.trade import Trade
+
+_BY_TRADE = ("area", "complexity", "coverage", "ounces", "days", "stones", "worker_months")
+
+
+def unused_fields(trade: Trade | None, article: WorkshopArticle) -> tuple[str, ...]:
+    """Return the fields that mean nothing for an article. The planner neither draws nor reads them."""
+    if trade is None:
+        return ()
+    is_built = isinstance(trade.expense, ByCrew)
+    has_diamonds = trade.masterwork_rolls and not is_built
+    applies = {f"design.{field}": field in trade.expense.inputs for field in _BY_TRADE} | {
+        "workshop": trade.workshop != "none",
+        "stars": trade.workshop != "none",
+        "crew": is_built,
+        "designer": is_built and article.design_test is not None,
+        "design.cast": trade.has_quality and not is_built,
+        "design.quality": trade.has_quality and not is_built,
+        "choices.fast": has_diamonds,
+        "choices.quality": has_diamonds,
+    }
+    return tuple(field for field, is_used in applies.items() if not is_used)
+
+
+def workshops_offered(
+    view: View, article: WorkshopArticle, tested: str, chosen: str | None
+) -> list[tuple[str, str]]:
+    """Return the id and name of each workshop that the article can be made in, and of any already chosen."""
+    trade, offered = view.rules.trades.get(article.trade), []
+    for shop in view.here(Workshop):
+        serves = not (trade and tested) or trade.is_served(article.trade, tested, shop.kinds)
+        if shop.id == chosen or (serves and view.is_at_hand(shop.id)):
+            offered.append((shop.id, shop.name))
+    return offered
