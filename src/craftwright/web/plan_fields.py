@@ -10,8 +10,7 @@ from craftwright.web.forms import Fields
 
 Pairs = list[tuple[str, str]]
 
-MOST_COMPARED = 3
-_SLOTS = tuple(f"compare.{number}" for number in range(1, MOST_COMPARED))
+_SLOTS = ("compare.1", "compare.2")
 # These describe one article. Every other field is about the crafter or the goal.
 _OF_ARTICLE = ("name", "price", "design.", "designer", "crew", "proxies.", "workshop", "choices.quality")
 _NOT_IN_LINKS = ("drawn_", "news", "request_id", "acting_as", "previewed", "go_back", "verb", "form", "then")
@@ -19,13 +18,13 @@ _NOT_IN_LINKS = ("drawn_", "news", "request_id", "acting_as", "previewed", "go_b
 _ALIKE = 0.75
 
 
-def without(fields: Pairs, prefixes: tuple[str, ...]) -> Pairs:
+def _without(fields: Pairs, prefixes: tuple[str, ...]) -> Pairs:
     return [pair for pair in fields if not pair[0].startswith(prefixes)]
 
 
 def current_fields(given: Fields, pack: Pack) -> Pairs:
     """Return the fields that were sent, less any that were typed for an earlier article or crafter."""
-    fields = without([(field, str(value)) for field, value in given.multi_items()], _NOT_IN_LINKS)
+    fields = _without([(field, str(value)) for field, value in given.multi_items()], _NOT_IN_LINKS)
     # The crafter has no box among the helpers, so a tick made before they were chosen goes.
     crafter = given.get("who")
     fields = [(f, v) for f, v in fields if v != crafter or not f.startswith(("assistants", "proxies."))]
@@ -66,7 +65,7 @@ class Shortlist:
         stored = (parse_qsl(dict(fields).get(slot, "")) for slot in _SLOTS)
         aside = [[pair for pair in article if pair[0].startswith(_OF_ARTICLE)] for article in stored]
         named = [article for article in aside if dict(article).get("name")]
-        return cls(without(fields, (*_OF_ARTICLE, "compare.")), current, named)
+        return cls(_without(fields, (*_OF_ARTICLE, "compare.")), current, named)
 
     @property
     def hidden(self) -> Pairs:

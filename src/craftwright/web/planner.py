@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from typing import NamedTuple
 
 from fastapi import APIRouter
 from starlette.datastructures import QueryParams
@@ -10,16 +11,19 @@ from starlette.responses import Response
 from craftwright import rulesets
 from craftwright.app import catalogue
 from craftwright.app.play import forecast
+from craftwright.app.side_by_side import side_by_side
 from craftwright.campaign.bench import Bench
 from craftwright.campaign.view import View
+from craftwright.core.dates import Dates
 from craftwright.core.errors import Refusal
-from craftwright.core.model import Document, Report
-from craftwright.core.names import key
+from craftwright.core.model import Document
 from craftwright.engine.pack import Pack
+from craftwright.engine.timing import Odds
 from craftwright.packs.load import builtin
 from craftwright.rulesets.commands import Start
-from craftwright.web.forms import FilledForm, Form, read_form
+from craftwright.web.forms import Fields, FilledForm, Form, read_form
 from craftwright.web.page import PageRequest, route
+from craftwright.web.plan_fields import Pairs, Shortlist, current_fields
 
 _SUGGESTED = 400
 _MATCHES = 12
@@ -29,6 +33,14 @@ _REMEMBERED = ("skills.", "stars")
 
 router = APIRouter()
 alone = APIRouter()
+
+
+class Column(NamedTuple):
+    """One article in a comparison, with its odds or the reason that it has none."""
+
+    name: str
+    odds: Odds | None = None
+    refusal: Refusal | None = None
 
 
 def suggestions(pack: Pack) -> list[str]:
@@ -42,7 +54,7 @@ def plan(page: PageRequest) -> Response:
     with campaign.view() as view:
         usual = {"who": crafters[0].id} if crafters else {}
         filled, context = _form(page, view.bench, view.pack, view, usual)
-        fields = filled.fields
+        fields, dates = filled.fields, view.settings.dates
         can_rank = view.bench.ranks and not context["name"]
         ranks_now = can_rank and (page.query("rank") or len(view.pack.articles) <= _RANKED_UNASKED)
     crafter, ranking = next((c for c in crafters if c.id == fields.get("who")), None), None
@@ -50,7 +62,7 @@ def plan(page: PageRequest) -> Response:
         with suppress(Refusal):
             ranking = campaign.rank(crafter.id, stars=fields.get("stars") or None).articles[:6]
     if crafters:
-        context |= _odds(page, filled, context, lambda: campaign.forecast(read_form(Start, fields)))
+        context |= _odds(page, filled, context, lambda each: campaign.forecast(read_form(Start, each)), dates)
     hindrance = preview = None
     if context.get("odds"):
         start = read_form(Start, fields)
@@ -69,11 +81,11 @@ def planner(page: PageRequest) -> Response:
     bench = rulesets.bench(asked if asked in rulesets.NAMES else rulesets.WITH_CATALOGUE)
     ruleset, pack = bench.ruleset, builtin(bench.ruleset.name)
     filled, context = _form(page, bench, pack, None, {})
-    fields = filled.fields
 
-    def odds() -> Report:
+    def odds(fields: Fields) -> Odds:
         job = read_form(ruleset.any_task, fields).job(pack)
-        return forecast(job, read_form(ruleset.choices, fields, "choices."))
+        found: Odds = forecast(job, read_form(ruleset.choices, fields, "choices."))
+        return found
 
     context |= _odds(page, filled, context, odds)
     context |= {"hindrance": None, "preview": None, "ranking": None, "can_rank": False}
@@ -86,41 +98,60 @@ def _form(
     """The fields as they should now stand, and what the catalogue says of the name in them."""
     refused = page.filled if page.filled and page.filled.form == "plan" else None
     given = refused.fields if refused else page.request.query_params
-    fields = [(field, str(value)) for field, value in given.multi_items()]
-    # The crafter has no box among the helpers, so a tick made before they were chosen goes.
-    crafter = given.get("who")
-    fields = [(f, v) for f, v in fields if v != crafter or not f.startswith(("assistants", "proxies."))]
-    name, drawn_for = (str(given.get(field, "")).strip() for field in ("name", "drawn_for"))
+    fields = current_fields(given, pack)
+    name, matches = dict(fields).get("name", "").strip(), []
     listed = pack.listed(name) if name else None
-    if "drawn_for" in given and key(name) != key(drawn_for) and (listed or pack.listed(drawn_for)):
-        # These were typed for another article, and are about to leave the screen.
-        fields = [pair for pair in fields if not pair[0].startswith(("design.", "price", "crew", "proxies."))]
-    facts, matches = bench.form_facts(pack, listed, dict(fields), view), []
     kept = {field.removeprefix("kept."): value for field, value in fields if field.startswith("kept.")}
     kept |= {field: value for field, value in fields if field.startswith(_REMEMBERED)}
-    usual = {field: kept.get(field, value) for field, value in (usual | facts["usual"]).items()}
-    whole = QueryParams(fields + [pair for pair in usual.items() if pair[0] not in given])
+
+    def complete(typed: Pairs) -> tuple[Fields, Document]:
+        """Drop the fields that an article has no use for, and fill in the usual value of any not given."""
+        title = dict(typed).get("name", "").strip()
+        facts = bench.form_facts(pack, pack.listed(title) if title else None, dict(typed), view)
+        defaults = [(f, kept.get(f, v)) for f, v in (usual | facts["usual"]).items() if f not in dict(typed)]
+        used = [pair for pair in typed + defaults if pair[0] not in facts.get("unused", ())]
+        return QueryParams(used), facts
+
+    whole, facts = complete(fields)
+    shortlist = Shortlist.read(fields)
+    aside = [complete(shortlist.shared + article)[0] for article in shortlist.aside]
     if is_new := not listed and not facts["described"]:
         with suppress(Refusal):
             matches = catalogue.articles(name, limit=_MATCHES, pack=pack).articles
     named = {"name": name, "listed": listed, "matches": matches}
     context = {"rules": pack.rules, "searches": bool(pack.articles), "is_new": is_new, "kept": kept}
+    context |= {"shortlist": shortlist, "aside": aside, "query": QueryParams(fields)}
     filled = FilledForm("plan", whole, refused.refusal if refused else None)
     return filled, named | context | {"job": facts | named}
 
 
 def _odds(
-    page: PageRequest, filled: FilledForm, context: Document, work_out: Callable[[], Report]
+    page: PageRequest,
+    filled: FilledForm,
+    context: Document,
+    work_out: Callable[[Fields], Odds],
+    dates: Dates | None = None,
 ) -> Document:
     """The odds and the form. A figure that is yet to be given is asked for, and is no error."""
     odds = asks = None
     if context["name"] and not context["is_new"]:
         try:
-            odds = work_out()
+            odds = work_out(filled.fields)
         except Refusal as refusal:
             typed = (field.split(".") for field, value in filled.fields.multi_items() if value)
             if refusal.field and not any(refusal.field in path for path in typed):
                 asks = refusal
             else:
                 filled.refusal = filled.refusal or refusal
-    return {"odds": odds, "asks": asks, "f": Form("plan", filled, "", page.seat_mark)}
+    columns = [_column(fields, work_out) for fields in context["aside"]]
+    if columns and odds:
+        columns.append(Column(context["name"], odds))
+    compared = {"columns": columns, "rows": side_by_side([column.odds for column in columns], dates)}
+    return compared | {"odds": odds, "asks": asks, "f": Form("plan", filled, "", page.seat_mark)}
+
+
+def _column(fields: Fields, work_out: Callable[[Fields], Odds]) -> Column:
+    try:
+        return Column(fields["name"], work_out(fields))
+    except Refusal as refusal:
+        return Column(fields["name"], refusal=refusal)
