@@ -9,7 +9,15 @@ from craftwright.core.numbers import percent
 
 @pytest.mark.parametrize(
     ("chance", "shown"),
-    [(0, "0%"), (0.009, "under 1%"), (0.01, "1%"), (0.279, "28%"), (0.99, "99%"), (0.994, "over 99%"), (1, "100%")],
+    [
+        (0, "0%"),
+        (0.009, "under 1%"),
+        (0.01, "1%"),
+        (0.279, "28%"),
+        (0.99, "99%"),
+        (0.994, "over 99%"),
+        (1, "100%"),
+    ],
 )
 def test_a_chance_is_a_whole_percentage_and_a_doubt_is_never_a_certainty(chance, shown):
     assert percent(chance) == shown
@@ -36,7 +44,10 @@ def test_wages_count_against_making_it(workshop):
 
 @pytest.mark.parametrize(
     ("rules", "job"),
-    [("hourly", {"who": "Mira", "name": "shield", "price": 60}), ("workshop", {"who": "Brand", "name": "dagger"})],
+    [
+        ("hourly", {"who": "Mira", "name": "shield", "price": 60}),
+        ("workshop", {"who": "Brand", "name": "dagger"}),
+    ],
 )
 def test_overdue_odds_say_once_that_the_deadline_has_passed(request, rules, job):
     campaign = request.getfixturevalue(rules)

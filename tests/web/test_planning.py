@@ -57,7 +57,12 @@ def test_a_compared_article_that_cannot_be_made_says_why(workshop):
 
 @pytest.mark.parametrize(
     ("before", "now", "stays"),
-    [("longsword", "chainmail", False), ("longswrod", "longsword", True), ("", "b", True), ("b", "bow", True)],
+    [
+        ("longsword", "chainmail", False),
+        ("longswrod", "longsword", True),
+        ("", "b", True),
+        ("b", "bow", True),
+    ],
 )
 def test_a_price_stays_only_while_the_name_means_the_same_article(hourly, before, now, stays):
     page = text_of(hourly, f"/plan?drawn_for={before}&drawn_price=77&name={now}&price=77")
@@ -85,7 +90,12 @@ def test_a_field_that_has_gone_causes_no_error(workshop, left_over):
 
 @pytest.mark.parametrize(
     ("name", "field"),
-    [("small keep", "workshop"), ("small keep", "design.cast"), ("ale", "choices.fast"), ("ale", "choices.quality")],
+    [
+        ("small keep", "workshop"),
+        ("small keep", "design.cast"),
+        ("ale", "choices.fast"),
+        ("ale", "choices.quality"),
+    ],
 )
 def test_a_choice_that_could_only_fail_is_not_offered(workshop, name, field):
     assert f'name="{field}"' in text_of(workshop, "/plan?name=dagger")

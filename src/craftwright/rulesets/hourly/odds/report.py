@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
-from math import ceil
 
 from pydantic import Field, InstanceOf
 

@@ -30,6 +30,7 @@ from craftwright.engine.distribution import Distribution
 from craftwright.rulesets.workshop import catalogue, saved
 from craftwright.rulesets.workshop.campaign import actors, artisans, correction, jobs, party, records, work
 from craftwright.rulesets.workshop.campaign.outfitter import WorkshopOutfitter
+from craftwright.rulesets.workshop.campaign.plan_form import unused_fields, workshops_offered
 from craftwright.rulesets.workshop.campaign.records import Hireling, Workshop, WorkshopItem, WorkshopRecord
 from craftwright.rulesets.workshop.campaign.rent import rent_advice
 from craftwright.rulesets.workshop.design import WorkshopPack
@@ -257,15 +258,8 @@ class WorkshopBench(Bench):
                         getattr(trade.expense, "design_skill", "") or "",
                     ]
         skills = list(dict.fromkeys(filter(None, skills)))
-        shops = (
-            [
-                (shop.id, shop.name if view.is_at_hand(shop.id) else f"{shop.name} (not at hand)")
-                for shop in view.here(Workshop)
-            ]
-            if view
-            else []
-        )
-        usual = {} if shops else {"stars": "3"}
+        shops = workshops_offered(view, article, skills[:1], typed.get("workshop")) if view else []
+        usual = {} if view and view.here(Workshop) else {"stars": "3"}
         return {
             "workshops": shops,
             "kinds": catalogue.workshop_kinds(pack) if view else [],
@@ -273,6 +267,7 @@ class WorkshopBench(Bench):
             # With no campaign, a skill that is not given starts at a journeyman's 60.
             "usual": usual if view else usual | {f"skills.{skill}": "60" for skill in skills},
             "trade": trade,
+            "unused": unused_fields(trade, article),
             "skills": skills,
             "secondaries": secondaries,
             "complete": listed_so and not catalogue.entry(rules, article).missing,

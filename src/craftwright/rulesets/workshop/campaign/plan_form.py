@@ -29,12 +29,12 @@ def unused_fields(trade: Trade | None, article: WorkshopArticle) -> tuple[str, .
 
 
 def workshops_offered(
-    view: View, article: WorkshopArticle, tested: str, chosen: str | None
+    view: View, article: WorkshopArticle, tested: list[str], chosen: str | None
 ) -> list[tuple[str, str]]:
     """Return the id and name of each workshop that the article can be made in, and of any already chosen."""
     trade, offered = view.rules.trades.get(article.trade), []
     for shop in view.here(Workshop):
-        serves = not (trade and tested) or trade.is_served(article.trade, tested, shop.kinds)
+        serves = not trade or all(trade.is_served(article.trade, skill, shop.kinds) for skill in tested)
         if shop.id == chosen or (serves and view.is_at_hand(shop.id)):
             offered.append((shop.id, shop.name))
     return offered

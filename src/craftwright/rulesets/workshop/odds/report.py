@@ -180,7 +180,9 @@ def _facts(ends: Endings) -> tuple[Figure, ...]:
     facts = [time_figure(ends.hours, plan.rules.calendar)]
     if cost := ends.cost:
         parts = {"materials": ends.materials, "wages": ends.wages, "rent": ends.rents}
-        paid = [f"{usual_amount(part, coins)} in {name}" for name, part in parts.items() if part and part.mean]
+        paid = [
+            f"{usual_amount(part, coins)} in {name}" for name, part in parts.items() if part and part.mean
+        ]
         label = "Cost to make" if plan.activity == "craft" else "Cost"
         facts.append(Figure(label, usual_amount(cost, coins), listed(paid) if paid[1:] else ""))
     if plan.activity != "craft":
