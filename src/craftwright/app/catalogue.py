@@ -28,6 +28,8 @@ def articles(
     rules, ruleset = chosen.rules, rulesets.named(chosen.rules.ruleset)
     trade = trade and rules.trade_named(trade)
     found, total = chosen.articles.search(text, trade, limit)
+    if not trade and not chosen.listed(text) and (typical := chosen.of_kind(text)):
+        found, total = typical[:limit], len(typical)
     if is_loose := bool(text.strip()) and not total:
         found, total = chosen.like(text, trade, limit)
         if not total:

@@ -17,11 +17,22 @@ A = TypeVar("A", bound=Article, covariant=True)
 _MOST_COMPARED = 2_000
 _MOST_FORGIVEN = 8
 _SLIP = 80  # How alike two spellings of one word are, out of 100: one letter wrong in five.
+_SHORT_WORD = 3  # A word of so few letters turns up by chance inside others, as “ale” does in “scale”.
 
 
 def search_text(name: str, trade: str) -> str:
     """What a search looks in: an article's name, then its trade, each as one run of letters."""
     return f"{''.join(words(name))} {''.join(words(trade))}"
+
+
+def _has_word(name_key: str, word: str) -> bool:
+    """Return whether a name holds this whole word, or its plural."""
+    return f" {word} " in f" {name_key} " or f" {word}s " in f" {name_key} "
+
+
+def _respellings(word: str, known: list[str]) -> list[str]:
+    """Return the known words that this one could be a slip for. A slip adds or drops at most one letter."""
+    return nearest(word, [each for each in known if abs(len(each) - len(word)) <= 1], _SLIP, keyed=True)
 
 
 class Articles(Mapping[str, A]):
@@ -57,8 +68,12 @@ class Articles(Mapping[str, A]):
         hits = list(self.holding(parts, trade))
 
         def distance(hit: tuple[str, str]) -> int:
-            name = hit[1].partition(" ")[0]
-            return 0 if hit[0] == exact else 1 + any(part not in name for part in parts)
+            if hit[0] == exact:
+                return 0
+            if any(part not in hit[1].partition(" ")[0] for part in parts):
+                return 3
+            # “hat” finds the Straw Hat before the Hatchet, and “arrow” the arrows before the Wheelbarrow.
+            return 1 if all(_has_word(hit[0], part) for part in parts) else 2
 
         return [self[k] for k, _ in heapq.nsmallest(limit, hits, key=distance)], len(hits)
 
@@ -90,6 +105,12 @@ class RulePack(Generic[R, A]):
         wanted = key(name)
         return [a for a in self.articles.stating("other_names") if wanted in map(key, a.other_names)]
 
+    def of_kind(self, text: str) -> list[A]:
+        """Return the articles of the kind that a word such as “armour” names, if the rules single some out."""
+        meant = {key(other): meaning for other, meaning in self.rules.other_names.items()}
+        word = meant.get(key(text), text)
+        return self.rules.typical(word, self.articles.values)
+
     def like(self, text: str, trade: str | None = None, limit: int = 1000) -> tuple[list[A], int]:
         """As `Articles.search`, but a word may be misspelt, or be another name for the catalogue's."""
         if called := [a for a in self.also_called(text) if trade in (None, trade_of(a))]:
@@ -107,10 +128,12 @@ class RulePack(Generic[R, A]):
         known |= {held.partition(" ")[2] for _, held in hits}
         spellings = sorted(word for word in known if word.isalpha())
         for word in typed:
-            spelt = [word] if word in known else [word, *nearest(word, spellings, _SLIP, keyed=True)]
-            parts = [*search_words(word), *spelt, *(m for each in spelt for m in meanings.get(each, ()))]
+            spelt = [word] if word in known else [word, *_respellings(word, spellings)]
+            meant = [meaning for each in spelt for meaning in meanings.get(each, ())]
+            whole = [meaning for meaning in meant if len(meaning) <= _SHORT_WORD]
+            parts = [*search_words(word), *spelt, *(meaning for meaning in meant if meaning not in whole)]
             holds = re.compile("|".join(map(re.escape, parts))).search
-            hits = [hit for hit in hits if holds(hit[1])]
+            hits = [hit for hit in hits if holds(hit[1]) or any(_has_word(hit[0], each) for each in whole)]
         # The shortest names hold the least that was not asked for.
         best = heapq.nsmallest(limit, hits, key=lambda hit: len(hit[0]))
         return [self.articles[name_key] for name_key, _ in best], len(hits)

@@ -1,6 +1,7 @@
 """What the figures of every ruleset have in common."""
 
 from abc import abstractmethod
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Self
 
@@ -80,6 +81,13 @@ class Rules(Model):
     def meanings(self) -> list[tuple[str, str]]:
         """Words that a search may hold, each with a word of an article's name or trade that it may mean."""
         return list(self.other_names.items())
+
+    def typical(self, word: str, catalogue: Callable[[], Iterable[Any]]) -> list[Any]:
+        """Return what people mean by a trade's name, best first, if that is less than all that it makes.
+
+        `catalogue` gives every article. It is slow, so it is called only for such a trade.
+        """
+        return []
 
     def has_trade(self, trade: str) -> bool:
         return False

@@ -1,5 +1,6 @@
 """The figures of the workshop rules, as a pack gives them."""
 
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import Annotated, Literal, Self, get_args
 
@@ -154,6 +155,17 @@ class WorkshopRules(Rules):
             if isinstance(trade.expense, ByOunce):
                 found += [(word, name) for word in (*trade.expense.materials, *trade.expense.stones)]
         return found
+
+    def typical(self, word: str, catalogue: Callable[[], Iterable[WorkshopArticle]]) -> list[WorkshopArticle]:
+        # The armour trade also makes clothes, from its cheapest material. No one means those by “armour”.
+        for name, trade in self.trades.items():
+            if key(name) == key(word) and isinstance(trade.expense, ByCoverage):
+                rates = {material: covering.rate for material, covering in trade.expense.materials.items()}
+                cheapest = min(rates.values(), default=0)
+                clothes = [material for material, rate in rates.items() if rate == cheapest]
+                found = [a for a in catalogue() if a.trade == name and a.material not in clothes]
+                return sorted(found, key=lambda article: -rates.get(article.material or "", 0))
+        return []
 
     def has_trade(self, trade: str) -> bool:
         return trade in self.trades
