@@ -1,17 +1,41 @@
 """Forms: from posted fields to a request, and back into the page when it is refused."""
 
+import re
 import secrets
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
 
 from starlette.datastructures import ImmutableMultiDict, QueryParams
 
-from craftwright.core.errors import Refusal
+from craftwright.core.errors import Malformed, Refusal, about, quoted
 from craftwright.core.model import Document
+from craftwright.core.names import key
 from craftwright.engine.options import R, options_of
 
 Fields = ImmutableMultiDict[str, Any]
+_ROW_FIELD = re.compile(r"row(\d+)\.(?:key|value)")
+
+
+def _take_rows(parts: dict[str, str]) -> list[tuple[str, str]]:
+    """Remove the fields that `pairs.html` draws from an option's parts, and return the filled rows."""
+    numbers = dict.fromkeys(found[1] for part in parts if (found := _ROW_FIELD.fullmatch(part)))
+    typed = [(parts.pop(f"row{n}.key", ""), parts.pop(f"row{n}.value", "")) for n in numbers]
+    for name, value in typed:
+        if value and not name:
+            raise Malformed(f"The row with {quoted(value)} has no name.", "Give one, or empty the row.")
+        if name and not value:
+            raise Malformed(f"{quoted(name)} has no number beside it.", "Give one, or empty the row.")
+    return [(name, value) for name, value in typed if name]
+
+
+def _each_once(pairs: list[tuple[str, str]]) -> dict[str, str]:
+    filled = [(name, value) for name, value in pairs if value]
+    seen = Counter(key(name) for name, _ in filled)
+    if twice := [name for name, _ in filled if seen[key(name)] > 1]:
+        raise Malformed(f"{quoted(twice[0])} is given twice.", "Give it once.")
+    return dict(filled)
 
 
 def read_form(model: type[R], fields: Fields, prefix: str = "") -> R:
@@ -25,6 +49,12 @@ def read_form(model: type[R], fields: Fields, prefix: str = "") -> R:
             continue
         held = values.setdefault(group[0], {}) if group else values
         texts = [text for value in fields.getlist(here) if (text := str(value).strip())]
+        with about(name):
+            rows = _take_rows(parts)
+            if rows and dict in declared.kinds:
+                parts = _each_once([*parts.items(), *rows])
+            else:
+                texts += [f"{row}={value}" for row, value in rows]
         if dict in declared.kinds and parts:
             held[name] = {part: None if text == "on" else text for part, text in parts.items() if text}
         elif declared.takes_many:

@@ -12,22 +12,14 @@ from craftwright.core.numbers import counted, show
 from craftwright.engine.pack import CatalogueEntry
 from craftwright.rulesets.workshop.design import WorkshopPack
 from craftwright.rulesets.workshop.rules.article import Skills, WorkshopArticle
-from craftwright.rulesets.workshop.rules.expense import ByComplexity, ByCoverage, ByOunce
+from craftwright.rulesets.workshop.rules.expense import ByComplexity, ByOunce
 from craftwright.rulesets.workshop.rules.figures import WorkshopRules
-
-
-def _trades_tests(rules: WorkshopRules) -> list[Skills]:
-    tests = [trade.test for trade in rules.trades.values()]
-    for trade in rules.trades.values():
-        if isinstance(trade.expense, ByCoverage):
-            tests += [covering.test for covering in trade.expense.materials.values()]
-    return list(filter(None, tests))
 
 
 def tests_in(pack: WorkshopPack) -> list[Skills]:
     """Every test that a pack names."""
     tests = [t for a in pack.articles.stating("test") for t in (a.test, a.design_test, *a.other_tests)]
-    return list(dict.fromkeys([*_trades_tests(pack.rules), *filter(None, tests)]))
+    return list(dict.fromkeys([*pack.rules.trades_tests(), *filter(None, tests)]))
 
 
 def _skills_of(tests: list[Skills]) -> dict[str, str]:
@@ -42,7 +34,7 @@ def workshop_kinds(pack: WorkshopPack) -> list[str]:
 
 def check_spelling(pack: WorkshopPack, skills: Iterable[str]) -> None:
     """Any skill may be recorded, but a misspelling or the start of one of these rules' is surely a slip."""
-    usual = _skills_of(_trades_tests(pack.rules))
+    usual = _skills_of(pack.rules.trades_tests())
     others = [skill for skill in skills if key(skill) not in usual]
     known = _skills_of(tests_in(pack)) if others else {}  # That reads the whole catalogue.
     for skill in others:

@@ -167,6 +167,18 @@ class WorkshopRules(Rules):
                 return sorted(found, key=lambda article: -rates.get(article.material or "", 0))
         return []
 
+    def trades_tests(self) -> list[Skills]:
+        """Return every test that a trade, or one of its materials, names."""
+        tests = [trade.test for trade in self.trades.values()]
+        for trade in self.trades.values():
+            if isinstance(trade.expense, ByCoverage):
+                tests += [covering.test for covering in trade.expense.materials.values()]
+        return list(filter(None, tests))
+
+    def skill_names(self) -> list[str]:
+        """Return the skills that the trades use, in alphabetical order."""
+        return sorted({skill for test in self.trades_tests() for skill in (test.tested, *test.secondaries)})
+
     def has_trade(self, trade: str) -> bool:
         return trade in self.trades
 
