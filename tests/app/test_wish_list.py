@@ -178,8 +178,8 @@ def test_changing_a_lines_terms_keeps_the_deadline_and_drops_nothing():
     game.start_plan(game.outfit("bow=60", within="5 days"))
     plan = game.outfit("Bow=60 (for Mira)")
     assert plan.due_day == game.outfit().due_day
-    assert "It changes the kept wish list's terms for bow." in plan.card.notes
-    assert not any("no longer tracks" in note for note in plan.card.notes)
+    assert "It changes what the wish list asks of bow." in plan.card.notes
+    assert not any("would lose" in note for note in plan.card.notes)
 
 
 def test_an_artisan_is_planned_for_where_the_market_has_nothing_to_sell():

@@ -132,7 +132,7 @@ def test_a_proposed_plan_says_who_pays_and_which_list_it_replaces(hourly):
     hourly.start_plan(hourly.outfit("bow=60", within="20 days"))
     tobin = hourly.as_player("Tobin")
     plan = tobin.outfit("plate=45 (for Tobin)", within="1 h")
-    assert "no longer tracks bow" in plan.card.notes[0]
+    assert "would lose bow" in plan.card.notes[0]
     tobin.start_plan(plan)
     detail = hourly.status().proposals[0].detail
     for part in ("Mira pays 45 cp.", "Tobin gets plate", "wish list, which would lose bow"):

@@ -17,7 +17,7 @@ _WITHIN = Option(
     "The deadline, like “4 days” or “day 30”. By default, the kept list's, or the end of the downtime.",
     "TIME",
 )
-_PICK = Option("Take another plan from the table of cost against certainty, by its number.", "N")
+_PICK = Option("Take another plan from the table of cheaper or surer plans, by its number.", "N")
 
 
 class Outfit(Request):

@@ -43,9 +43,10 @@ def line_tables(situation: Situation, outcome: Outcome, lines: list[tuple[Want, 
             for want, n in own
         )
         if rows:
-            title = f"{maker.name}{', on commission' if maker.fees else ''}: {show(maker.hours)} h to work, "
-            title += f"{whole_percent(outcome.readiness.in_time.get(number, 1))} to be in time"
-            tables.append(Table(title, ("Makes", "By about", "Mean time", "Cost", "How"), rows))
+            title = f"{maker.name} makes{', on commission' if maker.fees else ''}"
+            if (chance := outcome.readiness.in_time.get(number, 1)) < 0.99:
+                title += f" ({whole_percent(chance)} chance of being in time)"
+            tables.append(Table(title, ("What", "By about", "Work", "Cost", "How"), rows))
     rows = tuple((named(*pair), coins.show(pair[1].mean_cost)) for pair in lines if pair[1].how == "buy")
     held = tuple((named(*pair), pair[1].terms) for pair in lines if pair[1].how == "have")
     others = Table("To buy", ("What", "Cost"), rows), Table("The party already has", ("What", "Where"), held)
@@ -59,11 +60,11 @@ def weakest_link(situation: Situation, outcome: Outcome, lines: list[PlanLine]) 
         name, fills = situation.makers[number].name, 1.0
         for line in (line for line in lines if line.who == name):
             fills *= line.fills
-            links.append((line.fills, f"{name}'s {line.name}, which comes out as wanted"))
-        doubt = "which comes out as wanted" if situation.makers[number].orders else "who is done in time"
-        links.append((chance / fills if fills else 1, f"{name}, {doubt}"))
+            links.append((line.fills, f"{name}'s {line.name} does not come out as wanted"))
+        doubt = "does not come out as wanted" if situation.makers[number].orders else "runs out of time"
+        links.append((chance / fills if fills else 1, f"{name} {doubt}"))
     chance, link = min(links)
-    return f"The weakest link is {link} {whole_percent(chance)} of the time." if chance < 0.99 else ""
+    return f"The biggest risk is that {link} ({whole_percent(1 - chance)} chance)." if chance < 0.99 else ""
 
 
 def _money_text(searched: Searched, outcome: Outcome) -> str:
@@ -131,7 +132,7 @@ def tradeoff_table(situation: Situation, offers: list[Tradeoff]) -> Table:
         for each in offers
     )
     head = "Plan", "In time", lasting(situation.what).capitalize(), "Cost"
-    return Table("Cost against certainty: pick any plan", head, rows if rows[1:] else ())
+    return Table("Cheaper or surer plans", head, rows if rows[1:] else ())
 
 
 def bargain_note(situation: Situation, offers: list[Tradeoff]) -> str:
@@ -148,7 +149,7 @@ def plan_facts(situation: Situation, found: Readiness, lines: list[PlanLine]) ->
     facts = [Figure("In time", whole_percent(found.in_time_chance))]
     if found.money_chance is not None and found.money_chance < 0.99:
         facts.append(Figure(lasting(situation.what).capitalize(), whole_percent(found.money_chance)))
-    facts.append(Figure("Mean cost", situation.rules.coins.show(sum(line.mean_cost for line in lines))))
+    facts.append(Figure("Likely cost", situation.rules.coins.show(sum(line.mean_cost for line in lines))))
     if hours := sum(line.mean_hours for line in lines):
         facts.append(Figure("Work in all", f"{show(hours)} h"))
     return tuple(facts)
@@ -161,9 +162,9 @@ def change_notes(situation: Situation) -> list[str]:
     gone = list(dict.fromkeys(want.name for want in kept if want not in wanted))
     still_named = {key(want.name) for want in wanted}
     if dropped := [name for name in gone if key(name) not in still_named]:
-        notes.append(f"It replaces the kept wish list, which then no longer tracks {some(dropped)}.")
+        notes.append(f"It replaces the party's wish list, which would lose {some(dropped)}.")
     if changed := [name for name in gone if key(name) in still_named]:
-        notes.append(f"It changes the kept wish list's terms for {some(changed)}.")
+        notes.append(f"It changes what the wish list asks of {some(changed)}.")
     if situation.moved_from:
         notes.append(f"It moves the deadline from {situation.moved_from} to {situation.due_text}.")
     for job in situation.needless:
