@@ -152,7 +152,7 @@ def test_a_design_roll_shows_the_design_s_eml(workshop):
 def test_the_kept_wish_list_fills_its_form(hourly):
     hourly.start_plan(hourly.outfit("bow=20", "cup=5", within="9 days", budget="90 cp"))
     page = text_of(hourly, "/outfit")
-    assert ">bow=20\ncup=5</textarea>" in page
+    assert re.findall(r'name="wish.\d.(?:name|price)" value="([^"]*)"', page) == ["bow", "20", "cup", "5"]
     assert 'value="90 cp"' in page
 
 

@@ -55,6 +55,10 @@ class Outfitter(ABC):
         """A want with its listed name and its batch as `count`, or a refusal of one that makes no sense."""
 
     @abstractmethod
+    def qualities(self, view: View, name: str) -> dict[str, str]:
+        """Return the qualities that this thing can be made in, as a line asks for them, with their labels."""
+
+    @abstractmethod
     def price(self, view: View, want: Want) -> Fraction | None:
         """What a want is worth as it is sold, if that is known."""
 

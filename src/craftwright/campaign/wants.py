@@ -20,9 +20,9 @@ def sets(view: View) -> dict[str, tuple[str, ...]]:
     return dict({key(name): (name, wants) for name, wants in found}.values())
 
 
-def _expanded(view: View, texts: Iterable[str]) -> Iterator[tuple[str, Document]]:
-    """Yield each line with its parts. A set gives way to the lines that it holds."""
-    known = {key(name): wants for name, wants in sets(view).items()}
+def want_reader(view: View) -> WantReader:
+    """Return a reader of wish-list lines that knows this campaign's articles, sets and people."""
+    known = {key(name) for name in sets(view)}
 
     def is_known(name: str) -> bool:
         return bool(view.pack.listed(name) or key(name) in known or view.pack.also_called(name))
@@ -34,7 +34,12 @@ def _expanded(view: View, texts: Iterable[str]) -> Iterator[tuple[str, Document]
             return False
         return True
 
-    reader = WantReader(is_known, is_holder)
+    return WantReader(is_known, is_holder)
+
+
+def _expanded(view: View, texts: Iterable[str]) -> Iterator[tuple[str, Document]]:
+    """Yield each line with its parts. A set gives way to the lines that it holds."""
+    known, reader = {key(name): wants for name, wants in sets(view).items()}, want_reader(view)
     for text in texts:
         fields = reader.read(text)
         if "price_is_for" in fields and "price" not in fields:

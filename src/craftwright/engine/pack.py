@@ -106,7 +106,7 @@ class RulePack(Generic[R, A]):
         return [a for a in self.articles.stating("other_names") if wanted in map(key, a.other_names)]
 
     def of_kind(self, text: str) -> list[A]:
-        """Return the articles of the kind that a word such as “armour” names, if the rules single some out."""
+        """Return what a word such as “armour” means, if the rules single out some articles for it."""
         meant = {key(other): meaning for other, meaning in self.rules.other_names.items()}
         word = meant.get(key(text), text)
         return self.rules.typical(word, self.articles.values)

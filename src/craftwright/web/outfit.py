@@ -1,37 +1,86 @@
 """The page that equips the party."""
 
+from contextlib import suppress
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from fastapi import APIRouter
 from starlette.responses import Response
 
+from craftwright.app import catalogue
 from craftwright.app.outfit.patience import patience
 from craftwright.app.outfit.request import Outfit
 from craftwright.campaign.deadlines import deadline_text
 from craftwright.campaign.records import WishList
-from craftwright.core.errors import Refusal
+from craftwright.campaign.view import View
+from craftwright.campaign.wants import check_size, sets
+from craftwright.core.errors import Malformed, Refusal
 from craftwright.core.model import Document
+from craftwright.core.names import key, search
 from craftwright.web.forms import Fields, FilledForm, Form, edited, read_form
 from craftwright.web.page import PageRequest, route
+from craftwright.web.wish_rows import WishRow, new_row, posted_rows, rows_of, shown_row
+
+if TYPE_CHECKING:
+    from craftwright.app.outfit.report import OutfitPlan
+
+_MATCHES = 6
 
 router = APIRouter()
 
 
-def _options(fields: Fields) -> Document:
-    if "wants" not in edited(fields):  # The kept list is planned again, with only the edits laid over it.
-        fields = edited(fields)
-    lines = [line for line in str(fields.get("wants", "")).splitlines() if line.strip()]
+def _kept_rows(view: View) -> list[WishRow]:
+    return rows_of(view, (line for kept in view.all(WishList) for line in kept.asked.get("wants", ())))
+
+
+def _linked_lines(fields: Fields) -> list[str]:
+    """Return the list that a link gives as text, in `wants`."""
+    return [line for line in str(fields.get("wants", "")).splitlines() if line.strip()]
+
+
+def _rows(view: View, fields: Fields) -> list[WishRow]:
+    """Return the list as it should now stand, after any tap on Add or Remove."""
+    if "has_rows" not in fields:
+        return rows_of(view, _linked_lines(fields)) or _kept_rows(view)
+    rows = [row for n, row in enumerate(posted_rows(fields)) if str(n) != fields.get("remove")]
+    typed = "" if view.pack.articles or "remove" in fields else fields.get("q", "")
+    if name := str(fields.get("add_wish") or typed).strip():
+        check_size(len(rows) + 1)
+        rows.append(new_row(view, name))
+    return rows
+
+
+def _matches(view: View, text: str) -> Document:
+    """Return what to offer for the words in the search box: sets, and then articles."""
+    text, found = " ".join(text.split()), []
+    if text:
+        with suppress(Refusal):
+            found = catalogue.articles(text, limit=_MATCHES, pack=view.pack).articles
+    named_sets = search(text, sets(view)) if text else list(sets(view))
+    is_new = bool(text) and not view.pack.listed(text) and key(text) not in map(key, named_sets)
+    return {"text": text, "articles": found, "sets": named_sets, "is_new": is_new, "coins": view.rules.coins}
+
+
+def _plan(page: PageRequest, fields: Fields) -> "OutfitPlan":
+    with page.campaign.view() as view:
+        rows, kept_rows = _rows(view, fields), _kept_rows(view)
+    lines = [row.line for row in rows] if "has_rows" in fields else _linked_lines(fields)
+    if "has_rows" in fields and not rows:
+        raise Malformed("The wish list is empty.", "Add something to it first.", "wants")
+    if "drawn" in fields and rows == kept_rows:
+        # The kept list is planned again, with only the edits laid over it.
+        lines, fields = [], edited(fields)
     asked = read_form(Outfit, Fields([pair for pair in fields.multi_items() if pair[0] != "wants"]))
     # A field that was emptied is given too, so that it clears the kept list's.
     posted = {name.partition(".")[0] for name in fields}
-    return {name: value for name, value in asked if name in posted} | {"wants": lines}
+    options = {name: value for name, value in asked if name in posted - {"wants"}}
+    return page.campaign.outfit(*lines, watch=patience(), **options)
 
 
 def _start(page: PageRequest) -> Response:
     if page.field("verb"):
         return page.act()
-    options = _options(page.posted)
-    plan = page.campaign.outfit(*options.pop("wants"), watch=patience(), **options)
+    plan = _plan(page, page.posted)
     plan.check_can_start(page.field("token"))
     if not plan.command.steps and not page.campaign.preview(plan.command).lines:
         # After the first half of a double tap nothing is left to start, so there is nothing to confirm.
@@ -42,10 +91,21 @@ def _start(page: PageRequest) -> Response:
 @route(router, "/outfit", post=_start, slow=True)
 def outfit(page: PageRequest) -> Response:
     asked, plan = FilledForm("outfit", page.request.query_params), None
-    if page.query("plan"):
+    fields = asked.fields
+    with page.campaign.view() as view:
         try:
-            options = _options(asked.fields)
-            plan = page.campaign.outfit(*options.pop("wants"), watch=patience(), **options)
+            rows = _rows(view, fields)
+        except Refusal as refusal:
+            # Only the row that could not be added is lost.
+            rows, asked.refusal = posted_rows(fields), refusal
+        shown_rows, searches = [shown_row(view, row) for row in rows], bool(view.pack.articles)
+        is_searching = searches and "add_wish" not in fields
+        matches = _matches(view, fields.get("q", "") if is_searching else "")
+    is_editing = any(fields.get(name, "").strip() for name in ("q", "add_wish", "remove", "search"))
+    has_faults = "has_rows" in fields and any(each.refusal for each in shown_rows)
+    if page.query("plan") and not (is_editing or has_faults):
+        try:
+            plan = _plan(page, fields)
         except Refusal as refusal:
             asked.refusal = refusal
     preview = hindrance = None
@@ -55,10 +115,18 @@ def outfit(page: PageRequest) -> Response:
             preview = page.campaign.preview(plan.command)
         except Refusal as refusal:
             hindrance = refusal
-    status, sets = page.status(forecasts=True), page.campaign.sets().sets
+    status = page.status(forecasts=True)
     with page.campaign.view() as view:
         wishes = next(iter(view.all(WishList)), None)
         kept, deadline = (wishes.asked, deadline_text(view, Fraction(wishes.due))) if wishes else ({}, "")
     form = Form("outfit", asked, "", page.seat_mark)
     shown: Document = {"plan": plan, "preview": preview, "hindrance": hindrance, "deadline": deadline}
-    return page.render("outfit.html", status=status, sets=sets, asked=form, kept=kept, **shown)
+    shown |= {"rows": shown_rows, "matches": matches, "searches": searches, "is_editing": is_editing}
+    return page.render("outfit.html", status=status, asked=form, kept=kept, **shown)
+
+
+@route(router, "/outfit/matches", post=None)
+def matching(page: PageRequest) -> Response:
+    """Draw only the offers under the search box, for the script that follows the typing."""
+    with page.campaign.view() as view:
+        return page.render("wish_matches.html", matches=_matches(view, page.query("q") or ""))

@@ -39,6 +39,9 @@ class HourlyOutfitter(Outfitter):
             raise Illegal(f"{want.name} has no price.", f"Give it like {want.name}=60.")
         return want.model_copy(update={"name": priced(view.pack, want.name, want.price)[0]})
 
+    def qualities(self, view: View, name: str) -> dict[str, str]:
+        return {"mint": "Mint"}
+
     def price(self, view: View, want: Want) -> Fraction:
         return Fraction(priced(view.pack, want.name, want.price)[1])
 

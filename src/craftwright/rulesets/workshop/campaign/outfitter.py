@@ -133,6 +133,11 @@ class WorkshopOutfitter(Outfitter):
             raise Illegal(f"The base quality of {article.name} is unknown.", "Ask for a gain, like (+1).")
         return want.model_copy(update={"name": article.name, "count": article.batch})
 
+    def qualities(self, view: View, name: str) -> dict[str, str]:
+        article = view.pack.listed(name)
+        most = view.bench.ruleset.entry(view.rules, article).cap if article else None
+        return {f"quality +{gain}": f"+{gain} or better" for gain in range(1, (most or 0) + 1)}
+
     def price(self, view: View, want: Want) -> Fraction | None:
         price: Fraction | None = want.price if want.price is not None else view.pack.article(want.name).price
         return price
