@@ -16,7 +16,8 @@ from tests.web.test_in_a_browser import browser  # noqa: F401
 @pytest.fixture
 def smithy(tmp_path):
     campaign = cw.Campaign.new(tmp_path / "smithy.craft", "workshop")
-    campaign.do(c.AddCharacter(name="Brand", coin="£9", skills={"Weaponcraft": 90, "Metalcraft": 70}))
+    skills = {"Weaponcraft": 90, "Metalcraft": 70, "Mineralogy": 60}
+    campaign.do(c.AddCharacter(name="Brand", coin="£9", skills=skills))
     campaign.do(c.AddWorkshop(name="Forge", stars=4, kinds=["Weaponcraft"]))
     return campaign
 

@@ -135,7 +135,9 @@ class WorkshopOutfitter(Outfitter):
 
     def qualities(self, view: View, name: str) -> dict[str, str]:
         article = view.pack.listed(name)
-        most = view.bench.ruleset.entry(view.rules, article).cap if article else None
+        if not (article and article.trade and view.rules.trades[article.trade].masterwork_rolls):
+            return {}
+        most = view.bench.ruleset.entry(view.rules, article).cap
         return {f"quality +{gain}": f"+{gain} or better" for gain in range(1, (most or 0) + 1)}
 
     def price(self, view: View, want: Want) -> Fraction | None:
