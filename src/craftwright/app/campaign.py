@@ -27,6 +27,8 @@ from craftwright.app.preview import Preview, preview_of
 from craftwright.app.queues import Queues
 from craftwright.app.status import Status
 from craftwright.app.status_reader import StatusReader
+from craftwright.app.story import Story, story_report
+from craftwright.app.town_guide import TownGuide, town_guide
 from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.jobs import Begin
 from craftwright.campaign.commands.proposals import Propose
@@ -348,6 +350,39 @@ class Campaign:
                 **_filters(view, who, job, day), before=before and min(abs(before), 2**62), limit=limit + 1
             )
             return log_report(view, list(found), limit)
+
+    def story(
+        self,
+        *,
+        who: str | None = None,
+        job: str | None = None,
+        day: int | str | None = None,
+        before: int | None = None,
+        limit: int = 30,
+    ) -> Story:
+        """Return the log as a line for each thing done, grouped by day. `log` has every event instead.
+
+        Args:
+            who: Tell only of this character.
+            job: Tell only of this job.
+            day: Tell only of this day, given by its number or its date.
+            before: The `earlier` of a page, to get the page before it.
+            limit: About how many lines to give. A command is never split between pages.
+        """
+        before = before and min(abs(before), 2**62)
+        with self._paging(limit) as (view, tables):
+            return story_report(view, tables, **_filters(view, who, job, day), before=before, limit=limit)
+
+    def town(self, name: str | None = None, *, who: str | None = None) -> TownGuide:
+        """Describe the artisans, market and places to work where the party is.
+
+        Args:
+            name: A listed article. Each artisan then quotes a fee and a day for it.
+            who: Who would order it. By default, a player's own character, or the stash for the GM.
+        """
+        with self.view() as view:
+            own = None if self.seat == GM else self.seat
+            return town_guide(view, view.holder(who).id if who else own, name or None)
 
     def latest_rolls(self, job: str, most: int) -> list[Event]:
         """A job's latest rolls that still count, oldest first. `job` is its id."""

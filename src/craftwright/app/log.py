@@ -83,7 +83,7 @@ def _targets(view: View, logged: Logged) -> list[int]:
     return [entry.target] if entry.target else list(entry.replaces)
 
 
-def _line(view: View, logged: Logged) -> LogLine:
+def log_line(view: View, logged: Logged) -> LogLine:
     seq, command, void, event = logged
     return LogLine(
         seq=seq,
@@ -110,7 +110,9 @@ def _line(view: View, logged: Logged) -> LogLine:
 def _lines(view: View, found: Sequence[Logged]) -> list[LogLine]:
     """The lines of these events. Any that a correction has replaced are marked."""
     replaced = superseded(view, (logged.event.job for logged in found))
-    return [_line(view, each._replace(void="corrected") if each.seq in replaced else each) for each in found]
+    return [
+        log_line(view, each._replace(void="corrected") if each.seq in replaced else each) for each in found
+    ]
 
 
 def _card(view: View, lines: list[LogLine], lead: str) -> Card:
@@ -122,9 +124,10 @@ def _card(view: View, lines: list[LogLine], lead: str) -> Card:
             line.text + (f" [{'; '.join(line.marks)}]" if line.marks else ""),
         )
         for line in lines
+        if line.kind != "wait"
     )
     return Card(
-        "Log", lead, tables=(Table("", ("Command", dates.column, "What happened"), rows),) if rows else ()
+        "Log", lead, tables=(Table("", ("Number", dates.column, "What happened"), rows),) if rows else ()
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from craftwright import rulesets
 from craftwright.app.inventory import ItemStatus
@@ -16,6 +16,7 @@ from craftwright.campaign.records import Artisan, Character, Town
 from craftwright.core.errors import Refusal
 from craftwright.core.model import Request
 from craftwright.core.names import key
+from craftwright.engine.options import Option
 from craftwright.rulesets import commands as c
 from craftwright.rulesets.combined import Choices
 
@@ -52,6 +53,14 @@ class Slash(NamedTuple):
         return found.option.help, bool in found.kinds
 
 
+class _LogOptions(Request):
+    rolls: Annotated[bool, Option("Show every roll, with the number that a correction needs.")] = False
+
+
+class _TownOptions(Request):
+    name: Annotated[str | None, Option("An article, to ask each artisan's fee and date for it.")] = None
+
+
 def _doing(words: str, model: type[Command], options: str, text: str = "") -> Slash:
     return Slash(words, text or model.summary(), options, lambda call, typed: call.do(model, typed), (model,))
 
@@ -68,6 +77,7 @@ MENU = [
     Slash("catalogue", "Search the articles.", "search*", Call.catalogue),
     Slash("claim", "Ask the GM for a character.", "character*", Call.claim),
     Slash("status", "Where the party stands, and what waits on you.", "", Call.status, is_slow=True),
+    Slash("town", "Artisans, the market and places to work.", "name who", Call.town, (_TownOptions,)),
     _doing("work", c.Work, "hours real dice job who more", "Work through your jobs."),
     Slash(
         "outfit",
@@ -98,7 +108,7 @@ MENU = [
     _doing("job correct", c.Correct, "dice* roll then who"),
     _doing("job abandon", c.Abandon, "job*"),
     _doing("job slight", c.ClearSlight, "reason who"),
-    Slash("job log", "What has happened lately.", "who", Call.log),
+    Slash("job log", "What has happened lately.", "who rolls", Call.log, (_LogOptions,)),
     Slash("item list", "Everyone's items, or one item's card.", "item who", Call.items),
     _doing("item buy", c.Buy, "name count materials price who"),
     _doing("item sell", c.Sell, "item* price count who more", "Sell an item, at the market or for a price."),

@@ -222,7 +222,11 @@ class Call:
         return [self._shown(self.campaign.items(typed.get("who")).card)]
 
     def log(self, typed: Typed) -> list[Post]:
-        return [self._shown(self.campaign.log(who=typed.get("who"), limit=15).card)]
+        read = self.campaign.log if typed.get("rolls") else self.campaign.story
+        return [self._shown(read(who=typed.get("who"), limit=15).card)]
+
+    def town(self, typed: Typed) -> list[Post]:
+        return [self._shown(self.campaign.town(typed.get("name"), who=typed.get("who")).card)]
 
     def report(self, typed: Typed) -> list[Post]:
         return [Post(self.campaign.report().card)]

@@ -163,6 +163,10 @@ class Bench(ABC):
         """The ruleset's own fields of the status, and the tables that show them."""
 
     @abstractmethod
+    def amenities(self, view: View) -> list[Table]:
+        """Return what the party's town offers a crafter, such as workshops. Each row begins with a name."""
+
+    @abstractmethod
     def conditions(self, view: View, downtime: Downtime) -> str:
         """What a downtime's place means for the work, to follow its length and name."""
 

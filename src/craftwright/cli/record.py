@@ -21,7 +21,7 @@ from craftwright.core.errors import Illegal, listed
 from craftwright.core.files import creating
 from craftwright.engine.options import Argument, Option, given, narrowed
 from craftwright.rulesets.combined import AnySetup, Choices
-from craftwright.rulesets.commands import Rank
+from craftwright.rulesets.commands import AddTown, Rank
 from craftwright.store.copies import back_up, backup_path, is_older
 
 LINES: list[Line] = []
@@ -65,8 +65,9 @@ def log(
     job: Annotated[str | None, Option("Only this job.", "NAME")] = None,
     day: Annotated[str | None, Option("Only this day, by its number or its date.", "DAY")] = None,
     money: Annotated[bool, Option("Where did the money go?")] = False,
-    limit: Annotated[int | None, Option("How many of the latest events. By default, 40.")] = None,
-    everything: Annotated[bool, Option("Every event.", flag="--all")] = False,
+    rolls: Annotated[bool, Option("Show every roll and payment, and not only what was done.")] = False,
+    limit: Annotated[int | None, Option("How many of the latest lines. By default, 40.")] = None,
+    everything: Annotated[bool, Option("Go back to the beginning.", flag="--all")] = False,
 ) -> None:
     """What has happened, and where the money went."""
     if money and limit is not None:
@@ -75,7 +76,18 @@ def log(
         out.show(out.open().money(who=who, job=job, day=day))
     else:
         most = 40 if limit is None else limit
-        out.show(out.open().log(who=who, job=job, day=day, limit=MAX_LOG_PAGE if everything else most))
+        read = out.open().log if rolls or out.as_json else out.open().story
+        out.show(read(who=who, job=job, day=day, limit=MAX_LOG_PAGE if everything else most))
+
+
+@line(LINES, "town show", PANELS[AddTown.subject], "-c game.craft town show dagger --for Brand")
+def show_town(
+    out: Session,
+    name: Annotated[str | None, Argument("An article to ask each artisan about.", shape="ARTICLE")] = None,
+    who: Annotated[str | None, Option("Who would order it.", "NAME", "--for")] = None,
+) -> None:
+    """The artisans, market and places to work where the party is."""
+    out.show(out.open().town(name, who=who))
 
 
 @line(LINES, "report", RECORD)

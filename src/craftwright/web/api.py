@@ -25,6 +25,8 @@ from craftwright.app.outfit.request import Outfit
 from craftwright.app.play import advise, forecast, play, play_to_choice
 from craftwright.app.preview import Preview
 from craftwright.app.status import Status
+from craftwright.app.story import Story
+from craftwright.app.town_guide import TownGuide
 from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.rules import Import
 from craftwright.campaign.stint import MAX_ROLLED_HOURS
@@ -159,6 +161,25 @@ def log(
     limit: Annotated[int, Query(le=1000)] = 40,
 ) -> Log:
     return table.log(who=who, job=job, day=day, before=before, limit=limit)
+
+
+@router.get("/story")
+def story(
+    table: Table,
+    who: str | None = None,
+    job: str | None = None,
+    day: str | None = None,
+    before: int | None = None,
+    limit: Annotated[int, Query(le=200)] = 30,
+) -> Story:
+    """The log as a line for each thing done, grouped by day."""
+    return table.story(who=who, job=job, day=day, before=before, limit=limit)
+
+
+@router.get("/town")
+def town(table: Table, name: str | None = None, who: str | None = None) -> TownGuide:
+    """The artisans, market and places to work. With an article's `name`, each artisan's fee and day."""
+    return table.town(name, who=who)
 
 
 @router.get("/events")

@@ -19,12 +19,14 @@ from craftwright.web import (
     backups,
     campaign_list,
     desk,
+    history,
     house_rules,
     imports,
     outfit,
     party,
     planner,
     seat_list,
+    town,
 )
 from craftwright.web.guard import Guard, refuse
 from craftwright.web.page import PageRequest, status_of
@@ -40,6 +42,8 @@ def create_app(site: Site) -> FastAPI:
     prefix = "/c/{slug}" if site.seats.folder else ""
     for router in (
         party.router,
+        history.router,
+        town.router,
         planner.router,
         outfit.router,
         desk.router,

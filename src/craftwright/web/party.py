@@ -103,23 +103,6 @@ def item(page: PageRequest) -> Response:
     return page.render("item.html", status=page.status(), shown=shown, item=shown.item)
 
 
-@route(router, "/log")
-def log(page: PageRequest) -> Response:
-    campaign, who, job_name, day = page.campaign, page.query("who"), page.query("job"), page.query("day")
-    entries = money = None
-    narrowing = FilledForm("filter", page.request.query_params)
-    try:
-        if page.query("money"):
-            money = campaign.money(who=who, job=job_name, day=day)
-        else:
-            entries = campaign.log(who=who, job=job_name, day=day, before=page.number("before"), limit=200)
-    except Refusal as refusal:
-        narrowing.refusal = refusal
-    page.filled = page.filled or narrowing
-    filters = {"who": who or "", "job": job_name or "", "day": day or ""}
-    return page.render("log.html", status=page.status(), log=entries, money=money, filters=filters)
-
-
 @route(router, "/report", post=None)
 def report(page: PageRequest) -> Response:
     status = page.status()

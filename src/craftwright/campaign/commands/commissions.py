@@ -124,6 +124,12 @@ class BaseCommission(Command):
         commission = Promise(artisan=artisan.id, ends=ends, town=artisan.town, **work)
         return {"due": ceil(ends), "commission": commission}
 
+    def quote(self, view: View, artisan: Artisan, client: str, name: str) -> tuple[Fraction, int]:
+        """Return the fee and the promised day for a listed article, whether or not the client can pay."""
+        job = view.bench.artisan_job(view, artisan, name, None)
+        promise = self._promise(view, artisan, client, view.bench.promised_hours(job, self.standing()))
+        return self._fee(view, artisan, self.article(job)[1]), promise["due"]
+
     def _order_new(
         self, draft: Draft, artisan: Artisan, client: str, name: str, price: Fraction | None
     ) -> tuple[Item, str]:

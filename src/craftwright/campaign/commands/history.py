@@ -3,8 +3,9 @@
 from typing import Annotated
 
 from craftwright.campaign.commands.base import Command, Serial
+from craftwright.campaign.deeds import deeds_of, name_for_undo, payments
 from craftwright.campaign.draft import Draft
-from craftwright.campaign.events import IRREVERSIBLE, PRESENCE, Event
+from craftwright.campaign.events import IRREVERSIBLE, PRESENCE, Event, Move
 from craftwright.campaign.storage import Standing, Storage
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, Unknown
@@ -25,6 +26,20 @@ def built_on(storage: Storage, command: int) -> list[Standing]:
     return storage.later(command) + storage.later(command, people)
 
 
+def _named(view: View, command: Standing) -> str:
+    """Return a phrase that says what a command did, from the stored campaign and not from a draft of it."""
+    stored = View(view.storage, view.bench)
+    return name_for_undo(deeds_of(stored, events_of(view.storage, command.number)), command.summary)
+
+
+def _told(draft: Draft, verb: str, command: Standing) -> str:
+    """Say what an undo or redo has done, and what that does to each purse."""
+    sign = -1 if verb == "undo" else 1
+    moves = (move for event in events_of(draft.storage, command.number) for move in event.moves)
+    paid = payments(draft, (Move(move.holder, move.what, sign * move.amount, verb) for move in moves))
+    return " ".join([f"{'Undid' if verb == 'undo' else 'Redid'} {_named(draft, command)}.", *paid])
+
+
 def _target(storage: Storage, number: int | None, undone: bool) -> Standing:
     verb = "redo" if undone else "undo"
     target = storage.latest(undone) if number is None else storage.standing(number)
@@ -36,16 +51,19 @@ def _target(storage: Storage, number: int | None, undone: bool) -> Standing:
         cause = f"Command {number} cannot be undone or redone: {target.summary}"
         raise Illegal(cause, "Name the command itself.", "command")
     if (target.undone_by is not None) != undone:
-        cause = f"Command {number} is {'in force' if undone else 'undone'} already."
+        cause = f"That is {'in force' if undone else 'undone'} already."
         raise Illegal(cause, f"There is nothing to {verb}.", "command")
     return target
 
 
-def check_clear(target: Standing, blockers: list[Standing], action: str) -> None:
+def _check_clear(view: View, target: Standing, blockers: list[Standing], action: str) -> None:
     if unique := sorted(set(blockers), reverse=True):
-        lines = [f"{b.number}: {b.summary}{' (undone)' if b.undone_by else ''}" for b in unique[:_MAX_LISTED]]
+        lines = [
+            f"{blocker.number}: {_named(view, blocker)}{' (undone)' if blocker.undone_by else ''}"
+            for blocker in unique[:_MAX_LISTED]
+        ]
         more = [f"and {len(unique) - _MAX_LISTED:,} more"] if len(unique) > _MAX_LISTED else []
-        cause = f"Command {target.number} cannot be {action}, because these touch the same things:"
+        cause = f"{_named(view, target)} cannot be {action}, because these touch the same things:"
         remedy = "Undo those first (or redo any marked undone), or make an adjustment instead."
         raise Illegal("\n  ".join([cause, *lines, *more]) + "\n", remedy)
 
@@ -59,7 +77,7 @@ class _OnCommand(Command):
 
     def describe(self, trial: Draft) -> str:
         target = _target(trial.storage, self.command, undone=self.verb == "redo")
-        return f"This {'puts' if self.verb == 'redo' else 'takes'} back: {target.summary}"
+        return f"This will {'put' if self.verb == 'redo' else 'take'} back {_named(trial, target)}."
 
 
 class Undo(_OnCommand):
@@ -69,9 +87,9 @@ class Undo(_OnCommand):
 
     def apply(self, draft: Draft) -> None:
         target = _target(draft.storage, self.command, undone=False)
-        check_clear(target, built_on(draft.storage, target.number), "undone")
+        _check_clear(draft, target, built_on(draft.storage, target.number), "undone")
         draft.facts["target"] = target.number
-        text = f"Undid command {target.number}: {target.summary}"
+        text = _told(draft, "undo", target)
         draft.take_back(events_of(draft.storage, target.number), "undo", text)
 
 
@@ -86,7 +104,8 @@ class Redo(_OnCommand):
         if (
             target.undone_by != storage.last_command()
         ):  # If nothing has happened since, all is as it was left.
-            check_clear(target, storage.later(target.number) + storage.unsettled(target.number), "redone")
+            blockers = storage.later(target.number) + storage.unsettled(target.number)
+            _check_clear(draft, target, blockers, "redone")
         draft.facts["target"] = target.number
-        text = f"Redid command {target.number}: {target.summary}"
+        text = _told(draft, "redo", target)
         draft.take_back(events_of(storage, target.undone_by or 0), "redo", text)

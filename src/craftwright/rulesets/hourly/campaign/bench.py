@@ -27,6 +27,7 @@ from craftwright.engine.choices import Advice
 from craftwright.engine.distribution import Distribution
 from craftwright.engine.pack import Pack
 from craftwright.rulesets.hourly.campaign import aftermath, artisans, correction, jobs, party
+from craftwright.rulesets.hourly.campaign.amenities import amenities
 from craftwright.rulesets.hourly.campaign.purse import unpaid
 from craftwright.rulesets.hourly.campaign.records import (
     HourlyArtisan,
@@ -200,6 +201,9 @@ class HourlyBench(Bench):
 
     def town_conditions(self, town: Town) -> str:
         return f"{'friendly' if town.friendly else 'not friendly'}, {'' if town.tools else 'no '}proper tools"
+
+    def amenities(self, view: View) -> list[Table]:
+        return amenities(view)
 
     def conditions(self, view: View, downtime: Downtime) -> str:
         effect = "work is not doubled"

@@ -29,6 +29,7 @@ from craftwright.engine.choices import Advice
 from craftwright.engine.distribution import Distribution
 from craftwright.rulesets.workshop import catalogue, saved
 from craftwright.rulesets.workshop.campaign import actors, artisans, correction, jobs, party, records, work
+from craftwright.rulesets.workshop.campaign.amenities import amenities
 from craftwright.rulesets.workshop.campaign.outfitter import WorkshopOutfitter
 from craftwright.rulesets.workshop.campaign.plan_form import unused_fields, workshops_offered
 from craftwright.rulesets.workshop.campaign.records import Hireling, Workshop, WorkshopItem, WorkshopRecord
@@ -230,6 +231,9 @@ class WorkshopBench(Bench):
             Table("Workshops", ("Name", "Stars", "Kind", *rent), shop_rows),
             Table("Hirelings", ("Name", "ML", "Count", "Wage a day"), hired_rows),
         ]
+
+    def amenities(self, view: View) -> list[Table]:
+        return amenities(view)
 
     def conditions(self, view: View, downtime: Downtime) -> str:
         shops = downtime.at_hand
