@@ -26,7 +26,7 @@ def test_ordinary_work_uses_stock_and_hours_and_is_not_doubled(hourly):
     work(hourly, hours=2, dice="6,6,3,3")
     mira = who(hourly, "Mira")
     assert (mira.coin, mira.materials, mira.hours_worked, progress(hourly)) == (500, 298, 2, ["6 of 100 cp"])
-    assert "Usually" in mira.jobs[0].forecast
+    assert mira.jobs[0].forecast.startswith("About 9 days to go.")
 
 
 @pytest.mark.parametrize(

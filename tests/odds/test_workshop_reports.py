@@ -78,8 +78,9 @@ def test_a_jewel_keeps_its_description_and_an_empty_masterwork_says_so(workshop)
     item = workshop.item("ring").item
     assert item.description == "3 oz silver, set with pearl (8 carats)"
     assert item.description in [fact.value for fact in card.facts]
-    assert item.state.startswith(f"{item.description}, masterwork in name only")
-    assert card.lead.startswith("Masterwork in name only")
+    assert item.state == f"{item.description}, sound"
+    assert card.lead.startswith("Sound.")
+    assert card.notes[0].startswith("The masterwork rolls all missed.")
 
 
 def test_profit_is_charted_only_when_the_cost_varies():

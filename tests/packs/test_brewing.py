@@ -58,7 +58,8 @@ def test_a_batch_that_comes_to_nothing_leaves_no_item(inn):
     inn.do(c.EditCharacter(who="Ann", skills={"brewing": 15}))
     inn.do(c.Start(who="Ann", name="ale", sell=True))
     done = inn.do(c.Work(who="Ann", dice="99"))
-    assert "comes to nothing" in done.lines[-1]
+    assert "came to nothing" in done.lines[-1]
+    assert done.finished[0].outcome == "failed"
     assert (inn.items().items, done.finished[0].item, done.finished[0].cost) == ([], None, 2)
     inn.verify()
 
