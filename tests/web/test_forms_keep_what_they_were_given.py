@@ -90,10 +90,18 @@ def test_the_planner_keeps_skills_and_shows_no_stale_odds(workshop, visit):
 @in_a_browser
 def test_a_first_job_needs_no_other_page(tmp_path, visit):
     page = visit(cw.Campaign.new(tmp_path / "new.craft", "workshop"), "/plan?name=broadsw")
-    fill(page, "add-character", "Add character", name="Brand", skills="Weaponcraft 72", coin="£2")
+    expect(page.get_by_label("Skill 2", exact=True)).to_be_hidden()
+    page.get_by_label("Skill 1", exact=True).fill("Weaponcraft")
+    page.get_by_label("ML of skill 1", exact=True).fill("72")
+    expect(page.get_by_label("Skill 2", exact=True)).to_be_visible()
+    fill(page, "add-character", "Add character", name="Brand", coin="£2")
     page.locator("#suggestions").get_by_role("link", name="Broadsword").first.click()
-    expect(page.get_by_label("Skills to change")).to_be_visible()
-    fill(page, "crafter-1", "Save", skills="Metalcraft 61, Mineralogy 48")
+    form = page.locator("#crafter-1")
+    expect(form.get_by_label("Weaponcraft")).to_have_value("72")
+    for row, skill, ml in (1, "Metalcraft", "61"), (2, "Mineralogy", "48"):
+        form.get_by_label(f"Skill {row}", exact=True).fill(skill)
+        form.get_by_label(f"ML of skill {row}", exact=True).fill(ml)
+    fill(page, "crafter-1", "Save")
     expect(page.get_by_role("button", name="Start this job")).to_be_in_viewport()
     sees(page, "Success Value")
     check(page)
