@@ -25,7 +25,7 @@ def test_a_quote_is_the_fee_and_day_that_an_order_then_gets(town):
 
 def test_an_artisan_without_the_skill_says_so(town):
     offer = town.town("dagger").artisans[1]
-    assert offer.fee is None and offer.terms.startswith("Cannot make it.")
+    assert offer.fee is None and offer.terms == "Cannot make it." and "Weaponcraft" in offer.why_not
 
 
 def test_the_guide_gives_fees_rents_and_the_market_of_this_town_only(town):
@@ -33,7 +33,7 @@ def test_the_guide_gives_fees_rents_and_the_market_of_this_town_only(town):
     town.do(c.AddWorkshop(name="Guild hall", stars=5, rent="2d", town="Kaldor"))
     town.do(c.SetMarket(pays="40%", takes=3, town="Kaldor"))
     away = town.town()
-    assert away.artisans[0].terms == "Charges 50% more than the listed price. Can start today."
+    assert away.artisans[0].terms == "Charges 50% more than the listed price. Can start at once."
     assert "no market" in away.market[0] and "Guild hall" not in str(away.amenities)
     assert away.elsewhere == ["Kaldor has Guild hall and a market that pays 40%."]
     town.do(c.Travel(town="Kaldor"))

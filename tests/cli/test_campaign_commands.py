@@ -22,7 +22,7 @@ def test_the_fixed_interface():
         ]
 
     assert mira() == ["Mira", 490, 298, 2]
-    assert "typed roll 2" in play("log")[0]
+    assert "typed roll 2" in play("log --rolls")[0]
     play("undo", "verify", "export out.json")
     ok("restore out.json new.craft")
     assert mira() == ["Mira", 500, 300, 0]

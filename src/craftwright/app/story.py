@@ -109,7 +109,7 @@ def _card(days: list[StoryDay], is_partial: bool) -> Card:
             (str(line.command), line.text + (f" [{line.void}]" if line.void else "")) for line in day.lines
         )
         tables.append(Table(day.date, ("", ""), tuple(rows)))
-    note = "To undo something, give the number beside it. Ask for the rolls to see every one."
+    note = "To undo something, give the number beside it. The rolls option shows every roll."
     return Card("Log", "This is the latest part." if is_partial else "", tables=tuple(tables), notes=(note,))
 
 

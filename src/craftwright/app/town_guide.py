@@ -19,6 +19,7 @@ class ArtisanOffer(Model):
     terms: str
     fee: Number | None = None
     due: int | None = None
+    why_not: str | None = None
 
 
 class TownGuide(Report):
@@ -40,7 +41,7 @@ def _usual_terms(view: View, artisan: Artisan, client: str) -> str:
         difference = show(abs(artisan.fee - 1) * 100)
         charge = f"Charges {difference}% {'more' if artisan.fee > 1 else 'less'} than the listed price."
     begins = int(artisan.begins(view, client))
-    return f"{charge} Can start {'today' if begins <= view.day_of(client) else f'on {view.date(begins)}'}."
+    return f"{charge} Can start {'at once' if begins <= view.day_of(client) else f'on {view.date(begins)}'}."
 
 
 def _offer(view: View, artisan: Artisan, client: str, article: str | None) -> ArtisanOffer:
@@ -52,7 +53,7 @@ def _offer(view: View, artisan: Artisan, client: str, article: str | None) -> Ar
     try:
         fee, due = order.quote(view, artisan, client, article)
     except Refusal as refusal:
-        return ArtisanOffer(**named, terms=f"Cannot make it. {refusal.cause}")
+        return ArtisanOffer(**named, terms="Cannot make it.", why_not=refusal.cause)
     terms = f"Will make it for {view.rules.coins.show(fee)}, by {view.date(due)}."
     return ArtisanOffer(**named, terms=terms, fee=fee, due=due)
 
@@ -94,14 +95,20 @@ def town_guide(view: View, client: str | None, article: str | None) -> TownGuide
     offers = [_offer(view, artisan, client or Stash.kind, article) for artisan in view.here(Artisan)]
     market, elsewhere = _market(view.market), _elsewhere(view)
     amenities = [table for table in view.bench.amenities(view) if table.rows]
-    rows = tuple((offer.name, offer.terms, offer.abilities) for offer in offers)
+    rows = tuple(
+        (offer.name, f"{offer.terms} {offer.why_not or ''}".strip(), offer.abilities) for offer in offers
+    )
     tables = [
         Table(f"Artisans for {article}" if article else "Artisans", ("Name", "Terms", "Skills"), rows),
         Table("Market", ("",), tuple((line,) for line in market)),
         *amenities,
         Table("Other towns", ("",), tuple((line,) for line in elsewhere)),
     ]
-    lead = "" if offers else "No one here makes things to order."
+    lead = ""
+    if not offers:
+        lead = "No one here makes things to order."
+    elif article:
+        lead = f"These are the days for an order from {view.name(client or Stash.kind)}."
     return TownGuide(
         card=Card(place or "Where you are", lead, tables=tuple(table for table in tables if table.rows)),
         town=place or None,
