@@ -29,18 +29,19 @@ def test_hours_saved_in_a_closed_downtime_are_not_said_to_come_back(hourly):
 def test_a_reopened_job_is_not_said_to_start(hourly):
     cup(hourly, "6,6,4,4")
     lines = hourly.preview(c.Correct(who="Mira", dice="3,3", roll=1)).lines
-    assert lines[0] == "Mira's work on cup is reopened."
+    assert "Mira's work on cup is reopened." in lines and "starts" not in " ".join(lines)
 
 
 def test_a_proposed_correction_names_the_job_and_both_rolls(workshop):
     workshop.do(c.Start(who="Brand", name="dagger", assistants=["Isolde"]))
     workshop.do(c.Work(who="Brand", dice="35", choices=cw.Choices(fast=3)))
     workshop.as_player("Brand").do(c.Correct(who="Brand", dice="100", then=["0"]))
-    text = " ".join(workshop.status().proposals[0].lines)
-    job, rolls = text.split("Before the correction:")
-    before, after = rolls.split("After the correction:")
-    assert "work on Dagger" in job and "35" in before and "100" in after
-    assert "critical failure" in after.lower()
+    (proposal,) = workshop.status().proposals
+    assert proposal.summary == "Brand's roll 1, for Dagger, will change from 35 to 100."
+    assert proposal.lines[0].startswith("Before:") and "35" in proposal.lines[0]
+    after = next(line for line in proposal.lines if line.startswith("After:"))
+    assert "100" in after and "critical failure" in after.lower()
+    assert len(set(proposal.lines)) == len(proposal.lines)
 
 
 def test_a_commission_to_mend_says_that_the_item_is_left(workshop):

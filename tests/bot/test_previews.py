@@ -100,7 +100,7 @@ async def test_a_helper_is_mentioned_with_her_hours(server):
     await server.press(server.ann, "Propose it")
     asked = server.channel.last_message
     assert [user.id for user in asked.mentions] == [server.bob.id]
-    assert re.search(r"\d+ hours of Isolde's time", text_of(asked))
+    assert re.search(r"takes from Isolde\W+Up to \d+ hours", text_of(asked))
 
 
 @on_a_server

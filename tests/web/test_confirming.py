@@ -2,6 +2,8 @@
 
 import re
 
+import re
+
 import pytest
 
 from craftwright import commands as c
@@ -14,6 +16,10 @@ BOW = "/plan?name=bow&price=20"
 def buttons(page, form):
     (body,) = re.findall(rf'<form method="post"[^>]* id="{form}".*?</form>', page, re.DOTALL)
     return re.findall(r"<button(?![^>]*(?:hidden|formmethod))[^>]*>(.*?)</button>", body)
+
+
+def takes_from_mira(response):
+    return re.search(r"Takes from (?:Mira|you)</p>\s*<ul><li>(.*?)</li>", response.text)[1]
 
 
 @pytest.fixture
@@ -42,7 +48,7 @@ def order_a_bow(client):
 def test_a_commission_shows_its_fee_first_and_a_double_tap_pays_it_once(town, seated):
     client, before = seated(town, "Mira"), state(town)
     asked = order_a_bow(client)
-    assert ("<li>Mira pays 60 cp.</li>" in asked.text, state(town)) == (True, before)
+    assert (takes_from_mira(asked) == "60 cp", state(town)) == (True, before)
     assert buttons(asked.text, "confirm") == ["Pay and order", "Go back"]
     assert [confirm(client, asked).status_code for _ in range(2)] == [200, 200]
     assert who(town, "Mira").coin == 440
@@ -55,7 +61,7 @@ def test_a_fee_that_changed_is_shown_again_before_it_is_paid(town, seated):
     again = confirm(client, asked)
     assert (again.status_code, who(town, "Mira").coin) == (409, 500)
     assert "Things have changed" in again.text
-    assert "Mira pays 120 cp." in again.text
+    assert takes_from_mira(again) == "120 cp"
     confirm(client, again)
     assert who(town, "Mira").coin == 380
 
@@ -91,7 +97,7 @@ def test_a_button_that_did_not_say_propose_asks_first_and_names_whom(town, seate
     asked = submit(client, "/items", "buy", who="Mira", name="bow", price="5")
     assert (buttons(asked.text, "confirm")[0], town.status().proposals) == ("Propose it to the GM", [])
     confirm(client, asked)
-    assert "<li>Mira pays 5 cp.</li>" in client.get("/").text
+    assert takes_from_mira(client.get("/")) == "5 cp"
 
 
 def test_a_button_that_says_propose_takes_one_tap(hourly, seated):

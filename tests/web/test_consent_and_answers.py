@@ -25,7 +25,7 @@ def test_changed_terms_and_answers_reach_any_page(hourly, tmp_path, open_page, b
         expect(mira.locator("#for-you")).to_contain_text("ring for 400 cp")
         mira.get_by_role("button", name="Decline").click()
         expect(gm.locator("#for-you")).to_contain_text("Mira declines proposal 1")
-        expect(gm.locator("main")).not_to_contain_text("waits for")
+        expect(gm.locator("main")).not_to_contain_text("is waiting for")
         tab(gm, "Log")
         gm.get_by_role("button", name="Got it").click()
         expect(gm.locator("#for-you")).to_be_empty()

@@ -195,7 +195,7 @@ def test_a_workshop_downtime(open_page, tmp_path, workshop):
         expect(brand.get_by_text("+ 5 help")).to_be_visible()
         check(brand)
         press(brand, "Propose it to Isolde")
-        sees(isolde, "Proposal 1 waits for you")
+        sees(isolde, "is waiting for you to agree")
         press(isolde, "Agree")
 
         tab(brand, "Bench")

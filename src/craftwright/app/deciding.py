@@ -2,6 +2,7 @@
 
 from craftwright.app.access import check_rights
 from craftwright.app.preview import Changed, preview_of
+from craftwright.app.preview_lines import time_asked
 from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.proposals import Propose
 from craftwright.campaign.commands.terms import terms_of
@@ -35,7 +36,7 @@ def decide(
         if shown and shown != terms.mark:
             raise Changed(preview_of(view, command, terms))
         if terms.needs:
-            command = Propose.of(command, terms)
+            command = Propose.of(command, terms, time_asked(view, terms))
     command.apply(draft := Draft(view.storage, view.bench, seat, not rehearsal, rehearsal))
     if draft.events and not draft.dry_run and command.verb not in IRREVERSIBLE:
         deliver_due(draft)

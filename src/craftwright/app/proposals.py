@@ -3,18 +3,21 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from craftwright.app.preview import lines_of
+from craftwright.app.preview_lines import wording_of
 from craftwright.app.status import DeliveryNews, ProposalAnswer, ProposalStatus
 from craftwright.campaign.commands.proposals import (
     Lapsed,
     in_words,
+    mark_of,
     present_terms,
     read_by,
     still_needed,
+    summary_of,
     told_of,
 )
 from craftwright.campaign.commands.terms import Terms
 from craftwright.campaign.records import Delivery, Proposal
+from craftwright.campaign.returned_time import returned_time
 from craftwright.campaign.view import View
 from craftwright.core.model import Document
 
@@ -23,21 +26,21 @@ MOST_UNREAD = 50
 
 
 def _open(view: View, proposal: Proposal, terms: Terms) -> ProposalStatus:
-    lines, needs = lines_of(view, terms), still_needed(proposal, terms)
-    summary = proposal.detail
-    if proposal.effects and proposal.effects.items != terms.effects.items:  # A due day has moved.
-        summary = terms.summary
+    lines, shares, notes = wording_of(view, terms)
+    summary, needs = summary_of(proposal, terms), still_needed(proposal, terms)
     return ProposalStatus(
         id=proposal.id,
         number=int(proposal.number),
         by=proposal.owner,
         summary=summary,
         lines=lines,
+        shares=shares,
+        notes=notes,
         detail=" ".join([summary, *lines]),
         needs=needs,
         waits_for=in_words(view, needs),
         price=proposal.command.get("price"),
-        terms=proposal.terms,
+        terms=mark_of(proposal, terms),
     )
 
 
@@ -70,7 +73,7 @@ def unread_deliveries(view: View) -> list[DeliveryNews]:
 
 
 def proposal_facts(view: View) -> Document:
-    """The `proposals` and `answers` of a status."""
+    """The `proposals`, `answers` and `returned_time` of a status."""
     proposals, answers = [], list(_unread_answers(view))[::-1]
     for proposal in view.all(Proposal):
         try:
@@ -88,4 +91,5 @@ def proposal_facts(view: View) -> Document:
                         lapsed=True,
                     )
                 )
-    return {"proposals": proposals, "answers": answers}
+    returned = [news for news in returned_time(view) if read_by(view, news.to).up_to < news.entry]
+    return {"proposals": proposals, "answers": answers, "returned_time": returned}

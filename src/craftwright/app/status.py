@@ -6,10 +6,12 @@ from typing import Any
 from pydantic import Field
 
 from craftwright.app.outfit.lines import WishStatus
+from craftwright.app.preview_lines import Share
 from craftwright.app.towns import TownStatus, towns_table
 from craftwright.campaign.market import market_text
 from craftwright.campaign.orders import question
 from craftwright.campaign.records import JobRecord, Market
+from craftwright.campaign.returned_time import ReturnedTime
 from craftwright.campaign.view import View
 from craftwright.core.card import Card, Figure, Table
 from craftwright.core.dates import Dates
@@ -128,6 +130,7 @@ class CharacterStatus(CharacterFacts, HolderStatus):
 class ProposalStatus(Model):
     """An open proposal. `detail` is its `summary` and then its `lines`, which list what it will do.
 
+    `shares` and `notes` say the same person by person, as in a preview.
     Give its `terms` to `approve`, to agree only to what was shown.
     """
 
@@ -136,6 +139,8 @@ class ProposalStatus(Model):
     by: str
     summary: str
     lines: list[str]
+    shares: list[Share]
+    notes: list[str]
     detail: str
     needs: tuple[str, ...]
     waits_for: str
@@ -216,6 +221,7 @@ class Status(CampaignFacts, Report):
     artisans_elsewhere: list[ArtisanStatus] = []
     on_order: list[OnOrder] = []
     deliveries: list[DeliveryNews] = []
+    returned_time: list[ReturnedTime] = []
     rules: Any = Field(exclude=True, repr=False)
     keeps_stock: bool = Field(exclude=True, repr=False)
 
@@ -272,7 +278,9 @@ def status_card(status: Status, seat: str, abilities: str, more: list[Table]) ->
     waiting = [
         (c.name, j.prompt.question if j.prompt else j.waits or "") for c, j in jobs if j.prompt or j.waits
     ]
-    waiting += [(p.waits_for, f"Proposal {p.number}: {p.detail}") for p in status.proposals]
+    for proposal in status.proposals:
+        waiting.append((proposal.waits_for, f"Proposal {proposal.number}: {proposal.summary}"))
+        waiting += [("", line) for line in proposal.lines]
     artisans = tuple(
         (a.name, a.abilities, f"{show(a.fee)} × price", dates.show(a.free_from)) for a in status.artisans
     )
@@ -295,6 +303,7 @@ def status_card(status: Status, seat: str, abilities: str, more: list[Table]) ->
         *more,
         Table("Artisans", ("Name", abilities, "Fee", "Free from"), artisans),
         Table("On order", ("Item", "For", "State"), on_order),
+        Table("Time back", ("",), tuple((news.text,) for news in status.returned_time if news.to == seat)),
         Table("Delivered", ("",), tuple((news.text,) for news in status.deliveries if news.to == seat)),
     ]
     holds = [rules.coins.show(stash.coin)] if stash.coin else []

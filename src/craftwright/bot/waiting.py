@@ -52,10 +52,15 @@ def question(channels: Channels, binding: Binding, prompt: Prompt) -> Post:
 
 def _proposal(uid: str, proposal: ProposalStatus, status: Status) -> Post:
     proposer = next(each.name for each in status.characters if each.id == proposal.by)
+    tables: list[Table] = []
+    for share in proposal.shares:
+        tables += as_list(f"It takes from {share.name}", share.takes)
+        tables += as_list(f"It gives {share.name}", share.gives)
+    tables += as_list("Also" if tables else "If everyone agrees", proposal.notes)
     card = Card(
         f"Proposal {proposal.number}, for {proposal.waits_for} to settle",
         f"{proposer} proposes: {proposal.summary}",
-        tables=as_list("If everyone agrees", proposal.lines),
+        tables=tuple(tables),
     )
     settle = "settle", uid, proposal.number
     buttons = [
@@ -118,6 +123,9 @@ def news(channels: Channels, binding: Binding, present: int | None) -> tuple[lis
     for delivery in status.deliveries:
         tell = partial(Post, Card("A delivery", delivery.text))
         open_now.append((f"{delivery.id} {delivery.entry}", [binding.user(delivery.to)], tell))
+    for returned in status.returned_time:
+        tell = partial(Post, Card("Your time is free again", returned.text))
+        open_now.append((f"{returned.job} {returned.to} {returned.entry}", [binding.user(returned.to)], tell))
     new = [each for each in open_now if each[0] not in binding.asked]
     for _, users, ask in new[:_MOST_ASKED]:
         replies.append(replace(ask(), mention=tuple(user for user in users if user != present)))

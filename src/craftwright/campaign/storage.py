@@ -63,6 +63,12 @@ class Storage(Protocol):
     def typed_rolls(self, character: str, turn: int | None) -> Iterator[tuple[int, str]]:
         """The number and job of a character's typed rolls, latest first, or of just the roll given."""
 
+    def ended_jobs(self, downtime: int, latest: int) -> list[tuple[str, int, bool]]:
+        """Each job that ended in a downtime, its log entry, and whether it was finished.
+
+        Only the `latest` so many events are searched.
+        """
+
     def job_events(self, job: str, records: Sequence[str] = ()) -> Iterator[tuple[int, Event]]:
         """A job's events that are still in force, oldest first, each with its number in the log.
 

@@ -137,6 +137,14 @@ class Tables:
             AND undone_by IS NULL AND corrected_by IS NULL ORDER BY turn DESC"""
         return self.connection.execute(query, (character, turn))
 
+    def ended_jobs(self, downtime: int, latest: int) -> list[tuple[str, int, bool]]:
+        query = """SELECT job, max(entry), kind = 'finish'
+            FROM events NOT INDEXED CROSS JOIN commands ON number = command
+            WHERE seq > (SELECT max(seq) FROM events) - ?2 AND downtime = ?1 AND kind IN ('finish', 'abandon')
+            AND job IS NOT NULL AND undone_by IS NULL AND corrected_by IS NULL GROUP BY job ORDER BY 2"""
+        rows = self.connection.execute(query, (downtime, latest))
+        return [(job, entry, bool(is_finished)) for job, entry, is_finished in rows]
+
     def job_events(self, job: str, records: Sequence[str] = ()) -> Iterator[tuple[int, Event]]:
         query = f"""SELECT seq, {EVENT_COLUMNS}, edits FROM events CROSS JOIN commands ON number = command
             WHERE seq IN (

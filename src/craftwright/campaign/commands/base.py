@@ -45,6 +45,7 @@ class Command(Described):
     words: ClassVar[str] = ""
     subject: ClassVar[Literal["people", "goods", "jobs", "record"]] = "people"
     rights: ClassVar[Rights] = "gm"
+    remarks_come_first: ClassVar[bool] = False
     is_agreed_already: ClassVar[bool] = False
     confirm: ClassVar[Literal["always", "unseen sums", "never"]] = "unseen sums"
     sums: ClassVar[tuple[str, ...]] = ("price", "coin", "amount", "materials")

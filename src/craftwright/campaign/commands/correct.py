@@ -24,6 +24,7 @@ class Correct(Command):
     """Correct a mistyped roll. Its job is worked out again, and the difference is made up."""
 
     verb, subject, rights, confirm = "correct", "jobs", "own", "always"
+    remarks_come_first = True
     examples = ["Mira 4,5", "Mira 6,6 --roll 12", "Mira 1,1 --roll 12 --then waste,3,4,2"]
     who: Who
     dice: Annotated[Words, Argument("What the dice really showed.", shape="FACES", gm="agrees")]
@@ -57,9 +58,15 @@ class Correct(Command):
     def pinned(self, view: View) -> Document:
         return {"roll": _throw(self._mistyped(view)[2]).turn}
 
+    def describe(self, trial: Draft) -> str:
+        rework = self._reworked(Draft(trial.storage, trial.bench, dry_run=True))
+        was, job = rework.wrong, rework.record.name
+        change = f"from {shown(was.answer)} to {shown(rework.right.answer)}"
+        return f"{trial.name(was.by)}'s roll {was.turn}, for {job}, will change {change}."
+
     def remarks(self, view: View) -> list[str]:
         rework = self._reworked(Draft(view.storage, view.bench, dry_run=True))
-        return _roll_difference(rework) + _job_difference(rework) + rework.notes
+        return _roll_difference(rework) + _job_difference(rework, is_preview=True) + rework.notes
 
     def _reworked(self, draft: Draft) -> Rework:
         record, history, wrong = self._mistyped(draft)
@@ -156,31 +163,33 @@ def _state(view: View, item: Item) -> str:
 
 
 def _roll_difference(rework: Rework) -> list[str]:
-    """The job's name, and the log's lines for each roll that changes, as they were and as they will be."""
+    """A line for each roll that changes as it stands, and another for it as it will be."""
     old, new = rework.history.answers, [event for group in rework.groups for event in group]
     was, now = _by_roll(old), _by_roll(new)
     changed = {turn for turn in now if was.get(turn) != now[turn]}
-    said = [f"The roll is for {rework.draft.name(rework.record.owner)}'s work on {rework.record.name}."]
+    said: list[tuple[int, str]] = []
     for heading, events in (("Before", old), ("After", new)):
-        turn, texts = 0, []
+        turn = 0
         for event in events:
             if (turn := _throw(event).turn or turn) in changed:
-                texts.append(event.text)
-        if texts:
-            said.append(f"{heading} the correction: {' '.join(texts)}")
-    return said
+                said.append((turn, f"{heading}: {event.text}"))
+    return [text for _, text in sorted(said, key=lambda line: line[0])]
 
 
-def _job_difference(rework: Rework) -> list[str]:
+def _job_difference(rework: Rework, is_preview: bool = False) -> list[str]:
     """A sentence on how the job's progress changes, if it does."""
     draft, was = rework.draft, rework.record
     before, now = View(draft.storage, draft.bench), draft.get(JobRecord, was.id)
     old_progress, progress = draft.bench.progress(before, was)[1], draft.bench.progress(draft, now)[1]
     if was.gone and not now.gone:
+        if is_preview:
+            return [f"The job will stand at {progress}."]
         return [f"The job is not finished after all. It stands at {progress}."]
     if now.gone and not was.gone:
-        return ["The job is now finished."]
+        return ["The job will be finished." if is_preview else "The job is now finished."]
     if not now.gone and progress != old_progress:
+        if is_preview:
+            return [f"The job will stand at {progress}, instead of {old_progress}."]
         return [f"The job now stands at {progress}. It was at {old_progress}."]
     return []
 

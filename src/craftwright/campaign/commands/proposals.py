@@ -1,5 +1,6 @@
 """Proposals: commands that wait for the GM's word or another player's consent."""
 
+import hashlib
 from collections.abc import Iterable, Iterator
 from typing import Annotated, Self
 
@@ -10,6 +11,7 @@ from craftwright.campaign.differences import what_changed
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.effects import Effects
 from craftwright.campaign.records import GM, Character, Delivery, Proposal, ReadMark
+from craftwright.campaign.returned_time import returned_time
 from craftwright.campaign.view import View
 from craftwright.core.errors import Forbidden, Illegal, Refusal, TooLarge, about, listed
 from craftwright.core.model import Amount, Document, Label
@@ -76,6 +78,25 @@ def present_terms(view: View, proposal: Proposal) -> Terms:
     return terms
 
 
+def mark_of(proposal: Proposal, terms: Terms) -> str:
+    """Return a short mark of a proposal as it is shown now.
+
+    A commission's due day may move while its proposal waits. The mark moves with it, so that no one
+    agrees to a day that they have not seen.
+    """
+    due_days = [item.due for item in terms.effects.items if item.due is not None]
+    if not due_days:
+        return proposal.terms
+    return hashlib.sha256(f"{proposal.terms} {due_days}".encode()).hexdigest()[:8]
+
+
+def summary_of(proposal: Proposal, terms: Terms) -> str:
+    """Return a proposal in one sentence, with any due day as it now stands."""
+    if proposal.effects and proposal.effects.items != terms.effects.items:
+        return terms.summary
+    return proposal.detail
+
+
 def still_needed(proposal: Proposal, terms: Terms) -> tuple[str, ...]:
     """Return who has yet to agree to a proposal, including the GM if it has come to need them."""
     if GM in terms.needs and GM not in (*proposal.needs, *proposal.agreed):
@@ -116,14 +137,21 @@ class Propose(Command):
     command: Document
     needs: tuple[str, ...]
     effects: Effects
+    time_asked: str = ""
 
     @classmethod
-    def of(cls, command: Command, terms: Terms) -> Self:
-        """Return the proposal of a command, on these terms."""
+    def of(cls, command: Command, terms: Terms, time_asked: str = "") -> Self:
+        """Return the proposal of a command, on these terms. `time_asked` says how long its work takes."""
         stored = (
             {"verb": command.verb} | command.model_dump(mode="json", exclude_defaults=True) | terms.pinned
         )
-        return cls(detail=terms.summary, command=stored, needs=terms.needs, effects=terms.effects)
+        return cls(
+            detail=terms.summary,
+            command=stored,
+            needs=terms.needs,
+            effects=terms.effects,
+            time_asked=time_asked,
+        )
 
     def apply(self, draft: Draft) -> None:
         for earlier, lapse in list(_lapses(draft, draft.by)):
@@ -135,8 +163,11 @@ class Propose(Command):
         if any(open_one.command == self.command for open_one in mine):
             raise Illegal("You have proposed that already.", "It is waiting on the Party page.")
         after = draft.settings.downtimes if self.command.get("downtime") == 0 else None
-        proposal = draft.add(Proposal, name="Proposal", owner=draft.by, after_downtime=after, **dict(self))
+        fields = {name: value for name, value in self if name != "time_asked"}
+        proposal = draft.add(Proposal, name="Proposal", owner=draft.by, after_downtime=after, **fields)
         text = f"{draft.name(draft.by)} proposes (#{proposal.number}): {proposal.detail}"
+        if self.time_asked:
+            text += f" {self.time_asked}"
         _note(draft, f"{text} It waits for {in_words(draft, proposal.needs)}.", draft.by)
         draft.facts["summary"] = draft.events[-1].text
 
@@ -200,10 +231,11 @@ class Approve(_OnProposal):
     def apply(self, draft: Draft) -> None:
         shown = draft.owned(Proposal, self.proposal)
         title = f"proposal {shown.number}"
-        if self.terms not in (None, shown.terms):
+        terms = present_terms(draft, shown)
+        if self.terms not in (None, mark_of(shown, terms)):
             cause = f"The terms of {title} have changed since you saw them."
-            raise Illegal(cause, f"Read them, and answer again: {shown.detail}")
-        shown = draft.change(shown, needs=still_needed(shown, present_terms(draft, shown)))
+            raise Illegal(cause, f"Read them, and answer again: {summary_of(shown, terms)}")
+        shown = draft.change(shown, needs=still_needed(shown, terms), detail=summary_of(shown, terms))
 
         proposal, said = self._repriced(draft, shown), []
         if proposal.terms != shown.terms:
@@ -245,7 +277,7 @@ class Decline(_OnProposal):
 
 
 class Dismiss(Command):
-    """Mark your answers and deliveries as read, so that they are no longer shown to you."""
+    """Mark your news (answers, deliveries and returned time) as read, so that it is no longer shown."""
 
     verb, subject, rights, confirm = "dismiss", "record", "own", "never"
     up_to: Annotated[
@@ -259,6 +291,7 @@ class Dismiss(Command):
         mark, last = read_by(draft, draft.by), draft.storage.last_entry()
         news = [p.answered for p in draft.all(Proposal, gone=True) if draft.by in told_of(draft, p)]
         news += [delivery.entry for delivery in draft.all(Delivery) if delivery.reader == draft.by]
+        news += [returned.entry for returned in returned_time(draft) if returned.to == draft.by]
         up_to = max([mark.up_to, *(entry for entry in news if entry <= (self.up_to or last))])
         # A proposal that lapsed after the reader looked is still news.
         lapsed = (

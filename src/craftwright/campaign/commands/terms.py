@@ -35,6 +35,7 @@ class Terms:
         remarks: Anything else that they should know.
         pinned: Fields that keep the command's meaning fixed while it waits for them.
         jobs_worked: The jobs that it sets people to work on.
+        remarks_come_first: Whether the remarks explain the effects, and so are told before them.
     """
 
     summary: str
@@ -43,6 +44,7 @@ class Terms:
     remarks: tuple[str, ...]
     pinned: Document
     jobs_worked: tuple[JobRecord, ...] = ()
+    remarks_come_first: bool = False
 
     @property
     def mark(self) -> str:
@@ -89,6 +91,7 @@ def terms_of(view: View, seat: str, command: Command) -> Terms:
         remarks=tuple(remarks),
         pinned=command.pinned(stored),
         jobs_worked=tuple(command.jobs_worked(stored)),
+        remarks_come_first=command.remarks_come_first,
     )
 
 

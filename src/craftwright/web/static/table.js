@@ -8,6 +8,7 @@ const headers = { "x-acting-as": page.seat };
 
 async function load(url, signal) {
   const response = await fetch(url, { signal, headers });
+  if (response.status > 500) throw new Error(response.statusText);
   return new DOMParser().parseFromString(await response.text(), "text/html");
 }
 
@@ -64,8 +65,10 @@ async function follow() {
   try {
     const response = await fetch(`${page.base}/version`, { headers });
     if ([401, 403].includes(response.status)) return location.assign(location.pathname);
+    // A proxy answers for a server that has stopped, with an error of its own.
+    if (!response.ok) throw new Error(response.statusText);
     const version = await response.text();
-    if (response.ok && version !== page.version && document.querySelector("[data-live]")) {
+    if (version !== page.version && document.querySelector("[data-live]")) {
       // A page with nothing live of its own may be slow to draw, and any other has what waits on you.
       const hasOwn = document.querySelector("[data-live]:not(#for-you)");
       const fresh = await load(hasOwn ? location.href : `${page.base}/items`);
@@ -74,7 +77,7 @@ async function follow() {
         if (twin) swap(region, twin);
       }
     }
-    if (response.ok && version !== page.version) {
+    if (version !== page.version) {
       page.version = version;
       document.querySelectorAll("[data-plan]").forEach((form) => replan(form));
     }
