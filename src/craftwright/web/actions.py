@@ -1,0 +1,51 @@
+"""A list of everything that a seat can do, and a page for each command with all of its options."""
+
+from fastapi import APIRouter
+from starlette.responses import Response
+
+from craftwright.campaign.commands.base import Command
+from craftwright.core.errors import Unknown
+from craftwright.web.controls import commands_for
+from craftwright.web.forms import FilledForm
+from craftwright.web.page import PageRequest, route
+
+# Each of these replies to something on a page, such as a question or a proposal, and is offered beside it.
+_REPLIES = {"answer", "approve", "correct", "decline", "dismiss"}
+_HEADINGS = {
+    "jobs": "Jobs",
+    "goods": "Items and coin",
+    "people": "People, places and time",
+    "record": "The log",
+}
+
+router = APIRouter()
+
+
+def _offered(page: PageRequest) -> dict[str, type[Command]]:
+    commands = commands_for(page.seat, page.status().ruleset)
+    return {verb: command for verb, command in commands.items() if verb not in _REPLIES}
+
+
+def _title(command: type[Command]) -> str:
+    """Return the first sentence of a command's summary."""
+    return " ".join(command.summary().split()).partition(". ")[0].removesuffix(".")
+
+
+@route(router, "/actions", post=None)
+def actions(page: PageRequest) -> Response:
+    offered = _offered(page).items()
+    groups = {
+        heading: [(verb, _title(command)) for verb, command in offered if command.subject == subject]
+        for subject, heading in _HEADINGS.items()
+    }
+    return page.render("actions.html", status=page.status(), groups=groups)
+
+
+@route(router, "/actions/{verb}")
+def action(page: PageRequest) -> Response:
+    """Draw one command's form. The query fills it in, so that another page can link to it for one record."""
+    verb = page.request.path_params["verb"]
+    if (command := _offered(page).get(verb)) is None:
+        raise Unknown("That is not something that you can do in this campaign.", "Go back to the party.")
+    page.filled = page.filled or FilledForm("action", page.request.query_params)
+    return page.render("action.html", status=page.status(), verb=verb, title=_title(command))
