@@ -27,6 +27,7 @@ from craftwright.core.model import Document
 from craftwright.core.names import printable
 from craftwright.rulesets.commands import VERBS
 from craftwright.web.acting_seat import acting_seat, mark_of, stay_seated
+from craftwright.web.controls import Control, controls_of
 from craftwright.web.forms import FilledForm, Form, edited, laid_over, read_form
 from craftwright.web.scheduler import Scheduler
 from craftwright.web.site import Site
@@ -75,6 +76,7 @@ class PageRequest:
         self.base = self.site.base(self.slug)
         self.filled: FilledForm | None = None
         self.home = ""
+        self._controls: dict[str, dict[str, Control]] = {}
 
     @cached_property
     def campaign(self) -> Campaign:
@@ -112,6 +114,12 @@ class PageRequest:
 
     def form(self, name: str) -> Form:
         return Form(name, self.filled, self.home, self.seat_mark)
+
+    def controls(self, verb: str) -> dict[str, Control]:
+        """Return the controls for the options of a command that this seat may use."""
+        if verb not in self._controls:
+            self._controls[verb] = controls_of(verb, self.campaign, self.status(), self.seat)
+        return self._controls[verb]
 
     def hindrance(self, command: Begin) -> Refusal | None:
         """Why a job is not offered: it would be refused, or it could not be worked once started."""
