@@ -82,18 +82,20 @@ def busy(request):
         campaign.do(c.AddArtisan(name="Hob", edu=1, dex=1))
         campaign.do(c.AddItem(who=me.id, name="pot", value=20))
         campaign.do(c.Start(who=me.id, name="bow", price=60))
+        campaign.do(c.Start(who=other.id, name="peg", price=5))
         campaign.do(c.Work(who=me.id, dice="1,1"))
     else:
         campaign.do(c.Hire(name="Lad", ml=40, wage="1d"))
         campaign.do(c.AddArtisan(name="Hob", skills=SMITH))
         campaign.do(c.AddItem(who=me.id, name="Spear"))
         campaign.do(c.Start(who=me.id, name="Dagger"))
+        campaign.do(c.Start(who=other.id, name="Dagger", queue=True))
         campaign.do(c.Work(who=me.id, dice="35"))
     player = campaign.as_player(me.id)
     player.do(c.Sell(who=me.id, item="1", price=9))
     campaign.do(c.Decline(proposal=1))
     player.do(c.Sell(who=me.id, item="1", price=8))
-    campaign.as_player(other.id).do(c.EditJob(job="1", crafter=other.id))
+    campaign.as_player(other.id).do(c.EditJob(job="2", crafter=me.id))
     return campaign
 
 
@@ -183,6 +185,7 @@ def test_a_job_can_be_started_to_sell_as_one_works(workshop, path):
 def test_a_job_under_way_can_be_marked_for_sale_on_its_page(hourly):
     hourly.do(c.SetMarket(pays="50%", takes=5))
     hourly.do(c.Start(who="Mira", name="bow", price=60))
-    submit(client_for(hourly)[0], "/job/1", "sell-it")
-    with hourly.view() as view:
-        assert view.job("1").sell
+    for form, is_for_sale in (("sell-it", True), ("keep-it", False)):
+        submit(client_for(hourly)[0], "/job/1", form)
+        with hourly.view() as view:
+            assert view.job("1").sell == is_for_sale

@@ -15,6 +15,7 @@ from craftwright.core.errors import Malformed, Refusal, listed
 from craftwright.core.model import advice
 from craftwright.store.database import Damaged
 from craftwright.web import (
+    actions,
     api,
     backups,
     campaign_list,
@@ -46,6 +47,7 @@ def create_app(site: Site) -> FastAPI:
         town.router,
         planner.router,
         outfit.router,
+        actions.router,
         desk.router,
         backups.router,
         imports.router,

@@ -85,9 +85,8 @@ def job(page: PageRequest) -> Response:
     crafter = next(c for c in status.characters if c.id == record.owner)
     shown = next(job for job in crafter.jobs if job.id == record.id)
     choices = Choices.model_validate(standing)
-    return page.render(
-        "job.html", status=status, crafter=crafter, job=shown, choices=choices, odds=odds, trouble=trouble
-    )
+    facts: Document = {"record": record, "choices": choices, "odds": odds, "trouble": trouble}
+    return page.render("job.html", status=status, crafter=crafter, job=shown, **facts)
 
 
 @route(router, "/items")
