@@ -13,12 +13,16 @@ from tests.web.serving import client_for, links, serving
 from tests.web.test_in_a_browser import browser, open_page  # noqa: F401
 
 
-def home(campaign, name):
-    """Return the words of the panel at the top of a player's Party page."""
+def party_page(campaign, name):
     client, site = client_for(campaign, campaign.path.with_name("keys.json"))
     with client:
         client.get(f"/join/{site.seats.token('', who(campaign, name).id)}")
-        (panel,) = re.findall(r'<section class="panel home".*?</section>', client.get("/").text, re.DOTALL)
+        return client.get("/").text
+
+
+def home(campaign, name):
+    """Return the words of the panel at the top of a player's Party page."""
+    (panel,) = re.findall(r'<section class="panel home".*?</section>', party_page(campaign, name), re.DOTALL)
     return " ".join(html.unescape(re.sub(r"<[^>]+>", " ", panel)).split())
 
 
@@ -42,6 +46,10 @@ def test_a_proposal_says_what_it_takes_from_the_reader(asked):
     assert "Brand is waiting for you to agree." in words
     assert re.search(r"Takes from you Up to \d+ hours Gives you Nothing", words)
     assert "Your proposal waits for Isolde." in home(asked, "Brand")
+
+
+def test_a_players_own_proposal_is_on_the_page_once(asked):
+    assert party_page(asked, "Brand").count("Your proposal waits") == 1
 
 
 def test_a_crafter_is_told_whose_time_they_hold_up(asked):

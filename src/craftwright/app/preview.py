@@ -97,7 +97,7 @@ def preview_of(view: View, command: Command, terms: Terms) -> Preview:
     lines, shares, notes = wording_of(view, terms)
     waits_for = in_words(view, terms.needs)
     card = Card(
-        "Preview",
+        "Preview: if you go ahead",
         terms.summary,
         tables=(Table("", ("",), tuple((line,) for line in lines)),) if lines else (),
         notes=(f"It waits until {waits_for} {'agree' if terms.needs[1:] else 'agrees'}.",)
