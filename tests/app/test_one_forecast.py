@@ -114,7 +114,7 @@ async def test_discord_gives_the_same_figures(server):
     await server.press(server.ann, "Start it")
     said += [await server.say(server.ann, "job odds", job="shield"), await server.say(server.ann, "status")]
     lines = who(server.campaign, "Mira").jobs[0].timing.lines
-    assert lines[-1] == "Chance to finish by the end of day 32: 59.6%."
+    assert lines[-1] == "Chance to finish by the end of day 32: 60%."
     for each in said:
         assert all(line.rstrip(".") in each.text.replace("\\", "") for line in lines), each.text
 

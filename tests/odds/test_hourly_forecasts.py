@@ -197,10 +197,7 @@ def test_forecasts_match_seeded_play(things):
 
 
 def test_the_lead_is_a_sentence_that_a_player_can_use():
-    assert (
-        odds(craft(100)).card.lead
-        == "Usually 9 days, 9 times in 10 within 11; about 73 cp against 100 cp to buy."
-    )
+    assert odds(craft(100)).card.lead == "Making it saves about 27 cp, and takes about 9 days."
 
 
 def test_each_chart_holds_all_of_the_chance():

@@ -131,7 +131,7 @@ def test_an_hourly_downtime(open_page, tmp_path):
         tab(mira, "Plan")
         mira.get_by_label("What to make").fill("Bow")
         mira.get_by_label("Its price").press_sequentially("40 cp", delay=120)
-        sees(mira, "against 40 cp to buy")
+        sees(mira, "Making it saves about")
         expect(mira.get_by_label("Its price")).to_be_focused()
         check(mira)
         press(mira, "Propose it to the GM")

@@ -103,7 +103,7 @@ def test_every_page_loads_nothing_from_outside_and_names_stay_text(request, rule
         ("name=wool+carpet&design.options.decorated=on", "12 days"),
         ("name=dagger&assistants.1=5", "not qualified"),
         ("name=lock", "Give its complexity"),
-        ("rules=hourly&name=bow&price=100&edu=1&dex=2", "about 73 cp against 100 cp"),
+        ("rules=hourly&name=bow&price=100&edu=1&dex=2", "Making it saves about 27 cp"),
         ("rules=hourly&name=bow&price=lots", "cannot be read as money"),
     ],
 )
@@ -193,7 +193,7 @@ def test_the_planner_drops_what_was_typed_for_another_article(workshop):
     page = client_for(workshop)[0].get(
         "/plan?drawn_for=Carpet&name=broadsword&design.trade=weapon&design.hours=30"
     )
-    assert "Usually 24 days" in page.text
+    assert "takes about 24 days" in page.text
 
 
 @pytest.mark.parametrize("typed", ["Weaponcraft 72 Metalcraft 61", "weaponcraft: 72; metalcraft=61"])

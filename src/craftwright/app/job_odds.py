@@ -7,8 +7,8 @@ from craftwright.campaign.deadlines import choices_of
 from craftwright.campaign.records import JobRecord
 from craftwright.campaign.view import View
 from craftwright.core.model import Report
-from craftwright.core.numbers import counted
 from craftwright.engine.timing import Odds
+from craftwright.engine.verdict import usual_time
 
 
 class OddsReader:
@@ -19,7 +19,7 @@ class OddsReader:
         self._jobs, self._queues = jobs, Queues.around(view, jobs)
         self._work_out = view.bench.forecast(view, jobs[0], choices_of(view, jobs[0]))
         self._day_hours = view.calendar(*jobs[0].people).day_hours
-        self._is_part_day = self._day_hours < view.rules.calendar.day_hours
+        self._calendar = view.rules.calendar
 
     def odds(self) -> Report:
         ahead, timing = self._queues.ahead(self._jobs[0].id), self._queues.timing(self._jobs[-1].id)
@@ -30,20 +30,24 @@ class OddsReader:
             lead = lead.replace(f" {odds.goal_odds.text}", "")
         if is_several:
             lead = f"For each of the {len(self._jobs)}: {lead[:1].lower()}{lead[1:]}"
-        sentences = [lead]
-        if self._is_part_day:
+        sentences, details = [lead], []
+        if self._day_hours < self._calendar.day_hours:
             sentences.append(f"Those are full days of work; this goes at {self._day_hours} h a day.")
         if ahead:
-            sentences.append(f"Other work comes first, for about {counted(ahead.mean, 'hour')}.")
+            details.append(f"Other work comes first, for {usual_time(ahead, self._calendar)}.")
         if timing:
-            # The lead has the chance of one job's deadline already, unless its goal asks for more than that.
-            is_said = timing.is_overdue
-            if timing.p_deadline is not None and not (is_said or is_several):
-                is_said = not timing.p_deadline or timing.lines[-1].rstrip(".") in lead
-            if timing.is_overdue:
-                sentences.insert(0, timing.lines[-1])
+            has_deadline = timing.deadline_day is not None
+            ending, deadline = (timing.lines[:-1], timing.lines[-1]) if has_deadline else (timing.lines, "")
+            # The first and last sentences say whether and when it ends. Any between them give the reasons.
+            details += ending[1:-1]
             sentences += ["For the last of them:"] if is_several else []
-            sentences += timing.lines[:-1] if is_said else timing.lines
-        return odds.model_copy(
-            update={"card": replace(odds.card, lead=" ".join(sentences)), "timing": timing}
-        )
+            sentences += ending[:1] + ending[1:][-1:]
+            # The lead has the chance of one job's deadline already, unless its goal asks for more than that.
+            is_said = timing.p_deadline == 0 or deadline.rstrip(".") in lead
+            if timing.is_overdue:
+                sentences.insert(0, deadline)
+            elif deadline and (is_several or not is_said):
+                sentences.append(deadline)
+        notes = (" ".join(details), *odds.card.notes) if details else odds.card.notes
+        card = replace(odds.card, lead=" ".join(sentences), notes=notes)
+        return odds.model_copy(update={"card": card, "timing": timing})

@@ -1,4 +1,4 @@
-"""Distributions as a player wants to see them: a sentence, percentiles and a chart."""
+"""Distributions as a player wants to see them: percentiles and a chart."""
 
 from collections.abc import Callable, Mapping
 from itertools import count
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from craftwright.core.calendar import Calendar
 from craftwright.core.card import Bar, Chart, Table
-from craftwright.core.numbers import counted, percent, show
+from craftwright.core.numbers import show
 from craftwright.engine.distribution import Distribution
 from craftwright.engine.timing import LeftOver
 
@@ -33,20 +33,6 @@ class Outlook(NamedTuple):
     after: Callable[[Distribution], "Outlook"] | None = None
     end: Distribution | None = None
     assumes: str = ""  # Like ", taking injury", for a job that will really follow the advice.
-
-
-def usually(hours: Distribution, calendar: Calendar, more: str = "") -> str:
-    """`Usually 9 days, 9 times in 10 within 11`."""
-    middle, late = hours.percentile(50), hours.percentile(90)
-    unit, length = ("hour", 1) if middle < 2 * calendar.day_hours else ("day", calendar.day_hours)
-    if len(hours.values) == 1:
-        return f"Exactly {counted(round(middle / length, 2) + 0.0, unit)}{more}"
-    if late == middle:
-        longer = 1 - hours.at_most(middle)
-        rest = f"and longer {percent(longer)} of the time" if longer > 1e-9 else "and never longer"
-        return f"Usually {counted(middle / length, unit)}{more}, {rest}"
-    usual = round(middle / length) if middle >= length else middle / length
-    return f"Usually {counted(usual, unit)}{more}, 9 times in 10 within {ceil(late / length):,}"
 
 
 def percentiles(distribution: Distribution) -> dict[int, float]:

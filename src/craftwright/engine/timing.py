@@ -54,5 +54,6 @@ class GoalOdds(Model):
 class Odds(Report):
     """The odds of a job. In a campaign, `timing` is the same as that of the job in the status."""
 
+    name: str
     timing: Timing | None = None
     goal_odds: GoalOdds | None = Field(default=None, exclude=True, repr=False)

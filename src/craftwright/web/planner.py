@@ -145,13 +145,14 @@ def _odds(
                 filled.refusal = filled.refusal or refusal
     columns = [_column(fields, work_out) for fields in context["aside"]]
     if columns and odds:
-        columns.append(Column(context["name"], odds))
+        columns.append(Column(odds.name, odds))
     compared = {"columns": columns, "rows": side_by_side([column.odds for column in columns], dates)}
     return compared | {"odds": odds, "asks": asks, "f": Form("plan", filled, "", page.seat_mark)}
 
 
 def _column(fields: Fields, work_out: Callable[[Fields], Odds]) -> Column:
     try:
-        return Column(fields["name"], work_out(fields))
+        odds = work_out(fields)
     except Refusal as refusal:
         return Column(fields["name"], refusal=refusal)
+    return Column(odds.name, odds)

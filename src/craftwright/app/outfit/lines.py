@@ -5,6 +5,7 @@ from typing import Literal
 from craftwright.campaign.records import COIN
 from craftwright.core.errors import listed
 from craftwright.core.model import Model
+from craftwright.core.numbers import percent
 
 
 class PlanLine(Model):
@@ -19,15 +20,6 @@ class PlanLine(Model):
     mean_cost: float = 0
     fills: float = 1
     finish_day: int | None = None
-
-
-def whole_percent(chance: float) -> str:
-    """Return a chance as a whole percentage, without rounding a doubt into a certainty."""
-    if 1e-12 < chance < 0.01:
-        return "under 1%"
-    if 0.99 < chance < 1 - 1e-12:
-        return "over 99%"
-    return f"{chance:.0%}"
 
 
 def lasting(paid_in: str) -> str:
@@ -65,7 +57,7 @@ class WishStatus(Model):
         if self.missing:
             again = f"Plan again for {listed(dict.fromkeys(self.missing))}."
             return " ".join([text, *self.left_behind, again])
-        text += f" The chance of being done by {self.deadline} is {whole_percent(self.p_in_time)}."
+        text += f" The chance of being done by {self.deadline} is {percent(self.p_in_time)}."
         if self.p_money is not None and self.p_money < 0.99:
-            text += f" The chance that the {lasting(self.paid_in)} is {whole_percent(self.p_money)}."
+            text += f" The chance that the {lasting(self.paid_in)} is {percent(self.p_money)}."
         return text

@@ -1,7 +1,7 @@
 """The sentences and tables on a plan's card."""
 
 from craftwright.app.outfit import gap
-from craftwright.app.outfit.lines import PlanLine, lasting, whole_percent
+from craftwright.app.outfit.lines import PlanLine, lasting
 from craftwright.app.outfit.searched import Searched
 from craftwright.app.outfit.situation import Situation
 from craftwright.app.outfit.tradeoffs import Tradeoff
@@ -45,7 +45,7 @@ def line_tables(situation: Situation, outcome: Outcome, lines: list[tuple[Want, 
         if rows:
             title = f"{maker.name} makes{', on commission' if maker.fees else ''}"
             if (chance := outcome.readiness.in_time.get(number, 1)) < 0.99:
-                title += f" ({whole_percent(chance)} chance of being in time)"
+                title += f" ({percent(chance)} chance of being in time)"
             tables.append(Table(title, ("What", "By about", "Work", "Cost", "How"), rows))
     rows = tuple((named(*pair), coins.show(pair[1].mean_cost)) for pair in lines if pair[1].how == "buy")
     held = tuple((named(*pair), pair[1].terms) for pair in lines if pair[1].how == "have")
@@ -64,7 +64,7 @@ def weakest_link(situation: Situation, outcome: Outcome, lines: list[PlanLine]) 
         doubt = "does not come out as wanted" if situation.makers[number].orders else "runs out of time"
         links.append((chance / fills if fills else 1, f"{name} {doubt}"))
     chance, link = min(links)
-    return f"The biggest risk is that {link} ({whole_percent(1 - chance)} chance)." if chance < 0.99 else ""
+    return f"The biggest risk is that {link} ({percent(1 - chance)} chance)." if chance < 0.99 else ""
 
 
 def _money_text(searched: Searched, outcome: Outcome) -> str:
@@ -80,14 +80,14 @@ def _money_text(searched: Searched, outcome: Outcome) -> str:
         return f"That is {coins.show(over)} over the budget{so_far}."
     if chance is None or chance >= 0.99:
         return ""
-    return f"The chance that the {lasting(searched.situation.what)} is {whole_percent(chance)}."
+    return f"The chance that the {lasting(searched.situation.what)} is {percent(chance)}."
 
 
 def lead_text(searched: Searched, outcome: Outcome, buy_all: float | None) -> str:
     """Return the answer in words: first the time, and then the money."""
     situation, chance = searched.situation, outcome.readiness.in_time_chance
     if len(situation.held) == len(situation.lines) and chance < 0.99:
-        return f"The chance that what is on order comes out as wanted is {whole_percent(chance)}."
+        return f"The chance that what is on order comes out as wanted is {percent(chance)}."
     if len(situation.held) == len(situation.lines):
         return f"The party has everything on the list{', or has it on order' if situation.on_order else ''}."
     due, coins = situation.due_text, situation.rules.coins
@@ -96,7 +96,7 @@ def lead_text(searched: Searched, outcome: Outcome, buy_all: float | None) -> st
     elif chance < 0.01:
         time = f"This will not be done by {due}."
     else:
-        time = f"The chance of being done by {due} is {whole_percent(chance)}."
+        time = f"The chance of being done by {due} is {percent(chance)}."
     cost = outcome.cost + searched.cost_under_way
     is_bought = not outcome.plan and not searched.cost_under_way
     sentences = [time, f"It {'costs' if is_bought else 'should cost about'} {coins.show(cost)}."]
@@ -146,9 +146,9 @@ def bargain_note(situation: Situation, offers: list[Tradeoff]) -> str:
 
 
 def plan_facts(situation: Situation, found: Readiness, lines: list[PlanLine]) -> tuple[Figure, ...]:
-    facts = [Figure("In time", whole_percent(found.in_time_chance))]
+    facts = [Figure("In time", percent(found.in_time_chance))]
     if found.money_chance is not None and found.money_chance < 0.99:
-        facts.append(Figure(lasting(situation.what).capitalize(), whole_percent(found.money_chance)))
+        facts.append(Figure(lasting(situation.what).capitalize(), percent(found.money_chance)))
     facts.append(Figure("Likely cost", situation.rules.coins.show(sum(line.mean_cost for line in lines))))
     if hours := sum(line.mean_hours for line in lines):
         facts.append(Figure("Work in all", f"{show(hours)} h"))

@@ -36,7 +36,6 @@ class HourlyOdds(Odds):
     With no standing choice the figures are for injuries. The `advised_` ones are for following the advice.
     """
 
-    name: str
     mean_hours: float
     mean_cost_cp: float
     mean_gained_cp: float | None

@@ -28,7 +28,6 @@ class WorkshopOdds(Odds):
     Those `to_whole` are for a repair and all that must follow it, unless it may never be whole.
     """
 
-    name: str
     eml: int
     p_flawed: float
     p_sound: float
@@ -189,11 +188,12 @@ def _facts(ends: Endings) -> tuple[Figure, ...]:
         return tuple(facts)
     if price := _price(ends):
         facts.append(Figure("Price to buy", coins.show(price)))
+    if not plan.is_built:
+        facts.append(Figure("Chance of better quality", percent(ends.finer)))
+        if flawed := _flawed(ends):
+            facts.append(Figure("Chance of a flaw", percent(flawed)))
     if ends.value:
         facts.append(Figure("Worth when made", usual_amount(ends.value, coins)))
-    if not plan.is_built:
-        chances = {"Chance of better quality": ends.finer, "Chance of a flaw": _flawed(ends)}
-        facts += [Figure(label, percent(chance)) for label, chance in chances.items()]
     return tuple(facts)
 
 
