@@ -43,7 +43,7 @@ def usual_amount(amount: Distribution, coins: Coinage) -> str:
     """Return a sum of money, like `about 73 cp`. A sum that is certain has no `about`."""
     if len(amount.values) == 1:
         return coins.show(Fraction(f"{amount.mean:.4f}"))
-    return f"about {coins.show(amount.mean)}"
+    return f"about {coins.estimate(amount.mean)}"
 
 
 def make_or_buy(cost: float, price: Fraction | int, time: str, coins: Coinage) -> str:
@@ -59,5 +59,5 @@ def make_or_buy(cost: float, price: Fraction | int, time: str, coins: Coinage) -
     if abs(saving) <= _SAME_COST * price:
         return f"Making it costs about the same as buying it, and takes {time}."
     if saving < 0:
-        return f"Buying it is cheaper, by about {coins.show(-saving)}. Making it takes {time}."
-    return f"Making it saves about {coins.show(saving)}, and takes {time}."
+        return f"Buying it is cheaper, by about {coins.estimate(-saving)}. Making it takes {time}."
+    return f"Making it saves about {coins.estimate(saving)}, and takes {time}."

@@ -200,7 +200,7 @@ def _lead(job: HourlyJob, hours: Distribution, cost: Distribution, gained: Distr
     time = usual_time(hours, plan.rules.calendar)
     if plan.activity != "craft":
         won = usual_amount(gained, coins) if gained else coins.show(job.remaining)
-        mishaps = f" Bad Things should cost about {coins.show(cost.mean)}." if cost.mean > 0.005 else ""
+        mishaps = f" Bad Things should cost about {coins.estimate(cost.mean)}." if cost.mean > 0.005 else ""
         return f"It takes {time}, and yields {won} of materials.{mishaps}"
     if not (job.progress.work or job.progress.hours):
         return make_or_buy(cost.mean, plan.target, time, coins)
