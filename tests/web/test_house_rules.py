@@ -53,7 +53,7 @@ def test_a_table_of_results_is_edited_as_rows_of_figures(tmp_path):
     campaign, client = table(tmp_path, "workshop")
     assert "4, 1.3, 1.2\n5, 1.2, 1.1" in client.get("/desk/rules?at=trades&at=ship").text
     short = edit(client, "at=trades&at=ship", {"trades.ship.expense.results": "3, 1.5"})
-    assert "results.0.cost: It is missing" in short.text
+    assert "Line 1, cost: It is missing" in short.text
     confirm(
         client, edit(client, "at=trades&at=ship", {"trades.ship.expense.results": "3, 1.5, 1\r\n7 1 0.9\r\n"})
     )
@@ -94,7 +94,7 @@ def test_a_stale_preview_undoes_no_later_change(tmp_path):
 def test_every_form_left_untouched_changes_nothing(tmp_path, rules):
     campaign, _ = table(tmp_path, rules)
     figures, paths = figures_of(campaign.rules), [()]
-    form = SchemaForm(type(campaign.rules).model_json_schema(), {})
+    form = SchemaForm(campaign.rules, {})
     for path in paths:
         top, edited = form.page(figures, path)
         assert type(campaign.rules).model_validate(edited) == type(campaign.rules).model_validate(figures)
@@ -115,7 +115,7 @@ def test_a_trade_is_added_changed_and_removed(tmp_path):
     confirm(client, edit(client, "at=trades&at=bells&like=weapon", {"trades.bells.test": "Metalcraft"}))
     assert str(campaign.rules.trades["bells"].test) == "Metalcraft"
     rolled = {"trades.bells.flaw.kind": "rolled"}
-    assert "dice: It is missing" in edit(client, "at=trades&at=bells", rolled).text
+    assert 'flaw/dice-why">Fill this in' in edit(client, "at=trades&at=bells", rolled).text
     confirm(client, edit(client, "at=trades&at=bells", rolled | {"trades.bells.flaw.dice": "1d4"}))
     assert campaign.rules.trades["bells"].flaw.kind == "rolled"
     confirm(client, submit(client, "/desk/rules?at=trades", "rules", **{'remove["trades", "weapon"]': "on"}))
@@ -153,8 +153,8 @@ def test_a_gm_changes_the_bands_and_the_catalogue_with_no_text_editor(tmp_path, 
         home = re.search(r"http://[\w.:]+", said)[0]
         page = open_page(f"{home}/desk")
         page.get_by_role("link", name="Edit the house rules").click()
-        page.get_by_role("link", name="Presets").click()
-        page.get_by_role("group", name="2d10").get_by_label("Bands").fill("8, 12, 18, 22")
+        page.get_by_role("link", name="Dice").click()
+        page.get_by_role("group", name="2d10").get_by_label("Totals needed").fill("8, 12, 18, 22")
         check(page)
         page.get_by_role("button", name="Preview the change").click()
         expect(page.get_by_text("It makes 1 change")).to_be_visible()

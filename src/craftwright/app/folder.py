@@ -3,21 +3,25 @@
 import re
 import threading
 from collections.abc import Callable
-from functools import partial
+from contextlib import suppress
+from itertools import chain, count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from craftwright.app.campaign import Campaign
-from craftwright.core.errors import Unknown, about, quoted
+from craftwright.core.errors import Refusal, Unknown, about, quoted
 from craftwright.core.files import File, disk_errors, free_path
-from craftwright.core.names import label, words
+from craftwright.core.names import key, label, words
+from craftwright.rulesets.commands import Configure
 
 SUFFIX = ".craft"
+_LONGEST_STEM = 80  # Leaves room in a name for “(restored 2)”.
 
 
 class CampaignFolder:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.namesakes: dict[str, str] = {}
         self._open: dict[str, Campaign] = {}
         self._added: dict[tuple[str, str], str] = {}
         self._adding = threading.Lock()
@@ -67,5 +71,31 @@ class CampaignFolder:
         return self._add(name, request_id, make)
 
     def receive(self, file: File, request_id: str = "") -> str:
-        """Take in a campaign file or an export, if it is sound."""
-        return self._add(Path(file.name).stem, request_id, partial(Campaign.restore, file))
+        """Take in a campaign file or an export, if it is sound.
+
+        If the folder has a campaign of the same name, the new one is renamed and noted in `namesakes`.
+        """
+
+        def make(path: Path) -> Campaign:
+            taken = self._slugs_by_name()
+            campaign = Campaign.restore(file, path)
+            if original := taken.get(key(name := _name_of(campaign))):
+                endings = chain(["restored"], (f"restored {number}" for number in count(2)))
+                names = (f"{name[:_LONGEST_STEM]} ({ending})" for ending in endings)
+                campaign.do(Configure(name=next(each for each in names if key(each) not in taken)))
+                self.namesakes[path.stem] = original
+            return campaign
+
+        return self._add(Path(file.name).stem, request_id, make)
+
+    def _slugs_by_name(self) -> dict[str, str]:
+        found = {}
+        for slug in self.slugs():
+            with suppress(Refusal):  # A campaign that cannot be read is listed by its file.
+                found[key(_name_of(self.campaign(slug)))] = slug
+        return found
+
+
+def _name_of(campaign: Campaign) -> str:
+    with campaign.view() as view:
+        return view.settings.name

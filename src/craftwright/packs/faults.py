@@ -11,6 +11,7 @@ from craftwright.core.model import advice, shapes_of
 from craftwright.core.names import nearest
 
 _MAX_SHOWN = 200
+MISSING = "It is missing. Add it."
 
 
 class Fault(NamedTuple):
@@ -56,7 +57,7 @@ def faults_of(
             remedy = f"Did you mean `{close[0]}`?" if close else f"The keys here are {listed(known)}."
             problem = f"There is no such key. {remedy}"
         elif detail["type"] == "missing":
-            problem = "It is missing. Add it."
+            problem = MISSING
         elif detail["type"] in ("union_tag_invalid", "union_tag_not_found"):
             kinds = [option["properties"]["kind"]["const"] for option in _shapes_at(model, detail["loc"])]
             place, problem = (*place, "kind"), f"It must be {listed(map(quoted, kinds), 'or')}."

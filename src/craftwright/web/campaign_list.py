@@ -73,6 +73,8 @@ def start(page: PageRequest) -> Response:
 def _receive(page: PageRequest) -> Response:
     with about("file"):
         slug = _folder(page).receive(page.files("file")[0], request_id=page.field("request_id"))
+    if slug in _folder(page).namesakes:
+        return RedirectResponse(f"/?{urlencode({'restored': slug})}", 303)
     return RedirectResponse(f"{page.site.base(slug)}/", 303)
 
 
@@ -88,4 +90,7 @@ def lobby(page: PageRequest) -> Response:
         except Refusal as refusal:
             unreadable.append((page.site.base(slug), refusal))
     found: dict[str, Any] = {"campaigns": campaigns, "unreadable": unreadable, "folder": folder.folder}
+    restored = page.query("restored") or ""
+    original = folder.namesakes.get(restored)
+    found["namesakes"] = original and (page.site.base(restored), page.site.base(original))
     return page.render("lobby.html", parts_of=parts_of, guide_of=_guide, **found)

@@ -9,30 +9,37 @@ from craftwright import rulesets
 from craftwright.app import house_rules
 from craftwright.campaign.commands.rules import Prune
 from craftwright.core.card import Table
-from craftwright.core.errors import Malformed
+from craftwright.core.errors import Illegal, Malformed, listed, quoted
 from craftwright.core.model import Document
 from craftwright.core.names import key
-from craftwright.engine.rules import Article
+from craftwright.engine.rules import Article, trade_of
 from craftwright.packs.changes import figures_of
 from craftwright.packs.writing import pack_text
+from craftwright.rulesets.commands import SetArticle
 from craftwright.web.desk import download_as, preview_adoption
+from craftwright.web.forms import read_form
 from craftwright.web.page import PageRequest, route
+from craftwright.web.rule_errors import mark_mistakes, mark_refusal
 from craftwright.web.schema_form import Part, Path, SchemaForm
 
 router = APIRouter()
 _PAGE = 50
 
 
-def _form(page: PageRequest) -> tuple[Part, Document]:
+def _form(page: PageRequest) -> tuple[Part, Document, list[Part]]:
+    """The form for the place in the address, the rules as edited, and the parts that are at fault."""
     page.check_gm()
     rules = page.campaign.rules
     path = tuple(filter(None, map(str.strip, page.request.query_params.getlist("at"))))
-    form = SchemaForm(type(rules).model_json_schema(), page.posted)
-    return form.page(figures_of(rules), path, page.query("like") or "")
+    form, figures = SchemaForm(rules, page.posted).page(figures_of(rules), path, page.query("like") or "")
+    return form, figures, mark_mistakes(form, type(rules), figures) if page.posted else []
 
 
 def _preview(page: PageRequest) -> Response:
-    _, figures = _form(page)
+    _, figures, at_fault = _form(page)
+    if at_fault:
+        labels = listed(dict.fromkeys(quoted(part.label) for part in at_fault))
+        raise Malformed(f"Check {labels} below.", field=at_fault[0].name)
     return preview_adoption(page, house_rules.editing(page.campaign, figures))
 
 
@@ -41,8 +48,10 @@ def editor(page: PageRequest) -> Response:
     def address(path: Path) -> str:
         return f"{page.base}/desk/rules?{urlencode({'at': path}, doseq=True)}"
 
-    part, _ = _form(page)
-    return page.render("rules.html", status=page.status(), top=part, address=address)
+    form, _, _ = _form(page)
+    if page.filled and page.filled.refusal:
+        mark_refusal(form, page.filled.refusal)
+    return page.render("rules.html", status=page.status(), top=form, address=address)
 
 
 @route(router, "/desk/rules.toml", post=None, slow=True)
@@ -52,8 +61,19 @@ def rules_in_force(page: PageRequest) -> Response:
     return download_as(page, text, "rules.toml", "application/toml")
 
 
+def _check_is_new(page: PageRequest) -> None:
+    """Refuse to add an article if that would change one that is listed."""
+    with page.campaign.view() as view:
+        known = view.pack.listed(page.field("name"))
+    # The second half of a double tap would change nothing, and is answered as the first was.
+    if known and not page.campaign.check(read_form(SetArticle, page.posted)):
+        raise Illegal(f"{known.name} is already in the catalogue.", "Use another name, or edit it.", "name")
+
+
 def _change_catalogue(page: PageRequest) -> Response:
     page.check_gm()
+    if page.field("adding"):
+        _check_is_new(page)
     if page.field("verb"):
         return page.act()
     if not (names := tuple(map(str, page.posted.getlist("names")))):
@@ -68,7 +88,8 @@ def catalogue(page: PageRequest) -> Response:
     with page.campaign.view() as view:
         rules, articles = view.rules, view.pack.articles
         found, total = articles.search(text, limit=min(start, len(articles)) + _PAGE)
-        chosen = articles.get(key(editing or ""))
+        chosen, namesake = articles.get(key(editing or "")), articles.get(key(page.field("name")))
+    trade = page.query("trade") or (trade_of(chosen) if chosen else "")
     ruleset = rulesets.named(rules.ruleset)
 
     def table(shown: list[Article]) -> Table:
@@ -84,5 +105,7 @@ def catalogue(page: PageRequest) -> Response:
         articles=found[start:],
         table=table(found[start:]),
         chosen=chosen,
+        namesake=namesake,
+        trade=trade if rules.has_trade(trade) else "",
         chosen_table=chosen and table([chosen]),
     )

@@ -8,7 +8,7 @@ from pydantic import InstanceOf
 
 from craftwright.campaign.commands.base import Command, Name
 from craftwright.campaign.draft import Draft
-from craftwright.campaign.records import Listing, RulesInForce, Settings, Stash
+from craftwright.campaign.records import Character, Listing, RulesInForce, Settings, Stash
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, listed
 from craftwright.core.model import Amount, Document, Label
@@ -98,10 +98,11 @@ class Adopt(Command):
         if self.over not in (None, draft.rules):
             raise Illegal("The rules have changed since this was previewed.", "Make the change again.")
         _check_ruleset(draft, pack.name, pack.rules, "Start another campaign for it.")
+        pack.rules.check_progress(draft.rules, draft.all(Character))
         if pack.rules.calendar.day_hours != draft.rules.calendar.day_hours:
             if draft.settings.downtime:
-                cause = "This pack changes the length of a day, and a downtime is open."
-                raise Illegal(cause, "Close it first.")
+                cause = "The length of a day cannot change while a downtime is open."
+                raise Illegal(cause, "Close it first.", "calendar.day_hours")
             draft.change(draft.settings, **draft.next_dawn())
         listings = draft.all(Listing)
         if own := _lacking_trade(pack.rules, (listing.article for listing in listings if listing.imported)):

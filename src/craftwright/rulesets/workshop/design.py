@@ -11,6 +11,7 @@ from craftwright.core.errors import Illegal, Malformed, about, quoted
 from craftwright.core.lists import entries
 from craftwright.core.model import Amount, Document, Label, Request, refusal_for
 from craftwright.core.numbers import exact
+from craftwright.core.shares import read_share
 from craftwright.engine.options import Entries, Option, given, pairs_like
 from craftwright.engine.pack import RulePack
 from craftwright.rulesets.workshop.rules.article import Stone, WorkshopArticle, pounds, read_skills
@@ -112,6 +113,7 @@ class Design(Request):
             "hours": rules.hours,
             "days": lambda days: rules.calendar.read(days, bare_days=True) / rules.calendar.day_hours,
             "weight": pounds,
+            "coverage": read_share,
             "ounces": lambda ounces: pounds(ounces, "oz") * 16,
             "stones": lambda stones: [_stone(text) for text in stones],
         }

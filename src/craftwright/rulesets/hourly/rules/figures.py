@@ -1,9 +1,10 @@
 """The figures of the hourly rules, as a pack gives them."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import pairwise
-from typing import Annotated, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, field_validator, model_validator
 
@@ -11,7 +12,7 @@ from craftwright.core.dice import Dice
 from craftwright.core.errors import Illegal, Malformed, TooLarge, about, listed, quoted
 from craftwright.core.model import Exact, Label, Model
 from craftwright.core.names import find
-from craftwright.core.numbers import Typed, show
+from craftwright.core.numbers import Typed, show, signed
 from craftwright.core.signs import SIGNED
 from craftwright.engine.rules import Article, Rules
 
@@ -25,6 +26,7 @@ CONDITIONS: tuple[Condition, ...] = get_args(Condition)
 MAX_PRICE = 10_000_000
 MAX_STAT = 50
 MAX_EDGE = 10
+_ORDINARY_BONUS = 1
 _BANDS_REMEDY = "Give four rising totals, the lowest for each outcome from failure up, such as 5,7,10,12."
 
 Stat = Annotated[int, Field(ge=-MAX_STAT, le=MAX_STAT), SIGNED]
@@ -80,7 +82,7 @@ class SalvageRules(Model):
     @classmethod
     def _is_a_share(cls, share: Fraction) -> Fraction:
         if share > 1:
-            raise ValueError("A share is at most 1: write 0.3 for 30%.")
+            raise ValueError("A share is at most 1, which is 100%: write 0.3 for 30%.")
         return share
 
 
@@ -115,6 +117,28 @@ class HourlyRules(Rules):
                 raise Malformed(f"{quoted(','.join(texts))} is not a set of bands.", _BANDS_REMEDY, "bands")
             chosen = chosen.model_copy(update={"bands": tuple(whole)})
         return self.model_copy(update={"preset": name, "presets": {name: chosen}})
+
+    def _yields_work(self, bonus: int) -> bool:
+        """Whether any roll yields work for a crafter with this bonus."""
+        dice, bands = self.presets[self.preset].dice, self.presets[self.preset].bands
+        totals = range(dice.size + bonus, dice.size * dice.sides + bonus + 1)
+        outcomes = {OUTCOMES[bisect_right(bands, total)] for total in totals}
+        return any(getattr(self.work, outcome.replace("-", "_")) for outcome in outcomes)
+
+    def check_progress(self, before: Self, party: Sequence[Any]) -> None:
+        preset = self.presets[self.preset]
+        bonuses = {_ORDINARY_BONUS, *(min(each.edu, each.dex) for each in party)}
+        is_unchanged = (preset, self.work) == (before.presets[before.preset], before.work)
+        if is_unchanged or any(map(self._yields_work, bonuses)):
+            return
+        if not any(dict(self.work).values()):
+            cause = "No one could make progress, because no outcome does any work."
+            raise Illegal(cause, "Give at least one outcome some work.", "work.success")
+        best = preset.dice.size * preset.dice.sides + max(bonuses)
+        cause = f"No one could make progress with these dice. The best roll of {preset.dice}"
+        cause += f"{signed(max(bonuses))} is {best}, which does no work."
+        remedy = "Lower the totals needed, or use bigger dice."
+        raise Illegal(cause, remedy, f"presets.{self.preset}.bands")
 
     def money(self, amount: Typed, bare: Fraction = Fraction(1)) -> int:
         """Read money, which these rules count in whole coins."""

@@ -1,0 +1,48 @@
+"""The units of the figures in the rules editor: how each is shown, and how typed text is read."""
+
+import re
+from fractions import Fraction
+
+from craftwright.core.errors import Ambiguous, quoted
+from craftwright.core.numbers import exact, measure, show
+from craftwright.core.shares import read_share
+from craftwright.engine.rules import Rules
+
+
+def show_figure(number: Fraction, unit: str, rules: Rules) -> str:
+    """Write a figure in its unit, as a fraction if the usual form would round it."""
+    if unit == "share" and (percent := _decimal(number * 100)):
+        return f"{percent}%"
+    if unit in ("money", "coin"):
+        is_exact = exact(show(number)) == number
+        return rules.coins.plain(number) if is_exact else f"{number} {rules.coins.symbol}"
+    return _decimal(number) or str(number)
+
+
+def read_figure(text: str, unit: str, rules: Rules) -> Fraction:
+    """Read a figure as a GM types it: `60%`, `2 cp`, `×1.5`, `10 hours` or `7 days`."""
+    if unit == "money":
+        return Fraction(rules.money(text))
+    if unit == "coin":  # A new coin may be worth less than the smallest that the rules count today.
+        return rules.coins.read(text)
+    if unit == "hours":
+        return rules.calendar.read(text)
+    if unit == "days":
+        return measure(text, dict.fromkeys(("d", "day", "days"), Fraction(1)), Fraction(1), "days", "7 days")
+    if unit == "sides":
+        return exact(re.sub(r"^1?d", "", text.lower()))
+    if unit == "factor":
+        return read_share(re.sub(r"^[x×]|[x×]$", "", text.lower()).strip())
+    if unit != "share":
+        return exact(text)
+    share = read_share(text)
+    if share >= 1 and text[-1].isdecimal():
+        cause = f"{quoted(text)} could mean {show(share)}% or {show(share * 100)}%."
+        raise Ambiguous(cause, "Write it with a % sign.")
+    return share
+
+
+def _decimal(number: Fraction) -> str:
+    """The number as a short decimal, or nothing if that would not be exact."""
+    text = str(number) if number.denominator == 1 else f"{float(number):g}"
+    return text if Fraction(text) == number else ""
