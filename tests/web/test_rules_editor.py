@@ -82,6 +82,7 @@ def test_every_mistake_is_beside_its_own_field(tmp_path):
     found = errors(edit(client, "at=salvage", typed))
     assert found.keys() == {key.replace(".", "/") for key in typed}
     assert "Write it with a % sign" in found["salvage/mint"]
+    assert found["salvage/intact"].startswith("A share is at most 100%.")
     assert found["salvage/broken"] == "Fill this in."
 
 
@@ -95,7 +96,11 @@ def test_a_new_trade_asks_three_things_and_needs_one(tmp_path):
     campaign, client = table(tmp_path, "workshop")
     address = "at=trades&at=candles"
     unfolded = client.get(f"/desk/rules?{address}").text.partition("More options")[0]
-    assert re.findall(r"<label for.*?>(.*?)<", unfolded) == ["Skill tested", "Time and cost", "Workshop needed"]
+    assert re.findall(r"<label for.*?>(.*?)<", unfolded) == [
+        "Skill tested",
+        "Time and cost",
+        "Workshop needed",
+    ]
     assert errors(edit(client, address, {})) == {
         "trades/candles/expense/kind": "Choose how this trade works out its time and cost."
     }

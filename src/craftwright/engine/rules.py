@@ -1,7 +1,7 @@
 """What the figures of every ruleset have in common."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Self
 
@@ -77,6 +77,14 @@ class Rules(Model):
         """A pack's article as the catalogue keeps it, or a refusal that says what it lacks."""
         whole: Article = article
         return whole
+
+    def check_progress(self, before: Self, party: Sequence[Any]) -> None:
+        """Refuse to change to these rules if no one could then get any work done.
+
+        Args:
+            before: The rules in force.
+            party: The campaign's characters.
+        """
 
     def meanings(self) -> list[tuple[str, str]]:
         """Words that a search may hold, each with a word of an article's name or trade that it may mean."""

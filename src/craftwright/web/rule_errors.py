@@ -11,6 +11,7 @@ from craftwright.packs.faults import MISSING, Fault, faults_of
 from craftwright.web.schema_form import Part
 
 _KEY = re.compile(r"`([\w.]+)`")
+_QUOTED_VALUE = re.compile(r"^“.*” will not do\. ")
 
 
 def mark_mistakes(form: Part, model: type[Rules], figures: Document) -> list[Part]:
@@ -55,4 +56,6 @@ def _in_plain_words(form: Part, part: Part, fault: Fault) -> str:
         return f"{', '.join([where, *map(str, within[1:])])}: {fault.problem}"
     if part.is_field and not part.text.strip():
         return part.missing or ("Choose one." if part.control == "select" else "Fill this in.")
-    return _KEY.sub(label, fault.problem)
+    # The field shows what was typed, so the error need not quote it.
+    problem = _QUOTED_VALUE.sub("", fault.problem) if part.is_field else fault.problem
+    return _KEY.sub(label, problem)

@@ -82,7 +82,7 @@ class SalvageRules(Model):
     @classmethod
     def _is_a_share(cls, share: Fraction) -> Fraction:
         if share > 1:
-            raise ValueError("A share is at most 1, which is 100%: write 0.3 for 30%.")
+            raise ValueError("A share is at most 100%. As a decimal, write 0.3 for 30%.")
         return share
 
 
