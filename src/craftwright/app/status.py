@@ -7,6 +7,7 @@ from pydantic import Field
 
 from craftwright.app.outfit.lines import WishStatus
 from craftwright.app.preview_lines import Share
+from craftwright.app.timeline import TEXT_KEY, Timeline, timeline_table
 from craftwright.app.towns import TownStatus, towns_table
 from craftwright.campaign.market import market_text
 from craftwright.campaign.orders import question
@@ -222,6 +223,7 @@ class Status(CampaignFacts, Report):
     on_order: list[OnOrder] = []
     deliveries: list[DeliveryNews] = []
     returned_time: list[ReturnedTime] = []
+    timeline: Timeline | None = None
     rules: Any = Field(exclude=True, repr=False)
     keeps_stock: bool = Field(exclude=True, repr=False)
 
@@ -291,6 +293,7 @@ def status_card(status: Status, seat: str, abilities: str, more: list[Table]) ->
             ("Name", abilities, "Coin", *stock, "Worked", "Left" if status.downtime else dates.column),
             people,
         ),
+        *([timeline_table(status.timeline, dates)] if status.timeline else []),
         Table("Jobs", ("Job", "Crafter", "Progress", "Forecast"), job_rows),
         Table("Queues", ("Who", "Work"), tuple(queues)),
         Table("Waiting", ("Who", "For"), tuple(waiting)),
@@ -313,4 +316,5 @@ def status_card(status: Status, seat: str, abilities: str, more: list[Table]) ->
         facts.append(Figure("Wish list", str(status.wishes)))
     if status.market:
         facts.append(Figure("Market", market_text(status.market)))
-    return Card(status.name, lead, tuple(facts), tables=tuple(table for table in tables if table.rows))
+    notes = (TEXT_KEY,) if status.timeline else ()
+    return Card(status.name, lead, tuple(facts), tables=tuple(t for t in tables if t.rows), notes=notes)

@@ -8,6 +8,7 @@ from craftwright.app.outfit.lines import WishStatus
 from craftwright.app.proposals import proposal_facts, unread_deliveries
 from craftwright.app.queues import Queues
 from craftwright.app.status import HolderStatus, Status, prompt_of, status_card
+from craftwright.app.timeline_reader import TimelineReader
 from craftwright.app.towns import town_facts
 from craftwright.campaign.commands.time import downtime_text, loose_ends
 from craftwright.campaign.records import (
@@ -76,6 +77,7 @@ class StatusReader:
         self._seat = seat
         settings, self._jobs, self._schedule = view.settings, view.jobs(), Schedule(view)
         self._queues = Queues(view, self._jobs if forecasts else [])
+        self._timeline = TimelineReader(view) if forecasts else None
         self._characters = [self._character(view, character) for character in view.all(Character)]
         self._wishes = _wishes(view) if forecasts and is_followed(view) else lambda: None
         facts, self._tables = view.bench.campaign_facts(view)
@@ -158,6 +160,8 @@ class StatusReader:
         status = Status.model_validate(
             self._fields | {"card": Card(""), "characters": people, "wishes": self._wishes()}
         )
+        if self._timeline:
+            status = status.model_copy(update={"timeline": self._timeline.timeline(status)})
         return status.model_copy(
             update={"card": status_card(status, self._seat, self._abilities, self._tables)}
         )

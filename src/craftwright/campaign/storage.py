@@ -69,6 +69,9 @@ class Storage(Protocol):
         Only the `latest` so many events are searched.
         """
 
+    def downtime_events(self, kinds: Sequence[str]) -> Iterator[Event]:
+        """The open downtime's events of these kinds that are still in force, oldest first."""
+
     def job_events(self, job: str, records: Sequence[str] = ()) -> Iterator[tuple[int, Event]]:
         """A job's events that are still in force, oldest first, each with its number in the log.
 

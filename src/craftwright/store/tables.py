@@ -145,6 +145,14 @@ class Tables:
         rows = self.connection.execute(query, (downtime, latest))
         return [(job, entry, bool(is_finished)) for job, entry, is_finished in rows]
 
+    def downtime_events(self, kinds: Sequence[str]) -> Iterator[Event]:
+        # The search for the opening runs back from the log's end, so earlier downtimes are never read.
+        in_force = "CROSS JOIN commands ON number = command WHERE undone_by IS NULL AND corrected_by IS NULL"
+        query = f"""SELECT {EVENT_COLUMNS}, NULL FROM events {in_force}
+            AND seq > (SELECT seq FROM events {in_force} AND kind = 'downtime' ORDER BY seq DESC LIMIT 1)
+            AND kind IN (SELECT value FROM json_each(?)) ORDER BY seq"""
+        return map(event_of, self.connection.execute(query, (dumps(list(kinds)),)))
+
     def job_events(self, job: str, records: Sequence[str] = ()) -> Iterator[tuple[int, Event]]:
         query = f"""SELECT seq, {EVENT_COLUMNS}, edits FROM events CROSS JOIN commands ON number = command
             WHERE seq IN (
