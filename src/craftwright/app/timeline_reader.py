@@ -133,8 +133,8 @@ class TimelineReader:
         if timing.is_overdue:
             parts.append("deadline missed")
             is_at_risk = True
-        elif timing.p_deadline is not None:
-            parts.append(f"{percent(timing.p_deadline)} chance to meet its deadline")
+        elif timing.p_deadline is not None and timing.p_deadline < 0.99:
+            parts.append(f"{percent(timing.p_deadline)} chance to be in time")
             is_at_risk |= timing.p_deadline < 0.5
         forecast = {"likely": (start, ends[50]), "spread": (ends[10], ends[90]), "is_at_risk": is_at_risk}
         return lane.model_copy(update=forecast | {"text": "; ".join(parts)})
