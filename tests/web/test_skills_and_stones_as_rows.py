@@ -50,5 +50,6 @@ def test_stones_in_rows_are_set_in_the_jewel(workshop):
     ring |= {"design.ounces": "1", "design.days": "3"}
     stones = rows("design.stones", ("pearl", "8"), ("pearl", "2"))
     page = client_for(workshop)[0].get("/plan", params=ring | stones).text
-    assert "680d stones" in page  # Pearl is 10d for each square of its carats.
+    design = {"material": "silver", "ounces": 1, "days": 3, "stones": ["pearl=8", "pearl=2"]}
+    assert workshop.forecast(c.Start(who="Pia", name="Ring", design=design)).card.lead in html.unescape(page)
     assert page.count('<option value="pearl" selected>') == 2

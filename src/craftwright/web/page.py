@@ -25,6 +25,7 @@ from craftwright.core.errors import Forbidden, Malformed, Refusal, Unknown, list
 from craftwright.core.files import MAX_FILES, File
 from craftwright.core.model import Document
 from craftwright.core.names import printable
+from craftwright.packs.load import builtin
 from craftwright.rulesets.commands import VERBS
 from craftwright.web.acting_seat import acting_seat, mark_of, stay_seated
 from craftwright.web.controls import Control, controls_of
@@ -42,6 +43,7 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
+TEMPLATES.globals.update(builtin_pack=builtin)
 TEMPLATES.filters.update(show=numbers.show, signed=numbers.signed, percent=numbers.percent, listed=listed)
 
 # No preview has this mark. With it, `do` can only repeat an earlier answer or refuse.

@@ -1,5 +1,7 @@
 """The sentences and tables on a plan's card."""
 
+from fractions import Fraction
+
 from craftwright.app.outfit import gap
 from craftwright.app.outfit.lines import PlanLine, lasting
 from craftwright.app.outfit.searched import Searched
@@ -22,6 +24,12 @@ def want_text(want: Want, names: dict[str, str]) -> str:
     return f"{want.name} ({', '.join(tags)})" if tags else want.name
 
 
+def _paid(situation: Situation, amount: float) -> str:
+    """Write a sum of known prices, which the search holds as a float, in the coins that would be paid."""
+    coins = situation.rules.coins
+    return coins.show(coins.payable(Fraction(amount).limit_denominator(10_000)))
+
+
 def line_tables(situation: Situation, outcome: Outcome, lines: list[tuple[Want, PlanLine]]) -> list[Table]:
     coins, tables = situation.rules.coins, []
 
@@ -37,7 +45,7 @@ def line_tables(situation: Situation, outcome: Outcome, lines: list[tuple[Want, 
                 named(want, n),
                 situation.date(n.finish_day) if n.finish_day else "?",
                 f"{show(n.mean_hours)} h",
-                coins.show(n.mean_cost),
+                coins.estimate(n.mean_cost),
                 n.terms,
             )
             for want, n in own
@@ -47,7 +55,9 @@ def line_tables(situation: Situation, outcome: Outcome, lines: list[tuple[Want, 
             if (chance := outcome.readiness.in_time.get(number, 1)) < 0.99:
                 title += f" ({percent(chance)} chance of being in time)"
             tables.append(Table(title, ("What", "By about", "Work", "Cost", "How"), rows))
-    rows = tuple((named(*pair), coins.show(pair[1].mean_cost)) for pair in lines if pair[1].how == "buy")
+    rows = tuple(
+        (named(*pair), _paid(situation, pair[1].mean_cost)) for pair in lines if pair[1].how == "buy"
+    )
     held = tuple((named(*pair), pair[1].terms) for pair in lines if pair[1].how == "have")
     others = Table("To buy", ("What", "Cost"), rows), Table("The party already has", ("What", "Where"), held)
     return tables + [table for table in others if table.rows]
@@ -72,12 +82,12 @@ def _money_text(searched: Searched, outcome: Outcome) -> str:
     problem, coins = searched.problem, searched.situation.rules.coins
     bought, chance = purchases(problem, outcome.plan), outcome.readiness.money_chance
     if bought - problem.spendable > 1e-9:
-        return f"The party is {coins.show(bought - problem.spendable)} short of what it has to buy."
+        return f"The party is {_paid(searched.situation, bought - problem.spendable)} short of what it has to buy."
     over = 0 if problem.budget is None else outcome.cost + searched.cost_under_way - problem.budget
     if over > 1e-9 and (chance or 0) < 0.01:
         spent = searched.situation.spent
         so_far = f", counting the {coins.show(spent)} already spent" if spent else ""
-        return f"That is {coins.show(over)} over the budget{so_far}."
+        return f"That is {coins.estimate(over)} over the budget{so_far}."
     if chance is None or chance >= 0.99:
         return ""
     return f"The chance that the {lasting(searched.situation.what)} is {percent(chance)}."
@@ -99,10 +109,11 @@ def lead_text(searched: Searched, outcome: Outcome, buy_all: float | None) -> st
         time = f"The chance of being done by {due} is {percent(chance)}."
     cost = outcome.cost + searched.cost_under_way
     is_bought = not outcome.plan and not searched.cost_under_way
-    sentences = [time, f"It {'costs' if is_bought else 'should cost about'} {coins.show(cost)}."]
+    price = f"costs {_paid(situation, cost)}" if is_bought else f"should cost about {coins.estimate(cost)}"
+    sentences = [time, f"It {price}."]
     sentences.append(_money_text(searched, outcome))
     if buy_all and not is_bought:
-        sentences.append(f"Buying everything would cost {coins.show(buy_all)}.")
+        sentences.append(f"Buying everything would cost {_paid(situation, buy_all)}.")
     return " ".join(filter(None, sentences))
 
 
@@ -125,9 +136,9 @@ def tradeoff_table(situation: Situation, offers: list[Tradeoff]) -> Table:
     rows = tuple(
         (
             f"{each.pick} (shown)" if each.is_shown else str(each.pick),
-            percent(each.p_in_time),
-            "" if each.p_money is None else percent(each.p_money),
-            situation.rules.coins.show(each.mean_cost),
+            whole_percent(each.p_in_time),
+            "" if each.p_money is None else whole_percent(each.p_money),
+            situation.rules.coins.estimate(each.mean_cost),
         )
         for each in offers
     )
@@ -140,7 +151,7 @@ def bargain_note(situation: Situation, offers: list[Tradeoff]) -> str:
     shown = next(each for each in offers if each.is_shown)
     for each in offers:
         if each.p_ready >= max(shown.p_ready - 0.02, 0.01) and each.mean_cost < 0.9 * shown.mean_cost:
-            saving = situation.rules.coins.show(shown.mean_cost - each.mean_cost)
+            saving = situation.rules.coins.estimate(shown.mean_cost - each.mean_cost)
             return f"Plan {each.pick} is nearly as likely, and costs about {saving} less."
     return ""
 
@@ -149,7 +160,7 @@ def plan_facts(situation: Situation, found: Readiness, lines: list[PlanLine]) ->
     facts = [Figure("In time", percent(found.in_time_chance))]
     if found.money_chance is not None and found.money_chance < 0.99:
         facts.append(Figure(lasting(situation.what).capitalize(), percent(found.money_chance)))
-    facts.append(Figure("Likely cost", situation.rules.coins.show(sum(line.mean_cost for line in lines))))
+    facts.append(Figure("Likely cost", situation.rules.coins.estimate(sum(line.mean_cost for line in lines))))
     if hours := sum(line.mean_hours for line in lines):
         facts.append(Figure("Work in all", f"{show(hours)} h"))
     return tuple(facts)
