@@ -102,3 +102,8 @@ def test_undo_on_a_stale_page_takes_back_only_what_it_named(worked):
     assert "Undid Mira&#39;s 3 hours" in client.post("/log", data=hidden(page, f"undo-{command}")).text
     assert "Wren" in [character.name for character in worked.status().characters]
     assert client.get("/log?rolls=1&job=&who=Mira").text.count("typed roll") == 3
+
+
+def test_like_jobs_that_were_started_together_are_one_line(hourly):
+    hourly.do(c.Start(who="Mira", name="nail", price=2, count=5))
+    assert lines(hourly.story())[-1].text == "Mira takes on 5 × nail."

@@ -47,7 +47,8 @@ def deeds_of(view: View, events: Sequence[Event]) -> list[Deed]:
             groups["start", *_job_key(view, event)].append(event)
         elif event.kind != "wait" or len(events) == 1:
             groups["other", position].append(event)
-    return [_work(view, own) if key[0] == "work" else _as_logged(view, own) for key, own in groups.items()]
+    tell = {"work": _work, "start": _start, "other": _as_logged}
+    return [tell[str(key[0])](view, own) for key, own in groups.items()]
 
 
 def _job(view: View, event: Event) -> JobRecord | None:
@@ -68,8 +69,15 @@ def _text(view: View, event: Event) -> str:
 
 
 def _as_logged(view: View, events: Sequence[Event]) -> Deed:
-    more = f" {counted(len(events), 'such job')} in all." if events[1:] else ""
-    return Deed(_text(view, events[0]) + more, events)
+    return Deed(_text(view, events[0]), events)
+
+
+def _start(view: View, events: Sequence[Event]) -> Deed:
+    if (job := _job(view, events[0])) is None:
+        return _as_logged(view, events)
+    crafter, *helpers = map(view.name, events[0].who)
+    what = f"{len(events):,} × {job.name}" if events[1:] else job.name
+    return Deed(f"{crafter} takes on {what}{f', with {listed(helpers)}' if helpers else ''}.", events)
 
 
 def _work(view: View, events: Sequence[Event]) -> Deed:
