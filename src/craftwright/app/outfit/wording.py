@@ -82,7 +82,8 @@ def _money_text(searched: Searched, outcome: Outcome) -> str:
     problem, coins = searched.problem, searched.situation.rules.coins
     bought, chance = purchases(problem, outcome.plan), outcome.readiness.money_chance
     if bought - problem.spendable > 1e-9:
-        return f"The party is {_paid(searched.situation, bought - problem.spendable)} short of what it has to buy."
+        lack = _paid(searched.situation, bought - problem.spendable)
+        return f"The party is {lack} short of what it has to buy."
     over = 0 if problem.budget is None else outcome.cost + searched.cost_under_way - problem.budget
     if over > 1e-9 and (chance or 0) < 0.01:
         spent = searched.situation.spent
@@ -136,8 +137,8 @@ def tradeoff_table(situation: Situation, offers: list[Tradeoff]) -> Table:
     rows = tuple(
         (
             f"{each.pick} (shown)" if each.is_shown else str(each.pick),
-            whole_percent(each.p_in_time),
-            "" if each.p_money is None else whole_percent(each.p_money),
+            percent(each.p_in_time),
+            "" if each.p_money is None else percent(each.p_money),
             situation.rules.coins.estimate(each.mean_cost),
         )
         for each in offers
