@@ -10,6 +10,7 @@ from starlette.responses import Response
 from craftwright.app import catalogue
 from craftwright.app.outfit.patience import patience
 from craftwright.app.outfit.request import Outfit
+from craftwright.app.outfit.timeline import plan_timeline
 from craftwright.campaign.deadlines import deadline_text
 from craftwright.campaign.records import WishList
 from craftwright.campaign.view import View
@@ -122,6 +123,7 @@ def outfit(page: PageRequest) -> Response:
     form = Form("outfit", asked, "", page.seat_mark)
     shown: Document = {"plan": plan, "preview": preview, "hindrance": hindrance, "deadline": deadline}
     shown |= {"rows": shown_rows, "matches": matches, "searches": searches, "is_editing": is_editing}
+    shown["plan_timeline"] = plan and plan_timeline(plan, status)
     return page.render("outfit.html", status=status, asked=form, kept=kept, **shown)
 
 

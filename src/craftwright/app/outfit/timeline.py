@@ -2,13 +2,16 @@
 
 from collections import defaultdict
 from math import ceil
+from typing import TYPE_CHECKING
 
-from craftwright.app.outfit.report import OutfitPlan
 from craftwright.app.status import Status
 from craftwright.app.timeline import Lane, Timeline, TimelineRow, few_lanes
 
+if TYPE_CHECKING:
+    from craftwright.app.outfit.report import OutfitPlan
 
-def plan_timeline(plan: OutfitPlan, status: Status) -> Timeline | None:
+
+def plan_timeline(plan: "OutfitPlan", status: Status) -> Timeline | None:
     """Return a row for each person who makes something in a plan, or None if nothing is to be made."""
     people = {person.name: person for person in status.characters}
     deadline_day, lanes = plan.due_day - 1, defaultdict[str, list[Lane]](list)
