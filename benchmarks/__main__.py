@@ -4,13 +4,14 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import bot, bystander, campaigns, growth, imports, odds, outfit, table
+from benchmarks import bot, bystander, campaigns, growth, imports, odds, outfit, pages, table
 
 PARTS = {
     "odds": odds,
     "campaigns": campaigns,
     "growth": growth,
     "table": table,
+    "pages": pages,
     "bystander": bystander,
     "bot": bot,
     "imports": imports,

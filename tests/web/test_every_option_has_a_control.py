@@ -17,6 +17,7 @@ from tests.web.serving import client_for, confirm, submit
 # An option may lack a control only for the reason given here.
 EXCUSED = {
     "last_job": "keeps a bot's late request safe",
+    "downtime": "keeps a stale page from working in the next downtime, and is sent unseen",
     "hold_dice": "is for a terminal that asks questions between the dice",
     "stack": "is a count of “all”",
     "design.price": "is `price`",
@@ -89,7 +90,7 @@ def busy(request):
         campaign.do(c.AddArtisan(name="Hob", skills=SMITH))
         campaign.do(c.AddItem(who=me.id, name="Spear"))
         campaign.do(c.Start(who=me.id, name="Dagger"))
-        campaign.do(c.Start(who=other.id, name="Dagger", queue=True))
+        campaign.do(c.Start(who=other.id, name="Dagger", queue=True, proxies={"mineralogy": "Lad"}))
         campaign.do(c.Work(who=me.id, dice="35"))
     player = campaign.as_player(me.id)
     player.do(c.Sell(who=me.id, item="1", price=9))
