@@ -171,6 +171,16 @@ def test_a_refused_form_keeps_what_was_typed_and_marks_the_field(hourly):
     assert 'value="Bet"' in page.text
 
 
+def test_a_hireling_s_form_starts_at_their_terms_and_changes_one(workshop):
+    workshop.do(c.Hire(name="Lad", ml=40, wage="1s 2d"))
+    client = client_for(workshop)[0]
+    (form,) = (form for form in Page(client.get("/desk").text).forms if form.get("verb") == ["edit-hireling"])
+    assert (form["name"], form["ml"]) == (["Lad"], ["40"])
+    send(client, "/desk", "edit-hireling", ml="55")
+    (lad,) = workshop.status().hirelings
+    assert (lad.name, lad.ml, lad.wage) == ("Lad", 55, 14)
+
+
 def test_a_form_with_nothing_to_choose_says_so(hourly):
     assert "there is no job to choose" in client_for(hourly)[0].get("/actions/abandon").text
 

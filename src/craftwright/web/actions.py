@@ -18,6 +18,13 @@ _HEADINGS = {
     "record": "The log",
 }
 
+# A summary is written to follow the command's name. These say too little without it.
+_TITLES = {
+    "adjust": "Adjust someone's coin, hours or state",
+    "remove": "Remove a person or a place",
+    "undo": "Undo something in the log",
+}
+
 router = APIRouter()
 
 
@@ -27,7 +34,9 @@ def _offered(page: PageRequest) -> dict[str, type[Command]]:
 
 
 def _title(command: type[Command]) -> str:
-    """Return the first sentence of a command's summary."""
+    """Return a command's title, which is usually the first sentence of its summary."""
+    if command.verb in _TITLES:
+        return _TITLES[command.verb]
     return " ".join(command.summary().split()).partition(". ")[0].removesuffix(".")
 
 

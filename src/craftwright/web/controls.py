@@ -88,6 +88,11 @@ class Control:
     is_ticked: bool = False
     is_whole_number: bool = False
 
+    @property
+    def position(self) -> tuple[bool, bool]:
+        """A key that sorts what is required first, and the reason for the log last."""
+        return self.name == "reason", not self.is_required
+
 
 def commands_for(seat: Seat, ruleset: str) -> dict[str, type[Command]]:
     """Return the commands that a seat may give or propose under a ruleset, by verb."""
