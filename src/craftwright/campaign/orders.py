@@ -10,8 +10,9 @@ from craftwright.campaign.view import View
 from craftwright.core.dice import Cup
 from craftwright.core.errors import Illegal, Refusal, listed
 from craftwright.core.needs import Need, Roll
-from craftwright.core.numbers import show
+from craftwright.core.numbers import counted
 from craftwright.engine.driver import still_asked
+from craftwright.engine.findings import some
 
 Halts = dict[str, Halt]
 
@@ -158,4 +159,7 @@ def conclude(sitting: Sitting, halts: Halts) -> None:
     if stints := [event for event in draft.events if event.kind == "stint"]:
         names = dict.fromkeys(draft.name(event.who[0]) for event in stints)
         hours = sum(event.hours for event in stints)
-        draft.facts["summary"] = f"{listed(names)} {'works' if len(names) == 1 else 'work'} {show(hours)} h."
+        jobs = dict.fromkeys(draft.get(JobRecord, event.job).name for event in stints if event.job)
+        time = counted(hours, "hour") + (" in all" if len(names) > 1 else "")
+        verb = "works" if len(names) == 1 else "work"
+        draft.facts["summary"] = f"{listed(names)} {verb} {time} on {some(list(jobs))}."

@@ -143,4 +143,10 @@ def value_text(value: object) -> str:
 def described(fields: Document, record: object = None) -> list[str]:
     """The fields that differ from a record's, in words: `stars now 4`."""
     changed = {name: value for name, value in fields.items() if getattr(record, name, None) != value}
-    return [f"{name.replace('_', ' ')} now {value_text(value)}" for name, value in changed.items()]
+    return [_change_text(name.replace("_", " "), value) for name, value in changed.items()]
+
+
+def _change_text(label: str, value: object) -> str:
+    if isinstance(value, bool):
+        return f"“{label}” is now {'on' if value else 'off'}"
+    return f"{label} now {value_text(value)}"
