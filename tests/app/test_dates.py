@@ -109,7 +109,18 @@ def busy(request):
 
 def test_no_screen_shows_a_numbered_day(busy):
     client, _ = client_for(busy)
-    pages = ["/", "/desk", "/log", "/report?number=1", "/items", "/items/1", "/outfit", "/bench/1", "/job/1"]
+    pages = [
+        "/",
+        "/desk",
+        "/log",
+        "/town",
+        "/report?number=1",
+        "/items",
+        "/items/1",
+        "/outfit",
+        "/bench/1",
+        "/job/1",
+    ]
     shown = {}
     for page in pages:
         response = client.get(page)

@@ -57,7 +57,7 @@ def test_an_earlier_command_can_be_undone_unless_a_later_one_built_on_it(bow):
     bow.do(c.Undo(command=gift))
     assert (who(bow, "Tobin").coin, who(bow, "Mira").hours_worked) == (0, 1)
     later = bow.do(c.Work(who="Mira", hours=1, dice="3,3")).command
-    with pytest.raises(cw.Illegal, match=f"{later}: Mira works 1 h"):
+    with pytest.raises(cw.Illegal, match=f"{later}: Mira's 1 hour of work on bow"):
         bow.do(c.Undo(command=worked))
 
 
@@ -65,7 +65,7 @@ def test_what_a_job_relies_on_cannot_be_undone_from_under_it(workshop):
     hired = workshop.do(c.Hire(name="Tam", ml=50, wage=1)).command
     workshop.do(c.Start(who="Brand", name="dagger", assistants=["Tam"]))
     for command in (hired, hired - 2):
-        assert "starts Dagger" in str(workshop.check(c.Undo(command=command)))
+        assert "takes on Dagger" in str(workshop.check(c.Undo(command=command)))
 
 
 def test_redo_is_refused_once_things_have_moved_on(bow):

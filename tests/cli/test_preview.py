@@ -15,7 +15,7 @@ from tests.support import ROOT, SMITH, data, ok, refused, who
 CHANGE_NO_CAMPAIGN = {
     *("status", "log", "report", "ledger", "verify", "backup", "export", "new", "serve", "discord"),
     *("odds", "advise", "rank", "sets", "items", "item show", "articles", "read-prices", "read-foundry"),
-    *("pack new", "pack check", "pack schema", "pack balance", "pack show"),
+    *("pack new", "pack check", "pack schema", "pack balance", "pack show", "town show"),
 }
 
 

@@ -32,6 +32,8 @@ def test_a_bot_plays_a_job_through(workshop):
     paths = [
         "status",
         "log",
+        "story",
+        "town?name=dagger&who=Brand",
         "money",
         "items",
         "articles?search=axe",
