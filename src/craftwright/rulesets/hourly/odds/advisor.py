@@ -57,7 +57,8 @@ def obstacle(job: HourlyJob, goal: HourlyGoal) -> str | None:
     if goal.mint and not progress.excelled and not (fewest and "complete-success" in chances):
         return "Mint needs a complete success, and this crafter cannot roll one."
     if goal.hours is not None and progress.hours + fewest > goal.hours:
-        return f"Even with perfect rolls {'the rest' if progress.hours else 'the job'} takes {counted(fewest, 'hour')}."
+        what = "the rest" if progress.hours else "the job"
+        return f"Even with perfect rolls {what} takes {counted(fewest, 'hour')}."
     if goal.budget is not None and least > goal.budget:
         return f"Even with perfect rolls the job costs {coins.show(least)}."
     return None
