@@ -79,7 +79,7 @@ def money_report(view: View, found: Iterable[Logged], who: str | None, whole: bo
     reasons, jobs = coin.by_reason(), coin.by_job(view)
     stock_reasons, stock_jobs = stock.by_reason(), stock.by_job(view)
     total, stock_total = sum(reasons.values(), Fraction()), sum(stock_reasons.values(), Fraction())
-    used = -sum((stock_reasons.get(why, 0) for why in _USED_UP), Fraction())
+    used = -sum((stock_reasons.get(why, Fraction()) for why in _USED_UP), Fraction())
 
     spent = [f"{coins.show(-amount)} on {why}" for why, amount in reasons.items() if amount < 0]
     lead = [f"Spent {listed(spent) or 'no coin'}."]
