@@ -144,10 +144,13 @@ def hourly_odds(
         columns["Yield"], charts = (gained, columns["Cost"][1]), [chart("Yield", coins.symbol, gained)]
     if len(cost.values) > 1 and abs(cost.mean - hours.mean * hour_cost(job)) > 1e-9 * cost.mean:
         charts.append(chart("Cost", coins.symbol, cost))
-    taken = ", then ".join(standing) or "injury, as no standing choice was given"
+    taken = f"taking {', then '.join(standing) or 'injury'}"
     if follows_advice(job, choices):
         taken = assumed
-    title, notes = f"Odds: {hourly_title(plan)}", (f"Bad Things: {taken}.",)
+    title, notes = (
+        f"Odds: {hourly_title(plan)}",
+        (f"When a roll brings a Bad Thing, these odds assume {taken}.",),
+    )
     averages = _mean_working(job, hours.mean, cost.mean)
     working = *roll_working(plan), _hour_working(job), *averages, *comparison
     tables = percentile_table(columns), *_levers(job, choices, goal, ahead)
