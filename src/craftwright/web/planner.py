@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from fastapi import APIRouter
 from starlette.datastructures import QueryParams
@@ -84,8 +84,7 @@ def planner(page: PageRequest) -> Response:
 
     def odds(fields: Fields) -> Odds:
         job = read_form(ruleset.any_task, fields).job(pack)
-        found: Odds = forecast(job, read_form(ruleset.choices, fields, "choices."))
-        return found
+        return cast(Odds, forecast(job, read_form(ruleset.choices, fields, "choices.")))
 
     context |= _odds(page, filled, context, odds)
     context |= {"hindrance": None, "preview": None, "ranking": None, "can_rank": False}
