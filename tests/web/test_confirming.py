@@ -2,8 +2,6 @@
 
 import re
 
-import re
-
 import pytest
 
 from craftwright import commands as c
