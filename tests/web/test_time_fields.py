@@ -18,7 +18,7 @@ def test_each_time_field_names_its_unit(request, ruleset):
         campaign.do(c.AddSource(name="Wood"))
     client, _ = client_for(campaign)
     seen = set()
-    for path in ("/desk", "/outfit", "/plan?name=dagger"):
+    for path in ("/desk", "/outfit", "/plan?name=dagger", "/actions/start", "/actions/pass-time"):
         page = client.get(path).text
         for field, name in TIME_FIELD.findall(page):
             seen.add(name)

@@ -130,6 +130,10 @@ def _control(declared: Declared, choices: Pairs | None) -> Control:
         return Control(name, "tick", hint.removesuffix("."), "", [], False, is_ticked=bool(field.default))
     if bool in declared.kinds:
         return Control(name, "select", label, hint, [("true", "Yes"), ("false", "No")], False)
+    if last == "days":
+        hint = f"A number alone means days. {hint}"
+    elif declared.option.shape.endswith("TIME"):
+        hint = f"A number alone means hours. {hint}"
     # A phone's keypad of digits has no minus sign, so only what cannot be negative gets it.
     is_whole_number = last in ("count", "seed", "times") and str not in declared.kinds
     return Control(name, "text", label, hint, [], is_required, is_whole_number=is_whole_number)
