@@ -215,7 +215,9 @@ def test_an_empty_purse_names_what_the_rest_of_the_job_needs(smiths):
     smiths.do(c.Hire(name="Tam", ml=50, wage="£1"))
     smiths.do(item("share", 80, who="A", assistants=["Tam"]))
     wait = smiths.do(c.Work(who="A")).waits[0]
-    assert "about £3 2s in wages. Find about £3 0s 4d more" in wait
+    # The usual time costs £3 2s. The forecast also allows for a critical failure's delay.
+    assert "about £3 7s 7d in wages. Find about £3 5s 11d more" in wait
+    assert "should cost about £3 7s 7d" in smiths.status(forecasts=True).characters[0].queue
     smiths.do(c.Adjust(who="A", coin="+£3 4d", reason="lent"))
     card = smiths.do(c.Work(who="A", dice="41,9,9")).results[0]
     assert (who(smiths, "A").coin, "£8 in wages" in card.lead) == (0, True)
