@@ -102,7 +102,7 @@ def test_a_roll_is_kept_when_the_job_is_too_large_to_solve(hourly):
     goal = cw.Choices(bad_thing="best", within_hours=1600, budget=1700)
     hourly.do(c.Start(who="Mira", name="plate", price="15 gp", choices=goal))
     done = hourly.do(c.Work(who="Mira", hours=1, dice="1,1"))
-    assert (done.lines[0].endswith("complete failure."), done.prompts) == (True, [])
+    assert ("Complete failure." in done.lines[0], done.prompts) == (True, [])
     assert who(hourly, "Mira").hours_worked == 1
 
 
