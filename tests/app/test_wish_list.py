@@ -9,7 +9,7 @@ import craftwright as cw
 from craftwright import commands as c
 from tests.app.test_outfit import INJURY, party
 from tests.support import data, who
-from tests.web.serving import client_for
+from tests.web.serving import client_for, hidden
 
 
 def hows(plan):
@@ -157,10 +157,7 @@ def test_a_row_can_be_picked_at_the_terminal_and_on_the_page():
     client = client_for(game)[0]
     page = client.get("/outfit", params={"plan": "1", "wants": "bow=60"}).text
     link = html.unescape(re.search(rf'href="([^"#]*)#result">See plan {last}', page)[1])
-    fields = re.findall(
-        r'<input type="hidden" name="([^"]*)" value="([^"]*)"', client.get(f"/outfit{link}").text
-    )
-    client.post(f"/outfit{link}", data={name: html.unescape(value) for name, value in fields})
+    client.post(f"/outfit{link}", data=hidden(client.get(f"/outfit{link}").text, "start"))
     assert [item.name for item in game.items().items] == ["bow"]
 
 
