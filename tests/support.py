@@ -21,7 +21,8 @@ ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT / "src")}
 
 
 def run(line):
-    result = CliRunner().invoke(build(), shlex.split(line), prog_name="craftwright")
+    arguments = shlex.split(line)
+    result = CliRunner().invoke(build(arguments), arguments, prog_name="craftwright")
     if not isinstance(result.exception, SystemExit | None):
         raise result.exception
     return result
