@@ -129,9 +129,9 @@ class RulePack(Generic[R, A]):
         spellings = sorted(word for word in known if word.isalpha())
         for word in typed:
             spelt = [word] if word in known else [word, *_respellings(word, spellings)]
-            meant = [meaning for each in spelt for meaning in meanings.get(each, ())]
-            whole = [meaning for meaning in meant if len(meaning) <= _SHORT_WORD]
-            parts = [*search_words(word), *spelt, *(meaning for meaning in meant if meaning not in whole)]
+            senses = [meaning for each in spelt for meaning in meanings.get(each, ())]
+            whole = [meaning for meaning in senses if len(meaning) <= _SHORT_WORD]
+            parts = [*search_words(word), *spelt, *(meaning for meaning in senses if meaning not in whole)]
             holds = re.compile("|".join(map(re.escape, parts))).search
             hits = [hit for hit in hits if holds(hit[1]) or any(_has_word(hit[0], each) for each in whole)]
         # The shortest names hold the least that was not asked for.

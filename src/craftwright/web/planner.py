@@ -35,7 +35,7 @@ router = APIRouter()
 alone = APIRouter()
 
 
-class Column(NamedTuple):
+class Compared(NamedTuple):
     """One article in a comparison, with its odds or the reason that it has none."""
 
     name: str
@@ -144,14 +144,14 @@ def _odds(
                 filled.refusal = filled.refusal or refusal
     columns = [_column(fields, work_out) for fields in context["aside"]]
     if columns and odds:
-        columns.append(Column(odds.name, odds))
+        columns.append(Compared(odds.name, odds))
     compared = {"columns": columns, "rows": side_by_side([column.odds for column in columns], dates)}
     return compared | {"odds": odds, "asks": asks, "f": Form("plan", filled, "", page.seat_mark)}
 
 
-def _column(fields: Fields, work_out: Callable[[Fields], Odds]) -> Column:
+def _column(fields: Fields, work_out: Callable[[Fields], Odds]) -> Compared:
     try:
         odds = work_out(fields)
     except Refusal as refusal:
-        return Column(fields["name"], refusal=refusal)
-    return Column(odds.name, odds)
+        return Compared(fields["name"], refusal=refusal)
+    return Compared(odds.name, odds)

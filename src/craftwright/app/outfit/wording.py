@@ -10,6 +10,7 @@ from craftwright.app.outfit.tradeoffs import Tradeoff
 from craftwright.campaign.records import COIN, Want
 from craftwright.core.card import Figure, Table
 from craftwright.core.errors import listed
+from craftwright.core.money import Coinage
 from craftwright.core.names import key
 from craftwright.core.numbers import counted, percent, show
 from craftwright.engine.findings import some
@@ -26,7 +27,7 @@ def want_text(want: Want, names: dict[str, str]) -> str:
 
 def _paid(situation: Situation, amount: float) -> str:
     """Write a sum of known prices, which the search holds as a float, in the coins that would be paid."""
-    coins = situation.rules.coins
+    coins: Coinage = situation.rules.coins
     return coins.show(coins.payable(Fraction(amount).limit_denominator(10_000)))
 
 
