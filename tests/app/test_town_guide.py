@@ -33,7 +33,7 @@ def test_the_guide_gives_fees_rents_and_the_market_of_this_town_only(town):
     town.do(c.AddWorkshop(name="Guild hall", stars=5, rent="2d", town="Kaldor"))
     town.do(c.SetMarket(pays="40%", takes=3, town="Kaldor"))
     away = town.town()
-    assert away.artisans[0].terms == "Charges 50% more than the listed price. Can start at once."
+    assert away.artisans[0].terms == "Charges 50% more than the catalogue's price. Can start at once."
     assert "no market" in away.market[0] and "Guild hall" not in str(away.amenities)
     assert away.elsewhere == ["Kaldor has Guild hall and a market that pays 40%."]
     town.do(c.Travel(town="Kaldor"))
@@ -51,3 +51,10 @@ def test_an_order_can_be_placed_from_a_quote(town):
     assert "Dagger" in client.get("/town?name=daggr").text.split('class="error"')[1][:300]
     confirm(client, submit(client, "/town?name=dagger&who=character:2", "order-1"))
     assert [order.owner_name for order in town.status().on_order] == ["Isolde"]
+
+
+def test_an_artisan_quotes_for_a_few_articles_unasked(town):
+    examples = town.town().artisans[0].examples
+    assert len(examples) == 3
+    name, _, quote = examples[0].rpartition(": ")
+    assert town.town(name).artisans[0].terms == f"Will make it for {quote}."

@@ -28,7 +28,7 @@ def test_there_is_no_timeline_without_a_downtime_or_work(hourly):
 
 def test_someone_with_no_work_is_free_for_the_whole_downtime(downtime):
     (free,) = lanes(downtime, "Tobin")
-    assert (free.kind, free.likely, free.text) == ("free", (1, 10), "10 days")
+    assert (free.kind, free.likely, free.text) == ("free", (1, 10), "now, for 10 days")
 
 
 def test_work_done_is_drawn_and_undo_takes_it_away(downtime):
@@ -84,7 +84,7 @@ def test_the_demos_show_every_kind_of_lane_and_agree_with_the_forecasts(tmp_path
 
 def test_the_status_card_has_a_line_of_marks_for_each_person(downtime):
     table = next(table for table in downtime.status().card.tables if table.title == "Timeline")
-    assert table.rows[1] == ("Tobin", "·" * 10, "10 days")
+    assert table.rows[1] == ("Tobin", "·" * 10, "now, for 10 days")
 
 
 def test_a_plan_is_drawn_against_its_deadline(downtime):

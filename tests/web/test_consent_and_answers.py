@@ -18,6 +18,7 @@ def test_changed_terms_and_answers_reach_any_page(hourly, tmp_path, open_page, b
         tab(gm, "Log")
         tab(mira, "Items")
         hourly.as_player("Mira").do(c.Buy(who="Mira", name="ring", price="2 gp"))
+        gm.get_by_role("link", name="Mira is waiting for you to agree.").click()
         gm.get_by_label("Another price").fill("4 gp")
         check(gm)
         gm.get_by_role("button", name=button, exact=True).click()

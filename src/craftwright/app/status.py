@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import Field
 
 from craftwright.app.outfit.lines import WishStatus
+from craftwright.app.plain_text import without_numbers
 from craftwright.app.preview_lines import Share
 from craftwright.app.timeline import TEXT_KEY, Timeline, timeline_table
 from craftwright.app.towns import TownStatus, towns_table
@@ -147,6 +148,10 @@ class ProposalStatus(Model):
     waits_for: str
     price: str | float | None
     terms: str = ""
+
+    @property
+    def plain_summary(self) -> str:
+        return without_numbers(self.summary)
 
 
 class ProposalAnswer(Model):

@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import Literal
 
 from craftwright.app.log import LogLine, log_line
+from craftwright.app.plain_text import without_numbers
 from craftwright.campaign.deeds import Deed, deeds_of, name_for_undo, payments
 from craftwright.campaign.events import IRREVERSIBLE, REVERSALS, Event
 from craftwright.campaign.job_history import superseded
@@ -43,6 +44,10 @@ class StoryLine(Model):
     has_more_rolls: bool
     result: Card | None
     reversal: Reversal | None
+
+    @property
+    def plain_text(self) -> str:
+        return without_numbers(self.text)
 
 
 class StoryDay(Model):

@@ -41,10 +41,14 @@ class Lane(Model):
 
 
 class TimelineRow(Model):
-    """One person's bars. `number` is the character's, and is None in a row of artisans' work."""
+    """One person's bars. `number` is the character's, and `day` is the day that they have reached.
+
+    Both are None in a row of artisans' work or of a plan.
+    """
 
     name: str
     number: int | None = None
+    day: int | None = None
     lanes: list[Lane]
 
 
@@ -63,7 +67,7 @@ class Timeline(Model):
     def lanes(self) -> list[Lane]:
         return [lane for row in self.rows for lane in row.lanes]
 
-    def place(self, day: int) -> float:
+    def place(self, day: float) -> float:
         """Return how far across the chart a day begins, from 0 to 100."""
         return round(min(max(day - self.first_day, 0), self.days) * 100 / self.days, 2)
 

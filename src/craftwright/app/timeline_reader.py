@@ -95,7 +95,7 @@ class TimelineReader:
         if past[2:]:
             past = [joined(past, counted(len(worked), "earlier job"))]
         lanes = [*past, *few_lanes(_merge_alike(ahead)), *self._free_lanes(person, ahead)]
-        return TimelineRow(name=person.name, number=person.number, lanes=lanes)
+        return TimelineRow(name=person.name, number=person.number, day=person.day, lanes=lanes)
 
     def _past_lane(self, worked: _Worked) -> Lane:
         record, day = worked.record, self._dates.show(worked.days[-1][1])
@@ -151,5 +151,5 @@ class TimelineReader:
         if first > self._closing_day:
             return []
         days = counted(self._closing_day - first + 1, "day")
-        text = f"about {days}" if ahead else days
+        text = f"from about {self._dates.show(first)}" if ahead else f"now, for {days}"
         return [Lane(kind="free", title="Free", text=text, likely=(first, self._closing_day))]

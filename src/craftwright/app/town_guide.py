@@ -9,9 +9,15 @@ from craftwright.core.errors import Refusal, about, listed
 from craftwright.core.model import Document, Model, Number, Report
 from craftwright.core.numbers import show
 
+_EXAMPLES = 3
+_MOST_TRIED = 60
+
 
 class ArtisanOffer(Model):
-    """An artisan's terms. If they can make the article asked about, `fee` and `due` are their quote."""
+    """An artisan's terms. If they can make the article asked about, `fee` and `due` are their quote.
+
+    If no article was asked about, `examples` has their quotes for a few that they can make.
+    """
 
     id: str
     name: str
@@ -20,6 +26,7 @@ class ArtisanOffer(Model):
     fee: Number | None = None
     due: int | None = None
     why_not: str | None = None
+    examples: list[str] = []
 
 
 class TownGuide(Report):
@@ -34,20 +41,33 @@ class TownGuide(Report):
 
 
 def _usual_terms(view: View, artisan: Artisan, client: str) -> str:
-    charge = "Charges the listed price."
+    charge = "Charges the catalogue's price."
     if not artisan.fee:
         charge = "Works for nothing."
     elif artisan.fee != 1:
         difference = show(abs(artisan.fee - 1) * 100)
-        charge = f"Charges {difference}% {'more' if artisan.fee > 1 else 'less'} than the listed price."
+        way = "more" if artisan.fee > 1 else "less"
+        charge = f"Charges {difference}% {way} than the catalogue's price."
     begins = int(artisan.begins(view, client))
     return f"{charge} Can start {'at once' if begins <= view.day_of(client) else f'on {view.date(begins)}'}."
+
+
+def _examples(view: View, artisan: Artisan, client: str) -> list[str]:
+    examples: list[str] = []
+    for article in view.pack.articles.search("", limit=_MOST_TRIED)[0]:
+        offer = _offer(view, artisan, client, article.name)
+        if offer.fee is not None and offer.due is not None:
+            examples.append(f"{article.name}: {view.rules.coins.show(offer.fee)}, by {view.date(offer.due)}")
+        if len(examples) == _EXAMPLES:
+            break
+    return examples
 
 
 def _offer(view: View, artisan: Artisan, client: str, article: str | None) -> ArtisanOffer:
     named: Document = {"id": artisan.id, "name": artisan.name, "abilities": artisan.abilities}
     if article is None:
-        return ArtisanOffer(**named, terms=_usual_terms(view, artisan, client))
+        examples = _examples(view, artisan, client)
+        return ArtisanOffer(**named, terms=_usual_terms(view, artisan, client), examples=examples)
     order = view.bench.command(BaseCommission.verb, {"who": client, "by": artisan.id, "name": article})
     assert isinstance(order, BaseCommission)
     try:

@@ -12,7 +12,7 @@ from craftwright.campaign.handover import pass_job
 from craftwright.campaign.market import check_open
 from craftwright.campaign.records import JobRecord, is_holder
 from craftwright.campaign.view import View
-from craftwright.core.errors import Illegal, Refusal, TooLarge
+from craftwright.core.errors import Illegal, Refusal, TooLarge, listed
 from craftwright.core.model import Amount, Document, Label
 from craftwright.core.numbers import counted
 from craftwright.engine.options import Argument, Option, given
@@ -97,7 +97,9 @@ class Begin(Command):
             trial.get(JobRecord, event.job) for event in trial.events if event.kind == "start" and event.job
         ]
         several = f"{len(jobs):,} × " if jobs[1:] else ""
-        return f"{trial.name(jobs[0].owner)} starts {several}{jobs[0].name}."
+        helpers = [trial.name(helper) for helper in jobs[0].helpers]
+        with_help = f", with help from {listed(helpers)}" if helpers else ""
+        return f"{trial.name(jobs[0].owner)} starts {several}{jobs[0].name}{with_help}."
 
 
 class BaseStart(Begin):
