@@ -138,7 +138,8 @@ def test_another_player_can_act_while_advice_is_worked_out(hourly, monkeypatch):
 
 def test_the_lines_do_not_repeat_the_summary(hourly):
     preview = hourly.preview(c.Start(who="Mira", name="bow", price=100))
-    assert (preview.summary, preview.lines) == ("Mira starts bow.", ["That is 100 cp of work."])
+    assert preview.summary == "Mira starts bow."
+    assert preview.lines == ["To finish, the rolls must add up to its price: 100 cp of work."]
 
 
 def test_a_job_that_changes_hands_ends_for_one_crafter_and_starts_for_the_other(hourly):

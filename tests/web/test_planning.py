@@ -25,7 +25,9 @@ def follow(campaign, path, words, **typed):
 
 
 def row(page, label):
-    return re.findall(r"<td>(.*?)</td>", re.search(rf'<th scope="row">{label}</th>(.*?)</tr>', page)[1])
+    return re.findall(
+        r"<td>(.*?)</td>", re.search(rf'<th scope="row">{re.escape(label)}</th>(.*?)</tr>', page)[1]
+    )
 
 
 def test_few_chances_are_shown_until_they_are_asked_for(workshop):
@@ -33,6 +35,15 @@ def test_few_chances_are_shown_until_they_are_asked_for(workshop):
     unfolded = page[page.index('id="odds"') : page.index('id="fold-charts"')]
     assert "Making it saves about" in unfolded
     assert 2 <= len(re.findall(r"\d%", unfolded)) <= 4
+
+
+def test_only_qualified_assistants_are_offered(workshop):
+    workshop.do(c.AddCharacter(name="Novice", skills={"Weaponcraft": 5}))
+    workshop.do(c.AddCharacter(name="Adept", skills={"Weaponcraft": 60}))
+    page = text_of(workshop, "/plan?name=broadsword")
+    offered = re.findall(r'name="assistants"[^>]*> (\w+)', page)
+    assert "Adept" in offered
+    assert "Novice" not in offered
 
 
 def test_three_articles_are_compared_each_at_its_own_price(hourly):

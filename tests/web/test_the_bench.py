@@ -26,7 +26,7 @@ def test_the_question_and_then_the_item_are_in_view(phone, hourly, tmp_path):  #
         roll(phone, 1, 1)
         expect(phone.locator("#turn .option").first).to_be_in_viewport(ratio=1)
         expect(phone.locator(".aims")).to_contain_text("Chance to finish by 4 hours into day 2")
-        expect(phone.locator(".aims")).to_contain_text("Mint: earned")
+        expect(phone.locator(".aims")).to_contain_text("Mint (the best condition): earned")
         expect(phone.locator(".last-roll .pips-1")).to_have_count(2)
         outcomes = ["failure", "partial", "success", "complete success", "complete failure"]
         told = [f"Hour {hour}: {outcome}" for hour, outcome in enumerate(outcomes, 1)]

@@ -120,7 +120,7 @@ def _job_sentences(view: View, job: JobEffect) -> Iterator[str]:
     if job.helpers:
         yield f"{listed(map(view.name, job.helpers))} will help."
     if job.size and job.size.price is not None:
-        yield f"That is {coins.show(job.size.price)} of work{each}."
+        yield f"To finish, the rolls must add up to its price: {coins.show(job.size.price)} of work{each}."
     elif job.size and job.size.hours:
         yield f"That is {_hours(job.size.hours)}{each} if the work goes normally."
     if job.size and job.size.cost_a_day:

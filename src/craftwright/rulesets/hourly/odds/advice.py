@@ -98,9 +98,11 @@ def _shortfall(job: HourlyJob, advisor: Advisor, aim: HourlyGoal | None) -> str:
 
 def _cost_text(job: HourlyJob, option: BadThingOption, every: list[BadThingOption]) -> str:
     coins, extra = job.plan.rules.coins, option.cost - min(o.cost for o in every if o.is_advisable)
-    worse = f" ({coins.show(extra)} worse)" if extra >= 0.005 and option.chance is None else ""
     if job.plan.activity == "gather":
-        return f"nets about {coins.show(-option.cost)}{worse}"
+        if option.cost > 0:
+            return f"the rest of the trip loses about {coins.estimate(option.cost)}"
+        return f"the rest of the trip gains about {coins.estimate(-option.cost)}"
+    worse = f" ({coins.show(extra)} worse)" if extra >= 0.005 and option.chance is None else ""
     return f"costs about {coins.show(option.cost)}{worse}"
 
 

@@ -98,7 +98,7 @@ def _assumption(job: HourlyJob, choices: HourlyChoices, followed: bool, is_queue
     if not follows_advice(job, choices):
         return taking
     if is_queued and job.progress.doubled_hours:
-        return f"{taking}, as the advice will depend on when the job gets its turn"
+        return f"{taking} (the best choice is not known until the work ahead is done)"
     return f"{taking}, as the job is too large for the odds of following the advice"
 
 
@@ -125,7 +125,7 @@ def hourly_odds(
     facts, lead = _facts(job, hours, cost, gained), _lead(job, hours, cost, gained)
     if plan.activity == "craft":
         how = "Mint is the finest condition, and needs a complete success and no marring"
-        facts.append(Figure("Chance of Mint", percent(forecast.p_mint), how))
+        facts.append(Figure("Chance of Mint (best condition)", percent(forecast.p_mint), how))
     goal_odds, comparison = None, []
     if p_goal is not None:
         wanted = goal.text(plan.rules)

@@ -8,21 +8,24 @@ from craftwright.rulesets.hourly.rules.job import Attempt, HourlyJob, HourlyPlan
 
 
 def roll_text(plan: HourlyPlan, attempt: Attempt) -> str:
-    """The dice as they fell, with any dropped in brackets: `6 (6) 2 +1 = 9`."""
+    """The dice as they fell, as a sum: `6 + 2 + 1 bonus = 9 (dropped 6)`."""
     if attempt.total is None:
         return "outcome given"
-    dropped, shown = sorted(attempt.faces, reverse=attempt.edge < 0)[: abs(attempt.edge)], []
-    for face in reversed(attempt.faces):
-        shown.append(f"({face})" if face in dropped else str(face))
-        if face in dropped:
-            dropped.remove(face)
-    return f"{' '.join(reversed(shown))} {signed(plan.bonus)} = {attempt.total}"
+    dropped = sorted(attempt.faces, reverse=attempt.edge < 0)[: abs(attempt.edge)]
+    kept = list(attempt.faces)
+    for face in dropped:
+        kept.remove(face)
+    text = " + ".join(map(str, kept))
+    if plan.bonus:
+        text += f" + {plan.bonus} bonus" if plan.bonus > 0 else f" − {-plan.bonus} penalty"
+    text += f" = {attempt.total}"
+    return f"{text} (dropped {', '.join(map(str, dropped))})" if dropped else text
 
 
 def effect(rules: HourlyRules, thing: BadThing) -> str:
     """What a Bad Thing does."""
     return {
-        "injury": "slight on the next roll",
+        "injury": "a slight on the next roll (add a die, drop the highest)",
         "waste": f"{rules.bad_things.waste_dice} {rules.coins.symbol} of materials lost",
         "tools": f"{rules.coins.show(rules.bad_things.tools_cost)} to repair the tools",
         "noise": "unwanted attention, for the Director to settle",

@@ -31,7 +31,11 @@ from craftwright.rulesets.workshop import catalogue, saved
 from craftwright.rulesets.workshop.campaign import actors, artisans, correction, jobs, party, records, work
 from craftwright.rulesets.workshop.campaign.amenities import amenities
 from craftwright.rulesets.workshop.campaign.outfitter import WorkshopOutfitter
-from craftwright.rulesets.workshop.campaign.plan_form import unused_fields, workshops_offered
+from craftwright.rulesets.workshop.campaign.plan_form import (
+    unqualified_assistants,
+    unused_fields,
+    workshops_offered,
+)
 from craftwright.rulesets.workshop.campaign.records import Hireling, Workshop, WorkshopItem, WorkshopRecord
 from craftwright.rulesets.workshop.campaign.rent import rent_advice
 from craftwright.rulesets.workshop.design import WorkshopPack
@@ -249,11 +253,13 @@ class WorkshopBench(Bench):
         listed_so = article is not None and article.trade == title
         if article is None or not listed_so:
             article = WorkshopArticle(name="?", trade=title if rules.has_trade(title) else "")
-        skills, secondaries = [], tuple[str, ...]()
+        skills, secondaries, testable = [], tuple[str, ...](), []
         if trade := rules.trades.get(title):
             with suppress(Refusal):
                 material = typed.get("design.material") or article.material
-                tested, secondaries = rules.tests_of(article.model_copy(update={"material": material}))[0]
+                tests = rules.tests_of(article.model_copy(update={"material": material}))
+                tested, secondaries = tests[0]
+                testable = [test.tested for test in tests]
                 skills = [tested, *secondaries]
                 if design := article.design_test:
                     skills += [
@@ -261,11 +267,14 @@ class WorkshopBench(Bench):
                         *design.secondaries,
                         getattr(trade.expense, "design_skill", "") or "",
                     ]
+        if any(value and field.startswith(("design.options.", "crew")) for field, value in typed.items()):
+            testable = []  # These change the ML that an assistant is measured against, so offer everyone.
         skills = list(dict.fromkeys(filter(None, skills)))
         shops = workshops_offered(view, article, skills[:1], typed.get("workshop")) if view else []
         usual = {} if view and view.here(Workshop) else {"stars": "3"}
         return {
             "workshops": shops,
+            "unqualified": unqualified_assistants(view, testable) if view else {},
             "kinds": catalogue.workshop_kinds(pack) if view else [],
             "described": bool(typed.get("design.trade")),
             # With no campaign, a skill that is not given starts at a journeyman's 60.

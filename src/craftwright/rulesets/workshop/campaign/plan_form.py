@@ -2,8 +2,10 @@
 
 from craftwright.campaign.view import View
 from craftwright.rulesets.workshop.campaign.records import Workshop
+from craftwright.rulesets.workshop.campaign.work import ml_of
 from craftwright.rulesets.workshop.rules.article import WorkshopArticle
 from craftwright.rulesets.workshop.rules.expense import ByCrew
+from craftwright.rulesets.workshop.rules.skill_test import least_to_assist
 from craftwright.rulesets.workshop.rules.trade import Trade
 
 _BY_TRADE = ("area", "complexity", "coverage", "ounces", "days", "stones", "worker_months")
@@ -26,6 +28,22 @@ def unused_fields(trade: Trade | None, article: WorkshopArticle) -> tuple[str, .
         "choices.quality": has_diamonds,
     }
     return tuple(field for field, is_used in applies.items() if not is_used)
+
+
+def unqualified_assistants(view: View, tested: list[str]) -> dict[str, list[str]]:
+    """Return, for each worker's id, the ids of those who can assist them in none of the `tested` skills."""
+    if not tested:
+        return {}
+    levels = {worker.id: [ml_of(view, worker.id, skill) for skill in tested] for worker in view.workers()}
+    unqualified = {}
+    for crafter, own in levels.items():
+        needed = [least_to_assist(view.rules.test, ml) for ml in own]
+        unqualified[crafter] = [
+            helper
+            for helper, theirs in levels.items()
+            if all(ml < least for ml, least in zip(theirs, needed, strict=True))
+        ]
+    return unqualified
 
 
 def workshops_offered(

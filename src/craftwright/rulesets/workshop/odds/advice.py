@@ -17,17 +17,21 @@ def advise(job: WorkshopJob, choices: WorkshopChoices, most_hours: Fraction | No
         remedy = "Advice comes after a masterwork roll of the test."
         raise Illegal("There are no diamonds to split.", remedy, "dice")
     rules, options = job.plan.rules, []
-    for split in splits(job, goal):
-        figures = [] if split.chance is None else [f"{percent(split.chance)} for the goal"]
+    found = splits(job, goal)
+    is_goal_sure = all(split.chance is not None and split.chance > 1 - 1e-9 for split in found)
+    for split in found:
+        figures = []
+        if split.chance is not None and not is_goal_sure:
+            figures.append(f"{percent(split.chance)} for the goal")
         is_late = most_hours is not None and split.hours > most_hours + 1e-9
-        figures.append(
-            rules.calendar.roughly(split.hours) + (", too long for this downtime" if is_late else "")
-        )
+        time = f"{rules.calendar.roughly(split.hours)} from start to finish"
+        figures.append(f"{time}, too long for this downtime" if is_late else time)
         if split.value is None:
             figures.append(f"{signed(split.gain)} quality on average")
         else:
             daily = split.value / split.hours * rules.calendar.day_hours
-            figures.append(f"worth about {rules.coins.show(split.value)} ({rules.coins.show(daily)} a day)")
+            estimate = rules.coins.estimate
+            figures.append(f"worth about {estimate(split.value)} ({estimate(daily)} a day)")
         option = AdvisedOption(
             answer=str(split.fast),
             label=f"{split.fast} on speed",
@@ -38,7 +42,9 @@ def advise(job: WorkshopJob, choices: WorkshopChoices, most_hours: Fraction | No
             value=split.value,
         )
         options.append(option)
-    if options[0].chance:
+    if options[0].chance and not is_goal_sure:
         return Advice.of(f"the best chance to finish {goal.text(rules)}", None, options)
     aim = f"the most {'quality' if options[0].value is None else 'value'}{' a day' if goal.per_day else ''}"
+    if is_goal_sure:
+        return Advice.of(aim, None, options, f"Every choice finishes it {goal.text(rules)}.")
     return Advice.of(aim, f"No split can finish it {goal.text(rules)}." if goal.is_set else None, options)

@@ -189,11 +189,13 @@ def _facts(ends: Endings) -> tuple[Figure, ...]:
     if price := _price(ends):
         facts.append(Figure("Price to buy", coins.show(price)))
     if not plan.is_built:
-        facts.append(Figure("Chance of better quality", percent(ends.finer)))
+        facts.append(Figure("Chance of above-ordinary quality", percent(ends.finer)))
         if flawed := _flawed(ends):
             facts.append(Figure("Chance of a flaw", percent(flawed)))
     if ends.value:
-        facts.append(Figure("Worth when made", usual_amount(ends.value, coins)))
+        label = "Worth when made" if plan.is_built else "Worth, counting its quality"
+        how = "This is an average over every result. Fine work is worth more than the price of ordinary work"
+        facts.append(Figure(label, usual_amount(ends.value, coins), "" if plan.is_built else how))
     return tuple(facts)
 
 

@@ -165,11 +165,16 @@ def target_for(rules: TestRules, test: Skills, hands: Hands, ml_change: int = 0)
     return Target(rules, ml // rules.index_step, eml, Figure("EML", str(eml), working))
 
 
+def least_to_assist(rules: TestRules, ml: int) -> int:
+    """Return the lowest ML that can assist a crafter who has `ml`."""
+    return max(1, ceil(ml * rules.assistant_share))
+
+
 def _assistance(rules: TestRules, test: Skills, ml: int, assistants: tuple[int, ...]) -> int:
     if len(assistants) > rules.assistants:
         cause = f"At most {rules.assistants} may assist, not {len(assistants)}."
         raise Illegal(cause, "Keep the best of them.", "assistants")
-    least = max(1, ceil(ml * rules.assistant_share))
+    least = least_to_assist(rules, ml)
     if weak := [assistant for assistant in assistants if assistant < least]:
         cause = f"An assistant with {test.tested} {weak[0]} is not qualified to help a crafter with {ml}."
         raise Illegal(cause, f"An assistant needs at least ML {least}.", "assistants")
