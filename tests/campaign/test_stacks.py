@@ -7,6 +7,7 @@ import pytest
 
 import craftwright as cw
 from craftwright import commands as c
+from craftwright.rulesets.workshop.campaign.records import WorkshopRecord
 from tests.support import SMITH
 
 
@@ -63,15 +64,20 @@ def test_a_name_that_could_mean_sound_or_damaged_items_is_not_guessed_for_a_sale
 
 
 @pytest.mark.parametrize(
-    ("count", "hours", "materials"), [(None, Fraction(1, 6), 1 / 60), (12, 2, 0.2), (24, 4, 0.4)]
+    ("count", "hours", "materials", "paid"),
+    [(None, Fraction(1, 6), 1 / 60, 0.25), (12, 2, 0.2, 0.25), (24, 4, 0.4, 0.5)],
 )
-def test_repairing_one_arrow_takes_a_twelfth_of_what_a_dozen_take(smithy, count, hours, materials):
+def test_repairing_one_arrow_takes_a_twelfth_of_what_a_dozen_take(smithy, count, hours, materials, paid):
     for _ in range(3):
         smithy.do(c.AddItem(who="Isolde", name="standard arrow"))
     smithy.do(c.Damage(who="Isolde", item="standard arrow", count=30))
+    before = person(smithy, "Isolde").coin
     smithy.do(c.Repair(who="Isolde", item="standard arrow", count=count))
     (job,) = smithy.do(c.Work(who="Isolde", seed=1, choices={"fast": 0})).finished
-    assert (job.hours, float(job.cost)) == (hours, pytest.approx(materials))
+    with smithy.view() as view:
+        used = view.get(WorkshopRecord, job.job).paid
+    assert (job.hours, float(used)) == (hours, pytest.approx(materials))
+    assert job.cost == paid == before - person(smithy, "Isolde").coin
     assert job.item.count == (count or 1)
 
 

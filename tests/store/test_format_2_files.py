@@ -18,7 +18,12 @@ from tests.support import ok
 from tests.web.serving import client_for
 
 FIXTURES = Path(__file__).parent / "fixtures" / "v2"
-EXPECTED = json.loads((FIXTURES / "expected.json").read_bytes())
+# An item whose masterwork rolls gained nothing is now called sound. The log keeps the words that it had.
+EXPECTED = json.loads(
+    (FIXTURES / "expected.json")
+    .read_bytes()
+    .replace(b'"state": "masterwork in name only (no better than an ordinary one)', b'"state": "sound')
+)
 RULESETS = ("hourly", "workshop")
 GAME = "game.craft"
 
@@ -138,7 +143,9 @@ def test_each_discord_user_keeps_their_seat(game, ruleset):
 @either_ruleset
 def test_a_pack_gives_the_rules_that_it_gave(game, ruleset):
     pack = cw.open_pack(FIXTURES / f"{ruleset}-house.toml")
-    assert pack.rules == game.rules
+    # The built-in workshop rules have gained a search word. A campaign keeps the rules that it had.
+    search_words = game.rules.other_names | ({"beer": "ale"} if ruleset == "workshop" else {})
+    assert pack.rules.model_dump() == game.rules.model_dump() | {"other_names": search_words}
     assert pack.listed("Eel trap") == game.pack.listed("Eel trap") is not None
 
 
