@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Literal
 
-from craftwright.app.preview_lines import Share, wording_of
+from craftwright.app.preview_lines import Effect, wording_of
 from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.proposals import in_words
 from craftwright.campaign.commands.terms import Terms
@@ -57,7 +57,7 @@ class Preview(Report):
 
     summary: str
     lines: list[str]
-    shares: list[Share]
+    shares: list[Effect]
     notes: list[str]
     coin: dict[str, Number]
     materials: dict[str, Number]

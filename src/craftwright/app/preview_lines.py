@@ -17,7 +17,7 @@ from craftwright.core.numbers import counted
 _MOST_LINES_OF_A_KIND = 12
 
 
-class Share(Model):
+class Effect(Model):
     """What a command takes from one person and what it gives them, in short phrases. `who` is their id."""
 
     who: str
@@ -36,7 +36,7 @@ class Wording(NamedTuple):
     """
 
     lines: list[str]
-    shares: list[Share]
+    shares: list[Effect]
     notes: list[str]
 
 
@@ -69,9 +69,9 @@ def time_asked(view: View, terms: Terms) -> str:
     return " ".join(line.text for line in _hours_lines(view, terms.effects, likely_hours(view, terms)))
 
 
-def _shares(view: View, lines: list[_Line]) -> list[Share]:
+def _shares(view: View, lines: list[_Line]) -> list[Effect]:
     return [
-        Share(
+        Effect(
             who=who,
             name=_who(view, who),
             takes=_first_few([line.takes for line in lines if line.who == who and line.takes]),

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from craftwright.app.outfit.lines import WishStatus
 from craftwright.app.plain_text import without_numbers
-from craftwright.app.preview_lines import Share
+from craftwright.app.preview_lines import Effect
 from craftwright.app.timeline import TEXT_KEY, Timeline, timeline_table
 from craftwright.app.towns import TownStatus, towns_table
 from craftwright.campaign.market import market_text
@@ -141,7 +141,7 @@ class ProposalStatus(Model):
     by: str
     summary: str
     lines: list[str]
-    shares: list[Share]
+    shares: list[Effect]
     notes: list[str]
     detail: str
     needs: tuple[str, ...]
