@@ -157,7 +157,7 @@ class WorkshopRules(Rules):
         return found
 
     def typical(self, word: str, catalogue: Callable[[], Iterable[WorkshopArticle]]) -> list[WorkshopArticle]:
-        # The armour trade also makes clothes, from its cheapest material. No one means those by “armour”.
+        # A trade priced by coverage makes clothes from its cheapest material. Its name never means those.
         for name, trade in self.trades.items():
             if key(name) == key(word) and isinstance(trade.expense, ByCoverage):
                 rates = {material: covering.rate for material, covering in trade.expense.materials.items()}
