@@ -23,6 +23,7 @@ def test_changed_terms_and_answers_reach_any_page(hourly, tmp_path, open_page, b
         check(gm)
         gm.get_by_role("button", name=button, exact=True).click()
         expect(gm.get_by_role("button", name="Agree for Mira, who is absent")).to_be_visible()
+        mira.get_by_role("link", name="Your proposal, on new terms, is waiting").click()
         expect(mira.locator("#for-you")).to_contain_text("ring for 400 cp")
         mira.get_by_role("button", name="Decline").click()
         expect(gm.locator("#for-you")).to_contain_text("Mira declines proposal 1")
