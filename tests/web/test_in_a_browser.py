@@ -191,6 +191,7 @@ def test_a_workshop_downtime(open_page, tmp_path, workshop):
         brand.get_by_text("Helpers", exact=True).click()
         brand.get_by_role("checkbox", name="Isolde").check()
         expect(brand.locator("summary", has_text="EML")).to_contain_text("77")
+        brand.get_by_text("How it is worked out").click()
         brand.locator("summary", has_text="EML").click()
         expect(brand.get_by_text("+ 5 help")).to_be_visible()
         check(brand)
@@ -209,7 +210,7 @@ def test_a_workshop_downtime(open_page, tmp_path, workshop):
         sees(brand, "Masterwork, +1 quality")
         check(brand)
         sees(isolde, "182 h")
-        press(brand, "Use virtual dice as a rule")
+        press(brand, "Let Craftwright roll from now on")
 
         tab(brand, "Items")
         brand.get_by_role("link", name="Dagger").click()
