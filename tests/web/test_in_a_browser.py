@@ -219,7 +219,7 @@ def test_a_workshop_downtime(open_page, tmp_path, workshop):
         brand.get_by_role("link", name="Repair of Dagger").first.click()
         check(brand)
         sees(gm, "Repair of Dagger")
-        press(gm, "Everyone works")
+        press(gm, "Let everyone work")
         tab(gm, "Desk")
         close_the_downtime(gm)
         sees(isolde, "Day 22")

@@ -103,3 +103,10 @@ def test_a_list_is_built_and_planned_on_a_phone(smithy, browser, tmp_path, scrip
         page.get_by_label("Needed within").fill("60 days")
         page.get_by_role("button", name="Find the best plan").click()
         expect(page.locator("#result")).to_contain_text("Dagger (for Brand)")
+
+
+def test_an_article_typed_but_not_added_is_planned_too(smithy):
+    page = page_for(smithy, q="dagger", within="30 days")
+    assert 'name="wish.0.name" value="Dagger"' in page
+    assert 'name="token"' in page
+    assert 'name="wish.0.name"' not in page_for(smithy, q="dagger", enter="1")

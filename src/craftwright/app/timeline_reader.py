@@ -95,7 +95,9 @@ class TimelineReader:
         if past[2:]:
             past = [joined(past, counted(len(worked), "earlier job"))]
         lanes = [*past, *few_lanes(_merge_alike(ahead)), *self._free_lanes(person, ahead)]
-        return TimelineRow(name=person.name, number=person.number, day=person.day, lanes=lanes)
+        # A helper's work lies on the days of the job's crafter, which may be later than their own.
+        day = max([person.day, *(last for lane in lanes for _, last in lane.done)])
+        return TimelineRow(name=person.name, number=person.number, day=day, lanes=lanes)
 
     def _past_lane(self, worked: _Worked) -> Lane:
         record, day = worked.record, self._dates.show(worked.days[-1][1])

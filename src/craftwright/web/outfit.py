@@ -39,13 +39,20 @@ def _linked_lines(fields: Fields) -> list[str]:
     return [line for line in str(fields.get("wants", "")).splitlines() if line.strip()]
 
 
+def _name_to_add(view: View, fields: Fields) -> str:
+    """Return what was tapped, or what was typed in the search box if that can only mean one thing."""
+    typed = "" if "remove" in fields else str(fields.get("q", "")).strip()
+    if view.pack.articles and ("search" in fields or "enter" in fields or not view.pack.listed(typed)):
+        typed = ""
+    return str(fields.get("add_wish") or typed).strip()
+
+
 def _rows(view: View, fields: Fields) -> list[WishRow]:
     """Return the list as it should now stand, after any tap on Add or Remove."""
     if "has_rows" not in fields:
         return rows_of(view, _linked_lines(fields)) or _kept_rows(view)
     rows = [row for n, row in enumerate(posted_rows(fields)) if str(n) != fields.get("remove")]
-    typed = "" if view.pack.articles or "remove" in fields else fields.get("q", "")
-    if name := str(fields.get("add_wish") or typed).strip():
+    if name := _name_to_add(view, fields):
         check_size(len(rows) + 1)
         rows.append(new_row(view, name))
     return rows
@@ -100,9 +107,10 @@ def outfit(page: PageRequest) -> Response:
             # Only the row that could not be added is lost.
             rows, asked.refusal = posted_rows(fields), refusal
         shown_rows, searches = [shown_row(view, row) for row in rows], bool(view.pack.articles)
-        is_searching = searches and "add_wish" not in fields
+        is_searching = searches and not _name_to_add(view, fields)
         matches = _matches(view, fields.get("q", "") if is_searching else "")
-    is_editing = any(fields.get(name, "").strip() for name in ("q", "add_wish", "remove", "search"))
+    is_typing = bool(fields.get("q", "").strip()) and (is_searching or "enter" in fields)
+    is_editing = is_typing or any(fields.get(name, "").strip() for name in ("add_wish", "remove", "search"))
     has_faults = "has_rows" in fields and any(each.refusal for each in shown_rows)
     if page.query("plan") and not (is_editing or has_faults):
         try:
