@@ -102,7 +102,8 @@ def test_agreeing_asks_again_when_a_commissions_due_day_has_moved(workshop):
 def test_a_proxys_error_shows_that_the_page_is_out_of_touch(hourly, tmp_path, open_page):  # noqa: F811
     with serving(tmp_path, "-c", hourly.path, "serve", "--lan") as said:
         page = open_page(links(said)["Mira"])
-        page.route("**/version", lambda route: route.fulfill(status=502, body="Bad gateway"))
+        page.route("**/version*", lambda route: route.fulfill(status=502, body="Bad gateway"))
+        page.reload()
         expect(page.locator("#offline")).to_be_visible()
-        page.unroute("**/version")
+        page.unroute("**/version*")
         expect(page.locator("#offline")).to_be_hidden()

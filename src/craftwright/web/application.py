@@ -28,6 +28,7 @@ from craftwright.web import (
     planner,
     seat_list,
     town,
+    updates,
 )
 from craftwright.web.guard import Guard, refuse
 from craftwright.web.page import PageRequest, status_of
@@ -39,9 +40,11 @@ def create_app(site: Site) -> FastAPI:
     # FastAPI's own documentation pages load from a CDN, so only the description itself is served.
     app = FastAPI(title="Craftwright", version=metadata.version("craftwright"), docs_url=None, redoc_url=None)
     app.state.site = site
+    app.state.updates = updates.Updates()
     app.state.scheduler = Scheduler()
     prefix = "/c/{slug}" if site.seats.folder else ""
     for router in (
+        updates.router,
         party.router,
         history.router,
         town.router,

@@ -1,7 +1,7 @@
 """The pages that everyone at the table uses."""
 
 from fastapi import APIRouter
-from starlette.responses import PlainTextResponse, RedirectResponse, Response
+from starlette.responses import RedirectResponse, Response
 
 from craftwright.app.done import Done
 from craftwright.campaign.deadlines import as_typed
@@ -16,11 +16,6 @@ from craftwright.web.planner import suggestions
 from craftwright.web.workpiece import workpiece
 
 router = APIRouter()
-
-
-@route(router, "/version", post=None)
-def version(page: PageRequest) -> Response:
-    return PlainTextResponse(str(page.campaign.version))
 
 
 @route(router, "/")

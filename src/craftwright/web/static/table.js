@@ -2,13 +2,16 @@
 "use strict";
 
 const page = document.body.dataset;
-const POLL_MS = 1500;
+const RETRY_MS = 1500;
+const LONGEST_RETRY_MS = 25_000;
+const LONG_WAIT_MS = 20_000;
+const GIVE_UP_MS = 65_000;
 // Another tab may switch the browser's seat. This page stays with the one that it was drawn for.
 const headers = { "x-acting-as": page.seat };
 
 async function load(url, signal) {
   const response = await fetch(url, { signal, headers });
-  if (response.status > 500) throw new Error(response.statusText);
+  if (response.status > 500 || response.status === 429) throw new Error(response.statusText);
   return new DOMParser().parseFromString(await response.text(), "text/html");
 }
 
@@ -60,35 +63,65 @@ function swapAround(kept, twin, region) {
   }
 }
 
-// The page follows the campaign, and keeps whatever someone has typed.
-async function follow() {
-  try {
-    const response = await fetch(`${page.base}/version`, { headers });
-    if ([401, 403].includes(response.status)) return location.assign(location.pathname);
-    // A proxy answers for a server that has stopped, with an error of its own.
-    if (!response.ok) throw new Error(response.statusText);
-    const version = await response.text();
-    if (version !== page.version && document.querySelector("[data-live]")) {
-      // A page with nothing live of its own may be slow to draw, and any other has what waits on you.
-      const hasOwn = document.querySelector("[data-live]:not(#for-you)");
-      const fresh = await load(hasOwn ? location.href : `${page.base}/items`);
-      for (const region of document.querySelectorAll("[data-live]")) {
-        const twin = fresh.getElementById(region.id);
-        if (twin) swap(region, twin);
-      }
-    }
-    if (version !== page.version) {
-      page.version = version;
-      document.querySelectorAll("[data-plan]").forEach((form) => replan(form));
-    }
-    document.getElementById("offline").hidden = true;
-  } catch {
-    document.getElementById("offline").hidden = false;
+async function redraw(signal) {
+  if (!document.querySelector("[data-live]")) return;
+  // A page with nothing live of its own may be slow to draw, and any other has what waits on you.
+  const hasOwn = document.querySelector("[data-live]:not(#for-you)");
+  const fresh = await load(hasOwn ? location.href : `${page.base}/items`, signal);
+  for (const region of document.querySelectorAll("[data-live]")) {
+    const twin = fresh.getElementById(region.id);
+    if (twin) swap(region, twin);
   }
-  setTimeout(function again() {
-    if (document.hidden) setTimeout(again, POLL_MS);
-    else follow();
-  }, POLL_MS);
+  return fresh.body.dataset.version;
+}
+
+const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
+
+// The page follows the campaign, and keeps whatever someone has typed.
+// The server holds each question until the campaign changes, or for most of a minute.
+async function follow(stopped) {
+  const offline = document.getElementById("offline");
+  let failures = 0;
+  while (!stopped.aborted) {
+    const asked = Date.now();
+    // A connection can die without a word, as when a phone changes network.
+    const attempt = new AbortController();
+    const giveUp = () => attempt.abort();
+    const timer = setTimeout(giveUp, GIVE_UP_MS);
+    stopped.addEventListener("abort", giveUp);
+    try {
+      // A page that is out of touch wants an answer at once, so that it can stop saying so.
+      const query = offline.hidden ? `?after=${page.version}` : "";
+      const response = await fetch(`${page.base}/version${query}`, { headers, signal: attempt.signal });
+      if ([401, 403, 404].includes(response.status)) return location.assign(location.pathname);
+      // A proxy answers for a server that has stopped, with an error of its own.
+      if (!response.ok) throw new Error(response.statusText);
+      const version = await response.text();
+      if (!/^\d+$/.test(version)) throw new Error("Something other than the server answered.");
+      if (version !== page.version) {
+        page.version = (await redraw(attempt.signal)) ?? version;
+        document.querySelectorAll("[data-plan]").forEach((form) => replan(form));
+      }
+      offline.hidden = true;
+      failures = 0;
+    } catch {
+      // A proxy that tires of a long wait is no sign of trouble, so the page just asks again.
+      if (stopped.aborted || (offline.hidden && Date.now() - asked > LONG_WAIT_MS)) continue;
+      offline.hidden = false;
+      // The pauses grow, and differ between pages, so that a server is not swamped as it comes back.
+      await pause(Math.min(RETRY_MS * 1.5 ** failures++, LONGEST_RETRY_MS) * (1 + Math.random() / 4));
+    } finally {
+      clearTimeout(timer);
+      stopped.removeEventListener("abort", giveUp);
+    }
+  }
+}
+
+// A hidden page asks nothing, since a browser has only six connections to a server for all of its tabs.
+let following;
+function followWhileVisible() {
+  following?.abort();
+  if (!document.hidden) follow((following = new AbortController()).signal);
 }
 
 // The planner asks for new odds whenever a field changes.
@@ -112,7 +145,7 @@ function replan(form, wait = 250) {
       // The odds on the screen are for other figures, so they go, and Start with them.
       document.getElementById("odds").innerHTML =
         '<h2>The odds</h2><div class="answer"><p role="status">Out of touch with the table, so there are no odds. Trying again…</p></div>';
-      return replan(form, POLL_MS);
+      return replan(form, RETRY_MS);
     }
     form.removeAttribute("aria-busy");
   }, wait);
@@ -162,4 +195,8 @@ if (document.querySelector("[role=alert]")) {
   error?.scrollIntoView({ block: "center" });
   document.querySelector("[aria-invalid]")?.focus({ preventScroll: true });
 }
-if (page.version) setTimeout(follow, POLL_MS);
+if (page.version) {
+  document.addEventListener("visibilitychange", followWhileVisible);
+  addEventListener("online", followWhileVisible);
+  followWhileVisible();
+}
