@@ -60,7 +60,7 @@ def test_a_seat_from_an_earlier_release_is_kept_only_for_a_character_of_that_tim
     game.do(c.AddCharacter(name="Wren", edu=0, dex=0))
     channels = Channels(Path("discord"), game)
     binding = channels.bind(1, 2, 3, channels.code, None)
-    channels.change(binding, seats={4: "character:1", 5: "character:2"})
+    channels.change(binding, players={"character:1": 4, "character:2": 5})
     assert [channels.bound(2).seats for _ in range(2)] == [{4: "character:1"}] * 2
     channels.close()
 

@@ -3,7 +3,6 @@
 import asyncio
 import inspect
 import logging
-from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -15,13 +14,14 @@ from discord import app_commands
 from discord.ext import tasks
 
 from craftwright import rulesets
-from craftwright.app.channels import Binding, Channels
+from craftwright.app.channels import Channels
 from craftwright.app.outfit.patience import patience
-from craftwright.bot import menu
+from craftwright.bot import menu, permissions
+from craftwright.bot.courier import SEND_ERRORS, Courier
 from craftwright.bot.embeds import PREFIX, custom_id, cut, messages
 from craftwright.bot.play import Call
 from craftwright.bot.reply import Caller, Post
-from craftwright.bot.waiting import backup_news, news
+from craftwright.bot.seating import cannot_post
 from craftwright.core.card import Card
 from craftwright.core.errors import Refusal
 from craftwright.core.model import build_all
@@ -30,9 +30,6 @@ _DICE_FORMS = {"dice": "answer", "more-dice": "correct"}
 """The buttons that open a form for typing dice, each with the action that its form then takes."""
 POLL_SECONDS = 4
 _DIRECT_SECONDS, _COMPLETE_SECONDS = 0.6, 2
-_PERMISSIONS = discord.Permissions(
-    view_channel=True, send_messages=True, embed_links=True, send_messages_in_threads=True
-)
 log = logging.getLogger("craftwright")
 Act = Callable[[Call], list[Post]]
 
@@ -42,9 +39,15 @@ def _refused(cause: str, remedy: str) -> list[Post]:
 
 
 def _caller(interaction: discord.Interaction, request_id: object = None) -> Caller:
-    place = interaction.channel_id or 0, interaction.guild_id
+    channel = interaction.channel
     return Caller(
-        interaction.user.id, *place, interaction.permissions.manage_guild, str(request_id or interaction.id)
+        user=interaction.user.id,
+        channel=interaction.channel_id or 0,
+        server=interaction.guild_id,
+        may_manage=interaction.permissions.manage_guild,
+        request_id=str(request_id or interaction.id),
+        parent=channel.parent_id if isinstance(channel, discord.Thread) else None,
+        bot_lacks=permissions.missing(interaction),
     )
 
 
@@ -59,8 +62,7 @@ class Bot(discord.Client):
         # Slow odds have threads of their own, and each user one turn at them, so they hold up no one's play.
         self._quick, self._slow = ThreadPoolExecutor(4), ThreadPoolExecutor(2)
         self._thinking: set[int] = set()
-
-        self._telling: dict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._courier = Courier(self, channels)
         groups = {
             name: app_commands.Group(name=name, description=text, guild_only=True)
             for name, text in menu.GROUPS.items()
@@ -75,7 +77,7 @@ class Bot(discord.Client):
     def _command(self, name: str, slash: menu.Slash) -> app_commands.Command[Any, ..., None]:
         async def run(interaction: discord.Interaction, /, **typed: Any) -> None:
             given = {option: value for option, value in typed.items() if value is not None}
-            given |= {"user_name": interaction.user.display_name} if slash.run is Call.claim else {}
+            given |= {"user_name": interaction.user.display_name} if slash.words == "claim" else {}
             await self._answer(
                 interaction, _caller(interaction), lambda call: slash.run(call, given), slash.is_slow
             )
@@ -119,12 +121,13 @@ class Bot(discord.Client):
 
     async def setup_hook(self) -> None:
         await self.tree.sync()
-        self._on_connected(discord.utils.oauth_url(self.application_id or 0, permissions=_PERMISSIONS))
+        self._on_connected(discord.utils.oauth_url(self.application_id or 0, permissions=permissions.WANTED))
         self._follow.start()
 
     async def close(self) -> None:
         self._follow.cancel()
         await super().close()
+        self._courier.close()
         for pool in (self._quick, self._slow):
             pool.shutdown(wait=False, cancel_futures=True)
 
@@ -191,63 +194,62 @@ class Bot(discord.Client):
         )
         if not (is_press or is_slow):
             await asyncio.wait([work], timeout=_DIRECT_SECONDS)
-        if is_put_off := not (is_press or work.done()):
-            await interaction.response.defer(ephemeral=True, thinking=True)
-        replies = await work
-        sends = [(reply.is_private, message) for reply in replies for message in messages(reply)]
+        is_put_off, is_reachable = not (is_press or work.done()), True
         if is_put_off:
-            await interaction.edit_original_response(
-                **sends.pop(0)[1] if sends[0][0] else {"content": "It is below."}
-            )
-        elif not is_press:
-            is_private, message = sends.pop(0)
-            await interaction.response.send_message(**message, ephemeral=is_private)
-        for is_private, message in sends:
-            await interaction.followup.send(**message, ephemeral=is_private)
+            try:
+                await interaction.response.defer(ephemeral=True, thinking=True)
+            except SEND_ERRORS as error:  # The work has begun, so its result must still be told.
+                log.warning("A command in channel %s could not be acknowledged: %s", caller.channel, error)
+                is_reachable = False
+        replies = await work
+        unsent = await self._reply(interaction, replies, is_put_off) if is_reachable else replies
         first = replies[0]
         is_spent = (
             first.changed or first.replaces_buttons or not first.is_private
         ) and not first.leaves_buttons
         if is_press and interaction.message and is_spent:
-            with suppress(discord.HTTPException):  # Its buttons are spent, and would only be refused.
+            with suppress(*SEND_ERRORS):  # Its buttons are spent, and would only be refused.
                 await interaction.edit_original_response(view=None)
-        if any(reply.changed for reply in replies):
-            await self._catch_up(caller.channel, caller.user)
+        await self._tell_channel(interaction, caller, replies, unsent)
 
-    async def _catch_up(self, channel: int, present: int | None = None) -> None:
-        """Tell a channel what it has not heard."""
-        async with self._telling[channel]:
-            if not (binding := self.channels.find(channel)):
-                return
-
+    async def _reply(
+        self, interaction: discord.Interaction, replies: list[Post], is_put_off: bool
+    ) -> list[Post]:
+        """Send a command's replies, and return those that Discord did not take."""
+        for sent, reply in enumerate(replies):
             try:
-                replies, after = await self.loop.run_in_executor(
-                    self._quick, news, self.channels, binding, present
-                )
-                if after == binding:
-                    return
-                for message in (message for reply in replies for message in messages(reply)):
-                    await self.get_partial_messageable(channel).send(**message)
-            except (discord.Forbidden, discord.NotFound) as error:
-                log.warning("Nothing can be posted in channel %s: %s", channel, error.text)
-            except (Refusal, discord.HTTPException, OSError) as error:
-                log.warning("Channel %s will be told later: %s", channel, error)
-                return
+                for page, message in enumerate(messages(reply)):
+                    if is_put_off and sent == page == 0:
+                        if reply.is_private:
+                            await interaction.edit_original_response(**message)
+                            continue
+                        await interaction.edit_original_response(content="It is below.")
+                    if interaction.response.is_done():
+                        await interaction.followup.send(**message, ephemeral=reply.is_private)
+                    else:
+                        await interaction.response.send_message(**message, ephemeral=reply.is_private)
+            except SEND_ERRORS as error:
+                log.warning("A reply in channel %s could not be sent: %s", interaction.channel_id, error)
+                return replies[sent:]
+        return []
 
-            heard = {"told": after.told, "asked": after.asked, "is_behind": after.is_behind}
-            told = partial(self.channels.change, binding, **heard)
-            await self.loop.run_in_executor(self._quick, told)
-
-    async def _warn_of_backups(self, binding: Binding) -> None:
-        posts, warned = backup_news(self.channels, binding)
-        with suppress(discord.HTTPException, OSError):  # It is tried again at the next poll.
-            for message in (message for post in posts for message in messages(post)):
-                await self.get_partial_messageable(binding.channel).send(**message)
-            if warned != binding.warned:
-                self.channels.change(binding, warned=warned)
+    async def _tell_channel(
+        self, interaction: discord.Interaction, caller: Caller, replies: list[Post], unsent: list[Post]
+    ) -> None:
+        """After a command, post its public replies that failed, and then whatever notices are due."""
+        if not (binding := self.channels.find(caller.channel, caller.parent)):
+            return
+        is_news = any(reply.changed or reply.mention for reply in replies)
+        if is_news and (public := [reply for reply in unsent if not reply.is_private]):
+            await self._courier.post_later(binding, public)
+        is_here = caller.channel == binding.channel
+        if is_news or self._courier.is_failing(binding.channel):
+            await self._courier.catch_up(binding, caller.user if is_here and not unsent else None)
+        if is_here and caller.bot_lacks and self._courier.is_failing(binding.channel):
+            refusal = cannot_post(caller)
+            card = Card("Notices are waiting to be posted", f"{refusal.cause}\n{refusal.remedy}")
+            await self._reply(interaction, [Post(card, is_private=True, tone="bad")], is_put_off=False)
 
     @tasks.loop(seconds=POLL_SECONDS)
     async def _follow(self) -> None:
-        for binding in self.channels.bindings:
-            await self._warn_of_backups(binding)
-            await self._catch_up(binding.channel)
+        await self._courier.poll()

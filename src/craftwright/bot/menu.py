@@ -9,6 +9,7 @@ from craftwright.app.inventory import ItemStatus
 from craftwright.app.outfit.request import Outfit
 from craftwright.bot.play import Call, Typed, one_off_model
 from craftwright.bot.reply import Post
+from craftwright.bot.seating import Seating
 from craftwright.bot.typed import declared
 from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.jobs import Begin
@@ -20,9 +21,15 @@ from craftwright.engine.options import Option
 from craftwright.rulesets import commands as c
 from craftwright.rulesets.combined import Choices
 
-GROUPS = {"job": "Plan, start and follow jobs.", "item": "Buy, sell and give.", "gm": "Run the campaign."}
+GROUPS = {
+    "job": "Plan, start and follow jobs.",
+    "item": "Buy, sell and give.",
+    "gm": "Run the campaign.",
+    "gms": "Share the running of the campaign.",
+}
 _HELP = {
     "more": "Other options, such as --fast 2 --queue. Type --help to list them.",
+    "member": "Type @ and pick them from the list.",
     "rules": "Which rules.",
     "who": "A character. By default, your own.",
     "search": "Part of an article's name, or its trade.",
@@ -65,6 +72,10 @@ def _doing(words: str, model: type[Command], options: str, text: str = "") -> Sl
     return Slash(words, text or model.summary(), options, lambda call, typed: call.do(model, typed), (model,))
 
 
+def _seating(run: Callable[[Seating, Typed], list[Post]]) -> Callable[[Call, Typed], list[Post]]:
+    return lambda call, typed: run(call.seating, typed)
+
+
 def _planning(words: str, text: str, model: type[Begin], options: str) -> Slash:
     return Slash(words, text, options, lambda call, typed: call.plan(model, typed), (model,), is_slow=True)
 
@@ -75,7 +86,18 @@ MENU = [
     Slash("odds", "The exact odds of making something.", f"{_A_JOB} within more", Call.odds, _ONE_OFF, True),
     Slash("roll", "Roll one job, outside any campaign.", f"{_A_JOB} dice more", Call.roll, _ONE_OFF),
     Slash("catalogue", "Search the articles.", "search*", Call.catalogue),
-    Slash("claim", "Ask the GM for a character.", "character*", Call.claim),
+    Slash(
+        "claim",
+        "Ask the GM for a character, or switch to another of yours.",
+        "character*",
+        _seating(Seating.claim),
+    ),
+    Slash(
+        "release",
+        "Stop playing a character. A GM can release anyone's.",
+        "character*",
+        _seating(Seating.release),
+    ),
     Slash("status", "Where the party stands, and what waits on you.", "", Call.status, is_slow=True),
     Slash("town", "Artisans, the market and places to work.", "name who", Call.town, (_TownOptions,)),
     _doing("work", c.Work, "hours real dice job who more", "Work through your jobs."),
@@ -116,7 +138,14 @@ MENU = [
     _doing("item note", c.NoteItem, "item* note count"),
     _doing("item share", c.Share, "coin"),
     _doing("item commission", c.Commission, "by* name mend count price who more"),
-    Slash("gm bind", "Play a campaign in this channel, as its GM.", "campaign* rules", Call.bind),
+    Slash(
+        "gm bind",
+        "Play a campaign in this channel, as one of its GMs.",
+        "campaign* rules",
+        _seating(Seating.bind),
+    ),
+    Slash("gms add", "Make someone another GM of this campaign.", "member*", _seating(Seating.add_gm)),
+    Slash("gms remove", "Take away someone's rights as a GM.", "member*", _seating(Seating.remove_gm)),
     _doing("gm character", c.AddCharacter, "name* coin skill edu dex materials more"),
     _doing("gm workshop", c.AddWorkshop, "name* stars* kind rent town"),
     _doing("gm source", c.AddSource, "name* suits town more", "Add a natural source of materials."),
@@ -172,7 +201,7 @@ def _names(call: Call, option: str) -> dict[str, str]:
     if option == "command":
         with call.channels.campaign(call.binding).view() as view:
             verbs = view.bench.verbs
-        is_gm = call.caller.user == call.binding.gm
+        is_gm = call.caller.user in call.binding.gms
         return {verb: verb for verb, command in verbs.items() if is_gm or command.rights != "gm"}
     if option == "campaign":
         server = call.caller.server
@@ -182,7 +211,7 @@ def _names(call: Call, option: str) -> dict[str, str]:
             else {}
         )
     campaign = call.channels.campaign(call.binding) if option == "character" else call.campaign
-    own = None if call.caller.user == call.binding.gm else call.binding.seats.get(call.caller.user)
+    own = None if call.caller.user in call.binding.gms else call.binding.seats.get(call.caller.user)
     if option == "proposal":
         return {
             f"{each.number}: {each.detail}": str(each.number)

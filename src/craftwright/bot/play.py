@@ -19,14 +19,16 @@ from craftwright.app.preview import Changed, Preview
 from craftwright.app.status import Status
 from craftwright.bot.offers import CHANGED, label, with_preview
 from craftwright.bot.reply import Button, Caller, Post
+from craftwright.bot.seating import Seating
 from craftwright.bot.typed import declared, fields_of, request
 from craftwright.bot.waiting import question, waiting
 from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.jobs import Begin
+from craftwright.campaign.records import Proposal
 from craftwright.campaign.rework import NeedsAnswer
 from craftwright.campaign.stint import MAX_ROLLED_HOURS
 from craftwright.core.card import Card
-from craftwright.core.errors import Forbidden, Illegal, Malformed, Refusal, listed
+from craftwright.core.errors import Illegal, Malformed, Refusal, listed
 from craftwright.core.model import Document, Request
 from craftwright.core.names import find, key
 from craftwright.core.needs import Choice
@@ -77,11 +79,26 @@ class Call:
 
     @property
     def binding(self) -> Binding:
-        return self.channels.bound(self.caller.channel)
+        return self.channels.bound(self.caller.channel, self.caller.parent)
 
     @property
     def campaign(self) -> Campaign:
         return self.channels.campaign(self.binding, self.caller.user)
+
+    @property
+    def seating(self) -> Seating:
+        return Seating(self.channels, self.caller)
+
+    def _campaign_for(self, command: Command) -> Campaign:
+        """Return the campaign with the rights of whichever of the caller's characters a command concerns."""
+        binding, concerned = self.binding, list[str]()
+        if len(binding.characters(self.caller.user)) > 1:
+            with suppress(Refusal), self.channels.campaign(binding).view() as view:
+                if isinstance(command, commands.Approve | commands.Decline):
+                    concerned += command.settled_by(view.owned(Proposal, command.proposal))
+                else:
+                    concerned += command.actors(view)
+        return self.channels.campaign(binding, self.caller.user, concerned)
 
     def _button(self, label: str, *action: object, style: Any = "secondary") -> Button:
         """A button of this campaign's, which is dead if the channel goes over to another."""
@@ -102,7 +119,7 @@ class Call:
         return Post(card, buttons, is_private, **more)
 
     def _one_off(self, typed: Typed) -> tuple[Any, Any, Document]:
-        binding = self.channels.find(self.caller.channel)
+        binding = self.channels.find(self.caller.channel, self.caller.parent)
         pack = self.channels.campaign(binding).pack if binding else None  # Its house rules count.
         if not (name := typed.pop("rules", None) or (pack and pack.rules.ruleset)):
             raise Malformed("No rules were named.", f"Choose {listed(rulesets.NAMES, 'or')}.")
@@ -131,49 +148,10 @@ class Call:
     def catalogue(self, typed: Typed) -> list[Post]:
         return [self._shown(self.articles(typed["search"], 20).card)]
 
-    def bind(self, typed: Typed) -> list[Post]:
-        caller = self.caller
-        if caller.server is None or not caller.may_manage:
-            raise Forbidden("Only someone who may manage the server can bind a channel.", "Ask one of them.")
-        self.channels.bind(caller.server, caller.channel, caller.user, typed["campaign"], typed.get("rules"))
-        status = self.campaign.status(forecasts=False)
-        begin = (
-            "Its players keep their characters."
-            if self.binding.seats
-            else "The GM adds each /gm character, and players /claim them."
-        )
-        lead = f"It uses the {status.ruleset} rules. {begin}"
-        return [Post(Card(f"{status.name} is played here", lead), tone="good")]
-
-    def claim(self, typed: Typed) -> list[Post]:
-        binding, user = self.binding, self.caller.user
-        with self.channels.campaign(binding).view() as view:
-            character = view.character(typed["character"])
-        if binding.seats.get(user) == character.id:
-            raise Illegal(f"{character.name} is yours already.", "Try /status.")
-        kept = self.channels.keep({"user": user, "character": character.id, "name": character.name})
-        if user == binding.gm:
-            return self.press_claim(kept, "yes")
-        taken = " Another player has that character now." if character.id in binding.seats.values() else ""
-        card = Card(f"{typed['user_name']} asks to play {character.name}", f"It waits for the GM.{taken}")
-        buttons = (
-            self._button("Agree", "claim", kept, "yes", style="success"),
-            self._button("Decline", "claim", kept, "no"),
-        )
-        return [Post(card, buttons, mention=(binding.gm,), tone="waiting")]
-
     def press_claim(self, kept: str, answer: str) -> list[Post]:
-        if self.caller.user != self.binding.gm:
-            raise Forbidden("Only the GM can settle a claim.", "It waits for them.")
-        claim = self.channels.kept(kept, once=True)
-        if answer != "yes":
-            return [Post(Card(f"The GM declines the claim to {claim['name']}"), mention=(claim["user"],))]
-        told = {claim["user"], self.binding.user(claim["character"])} - {self.caller.user}
-        self.channels.seat(self.binding, claim["user"], claim["character"])
-        card = Card(f"{claim['name']} has a new player", "Try /status, /job plan and /work.")
-        return [Post(card, mention=tuple(told), tone="good")]
+        return self.seating.settle(kept, answer)
 
-    def _work_buttons(self, status: Status, who: str | None) -> Iterator[Button]:
+    def _work_buttons(self, status: Status, who: str | None, says_whose: bool = False) -> Iterator[Button]:
         crafter = next((each for each in status.characters if each.id == who), None)
         if (
             not (crafter and crafter.jobs)
@@ -184,7 +162,8 @@ class Call:
         spans = {"day": f"{crafter.name} works a day", crafter.jobs[0].number: "Until it is done"}
         if status.downtime:
             spans["all"] = "The whole downtime"
-        campaign, buys = self.campaign, status.must_buy(crafter.id)
+        campaign = self.channels.campaign(self.binding, self.caller.user, [crafter.id])
+        buys = status.must_buy(crafter.id)
         for span, text in spans.items():
             work = crafter.number, status.downtime_number, span
             try:
@@ -192,21 +171,34 @@ class Call:
             except Refusal:
                 continue
             style = "primary" if span == "day" else "secondary"
+            if says_whose and span != "day":
+                text = f"{crafter.name}: {text.lower()}"
             text = label(preview, text, f"Propose: {text}")
             yield self._button(text, "work", *work, preview.terms, "buy" if buys else "", style=style)
 
     def status(self, typed: Typed) -> list[Post]:
         status = self.campaign.status()
-        buttons = list(self._work_buttons(status, self.binding.seats.get(self.caller.user)))
-        seat = self.binding.seat(self.caller.user)
-        unread = [answer.entry for answer in status.answers if seat in answer.to]
-        unread += [news.entry for news in status.deliveries if news.to == seat]
+        own = self.binding.characters(self.caller.user)
+        buttons = [
+            button for character in own for button in self._work_buttons(status, character, len(own) > 1)
+        ]
+        seats = self._own_seats()
+        unread = [answer.entry for answer in status.answers if seats.intersection(answer.to)]
+        unread += [news.entry for news in status.deliveries if news.to in seats]
         if unread:
             buttons.append(self._button("I have read the answers", "dismiss", max(unread)))
         return [Post(status.card, tuple(buttons), is_private=True), *self._asked_again(status)]
 
+    def _own_seats(self) -> set[str]:
+        """Return every seat that the caller acts from: the GM's, or each of their characters'."""
+        binding, user = self.binding, self.caller.user
+        return {binding.seat(user), *(binding.seat(user, [own]) for own in binding.characters(user))}
+
     def press_dismiss(self, entry: str) -> list[Post]:
-        self.campaign.do(commands.Dismiss(up_to=int(entry)))
+        for seat in sorted(self._own_seats()):
+            self.channels.campaign(self.binding, self.caller.user, [seat]).do(
+                commands.Dismiss(up_to=int(entry))
+            )
         return [Post(Card("Marked as read", "/status will not show those answers again."), is_private=True)]
 
     def _asked_again(self, status: Status) -> Iterator[Post]:
@@ -238,7 +230,7 @@ class Call:
         """A command, for the caller's own character unless it names another."""
         own, asks = self.binding.seats.get(self.caller.user), declared(model, "who")
         self.binding.seat(self.caller.user)
-        is_party_wide = self.caller.user == self.binding.gm and asks and not asks.field.is_required()
+        is_party_wide = self.caller.user in self.binding.gms and asks and not asks.field.is_required()
         if own and asks and not is_party_wide and "--who" not in typed.get("more", ""):
             typed = {"who": own} | typed
         if asks and asks.field.is_required() and "who" not in fields_of(model, typed):
@@ -248,9 +240,9 @@ class Call:
     def plan(self, model: type[Begin], typed: Typed) -> list[Post]:
         command = self._command(model, typed)
         assert isinstance(command, Begin)
-        post = self._shown(self.campaign.forecast(command).card)
+        post = self._shown(self._campaign_for(command).forecast(command).card)
         try:
-            return [self._offer(post, command, self.campaign.preview(command))]
+            return [self._offer(post, command, self._campaign_for(command).preview(command))]
         except Refusal as refusal:
             return [_cannot_start(post, refusal)]
 
@@ -297,7 +289,7 @@ class Call:
     def _check_first(self, command: Command) -> list[Post]:
         """Give a command, or first show its preview if that needs confirming."""
         try:
-            preview = self.campaign.preview(command)
+            preview = self._campaign_for(command).preview(command)
         except NeedsAnswer as needed:
             assert isinstance(command, commands.Correct)
             return [self._ask_for_correction(command, needed)]
@@ -311,7 +303,7 @@ class Call:
         return self.do(commands.VERBS[verb], typed)
 
     def _do(self, command: Command, terms: str | None = None) -> list[Post]:
-        campaign = self.campaign
+        campaign = self._campaign_for(command)
         if isinstance(command, commands.Work) and command.who and not command.dice:
             with campaign.view() as view:
                 worker = view.character(command.who).id

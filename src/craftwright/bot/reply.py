@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from pydantic import TypeAdapter
+
 from craftwright.core.card import Card
 
 
@@ -28,11 +30,19 @@ class Post:
     tone: Literal["plain", "good", "waiting", "bad"] = "plain"
 
 
+POST = TypeAdapter(Post)
+
+
 class Caller(NamedTuple):
-    """Who gave a command or pressed a button, and where. A repeat has the same `request_id`."""
+    """Who gave a command or pressed a button, and where. A repeat has the same `request_id`.
+
+    In a thread, `parent` is its channel. `bot_lacks` names the permissions that the bot needs to post there.
+    """
 
     user: int
     channel: int
     server: int | None
     may_manage: bool
     request_id: str
+    parent: int | None = None
+    bot_lacks: tuple[str, ...] = ()

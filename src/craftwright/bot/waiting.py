@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from craftwright.app.backups import backup_warning
 from craftwright.app.channels import VIA, Binding, Channels
 from craftwright.app.status import Prompt, ProposalStatus, Status
 from craftwright.bot.offers import as_list, label
-from craftwright.bot.reply import Button, Post
+from craftwright.bot.reply import POST, Button, Post
 from craftwright.campaign.commands.proposals import Dismiss
 from craftwright.campaign.commands.work import ROLL_THE_REST, STOP, Answer
 from craftwright.core.card import Card, Table
@@ -18,9 +19,16 @@ from craftwright.core.errors import Refusal
 _MOST_TOLD, _MOST_ASKED = 6, 10
 
 
+class Notice(NamedTuple):
+    """Something to post, and what to call once Discord has taken it. With no post, just make the call."""
+
+    post: Post | None
+    mark_told: Callable[[], object]
+
+
 def question(channels: Channels, binding: Binding, prompt: Prompt) -> Post:
     """Return the message that asks a job's question, as whoever speaks for its crafter will answer it."""
-    campaign = channels.campaign(binding, binding.user(prompt.who))
+    campaign = channels.campaign(binding, binding.users(prompt.who)[0], [prompt.who])
     whose = binding.mark, prompt.who.partition(":")[2], prompt.id
     title, lead, tables = f"{prompt.name}, {prompt.job_title}", prompt.question, tuple[Table, ...]()
     if prompt.kind == "roll":
@@ -82,55 +90,69 @@ def waiting(
     for prompt in status.prompts:
         yield (
             f"question {prompt.id}",
-            [binding.user(prompt.who)],
+            binding.users(prompt.who),
             partial(question, channels, binding, prompt),
         )
     for proposal in status.proposals:
-        users = [binding.user(seat) for seat in proposal.needs]
+        users = binding.users(*proposal.needs)
         yield f"{proposal.id} {proposal.terms}", users, partial(_proposal, binding.mark, proposal, status)
 
 
-def backup_news(channels: Channels, binding: Binding) -> tuple[list[Post], str]:
-    """Return any new warning for the GM about backups, and what the channel has been `warned` of after it."""
+def backup_notices(channels: Channels, binding: Binding) -> list[Notice]:
+    """Return any new warning for the GMs about backups."""
     warning = backup_warning(channels.path(binding))
-    if warning is None or warning.headline == binding.warned:
-        return [], warning.headline if warning else ""
+    headline = warning.headline if warning else ""
+    if headline == binding.warned:
+        return []
+    mark_told = partial(channels.change, binding, warned=headline)
+    if warning is None:
+        return [Notice(None, mark_told)]
     # The host's paths are not for the channel.
     remedy = "Ask whoever runs the bot to look at its terminal, which says what to do."
     if warning.last_good:
         remedy = f"The last good backup is from {warning.last_good.name[:10]}. {remedy}"
-    return [Post(Card(warning.headline, remedy), mention=(binding.gm,), tone="bad")], warning.headline
+    return [Notice(Post(Card(headline, remedy), mention=binding.gms, tone="bad"), mark_told)]
 
 
-def news(channels: Channels, binding: Binding, present: int | None) -> tuple[list[Post], Binding]:
-    """What to say now, and the binding as it is once that is said.
+def notices(channels: Channels, binding: Binding, present: int | None, after_restart: bool) -> list[Notice]:
+    """Return what a channel has yet to hear, in order.
 
-    The bot has told of its own commands already, and need not call a user who is `present`.
+    Args:
+        channels: Where the binding is kept.
+        binding: The channel's binding.
+        present: A user who has just given a command there, and so need not be mentioned.
+        after_restart: Whether to tell of the bot's own latest commands too. Their replies usually do that,
+            but the bot may have stopped before it sent them.
     """
-    campaign, replies = channels.campaign(binding), []
+    found = [
+        Notice(POST.validate_python(reply), partial(channels.drop_unsent, binding, reply))
+        for reply in binding.unsent
+    ]
+    campaign, mark = channels.campaign(binding), partial(channels.change, binding)
     if campaign.version == binding.told and not binding.is_behind:
-        return [], binding
+        return found
     binding, status = channels.with_true_seats(binding), campaign.status(forecasts=False)
     with campaign.view() as view:
         entries = view.storage.entries_between(binding.told, status.version)
-    if told := [entry.summary for entry in entries if entry.via != VIA and entry.verb != Dismiss.verb]:
+    if told := [e.summary for e in entries if (after_restart or e.via != VIA) and e.verb != Dismiss.verb]:
         more = f"And {len(told) - _MOST_TOLD:,} more before those." if told[_MOST_TOLD:] else ""
-        replies.append(Post(Card("Meanwhile, at the table", "\n".join([*told[-_MOST_TOLD:], more]).strip())))
+        card = Card("Meanwhile, at the table", "\n".join([*told[-_MOST_TOLD:], more]).strip())
+        found.append(Notice(Post(card), partial(mark, told=status.version, is_behind=True)))
     open_now = list(waiting(channels, binding, status))
     for answer in status.answers:
         tell = partial(Post, Card(f"The answer to proposal {answer.number}", answer.text))
-        open_now.append((f"{answer.id} answer {answer.lapsed}", list(map(binding.user, answer.to)), tell))
+        open_now.append((f"{answer.id} answer {answer.lapsed}", binding.users(*answer.to), tell))
     for delivery in status.deliveries:
         tell = partial(Post, Card("A delivery", delivery.text))
-        open_now.append((f"{delivery.id} {delivery.entry}", [binding.user(delivery.to)], tell))
+        open_now.append((f"{delivery.id} {delivery.entry}", binding.users(delivery.to), tell))
     for returned in status.returned_time:
         tell = partial(Post, Card("Your time is free again", returned.text))
-        open_now.append((f"{returned.job} {returned.to} {returned.entry}", [binding.user(returned.to)], tell))
+        open_now.append((f"{returned.job} {returned.to} {returned.entry}", binding.users(returned.to), tell))
     new = [each for each in open_now if each[0] not in binding.asked]
-    for _, users, ask in new[:_MOST_ASKED]:
-        replies.append(replace(ask(), mention=tuple(user for user in users if user != present)))
-    later = {name for name, *_ in new[_MOST_ASKED:]}
-    asked = tuple(name for name, *_ in open_now if name not in later)
-    return replies, binding.model_copy(
-        update={"told": status.version, "asked": asked, "is_behind": bool(later)}
-    )
+    asked = tuple(name for name, *_ in open_now if name in binding.asked)
+    for name, users, ask in new[:_MOST_ASKED]:
+        asked += (name,)
+        post = replace(ask(), mention=tuple(user for user in users if user != present))
+        found.append(Notice(post, partial(mark, asked=asked)))
+    is_behind = len(new) > _MOST_ASKED
+    return [*found, Notice(None, partial(mark, told=status.version, asked=asked, is_behind=is_behind))]
