@@ -131,6 +131,10 @@ class Bench(ABC):
     def forecast(self, view: View, record: Any, choices: Any) -> Callable[[Distribution | None], Report]:
         """What gives a job's odds, from the hours of any work ahead of it, once the transaction has ended."""
 
+    def chance_of_best(self, view: View, record: Any, choices: Any) -> Callable[[Distribution | None], float]:
+        """As `forecast`, for only the chance of the best condition, under rules that have one."""
+        return lambda ahead: 0.0
+
     def advice(self, view: View, record: Any, choices: Any) -> Callable[[], Advice]:
         return partial(self.ruleset.advise, self.job(view, record), choices)
 

@@ -4,6 +4,7 @@ SQLite rolls it back into whatever file has that name, and so ruins a backup tha
 Nothing in a journal says which file it came from, so we find out by trying on a copy.
 """
 
+import os
 import shutil
 import sqlite3
 from collections.abc import Callable
@@ -24,7 +25,8 @@ def journal_of(path: Path) -> Path:
 
 def has_crashed(path: Path) -> bool:
     """Whether the next connection that may write would roll a journal back."""
-    if journal_of(path).exists():
+    # Every transaction asks this. Only a link's journal is elsewhere, and finding out where is slow.
+    if os.access(journal_of(path) if path.is_symlink() else f"{path}-journal", os.F_OK):
         try:
             with closing(connect(path, "mode=ro")) as probe:
                 probe.execute("PRAGMA schema_version")

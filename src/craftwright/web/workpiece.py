@@ -1,10 +1,14 @@
 """The job on a crafter's bench, with what the page shows of it."""
 
 from contextlib import suppress
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import cast
 
 from craftwright.app.campaign import Campaign
+from craftwright.app.queues import Queues
 from craftwright.app.status import CharacterStatus, JobStatus
+from craftwright.campaign.deadlines import choices_of
 from craftwright.campaign.events import Event
 from craftwright.campaign.records import JobRecord
 from craftwright.core.errors import Refusal
@@ -16,28 +20,51 @@ _QUICK_HOURS = 300
 """The bench is drawn after every roll, so a longer job's full odds are left to its own page."""
 
 
-class Workpiece(NamedTuple):
-    """A job under way. `job` is its ruleset's own, and `rolls` are the latest in force, oldest first."""
+@dataclass
+class Workpiece:
+    """A job under way. `job` is its ruleset's own, and `rolls` are the latest in force, oldest first.
 
+    Its chances are worked out only if the page asks for them.
+    """
+
+    campaign: Campaign
     status: JobStatus
     job: Job
     choices: Document
     rolls: list[Event]
-    odds: Report | None
+
+    @property
+    def _is_quick(self) -> bool:
+        return self.status.mean_hours_left is not None and self.status.mean_hours_left <= _QUICK_HOURS
+
+    @cached_property
+    def odds(self) -> Report | None:
+        if self._is_quick:
+            with suppress(Refusal):
+                return cast(Report, self.campaign.forecast(self.status.id))
+        return None
+
+    @cached_property
+    def chance_of_best(self) -> float | None:
+        if self._is_quick:
+            with suppress(Refusal):
+                with self.campaign.view() as view:
+                    record = view.job(self.status.id)
+                    chance = view.bench.chance_of_best(view, record, choices_of(view, record))
+                    queues = Queues.around(view, [record])
+                return chance(queues.ahead(record.id))
+        return None
 
 
 def workpiece(campaign: Campaign, crafter: CharacterStatus) -> Workpiece | None:
     """The job that asks a question, or else the next one. None if there is none that can be worked out."""
     if not crafter.jobs:
         return None
-    status, odds = next((job for job in crafter.jobs if job.prompt), crafter.jobs[0]), None
+    status = next((job for job in crafter.jobs if job.prompt), crafter.jobs[0])
     try:
         with campaign.view() as view:
             record = view.owned(JobRecord, str(status.number))
             job = view.bench.job(view, record)
     except Refusal:
         return None
-    if status.mean_hours_left is not None and status.mean_hours_left <= _QUICK_HOURS:
-        with suppress(Refusal):
-            odds = campaign.forecast(status.id)
-    return Workpiece(status, job, record.choices, campaign.latest_rolls(status.id, _LATEST_ROLLS), odds)
+    return Workpiece(campaign, status, job, record.choices, campaign.latest_rolls(status.id, _LATEST_ROLLS))

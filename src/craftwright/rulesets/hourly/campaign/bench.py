@@ -135,6 +135,19 @@ class HourlyBench(Bench):
 
         return odds
 
+    def chance_of_best(
+        self, view: View, record: HourlyRecord, choices: HourlyChoices
+    ) -> Callable[[Distribution | None], float]:
+        job = _job_in_turn(view, record)
+        barred = unpaid(Means(view, record), job)
+
+        def chance(ahead: Distribution | None) -> float:
+            from craftwright.rulesets.hourly.odds.report import chance_of_mint
+
+            return chance_of_mint(job, choices, barred, ahead)
+
+        return chance
+
     def advice(self, view: View, record: HourlyRecord, choices: HourlyChoices) -> Callable[[], Advice]:
         barred = unpaid(Means(view, record), job := job_on_the_calendar(view, record))
 

@@ -91,6 +91,15 @@ def assumed_in_a_campaign(
     return None
 
 
+def chance_of_mint(
+    job: HourlyJob, choices: HourlyChoices, barred: Collection[str], ahead: Distribution | None
+) -> float:
+    """Return the `p_mint` of a campaign's job, in a small part of the time that its full odds take."""
+    best = assumed_in_a_campaign(job, choices, barred, ahead) if choices.standing else None
+    plain = Forecast(job, plain_standing(choices, job.plan.take_mint), goal_of(job, choices), ahead=ahead)
+    return (best or plain).p_mint
+
+
 def _assumption(job: HourlyJob, choices: HourlyChoices, followed: bool, is_queued: bool) -> str:
     if followed:
         return "following the advice"
