@@ -70,8 +70,7 @@ def test_the_bot_keeps_dated_backups_of_every_campaign_that_it_serves(hourly, tm
         bot.channels.bind(1, 2, 3, "Saltmarsh", "hourly")
         play(hourly)
 
-    monkeypatch.setattr(running, "user_data_path", lambda *_, **__: tmp_path)
     monkeypatch.setattr(running.Bot, "run", serve)
-    running.run("token", hourly)
+    running.run("token", tmp_path, hourly)
     assert state(cw.Campaign(dated_backups(hourly.path)[0])) == state(hourly)
     assert len(dated_backups(tmp_path / "discord/1/saltmarsh.craft")) == 1

@@ -1,7 +1,9 @@
 """The command that opens the table in a browser."""
 
+from functools import partial
 from typing import Annotated
 
+from craftwright.cli.discord import DataFolder, bot_token, data_folder
 from craftwright.cli.frame import Line, line
 from craftwright.cli.session import Session
 from craftwright.core.errors import Illegal
@@ -16,19 +18,42 @@ def serve(
     demo: Annotated[bool, Option("Open throwaway sample campaigns.")] = False,
     lan: Annotated[bool, Option("Let phones on this network in, each by its own link.")] = False,
     public_url: Annotated[str | None, Option("The https:// address of a proxy or tunnel in front.")] = None,
+    data: DataFolder = None,
+    discord: Annotated[bool, Option("Run the Discord bot too.")] = False,
+    log: Annotated[bool, Option("Print a log, and put the links in links.txt in the data folder.")] = False,
+    listen: Annotated[str | None, Option("The IPv4 address that the proxy connects to.")] = None,
     port: Annotated[int | None, Option("By default, 8000 or the next one free.")] = None,
     new_links: Annotated[bool, Option("Revoke every link given out before.")] = False,
     browser: Annotated[bool, Option("Whether to open a browser.", flag="--browser/--no-browser")] = True,
 ) -> None:
     """Open the table: a web page for the whole group."""
-    from craftwright.web.server import run
+    from craftwright.web.server import Serving, run
 
     if demo and out.campaign:
         raise Illegal("The demo has campaigns of its own.", "Leave out -c FILE, or --demo.")
+    if demo and (data or discord or log):
+        raise Illegal("The demo keeps nothing.", "Leave out --data, --discord and --log, or --demo.")
+    if listen is not None and public_url is None:
+        raise Illegal("--listen is for a server behind a proxy.", "Add --public-url, or use --lan instead.")
     if lan and public_url is not None:
         raise Illegal("A table behind HTTPS is not also served as plain HTTP.", "Leave out --lan.")
     if port not in (None, *range(65_536)):
         raise Illegal(f"There is no port {port}.", "Give one from 0 to 65535.", "port")
-    campaign = out.open() if out.campaign else None
-    browser = browser and out.can_ask
-    run(campaign, demo=demo, lan=lan, public_url=public_url, port=port, new_links=new_links, browser=browser)
+    serving = Serving(
+        home=data_folder(data),
+        demo=demo,
+        lan=lan,
+        public_url=public_url,
+        listen=listen,
+        port=port,
+        new_links=new_links,
+        log=log,
+        browser=browser and out.can_ask and not log,
+    )
+    campaign, bot = out.open() if out.campaign else None, None
+    if discord:
+        token = bot_token()
+        from craftwright.bot.running import beside_pages
+
+        bot = partial(beside_pages, token, serving.home, campaign)
+    run(campaign, serving, bot)

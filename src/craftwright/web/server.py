@@ -3,6 +3,7 @@
 import gc
 import hashlib
 import ipaddress
+import logging
 import re
 import socket
 import sys
@@ -10,28 +11,51 @@ import tempfile
 import threading
 import webbrowser
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import AbstractContextManager, ExitStack, suppress
+from dataclasses import dataclass
+from functools import partial
+from importlib import metadata
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import ifaddr
-import platformdirs
-import segno
 import uvicorn
 
 from craftwright.app.backups import interrupt_when_told_to_stop, keeping_backups
 from craftwright.app.campaign import Campaign
 from craftwright.app.demo import make_demos
 from craftwright.app.folder import CampaignFolder
+from craftwright.app.host_log import logging_for_host
 from craftwright.app.seats import Seats
 from craftwright.app.tokens import Tokens
 from craftwright.campaign.records import GM
 from craftwright.core.errors import Malformed, Refusal, quoted
 from craftwright.store.connection import stopping
+from craftwright.web.announcing import announce, open_links_file
 from craftwright.web.application import create_app
+from craftwright.web.health import HealthCheck
+from craftwright.web.request_log import RequestLog
 from craftwright.web.site import Site
 
 USUAL_PORTS = range(8000, 8020)
+log = logging.getLogger("craftwright")
+StartBot = Callable[[Callable[[str], None]], AbstractContextManager[Callable[[], str]]]
+"""Given a way to tell the host something, it runs the bot and yields a function for the bot's state."""
+
+
+@dataclass(frozen=True)
+class Serving:
+    """The options of `serve`. `home` is the data folder."""
+
+    home: Path
+    demo: bool
+    lan: bool
+    public_url: str | None
+    listen: str | None
+    port: int | None
+    new_links: bool
+    log: bool
+    browser: bool
 
 
 class _Server(uvicorn.Server):
@@ -49,26 +73,18 @@ class _Server(uvicorn.Server):
         await super().shutdown(sockets)
 
 
-def run(
-    campaign: Campaign | None,
-    *,
-    demo: bool,
-    lan: bool,
-    public_url: str | None,
-    port: int | None,
-    new_links: bool,
-    browser: bool,
-) -> None:
-    """Serve until interrupted."""
-    public = None if public_url is None else _origin(public_url)
+def run(campaign: Campaign | None, serving: Serving, start_bot: StartBot | None = None) -> None:
+    """Serve the pages, and the bot if there is one, until interrupted."""
+    public = None if serving.public_url is None else _origin(serving.public_url)
+    home, demo, lan = serving.home, serving.demo, serving.lan
     with ExitStack() as stack, suppress(KeyboardInterrupt):
-        listener = stack.enter_context(_listen("0.0.0.0" if lan else "127.0.0.1", port))
-        port = listener.getsockname()[1]
-        home = platformdirs.user_data_path("craftwright", appauthor=False)
+        listener = stack.enter_context(_listen(_interface(serving), serving.port))
+        interface, port = listener.getsockname()
+        stack.enter_context(logging_for_host(with_activity=serving.log))
         if demo:
             home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         served = str(campaign.path.resolve() if campaign else "shelf").encode(errors="replace")
-        tokens = Tokens(home / "links" / f"{hashlib.sha256(served).hexdigest()[:16]}.json", new_links)
+        tokens = Tokens(home / "links" / f"{hashlib.sha256(served).hexdigest()[:16]}.json", serving.new_links)
         seats = Seats(campaign or CampaignFolder(home / "campaigns"), tokens, local=not (lan or public))
         site = Site(seats, address=f"http://127.0.0.1:{port}", demo=demo)
         if demo and seats.folder:
@@ -82,20 +98,33 @@ def run(
             site.address = f"http://{addresses[0]}:{port}"
             site.hosts = frozenset({*addresses, name, f"{name}.local"})
         first_page = f"{site.address}/" if seats.local else site.link("", GM, "").url
-        app = create_app(site)
+        out = stack.enter_context(open_links_file(home / "links.txt")) if serving.log else sys.stdout
+        say = partial(print, file=out, flush=True)
+        health = HealthCheck(RequestLog(create_app(site)), campaign.path.parent if campaign else home)
 
         def ready() -> None:
             gc.freeze()  # A full collection would otherwise stall everyone to scan the loaded modules.
-            _announce(site, first_page, port)
-            if browser:  # Some browsers' launchers wait for their page, which this thread is to serve.
+            announce(site, first_page, f"{interface}:{port}", out)
+            if start_bot:
+                health.discord = stack.enter_context(start_bot(say))
+            out.flush()
+            if serving.log:
+                version = metadata.version("craftwright")
+                log.info("Craftwright %s is serving %s from %s:%d.", version, site.address, interface, port)
+                log.info("Your link is in %s.", home / "links.txt")
+                stack.callback(log.info, "Craftwright is stopping.")
+            else:
+                say("Press Ctrl-C to stop.")
+            if serving.browser:  # Some launchers wait for their page, which this thread is to serve.
                 threading.Thread(target=webbrowser.open, args=[first_page], daemon=True).start()
 
         # A page gives up the interpreter at each query, and should not then wait long behind a forecast.
         sys.setswitchinterval(0.0002)
         interrupt_when_told_to_stop()
-        # No access log: an address may hold a token.
+        # Uvicorn's access log is off, because an address may hold a token.
         config = uvicorn.Config(
-            app,
+            health,
+            log_config=None,
             access_log=False,
             log_level="warning",
             server_header=False,
@@ -112,6 +141,17 @@ def _origin(url: str) -> str:
         remedy = "Give https:// and a host, with no path, such as https://table.example."
         raise Malformed(f"The table cannot be served at {quoted(url)}.", remedy, "public_url")
     return found[0].removesuffix("/").removesuffix(":443")
+
+
+def _interface(serving: Serving) -> str:
+    """Return the address to listen on."""
+    if serving.listen is None:
+        return "0.0.0.0" if serving.lan else "127.0.0.1"
+    try:
+        return str(ipaddress.IPv4Address(serving.listen.strip()))
+    except ValueError:
+        remedy = "Give an IPv4 address with no port. In a container, give 0.0.0.0."
+        raise Malformed(f"The server cannot listen on {quoted(serving.listen)}.", remedy, "listen") from None
 
 
 def _listen(host: str, port: int | None) -> socket.socket:
@@ -135,28 +175,3 @@ def _own_addresses() -> list[str]:
 
     found = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)]
     return sorted(found, key=unlikeliness) or ["127.0.0.1"]
-
-
-def _announce(site: Site, first_page: str, port: int) -> None:
-    if site.demo:
-        print("This is a throwaway demo, with a sample campaign for each ruleset. Nothing in it is kept.")
-    elif site.seats.folder:
-        print(f"Campaigns are kept in {site.seats.folder.folder}")
-    if site.seats.local:
-        print(f"Craftwright is at {first_page} (this computer only; --lan lets phones in).")
-    else:
-        if site.public:
-            print(f"Point your proxy or tunnel at 127.0.0.1:{port}. Each link is its holder's key.")
-        else:
-            print("This is plain HTTP, for a network that you trust. Each link is its holder's key.")
-        _print_link("GM", first_page)
-        for slug in site.seats.slugs():
-            with suppress(Refusal):  # The first page says why a campaign cannot be read.
-                for link in site.player_links(slug):
-                    _print_link(f"{link.name} ({slug})" if slug else link.name, link.url)
-    print("Press Ctrl-C to stop.", flush=True)
-
-
-def _print_link(name: str, url: str) -> None:
-    print(f"\n{name}: {url}")
-    segno.make(url, error="l").terminal(compact=True)
