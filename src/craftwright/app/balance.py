@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from craftwright import rulesets
+from craftwright.app.workers import in_worker
 from craftwright.core.card import Card, Figure, Table
 from craftwright.core.files import File, PathLike
 from craftwright.core.model import Model, Report
@@ -48,6 +49,7 @@ def check_pack(source: Pack | File | PathLike) -> PackCheck:
     return PackCheck(card=card, name=pack.name, ruleset=ruleset, changes=changes)
 
 
+@in_worker
 def balance(
     source: Pack | File | PathLike,
     against: Pack | File | PathLike | None = None,

@@ -3,10 +3,12 @@
 import copy
 import hashlib
 import threading
+import time
 import uuid
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, overload
 
@@ -29,6 +31,7 @@ from craftwright.app.status import Status
 from craftwright.app.status_reader import StatusReader
 from craftwright.app.story import Story, story_report
 from craftwright.app.town_guide import TownGuide, town_guide
+from craftwright.app.workers import has_workers, in_worker
 from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.jobs import Begin
 from craftwright.campaign.commands.proposals import Propose
@@ -68,6 +71,7 @@ if TYPE_CHECKING:
 MAX_LOG_PAGE = 1_000_000
 _QUICK_LOG_PAGE = 1_000
 _MOST_REHEARSALS = 5
+_QUICK_STATUS_SECONDS = 0.05
 
 
 class Verified(Report):
@@ -83,6 +87,16 @@ class Campaign:
         self._database, self.seat, self._via = Database(path), GM, ""
         # SQLite makes a waiting writer sleep and poll; within one process, a queue is much quicker.
         self._writing = threading.Lock()
+        self._status_is_slow = threading.Event()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A campaign is sent to a worker as its file and seat."""
+        return _reopened, (self.path.absolute(), self.seat, self._via)
+
+    def __copy__(self) -> Self:
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        return twin
 
     @classmethod
     def new(
@@ -224,11 +238,23 @@ class Campaign:
         for _ in range(_MOST_REHEARSALS):
             with suppress(NotRehearsed):
                 return self._store(command, receipt, terms, rehearsal, prepared)
-            with self._reading(long=True) as (view, _), rehearsal.under_way():
-                prepared = Prepared(*decide(view, self.seat, command, terms, rehearsal))
+            if has_workers():
+                rehearsal = self._with_advice(command, terms, rehearsal)
+            else:
+                prepared = self._rehearse(command, terms, rehearsal)
         raise Illegal(
             "The job kept changing while its advice was worked out.", "Nothing was done. Try again."
         )
+
+    def _rehearse(self, command: Command, terms: str | None, rehearsal: Rehearsal) -> Prepared:
+        with self._reading(long=True) as (view, _), rehearsal.under_way():
+            return Prepared(*decide(view, self.seat, command, terms, rehearsal))
+
+    @in_worker
+    def _with_advice(self, command: Command, terms: str | None, rehearsal: Rehearsal) -> Rehearsal:
+        """Return the rehearsal with its advice worked out. Its draft cannot leave the worker."""
+        self._rehearse(command, terms, rehearsal)
+        return rehearsal
 
     def _store(
         self,
@@ -265,9 +291,29 @@ class Campaign:
         return None
 
     def status(self, *, forecasts: bool = True) -> Status:
+        """Return where everyone stands. Without `forecasts`, it does not say when their jobs will end."""
+        if not forecasts:
+            return self._timed_status(False)[0]
+        if self._status_is_slow.is_set():  # Most are so quick that a worker would only delay them.
+            status, seconds = self._status_from_worker()
+        else:
+            status, seconds = self._timed_status(True)
+        if seconds > _QUICK_STATUS_SECONDS:
+            self._status_is_slow.set()
+        else:
+            self._status_is_slow.clear()
+        return status
+
+    def _timed_status(self, forecasts: bool) -> tuple[Status, float]:
+        """Return the status, and the seconds of processor time that it took."""
+        began = time.thread_time()
         with self.view() as view:
             reader = StatusReader(view, self.seat, forecasts)
-        return reader.status()
+        return reader.status(), time.thread_time() - began
+
+    @in_worker
+    def _status_from_worker(self) -> tuple[Status, float]:
+        return self._timed_status(True)
 
     def items(self, who: str | None = None) -> inventory.Inventory:
         with self.view() as view:
@@ -285,12 +331,14 @@ class Campaign:
         with self.view() as view:
             return catalogue.articles(text, trade=trade, limit=limit, pack=view.pack)
 
+    @in_worker
     def rank(self, who: str, **options: Any) -> Any:
         """What a character should make, within their coin, the downtime's hours and the workshops at hand."""
         with self.view() as view:
             ranking = view.bench.rank(view, who, options)
         return ranking()
 
+    @in_worker
     def forecast(self, job: str | Begin, choices: Wishes = None) -> Any:
         """The odds of a job under way, or of the one that a command would start, after its queue."""
         with self.view() as view:
@@ -299,6 +347,7 @@ class Campaign:
             reader = OddsReader(view, [_supposing(view, record, choices) for record in records])
         return reader.odds()
 
+    @in_worker
     def advise(self, job: str, choices: Wishes = None) -> Advice:
         """Advice on the choice that a job waits at."""
         with self.view() as view:
@@ -306,6 +355,7 @@ class Campaign:
             work_out = view.bench.advice(view, record, choices_of(view, record))
         return work_out()
 
+    @in_worker
     def outfit(self, *wants: str, watch: Callable[[], None] | None = None, **options: Any) -> "OutfitPlan":
         """Plan how to have these wants, or the kept list, `within` a time. Nothing is stored.
 
@@ -404,6 +454,7 @@ class Campaign:
             raise Illegal("That many events cannot be shown.", f"Ask for 1 to {MAX_LOG_PAGE:,}.", "limit")
         return self._reading(long=limit > _QUICK_LOG_PAGE)
 
+    @in_worker
     def money(
         self, *, who: str | None = None, job: str | None = None, day: int | str | None = None
     ) -> accounts.Money:
@@ -413,6 +464,7 @@ class Campaign:
             found = tables.log(**filters, counting=True, having="facts")
             return accounts.money_report(view, found, filters["who"], whole=job is None and day is None)
 
+    @in_worker
     def ledger(self) -> str:
         """Every movement of coin and materials still in force, as CSV."""
         with self._reading(long=True) as (view, tables):
@@ -423,6 +475,7 @@ class Campaign:
         with self._reading(long=True) as (view, tables):
             return downtime_report(view, tables, number)
 
+    @in_worker
     def read(self, *sources: File | PathLike, **options: Any) -> "Understood":
         """Read price lists or Foundry files under this campaign's rules. `store` keeps what was read."""
         from craftwright.app.import_preview import foreseen
@@ -455,6 +508,7 @@ class Campaign:
         """Play under another pack from now on."""
         return self.do(self.adopting(pack).model_copy(update={"over": None}), request_id=request_id)
 
+    @in_worker
     def verify(self) -> Verified:
         """Replay the log, and refuse a campaign whose stored state differs or does not add up."""
         with self._reading(long=True) as (_, tables):
@@ -469,6 +523,7 @@ class Campaign:
         with self._reading(long=True) as (_, tables):
             archive.export(tables, path, like=self.path)
 
+    @in_worker
     def export_text(self) -> str:
         check_gm(self.seat)
         with self._reading(long=True) as (_, tables):
@@ -487,6 +542,13 @@ class Campaign:
                     return checked.read_bytes()
             back_up(self.path, path)
         return None
+
+
+_opened = lru_cache(maxsize=4)(Campaign)
+
+
+def _reopened(path: Path, seat: str, via: str) -> Campaign:
+    return _opened(path).seated(seat, via)
 
 
 def _supposing(view: View, record: JobRecord, choices: Wishes) -> JobRecord:

@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from craftwright import rulesets
+from craftwright.app.workers import in_worker
 from craftwright.core.dice import Cup
 from craftwright.core.errors import Illegal, Malformed, Refusal
 from craftwright.core.model import Document, Report
@@ -27,6 +28,7 @@ def _ran_out(cup: Cup, roll: Roll) -> Illegal:
     return Illegal(cause, f"Add it to the {what}.", what)
 
 
+@in_worker
 def play(
     job: Job,
     *,
@@ -80,11 +82,13 @@ def play_to_choice(job: Job, **dice: Any) -> Job:
     return job
 
 
+@in_worker
 def forecast(job: Job, choices: Wishes = None) -> Report:
     """The exact odds of a job from where it stands, under these standing choices."""
     return rulesets.of(job).forecast(job, rulesets.of(job).read_choices(choices))
 
 
+@in_worker
 def advise(job: Job, choices: Wishes = None) -> Advice:
     """Which Bad Thing to take, or how to split the diamonds, for the goal in `choices`."""
     return rulesets.of(job).advise(job, rulesets.of(job).read_choices(choices))

@@ -49,7 +49,7 @@ class WorkLimits:
 
     long_places: int = 2
     first_try_seconds: float = 0.5
-    seconds: float = 60
+    seconds: float = 30
     megabytes: int = 512
     requests: int = 24
     requests_of_a_group: int = 8

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import pkgutil
 from importlib import import_module
 
 from craftwright import rulesets
@@ -14,7 +15,9 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 for module in ("campaign", "balance", "import_preview", "outfit.report"):
     import_module(f"craftwright.app.{module}")
 for name in rulesets.NAMES:
-    import_module(f"craftwright.rulesets.{name}.odds.forecast")
+    odds = import_module(f"craftwright.rulesets.{name}.odds")
+    for found in pkgutil.iter_modules(odds.__path__):
+        import_module(f"{odds.__name__}.{found.name}")
     rulesets.bench(name)
     builtin(name)
 build_all()

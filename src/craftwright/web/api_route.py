@@ -20,6 +20,7 @@ from craftwright.core.errors import Malformed, listed, quoted
 from craftwright.core.model import Report
 from craftwright.core.names import nearest, printable
 from craftwright.exchange.markdown import to_markdown, to_messages
+from craftwright.web.asker import with_workers
 
 CAMPAIGN = "campaign"
 _FORMATS = ["json", "markdown", "discord"]
@@ -71,14 +72,15 @@ class ApiRoute(APIRoute):
             request.state.seat_asked = query.get("seat")
             rest = urlencode([pair for pair in query.multi_items() if pair[0] in own]).encode()
             try:
-                response = await answer(Request(request.scope | {"query_string": rest}, request.receive))  # type: ignore[operator]
+                checked = Request(request.scope | {"query_string": rest}, request.receive)  # type: ignore[operator]
+                response = await with_workers(request, lambda: answer(checked))
             except Changed as changed:
                 refusal = {"cause": changed.cause, "remedy": printable(changed.remedy), "field": "terms"}
                 return JSONResponse(refusal | {"preview": changed.preview.model_dump(mode="json")}, 409)
             except NeedsAnswer as needed:
                 refusal = {"cause": printable(needed.cause), "remedy": needed.remedy, "field": "then"}
                 return JSONResponse(refusal | {"need": asdict(needed.need), "accepted": needed.accepted}, 422)
-            if form == "json":
+            if form == "json" or not response.body:
                 return response
             return await run_in_threadpool(self._drawn, json.loads(bytes(response.body)), form)
 

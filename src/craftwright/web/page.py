@@ -17,17 +17,19 @@ from craftwright.app.done import Done
 from craftwright.app.preview import Changed, Preview
 from craftwright.app.seats import Seat
 from craftwright.app.status import Status
+from craftwright.app.worker_pool import Busy
 from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.jobs import BaseEditJob, Begin
 from craftwright.campaign.deadlines import as_typed
 from craftwright.core import numbers
-from craftwright.core.errors import Forbidden, Malformed, Refusal, Unknown, listed
+from craftwright.core.errors import Forbidden, Malformed, Refusal, TooLarge, Unknown, listed
 from craftwright.core.files import MAX_FILES, File
 from craftwright.core.model import Document
 from craftwright.core.names import printable
 from craftwright.packs.load import builtin
 from craftwright.rulesets.commands import VERBS
 from craftwright.web.acting_seat import acting_seat, mark_of, stay_seated
+from craftwright.web.asker import with_workers
 from craftwright.web.controls import Control, controls_of
 from craftwright.web.forms import FilledForm, Form, edited, laid_over, read_form
 from craftwright.web.scheduler import Scheduler
@@ -58,6 +60,8 @@ def parts_of(ruleset: str) -> Any:
 def status_of(refusal: Refusal) -> int:
     if isinstance(refusal, Forbidden):
         return 403
+    if isinstance(refusal, Busy):
+        return 429
     return 404 if isinstance(refusal, Unknown) and not refusal.field else 422
 
 
@@ -88,7 +92,11 @@ class PageRequest:
         """The campaign's status. After a change every open page asks for it, so it is read once for all."""
         stamp, kept = self.campaign.stamp, self.site.statuses.get((self.slug, forecasts))
         if kept is None or kept[0] != stamp:
-            kept = self.site.statuses[self.slug, forecasts] = stamp, self.campaign.status(forecasts=forecasts)
+            try:
+                kept = stamp, self.campaign.status(forecasts=forecasts)
+            except (Busy, TooLarge):  # The party can play on without its forecasts.
+                return self.campaign.status(forecasts=False)
+            self.site.statuses[self.slug, forecasts] = kept
         return kept[1]
 
     def query(self, name: str) -> str | None:
@@ -224,7 +232,7 @@ def route(
 ) -> Callable[[Draw], Draw]:
     """Serve a page, and the forms on it. A refused form draws the page again, with what was typed.
 
-    `slow` pages may work out large odds. They take turns among themselves, and hold up no other page.
+    `slow` pages may work out large odds. They wait for the workers, and hold up no other page.
     """
 
     def register(draw: Draw) -> Draw:
@@ -242,7 +250,8 @@ def route(
             scheduler: Scheduler = request.app.state.scheduler
             seat = acting_seat(request, posted)
             run = partial(scheduler.slowly, seat) if slow else scheduler.in_turn
-            response = await run(partial(respond, PageRequest(request, posted, seat)))
+            work = partial(respond, PageRequest(request, posted, seat))
+            response = await with_workers(request, lambda: run(work))
             return stay_seated(response, request, seat) if request.method == "POST" else response
 
         async def endpoint(request: Request) -> Response:

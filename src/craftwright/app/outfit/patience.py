@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 
 from craftwright.core.errors import TooLarge
 
@@ -10,10 +11,9 @@ _MOST_SECONDS = 30
 
 def patience() -> Callable[[], None]:
     """Stops a search that would keep everyone else's odds waiting."""
-    end = time.monotonic() + _MOST_SECONDS
+    return partial(_stop_after, time.monotonic() + _MOST_SECONDS)
 
-    def watch() -> None:
-        if time.monotonic() > end:
-            raise TooLarge(f"The search was stopped after {_MOST_SECONDS} s.", "Plan fewer things at once.")
 
-    return watch
+def _stop_after(end: float) -> None:
+    if time.monotonic() > end:
+        raise TooLarge(f"The search was stopped after {_MOST_SECONDS} s.", "Plan fewer things at once.")

@@ -1,0 +1,55 @@
+"""Telling the workers whose request they are working on, and when that person has gone."""
+
+import asyncio
+import threading
+from collections.abc import Awaitable, Callable, Hashable
+from concurrent.futures import Future
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from craftwright.app.worker_pool import Abandoned, Asker
+from craftwright.app.workers import asking
+
+
+def _group_of(request: Request) -> Hashable:
+    """Each campaign has one share of the workers. Where there is only one campaign, each seat has."""
+    seat = request.state.seat
+    if request.app.state.site.seats.folder:
+        return request.path_params.get("slug") or seat.slug
+    return seat
+
+
+class _Departure:
+    """Watches for the end of a connection. It begins only when first asked, after the body has been read."""
+
+    def __init__(self, request: Request) -> None:
+        self._request, self._loop = request, asyncio.get_running_loop()
+        self._has_happened = threading.Event()
+        self._watcher: Future[None] | None = None
+
+    async def _watch(self) -> None:
+        while (await self._request.receive())["type"] != "http.disconnect":
+            pass
+        self._has_happened.set()
+
+    def has_happened(self) -> bool:
+        if self._watcher is None:
+            self._watcher = asyncio.run_coroutine_threadsafe(self._watch(), self._loop)
+        return self._has_happened.is_set()
+
+    def stop_watching(self) -> None:
+        if self._watcher:
+            self._watcher.cancel()
+
+
+async def with_workers(request: Request, answer: Callable[[], Awaitable[Response]]) -> Response:
+    """Answer a request, sending its long work to the workers for as long as the asker stays."""
+    departure = _Departure(request)
+    try:
+        with asking(Asker(_group_of(request), departure.has_happened)):
+            return await answer()
+    except Abandoned:
+        return Response(status_code=503)
+    finally:
+        departure.stop_watching()
