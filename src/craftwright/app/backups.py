@@ -7,11 +7,12 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import date
+from math import inf
 from pathlib import Path
 
 from pydantic import ValidationError
 
-from craftwright.core.errors import Malformed, Refusal
+from craftwright.core.errors import Malformed, Refusal, Unknown
 from craftwright.core.files import (
     File,
     PathLike,
@@ -31,6 +32,8 @@ from craftwright.store.replace import replace_campaign
 KEPT_DAYS = 7
 REFRESH_SECONDS = 60
 _REST_PER_SECOND_OF_WORK = 30
+_SECONDS_AT_START = 2
+_CLOCK_MARGIN = 10  # Seconds. A campaign may change while it is being copied.
 _DATED = re.compile(r"\d{4}-\d\d-\d\d(-before-restore(-\d+)?)?\.craft")
 
 
@@ -179,6 +182,12 @@ def put_back(backup: File | PathLike, path: PathLike) -> Path | None:
     return kept
 
 
+def _has_later_backup(path: Path) -> bool:
+    """Return whether a backup was made since the campaign's file last changed."""
+    changed = path.stat().st_ctime
+    return any(backup.stat().st_mtime > changed + _CLOCK_MARGIN for backup in dated_backups(path)[:1])
+
+
 class _Keeper:
     def __init__(self, paths: Callable[[], Iterable[Path]]) -> None:
         self._paths = paths
@@ -186,12 +195,22 @@ class _Keeper:
         self._told: dict[Path, str] = {}
         self._turn = threading.Lock()
 
-    def back_up_changed(self) -> None:
-        with self._turn:
-            for path in self._paths():
-                with suppress(OSError):  # The file has been moved away.
-                    if self._checked.get(path) != (now := marks(path)) and self._back_up(path):
-                        self._checked[path] = now
+    def back_up_changed(self, stop: threading.Event | None = None, seconds: float = inf) -> None:
+        """Back up each campaign that has changed, giving up after so many seconds.
+
+        With `stop`, it rests after each copy so that play comes first, and ends when that is set.
+        """
+        give_up = time.monotonic() + seconds
+        for path in self._paths():
+            began = time.monotonic()
+            with self._turn, suppress(OSError, Unknown):  # The file has been moved away.
+                if self._checked.get(path) == (now := marks(path)):
+                    continue
+                if _has_later_backup(path) or self._back_up(path):
+                    self._checked[path] = now
+            ended = time.monotonic()
+            if ended > give_up or (stop and stop.wait(_REST_PER_SECOND_OF_WORK * (ended - began))):
+                return
 
     def _back_up(self, path: Path) -> bool:
         """Return whether the matter is settled until the file changes again."""
@@ -206,12 +225,8 @@ class _Keeper:
         return True
 
     def run(self, stop: threading.Event) -> None:
-        seconds = 0.0
-        # Checking a very long campaign takes a while, and should not take much from play.
-        while not stop.wait(max(REFRESH_SECONDS, _REST_PER_SECOND_OF_WORK * seconds)):
-            began = time.monotonic()
-            self.back_up_changed()
-            seconds = time.monotonic() - began
+        while not stop.wait(REFRESH_SECONDS):
+            self.back_up_changed(stop)
 
 
 def interrupt_when_told_to_stop() -> None:
@@ -226,7 +241,7 @@ def interrupt_when_told_to_stop() -> None:
 def keeping_backups(paths: Callable[[], Iterable[Path]]) -> Iterator[None]:
     """Back up each of these campaigns now, as it changes, and once more when the block ends."""
     keeper, stop = _Keeper(paths), threading.Event()
-    keeper.back_up_changed()
+    keeper.back_up_changed(seconds=_SECONDS_AT_START)
     threading.Thread(target=keeper.run, args=[stop], daemon=True).start()
     try:
         yield
