@@ -1,6 +1,9 @@
 """The first hours of a job, carried forward one at a time to see where the job stands when they run out."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from fractions import Fraction
+from functools import lru_cache
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -8,12 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from craftwright.core.errors import TooLarge
+from craftwright.core.model import Keyed
 from craftwright.rulesets.hourly.odds.chain import Mode, Walk, Weigh
 
 Array = NDArray[Any]
 
 _NEGLIGIBLE = 1e-18
 _TRIM_EVERY = 8
+_MOST_SHARED_HOURS = 500
 _MAX_EFFORT = 1_500_000_000
 
 
@@ -72,6 +77,27 @@ def unfinished(walk: Walk, weigh: Weigh, stops: Mapping[int, object]) -> Iterato
             alive, weights = alive[kept], weights[:, kept]
 
 
+def _plain_chance(chance: Fraction, *_: object) -> float:
+    return float(chance)
+
+
+@lru_cache(maxsize=2048)
+def _if_endless(walk: Keyed[Walk], hours: int) -> Unfinished:
+    (state,) = unfinished(replace(walk.value, length=hours * walk.value.reach + 1), _plain_chance, {hours: 1})
+    return state._replace(grid=state.grid.copy())
+
+
+def _shared(walk: Walk, hours: int) -> list[Unfinished]:
+    """As `unfinished`, for plain chances. Jobs that differ only in length share one calculation.
+
+    A walk never goes backwards, so its states are those of an endless walk that fall short of its end.
+    """
+    rows = tuple((mode, tuple(row.items())) for mode, row in walk.rows(_plain_chance).items())
+    state = _if_endless(Keyed((walk.start, rows), walk), hours)
+    grid = state.grid[:, :, : max(walk.length - state.first, 0)]
+    return [state._replace(grid=grid)] if (grid > _NEGLIGIBLE).any() else []
+
+
 class Chances(NamedTuple):
     """The chance of each unfinished state: by the `hours` worked, the mode, and the distance from `first`."""
 
@@ -82,7 +108,10 @@ class Chances(NamedTuple):
     @classmethod
     def after(cls, walk: Walk, stops: Mapping[int, object]) -> "Chances":
         """Carry a walk forward to each number of hours in `stops`. Any that surely finish it are left out."""
-        found = list(unfinished(walk, lambda chance, *_: float(chance), stops))
+        if len(stops) == 1 and (hours := max(stops)) <= _MOST_SHARED_HOURS:
+            found = _shared(walk, hours)
+        else:
+            found = list(unfinished(walk, _plain_chance, stops))
         first = min((state.first for state in found), default=0)
         end = max((state.first + state.grid.shape[2] for state in found), default=0)
         grids = np.zeros((len(found), len(rolling_modes(walk)), end - first))
