@@ -110,6 +110,9 @@ def test_a_new_price_leaves_what_is_said_of_an_article(tmp_path):
     campaign.store(campaign.read(cw.File("a.json", b'{"wares": [{"name": "Bow", "price": 12}]}')))
     bow = campaign.pack.article("arc")
     assert (bow.price, bow.description) == (12, "Yew.")
+    campaign.do(cw.commands.SetArticle(name="bow", price=15))
+    bow = campaign.pack.article("arc")
+    assert (bow.name, bow.price, bow.description) == ("Bow", 15, "Yew.")
 
 
 @pytest.mark.parametrize(

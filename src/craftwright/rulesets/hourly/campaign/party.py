@@ -134,7 +134,9 @@ class HourlySetArticle(BaseSetArticle):
     def article(self, view: View) -> HourlyArticle:
         if (price := self.design.price if self.price is None else self.price) is None:
             raise Malformed(f"{self.name} has no price.", "Give its price.", "price")
-        return HourlyArticle(name=self.name, price=view.rules.price(price))
+        known = view.pack.listed(self.name)
+        name = known.name if known else self.name
+        return HourlyArticle.from_row(known, name, {"price": view.rules.price(price)})
 
 
 class HourlyAddItem(goods.BaseAddItem):
