@@ -60,6 +60,18 @@ def test_three_articles_are_compared_each_at_its_own_price(hourly):
     assert row(fewer, "Price to buy") == ["40 cp", "10 cp"]
 
 
+def test_the_start_button_says_which_compared_article_it_starts(workshop):
+    page = text_of(workshop, "/plan?" + urlencode({"name": "dagger", "compare.1": "name=broadsword"}))
+    assert re.search(r'class="gist"[^>]*>Dagger: \w', page)
+
+
+def test_a_name_with_several_matches_asks_for_a_choice(workshop):
+    page = text_of(workshop, "/plan?name=cottage")
+    assert "Cottage, small" in page
+    assert "Choose one of the matches" in page
+    assert "None of these: describe “cottage” yourself" in page
+
+
 def test_a_compared_article_that_cannot_be_made_says_why(workshop):
     page = text_of(workshop, "/plan?" + urlencode({"name": "dagger", "compare.1": "name=ale"}))
     assert row(page, "Time")[0] == "—"
