@@ -38,6 +38,7 @@ from craftwright.web.request_log import RequestLog
 from craftwright.web.site import Site
 
 USUAL_PORTS = range(8000, 8020)
+_OPEN_FILES = 10_240  # The most that macOS grants.
 log = logging.getLogger("craftwright")
 StartBot = Callable[[Callable[[str], None]], AbstractContextManager[Callable[[], str]]]
 """Given a way to tell the host something, it runs the bot and yields a function for the bot's state."""
@@ -83,8 +84,7 @@ def run(campaign: Campaign | None, serving: Serving, start_bot: StartBot | None 
         stack.enter_context(logging_for_host(with_activity=serving.log))
         if demo:
             home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        served = str(campaign.path.resolve() if campaign else "shelf").encode(errors="replace")
-        tokens = Tokens(home / "links" / f"{hashlib.sha256(served).hexdigest()[:16]}.json", serving.new_links)
+        tokens = Tokens(links_file(home, campaign), serving.new_links)
         seats = Seats(campaign or CampaignFolder(home / "campaigns"), tokens, local=not (lan or public))
         site = Site(seats, address=f"http://127.0.0.1:{port}", demo=demo)
         if demo and seats.folder:
@@ -120,6 +120,7 @@ def run(campaign: Campaign | None, serving: Serving, start_bot: StartBot | None 
 
         # A page gives up the interpreter at each query, and should not then wait long behind a forecast.
         sys.setswitchinterval(0.0002)
+        _make_room_for_many_pages()
         interrupt_when_told_to_stop()
         # Uvicorn's access log is off, because an address may hold a token.
         config = uvicorn.Config(
@@ -132,6 +133,25 @@ def run(campaign: Campaign | None, serving: Serving, start_bot: StartBot | None 
             timeout_graceful_shutdown=3,
         )
         _Server(config, ready).run(sockets=[listener])
+
+
+def links_file(home: Path, campaign: Campaign | None = None) -> Path:
+    """Return where the tokens are kept for one campaign, or for all those of a data folder."""
+    served = str(campaign.path.resolve() if campaign else "shelf").encode(errors="replace")
+    return home / "links" / f"{hashlib.sha256(served).hexdigest()[:16]}.json"
+
+
+def _make_room_for_many_pages() -> None:
+    # A page makes thousands of short-lived objects, and by default every 700 start a search for garbage.
+    gc.set_threshold(20_000)
+    if sys.platform != "win32":
+        import resource
+
+        # Each open page holds a connection, and many systems allow only 1,024 files unless asked.
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = _OPEN_FILES if most == resource.RLIM_INFINITY else min(most, _OPEN_FILES)
+        if 0 <= allowed < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
 
 
 def _origin(url: str) -> str:
