@@ -122,7 +122,7 @@ def test_a_second_server_does_not_bring_back_a_revoked_token(tmp_path):
     old, second = first.token("a"), Tokens(tmp_path / "keys.json")
     first.token("a", renew=True)
     second.token("b")
-    assert Tokens(tmp_path / "keys.json").seat(old) is None
+    assert Tokens(tmp_path / "keys.json").find(old) is None
 
 
 @pytest.mark.parametrize("greedy", [Seat(), Seat(MIRA)])

@@ -110,7 +110,7 @@ def test_tokens_outlast_a_restart_but_are_in_no_log_export_or_backup(lan, hourly
         False,
         False,
     )
-    assert (tmp_path / "keys.json").stat().st_mode & 0o077 == 0
+    assert (tmp_path / "keys.db").stat().st_mode & 0o077 == 0
 
 
 def test_a_link_is_for_one_campaign_of_a_shelf(tmp_path):

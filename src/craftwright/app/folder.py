@@ -1,6 +1,8 @@
 """A folder of campaigns, each known by a short name that is safe in a path or an address."""
 
+import os
 import re
+import secrets
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -15,6 +17,7 @@ from craftwright.core.names import key, label, words
 from craftwright.rulesets.commands import Configure
 
 SUFFIX = ".craft"
+_LONGEST_FILE_NAME = 255
 _LONGEST_STEM = 80  # Leaves room in a name for “(restored 2)”.
 
 
@@ -25,6 +28,7 @@ class CampaignFolder:
         self._open: dict[str, Campaign] = {}
         self._added: dict[tuple[str, str], str] = {}
         self._adding = threading.Lock()
+        self.when_added: Callable[[str], None] = lambda slug: None
         with disk_errors(folder):
             folder.mkdir(parents=True, exist_ok=True)
 
@@ -32,21 +36,29 @@ class CampaignFolder:
         return sorted(path.stem for path in self.folder.glob(f"*{SUFFIX}"))
 
     def path(self, slug: str) -> Path:
-        if slug not in self._open and slug not in self.slugs():
+        path = self.folder / f"{slug}{SUFFIX}"
+        is_file_name = path.stem == slug and len(os.fsencode(path.name)) <= _LONGEST_FILE_NAME
+        if slug not in self._open and not (is_file_name and path.is_file()):
             raise Unknown(f"There is no campaign called {quoted(slug)}.", "Choose one from the first page.")
-        return self.folder / f"{slug}{SUFFIX}"
+        return path
 
     def campaign(self, slug: str) -> Campaign:
         if slug not in self._open:
             self._open.setdefault(slug, Campaign(self.path(slug)))
         return self._open[slug]
 
-    def _add(self, name: str, request_id: str, make: Callable[[Path], Campaign]) -> str:
-        """Make a campaign, once for each request."""
+    def _add(self, name: str, request_id: str, make: Callable[[Path], Campaign], private: bool) -> str:
+        """Make a campaign, once for each request.
+
+        A `private` one's address has a random ending, so that it tells nothing of other groups' campaigns.
+        """
         with self._adding:
             if not request_id or (request_id, name) not in self._added:
                 stem = re.sub(r"[^a-z0-9]+", "-", " ".join(words(name))).strip("-")[:40] or "campaign"
+                if private:
+                    stem = f"{stem}-{secrets.token_hex(4)}"
                 self._added[request_id, name] = make(free_path(self.folder, stem, SUFFIX)).path.stem
+                self.when_added(self._added[request_id, name])
             return self._added[request_id, name]
 
     def create(
@@ -55,6 +67,7 @@ class CampaignFolder:
         rules: str,
         request_id: str = "",
         prepare: Callable[[Campaign], None] | None = None,
+        private: bool = False,
         **setup: object,
     ) -> str:
         """Start a campaign. If `prepare` is refused, the folder is left as it was."""
@@ -68,16 +81,17 @@ class CampaignFolder:
                 prepare(trial := Campaign.new(Path(scratch, path.name), rules, name=name, pack=None, **setup))
                 return Campaign.restore(trial.path, path)
 
-        return self._add(name, request_id, make)
+        return self._add(name, request_id, make, private)
 
-    def receive(self, file: File, request_id: str = "") -> str:
+    def receive(self, file: File, request_id: str = "", private: bool = False) -> str:
         """Take in a campaign file or an export, if it is sound.
 
         If the folder has a campaign of the same name, the new one is renamed and noted in `namesakes`.
+        A `private` one belongs to another group than the rest, so it keeps its name.
         """
 
         def make(path: Path) -> Campaign:
-            taken = self._slugs_by_name()
+            taken = {} if private else self._slugs_by_name()
             campaign = Campaign.restore(file, path)
             if original := taken.get(key(name := _name_of(campaign))):
                 endings = chain(["restored"], (f"restored {number}" for number in count(2)))
@@ -86,7 +100,7 @@ class CampaignFolder:
                 self.namesakes[path.stem] = original
             return campaign
 
-        return self._add(Path(file.name).stem, request_id, make)
+        return self._add(Path(file.name).stem, request_id, make, private)
 
     def _slugs_by_name(self) -> dict[str, str]:
         found = {}

@@ -1,61 +1,179 @@
-"""The tokens in the group's links, kept apart from any campaign so that no log, export or backup has one."""
+"""The tokens in people's links, kept apart from any campaign so that no log, export or backup has one."""
 
+import hashlib
 import json
 import secrets
+import sqlite3
 import threading
+import weakref
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import date
 from pathlib import Path
+from typing import NamedTuple
 
 from craftwright.core.errors import Malformed
-from craftwright.core.files import creating, disk_errors
+from craftwright.core.files import disk_errors
+
+_SCHEMA = """
+PRAGMA journal_mode = WAL;
+PRAGMA synchronous = FULL;
+CREATE TABLE IF NOT EXISTS links (
+    name TEXT PRIMARY KEY, token TEXT NOT NULL, seats TEXT NOT NULL, label TEXT NOT NULL, made TEXT NOT NULL,
+    slug TEXT NOT NULL, digest BLOB NOT NULL UNIQUE
+);
+CREATE INDEX IF NOT EXISTS links_by_slug ON links (slug);
+"""
+
+
+class StoredLink(NamedTuple):
+    """A token and the seats that it opens. Its `name` is `HOLDER UID SLUG`, or a holder alone."""
+
+    name: str
+    token: str
+    seats: list[str]
+    label: str
+    made: str
 
 
 class Tokens:
-    """One token for each named seat, kept in a file that only its owner can read, or else in memory."""
+    """One token for each named link, kept in a database that only its owner can read, or else in memory.
+
+    Every look-up reads the database, so a link that one process revokes stops working in all of them.
+
+    Args:
+        path: The database is this path with the suffix `.db`. The JSON file in which earlier releases kept
+            their tokens, with the suffix `.json`, is moved into it.
+        renew: Whether to revoke every link first.
+    """
 
     def __init__(self, path: Path | None = None, renew: bool = False) -> None:
-        self._path, self._lock = path, threading.Lock()
-        self._tokens: dict[str, str] = {}
-        if path and renew:
-            with disk_errors(path):
-                path.unlink(missing_ok=True)
-        self._tokens = self._stored()
+        self.path = path.with_suffix(".db") if path else None
+        self._write_lock = self._read_lock = threading.RLock()
+        if self.path is None:
+            self._writer = self._reader = self._connect(":memory:")
+            return
+        released = self.path.with_suffix(".json")
+        with disk_errors(self.path):
+            self.path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            if renew:
+                for suffix in (".json", ".db", ".db-wal", ".db-shm"):
+                    self.path.with_suffix(suffix).unlink(missing_ok=True)
+            if not self.path.exists():
+                self.path.touch(mode=0o600)
+            # A look-up has its own connection, so that it never waits for a write to reach the disk.
+            self._writer, self._reader = self._connect(self.path), self._connect(self.path)
+            self._read_lock = threading.RLock()
+            if released.exists():
+                self._move_in(released)
 
-    def _stored(self) -> dict[str, str]:
-        if (path := self._path) is None:
-            return self._tokens
-        with disk_errors(path):
-            try:
-                return dict(json.loads(path.read_bytes())) if path.exists() else {}
-            except (ValueError, TypeError):
-                raise Malformed(f"The links in {path} cannot be read.", "Start with --new-links.") from None
+    @contextmanager
+    def _errors(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.OperationalError as error:
+            cause = f"The links cannot be kept: {error}."
+            raise Malformed(cause, "Check that the server's disk has room and can be written to.") from None
+        except sqlite3.DatabaseError:
+            raise _unreadable(self.path) from None
 
-    def _store(self, tokens: dict[str, str]) -> None:
-        if self._path:
-            with disk_errors(self._path):
-                self._path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            with creating(self._path, overwrite=True) as draft:
-                draft.touch(mode=0o600)
-                draft.write_text(json.dumps(tokens), encoding="utf-8")
-        self._tokens = tokens
+    def _connect(self, path: Path | str) -> sqlite3.Connection:
+        with self._errors():
+            connection = sqlite3.connect(path, check_same_thread=False, isolation_level=None)
+            weakref.finalize(self, connection.close)
+            connection.executescript(_SCHEMA)
+        return connection
 
-    def token(self, seat: str, renew: bool = False) -> str:
-        """A seat's token. Renewing it revokes the old one."""
-        with self._lock:
-            if renew or seat not in self._tokens:
-                # Read afresh, so as not to bring back a token that another server has revoked.
-                stored, new = self._stored(), {seat: secrets.token_urlsafe(24)}
-                self._store(stored | new if renew else new | stored)
-            return self._tokens[seat]
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Store all the changes made inside this block, or none of them."""
+        with self._write_lock, self._errors():
+            if self._writer.in_transaction:
+                yield
+                return
+            with self._writer:
+                self._writer.execute("BEGIN IMMEDIATE")
+                yield
+
+    def _move_in(self, released: Path) -> None:
+        try:
+            tokens = {str(name): str(token) for name, token in json.loads(released.read_bytes()).items()}
+        except (ValueError, AttributeError):
+            raise _unreadable(released) from None
+        with self.transaction():
+            for name, token in tokens.items():
+                if not _select(self._writer, "name", name):
+                    self._put(StoredLink(name, token, [name], "", date.today().isoformat()))
+        released.unlink(missing_ok=True)
+
+    def _put(self, link: StoredLink) -> None:
+        slug = "".join(link.name.split(" ", 2)[2:])
+        row = link.name, link.token, json.dumps(link.seats), link.label, link.made, slug, _digest(link.token)
+        self._writer.execute(
+            "INSERT INTO links VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (name) DO UPDATE SET "
+            "token=excluded.token, seats=excluded.seats, label=excluded.label, digest=excluded.digest",
+            row,
+        )
+
+    def _read(self, column: str, value: str | bytes) -> list[StoredLink]:
+        with self._read_lock, self._errors():
+            return _select(self._reader, column, value)
+
+    def find(self, token: str) -> StoredLink | None:
+        """Return the link with this token. It is found by digest, so the time taken gives nothing away."""
+        return next(iter(self._read("digest", _digest(token))), None)
+
+    def named(self, name: str) -> StoredLink | None:
+        return next(iter(self._read("name", name)), None)
+
+    def of_campaign(self, slug: str) -> list[StoredLink]:
+        """Return a campaign's links, oldest first."""
+        return self._read("slug", slug)
+
+    def save(
+        self, name: str, seats: Sequence[str] | None = None, label: str | None = None, renew: bool = False
+    ) -> StoredLink:
+        """Make a link, or change what is given of one. It keeps its token unless it is renewed."""
+        with self.transaction():
+            new = StoredLink(name, secrets.token_urlsafe(24), [name], "", date.today().isoformat())
+            link = next(iter(_select(self._writer, "name", name)), new)
+            if renew:
+                link = link._replace(token=new.token)
+            if seats is not None:
+                link = link._replace(seats=list(seats))
+            if label is not None:
+                link = link._replace(label=label)
+            self._put(link)
+        return link
+
+    def token(self, name: str, renew: bool = False) -> str:
+        """Return a link's token, making the link if need be. Renewing it revokes the old token."""
+        if not renew and (link := self.named(name)):
+            return link.token
+        return self.save(name, renew=renew).token
+
+    def remove(self, *names: str) -> None:
+        with self.transaction():
+            self._writer.executemany("DELETE FROM links WHERE name = ?", [(name,) for name in names])
 
     def rename(self, old: str, new: str) -> None:
         """Move a token to another seat's name, unless that seat has a token already."""
-        with self._lock:
-            if old in self._tokens:
-                stored = self._stored()
-                moved = {new: stored.pop(old)} if old in stored else {}
-                self._store(moved | stored)
+        if link := self.named(old):
+            with self.transaction():
+                self.remove(old)
+                if not _select(self._writer, "name", new):
+                    self._put(link._replace(name=new, seats=[new]))
 
-    def seat(self, token: str) -> str | None:
-        offered = token.encode(errors="replace")
-        held = (seat for seat, real in self._tokens.items() if secrets.compare_digest(real.encode(), offered))
-        return next(held, None)
+
+def _select(connection: sqlite3.Connection, column: str, value: str | bytes) -> list[StoredLink]:
+    query = f"SELECT name, token, seats, label, made FROM links WHERE {column} = ? ORDER BY rowid"
+    rows = connection.execute(query, [value]).fetchall()
+    return [StoredLink(name, token, json.loads(seats), *rest) for name, token, seats, *rest in rows]
+
+
+def _digest(token: str) -> bytes:
+    return hashlib.sha256(token.encode(errors="replace")).digest()
+
+
+def _unreadable(path: Path | None) -> Malformed:
+    return Malformed(f"The links in {path} cannot be read.", "Start with --new-links.")

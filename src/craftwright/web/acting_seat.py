@@ -10,7 +10,7 @@ from starlette.datastructures import FormData
 from starlette.requests import Request
 from starlette.responses import Response
 
-from craftwright.app.seats import Seat
+from craftwright.app.seats import Seat, another_campaign
 from craftwright.core.errors import Forbidden
 from craftwright.web.cookies import remember
 
@@ -42,6 +42,9 @@ def acting_seat(request: Request, posted: FormData) -> Seat:
         return usual
     for seat in held:
         if mark_of(seat) == named:
+            slug = request.path_params.get("slug")
+            if slug is not None and not seat.belongs_to(slug):
+                raise another_campaign()
             return seat
     raise Forbidden(
         "Nothing was changed. That page was opened with a link that this browser no longer holds.",

@@ -59,17 +59,21 @@ async def _take_turn(request: Request) -> AsyncIterator[None]:
 
 
 def _campaign(request: Request) -> Campaign:
-    campaign = PageRequest(request).campaign
+    page = PageRequest(request)
+    campaign = page.campaign
     if (name := request.state.seat_asked) is None:
         return campaign
     with campaign.view() as view:
         seat = view.character(name, "seat").id
+    for held in page.held:  # One link may open several characters.
+        if held.who == seat and held.belongs_to(page.slug):
+            return page.site.seats.campaign(page.slug, held)
     return campaign if seat == campaign.seat else campaign.seated(seat)
 
 
-_REFUSALS: dict[Any, Any] = {"4XX": {"model": Refused, "description": "A refusal. Nothing was changed."}}
-router = APIRouter(prefix="/api", tags=[CAMPAIGN], route_class=ApiRoute, responses=_REFUSALS)
-alone = APIRouter(prefix="/api", tags=["no campaign"], route_class=ApiRoute, responses=_REFUSALS)
+REFUSALS: dict[Any, Any] = {"4XX": {"model": Refused, "description": "A refusal. Nothing was changed."}}
+router = APIRouter(prefix="/api", tags=[CAMPAIGN], route_class=ApiRoute, responses=REFUSALS)
+alone = APIRouter(prefix="/api", tags=["no campaign"], route_class=ApiRoute, responses=REFUSALS)
 
 Table = Annotated[Campaign, Depends(_campaign)]
 _RETRY = "A retry with the same key acts once."
@@ -142,7 +146,7 @@ def builtin_articles(search: str = "", trade: str | None = None) -> catalogue.Ca
 def campaigns(request: Request) -> list[str]:
     """The address under which each campaign that you may see has its `/api`."""
     site, seat = request.app.state.site, request.state.seat
-    return [site.base(slug) for slug in site.seats.slugs() if seat.is_gm or seat.slug == slug]
+    return [site.base(slug) for slug in site.seats.slugs_for(seat)]
 
 
 @router.get("/status")

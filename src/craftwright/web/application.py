@@ -23,6 +23,7 @@ from craftwright.web import (
     history,
     house_rules,
     imports,
+    invitations,
     outfit,
     party,
     planner,
@@ -67,6 +68,7 @@ def create_app(site: Site) -> FastAPI:
         app.include_router(seat_list.router)
     if site.seats.folder:
         app.include_router(campaign_list.router)
+        app.include_router(invitations.router, dependencies=token)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     for error in (Refusal, HTTPException, RequestValidationError):
         app.add_exception_handler(error, _explain)

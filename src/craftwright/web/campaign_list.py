@@ -81,7 +81,7 @@ def _receive(page: PageRequest) -> Response:
 @route(router, "/upload/campaign", post=_receive, slow=True)
 @route(router, "/", post=_create)
 def lobby(page: PageRequest) -> Response:
-    if not page.seat.is_gm:
+    if page.seat.slug:
         return RedirectResponse(f"{page.site.base(page.seat.slug)}/", 303)
     folder, campaigns, unreadable = _folder(page), [], []
     for slug in folder.slugs():

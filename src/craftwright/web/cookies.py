@@ -1,7 +1,12 @@
-"""The tokens that a browser holds, the last one chosen first."""
+"""The tokens that a browser holds, the last one chosen first.
+
+A token that opens several characters is kept as `TOKEN~NUMBER`, with the number of the one chosen.
+"""
 
 from starlette.requests import Request
 from starlette.responses import Response
+
+from craftwright.app.seats import Seat, Seats
 
 _PREFIX = "craftwright-"
 _MOST = 40
@@ -20,16 +25,36 @@ def held_tokens(request: Request) -> list[str]:
     return list(dict.fromkeys(tokens))[:_MOST]
 
 
+def _bare(token: str) -> str:
+    return token.partition("~")[0]
+
+
+def seats_opened(seats: Seats, tokens: list[str]) -> dict[Seat, str]:
+    """Return the seats that tokens open, in the order chosen, each with what to `remember` to choose it."""
+    held: dict[Seat, str] = {}
+    for token in tokens:
+        opened = seats.seats_of(_bare(token))
+        if len(opened) == 1:
+            held.setdefault(opened[0], _bare(token))
+            continue
+        choices = {seat: f"{_bare(token)}~{seat.who.rpartition(':')[2]}" for seat in opened}
+        for seat in sorted(choices, key=lambda seat: choices[seat] != token):
+            held.setdefault(seat, choices[seat])
+    return held
+
+
 def remember(response: Response, request: Request, token: str) -> Response:
     """Put a token first. Unknown ones are kept: they may be another campaign's."""
-    tokens = list(dict.fromkeys([token, *held_tokens(request)]))
+    tokens = [token, *(other for other in held_tokens(request) if _bare(other) != _bare(token))]
     return _store(response, request, _own_name(request), tokens[:_MOST])
 
 
 def forget(response: Response, request: Request, token: str) -> Response:
     for name, value in request.cookies.items():
-        if name.startswith(_PREFIX) and token in (tokens := value.split(".")):
-            _store(response, request, name, [other for other in tokens if other != token])
+        tokens = value.split(".")
+        kept = [other for other in tokens if _bare(other) != _bare(token)]
+        if name.startswith(_PREFIX) and kept != tokens:
+            _store(response, request, name, kept)
     return response
 
 

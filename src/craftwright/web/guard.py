@@ -10,16 +10,16 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from craftwright.app.seats import Seat
+from craftwright.app.seats import GUEST, VISITOR, Seat, Seats, another_campaign
 from craftwright.core.files import MEGABYTE
 from craftwright.core.names import printable
-from craftwright.web.cookies import held_tokens, remember
+from craftwright.web.cookies import held_tokens, remember, seats_opened
 from craftwright.web.site import Site
 
 MAX_PATH = 1_000
 MAX_BODY = 100_000
 MAX_UPLOAD = 100 * MEGABYTE
-# One player's requests. They are counted by seat, since behind a proxy everyone has the same address.
+# One seat's requests. They are counted by seat, since behind a proxy everyone has the same address.
 MAX_RUNNING = 6
 MAX_OPEN = 100
 
@@ -69,7 +69,7 @@ class Guard:
             return
         request, received = Request(scope), 0
         answer = self._admit(request)
-        uploading = "/upload/" in scope["path"] and not answer and request.state.seat.is_gm
+        uploading = "/upload/" in scope["path"] and not answer and self._may_upload(request)
         limit = MAX_UPLOAD if uploading else MAX_BODY
         too_large = f"That is more than the {limit:,} bytes allowed here."
         length = request.headers.get("content-length", "")
@@ -94,13 +94,18 @@ class Guard:
         if self._site.public:  # So that a redirect leads to the proxy, whatever Host it sent on.
             scope["scheme"] = "https"
             MutableHeaders(scope=scope)["host"] = urlsplit(self._site.address).netloc
-        if answer or request.state.seat.is_gm:
+        if answer or request.state.seat.is_host or scope["path"].startswith("/static/"):
             await (answer or self._app)(scope, counted, headed)
         else:
             await self._within_share(request, counted, headed)
 
+    def _may_upload(self, request: Request) -> bool:
+        seats, seat = self._site.seats, request.state.seat
+        slug, _ = _campaign_and_page(request.scope["path"], in_folder=seats.folder is not None)
+        return seats.may_start(seat) if slug is None else bool(seat.is_gm)
+
     async def _within_share(self, request: Request, receive: Receive, send: Send) -> None:
-        """A player's flood waits behind itself, and leaves threads and turns for the rest."""
+        """One seat's flood waits behind itself, and leaves threads and turns for the rest."""
         seat = request.state.seat
         if self._open[seat] >= MAX_OPEN:
             busy = refuse(request, 429, "Too many of your requests are waiting.", "Let them finish first.")
@@ -145,25 +150,44 @@ class Guard:
             return None
         else:
             tokens = held_tokens(request)
-        held = {seat: token for token in tokens if (seat := seats.seat(token))}
+        held = seats_opened(seats, tokens)
+        slug, page = _campaign_and_page(path, in_folder=seats.folder is not None)
         if not held:
+            if seats.is_open and slug is None and not joining and scheme.lower() != "bearer":
+                request.state.seat, request.state.held = Seat(VISITOR), {}
+                return None
             remedy = "Ask the GM for it; an old one may have been revoked."
             return refuse(request, 401, "This table needs your own link.", remedy)
-        seat = _seat_for(path, list(held), in_folder=seats.folder is not None)
+        seat = _seat_for(seats, slug, page, list(held))
         request.state.seat, request.state.held = seat, held
         if joining:
             return remember(RedirectResponse(f"{self._site.base(seat.slug)}/", 303), request, held[seat])
+        if slug is not None and not seat.belongs_to(slug):
+            refusal = another_campaign()
+            return refuse(request, 403, refusal.cause, refusal.remedy)
         return None
 
 
-def _seat_for(path: str, held: list[Seat], in_folder: bool) -> Seat:
-    """The GM's seat for the GM's pages, and otherwise the last one chosen that may see this campaign."""
-    slug, parts = "", path.split("/")[1:]
-    if in_folder and len(parts) > 2 and parts[0] == "c":
-        slug, parts = parts[1], parts[2:]
-    if Seat() in held and parts[:1] in (["desk"], ["upload"]):
-        return Seat()
-    return next((seat for seat in held if seat.is_gm or seat.slug == slug), held[0])
+def _campaign_and_page(path: str, in_folder: bool) -> tuple[str | None, str]:
+    """Split an address into its campaign, which is None for the server's own pages, and its next part."""
+    parts = [*path.split("/")[1:], "", ""]
+    if not in_folder:
+        return "", parts[0]
+    if parts[0] == "c":
+        return parts[1], parts[2]
+    return None, parts[0]
+
+
+def _seat_for(seats: Seats, slug: str | None, page: str, held: list[Seat]) -> Seat:
+    """Choose the seat last used that suits a page. A GM's pages prefer a GM's seat."""
+    if slug is None:
+        suitable = [seat for seat in held if not seat.slug and seats.may_start(seat)]
+        return (suitable or [seat for seat in held if seat.slug] or held)[0]
+    suitable = [seat for seat in held if seat.belongs_to(slug)]
+    if page in ("desk", "upload"):
+        suitable.sort(key=lambda seat: not seat.is_gm)
+    suitable.sort(key=lambda seat: seat.who == GUEST)
+    return (suitable or held)[0]
 
 
 def _is_foreign(request: Request, origin: str) -> bool:

@@ -116,7 +116,7 @@ class PageRequest:
         return files_of(uploads)
 
     def check_gm(self) -> None:
-        if not self.seat.is_gm:
+        if not self.seat.is_gm_of(self.slug):
             raise Forbidden("This page is the GM's.", "Go back to the party.")
 
     def acts_for(self, who: str) -> bool:

@@ -26,5 +26,5 @@ def seats(page: PageRequest) -> Response:
     named = []
     for seat in page.held:
         with suppress(Refusal):  # Its character or its campaign is gone.
-            named.append((seat, *(("The GM", "") if seat.is_gm else page.site.seats.names(seat))))
+            named.append((seat, *page.site.seats.names(seat)))
     return page.render("seats.html", seats=named)

@@ -69,8 +69,12 @@ class Site:
             return backup_warning(self.seats.path(slug))
         return None
 
+    def url(self, token: str) -> str:
+        """Return the link that holds a token."""
+        return f"{self.address}/join/{token}"
+
     def link(self, slug: str, who: str, name: str) -> Link:
-        return Link(name, who, f"{self.address}/join/{self.seats.token(slug, who)}")
+        return Link(name, who, self.url(self.seats.token(slug, who)))
 
     def player_links(self, slug: str) -> list[Link]:
         return [self.link(slug, character.id, character.name) for character in self.seats.players(slug)]
