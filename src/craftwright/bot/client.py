@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from typing import Any
+from weakref import WeakValueDictionary
 
 import discord
 from discord import app_commands
@@ -15,7 +16,8 @@ from discord.ext import tasks
 
 from craftwright import rulesets
 from craftwright.app.channels import Channels
-from craftwright.app.outfit.patience import patience
+from craftwright.app.worker_pool import Abandoned, Asker, WorkLimits
+from craftwright.app.workers import asking
 from craftwright.bot import menu, permissions
 from craftwright.bot.courier import SEND_ERRORS, Courier
 from craftwright.bot.embeds import PREFIX, custom_id, cut, messages
@@ -30,6 +32,7 @@ _DICE_FORMS = {"dice": "answer", "more-dice": "correct"}
 """The buttons that open a form for typing dice, each with the action that its form then takes."""
 POLL_SECONDS = 4
 _DIRECT_SECONDS, _COMPLETE_SECONDS = 0.6, 2
+_SPARE_THREADS = 4
 log = logging.getLogger("craftwright")
 Act = Callable[[Call], list[Post]]
 
@@ -59,8 +62,9 @@ class Bot(discord.Client):
             intents=discord.Intents(guilds=True), allowed_mentions=discord.AllowedMentions.none()
         )
         self.channels, self._on_connected, self.tree = channels, on_connected, app_commands.CommandTree(self)
-        # Slow odds have threads of their own, and each user one turn at them, so they hold up no one's play.
-        self._quick, self._slow = ThreadPoolExecutor(4), ThreadPoolExecutor(2)
+        # There are threads to spare even if as many as possible are waiting for the workers.
+        self._threads = ThreadPoolExecutor(WorkLimits().requests + _SPARE_THREADS)
+        self._turns: WeakValueDictionary[tuple[int, bool], asyncio.Lock] = WeakValueDictionary()
         self._thinking: set[int] = set()
         self._courier = Courier(self, channels)
         groups = {
@@ -109,7 +113,7 @@ class Bot(discord.Client):
             work = partial(menu.completions, Call(self.channels, _caller(interaction)), option, text[:100])
             try:
                 found = await asyncio.wait_for(
-                    self.loop.run_in_executor(self._quick, work), _COMPLETE_SECONDS
+                    self.loop.run_in_executor(self._threads, work), _COMPLETE_SECONDS
                 )
             except TimeoutError:
                 return []
@@ -128,8 +132,7 @@ class Bot(discord.Client):
         self._follow.cancel()
         await super().close()
         self._courier.close()
-        for pool in (self._quick, self._slow):
-            pool.shutdown(wait=False, cancel_futures=True)
+        self._threads.shutdown(wait=False, cancel_futures=True)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         data: Any = interaction.data or {}
@@ -153,9 +156,17 @@ class Bot(discord.Client):
             interaction, caller, lambda call: call.press(*action), is_slow=action[0] == "outfit"
         )
 
+    def _asker(self, caller: Caller) -> Asker:
+        """Each campaign has one share of the workers, and a server's other channels have one between them."""
+        binding = self.channels.find(caller.channel, caller.parent)
+        return Asker(binding.channel if binding else caller.server or caller.user, self.is_closed)
+
     def _act(self, caller: Caller, act: Act) -> list[Post]:
         try:
-            return act(Call(self.channels, caller, patience()))
+            with asking(self._asker(caller)):
+                return act(Call(self.channels, caller))
+        except Abandoned:
+            return _refused("The bot is stopping.", "Try again when it is back.")
         except Refusal as refusal:
             cause = refusal.cause.replace(str(self.channels.folder), "")  # The host's paths are the host's.
             return _refused(cause, f"{refusal.remedy} {refusal.to_type}")
@@ -166,10 +177,9 @@ class Bot(discord.Client):
         self._thinking |= {caller.user} if is_slow else set()
 
         try:
-            replies = await self.loop.run_in_executor(
-                self._slow if is_slow else self._quick, self._act, caller, act
-            )
-
+            # A user's commands wait behind each other, so that no one can take every thread.
+            async with self._turns.setdefault((caller.user, is_slow), asyncio.Lock()):
+                replies = await self.loop.run_in_executor(self._threads, self._act, caller, act)
         except Exception:
             log.exception("A command failed.")
             replies = [

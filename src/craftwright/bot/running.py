@@ -15,6 +15,7 @@ from craftwright.app.backups import interrupt_when_told_to_stop, keeping_backups
 from craftwright.app.campaign import Campaign
 from craftwright.app.channels import Channels
 from craftwright.app.host_log import logging_for_host
+from craftwright.app.workers import running_workers
 from craftwright.bot.client import Bot
 from craftwright.core.errors import Illegal
 
@@ -33,7 +34,7 @@ def run(token: str, home: Path, campaign: Campaign | None) -> None:
 
         interrupt_when_told_to_stop()
         try:
-            with keeping_backups(channels.paths):
+            with keeping_backups(channels.paths), running_workers():
                 Bot(channels, greet).run(token, log_handler=None)
         except _FAILURES as error:
             raise _explain(error) from None

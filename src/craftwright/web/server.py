@@ -28,6 +28,7 @@ from craftwright.app.folder import CampaignFolder
 from craftwright.app.host_log import logging_for_host
 from craftwright.app.seats import Seats
 from craftwright.app.tokens import Tokens
+from craftwright.app.workers import running_workers
 from craftwright.campaign.records import GM
 from craftwright.core.errors import Malformed, Refusal, quoted
 from craftwright.store.connection import stopping
@@ -82,6 +83,7 @@ def run(campaign: Campaign | None, serving: Serving, start_bot: StartBot | None 
         listener = stack.enter_context(_listen(_interface(serving), serving.port))
         interface, port = listener.getsockname()
         stack.enter_context(logging_for_host(with_activity=serving.log))
+        stack.enter_context(running_workers())
         if demo:
             home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         tokens = Tokens(links_file(home, campaign), serving.new_links)
