@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import bot, bystander, campaigns, growth, imports, odds, outfit, pages, table
+from benchmarks import bot, bystander, campaigns, growth, hosting, imports, odds, outfit, pages, table
 
 PARTS = {
     "odds": odds,
@@ -13,6 +13,7 @@ PARTS = {
     "table": table,
     "pages": pages,
     "bystander": bystander,
+    "hosting": hosting,
     "bot": bot,
     "imports": imports,
     "outfit": outfit,
