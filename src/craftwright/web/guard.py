@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import Counter, defaultdict
+from contextlib import nullcontext
 from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
@@ -48,6 +49,7 @@ _HEADERS = {
     "referrer-policy": "same-origin",
     "cache-control": "no-store",
 }
+_KEEP_FOR_A_YEAR = "private, max-age=31536000, immutable"
 # It holds only our own words, and no stylesheet, since that too needs a token.
 _BARE_PAGE = """<!doctype html><html lang="en">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -88,7 +90,8 @@ class Guard:
                 headers = MutableHeaders(scope=message)
                 headers.update(_HEADERS)
                 if scope["path"].startswith("/static/"):
-                    headers["cache-control"] = "no-cache"
+                    can_be_kept = "v" in request.query_params and message["status"] == 200
+                    headers["cache-control"] = _KEEP_FOR_A_YEAR if can_be_kept else "no-cache"
             await send(message)
 
         if self._site.public:  # So that a redirect leads to the proxy, whatever Host it sent on.
@@ -113,7 +116,9 @@ class Guard:
             return
         self._open[seat] += 1
         try:
-            async with self._running[seat]:
+            # An open page's wait for a change takes no turn, or a few open tabs would shut their owner out.
+            is_waiting = request.method == "GET" and request.scope["path"].endswith("/version")
+            async with nullcontext() if is_waiting else self._running[seat]:
                 await self._app(request.scope, receive, send)
         finally:
             self._open[seat] -= 1
