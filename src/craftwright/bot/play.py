@@ -1,6 +1,6 @@
 """What each command and button does, and what is said back. Rights and questions all come from `app`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -74,8 +74,8 @@ def _work(character: object, downtime: object, span: object, buys: bool) -> Comm
 class Call:
     """One command or press."""
 
-    def __init__(self, channels: Channels, caller: Caller, watch: Callable[[], None] | None = None) -> None:
-        self.channels, self.caller, self._watch = channels, caller, watch
+    def __init__(self, channels: Channels, caller: Caller) -> None:
+        self.channels, self.caller = channels, caller
 
     @property
     def binding(self) -> Binding:
@@ -338,7 +338,7 @@ class Call:
         wants = [want for want in typed.pop("wants", "").split(";") if want.strip()]
         asked = request(Outfit, typed).model_dump(mode="json", exclude_defaults=True)
         saved = {"wants": wants, "asked": asked}
-        return [self._offer_plan(saved, self.campaign.outfit(*wants, watch=self._watch, **asked))]
+        return [self._offer_plan(saved, self.campaign.outfit(*wants, **asked))]
 
     def _offer_plan(self, saved: Document, plan: OutfitPlan) -> Post:
         """Return the party's plan and its preview, with buttons to start just that plan or see another."""
@@ -359,7 +359,7 @@ class Call:
     def press_outfit(self, kept: str) -> list[Post]:
         saved = self.channels.kept(kept)
         asked = saved["asked"] | ({"pick": saved["pick"]} if "pick" in saved else {})
-        plan = self.campaign.outfit(*saved["wants"], watch=self._watch, **asked)
+        plan = self.campaign.outfit(*saved["wants"], **asked)
         if "pick" in saved:  # This button only shows another plan.
             return [self._offer_plan({"wants": saved["wants"], "asked": asked}, plan)]
         if not plan.command.steps:  # It has been started already, or there is nothing to make or buy.

@@ -19,7 +19,6 @@ from craftwright.app.done import Done
 from craftwright.app.import_options import NAMESAKES, ListOptions
 from craftwright.app.imports import Understood
 from craftwright.app.log import Feed, Log
-from craftwright.app.outfit.patience import patience
 from craftwright.app.outfit.report import OutfitPlan
 from craftwright.app.outfit.request import Outfit
 from craftwright.app.play import advise, forecast, play, play_to_choice
@@ -227,7 +226,7 @@ def plan(table: Table, command: Start) -> Any:
 def outfit(table: Table, asked: Outfit) -> OutfitPlan:
     """The party's plan. Nothing is stored."""
     options = given(asked)
-    return table.outfit(*options.pop("wants", ()), watch=patience(), **options)
+    return table.outfit(*options.pop("wants", ()), **options)
 
 
 @router.post("/outfit/start", dependencies=SLOW, responses=_CHANGED)

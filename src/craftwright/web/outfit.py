@@ -8,7 +8,6 @@ from fastapi import APIRouter
 from starlette.responses import Response
 
 from craftwright.app import catalogue
-from craftwright.app.outfit.patience import patience
 from craftwright.app.outfit.request import Outfit
 from craftwright.app.outfit.timeline import plan_timeline
 from craftwright.campaign.deadlines import deadline_text
@@ -82,7 +81,7 @@ def _plan(page: PageRequest, fields: Fields) -> "OutfitPlan":
     # A field that was emptied is given too, so that it clears the kept list's.
     posted = {name.partition(".")[0] for name in fields}
     options = {name: value for name, value in asked if name in posted - {"wants"}}
-    return page.campaign.outfit(*lines, watch=patience(), **options)
+    return page.campaign.outfit(*lines, **options)
 
 
 def _start(page: PageRequest) -> Response:
