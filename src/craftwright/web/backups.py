@@ -39,11 +39,12 @@ def _put_back(page: PageRequest) -> Response:
     path, request_id = _path(page), page.field("request_id")
     # A form that is sent twice must not wipe out what was played in between.
     with page.site.restoring:
-        if not request_id or request_id not in page.site.restored:
+        if not request_id or (page.slug, request_id) not in page.site.restored:
             with about("backup" if page.field("backup") else "file"):
-                page.site.restored[request_id] = put_back(_chosen(page, path), path)
-        kept = page.site.restored[request_id]
-    return RedirectResponse(f"{page.base}/desk/backups?{urlencode({'done': page.site.news.put(kept)})}", 303)
+                page.site.restored[page.slug, request_id] = put_back(_chosen(page, path), path)
+        kept = page.site.restored[page.slug, request_id]
+    query = urlencode({"done": page.site.news.put(page.slug, kept)})
+    return RedirectResponse(f"{page.base}/desk/backups?{query}", 303)
 
 
 @route(router, "/upload/backup", post=_put_back, slow=True)
@@ -51,4 +52,6 @@ def _put_back(page: PageRequest) -> Response:
 def backups(page: PageRequest) -> Response:
     found = [(backup.name, _label(backup)) for backup in dated_backups(_path(page))]
     page.home = f"{page.base}/desk/backups"
-    return page.render("backups.html", backups=found, kept=page.site.news.get(page.query("done"), Path))
+    return page.render(
+        "backups.html", backups=found, kept=page.site.news.get(page.slug, page.query("done"), Path)
+    )

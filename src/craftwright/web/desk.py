@@ -45,14 +45,14 @@ def preview_adoption(page: PageRequest, adopt: Adopt) -> Response:
 
 
 def _preview(page: PageRequest, cards: list[Card], upload: object = None, action: str = "") -> Response:
-    ticket = None if upload is None else page.site.uploads.put(upload)
+    ticket = None if upload is None else page.site.uploads.put(page.slug, upload)
     return page.render("preview.html", status=page.status(), shown=cards, ticket=ticket, action=action)
 
 
 def _confirm(page: PageRequest) -> Response:
     page.check_gm()
     ticket = page.field("ticket")
-    if (adopt := page.site.uploads.get(ticket, Adopt)) is None:
+    if (adopt := page.site.uploads.get(page.slug, ticket, Adopt)) is None:
         raise Illegal("That preview is no longer held.", "Choose the file, or make the change, again.")
     return page.tell(page.campaign.do(adopt, request_id=ticket), f"{page.base}/desk")
 

@@ -30,7 +30,7 @@ def _import(page: PageRequest) -> Response:
     asked, ticket = read_form(ImportOptions, page.posted), page.field("ticket")
     if not ticket:
         return _preview(page, page.files("files"), asked)
-    if (held := page.site.uploads.get(ticket, _Upload)) is None:
+    if (held := page.site.uploads.get(page.slug, ticket, _Upload)) is None:
         raise Illegal("That preview is no longer held.", "Choose the file again.")
     # Only what was shown is stored, so a choice that was changed since is previewed first.
     if page.field("store") and held.understood and asked == held.asked:
@@ -51,7 +51,7 @@ def _preview(page: PageRequest, files: list[File], asked: ImportOptions) -> Resp
     return page.render(
         "import.html",
         status=page.status(),
-        ticket=page.site.uploads.put(_Upload(files, asked, understood)),
+        ticket=page.site.uploads.put(page.slug, _Upload(files, asked, understood)),
         understood=understood,
         doubt=doubt,
         headings=headings(files, asked),

@@ -163,7 +163,7 @@ class PageRequest:
             "parts": ruleset and parts_of(ruleset),
             "rulesets": rulesets.every(),
             "refusal": refusal,
-            "news": None if refusal else self.site.news.get(self.query("news"), Done),
+            "news": None if refusal else self.site.news.get(self.slug, self.query("news"), Done),
             "status": None,
         }
         text = TEMPLATES.get_template(template).render(shared | context)
@@ -172,7 +172,7 @@ class PageRequest:
     def tell(self, done: Done, path: str | None = None) -> Response:
         """Go on to a page, by default this one, that shows what was done."""
         query = {} if path else dict(self.request.query_params)
-        query["news"] = self.site.news.put(done)
+        query["news"] = self.site.news.put(self.slug, done)
         return RedirectResponse(f"{path or self.request.url.path}?{urlencode(query)}", 303)
 
     def act(self) -> Response:

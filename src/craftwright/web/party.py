@@ -57,7 +57,7 @@ def bench(page: PageRequest) -> Response:
         "recent": recent,
         "stint": None,
     }
-    news = page.site.news.get(page.query("news"), Done) if page.request.method == "GET" else None
+    news = page.site.news.get(page.slug, page.query("news"), Done) if page.request.method == "GET" else None
     if news and news.is_work:
         shown |= {"news": None, "stint": news}  # The bench draws a stint itself, in place of the banner.
     return page.render("bench.html", status=status, piece=workpiece(campaign, crafter), **shown)

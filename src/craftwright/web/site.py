@@ -23,22 +23,36 @@ class Link(NamedTuple):
 
 
 class RecentThings:
-    """A few things held by ticket: what a command did, or an upload to confirm."""
+    """A few things held by ticket: what a command did, or an upload to confirm.
 
-    def __init__(self, size: int) -> None:
-        self._size, self._lock = size, threading.Lock()
-        self._held: dict[str, object] = {}
+    A ticket is good only in its own campaign. When there is no room, the campaign that holds the most
+    gives up its oldest, so that a busy group does not push out a quiet one's.
+    """
 
-    def put(self, thing: object) -> str:
+    def __init__(self, each: int, in_all: int) -> None:
+        self._each, self._in_all, self._lock = each, in_all, threading.Lock()
+        self._held: dict[str, dict[str, object]] = {}
+
+    def put(self, slug: str, thing: object) -> str:
         ticket = secrets.token_urlsafe(12)
         with self._lock:
-            self._held[ticket] = thing
-            if len(self._held) > self._size:
-                del self._held[next(iter(self._held))]
+            own = self._held[slug] = self._held.pop(slug, {})  # The campaign idle for longest comes first.
+            own[ticket] = thing
+            if len(own) > self._each:
+                self._drop_oldest(slug)
+            elif sum(map(len, self._held.values())) > self._in_all:
+                self._drop_oldest(max(self._held, key=lambda each: len(self._held[each])))
         return ticket
 
-    def get(self, ticket: str | None, kind: type[T]) -> T | None:
-        thing = self._held.get(ticket or "")
+    def _drop_oldest(self, slug: str) -> None:
+        things = self._held[slug]
+        del things[next(iter(things))]
+        if not things:
+            del self._held[slug]
+
+    def get(self, slug: str, ticket: str | None, kind: type[T]) -> T | None:
+        with self._lock:
+            thing = self._held.get(slug, {}).get(ticket or "")
         return thing if isinstance(thing, kind) else None
 
 
@@ -50,11 +64,11 @@ class Site:
     address: str = "http://127.0.0.1"
     hosts: frozenset[str] = frozenset()
     demo: bool = False
-    news: RecentThings = field(default_factory=lambda: RecentThings(200))
-    uploads: RecentThings = field(default_factory=lambda: RecentThings(4))
+    news: RecentThings = field(default_factory=lambda: RecentThings(each=200, in_all=1_000))
+    uploads: RecentThings = field(default_factory=lambda: RecentThings(each=4, in_all=12))
     statuses: dict[tuple[str, bool], tuple[object, Status]] = field(default_factory=dict)
     restoring: threading.Lock = field(default_factory=threading.Lock)
-    restored: dict[str, Path | None] = field(default_factory=dict)
+    restored: dict[tuple[str, str], Path | None] = field(default_factory=dict)
 
     @property
     def public(self) -> bool:
