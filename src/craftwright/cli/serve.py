@@ -19,6 +19,7 @@ def serve(
     lan: Annotated[bool, Option("Let phones on this network in, each by its own link.")] = False,
     public_url: Annotated[str | None, Option("The https:// address of a proxy or tunnel in front.")] = None,
     data: DataFolder = None,
+    is_open: Annotated[bool, Option("Let anyone start a campaign, and use the odds.", flag="--open")] = False,
     discord: Annotated[bool, Option("Run the Discord bot too.")] = False,
     log: Annotated[bool, Option("Print a log, and put the links in links.txt in the data folder.")] = False,
     listen: Annotated[str | None, Option("The IPv4 address that the proxy connects to.")] = None,
@@ -37,6 +38,8 @@ def serve(
         raise Illegal("--listen is for a server behind a proxy.", "Add --public-url, or use --lan instead.")
     if lan and public_url is not None:
         raise Illegal("A table behind HTTPS is not also served as plain HTTP.", "Leave out --lan.")
+    if is_open and out.campaign:
+        raise Illegal("--open is for a server with many campaigns.", "Leave out -c FILE, or --open.")
     if port not in (None, *range(65_536)):
         raise Illegal(f"There is no port {port}.", "Give one from 0 to 65535.", "port")
     serving = Serving(
@@ -47,6 +50,7 @@ def serve(
         listen=listen,
         port=port,
         new_links=new_links,
+        is_open=is_open,
         log=log,
         browser=browser and out.can_ask and not log,
     )

@@ -34,7 +34,9 @@ def announce(site: Site, first_page: str, listening: str, out: TextIO) -> None:
         print(f"Point your proxy or tunnel at {listening}. Each link is its holder's key.", file=out)
     else:
         print("This is plain HTTP, for a network that you trust. Each link is its holder's key.", file=out)
-    if site.public and site.seats.folder:  # Each group's GM hands out that group's links.
+    if (
+        site.public or site.seats.is_open
+    ) and site.seats.folder:  # Each group's GM hands out that group's links.
         _write_link("Host", first_page, out)
         return
     _write_link("GM", first_page, out)

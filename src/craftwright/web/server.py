@@ -56,6 +56,7 @@ class Serving:
     listen: str | None
     port: int | None
     new_links: bool
+    is_open: bool
     log: bool
     browser: bool
 
@@ -87,7 +88,8 @@ def run(campaign: Campaign | None, serving: Serving, start_bot: StartBot | None 
         if demo:
             home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         tokens = Tokens(links_file(home, campaign), serving.new_links)
-        seats = Seats(campaign or CampaignFolder(home / "campaigns"), tokens, local=not (lan or public))
+        local = not (lan or public or serving.is_open)
+        seats = Seats(campaign or CampaignFolder(home / "campaigns"), tokens, local, serving.is_open)
         site = Site(seats, address=f"http://127.0.0.1:{port}", demo=demo)
         if demo and seats.folder:
             make_demos(seats.folder.folder)
