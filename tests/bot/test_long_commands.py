@@ -17,7 +17,8 @@ async def test_rolls_and_odds_go_to_the_workers(server):
     await server.say(server.gm, "gm bind", campaign="Saltmarsh", rules="hourly")
     with running_workers(WorkLimits(requests=0)):
         for command in ("roll", "odds"):
-            assert "Too much is being worked out" in (await server.say(server.ann, command, **BOW)).text
+            said = Said(await server.ann.slash(server.channel, command, **BOW))
+            assert "Too much is being worked out" in said.text
 
 
 @on_a_server
