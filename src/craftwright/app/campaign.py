@@ -71,7 +71,8 @@ if TYPE_CHECKING:
 MAX_LOG_PAGE = 1_000_000
 _QUICK_LOG_PAGE = 1_000
 _MOST_REHEARSALS = 5
-_QUICK_STATUS_SECONDS = 0.05
+# An ordinary party's first status takes up to half of this, and would do so in a worker too.
+_QUICK_STATUS_SECONDS = 0.2
 
 
 class Verified(Report):

@@ -18,9 +18,10 @@ Forecast = Keyed[Callable[[], Outlook]]
 
 ROUNDING = 1e-9
 _ALWAYS_EXACT = 8
+_KEPT = 6_000  # Enough for the jobs of a thousand parties.
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=_KEPT)
 def _worked_out(forecast: Forecast) -> Outlook | Refusal:
     try:
         return forecast.value()
@@ -83,7 +84,7 @@ class Total:
 NOTHING = Total(Distribution.of([(0, 1.0)]))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=_KEPT)
 def _after(total: Total, forecast: Forecast) -> Outlook | Refusal:
     outlook = _worked_out(forecast)
     if isinstance(outlook, Refusal) or not (outlook.after and total.jobs):
@@ -103,7 +104,7 @@ def _left_over(total: Total, forecast: Forecast, hours_left: float) -> LeftOver 
     return None
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=_KEPT)
 def _then(total: Total, forecast: Forecast, only_opens: bool, is_exact: bool) -> Total:
     outlook = total.outlook_of(forecast)
     if isinstance(outlook, Refusal):

@@ -34,6 +34,7 @@ from craftwright.web.controls import Control, controls_of
 from craftwright.web.forms import FilledForm, Form, edited, laid_over, read_form
 from craftwright.web.scheduler import Scheduler
 from craftwright.web.site import Site
+from craftwright.web.static_files import static_address
 
 _OWN = FileSystemLoader(Path(__file__).parent / "templates")
 _PARTS = PrefixLoader({ruleset.name: FileSystemLoader(ruleset.folder) for ruleset in rulesets.every()})
@@ -45,7 +46,7 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-TEMPLATES.globals.update(builtin_pack=builtin)
+TEMPLATES.globals.update(static=static_address, builtin_pack=builtin)
 TEMPLATES.filters.update(show=numbers.show, signed=numbers.signed, percent=numbers.percent, listed=listed)
 
 # No preview has this mark. With it, `do` can only repeat an earlier answer or refuse.
@@ -90,7 +91,9 @@ class PageRequest:
 
     def status(self, forecasts: bool = False) -> Status:
         """The campaign's status. After a change every open page asks for it, so it is read once for all."""
-        stamp, kept = self.campaign.stamp, self.site.statuses.get((self.slug, forecasts))
+        stamp, kept = self.campaign.stamp, self.site.statuses.get((self.slug, True))
+        if not forecasts and (kept is None or kept[0] != stamp):  # One with forecasts serves for both.
+            kept = self.site.statuses.get((self.slug, False))
         if kept is None or kept[0] != stamp:
             try:
                 kept = stamp, self.campaign.status(forecasts=forecasts)
