@@ -23,6 +23,7 @@ from craftwright.app.house_rules import base_of
 from craftwright.app.import_options import ImportOptions
 from craftwright.app.job_odds import OddsReader
 from craftwright.app.log import Feed, Log, feed_report, log_report
+from craftwright.app.outfit.deadline import is_followed
 from craftwright.app.outfit.request import Outfit
 from craftwright.app.play import Wishes
 from craftwright.app.preview import Preview, preview_of
@@ -295,7 +296,7 @@ class Campaign:
         """Return where everyone stands. Without `forecasts`, it does not say when their jobs will end."""
         if not forecasts:
             return self._timed_status(False)[0]
-        if self._status_is_slow.is_set():  # Most are so quick that a worker would only delay them.
+        if has_workers() and self._status_may_be_slow():
             status, seconds = self._status_from_worker()
         else:
             status, seconds = self._timed_status(True)
@@ -304,6 +305,11 @@ class Campaign:
         else:
             self._status_is_slow.clear()
         return status
+
+    def _status_may_be_slow(self) -> bool:
+        """Most statuses are so quick that a worker would only delay them. One with a wish list may not be."""
+        with self.view() as view:
+            return self._status_is_slow.is_set() or bool(is_followed(view))
 
     def _timed_status(self, forecasts: bool) -> tuple[Status, float]:
         """Return the status, and the seconds of processor time that it took."""

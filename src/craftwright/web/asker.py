@@ -8,15 +8,16 @@ from concurrent.futures import Future
 from starlette.requests import Request
 from starlette.responses import Response
 
+from craftwright.app.seats import Seat
 from craftwright.app.worker_pool import Abandoned, Asker
 from craftwright.app.workers import asking
 
 
 def _group_of(request: Request) -> Hashable:
     """Each campaign has one share of the workers. Where there is only one campaign, each seat has."""
-    seat = request.state.seat
+    seat: Seat = request.state.seat
     if request.app.state.site.seats.folder:
-        return request.path_params.get("slug") or seat.slug
+        return str(request.path_params.get("slug", seat.slug))
     return seat
 
 
