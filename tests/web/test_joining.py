@@ -16,6 +16,7 @@ from craftwright.web.site import Site
 from tests.web.serving import hidden, submit
 
 ADDRESS = "http://127.0.0.1:8000"
+STATS = {"edu": 1, "dex": 1}
 
 
 class Server:
@@ -33,7 +34,7 @@ class Server:
     def start(self, rules="hourly"):
         self.invitation = self.site.url(self.seats.invite().token)
         self.gm = self.browser(self.invitation)
-        self.welcome = submit(self.gm, "/", "new", name="Salt Road", rules=rules, days="7 days")
+        self.welcome = submit(self.gm, "/new", "new", name="Salt Road", rules=rules, days="7 days")
         (self.slug,) = self.seats.slugs()
         self.base, self.campaign = self.site.base(self.slug), self.seats.campaign(self.slug, Seat())
         self.links, self.joining = f"{self.base}/desk/links", f"{self.base}/joining"
@@ -42,7 +43,8 @@ class Server:
 
     def ask(self, form="make", **typed):
         player = self.browser(self.group_link)
-        player.asked = submit(player, self.joining, form, **typed)
+        stats = STATS if self.campaign.rules.ruleset == "hourly" else {}
+        player.asked = submit(player, self.joining, form, **stats | typed)
         return player
 
     def let_in(self, **typed):
@@ -98,7 +100,7 @@ def test_a_new_gm_is_reminded_of_their_link_until_they_have_saved_it(table):
 def test_a_used_invitation_says_so_and_a_refused_form_does_not_use_one(table):
     assert "This invitation has been used" in table.browser(table.invitation).landed.text
     other = table.browser(table.site.url(table.seats.invite().token))
-    assert submit(other, "/", "new", name="Fen", rules="hourly", days="soon").status_code == 422
+    assert submit(other, "/new", "new", name="Fen", rules="hourly", days="soon").status_code == 422
     assert len(table.seats.slugs()) == 1
     form = hidden(other.get("/").text, "new") | {"name": "Fen", "rules": "hourly"}
     assert other.post("/new", data=form).url == other.post("/new", data=form).url
@@ -108,7 +110,7 @@ def test_a_used_invitation_says_so_and_a_refused_form_does_not_use_one(table):
 def test_an_open_server_offers_anyone_the_odds_and_a_campaign(tmp_path):
     server = Server(tmp_path, is_open=True)
     first = server.browser()
-    assert "Keep your link" in submit(first, "/", "new", name="Salt Road", rules="hourly").text
+    assert "Keep your link" in submit(first, "/new", "new", name="Salt Road", rules="hourly").text
     assert "Keep your link" in submit(first, "/new", "new", name="Fen", rules="workshop").text
     stranger = server.browser("/")
     assert "Just the odds" in stranger.landed.text
@@ -117,7 +119,7 @@ def test_an_open_server_offers_anyone_the_odds_and_a_campaign(tmp_path):
 
 
 def test_one_link_opens_all_of_a_players_characters(table):
-    table.campaign.do(AddCharacter(name="Brand"))
+    table.campaign.do(AddCharacter(name="Brand", **STATS))
     player = table.let_in(name="Mira", player="Sam")
     link = link_in(player.get(table.joining), "own-url")
     submit(player, table.joining, "pick", character="character:1")
@@ -142,7 +144,7 @@ def test_a_declined_player_is_told_and_is_shut_out_by_a_new_group_link(table):
 
 def test_asking_or_agreeing_twice_acts_once_and_an_old_form_gives_no_seat(table):
     player = table.browser(table.group_link)
-    form = hidden(player.landed.text, "make") | {"name": "Mira", "player": "Sam"}
+    form = hidden(player.landed.text, "make") | STATS | {"name": "Mira", "player": "Sam"}
     for _ in range(2):
         player.post(table.joining, data=form)
     assert len(Joining(table.seats, table.slug).requests()) == 1
@@ -155,7 +157,7 @@ def test_asking_or_agreeing_twice_acts_once_and_an_old_form_gives_no_seat(table)
 
 
 def test_a_bad_character_is_refused_before_the_gm_is_asked(table):
-    table.campaign.do(AddCharacter(name="Mira"))
+    table.campaign.do(AddCharacter(name="Mira", **STATS))
     for typed in ({"name": "Mira"}, {"name": "Tam", "coin": "heaps"}, {"name": "Tam", "player": " "}):
         assert table.ask(**{"player": "Sam"} | typed).asked.status_code == 422
     assert not Joining(table.seats, table.slug).requests()
@@ -163,17 +165,17 @@ def test_a_bad_character_is_refused_before_the_gm_is_asked(table):
 
 def test_only_so_many_can_wait_and_they_outlast_a_restart(table, tmp_path):
     for number in range(MOST_WAITING):
-        Joining(table.seats, table.slug).ask("Sam", AddCharacter(name=f"Tam {number}"))
+        Joining(table.seats, table.slug).ask("Sam", AddCharacter(name=f"Tam {number}", **STATS))
     with pytest.raises(Illegal, match="already waiting"):
-        Joining(Server(tmp_path).seats, table.slug).ask("Sam", AddCharacter(name="Late"))
+        Joining(Server(tmp_path).seats, table.slug).ask("Sam", AddCharacter(name="Late", **STATS))
 
 
 def test_a_waiting_page_learns_of_the_answer(table):
     player = table.ask(name="Mira", player="Sam")
     mark = re.search(r'data-mark="(\w+)"', player.asked.text)[1]
-    assert player.get(f"{table.joining}/changes").text == mark
+    assert player.get(f"{table.joining}/version").text == mark
     submit(table.gm, table.links, "agree-1")
-    assert player.get(f"{table.joining}/changes?after={mark}").text != mark
+    assert player.get(f"{table.joining}/version?after={mark}").text != mark
 
 
 def test_a_second_gm_has_a_link_of_their_own_that_can_be_taken_back(table):

@@ -24,6 +24,9 @@ from craftwright.web import (
     house_rules,
     imports,
     invitations,
+    joining,
+    links,
+    new_campaign,
     outfit,
     party,
     planner,
@@ -53,6 +56,8 @@ def create_app(site: Site) -> FastAPI:
         outfit.router,
         actions.router,
         desk.router,
+        links.router,
+        joining.router,
         backups.router,
         imports.router,
         house_rules.router,
@@ -68,6 +73,7 @@ def create_app(site: Site) -> FastAPI:
         app.include_router(seat_list.router)
     if site.seats.folder:
         app.include_router(campaign_list.router)
+        app.include_router(new_campaign.router)
         app.include_router(invitations.router, dependencies=token)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     for error in (Refusal, HTTPException, RequestValidationError):

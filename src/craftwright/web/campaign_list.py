@@ -15,6 +15,7 @@ from craftwright.core.errors import Refusal, about
 from craftwright.engine.options import given
 from craftwright.rulesets.commands import VERBS
 from craftwright.web.forms import read_form
+from craftwright.web.new_campaign import front_page
 from craftwright.web.page import TEMPLATES, PageRequest, parts_of, route
 
 router = APIRouter()
@@ -83,6 +84,8 @@ def _receive(page: PageRequest) -> Response:
 def lobby(page: PageRequest) -> Response:
     if page.seat.slug:
         return RedirectResponse(f"{page.site.base(page.seat.slug)}/", 303)
+    if not page.seat.is_host:
+        return front_page(page)
     folder, campaigns, unreadable = _folder(page), [], []
     for slug in folder.slugs():
         try:

@@ -25,7 +25,8 @@ def held_tokens(request: Request) -> list[str]:
     return list(dict.fromkeys(tokens))[:_MOST]
 
 
-def _bare(token: str) -> str:
+def bare_token(token: str) -> str:
+    """Return a token without the number of the character chosen."""
     return token.partition("~")[0]
 
 
@@ -33,11 +34,11 @@ def seats_opened(seats: Seats, tokens: list[str]) -> dict[Seat, str]:
     """Return the seats that tokens open, in the order chosen, each with what to `remember` to choose it."""
     held: dict[Seat, str] = {}
     for token in tokens:
-        opened = seats.seats_of(_bare(token))
+        opened = seats.seats_of(bare_token(token))
         if len(opened) == 1:
-            held.setdefault(opened[0], _bare(token))
+            held.setdefault(opened[0], bare_token(token))
             continue
-        choices = {seat: f"{_bare(token)}~{seat.who.rpartition(':')[2]}" for seat in opened}
+        choices = {seat: f"{bare_token(token)}~{seat.who.rpartition(':')[2]}" for seat in opened}
         for seat in sorted(choices, key=lambda seat: choices[seat] != token):
             held.setdefault(seat, choices[seat])
     return held
@@ -45,14 +46,14 @@ def seats_opened(seats: Seats, tokens: list[str]) -> dict[Seat, str]:
 
 def remember(response: Response, request: Request, token: str) -> Response:
     """Put a token first. Unknown ones are kept: they may be another campaign's."""
-    tokens = [token, *(other for other in held_tokens(request) if _bare(other) != _bare(token))]
+    tokens = [token, *(other for other in held_tokens(request) if bare_token(other) != bare_token(token))]
     return _store(response, request, _own_name(request), tokens[:_MOST])
 
 
 def forget(response: Response, request: Request, token: str) -> Response:
     for name, value in request.cookies.items():
         tokens = value.split(".")
-        kept = [other for other in tokens if _bare(other) != _bare(token)]
+        kept = [other for other in tokens if bare_token(other) != bare_token(token)]
         if name.startswith(_PREFIX) and kept != tokens:
             _store(response, request, name, kept)
     return response

@@ -1,23 +1,20 @@
-"""The GM's pages: the desk, uploads, backups and links."""
+"""The GM's pages: the desk, uploads and backups."""
 
 import json
 from datetime import date
 from urllib.parse import quote
 
-import segno
 from fastapi import APIRouter
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import Response
 
 from craftwright.app import house_rules
 from craftwright.app.balance import balance
 from craftwright.campaign.commands.rules import Adopt
-from craftwright.campaign.records import GM
 from craftwright.core.card import Card
 from craftwright.core.errors import Illegal, about
 from craftwright.core.names import words
 from craftwright.packs.authoring import pack_schema, starter_pack
 from craftwright.packs.load import resolve
-from craftwright.web.cookies import remember
 from craftwright.web.page import PageRequest, download, route
 
 router = APIRouter()
@@ -105,21 +102,3 @@ def starter(page: PageRequest) -> Response:
 def schema(page: PageRequest) -> Response:
     text = json.dumps(pack_schema(page.campaign.rules.ruleset), indent=2)
     return download(text, "pack.schema.json", "application/json")
-
-
-def _revoke(page: PageRequest) -> Response:
-    page.check_gm()
-    response, who = RedirectResponse(f"{page.base}/desk/links", 303), page.field("who")
-    if who == GM:
-        return remember(response, page.request, page.site.seats.token(page.slug, GM, renew=True))
-    page.site.seats.token(page.slug, page.campaign.as_player(who).seat, renew=True)
-    return response
-
-
-@route(router, "/desk/links", post=_revoke)
-def links(page: PageRequest) -> Response:
-    page.check_gm()
-    site = page.site
-    found = [*site.player_links(page.slug), site.link(page.slug, GM, "The GM")]
-    coded = [(link, segno.make(link.url).svg_data_uri(scale=5, light="white")) for link in found]
-    return page.render("links.html", status=page.status(), links=coded)

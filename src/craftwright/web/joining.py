@@ -92,7 +92,7 @@ def joining_page(page: PageRequest) -> Response:
     )
 
 
-@router.get("/joining/changes", include_in_schema=False)
+@router.get("/joining/version", include_in_schema=False)
 async def changes(request: Request) -> Response:
     """Answer with the `links_mark`: at once, or with `after`, when it is no longer that one."""
     page = PageRequest(request, seat=acting_seat(request, FormData()))

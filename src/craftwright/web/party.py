@@ -4,6 +4,7 @@ from fastapi import APIRouter
 from starlette.responses import RedirectResponse, Response
 
 from craftwright.app.done import Done
+from craftwright.app.seats import GUEST
 from craftwright.campaign.deadlines import as_typed
 from craftwright.campaign.records import Character, JobRecord
 from craftwright.core.errors import Refusal, Unknown
@@ -20,6 +21,8 @@ router = APIRouter()
 
 @route(router, "/")
 def party(page: PageRequest) -> Response:
+    if page.seat.who == GUEST:
+        return RedirectResponse(f"{page.base}/joining", 303)
     return page.render("party.html", status=page.status(forecasts=True))
 
 
