@@ -89,7 +89,7 @@ def fill(page, form, button, **fields):
 
 def player_link(gm):
     tab(gm, "Desk")
-    gm.get_by_role("link", name="Players' links").click()
+    gm.get_by_role("link", name="Players and links").click()
     gm.locator("summary").first.click()
     check(gm)
     return re.sub(r"//[\d.]+", "//127.0.0.1", gm.locator("#url-1").input_value())
