@@ -46,7 +46,11 @@ def test_a_service_keeps_to_its_data_folder_and_logs_no_token(options, tmp_path)
                 assert client.get("/health").json() == {"status": "ok", "discord": "off"}
                 assert client.get(f"/join/{host}").status_code == 303
                 new, signed = {"name": "Ash", "rules": "hourly"}, {"authorization": f"Bearer {host}"}
-                gm = client.post("/api/campaigns", json=new, headers=signed).json()["token"]
+                made = client.post("/api/campaigns", json=new, headers=signed).json()
+                gm, prefix = made["token"], made["prefix"]
+                mira = {"name": "Mira", "edu": 1, "dex": 1}
+                added = client.post(f"{prefix}/api/commands/add-character", json=mira, headers=signed)
+                assert added.status_code == 200, added.text
                 assert client.get(f"/join/{gm}x").status_code == 401
         finally:
             server.terminate()
@@ -54,6 +58,7 @@ def test_a_service_keeps_to_its_data_folder_and_logs_no_token(options, tmp_path)
     assert server.returncode == 0
     assert all(re.match(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d INFO ", line) for line in log.splitlines()), log
     assert all(text in log for text in ("POST /api/campaigns", "no valid link", "is stopping")), log
+    assert f"{prefix.removeprefix('/c/')}: POST /api/commands/" in log
     assert (host in log, gm in log) == (False, False)
     assert (data / "links.txt").stat().st_mode & 0o077 == 0
     assert list((data / "campaigns").glob("*.craft"))
