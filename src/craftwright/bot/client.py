@@ -18,19 +18,21 @@ from craftwright import rulesets
 from craftwright.app.channels import Channels
 from craftwright.app.worker_pool import Abandoned, Asker, WorkLimits
 from craftwright.app.workers import asking
-from craftwright.bot import menu, permissions
+from craftwright.bot import do, menu, permissions
 from craftwright.bot.courier import SEND_ERRORS, Courier
 from craftwright.bot.embeds import PREFIX, custom_id, cut, messages
 from craftwright.bot.play import Call
 from craftwright.bot.reply import Caller, Post
 from craftwright.bot.seating import cannot_post
+from craftwright.bot.uploads import Upload
 from craftwright.core.card import Card
-from craftwright.core.errors import Refusal
+from craftwright.core.errors import Illegal, Refusal
 from craftwright.core.model import build_all
 
 _DICE_FORMS = {"dice": "answer", "more-dice": "correct"}
 """The buttons that open a form for typing dice, each with the action that its form then takes."""
 POLL_SECONDS = 4
+_DOWNLOAD_SECONDS = 20
 _DIRECT_SECONDS, _COMPLETE_SECONDS = 0.6, 2
 _SPARE_THREADS = 4
 log = logging.getLogger("craftwright")
@@ -81,9 +83,13 @@ class Bot(discord.Client):
     def _command(self, name: str, slash: menu.Slash) -> app_commands.Command[Any, ..., None]:
         async def run(interaction: discord.Interaction, /, **typed: Any) -> None:
             given = {option: value for option, value in typed.items() if value is not None}
-            given |= {"user_name": interaction.user.display_name} if slash.words == "claim" else {}
+            if slash.words in ("claim", "link"):
+                given["user_name"] = interaction.user.display_name
+            if attached := given.get("file"):
+                given["file"] = Upload(attached.filename, attached.size, partial(self._download, attached))
+            is_slow = do.is_slow(given["command"]) if slash.run is do.run else slash.is_slow
             await self._answer(
-                interaction, _caller(interaction), lambda call: slash.run(call, given), slash.is_slow
+                interaction, _caller(interaction), lambda call: slash.run(call, given), is_slow
             )
 
         described = {
@@ -92,7 +98,9 @@ class Bot(discord.Client):
         parameters = [inspect.Parameter("interaction", inspect.Parameter.POSITIONAL_OR_KEYWORD)]
         for option, (_, is_switch) in described.items():
             default = inspect.Parameter.empty if f"{option}*" in slash.options.split() else None
-            kind = bool if is_switch else app_commands.Range[str, 1, 1000]
+            kind: Any = bool if is_switch else app_commands.Range[str, 1, 1000]
+            if option == "file":
+                kind = discord.Attachment
             parameters.append(
                 inspect.Parameter(option, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=kind)
             )
@@ -107,6 +115,14 @@ class Bot(discord.Client):
         ):
             command.autocomplete(option)(self._completer(option))
         return command  # type: ignore[no-any-return]
+
+    def _download(self, attachment: discord.Attachment) -> bytes:
+        """Fetch an attached file, from one of the working threads."""
+        fetching = asyncio.wait_for(attachment.read(), _DOWNLOAD_SECONDS)
+        try:
+            return asyncio.run_coroutine_threadsafe(fetching, self.loop).result()
+        except (discord.HTTPException, OSError):
+            raise Illegal("Discord did not hand over that file.", "Attach it again.") from None
 
     def _completer(self, option: str) -> Any:
         async def complete(interaction: discord.Interaction, text: str) -> list[app_commands.Choice[str]]:

@@ -5,8 +5,11 @@ from contextlib import suppress
 from typing import Annotated, Any, NamedTuple
 
 from craftwright import rulesets
+from craftwright.app.import_options import ImportOptions
 from craftwright.app.inventory import ItemStatus
 from craftwright.app.outfit.request import Outfit
+from craftwright.bot import do
+from craftwright.bot.do_lines import do_lines
 from craftwright.bot.play import Call, Typed, one_off_model
 from craftwright.bot.reply import Post
 from craftwright.bot.seating import Seating
@@ -37,7 +40,8 @@ _HELP = {
     "character": "The character's name.",
     "item": "An item's name or number.",
     "job": "A job's name or number.",
-    "command": "Which command.",
+    "command": "As on the command line, such as: damage Brand broadsword. Type help to list them.",
+    "file": "A price list (CSV, XLSX, ODS, Markdown or JSON) or a Foundry export.",
     "wants": "With ; between: 2 x dagger; suit of mail; bow=60 (make only). Empty plans the kept list again.",
 }
 
@@ -62,6 +66,10 @@ class Slash(NamedTuple):
 
 class _LogOptions(Request):
     rolls: Annotated[bool, Option("Show every roll, with the number that a correction needs.")] = False
+
+
+class _LinkOptions(Request):
+    new: Annotated[bool, Option("Make a new link, so that your old one stops working.")] = False
 
 
 class _TownOptions(Request):
@@ -109,7 +117,8 @@ MENU = [
         (Outfit,),
         True,
     ),
-    Slash("do", "Any other command.", "command* more", Call.any_command),
+    Slash("do", "Any command of the command line.", "command*", do.run),
+    Slash("link", "Get a private link to your own web page.", "new", Call.link, (_LinkOptions,)),
     _planning(
         "job plan",
         "See the odds of making something, and start it.",
@@ -153,6 +162,19 @@ MENU = [
     _doing("gm open", c.OpenDowntime, "days* place friendly tools more"),
     _doing("gm extend", c.ExtendDowntime, "days*"),
     _doing("gm town", c.AddTown, "name* friendly tools", "Add a town."),
+    _doing("gm edit-town", c.EditTown, "town* name friendly tools", "Rename or change a town."),
+    _doing("gm pass", c.PassTime, "days*"),
+    _doing("gm damage", c.Damage, "who* item* points condition count", "Damage an item."),
+    _doing("gm mend", c.Mend, "who* item* more"),
+    _doing("gm skill", c.EditCharacter, "who* skill edu dex reason more", "Change a character's skills."),
+    Slash(
+        "gm import",
+        "Import an attached price list or Foundry file.",
+        "file* coin name_column price_column namesake skip_unclear",
+        Call.import_file,
+        (ImportOptions,),
+        is_slow=True,
+    ),
     _doing("gm travel", c.Travel, "town days away"),
     _doing("gm close", c.CloseDowntime, ""),
     _doing("gm calendar", c.EditCalendar, "months starts today more", "Name the months and set the date."),
@@ -202,7 +224,11 @@ def _names(call: Call, option: str) -> dict[str, str]:
         with call.channels.campaign(call.binding).view() as view:
             verbs = view.bench.verbs
         is_gm = call.caller.user in call.binding.gms
-        return {verb: verb for verb, command in verbs.items() if is_gm or command.rights != "gm"}
+        return {
+            words: words
+            for words, line in do_lines().items()
+            if (not line.verb or line.verb in verbs) and (is_gm or not line.is_for_gm)
+        }
     if option == "campaign":
         server = call.caller.server
         return (

@@ -10,8 +10,11 @@ from pydantic import Field, TypeAdapter, create_model
 
 from craftwright import rulesets
 from craftwright.app import catalogue
+from craftwright.app.access import check_gm
 from craftwright.app.campaign import Campaign
 from craftwright.app.channels import Binding, Channels
+from craftwright.app.import_options import ImportOptions
+from craftwright.app.imports import SHOWN
 from craftwright.app.outfit.report import OutfitPlan
 from craftwright.app.outfit.request import Outfit
 from craftwright.app.play import forecast, play
@@ -21,19 +24,22 @@ from craftwright.bot.offers import CHANGED, label, with_preview
 from craftwright.bot.reply import Button, Caller, Post
 from craftwright.bot.seating import Seating
 from craftwright.bot.typed import declared, fields_of, request
+from craftwright.bot.uploads import held_import, hold_import
 from craftwright.bot.waiting import question, waiting
 from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.jobs import Begin
+from craftwright.campaign.commands.rules import Import
 from craftwright.campaign.records import Proposal
 from craftwright.campaign.rework import NeedsAnswer
 from craftwright.campaign.stint import MAX_ROLLED_HOURS
 from craftwright.core.card import Card
 from craftwright.core.errors import Illegal, Malformed, Refusal, listed
-from craftwright.core.model import Document, Request
-from craftwright.core.names import find, key
+from craftwright.core.model import Document, Report, Request
+from craftwright.core.names import key
 from craftwright.core.needs import Choice
 from craftwright.core.verdict import BAD_OUTCOMES
 from craftwright.engine.options import given
+from craftwright.engine.pack import Pack
 from craftwright.packs.load import builtin
 from craftwright.rulesets import commands
 from craftwright.rulesets.combined import Choices
@@ -118,14 +124,25 @@ class Call:
             )
         return Post(card, buttons, is_private, **more)
 
-    def _one_off(self, typed: Typed) -> tuple[Any, Any, Document]:
+    def show(self, report: Report) -> Post:
+        return self._shown(report.card)
+
+    def pack(self, rules: str | None) -> Pack:
+        """Return the named rules, or else this channel's. The house rules of its campaign count."""
         binding = self.channels.find(self.caller.channel, self.caller.parent)
-        pack = self.channels.campaign(binding).pack if binding else None  # Its house rules count.
-        if not (name := typed.pop("rules", None) or (pack and pack.rules.ruleset)):
+        pack = self.channels.campaign(binding).pack if binding else None
+        if pack and rules in (None, pack.rules.ruleset):
+            return pack
+        if not rules:
             raise Malformed("No rules were named.", f"Choose {listed(rulesets.NAMES, 'or')}.")
+        return builtin(rules)
+
+    def _one_off(self, typed: Typed) -> tuple[Any, Any, Document]:
+        pack = self.pack(typed.pop("rules", None))
+        name = pack.rules.ruleset
         ruleset, asked = rulesets.named(name), request(one_off_model(name), typed)
         task = ruleset.any_task.model_validate(given(asked, *ruleset.any_task.model_fields))
-        job = task.job(pack if pack and pack.rules.ruleset == name else builtin(name))
+        job = task.job(pack)
         return job, getattr(asked, "choices", None), given(asked, *ruleset.rolling.model_fields)
 
     def odds(self, typed: Typed) -> list[Post]:
@@ -135,15 +152,17 @@ class Call:
         return [self._shown(forecast(job, choices).card)]
 
     def roll(self, typed: Typed) -> list[Post]:
-        job, choices, dice = self._one_off(typed)
+        return self.roll_job(*self._one_off(typed))
+
+    def roll_job(self, job: Any, choices: Any, dice: Document) -> list[Post]:
         card = play(job, choices=choices, most_hours=MAX_ROLLED_HOURS, **dice).card
         notes = (*card.notes, "These dice were typed or seeded.") if dice else card.notes
         return [self._shown(replace(card, notes=notes), is_private=False, tone="good")]
 
-    def articles(self, text: str, limit: int) -> catalogue.Catalogue:
+    def articles(self, text: str, limit: int, trade: str | None = None) -> catalogue.Catalogue:
         with suppress(Refusal):
-            return self.campaign.articles(text, limit=limit)
-        return catalogue.articles(text, limit=limit)
+            return self.campaign.articles(text, trade=trade, limit=limit)
+        return catalogue.articles(text, trade=trade, limit=limit)
 
     def catalogue(self, typed: Typed) -> list[Post]:
         return [self._shown(self.articles(typed["search"], 20).card)]
@@ -240,6 +259,9 @@ class Call:
     def plan(self, model: type[Begin], typed: Typed) -> list[Post]:
         command = self._command(model, typed)
         assert isinstance(command, Begin)
+        return self.show_plan(command)
+
+    def show_plan(self, command: Begin) -> list[Post]:
         post = self._shown(self._campaign_for(command).forecast(command).card)
         try:
             return [self._offer(post, command, self._campaign_for(command).preview(command))]
@@ -268,7 +290,7 @@ class Call:
             return [self._offer(post, command, changed.preview)]
 
     def do(self, model: type[Command], typed: Typed) -> list[Post]:
-        return self._check_first(self._command(model, typed))
+        return self.give(self._command(model, typed))
 
     def _ask_for_correction(self, command: commands.Correct, needed: NeedsAnswer) -> Post:
         """Ask for a roll or a choice that a correction newly needs. Nothing is stored until it has all."""
@@ -284,23 +306,52 @@ class Call:
 
     def press_correct(self, kept: str, answer: str) -> list[Post]:
         command = commands.Correct.model_validate(self.channels.kept(kept))
-        return self._check_first(command.answered(command.then, answer))
+        return self.give(command.answered(command.then, answer))
 
-    def _check_first(self, command: Command) -> list[Post]:
-        """Give a command, or first show its preview if that needs confirming."""
+    def give(self, command: Command, preview: bool = False, yes: bool = False) -> list[Post]:
+        """Give a command, or first show what it would do.
+
+        That is shown if `preview` asks for it, or if it needs confirming and `yes` has not been said.
+        """
         try:
-            preview = self._campaign_for(command).preview(command)
+            shown = self._campaign_for(command).preview(command)
         except NeedsAnswer as needed:
             assert isinstance(command, commands.Correct)
             return [self._ask_for_correction(command, needed)]
-        if not preview.needs_confirming:
+        if not preview and (yes or not shown.needs_confirming):
             return self._do(command)
-        post = Post(Card("Check this first", preview.summary), is_private=True, tone="waiting")
-        return [self._offer(post, command, preview)]
+        post = Post(Card("Check this first", shown.summary), is_private=True, tone="waiting")
+        return [self._offer(post, command, shown)]
 
-    def any_command(self, typed: Typed) -> list[Post]:
-        verb = find(typed.pop("command"), list(commands.VERBS), "command")
-        return self.do(commands.VERBS[verb], typed)
+    def import_file(self, typed: Typed) -> list[Post]:
+        """Show what an attached file holds, with a button to store it."""
+        check_gm(self.binding.seat(self.caller.user))
+        file, options = typed.pop("file").download(), given(request(ImportOptions, typed))
+        understood = self.campaign.read(file, **options)
+        if understood.namesakes:
+            name = understood.namesakes[0]
+            remedy = f"Import it again, and give namesake as {name}=same or {name}=other."
+            raise Illegal(f"There is already a {name} here. Is this the same person?", remedy)
+        command = Import(goods=understood.goods)
+        terms = self.campaign.preview(command).terms
+        button = self._button("Store it", "import", hold_import(command), terms, style="success")
+        return [Post(understood.card_of(SHOWN), (button,), is_private=True, tone="waiting")]
+
+    def press_import(self, held: str, terms: str) -> list[Post]:
+        try:
+            return self._do(held_import(held), terms)
+        except Changed:
+            raise Illegal("The campaign has changed since that preview.", "Attach the file again.") from None
+
+    def link(self, typed: Typed) -> list[Post]:
+        if not self.channels.pages:
+            remedy = "Whoever runs the bot can start it with: craftwright serve --discord --public-url …"
+            raise Illegal("This bot has no web pages that you could reach.", remedy)
+        url = self.channels.pages.link(
+            self.binding, self.caller.user, typed["user_name"], "new" in typed and typed["new"]
+        )
+        lead = "Keep it to yourself: anyone who has it can act as you. If it gets out, use /link with new."
+        return [Post(Card("Your own page", lead), (Button("Open my page", (), url=url),), is_private=True)]
 
     def _do(self, command: Command, terms: str | None = None) -> list[Post]:
         campaign = self._campaign_for(command)
@@ -337,8 +388,14 @@ class Call:
     def outfit(self, typed: Typed) -> list[Post]:
         wants = [want for want in typed.pop("wants", "").split(";") if want.strip()]
         asked = request(Outfit, typed).model_dump(mode="json", exclude_defaults=True)
-        saved = {"wants": wants, "asked": asked}
-        return [self._offer_plan(saved, self.campaign.outfit(*wants, **asked))]
+        return self.plan_outfit(wants, asked)
+
+    def plan_outfit(self, wants: list[str], asked: Document, start: bool = False) -> list[Post]:
+        plan = self.campaign.outfit(*wants, **asked)
+        if start:
+            plan.check_can_start(None)
+            return self._do(plan.command)
+        return [self._offer_plan({"wants": wants, "asked": asked}, plan)]
 
     def _offer_plan(self, saved: Document, plan: OutfitPlan) -> Post:
         """Return the party's plan and its preview, with buttons to start just that plan or see another."""

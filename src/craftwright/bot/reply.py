@@ -14,6 +14,7 @@ class Button(NamedTuple):
     label: str
     action: tuple[object, ...]
     style: Literal["primary", "secondary", "success", "danger"] = "secondary"
+    url: str = ""  # It opens this address, and has no action.
 
 
 @dataclass(frozen=True)

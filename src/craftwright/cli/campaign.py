@@ -1,19 +1,18 @@
 """The commands that change a campaign, each drawn from its class."""
 
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
 
-from craftwright.campaign.commands.base import Command, Name, Reason, WhichItem, Who
-from craftwright.campaign.commands.goods import AllUnlessSaid
+from craftwright.app.command_words import Spelling, spellings
+from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.jobs import Begin
-from craftwright.campaign.commands.people import Heir
 from craftwright.campaign.commands.work import Working
 from craftwright.campaign.rework import NeedsAnswer
 from craftwright.cli.asking import ask
 from craftwright.cli.changing import Changing
 from craftwright.cli.frame import Line
 from craftwright.core.model import Request
-from craftwright.engine.options import Option, flags_of, given, options_of
+from craftwright.engine.options import Option, given
 from craftwright.rulesets import commands
 
 PANELS = {
@@ -74,44 +73,19 @@ def _correct(command: commands.Correct, out: Changing) -> None:
             out.carry_out(campaign, command)
 
 
-class _Removal(Request):
-    item: WhichItem
-    count: AllUnlessSaid = None
-    reason: Reason = ""
-
-
-def _remove_item(asked: _Removal, out: Changing) -> None:
-    _do(commands.EditItem(remove=True, **given(asked)), out)
-
-
-def _remove(kind: str, name: Name, out: Changing) -> None:
-    _do(commands.Remove.model_validate({kind: name}), out)
-
-
-class _Retirement(Request):
-    name: Who
-    heir: Heir = None
-
-
-def _remove_character(asked: _Retirement, out: Changing) -> None:
-    _do(commands.Remove(character=asked.name, heir=asked.heir), out)
+def _build_and_do(spelling: Spelling, command: Request, out: Changing) -> None:
+    _do(spelling.build(command), out)
 
 
 def lines() -> list[Line]:
     found = []
     runners = {Begin: _begin, Working: _work, commands.Sell: _sell, commands.Correct: _correct, Command: _do}
-    for model in commands.VERBS.values():
-        words, panel, text = model.words or model.verb, PANELS[model.subject], model.summary()
-        if model is commands.Remove:
-            for each in options_of(model):
-                noun = flags_of(each)[0].removeprefix("--")
-                if noun == "character":
-                    found.append(Line("character remove", _remove_character, panel, help=text))
-                elif noun != "heir":
-                    found.append(Line(f"{noun} remove", partial(_remove, each.path[0]), panel, help=text))
-        else:
-            run = next(run for kind, run in runners.items() if issubclass(model, kind))
-            examples = tuple(f"-c game.craft {words} {example}" for example in model.examples)
-            found.append(Line(words, run, panel, examples, text, {"command": model}))  # type: ignore[arg-type]
-    found.append(Line("item remove", _remove_item, PANELS["goods"], help="Take an item out of play."))
+    for each in spellings():
+        run: Any = partial(_build_and_do, each)
+        examples: tuple[str, ...] = ()
+        if each.request is each.command:
+            run = next(run for kind, run in runners.items() if issubclass(each.command, kind))
+            examples = tuple(f"-c game.craft {each.words} {example}" for example in each.command.examples)
+        panel = PANELS[each.command.subject]
+        found.append(Line(each.words, run, panel, examples, each.help, {"command": each.request}))
     return sorted(found, key=lambda each: list(PANELS.values()).index(each.panel))

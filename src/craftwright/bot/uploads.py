@@ -1,0 +1,42 @@
+"""Files attached to a command, and the imports that wait for the GM to press their button."""
+
+import secrets
+import threading
+from collections.abc import Callable
+from typing import NamedTuple
+
+from craftwright.campaign.commands.rules import Import
+from craftwright.core.errors import TooLarge, Unknown, quoted
+from craftwright.core.files import MEGABYTE, File
+
+MAX_MEGABYTES, MAX_HELD = 5, 16
+_held: dict[str, Import] = {}
+_lock = threading.Lock()
+
+
+class Upload(NamedTuple):
+    """A file that is still at Discord. Nothing is fetched until `download` is called."""
+
+    name: str
+    size: int
+    fetch: Callable[[], bytes]
+
+    def download(self) -> File:
+        if self.size > MAX_MEGABYTES * MEGABYTE:
+            raise TooLarge(f"{quoted(self.name)} is over {MAX_MEGABYTES} MB.", "Split it into smaller files.")
+        return File(self.name, self.fetch())
+
+
+def hold_import(command: Import) -> str:
+    """Keep an import in memory, and return its name. Only the latest few are kept, since they are large."""
+    with _lock:
+        _held[name := secrets.token_hex(8)] = command
+        if len(_held) > MAX_HELD:
+            del _held[next(iter(_held))]
+    return name
+
+
+def held_import(name: str) -> Import:
+    if (command := _held.get(name)) is None:
+        raise Unknown("That preview is too old.", "Attach the file to /gm import again.")
+    return command
