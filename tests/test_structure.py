@@ -11,9 +11,8 @@ from typer.main import get_command
 
 import craftwright as cw
 from craftwright import rulesets
-from craftwright.cli.frame import flags_of
 from craftwright.cli.tree import build
-from craftwright.engine.options import options_of
+from craftwright.engine.options import flags_of, options_of
 from tests.interface.test_released_interface import body_fields, openapi
 from tests.support import ROOT, ok
 

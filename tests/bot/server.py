@@ -35,7 +35,7 @@ def text_of(message):
     assert sum(size(text) for text, _ in parts) <= 6000
     assert len(message.components) <= 5
     for button in buttons(message):
-        assert size(button["custom_id"]) <= 100
+        assert size(button.get("custom_id")) <= 100
         parts.append((button["label"], 80))
     assert all(size(text) <= most for text, most in parts)
     return "\n".join(filter(None, [message.content, *(text for text, _ in parts)]))

@@ -87,7 +87,7 @@ async def test_a_workshop_downtime_with_real_dice_and_a_restart(server):
         assert not (await server.press(ann, label)).is_refusal
     await server.say(ann, "item give", to="Isolde", item="broadsword")
     assert [item.name.lower() for item in server.campaign.items("Isolde").items] == ["broadsword"]
-    await server.say(gm, "do", command="damage", more="--who Isolde --item broadsword --points 1")
+    await server.say(gm, "do", command="damage Isolde broadsword --points 1")
     await server.say(bob, "item give", to="Brand", item="broadsword")
     await server.say(ann, "job repair", item="broadsword")
     await server.press(ann, "Start it")

@@ -9,7 +9,7 @@ import sqlite3
 import threading
 from collections.abc import Collection
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic import model_validator
 
@@ -20,6 +20,9 @@ from craftwright.core.errors import Forbidden, Illegal, TooLarge, Unknown, quote
 from craftwright.core.files import disk_errors
 from craftwright.core.model import Document, Model
 from craftwright.core.names import key
+
+if TYPE_CHECKING:
+    from craftwright.app.page_links import PageLinks
 
 MAX_CAMPAIGNS, MAX_KEPT, MAX_GMS, MAX_UNSENT = 25, 20_000, 10, 50
 VIA, _HOSTS = "chat", "/"
@@ -98,6 +101,7 @@ class Channels:
         with disk_errors(folder):
             folder.mkdir(parents=True, exist_ok=True, mode=0o700)
         self._lock, self._folders = threading.RLock(), dict[int, CampaignFolder]()
+        self.pages: PageLinks | None = None  # Set when the web pages run beside the bot.
         self._guarded: set[Path] = set()
         self._file = sqlite3.connect(folder / "channels.db", isolation_level=None, check_same_thread=False)
         self._file.executescript(_SCHEMA)
@@ -275,6 +279,8 @@ class Channels:
             row = new.server, new.slug, new.model_dump_json()
             self._file.execute("REPLACE INTO bindings VALUES (?, ?, ?)", row)
             self._bindings[new.server, new.slug] = new
+            if self.pages and fields.keys() & {"players", "gms"}:
+                self.pages.follow(new)
             return new
 
     def seat(self, binding: Binding, user: int, character: str) -> Binding:

@@ -81,8 +81,10 @@ def messages(reply: Post) -> list[dict[str, Any]]:
         found[0]["allowed_mentions"] = discord.AllowedMentions(everyone=False, roles=False, users=users)
     if reply.buttons:
         view = found[-1]["view"] = discord.ui.View(timeout=None)
-        for label, action, style in reply.buttons[:_BUTTONS]:
+        for label, action, style, url in reply.buttons[:_BUTTONS]:
             fields: dict[str, Any] = {"custom_id": custom_id(action), "style": discord.ButtonStyle[style]}
+            if url:
+                fields = {"url": url}
             view.add_item(discord.ui.Button(label=cut(printable(label), _LABEL), **fields))
         view.stop()  # Presses are read from their ids, so the library need not hold on to it.
     return found

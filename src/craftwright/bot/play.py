@@ -348,7 +348,7 @@ class Call:
             remedy = "Whoever runs the bot can start it with: craftwright serve --discord --public-url …"
             raise Illegal("This bot has no web pages that you could reach.", remedy)
         url = self.channels.pages.link(
-            self.binding, self.caller.user, typed["user_name"], "new" in typed and typed["new"]
+            self.binding, self.caller.user, typed["user_name"], typed.get("new", False)
         )
         lead = "Keep it to yourself: anyone who has it can act as you. If it gets out, use /link with new."
         return [Post(Card("Your own page", lead), (Button("Open my page", (), url=url),), is_private=True)]

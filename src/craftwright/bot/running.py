@@ -15,6 +15,7 @@ from craftwright.app.backups import interrupt_when_told_to_stop, keeping_backups
 from craftwright.app.campaign import Campaign
 from craftwright.app.channels import Channels
 from craftwright.app.host_log import logging_for_host
+from craftwright.app.page_links import PageLinks
 from craftwright.app.workers import running_workers
 from craftwright.bot.client import Bot
 from craftwright.core.errors import Illegal
@@ -42,7 +43,11 @@ def run(token: str, home: Path, campaign: Campaign | None) -> None:
 
 @contextmanager
 def beside_pages(
-    token: str, home: Path, campaign: Campaign | None, say: Callable[[str], None]
+    token: str,
+    home: Path,
+    campaign: Campaign | None,
+    say: Callable[[str], None],
+    links: Callable[[Channels], PageLinks] | None = None,
 ) -> Iterator[Callable[[], str]]:
     """Run the bot in a thread during this block. Trouble with Discord is logged, and never stops the pages.
 
@@ -51,11 +56,13 @@ def beside_pages(
         home: The server's data folder.
         campaign: The one campaign that the pages serve, if they serve only one.
         say: Shows the host the bot's invitation, which may hold a secret code.
+        links: Makes what `/link` gives out. Without it, the pages cannot be reached from other machines.
 
     Yields:
         A function that returns "connecting", "connected" or "stopped".
     """
     with closing(Channels(home / "discord", campaign)) as channels:
+        channels.pages = links(channels) if links else None
 
         def greet(invitation: str) -> None:
             say(_greeting(channels, campaign, invitation))

@@ -23,9 +23,11 @@ import uvicorn
 
 from craftwright.app.backups import interrupt_when_told_to_stop, keeping_backups
 from craftwright.app.campaign import Campaign
+from craftwright.app.channels import Channels
 from craftwright.app.demo import make_demos
 from craftwright.app.folder import CampaignFolder
 from craftwright.app.host_log import logging_for_host
+from craftwright.app.page_links import PageLinks
 from craftwright.app.seats import Seats
 from craftwright.app.tokens import Tokens
 from craftwright.app.workers import running_workers
@@ -41,8 +43,10 @@ from craftwright.web.site import Site
 USUAL_PORTS = range(8000, 8020)
 _OPEN_FILES = 10_240  # The most that macOS grants.
 log = logging.getLogger("craftwright")
-StartBot = Callable[[Callable[[str], None]], AbstractContextManager[Callable[[], str]]]
-"""Given a way to tell the host something, it runs the bot and yields a function for the bot's state."""
+StartBot = Callable[
+    [Callable[[str], None], Callable[[Channels], PageLinks] | None], AbstractContextManager[Callable[[], str]]
+]
+"""Given ways to tell the host something and to make links, it runs the bot and yields its state's getter."""
 
 
 @dataclass(frozen=True)
@@ -110,7 +114,8 @@ def run(campaign: Campaign | None, serving: Serving, start_bot: StartBot | None 
             gc.freeze()  # A full collection would otherwise stall everyone to scan the loaded modules.
             announce(site, first_page, f"{interface}:{port}", out)
             if start_bot:
-                health.discord = stack.enter_context(start_bot(say))
+                links = partial(PageLinks, seats=seats, url_of=site.url) if public or lan else None
+                health.discord = stack.enter_context(start_bot(say, links))
             out.flush()
             if serving.log:
                 version = metadata.version("craftwright")
