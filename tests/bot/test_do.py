@@ -52,7 +52,7 @@ async def test_commands_are_typed_as_on_the_command_line(server):
     assert "Port Royal" in await do("town remove 'Port Royal' -y")
     assert "--points" in await do("damage --help")
     assert "%" in await do("hourly odds knife --price 10 --edu 1 --dex 1")
-    await do("rank Brand")
+    assert "a day" in await do("rank Brand --stars 3")
 
 
 @on_a_server
@@ -95,7 +95,7 @@ async def test_an_attached_price_list_is_stored_only_when_the_gm_agrees(server):
     huge = ("huge.csv", bytes(6_000_000))
     assert "over 5 MB" in (await server.attempt(server.gm, "gm import", file=huge)).text
     assert "Zither" in (await server.say(server.gm, "gm import", file=file)).text
-    assert not server.campaign.articles("Zither").articles
+    assert (await server.attempt(server.gm, "catalogue", search="Zither")).is_refusal
     assert not (await server.press(server.gm, "Store it")).is_refusal
     assert [each.name for each in server.campaign.articles("Zither").articles] == ["Zither"]
 
