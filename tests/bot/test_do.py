@@ -52,7 +52,8 @@ async def test_commands_are_typed_as_on_the_command_line(server):
     assert "Port Royal" in await do("town remove 'Port Royal' -y")
     assert "--points" in await do("damage --help")
     assert "%" in await do("hourly odds knife --price 10 --edu 1 --dex 1")
-    assert "a day" in await do("rank Brand --stars 3")
+    await do("character edit Brand --skill metalcraft=60,mineralogy=50")
+    assert "sword" in (await do("rank Brand --stars 3")).lower()
 
 
 @on_a_server

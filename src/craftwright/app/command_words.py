@@ -20,6 +20,7 @@ class Spelling(NamedTuple):
     help: str
     request: type[Request]
     build: Callable[[Any], Command] = lambda command: command
+    field: str = ""  # The command's field that these words fill, which only some rules may have.
 
 
 class _Removal(Request):
@@ -62,5 +63,5 @@ def spellings() -> Iterator[Spelling]:
                 yield Spelling("character remove", model, text, _Retirement, _remove_character)
             elif noun != "heir":
                 build = partial(_remove_record, each.path[0])
-                yield Spelling(f"{noun} remove", model, text, _RecordToRemove, build)
+                yield Spelling(f"{noun} remove", model, text, _RecordToRemove, build, each.path[0])
     yield Spelling("item remove", commands.EditItem, "Take an item out of play.", _Removal, _remove_item)

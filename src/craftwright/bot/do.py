@@ -109,7 +109,7 @@ def run(call: Call, typed: Typed) -> list[Post]:
     if _HELP.intersection(rest):
         return [Post(_help(name, parser), is_private=True)]
     defaults: dict[tuple[str, ...], Any] = {}
-    if line.verb and any(each.path == ("command", "who") for each in parser.options):
+    if line.spelling and any(each.path == ("command", "who") for each in parser.options):
         binding, user = call.binding, call.caller.user
         if user not in binding.gms:  # A player's `work` is their own, and not the whole party's.
             defaults["command", "who"] = binding.seat(user)

@@ -11,7 +11,7 @@ from craftwright.app.command_words import Spelling, spellings
 from craftwright.app.outfit.request import Outfit
 from craftwright.bot.play import Call
 from craftwright.bot.reply import Post
-from craftwright.campaign.commands.base import WhichItem, WhichJob
+from craftwright.campaign.commands.base import Command, WhichItem, WhichJob
 from craftwright.campaign.commands.jobs import Begin
 from craftwright.core.model import Report, Request
 from craftwright.engine.choices import BaseChoices
@@ -29,8 +29,16 @@ class DoLine(NamedTuple):
     run: Callable[..., Answer]
     requests: Mapping[str, type[Request]] = {}
     is_slow: bool = False
-    is_for_gm: bool = False
-    verb: str = ""
+    spelling: Spelling | None = None
+
+    def is_offered(self, verbs: Mapping[str, type[Command]], to_gm: bool) -> bool:
+        """Return whether to suggest this command, in a campaign whose rules have these `verbs`."""
+        if self.spelling is None:
+            return True
+        command, field = verbs.get(self.spelling.command.verb), self.spelling.field
+        if command is None or (field and field not in command.model_fields):
+            return False
+        return to_gm or command.rights != "gm"
 
 
 class _Confirming(Request):
@@ -161,8 +169,7 @@ def do_lines() -> dict[str, DoLine]:
     for each in spellings():
         begins = issubclass(each.command, Begin)
         run: Any = _begin if begins else partial(_change, each)
-        is_for_gm = each.command.rights == "gm"
-        lines[each.words] = DoLine(run, {"command": each.request}, begins, is_for_gm, each.command.verb)
+        lines[each.words] = DoLine(run, {"command": each.request}, begins, each)
     for ruleset in rulesets.every():
         lines |= {f"{ruleset.name} {name}": line for name, line in _one_off_lines(ruleset)}
     return lines

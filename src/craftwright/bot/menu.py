@@ -224,11 +224,7 @@ def _names(call: Call, option: str) -> dict[str, str]:
         with call.channels.campaign(call.binding).view() as view:
             verbs = view.bench.verbs
         is_gm = call.caller.user in call.binding.gms
-        return {
-            words: words
-            for words, line in do_lines().items()
-            if (not line.verb or line.verb in verbs) and (is_gm or not line.is_for_gm)
-        }
+        return {words: words for words, line in do_lines().items() if line.is_offered(verbs, is_gm)}
     if option == "campaign":
         server = call.caller.server
         return (
