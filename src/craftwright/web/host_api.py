@@ -1,0 +1,116 @@
+"""The API's calls for looking after campaigns: listing, downloading, moving and deleting them."""
+
+from datetime import date
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, UploadFile
+from pydantic import BaseModel, Field
+from starlette.responses import Response
+
+from craftwright.campaign.records import GM
+from craftwright.core.errors import about
+from craftwright.web.api import REFUSALS, SLOW, Key
+from craftwright.web.asker import with_workers
+from craftwright.web.host_pages import check_first_gm, check_host, hosting_of
+from craftwright.web.invitations import NewCampaign
+from craftwright.web.page import PageRequest, files_of
+
+router = APIRouter(prefix="/api", tags=["hosting"], responses=REFUSALS)
+of_campaign = APIRouter(prefix="/api", tags=["hosting"], responses=REFUSALS)
+
+
+class HostedCampaign(BaseModel):
+    prefix: str
+    name: str
+    rules: str
+    size: Annotated[int, Field(description="The size of its file, in bytes.")]
+    changed: date
+    trouble: Annotated[str, Field(description="Why it cannot be read or backed up. Usually empty.")]
+
+
+class HostedCampaigns(BaseModel):
+    campaigns: list[HostedCampaign]
+    count: Annotated[int, Field(description="How many match, including those that are not listed.")]
+
+
+class UnusedInvitation(BaseModel):
+    id: str
+    label: str
+    made: date
+    link: str
+
+
+class GmLink(BaseModel):
+    token: str
+    link: str
+
+
+@router.get("/host/campaigns", dependencies=SLOW)
+def list_campaigns(
+    request: Request,
+    search: str = "",
+    skip: Annotated[int, Query(ge=0)] = 0,
+    limit: Annotated[int, Query(ge=1, le=1000)] = 50,
+) -> HostedCampaigns:
+    """List the campaigns, the one changed last first. Only the host may."""
+    check_host(page := PageRequest(request))
+    found, count = hosting_of(page).campaigns(search.strip(), skip, limit)
+    listed = [HostedCampaign(prefix=page.site.base(each.slug), **each._asdict()) for each in found]
+    return HostedCampaigns(campaigns=listed, count=count)
+
+
+@router.get("/invitations")
+def list_invitations(request: Request) -> list[UnusedInvitation]:
+    """List the invitations that have not been used. Only the host may."""
+    check_host(page := PageRequest(request))
+    return [
+        UnusedInvitation(
+            id=each.holder,
+            label=each.label,
+            made=date.fromisoformat(each.made),
+            link=page.site.url(each.token),
+        )
+        for each in page.site.seats.invitations()
+    ]
+
+
+@router.delete("/invitations/{id}", status_code=204)
+def withdraw_invitation(request: Request, id: str) -> None:
+    """Make an invitation stop working. Only the host may."""
+    check_host(page := PageRequest(request))
+    page.site.seats.revoke("", id)
+
+
+@router.post("/upload/campaign")
+async def move_in(request: Request, file: UploadFile, key: Key = None) -> NewCampaign:
+    """Start a campaign from a backup or an export, and become its GM. This uses up an invitation."""
+    page = PageRequest(request)
+
+    def receive() -> NewCampaign:
+        with about("file"):
+            slug, token = page.site.seats.receive(page.seat, files_of([file])[0], key or "")
+        return NewCampaign(prefix=page.site.base(slug), token=token, link=page.site.url(token))
+
+    return await with_workers(request, lambda: request.app.state.scheduler.slowly(page.seat, receive))
+
+
+@of_campaign.get("/backup", dependencies=SLOW, response_class=Response)
+def download_campaign(request: Request, slug: str) -> Response:
+    """Download the campaign's file, which any other server can take in."""
+    return Response(PageRequest(request).campaign.backup(), media_type="application/vnd.sqlite3")
+
+
+@of_campaign.post("/gm-link")
+def replace_gm_link(request: Request, slug: str) -> GmLink:
+    """Give the first GM a new link, and stop the old one from working. Only the host may."""
+    check_host(page := PageRequest(request))
+    page.site.seats.path(slug)  # Refuses a campaign that does not exist.
+    token = page.site.seats.token(slug, GM, renew=True)
+    return GmLink(token=token, link=page.site.url(token))
+
+
+@of_campaign.delete("/campaign", status_code=204)
+def delete_campaign(request: Request, slug: str, name: str) -> None:
+    """Delete the campaign for good, with its backups and links. Give its `name` to confirm."""
+    check_first_gm(page := PageRequest(request))
+    hosting_of(page).delete(slug, name)

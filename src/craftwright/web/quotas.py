@@ -1,0 +1,109 @@
+"""Refuses a request that is past one of a shared server's limits, before its body is read."""
+
+import math
+import time
+from collections import Counter
+from collections.abc import Hashable
+
+from starlette.requests import Request
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from craftwright.app.limits import NoRoom, Room, TooOften
+from craftwright.app.seats import VISITOR, Seat
+from craftwright.core.bounded import BoundedCache
+from craftwright.core.errors import Unknown
+from craftwright.core.numbers import counted
+from craftwright.web.guard import campaign_and_page, refuse
+from craftwright.web.page import status_of
+from craftwright.web.site import Site
+
+_MINUTE = 60
+_MOST_COUNTED = 20_000
+# A full campaign can still be read, put back, handed over and deleted.
+_API_THAT_ADDS = ("/api/commands/", "/api/outfit/start", "/api/upload/import", "/api/upload/pack")
+_FORMS_THAT_ADD_NOTHING = (
+    "/desk/campaign",
+    "/desk/backups",
+    "/desk/links",
+    "/desk/welcome",
+    "/upload/backup",
+)
+
+
+class RateLimit:
+    """A token bucket for each key. A whole minute's requests may come at once."""
+
+    def __init__(self, a_minute: int) -> None:
+        self._interval = _MINUTE / a_minute
+        self._full_at: BoundedCache[Hashable, float] = BoundedCache(_MOST_COUNTED)
+
+    def take(self, key: Hashable) -> None:
+        now = time.monotonic()
+        until_full = max((self._full_at.get(key) or now) - now, 0) + self._interval
+        if until_full > _MINUTE:
+            wait = math.ceil(until_full - _MINUTE)
+            remedy = f"Wait {counted(wait, 'second')}, and try again."
+            raise TooOften("Too many requests have come in the last minute.", remedy, wait)
+        self._full_at[key] = now + until_full
+
+
+class Quotas:
+    """Runs after the guard, which has found the seat. Everyone who has no link shares one seat's limits."""
+
+    def __init__(self, app: ASGIApp, site: Site, room: Room) -> None:
+        self._app, self._site, self._room = app, site, room
+        self._seats = RateLimit(room.limits.seat_requests_a_minute)
+        self._groups = RateLimit(room.limits.group_requests_a_minute)
+        self._uploading: Counter[Hashable] = Counter()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http" or scope["path"].startswith("/static/") or scope["state"]["seat"].is_host:
+            await self._app(scope, receive, send)
+            return
+        request = Request(scope)
+        seat: Seat = request.state.seat
+        group = seat.slug or seat
+        is_upload = request.method == "POST" and "/upload/" in scope["path"]
+        try:
+            self._seats.take(seat)
+            self._groups.take(group)
+            if is_upload:
+                self._check_upload(group)
+            if request.method == "POST":
+                self._check_room(scope["path"], seat)
+        except (NoRoom, TooOften) as refusal:
+            response = refuse(request, status_of(refusal), refusal.cause, refusal.remedy)
+            if isinstance(refusal, TooOften):
+                response.headers["retry-after"] = str(refusal.seconds)
+            await response(scope, receive, send)
+            return
+        uploads = Counter([group] if is_upload else [])
+        self._uploading += uploads
+        try:
+            await self._app(scope, receive, send)
+        finally:
+            self._uploading -= uploads
+
+    def _check_upload(self, group: Hashable) -> None:
+        if self._uploading[group] >= self._room.limits.group_uploads_at_once:
+            raise TooOften("Other files are still being uploaded.", "Try again when they have arrived.", 5)
+        self._room.check_disk()
+
+    def _check_room(self, path: str, seat: Seat) -> None:
+        slug, _ = campaign_and_page(path, in_folder=True)
+        if slug is None:
+            if "/upload/" in path:
+                self._room.check_new_campaign(is_invited=seat.who != VISITOR)
+        elif _may_add(path.removeprefix(f"/c/{slug}")):
+            try:
+                campaign = self._site.seats.path(slug)
+            except Unknown:  # The page itself says that the campaign is gone.
+                return
+            self._room.check_may_grow(campaign)
+
+
+def _may_add(page: str) -> bool:
+    """Return whether a post to this address of a campaign can make its file larger."""
+    if page.startswith("/api/"):
+        return page.startswith(_API_THAT_ADDS)
+    return page not in _FORMS_THAT_ADD_NOTHING
