@@ -1,6 +1,8 @@
 """The dated backups that a server keeps of each campaign, and the warning when it cannot."""
 
+import os
 import re
+import shutil
 import signal
 import threading
 import time
@@ -35,6 +37,10 @@ _REST_PER_SECOND_OF_WORK = 30
 _SECONDS_AT_START = 2
 _CLOCK_MARGIN = 10  # Seconds. A campaign may change while it is being copied.
 _DATED = re.compile(r"\d{4}-\d\d-\d\d(-before-restore(-\d+)?)?\.craft")
+# What follows a campaign's file name in the names of its copies, notes and journals.
+_COMPANION = r"(\.(backups|numbers|warning|replaced-[^.]+|format-[^.]+)|-journal(-kept[^.]*)?|-recovery)"
+# Held while a server backs a campaign up, so that one being deleted does not get a new backup.
+_backing_up = threading.Lock()
 
 
 class BackupWarning(Model):
@@ -182,6 +188,34 @@ def put_back(backup: File | PathLike, path: PathLike) -> Path | None:
     return kept
 
 
+def _companions(path: Path) -> list[Path]:
+    """Return everything that Craftwright has put beside a campaign's file."""
+    pattern = re.compile(rf"\.?{re.escape(path.name)}{_COMPANION}")
+    return [path.with_name(name) for name in os.listdir(path.parent) if pattern.fullmatch(name)]
+
+
+def delete_with_backups(path: Path) -> None:
+    """Delete a campaign's file, its backups, the files that they replaced, and its hidden notes."""
+    with _backing_up, disk_errors(path):
+        # The file goes last, so that nothing is left out of sight if this is cut short.
+        for each in [*_companions(path), path]:
+            if each.is_dir() and not each.is_symlink():
+                shutil.rmtree(each)
+            else:
+                each.unlink(missing_ok=True)
+        _clear_warning(path)
+
+
+def drop_spare_copies(path: Path, keep: int) -> None:
+    """Of the copies that are made each time a backup is put back, keep only the newest few."""
+    with _backing_up, disk_errors(path):
+        replaced = [each for each in _companions(path) if each.name.startswith(f"{path.name}.replaced-")]
+        overtaken = [each for each in dated_backups(path) if "-before-restore" in each.name]
+        for copies in (replaced, overtaken):
+            for each in sorted(copies, key=lambda copy: copy.stat().st_mtime_ns)[:-keep]:
+                each.unlink()
+
+
 def _has_later_backup(path: Path) -> bool:
     """Return whether a backup was made since the campaign's file last changed."""
     changed = path.stat().st_ctime
@@ -193,7 +227,6 @@ class _Keeper:
         self._paths = paths
         self._checked: dict[Path, object] = {}
         self._told: dict[Path, str] = {}
-        self._turn = threading.Lock()
 
     def back_up_changed(self, stop: threading.Event | None = None, seconds: float = inf) -> None:
         """Back up each campaign that has changed, giving up after so many seconds.
@@ -203,7 +236,7 @@ class _Keeper:
         give_up = time.monotonic() + seconds
         for path in self._paths():
             began = time.monotonic()
-            with self._turn, suppress(OSError, Unknown):  # The file has been moved away.
+            with _backing_up, suppress(OSError, Unknown):  # The file has been moved away.
                 if self._checked.get(path) == (now := marks(path)):
                     continue
                 if _has_later_backup(path) or self._back_up(path):

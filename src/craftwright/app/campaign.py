@@ -135,6 +135,10 @@ class Campaign:
     def path(self) -> Path:
         return self._database.path
 
+    def release(self) -> None:
+        """Give up the open file and its memory until the campaign is next used."""
+        self._database.release()
+
     def guard_numbers(self) -> None:
         """From now on, give no item, job or event a used number, even after a backup is copied over the file.
 

@@ -10,13 +10,16 @@ from itertools import chain, count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from craftwright.app.backups import delete_with_backups
 from craftwright.app.campaign import Campaign
+from craftwright.core.bounded import BoundedCache
 from craftwright.core.errors import Refusal, Unknown, about, quoted
 from craftwright.core.files import File, disk_errors, free_path
 from craftwright.core.names import key, label, words
 from craftwright.rulesets.commands import Configure
 
 SUFFIX = ".craft"
+MOST_OPEN_FILES = 200
 _LONGEST_FILE_NAME = 255
 _LONGEST_STEM = 80  # Leaves room in a name for “(restored 2)”.
 
@@ -26,6 +29,7 @@ class CampaignFolder:
         self.folder = folder
         self.namesakes: dict[str, str] = {}
         self._open: dict[str, Campaign] = {}
+        self._in_use: BoundedCache[str, Campaign] = BoundedCache(MOST_OPEN_FILES)
         self._added: dict[tuple[str, str], str] = {}
         self._adding = threading.Lock()
         self.when_added: Callable[[str], None] = lambda slug: None
@@ -33,7 +37,10 @@ class CampaignFolder:
             folder.mkdir(parents=True, exist_ok=True)
 
     def slugs(self) -> list[str]:
-        return sorted(path.stem for path in self.folder.glob(f"*{SUFFIX}"))
+        return sorted(path.stem for path in self.paths())
+
+    def paths(self) -> list[Path]:
+        return list(self.folder.glob(f"*{SUFFIX}"))
 
     def path(self, slug: str) -> Path:
         path = self.folder / f"{slug}{SUFFIX}"
@@ -43,9 +50,18 @@ class CampaignFolder:
         return path
 
     def campaign(self, slug: str) -> Campaign:
-        if slug not in self._open:
-            self._open.setdefault(slug, Campaign(self.path(slug)))
-        return self._open[slug]
+        """Return a campaign. Only those that were used last keep their files open."""
+        campaign = self._open.get(slug) or self._open.setdefault(slug, Campaign(self.path(slug)))
+        if idle := self._in_use.put(slug, campaign):
+            idle.release()
+        return campaign
+
+    def delete(self, slug: str) -> None:
+        """Delete a campaign for good, with its backups."""
+        delete_with_backups(self.path(slug))
+        if campaign := self._open.pop(slug, None):
+            campaign.release()
+        self.namesakes.pop(slug, None)
 
     def _add(self, name: str, request_id: str, make: Callable[[Path], Campaign], private: bool) -> str:
         """Make a campaign, once for each request.

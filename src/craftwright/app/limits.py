@@ -5,11 +5,14 @@ import time
 from collections import deque
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from craftwright.app.folder import CampaignFolder
 from craftwright.core.errors import Refusal
 from craftwright.core.files import MEGABYTE, disk_errors
 from craftwright.core.numbers import counted
+
+if TYPE_CHECKING:  # Every command reads the default limits for its help, and must start quickly.
+    from craftwright.app.folder import CampaignFolder
 
 _HOUR = 3_600
 
@@ -48,7 +51,7 @@ class Limits:
 class Room:
     """Checks whether a folder has room for another campaign, or for more in one of them."""
 
-    def __init__(self, folder: CampaignFolder, limits: Limits) -> None:
+    def __init__(self, folder: "CampaignFolder", limits: Limits) -> None:
         self._folder, self.limits = folder, limits
         self._uninvited: deque[float] = deque(maxlen=limits.uninvited_campaigns_an_hour)
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from craftwright.app.campaign import Campaign
 from craftwright.app.folder import CampaignFolder
+from craftwright.app.limits import Limits, Room
 from craftwright.app.tokens import StoredLink, Tokens
 from craftwright.campaign.records import GM, Character
 from craftwright.core.errors import Forbidden, Unknown
@@ -83,10 +84,12 @@ class Seats:
         tokens: Tokens | None = None,
         local: bool = False,
         is_open: bool = False,
+        limits: Limits | None = None,
     ) -> None:
         self._source, self._tokens, self.local = source, tokens or Tokens(), local or tokens is None
         self.folder = source if isinstance(source, CampaignFolder) else None
         self.is_open = is_open
+        self.room = Room(self.folder, limits or Limits()) if self.folder else None
         self._uids: dict[str, str] = {}
         self._guarded: set[str] = set()
         self._started: dict[tuple[Seat, str], Started] = {}
@@ -108,7 +111,7 @@ class Seats:
         return self._source.path(slug) if isinstance(self._source, CampaignFolder) else self._source.path
 
     def paths(self) -> list[Path]:
-        return [self.path(slug) for slug in self.slugs()]
+        return self.folder.paths() if self.folder else [self.path("")]
 
     def _open(self, slug: str) -> Campaign:
         campaign = self._source.campaign(slug) if isinstance(self._source, CampaignFolder) else self._source
@@ -206,6 +209,16 @@ class Seats:
         """Make an issued link stop working. An invitation's `slug` is empty."""
         self._tokens.remove(_link_name(slug, holder))
 
+    def hand_over(self, slug: str, holder: str) -> str:
+        """Make another GM's link the first GM's, in place of the present one, and return that GM's name."""
+        with self._tokens.transaction():
+            link = self._tokens.named(_link_name(slug, holder))
+            if link is None or not all(seat.is_gm for seat in _issued(link).seats):
+                raise Unknown("That person is not one of the other GMs.", "Choose again.", "holder")
+            self._tokens.remove(first := self._name(slug, GM))
+            self._tokens.rename(link.name, first)
+        return link.label
+
     def revoke_all(self, slug: str) -> None:
         """Make every link to a campaign stop working, as when it is deleted."""
         self._tokens.remove(*(link.name for link in self._tokens.of_campaign(slug)))
@@ -261,11 +274,14 @@ class Seats:
         with self._starting:
             if (started := self._started.get((seat, request_id))) and self.seat(started.token):
                 return started
-            if self.folder is None or not self.may_start(seat):
+            if self.folder is None or self.room is None or not self.may_start(seat):
                 if seat.who == INVITED:
                     raise Forbidden("This invitation has been used.", "Ask the host for another.")
                 raise Forbidden("Starting a campaign here needs an invitation.", "Ask the host for one.")
+            is_invited = seat.is_host or self._is_unused(seat)
+            self.room.check_new_campaign(is_invited)
             slug = make(self.folder)
+            self.room.count_new_campaign(is_invited)
             with self._tokens.transaction():
                 started = Started(slug, self.token(slug, GM))
                 if seat.who == INVITED:

@@ -184,6 +184,11 @@ class Database:
         with suppress(sqlite3.OperationalError):  # It only gives back the room that the old tables took.
             connection.execute("VACUUM")
 
+    def release(self) -> None:
+        """Close the connection that is kept between transactions. The next one opens another."""
+        with suppress(IndexError):
+            self._idle.pop()[1].close()
+
     def _kept(self) -> sqlite3.Connection | None:
         now = os.getpid(), marks(self.path)
         with suppress(IndexError):

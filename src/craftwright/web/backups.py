@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 from fastapi import APIRouter
 from starlette.responses import RedirectResponse, Response
 
-from craftwright.app.backups import dated_backups, put_back
+from craftwright.app.backups import dated_backups, drop_spare_copies, put_back
 from craftwright.core.errors import Unknown, about
 from craftwright.core.files import File
 from craftwright.web.page import PageRequest, route
@@ -42,6 +42,8 @@ def _put_back(page: PageRequest) -> Response:
         if not request_id or (page.slug, request_id) not in page.site.restored:
             with about("backup" if page.field("backup") else "file"):
                 page.site.restored[page.slug, request_id] = put_back(_chosen(page, path), path)
+            if page.site.is_shared and (room := page.site.seats.room):
+                drop_spare_copies(path, room.limits.spare_copies)
         kept = page.site.restored[page.slug, request_id]
     query = urlencode({"done": page.site.news.put(page.slug, kept)})
     return RedirectResponse(f"{page.base}/desk/backups?{query}", 303)

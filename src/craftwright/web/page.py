@@ -14,6 +14,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from craftwright import rulesets
 from craftwright.app.campaign import Campaign
 from craftwright.app.done import Done
+from craftwright.app.limits import NoRoom, TooOften
 from craftwright.app.preview import Changed, Preview
 from craftwright.app.seats import Seat
 from craftwright.app.status import Status
@@ -61,8 +62,10 @@ def parts_of(ruleset: str) -> Any:
 def status_of(refusal: Refusal) -> int:
     if isinstance(refusal, Forbidden):
         return 403
-    if isinstance(refusal, Busy):
+    if isinstance(refusal, Busy | TooOften):
         return 429
+    if isinstance(refusal, NoRoom):
+        return 413
     return 404 if isinstance(refusal, Unknown) and not refusal.field else 422
 
 

@@ -9,7 +9,7 @@ from starlette.requests import Request
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from craftwright.app.limits import NoRoom, Room, TooOften
-from craftwright.app.seats import VISITOR, Seat
+from craftwright.app.seats import INVITED, Seat
 from craftwright.core.bounded import BoundedCache
 from craftwright.core.errors import Unknown
 from craftwright.core.numbers import counted
@@ -93,7 +93,7 @@ class Quotas:
         slug, _ = campaign_and_page(path, in_folder=True)
         if slug is None:
             if "/upload/" in path:
-                self._room.check_new_campaign(is_invited=seat.who != VISITOR)
+                self._room.check_new_campaign(is_invited=seat.who == INVITED)
         elif _may_add(path.removeprefix(f"/c/{slug}")):
             try:
                 campaign = self._site.seats.path(slug)

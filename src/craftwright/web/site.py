@@ -11,6 +11,7 @@ from urllib.parse import quote
 from craftwright.app.backups import BackupWarning, backup_warning
 from craftwright.app.seats import Seats
 from craftwright.app.status import Status
+from craftwright.core.bounded import BoundedCache
 from craftwright.core.errors import Unknown
 
 T = TypeVar("T")
@@ -66,7 +67,9 @@ class Site:
     demo: bool = False
     news: RecentThings = field(default_factory=lambda: RecentThings(each=200, in_all=1_000))
     uploads: RecentThings = field(default_factory=lambda: RecentThings(each=4, in_all=12))
-    statuses: dict[tuple[str, bool], tuple[object, Status]] = field(default_factory=dict)
+    statuses: BoundedCache[tuple[str, bool], tuple[object, Status]] = field(
+        default_factory=lambda: BoundedCache(400)
+    )
     restoring: threading.Lock = field(default_factory=threading.Lock)
     restored: dict[tuple[str, str], Path | None] = field(default_factory=dict)
 
@@ -74,6 +77,11 @@ class Site:
     def public(self) -> bool:
         """Whether a TLS proxy stands in front."""
         return self.address.startswith("https:")
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether this is a server for many groups, whose limits apply."""
+        return self.seats.folder is not None and (self.public or self.seats.is_open)
 
     def base(self, slug: str) -> str:
         return f"/c/{quote(slug, safe='')}" if slug else ""
