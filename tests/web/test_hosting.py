@@ -3,6 +3,7 @@
 import os
 import re
 from datetime import date
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -21,6 +22,7 @@ from craftwright.web.site import Site
 from tests.web.serving import submit
 
 ADDRESS = "https://table.example"
+OPEN_FILES = Path("/dev/fd")
 
 
 class Server:
@@ -224,11 +226,11 @@ def test_too_many_requests_hold_up_only_their_own_seat_and_group(tmp_path, monke
     assert answers(gm) == [200, 200, 429]
 
 
-@pytest.mark.skipif(not os.path.isdir("/dev/fd"), reason="It counts open files.")
+@pytest.mark.skipif(not OPEN_FILES.is_dir(), reason="It counts open files.")
 def test_only_the_campaigns_used_last_keep_their_files_open(tmp_path, monkeypatch):
     monkeypatch.setattr(folders, "MOST_OPEN_FILES", 2)
     folder = CampaignFolder(tmp_path)
     slugs = [folder.create(f"Game {number}", "hourly") for number in range(8)]
-    before = len(os.listdir("/dev/fd"))
+    before = len(list(OPEN_FILES.iterdir()))
     assert len({folder.campaign(slug).version for slug in slugs * 2}) == 1
-    assert len(os.listdir("/dev/fd")) <= before + 2
+    assert len(list(OPEN_FILES.iterdir())) <= before + 2

@@ -1,6 +1,5 @@
 """The dated backups that a server keeps of each campaign, and the warning when it cannot."""
 
-import os
 import re
 import shutil
 import signal
@@ -191,14 +190,15 @@ def put_back(backup: File | PathLike, path: PathLike) -> Path | None:
 def _companions(path: Path) -> list[Path]:
     """Return everything that Craftwright has put beside a campaign's file."""
     pattern = re.compile(rf"\.?{re.escape(path.name)}{_COMPANION}")
-    return [path.with_name(name) for name in os.listdir(path.parent) if pattern.fullmatch(name)]
+    return [each for each in path.parent.iterdir() if pattern.fullmatch(each.name)]
 
 
 def delete_with_backups(path: Path) -> None:
     """Delete a campaign's file, its backups, the files that they replaced, and its hidden notes."""
     with _backing_up, disk_errors(path):
         # The file goes last, so that nothing is left out of sight if this is cut short.
-        for each in [*_companions(path), path]:
+        real = path.resolve()  # The pages reach a campaign made in Discord by a symbolic link.
+        for each in [*_companions(path), *_companions(real), real, path]:
             if each.is_dir() and not each.is_symlink():
                 shutil.rmtree(each)
             else:

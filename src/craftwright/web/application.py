@@ -11,6 +11,7 @@ from starlette.responses import Response
 from starlette.staticfiles import StaticFiles
 
 from craftwright import rulesets
+from craftwright.app.hosting import Hosting
 from craftwright.core.errors import Malformed, Refusal, listed
 from craftwright.core.model import advice
 from craftwright.store.database import Damaged
@@ -21,6 +22,8 @@ from craftwright.web import (
     campaign_list,
     desk,
     history,
+    host_api,
+    host_pages,
     house_rules,
     imports,
     invitations,
@@ -36,6 +39,7 @@ from craftwright.web import (
 )
 from craftwright.web.guard import Guard, refuse
 from craftwright.web.page import PageRequest, status_of
+from craftwright.web.quotas import Quotas
 from craftwright.web.scheduler import Scheduler
 from craftwright.web.site import Site
 
@@ -75,9 +79,16 @@ def create_app(site: Site) -> FastAPI:
         app.include_router(campaign_list.router)
         app.include_router(new_campaign.router)
         app.include_router(invitations.router, dependencies=token)
+        app.state.hosting = Hosting(site.seats, site.seats.folder)
+        app.include_router(host_pages.router)
+        app.include_router(host_pages.of_campaign, prefix=prefix)
+        app.include_router(host_api.router, dependencies=token)
+        app.include_router(host_api.of_campaign, prefix=prefix, dependencies=token)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     for error in (Refusal, HTTPException, RequestValidationError):
         app.add_exception_handler(error, _explain)
+    if site.is_shared and site.seats.room:
+        app.add_middleware(Quotas, site=site, room=site.seats.room)
     app.add_middleware(Guard, site=site)
     return app
 

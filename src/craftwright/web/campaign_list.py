@@ -86,6 +86,8 @@ def lobby(page: PageRequest) -> Response:
         return RedirectResponse(f"{page.site.base(page.seat.slug)}/", 303)
     if not page.seat.is_host:
         return front_page(page)
+    if page.site.is_shared and page.request.method == "GET" and not page.query("restored"):
+        return RedirectResponse("/host", 303)
     folder, campaigns, unreadable = _folder(page), [], []
     for slug in folder.slugs():
         try:

@@ -72,8 +72,9 @@ class Guard:
         request, received = Request(scope), 0
         answer = self._admit(request)
         uploading = "/upload/" in scope["path"] and not answer and self._may_upload(request)
-        limit = MAX_UPLOAD if uploading else MAX_BODY
-        too_large = f"That is more than the {limit:,} bytes allowed here."
+        limit = self._largest_upload(request) if uploading else MAX_BODY
+        allowed = f"{limit // MEGABYTE} MB" if uploading else f"{limit:,} bytes"
+        too_large = f"That is more than the {allowed} allowed here."
         length = request.headers.get("content-length", "")
         if answer is None and length.isdecimal() and int(length) > limit:
             answer = refuse(request, 413, too_large, "Send less.")
@@ -102,9 +103,16 @@ class Guard:
         else:
             await self._within_share(request, counted, headed)
 
+    def _largest_upload(self, request: Request) -> int:
+        room = self._site.seats.room
+        if room is None or not self._site.is_shared:
+            return MAX_UPLOAD
+        allowed = room.limits.upload_megabytes * MEGABYTE
+        return max(allowed, MAX_UPLOAD) if request.state.seat.is_host else allowed
+
     def _may_upload(self, request: Request) -> bool:
         seats, seat = self._site.seats, request.state.seat
-        slug, _ = _campaign_and_page(request.scope["path"], in_folder=seats.folder is not None)
+        slug, _ = campaign_and_page(request.scope["path"], in_folder=seats.folder is not None)
         return seats.may_start(seat) if slug is None else bool(seat.is_gm)
 
     async def _within_share(self, request: Request, receive: Receive, send: Send) -> None:
@@ -156,7 +164,7 @@ class Guard:
         else:
             tokens = held_tokens(request)
         held = seats_opened(seats, tokens)
-        slug, page = _campaign_and_page(path, in_folder=seats.folder is not None)
+        slug, page = campaign_and_page(path, in_folder=seats.folder is not None)
         if not held:
             if seats.is_open and slug is None and not joining and scheme.lower() != "bearer":
                 request.state.seat, request.state.held = Seat(VISITOR), {}
@@ -173,7 +181,7 @@ class Guard:
         return None
 
 
-def _campaign_and_page(path: str, in_folder: bool) -> tuple[str | None, str]:
+def campaign_and_page(path: str, in_folder: bool) -> tuple[str | None, str]:
     """Split an address into its campaign, which is None for the server's own pages, and its next part."""
     parts = [*path.split("/")[1:], "", ""]
     if not in_folder:

@@ -10,7 +10,8 @@ from craftwright.campaign.records import GM
 from craftwright.core.errors import Forbidden, Malformed, about
 from craftwright.core.files import MEGABYTE
 from craftwright.core.names import label
-from craftwright.web.cookies import forget, remember
+from craftwright.web.cookies import forget
+from craftwright.web.new_campaign import welcome
 from craftwright.web.page import TEMPLATES, PageRequest, route
 
 CAMPAIGNS_ON_A_PAGE = 50
@@ -119,9 +120,10 @@ def campaign_page(page: PageRequest) -> Response:
 def _move_in(page: PageRequest) -> Response:
     with about("file"):
         file = page.files("file")[0]
-        slug, token = page.site.seats.receive(page.seat, file, page.field("request_id"))
-    response = RedirectResponse(f"{page.site.base(slug)}/desk/links", 303)
-    return response if page.seat.is_host else remember(response, page.request, token)
+        started = page.site.seats.receive(page.seat, file, page.field("request_id"))
+    if page.seat.is_host:
+        return RedirectResponse(f"{page.site.base(started.slug)}/desk/campaign", 303)
+    return welcome(page, started)
 
 
 @route(router, "/upload/move", post=_move_in, slow=True)
