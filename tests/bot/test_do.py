@@ -53,7 +53,7 @@ async def test_commands_are_typed_as_on_the_command_line(server):
     assert "--points" in await do("damage --help")
     assert "%" in await do("hourly odds knife --price 10 --edu 1 --dex 1")
     await do("character edit Brand --skill metalcraft=60,mineralogy=50")
-    assert "sword" in (await do("rank Brand --stars 3")).lower()
+    assert "pays best" in await do("rank Brand --stars 3")
 
 
 @on_a_server

@@ -98,7 +98,8 @@ def _report(call: Call, number: Annotated[int | None, Argument("Which downtime."
 
 
 def _odds(call: Call, job: WhichJob, choices: Choices) -> Answer:
-    return call.campaign.forecast(job, choices)
+    report: Report = call.campaign.forecast(job, choices)
+    return report
 
 
 def _advise(call: Call, job: WhichJob, choices: Choices) -> Answer:
@@ -106,7 +107,8 @@ def _advise(call: Call, job: WhichJob, choices: Choices) -> Answer:
 
 
 def _rank(call: Call, asked: Rank) -> Answer:
-    return call.campaign.rank(**given(asked))
+    report: Report = call.campaign.rank(**given(asked))
+    return report
 
 
 def _items(call: Call, who: Annotated[str | None, Argument("A character, or “stash”.")] = None) -> Answer:
