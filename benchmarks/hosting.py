@@ -25,7 +25,6 @@ from benchmarks.pages import ABILITIES, PLACES
 from benchmarks.table import LARGE_ODDS
 from benchmarks.timing import CRAFTWRIGHT
 from craftwright import commands as c
-
 from craftwright.app.folder import CampaignFolder
 from craftwright.app.seats import Seats
 from craftwright.app.tokens import Tokens
@@ -131,6 +130,7 @@ class Load:
                 await work
 
         self._tasks.add(task := asyncio.create_task(until_the_server_dies()))
+        task.add_done_callback(lambda _: work.close())  # It may be cancelled before it has begun.
         return task
 
     async def finish(self):
