@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import craftwright as cw
+from craftwright.web.workpiece import workpiece
 from tests.support import who
 from tests.web.serving import client_for, serving, submit
 from tests.web.test_in_a_browser import browser, check, phone, press, roll  # noqa: F401
@@ -64,3 +65,10 @@ def test_keeping_dice_needs_a_crafter_and_a_kind(hourly):
     hourly.do(c.Start(who="Mira", name="Knife", price=12))
     with pytest.raises(cw.Refusal, match="no kind of dice"):
         hourly.do(c.Work(real=True, keep_dice=True))
+
+
+@pytest.mark.parametrize("choices", [{"bad_thing": "injury"}, {"bad_thing": "best", "mint": True}, {}])
+def test_the_benchs_chance_of_mint_is_that_of_the_full_odds(hourly, choices):
+    hourly.do(c.Start(who="Mira", name="Buckle", price=12, choices=choices))
+    piece = workpiece(hourly, hourly.status().characters[0])
+    assert 0 < piece.chance_of_best == piece.odds.p_mint < 1

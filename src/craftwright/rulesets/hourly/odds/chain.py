@@ -5,12 +5,13 @@ from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import ceil, gcd
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from craftwright.core.dice import Pool, totals
 from craftwright.core.errors import TooLarge
+from craftwright.core.model import Keyed
 from craftwright.core.needs import Choice, Roll
 from craftwright.engine.distribution import Distribution
 from craftwright.rulesets.hourly.rules.job import HourlyJob, Pending, Progress
@@ -144,7 +145,12 @@ class Chain:
     def standing(
         cls, job: HourlyJob, things: Sequence[str], watched: bool = False, noise: int = 0
     ) -> "Chain":
-        return cls(job, lambda options: [first_allowed(things, options)], watched, noise)
+        """The chain under a standing choice. Jobs that differ only in length and progress share its steps."""
+        plan, now = job.plan, job.progress
+        # The cache holds the job, so no other rules can come to have this id.
+        kind = id(plan.rules), plan.activity, plan.edu, plan.dex, plan.doubled, plan.take_mint
+        state = now.edge, now.excelled, now.marred, now.pending, bool(now.doubled_hours)
+        return _standing(Keyed((kind, state), job), tuple(things), watched, noise).at(job)
 
     def mode(self, state: Progress | Mode) -> Mode:
         excelled = self.watched and state.excelled and not state.marred
@@ -171,6 +177,11 @@ class Chain:
         least, pip = job.advance((1,) * roll.count), job.plan.rules.materials_price
         dice = Waste(Pool(roll.count, roll.sides), pip)
         return Penalty(self.mode(least.progress), spent(least) - roll.count * pip, dice)
+
+
+@lru_cache(maxsize=512)
+def _standing(job: Keyed[HourlyJob], things: tuple[str, ...], watched: bool, noise: int) -> Chain:
+    return Chain(job.value, lambda options: [first_allowed(things, options)], watched, noise)
 
 
 def first_allowed(standing: Sequence[str], options: Sequence[str]) -> str:
