@@ -68,7 +68,7 @@ def table(tmp_path):
 @pytest.mark.parametrize(
     ("rules", "typed", "shown"),
     [
-        ("hourly", {"edu": "2", "coin": "5 gp"}, "EDU 2"),
+        ("hourly", {"edu": "2", "coin": "5 gp"}, "Coin 5 gp · EDU 2"),
         ("workshop", {"skills.row0.key": "Weaponcraft", "skills.row0.value": "72"}, "Weaponcraft 72"),
     ],
 )

@@ -49,8 +49,10 @@ class JoinRequest(BaseModel):
         for option, value in self.sheet.items():
             if isinstance(value, dict):
                 shown += [f"{name} {figure}" for name, figure in value.items()]
+            elif option in ("edu", "dex"):
+                shown.append(f"{option.upper()} {value}")
             elif option != "name":
-                shown.append(f"{option.replace('_', ' ').upper()} {value}")
+                shown.append(f"{option.replace('_', ' ').capitalize()} {value}")
         return shown
 
 

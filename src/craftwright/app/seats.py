@@ -294,7 +294,7 @@ class Seats:
 
 def another_campaign() -> Forbidden:
     """Return the refusal for a campaign that is not the seat's. It does not say whether there is one."""
-    return Forbidden("Your link is for another campaign.", "Ask the GM for a link to this one.")
+    return Forbidden("You have no working link to this campaign.", "Ask the GM for a link to this one.")
 
 
 def _link_name(slug: str, holder: str) -> str:

@@ -169,16 +169,33 @@ class Guard:
             if seats.is_open and slug is None and not joining and scheme.lower() != "bearer":
                 request.state.seat, request.state.held = Seat(VISITOR), {}
                 return None
-            remedy = "Ask the GM for it; an old one may have been revoked."
-            return refuse(request, 401, "This table needs your own link.", remedy)
+            return refuse(request, 401, *self._why_locked_out(has_link=joining or scheme.lower() == "bearer"))
         seat = _seat_for(seats, slug, page, list(held))
         request.state.seat, request.state.held = seat, held
         if joining:
             return remember(RedirectResponse(f"{self._site.base(seat.slug)}/", 303), request, held[seat])
         if slug is not None and not seat.belongs_to(slug):
             refusal = another_campaign()
-            return refuse(request, 403, refusal.cause, refusal.remedy)
+            return refuse(request, 403, refusal.cause, self._way_back_in())
         return None
+
+    def _why_locked_out(self, has_link: bool) -> tuple[str, str]:
+        """Return a cause and a remedy that suit anyone, since the server cannot tell who is asking."""
+        if not has_link:
+            return "This table needs your own link.", self._way_back_in()
+        remedy = "Check that you have all of it. If so, it has been replaced or its campaign has gone."
+        return "That link does not work.", f"{remedy} {self._who_gives_links()}"
+
+    def _way_back_in(self) -> str:
+        return f"Open your link again in this browser. {self._who_gives_links()}"
+
+    def _who_gives_links(self) -> str:
+        if self._site.is_shared:
+            return (
+                "Players can get a new link from their GM. "
+                "For a GM's link or an invitation, ask whoever runs this server."
+            )
+        return "Players can get a new link from their GM. The GM's link is printed when the server starts."
 
 
 def campaign_and_page(path: str, in_folder: bool) -> tuple[str | None, str]:
