@@ -13,7 +13,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import TypeVar, cast
 
-from craftwright.app.worker_process import Outcome, WorkerProcess, pickled
+from craftwright.app.worker_process import WorkerAnswer, WorkerProcess, pickled
 from craftwright.core.errors import Refusal, TooLarge
 
 T = TypeVar("T")
@@ -169,7 +169,7 @@ class WorkerPool:
             with self._lock:
                 self._requests -= Counter([group])
 
-    def _first_try(self, message: bytes, asker: Asker) -> Outcome | None:
+    def _first_try(self, message: bytes, asker: Asker) -> WorkerAnswer | None:
         with ExitStack() as short_place:
             short_place.enter_context(self._turn(self._short, asker))
             with self._worker() as worker:
@@ -183,12 +183,12 @@ class WorkerPool:
                 worker.kill()
                 return None
 
-    def _second_try(self, message: bytes, asker: Asker) -> Outcome:
+    def _second_try(self, message: bytes, asker: Asker) -> WorkerAnswer:
         with self._turn(self._long, asker), self._worker() as worker:
             worker.begin(message)
             return self._finish(worker, asker)
 
-    def _finish(self, worker: WorkerProcess, asker: Asker) -> Outcome:
+    def _finish(self, worker: WorkerProcess, asker: Asker) -> WorkerAnswer:
         outcome = self._outcome(worker, asker, self.limits.seconds)
         if outcome is None:
             cause = f"That takes more than {self.limits.seconds:g} seconds to work out, so it was stopped."
@@ -214,7 +214,7 @@ class WorkerPool:
 
         return has_time
 
-    def _outcome(self, worker: WorkerProcess, asker: Asker, seconds: float) -> Outcome | None:
+    def _outcome(self, worker: WorkerProcess, asker: Asker, seconds: float) -> WorkerAnswer | None:
         has_time = self._patience(asker, seconds)
         try:
             while (outcome := worker.outcome(_CHECK_SECONDS)) is None:

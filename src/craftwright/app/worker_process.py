@@ -19,7 +19,7 @@ _PRELOADED = ["craftwright.app.worker_preload"]
 _NICENESS = 10
 
 
-class Outcome(NamedTuple):
+class WorkerAnswer(NamedTuple):
     """What a piece of work returned, or else what it raised."""
 
     value: Any = None
@@ -55,13 +55,13 @@ def _end_with_the_server() -> None:
 def _outcome_of(message: bytes) -> bytes:
     try:
         work: Callable[[], object] = pickle.loads(message)
-        return pickled(Outcome(work()))
+        return pickled(WorkerAnswer(work()))
     except Refusal as refusal:
-        return pickled(Outcome(error=refusal))
+        return pickled(WorkerAnswer(error=refusal))
     except MemoryError:
-        return pickled(Outcome(error=MemoryError()))
+        return pickled(WorkerAnswer(error=MemoryError()))
     except Exception:
-        return pickled(Outcome(error=RuntimeError(f"A worker failed.\n{traceback.format_exc()}")))
+        return pickled(WorkerAnswer(error=RuntimeError(f"A worker failed.\n{traceback.format_exc()}")))
 
 
 def _serve(connection: Connection, most_bytes: int) -> None:
@@ -101,11 +101,11 @@ class WorkerProcess:
     def begin(self, message: bytes) -> None:
         self._connection.send_bytes(message)
 
-    def outcome(self, seconds: float) -> Outcome | None:
+    def outcome(self, seconds: float) -> WorkerAnswer | None:
         """Wait this long for the outcome of the work. Raises EOFError or OSError if the process has died."""
         if not self._connection.poll(seconds):
             return None
-        outcome: Outcome = pickle.loads(self._connection.recv_bytes())
+        outcome: WorkerAnswer = pickle.loads(self._connection.recv_bytes())
         return outcome
 
     def kill(self) -> None:
