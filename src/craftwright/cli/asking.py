@@ -67,7 +67,7 @@ def put(question: Question, advice: Callable[[], Advice], read: Callable[[str], 
     return ask(f"{to}{question.question} ({hint}):", read)
 
 
-class Player:
+class TerminalPlayer:
     """The person at the terminal during a one-off job."""
 
     def __init__(self, ruleset: Ruleset, choices: BaseChoices) -> None:

@@ -6,7 +6,7 @@ from contextlib import closing
 from typing import Annotated
 
 from craftwright.app import play
-from craftwright.cli.asking import Player
+from craftwright.cli.asking import TerminalPlayer
 from craftwright.cli.frame import Line, Output, PackFile
 from craftwright.core.model import Request
 from craftwright.engine.choices import BaseChoices
@@ -23,7 +23,7 @@ def one_off_lines(ruleset: Ruleset) -> list[Line]:
         task: Task, choices: BaseChoices, rolling: Rolling, out: Output, pack: PackFile = None
     ) -> None:
         job = task.job(resolve(pack, ruleset.name))
-        with closing(Player(ruleset, choices)) as player:
+        with closing(TerminalPlayer(ruleset, choices)) as player:
             ask = player.ask if out.can_ask else None
             result = play.play(job, choices=choices, ask=ask, watch=player.watch, **given(rolling))
         out.show(result)
