@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import closing
 from datetime import date
 from pathlib import Path
 from types import SimpleNamespace
@@ -11,8 +12,10 @@ from starlette.testclient import TestClient
 
 from craftwright.app import folder as folders
 from craftwright.app.backups import keep_backup, put_back
+from craftwright.app.channels import Channels
 from craftwright.app.folder import CampaignFolder
 from craftwright.app.limits import Limits
+from craftwright.app.page_links import PageLinks
 from craftwright.app.seats import GUEST, Seat, Seats
 from craftwright.app.tokens import Tokens
 from craftwright.campaign.records import GM
@@ -78,6 +81,17 @@ def test_deleting_removes_every_copy_and_link_and_spares_the_neighbour(server):
     assert gm.get(f"{base}/").status_code == guest.get(f"{base}/").status_code == 401
     assert server.host.get(f"{base}/api/status").status_code == 404
     assert neighbour.get(f"{other}/").status_code == 200
+
+
+def test_deleting_a_campaign_made_in_discord_removes_its_file_and_frees_its_channel(server, tmp_path):
+    with closing(Channels(tmp_path / "discord")) as channels:
+        binding = channels.bind(1, 2, 3, "Salt Road", "hourly")
+        PageLinks(channels, server.seats, str).link(binding, 3, "Sam")
+        keep_backup(channels.path(binding), date.today())
+        (slug,) = server.seats.slugs()
+        assert server.host.delete(f"/c/{slug}/api/campaign?name=Salt Road").status_code == 204
+        assert server.files() == list((tmp_path / "discord" / "1").iterdir()) == []
+        assert channels.find(2) is None
 
 
 def test_only_the_first_gm_or_the_host_deletes(server):

@@ -241,6 +241,16 @@ class Channels:
             for binding in [b for b in self._bindings.values() if b.channel == channel]:
                 self.change(binding, channel=0)
 
+    def forget_deleted(self) -> None:
+        """Drop the channels and seats of campaigns whose files have gone."""
+        with self._lock:
+            for (server, slug), binding in list(self._bindings.items()):
+                if not slug.startswith(_HOSTS) and not self.path(binding).exists():
+                    del self._bindings[server, slug]
+                    self._file.execute("DELETE FROM bindings WHERE server = ? AND slug = ?", (server, slug))
+                    self._folders.pop(server, None)
+                    self._guarded.discard(self.path(binding))
+
     def add_gm(self, binding: Binding, user: int) -> None:
         with self._lock:
             gms = self._bindings[binding.server, binding.slug].gms

@@ -33,6 +33,7 @@ class CampaignFolder:
         self._added: dict[tuple[str, str], str] = {}
         self._adding = threading.Lock()
         self.when_added: Callable[[str], None] = lambda slug: None
+        self.when_deleted: Callable[[], None] = lambda: None
         with disk_errors(folder):
             folder.mkdir(parents=True, exist_ok=True)
 
@@ -62,6 +63,7 @@ class CampaignFolder:
         if campaign := self._open.pop(slug, None):
             campaign.release()
         self.namesakes.pop(slug, None)
+        self.when_deleted()
 
     def _add(self, name: str, request_id: str, make: Callable[[Path], Campaign], private: bool) -> str:
         """Make a campaign, once for each request.

@@ -27,6 +27,8 @@ class PageLinks:
 
     def __init__(self, channels: Channels, seats: Seats, url_of: Callable[[str], str]) -> None:
         self._channels, self._seats, self._url_of = channels, seats, url_of
+        if seats.folder:
+            seats.folder.when_deleted = channels.forget_deleted
         for binding in channels.bindings:  # Seats may have changed while the bot ran without the pages.
             with suppress(Refusal):
                 self.follow(binding)

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Annotated
 
+from craftwright.app.limits import Limits
 from craftwright.cli.discord import DataFolder, bot_token, data_folder
 from craftwright.cli.frame import Line, line
 from craftwright.cli.session import Session
@@ -18,6 +19,10 @@ def serve(
     demo: Annotated[bool, Option("Open throwaway sample campaigns.")] = False,
     lan: Annotated[bool, Option("Let phones on this network in, each by its own link.")] = False,
     public_url: Annotated[str | None, Option("The https:// address of a proxy or tunnel in front.")] = None,
+    max_campaigns: Annotated[
+        int, Option("The most campaigns on a server for many groups.")
+    ] = Limits.campaigns,
+    max_megabytes: Annotated[int, Option("The most that each of them may hold.")] = Limits.campaign_megabytes,
     data: DataFolder = None,
     is_open: Annotated[bool, Option("Let anyone start a campaign, and use the odds.", flag="--open")] = False,
     discord: Annotated[bool, Option("Run the Discord bot too.")] = False,
@@ -42,6 +47,9 @@ def serve(
         raise Illegal("--open is for a server with many campaigns.", "Leave out -c FILE, or --open.")
     if port not in (None, *range(65_536)):
         raise Illegal(f"There is no port {port}.", "Give one from 0 to 65535.", "port")
+    for field, limit in (("max_campaigns", max_campaigns), ("max_megabytes", max_megabytes)):
+        if limit < 1:
+            raise Illegal(f"A limit of {limit} leaves no room.", "Give 1 or more.", field)
     serving = Serving(
         home=data_folder(data),
         demo=demo,
@@ -51,6 +59,7 @@ def serve(
         port=port,
         new_links=new_links,
         is_open=is_open,
+        limits=Limits(campaigns=max_campaigns, campaign_megabytes=max_megabytes),
         log=log,
         browser=browser and out.can_ask and not log,
     )

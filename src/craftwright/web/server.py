@@ -27,6 +27,7 @@ from craftwright.app.channels import Channels
 from craftwright.app.demo import make_demos
 from craftwright.app.folder import CampaignFolder
 from craftwright.app.host_log import logging_for_host
+from craftwright.app.limits import Limits
 from craftwright.app.page_links import PageLinks
 from craftwright.app.seats import Seats
 from craftwright.app.tokens import Tokens
@@ -61,6 +62,7 @@ class Serving:
     port: int | None
     new_links: bool
     is_open: bool
+    limits: Limits
     log: bool
     browser: bool
 
@@ -93,7 +95,9 @@ def run(campaign: Campaign | None, serving: Serving, start_bot: StartBot | None 
             home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         tokens = Tokens(links_file(home, campaign), serving.new_links)
         local = not (lan or public or serving.is_open)
-        seats = Seats(campaign or CampaignFolder(home / "campaigns"), tokens, local, serving.is_open)
+        seats = Seats(
+            campaign or CampaignFolder(home / "campaigns"), tokens, local, serving.is_open, serving.limits
+        )
         site = Site(seats, address=f"http://127.0.0.1:{port}", demo=demo)
         if demo and seats.folder:
             make_demos(seats.folder.folder)
