@@ -5,7 +5,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, UploadFile
 from pydantic import BaseModel, Field
-from starlette.responses import Response
+from starlette.responses import JSONResponse, Response
 
 from craftwright.campaign.records import GM
 from craftwright.core.errors import about
@@ -81,15 +81,16 @@ def withdraw_invitation(request: Request, id: str) -> None:
     page.site.seats.revoke("", id)
 
 
-@router.post("/upload/campaign")
-async def move_in(request: Request, file: UploadFile, key: Key = None) -> NewCampaign:
+@router.post("/upload/campaign", response_model=NewCampaign)
+async def move_in(request: Request, file: UploadFile, key: Key = None) -> Response:
     """Start a campaign from a backup or an export, and become its GM. This uses up an invitation."""
     page = PageRequest(request)
 
-    def receive() -> NewCampaign:
+    def receive() -> Response:
         with about("file"):
             slug, token = page.site.seats.receive(page.seat, files_of([file])[0], key or "")
-        return NewCampaign(prefix=page.site.base(slug), token=token, link=page.site.url(token))
+        new = NewCampaign(prefix=page.site.base(slug), token=token, link=page.site.url(token))
+        return JSONResponse(new.model_dump())
 
     return await with_workers(request, lambda: request.app.state.scheduler.slowly(page.seat, receive))
 
