@@ -18,7 +18,7 @@ Forecast = Keyed[Callable[[], Outlook]]
 
 ROUNDING = 1e-9
 _ALWAYS_EXACT = 8
-_KEPT = 6_000  # Enough for the jobs of a thousand parties.
+_KEPT = 4_000  # Enough for the jobs of a thousand parties, at some tens of kilobytes each.
 
 
 @lru_cache(maxsize=_KEPT)
@@ -110,6 +110,8 @@ def _then(total: Total, forecast: Forecast, only_opens: bool, is_exact: bool) ->
     if isinstance(outlook, Refusal):
         return total
     hours = outlook.opening if only_opens and outlook.opening else outlook.hours
+    if total is NOTHING and not outlook.end and isinstance(hours.values, range):
+        return Total(hours, 1)  # Whole hours need no rounding, so a sum would be only a larger copy.
     if is_exact:
         return Total(outlook.end or total.hours.plus(hours), total.jobs + 1)
     return Total(

@@ -1,5 +1,6 @@
 """A distribution: every value that a quantity can take, with its chance."""
 
+from array import array
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -51,8 +52,8 @@ class Distribution:
         return Distribution(values.tolist(), chances[kept].tolist(), self.mean + other.mean)
 
     @cached_property
-    def _running(self) -> list[float]:
-        return list(accumulate(self.chances))
+    def _running(self) -> Sequence[float]:
+        return array("d", accumulate(self.chances))  # A quarter of a list's memory, and many are cached.
 
     @cached_property
     def variance(self) -> float:
