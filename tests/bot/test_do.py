@@ -5,6 +5,7 @@ from pathlib import Path
 
 from craftwright.app.command_line import Parser
 from craftwright.app.folder import CampaignFolder
+from craftwright.app.hosting import Hosting
 from craftwright.app.page_links import PageLinks
 from craftwright.app.seats import Seats
 from craftwright.app.tokens import Tokens
@@ -127,3 +128,27 @@ async def test_a_link_opens_the_same_campaign_for_as_long_as_its_player_has_the_
     assert (seats.seat(first), seats.seat(second)) == (None, seat)
     await server.seat(server.bob, "Brand")
     assert seats.seat(second) is None
+
+
+@on_a_server
+async def test_a_campaign_deleted_on_the_web_leaves_its_channel_free_for_another(server):
+    await begin(server)
+    channels, seats = server.env.bot.channels, Seats(CampaignFolder(Path("campaigns")), Tokens())
+    channels.pages = PageLinks(channels, seats, "https://table.example/join/{}".format)
+    await server.say(server.gm, "link")
+    await server.say(server.bob, "claim", character="Brand")
+    (slug,) = seats.slugs()
+    Hosting(seats, seats.folder).delete(slug, "Saltmarsh")
+
+    heard = server.heard()
+    await server.wait()
+    assert (server.heard(), channels.paths()) == (heard, [])
+    assert "No campaign is played" in (await server.press(server.gm, "Agree")).text
+    assert "No campaign is played" in (await server.attempt(server.ann, "status")).text
+    assert "no campaign called" in (await server.attempt(server.gm, "gm bind", campaign="Saltmarsh")).text
+
+    await server.say(server.gm, "gm bind", campaign="Saltmarsh", rules="hourly")
+    await server.say(server.gm, "do", command="character add Brand --edu 1 --dex 2")
+    await server.restart()
+    assert server.campaign.rules.ruleset == "hourly"
+    assert "no character" in (await server.attempt(server.ann, "do", command="items")).text
