@@ -67,7 +67,8 @@ def _restore_export(source: File | PathLike, path: PathLike, like: PathLike | No
     except (ValueError, RecursionError):
         document = None
     if not isinstance(document, dict) or document.get("format") != FORMAT:
-        raise Malformed(f"{file.name} is not a whole Craftwright export or campaign.", "Give a whole one.")
+        cause = f"{file.name} is not a whole Craftwright export or campaign."
+        raise Malformed(cause, "Choose a backup or an export that Craftwright made.")
     check_version(file.name, document.get("version"))
     with new_database(path, like) as tables, explained(file.name), reading_a_log():
         log = ((entry, entry.pop("events")) for entry in document["log"])

@@ -183,7 +183,7 @@ class Guard:
         """Return a cause and a remedy that suit anyone, since the server cannot tell who is asking."""
         if not has_link:
             return "This table needs your own link.", self._way_back_in()
-        remedy = "Check that you have all of it. If so, it has been replaced or its campaign has gone."
+        remedy = "Part of it may be missing, or it may have been replaced, or its campaign deleted."
         return "That link does not work.", f"{remedy} {self._who_gives_links()}"
 
     def _way_back_in(self) -> str:
