@@ -22,7 +22,7 @@ def test_the_fixed_interface():
         ]
 
     assert mira() == ["Mira", 490, 298, 2]
-    assert "typed roll 2" in play("log --rolls")[0]
+    assert "6 + 6 + 1 bonus = 13. [typed roll 2]" in " ".join(play("log --rolls")[0].split())
     play("undo", "verify", "export out.json")
     ok("restore out.json new.craft")
     assert mira() == ["Mira", 500, 300, 0]
