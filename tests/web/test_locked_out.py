@@ -26,7 +26,7 @@ def test_a_gm_on_a_new_device_is_told_how_to_get_back_in(server):
 def test_an_invitation_that_was_cut_short_says_so(server):
     refused = server.client().get(f"/join/{server.seats.invite().token[:-3]}")
     assert refused.status_code == 401
-    assert "Check that you have all of it" in refused.text
+    assert "Part of it may be missing" in refused.text
     assert ASK_THE_HOST in refused.text
 
 
