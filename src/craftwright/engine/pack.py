@@ -4,6 +4,7 @@ import heapq
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from typing import Any, Generic, TypeVar
 
@@ -98,12 +99,23 @@ class RulePack(Generic[R, A]):
     source: str = ""
 
     def listed(self, name: str) -> A | None:
-        return self.articles.get(key(name))
+        """Return the article that has this name, or else the only one that has it as another name."""
+        if article := self.articles.get(key(name)):
+            return article
+        called = self.also_called(name)
+        return called[0] if len(called) == 1 else None
+
+    @cached_property
+    def _by_other_name(self) -> dict[str, list[A]]:
+        found: dict[str, list[A]] = {}
+        for article in self.articles.stating("other_names"):
+            for name_key in set(map(key, article.other_names)):
+                found.setdefault(name_key, []).append(article)
+        return found
 
     def also_called(self, name: str) -> list[A]:
         """The articles that have this among their other names."""
-        wanted = key(name)
-        return [a for a in self.articles.stating("other_names") if wanted in map(key, a.other_names)]
+        return list(self._by_other_name.get(key(name), ()))
 
     def of_kind(self, text: str) -> list[A]:
         """Return what a word such as “armour” means, if the rules single out some articles for it."""
@@ -147,8 +159,6 @@ class RulePack(Generic[R, A]):
             try:
                 return self.articles[key(find(name, names, "article", remedy))]
             except Unknown:
-                if len(called := self.also_called(name)) == 1:
-                    return called[0]
                 like = [article.name for article in self.like(name, limit=5)[0]]
                 raise no_match(name, names, "article", remedy, like) from None
 

@@ -110,7 +110,20 @@ def load_pack(source: File | PathLike) -> Pack:
         starts = listed((f'extends = "{name}"' for name in rulesets.NAMES), "or")
         remedy = f"Begin the file with {starts}, above any [table]."
         raise Malformed(f"{file.name}: `extends` {problem}.", remedy)
-    return build(_merged(builtin_document(extends), document), file.name, text, builtin_document(extends))
+    base = _with_copies_for_other_names(builtin_document(extends), document.get("articles"))
+    return build(_merged(base, document), file.name, text, base)
+
+
+def _with_copies_for_other_names(base: Document, written: Any) -> Document:
+    """Let a pack write an article under a built-in one's other name: it starts as a copy of that one."""
+    names = set(map(key, written)) if isinstance(written, dict) else set()
+    copies = {
+        name: entry | {"other_names": []}
+        for entry in base["articles"].values()
+        for name in entry.get("other_names", ())
+        if key(name) in names
+    }
+    return base | {"articles": base["articles"] | copies}
 
 
 def _parse(file: File, text: str) -> Document:
@@ -134,17 +147,17 @@ def _parse(file: File, text: str) -> Document:
     return document
 
 
-def _merged(base: Document, changes: Document) -> Document:
-    """Tables merge key by key, unless their `kind` changes. `false` removes a table."""
+def _merged(base: Document, changes: Document, of_sets: bool = False) -> Document:
+    """Tables merge key by key, unless their `kind` changes. `false` removes a table or a set."""
     merged, spelled = dict(base), {key(name): name for name in base}
     for written, value in changes.items():
         name = spelled.pop(key(written), written)
         old: Any = merged.get(name)
         are_tables = isinstance(old, dict) and isinstance(value, dict)
-        if isinstance(old, dict) and value is False:
+        if value is False and (isinstance(old, dict) or (of_sets and old is not None)):
             del merged[name]
         elif are_tables and value.get("kind", old.get("kind")) == old.get("kind"):
-            merged[name] = _merged(old, value)
+            merged[name] = _merged(old, value, of_sets=name == "sets")
         else:
             merged[name] = value
     return merged
