@@ -3,9 +3,17 @@
 from typing import Annotated, Literal
 
 from craftwright.core.model import Label, Remark, Request
+from craftwright.engine.findings import QualityMeans
 from craftwright.engine.options import Option, pairs_like
 
 SkipUnclear = Annotated[bool, Option("Leave out what is unclear, and take the rest.")]
+HighQuality = Annotated[
+    QualityMeans | None,
+    Option(
+        "What a Quality above 5 in Foundry means: an ordinary item, its whole quality, or a bonus.",
+        "ordinary|whole|bonus",
+    ),
+]
 NAMESAKES = Option(
     "Whether a Foundry actor is the character who has their name: NAME=same or NAME=other.",
     "NAME=same",
@@ -25,4 +33,5 @@ class ListOptions(Request):
 class ImportOptions(ListOptions):
     """How to read price lists and Foundry files into a campaign."""
 
+    quality_means: HighQuality = None
     namesakes: Annotated[dict[Label, Literal["same", "other"]], pairs_like("Brand=same"), NAMESAKES] = {}

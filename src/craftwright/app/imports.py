@@ -18,7 +18,7 @@ from craftwright.core.files import File, PathLike
 from craftwright.core.model import Model, Number, Report
 from craftwright.core.names import find, key, printable
 from craftwright.core.numbers import counted
-from craftwright.engine.findings import Findings, some
+from craftwright.engine.findings import Findings, QualityMeans, some
 from craftwright.engine.pack import Articles, CatalogueEntry, Pack, RulePack
 from craftwright.exchange.columns import Hints
 from craftwright.exchange.prices import headings_of, read_price_list
@@ -86,11 +86,17 @@ def _hints(asked: ListOptions) -> Hints:
     return Hints(asked.coin, asked.name_column, asked.price_column)
 
 
-def read_foundry(*sources: Source, pack: PackSource = None, skip_unclear: bool = False) -> Understood:
+def read_foundry(
+    *sources: Source,
+    pack: PackSource = None,
+    skip_unclear: bool = False,
+    quality_means: QualityMeans | None = None,
+) -> Understood:
     """Read Foundry VTT actors and items of the `sohl` system, from files or folders. Nothing is stored."""
     ruleset = next(ruleset for ruleset in rulesets.every() if ruleset.reads_foundry)
     chosen = resolve(pack, ruleset.name)
-    return _understood(sources, chosen, ruleset.read_foundry(sources, chosen), skip_unclear)
+    means = ImportOptions(quality_means=quality_means).quality_means
+    return _understood(sources, chosen, ruleset.read_foundry(sources, chosen, means), skip_unclear)
 
 
 def read_any(sources: Sequence[Source], pack: Pack, asked: ImportOptions) -> Understood:
@@ -103,7 +109,7 @@ def read_any(sources: Sequence[Source], pack: Pack, asked: ImportOptions) -> Und
     folders = [s for s in sources if not isinstance(s, File) and Path(s).is_dir()]
     foundry = [s for s in sources if s in folders or _is_foundry(s)]
     ruleset = rulesets.named(pack.rules.ruleset)
-    readings = [("Foundry", ruleset.read_foundry(foundry, pack))] if foundry else []
+    readings = [("Foundry", ruleset.read_foundry(foundry, pack, asked.quality_means))] if foundry else []
     readings += [(_name(s), read_price_list(s, pack, _hints(asked))) for s in sources if s not in foundry]
     whole = readings[0][1]
     if len(readings) > 1:

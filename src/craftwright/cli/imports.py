@@ -7,7 +7,7 @@ from typing import Annotated
 
 from craftwright import rulesets
 from craftwright.app import imports
-from craftwright.app.import_options import ImportOptions, ListOptions, SkipUnclear
+from craftwright.app.import_options import HighQuality, ImportOptions, ListOptions, SkipUnclear
 from craftwright.campaign.commands.rules import Import
 from craftwright.cli.asking import Stopped, ask, say, yes_or_no
 from craftwright.cli.catalogue import PANEL
@@ -23,7 +23,12 @@ Paths = Annotated[list[Path], Argument("Files or folders.")]
 
 PriceList = Annotated[Path, Argument("A CSV, TSV, XLSX, ODS, Markdown or JSON file.")]
 _MAX_ASKED = 20
-_ASKED_FOR = ("coin", "name_column", "price_column")
+_QUESTIONS = {
+    "coin": "Which coin?",
+    "name_column": "Which name column?",
+    "price_column": "Which price column?",
+    "quality_means": "Is it ordinary, whole or bonus?",
+}
 
 
 @line(LINES, "read-prices", PANEL, f"read-prices market.xlsx --rules {rulesets.NAMES[0]}")
@@ -35,9 +40,16 @@ def read_prices(
 
 
 @line(LINES, "read-foundry", PANEL, "read-foundry exports/")
-def read_foundry(paths: Paths, out: Output, pack: PackFile = None, skip_unclear: SkipUnclear = False) -> None:
+def read_foundry(
+    paths: Paths,
+    out: Output,
+    pack: PackFile = None,
+    skip_unclear: SkipUnclear = False,
+    quality_means: HighQuality = None,
+) -> None:
     """Show what Foundry VTT actors and items hold. Nothing is stored."""
-    out.show(imports.read_foundry(*paths, pack=pack, skip_unclear=skip_unclear))
+    read = partial(imports.read_foundry, *paths, pack=pack, skip_unclear=skip_unclear)
+    out.show(_asking(out, read, {"quality_means": quality_means}))
 
 
 @line(LINES, "import", PANEL, "-c game.craft import market.csv exports/")
@@ -65,10 +77,10 @@ def _asking(out: Output, read: Callable[..., imports.Understood], options: Docum
         try:
             understood = read(**options)
         except Refusal as refusal:
-            if not out.can_ask or refusal.field not in _ASKED_FOR:
+            if not out.can_ask or refusal.field not in _QUESTIONS:
                 raise
             say(str(refusal))
-            if not (answer := ask(f"Which {refusal.field.replace('_', ' ')}? (empty to stop):", str)):
+            if not (answer := ask(f"{_QUESTIONS[refusal.field]} (empty to stop):", str)):
                 raise Stopped("Nothing was stored.") from None
             options[refusal.field] = answer
             continue

@@ -3,12 +3,15 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import Literal
 
 from craftwright.core.errors import Ambiguous, listed, quoted
 from craftwright.core.names import key
 from craftwright.engine.rules import Article
 
 _MAX_LISTED = 20
+QualityMeans = Literal["ordinary", "whole", "bonus"]
+"""What a Foundry user meant by a Quality that is too high to be a masterwork's gain."""
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from craftwright.core.files import File, PathLike
 from craftwright.core.model import Document, Report, Request
 from craftwright.core.needs import Answer, Choice, Need
 from craftwright.engine.choices import Advice, BaseChoices
-from craftwright.engine.findings import Findings
+from craftwright.engine.findings import Findings, QualityMeans
 from craftwright.engine.options import Option, Words, narrowed
 from craftwright.engine.pack import CatalogueEntry, Pack
 from craftwright.engine.rules import Article, Rules
@@ -188,6 +188,8 @@ class Ruleset(ABC):
         """A listed article with figures that it lacked, as a person typed them."""
         raise NotImplementedError
 
-    def read_foundry(self, sources: Iterable[File | PathLike], pack: Pack) -> Findings:
+    def read_foundry(
+        self, sources: Iterable[File | PathLike], pack: Pack, quality_means: QualityMeans | None = None
+    ) -> Findings:
         cause = f"Foundry files are not read for the {self.name} rules."
         raise Illegal(cause, "Import a price list instead.")

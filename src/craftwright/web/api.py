@@ -16,7 +16,7 @@ from craftwright.app.accounts import Money
 from craftwright.app.balance import Balance, balance
 from craftwright.app.campaign import Campaign, Verified
 from craftwright.app.done import Done
-from craftwright.app.import_options import NAMESAKES, ListOptions
+from craftwright.app.import_options import NAMESAKES, HighQuality, ListOptions
 from craftwright.app.imports import Understood
 from craftwright.app.log import Feed, Log
 from craftwright.app.outfit.report import OutfitPlan
@@ -296,6 +296,7 @@ def balance_report(table: Table) -> Balance:
 
 
 class _ImportQuery(ListOptions):
+    quality_means: HighQuality = None
     namesakes: Annotated[list[str], NAMESAKES] = []  # A query has no mappings.
 
 

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import islice
 from pathlib import Path
@@ -12,11 +12,11 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_camel
 
-from craftwright.core.errors import Malformed, Refusal, TooLarge, quoted
+from craftwright.core.errors import Ambiguous, Malformed, Refusal, TooLarge, quoted
 from craftwright.core.files import MAX_FILES, MEGABYTE, File, PathLike, nests_deeper
 from craftwright.core.model import Exact, NewName, advice
 from craftwright.core.names import key, printable
-from craftwright.engine.findings import Actor, Findings, Gear, some
+from craftwright.engine.findings import Actor, Findings, Gear, QualityMeans, some
 from craftwright.rulesets.workshop.design import WorkshopPack
 from craftwright.rulesets.workshop.rules.article import MAX_QUALITY, WorkshopArticle
 from craftwright.rulesets.workshop.rules.expense import ByCoverage
@@ -25,6 +25,7 @@ from craftwright.rulesets.workshop.rules.skill_test import MAX_ML, ML
 SYSTEM = "sohl"
 MAX_BYTES = 10 * MEGABYTE
 MAX_DEPTH = 40
+MAX_GAIN = 5  # A masterwork has at most five rolls, and each adds at most 1 to its quality.
 
 _COINS = ("pence", "gold crown", "gldcrwn")
 _UNPAIRED = {place: place for place in ("skull", "jaw", "mouth", "nose", "neck")}
@@ -37,7 +38,7 @@ _SYSTEM_MARKS = ("_stats.systemId", "_stats.exportSource.systemId", "flags.expor
 _VERSION_MARKS = [
     f"{place}.systemVersion" for place in ("_stats", "_stats.exportSource", "flags.exportSource")
 ]
-_UPDATE = f"Export it again from {SYSTEM} 0.8.2 or later."
+_UPDATE = f"Open it in a current release of {SYSTEM}, and export it again."
 Rating = Annotated[int, Field(ge=0, le=MAX_QUALITY)]
 
 
@@ -79,23 +80,63 @@ class _Item(_Part):
     system: _System
 
 
-def read_documents(sources: Iterable[File | PathLike], pack: WorkshopPack) -> Findings:
+class _Qualities:
+    """Reads the Quality field of gear, which users fill in two ways.
+
+    The game's guide says that 0 is standard, but the hint beside the field says 8 to 12. So a figure that no
+    masterwork could gain is read only as the user says.
+    """
+
+    def __init__(self, means: QualityMeans | None) -> None:
+        self._means = means
+        self._doubtful: list[str] = []
+
+    def gain(self, item: _Item) -> int:
+        """How much better the item is than a plain one."""
+        stated = item.system.quality_base or 0
+        if stated <= MAX_GAIN:
+            return stated
+        self._doubtful.append(f"{item.name} ({stated})")
+        if self._means == "bonus":
+            return stated
+        if self._means == "whole":
+            return stated - (item.system.durability_base or stated)
+        return 0
+
+    def check_answered(self) -> None:
+        if self._doubtful and not self._means:
+            cause = (
+                f"The Quality in Foundry is more than a masterwork can gain: {some(self._doubtful)}. "
+                "An ordinary item has 0 there."
+            )
+            remedy = (
+                "Say what it means: “ordinary” (a plain item), “whole” (the item's whole quality) "
+                "or “bonus” (added to its durability)."
+            )
+            raise Ambiguous(cause, remedy, "quality_means")
+
+
+def read_documents(
+    sources: Iterable[File | PathLike], pack: WorkshopPack, quality_means: QualityMeans | None = None
+) -> Findings:
     reading, found, passed = Findings(), [], Counter[str]()
+    qualities = _Qualities(quality_means)
     for source in _files(sources):
         file = File.read(source, MAX_BYTES)
         document = _parse(file)
         kind = "folder" if "system" not in document else str(document["type"])
         try:
             if kind == "entity":
-                raise Malformed(f"It is an actor of {_release(document)}, which is not read.", _UPDATE)
+                cause = f"It is an old kind of actor, which is not read. It is from {_release(document)}."
+                raise Malformed(cause, _UPDATE)
             if kind == "being":
-                reading.actors.append(_actor(document, pack))
+                reading.actors.append(_actor(document, pack, qualities))
             elif kind.endswith("gear"):
-                item = _Item.model_validate(document)
-                if item.system.quality_base:  # Its value is not the plain article's price.
-                    passed["masterwork"] += 1
-                else:
-                    found.append((Path(file.name).name, _article(item, pack, _release(document))))
+                for item in map(_Item.model_validate, _unpacked([document])):
+                    if gain := qualities.gain(item):  # Its value is not the plain article's price.
+                        passed["masterwork" if gain > 0 else "flawed"] += 1
+                    else:
+                        found.append((Path(file.name).name, _article(item, pack, _release(document))))
             else:
                 passed[printable(kind[:30])] += 1
         except ValidationError as error:
@@ -105,6 +146,7 @@ def read_documents(sources: Iterable[File | PathLike], pack: WorkshopPack) -> Fi
             raise Malformed(f"{cause} It is from {_release(document)}.", _UPDATE) from None
         except Refusal as refusal:
             reading.problems.append(f"{Path(file.name).name}: {refusal}")
+    qualities.check_answered()
     reading.add_articles(found)
     reading.actors = list({(actor.id, key(actor.name)): actor for actor in reading.actors}.values())
     if twins := [name for name, n in Counter(key(actor.name) for actor in reading.actors).items() if n > 1]:
@@ -162,6 +204,18 @@ def _dig(document: Any, path: str) -> Any:
     return document
 
 
+def _unpacked(items: list[Any]) -> Iterator[Any]:
+    """The skills, attributes and gear among some items, with what older releases keep inside containers.
+
+    Only what is read need be well formed.
+    """
+    for item in items:
+        if re.search("^(skill|attribute)$|gear$", str(_dig(item, "type"))):
+            yield item
+        if isinstance(inside := _dig(item, "system.nestedItems"), list):
+            yield from _unpacked([each for each in inside if str(_dig(each, "type")).endswith("gear")])
+
+
 def _release(document: dict[str, Any]) -> str:
     version = next(filter(None, (_dig(document, path) for path in _VERSION_MARKS)), None)
     return f"{SYSTEM} {printable(str(version)[:20])}" if version else f"an unnamed release of {SYSTEM}"
@@ -205,23 +259,26 @@ class _Being(_Part):
     items: list[_Item] = Field(max_length=5_000)
 
 
-def _actor(document: dict[str, Any], pack: WorkshopPack) -> Actor:
+def _actor(document: dict[str, Any], pack: WorkshopPack, qualities: _Qualities) -> Actor:
     items = document.get("items")
-    if isinstance(items, list):  # Only what is read need be well formed.
-        items = [i for i in items if re.search("^(skill|attribute)$|gear$", str(_dig(i, "type")))]
+    if isinstance(items, list):
+        items = list(_unpacked(items))
     actor, coin, gear = _Being.model_validate(document | {"items": items}), Fraction(0), []
-    coin_ids = []
+    coin_ids, seen = [], Counter[str]()
     for n, item in enumerate(actor.items):
         system = item.system
         if not item.type.endswith("gear") or not system.quantity:
             continue
         is_coin = item.name.casefold() in (*_COINS, *pack.rules.coins.units) or system.shortcode in _COINS
         source = item.id or f"{item.name}/{sum(other.name == item.name for other in actor.items[:n])}"
+        seen[source] += 1
+        if seen[source] > 1:  # An id is unique only within its container.
+            source = f"{source}/{seen[source]}"
         if item.type == "miscgear" and is_coin:
             coin_ids.append(source)
             coin += system.quantity * (system.value_base or 0)
         else:
-            quality = system.durability_base and system.durability_base + (system.quality_base or 0)
+            quality = system.durability_base and system.durability_base + qualities.gain(item)
             gear.append(Gear(source, item.name, system.quantity, system.value_base, quality))
     scores = {i.system.shortcode: i.system.score_base or 0 for i in actor.items if i.type == "attribute"}
     skills = [item for item in actor.items if item.type == "skill"]

@@ -8,7 +8,7 @@ from craftwright.core.card import Figure
 from craftwright.core.files import File, PathLike
 from craftwright.core.model import Document
 from craftwright.core.needs import Choice, Need
-from craftwright.engine.findings import Findings
+from craftwright.engine.findings import Findings, QualityMeans
 from craftwright.engine.ruleset import Chooser, Ruleset
 from craftwright.rulesets.workshop import balance, catalogue, options, saved
 from craftwright.rulesets.workshop.design import Design, WorkshopPack
@@ -73,10 +73,15 @@ class WorkshopRuleset(Ruleset):
     def completed(self, pack: WorkshopPack, name: str, figures: Document) -> WorkshopArticle:
         return Design.model_validate(figures).article_in(pack, name)
 
-    def read_foundry(self, sources: Iterable[File | PathLike], pack: WorkshopPack) -> Findings:
+    def read_foundry(
+        self,
+        sources: Iterable[File | PathLike],
+        pack: WorkshopPack,
+        quality_means: QualityMeans | None = None,
+    ) -> Findings:
         from craftwright.rulesets.workshop.foundry import read_documents
 
-        return read_documents(sources, pack)
+        return read_documents(sources, pack, quality_means)
 
 
 RULESET = WorkshopRuleset()
