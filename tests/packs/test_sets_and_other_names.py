@@ -12,12 +12,12 @@ def pack(text):
 
 
 def test_a_built_in_set_that_names_a_removed_article_fails_the_check():
-    with pytest.raises(cw.Refusal, match="Suit of mail.*Mail Cowl.*removes"):
+    with pytest.raises(cw.Refusal, match=r"Suit of mail.*Mail Cowl.*removes"):
         cw.check_pack(pack(NO_COWL))
 
 
 def test_a_packs_own_set_is_read_as_a_wish_list():
-    with pytest.raises(cw.Refusal, match="Kit.*removes"):
+    with pytest.raises(cw.Refusal, match=r"Kit.*removes"):
         cw.check_pack(pack('[articles]\nClub = false\n[sets]\nKit = ["2 clubs (make only)"]'))
 
 
@@ -39,12 +39,12 @@ def test_a_set_may_name_what_it_prices_or_what_a_campaign_may_import():
     ],
 )
 def test_a_twin_is_a_second_name(second, first):
-    built_in = cw.load_pack(pack(""))
+    built_in = cw.open_pack(pack(""))
     assert built_in.listed(second).name == first
     assert second not in [article.name for article in built_in.articles.values()]
 
 
 def test_a_pack_that_changes_a_second_name_gets_an_article_of_that_name():
-    house = cw.load_pack(pack('[articles."Knight\'s Shield"]\nprice = 70'))
+    house = cw.open_pack(pack('[articles."Knight\'s Shield"]\nprice = 70'))
     assert (house.listed("Knight's Shield").price, house.listed("Knight's Shield").hours) == (70, 100)
     assert house.listed("Knight shield").price == 60
