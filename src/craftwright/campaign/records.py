@@ -15,6 +15,7 @@ from craftwright.campaign.effects import Effects
 from craftwright.core.card import Figure
 from craftwright.core.dates import Dates
 from craftwright.core.model import Document, Exact, Label, Model, Remark, Signed
+from craftwright.engine.recipe import NO_RECIPE, Recipe
 from craftwright.engine.rules import Article, Rules
 
 if TYPE_CHECKING:
@@ -343,6 +344,7 @@ class JobRecord(Owned):
 
     `rank` orders a crafter's own jobs. One put before booked jobs has a `priority`, and is booked too.
     Its `deadline` is a point on the calendar: see `deadlines.py`.
+    It keeps the `recipe` that it was started with, and `has_ingredients` once it has used them up.
     """
 
     kind = "job"
@@ -361,6 +363,9 @@ class JobRecord(Owned):
     item: str | None = None
     more_items: tuple[str, ...] = ()
     place: str | None = None
+    recipe: Recipe = NO_RECIPE
+    has_ingredients: bool = False
+    ingredients_worth: Exact = ZERO
 
     @property
     def item_ids(self) -> tuple[str, ...]:

@@ -176,7 +176,7 @@ def _kept_longest(item: Item) -> tuple[bool, Fraction, int]:
 
 
 def take_ingredients(draft: Draft, record: JobRecord) -> None:
-    """Use up a job's ingredients, unless it has done so already. The caller has checked that they are there."""
+    """Use up a job's ingredients, if it has not already. The caller has checked that they are there."""
     record = draft.get(JobRecord, record.id)
     if record.has_ingredients or not record.recipe.ingredients:
         return

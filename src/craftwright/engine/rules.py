@@ -12,6 +12,7 @@ from craftwright.core.errors import Illegal
 from craftwright.core.model import Document, Label, Model
 from craftwright.core.money import Coinage
 from craftwright.core.numbers import Typed, exact
+from craftwright.engine.recipe import NO_RECIPE, Component, Recipe, RecipeLine, combined
 
 
 class Article(Model):
@@ -21,6 +22,16 @@ class Article(Model):
     price: Any
     description: str = Field(default="", max_length=1_000, description="Shown when it is looked up.")
     other_names: tuple[Label, ...] = Field(default=(), max_length=20, description="What else it is called.")
+    ingredients: tuple[RecipeLine, ...] = Field(
+        default=(), max_length=30, description="What one job uses up, like “3 x Wyvern scale”."
+    )
+    tools: tuple[RecipeLine, ...] = Field(
+        default=(), max_length=30, description="What its crafter must hold."
+    )
+    craftable: bool = Field(
+        default=True, description="Whether it can be made. If not, it is bought or found."
+    )
+    for_sale: bool = Field(default=True, description="Whether it can be bought at its listed price.")
 
     if TYPE_CHECKING:
         trade: str = ""
@@ -33,8 +44,23 @@ class Article(Model):
 
     @property
     def wording(self) -> Document:
-        """What is said of it, which outlasts any change of its figures."""
-        return {"description": self.description, "other_names": self.other_names}
+        """What is said of it, and its recipe. These outlast any change of its figures."""
+        kept = ("description", "other_names", "ingredients", "tools", "craftable", "for_sale")
+        return {field: getattr(self, field) for field in kept}
+
+    @property
+    def recipe(self) -> Recipe:
+        """Its ingredients and tools, each with a name and a count."""
+        if not (self.ingredients or self.tools):
+            return NO_RECIPE
+        ingredients, tools = (combined(map(Component.read, each)) for each in (self.ingredients, self.tools))
+        return Recipe(ingredients=ingredients, tools=tools)
+
+    def check_craftable(self) -> None:
+        """Refuse to make an article that is only bought or found."""
+        if not self.craftable:
+            remedy = "Buy it instead." if self.for_sale and self.price is not None else "It has to be found."
+            raise Illegal(f"{self.name} cannot be made.", remedy, "name")
 
 
 def trade_of(article: Article) -> str:

@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cache, cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -16,12 +17,14 @@ from craftwright.core.files import MEGABYTE, File, PathLike, nests_deeper
 from craftwright.core.model import Document
 from craftwright.core.names import key, label
 from craftwright.engine.pack import Articles, Pack, RulePack
+from craftwright.engine.recipe_book import circles, with_listed_names
 from craftwright.engine.rules import Article, Rules
 from craftwright.packs.faults import Fault, faults_of, misplaced_truths, refusal_for_faults, with_suggestion
 
 MAX_BYTES = 2 * MEGABYTE
 MAX_LINE = 2_000
 MAX_DEPTH = 10
+_MOST_RECIPE_FAULTS = 20  # Each one searches the catalogue for what was meant.
 
 _MEND = 'Mend that line: text needs "straight quotes", a decimal needs a point, and a key may appear once.'
 _NO_BREAK = re.compile("[\u00a0\u2007\u202f]")
@@ -200,9 +203,26 @@ def build(document: Document, origin: str, source: str = "", base: Document | No
         except Refusal as refusal:
             refusals.append(refusal)
         faults += [Fault((*place, *filter(None, [each.field])), str(each)) for each in refusals]
+    if not faults and rules is not None:
+        faults = _settle_recipes(rules, articles)
     if faults or rules is None:
         raise refused(faults)
     return RulePack(label(name), rules, Articles(articles), source)
+
+
+def _settle_recipes(rules: Rules, articles: dict[str, Article]) -> list[Fault]:
+    """Respell each recipe's names as the catalogue has them, and return what is wrong with any recipe."""
+    pack, refused = RulePack("", rules, Articles(articles)), []
+    with_recipes = [name_key for name_key, article in articles.items() if article.recipe]
+    for name_key in with_recipes:
+        try:
+            articles[name_key] = with_listed_names(pack, articles[name_key])
+        except Refusal as refusal:
+            refused.append((articles[name_key], refusal))
+        if len(refused) >= _MOST_RECIPE_FAULTS:
+            break
+    refused += islice(circles([articles[name_key] for name_key in with_recipes]), _MOST_RECIPE_FAULTS)
+    return [Fault(("articles", article.name, why.field or ""), str(why)) for article, why in refused]
 
 
 def _sound_part(model: type[Rules], figures: Document, base: Document, faults: list[Fault]) -> Rules | None:

@@ -11,14 +11,18 @@ from craftwright.campaign.draft import Draft
 from craftwright.campaign.handover import pass_job
 from craftwright.campaign.market import check_open
 from craftwright.campaign.records import JobRecord, is_holder
+from craftwright.campaign.supplies import lack_of_supplies, missing_lines, shortfall, take_ingredients
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, Refusal, TooLarge, listed
 from craftwright.core.model import Amount, Document, Label
 from craftwright.core.numbers import counted
 from craftwright.engine.options import Argument, Option, given
+from craftwright.engine.recipe import NO_RECIPE, Recipe
+from craftwright.engine.rules import Article
 
 _MOST_AT_ONCE = 100
 MAX_JOBS = 500
+_GET_OR_QUEUE = "Get what is missing first, or queue the job until then."
 SELL = "Sell it at the market once it is made; in a downtime, at the close."
 
 
@@ -85,9 +89,13 @@ class Begin(Command):
     def begin(self, draft: Draft, queued: bool = False) -> None:
         fields = {name: value for name, value in self.planned(draft) if name != "id"}
         record = draft.add(JobRecord, **fields | {"queued": queued})
+        if not queued and (refusal := lack_of_supplies(draft, record, _GET_OR_QUEUE)):
+            raise refusal
         text = f"{draft.name(record.owner)} {'queues' if queued else 'starts'} {record.title}"
         text += f": {draft.bench.begun(draft, record)}."
         draft.note("start", text, record.owner, *record.helpers, job=record.id)
+        if not queued:
+            take_ingredients(draft, record)
 
     def apply(self, draft: Draft) -> None:
         self.begin(draft)
@@ -133,7 +141,30 @@ class BaseStart(Begin):
             check_open(view)
         if recipient and self.sell:
             raise Illegal("It cannot be both sold and handed on.", "Leave one out.", "recipient")
-        return super().planned(view).model_copy(update={"sell": self.sell, "recipient": recipient})
+        record = super().planned(view)
+        fields: Document = {"sell": self.sell, "recipient": recipient}
+        if recipe := self.recipe(view, record):
+            # A job that was begun on paper used its ingredients then.
+            fields |= {"recipe": recipe, "has_ingredients": bool(self.on_paper())}
+        return record.model_copy(update=fields)
+
+    def recipe(self, view: View, record: Any) -> Recipe:
+        """Return the ingredients and tools that this one job needs."""
+        article: Article | None = view.pack.listed(record.name)
+        return article.recipe if article else NO_RECIPE
+
+    def remarks(self, view: View) -> list[str]:
+        record, jobs = self.planned(view), self.jobs_needed(view)
+        recipe, crafter, lines = record.recipe, view.name(record.owner), []
+        if recipe.tools:
+            lines.append(f"{crafter} must hold {listed(map(str, recipe.tools))} until the work is done.")
+        if record.has_ingredients:
+            return lines
+        if recipe.ingredients and (self.queue or jobs > 1):
+            lines.append(f"Each queued job uses {listed(map(str, recipe.ingredients))} when its turn comes.")
+        if lack := shortfall(view, record.owner, recipe.times(jobs)):
+            lines += [f"The queue will stop until {crafter} has what is missing.", *missing_lines(view, lack)]
+        return lines
 
     def on_paper(self) -> Document:
         return given(self, "worked")
@@ -197,6 +228,8 @@ class BaseEditJob(OnJob):
             return []
         record, name = view.job(self.job), view.character(self.crafter, "crafter").name
         said = [f"{name} pays for the rest of the work. Nothing is refunded to {view.name(record.owner)}."]
+        if record.recipe.tools:
+            said.append(f"{name} must hold {listed(map(str, record.recipe.tools))} to work on it.")
         if record.makes_item:
             said.append(f"The item goes to {view.name(record.recipient) if record.recipient else name}.")
         return said
@@ -253,7 +286,10 @@ class Abandon(OnJob):
     verb, confirm = "abandon", "always"
 
     def remarks(self, view: View) -> list[str]:
-        return ["Nothing that the job has used is refunded."]
+        record, lines = view.job(self.job), ["Nothing that the job has used is refunded."]
+        if record.has_ingredients and record.recipe.ingredients:
+            lines.append(f"Its ingredients are lost: {listed(map(str, record.recipe.ingredients))}.")
+        return lines
 
     def apply(self, draft: Draft) -> None:
         record = draft.job(self.job)

@@ -130,6 +130,14 @@ def priced(pack: Pack, name: str, price: Any) -> tuple[str, int]:
     return article.name, article.price
 
 
+def priced_to_make(pack: Pack, name: str, price: Any) -> tuple[str, int]:
+    """As `priced`, but refuse an article that is only bought or found."""
+    name, target = priced(pack, name, price)
+    if article := pack.listed(name):
+        article.check_craftable()
+    return name, target
+
+
 class Crafting(Request):
     """The options of an item to be crafted, in a campaign or not."""
 
@@ -170,7 +178,7 @@ class CraftTask(Crafting, _OnAnItem):
     examples = ["bow --price 100 --edu 1 --dex 2", "knife --price 2sp --edu 1 --dex 1 --real"]
 
     def job(self, pack: Pack) -> HourlyJob:
-        name, price = priced(pack, self.name, self.price)
+        name, price = priced_to_make(pack, self.name, self.price)
         job = self._job(pack, "craft", name, price, take_mint=self.take_mint)
         return HourlyJob(job.plan, replace(self.progress(pack.rules, price), edge=job.progress.edge))
 

@@ -75,6 +75,8 @@ class Design(Request):
         """The article that a name and this design come to."""
         remedy = "For an article that is in no table, give its trade and figures."
         listed = pack.listed(name) if self.trade else pack.article(name, remedy)
+        if listed and (listed.trade or not self.trade):
+            listed.check_craftable()
         return self.article(pack.rules, listed.name if listed else name, listed)
 
     def article(self, rules: WorkshopRules, name: str, listed: WorkshopArticle | None) -> WorkshopArticle:
@@ -84,6 +86,8 @@ class Design(Request):
             remedy = "Give its trade, with its materials and hours unless the trade reckons those."
             raise Illegal(f"The trade that makes {name} is not known.", remedy, "trade")
         base: Document = dict(listed) if listed and listed.trade in ("", trade) else {"name": name}
+        if listed:
+            base |= listed.wording | {"craftable": listed.craftable or not listed.trade}
         base["trade"], expense = trade, rules.trades[trade].expense
         if "coverage" in expense.inputs and (self.material or self.coverage or self.covers):
             base["price"] = None  # The listed price was for the listed material and coverage.

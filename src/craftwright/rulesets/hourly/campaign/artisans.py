@@ -19,14 +19,14 @@ from craftwright.engine.options import given
 from craftwright.rulesets.hourly.campaign.party import MADE_WHOLE, Stats
 from craftwright.rulesets.hourly.campaign.records import HourlyArtisan
 from craftwright.rulesets.hourly.odds.chain import check_length, rough_hours
-from craftwright.rulesets.hourly.options import HourlyChoices, priced
+from craftwright.rulesets.hourly.options import HourlyChoices, priced_to_make
 from craftwright.rulesets.hourly.rules.job import HourlyJob, HourlyPlan
 
 _INJURY = ("injury",)
 
 
 def artisan_job(view: View, artisan: HourlyArtisan, name: str, price: Fraction | None) -> HourlyJob:
-    name, target = priced(view.pack, name, price)
+    name, target = priced_to_make(view.pack, name, price)
     job = HourlyJob(HourlyPlan(view.rules, "craft", name, target, artisan.edu, artisan.dex, doubled=True))
     check_length(job, _INJURY)
     if rough_hours(job, _INJURY) > MAX_ROLLED_HOURS:

@@ -30,7 +30,13 @@ from craftwright.engine.options import Argument, Entries, Names, Option, given
 from craftwright.rulesets.hourly.campaign.records import HourlyRecord, Source
 from craftwright.rulesets.hourly.campaign.work import job_now
 from craftwright.rulesets.hourly.odds.chain import check_length
-from craftwright.rulesets.hourly.options import TAKE_MINT, Crafting, HourlyChoices, WithOutcomes, priced
+from craftwright.rulesets.hourly.options import (
+    TAKE_MINT,
+    Crafting,
+    HourlyChoices,
+    WithOutcomes,
+    priced_to_make,
+)
 from craftwright.rulesets.hourly.rules.figures import MAX_PRICE
 from craftwright.rulesets.hourly.saved import progress_fields
 
@@ -62,7 +68,7 @@ class HourlyStart(_Choosing, Crafting, BaseStart):
 
     def record(self, view: View, **shared: Any) -> HourlyRecord:
         check_plain_name(view, self.name, WHEN_STARTING)
-        name, price = priced(view.pack, self.name, self.price)
+        name, price = priced_to_make(view.pack, self.name, self.price)
         with about("worked"):
             progress = self.progress(view.rules, price, view.rules.hours(self.worked) if self.worked else 0)
         fields = shared | progress_fields(progress)

@@ -11,6 +11,7 @@ from craftwright.campaign.commands.goods import draw
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.records import COIN, MATERIALS
 from craftwright.campaign.stint import Halt, Stint, too_many_hours
+from craftwright.campaign.supplies import is_being_made_for, lack_of_supplies, take_ingredients
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, Refusal, listed
 from craftwright.core.model import Document, Keyed
@@ -99,6 +100,7 @@ class Means:
         self._buys = view.is_friendly and buy is not False and bool(downtime or buy or record.buys)
         self._could_buy = view.is_friendly and (not downtime or buy is False)
         self._source_is_away = view.why_not_here(source) if source else ""
+        self.lacks_supplies = lack_of_supplies(view, record)
 
     @property
     def stock(self) -> int:
@@ -144,6 +146,8 @@ class Means:
         """What stops the next hour's work, if anything does. `job` is given once it is past its record."""
         if self._source_is_away:
             return Illegal(self._source_is_away, "The gathering goes on when the party is back.")
+        if self.lacks_supplies:
+            return self.lacks_supplies
         lack = self.tools_owed - self.purse[COIN]
         if lack <= 0 and (
             self.record.activity != "craft" or self.can_pay(self.owed + self.rules.attempt_cost)
@@ -239,7 +243,11 @@ class HourlyLabour:
             capped = self._hours == self._stint.sitting.rolls_left and self._hours != self._stint.hours
             self._halt = Halt(too_many_hours("Work again to go on.")) if capped else Halt()
         elif refusal := means.hindrance(job) or (None if self._hours else _hopeless(job)):
-            self._halt = Halt(refusal)
+            waits = refusal is means.lacks_supplies and is_being_made_for(self._draft, self._record)
+            self._halt = Halt(refusal, waits=waits)
+        elif self._record.recipe.ingredients and not self._record.has_ingredients:
+            take_ingredients(self._draft, self._record)
+            self._record = self._draft.get(HourlyRecord, self._record.id)
         return self._halt is None
 
     def _keep(self, job: HourlyJob, step: Step) -> None:

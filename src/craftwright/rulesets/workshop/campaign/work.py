@@ -11,6 +11,7 @@ from craftwright.campaign.draft import Draft
 from craftwright.campaign.records import COIN, ZERO, Character, Worker
 from craftwright.campaign.stacks import Picked, size
 from craftwright.campaign.stint import Halt, Stint
+from craftwright.campaign.supplies import is_being_made_for, lack_of_supplies, take_ingredients
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, Refusal, listed
 from craftwright.core.model import Document, Keyed
@@ -184,6 +185,8 @@ def hindrance(
         where = "not at hand" if view.is_here(shop) else f"in {view.name(shop.town or '')}"
         cause = f"{record.title} needs {shop.name}, which is {where}."
         return Illegal(cause, "Move the job to another workshop.")
+    if (gap > 0 or record.queued) and (lack := lack_of_supplies(view, record)):
+        return lack
     due = (job.materials_due or ZERO) - record.paid
     coin = _spendable(view, record, reserve) - due
     rate = _wages(view, record, workers) + _rent_now(view, record, job)
@@ -291,10 +294,16 @@ class WorkshopLabour:
             workers, gap = _next_stretch(draft, record, job)
             if record.queued and not stint.room():
                 self._halt = stint.held_up()
+            elif (
+                (gap > 0 or record.queued) and stint.hours != 0 and (lack := lack_of_supplies(draft, record))
+            ):
+                self._halt = Halt(lack, waits=is_being_made_for(draft, record))
             elif hindered := hindrance(draft, record, job, reserve):
                 self._halt = Halt() if stint.hours == 0 else Halt(hindered)
                 if reserve and stint.hours != 0 and (not record.place or draft.is_at_hand(record.place)):
                     self._halt = stint.short_of_coin()
+            elif record.recipe.ingredients and not record.has_ingredients:
+                take_ingredients(draft, record)
             elif paid := pay_materials(draft, record, job):
                 amount = f"{'pays' if paid > 0 else 'saves'} {job.plan.rules.coins.show(abs(paid))}"
                 text = f"{self._name} {amount} on materials for {record.title}."
