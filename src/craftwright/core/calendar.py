@@ -9,6 +9,20 @@ from craftwright.core.model import Model
 from craftwright.core.numbers import Typed, counted, measure, show
 
 
+def is_short(hours: Fraction | float) -> bool:
+    """Return whether a time is under an hour, and so is shown in minutes."""
+    return 0 < hours < 1
+
+
+def show_hours(hours: Fraction | float) -> str:
+    """Return a time in hours, like `19 h`, or in minutes if it is under an hour."""
+    return _minutes(hours) if is_short(hours) else f"{show(hours)} h"
+
+
+def _minutes(hours: Fraction | float) -> str:
+    return counted(max(round(hours * 60), 1), "minute")
+
+
 class Calendar(Model):
     day_hours: int = Field(ge=1, le=24, description="Working hours in a day.")
     week_days: int = Field(ge=1, le=100, description="Working days in a week.")
@@ -38,13 +52,17 @@ class Calendar(Model):
         return hours
 
     def show(self, hours: Fraction | int) -> str:
-        """An exact time in days and hours: `19 days 2 h`."""
+        """An exact time in days and hours: `19 days 2 h`. Under an hour, it is in minutes."""
+        if is_short(hours):
+            return _minutes(hours)
         days, rest = divmod(hours, self.day_hours)
         parts = [counted(days, "day")] if days else []
         return " ".join([*parts, f"{show(rest)} h"] if rest or not days else parts)
 
     def roughly(self, hours: float) -> str:
         """An estimate: hours for a short job, days for a longer one."""
+        if is_short(hours):
+            return _minutes(hours)
         if hours < 2 * self.day_hours:
             return counted(float(hours), "hour")
         return counted(float(hours) / self.day_hours, "day")

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from math import ceil
 
-from craftwright.core.calendar import Calendar
+from craftwright.core.calendar import Calendar, is_short, show_hours
 from craftwright.core.card import Figure
 from craftwright.core.money import Coinage
 from craftwright.core.numbers import counted, percent
@@ -25,6 +25,8 @@ def usual_time(hours: Distribution, calendar: Calendar) -> str:
     """Return how long a job usually takes, like `about 9 days`. A time that is certain has no `about`."""
     unit, length = _unit(hours, calendar)
     usual = hours.percentile(50) / length
+    if is_short(usual):
+        return show_hours(usual) if len(hours.values) == 1 else f"about {show_hours(usual)}"
     if len(hours.values) == 1:
         return counted(Fraction(f"{usual:.2f}"), unit)
     return f"about {counted(round(usual) if usual >= 2 else float(usual), unit)}"

@@ -64,6 +64,7 @@ _ASSISTANT = Option("An assistant's ML. Up to two.", "ML", "--assistant")
 _PROXY = Option("A secondary skill that someone else supplies.", "NAME=ML", "--proxy")
 _CREW = Option("Workers on a structure or ship, like 50, or 30@55 with their ML.", "N[@ML]")
 _DESIGNER = Option("A skill of whoever designs a structure, if not the crafter.", "NAME=ML")
+_COUNT = Option("How many doses or pots the one job makes.", panel="The work")
 _ACTIVITY = Option("craft or repair. By default, what the other options imply.", "NAME")
 
 
@@ -109,6 +110,8 @@ def _gain(job: WorkshopJob, text: str) -> tuple[int, str]:
     article = job.plan.article
     if not (text.removeprefix("+").isdecimal() and len(text) < 5):
         raise Malformed(f"{quoted(text)} is not a quality.", "Give a rating like 13, or a gain like +1.")
+    if job.plan.trade.effect:
+        raise Illegal(f"{article.name} has no quality.", "Leave it out: the odds list each effect's chance.")
     measure = "Complexity" if article.complexity and job.plan.activity == "craft" else "quality"
     if text.startswith("+"):
         return int(text), f"{text} {measure}"
@@ -157,16 +160,22 @@ class WorkshopTask(Crafter, Task):
     examples = [
         f"broadsword {SMITH} --stars 3",
         "ring --material silver --stone pearl=8 --skill jewelcraft=60 --stars 3",
+        '"fire pot" --skill mineralogy=58 --count 3',
         '"small keep" --crew 50 --skill masonry=60,woodworking=50,engineering=70,mathematics=50',
         '"cloak pin" --trade metalwork --materials 2½d --hours 5 --skill metalcraft=61 --stars 2',
     ]
     name: Annotated[Label, Argument("An article: `craftwright articles` lists them.", shape="ARTICLE")]
     price: Annotated[Amount | None, Option("What it sells for.", "MONEY", panel="Figures of your own")] = None
+    count: Annotated[int | None, Field(ge=1), _COUNT] = None
     design: Design = Field(default_factory=Design)
 
     def job(self, pack: WorkshopPack, activity: Activity = "craft", lost: int = 0) -> WorkshopJob:
         article = self.design.priced(self.price).article_in(pack, self.name)
-        return job_for(plan_for(pack.rules, article, self.hands, activity, self.design.chosen, lost))
+        if self.count and (activity != "craft" or not pack.rules.trades[article.trade].batch_size):
+            cause = f"One job on {article.name} is always for {article.batch:,}."
+            raise Illegal(cause, "Leave the count out.", "count")
+        plan = plan_for(pack.rules, article, self.hands, activity, self.design.chosen, lost, self.count)
+        return job_for(plan)
 
 
 class RepairTask(WorkshopTask):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from craftwright.core.model import Number, Report
 from craftwright.rulesets.workshop.rules.figures import Level
 from craftwright.rulesets.workshop.rules.job import Grade, WorkshopJob
-from craftwright.rulesets.workshop.rules.wording import result_card
+from craftwright.rulesets.workshop.rules.wording import is_nothing, result_card
 
 _AS_THEY_ARE = "hours diamonds fast mws quality_change modifier_change complexity restored design_hours"
 
@@ -31,6 +31,10 @@ class WorkshopResult(Report):
     complexity: int | None
     restored: int | None
     design_hours: Number | None
+    count: int
+    effect: int | None
+    keeps_days: int | None
+    may_be_dud: bool
 
 
 class WorkshopTally:
@@ -57,5 +61,9 @@ class WorkshopTally:
             result=result.grade,
             quality=(article.quality or 0) + result.quality_change if made else None,
             value_d=result.value,
+            count=0 if is_nothing(job.plan, result) else job.plan.item_count or article.batch,
+            effect=result.effect,
+            keeps_days=job.total("keeps") or None,
+            may_be_dud=result.may_be_dud,
             **{name: getattr(result, name) for name in _AS_THEY_ARE.split()},
         )

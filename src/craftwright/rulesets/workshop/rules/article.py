@@ -14,6 +14,7 @@ from craftwright.core.numbers import Typed, measure
 from craftwright.engine.rules import Article
 
 MAX_QUALITY = 100
+MAX_BATCH = 10_000
 _POUNDS = {word: Fraction(1) for word in ("lb", "lbs", "pound", "pounds")} | {"oz": Fraction(1, 16)}
 
 
@@ -75,7 +76,12 @@ class WorkshopArticle(Article):
     quality: int | None = _optional("Base quality.", ge=0, le=MAX_QUALITY)
     weight: Exact | None = _optional("In pounds.")
     keeps: DicePlus | None = Field(default=None, description="Rolled for the days that it keeps.")
-    batch: int = Field(default=1, ge=1, le=10_000, description="How many one job makes.")
+    effect_per_sv: Annotated[Positive, _at_most(1_000)] = Field(
+        default=Fraction(1), description="Multiplies the SV to give its effect, which is rounded down."
+    )
+    full_effect: Remark = Field(default="", description="What it does when it is used.")
+    weak_effect: Remark = Field(default="", description="What it does when the roll on use is too high.")
+    batch: int = Field(default=1, ge=1, le=MAX_BATCH, description="How many one job makes.")
     cast: bool | None = _optional("Whether it is cast. If left out, its material or name decides.")
     material: Label | None = _optional("A material from its trade's table.")
     coverage: Annotated[Positive, _at_most(1)] | None = _optional("The share of the body that it covers.")

@@ -35,9 +35,11 @@ class BuildJob(WorkshopJob):
 
     @property
     def sv_bonus(self) -> tuple[int, str]:
+        points, why = min(self.insights, self.rule.design_bonuses), "design"
         if self.design and self.grade(self.design.sv) == "flawed":
-            return -self.rule.design_penalty, "flawed design"
-        return min(self.insights, self.rule.design_bonuses), "design"
+            points, why = -self.rule.design_penalty, "flawed design"
+        added, options = self.plan.options_sv
+        return points + added, f"{why} and {options}" if added else why
 
     def _design_hours(self, insights: int) -> Fraction:
         listed = (self.plan.article.design_days or Fraction(0)) * self.plan.rules.calendar.day_hours

@@ -4,6 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 
+from craftwright.core.calendar import show_hours
 from craftwright.core.card import Figure
 from craftwright.core.dice import PoolPlus
 from craftwright.core.needs import Need, Roll
@@ -60,7 +61,10 @@ class CraftJob(BenchJob):
 
     def total(self, purpose: str) -> int:
         dice = self._dice(purpose) if purpose in self.answers else None
-        return super().total(purpose) + (dice.plus if dice else 0)
+        total = super().total(purpose) + (dice.plus if dice else 0)
+        if dice and purpose == "keeps" and self.plan.trade.keeps_plus_index:
+            total += self.plan.target.index
+        return total
 
     def _dice(self, purpose: str) -> PoolPlus | None:
         """The dice that the pack gives for a roll, if it gives them."""
@@ -184,9 +188,15 @@ class CraftJob(BenchJob):
             points, why = self._flaw()
             figures.append(Figure("Flaw", signed(-points), why, ruling=plan.trade.flaw is None))
         figures += self._quality_working() + self._expense_working() + self._value_working()
-        if days := self.total("keeps"):
-            figures.append(Figure("Keeps", counted(days, "day"), f"rolled on {plan.article.keeps}"))
-        return figures
+        return figures + self._keeps_working()
+
+    def _keeps_working(self) -> list[Figure]:
+        if not (days := self.total("keeps")):
+            return []
+        how = f"rolled on {self.plan.article.keeps}"
+        if self.plan.trade.keeps_plus_index:
+            how += f" + Index {self.plan.target.index}"
+        return [Figure("Keeps", counted(days, "day"), how)]
 
     def _quality_working(self) -> list[Figure]:
         result, article, rule = self.result, self.plan.article, self.plan.trade.expense
@@ -204,12 +214,12 @@ class CraftJob(BenchJob):
     def _expense_working(self) -> list[Figure]:
         result, expense = self.result, self.expense
         factors = self.plan.time_factors + self._luck_factors()
-        time = product_text(f"{show(expense.hours)} h", expense.hours_how, factors)
+        time = product_text(show_hours(expense.hours), expense.hours_how, factors)
         if result.junk and "flaw" in self.answers:
             time += f" + {counted(self.total('flaw'), 'day')} lost"
         compounded = sum(factor != 1 for factor, _ in factors) > 1
         materials = self._materials_working(ruling=expense.materials_how != "listed")
-        return [Figure("Time", f"{show(result.hours)} h", time, ruling=compounded or result.junk), *materials]
+        return [Figure("Time", show_hours(result.hours), time, ruling=compounded or result.junk), *materials]
 
     def _value_working(self) -> list[Figure]:
         result, expense, rules, rule = self.result, self.expense, self.plan.rules, self.plan.trade.expense

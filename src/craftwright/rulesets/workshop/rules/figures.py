@@ -141,7 +141,18 @@ class WorkshopRules(Rules):
         if article.trade not in self.trades:
             article = article.model_copy(update={"trade": self.trade_named(article.trade)})
         self.listed_expense(article)
+        self._check_effect(article)
         return article
+
+    def _check_effect(self, article: WorkshopArticle) -> None:
+        """Refuse a key that the article's trade would ignore."""
+        effect = self.trades[article.trade].effect
+        if effect is None and (article.effect_per_sv != 1 or article.full_effect):
+            cause = f"{article.name} has an effect, but its trade has no `effect`."
+            raise Illegal(cause, "Add one to the trade.", "trade")
+        if article.weak_effect and not (effect and effect.use_die):
+            cause = f"{article.name} has a weak effect, but nothing is rolled when it is used."
+            raise Illegal(cause, "Add `use_die` to its trade's `effect`.", "weak_effect")
 
     def hours(self, time: Typed) -> Fraction:
         if not (hours := self.calendar.read(time)):

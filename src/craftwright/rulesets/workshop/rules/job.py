@@ -46,6 +46,8 @@ class Result:
     restored: int | None = None
     design_hours: Fraction | None = None
     junk: bool = False
+    effect: int | None = None
+    may_be_dud: bool = False
 
 
 @dataclass(frozen=True)
@@ -113,7 +115,8 @@ class WorkshopJob(ABC):
 
     @property
     def sv_bonus(self) -> tuple[int, str]:
-        return 0, ""
+        """What is added to the SV, and why."""
+        return self.plan.options_sv
 
     @cached_property
     def reading(self) -> Reading:

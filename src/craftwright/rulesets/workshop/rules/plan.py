@@ -9,7 +9,8 @@ from typing import Literal
 from craftwright.core.errors import Illegal, about, listed, quoted
 from craftwright.core.names import find, key
 from craftwright.core.numbers import counted
-from craftwright.rulesets.workshop.rules.article import MAX_QUALITY, Skills, WorkshopArticle
+from craftwright.rulesets.workshop.rules.article import MAX_BATCH, MAX_QUALITY, Skills, WorkshopArticle
+from craftwright.rulesets.workshop.rules.batches import IndexBatch, batch_of
 from craftwright.rulesets.workshop.rules.expense import ByCrew, ByOunce, Expense
 from craftwright.rulesets.workshop.rules.figures import Ladder, WorkshopRules
 from craftwright.rulesets.workshop.rules.skill_test import ML, Hands, Target, target_for
@@ -28,7 +29,7 @@ class WorkshopPlan:
     activity: Activity = "craft"
     options: dict[str, ML | None] = field(default_factory=dict)  # Each with any supplier's ML.
     lost: int = 0  # For a repair.
-    item_count: int | None = None  # How many are repaired, if not one listed batch.
+    item_count: int | None = None  # How many are repaired or made, if not one listed batch.
 
     @cached_property
     def trade(self) -> Trade:
@@ -41,6 +42,29 @@ class WorkshopPlan:
     @cached_property
     def chosen(self) -> dict[str, TradeOption]:
         return {name: self.trade.options[name] for name in self.options}
+
+    @cached_property
+    def options_sv(self) -> tuple[int, str]:
+        """What the chosen options add to the SV, and their names."""
+        adding = {name.replace("-", " "): option.sv for name, option in self.chosen.items() if option.sv}
+        return sum(adding.values()), " and ".join(adding)
+
+    @cached_property
+    def tests(self) -> tuple[Skills, ...]:
+        """The tests that can make the article, with any secondaries that the chosen options add."""
+        added = [option.secondary for option in self.chosen.values() if option.secondary]
+        return tuple(
+            Skills(test.tested, tuple(dict.fromkeys([*test.secondaries, *added])))
+            for test in self.rules.tests_of(self.article)
+        )
+
+    @property
+    def most_made(self) -> int:
+        """The most that one job can make in these hands."""
+        size = self.trade.batch_size
+        if isinstance(size, IndexBatch):
+            return size.most(self.target.index)
+        return MAX_BATCH if size else self.article.batch
 
     @cached_property
     def expense(self) -> Expense:
@@ -65,6 +89,9 @@ class WorkshopPlan:
     @cached_property
     def target_hands(self) -> Hands:
         supplied = {o.supplies: self.options[name] for name, o in self.chosen.items() if o.supplies}
+        supplied |= {
+            o.secondary: ml for n, o in self.chosen.items() if o.secondary and (ml := self.options[n])
+        }
         hands = (
             self.hands.model_copy(update={"proxies": supplied | self.hands.proxies})
             if supplied
@@ -105,7 +132,7 @@ class WorkshopPlan:
     @cached_property
     def test(self) -> Skills:
         """The usual test, or the first other that the crafter can make."""
-        tests = self.rules.tests_of(self.article)
+        tests = self.tests
         if self.activity == "field-repair":
             tests = tuple(Skills(test.tested) for test in tests)
         return next((test for test in tests if not self.target_hands.lacks(test)), tests[0])
@@ -150,7 +177,11 @@ def plan_for(
     lost: int = 0,
     item_count: int | None = None,
 ) -> WorkshopPlan:
-    """Make a plan, or refuse it now for anything that would stop the work later."""
+    """Make a plan, or refuse it now for anything that would stop the work later.
+
+    In a trade with a `batch_size`, `item_count` is how many to make, and the plan's article is that whole
+    batch. By default it is the most that the Index allows, or one listed batch if they are paid for.
+    """
     trade = rules.trades[article.trade]
     chosen = dict(_option(article, trade, name, ml) for name, ml in (options or {}).items())
     plan = WorkshopPlan(rules, article, hands, activity, chosen, lost, item_count)
@@ -165,7 +196,19 @@ def plan_for(
     else:
         _ = plan.expense
     _check_hands(plan)
-    return plan
+    return _with_batch(plan) if activity == "craft" and trade.batch_size else plan
+
+
+def _with_batch(plan: WorkshopPlan) -> WorkshopPlan:
+    count, most = plan.item_count, plan.most_made
+    is_by_index = isinstance(plan.trade.batch_size, IndexBatch)
+    if count is None:
+        count = most if is_by_index else plan.article.batch
+    if not 1 <= count <= most:
+        limit = f"With {plan.test.tested} Index {plan.target.index}, one job" if is_by_index else "One job"
+        remedy = f"Ask for 1 to {most:,}." if most > 1 else "Ask for 1."
+        raise Illegal(f"{limit} makes at most {most:,}.", remedy, "count")
+    return replace(plan, article=batch_of(plan.article, count), item_count=count)
 
 
 def with_hands(plan: WorkshopPlan, hands: Hands) -> WorkshopPlan:
@@ -185,7 +228,7 @@ def _option(article: WorkshopArticle, trade: Trade, name: str, ml: int | None) -
     if skill and not ml:
         cause = f"The option {name} takes its {skill} from the supplier."
         raise Illegal(cause, "Give the supplier's ML.", "options")
-    return name, ml if skill else None
+    return name, ml if skill or trade.options[name].secondary else None
 
 
 def _check_hands(plan: WorkshopPlan) -> None:
@@ -200,7 +243,7 @@ def _check_hands(plan: WorkshopPlan) -> None:
         raise Illegal("This work needs a workshop.", f"Give its stars, from 1 to {most}{other}.", "stars")
     if hands.stars is not None:
         plan.rules.masterwork.check_stars(hands.stars)
-    tests = [*plan.rules.tests_of(plan.article), *filter(None, [plan.article.design_test])]
+    tests = [*plan.tests, *filter(None, [plan.article.design_test])]
     secondaries = {key(skill) for test in tests for skill in test.secondaries}
     if isinstance(plan.trade.expense, ByCrew) and plan.trade.expense.design_skill:
         secondaries.add(key(plan.trade.expense.design_skill))

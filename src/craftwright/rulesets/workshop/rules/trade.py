@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from fractions import Fraction
-from typing import Annotated, Literal, Protocol, Self, TypeVar
+from typing import Annotated, Any, Literal, Protocol, Self, TypeVar
 
 from pydantic import Field, model_validator
 
@@ -11,9 +11,12 @@ from craftwright.core.model import Label, Model, Positive, Remark
 from craftwright.core.names import key
 from craftwright.core.numbers import signed
 from craftwright.rulesets.workshop.rules.article import Test, WorkshopArticle
-from craftwright.rulesets.workshop.rules.expense import ByCoverage, ExpenseRule
+from craftwright.rulesets.workshop.rules.batches import BatchSize
+from craftwright.rulesets.workshop.rules.effect import Effect
+from craftwright.rulesets.workshop.rules.expense import ByCoverage, ExpenseRule, Listed
 
 Points = Annotated[int, Field(ge=0, le=100)]
+_LADDER_KEYS = ("flaw", "cap", "modifier", "success_value", "sound", "masterwork", "failure_time")
 
 
 class FixedFlaw(Model):
@@ -100,6 +103,9 @@ class TradeOption(Model):
     materials: Positive = Field(default=Fraction(1), description="Multiplies the materials.")
     ml: int = Field(default=0, ge=-100, le=100, description="Added to the tested ML, and so to its Index.")
     supplies: Label | None = Field(default=None, description="A secondary skill that the supplier brings.")
+    sv: int = Field(default=0, ge=-100, le=100, description="Added to the SV.")
+    secondary: Label | None = Field(default=None, description="A secondary skill that it adds to the test.")
+    ingredient: Label | None = Field(default=None, description="An article, of which the job uses up one.")
     excludes: tuple[Label, ...] = Field(default=(), description="Options that cannot be taken with it.")
 
 
@@ -133,9 +139,25 @@ class Trade(Model):
     masterwork: int | None = Field(default=None, description="Its own lowest masterwork SV.")
     failure_time: Positive | None = Field(None, description="Its own time factor for a critical failure.")
     failure_penalty: Points = Field(default=0, description="Further SV lost on a critical failure.")
+    effect: Effect | None = Field(None, description="A number from the SV, in place of the ladder.")
+    batch_size: BatchSize | None = Field(None, description="If left out, each article gives its `batch`.")
+    keeps_plus_index: bool = Field(
+        False, description="Whether the crafter's Index is added to the days that its articles keep."
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _an_effect_has_no_quality(cls, given: Any) -> Any:
+        if isinstance(given, dict) and given.get("effect"):
+            return given | {"has_quality": False}
+        return given
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
+        if (self.effect or self.batch_size) and not isinstance(self.expense, Listed):
+            raise ValueError('A trade with an `effect` or a `batch_size` needs a "listed" expense.')
+        if self.effect and (unused := [name for name in _LADDER_KEYS if getattr(self, name) is not None]):
+            raise ValueError(f"A trade with an `effect` has no ladder. Leave out `{unused[0]}`.")
         if isinstance(self.cap, MaterialCap) and not isinstance(self.expense, ByCoverage):
             raise ValueError('A "by-material" cap needs a "by-coverage" expense, whose materials give it.')
         if self.failure_time is not None and self.failure_time < 1:

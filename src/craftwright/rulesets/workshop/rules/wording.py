@@ -12,6 +12,7 @@ from craftwright.core.numbers import counted, show, signed
 from craftwright.core.verdict import Outcome, Verdict
 from craftwright.rulesets.workshop.rules.article import WorkshopArticle
 from craftwright.rulesets.workshop.rules.craft import CraftJob
+from craftwright.rulesets.workshop.rules.effect import Effect
 from craftwright.rulesets.workshop.rules.figures import WorkshopRules
 from craftwright.rulesets.workshop.rules.job import BenchJob, Result, WorkshopJob
 from craftwright.rulesets.workshop.rules.plan import WorkshopPlan
@@ -84,6 +85,8 @@ def step_text(need: Need, after: WorkshopJob) -> str:
 
 def gains(plan: WorkshopPlan, result: Result) -> list[str]:
     """What sets the article apart from a plain one."""
+    if plan.trade.effect and result.effect is not None:
+        return [plan.trade.effect.show(result.effect), *["may be a dud"] * result.may_be_dud]
     if result.complexity:
         return [f"Complexity {result.complexity}"]
     parts = [f"{signed(result.quality_change)} quality"] if result.quality_change else []
@@ -96,9 +99,22 @@ def gains(plan: WorkshopPlan, result: Result) -> list[str]:
     return parts
 
 
+def use_text(rule: Effect, article: WorkshopArticle, effect: int, may_be_dud: bool) -> str:
+    """Say what an article does when it is used. It is empty if there is only the effect's number to tell."""
+    if rule.use_die is None:
+        return article.full_effect
+    full = article.full_effect.rstrip(".") or "it has its full effect"
+    missed = "it is a dud" if may_be_dud else article.weak_effect.rstrip(".") or "it is weak"
+    if effect < 1:
+        return f"No roll of a d{rule.use_die} is low enough, so {missed}."
+    if effect >= rule.use_die:
+        return f"Any roll of a d{rule.use_die} is low enough, so {full}."
+    return f"Roll a d{rule.use_die}. On {effect} or less, {full}. Otherwise, {missed}."
+
+
 def is_nothing(plan: WorkshopPlan, result: Result) -> bool:
     """Whether the work yielded nothing at all. Other junk is at least there to be looked at."""
-    return result.junk and plan.ladder.flaw.kind == "poor"
+    return result.junk and (plan.trade.effect is not None or plan.ladder.flaw.kind == "poor")
 
 
 def result_text(plan: WorkshopPlan, result: Result) -> str:
@@ -111,6 +127,8 @@ def result_text(plan: WorkshopPlan, result: Result) -> str:
         return "built"
     if is_nothing(plan, result):
         return "it came to nothing"
+    if plan.trade.effect:
+        return ", ".join(gains(plan, result))
     grade = "sound" if _gained_nothing(plan, result) else str(result.grade)
     return "junk" if result.junk else ", ".join([grade, *gains(plan, result)])
 
@@ -120,7 +138,7 @@ def _outcome(plan: WorkshopPlan, result: Result) -> Outcome:
         return "failed"
     if plan.is_built or result.restored:
         return "sound"
-    if result.grade == "flawed":
+    if result.grade == "flawed" or result.may_be_dud:
         return "flawed"
     return "fine" if result.grade == "masterwork" and not _gained_nothing(plan, result) else "sound"
 
@@ -128,6 +146,10 @@ def _outcome(plan: WorkshopPlan, result: Result) -> Outcome:
 def _reason(job: WorkshopJob) -> str:
     """Say why a result is no better than it is, where the crafter could have hoped for more."""
     plan, result, sv = job.plan, job.result, job.reading.sv
+    if plan.trade.effect and result.junk:
+        return f"The test gave SV {show(sv)}, and it takes {plan.trade.effect.lowest_sv} to make anything."
+    if result.may_be_dud:
+        return "The test was a critical failure, so a miss on the roll for its use is a dud."
     if isinstance(job, CraftJob) and _gained_nothing(plan, result):
         return _why_no_gain(job)
     if result.grade == "flawed" and not plan.is_built:
@@ -163,6 +185,9 @@ def result_card(job: WorkshopJob, wages: Fraction = Fraction(0), rent: Fraction 
     if isinstance(job, CraftJob):
         if described := description(plan.rules, job.article, plan.options):
             facts.append(Figure("Description", described))
+        rule, effect = plan.trade.effect, result.effect
+        if rule and effect is not None and (does := use_text(rule, article, effect, result.may_be_dud)):
+            facts.append(Figure("When used", does))
         if days := job.total("keeps"):
             facts.append(Figure("Keeps", counted(days, "day")))
     if reason := _reason(job):
@@ -189,7 +214,7 @@ def result_card(job: WorkshopJob, wages: Fraction = Fraction(0), rent: Fraction 
     if result.value is not None:
         facts.append(Figure("Value", coins.show(result.value)))
         worth = f" It is worth {coins.show(result.value) if result.value else 'nothing'}."
-    elif crafted and (plan.trade.success_value or plan.ladder.flaw.kind == "poor"):
+    elif crafted and (plan.trade.effect or plan.trade.success_value or plan.ladder.flaw.kind == "poor"):
         notes.append("Its price is unknown.")
     elif crafted and not (result.grade == "flawed" and plan.ladder.flaw_lowers_value):
         factor = show(plan.rules.masterwork.value[result.mws])

@@ -1,0 +1,38 @@
+"""Batches whose size is settled when the job begins, and not by the article."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from craftwright.core.model import Model
+from craftwright.rulesets.workshop.rules.article import WorkshopArticle
+
+
+class IndexBatch(Model):
+    """The crafter's Index sets the most that one job makes."""
+
+    kind: Literal["by-index"]
+    divide_by: int = Field(
+        default=1, ge=1, le=100, description="The Index is divided by this, and rounded down to at least 1."
+    )
+
+    def most(self, index: int) -> int:
+        return max(1, index // self.divide_by)
+
+
+class PaidBatch(Model):
+    """One job makes as many as the crafter pays for."""
+
+    kind: Literal["paid-for"]
+
+
+BatchSize = Annotated[IndexBatch | PaidBatch, Field(discriminator="kind")]
+
+
+def batch_of(article: WorkshopArticle, count: int) -> WorkshopArticle:
+    """Return the article as a batch of `count`. What it uses and is worth grow with it, but not its time."""
+    if count == article.batch:
+        return article
+    amounts = {name: getattr(article, name) for name in ("price", "materials", "weight")}
+    scaled = {name: amount * count / article.batch for name, amount in amounts.items() if amount}
+    return article.model_copy(update={"batch": count, **scaled})
