@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
 
+from craftwright.core.calendar import is_short, show_hours
 from craftwright.core.card import Card, Figure, Table
 from craftwright.core.errors import Refusal, Unknown, listed, quoted
 from craftwright.core.model import Document
@@ -14,6 +15,7 @@ from craftwright.rulesets.workshop.design import WorkshopPack
 from craftwright.rulesets.workshop.rules.article import Skills, WorkshopArticle
 from craftwright.rulesets.workshop.rules.expense import ByComplexity, ByOunce
 from craftwright.rulesets.workshop.rules.figures import WorkshopRules
+from craftwright.rulesets.workshop.rules.trade import Trade
 
 
 def tests_in(pack: WorkshopPack) -> list[Skills]:
@@ -65,7 +67,29 @@ def entry(rules: WorkshopRules, article: WorkshopArticle) -> CatalogueEntry:
         return CatalogueEntry(**known, materials_d=article.materials, hours=article.hours, missing=missing)
     if expense:
         known |= {"price": expense.price, "materials_d": expense.materials, "hours": expense.hours}
-    return CatalogueEntry(**known, test=_either(tests), cap=None if article.worker_months else cap)
+    has_cap = not (article.worker_months or rules.trades[article.trade].effect)
+    return CatalogueEntry(**known, test=_either(tests), cap=cap if has_cap else None)
+
+
+def _hours_cell(hours: Fraction | None) -> str:
+    if hours is None:
+        return "—"
+    return show_hours(hours) if is_short(hours) else show(hours)
+
+
+def _effect_facts(trade: Trade, article: WorkshopArticle) -> dict[str, str | None]:
+    """Say how an article's effect, batch and keeping are worked out."""
+    facts: dict[str, str | None] = {}
+    if trade.effect:
+        factor = article.effect_per_sv
+        facts[trade.effect.name] = "the SV" if factor == 1 else f"SV × {show(factor)}"
+        facts["Full effect" if trade.effect.use_die else "When used"] = article.full_effect or None
+        facts["Weak effect"] = article.weak_effect or None
+    if trade.batch_size:
+        facts["One job makes"] = trade.batch_size.describe()
+    if article.keeps:
+        facts["Keeps"] = f"{article.keeps}{' + Index' if trade.keeps_plus_index else ''} days"
+    return facts
 
 
 def entry_table(rules: WorkshopRules, entries: list[CatalogueEntry], title: str) -> Table:
@@ -76,7 +100,7 @@ def entry_table(rules: WorkshopRules, entries: list[CatalogueEntry], title: str)
     for e in entries:
         name = e.name + (f" (×{e.batch})" if e.batch > 1 else "")
         test = f"needs its {e.missing}" if e.missing else e.test or ""
-        hours, cap = "—" if e.hours is None else show(e.hours), "—" if e.cap is None else str(e.cap)
+        hours, cap = _hours_cell(e.hours), "—" if e.cap is None else str(e.cap)
         rows.append((name, money(e.price), money(e.materials_d), hours, test, cap))
     return Table(title, ("Article", "Price", "Materials", "Hours", "Test", "Cap"), tuple(rows))
 
@@ -102,6 +126,7 @@ def article_card(rules: WorkshopRules, article: WorkshopArticle) -> Card | None:
         "Cast": f"takes × {show(rules.casting.time)} the time" if rules.is_cast(article) else None,
         "Design": article.design_days and f"{counted(article.design_days, 'day')} of {article.design_test}",
         "Options": listed(trade.options) or None,
+        **_effect_facts(trade, article),
     }
     facts += [Figure(label, str(value)) for label, value in more.items() if value is not None]
     facts += [] if row.cap is None else [Figure("Cap", str(row.cap), rules.cap_of(article)[1])]

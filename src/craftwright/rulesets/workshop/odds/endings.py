@@ -124,6 +124,8 @@ class Endings:
         if result.complexity is not None:
             return result.complexity - plain_complexity(self.job)
         trade = self.job.plan.trade
+        if trade.effect:
+            return result.effect or 0
         if trade.success_value and not trade.has_quality:
             return result.mws
         return result.quality_change

@@ -46,6 +46,8 @@ def _changes(plan: WorkshopPlan) -> Iterator[tuple[str, Hands]]:
 
 def _worth(ends: Endings) -> tuple[str, float]:
     """The figure that says how well a job went."""
+    if ends.job.plan.trade.effect:
+        return "Mean effect", ends.mean_gain
     if ends.value:
         return "Mean value", ends.value.mean
     if ends.job.plan.is_built and ends.materials:
@@ -60,7 +62,8 @@ def levers(ends: Endings, choices: WorkshopChoices, goal: WorkshopGoal) -> Table
     apart: list[Amount] = [] if goal.hours is None else ["hours", "delay"]
     if goal.quality_change is not None or not ends.value:
         apart.append("quality")
-    least = _LEAST_QUALITY if measure == "Mean quality" else _LEAST_SHARE * abs(worth)
+    is_in_points = measure in ("Mean quality", "Mean effect")
+    least = _LEAST_QUALITY if is_in_points else _LEAST_SHARE * abs(worth)
     for name, hands in _changes(plan):
         try:
             job = job_for(with_hands(plan, hands), ends.job.answers)
@@ -72,7 +75,7 @@ def levers(ends: Endings, choices: WorkshopChoices, goal: WorkshopGoal) -> Table
         sooner = round(ends.hours.mean - changed.hours.mean, 9)
         if chance >= _LEAST_CHANCE or more > least or sooner > _LEAST_SHARE * ends.hours.mean:
             money = "+" * (more >= 0) + plan.rules.coins.show(more)
-            text = signed(more) if measure == "Mean quality" else money
+            text = signed(more) if is_in_points else money
             points = signed(100 * chance)
             gain = f"{points} point" if points == "+1" else f"{points} points"
             cells = (name, f"{signed(-sooner)} h", text, *[gain] * goal.is_set)

@@ -6,13 +6,20 @@ from fractions import Fraction
 
 from pydantic import Field, InstanceOf
 
+from craftwright.core.calendar import show_hours
 from craftwright.core.card import Bar, Card, Chart, Figure
 from craftwright.core.errors import listed
-from craftwright.core.numbers import counted, percent, precise_percent, show
+from craftwright.core.numbers import counted, percent, precise_percent
 from craftwright.engine.charts import chart, percentile_table, percentiles, time_chart
 from craftwright.engine.distribution import Distribution
 from craftwright.engine.timing import GoalOdds, Odds
 from craftwright.engine.verdict import make_or_buy, time_figure, usual_amount, usual_time
+from craftwright.rulesets.workshop.odds.effects import (
+    chance_of_full_effect,
+    effect_chances,
+    effect_facts,
+    effect_prospects,
+)
 from craftwright.rulesets.workshop.odds.endings import Endings, Fast, endings
 from craftwright.rulesets.workshop.odds.levers import levers
 from craftwright.rulesets.workshop.odds.mending import Mending, mending
@@ -26,6 +33,7 @@ class WorkshopOdds(Odds):
 
     The `advised` figures follow the advice on diamonds, and are given for a goal with no standing choice.
     Those `to_whole` are for a repair and all that must follow it, unless it may never be whole.
+    In a trade with an effect, `p_effect` and `p_nothing` add up to 1, and there is no ladder.
     """
 
     eml: int
@@ -53,6 +61,11 @@ class WorkshopOdds(Odds):
     p_modifier_change: dict[int, float]
     p_complexity: dict[int, float] | None
     p_restored: dict[int, float] | None
+    count: int
+    p_effect: dict[int, float] | None
+    p_nothing: float
+    p_may_be_dud: float
+    p_full_effect: float | None
     hours_percentiles: dict[int, float]
     hours: InstanceOf[Distribution] = Field(exclude=True, repr=False)
     value: InstanceOf[Distribution] | None = Field(exclude=True, repr=False)
@@ -117,6 +130,11 @@ def workshop_odds(
         p_modifier_change=_chances(ends.of(lambda r: r.modifier_change)) or {},
         p_complexity=_chances(ends.of(lambda r: r.complexity)),
         p_restored=_chances(restored),
+        count=job.plan.item_count or job.plan.article.batch,
+        p_effect=effect_chances(ends),
+        p_nothing=ends.chance(lambda r: is_nothing(job.plan, r)),
+        p_may_be_dud=ends.chance(lambda r: r.may_be_dud),
+        p_full_effect=chance_of_full_effect(ends),
         hours_percentiles=percentiles(ends.hours),
         hours=ends.hours,
         value=ends.value,
@@ -188,6 +206,9 @@ def _facts(ends: Endings) -> tuple[Figure, ...]:
         return tuple(facts)
     if price := _price(ends):
         facts.append(Figure("Price to buy", coins.show(price)))
+    if plan.trade.effect:
+        worth = [Figure("Worth when made", usual_amount(ends.value, coins))] if ends.value else []
+        return (*facts, *effect_facts(ends, plan.trade.effect), *worth)
     if not plan.is_built:
         facts.append(Figure("Chance of above-ordinary quality", percent(ends.finer)))
         if flawed := _flawed(ends):
@@ -233,8 +254,9 @@ def _card(
     index = Figure("Index", str(plan.target.index), f"the tens of the {whose} in {plan.test.tested}")
     working = [plan.target.working, index]
     if plan.activity == "craft" and not plan.is_built:
-        cap, why = plan.cap
-        working.append(Figure("Cap", str(cap), why))
+        if not plan.trade.effect:
+            cap, why = plan.cap
+            working.append(Figure("Cap", str(cap), why))
         if not value:
             notes.append("Its price is unknown, so value and profit are left out.")
     if design := plan.design_target:
@@ -255,7 +277,7 @@ def _mean_working(ends: Endings) -> list[Figure]:
     means["value"] = ends.value
     for name, spread in means.items():
         if spread and spread.mean:
-            text: Callable[[float], str] = (lambda h: f"{show(h)} h") if name == "time" else coins.plain
+            text: Callable[[float], str] = show_hours if name == "time" else coins.plain
             cases = sorted(zip(spread.chances, spread.values, strict=True), reverse=True)
             terms = [f"{precise_percent(chance)} × {text(value)}" for chance, value in cases[:4]]
             rest = [counted(len(cases) - 4, "rarer case")] if cases[4:] else []
@@ -284,6 +306,8 @@ def _lead(ends: Endings) -> str:
         lead = make_or_buy(cost.mean, price, time, coins)
     else:
         lead = f"Making it takes {time}{costs}."
+    if plan.trade.effect:
+        return f"{lead} {effect_prospects(ends, plan.trade.effect)}"
     if not plan.is_built and (flawed := _flawed(ends)) >= 0.5:
         lead += " But it will be flawed." if flawed > 1 - 1e-12 else " But it will probably be flawed."
     return lead
@@ -301,4 +325,6 @@ def _result_chart(ends: Endings) -> Chart:
         label = made if result.restored is None else str(result.restored)
         chances[label] = chances.get(label, 0) + chance
     axis = "Result" if plan.activity == "craft" else "Points restored"
-    return Chart("Quality", axis, tuple(Bar(*pair) for pair in chances.items()))
+    return Chart(
+        "Effect" if plan.trade.effect else "Quality", axis, tuple(Bar(*pair) for pair in chances.items())
+    )

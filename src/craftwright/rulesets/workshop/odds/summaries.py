@@ -9,6 +9,7 @@ from craftwright.engine.charts import Outlook
 from craftwright.engine.distribution import Distribution
 from craftwright.engine.timing import LeftOver
 from craftwright.engine.to_go import time_to_go
+from craftwright.rulesets.workshop.odds.effects import effect_prospects
 from craftwright.rulesets.workshop.odds.endings import Endings, Rates, courses, design_left, hours_and_means
 from craftwright.rulesets.workshop.options import WorkshopChoices, WorkshopGoal, goal_of
 from craftwright.rulesets.workshop.rules.job import WorkshopJob
@@ -56,6 +57,8 @@ def outlook(
     left_over = partial(_left_over, hours, float(worked), float(rates.making))
     if job.plan.is_built:
         return Outlook(time, hours, cost, ends.of(lambda r: design_left(r, worked)), left_over)
+    if effect := job.plan.trade.effect:
+        return Outlook(f"{time} {effect_prospects(ends, effect)}", hours, cost, left_over=left_over)
     text = " ".join(filter(None, [time, _prospects(ends.finer, job.plan.activity == "craft")]))
     return Outlook(text, hours, cost, left_over=left_over)
 

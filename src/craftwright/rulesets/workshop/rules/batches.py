@@ -19,11 +19,17 @@ class IndexBatch(Model):
     def most(self, index: int) -> int:
         return max(1, index // self.divide_by)
 
+    def describe(self) -> str:
+        return "up to the Index" if self.divide_by == 1 else f"up to Index ÷ {self.divide_by}"
+
 
 class PaidBatch(Model):
     """One job makes as many as the crafter pays for."""
 
     kind: Literal["paid-for"]
+
+    def describe(self) -> str:
+        return "as many as are paid for"
 
 
 BatchSize = Annotated[IndexBatch | PaidBatch, Field(discriminator="kind")]
