@@ -219,7 +219,8 @@ class Campaign:
             jobs = command.all_planned(view)
             queues = Queues.around(view, jobs)
             pays_by_the_day = bool(view.bench.job_size(view, jobs[0]).cost_a_day)
-        return preview.with_warnings(queues.snags(jobs[-1].id, pays_by_the_day))
+            warnings = command.warnings(view)
+        return preview.with_warnings(warnings + queues.snags(jobs[-1].id, pays_by_the_day))
 
     def do(self, command: Command, *, request_id: str | None = None, terms: str | None = None) -> Done:
         """Carry out a command, or propose it if it needs someone else's agreement.

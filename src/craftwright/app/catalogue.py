@@ -10,6 +10,7 @@ from craftwright.core.errors import listed, quoted
 from craftwright.core.model import Report
 from craftwright.core.numbers import counted
 from craftwright.engine.pack import CatalogueEntry
+from craftwright.engine.rules import Article
 from craftwright.packs.load import PackSource, open_pack
 
 
@@ -18,6 +19,20 @@ class Catalogue(Report):
 
     articles: list[CatalogueEntry]
     total: int
+
+
+def recipe_notes(article: Article) -> list[str]:
+    """Say what making an article needs, and whether it can be made and bought at all."""
+    recipe, notes = article.recipe, []
+    if recipe.ingredients:
+        notes.append(f"Making it uses up {listed(map(str, recipe.ingredients))}.")
+    if recipe.tools:
+        notes.append(f"Its crafter must hold {listed(map(str, recipe.tools))}.")
+    if not article.craftable:
+        notes.append("It cannot be made.")
+    if not article.for_sale:
+        notes.append("It is not for sale.")
+    return notes
 
 
 def articles(
@@ -42,7 +57,9 @@ def articles(
         card = Card("Articles", lead, tables=(ruleset.entry_table(rules, entries, ""),) if entries else ())
     if total == len(found) == 1:
         also = found[0].other_names and f"Also called {listed(found[0].other_names)}."
-        card = replace(card, notes=(*filter(None, (found[0].description, also)), *card.notes))
+        card = replace(
+            card, notes=(*filter(None, (found[0].description, also)), *recipe_notes(found[0]), *card.notes)
+        )
     return Catalogue(card=card, articles=entries, total=total)
 
 

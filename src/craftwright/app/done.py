@@ -17,7 +17,7 @@ from craftwright.core.numbers import counted, show
 from craftwright.core.verdict import BAD_OUTCOMES, Outcome
 
 _BRIEF, _FEW = 24, 3
-_ROUTINE = ("roll", "mishap", "payment")
+_ROUTINE = ("roll", "mishap", "payment", "ingredients")
 _OF_A_JOB = (*_ROUTINE, "test", "stint", "finish")
 _OF_A_STINT = ("roll", "test", "stint", "mishap", "finish", "wait")
 _UNTOLD = ("wait", "day")

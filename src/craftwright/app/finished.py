@@ -13,7 +13,8 @@ from craftwright.core.verdict import Outcome, Verdict
 class Finished(Model):
     """A finished job. `item` is what it made, repaired or salvaged, as that now stands.
 
-    `cost` is all that was paid for it, and `gained` the materials that it brought in. `result` says its
+    `cost` is all that was paid for it, and `gained` the materials that it brought in. The items that it
+    used up were worth `ingredients_worth`, which is no part of `cost`. `result` says its
     `outcome` in a sentence, and `reason` says why it is no better.
     """
 
@@ -23,6 +24,7 @@ class Finished(Model):
     hours: Number
     cost: Number
     gained: Number
+    ingredients_worth: Number = Fraction(0)
     item: ItemStatus | None
     outcome: Outcome
     result: str
@@ -47,6 +49,7 @@ def finished_by(view: View, event: Event) -> Finished | None:
         hours=Fraction(job.hours_done),
         cost=job.cost,
         gained=job.gained,
+        ingredients_worth=job.ingredients_worth,
         item=item_status(view, [view.get(Item, each) for each in job.item_ids]) if job.item else None,
         outcome=verdict.outcome,
         result=verdict.text,

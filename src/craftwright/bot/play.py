@@ -266,13 +266,24 @@ class Call:
         try:
             return [self._offer(post, command, self._campaign_for(command).preview(command))]
         except Refusal as refusal:
-            return [_cannot_start(post, refusal)]
+            return [self._offer_to_buy(_cannot_start(post, refusal), command)]
 
-    def _offer(self, post: Post, command: Command, preview: Preview) -> Post:
+    def _offer_to_buy(self, post: Post, command: Begin) -> Post:
+        """Add a button that buys a refused job's missing ingredients and tools, if it could then start."""
+        if not isinstance(command, commands.Start):
+            return post
+        buying = command.model_copy(update={"buy_missing": True})
+        try:
+            preview = self._campaign_for(buying).preview(buying)
+        except Refusal:
+            return post
+        return self._offer(post, buying, preview, "Buy what is missing and start")
+
+    def _offer(self, post: Post, command: Command, preview: Preview, text: str = "") -> Post:
         """Add a command's preview to a post, with a button that gives the command on just those terms."""
         fields = command.model_dump(mode="json", exclude_defaults=True)
         kept = self.channels.keep({"verb": command.verb, "shown": preview.terms} | fields)
-        text = label(preview, "Start it" if isinstance(command, Begin) else "Do it now")
+        text = label(preview, text or ("Start it" if isinstance(command, Begin) else "Do it now"))
         button = self._button(text, "start", kept, style="success")
         return replace(post, card=with_preview(post.card, preview), buttons=(button, *post.buttons))
 

@@ -3,7 +3,6 @@
 A job takes only from its own crafter. What others have, the stash included, has to be handed over first.
 """
 
-import shlex
 from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
@@ -115,10 +114,16 @@ def shortfall(view: View, who: str | None, recipe: Recipe) -> Shortfall:
     return Shortfall((*ingredients, *(_supply(view, who, each, is_tool=True) for each in recipe.tools)))
 
 
+def _jobs_making(view: View, name: str) -> list[JobRecord]:
+    return [job for job in view.jobs() if key(job.name) == key(name) and not job.sell]
+
+
 def where_to_get(view: View, supply: Supply) -> str:
     """Say who has something that is missing, and what it costs."""
     holders = [f"{view.name(who)} has {count:,}" for who, count in supply.others.items()]
     sentences = [f"{listed(holders)}." if holders else "No one else in the party has any."]
+    if makers := dict.fromkeys(view.name(job.owner) for job in _jobs_making(view, supply.name)):
+        sentences.append(f"More is being made by {listed(makers)}.")
     if supply.unfit:
         sentences.insert(0, f"{supply.unfit:,} cannot be used (damaged, too old, on a bench or on order).")
     if supply.cost is None:
@@ -137,40 +142,43 @@ def missing_lines(view: View, lack: Shortfall) -> list[str]:
     return lines
 
 
-def _command_to_get(view: View, who: str, supply: Supply) -> str:
-    """Return a command line that gets the missing ones, or "" if no single command does."""
-    what = f"{shlex.quote(supply.name)} --count {supply.missing}"
-    if supply.cost is None:
-        return ""
-    return f"`buy {shlex.quote(view.name(who))} {what}`"
-
-
 def still_needed(record: JobRecord) -> Recipe:
     """Return what a job has yet to find: its tools, and its ingredients until it has taken them."""
     return Recipe(tools=record.recipe.tools) if record.has_ingredients else record.recipe
 
 
-def lack_of_supplies(view: View, record: JobRecord, remedy: str = "") -> Refusal | None:
-    """Return why a job cannot go on for want of ingredients or tools, or None if it has them all."""
+def with_queued_needs(view: View, who: str, recipe: Recipe) -> Recipe:
+    """Add to a recipe what a crafter's queued jobs have yet to take of the same ingredients."""
+    if not (names := {key(each.name) for each in recipe.ingredients}):
+        return recipe
+    queued = (each for job in view.jobs(who) for each in still_needed(job).ingredients)
+    return recipe.plus(*(each for each in queued if key(each.name) in names))
+
+
+def lack_of_supplies(view: View, record: JobRecord, is_starting: bool = False) -> Refusal | None:
+    """Return why a job cannot start or go on for want of ingredients or tools, or None if it has them all."""
     if not (record.recipe and (lack := shortfall(view, record.owner, still_needed(record)))):
         return None
     crafter = view.name(record.owner)
     names = listed(str(Component(name=each.name, count=each.missing)) for each in lack.missing)
     cause = "\n".join([f"{crafter} is missing {names} for {record.name}.", *missing_lines(view, lack)])
-    commands = [line for each in lack.missing if (line := _command_to_get(view, record.owner, each))]
-    to_type = f"To buy: {listed(commands)}." if commands else ""
-    return Illegal(cause, remedy or f"The work goes on once {crafter} has what is missing.", to_type=to_type)
+    if is_starting:
+        to_type = "Add --queue." if lack.cost is None else "Add --buy-missing or --queue."
+        return Illegal(cause, "Get what is missing first, or queue the job until then.", to_type=to_type)
+    making = (job for each in lack.missing for job in _jobs_making(view, each.name))
+    if own := next((job for job in making if job.owner == record.owner), None):
+        return Illegal(cause, f"Put {own.title} first.", to_type=f"That is `job {own.number} --first`.")
+    return Illegal(cause, f"The work goes on once {crafter} has what is missing.")
 
 
 def is_being_made_for(view: View, record: JobRecord) -> bool:
     """Return whether someone else is making, for this job's crafter, a thing that the job needs."""
-    recipe = still_needed(record)
-    wanted = {key(each.name) for each in (*recipe.ingredients, *recipe.tools)}
-    for_them = (job for job in view.jobs() if job.recipient == record.owner != job.owner)
-    return any(key(job.name) in wanted for job in for_them)
+    missing = shortfall(view, record.owner, still_needed(record)).missing
+    making = (job for each in missing for job in _jobs_making(view, each.name))
+    return any(job.recipient == record.owner != job.owner for job in making)
 
 
-def _kept_longest(item: Item) -> tuple[bool, Fraction, int]:
+def _order_of_use(item: Item) -> tuple[bool, Fraction, int]:
     """Order items so that a job uses the cheapest and oldest first, and last any meant for market."""
     return bool(item.offered_by), (item.worth or ZERO) / item.count, int(item.number)
 
@@ -183,7 +191,7 @@ def take_ingredients(draft: Draft, record: JobRecord) -> None:
     worth = ZERO
     for component in record.recipe.ingredients:
         own = [item for item in items_called(draft, component.name) if item.owner == record.owner]
-        picked = Picked(sorted(usable(draft, own), key=_kept_longest), component.count)
+        picked = Picked(sorted(usable(draft, own), key=_order_of_use), component.count)
         worth += sum((item.worth or ZERO for item in take(draft, picked, gone=True)), ZERO)
     draft.change(record, has_ingredients=True, ingredients_worth=worth, queued=False)
     text = (

@@ -179,3 +179,4 @@ class CatalogueEntry(Model):
     cap: int | None = None
     batch: int = 1
     missing: str | None = None
+    craftable: bool = True

@@ -175,7 +175,7 @@ class Ruleset(ABC):
     def profits(self, pack: Pack, stars: int | None = None, each: bool = False) -> Profits: ...
 
     def entry(self, rules: Any, article: Any) -> CatalogueEntry:
-        return CatalogueEntry(name=article.name, price=article.price)
+        return CatalogueEntry(name=article.name, price=article.price, craftable=article.craftable)
 
     def entry_table(self, rules: Any, entries: list[CatalogueEntry], title: str) -> Table:
         return Table(title, ("Article", "Price"), tuple((e.name, rules.coins.show(e.price)) for e in entries))

@@ -12,6 +12,7 @@ from craftwright import rulesets
 from craftwright.app import catalogue
 from craftwright.app.play import forecast
 from craftwright.app.side_by_side import side_by_side
+from craftwright.app.supply_list import supply_list
 from craftwright.campaign.bench import Bench
 from craftwright.campaign.view import View
 from craftwright.core.dates import Dates
@@ -67,9 +68,14 @@ def plan(page: PageRequest) -> Response:
     if context.get("odds"):
         start = read_form(Start, fields)
         try:
+            with campaign.view() as view:
+                context["supplies"] = supply_list(view, start)
             preview = None if (hindrance := page.hindrance(start)) else campaign.preview(start)
         except Refusal as refusal:
             hindrance = refusal
+        if hindrance and "\n" in hindrance.cause and "supplies" in context and context["supplies"].is_short:
+            # The checklist beside it already has a line for each thing that is missing.
+            hindrance = Refusal(hindrance.cause.partition("\n")[0], hindrance.remedy, hindrance.field)
     context |= {"crafters": crafters, "crafter": crafter, "can_rank": can_rank and not ranks_now}
     context |= {"ranking": ranking, "hindrance": hindrance, "preview": preview}
     return page.render("plan.html", status=status, **context)

@@ -29,7 +29,7 @@ def _bought(view: View, fields: Document) -> Article | None:
     batch = getattr(listed, "batch", 1)
     price = money(view, fields["price"], "price") * batch / (count or batch)
     if listed:
-        return listed if listed.price == price else None
+        return listed if listed.price == price and listed.for_sale else None
     if not price or view.rules.coins.payable(price) != price:
         return None
     with suppress(ValueError):  # The ruleset's articles may not be able to have that price.

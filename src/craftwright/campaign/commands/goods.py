@@ -225,7 +225,11 @@ class BaseBuy(_OnGoods):
         holder = draft.holder(self.who)
         name, count = name_and_count(draft, name, self.count, WHEN_BUYING)
         if self.price is None:
-            name = draft.pack.article(name, "To buy something unlisted, give its price.").name
+            article = draft.pack.article(name, "To buy something unlisted, give its price.")
+            if not article.for_sale:
+                remedy = "If the GM agrees that someone will sell it, give the price."
+                raise Illegal(f"{article.name} is not for sale.", remedy, "price")
+            name = article.name
         fields = listed_fields(draft, name, count)
         price = fields.get("value") if self.price is None else money(draft, self.price, "price")
         if price is None:

@@ -8,10 +8,20 @@ from pydantic import Field
 from craftwright.campaign.commands.base import Command, Consents, Reason, WhichJob, Who, because, note_changes
 from craftwright.campaign.deadlines import deadline_text, fix_deadline
 from craftwright.campaign.draft import Draft
+from craftwright.campaign.effects import Effects
 from craftwright.campaign.handover import pass_job
 from craftwright.campaign.market import check_open
 from craftwright.campaign.records import JobRecord, is_holder
-from craftwright.campaign.supplies import lack_of_supplies, missing_lines, shortfall, take_ingredients
+from craftwright.campaign.supplies import (
+    Shortfall,
+    lack_of_supplies,
+    missing_lines,
+    shortfall,
+    still_needed,
+    take_ingredients,
+    where_to_get,
+    with_queued_needs,
+)
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, Refusal, TooLarge, listed
 from craftwright.core.model import Amount, Document, Label
@@ -22,7 +32,6 @@ from craftwright.engine.rules import Article
 
 _MOST_AT_ONCE = 100
 MAX_JOBS = 500
-_GET_OR_QUEUE = "Get what is missing first, or queue the job until then."
 SELL = "Sell it at the market once it is made; in a downtime, at the close."
 
 
@@ -79,6 +88,10 @@ class Begin(Command):
         """What would keep this job from being worked, although it may be started."""
         return None
 
+    def warnings(self, view: View) -> list[str]:
+        """What the preview should warn of, although the job may be started."""
+        return []
+
     def jobs_needed(self, view: View) -> int:
         return 1
 
@@ -89,7 +102,7 @@ class Begin(Command):
     def begin(self, draft: Draft, queued: bool = False) -> None:
         fields = {name: value for name, value in self.planned(draft) if name != "id"}
         record = draft.add(JobRecord, **fields | {"queued": queued})
-        if not queued and (refusal := lack_of_supplies(draft, record, _GET_OR_QUEUE)):
+        if not queued and (refusal := lack_of_supplies(draft, record, is_starting=True)):
             raise refusal
         text = f"{draft.name(record.owner)} {'queues' if queued else 'starts'} {record.title}"
         text += f": {draft.bench.begun(draft, record)}."
@@ -127,6 +140,9 @@ class BaseStart(Begin):
         Option("How many to make. Arrows and the like round up to whole batches."),
     ] = 1
     queue: Annotated[bool, Option("Pay for it only when its turn comes.")] = False
+    buy_missing: Annotated[bool, Option("First buy any ingredients and tools that the crafter lacks.")] = (
+        False
+    )
     sell: Annotated[bool, Option(SELL)] = False
     worked: Annotated[
         Amount | None,
@@ -154,17 +170,41 @@ class BaseStart(Begin):
         return article.recipe if article else NO_RECIPE
 
     def remarks(self, view: View) -> list[str]:
-        record, jobs = self.planned(view), self.jobs_needed(view)
-        recipe, crafter, lines = record.recipe, view.name(record.owner), []
-        if recipe.tools:
-            lines.append(f"{crafter} must hold {listed(map(str, recipe.tools))} until the work is done.")
-        if record.has_ingredients:
-            return lines
-        if recipe.ingredients and (self.queue or jobs > 1):
-            lines.append(f"Each queued job uses {listed(map(str, recipe.ingredients))} when its turn comes.")
-        if lack := shortfall(view, record.owner, recipe.times(jobs)):
-            lines += [f"The queue will stop until {crafter} has what is missing.", *missing_lines(view, lack)]
+        record, lines = self.planned(view), []
+        tools, ingredients = (
+            listed(map(str, each)) for each in (record.recipe.tools, record.recipe.ingredients)
+        )
+        if tools:
+            lines.append(f"{view.name(record.owner)} must hold {tools} until the work is done.")
+        if ingredients and not record.has_ingredients and (self.queue or self.jobs_needed(view) > 1):
+            lines.append(f"Each queued job uses {ingredients} when its turn comes.")
         return lines
+
+    def shortfall(self, view: View) -> Shortfall:
+        """Compare what all these jobs need with what their crafter has.
+
+        Queued jobs take their ingredients later, so what those still need of the same things counts too.
+        """
+        record = self.planned(view)
+        recipe = still_needed(record).times(self.jobs_needed(view))
+        return shortfall(view, record.owner, with_queued_needs(view, record.owner, recipe))
+
+    def warnings(self, view: View) -> list[str]:
+        if self.buy_missing or not (lack := self.shortfall(view)):
+            return []
+        crafter = view.character(self.who).name
+        return [f"{crafter}'s queue will stop if these are still missing.", *missing_lines(view, lack)]
+
+    def needs_confirming(self, effects: Effects) -> bool:
+        return super().needs_confirming(effects) or bool(effects.items)
+
+    def _buy_missing(self, draft: Draft) -> None:
+        for supply in self.shortfall(draft).missing:
+            if supply.cost is None:
+                cause = f"{supply.name} cannot be bought. {where_to_get(draft, supply)}"
+                raise Illegal(cause, "Get it some other way first.", "buy_missing")
+            order = {"who": self.who, "name": supply.name, "count": supply.missing}
+            draft.bench.command("buy", order).apply(draft)
 
     def on_paper(self) -> Document:
         return given(self, "worked")
@@ -182,8 +222,13 @@ class BaseStart(Begin):
     def apply(self, draft: Draft) -> None:
         if (jobs := self.jobs_needed(draft)) > 1 and self.on_paper():
             raise Illegal("Work done on paper belongs to one job.", "Enter that one alone.", "count")
+        if self.buy_missing:
+            self._buy_missing(draft)
+        purchases = len(draft.events)
         for number in range(jobs):
             self.begin(draft, queued=self.queue or number > 0)
+        if self.buy_missing and purchases:
+            draft.facts["summary"] = draft.events[purchases].text
 
 
 class OnJob(Command):

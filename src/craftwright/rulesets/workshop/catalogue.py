@@ -57,6 +57,8 @@ def entry(rules: WorkshopRules, article: WorkshopArticle) -> CatalogueEntry:
         "quality": article.quality,
         "batch": article.batch,
     }
+    if not article.craftable:
+        return CatalogueEntry(**known, craftable=False)
     if not article.trade:
         return CatalogueEntry(**known, missing="trade")
     known["trade"] = article.trade
@@ -99,14 +101,14 @@ def entry_table(rules: WorkshopRules, entries: list[CatalogueEntry], title: str)
     rows = []
     for e in entries:
         name = e.name + (f" (×{e.batch})" if e.batch > 1 else "")
-        test = f"needs its {e.missing}" if e.missing else e.test or ""
+        test = f"needs its {e.missing}" if e.missing else e.test or "cannot be made"
         hours, cap = _hours_cell(e.hours), "—" if e.cap is None else str(e.cap)
         rows.append((name, money(e.price), money(e.materials_d), hours, test, cap))
     return Table(title, ("Article", "Price", "Materials", "Hours", "Test", "Cap"), tuple(rows))
 
 
 def article_card(rules: WorkshopRules, article: WorkshopArticle) -> Card | None:
-    if (row := entry(rules, article)).missing:
+    if (row := entry(rules, article)).missing or not article.craftable:
         return None
     trade, coins, expense = rules.trades[article.trade], rules.coins, rules.listed_expense(article)
     facts = [Figure("Trade", article.trade), Figure("Test", row.test or "")]

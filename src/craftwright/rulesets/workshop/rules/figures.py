@@ -18,6 +18,9 @@ from craftwright.rulesets.workshop.rules.trade import Flaw, Points, Trade
 Level = Literal["CF", "MF", "MS", "CS"]
 LEVELS: tuple[Level, ...] = get_args(Level)
 Small = Annotated[int, Field(ge=-100, le=100)]
+# All that can be said of an article that is only bought or found.
+_WITHOUT_A_TRADE = {"name", "price", "description", "other_names", "craftable", "for_sale"}
+_WITHOUT_A_TRADE |= {"weight", "quality", "batch"}
 _CHOSEN = {"by-complexity": ("complexity",), "by-ounce": ("material", "ounces", "days")}
 
 
@@ -137,7 +140,9 @@ class WorkshopRules(Rules):
 
     def checked(self, article: WorkshopArticle) -> WorkshopArticle:
         if not article.trade:
-            raise Malformed("A new article needs its trade.", "Add it.", "trade")
+            if not article.model_fields_set <= _WITHOUT_A_TRADE:
+                raise Malformed("A new article needs its trade.", "Add it.", "trade")
+            return article.model_copy(update={"craftable": False})
         if article.trade not in self.trades:
             article = article.model_copy(update={"trade": self.trade_named(article.trade)})
         self.listed_expense(article)
