@@ -2,6 +2,7 @@
 
 from craftwright.campaign.commands.commissions import BaseCommission
 from craftwright.campaign.records import Artisan, Market, Stash, Town
+from craftwright.campaign.supplies import to_bring
 from craftwright.campaign.towns import belonging_to
 from craftwright.campaign.view import View
 from craftwright.core.card import Card, Table
@@ -52,12 +53,19 @@ def _usual_terms(view: View, artisan: Artisan, client: str) -> str:
     return f"{charge} Can start {'at once' if begins <= view.day_of(client) else f'on {view.date(begins)}'}."
 
 
+def _bringing(view: View, article: str, wording: str) -> str:
+    """Put the ingredients that a client must bring into some words, or return "" if there are none."""
+    recipe = to_bring(view, article)
+    return wording.format(listed(map(str, recipe.ingredients))) if recipe else ""
+
+
 def _examples(view: View, artisan: Artisan, client: str) -> list[str]:
     examples: list[str] = []
     for article in view.pack.articles.search("", limit=_MOST_TRIED)[0]:
         offer = _offer(view, artisan, client, article.name)
         if offer.fee is not None and offer.due is not None:
-            examples.append(f"{article.name}: {view.rules.coins.show(offer.fee)}, by {view.date(offer.due)}")
+            quote = f"{article.name}: {view.rules.coins.show(offer.fee)}, by {view.date(offer.due)}"
+            examples.append(quote + _bringing(view, article.name, ", if you bring {}"))
         if len(examples) == _EXAMPLES:
             break
     return examples
@@ -75,6 +83,7 @@ def _offer(view: View, artisan: Artisan, client: str, article: str | None) -> Ar
     except Refusal as refusal:
         return ArtisanOffer(**named, terms="Cannot make it.", why_not=refusal.cause)
     terms = f"Will make it for {view.rules.coins.show(fee)}, by {view.date(due)}."
+    terms += _bringing(view, article, " You bring {}.")
     return ArtisanOffer(**named, terms=terms, fee=fee, due=due)
 
 

@@ -183,16 +183,28 @@ def _order_of_use(item: Item) -> tuple[bool, Fraction, int]:
     return bool(item.offered_by), (item.worth or ZERO) / item.count, int(item.number)
 
 
+def use_up(draft: Draft, who: str, recipe: Recipe) -> Fraction:
+    """Take a recipe's ingredients from someone who has them all, and return what they were worth."""
+    worth = ZERO
+    for component in recipe.ingredients:
+        own = [item for item in items_called(draft, component.name) if item.owner == who]
+        picked = Picked(sorted(usable(draft, own), key=_order_of_use), component.count)
+        worth += sum((item.worth or ZERO for item in take(draft, picked, gone=True)), ZERO)
+    return worth
+
+
+def to_bring(view: View, name: str) -> Recipe:
+    """Return what a client brings to an artisan for an article. Artisans have their own tools."""
+    article = view.pack.listed(name)
+    return Recipe(ingredients=article.recipe.ingredients if article else ())
+
+
 def take_ingredients(draft: Draft, record: JobRecord) -> None:
     """Use up a job's ingredients, if it has not already. The caller has checked that they are there."""
     record = draft.get(JobRecord, record.id)
     if record.has_ingredients or not record.recipe.ingredients:
         return
-    worth = ZERO
-    for component in record.recipe.ingredients:
-        own = [item for item in items_called(draft, component.name) if item.owner == record.owner]
-        picked = Picked(sorted(usable(draft, own), key=_order_of_use), component.count)
-        worth += sum((item.worth or ZERO for item in take(draft, picked, gone=True)), ZERO)
+    worth = use_up(draft, record.owner, record.recipe)
     draft.change(record, has_ingredients=True, ingredients_worth=worth, queued=False)
     text = (
         f"{draft.name(record.owner)} uses {listed(map(str, record.recipe.ingredients))} for {record.title}."

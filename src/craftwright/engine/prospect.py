@@ -1,7 +1,7 @@
 """How making one wanted thing may go, in the terms that the party's plan needs."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -50,6 +50,14 @@ class Prospect:
         """Return the same chance of filling the want, in a time that is certain and at no cost."""
         certain = Distribution.of([(hours, 1.0)])
         return Prospect(certain, self.fills, 0, 0, 0, lambda: Joint([hours], [0], [self.fills]))
+
+    def costing_more(self, amount: float) -> "Prospect":
+        """Return the same job, with a sum that is paid however it goes."""
+
+        def work_out() -> Joint:
+            return self.joint._replace(costs=[cost + amount for cost in self.joint.costs])
+
+        return replace(self, cost=self.cost + amount, most=self.most + amount, work_out=work_out)
 
     def for_fee(self, fee: float) -> "Prospect":
         """The same job, done by someone else for a sum."""

@@ -28,6 +28,12 @@ def ingredients_value(pack: Pack, recipe: Recipe) -> Fraction:
     return sum((listed_value(pack, each) or Fraction(0) for each in recipe.ingredients), Fraction(0))
 
 
+def price_of_work(pack: Pack, name: str, price: Fraction) -> Fraction:
+    """Return what an artisan's fee is a share of: a price, less the ingredients that the client brings."""
+    article = pack.listed(name)
+    return max(price - ingredients_value(pack, article.recipe), Fraction(0)) if article else price
+
+
 def _as_listed(pack: Pack, component: Component) -> Component:
     """Find the article that a line means. People also write plurals, and “3 scales” with no “x”."""
     readings = [component]

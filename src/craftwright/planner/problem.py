@@ -42,6 +42,7 @@ class Way:
     aside: float = 0  # The mean cost of the jobs in that queue which are not on the list.
     budgeted: tuple[Prospect, ...] = ()  # The queue as the budget sees it, where those jobs are free.
     stock: float = 0  # What the maker can pay with, besides coin.
+    supplies: Sequence[float] = ()  # The part of each want's cost that buys ingredients and tools.
     takes_fees: bool = False  # Whether the maker is an artisan.
     calmer: "Callable[[], Way] | None" = None  # The same without haste, for a plan that has time to spare.
 
@@ -103,6 +104,11 @@ class Load(NamedTuple):
         return list(filter(None, [*first, *(self.way.prospects[want] for want in self.wants[1:])]))
 
     @property
+    def supplies(self) -> float:
+        """What is spent on ingredients and tools. That takes real coin, before any work begins."""
+        return sum(self.way.supplies[want] for want in self.wants) if self.way.supplies else 0
+
+    @property
     def queue(self) -> list[Prospect]:
         """All that the maker must get through."""
         return [*self.way.ahead, *self.prospects] if self.wants else list(self.way.ahead[: self.way.wanted])
@@ -127,6 +133,11 @@ def wants_in(mask: int, among: Sequence[int]) -> tuple[int, ...]:
 def purchases(problem: Problem, plan: Plan) -> float:
     made = {want for load in plan for want in load.wants}
     return sum(price or 0 for want, price in enumerate(problem.prices) if want not in made)
+
+
+def paid_at_once(problem: Problem, plan: Plan) -> float:
+    """Return what a plan spends in the shops as it starts, with its ingredients and tools."""
+    return purchases(problem, plan) + sum(load.supplies for load in plan)
 
 
 def cost_of(problem: Problem, plan: Plan) -> float:

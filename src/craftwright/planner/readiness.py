@@ -132,10 +132,11 @@ def readiness(problem: Problem, plan: Plan) -> Readiness:
     spent = purchases(problem, plan)
     coin, budget = problem.coin - spent, np.inf if problem.budget is None else problem.budget - spent
     most = {load.way.maker: sum(prospect.most for prospect in load.queue) for load in busy}
-    ample = {load.way.maker: max(most[load.way.maker] - load.way.stock, 0) for load in busy}
+    ample = {load.way.maker: max(most[load.way.maker] - load.way.stock, load.supplies) for load in busy}
     failed = Readiness(0, timely, dict.fromkeys(timely, 0))
     if problem.cash is not None:
         fees = sum(prospect.cost for load in plan if load.way.takes_fees for prospect in load.prospects)
+        fees += sum(load.supplies for load in plan if not load.way.takes_fees)
         if spent + fees > problem.cash + 1e-9:
             return failed
         coin = problem.coin - problem.cash + round(fees / unit) * unit
@@ -145,7 +146,8 @@ def readiness(problem: Problem, plan: Plan) -> Readiness:
         return Readiness(prod(timely.values()), timely, ample)
     costs = [_costs(tuple(load.queue), load.way.hours, unit) for load in busy]
     needs = [
-        np.maximum(c[:, 0] - int(load.way.stock / unit), 0) for load, (c, _) in zip(busy, costs, strict=True)
+        np.maximum(c[:, 0] - int(load.way.stock / unit), round(load.supplies / unit))
+        for load, (c, _) in zip(busy, costs, strict=True)
     ]
     if (picks := _shared_out(needs, [p.cumsum() for _, p in costs], int(coin / unit + 1e-9))) is None:
         return failed
@@ -171,5 +173,5 @@ def purses_needed(problem: Problem, plan: Plan, found: Readiness) -> dict[int, f
         points, chances = _costs(tuple(load.queue), load.way.hours, problem.smallest_coin)
         last = np.searchsorted(chances.cumsum(), chances.sum() - _NEGLIGIBLE)
         most = points[min(last, len(points) - 1), 0] * problem.smallest_coin - load.way.stock
-        needs[load.way.maker] = min(needs[load.way.maker], max(float(most), 0))
+        needs[load.way.maker] = min(needs[load.way.maker], max(float(most), load.supplies))
     return needs

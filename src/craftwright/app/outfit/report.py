@@ -8,6 +8,7 @@ from pydantic import Field, InstanceOf
 from craftwright.app.outfit import gap
 from craftwright.app.outfit.itemised import merged_lines, plan_lines
 from craftwright.app.outfit.lines import PlanLine, WishStatus
+from craftwright.app.outfit.provisions import supply_rows
 from craftwright.app.outfit.searched import Searched
 from craftwright.app.outfit.situation import Situation
 from craftwright.app.outfit.steps import start_command
@@ -29,7 +30,7 @@ from craftwright.campaign.commands.outfit import StartPlan
 from craftwright.core.card import Card, Table
 from craftwright.core.errors import Illegal, listed
 from craftwright.core.model import Document, Report
-from craftwright.planner.problem import Tick, purchases
+from craftwright.planner.problem import Tick, paid_at_once
 from craftwright.planner.readiness import Readiness, readiness
 from craftwright.planner.search import Outcome
 
@@ -81,6 +82,9 @@ def plan_report(situations: Sequence[Situation], tick: Tick) -> OutfitPlan:
     searched = max((Searched(each, tick) for each in situations), key=lambda each: each.merit)
     situation, problem, under_way = searched.situation, searched.problem, searched.cost_under_way
     coins, rows = situation.rules.coins, tradeoffs(searched.search, searched.best, situation.confidence)
+    rows = [
+        row if row is searched.best else searched.settled(row) for row in rows if searched.can_supply(row)
+    ]
     shown = searched.best if situation.pick is None else _picked(rows, situation.pick)
     offers = [
         Tradeoff(pick=n, is_shown=row is shown, mean_cost=row.cost + under_way, **_chances(row.readiness))
@@ -104,8 +108,10 @@ def plan_report(situations: Sequence[Situation], tick: Tick) -> OutfitPlan:
         what: tuple((situation.names[a], situation.names[b], coins.show(n)) for a, b, n in moves)
         for what, moves in transfers.items()
     }
+    supplies = supply_rows(situation.provision(shown.plan), situation.names, coins)
     tables = [
         *line_tables(situation, shown, lines),
+        Table("Ingredients and tools", ("What", "For", "How"), supplies),
         *(
             Table(f"{what.capitalize()} to hand over", ("From", "To", "Amount"), gifts[what])
             for what in gifts
@@ -142,7 +148,7 @@ def plan_report(situations: Sequence[Situation], tick: Tick) -> OutfitPlan:
         token=hashlib.sha256(repr(command.steps).encode()).hexdigest()[:16],
         command=command,
         unpaid=coins.show(lack)
-        if (lack := purchases(problem, shown.plan) - problem.spendable) > 1e-9
+        if (lack := paid_at_once(problem, shown.plan) - problem.spendable) > 1e-9
         else "",
     )
 

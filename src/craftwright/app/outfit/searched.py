@@ -5,21 +5,51 @@ from functools import cached_property
 from craftwright.app.outfit import gap
 from craftwright.app.outfit.itemised import plan_lines
 from craftwright.app.outfit.situation import Situation
-from craftwright.planner.problem import Plan, Tick
-from craftwright.planner.search import Search
+from craftwright.planner.problem import Load, Plan, Tick
+from craftwright.planner.search import Outcome, Search
+
+_MOST_SEARCHES = 4
 
 
 class Searched:
     """The search of one situation, with the best plan that it found."""
 
     def __init__(self, situation: Situation, tick: Tick) -> None:
-        self.situation, self.problem, self._tick = situation, situation.problem(tick), tick
-        self.search = Search(self.problem, tick)
-        best = self.search.best(situation.confidence)
-        if best is None:  # No plan has a real chance, so show the one that more time would bring.
-            best = self.search.tried(self._longer[1] if self._longer else self.search.anyhow())
-        self.best = best
+        self.situation, self._tick = situation, tick
+        self._pose()
+        best, searches = self._find_best(), 1
+        # Jobs compete for ingredients and share tools, so the search is repeated with what that costs.
+        while searches < _MOST_SEARCHES or None in situation.provision(best.plan).costs.values():
+            if not situation.learn_supply_costs(best.plan):
+                break
+            self._pose()
+            best, searches = self._find_best()._replace(is_optimal=False, bound=None), searches + 1
+        self.best = best = self.settled(best)
         self.cost_under_way = sum(line.mean_cost for line in plan_lines(situation, best)) - best.cost
+
+    def _pose(self) -> None:
+        self.problem = self.situation.problem(self._tick)
+        self.search = Search(self.problem, self._tick)
+        vars(self).pop("_longer", None)
+
+    def _find_best(self) -> Outcome:
+        if best := self.search.best(self.situation.confidence):
+            return best
+        # No plan has a real chance, so show the one that more time would bring.
+        return self.search.tried(self._longer[1] if self._longer else self.search.anyhow())
+
+    def can_supply(self, outcome: Outcome) -> bool:
+        """Return whether there are ingredients and tools enough for all of a plan's jobs together."""
+        return None not in self.situation.provision(outcome.plan).costs.values()
+
+    def settled(self, outcome: Outcome) -> Outcome:
+        """Return a plan's cost and chance with exactly what its ingredients and tools cost."""
+        if not self.situation.provision(outcome.plan).costs:
+            return outcome
+        self.situation.learn_supply_costs(outcome.plan)
+        plan = tuple(Load(self.situation.repriced(way), wants) for way, wants in outcome.plan)
+        exact = self.search.tried(plan)
+        return outcome if abs(exact.cost - outcome.cost) < 1e-9 else exact
 
     @property
     def merit(self) -> tuple[float, float]:

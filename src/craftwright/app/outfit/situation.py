@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from craftwright.app.outfit.deadline import kept_deadline, new_deadline, party_day
 from craftwright.app.outfit.holdings import Holdings
+from craftwright.app.outfit.provisions import Provision, Stores, Task
 from craftwright.app.outfit.request import Outfit
 from craftwright.campaign.commands.outfit import basis_of
 from craftwright.campaign.deadlines import deadline_text
@@ -29,14 +30,15 @@ from craftwright.campaign.records import (
 )
 from craftwright.campaign.view import View
 from craftwright.campaign.wants import check_size, read_wish_list
-from craftwright.core.errors import Illegal, Malformed, Refusal, TooLarge, about, quoted
+from craftwright.core.errors import Illegal, Malformed, Refusal, TooLarge, about, listed, quoted
 from craftwright.core.model import Amount, Keyed
 from craftwright.core.names import key
 from craftwright.core.numbers import exact
 from craftwright.engine.distribution import Distribution
 from craftwright.engine.options import given
 from craftwright.engine.prospect import Joint, Prospect
-from craftwright.planner.problem import Problem, Tick, Way
+from craftwright.engine.recipe_book import price_of_work
+from craftwright.planner.problem import Plan, Problem, Tick, Way
 from craftwright.planner.small import MAX_WANTS
 
 MAX_MAKERS, MAX_HELPERS = 12, 8
@@ -93,6 +95,9 @@ class Situation:
         if self.is_past_due and not self._is_fixed and len(self.held) < len(self.lines):
             raise Illegal(f"The list was due by {self.due_text}.", "Give a new deadline.", "within")
         self._read_money(view)
+        wished = (pair for items in self.held.values() for pair in items)
+        self.stores = Stores(view, self.wants, self.jobs.values(), wished)
+        self._supply_costs: dict[Task, Fraction | None] = {}
         self.names = {r.id: r.name for r in [*view.workers(), *view.all(Stash), *view.all(Artisan)]}
         self.makers, self.basis = self._read_makers(view), basis_of(view)
         self.offers: dict[Way, tuple[Maker, Manner]] = {}
@@ -152,6 +157,8 @@ class Situation:
 
     def _read_money(self, view: View) -> None:
         outfitter, coins = self.outfitter, self.rules.coins
+        articles = (view.pack.listed(want.name) for want in self.wants)
+        self._can_make = [article is None or article.craftable for article in articles]
         self.sells = not (view.market and not view.market.sells)
         self.list_prices = [outfitter.price(view, line.want) for line in self.lines]
         self.prices = [
@@ -171,6 +178,8 @@ class Situation:
         self.spent_on = {job.id: outfitter.spent(view, job) for job in jobs if job}
 
     def _can_buy(self, view: View, want: Want) -> bool:
+        if (article := view.pack.listed(want.name)) and not article.for_sale and want.price is None:
+            return False
         return self.sells and not want.make_only and self.outfitter.is_met_by_buying(view, want)
 
     def _hours(self, view: View, worker: Worker) -> Fraction:
@@ -230,9 +239,8 @@ class Situation:
         def terms(want: Want) -> tuple[Offer | None, Fraction | None]:
             with suppress(Refusal):
                 if not want.make_only and (price := self.outfitter.price(view, want)) is not None:
-                    return self.outfitter.commissioned(view, artisan, want), artisan.fee_for(
-                        self.rules, price
-                    )
+                    fee = artisan.fee_for(self.rules, price_of_work(view.pack, want.name, price))
+                    return self.outfitter.commissioned(view, artisan, want), fee
             return None, None
 
         clients = {want.owner or Stash.kind for want in self.wants}
@@ -246,11 +254,42 @@ class Situation:
         found = [(job, _worked_out(forecast) or _NEVER) for job, forecast in maker.queue]
         return [(job, p if job.owner == maker.id else _for_fee(p, 0)) for job, p in found]
 
+    def _task(self, maker: Maker, want: int) -> Task:
+        if maker.fees:
+            return Task(want, self.wants[want].owner or Stash.kind, is_commission=True)
+        return Task(want, maker.id, is_commission=False)
+
+    def _supply_cost(self, maker: Maker, want: int) -> Fraction | None:
+        """Return what a maker's ingredients and tools cost for a want, or None if they cannot be had."""
+        if not self.stores.recipes[want]:
+            return ZERO if self._can_make[want] else None
+        if (task := self._task(maker, want)) not in self._supply_costs:
+            self._supply_costs[task] = self.stores.least_cost(task) if self._can_make[want] else None
+        return self._supply_costs[task]
+
+    def provision(self, plan: Plan) -> Provision:
+        """Return how a plan's jobs get their ingredients and tools. What cannot be bought has first pick."""
+        tasks = (self._task(self.makers[way.maker], want) for way, wants in plan for want in wants)
+        needy = (task for task in tasks if self.stores.recipes[task.want])
+        return self.stores.provide(sorted(needy, key=lambda task: (self.prices[task.want] is not None, task)))
+
+    def learn_supply_costs(self, plan: Plan) -> bool:
+        """Charge a plan's jobs what their supplies really cost together. Return whether any charge changed.
+
+        The search prices each job alone, so two jobs may both have counted on the same ingredients.
+        """
+        costs = self.provision(plan).costs
+        is_news = not costs.items() <= self._supply_costs.items()
+        self._supply_costs |= costs
+        return is_news
+
     def _way(self, number: int, maker: Maker, manner: Manner, people: list[str]) -> Way:
         prospects = [offer and _worked_out(offer.forecast) for offer in manner.offers]
         if maker.fees:
             prospects = [p and _for_fee(p, fee) for p, fee in zip(prospects, maker.fees, strict=True)]
         opening = [offer and _worked_out(offer.opening or offer.forecast) for offer in manner.offers]
+        supplies = [self._supply_cost(maker, want) for want in range(len(prospects))]
+        prospects, opening = (list(map(_supplied, each, supplies)) for each in (prospects, opening))
         ahead, wanted = self.ahead(maker), [line.job for line in self.lines]
         ours = [job.id in wanted and job.owner == maker.id for job, _ in ahead]
         # A job that is not wanted counts only as far as the maker must get through it.
@@ -268,6 +307,7 @@ class Situation:
             budgeted=tuple(p if mine else _for_fee(p, 0) for (_, p), mine in zip(ahead, ours, strict=True)),
             aside=sum(p.cost for (_, p), is_ours in zip(ahead, ours, strict=True) if not is_ours),
             stock=float(stock + (self.purses.get(maker.id, ZERO) if self._is_fixed else 0)),
+            supplies=[float(cost or 0) for cost in supplies],
             takes_fees=bool(maker.fees),
         )
         if orders:
@@ -278,8 +318,16 @@ class Situation:
         self.offers[way] = maker, manner
         return way
 
+    @property
+    def _people(self) -> list[str]:
+        return list(dict.fromkeys([*(maker.id for maker in self.makers), *self.names]))
+
+    def repriced(self, way: Way) -> Way:
+        """Return a way with the latest costs of its ingredients and tools."""
+        return self._way(way.maker, *self.offers[way], self._people)
+
     def problem(self, tick: Tick = lambda: None) -> Problem:
-        people, ways = list(dict.fromkeys([*(maker.id for maker in self.makers), *self.names])), []
+        people, ways = self._people, []
         for number, maker in enumerate(self.makers):
             for manner in maker.manners:
                 tick()
@@ -293,10 +341,22 @@ class Situation:
             problem = replace(problem, coin=coin + cash, cash=cash)
         for want, number in zip(self.wants, range(len(prices)), strict=False):
             if prices[number] is None and not problem.prospects_of(number):
+                has_maker = any(manner.offers[number] for maker in self.makers for manner in maker.manners)
+                if has_maker and (rare := self.stores.not_for_sale(number)):
+                    cause = f"Each {want.name} takes {listed(rare)}, and the party has too few to spare."
+                    remedy = "Those are not for sale here. Find or make more first, or shorten the list."
+                    raise Illegal(cause, remedy, "wants")
                 why = "it cannot be bought" if self.sells else "nothing is sold here"
                 cause = f"No one can make {want.name} as it is wanted, and {why}."
                 raise Illegal(cause, "Plan it as one job to see why, or leave it off the list.", "wants")
         return problem
+
+
+@lru_cache(maxsize=8192)
+def _supplied(prospect: Prospect | None, cost: Fraction | None) -> Prospect | None:
+    if prospect is None or cost is None:
+        return None
+    return prospect.costing_more(float(cost)) if cost else prospect
 
 
 @lru_cache(maxsize=8192)

@@ -85,11 +85,17 @@ def start_command(
             {"verb": "buy", "who": want.owner or Stash.kind, "line": situation.open[n]}
             | _naming(want, coins.symbol)
         )
-    for number, purse in purses_needed(problem, outcome.plan, outcome.readiness).items():
+    supplies = {load.way.maker: load.supplies for load in outcome.plan}
+    for number, whole in purses_needed(problem, outcome.plan, outcome.readiness).items():
+        purse = max(whole - supplies.get(number, 0), 0)  # Supplies are paid for in coin, below.
         if not (maker := situation.makers[number]).fees:
             needs[situation.what][maker.id] += (
                 coins.payable(Fraction(round(purse * 10**6), 10**6) / situation.worth) * situation.worth
             )
+    provision = situation.provision(outcome.plan)
+    for buyer, _, cost in provision.purchases:
+        needs[COIN][buyer] += cost
+        paid += cost
     aside = {
         situation.makers[w[0].maker].id: Fraction(max(w[0].aside - w[0].stock, 0)) for w in problem.makers
     }
@@ -104,12 +110,21 @@ def start_command(
         for a, b, n in moves
     ]
     gifts += _handovers(situation)
+    gifts += [
+        {"verb": "give", "who": item.owner, "to": taker, "item": item.id, "count": count}
+        for item, taker, count in provision.handovers
+    ]
+    steps[:0] = [
+        {"verb": "buy", "who": buyer, "name": what.name, "count": what.count}
+        for buyer, what, _ in provision.purchases
+    ]
     released = [{"verb": "abandon", "job": job.id} for job in situation.released]
     concerned = [who for step in gifts + steps for who in (step["who"], *step.get("assistants", ()))]
     concerned += [job.owner for job in situation.released]
     # The stash is the GM's to open, and a price is the GM's to set.
     has_terms = any("price" in step for step in steps) or any(gift["who"] == Stash.kind for gift in gifts)
     has_terms |= bool(needs[COIN][Stash.kind] and situation.cash[Stash.kind])
+    has_terms |= any(task.who == Stash.kind for task in provision.costs)
     people = [who for who in dict.fromkeys(concerned) if is_holder(who) and who != Stash.kind]
     kept = {line.job for line in situation.lines}
     asked = situation.asked.model_dump(

@@ -14,7 +14,7 @@ from craftwright.core.money import Coinage
 from craftwright.core.names import key
 from craftwright.core.numbers import counted, percent, show
 from craftwright.engine.findings import some
-from craftwright.planner.problem import purchases
+from craftwright.planner.problem import paid_at_once
 from craftwright.planner.readiness import Readiness
 from craftwright.planner.search import Outcome
 
@@ -81,7 +81,7 @@ def weakest_link(situation: Situation, outcome: Outcome, lines: list[PlanLine]) 
 def _money_text(searched: Searched, outcome: Outcome) -> str:
     """Return a sentence on whether the money lasts, or "" if there is no real doubt."""
     problem, coins = searched.problem, searched.situation.rules.coins
-    bought, chance = purchases(problem, outcome.plan), outcome.readiness.money_chance
+    bought, chance = paid_at_once(problem, outcome.plan), outcome.readiness.money_chance
     if bought - problem.spendable > 1e-9:
         lack = _paid(searched.situation, bought - problem.spendable)
         return f"The party is {lack} short of what it has to buy."
@@ -202,6 +202,9 @@ def caveats(situation: Situation, best: Outcome) -> list[str]:
         notes.append("Materials are not sold here, so whatever the party makes comes from its own stock.")
     if not situation.sells:
         notes.append("Nothing is sold here, so everything must be made.")
+    for job, missing in situation.stores.stalled:
+        owner = situation.names[job.owner]
+        notes.append(f"{owner} is missing {missing} for {job.name}. This plan does not get those.")
     if situation.is_cut_short and best.plan:
         notes.append("The downtime ends before the deadline, so only its hours count.")
     got = {line.item for line in situation.kept.lines} if situation.kept else set()

@@ -19,12 +19,14 @@ from craftwright.campaign.draft import Draft
 from craftwright.campaign.new_names import WHEN_ORDERING, check_plain_name
 from craftwright.campaign.records import COIN, Artisan, Item, Promise
 from craftwright.campaign.stacks import Picked, take
+from craftwright.campaign.supplies import missing_lines, shortfall, to_bring, use_up
 from craftwright.campaign.towns import in_town
 from craftwright.campaign.view import View
-from craftwright.core.errors import Illegal, Malformed, about
+from craftwright.core.errors import Illegal, Malformed, about, listed
 from craftwright.core.model import Amount, Document, Label
 from craftwright.core.numbers import exact, show
 from craftwright.engine.options import Argument, Option, given
+from craftwright.engine.recipe_book import price_of_work
 
 
 class _OnArtisan(Command):
@@ -68,6 +70,17 @@ class BaseEditArtisan(_OnArtisan):
         artisan = draft.find(Artisan, self.artisan, "artisan")
         draft.change(artisan, **(fields := self.figures(draft, artisan)))
         note_changes(draft, artisan.name, described_with_town(draft, fields, artisan))
+
+
+def _bring_ingredients(draft: Draft, client: str, name: str) -> str:
+    """Take an article's ingredients from whoever orders it. Return words such as ", from 3 × Scale"."""
+    if not (recipe := to_bring(draft, name)):
+        return ""
+    if lack := shortfall(draft, client, recipe):
+        cause = f"{draft.name(client)} has to bring the ingredients of {name}, and is missing some."
+        raise Illegal("\n".join([cause, *missing_lines(draft, lack)]), "Get them, and then order it.", "name")
+    use_up(draft, client, recipe)
+    return f", from {listed(map(str, recipe.ingredients))}"
 
 
 class BaseCommission(Command):
@@ -128,7 +141,9 @@ class BaseCommission(Command):
         """Return the fee and the promised day for a listed article, whether or not the client can pay."""
         job = view.bench.artisan_job(view, artisan, name, None)
         promise = self._promise(view, artisan, client, view.bench.promised_hours(job, self.standing()))
-        return self._fee(view, artisan, self.article(job)[1]), promise["due"]
+        fields, usual = self.article(job)
+        work = usual and price_of_work(view.pack, fields["name"], usual)
+        return self._fee(view, artisan, work), promise["due"]
 
     def _order_new(
         self, draft: Draft, artisan: Artisan, client: str, name: str, price: Fraction | None
@@ -142,13 +157,15 @@ class BaseCommission(Command):
         job = draft.bench.artisan_job(draft, artisan, name, price)
         ruleset.goal(job, ruleset.read_choices(choices))  # A bad goal is refused now, not on delivery.
         fields, usual = self.article(job)
-        paid = self._pay(draft, artisan, client, usual if price is None else price)
+        brought = _bring_ingredients(draft, client, fields["name"])
+        price = usual if price is None else price
+        paid = self._pay(draft, artisan, client, price and price_of_work(draft.pack, fields["name"], price))
         hours = draft.bench.promised_hours(job, choices)
         work = {"job": ruleset.save(job), "choices": choices, "seed": self.seed}
         fields |= self._promise(draft, artisan, client, hours, **work)
         how = f"Made to order for {paid}"
         item = draft.add(Item, owner=client, maker=artisan.id, day=fields["due"], how=how, **fields)
-        return item, f"{paid} to make {item.name}. It is"
+        return item, f"{paid} to make {item.name}{brought}. It is"
 
     def _order_mending(
         self, draft: Draft, artisan: Artisan, client: str, name: str, price: Fraction | None
