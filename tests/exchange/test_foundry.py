@@ -177,7 +177,7 @@ def test_only_the_files_changes_are_applied(workshop):
     workshop.do(c.EditItem(item="knife", quality=14))
     played = state(workshop)
     assert (workshop.store(workshop.read(kit())).command, state(workshop)) == (None, played)
-    workshop.store(workshop.read(kit(pence=5, darts=22)))
+    workshop.store(workshop.read(kit(pence=5, darts=22), keep="both"))
     held = {i.name: (i.count, i.quality) for i in workshop.items().items if i.owner_name == "Hild"}
     assert (who(workshop, "Hild").coin, held) == (61, {"Dart": (10, 9), "Knife": (1, 14)})
     workshop.verify()
@@ -229,7 +229,7 @@ def test_a_split_stack_restores_nothing_that_was_sold(workshop):
     workshop.do(c.Sell(who="Hild", item="dart", count=8, price=8))
     workshop.store(workshop.read(actor(gear("a", "Dart", 5), gear("b", "Dart", 15))))
     assert held(workshop) == [("Dart", 12, 9)]
-    workshop.store(workshop.read(actor(gear("b", "Dart", 15))))
+    workshop.store(workshop.read(actor(gear("b", "Dart", 15)), keep="both"))
     assert held(workshop) == [("Dart", 7, 9)]
 
 

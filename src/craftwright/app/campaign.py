@@ -28,6 +28,7 @@ from craftwright.app.outfit.request import Outfit
 from craftwright.app.play import Wishes
 from craftwright.app.preview import Preview, preview_of
 from craftwright.app.queues import Queues
+from craftwright.app.sheets import Sheets, sheets_report
 from craftwright.app.status import Status
 from craftwright.app.status_reader import StatusReader
 from craftwright.app.story import Story, story_report
@@ -331,6 +332,11 @@ class Campaign:
         with self.view() as view:
             return inventory.inventory(view, who and view.holder(who).id)
 
+    def sheet(self, who: str | None = None) -> Sheets:
+        """What to change on each character's Foundry sheet, or on one's, since it was last imported."""
+        with self.view() as view:
+            return sheets_report(view, who)
+
     def item(self, name: str, who: str | None = None) -> inventory.ItemCard:
         """An item's card. By its number, one that has left the campaign can be found too."""
         with self.view() as view:
@@ -494,9 +500,9 @@ class Campaign:
         from craftwright.app.imports import read_any
 
         check_gm(self.seat)
-        understood = read_any(sources, pack := self.pack, ImportOptions(**options))
+        understood = read_any(sources, pack := self.pack, asked := ImportOptions(**options))
         with self.view() as view:
-            return foreseen(Draft(view.storage, view.bench, self.seat), pack, understood)
+            return foreseen(Draft(view.storage, view.bench, self.seat), pack, understood, asked.keep)
 
     def store(self, understood: "Understood", *, request_id: str | None = None) -> Done:
         return self.do(Import(goods=understood.goods), request_id=request_id)

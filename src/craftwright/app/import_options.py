@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from craftwright.core.model import Label, Remark, Request
 from craftwright.engine.findings import QualityMeans
-from craftwright.engine.options import Option, pairs_like
+from craftwright.engine.options import Entries, Option, pairs_like
 
 SkipUnclear = Annotated[bool, Option("Leave out what is unclear, and take the rest.")]
 HighQuality = Annotated[
@@ -14,6 +14,10 @@ HighQuality = Annotated[
         "ordinary|whole|bonus",
     ),
 ]
+KEEP = Option(
+    "Which figure is right, if it changed both in Foundry and here: sheet, here, both or FIGURE=sheet.",
+    "sheet|here|both",
+)
 NAMESAKES = Option(
     "Whether a Foundry actor is the character who has their name: NAME=same or NAME=other.",
     "NAME=same",
@@ -35,3 +39,4 @@ class ImportOptions(ListOptions):
 
     quality_means: HighQuality = None
     namesakes: Annotated[dict[Label, Literal["same", "other"]], pairs_like("Brand=same"), NAMESAKES] = {}
+    keep: Annotated[Entries, KEEP] = ()

@@ -18,6 +18,7 @@ from craftwright.core.files import File, PathLike
 from craftwright.core.model import Model, Number, Report
 from craftwright.core.names import find, key, printable
 from craftwright.core.numbers import counted
+from craftwright.engine.conflicts import Conflict
 from craftwright.engine.findings import Findings, QualityMeans, some
 from craftwright.engine.pack import Articles, CatalogueEntry, Pack, RulePack
 from craftwright.exchange.columns import Hints
@@ -42,6 +43,7 @@ class Understood(Report):
 
     In a campaign, `overwrites` has the figures that each listed article would lose, and `changes` what would
     become of the characters. `namesakes` are the actors who have someone's name, and wait for the GM's word.
+    `conflicts` are the figures that changed both here and in Foundry. Each needs an answer in `keep`.
     """
 
     articles: list[CatalogueEntry]
@@ -50,8 +52,14 @@ class Understood(Report):
     notes: list[str]
     overwrites: dict[str, str] = {}
     namesakes: list[str] = []
+    conflicts: list[Conflict] = []
     changes: list[str] = []
     goods: InstanceOf[Goods] = Field(exclude=True, repr=False)
+
+    @property
+    def unanswered(self) -> list[Conflict]:
+        """The conflicts that must be answered before this can be stored."""
+        return [conflict for conflict in self.conflicts if conflict.answer is None]
 
     def card_of(self, most: int | None = None) -> Card:
         """The card with so many rows of each table, or with all. What would be overwritten comes first."""

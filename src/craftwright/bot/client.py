@@ -169,7 +169,7 @@ class Bot(discord.Client):
         # However often a message's button is pressed, it is one request.
         caller = _caller(interaction, interaction.message and interaction.message.id)
         await self._answer(
-            interaction, caller, lambda call: call.press(*action), is_slow=action[0] == "outfit"
+            interaction, caller, lambda call: call.press(*action), is_slow=action[0] in ("outfit", "keep")
         )
 
     def _asker(self, caller: Caller) -> Asker:

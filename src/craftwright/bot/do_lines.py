@@ -115,6 +115,10 @@ def _items(call: Call, who: Annotated[str | None, Argument("A character, or “s
     return call.campaign.items(who)
 
 
+def _sheet(call: Call, who: Annotated[str | None, Argument("A character.")] = None) -> Answer:
+    return call.campaign.sheet(who)
+
+
 def _item(call: Call, item: WhichItem) -> Answer:
     return call.campaign.item(item)
 
@@ -165,6 +169,7 @@ def do_lines() -> dict[str, DoLine]:
         "outfit": DoLine(_outfit, is_slow=True),
         "sets": DoLine(lambda call: call.campaign.sets()),
         "items": DoLine(_items),
+        "sheet": DoLine(_sheet),
         "item show": DoLine(_item),
         "articles": DoLine(_articles),
     }

@@ -24,7 +24,7 @@ from craftwright.bot.offers import CHANGED, label, with_preview
 from craftwright.bot.reply import Button, Caller, Post
 from craftwright.bot.seating import Seating
 from craftwright.bot.typed import declared, fields_of, request
-from craftwright.bot.uploads import held_import, hold_import
+from craftwright.bot.uploads import OpenQuestion, held_import, hold_import
 from craftwright.bot.waiting import question, waiting
 from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.jobs import Begin
@@ -34,6 +34,7 @@ from craftwright.campaign.rework import NeedsAnswer
 from craftwright.campaign.stint import MAX_ROLLED_HOURS
 from craftwright.core.card import Card
 from craftwright.core.errors import Illegal, Malformed, Refusal, listed
+from craftwright.core.files import File
 from craftwright.core.model import Document, Report, Request
 from craftwright.core.names import key
 from craftwright.core.needs import Choice
@@ -338,11 +339,24 @@ class Call:
         """Show what an attached file holds, with a button to store it."""
         check_gm(self.binding.seat(self.caller.user))
         file, options = typed.pop("file").download(), given(request(ImportOptions, typed))
+        return self._read_file(file, options)
+
+    def press_keep(self, held: str, side: str) -> list[Post]:
+        file, options, conflict = held_import(held, OpenQuestion)
+        return self._read_file(file, options | {"keep": [*options.get("keep", ()), f"{conflict}={side}"]})
+
+    def _read_file(self, file: File, options: Document) -> list[Post]:
         understood = self.campaign.read(file, **options)
         if understood.namesakes:
             name = understood.namesakes[0]
             remedy = f"Import it again, and give namesake as {name}=same or {name}=other."
             raise Illegal(f"There is already a {name} here. Is this the same person?", remedy)
+        if unanswered := understood.unanswered:
+            conflict = unanswered[0]
+            held = hold_import(OpenQuestion(file, options, conflict.id))
+            buttons = tuple(self._button(text, "keep", held, side) for side, text in conflict.choices.items())
+            title = "Nothing is stored yet" + (f": {len(unanswered)} questions" if unanswered[1:] else "")
+            return [Post(Card(title, conflict.question), buttons, is_private=True, tone="waiting")]
         command = Import(goods=understood.goods)
         terms = self.campaign.preview(command).terms
         button = self._button("Store it", "import", hold_import(command), terms, style="success")
@@ -350,7 +364,7 @@ class Call:
 
     def press_import(self, held: str, terms: str) -> list[Post]:
         try:
-            return self._do(held_import(held), terms)
+            return self._do(held_import(held, Import), terms)
         except Changed:
             raise Illegal("The campaign has changed since that preview.", "Attach the file again.") from None
 

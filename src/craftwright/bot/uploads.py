@@ -3,14 +3,26 @@
 import secrets
 import threading
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from craftwright.campaign.commands.rules import Import
 from craftwright.core.errors import TooLarge, Unknown, quoted
 from craftwright.core.files import MEGABYTE, File
+from craftwright.core.model import Document
 
 MAX_MEGABYTES, MAX_HELD = 5, 16
-_held: dict[str, Import] = {}
+
+
+class OpenQuestion(NamedTuple):
+    """An import that waits for the GM to settle the conflict with this id."""
+
+    file: File
+    options: Document
+    conflict: str
+
+
+Held = TypeVar("Held", Import, OpenQuestion)
+_held: dict[str, Import | OpenQuestion] = {}
 _lock = threading.Lock()
 
 
@@ -27,7 +39,7 @@ class Upload(NamedTuple):
         return File(self.name, self.fetch())
 
 
-def hold_import(command: Import) -> str:
+def hold_import(command: Import | OpenQuestion) -> str:
     """Keep an import in memory, and return its name. Only the latest few are kept, since they are large."""
     with _lock:
         _held[name := secrets.token_hex(8)] = command
@@ -36,7 +48,7 @@ def hold_import(command: Import) -> str:
     return name
 
 
-def held_import(name: str) -> Import:
-    if (command := _held.get(name)) is None:
+def held_import(name: str, kind: type[Held]) -> Held:
+    if not isinstance(command := _held.get(name), kind):
         raise Unknown("That preview is too old.", "Attach the file to /gm import again.")
     return command

@@ -13,6 +13,7 @@ from craftwright.campaign.effects import JobSize
 from craftwright.campaign.outfitter import Outfitter
 from craftwright.campaign.records import SHARED_RECORDS, Character, Downtime, Record, Town
 from craftwright.campaign.rework import Rework
+from craftwright.campaign.sheets import SheetChange
 from craftwright.campaign.stint import Halt, Stint
 from craftwright.campaign.view import View
 from craftwright.core.card import Table
@@ -21,6 +22,7 @@ from craftwright.core.model import Document, Report, Request
 from craftwright.core.verdict import Verdict
 from craftwright.engine.charts import Outlook
 from craftwright.engine.choices import Advice
+from craftwright.engine.conflicts import Conflict, Side
 from craftwright.engine.distribution import Distribution
 from craftwright.engine.findings import Actor
 from craftwright.engine.options import narrowed
@@ -189,9 +191,13 @@ class Bench(ABC):
         """What the ruleset's parts of the GM's desk need."""
         return {}
 
-    def receive(self, draft: Draft, actor: Actor) -> None:
-        """Take in a character from another program."""
+    def receive(self, draft: Draft, actor: Actor, answers: Mapping[str, Side]) -> list[Conflict]:
+        """Take in a character from another program. Returns the figures that changed in both places."""
         raise NotImplementedError
+
+    def sheet_changes(self, view: View, who: Character) -> list[SheetChange] | None:
+        """Return what to change on a character's sheet in another program, or None if they have none."""
+        return None
 
     @abstractmethod
     def upgrade(

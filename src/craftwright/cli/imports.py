@@ -14,8 +14,9 @@ from craftwright.cli.catalogue import PANEL
 from craftwright.cli.changing import Changing
 from craftwright.cli.frame import Line, Output, PackFile, line
 from craftwright.cli.record import RulesName
-from craftwright.core.errors import Refusal
+from craftwright.core.errors import Malformed, Refusal, listed
 from craftwright.core.model import Document
+from craftwright.engine.conflicts import Conflict
 from craftwright.engine.options import Argument, given
 
 LINES: list[Line] = []
@@ -84,11 +85,28 @@ def _asking(out: Output, read: Callable[..., imports.Understood], options: Docum
                 raise Stopped("Nothing was stored.") from None
             options[refusal.field] = answer
             continue
-        if not (out.can_ask and understood.namesakes):
+        if not (out.can_ask and (understood.namesakes or understood.unanswered)):
             return understood
+        for conflict in understood.unanswered:
+            options["keep"] = [*options.get("keep", ()), f"{conflict.id}={_which_is_right(conflict)}"]
         for name in understood.namesakes:
             is_same = ask(f"There is already a {name} here. Is this the same person? (yes or no):", yes_or_no)
             options["namesakes"] = options.get("namesakes", {}) | {name: "same" if is_same else "other"}
+
+
+def _which_is_right(conflict: Conflict) -> str:
+    sides = listed(conflict.figures, "or")
+
+    def read(text: str) -> str:
+        for side, figure in conflict.figures.items():
+            if text.lower() in (side, figure.lower()):
+                return side
+        raise Malformed(f"Please answer {sides}.")
+
+    say(conflict.question)
+    for side, choice in conflict.choices.items():
+        say(f"  {side}: {choice}")
+    return ask(f"Keep which? ({sides}):", read)
 
 
 def _complete(understood: imports.Understood) -> imports.Understood:

@@ -217,6 +217,12 @@ def items(out: Session, who: Annotated[str | None, Argument("A character, or “
     out.show(out.open().items(who))
 
 
+@line(LINES, "sheet", GOODS)
+def sheet(out: Session, who: Annotated[str | None, Argument("A character.")] = None) -> None:
+    """List what to change on each Foundry sheet since it was imported."""
+    out.show(out.open().sheet(who))
+
+
 @line(LINES, "item show", GOODS)
 def show_item(item: WhichItem, out: Session) -> None:
     """Who made an item, when and how."""

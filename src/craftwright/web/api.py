@@ -16,13 +16,14 @@ from craftwright.app.accounts import Money
 from craftwright.app.balance import Balance, balance
 from craftwright.app.campaign import Campaign, Verified
 from craftwright.app.done import Done
-from craftwright.app.import_options import NAMESAKES, HighQuality, ListOptions
+from craftwright.app.import_options import KEEP, NAMESAKES, HighQuality, ListOptions
 from craftwright.app.imports import Understood
 from craftwright.app.log import Feed, Log
 from craftwright.app.outfit.report import OutfitPlan
 from craftwright.app.outfit.request import Outfit
 from craftwright.app.play import advise, forecast, play, play_to_choice
 from craftwright.app.preview import Preview
+from craftwright.app.sheets import Sheets
 from craftwright.app.status import Status
 from craftwright.app.story import Story
 from craftwright.app.town_guide import TownGuide
@@ -206,6 +207,12 @@ def item(table: Table, item: str) -> inventory.ItemCard:
     return table.item(item)
 
 
+@router.get("/sheet")
+def sheet(table: Table, who: str | None = None) -> Sheets:
+    """What to change on each character's Foundry sheet since it was last imported."""
+    return table.sheet(who)
+
+
 @router.get("/articles")
 def articles(table: Table, search: str = "", trade: str | None = None) -> catalogue.Catalogue:
     return table.articles(search, trade=trade)
@@ -298,6 +305,7 @@ def balance_report(table: Table) -> Balance:
 class _ImportQuery(ListOptions):
     quality_means: HighQuality = None
     namesakes: Annotated[list[str], NAMESAKES] = []  # A query has no mappings.
+    keep: Annotated[list[str], KEEP] = []
 
 
 class _ImportOnTerms(_ImportQuery):

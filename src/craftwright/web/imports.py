@@ -34,7 +34,13 @@ def _import(page: PageRequest) -> Response:
         raise Illegal("That preview is no longer held.", "Choose the file again.")
     # Only what was shown is stored, so a choice that was changed since is previewed first.
     if page.field("store") and held.understood and asked == held.asked:
-        return page.tell(page.campaign.store(held.understood, request_id=ticket), f"{page.base}/desk")
+        try:
+            return page.tell(page.campaign.store(held.understood, request_id=ticket), f"{page.base}/desk")
+        except Refusal as refusal:
+            if refusal.field != "keep":
+                raise
+            # A figure has changed since the preview, so the questions are put afresh.
+            return _preview(page, held.files, asked.model_copy(update={"keep": ()}))
     return _preview(page, held.files, asked)
 
 

@@ -91,7 +91,9 @@ def job(page: PageRequest) -> Response:
 def items(page: PageRequest) -> Response:
     with page.campaign.view() as view:
         names = suggestions(view.pack)
-    return page.render("items.html", status=page.status(), items=page.campaign.items().items, names=names)
+    sheets = {sheet.id: sheet.changes for sheet in page.campaign.sheet().characters}
+    held = page.campaign.items().items
+    return page.render("items.html", status=page.status(), items=held, names=names, sheets=sheets)
 
 
 @route(router, "/items/{number:int}")

@@ -1,7 +1,7 @@
 """Commands about what comes from outside: rules, price lists and characters."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated
 
 from pydantic import InstanceOf
@@ -14,6 +14,7 @@ from craftwright.core.errors import Illegal, listed
 from craftwright.core.model import Amount, Document, Label
 from craftwright.core.names import key
 from craftwright.core.numbers import counted
+from craftwright.engine.conflicts import Conflict, Side, check_answered
 from craftwright.engine.findings import Actor, some
 from craftwright.engine.options import Option
 from craftwright.engine.pack import Pack, RulePack
@@ -22,12 +23,18 @@ from craftwright.engine.rules import Article, Rules, trade_of
 
 @dataclass(frozen=True)
 class Goods:
-    """What some files were understood to hold, under these rules."""
+    """What some files were understood to hold, under these rules.
+
+    `answers` settle the figures that changed both here and in the files, and `conflicts` are those figures
+    as the GM was shown them.
+    """
 
     origin: str
     rules: Rules
     articles: tuple[Article, ...] = ()
     actors: tuple[Actor, ...] = ()
+    answers: dict[str, Side] = field(default_factory=dict)
+    conflicts: tuple[Conflict, ...] = ()
 
 
 def add_to_catalogue(draft: Draft, articles: Iterable[Article], imported: bool) -> tuple[int, int]:
@@ -137,8 +144,11 @@ class Import(Command):
         )
         if parts := [f"{counted(count, 'article')} {what}" for count, what in counts if count]:
             draft.note("import", f"From {goods.origin}: {listed(parts)}.")
-        for actor in goods.actors:
-            draft.bench.receive(draft, actor)
+        conflicts = [c for actor in goods.actors for c in draft.bench.receive(draft, actor, goods.answers)]
+        check_answered(conflicts)
+        if stale := next((conflict for conflict in conflicts if conflict not in goods.conflicts), None):
+            cause = f"{stale.who}'s {stale.what} has changed since the file was read, so nothing was stored."
+            raise Illegal(cause, "Read it again, and say which figure is right.", "keep")
         draft.facts["summary"] = f"Imported {goods.origin}."
 
 

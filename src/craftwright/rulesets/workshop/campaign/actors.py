@@ -1,20 +1,21 @@
 """Taking in a character from Foundry VTT, and the figures that go back."""
 
+from collections.abc import Mapping
+
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.records import COIN, Record
 from craftwright.campaign.stacks import job_on
+from craftwright.campaign.view import View
 from craftwright.core.errors import Ambiguous
 from craftwright.core.model import Exact
 from craftwright.core.names import key
+from craftwright.engine.conflicts import Conflict, Side
 from craftwright.engine.findings import Actor
-from craftwright.rulesets.workshop.campaign.gear import (
-    GearRead,
-    as_first_read,
-    bring_up_to_date,
-    moved,
-)
+from craftwright.rulesets.workshop.campaign.gear import GearRead, as_first_read, bring_up_to_date
+from craftwright.rulesets.workshop.campaign.merge import Merge
 from craftwright.rulesets.workshop.campaign.party import merged_skills
 from craftwright.rulesets.workshop.campaign.records import LastRead, WorkshopCharacter, WorkshopItem
+from craftwright.rulesets.workshop.rules.skill_test import MAX_ML
 
 
 class SheetRead(Record):
@@ -25,24 +26,30 @@ class SheetRead(Record):
     gear: dict[str, GearRead]
 
 
-def receive(draft: Draft, actor: Actor) -> None:
+def last_sheet(view: View, character: WorkshopCharacter) -> SheetRead | None:
+    sheet = view.maybe(f"{SheetRead.kind}:{character.number}")
+    return sheet if isinstance(sheet, SheetRead) else None
+
+
+def receive(draft: Draft, actor: Actor, answers: Mapping[str, Side]) -> list[Conflict]:
     """Apply what has changed in the file since it was last read.
 
     A figure that was never remembered is taken to be unchanged, so that nothing done here is lost.
+
+    Returns:
+        The figures that have changed here too. The draft must not be stored while one has no answer.
     """
     known, name = _known(draft, actor)
     character = known or draft.add(WorkshopCharacter, name=name, spent_to=draft.arrival)
     before = character.origin or LastRead(id=actor.id, skills={}, gear={})
-    sheet_id = f"{SheetRead.kind}:{character.number}"
-    sheet = draft.get(SheetRead, sheet_id) if draft.maybe(sheet_id) else None
-    skills = dict.fromkeys(before.skills.keys() - actor.skills.keys(), 0)
-    skills |= {name: ml for name, ml in actor.skills.items() if before.skills.get(name) != ml}
+    sheet, merge = last_sheet(draft, character), Merge(character.name, answers)
+    skills = _merge_skills(merge, character, actor)
     had = {key(name): ml for name, ml in character.skills.items()}
     changes = [f"{name} now {ml}" for name, ml in sorted(skills.items()) if had.get(key(name), 0) != ml]
 
     coin = character.coin if known else actor.coin
     if sheet:
-        coin = moved(character.coin, sheet.coin, actor.coin)
+        coin = merge.amount("coin", sheet.coin, character.coin, actor.coin, draft.rules.coins.show)
     else:  # The first release took renamed coin for gear.
         for item in draft.all(WorkshopItem, character.id):
             if item.id in map(before.gear.get, actor.coin_ids) and not job_on(draft, item):
@@ -55,14 +62,16 @@ def receive(draft: Draft, actor: Actor) -> None:
         draft.move(character.id, COIN, coin - character.coin, "imports")
 
     last = sheet.gear if sheet else as_first_read(draft, before.gear, actor.gear)
-    read, told = bring_up_to_date(draft, character.id, last, actor.gear)
+    read, told = bring_up_to_date(draft, merge, character.id, last, actor.gear)
     changes += told
+    changes += [f"{c.what} stays at {c.figures['here']}" for c in merge.conflicts if c.answer == "here"]
 
     origin = LastRead(id=actor.id, skills=actor.skills, gear={})
     draft.change(character, skills=merged_skills(character.skills, skills), origin=origin)
     if sheet:
         draft.change(sheet, coin=actor.coin, gear=read)
     else:
+        sheet_id = f"{SheetRead.kind}:{character.number}"
         draft.add(SheetRead, id=sheet_id, name=character.name, coin=actor.coin, gear=read)
     if not known:
         draft.note("import", f"{character.name} joins the party.", character.id)
@@ -71,6 +80,21 @@ def receive(draft: Draft, actor: Actor) -> None:
         if not sheet:
             text += " The coin and gear held here are kept, and later changes in the file will be applied."
         draft.note("import", text, character.id)
+    return merge.conflicts
+
+
+def _merge_skills(merge: Merge, character: WorkshopCharacter, actor: Actor) -> dict[str, int]:
+    """The new ML of each skill that the file has changed. A first reading takes all of the file's."""
+    if character.origin is None:
+        return actor.skills
+    last, held = character.origin.skills, character.skills
+    was, here, sheet = ({key(name): ml for name, ml in each.items()} for each in (last, held, actor.skills))
+    levels = {}
+    for skill, name in {key(name): name for name in (*last, *actor.skills)}.items():
+        old, mine, theirs = was.get(skill, 0), here.get(skill, 0), sheet.get(skill, 0)
+        both = min(max(mine + theirs - old, 0), MAX_ML)
+        levels[name] = merge.figure(f"{name} ML", old, mine, theirs, both=both)
+    return levels
 
 
 def _known(draft: Draft, actor: Actor) -> tuple[WorkshopCharacter | None, str]:

@@ -4,17 +4,23 @@ Like gear is compared by its total, since Foundry gives new ids to what is copie
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
+from functools import partial
+from typing import Any
 
 from craftwright.campaign.commands.goods import listed_fields
 from craftwright.campaign.draft import Draft
-from craftwright.campaign.records import ZERO
-from craftwright.campaign.stacks import job_on
+from craftwright.campaign.stacks import job_on, size
+from craftwright.campaign.view import View
 from craftwright.core.model import Exact, Model
 from craftwright.core.names import key
 from craftwright.engine.findings import Gear
+from craftwright.rulesets.workshop.campaign.merge import Merge
 from craftwright.rulesets.workshop.campaign.records import WorkshopItem
+
+_ROUNDING = Fraction(1, 200)
+"""A value is entered on the sheet to two decimal places, so it may be out by this much."""
 
 
 class GearRead(Model):
@@ -37,11 +43,6 @@ def _read(piece: Gear, items: Sequence[str] = ()) -> GearRead:
     )
 
 
-def moved(here: Fraction, was: Fraction | int, now: Fraction | int) -> Fraction:
-    """An amount after the file's change. A file that now agrees has only caught up with play here."""
-    return here if here == now else max(here + now - was, ZERO)
-
-
 def as_first_read(draft: Draft, became: Mapping[str, str], gear: Sequence[Gear]) -> dict[str, GearRead]:
     """What was last read, where only each piece's item is known. Its figures count as unchanged."""
     found = {piece.id: _read(piece, [became[piece.id]]) for piece in gear if piece.id in became}
@@ -52,68 +53,184 @@ def as_first_read(draft: Draft, became: Mapping[str, str], gear: Sequence[Gear])
     return found
 
 
+def carried(view: View, owner: str) -> list[WorkshopItem]:
+    """The items that belong on a character's sheet. What an artisan still has does not."""
+    return [item for item in view.all(WorkshopItem, owner) if not view.on_order(item)]
+
+
+def with_split_items(last: Mapping[str, GearRead], items: Iterable[WorkshopItem]) -> dict[str, GearRead]:
+    """The last reading, with each piece also linked to the items that were split from its own since."""
+    pieces = dict(last)
+    sources = {item_id: source for source, piece in last.items() for item_id in piece.items}
+    for item in items:
+        if item.id not in sources and (source := sources.get(item.origin)):
+            pieces[source] = _linked(pieces[source], [*pieces[source].items, item.id])
+    return pieces
+
+
+def figures_of(item: WorkshopItem) -> dict[str, Any]:
+    """An item's figures as a sheet has them: the value of one, and the quality after any damage."""
+    quality = None if item.quality is None else item.quality - item.lost
+    return {"name": item.name, "value": item.value and item.value / item.count, "quality": quality}
+
+
+def show_figure(view: View, field: str, figure: Any) -> str:
+    if figure is None:
+        return "unknown"
+    return view.rules.coins.show(figure) if field == "value" else str(figure)
+
+
+def is_same_value(item: WorkshopItem, value: Fraction | None) -> bool:
+    if item.value is None or value is None:
+        return item.value is value
+    return abs(item.value / item.count - value) <= _ROUNDING
+
+
+def best_match(
+    item: WorkshopItem, pieces: Iterable[GearRead], recounted: Collection[object] = ()
+) -> GearRead | None:
+    """Find the piece that an item made or bought here would have been entered as.
+
+    It has the item's name and quality. One of the same value is preferred, and then one whose likeness
+    is among the `recounted`.
+    """
+    quality = figures_of(item)["quality"]
+
+    def is_alike(piece: GearRead) -> bool:
+        has_quality = quality is None or piece.quality in (None, quality, item.quality)
+        return has_quality and key(item.name) == key(piece.name)
+
+    def closeness(piece: GearRead) -> tuple[bool, ...]:
+        return piece.quality == quality, is_same_value(item, piece.value), piece.likeness in recounted
+
+    return max(filter(is_alike, pieces), key=closeness, default=None)
+
+
 def bring_up_to_date(
-    draft: Draft, owner: str, last: Mapping[str, GearRead], gear: Sequence[Gear]
+    draft: Draft, merge: Merge, owner: str, last: Mapping[str, GearRead], gear: Sequence[Gear]
 ) -> tuple[dict[str, GearRead], list[str]]:
-    """Apply the changes since the `last` reading. Returns this one, and the changes in words."""
+    """Merge the file's changes since the `last` reading. Returns this reading, and the changes in words."""
+    unchanged = {source: _linked(old, ()) for source, old in last.items()}
+    if {piece.id: _read(piece) for piece in gear} == unchanged:
+        return dict(last), []
+    last = with_split_items(last, carried(draft, owner))
     read = {piece.id: _read(piece, last[piece.id].items if piece.id in last else ()) for piece in gear}
-    changes, was, now = (
-        list[str](),
-        defaultdict[object, list[GearRead]](list),
-        defaultdict[object, list[str]](list),
-    )
+    changes = list[str]()
+    kinds = defaultdict[object, _Kind](_Kind)
     for source, old in last.items():
         if source in read:
-            changes += _edit(draft, owner, old, read[source])
-            old = read[source].model_copy(update={"count": old.count})
-        was[old.likeness].append(old)
+            changes += _edit(draft, merge, _held(draft, owner, old.items), old, read[source])
+        piece = read.get(source, old)
+        kind = kinds[piece.likeness]
+        kind.piece, kind.was = piece, kind.was + old.count
+        kind.items += old.items
     for source, piece in read.items():
-        now[piece.likeness].append(source)
-    linked = {item for piece in last.values() for item in piece.items}
-    for likeness in was | now:
-        pieces, sources = was[likeness], now[likeness]
-        items = [item for piece in pieces for item in piece.items]
-        before, after = sum(piece.count for piece in pieces), sum(read[source].count for source in sources)
-        if after > before:
-            changes += _gain(draft, owner, read[sources[-1]], items, linked, before, after)
-        elif after < before:
-            changes += _lose(draft, _held(draft, owner, items), before, after)
-        placed = {item for source in sources for item in read[source].items}
-        for source in sources[-1:]:
-            more = tuple(item for item in items if item not in placed)
-            read[source] = read[source].model_copy(update={"items": read[source].items + more})
+        kind = kinds[piece.likeness]
+        kind.piece, kind.now = piece, kind.now + piece.count
+        kind.sources.append(source)
+    changes += _link_new_items(draft, owner, kinds)
+    for kind in kinds.values():
+        if kind.was != kind.now:
+            changes += _merge_count(draft, merge, owner, kind)
+        # Each piece keeps the items that are still of its kind, and the last piece takes any others.
+        unplaced = list(kind.items)
+        for source in kind.sources:
+            own = [i for i in unplaced if i in read[source].items or source == kind.sources[-1]]
+            read[source] = _linked(read[source], own)
+            unplaced = [i for i in unplaced if i not in own]
     return read, changes
 
 
+class _Kind:
+    """All the like gear in a file: how many there `was` and is `now`, and the `items` that stand for it."""
+
+    piece: GearRead
+
+    def __init__(self) -> None:
+        self.was = self.now = 0
+        self.sources: list[str] = []
+        self.items: list[str] = []
+
+
+def _linked(piece: GearRead, items: Iterable[str]) -> GearRead:
+    return piece.model_copy(update={"items": tuple(items)})
+
+
 def _held(draft: Draft, owner: str, ids: Sequence[str]) -> list[WorkshopItem]:
-    """The owner's items that have these ids, and any that were split from those since."""
-    held = (item for item in draft.all(WorkshopItem, owner) if item.id in ids or item.origin in ids)
-    return sorted(held, key=lambda item: ids.index(item.id if item.id in ids else item.origin))
+    """Those of these items that the owner still has."""
+    items = (draft.maybe(item_id) for item_id in ids)
+    return [
+        item for item in items if isinstance(item, WorkshopItem) and item.owner == owner and not item.gone
+    ]
 
 
-def _edit(draft: Draft, owner: str, old: GearRead, new: GearRead) -> list[str]:
+def _edit(draft: Draft, merge: Merge, held: list[WorkshopItem], old: GearRead, new: GearRead) -> list[str]:
+    """Merge a piece's name, value and quality into its items. Items that agree share one question."""
     changes = []
-    for item in _held(draft, owner, old.items):
-        if new.name not in (old.name, item.name):
-            draft.change(item, name=new.name)
-            changes.append(f"{item.name} now called {new.name}")
-        if new.value not in (old.value, item.value and item.value / item.count):
-            draft.change(item, value=new.value and new.value * item.count)
-            changes.append(
-                f"{new.name} now {'unpriced' if new.value is None else draft.rules.coins.show(new.value)}"
-            )
-        if new.quality not in (old.quality, item.quality):
-            lost = item.lost if new.quality is None else min(item.lost, new.quality)
-            draft.change(item, quality=new.quality, lost=lost)
-            changes.append(f"{new.name} now of quality {new.quality or 'unknown'}")
+    for field in ("name", "value", "quality"):
+        was, sheet, show = getattr(old, field), getattr(new, field), partial(show_figure, draft, field)
+        decided = {}
+        for item in (draft.get(WorkshopItem, each.id) for each in held):
+            here = figures_of(item)[field]
+            if field == "value":
+                here = next((value for value in (sheet, was) if is_same_value(item, value)), here)
+            if here not in decided:
+                decided[here] = merge.figure(f"{old.name} {field}", was, here, sheet, show)
+            if decided[here] != here:
+                _set_figure(draft, item, field, sheet)
+                changes.append(f"{item.name} {field} from {show(here)} to {show(sheet)}")
     return list(dict.fromkeys(changes))
 
 
-def _is_alike(item: WorkshopItem, piece: GearRead) -> bool:
-    qualities = (None,) if item.quality is None else (item.quality, item.quality - item.lost)
-    return key(item.name) == key(piece.name) and (
-        None in (piece.quality, item.quality) or piece.quality in qualities
-    )
+def _set_figure(draft: Draft, item: WorkshopItem, field: str, figure: Any) -> None:
+    if field == "name":
+        draft.change(item, name=figure)
+    elif field == "value":
+        draft.change(item, value=figure and figure * item.count)
+    elif item.lost and item.quality and figure is not None:  # It can still be mended to what it was.
+        as_made = max(item.quality, figure)
+        draft.change(item, quality=as_made, lost=as_made - figure)
+    else:
+        draft.change(item, quality=figure)
+
+
+def _link_new_items(draft: Draft, owner: str, kinds: Mapping[object, _Kind]) -> list[str]:
+    """Link what was made, bought or altered here to the gear that it may have been entered as."""
+    homes = {item_id: kind for kind in kinds.values() for item_id in kind.items}
+    recounted = {likeness for likeness, kind in kinds.items() if kind.was != kind.now}
+    pieces, changes = [kind.piece for kind in kinds.values()], []
+    for item in carried(draft, owner):
+        piece, home = best_match(item, pieces, recounted), homes.get(item.id)
+        if piece is None or piece.likeness not in recounted:
+            continue
+        kind = kinds[piece.likeness]
+        if home is None:
+            changes.append(f"the file's {piece.name} is {item.title}")
+        elif kind.now > kind.was and _agreement(item, piece) > _agreement(item, home.piece):
+            home.items.remove(item.id)  # It was altered here, and now has an entry of its own.
+        else:
+            continue
+        kind.items.append(item.id)
+    return changes
+
+
+def _agreement(item: WorkshopItem, piece: GearRead) -> int:
+    """How many of an item's figures the piece has."""
+    return sum(figure == getattr(piece, field) for field, figure in figures_of(item).items())
+
+
+def _merge_count(draft: Draft, merge: Merge, owner: str, kind: _Kind) -> list[str]:
+    piece, held = kind.piece, _held(draft, owner, kind.items)
+    more = merge.amount(f"{piece.name} quantity", kind.was, size(held), kind.now) - size(held)
+    if more <= 0:
+        return _lose(draft, held, -more)
+    if held:
+        return [_recount(draft, held[0], held[0].count + more)]
+    figures = {"count": more, "value": piece.value and piece.value * more, "quality": piece.quality}
+    fields = listed_fields(draft, piece.name, more) | figures
+    item = draft.add(WorkshopItem, owner=owner, day=draft.day_of(owner), how="Brought from Foundry", **fields)
+    kind.items.append(item.id)
+    return [f"gains {more:,} × {piece.name}"]
 
 
 def _recount(draft: Draft, item: WorkshopItem, count: int) -> str:
@@ -124,36 +241,8 @@ def _recount(draft: Draft, item: WorkshopItem, count: int) -> str:
     return f"{item.name} from {item.count:,} to {count:,}"
 
 
-def _gain(
-    draft: Draft, owner: str, piece: GearRead, items: list[str], linked: set[str], before: int, after: int
-) -> list[str]:
-    """Add what the file has gained, less what was made or bought here and has now been entered there."""
-    held, changes = _held(draft, owner, items), []
-    here = sum(item.count for item in held)
-    more = int(moved(Fraction(here), before, after)) - here
-    for item in draft.all(WorkshopItem, owner):
-        if more > 0 and linked.isdisjoint((item.id, item.origin)) and _is_alike(item, piece):
-            linked.add(item.id)
-            items.append(item.id)
-            more -= sum(each.count for each in _held(draft, owner, [item.id]))
-            changes.append(f"the file's {piece.name} is {item.title}")
-    if more > 0 and held:
-        changes.append(_recount(draft, held[0], held[0].count + more))
-    elif more > 0:
-        figures = {"count": more, "value": piece.value and piece.value * more, "quality": piece.quality}
-        fields = listed_fields(draft, piece.name, more) | figures
-        item = draft.add(
-            WorkshopItem, owner=owner, day=draft.day_of(owner), how="Brought from Foundry", **fields
-        )
-        linked.add(item.id)
-        items.append(item.id)
-        changes.append(f"gains {more:,} × {piece.name}")
-    return changes
-
-
-def _lose(draft: Draft, held: list[WorkshopItem], before: int, after: int) -> list[str]:
-    here, changes = sum(item.count for item in held), []
-    fewer = here - int(moved(Fraction(here), before, after))
+def _lose(draft: Draft, held: list[WorkshopItem], fewer: int) -> list[str]:
+    changes = []
     for item in held:
         if (taken := min(fewer, item.count)) and not (taken == item.count and job_on(draft, item)):
             changes.append(_recount(draft, item, item.count - taken))
