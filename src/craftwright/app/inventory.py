@@ -96,6 +96,7 @@ def item_card(view: View, record: Item) -> ItemCard:
     facts = {
         "Last owner" if item.gone else "Owner": item.owner_name,
         "State": item.state,
+        "When used": item.when_used,
         "Count": f"{stack.count:,}" if stack.count > 1 else "",
         "Value of all" if stack.count > 1 else "Value": _value(view, stack),
         "Value of one": value_of_one,

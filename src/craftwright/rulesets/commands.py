@@ -5,7 +5,7 @@ from pydantic import Field
 from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.correct import Correct
 from craftwright.campaign.commands.dates import EditCalendar
-from craftwright.campaign.commands.goods import BaseMend, BaseUse, NoteItem, Sell
+from craftwright.campaign.commands.goods import BaseMend, NoteItem, Sell
 from craftwright.campaign.commands.history import Redo, Undo
 from craftwright.campaign.commands.jobs import Abandon
 from craftwright.campaign.commands.market import SetMarket
@@ -28,6 +28,7 @@ from craftwright.rulesets.workshop.campaign import party as workshop
 from craftwright.rulesets.workshop.campaign.jobs import Leave, Repair
 from craftwright.rulesets.workshop.campaign.party import AddWorkshop, EditHireling, EditWorkshop, Hire
 from craftwright.rulesets.workshop.campaign.party import Rank as Rank
+from craftwright.rulesets.workshop.campaign.using import WorkshopUse
 
 
 class AddCharacter(workshop.WorkshopAddCharacter, hourly.HourlyAddCharacter):
@@ -70,7 +71,7 @@ class Buy(hourly.HourlyBuy): ...
 class Give(hourly.HourlyGive): ...
 
 
-class Use(BaseUse): ...
+class Use(WorkshopUse): ...
 
 
 class Damage(workshop.WorkshopDamage, hourly.HourlyDamage): ...  # type: ignore[misc]

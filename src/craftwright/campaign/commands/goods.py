@@ -21,6 +21,7 @@ from craftwright.campaign.commands.base import (
     money,
     note_changes,
 )
+from craftwright.campaign.commands.scarce import consents_to_buy
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.market import sale_remarks, take_to_market, why_gm_must_agree
 from craftwright.campaign.new_names import WHEN_ADDING, WHEN_BUYING, name_and_count
@@ -51,6 +52,7 @@ AllUnlessSaid = Annotated[_SoMany, Option("How many, or “all”. By default, a
 OneUnlessSaid = Annotated[_SoMany, Option("How many, or “all”. By default, one.", "N")]
 WholeStack = Annotated[bool, Option("The same as --count all.")]
 Value = Annotated[Amount | None, Option("What they are worth in all.", "MONEY")]
+_UNLISTED = "To buy something unlisted, give its price."
 _NOTE = "A note to keep with it, such as an inscription."
 AnItem = Annotated[Label | None, Argument("An item.")]
 
@@ -217,7 +219,13 @@ class BaseBuy(_OnGoods):
     def consents(self, view: View, seat: str) -> Consents:
         if self.name and (market := view.market) and not market.sells:
             raise Illegal("The market here has nothing to sell.", "Make it, or ask the GM.", "name")
-        return {}
+        if not self.name:
+            return {}
+        name, _ = name_and_count(view, self.name, self.count, WHEN_BUYING)
+        article = view.pack.listed(name)
+        if article is None and self.price is None:
+            article = view.pack.article(name, _UNLISTED)
+        return consents_to_buy([article])
 
     def apply(self, draft: Draft) -> None:
         if (name := self.name) is None:
@@ -225,7 +233,7 @@ class BaseBuy(_OnGoods):
         holder = draft.holder(self.who)
         name, count = name_and_count(draft, name, self.count, WHEN_BUYING)
         if self.price is None:
-            article = draft.pack.article(name, "To buy something unlisted, give its price.")
+            article = draft.pack.article(name, _UNLISTED)
             if not article.for_sale:
                 remedy = "If the GM agrees that someone will sell it, give the price."
                 raise Illegal(f"{article.name} is not for sale.", remedy, "price")
@@ -343,21 +351,24 @@ class BaseGive(_OnGoods):
 
 
 class BaseUse(_OnHeld):
-    """Use one item, which ends Mint; or with a count, use some up."""
+    """Use one item, which ends Mint or spends a potion or pot; or with a count, use some up."""
 
     verb = "use"
-    count: Annotated[_SoMany, Option("How many are used up, or “all”. By default, none.", "N")] = None
+    count: Annotated[
+        _SoMany, Option("How many are used up, or “all”. By default, none, or one potion or pot.", "N")
+    ] = None
     stack: Annotated[bool, Option("Not needed: a count draws on all identical items.")] = False
 
     def wear(self, item: Any) -> tuple[Document, str]:
         """Return the fields that use changes, and words that say so."""
         return {}, ""
 
+    def picked(self, view: View) -> Picked:
+        prefer = [] if self.count else [is_sound]
+        return pick(view, self.item, view.holder(self.who).id, self.count or 1, prefer, "prices")
+
     def apply(self, draft: Draft) -> None:
-        holder = draft.holder(self.who)
-        picked = pick(
-            draft, self.item, holder.id, self.count or 1, [] if self.count else [is_sound], "prices"
-        )
+        holder, picked = draft.holder(self.who), self.picked(draft)
         if self.count:
             check_free(draft, picked.first)
             take(draft, picked, gone=True)

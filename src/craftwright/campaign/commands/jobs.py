@@ -1,11 +1,12 @@
 """Commands that start, change or abandon a job."""
 
 from math import ceil
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from pydantic import Field
 
 from craftwright.campaign.commands.base import Command, Consents, Reason, WhichJob, Who, because, note_changes
+from craftwright.campaign.commands.scarce import consents_to_buy
 from craftwright.campaign.deadlines import deadline_text, fix_deadline
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.effects import Effects
@@ -135,10 +136,9 @@ class BaseStart(Begin):
     name: Annotated[Label, Argument("What to make.", shape="ARTICLE")]
     price: Annotated[Amount | None, Option("Its price, if it is not listed.", "MONEY", gm="agrees")] = None
     count: Annotated[
-        int,
-        Field(ge=1, le=10_000),
-        Option("How many to make. Arrows and the like round up to whole batches."),
-    ] = 1
+        Annotated[int, Field(ge=1, le=10_000)] | None,
+        Option("How many to make. By default, one job's worth. Arrows round up to whole batches."),
+    ] = None
     queue: Annotated[bool, Option("Pay for it only when its turn comes.")] = False
     buy_missing: Annotated[bool, Option("First buy any ingredients and tools that the crafter lacks.")] = (
         False
@@ -177,7 +177,8 @@ class BaseStart(Begin):
         if tools:
             lines.append(f"{view.name(record.owner)} must hold {tools} until the work is done.")
         if ingredients and not record.has_ingredients and (self.queue or self.jobs_needed(view) > 1):
-            lines.append(f"Each queued job uses {ingredients} when its turn comes.")
+            most = "" if self._last_planned(view).recipe == record.recipe else "up to "
+            lines.append(f"Each queued job uses {most}{ingredients} when its turn comes.")
         return lines
 
     def shortfall(self, view: View) -> Shortfall:
@@ -186,7 +187,9 @@ class BaseStart(Begin):
         Queued jobs take their ingredients later, so what those still need of the same things counts too.
         """
         record = self.planned(view)
-        recipe = still_needed(record).times(self.jobs_needed(view))
+        recipe = still_needed(record)
+        if (jobs := self.jobs_needed(view)) > 1:
+            recipe = recipe.times(jobs - 1).plus(*still_needed(self._last_planned(view)).ingredients)
         return shortfall(view, record.owner, with_queued_needs(view, record.owner, recipe))
 
     def warnings(self, view: View) -> list[str]:
@@ -197,6 +200,10 @@ class BaseStart(Begin):
 
     def needs_confirming(self, effects: Effects) -> bool:
         return super().needs_confirming(effects) or bool(effects.items)
+
+    def consents(self, view: View, seat: str) -> Consents:
+        missing = self.shortfall(view).missing if self.buy_missing else []
+        return consents_to_buy(view.pack.listed(supply.name) for supply in missing)
 
     def _buy_missing(self, draft: Draft) -> None:
         for supply in self.shortfall(draft).missing:
@@ -213,20 +220,33 @@ class BaseStart(Begin):
         """How many one job makes."""
         return 1
 
+    def one_for_each_job(self, view: View) -> list[Self]:
+        """Return the command that begins each job. They differ if the last job is for a smaller batch."""
+        return [self] * self.jobs_needed(view)
+
+    def _last_planned(self, view: View) -> JobRecord:
+        return self.one_for_each_job(view)[-1].planned(view)
+
+    def all_planned(self, view: View) -> list[JobRecord]:
+        *jobs, last = super().all_planned(view)
+        if jobs:
+            last = self._last_planned(view).model_copy(update={"id": last.id, "rank": last.rank})
+        return [*jobs, last]
+
     def jobs_needed(self, view: View) -> int:
-        if (jobs := ceil(self.count / self.batch(view))) > _MOST_AT_ONCE:
+        if (jobs := ceil((self.count or 1) / self.batch(view))) > _MOST_AT_ONCE:
             cause = f"That is {jobs:,} jobs, and {_MOST_AT_ONCE} can be started at once."
             raise TooLarge(cause, "Ask for fewer.", "count")
         return jobs
 
     def apply(self, draft: Draft) -> None:
-        if (jobs := self.jobs_needed(draft)) > 1 and self.on_paper():
+        if self.jobs_needed(draft) > 1 and self.on_paper():
             raise Illegal("Work done on paper belongs to one job.", "Enter that one alone.", "count")
         if self.buy_missing:
             self._buy_missing(draft)
         purchases = len(draft.events)
-        for number in range(jobs):
-            self.begin(draft, queued=self.queue or number > 0)
+        for number, start in enumerate(self.one_for_each_job(draft)):
+            start.begin(draft, queued=self.queue or number > 0)
         if self.buy_missing and purchases:
             draft.facts["summary"] = draft.events[purchases].text
 

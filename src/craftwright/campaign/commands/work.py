@@ -35,7 +35,7 @@ _ANSWER = Argument("The faces, an option, “best”, “virtual”, “roll the
 STOP, ROLL_THE_REST = "stop", "roll the rest"
 
 
-def _check_dice_allowed(view: View) -> None:
+def check_dice_allowed(view: View) -> None:
     if view.settings.virtual_only:
         raise Forbidden("The GM requires virtual dice.", "Let Craftwright roll.", "answer")
 
@@ -72,7 +72,7 @@ class BaseWork(Rolling, Working):
 
     def consents(self, view: View, seat: str) -> Consents:
         if self.dice or self.named_outcomes or self.real:
-            _check_dice_allowed(view)
+            check_dice_allowed(view)
         has_time = view.settings.downtime or view.settings.free_time or self._only_resumes(view)
         return {} if has_time else {GM: []}
 
@@ -191,7 +191,7 @@ class Answer(Working):
             return {}
         answer = read_reply(view.bench.job(view, record), need, self.answer).answer
         if isinstance(need, Roll) and answer is not None:
-            _check_dice_allowed(view)
+            check_dice_allowed(view)
         is_gms = isinstance(need, Choice) and not need.standing and answer != need.default
         return {GM: [f"{need.purpose} {answer}"]} if is_gms else {}
 

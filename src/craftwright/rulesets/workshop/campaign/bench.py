@@ -36,8 +36,10 @@ from craftwright.rulesets.workshop.campaign.plan_form import (
     unused_fields,
     workshops_offered,
 )
+from craftwright.rulesets.workshop.campaign.potency import effect_facts, effect_state
 from craftwright.rulesets.workshop.campaign.records import Hireling, Workshop, WorkshopItem, WorkshopRecord
 from craftwright.rulesets.workshop.campaign.rent import rent_advice
+from craftwright.rulesets.workshop.campaign.using import WorkshopUse
 from craftwright.rulesets.workshop.design import WorkshopPack
 from craftwright.rulesets.workshop.odds.advice import advise
 from craftwright.rulesets.workshop.odds.ranking import (
@@ -76,7 +78,7 @@ class WorkshopBench(Bench):
         *(party.WorkshopAddCharacter, party.WorkshopEditCharacter, people.BaseAdjust, party.WorkshopRemove),
         *(party.Hire, party.EditHireling, party.AddWorkshop, party.EditWorkshop, party.WorkshopSetArticle),
         *(party.WorkshopConfigure, party.WorkshopOpenDowntime, party.WorkshopAddItem, party.WorkshopEditItem),
-        *(goods.BaseBuy, goods.BaseGive, goods.BaseUse, party.WorkshopDamage, party.WorkshopMend),
+        *(goods.BaseBuy, goods.BaseGive, WorkshopUse, party.WorkshopDamage, party.WorkshopMend),
         *(artisans.WorkshopAddArtisan, artisans.WorkshopEditArtisan, artisans.WorkshopCommission),
     )
     lacks = {
@@ -112,7 +114,7 @@ class WorkshopBench(Bench):
             return refusal
 
     def begun(self, draft: Draft, record: WorkshopRecord) -> str:
-        if record.item_count:
+        if record.item and record.item_count:
             take_for_job(draft, record, record.item_count)
         job = work.job_now(draft, record)
         text = work.progress_text(record, job) + (f" at {draft.name(record.place)}" if record.place else "")
@@ -205,7 +207,9 @@ class WorkshopBench(Bench):
             state.append(f"Complexity {item.complexity}")
         elif item.measure:
             state.append(item.measure.show(item.modifier))
+        state += effect_state(view, item)
         facts = {name: getattr(item, name) for name in ("lost", "modifier", "complexity")}
+        facts |= effect_facts(view, item)
         if item.keeps:
             facts["keeps_until"] = until = item.day + item.keeps
             state.append(

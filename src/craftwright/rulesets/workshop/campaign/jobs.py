@@ -1,7 +1,7 @@
 """The workshop rules' commands for jobs."""
 
 from fractions import Fraction
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from pydantic import Field
 
@@ -15,10 +15,11 @@ from craftwright.campaign.records import GM, Character
 from craftwright.campaign.stacks import Picked, check_free, job_fields, needs_mending, pick
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, Malformed, Refusal, about, listed
-from craftwright.core.model import Amount, Document, Label
+from craftwright.core.model import Amount, Document, Label, Remark
 from craftwright.core.needs import Roll
 from craftwright.core.numbers import show
 from craftwright.engine.options import Argument, Names, Option, given, pairs_like
+from craftwright.engine.recipe import Component, Recipe
 from craftwright.rulesets.workshop.campaign.records import (
     Workshop,
     WorkshopCharacter,
@@ -122,6 +123,10 @@ class _AtBench(Testing, Begin):
             return Illegal(cause, "Find more coin, or queue the job.")
         return None
 
+    def _sized(self, view: View, plan: WorkshopPlan, listed_as: WorkshopArticle) -> WorkshopPlan:
+        """Return the plan for as many as were asked for, where one job's batch can vary."""
+        return plan
+
     def _record(
         self,
         view: View,
@@ -161,7 +166,8 @@ class _AtBench(Testing, Begin):
             **fields,
         )
         present = hands_now(view, record, rough)
-        job = job_for(plan_for(view.rules, article, present, activity, options, lost, record.item_count))
+        plan = plan_for(view.rules, article, present, activity, options, lost, record.item_count)
+        job = job_for(self._sized(view, plan, article))
         if job.materials_due is None:
             cause = f"What the materials of {article.name} cost is not listed."
             raise Malformed(cause, "Give the cost, or 0.", "materials")
@@ -175,22 +181,53 @@ class WorkshopStart(_AtBench, BaseStart):
     smith: Annotated[
         Label | None, Option("Whose ML stands for the smith who supplies bought heads.", "NAME")
     ] = None
+    note: Annotated[Remark, Option("A note for what it makes, such as what a potion is for.", "TEXT")] = ""
 
     def consents(self, view: View, seat: str) -> Consents:
         terms = ["wrought"] if self.design.cast is False else []
         terms += [f"with {value_text(self.design.options)}"] if any(self.design.options.values()) else []
+        terms += super().consents(view, seat).get(GM, [])
         consents: Consents = {GM: terms} if terms else {}
         # A smith spends no hours on the job, so its effects do not name them.
         if self.smith and isinstance(smith := view.worker(self.smith, "smith"), Character):
             consents[smith.id] = []
         return consents
 
+    def _article(self, view: View) -> WorkshopArticle:
+        return self.design.priced(self.price).article_in(view.pack, self.name)
+
+    def _batch_can_vary(self, view: View) -> bool:
+        return view.rules.trades[self._article(view).trade].batch_size is not None
+
     def batch(self, view: View) -> int:
-        return self.design.priced(self.price).article_in(view.pack, self.name).batch
+        article = self._article(view)
+        if self._batch_can_vary(view):
+            record = self.planned(view)
+            assert isinstance(record, WorkshopRecord)
+            article = record.article
+        return article.batch
+
+    def one_for_each_job(self, view: View) -> list[Self]:
+        starts = super().one_for_each_job(view)
+        if starts[1:] and self._batch_can_vary(view) and (rest := (self.count or 1) % self.batch(view)):
+            starts[-1] = self.model_copy(update={"count": rest})
+        return starts
+
+    def recipe(self, view: View, record: WorkshopRecord) -> Recipe:
+        chosen = job_as_stored(view, record).plan.chosen.values()
+        extras = [Component(name=option.ingredient) for option in chosen if option.ingredient]
+        return record.article.recipe.plus(*extras)
+
+    def _sized(self, view: View, plan: WorkshopPlan, listed_as: WorkshopArticle) -> WorkshopPlan:
+        if not (self.count and plan.trade.batch_size):
+            return plan
+        count = min(self.count, plan.most_made)
+        return plan_for(view.rules, listed_as, plan.hands, plan.activity, plan.options, item_count=count)
 
     def record(self, view: View, **shared: Any) -> WorkshopRecord:
         check_plain_name(view, self.name, WHEN_STARTING)
-        article, options = self.design.priced(self.price).article_in(view.pack, self.name), self.design.chosen
+        article, options = self._article(view), self.design.chosen
+        shared["item_note"] = self.note
         if self.smith:
             smith, offered = view.worker(self.smith, "smith").id, view.rules.trades[article.trade].options
             if not (

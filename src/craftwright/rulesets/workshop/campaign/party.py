@@ -18,7 +18,9 @@ from craftwright.campaign.commands.base import (
 from craftwright.campaign.commands.rules import BaseSetArticle
 from craftwright.campaign.commands.towns import WhichTown, described_with_town, town_field
 from craftwright.campaign.draft import Draft
+from craftwright.campaign.new_names import WHEN_ADDING, name_and_count
 from craftwright.campaign.records import Character
+from craftwright.campaign.stacks import pick
 from craftwright.campaign.towns import in_town
 from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, about, listed
@@ -27,6 +29,7 @@ from craftwright.core.names import find, key
 from craftwright.core.numbers import counted
 from craftwright.core.signs import Step, stepped
 from craftwright.engine.options import Entries, Names, Option, given, pairs_like
+from craftwright.rulesets.workshop.campaign.potency import check_has_effect, rule_for, rule_of
 from craftwright.rulesets.workshop.campaign.records import (
     Hireling,
     Workshop,
@@ -234,16 +237,36 @@ class WorkshopSetArticle(BaseSetArticle):
         return article
 
 
+_Effect = Annotated[
+    Annotated[int, Field(ge=-100_000, le=100_000)] | None,
+    Option("A potion's bonus or penalty, or a pot's Target Number."),
+]
+
+
 class WorkshopAddItem(goods.BaseAddItem):
     quality: Quality = None
+    effect: _Effect = None
 
     def traits(self) -> Document:
-        return given(self, "quality")
+        return given(self, "quality", "effect")
+
+    def apply(self, draft: Draft) -> None:
+        if self.effect is not None:
+            name, _ = name_and_count(draft, self.name, self.count, WHEN_ADDING)
+            check_has_effect(rule_for(draft, draft.pack.listed(name)), name)
+        super().apply(draft)
 
 
 class WorkshopEditItem(goods.BaseEditItem):
     quality: Annotated[Points | Step | None, Option("Its quality as made. +1 adds a point.")] = None
     lost: Annotated[Points | Step | None, Option("Set the points of quality lost.")] = None
+    effect: _Effect = None
+
+    def apply(self, draft: Draft) -> None:
+        if self.effect is not None:
+            item = pick(draft, self.item, None, self.count).first
+            check_has_effect(rule_of(draft, item), item.title)
+        super().apply(draft)
 
     def traits(self, item: WorkshopItem) -> Document:
         what = {"quality": f"the quality of {item.title}", "lost": f"the points that {item.title} has lost"}
@@ -255,7 +278,7 @@ class WorkshopEditItem(goods.BaseEditItem):
         if changed.quality is not None and changed.lost > changed.quality:
             cause = f"{item.title} cannot have lost more than its quality of {changed.quality}."
             raise Illegal(cause, "Give less.", "lost")
-        return fields
+        return fields | given(self, "effect")
 
 
 class WorkshopDamage(goods.BaseDamage):

@@ -13,9 +13,10 @@ from craftwright.campaign.records import (
     Settings,
     Worker,
 )
-from craftwright.core.model import Document, Exact, Label, Model
+from craftwright.core.model import Document, Exact, Label, Model, Remark
 from craftwright.core.numbers import counted
 from craftwright.rulesets.workshop.rules.article import WorkshopArticle
+from craftwright.rulesets.workshop.rules.effect import Effect
 from craftwright.rulesets.workshop.rules.figures import WorkshopRules
 from craftwright.rulesets.workshop.rules.job import Grade
 from craftwright.rulesets.workshop.rules.skill_test import ML
@@ -74,7 +75,8 @@ class Workshop(Local):
 class WorkshopItem(Item):
     """An item with its `quality` as made. `modifier` is in points of its trade's `measure`.
 
-    It `keeps` for so many days after its own.
+    It `keeps` for so many days after its own. A potion or a pot has an `effect`, which works by the
+    `effect_rule` that it was made under.
     """
 
     article: WorkshopArticle | None = None
@@ -87,6 +89,9 @@ class WorkshopItem(Item):
     complexity: int | None = None
     lost: int = 0
     keeps: int | None = None
+    effect: int | None = None
+    effect_rule: Effect | None = None
+    may_be_dud: bool = False
 
     @property
     def is_damaged(self) -> bool:
@@ -127,6 +132,7 @@ class WorkshopRecord(WorkshopWork, JobRecord):
     proxies: dict[str, str] = {}
     crew: tuple[str, ...] = ()
     designer: str | None = None
+    item_note: Remark = ""
 
     @property
     def builders(self) -> tuple[str, ...]:
@@ -172,7 +178,10 @@ class WorkshopCharacterFacts(Model):
 
 
 class WorkshopItemFacts(Model):
-    """An item's ratings. `quality` is as it is now, and `modifier` is in points."""
+    """An item's ratings. `quality` is as it is now, and `modifier` is in points.
+
+    A potion or a pot has an `effect`, and `when_used` says what it does. `use_die` is any die rolled then.
+    """
 
     quality: int | None = None
     quality_as_made: int | None = None
@@ -181,6 +190,10 @@ class WorkshopItemFacts(Model):
     complexity: int | None = None
     description: str = ""
     keeps_until: int | None = None
+    effect: int | None = None
+    may_be_dud: bool = False
+    when_used: str = ""
+    use_die: int | None = None
 
 
 class WorkshopCampaignFacts(Model):

@@ -248,6 +248,9 @@ def made_fields(job: WorkshopJob) -> Document:
         "modifier": result.modifier_change,
         "measure": plan.trade.modifier if result.modifier_change else None,
         "complexity": result.complexity or None,
+        "effect": result.effect,
+        "effect_rule": plan.trade.effect,
+        "may_be_dud": result.may_be_dud,
     }
 
 
@@ -256,6 +259,7 @@ def crafted_fields(view: View, record: WorkshopRecord, job: WorkshopJob) -> Docu
     place = f" at {view.name(record.place)}" if record.place else ""
     return made_fields(job) | {
         "name": f"{record.name[:110]} (junk)" if job.result.junk else record.name,
+        "note": record.item_note,
         "how": f"Made{place} in {job.plan.rules.calendar.show(job.result.hours)}",
     }
 

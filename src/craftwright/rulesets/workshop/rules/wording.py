@@ -99,12 +99,20 @@ def gains(plan: WorkshopPlan, result: Result) -> list[str]:
     return parts
 
 
+def use_outcome(article: WorkshopArticle, is_full: bool, may_be_dud: bool) -> str:
+    """Say what one use does. It `is_full` if the roll for it was low enough."""
+    if is_full:
+        return article.full_effect.rstrip(".") or "it has its full effect"
+    if may_be_dud:
+        return "it is a dud"
+    return article.weak_effect.rstrip(".") or "it is weak"
+
+
 def use_text(rule: Effect, article: WorkshopArticle, effect: int, may_be_dud: bool) -> str:
     """Say what an article does when it is used. It is empty if there is only the effect's number to tell."""
     if rule.use_die is None:
         return article.full_effect
-    full = article.full_effect.rstrip(".") or "it has its full effect"
-    missed = "it is a dud" if may_be_dud else article.weak_effect.rstrip(".") or "it is weak"
+    full, missed = use_outcome(article, True, may_be_dud), use_outcome(article, False, may_be_dud)
     if effect < 1:
         return f"No roll of a d{rule.use_die} is low enough, so {missed}."
     if effect >= rule.use_die:
