@@ -32,6 +32,7 @@ class Article(Model):
         default=True, description="Whether it can be made. If not, it is bought or found."
     )
     for_sale: bool = Field(default=True, description="Whether it can be bought at its listed price.")
+    scarce: bool = Field(default=False, description="Whether a player needs the GM's agreement to buy it.")
 
     if TYPE_CHECKING:
         trade: str = ""
@@ -45,7 +46,7 @@ class Article(Model):
     @property
     def wording(self) -> Document:
         """What is said of it, and its recipe. These outlast any change of its figures."""
-        kept = ("description", "other_names", "ingredients", "tools", "craftable", "for_sale")
+        kept = ("description", "other_names", "ingredients", "tools", "craftable", "for_sale", "scarce")
         return {field: getattr(self, field) for field in kept}
 
     @property

@@ -20,7 +20,7 @@ LEVELS: tuple[Level, ...] = get_args(Level)
 Small = Annotated[int, Field(ge=-100, le=100)]
 # All that can be said of an article that is only bought or found.
 _WITHOUT_A_TRADE = {"name", "price", "description", "other_names", "craftable", "for_sale"}
-_WITHOUT_A_TRADE |= {"weight", "quality", "batch"}
+_WITHOUT_A_TRADE |= {"weight", "quality", "batch", "scarce"}
 _CHOSEN = {"by-complexity": ("complexity",), "by-ounce": ("material", "ounces", "days")}
 
 
