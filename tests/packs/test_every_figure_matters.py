@@ -28,6 +28,7 @@ SKILLS = dict.fromkeys(
         "engineering",
         "mathematics",
         "brewing",
+        "herblore",
     ],
     50,
 )
@@ -206,6 +207,24 @@ WORKSHOP = {
     "trades.winemaking.success_value": (9, made("wine")),
     "trades.brewing.flaw.share": (0.25, made("ale", "1,1,1", test="Weaponcraft", ml=20)),
     "articles.Ale.keeps": ("3 + 2d2", made("ale", "99,1,1")),
+    "trades.potion.effect.name": ("Vigour", made("mild potion")),
+    "trades.potion.effect.lowest_sv": (5, made("mild potion")),
+    "trades.potion.batch_size.divide_by": (1, made("mild potion")),
+    "trades.potion.keeps_plus_index": (False, made("mild potion", "11,1")),
+    "trades.incendiary.effect.use_die": (20, made("fire pot")),
+    "trades.incendiary.effect.duds": (False, made("fire pot")),
+    **{
+        f'articles."Fire pot".{key}': (value, made("fire pot", "11"))
+        for key, value in (
+            ("effect_per_sv", "1/2"),
+            ("full_effect", "it roars"),
+            ("weak_effect", "it smokes"),
+        )
+    },
+    **{
+        f"trades.brewing.options.mild-herb.{key}": (value, made("ale", options=["mild-herb"]))
+        for key, value in (("sv", -2), ("secondary", "Timbercraft"), ("ingredient", "Great herb"))
+    },
     "trades.metalwork.prices_casting": (True, made("pewter goblet")),
     **{
         f"trades.weapon.{key}": (value, SWORD)

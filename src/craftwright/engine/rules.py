@@ -124,6 +124,10 @@ class Rules(Model):
         """
         return []
 
+    def ingredients_named(self) -> dict[tuple[str, ...], str]:
+        """Return each article that the rules themselves use as an ingredient, by its place in the pack."""
+        return {}
+
     def has_trade(self, trade: str) -> bool:
         return False
 

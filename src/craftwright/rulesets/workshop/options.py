@@ -1,5 +1,6 @@
 """The options of the workshop rules: choices, the crafter's hands and one-off jobs."""
 
+from dataclasses import replace
 from fractions import Fraction
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -11,6 +12,7 @@ from craftwright.core.model import Amount, Label, Request, checked
 from craftwright.core.signs import SIGNED
 from craftwright.engine.choices import CHOOSING, BaseChoices
 from craftwright.engine.options import COMMAS, Argument, Option, given, pairs_like
+from craftwright.engine.recipe_book import ingredients_value
 from craftwright.engine.ruleset import Task
 from craftwright.rulesets.workshop.design import Design, WorkshopPack
 from craftwright.rulesets.workshop.rules.begin import job_for
@@ -175,7 +177,7 @@ class WorkshopTask(Crafter, Task):
             cause = f"One job on {article.name} is always for {article.batch:,}."
             raise Illegal(cause, "Leave the count out.", "count")
         plan = plan_for(pack.rules, article, self.hands, activity, self.design.chosen, lost, self.count)
-        return job_for(plan)
+        return job_for(replace(plan, ingredients_cost=ingredients_value(pack, plan.recipe)))
 
 
 class RepairTask(WorkshopTask):

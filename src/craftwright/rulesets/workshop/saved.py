@@ -1,6 +1,9 @@
 """A workshop job as it is stored. A change to `WorkshopPlan` or `Hands` changes nothing here."""
 
-from craftwright.core.model import Document, Label, Model
+from dataclasses import replace
+from fractions import Fraction
+
+from craftwright.core.model import Document, Exact, Label, Model
 from craftwright.rulesets.workshop.rules.article import WorkshopArticle
 from craftwright.rulesets.workshop.rules.begin import job_for
 from craftwright.rulesets.workshop.rules.figures import WorkshopRules
@@ -60,12 +63,14 @@ def work_fields(job: WorkshopJob) -> Document:
 
 class SavedWorkshopJob(WorkshopWork):
     rules: WorkshopRules
+    ingredients_cost: Exact = Fraction(0)
 
 
 def save(job: WorkshopJob) -> Document:
     trade = job.plan.article.trade
     rules = job.plan.rules.model_copy(update={"trades": {trade: job.plan.trade}})
-    return SavedWorkshopJob(rules=rules, **work_fields(job)).model_dump(mode="json")
+    saved = SavedWorkshopJob(rules=rules, ingredients_cost=job.plan.ingredients_cost, **work_fields(job))
+    return saved.model_dump(mode="json")
 
 
 def load(document: Document) -> WorkshopJob:
@@ -79,7 +84,7 @@ def load(document: Document) -> WorkshopJob:
         saved.lost,
         saved.item_count,
     )
-    return job_for(plan, saved.answers)
+    return job_for(replace(plan, ingredients_cost=saved.ingredients_cost), saved.answers)
 
 
 def upgrade_job(saved: Document) -> Document:

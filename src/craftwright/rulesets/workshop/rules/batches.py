@@ -1,10 +1,14 @@
 """Batches whose size is settled when the job begins, and not by the article."""
 
+from fractions import Fraction
+from math import ceil
 from typing import Annotated, Literal
 
 from pydantic import Field
 
+from craftwright.core.errors import Illegal
 from craftwright.core.model import Model
+from craftwright.engine.recipe import MOST_OF_ONE, Component
 from craftwright.rulesets.workshop.rules.article import WorkshopArticle
 
 
@@ -41,4 +45,14 @@ def batch_of(article: WorkshopArticle, count: int) -> WorkshopArticle:
         return article
     amounts = {name: getattr(article, name) for name in ("price", "materials", "weight")}
     scaled = {name: amount * count / article.batch for name, amount in amounts.items() if amount}
-    return article.model_copy(update={"batch": count, **scaled})
+    totals = {
+        each.name: ceil(Fraction(each.count * count, article.batch)) for each in article.recipe.ingredients
+    }
+    for name, total in totals.items():
+        if total > MOST_OF_ONE:
+            cause = (
+                f"One job uses at most {MOST_OF_ONE:,} of an ingredient, and this needs {total:,} × {name}."
+            )
+            raise Illegal(cause, "Make fewer at a time.", "count")
+    ingredients = tuple(Component(name=name, count=total).written for name, total in totals.items())
+    return article.model_copy(update={"batch": count, "ingredients": ingredients, **scaled})

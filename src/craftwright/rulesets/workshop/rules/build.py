@@ -73,7 +73,11 @@ class BuildJob(WorkshopJob):
 
     @property
     def materials_due(self) -> Fraction | None:
-        return self.plan.expense.materials if self.need else self.result.materials
+        return self._materials(Fraction(1)) if self.need else self.result.materials
+
+    def _materials(self, factor: Fraction) -> Fraction | None:
+        plain = self.plan.expense.materials
+        return None if plain is None else plain * factor + self.plan.ingredients_cost
 
     def throws(self, roll: Roll) -> Throws:
         if roll.purpose == "design" and self.plan.design_target:
@@ -101,7 +105,7 @@ class BuildJob(WorkshopJob):
         row, expense = self.rule.row(self.reading.sv), self.plan.expense
         design, grade = self.design_hours, self.grade(self.reading.sv)
         hours = design + self._crew_hours * row.time
-        materials = expense.materials and expense.materials * row.cost
+        materials = self._materials(row.cost)
         return Result(self.reading, hours, materials, grade, value=expense.price, design_hours=design)
 
     def working(self) -> list[Figure]:
@@ -112,6 +116,8 @@ class BuildJob(WorkshopJob):
         cost = product_text(coins.show(expense.materials or 0), "listed", [(row.cost, why)])
         if self.rule.includes_wages:
             cost += ", with the crew's wages"
+        if plan.ingredients_cost:
+            cost += f", and {coins.show(plan.ingredients_cost)} for ingredients"
         return [
             *self._design_working(),
             replace(plan.target.working, ruling=bool(plan.hands.crew)),

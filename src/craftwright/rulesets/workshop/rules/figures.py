@@ -183,6 +183,14 @@ class WorkshopRules(Rules):
                 return sorted(found, key=lambda article: -rates.get(article.material or "", 0))
         return []
 
+    def ingredients_named(self) -> dict[tuple[str, ...], str]:
+        return {
+            ("trades", title, "options", name, "ingredient"): option.ingredient
+            for title, trade in self.trades.items()
+            for name, option in trade.options.items()
+            if option.ingredient
+        }
+
     def trades_tests(self) -> list[Skills]:
         """Return every test that a trade, or one of its materials, names."""
         tests = [trade.test for trade in self.trades.values()]

@@ -8,7 +8,7 @@ from math import prod
 from typing import Literal, Self
 
 from craftwright.core.card import Figure
-from craftwright.core.errors import Illegal
+from craftwright.core.errors import Illegal, listed
 from craftwright.core.needs import Answer, Choice, Need, Roll
 from craftwright.core.numbers import counted, show
 from craftwright.rulesets.workshop.rules.expense import Expense
@@ -170,8 +170,10 @@ class BenchJob(WorkshopJob):
 
     @property
     def materials_due(self) -> Fraction | None:
-        listed = self.expense.materials
-        return None if listed is None else scaled(listed, self._materials_factors())
+        plain = self.expense.materials
+        return (
+            None if plain is None else scaled(plain, self._materials_factors()) + self.plan.ingredients_cost
+        )
 
     @abstractmethod
     def _materials_factors(self) -> Factors: ...
@@ -216,6 +218,9 @@ class BenchJob(WorkshopJob):
         if expense.materials is None or self.result.materials is None:
             return []
         how = product_text(plain(expense.materials), expense.materials_how, self._materials_factors())
+        if cost := self.plan.ingredients_cost:
+            bought = f"{plain(cost)} for {listed(map(str, self.plan.recipe.ingredients))}"
+            how = f"{plain(self.result.materials - cost)} ({how}) + {bought}" if expense.materials else bought
         return [Figure("Materials", plain(self.result.materials), how, ruling)]
 
 

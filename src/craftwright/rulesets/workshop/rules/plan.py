@@ -9,6 +9,7 @@ from typing import Literal
 from craftwright.core.errors import Illegal, about, listed, quoted
 from craftwright.core.names import find, key
 from craftwright.core.numbers import counted
+from craftwright.engine.recipe import NO_RECIPE, Component, Recipe
 from craftwright.rulesets.workshop.rules.article import MAX_BATCH, MAX_QUALITY, Skills, WorkshopArticle
 from craftwright.rulesets.workshop.rules.batches import IndexBatch, batch_of
 from craftwright.rulesets.workshop.rules.expense import ByCrew, ByOunce, Expense
@@ -30,6 +31,9 @@ class WorkshopPlan:
     options: dict[str, ML | None] = field(default_factory=dict)  # Each with any supplier's ML.
     lost: int = 0  # For a repair.
     item_count: int | None = None  # How many are repaired or made, if not one listed batch.
+    ingredients_cost: Fraction = Fraction(
+        0
+    )  # Counted as materials, where there is no stock to take them from.
 
     @cached_property
     def trade(self) -> Trade:
@@ -57,6 +61,14 @@ class WorkshopPlan:
             Skills(test.tested, tuple(dict.fromkeys([*test.secondaries, *added])))
             for test in self.rules.tests_of(self.article)
         )
+
+    @cached_property
+    def recipe(self) -> Recipe:
+        """What the whole job uses up and needs, with the ingredients of the chosen options."""
+        if self.activity != "craft":
+            return NO_RECIPE
+        added = [Component(name=option.ingredient) for option in self.chosen.values() if option.ingredient]
+        return self.article.recipe.plus(*added)
 
     @property
     def most_made(self) -> int:
