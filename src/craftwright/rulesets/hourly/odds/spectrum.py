@@ -173,34 +173,33 @@ def _at_the_change(opening: Opening, frequencies: Array, starts: dict[int, Array
 
 
 def _onward(walk: Walk, frequencies: Array, lengths: Array, grid: Array, mint: bool) -> Array:
-    """The sum of the transforms from many states. `grid` weighs each by frequency, mode and length left."""
-    leaps = walk.leaps(_weigher(frequencies))
+    """The sum of the transforms from many states. `grid` weighs each by frequency, mode and length left.
+
+    The `lengths` fall by equal steps. They are taken in blocks, since a step at a time is slow in NumPy.
+    """
+    leaps, rolling = walk.leaps(_weigher(frequencies)), rolling_modes(walk)
     modes = list(dict.fromkeys(to for row in leaps.values() for _, to in row))
     count, size = len(modes), len(modes) * walk.reach
-    shortest, longest = int(lengths.min()), int(lengths.max())
-    # `values` holds G for each length and mode, the shortest first. `matrix` moves a window of it on by one.
-    matrix = np.zeros((len(frequencies), size, size), np.result_type(frequencies, 1j))
+    # A window holds G for each mode and a run of lengths, the shortest first. `rows` turns it into the next
+    # length's G from each rolling mode, and `matrix` moves it on by one length.
+    rows = np.zeros((len(frequencies), len(rolling), size), np.result_type(frequencies, 1j))
+    for row, mode in enumerate(rolling):
+        for (distance, to), weight in leaps[mode].items():
+            rows[:, row, size - distance * count + modes.index(to)] = weight
+    matrix = np.zeros((len(frequencies), size, size), rows.dtype)
     matrix[:, :-count, count:] = np.eye(size - count)
-    for row, mode in enumerate(modes):
-        for (distance, to), weight in leaps[mode].items():
-            matrix[:, size - count + row, size - distance * count + modes.index(to)] = weight
-    step = matrix[:, -count:]
-    values = np.zeros((len(frequencies), size + (longest - shortest) * count, 1), matrix.dtype)
-    values[:, :size, 0] = [mode.mint or not mint for mode in modes] * walk.reach
-    power = shortest - 1
-    while power:
-        if power & 1:
-            values[:, :size] = matrix @ values[:, :size]
-        if power := power >> 1:
-            matrix = matrix @ matrix
-    for at in range(size, values.shape[1], count):
-        values[:, at : at + count] = step @ values[:, at - size : at]
-    total = np.zeros(len(frequencies), complex)
-    for row, mode in enumerate(rolling_modes(walk)):
-        for (distance, to), weight in leaps[mode].items():
-            landings = size + (lengths - shortest - distance) * count + modes.index(to)
-            total += weight * (grid[:, row] * values[:, landings, 0]).sum(axis=1)
-    return total
+    matrix[:, -count:] = rows[:, [rolling.index(mode) for mode in modes]]
+    ends = np.array([[mode.mint or not mint] for mode in modes] * walk.reach, rows.dtype)
+    windows = [np.linalg.matrix_power(matrix, int(lengths[-1]) - 1) @ ends]
+    matrix = np.linalg.matrix_power(matrix, int(lengths[0] - lengths[1]) if len(lengths) > 1 else 1)
+    block = 1
+    while 2 * block**2 < len(lengths):  # Now `rows` gives a block of lengths, and `matrix` moves past them.
+        rows, matrix, block = np.concatenate([rows, rows @ matrix], axis=1), matrix @ matrix, 2 * block
+    while len(windows) * block < len(lengths):
+        windows.append(matrix @ windows[-1])
+    values = np.concatenate(windows, axis=2).transpose(0, 2, 1) @ rows.transpose(0, 2, 1)
+    values = values.reshape(len(frequencies), len(windows) * block, len(rolling))[:, : len(lengths)]
+    return np.asarray(np.einsum("fml,flm->f", grid[:, :, ::-1], values))
 
 
 def mean_onward(walk: Walk, first: int, chances: Array) -> float:
