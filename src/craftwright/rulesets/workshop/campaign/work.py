@@ -68,7 +68,16 @@ def hands_now(view: View, record: WorkshopRecord, plan: WorkshopPlan) -> Hands:
 
 
 def job_as_stored(view: View, record: WorkshopRecord) -> WorkshopJob:
-    return record.job_of(view.rulebook(record.rulebook))
+    rules = view.rulebook(record.rulebook)
+    # The cache holds the record and the rules, so nothing else can come to have their ids.
+    return _job_of(Keyed((id(record), id(rules)), (record, rules)))
+
+
+@lru_cache(maxsize=256)
+def _job_of(stored: Keyed[tuple[WorkshopRecord, WorkshopRules]]) -> WorkshopJob:
+    """One action and its pages ask for a job some twenty times, and it remembers what it has worked out."""
+    record, rules = stored.value
+    return record.job_of(rules)
 
 
 def job_now(view: View, record: WorkshopRecord) -> WorkshopJob:
