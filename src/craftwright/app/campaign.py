@@ -10,7 +10,7 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, overload
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, overload
 
 from craftwright import rulesets
 from craftwright.app import accounts, catalogue, inventory
@@ -38,7 +38,7 @@ from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.jobs import Begin
 from craftwright.campaign.commands.proposals import Propose
 from craftwright.campaign.commands.rules import Adopt, Founding, Import
-from craftwright.campaign.commands.terms import terms_of
+from craftwright.campaign.commands.terms import Terms, terms_of
 from craftwright.campaign.deadlines import choices_of, supposing
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.events import Event
@@ -75,11 +75,20 @@ _QUICK_LOG_PAGE = 1_000
 _MOST_REHEARSALS = 5
 # An ordinary party's first status takes up to half of this, and would do so in a worker too.
 _QUICK_STATUS_SECONDS = 0.2
+# No preview has this mark. With it, `do` can only repeat an earlier answer or refuse.
+_NOT_PREVIEWED = "none"
 
 
 class Verified(Report):
     commands: int
     events: int
+
+
+class _Foreseen(NamedTuple):
+    """A command's terms, and the campaign's stamp when they were worked out."""
+
+    terms: Terms
+    stamp: object
 
 
 class Campaign:
@@ -197,7 +206,10 @@ class Campaign:
     def stamp(self) -> object:
         """A value that differs after any change, even a backup put in the file's place."""
         with self._reading() as (_, tables):
-            return tables.last_entry(), self._database.marks
+            return self._stamp(tables)
+
+    def _stamp(self, tables: Tables) -> object:
+        return tables.last_entry(), self._database.marks
 
     def preview(self, command: Command) -> Preview:
         """Say what a command will do, without storing anything or rolling any dice.
@@ -209,19 +221,22 @@ class Campaign:
             Whose coin, hours and items it moves, and who must agree. If `do` would refuse the command,
             that refusal is raised.
         """
-        with self.view() as view:
-            command = view.bench.command(command.verb, command)
+        return self._foresee(command)[0]
+
+    def _foresee(self, command: Command) -> tuple[Preview, _Foreseen]:
+        with self._reading() as (view, tables):
+            command, stamp = view.bench.command(command.verb, command), self._stamp(tables)
             check_rights(view, self.seat, command)
             if (terms := terms_of(view, self.seat, command)).needs:
                 Propose.of(command, terms).apply(Draft(view.storage, view.bench, self.seat, dry_run=True))
-            preview = preview_of(view, command, terms)
+            preview, foreseen = preview_of(view, command, terms), _Foreseen(terms, stamp)
             if not isinstance(command, Begin):
-                return preview
+                return preview, foreseen
             jobs = command.all_planned(view)
             queues = Queues.around(view, jobs)
             pays_by_the_day = bool(view.bench.job_size(view, jobs[0]).cost_a_day)
             warnings = command.warnings(view)
-        return preview.with_warnings(warnings + queues.snags(jobs[-1].id, pays_by_the_day))
+        return preview.with_warnings(warnings + queues.snags(jobs[-1].id, pays_by_the_day)), foreseen
 
     def do(self, command: Command, *, request_id: str | None = None, terms: str | None = None) -> Done:
         """Carry out a command, or propose it if it needs someone else's agreement.
@@ -240,12 +255,35 @@ class Campaign:
         self, command: Command, request_id: str | None, terms: str | None = None
     ) -> tuple[Done, bool]:
         """As `do`, and whether it was a repeat."""
+        return self._do(command, request_id, terms)
+
+    def do_or_preview(
+        self, command: Command, must_be_seen: Callable[[Preview], bool], request_id: str | None = None
+    ) -> Done | Preview:
+        """Carry out a command, unless a person should see its preview first. Then return that instead.
+
+        Args:
+            command: Any command, from `craftwright.commands`.
+            must_be_seen: Says whether a preview has to be shown.
+            request_id: As for `do`.
+        """
+        try:
+            preview, foreseen = self._foresee(command)
+        except Refusal:
+            pass  # This may be the second half of a double tap, which is answered as the first was.
+        else:
+            return preview if must_be_seen(preview) else self._do(command, request_id, None, foreseen)[0]
+        return self.do(command, request_id=request_id, terms=_NOT_PREVIEWED)
+
+    def _do(
+        self, command: Command, request_id: str | None, terms: str | None, foreseen: _Foreseen | None = None
+    ) -> tuple[Done, bool]:
         said = request_id and ascii((request_id, self.seat, command.verb, given(command)))
         receipt = hashlib.sha256(said.encode()).hexdigest()[:32] if said else None
         rehearsal, prepared = Rehearsal(), None
         for _ in range(_MOST_REHEARSALS):
             with suppress(NotRehearsed):
-                return self._store(command, receipt, terms, rehearsal, prepared)
+                return self._store(command, receipt, terms, rehearsal, prepared, foreseen)
             if has_workers():
                 rehearsal = self._with_advice(command, terms, rehearsal)
             else:
@@ -271,6 +309,7 @@ class Campaign:
         terms: str | None,
         rehearsal: Rehearsal,
         prepared: Prepared | None,
+        foreseen: _Foreseen | None,
     ) -> tuple[Done, bool]:
         with self._writing, self._database.transaction(write=True) as tables:
             events: list[Event]
@@ -281,7 +320,8 @@ class Campaign:
                     verb, draft = prepared.verb, prepared.draft
                     draft.storage = tables
                 else:
-                    verb, draft = decide(tables.view(), self.seat, command, terms, rehearsal)
+                    known = foreseen.terms if foreseen and foreseen.stamp == self._stamp(tables) else None
+                    verb, draft = decide(tables.view(), self.seat, command, terms, rehearsal, known)
                 entry, events, waits = None, draft.events, draft.facts.get("waits", {})
                 if events:
                     draft.facts["via"] = self._via

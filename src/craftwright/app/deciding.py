@@ -5,7 +5,7 @@ from craftwright.app.preview import Changed, preview_of
 from craftwright.app.preview_lines import time_asked
 from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.proposals import Propose
-from craftwright.campaign.commands.terms import terms_of
+from craftwright.campaign.commands.terms import Terms, terms_of
 from craftwright.campaign.deliveries import deliver_due
 from craftwright.campaign.draft import Draft
 from craftwright.campaign.events import IRREVERSIBLE
@@ -15,7 +15,12 @@ from craftwright.campaign.view import View
 
 
 def decide(
-    view: View, seat: str, asked: Command, shown: str | None = None, rehearsal: Rehearsal | None = None
+    view: View,
+    seat: str,
+    asked: Command,
+    shown: str | None = None,
+    rehearsal: Rehearsal | None = None,
+    known: Terms | None = None,
 ) -> tuple[str, Draft]:
     """Decide what a command does, without storing it.
 
@@ -25,6 +30,7 @@ def decide(
         asked: The command.
         shown: The `terms` of a preview that they saw. If those no longer hold, `Changed` is raised.
         rehearsal: The dice and advice to use. With none, it is a dry run.
+        known: The command's terms, if they have been worked out and the campaign has not changed since.
 
     Returns:
         The verb to log, and the draft that holds the events.
@@ -32,7 +38,7 @@ def decide(
     command = view.bench.command(asked.verb, asked)
     check_rights(view, seat, command)
     if seat != GM or shown:
-        terms = terms_of(view, seat, command)
+        terms = known or terms_of(view, seat, command)
         if shown and shown != terms.mark:
             raise Changed(preview_of(view, command, terms))
         if terms.needs:

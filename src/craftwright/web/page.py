@@ -50,9 +50,6 @@ TEMPLATES = Environment(
 TEMPLATES.globals.update(static=static_address, builtin_pack=builtin)
 TEMPLATES.filters.update(show=numbers.show, signed=numbers.signed, percent=numbers.percent, listed=listed)
 
-# No preview has this mark. With it, `do` can only repeat an earlier answer or refuse.
-_NOT_PREVIEWED = "none"
-
 
 def parts_of(ruleset: str) -> Any:
     """The macros that draw what is particular to one ruleset."""
@@ -197,21 +194,21 @@ class PageRequest:
         A form that has shown the preview posts its mark as `previewed`. A form whose button says that it
         makes a proposal posts whom it `asks`.
         """
-        terms = self.field("previewed") or None
-        if terms is None:
-            try:
-                preview = self.campaign.preview(command)
-            except Refusal:
-                # This may be the second half of a double tap, which `do` answers as it did the first.
-                terms = _NOT_PREVIEWED
-            else:
-                if preview.needs_confirming or preview.needs != self.field("asks").split():
-                    return self._confirmation(command, preview, changed=False)
+        request_id = self.field("request_id") or None
+        outcome: Done | Preview
         try:
-            done = self.campaign.do(command, request_id=self.field("request_id") or None, terms=terms)
+            if terms := self.field("previewed"):
+                outcome = self.campaign.do(command, request_id=request_id, terms=terms)
+            else:
+                outcome = self.campaign.do_or_preview(command, self._must_be_seen, request_id)
         except Changed as change:
             return self._confirmation(command, change.preview, changed=True)
-        return self._page_after(done)
+        if isinstance(outcome, Preview):
+            return self._confirmation(command, outcome, changed=False)
+        return self._page_after(outcome)
+
+    def _must_be_seen(self, preview: Preview) -> bool:
+        return preview.needs_confirming or preview.needs != self.field("asks").split()
 
     def _confirmation(self, command: Command, preview: Preview, changed: bool) -> Response:
         fields = [(name, value) for name, value in self.posted.multi_items() if name != "previewed"]
