@@ -70,7 +70,7 @@ def test_false_removes_an_entry():
         ("[trades.x]\ntest = 'X'", "trades.x.expense: It is missing"),
         ("[coins.s]\nvalu = 3", "Did you mean `value`?"),
         ("[articles.Pin]\ntrade = 'metalwrk'", "Did you mean “metalwork”"),
-        ("[articles.Pin]\nprice = 3", "articles.Pin.trade"),
+        ("[articles.Pin]\nprice = 3\nhours = 2", "articles.Pin.trade"),
         ("[articles.Pin]\ntrade = 'metalwork'", "articles.Pin.materials"),
         ("articles.Daggr.price = 3", "Or did you mean “Dagger”?"),
         ("trades.weapons.sound = 3", "Or did you mean “weapon”?"),

@@ -15,7 +15,7 @@ from craftwright import rulesets
 from craftwright.core.errors import Illegal, Malformed, Refusal, TooLarge, about, listed, quoted
 from craftwright.core.files import MEGABYTE, File, PathLike, nests_deeper
 from craftwright.core.model import Document
-from craftwright.core.names import key, label
+from craftwright.core.names import key, label, nearest
 from craftwright.engine.pack import Articles, Pack, RulePack
 from craftwright.engine.recipe_book import circles, with_listed_names
 from craftwright.engine.rules import Article, Rules
@@ -24,6 +24,7 @@ from craftwright.packs.faults import Fault, faults_of, misplaced_truths, refusal
 MAX_BYTES = 2 * MEGABYTE
 MAX_LINE = 2_000
 MAX_DEPTH = 10
+_SLIP = 85  # How alike two names are, out of 100, when one is probably a misspelling of the other.
 _MOST_RECIPE_FAULTS = 20  # Each one searches the catalogue for what was meant.
 
 _MEND = 'Mend that line: text needs "straight quotes", a decimal needs a point, and a key may appear once.'
@@ -204,7 +205,7 @@ def build(document: Document, origin: str, source: str = "", base: Document | No
             refusals.append(refusal)
         faults += [Fault((*place, *filter(None, [each.field])), str(each)) for each in refusals]
     if not faults and rules is not None:
-        faults = _settle_recipes(rules, articles)
+        faults = _settle_recipes(rules, articles) + _likely_slips(articles, entries, base or {})
     if faults or rules is None:
         raise refused(faults)
     return RulePack(label(name), rules, Articles(articles), source)
@@ -228,6 +229,24 @@ def _settle_recipes(rules: Rules, articles: dict[str, Article]) -> list[Fault]:
         if not pack.listed(name):
             remedy = "List it under [articles], or remove this option."
             faults.append(Fault(place, f"There is no article called {quoted(name)}. {remedy}"))
+    return faults
+
+
+def _likely_slips(articles: dict[str, Article], entries: Document, base: Document) -> list[Fault]:
+    """Find new prices that were meant for built-in articles, but whose names are misspelt.
+
+    Each would become an article of its own that cannot be made. That is accepted only if the pack says
+    so, or uses the article in a recipe.
+    """
+    recipes = [article.recipe for article in articles.values()]
+    used = {key(each.name) for recipe in recipes for each in (*recipe.ingredients, *recipe.tools)}
+    built_in, faults = list(base.get("articles", {})), []
+    for title, entry in entries.items():
+        if articles[key(title)].craftable or "craftable" in entry or key(title) in used or title in built_in:
+            continue
+        if nearest(title, built_in, _SLIP):
+            problem = "A new article needs its trade, or `craftable = false` if it is only bought or found."
+            faults.append(Fault(("articles", title, "trade"), problem))
     return faults
 
 

@@ -28,7 +28,7 @@ from craftwright.core.errors import Illegal, Refusal, TooLarge, listed
 from craftwright.core.model import Amount, Document, Label
 from craftwright.core.numbers import counted
 from craftwright.engine.options import Argument, Option, given
-from craftwright.engine.recipe import NO_RECIPE, Recipe
+from craftwright.engine.recipe import NO_RECIPE, Component, Recipe
 from craftwright.engine.rules import Article
 
 _MOST_AT_ONCE = 100
@@ -174,6 +174,11 @@ class BaseStart(Begin):
         tools, ingredients = (
             listed(map(str, each)) for each in (record.recipe.tools, record.recipe.ingredients)
         )
+        if self.buy_missing and (lack := self.shortfall(view)):
+            bought = listed(str(Component(name=each.name, count=each.missing)) for each in lack.missing)
+            lines.append(f"{view.name(record.owner)} first buys {bought}.")
+            if ingredients and not (self.queue or record.has_ingredients):
+                lines.append(f"The job then uses up {ingredients}.")
         if tools:
             lines.append(f"{view.name(record.owner)} must hold {tools} until the work is done.")
         if ingredients and not record.has_ingredients and (self.queue or self.jobs_needed(view) > 1):
