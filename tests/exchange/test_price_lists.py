@@ -99,7 +99,10 @@ def test_a_list_reads_the_same_however_it_was_saved(name):
 def test_nothing_is_passed_over_in_silence():
     assert read(FORMS["titled.csv"]).notes == [
         "No coin is named, so bare numbers were read as cp. If that is wrong, give their coin.",
-        "Passed over as headings or totals: row 4 (“Arms”) and row 12 (“Total”).",
+        "Left out from the table at row 3: column “Item type” and column “Price notes”.",
+        "Left out from the table at row 8: column “Item type”.",
+        "Passed over as headings or totals: row 1 (“Prices, autumn; all stalls”), row 4 (“Arms”) and "
+        "row 12 (“Total”).",
         "Counted once, as exact repeats: row 11.",
     ]
 

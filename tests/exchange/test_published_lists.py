@@ -74,14 +74,19 @@ def test_a_later_table_may_head_its_names_as_it_likes():
         "Item,Cost,Weight\nAwl,2 sp,1\n\nArmor,Weight,Cost\nPadded,8,5 gp\n\nBoats,Kind,Oars\nSkiff,open,2"
     )
     assert [(article.name, article.price) for article in found.articles] == [("Awl", 20), ("Padded", 500)]
-    assert found.notes == ["The table at row 7 (“Boats”) has no price column, and was passed over."]
+    assert found.notes == [
+        "Left out from the table at row 1: column “Weight”.",
+        "Left out from the table at row 4: column “Weight”.",
+        "The table at row 7 (“Boats, Kind, Oars”) has no price column, and was passed over. "
+        "Row 8 was left out: “Skiff, open, 2”.",
+    ]
 
 
-def test_a_first_table_with_an_unknown_heading_is_asked_about_and_never_taken_for_a_title():
-    text = "Wares\nWeapon,Cost\nClub,1 sp\n\nItem,Cost\nAwl,2 sp"
-    with pytest.raises(cw.Malformed, match="“Weapon” and “Cost”") as refusal:
+def test_a_first_table_with_an_unknown_heading_is_never_taken_for_a_title():
+    assert prices("Wares\nWeapon,Cost\nClub,1 sp\n\nItem,Cost\nAwl,2 sp") == [("Club", 10), ("Awl", 20)]
+    text = "Wares\nRoll,Weapon,Cost\n1,Club,1 sp\n\nItem,Cost\nAwl,2 sp"
+    with pytest.raises(cw.Ambiguous, match="“Roll”, “Weapon” and “Cost”"):
         read(text)
-    assert refusal.value.field == "name_column"
     assert prices(text, name_column="Weapon") == [("Club", 10), ("Awl", 20)]
 
 
@@ -97,10 +102,9 @@ def test_an_open_price_or_an_error_for_a_name_is_unclear(row):
     assert ([article.name for article in found.articles], len(found.unclear)) == (["Awl"], 1)
 
 
-@pytest.mark.parametrize("text", ["Rope,1 gp\nTent,2 gp", "Item,Cost,Item,Cost\nAwl,1,Pin,2"])
-def test_no_column_is_asked_for_where_no_answer_would_help(text):
+def test_no_column_is_asked_for_where_no_answer_would_help():
     with pytest.raises(cw.Refusal) as refusal:
-        read(text)
+        read("Rope\nTent")
     assert refusal.value.field is None
 
 

@@ -1,342 +1,292 @@
-"""Price lists as people really keep them."""
+"""Price lists as people really keep them.
+
+Every row and every column is either read or named as left out. `layout` cuts a sheet into tables, `headers`
+settles what each table's columns hold, and `price_rows` reads a row. This module keeps the account.
+"""
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass
-from fractions import Fraction
-from functools import lru_cache, partial
-from itertools import pairwise
-from typing import Any
+from dataclasses import replace
+from functools import partial
+from itertools import islice
 
 from pydantic import ValidationError
 
-from craftwright import rulesets
-from craftwright.core.errors import Ambiguous, Malformed, Refusal, listed, quoted
+from craftwright.core.errors import Ambiguous, Malformed, Refusal, about, listed, quoted
 from craftwright.core.files import File, PathLike
 from craftwright.core.model import refusal_for
-from craftwright.core.names import label, visible
-from craftwright.core.numbers import Typed, exact
-from craftwright.engine.findings import Findings, some
+from craftwright.engine.findings import some
 from craftwright.engine.pack import Pack
 from craftwright.engine.rules import Article
-from craftwright.exchange.columns import Header, Hints, is_header, offers, price_heading, read_header
-from craftwright.exchange.sheets import COIN_TITLE, HEADER_WITHIN, MAX_BYTES, Row, Sheet, read_sheets, text_of
+from craftwright.exchange.columns import Column, Hints, is_header, offers
+from craftwright.exchange.headers import Roles, coin_named, column_name, fields_of, find_roles, read_header
+from craftwright.exchange.layout import Table, filled, find_tables, holds_money, is_coin_title
+from craftwright.exchange.price_rows import BareNumbers, RowReader
+from craftwright.exchange.sheets import HEADER_WITHIN, MAX_BYTES, Sheet, read_sheets, text_of
+from craftwright.exchange.tables import IGNORE, FoundColumn, FoundTable, PriceList, TableChoice
 
 _TOTALS = ("total", "totals", "subtotal", "grand total", "sum")
-_DIGIT = re.compile(r"\d")
-_RANGE = re.compile(r"\d\D{0,8}?(?:[-–—~]|\bto\b|\bor\b)\D{0,3}\d")
-_DOTTED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}\.(\d{3})(?![\d.,])")
-_DECIMAL = re.compile(r"\d*[.,]\d+")
-_EXPONENT = re.compile(r"\d+(?:[.,]\d+)?[eE][+-]?\d{1,2}")
-_INITIALS = re.compile(r"\b([a-z])\.([a-z])\b\.?", re.IGNORECASE)
-_MAY_BE_NOTED = re.compile(r"[(/]| per ")
-_NOTED = re.compile(r"(.*\d[^(/]*)(?:\(([^()]+)\)|(?:/| per ) ?([^\W\d][\w .]+))")
-_DOUBT = re.compile(r"\b(?:or|more|less|up|min\w*|var\w+|from|free|priceless|special)\b|\+", re.IGNORECASE)
-_BARE = re.compile(r"[\d.,' ]+")
-_WORD = re.compile(r"£|[^\W\d]+")
-_ERROR = re.compile(r"#(?:N/A|[A-Z/0]+[!?])|Err:\d+")
-_BLANK = re.compile(r"[-–—?\s]*|n/?a|none|tb[dc]", re.IGNORECASE)
+_SUB_ROW = re.compile(r"(?:[~↳└]+|[-–—]+ ) ?(?=\w)")
+_SAMPLES = 3
 
 
-@dataclass
-class _Bare:
-    """What a file shows of the coin that its bare numbers are in."""
+def read_price_list(source: File | PathLike, pack: Pack, hints: Hints) -> PriceList:
+    """Read a price list, and name whatever is left out.
 
-    tables: "list[_Rows]"
-    seen: bool = False
-    doubt: str = ""
+    A table that is in doubt becomes one of the result's problems. If no table can be read, the first doubt
+    is raised instead.
+    """
+    reader = _ListReader(File.read(source, MAX_BYTES), pack, hints)
+    reader.read()
+    return reader.finished()
 
 
-def read_price_list(source: File | PathLike, pack: Pack, hints: Hints) -> Findings:
-    coins, bare = pack.rules.coins, _Bare([])
-    hints = hints._replace(coin=(hints.coin or "").strip().casefold())
-    if hints.coin and hints.coin not in coins.units:
-        raise Malformed(
-            f"{quoted(hints.coin)} is not a known coin.", f"Use {listed(coins.root, 'or')}.", "coin"
-        )
-    file, reading = File.read(source, MAX_BYTES), Findings()
-    sheets, hints = _sheets(file, hints._replace(coins=frozenset(coins.units)))
-    found, headed = list[tuple[str, Article]](), False
-    for sheet in sheets:
-        at = _header_at(sheet, hints)
-        if sheet.hidden:
-            reading.notes.append(f"The sheet {quoted(sheet.name)} is hidden, and was passed over.")
-        elif at is not None:
-            if (unnamed := _unnamed_above(sheet, at, hints)) is not None:
-                raise _no_header(file, [sheet._replace(rows=sheet.rows[unnamed:at])], hints)
-            headed = True
-            where = f" of {sheet.name}" if len(sheets) > 1 else ""
-            found += _read_sheet(file, sheet, at, pack, where, reading, hints, bare)
-        elif len(sheets) > 1 and any(map(any, sheet.rows)):
-            note = f"The sheet {quoted(sheet.name)} has no name and price columns, and was passed over."
-            reading.notes.append(note)
-    if not headed:
-        raise _no_header(file, sheets, hints)
-    if any(table.has_larger and not table.has_bare for table in bare.tables):
-        bare.doubt = bare.doubt or "another of its tables is in a larger coin"
-    if bare.seen and bare.doubt:
-        cause = (
-            f"{file.name} has prices with no coin, and {bare.doubt}, so they may not be in {coins.symbol}."
-        )
-        raise Ambiguous(cause, "Say which coin they are in.", "coin")
-    if bare.seen:
-        assumed = f"No coin is named, so bare numbers were read as {coins.symbol}."
-        reading.assumed.append(f"{assumed} If that is wrong, give their coin.")
-    reading.add_articles(found, "rows ")
-    if not (reading.articles or reading.problems):
-        raise Malformed(f"{file.name} has a header but no priced rows.", "Check that this is the whole list.")
-    return reading
+def tables_of(file: File, pack: Pack, hints: Hints) -> list[FoundTable]:
+    """Return a list's tables for the user to point at, even if `read_price_list` would ask a question."""
+    reader = _ListReader(file, pack, hints)
+    reader.read()
+    return reader.result.tables
 
 
 def headings_of(file: File, hints: Hints) -> list[str]:
     """The headings that a user could choose a list's columns by."""
-    return _headings(*_sheets(file, hints))
+    sheets, hints = _sheets(file, hints)
+    tables = [table for sheet in sheets if not sheet.hidden for table in find_tables(sheet, hints)[0]]
+    return _headings(tables)
+
+
+def _headings(tables: list[Table]) -> list[str]:
+    return list(dict.fromkeys(heading for table in tables for heading in table.head if heading))
 
 
 def _sheets(file: File, hints: Hints) -> tuple[list[Sheet], Hints]:
     """A file's sheets, and the hints to read them by. Beside a plain price list, "Name, Gold" is not one."""
     sheets, strict = read_sheets(file, partial(is_header, hints=hints)), hints._replace(is_loose=False)
-    is_plain = any(_header_at(sheet, strict) is not None for sheet in sheets if not sheet.hidden)
-    return sheets, strict if is_plain else hints
+    tops = (row for sheet in sheets if not sheet.hidden for row in sheet.rows[:HEADER_WITHIN])
+    return sheets, strict if any(is_header(row, strict) for row in tops) else hints
 
 
-def _header_at(sheet: Sheet, hints: Hints) -> int | None:
-    return next((i for i, row in enumerate(sheet.rows[:HEADER_WITHIN]) if is_header(row, hints)), None)
+class _ListReader:
+    """Reads one file, table by table."""
 
+    def __init__(self, file: File, pack: Pack, hints: Hints) -> None:
+        self._file, self._pack, self._rules = file, pack, pack.rules
+        with about("coin"):
+            coin = coin_named(hints.coin, pack.rules) if hints.coin and hints.coin.strip() else None
+        self._sheets, self._hints = _sheets(
+            file, hints._replace(coin=coin, coins=frozenset(pack.rules.coins.units))
+        )
+        self.result = PriceList()
+        self._tables: list[Table] = []
+        self._found: list[tuple[str, Article]] = []
+        self._bare = BareNumbers([])
+        self._passed: list[str] = []
+        self._mistakes: list[Refusal] = []
+        self._questions: list[Refusal] = []
+        self._last_read: Roles | None = None
+        self._has_names_first = False
 
-def _unnamed_above(sheet: Sheet, at: int, hints: Hints) -> int | None:
-    """The header of any priced table that stands above the first whole one, and would pass for a title."""
-    for index, (row, below) in enumerate(pairwise(filter(any, sheet.rows[:at]))):
-        price = price_heading(row, hints)
-        if price and price.index < len(below) and _DIGIT.search(text_of(below[price.index])):
-            return sheet.rows.index(row, index)
-    return None
+    def read(self) -> None:
+        for sheet in self._sheets:
+            if sheet.hidden:
+                self.result.notes.append(f"The sheet {quoted(sheet.name)} is hidden, and was passed over.")
+                continue
+            tables, loose = find_tables(sheet, self._hints)
+            self._tables += tables
+            for index in loose:
+                self._pass_over(f"{index + sheet.first_row}{self._of(sheet)}", filled(sheet.rows[index]))
+        self._has_names_first = any("name" in offers(t.head[:1], self._hints) for t in self._tables)
+        self.result.tables = [self._account_for(number, t) for number, t in enumerate(self._tables, 1)]
 
+    def finished(self) -> PriceList:
+        """Return what was read, or refuse if the file as a whole is in doubt."""
+        result, name = self.result, self._file.name
+        if strays := self._hints.tables.keys() - range(1, len(self._tables) + 1):
+            remedy = f"Its tables are numbered from 1, and it has {len(self._tables)}."
+            raise Malformed(f"{name} has no table {min(strays)}.", remedy, "tables")
+        if self._mistakes:
+            raise self._mistakes[0]
+        if self._last_read is None:
+            raise self._questions[0] if self._questions else self._no_header(self._tables)
+        self._check_bare_numbers()
+        if self._passed:
+            result.notes.append(f"Passed over as headings or totals: {listed(self._passed)}.")
+        result.add_articles(self._found, "rows ")
+        if not (result.articles or result.problems):
+            raise Malformed(f"{name} has a header but no priced rows.", "Check that this is the whole list.")
+        return result
 
-def _headings(sheets: list[Sheet], hints: Hints) -> list[str]:
-    """Each sheet's header. Where none is known, it is the first row with two cells, if they are words."""
-    found: list[str] = []
-    for sheet in sheets:
-        if not sheet.hidden:
-            at = _header_at(sheet, hints) or 0
-            unnamed = _unnamed_above(sheet, at, hints)
-            rows = sheet.rows[at if unnamed is None else unnamed : HEADER_WITHIN]
-            filled = (list(filter(None, map(text_of, row))) for row in rows)
-            texts = next((texts for texts in filled if texts[1:]), [])
-            found += [] if any(text[0].isdigit() for text in texts) else texts
-    return list(dict.fromkeys(found))
+    def _check_bare_numbers(self) -> None:
+        bare, symbol = self._bare, self._rules.coins.symbol
+        if any(table.has_larger and not table.has_bare for table in bare.tables):
+            bare.doubt = bare.doubt or "another of its tables is in a larger coin"
+        if bare.seen and bare.doubt:
+            cause = f"{self._file.name} has prices with no coin, and {bare.doubt}"
+            cause += f", so they may not be in {symbol}."
+            raise Ambiguous(cause, "Say which coin they are in.", "coin")
+        if bare.seen:
+            assumed = f"No coin is named, so bare numbers were read as {symbol}."
+            self.result.assumed.append(f"{assumed} If that is wrong, give their coin.")
 
-
-def _no_header(file: File, sheets: list[Sheet], hints: Hints) -> Refusal:
-    headings = _headings(sheets, hints)
-    known = {heading.casefold() for heading in headings}
-    choice = f" Or say which is which of {some(list(map(quoted, headings)))}." if headings else ""
-    for field, chosen in (("name_column", hints.name), ("price_column", hints.price)):
-        if headings and chosen and text_of(chosen).casefold() not in known:
-            remedy = f"Its headings are {some(list(map(quoted, headings)))}."
-            return Malformed(f"{file.name} has no column headed {quoted(chosen)}.", remedy, field)
-    cause = f"{file.name} has no header row with both a name column and a price column."
-    remedy = f"Head one column Name or Item, and another Price, Cost or Value.{choice}"
-    if not headings:
-        return Malformed(cause, remedy)
-    lacking = [field for field in ("name", "price") if field not in offers(headings, hints)] or ["name"]
-    to_type = "Give --price-column as well as the name's." if lacking[1:] else ""
-    return Malformed(cause, remedy, f"{lacking[0]}_column", to_type)
-
-
-def _read_sheet(
-    file: File, sheet: Sheet, at: int, pack: Pack, where: str, reading: Findings, hints: Hints, bare: _Bare
-) -> Iterator[tuple[str, Article]]:
-    """Each row is read by the nearest header above it."""
-    titles, passed = sheet.rows[:at], []
-    own = hints
-
-    def under_header() -> _Rows:
-        return _Rows(read_header(file.name, sheet, at, titles, pack.rules, own), pack, sheet.separator, bare)
-
-    reader, is_unnamed = under_header(), False
-    last = next(i for i in reversed(range(len(sheet.rows))) if any(map(text_of, sheet.rows[i])))
-    priced, units, unpriced = True, pack.rules.coins.units.keys(), ""
-    for index in range(at + 1, last + 1):
-        row, place = sheet.rows[index], f"{index + sheet.first_row}{where}"
-        if reader.header.coin_columns and not price_heading(row, hints):
-            row = reader.with_coins_joined(row)
-        texts = list(map(text_of, row))
-        columns = reader.header.columns.items()
-        cells = {field: texts[c.index] for field, c in columns if c.index < len(row) and texts[c.index]}
-        name, filled = cells.get("name", ""), len(texts) - texts.count("")
-        if not filled or index < reader.header.first:
-            continue
-        is_heading = filled == 1 and "price" not in cells and index < last
-        has_figure = _DIGIT.search(cells.get("price", ""))
-        if (
-            filled == 1
-            and (titled := COIN_TITLE.search(max(texts)))
-            and (titled[1] or titled[2]).casefold() in units
-        ):
-            titles = [row]
-            reader = under_header()
-        elif not has_figure and (headed := _as_header(sheet, index, reader.header, hints)):
-            at, own, priced, is_unnamed = index, headed, True, False
-            reader = under_header()
-        elif not has_figure and price_heading(row, hints):
-            is_unnamed = True
-            remedy = "Head one Name or Item, or say which it is."
-            reading.problems.append(
-                f"the table at row {place}: No column is known to hold its names. {remedy}"
+    def _account_for(self, number: int, table: Table) -> FoundTable:
+        """Read one table, or say why it was left out."""
+        place = self._place(table)
+        found = FoundTable(number, place, (), (*fields_of(self._rules), IGNORE))
+        choice = self._hints.tables.get(number, TableChoice())
+        try:
+            with about("tables"):
+                coin = coin_named(choice.coin, self._rules) if choice.coin else ""
+            roles = self._completed(table, find_roles(table, self._rules, self._hints, choice))
+        except Refusal as mistake:
+            self._mistakes.append(Malformed(f"Table {number}: {mistake.cause}", mistake.remedy, "tables"))
+            return replace(found, columns=self._columns(table, Roles({}, {}), ""), question=str(mistake))
+        if choice.is_left_out or "price" not in roles.offered:
+            why = (
+                "was left out, as you asked"
+                if choice.is_left_out
+                else "has no price column, and was passed over"
             )
-        elif is_unnamed:
-            continue
-        elif filled > 1 and index < last and _begins_table(sheet, index, cells.get("price", "")):
-            priced = False
-            unpriced = f"The table at row {place} ({quoted(name)}) has no price column, and was passed over."
-        elif not priced and units.isdisjoint(re.findall(r"[^\W\d]+", cells.get("price", "").casefold())):
-            reading.notes += [unpriced] if unpriced else []
-            unpriced = ""
-        elif name.casefold().rstrip(":") in _TOTALS or is_heading:
-            passed.append(f"row {place} ({quoted(max(texts))})")
-        else:
-            try:
-                yield place, reader.article(row, texts, cells)
-            except (Refusal, ValidationError) as error:
-                refusal = error if isinstance(error, Refusal) else refusal_for(error)
-                reading.problems.append(f"row {place}{f' ({quoted(name)})' if name else ''}: {refusal}")
-    if passed:
-        reading.notes.append(f"Passed over as headings or totals: {some(passed)}.")
+            self.result.notes.append(f"{self._title(table)} {why}.{_contents(table)}")
+            return replace(found, columns=self._columns(table, roles, IGNORE), is_left_out=True)
+        try:
+            if "name" not in roles.offered:
+                raise self._no_header([table], "name")
+            articles = list(self._read_rows(table, roles, coin))
+        except Refusal as question:
+            self._questions.append(question)
+            self.result.problems.append(f"table {number}, at {place}: {question}{_contents(table)}")
+            return replace(found, columns=self._columns(table, roles, ""), question=str(question))
+        self._found += articles
+        self._last_read = roles
+        columns = self._columns(table, roles, IGNORE)
+        if unread := [column_name(table, c.number - 1) for c in columns if c.role == IGNORE and c.samples]:
+            of_table = f" from the table at {place}" if len(self._tables) > 1 else ""
+            self.result.notes.append(f"Left out{of_table}: {listed(unread)}.")
+        return replace(found, columns=columns, rows_read=len(articles))
+
+    def _completed(self, table: Table, roles: Roles) -> Roles:
+        """Fill in a table's name and price columns from the file's other tables, where its cells agree."""
+        offered = roles.offered
+        if "price" not in offered and self._last_read and not roles.said:
+            name, price = (self._last_read.offered[field][0].index for field in ("name", "price"))
+            is_free = all(column.index != price for columns in offered.values() for column in columns)
+            if is_free and holds_money(next(table.cells(price), ""), self._hints.coins):
+                offered = {"name": [Column(name, table.heading(name), "")], **offered}
+                offered["price"] = [Column(price, table.heading(price), "")]
+                self.result.assumed.append(
+                    f"{self._title(table)} has no price heading, so its "
+                    f"{column_name(table, price)} was read as prices."
+                )
+        taken = {column.index for columns in offered.values() for column in columns} | roles.said.keys()
+        could_be_names = self._has_names_first and 0 not in taken and next(table.cells(0), "")[:1].isalpha()
+        if "name" not in offered and "price" in offered and could_be_names:
+            offered = {"name": [Column(0, table.heading(0), "")], **offered}
+        return roles._replace(offered=offered)
+
+    def _read_rows(self, table: Table, roles: Roles, coin: str) -> Iterator[tuple[str, Article]]:
+        """Yield each row's article with its place. Any other row is passed over by name, or is a problem."""
+        header_under = partial(
+            read_header, self._file.name, table, roles, rules=self._rules, hints=self._hints, coin=coin
+        )
+        reader = RowReader(header_under(table.titles), table, self._pack, self._bare)
+        columns = [(field, column.index) for field, column in reader.header.columns.items()]
+        price_columns = [column.index for column in roles.offered["price"]]
+        where, parent = self._where(table), ""
+        last = next(i for i in reversed(range(len(table.sheet.rows))) if filled(table.sheet.rows[i]))
+        for index, row in enumerate(table.rows[roles.skipped :], table.first + roles.skipped):
+            texts = list(map(text_of, row))
+            if not (count := len(texts) - texts.count("")):
+                continue
+            cells = {field: texts[at] for field, at in columns if at < len(texts) and texts[at]}
+            name, place = cells.get("name", ""), f"{index + table.sheet.first_row}{where}"
+            if parent and not name[:1].isalpha() and (mark := _SUB_ROW.match(name)):
+                name = cells["name"] = f"{parent}, {name[mark.end() :]}"
+            elif name:
+                parent = name.rstrip(":")
+            if count == 1 and is_coin_title(max(texts), self._hints):
+                reader, parent = RowReader(header_under([row]), table, self._pack, self._bare), ""
+                self._pass_over(place, [max(texts)])
+            elif count == 1 and index < last and texts.index(max(texts)) not in price_columns:
+                self._pass_over(place, [max(texts)])
+            elif name.casefold().rstrip(":") in _TOTALS:
+                self._pass_over(place, [name])
+            else:
+                try:
+                    yield place, reader.article(row, texts, cells)
+                except (Refusal, ValidationError) as error:
+                    refusal = error if isinstance(error, Refusal) else refusal_for(error)
+                    named = f" ({quoted(name)})" if name else ""
+                    self.result.problems.append(f"row {place}{named}: {refusal}")
+
+    def _pass_over(self, place: str, texts: list[str]) -> None:
+        self._passed.append(f"row {place} ({quoted(', '.join(texts))})")
+
+    def _place(self, table: Table) -> str:
+        return f"row {table.at + table.sheet.first_row}{self._where(table)}"
+
+    def _title(self, table: Table) -> str:
+        """Name a table by its place and its headings, which may really be a row with no price."""
+        headings = f" ({quoted(', '.join(filled(table.head)))})" if table.head else ""
+        return f"The table at {self._place(table)}{headings}"
+
+    def _of(self, sheet: Sheet) -> str:
+        return f" of {sheet.name}" if len(self._sheets) > 1 else ""
+
+    def _where(self, table: Table) -> str:
+        """What follows a row's number in a message."""
+        return self._of(table.sheet) + (f" in block {table.side}" if table.side else "")
+
+    def _columns(self, table: Table, roles: Roles, otherwise: str) -> tuple[FoundColumn, ...]:
+        """Describe a table's columns. One with no certain role is given the role `otherwise`."""
+        coins, known = self._rules.coins, dict[int, str]()
+        symbols = {coin.value: symbol for symbol, coin in coins.root.items()}
+        for field, columns in roles.offered.items():
+            if field == "price" and roles.is_in_parts:
+                known |= {c.index: symbols[coins.units[c.unit]] for c in columns if c.unit in coins.units}
+            elif len(columns) == 1:
+                known[columns[0].index] = field
+        known |= roles.said
+        samples = [tuple(islice(table.cells(index), _SAMPLES)) for index in range(table.width)]
+        return tuple(
+            FoundColumn(index + 1, table.heading(index), cells, known.get(index, otherwise))
+            for index, cells in enumerate(samples)
+            if cells or table.heading(index)
+        )
+
+    def _no_header(self, tables: list[Table], lacking: str = "") -> Refusal:
+        """The question to ask about tables whose names or prices could not be found."""
+        name, hints, headings = self._file.name, self._hints, _headings(tables)
+        shown, known = some(list(map(quoted, headings))), {heading.casefold() for heading in headings}
+        if self.result.tables and len(tables) == sum(choice.is_left_out for choice in hints.tables.values()):
+            return Malformed(f"Every table of {name} was left out.", "Keep at least one.", "tables")
+        for field, chosen in (("name_column", hints.name), ("price_column", hints.price)):
+            width = max((table.width for table in tables), default=0)
+            if (
+                tables
+                and chosen
+                and text_of(chosen).casefold() not in {*known, *map(str, range(1, width + 1))}
+            ):
+                remedy = f"Its headings are {shown}." if headings else f"Give a number from 1 to {width}."
+                return Malformed(f"{name} has no column headed {quoted(chosen)}.", remedy, field)
+        cause = f"{name} has no header row with both a name column and a price column."
+        remedy = "Head one column Name or Item, and another Price, Cost or Value."
+        if lacking:
+            cause, remedy = f"In {name}, no column is known to hold the names.", "Head one Name or Item."
+        if not tables:
+            return Malformed(cause, remedy)
+        remedy += f" Or say which is which of {shown}." if headings else " Or say which is which by number."
+        has_name = not lacking and (hints.name or "name" in offers(headings, hints))
+        to_type = "" if has_name or lacking else "Give --price-column as well as the name's."
+        return Malformed(cause, remedy, "price_column" if has_name else "name_column", to_type)
 
 
-def _as_header(sheet: Sheet, index: int, last: Header, hints: Hints) -> Hints | None:
-    """The hints by which a later row is a header, if it is. Its names may come first, as before."""
-    if is_header(row := sheet.rows[index], hints):
-        return hints
-    price = price_heading(row, hints)
-    if price and price.index and not last.columns["name"].index and text_of(row[0]):
-        below = next((text_of(each[0]) for each in sheet.rows[index + 1 : index + 4] if any(each)), "")
-        return hints._replace(name=text_of(row[0])) if below[:1].isalpha() else None
-    return None
-
-
-def _begins_table(sheet: Sheet, index: int, price: str) -> bool:
-    """Whether a row is some other table's header: all words, after a gap."""
-    if any(map(text_of, sheet.rows[index - 1])) or _BLANK.fullmatch(price) or _DOUBT.search(price):
-        return False
-    return not any(_DIGIT.search(text_of(cell)) for cell in sheet.rows[index])
-
-
-class _Rows:
-    """Reads the rows under one header."""
-
-    def __init__(self, header: Header, pack: Pack, separator: str, bare: _Bare) -> None:
-        self._bare, self.has_bare, self.has_larger = bare, False, header.coins["price"] != 1
-        bare.tables.append(self)
-        self._larger = {word for word, worth in pack.rules.coins.units.items() if worth > 1}
-        self.header, self._pack, self._separator = header, pack, separator
-        self._model = rulesets.named(pack.rules.ruleset).article
-        # Lists repeat their prices and trades, so each is read once.
-        self._figure = lru_cache(maxsize=None, typed=True)(self._read)
-
-    def with_coins_joined(self, row: Row) -> Row:
-        """A row that has a column for each coin, with its whole price in the first of them."""
-        cells = [*row, *[""] * (self.header.width - len(row))]
-        parts = [(text_of(cells[column.index]), column.unit) for column in self.header.coin_columns]
-        sums = [
-            f"{n} {coin}" if coin.isalpha() else coin + n
-            for n, coin in reversed(parts)
-            if not _BLANK.fullmatch(n)
-        ]
-        with suppress(Refusal):  # Some lists show one price in every coin.
-            sums = sums[:1] if len(set(map(self._pack.rules.coins.read, sums))) == 1 else sums
-        cells[self.header.columns["price"].index] = " ".join(sums)
-        return cells
-
-    def article(self, row: Row, texts: list[str], cells: dict[str, str]) -> Article:
-        if self._separator:
-            self._check_quoting(row, texts, cells)
-        price = cells.get("price", "")
-        if "name" in cells and _MAY_BE_NOTED.search(price) and (noted := _NOTED.fullmatch(price[:200])):
-            note = noted[2] or f"per {noted[3]}"
-            if _DOUBT.search(note) or note.casefold().strip("0123456789 ") in self._pack.rules.coins.units:
-                raise Ambiguous(f"{quoted(cells['price'])} is not one price.", "Give one figure.")
-            at = self.header.columns["price"].index
-            row = [*row[:at], noted[1], *row[at + 1 :]]
-            cells |= {"name": f"{cells['name']} ({note})", "price": noted[1]}
-        name, coin, figures = visible(label(cells.pop("name", ""))), self._coin(cells.pop("coin", "")), {}
-        for field in cells:
-            if (value := self._figure(field, row[self.header.columns[field].index], coin)) is not None:
-                figures[field] = value
-        if "price" not in figures:
-            raise Malformed("It has no price.", "Give one, or delete the row.")
-        if not (coin or self.header.names_coin) and _BARE.fullmatch(cells["price"]):
-            self._bare.seen = self.has_bare = True
-        elif not self.has_larger:
-            self.has_larger = (coin or 1) > 1 or not self._larger.isdisjoint(_WORD.findall(price.casefold()))
-        if _ERROR.fullmatch(name):
-            raise Malformed("Its name is a spreadsheet's error.", "Mend that cell.")
-        return self._model.from_row(self._pack.listed(name), name, figures)
-
-    def _check_quoting(self, row: Row, texts: list[str], cells: dict[str, str]) -> None:
-        columns, remedy = self.header.columns, f"Put quotes round any cell that holds “{self._separator}”."
-        if any(texts[self.header.width :]):
-            raise Ambiguous("It has more cells than the header.", remedy)
-        if "name" in cells and "\n" in (name := str(row[columns["name"].index])) and self._separator in name:
-            raise Ambiguous("Its name runs on into the rows below.", "Look for a stray quotation mark.")
-        price, after = cells.get("price", ""), columns["price"].index + 1
-        may_be_cut = self._separator == "," and price[-1:].isdigit() and after < len(texts)
-        if may_be_cut and after != getattr(columns.get("materials"), "index", 0):
-            rest = re.fullmatch(r"(\d+) ?(.*)", texts[after].casefold())
-            if rest and (rest[2] in self._pack.rules.coins.units or re.fullmatch(r"0\d\d", rest[0])):
-                whole = f"{price},{texts[after]}"
-                raise Ambiguous(f"{quoted(whole)} looks like one price cut in two.", remedy)
-
-    def _coin(self, text: str) -> Fraction | None:
-        """The coin that a row's own column names. A column headed Unit may also hold “dozen” or “ft”."""
-        coin = self._pack.rules.coins.units.get(text.casefold().rstrip(".")) if text else None
-        if text and coin is None and not self.header.columns["coin"].heading.casefold().startswith("unit"):
-            raise Malformed(f"{quoted(text)} is not a known coin.", "Use one of the game's.")
-        return coin
-
-    def _read(self, field: str, cell: object, coin: Fraction | None) -> Any:
-        if isinstance(cell, str) and _BLANK.fullmatch(cell):
-            return None
-        rules, unit = self._pack.rules, self.header.columns[field].unit
-        if field == "trade":
-            return rules.trade_named(text_of(cell))
-        if field == "test":
-            return text_of(cell)
-        value = self._number(cell)
-        if field == "price" and not (coin or self.header.names_coin) and _DECIMAL.fullmatch(str(value)):
-            self._doubt_fraction(value)
-        if field in self.header.coins:
-            read = rules.price if field == "price" else rules.money
-            return read(value, coin or self.header.coins[field])
-        if field in ("hours", "weight"):
-            bare = not re.search(r"[^\W\d¼½¾]", str(value))
-            measure = rules.hours if field == "hours" else rules.weight
-            return measure(f"{value} {unit}" if bare and unit else value) or None
-        return int(number) if (number := exact(value)).denominator == 1 else number
-
-    def _doubt_fraction(self, value: Typed) -> None:
-        """Note a bare price that no coins could pay, which shows that the list counts in a larger one."""
-        coins = self._pack.rules.coins
-        if coins.payable(cost := coins.read(value)) != cost:
-            self._bare.seen, self._bare.doubt = True, f"{quoted(value)} is a fraction"
-
-    def _number(self, cell: object) -> Typed:
-        if isinstance(cell, bool) or not isinstance(cell, str | int | float):
-            cause = f"The spreadsheet holds {quoted(cell)}, a date or the like."
-            raise Malformed(cause, "Type it again as text.")
-        if not isinstance(cell, str):
-            return cell
-        text = text_of(cell).removeprefix("'")
-        text = _INITIALS.sub(r"\1\2", text) if "." in text else text
-        if _EXPONENT.fullmatch(text):
-            return float(text.replace(",", "."))
-        if _RANGE.search(text) or text.endswith("+"):
-            raise Ambiguous(f"{quoted(text)} is a range.", "Give one figure.")
-        # Eighths such as 2.125 are surely decimals; anything else may be a continental 1.500.
-        dotted = "." in text and _DOTTED.search(text)
-        if dotted and (self._separator == ";" or dotted[1] not in ("125", "375", "625", "875")):
-            cause = f"The point in {quoted(text)} could group thousands or mark decimals."
-            raise Ambiguous(cause, "Write it without.")
-        return text
+def _contents(table: Table) -> str:
+    """A sentence that names the rows of a table that was not read."""
+    rows = {
+        index + table.sheet.first_row: row for index, row in enumerate(table.rows, table.first) if filled(row)
+    }
+    if not rows:
+        return ""
+    span = f"Row {min(rows)} was" if len(rows) == 1 else f"Rows {min(rows)} to {max(rows)} were"
+    names = (", ".join(filled(row)) for row in rows.values())
+    return f" {span} left out: {some(list(map(quoted, names)))}."

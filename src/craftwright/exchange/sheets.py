@@ -23,14 +23,18 @@ HEADER_WITHIN = 100
 _RULE = re.compile(r"[ |:]*-[ :-]*\|[ |:-]*")
 _MARKUP = re.compile(r"[*_`\[<&\\]")
 COIN_TITLE = re.compile(
-    r"(?i)\b(?:prices?|costs?|values?) (?:are )?in (£|[^\W\d]+)|[(\[](?:in )?(£|[^\W\d]{1,2})[)\]]"
+    r"(?i)\b(?:prices?|costs?|values?) (?:are )?(?:given |listed |shown )?in (£|[^\W\d]+)"
+    r"|[(\[](?:in )?(£|[^\W\d]{1,2})[)\]]"
 )
 _SEPARATORS = "\t;,|"
 Row = Sequence[object]
 
 
 class Sheet(NamedTuple):
-    """`separator` is empty for a workbook. `formats` are the words that its number formats add to cells."""
+    """`separator` is empty for a workbook. `formats` are the words that its number formats add to cells.
+
+    Markdown also shows which rows begin a table (`starts`), and which are `prose` outside any table.
+    """
 
     name: str
     rows: Sequence[Row]
@@ -38,6 +42,8 @@ class Sheet(NamedTuple):
     first_row: int = 1
     formats: frozenset[str] = frozenset()
     hidden: bool = False
+    starts: frozenset[int] = frozenset()
+    prose: frozenset[int] = frozenset()
 
 
 def text_of(cell: object) -> str:
@@ -64,7 +70,7 @@ def _is_text(token: Any) -> bool:
 
 
 def _markdown(file: File, lines: list[str]) -> Sheet:
-    """Prose is kept where it may name the coin: above the first table, or saying what prices are in."""
+    """One row for each line. A line of prose is a row of one cell."""
     from markdown_it import MarkdownIt
 
     def plain(cell: str) -> str:
@@ -76,13 +82,19 @@ def _markdown(file: File, lines: list[str]) -> Sheet:
 
     _check_size(file, len(lines), 1)
     parser = MarkdownIt()
-    top = next(i for i, line in enumerate(lines) if "|" in line)
-    rows: list[Row] = [[line] for line in lines[:top]]
-    for line in lines[top:]:
-        cells = re.split(r"(?<!\\)\|", line.strip().removeprefix("|"))
-        is_row = "|" in line and not _RULE.fullmatch(line)
-        rows.append(list(map(plain, cells)) if is_row else [line] if COIN_TITLE.search(line) else [])
-    return Sheet("", rows)
+    rows: list[Row] = []
+    prose = frozenset(index for index, line in enumerate(lines) if "|" not in line)
+    for index, line in enumerate(lines):
+        if index in prose:
+            rows.append([line])
+        elif _RULE.fullmatch(line):
+            rows.append([])
+        else:
+            rows.append(list(map(plain, re.split(r"(?<!\\)\|", line.strip().removeprefix("|")))))
+    _check_size(file, len(rows), max(map(len, rows)))
+    after_prose = {0, *(index + 1 for index in prose)}
+    starts = frozenset(index for index in after_prose if rows[index + 1 : index + 2] == [[]]) - prose
+    return Sheet("", rows, starts=starts, prose=prose)
 
 
 def _json(file: File) -> Sheet:
@@ -133,7 +145,7 @@ def _delimited(file: File, is_header: Callable[[Row], bool]) -> Sheet:
     except (csv.Error, ValueError) as error:
         remedy = "Save it again from the spreadsheet."
         raise Malformed(f"{file.name} is cut short or badly quoted: {error}.", remedy) from None
-    _check_size(file, len(table), 1)
+    _check_size(file, len(table), max(map(len, table), default=0))
     return Sheet("", table, separator, first)
 
 

@@ -28,7 +28,7 @@ class TableChoice:
 
 @dataclass(frozen=True)
 class FoundColumn:
-    """A column, with its first few cells and the role that it was read in. `heading` may be empty."""
+    """A column, with its first few cells. Its `role` is empty while its table is in doubt and it has none."""
 
     number: int
     heading: str
