@@ -4,7 +4,7 @@ import craftwright as cw
 from craftwright import commands as c
 
 HOURLY = """
-ruleset = "hourly"
+extends = "hourly"
 name = "Wyvern country"
 
 [articles]

@@ -1,0 +1,38 @@
+"""An article's ingredients and tools, as its odds show them."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+from craftwright.app.play import Wishes, forecast
+from craftwright.core.card import Figure
+from craftwright.core.errors import listed
+from craftwright.core.model import Report
+from craftwright.core.money import Coinage
+from craftwright.engine.pack import Pack
+from craftwright.engine.recipe import NO_RECIPE, Recipe
+from craftwright.engine.recipe_book import ingredients_value
+from craftwright.engine.ruleset import Job
+
+
+def with_recipe(odds: Report, recipe: Recipe, worth: Fraction, coins: Coinage) -> Report:
+    """Add a job's ingredients and tools to its odds. `worth` is what the ingredients are worth."""
+    if not recipe:
+        return odds
+    facts, notes = list(odds.card.facts), []
+    if recipe.ingredients:
+        names = listed(map(str, recipe.ingredients))
+        facts += [Figure("Ingredients", coins.show(worth))] if worth else []
+        counted = " Their worth is on top of the cost of the work." if worth else ""
+        notes.append(f"It uses up {names}.{counted}")
+    if recipe.tools:
+        notes.append(f"Its crafter must hold {listed(map(str, recipe.tools))}.")
+    card = replace(odds.card, facts=tuple(facts), notes=(*notes, *odds.card.notes))
+    return odds.model_copy(update={"card": card, "ingredients_worth": worth})
+
+
+def forecast_in(pack: Pack, job: Job, choices: Wishes = None) -> Report:
+    """Return the odds of a one-off job, counting any recipe that its article has in this pack."""
+    article = pack.listed(job.plan.name) if job.plan.activity == "craft" else None
+    recipe = article.recipe if article else NO_RECIPE
+    worth = ingredients_value(pack, recipe)
+    return with_recipe(forecast(job, choices, worth), recipe, worth, pack.rules.coins)
