@@ -21,3 +21,8 @@ def hourly_party(path):
     campaign = cw.Campaign.new(path, "hourly", pack=cw.File("wyverns.toml", HOURLY.encode()))
     campaign.do(c.AddCharacter(name="Mira", edu=2, dex=2, coin=1000, materials=500))
     return campaign
+
+
+def give_daggers_a_recipe(workshop, **more):
+    """Make a dagger from two wyvern teeth, at 3d each."""
+    workshop.do(c.SetRecipe(name="Dagger", ingredients=["2 x Wyvern tooth"], new={"Wyvern tooth": 3}, **more))

@@ -1,13 +1,14 @@
 """Commissions, the party's plan, the odds and the ranking all count ingredients and tools."""
 
 import random
+import re
 from collections import Counter
 
 import pytest
 
 import craftwright as cw
 from craftwright import commands as c
-from tests.recipe_packs import hourly_party
+from tests.recipe_packs import HOURLY, give_daggers_a_recipe, hourly_party
 
 
 @pytest.fixture
@@ -95,3 +96,69 @@ def test_any_plan_that_is_started_supplies_all_of_its_jobs(party, seed):
     wants = "3 x Scale shield", "2 x Tooth knife"
     party.start_plan(party.outfit(*wants, within=f"{dice.randint(8, 30)} days"))
     assert not any("is missing" in note for note in party.outfit().card.notes)
+
+
+def ranked(campaign, name):
+    ranking = campaign.rank("Brand")
+    return next((each for each in [*ranking.articles, *ranking.implausible] if each.name == name), None)
+
+
+def test_rank_and_the_odds_take_ingredients_off_the_profit(workshop):
+    start = c.Start(who="Brand", name="Dagger")
+    rank_before, odds_before = ranked(workshop, "Dagger"), workshop.forecast(start)
+    give_daggers_a_recipe(workshop)
+    rank, odds = ranked(workshop, "Dagger"), workshop.forecast(start)
+    assert rank.profit_a_day == pytest.approx(rank_before.profit_a_day - 6 / (rank.hours / 10))
+    assert odds.mean_profit_d == pytest.approx(odds_before.mean_profit_d - 6)
+    assert odds.ingredients_worth == 6
+
+
+def test_rank_leaves_out_what_the_party_cannot_supply(workshop):
+    give_daggers_a_recipe(workshop, found=["Wyvern tooth"])
+    assert ranked(workshop, "Dagger") is None
+    workshop.do(c.AddItem(who="Isolde", name="Wyvern tooth", count=2))
+    assert ranked(workshop, "Dagger").to_buy == 0
+
+
+def test_making_is_compared_with_buying_after_ingredients(party):
+    pack = cw.File("wyverns.toml", HOURLY.encode())
+
+    def alone(name):
+        return cw.forecast(cw.load_job(cw.dump_job(cw.hourly_craft(name, edu=2, dex=2, pack=pack))))
+
+    def in_campaign(name):
+        return party.forecast(c.Start(who="Mira", name=name))
+
+    for odds in (alone, in_campaign):
+        plain, scaled = (
+            re.search(r"saves about (\d+)", str(odds(n))) for n in ("Plain shield", "Scale shield")
+        )
+        assert int(plain[1]) - int(scaled[1]) == 30
+
+
+def test_a_plan_and_a_commission_for_one_potion_take_one_herb(workshop):
+    workshop.do(c.AddCharacter(name="Wren", skills={"herblore": 64}, coin=100))
+    workshop.do(c.AddArtisan(name="Sage", skills={"herblore": 80}))
+    workshop.do(c.AddItem(who="stash", name="Mild herb", count=2))
+    workshop.start_plan(workshop.outfit("Mild potion (make only)", within="5 days", confidence=0.1))
+    assert carried(workshop) == {"Mild herb": 1}
+    workshop.do(c.Commission(who="stash", name="Mild potion", by="Sage", fee=0))
+    assert carried(workshop) == {"Mild potion": 1}
+
+
+def test_can_make_pools_what_everyone_carries(party):
+    assert party.can_make().groups == {}
+    party.do(c.AddItem(who="Mira", name="Wyvern scale", count=2))
+    (shield,) = party.can_make().nearly
+    assert (shield.missing, shield.cost) == (["Wyvern scale", "Rivet set"], 35)
+    party.do(c.AddItem(who="stash", name="Wyvern scale", count=5))
+    party.do(c.AddItem(who="Mira", name="Rivet set"))
+    (shield,) = party.can_make("Mira").ready
+    assert (shield.jobs, shield.to_hand_over) == (2, ["Wyvern scale from Party stash"])
+
+
+def test_can_make_finds_the_crafter_who_has_the_skill(workshop):
+    workshop.do(c.AddCharacter(name="Wren", skills={"herblore": 64}))
+    workshop.do(c.AddItem(who="Brand", name="Mild herb", count=3))
+    assert [(each.name, each.who) for each in workshop.can_make().ready] == [("Mild potion", "Wren")]
+    assert [each.name for each in workshop.can_make("Brand").unable] == ["Mild potion"]

@@ -62,6 +62,9 @@ def anywhere(standing, **place):
         command(c.CloseDowntime),
         command(c.PassTime, days=1),
         command(c.AddSet, name="Kit", wants=pick([[], ["2 x rope=5"]])),
+        command(
+            c.SetRecipe, name="Dagger", tools=pick([[], ["Whetstone"]]), new=pick([{}, {"Whetstone": 2}])
+        ),
         command(c.DropWishes),
         command(c.AddTown, name=pick(["Kaldor", "Tashal"])),
         command(c.EditTown, town="Kaldor", name="Tashal"),
@@ -211,6 +214,8 @@ def wait(campaign, who, item):
     yield c.AddSet(name=f"{who}'s kit", wants=["rope=1 (for " + who + ")"])
     yield campaign.outfit(f"{who}'s kit", within="1 h", confidence=1).command
     yield c.DropWishes()
+    yield c.SetRecipe(name="Dagger", ingredients=[f"{who}'s charm"], new={f"{who}'s charm": 2})
+    yield c.SetRecipe(name="Dagger")
     yield c.PassTime(days=2)
     yield c.OpenDowntime(days=3)
     yield c.ExtendDowntime(days="2 hours")

@@ -16,6 +16,7 @@ from craftwright import rulesets
 from craftwright.app import accounts, catalogue, inventory
 from craftwright.app.access import check_gm, check_rights, check_seat
 from craftwright.app.backups import put_back, remembering_damage
+from craftwright.app.can_make import CanMake, can_make
 from craftwright.app.deciding import decide
 from craftwright.app.done import Done, DoneReader
 from craftwright.app.downtime_report import downtime_report
@@ -388,6 +389,11 @@ class Campaign:
     def articles(self, text: str = "", *, trade: str | None = None, limit: int = 1000) -> catalogue.Catalogue:
         with self.view() as view:
             return catalogue.articles(text, trade=trade, limit=limit, pack=view.pack)
+
+    def can_make(self, who: str | None = None) -> CanMake:
+        """List the recipes that the party carries ingredients for, for one crafter or for whoever suits."""
+        with self.view() as view:
+            return can_make(view, who)
 
     @in_worker
     def rank(self, who: str, **options: Any) -> Any:

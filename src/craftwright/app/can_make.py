@@ -2,7 +2,7 @@
 
 from craftwright.campaign.commands.jobs import BaseStart
 from craftwright.campaign.records import Character
-from craftwright.campaign.supplies import Supply, buying_cost, shortfall
+from craftwright.campaign.supplies import Supply, buying_cost, party_lacks, shortfall
 from craftwright.campaign.view import View
 from craftwright.core.card import Card, Table
 from craftwright.core.errors import Refusal, listed
@@ -78,14 +78,14 @@ def _handovers(view: View, supply: Supply) -> list[str]:
 
 def _makeable(view: View, crafters: list[Character], article: Article) -> Makeable | None:
     """Compare one recipe with what the party carries. Return None if it has no part of it."""
-    pooled = shortfall(view, None, article.recipe).supplies
-    ingredients = [supply for supply in pooled if not supply.is_tool]
-    if not any(map(_in_party, ingredients or pooled)):
+    pooled = shortfall(view, None, article.recipe)
+    ingredients = [supply for supply in pooled.supplies if not supply.is_tool]
+    if not any(map(_in_party, ingredients or pooled.supplies)):
         return None
     reasons = {each.id: _why_not(view, each, article) for each in crafters}
     lacks = {each.id: shortfall(view, each.id, article.recipe).missing for each in crafters}
     who = min(reasons, key=lambda who: (bool(reasons[who]), sum(supply.missing for supply in lacks[who])))
-    short = [Component(name=s.name, count=s.needed - _in_party(s)) for s in pooled if _in_party(s) < s.needed]
+    short = party_lacks(pooled)
     costs = [buying_cost(view, each) for each in short]
     found = Makeable(
         name=article.name,

@@ -3,8 +3,10 @@
 from dataclasses import replace
 
 from craftwright.app.queues import Queues
+from craftwright.app.recipe_odds import with_recipe
 from craftwright.campaign.deadlines import choices_of
 from craftwright.campaign.records import JobRecord
+from craftwright.campaign.supplies import recipe_worth
 from craftwright.campaign.view import View
 from craftwright.core.model import Report
 from craftwright.engine.timing import Odds
@@ -19,11 +21,12 @@ class OddsReader:
         self._jobs, self._queues = jobs, Queues.around(view, jobs)
         self._work_out = view.bench.forecast(view, jobs[0], choices_of(view, jobs[0]))
         self._day_hours = view.calendar(*jobs[0].people).day_hours
-        self._calendar = view.rules.calendar
+        self._calendar, self._coins = view.rules.calendar, view.rules.coins
+        self._ingredients = recipe_worth(view, jobs[0])
 
     def odds(self) -> Report:
         ahead, timing = self._queues.ahead(self._jobs[0].id), self._queues.timing(self._jobs[-1].id)
-        odds = self._work_out(ahead)
+        odds = with_recipe(self._work_out(ahead), self._jobs[0].recipe, self._ingredients, self._coins)
         lead, is_several = odds.card.lead, len(self._jobs) > 1
         if timing and timing.is_overdue and isinstance(odds, Odds) and odds.goal_odds:
             # The timing says that the deadline has passed, so the goal's chance would only repeat it.

@@ -3,15 +3,11 @@
 from dataclasses import replace
 from fractions import Fraction
 
-from craftwright.app.play import Wishes, forecast
 from craftwright.core.card import Figure
 from craftwright.core.errors import listed
 from craftwright.core.model import Report
 from craftwright.core.money import Coinage
-from craftwright.engine.pack import Pack
-from craftwright.engine.recipe import NO_RECIPE, Recipe
-from craftwright.engine.recipe_book import ingredients_value
-from craftwright.engine.ruleset import Job
+from craftwright.engine.recipe import Recipe
 
 
 def with_recipe(odds: Report, recipe: Recipe, worth: Fraction, coins: Coinage) -> Report:
@@ -27,12 +23,4 @@ def with_recipe(odds: Report, recipe: Recipe, worth: Fraction, coins: Coinage) -
     if recipe.tools:
         notes.append(f"Its crafter must hold {listed(map(str, recipe.tools))}.")
     card = replace(odds.card, facts=tuple(facts), notes=(*notes, *odds.card.notes))
-    return odds.model_copy(update={"card": card, "ingredients_worth": worth})
-
-
-def forecast_in(pack: Pack, job: Job, choices: Wishes = None) -> Report:
-    """Return the odds of a one-off job, counting any recipe that its article has in this pack."""
-    article = pack.listed(job.plan.name) if job.plan.activity == "craft" else None
-    recipe = article.recipe if article else NO_RECIPE
-    worth = ingredients_value(pack, recipe)
-    return with_recipe(forecast(job, choices, worth), recipe, worth, pack.rules.coins)
+    return odds.model_copy(update={"card": card, "ingredients_worth": float(worth)})

@@ -111,6 +111,12 @@ def _rank(call: Call, asked: Rank) -> Answer:
     return report
 
 
+def _can_make(
+    call: Call, who: Annotated[str | None, Argument("Only what this character can make.")] = None
+) -> Answer:
+    return call.campaign.can_make(who)
+
+
 def _items(call: Call, who: Annotated[str | None, Argument("A character, or “stash”.")] = None) -> Answer:
     return call.campaign.items(who)
 
@@ -166,6 +172,7 @@ def do_lines() -> dict[str, DoLine]:
         "odds": DoLine(_odds, is_slow=True),
         "advise": DoLine(_advise, is_slow=True),
         "rank": DoLine(_rank, is_slow=True),
+        "can-make": DoLine(_can_make),
         "outfit": DoLine(_outfit, is_slow=True),
         "sets": DoLine(lambda call: call.campaign.sets()),
         "items": DoLine(_items),

@@ -135,6 +135,7 @@ MENU = [
         "job salvage", "See what an item would yield, and salvage it.", c.Salvage, "item* count who more"
     ),
     Slash("job odds", "The odds of a job under way.", "job* within more", Call.job_odds, (Choices,), True),
+    Slash("job can-make", "What you can make from what the party carries.", "who", Call.can_make),
     _doing("job edit", c.EditJob, "job* first crafter more"),
     _doing("job correct", c.Correct, "dice* roll then who"),
     _doing("job abandon", c.Abandon, "job*"),

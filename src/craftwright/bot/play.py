@@ -233,6 +233,9 @@ class Call:
             return [self._shown(self.campaign.item(typed["item"], typed.get("who")).card)]
         return [self._shown(self.campaign.items(typed.get("who")).card)]
 
+    def can_make(self, typed: Typed) -> list[Post]:
+        return [self._shown(self.campaign.can_make(typed.get("who")).card)]
+
     def log(self, typed: Typed) -> list[Post]:
         read = self.campaign.log if typed.get("rolls") else self.campaign.story
         return [self._shown(read(who=typed.get("who"), limit=15).card)]

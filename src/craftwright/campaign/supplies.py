@@ -4,6 +4,7 @@ A job takes only from its own crafter. What others have, the stash included, has
 """
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -14,7 +15,8 @@ from craftwright.campaign.view import View
 from craftwright.core.errors import Illegal, Refusal, listed
 from craftwright.core.names import key
 from craftwright.engine.recipe import Component, Recipe
-from craftwright.engine.recipe_book import listed_value
+from craftwright.engine.recipe_book import RecipeCost, ingredients_value, listed_value
+from craftwright.engine.rules import Article
 
 
 @dataclass(frozen=True)
@@ -118,6 +120,22 @@ def _jobs_making(view: View, name: str) -> list[JobRecord]:
     return [job for job in view.jobs() if key(job.name) == key(name) and not job.sell]
 
 
+def recipe_costs(view: View, articles: Iterable[Article]) -> dict[Recipe, RecipeCost]:
+    """Return the cost of each article's recipe, if the party carries or can buy everything in it."""
+    costs = {}
+    for recipe in {article.recipe for article in articles if article.recipe}:
+        prices = [buying_cost(view, each) for each in party_lacks(shortfall(view, None, recipe))]
+        if None not in prices:
+            costs[recipe] = RecipeCost(ingredients_value(view.pack, recipe), sum(filter(None, prices), ZERO))
+    return costs
+
+
+def party_lacks(lack: Shortfall) -> list[Component]:
+    """Return what would still be missing if everyone handed over all that they have."""
+    short = ((each.name, each.missing - sum(each.others.values())) for each in lack.missing)
+    return [Component(name=name, count=count) for name, count in short if count > 0]
+
+
 def where_to_get(view: View, supply: Supply) -> str:
     """Say who has something that is missing, and what it costs."""
     holders = [f"{view.name(who)} has {count:,}" for who, count in supply.others.items()]
@@ -140,6 +158,11 @@ def missing_lines(view: View, lack: Shortfall) -> list[str]:
         what = f"{supply.name} (tool)" if supply.is_tool else supply.name
         lines.append(f"{what}: has {supply.held:,} of {supply.needed:,}. {where_to_get(view, supply)}")
     return lines
+
+
+def recipe_worth(view: View, record: JobRecord) -> Fraction:
+    """Return what a job's ingredients are worth: those that it took, or else at their listed prices."""
+    return record.ingredients_worth or ingredients_value(view.pack, record.recipe)
 
 
 def still_needed(record: JobRecord) -> Recipe:

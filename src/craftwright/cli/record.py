@@ -179,6 +179,14 @@ def rank(asked: Rank, out: Session) -> None:
     out.show(out.open().rank(**given(asked)))
 
 
+@line(LINES, "can-make", JOBS, "-c game.craft can-make Brand")
+def can_make(
+    out: Session, who: Annotated[str | None, Argument("Only what this character can make.")] = None
+) -> None:
+    """What can be made from the ingredients and tools that the party carries."""
+    out.show(out.open().can_make(who))
+
+
 @line(LINES, "outfit", JOBS, '-c game.craft outfit bow=60 "2 x shield=45 (mint)" --within "40 days" --start')
 def outfit(asked: Outfit, out: Changing, start: Annotated[bool, Option("Start it all.")] = False) -> None:
     """Equip the party: who makes what, what to buy, and the exact chance of being ready."""

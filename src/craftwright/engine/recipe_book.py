@@ -1,9 +1,10 @@
 """Recipes in their catalogue: what they cost, and whether their names make sense."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from graphlib import CycleError, TopologicalSorter
+from typing import NamedTuple
 
 from craftwright.core.errors import Illegal, Refusal, Unknown, about
 from craftwright.core.names import key
@@ -26,6 +27,19 @@ def listed_value(pack: Pack, component: Component) -> Fraction | None:
 def ingredients_value(pack: Pack, recipe: Recipe) -> Fraction:
     """Return what a recipe's ingredients are worth at listed prices. One with no price counts as nothing."""
     return sum((listed_value(pack, each) or Fraction(0) for each in recipe.ingredients), Fraction(0))
+
+
+class RecipeCost(NamedTuple):
+    """What a recipe's ingredients are `worth`, and the coin that a crafter needs `to_buy` what is missing."""
+
+    worth: Fraction = Fraction(0)
+    to_buy: Fraction = Fraction(0)
+
+
+def listed_costs(pack: Pack, articles: Iterable[Article]) -> dict[Recipe, RecipeCost]:
+    """Return the cost of each article's recipe, for someone who has its tools and no ingredients."""
+    values = {each.recipe: ingredients_value(pack, each.recipe) for each in articles if each.recipe}
+    return {recipe: RecipeCost(value, value) for recipe, value in values.items()}
 
 
 def price_of_work(pack: Pack, name: str, price: Fraction) -> Fraction:

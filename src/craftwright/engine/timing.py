@@ -56,4 +56,5 @@ class Odds(Report):
 
     name: str
     timing: Timing | None = None
+    ingredients_worth: float = 0
     goal_odds: GoalOdds | None = Field(default=None, exclude=True, repr=False)

@@ -11,6 +11,7 @@ from craftwright.campaign.commands.jobs import Abandon
 from craftwright.campaign.commands.market import SetMarket
 from craftwright.campaign.commands.outfit import AddSet, DropWishes
 from craftwright.campaign.commands.proposals import Approve, Decline, Dismiss
+from craftwright.campaign.commands.recipes import SetRecipe
 from craftwright.campaign.commands.sharing import Share
 from craftwright.campaign.commands.time import CloseDowntime, ExtendDowntime, PassTime
 from craftwright.campaign.commands.towns import Travel
@@ -109,7 +110,7 @@ VERBS: dict[str, type[Command]] = {
         *(AddCharacter, EditCharacter, Adjust, Hire, EditHireling, AddWorkshop, EditWorkshop, AddSource),
         *(EditSource, Remove, Configure, OpenDowntime, CloseDowntime, PassTime, Approve, Decline),
         *(SetArticle, AddItem, EditItem, Buy, BuyMaterials, Sell, Give, Use, Damage, Mend, SetMarket),
-        *(Share, NoteItem, ClearNoise, ClearSlight),
+        *(SetRecipe, Share, NoteItem, ClearNoise, ClearSlight),
         *(AddTown, EditTown, Travel),
         ExtendDowntime,
         *(AddArtisan, EditArtisan, Commission, AddSet, DropWishes, EditCalendar),

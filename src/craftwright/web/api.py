@@ -15,6 +15,7 @@ from craftwright.app import catalogue, inventory
 from craftwright.app.accounts import Money
 from craftwright.app.balance import Balance, balance
 from craftwright.app.campaign import Campaign, Verified
+from craftwright.app.can_make import CanMake
 from craftwright.app.done import Done
 from craftwright.app.import_options import KEEP, NAMESAKES, HighQuality, ListOptions
 from craftwright.app.imports import Understood
@@ -216,6 +217,12 @@ def sheet(table: Table, who: str | None = None) -> Sheets:
 @router.get("/articles")
 def articles(table: Table, search: str = "", trade: str | None = None) -> catalogue.Catalogue:
     return table.articles(search, trade=trade)
+
+
+@router.get("/can-make")
+def can_make(table: Table, who: str | None = None) -> CanMake:
+    """What can be made from the ingredients and tools that the party carries."""
+    return table.can_make(who)
 
 
 @router.get("/rank", dependencies=SLOW, response_model=Ranking)

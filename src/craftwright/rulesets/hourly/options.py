@@ -12,6 +12,7 @@ from craftwright.core.names import find
 from craftwright.engine.choices import CHOOSING, BaseChoices
 from craftwright.engine.options import Argument, Option, Words, given, narrowed
 from craftwright.engine.pack import Pack
+from craftwright.engine.recipe_book import ingredients_value
 from craftwright.engine.ruleset import Rolling, Setup, Task
 from craftwright.rulesets.hourly.rules.figures import BAD_THINGS, Count, HourlyRules, Stat, read_conditions
 from craftwright.rulesets.hourly.rules.job import Activity, HourlyJob, HourlyPlan, Progress
@@ -180,7 +181,13 @@ class CraftTask(Crafting, _OnAnItem):
     def job(self, pack: Pack) -> HourlyJob:
         name, price = priced_to_make(pack, self.name, self.price)
         job = self._job(pack, "craft", name, price, take_mint=self.take_mint)
-        return HourlyJob(job.plan, replace(self.progress(pack.rules, price), edge=job.progress.edge))
+        article = pack.listed(name)
+        plan = (
+            replace(job.plan, ingredients_cost=ingredients_value(pack, article.recipe))
+            if article
+            else job.plan
+        )
+        return HourlyJob(plan, replace(self.progress(pack.rules, price), edge=job.progress.edge))
 
 
 class GatherTask(HourlyTask):

@@ -1,6 +1,9 @@
 """An hourly job as it is stored. A change to `HourlyPlan` or `Progress` changes nothing here."""
 
-from craftwright.core.model import Document, Model
+from dataclasses import replace
+from fractions import Fraction
+
+from craftwright.core.model import Document, Exact, Model
 from craftwright.rulesets.hourly.rules.figures import HourlyRules, Stat
 from craftwright.rulesets.hourly.rules.job import HourlyJob, HourlyPlan, Pending, Progress, Pursuit
 
@@ -39,6 +42,7 @@ class SavedHourlyJob(HourlyWork):
     dex: Stat
     doubled: bool = False
     edge: int = 0
+    ingredients_cost: Exact = Fraction(0)
 
 
 def save(job: HourlyJob) -> Document:
@@ -49,7 +53,8 @@ def save(job: HourlyJob) -> Document:
 
 def load(document: Document) -> HourlyJob:
     saved = SavedHourlyJob.model_validate(document)
-    return saved.job_of(saved.rules, saved.name, saved.edu, saved.dex, saved.doubled, saved.edge)
+    job = saved.job_of(saved.rules, saved.name, saved.edu, saved.dex, saved.doubled, saved.edge)
+    return HourlyJob(replace(job.plan, ingredients_cost=saved.ingredients_cost), job.progress)
 
 
 def upgrade_job(saved: Document) -> Document:

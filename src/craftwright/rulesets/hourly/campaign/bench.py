@@ -16,6 +16,7 @@ from craftwright.campaign.effects import JobSize
 from craftwright.campaign.outfitter import Outfitter
 from craftwright.campaign.records import Character, Downtime, Town
 from craftwright.campaign.stint import Halt, Stint
+from craftwright.campaign.supplies import recipe_worth
 from craftwright.campaign.view import View
 from craftwright.core.card import Table
 from craftwright.core.errors import Refusal, listed
@@ -127,11 +128,13 @@ class HourlyBench(Bench):
     ) -> Callable[[Distribution | None], Report]:
         job, means = _job_in_turn(view, record), Means(view, record)
         wealth = int(means.crafter.coin) + (means.stock - means.owed) * job.plan.rules.materials_price
+        ingredients = recipe_worth(view, record)
 
         def odds(ahead: Distribution | None) -> Report:
             from craftwright.rulesets.hourly.odds.report import hourly_odds
 
-            return hourly_odds(job, choices, ahead, unpaid(means, job), (means.crafter.name, max(wealth, 0)))
+            purse = means.crafter.name, max(wealth, 0)
+            return hourly_odds(job, choices, ahead, unpaid(means, job), purse, ingredients)
 
         return odds
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 
 from pydantic import Field, InstanceOf
 
@@ -117,6 +118,7 @@ def hourly_odds(
     ahead: Distribution | None = None,
     barred: Collection[str] = (),
     means: tuple[str, int] | None = None,
+    ingredients: Fraction = Fraction(0),
 ) -> HourlyOdds:
     """A job in a campaign has `means`, its crafter's name and wealth in coin, and may have work `ahead`."""
     plan, goal, standing = job.plan, goal_of(job, choices), choices.standing
@@ -131,7 +133,12 @@ def hourly_odds(
     impossible, assumed = obstacle(job, goal), _assumption(job, choices, bool(best), bool(ahead))
     p_goal = 0.0 if impossible else forecast.p_goal
     coins, calendar = plan.rules.coins, plan.rules.calendar
-    facts, lead = _facts(job, hours, cost, gained), _lead(job, hours, cost, gained)
+    facts, lead = (
+        _facts(job, hours, cost, gained),
+        _lead(job, hours, cost, gained, ingredients + plan.ingredients_cost),
+    )
+    if plan.ingredients_cost:
+        facts.append(Figure("Ingredients", plan.rules.coins.show(plan.ingredients_cost)))
     if plan.activity == "craft":
         how = "Mint is the finest condition, and needs a complete success and no marring"
         facts.append(Figure("Chance of Mint (best condition)", percent(forecast.p_mint), how))
@@ -207,7 +214,13 @@ def _facts(
     return [time, Figure(label, paid), Figure("Price to buy", coins.show(plan.target))]
 
 
-def _lead(job: HourlyJob, hours: Distribution, cost: Distribution, gained: Distribution | None) -> str:
+def _lead(
+    job: HourlyJob,
+    hours: Distribution,
+    cost: Distribution,
+    gained: Distribution | None,
+    ingredients: Fraction,
+) -> str:
     plan, coins = job.plan, job.plan.rules.coins
     time = usual_time(hours, plan.rules.calendar)
     if plan.activity != "craft":
@@ -215,7 +228,7 @@ def _lead(job: HourlyJob, hours: Distribution, cost: Distribution, gained: Distr
         mishaps = f" Bad Things should cost about {coins.estimate(cost.mean)}." if cost.mean > 0.005 else ""
         return f"It takes {time}, and yields {won} of materials.{mishaps}"
     if not (job.progress.work or job.progress.hours):
-        return make_or_buy(cost.mean, plan.target, time, coins)
+        return make_or_buy(cost.mean + ingredients, plan.target, time, coins)
     verdict = " Buying one would be cheaper." if cost.mean > plan.target + 0.5 else ""
     return f"The rest takes {time}, and costs {usual_amount(cost, coins)}.{verdict}"
 

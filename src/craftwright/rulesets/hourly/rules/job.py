@@ -36,6 +36,7 @@ class HourlyPlan:
     dex: int
     doubled: bool = False
     take_mint: bool = True
+    ingredients_cost: Fraction = Fraction(0)  # Outside a campaign, what its ingredients cost to buy.
 
     @cached_property
     def bonus(self) -> int:

@@ -18,6 +18,7 @@ from craftwright.campaign.records import Downtime
 from craftwright.campaign.schedule import Schedule
 from craftwright.campaign.stacks import take_for_job
 from craftwright.campaign.stint import Halt, Stint
+from craftwright.campaign.supplies import recipe_costs, recipe_worth
 from craftwright.campaign.view import View
 from craftwright.core.card import Table
 from craftwright.core.errors import Illegal, Refusal, listed
@@ -27,6 +28,7 @@ from craftwright.core.verdict import Verdict
 from craftwright.engine.charts import Outlook
 from craftwright.engine.choices import Advice
 from craftwright.engine.distribution import Distribution
+from craftwright.engine.recipe_book import ingredients_value
 from craftwright.rulesets.workshop import catalogue, saved
 from craftwright.rulesets.workshop.campaign import actors, artisans, correction, jobs, party, records, work
 from craftwright.rulesets.workshop.campaign.amenities import amenities
@@ -137,9 +139,10 @@ class WorkshopBench(Bench):
         job, cost = work.job_now(view, record), work.cost_an_hour(view, record)
         rent, advice = work.rent_an_hour(view, record), rent_advice(view, record, choices)
         drafting, unsuited = work.design_wage(view, record), jobs.unsuited_note(view, record, job.plan)
+        ingredients = recipe_worth(view, record)
 
         def odds(ahead: Distribution | None) -> Report:
-            found = workshop_odds(job, choices, cost - rent, ahead, rent, drafting)
+            found = workshop_odds(job, choices, cost - rent, ahead, rent, drafting, ingredients)
             notes = [f"{unsuited}."] if unsuited else []
             card = replace(found.card, notes=(*notes, *found.card.notes, *advice()))
             return found.model_copy(update={"card": card})
@@ -154,7 +157,8 @@ class WorkshopBench(Bench):
 
     def is_implausible(self, view: View, item: WorkshopItem) -> bool:
         expense = view.rules.known_expense(item.article) if item.article else None
-        return expense is not None and is_implausible(view.rules, expense)
+        worth = ingredients_value(view.pack, item.article.recipe) if item.article else Fraction(0)
+        return expense is not None and is_implausible(view.rules, expense, worth)
 
     def outlook(self, view: View, record: WorkshopRecord) -> tuple[object, Callable[[], Outlook]]:
         return work.outlook_of(view, record, work.job_now(view, record))
@@ -169,13 +173,13 @@ class WorkshopBench(Bench):
         if not shops:
             raise Illegal("No workshop is at hand.", "Add one, or give the stars of a borrowed one.", "stars")
         articles, hours = view.pack.articles.values(), view.hours_left(crafter)
-        demand, notes = Demand(), tuple[str, ...]()
+        demand, notes, costs = Demand(), tuple[str, ...](), recipe_costs(view, articles)
         if market := view.market:
             demand = Demand(float(market.pays), sales_a_day(view, market))
             notes = (f"Value and profit count the market, which {market_text(market)}.",)
         return lambda: ranking_of(
             rules,
-            prospects_at(rules, articles, crafter.skills, shops, demand),
+            prospects_at(rules, articles, crafter.skills, shops, demand, costs),
             hours,
             crafter.coin,
             asked.top,

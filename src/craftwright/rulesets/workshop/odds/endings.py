@@ -57,7 +57,7 @@ class Endings:
     """Every result that a job can have, with its chance.
 
     `wage` and `rent` are for an hour after any design, and `design_wage` for an hour of that.
-    `ahead` is the other work that comes first, in hours.
+    `ahead` is the other work that comes first, in hours. `ingredients` is the worth of those used up.
     """
 
     job: WorkshopJob
@@ -66,6 +66,7 @@ class Endings:
     ahead: Distribution | None = None
     rent: Fraction = Fraction(0)
     design_wage: Fraction = Fraction(0)
+    ingredients: Fraction = Fraction(0)
 
     def chance(self, happens: Callable[[Result], object]) -> float:
         return min(fsum(chance for result, chance in self.results if happens(result)), 1.0)
@@ -114,7 +115,13 @@ class Endings:
         if not (self.value and self.materials):
             return None
         return self.of(
-            lambda r: (r.value or 0) - (r.materials or 0) - self._wages(r) - _at_rate(self.rent, r)
+            lambda r: (
+                (r.value or 0)
+                - (r.materials or 0)
+                - self.ingredients
+                - self._wages(r)
+                - _at_rate(self.rent, r)
+            )
         )
 
     def gain(self, result: Result) -> int:

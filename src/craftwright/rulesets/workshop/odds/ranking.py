@@ -1,6 +1,6 @@
 """What to make: a catalogue ranked for one crafter, by expected profit a day."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Annotated, NamedTuple
@@ -13,6 +13,8 @@ from craftwright.core.model import Amount, Report
 from craftwright.core.names import key
 from craftwright.core.numbers import counted
 from craftwright.engine.options import Option
+from craftwright.engine.recipe import Recipe
+from craftwright.engine.recipe_book import RecipeCost, listed_costs
 from craftwright.engine.ruleset import Query
 from craftwright.rulesets.workshop.catalogue import check_spelling
 from craftwright.rulesets.workshop.design import WorkshopPack
@@ -25,12 +27,17 @@ from craftwright.rulesets.workshop.rules.figures import WorkshopRules
 from craftwright.rulesets.workshop.rules.plan import WorkshopPlan
 from craftwright.rulesets.workshop.rules.skill_test import Hands
 
+Costs = Mapping[Recipe, RecipeCost]
+"""What recipes cost. An article whose recipe is not among them cannot be made."""
 Top = Annotated[int, Field(ge=1), Option("How many to show. By default, 15.")]
 
 
 @dataclass(frozen=True)
 class Earner:
-    """An article's expected figures in one crafter's hands. `workshop` is named where any has a rent."""
+    """An article's expected figures in one crafter's hands. `workshop` is named where any has a rent.
+
+    `ingredients` is what those are worth, and `to_buy` the coin that its missing ingredients and tools take.
+    """
 
     name: str
     trade: str
@@ -41,6 +48,8 @@ class Earner:
     implausible: bool
     rent: float = 0
     workshop: str = ""
+    ingredients: float = 0
+    to_buy: float = 0
 
 
 class Premises(NamedTuple):
@@ -93,7 +102,8 @@ class RankQuery(Crafter, Query):
             hours = None if self.days is None else rules.calendar.read(self.days, bare_days=True)
         with about("coin"):
             purse = None if self.coin is None else rules.money(self.coin)
-        found = prospects(rules, pack.articles.values(), hands, self.fast)
+        articles = pack.articles.values()
+        found = prospects(rules, articles, hands, listed_costs(pack, articles), self.fast)
         return ranking_of(rules, found, hours, purse, self.top)
 
 
@@ -101,7 +111,7 @@ def priced(
     rules: WorkshopRules, articles: Iterable[WorkshopArticle]
 ) -> Iterator[tuple[WorkshopArticle, Expense, Fraction, Fraction]]:
     """The articles whose price and materials are known, with those. A graded one comes at each Complexity."""
-    for listed in articles:
+    for listed in (article for article in articles if article.craftable):
         rule, variants = listed.trade and rules.trades[listed.trade].expense, [listed]
         if isinstance(rule, ByComplexity) and not listed.complexity:
             grades = range(1, len(rule.costs) + 1)
@@ -113,21 +123,23 @@ def priced(
                 yield article, expense, expense.price, expense.materials
 
 
-def is_implausible(rules: WorkshopRules, expense: Expense) -> bool:
+def is_implausible(rules: WorkshopRules, expense: Expense, ingredients: Fraction) -> bool:
     if not expense.price or expense.materials is None:
         return False
-    margin = expense.price - expense.materials
+    margin = expense.price - expense.materials - ingredients
     return margin / expense.hours * rules.calendar.day_hours > rules.plausible_earnings
 
 
 def prospects(
-    rules: WorkshopRules, articles: Iterable[WorkshopArticle], hands: Hands, fast: Fast = None
+    rules: WorkshopRules, articles: Iterable[WorkshopArticle], hands: Hands, costs: Costs, fast: Fast = None
 ) -> list[Earner]:
     """Everything that these hands can make and sell, the most profitable first."""
     day, found = rules.calendar.day_hours, []
     # Articles that share a test and a cap differ only in scale, so one of each kind is played out.
     factors: dict[object, tuple[float, float] | None] = {}
     for article, expense, price, materials in priced(rules, articles):
+        if (recipe := costs.get(article.recipe) if article.recipe else RecipeCost()) is None:
+            continue
         plan = WorkshopPlan(rules, article, hands)
         unscaled = plan.ladder.flaw.kind == "junk" or article.complexity or expense.unworked or plan.is_built
         unscaled = unscaled or plan.trade.success_value is not None
@@ -138,10 +150,11 @@ def prospects(
             factors[kind] = _factors(plan, fast, price)
         if scale := factors[kind]:
             hours, value = float(expense.hours) * scale[0], float(price) * scale[1]
-            implausible = is_implausible(rules, expense)
+            implausible = is_implausible(rules, expense, recipe.worth)
             cost = float(materials)
-            profit = (value - cost) / hours * day
-            found.append(Earner(article.name, article.trade, cost, hours, value, profit, implausible))
+            profit = (value - cost - float(recipe.worth)) / hours * day
+            earner = Earner(article.name, article.trade, cost, hours, value, profit, implausible)
+            found.append(replace(earner, ingredients=float(recipe.worth), to_buy=float(recipe.to_buy)))
     return sorted(found, key=lambda prospect: (-round(prospect.profit_a_day, 9), prospect.name))
 
 
@@ -160,6 +173,7 @@ def prospects_at(
     skills: dict[str, int],
     shops: list[Premises],
     demand: Demand,
+    costs: Costs,
 ) -> list[Earner]:
     """Each article as made in the workshop that pays best, of those best fitted for it."""
     by_shop: dict[Premises, list[WorkshopArticle]] = {}
@@ -171,10 +185,10 @@ def prospects_at(
             by_shop.setdefault(shop, []).append(article)
     found, any_rent = [], any(shop.rent for shop in shops)
     for shop, group in by_shop.items():
-        for p in prospects(rules, group, Hands(skills=skills, stars=shop.stars)):
+        for p in prospects(rules, group, Hands(skills=skills, stars=shop.stars), costs):
             days = p.hours / rules.calendar.day_hours
             value, rent = p.value * demand.share, float(shop.rent) * days
-            profit = value - p.materials - rent
+            profit = value - p.materials - p.ingredients - rent
             a_day = min(profit / days, profit * demand.a_day) if profit > 0 else profit / days
             name = shop.name if any_rent else ""
             found.append(replace(p, value=value, rent=rent, profit_a_day=a_day, workshop=name))
@@ -193,13 +207,14 @@ def ranking_of(
     notes: tuple[str, ...] = (),
 ) -> Ranking:
     in_time = [p for p in found if hours is None or p.hours <= float(hours)]
-    fitting = [p for p in in_time if purse is None or p.materials + p.rent <= float(purse)]
+    fitting = [p for p in in_time if purse is None or p.materials + p.to_buy + p.rent <= float(purse)]
     sound, doubtful = ([p for p in fitting if p.implausible == flag] for flag in (False, True))
     money, time = rules.coins.show, rules.calendar.roughly
 
     def cells(p: Earner) -> tuple[str, ...]:
         where = (p.workshop, money(p.rent)) if p.workshop else ()
-        return p.name, money(p.profit_a_day), money(p.materials), time(p.hours), money(p.value), *where
+        cost = money(p.materials + p.ingredients)
+        return p.name, money(p.profit_a_day), cost, time(p.hours), money(p.value), *where
 
     if sound:
         lead = f"{sound[0].name} pays best, at about {money(sound[0].profit_a_day)} a day. "
@@ -212,6 +227,8 @@ def ranking_of(
     note = f"A price is implausible if the plain article would earn over {limit} a day."
     where = ("Workshop", "Mean rent") if any(p.workshop for p in found) else ()
     head = ("Article", "Profit a day", "Materials", "Mean time", "Mean value", *where)
+    if any(p.ingredients for p in [*sound[:top], *doubtful[:top]]):
+        notes = (*notes, "Materials include a recipe's ingredients, at their listed prices.")
     groups = {"": sound, "Listed apart: implausible prices": doubtful}
     tables = [Table(title, head, tuple(map(cells, rows[:top]))) for title, rows in groups.items() if rows]
     card = Card("What to make", lead, tables=tuple(tables), notes=(*notes, note) if doubtful else notes)

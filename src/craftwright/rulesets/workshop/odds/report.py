@@ -87,10 +87,16 @@ def workshop_odds(
     ahead: Distribution | None = None,
     rent: Fraction = Fraction(0),
     design_wage: Fraction = Fraction(0),
+    ingredients: Fraction = Fraction(0),
 ) -> WorkshopOdds:
     goal, is_repair = goal_of(job, choices), job.plan.activity != "craft"
     ends = replace(
-        endings(job, choices.fast, goal), wage=wage, ahead=ahead, rent=rent, design_wage=design_wage
+        endings(job, choices.fast, goal),
+        wage=wage,
+        ahead=ahead,
+        rent=rent,
+        design_wage=design_wage,
+        ingredients=ingredients,
     )
     whole = mending(ends, choices) if is_repair else None
     advised = None
@@ -286,6 +292,7 @@ def _mean_working(ends: Endings) -> list[Figure]:
     if profit := ends.profit:
         days = ends.hours.mean / ends.job.plan.rules.calendar.day_hours
         how = "value − materials − wages" if ends.has_wages else "value − materials"
+        how += " − ingredients" if ends.ingredients else ""
         how += " − rent" if ends.rent else ""
         figures.append(Figure("Mean profit", coins.plain(profit.mean), how))
         how = f"mean profit ÷ {counted(days, 'day')}"
@@ -303,7 +310,7 @@ def _lead(ends: Endings) -> str:
     if ends.job.answers:
         lead = f"The whole job takes {time}{costs}."
     elif cost and price:
-        lead = make_or_buy(cost.mean, price, time, coins)
+        lead = make_or_buy(cost.mean + ends.ingredients, price, time, coins)
     else:
         lead = f"Making it takes {time}{costs}."
     if plan.trade.effect:
