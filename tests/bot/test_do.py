@@ -14,6 +14,7 @@ from craftwright.bot.do_lines import do_lines
 from craftwright.cli.tree import every_line
 from craftwright.engine.options import flags_of
 from tests.bot.server import buttons, on_a_server
+from tests.exchange.test_foundry_round_trip import PLAYED_ON, coin_and_darts, spend_a_downtime
 
 
 def grammar(parser):
@@ -100,6 +101,20 @@ async def test_an_attached_price_list_is_stored_only_when_the_gm_agrees(server):
     assert (await server.attempt(server.gm, "catalogue", search="Zither")).is_refusal
     assert not (await server.press(server.gm, "Store it")).is_refusal
     assert [each.name for each in server.campaign.articles("Zither").articles] == ["Zither"]
+
+
+@on_a_server
+async def test_the_gm_is_asked_about_each_figure_that_foundry_changed_too(server):
+    await server.say(server.gm, "gm bind", campaign="Saltmarsh", rules="workshop")
+    spend_a_downtime(server.campaign)
+    assert "change 20 to 8" in (await server.say(server.gm, "do", command="sheet Hild")).text
+    asked = await server.say(server.gm, "gm import", file=("hild.json", PLAYED_ON.data))
+    assert "coin was 4s 2d" in asked.text
+    await server.press(server.gm, "5s 8d, as on the Foundry sheet")
+    await server.press(server.gm, "8, as in Craftwright")
+    assert coin_and_darts(server.campaign) == (58, 8)
+    await server.press(server.gm, "Store it")
+    assert coin_and_darts(server.campaign) == (68, 8)
 
 
 @on_a_server

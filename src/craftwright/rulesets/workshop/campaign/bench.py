@@ -41,6 +41,7 @@ from craftwright.rulesets.workshop.campaign.plan_form import (
 from craftwright.rulesets.workshop.campaign.potency import effect_facts, effect_state
 from craftwright.rulesets.workshop.campaign.records import Hireling, Workshop, WorkshopItem, WorkshopRecord
 from craftwright.rulesets.workshop.campaign.rent import rent_advice
+from craftwright.rulesets.workshop.campaign.sheet_changes import sheet_changes
 from craftwright.rulesets.workshop.campaign.using import WorkshopUse
 from craftwright.rulesets.workshop.design import WorkshopPack
 from craftwright.rulesets.workshop.odds.advice import advise
@@ -95,6 +96,7 @@ class WorkshopBench(Bench):
     made_fields = staticmethod(work.made_fields)
     rework = staticmethod(correction.rework_job)
     receive = staticmethod(actors.receive)
+    sheet_changes = staticmethod(sheet_changes)
 
     @property
     def outfitter(self) -> Outfitter:

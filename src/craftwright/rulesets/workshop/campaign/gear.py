@@ -130,6 +130,8 @@ def bring_up_to_date(
         kind.sources.append(source)
     changes += _link_new_items(draft, owner, kinds)
     for kind in kinds.values():
+        if not (kind.was or kind.items):
+            changes += _link_worn_items(draft, merge, owner, kind, kinds.values())
         if kind.was != kind.now:
             changes += _merge_count(draft, merge, owner, kind)
         # Each piece keeps the items that are still of its kind, and the last piece takes any others.
@@ -212,6 +214,37 @@ def _link_new_items(draft: Draft, owner: str, kinds: Mapping[object, _Kind]) -> 
             continue
         kind.items.append(item.id)
     return changes
+
+
+def _link_worn_items(
+    draft: Draft, merge: Merge, owner: str, kind: _Kind, kinds: Collection[_Kind]
+) -> list[str]:
+    """Ask whether new gear in the file is something made here, whose quality has changed in play since."""
+    piece, linked = kind.piece, {item_id for each in kinds for item_id in each.items}
+    items = [
+        item
+        for item in carried(draft, owner)
+        if item.id not in linked
+        and key(item.name) == key(piece.name)
+        and is_same_value(item, piece.value)
+        and not best_match(item, (each.piece for each in kinds))
+    ]
+    if not items:
+        return []
+    quality = figures_of(items[0])["quality"]
+    items = [item for item in items if figures_of(item)["quality"] == quality]
+    here, sheet = f"{size(items):,} of quality {quality}", f"{kind.now:,} of quality {piece.quality}"
+    kept = merge.figure(piece.name, "not on the sheet", here, sheet, both=f"{here} and {sheet}")
+    if kept not in (here, sheet):
+        return []
+    kind.items += [item.id for item in items]
+    if kept == here:
+        kind.was = kind.now
+        return []
+    kind.was = size(items)  # So the count is taken from the file without a second question.
+    for item in items:
+        _set_figure(draft, item, "quality", piece.quality)
+    return [f"{piece.name} quality from {quality} to {piece.quality}"]
 
 
 def _agreement(item: WorkshopItem, piece: GearRead) -> int:
