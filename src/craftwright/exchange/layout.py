@@ -114,11 +114,15 @@ def _latest_title(rows: Sequence[Row], hints: Hints) -> list[Row]:
 
 
 def _starts(sheet: Sheet, rows: list[Row], hints: Hints) -> list[int]:
-    """The index of each row that begins a table: a known header, or a row of words after a gap."""
+    """The index of each row that begins a table: a known header, or after a gap, a row unlike those above."""
     starts: list[int] = []
     priced: list[int] = []
     for index, row in enumerate(rows):
-        if index not in sheet.starts:
+        has_moved = False
+        if priced and not any(rows[index - 1]):
+            top = rows[starts[-1] : min(index, starts[-1] + HEADER_WITHIN)]
+            has_moved = _has_moved(row, top, priced, hints)
+        if index not in sheet.starts and not has_moved:
             if priced and priced[0] < len(row) and str(row[priced[0]])[:1].isdigit():
                 continue  # Most rows end here, which keeps a long list quick.
             prices = "".join([str(row[column]) for column in priced if column < len(row)])
@@ -138,6 +142,15 @@ def _starts(sheet: Sheet, rows: list[Row], hints: Hints) -> list[int]:
         starts.append(index)
         priced = [column.index for column in offers(row, hints).get("price", ()) if _is_known(row, hints)]
     return starts
+
+
+def _has_moved(row: Row, above: list[Row], priced: list[int], hints: Hints) -> bool:
+    """Whether a row has its only price in a column where the table above it has none."""
+    texts = enumerate(map(text_of, row))
+    money = [at for at, text in texts if text[:1].isdigit() and holds_money(text, hints.coins)]
+    if len(money) != 1 or (at := money[0]) in priced or at >= len(above[0]) or offers([above[0][at]], hints):
+        return False
+    return not any(holds_money(text_of(each[at]), hints.coins) for each in above if at < len(each))
 
 
 def _side_by_side(table: Table, hints: Hints) -> list[Table]:
