@@ -6,6 +6,7 @@ from fractions import Fraction
 import pytest
 
 import craftwright as cw
+from craftwright import commands as c
 from tests.support import data, ok, refused, straight_and_resumed
 
 POT = '"fire pot" --skill mineralogy=45'
@@ -116,6 +117,17 @@ def test_a_short_time_is_in_minutes():
         assert "10 minutes" in printed
         assert "0.17" not in printed
     assert cw.open_pack("workshop").rules.calendar.show(Fraction(3, 2)) == "1½ h"
+
+
+def test_a_short_job_shows_its_progress_in_minutes(tmp_path):
+    campaign = cw.Campaign.new(tmp_path / "a.craft", "workshop")
+    campaign.do(c.AddCharacter(name="Ann", skills={"herblore": 64}, coin="1s"))
+    campaign.do(c.Buy(who="Ann", name="mild herb", count=3))
+    campaign.do(c.Start(who="Ann", name="mild potion"))
+    (line,) = campaign.do(c.Work(who="Ann", hours="4 min")).lines
+    assert "works 4 minutes" in line
+    assert "4 of 10 minutes" in line
+    assert "6 minutes to go" in str(campaign.status().card)
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 from fractions import Fraction
 from typing import NamedTuple
 
+from craftwright.core.calendar import is_short, show_hours
 from craftwright.core.dates import Dates
 from craftwright.core.numbers import counted, percent, show
 from craftwright.engine.rules import Rules
@@ -78,6 +79,9 @@ def _held(amount: float, rules: Rules) -> str:
 
 
 def queue_time(hours: float, left: float | None) -> str:
+    if is_short(hours):
+        needs = f"In all, the work needs about {show_hours(hours)}"
+        return f"{needs}." if left is None else f"{needs}, with {counted(float(left), 'hour')} left."
     needs = f"In all, the work needs about {counted(float(hours), 'hour')}"
     return f"{needs}." if left is None else f"{needs}, {_left(left)}."
 

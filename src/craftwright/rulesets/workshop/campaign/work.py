@@ -13,6 +13,7 @@ from craftwright.campaign.stacks import Picked, size
 from craftwright.campaign.stint import Halt, Stint
 from craftwright.campaign.supplies import is_being_made_for, lack_of_supplies, take_ingredients
 from craftwright.campaign.view import View
+from craftwright.core.calendar import is_short, show_hours
 from craftwright.core.errors import Illegal, Refusal, listed
 from craftwright.core.model import Document, Keyed
 from craftwright.core.needs import Need
@@ -97,7 +98,10 @@ def expected_hours(job: WorkshopJob) -> Fraction:
 def progress_text(record: WorkshopRecord, job: WorkshopJob) -> str:
     if not (total := expected_hours(job)):
         return "its size is still to be rolled"
-    return f"{show(record.worked)} of {'about ' if job.need else ''}{show(max(total, record.worked))} h"
+    total = max(total, record.worked)
+    worked = round(record.worked * 60) if is_short(total) else record.worked
+    about = "about " if job.need and not job.plan.trade.effect else ""
+    return f"{show(worked)} of {about}{show_hours(total)}"
 
 
 def hourly_wages(workers: list[Worker], rules: WorkshopRules) -> Fraction:
@@ -344,7 +348,7 @@ class WorkshopLabour:
         if sums and workers[0].id != record.owner:  # Everyone in a stint's event has worked its hours.
             draft.note("payment", f"{self._name} pays for {record.title}.{sums}", job=record.id, day=day)
             sums = ""
-        text = f"{workers[0].name} works {show(hours)} h on {record.title}{company}"
+        text = f"{workers[0].name} works {show_hours(hours)} on {record.title}{company}"
         text += f": {progress_text(record, job)}.{sums}"
         draft.note("stint", text, *(worker.id for worker in workers), job=record.id, hours=hours, day=day)
 

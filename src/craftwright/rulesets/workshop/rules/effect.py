@@ -21,7 +21,9 @@ class Effect(Model):
         le=100,
         description="Sides of a die rolled on use. At or under the number, it has its full effect.",
     )
-    duds: bool = Field(default=False, description="Whether a critical failure marks them as possible duds.")
+    duds: bool | None = Field(
+        default=None, description="Whether a critical failure marks them as possible duds."
+    )
 
     @model_validator(mode="after")
     def _duds_have_a_die(self) -> Self:

@@ -47,7 +47,7 @@ class EffectJob(CraftJob):
             materials,
             value=self.expense.price,
             effect=floor(reading.sv * self.plan.article.effect_per_sv),
-            may_be_dud=self.rule.duds and reading.level == "CF",
+            may_be_dud=bool(self.rule.duds) and reading.level == "CF",
         )
 
     def working(self) -> list[Figure]:
