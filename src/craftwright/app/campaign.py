@@ -20,7 +20,7 @@ from craftwright.app.can_make import CanMake, can_make
 from craftwright.app.deciding import decide
 from craftwright.app.done import Done, DoneReader
 from craftwright.app.downtime_report import downtime_report
-from craftwright.app.house_rules import base_of
+from craftwright.app.house_rules import LATEST, base_of, latest_pack
 from craftwright.app.import_options import ImportOptions
 from craftwright.app.job_odds import OddsReader
 from craftwright.app.log import Feed, Log, feed_report, log_report
@@ -554,11 +554,14 @@ class Campaign:
         return self.do(Import(goods=understood.goods), request_id=request_id)
 
     def adopting(self, pack: Pack | File | PathLike) -> Adopt:
-        """The command that adopts a pack, keeping the table's own figures wherever the pack is silent."""
+        """The command that adopts a pack, keeping the table's own figures wherever the pack is silent.
+
+        “latest” means the campaign's own pack, with the trades and articles that are new in this version.
+        """
         check_gm(self.seat)
         with self.view() as view:
             base, rules = base_of(view), view.rules
-        chosen = open_pack(pack)
+            chosen = latest_pack(view) if pack == LATEST else open_pack(pack)
         return Adopt(pack=laid_over(chosen, base, rules), base=chosen.rules, over=rules)
 
     def trial(self, adopt: Adopt) -> Pack:

@@ -12,6 +12,7 @@ from craftwright.campaign.records import Listing
 from craftwright.campaign.view import View
 from craftwright.core.card import Card, Table
 from craftwright.core.errors import Illegal, Refusal
+from craftwright.core.files import File
 from craftwright.core.model import Document
 from craftwright.core.names import key
 from craftwright.core.numbers import counted
@@ -19,9 +20,13 @@ from craftwright.engine.options import narrowed
 from craftwright.engine.pack import Articles, Pack
 from craftwright.engine.rules import Rules
 from craftwright.packs.changes import figures_of, likely_base, with_figures
+from craftwright.packs.load import builtin, open_pack
 
 if TYPE_CHECKING:
     from craftwright.app.campaign import Campaign
+
+LATEST = "latest"
+_EDITED = "House rules"
 
 
 def pack_in_force(campaign: "Campaign") -> Pack:
@@ -37,6 +42,16 @@ def base_of(view: View) -> Rules:
     return rules
 
 
+def latest_pack(view: View) -> Pack:
+    """Read the campaign's pack again, so that it gains what the built-in rules have gained since."""
+    in_force, ruleset = view.in_force, view.rules.ruleset
+    if not in_force.source and in_force.name not in (builtin(ruleset).name, _EDITED):
+        cause = f"The file of {in_force.name} was not kept with this campaign."
+        raise Illegal(cause, "Adopt that file again. It brings in what is new too.")
+    text = in_force.source or f'extends = "{ruleset}"\n'
+    return replace(open_pack(File("pack.toml", text.encode())), name=in_force.name)
+
+
 def editing(campaign: "Campaign", figures: Document) -> Adopt:
     """The command that gives the rules in force these figures."""
     now = pack_in_force(campaign)
@@ -44,7 +59,7 @@ def editing(campaign: "Campaign", figures: Document) -> Adopt:
     if figures_of(edited.rules) == figures_of(now.rules):
         raise Illegal("Those are the rules in force.", "Change a figure first.")
     if not now.source:
-        edited = replace(edited, name="House rules")
+        edited = replace(edited, name=_EDITED)
     with campaign.view() as view:
         return Adopt(pack=edited, base=base_of(view), over=now.rules)
 

@@ -145,6 +145,7 @@ MENU = [
     _doing("item buy", c.Buy, "name count materials price who"),
     _doing("item sell", c.Sell, "item* price count who more", "Sell an item, at the market or for a price."),
     _doing("item give", c.Give, "to* item coin materials count who"),
+    _doing("item use", c.Use, "item* count dice who more", "Use an item. A pot rolls its die."),
     _doing("item note", c.NoteItem, "item* note count"),
     _doing("item share", c.Share, "coin"),
     _doing("item commission", c.Commission, "by* name mend count price who more"),

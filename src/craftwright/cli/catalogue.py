@@ -20,6 +20,9 @@ LINES: list[Line] = []
 PANEL = "Articles, house rules and imports"
 _BUILT_IN = listed(rulesets.NAMES, "or")
 WhichPack = Annotated[str, Argument(f"A pack file, or {_BUILT_IN} for a built-in one.")]
+PackToAdopt = Annotated[
+    str, Argument(f"A pack file; {_BUILT_IN} for a built-in one; or latest to bring yours up to date.")
+]
 NewPack = Annotated[Path, Argument("The TOML file to make.")]
 Against = Annotated[str | None, Option("Show what moves from this pack.", "PACK")]
 
@@ -69,8 +72,8 @@ def pack_balance(
     out.show(balance.balance(pack, against, stars=stars, each=each))
 
 
-@line(LINES, "pack adopt", PANEL, "-c game.craft pack adopt house.toml")
-def adopt(pack: WhichPack, out: Changing) -> None:
+@line(LINES, "pack adopt", PANEL, "-c game.craft pack adopt house.toml", "-c game.craft pack adopt latest")
+def adopt(pack: PackToAdopt, out: Changing) -> None:
     """Play a campaign under a pack from now on."""
     with out.opened() as campaign:
         out.carry_out(campaign, campaign.adopting(pack))

@@ -33,6 +33,8 @@ def _read_pack(page: PageRequest) -> Response:
     page.check_gm()
     ruleset = page.campaign.rules.ruleset
     with about("pack"):
+        if page.field("latest"):
+            return preview_adoption(page, page.campaign.adopting(house_rules.LATEST))
         source = ruleset if page.field("builtin") else page.files("pack")[0]
         return preview_adoption(page, page.campaign.adopting(resolve(source, ruleset)))
 

@@ -72,9 +72,9 @@ class BaseEditArtisan(_OnArtisan):
         note_changes(draft, artisan.name, described_with_town(draft, fields, artisan))
 
 
-def _bring_ingredients(draft: Draft, client: str, name: str) -> str:
+def _bring_ingredients(draft: Draft, client: str, name: str, batches: int) -> str:
     """Take an article's ingredients from whoever orders it. Return words such as ", from 3 × Scale"."""
-    if not (recipe := to_bring(draft, name)):
+    if not (recipe := to_bring(draft, name).times(batches)):
         return ""
     if lack := shortfall(draft, client, recipe):
         cause = f"{draft.name(client)} has to bring the ingredients of {name}, and is missing some."
@@ -107,6 +107,11 @@ class BaseCommission(Command):
     def article(self, job: Any) -> tuple[Document, Fraction | None]:
         """Return the fields that an item has before it is made, such as its name, and its usual price."""
         raise NotImplementedError
+
+    def for_several(self, job: Any) -> Any:
+        """Return the job that makes the `count` asked for in one batch, or refuse if none can."""
+        cause = "An artisan takes one order at a time, and the count is for mending, potions and pots."
+        raise Illegal(cause, "Leave the count out, and order again for each one.", "count")
 
     def mending(self, view: View, artisan: Any, picked: Picked) -> tuple[int, Document]:
         """Return the hours promised for mending and the mended items' fields, or refuse the work."""
@@ -149,17 +154,19 @@ class BaseCommission(Command):
         self, draft: Draft, artisan: Artisan, client: str, name: str, price: Fraction | None
     ) -> tuple[Item, str]:
         """Take the fee for a new article. Return the item on order, and what was agreed in words."""
-        if self.count not in (None, 1):
-            cause = "An artisan takes one order at a time, and the count is for mending."
-            raise Illegal(cause, "Leave the count out, and order again for each one.", "count")
         check_plain_name(draft, name, WHEN_ORDERING)
         ruleset, choices = draft.bench.ruleset, self.standing()
         job = draft.bench.artisan_job(draft, artisan, name, price)
+        listed_batch = self.article(job)[0].get("count", 1)
+        if self.count not in (None, 1):
+            job, price = self.for_several(job), None
         ruleset.goal(job, ruleset.read_choices(choices))  # A bad goal is refused now, not on delivery.
         fields, usual = self.article(job)
-        brought = _bring_ingredients(draft, client, fields["name"])
+        batches = Fraction(fields.get("count", 1), listed_batch)
+        brought = _bring_ingredients(draft, client, fields["name"], ceil(batches))
         price = usual if price is None else price
-        paid = self._pay(draft, artisan, client, price and price_of_work(draft.pack, fields["name"], price))
+        price = price and price_of_work(draft.pack, fields["name"], price / batches) * batches
+        paid = self._pay(draft, artisan, client, price)
         hours = draft.bench.promised_hours(job, choices)
         work = {"job": ruleset.save(job), "choices": choices, "seed": self.seed}
         fields |= self._promise(draft, artisan, client, hours, **work)

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 from math import ceil
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -48,7 +48,9 @@ def _job(
 
 
 def artisan_job(view: View, artisan: WorkshopArtisan, name: str, price: Fraction | None) -> WorkshopJob:
-    return _job(view, artisan, Design().priced(price).article_in(view.pack, name), "craft")
+    article = Design().priced(price).article_in(view.pack, name)
+    count = article.batch if view.rules.trades[article.trade].batch_size else None
+    return _job(view, artisan, article, "craft", count=count)
 
 
 def _whole_hours(mean: float) -> int:
@@ -95,6 +97,14 @@ class WorkshopCommission(BaseCommission):
     def article(self, job: WorkshopJob) -> tuple[Document, Fraction | None]:
         article = job.plan.article
         return {"name": article.name, "count": article.batch}, article.price
+
+    def for_several(self, job: WorkshopJob) -> Any:
+        plan = job.plan
+        if not plan.trade.batch_size:
+            return super().for_several(job)
+        if not isinstance(self.count, int):
+            raise Malformed("“all” is for mending.", "Give how many to make.", "count")
+        return job_for(plan_for(plan.rules, plan.article, plan.hands, item_count=self.count))
 
     def mending(self, view: View, artisan: WorkshopArtisan, picked: Picked) -> tuple[int, Document]:
         article, choices = article_to_repair(view, picked.first), WorkshopChoices(**self.standing())

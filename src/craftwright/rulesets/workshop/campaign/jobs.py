@@ -19,7 +19,7 @@ from craftwright.core.model import Amount, Document, Label, Remark
 from craftwright.core.needs import Roll
 from craftwright.core.numbers import show
 from craftwright.engine.options import Argument, Names, Option, given, pairs_like
-from craftwright.engine.recipe import Component, Recipe
+from craftwright.engine.recipe import Recipe
 from craftwright.rulesets.workshop.campaign.records import (
     Workshop,
     WorkshopCharacter,
@@ -214,9 +214,7 @@ class WorkshopStart(_AtBench, BaseStart):
         return starts
 
     def recipe(self, view: View, record: WorkshopRecord) -> Recipe:
-        chosen = job_as_stored(view, record).plan.chosen.values()
-        extras = [Component(name=option.ingredient) for option in chosen if option.ingredient]
-        return record.article.recipe.plus(*extras)
+        return job_as_stored(view, record).plan.recipe
 
     def _sized(self, view: View, plan: WorkshopPlan, listed_as: WorkshopArticle) -> WorkshopPlan:
         if not (self.count and plan.trade.batch_size):

@@ -79,7 +79,10 @@ class _Maker:
     def _rough_plan(self, want: Want) -> WorkshopPlan | None:
         with suppress(Refusal):
             if article := _article(self._view, want):
-                plan = plan_for(self._view.rules, article, Hands(skills=self._maker.skills, stars=1))
+                rules, hands = self._view.rules, Hands(skills=self._maker.skills, stars=1)
+                # The plan counts one listed batch for each job, even where a job could make more.
+                count = article.batch if rules.trades[article.trade].batch_size else None
+                plan = plan_for(rules, article, hands, item_count=count)
                 return plan if job_for(plan).materials_due is not None else None
         return None
 
@@ -87,7 +90,8 @@ class _Maker:
         if plan := self._rough(want):
             changes: Document = {"stars": stars, "assistants": () if helper_ml is None else (helper_ml,)}
             with suppress(Refusal):
-                return job_for(plan_for(plan.rules, plan.article, plan.hands.model_copy(update=changes)))
+                hands = plan.hands.model_copy(update=changes)
+                return job_for(plan_for(plan.rules, plan.article, hands, item_count=plan.item_count))
         return None
 
     def offer(self, want: Want, helper: Worker | None, is_hasty: bool, is_thrifty: bool) -> Offer | None:
@@ -104,6 +108,8 @@ class _Maker:
         fast = view.rules.masterwork.fast_diamonds if is_hasty and not want.quality else 0
         choices = self._choices if self._choices.fast is not None else WorkshopChoices(fast=fast)
         fields: Document = {"choices": {"fast": choices.fast}} | ({"workshop": shop.id} if shop else {})
+        if plan.item_count:
+            fields["count"] = plan.item_count
         terms = [f"at {shop.name}"] if shop else []
         stars = shop.stars if shop else None
         if helper and (job := self._job(want, stars, work.ml_of(view, helper.id, tested))):

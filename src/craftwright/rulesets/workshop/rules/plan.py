@@ -227,7 +227,7 @@ def with_hands(plan: WorkshopPlan, hands: Hands) -> WorkshopPlan:
     """The same work in other hands."""
     changed = replace(plan, hands=hands)
     _check_hands(changed)
-    return changed
+    return _with_batch(changed) if plan.activity == "craft" and plan.trade.batch_size else changed
 
 
 def _option(article: WorkshopArticle, trade: Trade, name: str, ml: int | None) -> tuple[str, int | None]:
