@@ -26,6 +26,7 @@ from typing import Any
 
 import numpy as np
 
+from craftwright.core.bounded import BoundedCache
 from craftwright.core.errors import TooLarge
 from craftwright.engine.distribution import Distribution
 from craftwright.rulesets.hourly.odds.chain import Mode, Opening, Walk, Waste, Weigh
@@ -45,6 +46,12 @@ _MAX_CARRIED = 30_000_000
 """The most frequencies times distances that are carried across the end of doubling."""
 _MAX_SECONDS = 4
 _MAX_ROUGH_SECONDS = 0.04
+
+# G does not depend on how long the job is or how far it has got, so like crafters share a table of it.
+# A large one takes up to 8.5 MB, and a small one about 0.2 MB.
+_LENGTHS_ADDED, _MOST_LENGTHS, _MOST_SHARED_CELLS, _FEW_FREQUENCIES = 256, 768, 530_000, 16
+_large_tables: BoundedCache[object, dict[Mode, Array]] = BoundedCache(6)
+_small_tables: BoundedCache[object, dict[Mode, Array]] = BoundedCache(64)
 
 
 def _precision(walk: Walk, longest: int = _DOUBLE_TAILS) -> type[np.floating[Any]]:
@@ -137,10 +144,13 @@ def _across_the_change(walk: Walk, opening: Opening, frequencies: Array, mint: b
         grid = _at_the_change(opening, frequencies, starts)
         covered = chances.first + np.arange(grid.shape[2])
         alive = grid.any(axis=(1, 2))
-        frequencies, grid = frequencies[alive], grid[alive]
-        total[alive] += _onward(walk, frequencies, walk.length - covered * opening.unit, grid, mint)
+        if not alive.all():
+            frequencies, grid = frequencies[alive], grid[alive]
+        # A job that may finish keeps every frequency of its hours, and there are few sizes of window.
+        recurs = len(frequencies) <= _FEW_FREQUENCIES or (may_finish and opening.marks == ("hours",))
+        total[alive] += _onward(walk, frequencies, walk.length - covered * opening.unit, grid, mint, recurs)
         if may_finish:
-            total[alive] -= _onward(doubled, frequencies, doubled.length - covered, grid, mint)
+            total[alive] -= _onward(doubled, frequencies, doubled.length - covered, grid, mint, recurs)
     return total
 
 
@@ -172,10 +182,34 @@ def _at_the_change(opening: Opening, frequencies: Array, starts: dict[int, Array
     return grid
 
 
-def _onward(walk: Walk, frequencies: Array, lengths: Array, grid: Array, mint: bool) -> Array:
+def _onward(
+    walk: Walk, frequencies: Array, lengths: Array, grid: Array, mint: bool, recurs: bool = True
+) -> Array:
     """The sum of the transforms from many states. `grid` weighs each by frequency, mode and length left.
 
-    The `lengths` fall by equal steps. They are taken in blocks, since a step at a time is slow in NumPy.
+    The `lengths` fall by equal steps. `recurs` says that other jobs will ask about the same frequencies.
+    """
+    step = int(lengths[0] - lengths[1]) if len(lengths) > 1 else 1
+    wanted = range(int(lengths[-1]), int(lengths[0]) + 1, step)
+    modes, longest = rolling_modes(walk), ceil(wanted[-1] / _LENGTHS_ADDED) * _LENGTHS_ADDED
+    if recurs and longest <= _MOST_LENGTHS and longest * len(frequencies) * len(modes) <= _MOST_SHARED_CELLS:
+        steps = frozenset((mode, frozenset(walk.steps[mode].items())) for mode in modes)
+        kept = _large_tables if len(frequencies) > _FEW_FREQUENCIES else _small_tables
+        key = steps, frequencies.dtype, frequencies.tobytes(), mint, longest
+        if (whole := kept.get(key)) is None:
+            kept[key] = whole = _from_each_length(walk, frequencies, range(1, longest + 1), mint)
+        part = slice(longest - wanted[-1], longest - wanted[0] + 1, step)
+        table = {mode: values[:, part] for mode, values in whole.items()}
+    else:
+        table = _from_each_length(walk, frequencies, wanted, mint)
+    sums = (grid[:, row, None] @ table[mode][:, :, None] for row, mode in enumerate(modes))
+    return np.asarray(sum(sums)).ravel()
+
+
+def _from_each_length(walk: Walk, frequencies: Array, lengths: range, mint: bool) -> dict[Mode, Array]:
+    """Each rolling mode's G, by frequency and by length with the longest first.
+
+    The lengths are taken in blocks, since a step at a time is slow in NumPy.
     """
     leaps, rolling = walk.leaps(_weigher(frequencies)), rolling_modes(walk)
     modes = list(dict.fromkeys(to for row in leaps.values() for _, to in row))
@@ -190,8 +224,8 @@ def _onward(walk: Walk, frequencies: Array, lengths: Array, grid: Array, mint: b
     matrix[:, :-count, count:] = np.eye(size - count)
     matrix[:, -count:] = rows[:, [rolling.index(mode) for mode in modes]]
     ends = np.array([[mode.mint or not mint] for mode in modes] * walk.reach, rows.dtype)
-    windows = [np.linalg.matrix_power(matrix, int(lengths[-1]) - 1) @ ends]
-    matrix = np.linalg.matrix_power(matrix, int(lengths[0] - lengths[1]) if len(lengths) > 1 else 1)
+    windows = [np.linalg.matrix_power(matrix, lengths[0] - 1) @ ends]
+    matrix = np.linalg.matrix_power(matrix, lengths.step)
     block = 1
     while 2 * block**2 < len(lengths):  # Now `rows` gives a block of lengths, and `matrix` moves past them.
         rows, matrix, block = np.concatenate([rows, rows @ matrix], axis=1), matrix @ matrix, 2 * block
@@ -199,7 +233,7 @@ def _onward(walk: Walk, frequencies: Array, lengths: Array, grid: Array, mint: b
         windows.append(matrix @ windows[-1])
     values = np.concatenate(windows, axis=2).transpose(0, 2, 1) @ rows.transpose(0, 2, 1)
     values = values.reshape(len(frequencies), len(windows) * block, len(rolling))[:, : len(lengths)]
-    return np.asarray(np.einsum("fml,flm->f", grid[:, :, ::-1], values))
+    return {mode: values[:, ::-1, row].copy() for row, mode in enumerate(rolling)}
 
 
 def mean_onward(walk: Walk, first: int, chances: Array) -> float:
