@@ -49,9 +49,9 @@ def test_a_gm_says_what_the_files_leave_in_doubt(workshop, tmp_path, open_page):
         home = re.search(r"http://[\w.:]+", said)[0]
         page = upload(open_page, home, "tarif.csv", FRENCH)
         check(page)
-        page.get_by_label("Names are under").select_option("Nom")
-        page.get_by_label("Prices are under").select_option("Prix")
-        page.get_by_label("Bare numbers are in").select_option("s")
+        page.get_by_label("Nom", exact=True).select_option(label="Name")
+        page.get_by_label("Prix", exact=True).select_option(label="Price")
+        page.get_by_label("Bare numbers are in").select_option(label="s")
         page.get_by_role("button", name="Go on").click()
         expect(page.get_by_role("status")).to_contain_text("is a range")
         page.get_by_label("Leave out unclear rows").check()

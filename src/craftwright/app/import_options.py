@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from craftwright.core.model import Label, Remark, Request
 from craftwright.engine.findings import QualityMeans
-from craftwright.engine.options import Entries, Option, pairs_like
+from craftwright.engine.options import Entries, Names, Option, pairs_like
 
 SkipUnclear = Annotated[bool, Option("Leave out what is unclear, and take the rest.")]
 HighQuality = Annotated[
@@ -23,6 +23,12 @@ NAMESAKES = Option(
     "NAME=same",
     "--namesake",
 )
+_COLUMNS = Option(
+    "What a column holds, such as 3=price, Notes=ignore or Bronze=5cp. For table 2, write 2:3=price.",
+    "COLUMN=ROLE",
+    "--column",
+)
+_TABLE_COINS = Option("The coin of one table's bare numbers, such as 2=gp.", "TABLE=COIN", "--table-coin")
 
 
 class ListOptions(Request):
@@ -32,6 +38,11 @@ class ListOptions(Request):
     coin: Annotated[Remark | None, Option("The coin that bare numbers are in.", "COIN")] = None
     name_column: Annotated[Remark | None, Option("The column that holds the names.", "HEADING")] = None
     price_column: Annotated[Remark | None, Option("The column that holds the prices.", "HEADING")] = None
+    columns: Annotated[Names, _COLUMNS] = ()
+    table_coins: Annotated[Names, _TABLE_COINS] = ()
+    skip_tables: Annotated[
+        Names, Option("Leave out the table with this number.", "TABLE", "--skip-table")
+    ] = ()
 
 
 class ImportOptions(ListOptions):

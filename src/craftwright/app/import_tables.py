@@ -4,12 +4,14 @@ A table is known by its number. With several lists in one import, "2.1" is the s
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from craftwright.app.import_options import ListOptions
 from craftwright.core.card import Table
 from craftwright.core.errors import Malformed, quoted
 from craftwright.core.model import Model
+from craftwright.core.numbers import counted
 from craftwright.exchange.tables import IGNORE, FoundTable, TableChoice
 
 _TABLE = r"(?:([1-9]\d{0,3})\.)?([1-9]\d{0,3})"
@@ -18,7 +20,7 @@ _COIN_CHOICE = re.compile(rf"{_TABLE} ?[=:](.+)")
 
 
 class ListColumn(Model):
-    """A column, with its first few cells. Its `role` is what it was read as, or "ignore"."""
+    """A column, with its first few cells. Its `role` is what it was read as, "ignore", or empty if in doubt."""
 
     number: int
     heading: str
@@ -28,6 +30,15 @@ class ListColumn(Model):
     @property
     def label(self) -> str:
         return self.heading or f"Column {self.number}"
+
+    @property
+    def may_be_a_coin(self) -> bool:
+        """Whether it holds numbers whose meaning is in doubt."""
+        return not self.role and any(sample[0].isdigit() for sample in self.samples)
+
+    @property
+    def read_as(self) -> str:
+        return {IGNORE: "left out", "": "not known"}.get(self.role, self.role)
 
 
 class ListTable(Model):
@@ -50,16 +61,30 @@ class ListTable(Model):
     def title(self) -> str:
         return f"Table {self.id}, at {self.place}" + (f" in {self.file}" if "." in self.id else "")
 
+    @property
+    def outcome(self) -> str:
+        if self.question:
+            return "needs your answer"
+        if self.is_left_out:
+            return "left out"
+        return f"{counted(self.rows_read, 'row')} read"
+
     def drawn(self) -> Table:
         """Return its columns as a card shows them."""
         rows = tuple(
-            (str(column.number), column.heading, "; ".join(column.samples), self._read_as(column))
+            (str(column.number), column.heading, "; ".join(column.samples), column.read_as)
             for column in self.columns
         )
         return Table(self.title, ("Column", "Heading", "Begins with", "Read as"), rows)
 
-    def _read_as(self, column: ListColumn) -> str:
-        return "left out" if self.is_left_out or column.role == IGNORE else column.role
+
+def overview(tables: Sequence[ListTable]) -> Table:
+    """Return a row for each table, which says what became of it and of each of its columns."""
+    rows = []
+    for table in tables:
+        columns = ", ".join(f"{column.label}: {column.read_as}" for column in table.columns)
+        rows.append((table.id, table.place, table.outcome, "" if table.is_left_out else columns))
+    return Table("How it was read", ("Table", "Begins at", "Result", "Columns"), tuple(rows))
 
 
 def described(table: FoundTable, file: str, list_number: int | None) -> ListTable:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,8 @@ from pydantic import Field, InstanceOf
 
 from craftwright import rulesets
 from craftwright.app.import_options import ImportOptions, ListOptions
+from craftwright.app.import_tables import ListTable, described, overview, table_choices
+from craftwright.app.workers import in_worker
 from craftwright.campaign.commands.rules import Goods
 from craftwright.core.card import Card, Table
 from craftwright.core.errors import Illegal, Malformed, Refusal, about, listed
@@ -22,12 +23,14 @@ from craftwright.engine.conflicts import Conflict
 from craftwright.engine.findings import Findings, QualityMeans, some
 from craftwright.engine.pack import Articles, CatalogueEntry, Pack, RulePack
 from craftwright.exchange.columns import Hints
-from craftwright.exchange.prices import headings_of, read_price_list
+from craftwright.exchange.prices import read_price_list, tables_of
 from craftwright.exchange.sheets import MAX_BYTES
+from craftwright.exchange.tables import FoundTable, PriceList
 from craftwright.packs.load import PackSource, resolve
 
 Source = File | PathLike
 SHOWN = 40
+_POINTING = "Say how to read a table with --column (such as 3=price), --table-coin or --skip-table."
 _LACKING = "These can be bought and sold, but need more figures before they can be made"
 
 
@@ -41,6 +44,8 @@ class Person(Model):
 class Understood(Report):
     """What some files hold. `unclear` names what was left out, if that was allowed.
 
+    `tables` says how each table of a price list was read.
+
     In a campaign, `overwrites` has the figures that each listed article would lose, and `changes` what would
     become of the characters. `namesakes` are the actors who have someone's name, and wait for the GM's word.
     `conflicts` are the figures that changed both here and in Foundry. Each needs an answer in `keep`.
@@ -50,6 +55,7 @@ class Understood(Report):
     characters: list[Person]
     unclear: list[str]
     notes: list[str]
+    tables: list[ListTable] = []
     overwrites: dict[str, str] = {}
     namesakes: list[str] = []
     conflicts: list[Conflict] = []
@@ -80,6 +86,7 @@ class Understood(Report):
             Table("If this is stored", ("",), tuple((change,) for change in self.changes)),
             Table("Unclear, and left out", ("Where and why",), tuple((p,) for p in self.unclear[:most])),
             articles,
+            overview(self.tables[:most] if most else ()),  # A page has controls in its place.
         )
         return replace(self.card, tables=tuple(table for table in tables if table.rows))
 
@@ -87,11 +94,37 @@ class Understood(Report):
 def read_prices(source: Source, rules: str, *, pack: PackSource = None, **options: Any) -> Understood:
     """Read a price list for the `hourly` or `workshop` rules. Nothing is stored."""
     chosen, asked = resolve(pack, rules), ListOptions(**options)
-    return _understood([source], chosen, read_price_list(source, chosen, _hints(asked)), asked.skip_unclear)
+    (reading,), tables = _read_lists([source], chosen, asked)
+    return _understood([source], chosen, reading, asked.skip_unclear, tables)
 
 
-def _hints(asked: ListOptions) -> Hints:
-    return Hints(asked.coin, asked.name_column, asked.price_column)
+def _hints(asked: ListOptions, lists: int) -> list[Hints]:
+    """What the user said of each price list."""
+    shared = Hints(asked.coin, asked.name_column, asked.price_column)
+    return [shared._replace(tables=tables) for tables in table_choices(asked, lists)]
+
+
+def _read_lists(
+    lists: Sequence[Source], pack: Pack, asked: ListOptions
+) -> tuple[list[PriceList], list[ListTable]]:
+    try:
+        readings = [
+            read_price_list(source, pack, hints)
+            for source, hints in zip(lists, _hints(asked, len(lists)), strict=True)
+        ]
+    except Refusal as refusal:
+        if refusal.field == "tables":
+            refusal.field, refusal.to_type = "columns", _POINTING
+        raise
+    return readings, _numbered(lists, [reading.tables for reading in readings])
+
+
+def _numbered(lists: Sequence[Source], found: Sequence[Sequence[FoundTable]]) -> list[ListTable]:
+    return [
+        described(table, _name(source), number if len(lists) > 1 else None)
+        for number, (source, tables) in enumerate(zip(lists, found, strict=True), 1)
+        for table in tables
+    ]
 
 
 def read_foundry(
@@ -114,11 +147,14 @@ def read_any(sources: Sequence[Source], pack: Pack, asked: ImportOptions) -> Und
     if any(_name(source).lower().endswith(".toml") for source in sources):
         remedy = "Use `pack adopt`, or House rules on the GM's desk."
         raise Illegal("A rule pack is adopted, not imported.", remedy)
-    folders = [s for s in sources if not isinstance(s, File) and Path(s).is_dir()]
-    foundry = [s for s in sources if s in folders or _is_foundry(s)]
+    foundry = list(filter(_is_foundry, sources))
+    lists = [source for source in sources if source not in foundry]
     ruleset = rulesets.named(pack.rules.ruleset)
-    readings = [("Foundry", ruleset.read_foundry(foundry, pack, asked.quality_means))] if foundry else []
-    readings += [(_name(s), read_price_list(s, pack, _hints(asked))) for s in sources if s not in foundry]
+    readings: list[tuple[str, Findings]] = (
+        [("Foundry", ruleset.read_foundry(foundry, pack, asked.quality_means))] if foundry else []
+    )
+    price_lists, tables = _read_lists(lists, pack, asked)
+    readings += zip(map(_name, lists), price_lists, strict=True)
     whole = readings[0][1]
     if len(readings) > 1:
         whole = Findings(actors=whole.actors)
@@ -131,20 +167,24 @@ def read_any(sources: Sequence[Source], pack: Pack, asked: ImportOptions) -> Und
         names = [actor.name for actor in whole.actors]
         same = {find(name, names, "actor"): said == "same" for name, said in asked.namesakes.items()}
     whole.actors = [replace(actor, is_same_person=same.get(actor.name)) for actor in whole.actors]
-    return _understood(sources, pack, whole, asked.skip_unclear)
+    return _understood(sources, pack, whole, asked.skip_unclear, tables)
 
 
-def headings(files: Sequence[File], asked: ListOptions) -> list[str]:
-    """The headings of the price lists among these files, as far as they can be read."""
-    found: list[str] = []
-    for file in files:
-        with suppress(Refusal):
-            found += [] if _is_foundry(file) else headings_of(file, _hints(asked))
-    return list(dict.fromkeys(found))
+@in_worker
+def list_tables(sources: Sequence[Source], pack: Pack, asked: ListOptions) -> list[ListTable]:
+    """Return the tables of the price lists among some files, even if reading them would ask a question."""
+    lists = [source for source in sources if not _is_foundry(source)]
+    found = [
+        tables_of(File.read(source, MAX_BYTES), pack, hints)
+        for source, hints in zip(lists, _hints(asked, len(lists)), strict=True)
+    ]
+    return _numbered(lists, found)
 
 
 def _is_foundry(source: Source) -> bool:
-    """Any JSON but a list of objects, alone or under one key, that have none of Foundry's own keys."""
+    """A folder, or any JSON but a list of objects, alone or under one key, with none of Foundry's keys."""
+    if not isinstance(source, File) and Path(source).is_dir():
+        return True
     if not _name(source).lower().endswith(".json"):
         return False
     data = File.read(source, MAX_BYTES).data
@@ -169,11 +209,17 @@ def _name(source: Source) -> str:
     return printable(Path(source.name if isinstance(source, File) else source).name)[:100] or "this folder"
 
 
-def _understood(sources: Iterable[Source], pack: Pack, reading: Findings, skip_unclear: bool) -> Understood:
+def _understood(
+    sources: Iterable[Source],
+    pack: Pack,
+    reading: Findings,
+    skip_unclear: bool,
+    tables: Sequence[ListTable] = (),
+) -> Understood:
     names = [_name(source) for source in sources]
     origin = listed(names) if len(names) <= 3 else counted(len(names), "file")
     if not skip_unclear:
-        reading.check_clear(origin)
+        reading.check_clear(origin, _POINTING if any(table.question for table in tables) else "")
     ruleset = rulesets.named(pack.rules.ruleset)
     entries = [ruleset.entry(pack.rules, article) for article in reading.articles]
     people = [
@@ -195,6 +241,7 @@ def _understood(sources: Iterable[Source], pack: Pack, reading: Findings, skip_u
         articles=entries,
         characters=people,
         unclear=reading.problems,
+        tables=list(tables),
         notes=[*reading.assumed, *notes],
         goods=Goods(origin, pack.rules, tuple(reading.articles), tuple(reading.actors)),
     )

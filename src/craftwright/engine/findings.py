@@ -77,13 +77,13 @@ class Findings:
             places = some([plural.replace("s ", " ") + place for place in repeats])
             self.notes.append(f"Counted once, as exact repeats: {places}.")
 
-    def check_clear(self, origin: str) -> None:
+    def check_clear(self, origin: str, to_type: str = "") -> None:
         if self.problems:
             more = len(self.problems) - _MAX_LISTED
             lines = self.problems[:_MAX_LISTED] + ([f"and {more:,} more."] if more > 0 else [])
             cause = f"Part of {origin} is unclear, so nothing was stored:"
             remedy = "Mend those, or leave out the unclear rows and take the rest."
-            raise Ambiguous("\n  ".join([cause, *lines]) + "\n", remedy, "skip_unclear")
+            raise Ambiguous("\n  ".join([cause, *lines]) + "\n", remedy, "skip_unclear", to_type)
 
 
 def some(things: list[str]) -> str:

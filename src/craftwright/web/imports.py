@@ -6,12 +6,12 @@ from fastapi import APIRouter
 from starlette.responses import Response
 
 from craftwright.app.import_options import ImportOptions
-from craftwright.app.imports import Understood, headings
+from craftwright.app.imports import Understood, list_tables
 from craftwright.core.errors import Illegal, Refusal, about
 from craftwright.core.files import File
 from craftwright.engine.options import given
 from craftwright.web.desk import desk
-from craftwright.web.forms import FilledForm, read_form
+from craftwright.web.forms import Fields, FilledForm, read_form
 from craftwright.web.page import PageRequest, route
 
 router = APIRouter()
@@ -25,9 +25,19 @@ class _Upload(NamedTuple):
     understood: Understood | None
 
 
+def _with_worths(posted: Fields) -> Fields:
+    """The posted fields, where what a coin is said to be worth has become the role of its column."""
+    roles = [
+        (f"columns.{place}", f"{place}={worth}")
+        for name, value in posted.items()
+        if (place := name.removeprefix("worth.")) != name and (worth := str(value).strip())
+    ]
+    return Fields([*posted.multi_items(), *roles])
+
+
 def _import(page: PageRequest) -> Response:
     page.check_gm()
-    asked, ticket = read_form(ImportOptions, page.posted), page.field("ticket")
+    asked, ticket = read_form(ImportOptions, _with_worths(page.posted)), page.field("ticket")
     if not ticket:
         return _preview(page, page.files("files"), asked)
     if (held := page.site.uploads.get(page.slug, ticket, _Upload)) is None:
@@ -60,7 +70,7 @@ def _preview(page: PageRequest, files: list[File], asked: ImportOptions) -> Resp
         ticket=page.site.uploads.put(page.slug, _Upload(files, asked, understood)),
         understood=understood,
         doubt=doubt,
-        headings=headings(files, asked),
+        tables=understood.tables if understood else list_tables(files, page.campaign.pack, asked),
         namesakes=[*asked.namesakes, *(understood.namesakes if understood else [])],
     )
 
