@@ -20,7 +20,7 @@ _COIN_CHOICE = re.compile(rf"{_TABLE} ?[=:](.+)")
 
 
 class ListColumn(Model):
-    """A column, with its first few cells. Its `role` is what it was read as, "ignore", or empty if in doubt."""
+    """A column, with its first few cells. Its `role` is what it holds, "ignore", or empty if in doubt."""
 
     number: int
     heading: str

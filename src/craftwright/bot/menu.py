@@ -172,7 +172,8 @@ MENU = [
     Slash(
         "gm import",
         "Import an attached price list or Foundry file.",
-        "file* coin name_column price_column quality_means namesake keep skip_unclear",
+        "file* coin name_column price_column column table_coin skip_table "
+        "quality_means namesake keep skip_unclear",
         Call.import_file,
         (ImportOptions,),
         is_slow=True,

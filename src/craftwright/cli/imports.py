@@ -1,9 +1,8 @@
 """The commands that read price lists and Foundry files."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from craftwright import rulesets
 from craftwright.app import imports
@@ -13,13 +12,12 @@ from craftwright.cli.asking import Stopped, ask, say, yes_or_no
 from craftwright.cli.catalogue import PANEL
 from craftwright.cli.changing import Changing
 from craftwright.cli.frame import Line, Output, PackFile, line
-from craftwright.cli.import_tables import ask_about
+from craftwright.cli.import_tables import Reader, pointing
 from craftwright.cli.record import RulesName
 from craftwright.core.errors import Malformed, Refusal, listed
 from craftwright.core.model import Document
 from craftwright.engine.conflicts import Conflict
 from craftwright.engine.options import Argument, given
-from craftwright.engine.pack import Pack
 from craftwright.packs.load import resolve
 
 LINES: list[Line] = []
@@ -27,8 +25,6 @@ Paths = Annotated[list[Path], Argument("Files or folders.")]
 
 PriceList = Annotated[Path, Argument("A CSV, TSV, XLSX, ODS, Markdown or JSON file.")]
 _MAX_ASKED = 20
-_ABOUT_TABLES = ("columns", "name_column", "price_column", "skip_unclear")
-Reader = Callable[..., imports.Understood]
 _QUESTIONS = {
     "coin": "Which coin?",
     "quality_means": "Is it ordinary, whole or bonus?",
@@ -42,7 +38,7 @@ def read_prices(
     """Show what a price list holds. Nothing is stored."""
     chosen = resolve(pack, rules)
     read = partial(imports.read_prices, file, rules, pack=chosen)
-    out.show(_asking(out, _pointing(out, read, [file], chosen), given(asked)))
+    out.show(_asking(out, pointing(out, read, [file], chosen), given(asked)))
 
 
 @line(LINES, "read-foundry", PANEL, "read-foundry exports/")
@@ -63,7 +59,7 @@ def import_files(paths: Paths, asked: ImportOptions, out: Changing) -> None:
     """Store price lists or Foundry files in a campaign (with -c FILE)."""
     with out.opened() as campaign:
         understood = _asking(
-            out, _pointing(out, partial(campaign.read, *paths), paths, campaign.pack), given(asked)
+            out, pointing(out, partial(campaign.read, *paths), paths, campaign.pack), given(asked)
         )
         if not out.as_json:
             out.show(understood)
@@ -79,47 +75,8 @@ def import_files(paths: Paths, asked: ImportOptions, out: Changing) -> None:
         out.show(campaign.store(understood), **figures)
 
 
-def _pointing(out: Output, read: Reader, paths: list[Path], pack: Pack) -> Reader:
-    """Return a reader that asks about the columns of any table in doubt, and remembers the answers."""
-    answers: Document = {}
-
-    def read_or_ask(**options: Any) -> imports.Understood:
-        while True:
-            try:
-                return read(**(options | answers))
-            except Refusal as refusal:
-                is_mistyped_option = (
-                    isinstance(refusal, Malformed) and refusal.field == "columns" and not answers
-                )
-                if not out.can_ask or refusal.field not in _ABOUT_TABLES or is_mistyped_option:
-                    raise
-                said = {
-                    name: value
-                    for name, value in (options | answers).items()
-                    if name in ListOptions.model_fields
-                }
-                tables = imports.list_tables(paths, pack, ListOptions(**said))
-                in_doubt = [table for table in tables if table.question]
-                if not in_doubt and refusal.field in ("name_column", "price_column"):
-                    say(refusal.cause)
-                    in_doubt = [
-                        table
-                        for table in tables
-                        if table.is_left_out and table.id not in said.get("skip_tables", ())
-                    ]
-                if not in_doubt:
-                    raise
-                answers.update(
-                    {name: said.get(name, ()) for name in ("columns", "table_coins", "skip_tables")}
-                )
-                for table in in_doubt:
-                    ask_about(table, answers, may_leave_out=len(tables) > 1)
-
-    return read_or_ask
-
-
 def _asking(out: Output, read: Reader, options: Document) -> imports.Understood:
-    """Read, asking for the coin, what a Quality means or who someone is, where the files leave that in doubt."""
+    """Read, asking for the coin, what a Quality means or who someone is, where that is in doubt."""
     while True:
         try:
             understood = read(**options)
