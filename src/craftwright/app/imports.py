@@ -30,7 +30,10 @@ from craftwright.packs.load import PackSource, resolve
 
 Source = File | PathLike
 SHOWN = 40
-_POINTING = "Say how to read a table with --column (such as 3=price), --table-coin or --skip-table."
+_POINTING = (
+    "Answer like --column 3=price, --column 4=2cp or --column 4=ignore, with 2:3=price for table 2. "
+    "There are also --table-coin and --skip-table."
+)
 _LACKING = "These can be bought and sold, but need more figures before they can be made"
 
 

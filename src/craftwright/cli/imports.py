@@ -86,7 +86,7 @@ def _asking(out: Output, read: Reader, options: Document) -> imports.Understood:
             say(str(refusal))
             if not (answer := ask(f"{_QUESTIONS[refusal.field]} (empty to stop):", str)):
                 raise Stopped("Nothing was stored.") from None
-            options[refusal.field] = answer
+            options[refusal.field] = answer.lower()
             continue
         if not (out.can_ask and (understood.namesakes or understood.unanswered)):
             return understood
