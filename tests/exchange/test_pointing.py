@@ -1,13 +1,16 @@
 """A user says what each table's columns hold: in a script, at the terminal, on the page and in the API."""
 
-import io
 from html import unescape
 
 import pytest
+from typer.testing import CliRunner
 
 import craftwright as cw
 from craftwright.cli.frame import Output
-from tests.support import data, ok, refused, state
+from craftwright.cli.tree import build
+from tests.exchange.test_foundry import actor
+from tests.exchange.test_foundry_gear import sword
+from tests.support import data, refused, state
 from tests.web.serving import client_for, hidden
 
 BRONZE = b"Item,GP,SP,Bronze\nLadle,0,2,3\nKettle,1,0,0\n"
@@ -32,9 +35,16 @@ def saved(tmp_path, content, name="list.csv"):
 
 
 @pytest.fixture
-def typing(monkeypatch):
+def terminal(monkeypatch):
+    """Run a command as someone at a terminal, who types some answers. Return what it printed."""
     monkeypatch.setattr(Output, "can_ask", True)
-    return lambda *lines: monkeypatch.setattr("sys.stdin", io.StringIO("\n".join(lines) + "\n"))
+
+    def run(line, *answers):
+        result = CliRunner().invoke(build(line.split()), line.split(), input="\n".join(answers) + "\n")
+        assert result.exit_code == 0, result.stderr
+        return result.stdout
+
+    return run
 
 
 def test_each_table_has_its_own_columns_and_coin():
@@ -80,14 +90,25 @@ def test_a_script_is_told_how_to_answer(tmp_path):
     assert [each["price"] for each in data(f"{line} --column Bronze=2cp")["articles"]] == [26, 100]
 
 
-def test_the_terminal_asks_about_each_column_and_again_after_a_slip(tmp_path, typing):
-    typing("", "", "", "tuppence", "", "name", "gp", "sp", "2 cp", "")
-    assert "26 cp" in ok(f"read-prices {saved(tmp_path, BRONZE)} --rules hourly")
+def test_the_terminal_asks_about_each_column_and_again_after_a_slip(tmp_path, terminal):
+    answers = ("", "", "", "tuppence", "", "name", "gp", "sp", "2 cp", "")
+    assert "26 cp" in terminal(f"read-prices {saved(tmp_path, BRONZE)} --rules hourly", *answers)
 
 
-def test_the_terminal_asks_about_a_list_with_no_headings(tmp_path, typing):
-    typing("name", "price", "gp")
-    assert "400 cp" in ok(f"read-prices {saved(tmp_path, NO_HEADINGS)} --rules hourly")
+def test_the_terminal_asks_about_a_list_with_no_headings(tmp_path, terminal):
+    assert "400 cp" in terminal(
+        f"read-prices {saved(tmp_path, NO_HEADINGS)} --rules hourly", "name", "price", "gp"
+    )
+
+
+def test_the_terminal_can_leave_out_the_table_in_doubt(tmp_path, terminal):
+    file = saved(tmp_path, b"Item,Price\nPot,5 cp\n\n" + BRONZE)
+    assert "as you asked" in terminal(f"read-prices {file} --rules hourly", "no")
+
+
+def test_the_terminal_asks_what_a_high_quality_means(tmp_path, terminal):
+    file = saved(tmp_path, actor(sword(10)).data, "hild.json")
+    assert "Hild" in terminal(f"read-foundry {file}", "fine", "Ordinary")
 
 
 def test_the_page_asks_what_an_unknown_coin_is_worth(hourly):
