@@ -102,7 +102,7 @@ def test_the_terminal_asks_about_a_list_with_no_headings(tmp_path, terminal):
 
 
 def test_the_terminal_can_leave_out_the_table_in_doubt(tmp_path, terminal):
-    file = saved(tmp_path, b"Item,Price\nPot,5 cp\n\n" + BRONZE)
+    file = saved(tmp_path, b"Item,Price\nPot,5 cp\n\nItem,Price (marks)\nLadle,3\n")
     assert "as you asked" in terminal(f"read-prices {file} --rules hourly", "no")
 
 

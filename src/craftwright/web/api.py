@@ -12,13 +12,15 @@ from starlette.responses import PlainTextResponse, Response
 from craftwright import rulesets
 from craftwright.api import Odds, Ranking, Result
 from craftwright.app import catalogue, inventory
+from craftwright.app.access import check_gm
 from craftwright.app.accounts import Money
 from craftwright.app.balance import Balance, balance
 from craftwright.app.campaign import Campaign, Verified
 from craftwright.app.can_make import CanMake
 from craftwright.app.done import Done
 from craftwright.app.import_options import KEEP, NAMESAKES, HighQuality, ListOptions
-from craftwright.app.imports import Understood
+from craftwright.app.import_tables import ListTable
+from craftwright.app.imports import Understood, list_tables
 from craftwright.app.log import Feed, Log
 from craftwright.app.outfit.report import OutfitPlan
 from craftwright.app.outfit.request import Outfit
@@ -326,6 +328,15 @@ Importing = Annotated[_ImportQuery, Query()]
 def read_files(table: Table, files: list[UploadFile], asked: Importing) -> Understood:
     """Show what price lists or Foundry files hold. Nothing is stored."""
     return table.read(*files_of(files), **given(asked))
+
+
+@router.post("/upload/tables", dependencies=SLOW)
+def find_tables(
+    table: Table, files: list[UploadFile], asked: Annotated[ListOptions, Query()]
+) -> list[ListTable]:
+    """List the tables and columns of price lists, with any question about each. Nothing is stored."""
+    check_gm(table.seat)
+    return list_tables(files_of(files), table.pack, asked)
 
 
 @router.post("/upload/import", dependencies=SLOW, responses=_CHANGED)
