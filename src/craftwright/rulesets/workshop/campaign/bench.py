@@ -48,6 +48,7 @@ from craftwright.rulesets.workshop.odds.advice import advise
 from craftwright.rulesets.workshop.odds.ranking import (
     Demand,
     Premises,
+    earns_without_a_workshop,
     is_implausible,
     prospects_at,
     ranking_of,
@@ -172,7 +173,7 @@ class WorkshopBench(Bench):
         if asked.stars is not None:
             rules.masterwork.check_stars(asked.stars)
             shops = [Premises(asked.stars, tuple(catalogue.workshop_kinds(view.pack)))]
-        if not shops:
+        if not (shops or earns_without_a_workshop(rules, view.pack.articles.values(), crafter.skills)):
             raise Illegal("No workshop is at hand.", "Add one, or give the stars of a borrowed one.", "stars")
         articles, hours = view.pack.articles.values(), view.hours_left(crafter)
         demand, notes, costs = Demand(), tuple[str, ...](), recipe_costs(view, articles)

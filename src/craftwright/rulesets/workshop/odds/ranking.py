@@ -21,11 +21,13 @@ from craftwright.rulesets.workshop.design import WorkshopPack
 from craftwright.rulesets.workshop.odds.endings import merged_endings
 from craftwright.rulesets.workshop.options import SMITH, Crafter, Fast, WorkshopGoal
 from craftwright.rulesets.workshop.rules.article import WorkshopArticle
+from craftwright.rulesets.workshop.rules.batches import IndexBatch
 from craftwright.rulesets.workshop.rules.begin import job_for
 from craftwright.rulesets.workshop.rules.expense import ByComplexity, Expense
 from craftwright.rulesets.workshop.rules.figures import WorkshopRules
 from craftwright.rulesets.workshop.rules.plan import WorkshopPlan
 from craftwright.rulesets.workshop.rules.skill_test import Hands
+from craftwright.rulesets.workshop.rules.trade import Trade
 
 Costs = Mapping[Recipe, RecipeCost]
 """What recipes cost. An article whose recipe is not among them cannot be made."""
@@ -37,6 +39,7 @@ class Earner:
     """An article's expected figures in one crafter's hands. `workshop` is named where any has a rent.
 
     `ingredients` is what those are worth, and `to_buy` the coin that its missing ingredients and tools take.
+    Where the Index sets a batch's size, the figures are for the largest, which is so many listed `batches`.
     """
 
     name: str
@@ -50,6 +53,7 @@ class Earner:
     workshop: str = ""
     ingredients: float = 0
     to_buy: float = 0
+    batches: float = 1
 
 
 class Premises(NamedTuple):
@@ -59,6 +63,9 @@ class Premises(NamedTuple):
     kinds: tuple[str, ...]
     rent: Fraction = Fraction(0)
     name: str = ""
+
+
+_NO_WORKSHOP = Premises(0, (), name="None needed")
 
 
 class Demand(NamedTuple):
@@ -149,12 +156,13 @@ def prospects(
         if kind not in factors:
             factors[kind] = _factors(plan, fast, price)
         if scale := factors[kind]:
-            hours, value = float(expense.hours) * scale[0], float(price) * scale[1]
+            batches = plan.most_made / article.batch if isinstance(plan.trade.batch_size, IndexBatch) else 1
+            hours, value = float(expense.hours) * scale[0], float(price) * scale[1] * batches
             implausible = is_implausible(rules, expense, recipe.worth)
-            cost = float(materials)
-            profit = (value - cost - float(recipe.worth)) / hours * day
+            cost, worth = float(materials) * batches, float(recipe.worth) * batches
+            profit = (value - cost - worth) / hours * day
             earner = Earner(article.name, article.trade, cost, hours, value, profit, implausible)
-            found.append(replace(earner, ingredients=float(recipe.worth), to_buy=float(recipe.to_buy)))
+            found.append(replace(earner, ingredients=worth, to_buy=float(recipe.to_buy), batches=batches))
     return sorted(found, key=lambda prospect: (-round(prospect.profit_a_day, 9), prospect.name))
 
 
@@ -165,6 +173,21 @@ def _factors(plan: WorkshopPlan, fast: Fast, price: Fraction) -> tuple[float, fl
     ends = merged_endings(job_for(plan), fast, WorkshopGoal(per_day=True))
     value = ends.value
     return ends.hours.mean / float(plan.expense.hours), (value.mean if value else 0) / float(price)
+
+
+def _is_made_anywhere(trade: Trade) -> bool:
+    return trade.workshop == "none" and trade.effect is not None
+
+
+def earns_without_a_workshop(
+    rules: WorkshopRules, articles: Iterable[WorkshopArticle], skills: dict[str, int]
+) -> bool:
+    """Return whether these skills can make anything that has a price and needs no workshop."""
+    return any(
+        _is_made_anywhere(rules.trades[article.trade])
+        and not Hands(skills=skills).lacks(rules.tests_of(article)[0])
+        for article, *_ in priced(rules, articles)
+    )
 
 
 def prospects_at(
@@ -181,15 +204,17 @@ def prospects_at(
     for article, *_ in priced(rules, articles):
         trade, tested = rules.trades[article.trade], rules.tests_of(article)[0].tested
         serving = trade.best_fitted(article.trade, tested, by_stars)
+        if _is_made_anywhere(trade):
+            serving = [_NO_WORKSHOP]
         for shop in {shop.rent: shop for shop in serving}.values():  # The most stars at each rent.
             by_shop.setdefault(shop, []).append(article)
     found, any_rent = [], any(shop.rent for shop in shops)
     for shop, group in by_shop.items():
-        for p in prospects(rules, group, Hands(skills=skills, stars=shop.stars), costs):
+        for p in prospects(rules, group, Hands(skills=skills, stars=shop.stars or None), costs):
             days = p.hours / rules.calendar.day_hours
             value, rent = p.value * demand.share, float(shop.rent) * days
             profit = value - p.materials - p.ingredients - rent
-            a_day = min(profit / days, profit * demand.a_day) if profit > 0 else profit / days
+            a_day = min(profit / days, profit * demand.a_day / p.batches) if profit > 0 else profit / days
             name = shop.name if any_rent else ""
             found.append(replace(p, value=value, rent=rent, profit_a_day=a_day, workshop=name))
     best: dict[str, Earner] = {}
@@ -214,7 +239,8 @@ def ranking_of(
     def cells(p: Earner) -> tuple[str, ...]:
         where = (p.workshop, money(p.rent)) if p.workshop else ()
         cost = money(p.materials + p.ingredients)
-        return p.name, money(p.profit_a_day), cost, time(p.hours), money(p.value), *where
+        name = p.name if p.batches == 1 else f"{p.name} (×{p.batches:g})"
+        return name, money(p.profit_a_day), cost, time(p.hours), money(p.value), *where
 
     if sound:
         lead = f"{sound[0].name} pays best, at about {money(sound[0].profit_a_day)} a day. "

@@ -212,6 +212,11 @@ def result_card(job: WorkshopJob, wages: Fraction = Fraction(0), rent: Fraction 
     lacking = "unknown" if result.materials is None else "no"
     cost = f"{materials} of materials" if result.materials else f"{lacking} materials"
     facts += [Figure("Time", time), Figure("Materials", materials)]
+    if plan.recipe.ingredients and not plan.ingredients_cost:
+        used = listed(map(str, plan.recipe.ingredients))
+        facts.append(Figure("Ingredients", used))
+        if result.materials == 0:
+            cost = used
     if wages:
         facts.append(Figure("Wages", coins.show(wages)))
         cost += f", with {coins.show(wages)} in wages"
