@@ -7,7 +7,7 @@ from craftwright.core.card import Card, Table
 from craftwright.core.model import Model, Report
 
 
-class Sheet(Model):
+class SheetUpdate(Model):
     """What has changed for one character since their file was last imported."""
 
     id: str
@@ -18,7 +18,7 @@ class Sheet(Model):
 class Sheets(Report):
     """The `characters` who were imported from Foundry, each with what to change on their sheet."""
 
-    characters: list[Sheet]
+    characters: list[SheetUpdate]
 
 
 def sheets_report(view: View, who: str | None) -> Sheets:
@@ -26,7 +26,7 @@ def sheets_report(view: View, who: str | None) -> Sheets:
     for character in [view.character(who)] if who else view.all(Character):
         changes = view.bench.sheet_changes(view, character)
         if changes is not None:
-            sheets.append(Sheet(id=character.id, name=character.name, changes=changes))
+            sheets.append(SheetUpdate(id=character.id, name=character.name, changes=changes))
             lines = [change.instruction for change in changes] or ["Nothing to change."]
             tables.append(Table(character.name, ("",), tuple((line,) for line in lines)))
     if sheets:

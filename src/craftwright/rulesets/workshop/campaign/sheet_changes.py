@@ -80,8 +80,10 @@ def _edits(view: View, piece: GearRead, held: list[WorkshopItem]) -> Iterator[Sh
 
 def _details(view: View, item: WorkshopItem) -> str:
     """What to enter for an item that is not on the sheet yet."""
-    if entries := sheet_entries(item):
-        return "; ".join(f"{field}: {entry}" for field, entry in entries.items())
+    state = view.bench.item_facts(view, item)["state"]
+    if entries := [f"{field}: {entry}" for field, entry in sheet_entries(item).items()]:
+        # What has no quality, such as a potion, is told apart only by its state.
+        return "; ".join([state, *entries] if state and item.quality is None else entries)
     value = figures_of(item)["value"]
     worth = "" if value is None else f"worth {view.rules.coins.show(value)} each"
-    return ", ".join(filter(None, [view.bench.item_facts(view, item)["state"], worth]))
+    return ", ".join(filter(None, [state, worth]))
