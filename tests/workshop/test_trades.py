@@ -11,10 +11,12 @@ from tests.support import ROOT, shared, straight_and_resumed
 
 SKILLS = (
     "weaponcraft metalcraft mineralogy woodworking hideworking textilecraft fletching timbercraft "
-    "ceramics glassworking lockcraft jewelcraft drawing masonry engineering milling mathematics shipwright"
+    "ceramics glassworking lockcraft jewelcraft drawing masonry engineering milling mathematics shipwright "
+    "herblore"
 )
 ARTICLES = cw.articles().articles
-LISTED = [entry for entry in ARTICLES if entry.hours and entry.trade not in ("structure", "ship")]
+OFF_THE_LADDER = ("structure", "ship", "potion", "incendiary")
+LISTED = [entry for entry in ARTICLES if entry.hours and entry.trade not in OFF_THE_LADDER]
 
 
 def job(name, ml=50, stars=3, **design):

@@ -5,22 +5,22 @@ from craftwright.core.errors import Illegal
 from craftwright.core.model import Document
 from craftwright.rulesets.workshop.campaign.records import WorkshopItem
 from craftwright.rulesets.workshop.rules.article import WorkshopArticle
-from craftwright.rulesets.workshop.rules.effect import Effect
+from craftwright.rulesets.workshop.rules.effect import EffectRule
 from craftwright.rulesets.workshop.rules.wording import use_text
 
 
-def rule_for(view: View, article: WorkshopArticle | None) -> Effect | None:
+def rule_for(view: View, article: WorkshopArticle | None) -> EffectRule | None:
     """Return how an article's effect works under today's rules, or None if it has none."""
     trade = view.rules.trades.get(article.trade) if article else None
     return trade.effect if trade else None
 
 
-def rule_of(view: View, item: WorkshopItem) -> Effect | None:
+def rule_of(view: View, item: WorkshopItem) -> EffectRule | None:
     """Return how an item's effect works. One that was made here keeps the rule that it was made under."""
     return item.effect_rule or rule_for(view, item.article)
 
 
-def check_has_effect(rule: Effect | None, name: str) -> None:
+def check_has_effect(rule: EffectRule | None, name: str) -> None:
     if rule is None:
         raise Illegal(f"{name} is not a thing that has an effect.", "Leave the effect out.", "effect")
 

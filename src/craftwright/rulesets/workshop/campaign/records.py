@@ -16,7 +16,7 @@ from craftwright.campaign.records import (
 from craftwright.core.model import Document, Exact, Label, Model, Remark
 from craftwright.core.numbers import counted
 from craftwright.rulesets.workshop.rules.article import WorkshopArticle
-from craftwright.rulesets.workshop.rules.effect import Effect
+from craftwright.rulesets.workshop.rules.effect import EffectRule
 from craftwright.rulesets.workshop.rules.figures import WorkshopRules
 from craftwright.rulesets.workshop.rules.job import Grade
 from craftwright.rulesets.workshop.rules.skill_test import ML
@@ -90,7 +90,7 @@ class WorkshopItem(Item):
     lost: int = 0
     keeps: int | None = None
     effect: int | None = None
-    effect_rule: Effect | None = None
+    effect_rule: EffectRule | None = None
     may_be_dud: bool = False
 
     @property

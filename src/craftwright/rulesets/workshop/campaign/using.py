@@ -13,7 +13,7 @@ from craftwright.core.needs import Roll
 from craftwright.engine.ruleset import Rolling
 from craftwright.rulesets.workshop.campaign.potency import rule_of, what_it_does
 from craftwright.rulesets.workshop.campaign.records import WorkshopItem
-from craftwright.rulesets.workshop.rules.effect import Effect
+from craftwright.rulesets.workshop.rules.effect import EffectRule
 from craftwright.rulesets.workshop.rules.wording import use_outcome
 
 _MOST_ROLLED = 20
@@ -62,7 +62,7 @@ class WorkshopUse(Rolling, BaseUse):
             cup.reseed(draft.rehearsal.seed)
         return cup
 
-    def _rolled(self, draft: Draft, holder: Holder, picked: Picked, rule: Effect) -> list[str]:
+    def _rolled(self, draft: Draft, holder: Holder, picked: Picked, rule: EffectRule) -> list[str]:
         """Roll one die for each item, and say what came of each."""
         item, cup = picked.first, self._cup(draft, holder)
         if picked.count > _MOST_ROLLED:

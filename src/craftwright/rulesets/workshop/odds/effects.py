@@ -5,7 +5,7 @@ from math import fsum
 from craftwright.core.card import Figure
 from craftwright.core.numbers import percent, show
 from craftwright.rulesets.workshop.odds.endings import Endings
-from craftwright.rulesets.workshop.rules.effect import Effect
+from craftwright.rulesets.workshop.rules.effect import EffectRule
 
 
 def effect_chances(ends: Endings) -> dict[int, float] | None:
@@ -24,7 +24,7 @@ def chance_of_full_effect(ends: Endings) -> float | None:
     return fsum(p * rule.chance_of_full(effect) for effect, p in (effect_chances(ends) or {}).items())
 
 
-def effect_prospects(ends: Endings, rule: Effect) -> str:
+def effect_prospects(ends: Endings, rule: EffectRule) -> str:
     """Say in a sentence what the job is most likely to give."""
     chances = effect_chances(ends)
     if not chances:
@@ -37,7 +37,7 @@ def effect_prospects(ends: Endings, rule: Effect) -> str:
     return f"The likeliest result is {rule.show(likeliest)}."
 
 
-def effect_facts(ends: Endings, rule: Effect) -> list[Figure]:
+def effect_facts(ends: Endings, rule: EffectRule) -> list[Figure]:
     """Return the range of the effect, and the chances that a crafter would want to know."""
     facts = []
     if effects := list(effect_chances(ends) or {}):

@@ -8,7 +8,7 @@ from craftwright.core.model import Label, Model
 from craftwright.core.numbers import show
 
 
-class Effect(Model):
+class EffectRule(Model):
     """The SV gives a number, in place of a flawed, sound or masterwork result."""
 
     name: Label = Field(description="What the number is called, such as Strength.")

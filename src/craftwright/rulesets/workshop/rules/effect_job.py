@@ -7,7 +7,7 @@ from craftwright.core.card import Figure
 from craftwright.core.needs import Need
 from craftwright.core.numbers import show
 from craftwright.rulesets.workshop.rules.craft import CraftJob
-from craftwright.rulesets.workshop.rules.effect import Effect
+from craftwright.rulesets.workshop.rules.effect import EffectRule
 from craftwright.rulesets.workshop.rules.job import Factors, Result
 
 
@@ -15,7 +15,7 @@ class EffectJob(CraftJob):
     """A job in a trade that has an `effect`."""
 
     @property
-    def rule(self) -> Effect:
+    def rule(self) -> EffectRule:
         assert self.plan.trade.effect is not None
         return self.plan.trade.effect
 

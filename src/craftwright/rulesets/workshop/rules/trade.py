@@ -12,7 +12,7 @@ from craftwright.core.names import key
 from craftwright.core.numbers import signed
 from craftwright.rulesets.workshop.rules.article import Test, WorkshopArticle
 from craftwright.rulesets.workshop.rules.batches import BatchSize
-from craftwright.rulesets.workshop.rules.effect import Effect
+from craftwright.rulesets.workshop.rules.effect import EffectRule
 from craftwright.rulesets.workshop.rules.expense import ByCoverage, ExpenseRule, Listed
 
 Points = Annotated[int, Field(ge=0, le=100)]
@@ -139,7 +139,7 @@ class Trade(Model):
     masterwork: int | None = Field(default=None, description="Its own lowest masterwork SV.")
     failure_time: Positive | None = Field(None, description="Its own time factor for a critical failure.")
     failure_penalty: Points = Field(default=0, description="Further SV lost on a critical failure.")
-    effect: Effect | None = Field(None, description="A number from the SV, in place of the ladder.")
+    effect: EffectRule | None = Field(None, description="A number from the SV, in place of the ladder.")
     batch_size: BatchSize | None = Field(None, description="If left out, each article gives its `batch`.")
     keeps_plus_index: bool = Field(
         False, description="Whether the crafter's Index is added to the days that its articles keep."

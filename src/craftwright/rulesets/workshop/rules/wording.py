@@ -12,7 +12,7 @@ from craftwright.core.numbers import counted, show, signed
 from craftwright.core.verdict import Outcome, Verdict
 from craftwright.rulesets.workshop.rules.article import WorkshopArticle
 from craftwright.rulesets.workshop.rules.craft import CraftJob
-from craftwright.rulesets.workshop.rules.effect import Effect
+from craftwright.rulesets.workshop.rules.effect import EffectRule
 from craftwright.rulesets.workshop.rules.figures import WorkshopRules
 from craftwright.rulesets.workshop.rules.job import BenchJob, Result, WorkshopJob
 from craftwright.rulesets.workshop.rules.plan import WorkshopPlan
@@ -108,7 +108,7 @@ def use_outcome(article: WorkshopArticle, is_full: bool, may_be_dud: bool) -> st
     return article.weak_effect.rstrip(".") or "it is weak"
 
 
-def use_text(rule: Effect, article: WorkshopArticle, effect: int, may_be_dud: bool) -> str:
+def use_text(rule: EffectRule, article: WorkshopArticle, effect: int, may_be_dud: bool) -> str:
     """Say what an article does when it is used. It is empty if there is only the effect's number to tell."""
     if rule.use_die is None:
         return article.full_effect
