@@ -48,13 +48,6 @@ def tables_of(file: File, pack: Pack, hints: Hints) -> list[FoundTable]:
     return reader.result.tables
 
 
-def headings_of(file: File, hints: Hints) -> list[str]:
-    """The headings that a user could choose a list's columns by."""
-    sheets, hints = _sheets(file, hints)
-    tables = [table for sheet in sheets if not sheet.hidden for table in find_tables(sheet, hints)[0]]
-    return _headings(tables)
-
-
 def _headings(tables: list[Table]) -> list[str]:
     return list(dict.fromkeys(heading for table in tables for heading in table.head if heading))
 
