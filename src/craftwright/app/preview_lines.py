@@ -10,6 +10,7 @@ from craftwright.campaign.commands.terms import Terms
 from craftwright.campaign.effects import Effects, ItemEffect, JobEffect
 from craftwright.campaign.records import Stash
 from craftwright.campaign.view import View
+from craftwright.core.calendar import is_short, show_hours
 from craftwright.core.errors import listed
 from craftwright.core.model import Model
 from craftwright.core.numbers import counted
@@ -147,7 +148,7 @@ def _purse_lines(view: View, effects: Effects) -> Iterator[_Line]:
 
 
 def _hours(hours: Fraction | int) -> str:
-    return counted(hours, "hour")
+    return show_hours(hours) if is_short(hours) else counted(hours, "hour")
 
 
 def _hours_lines(view: View, effects: Effects, likely: dict[str, Fraction]) -> Iterator[_Line]:
