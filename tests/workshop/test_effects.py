@@ -143,4 +143,4 @@ def test_a_short_job_shows_its_progress_in_minutes(tmp_path):
 )
 def test_a_key_that_could_not_work_is_a_mistake_in_the_pack(text, message):
     with pytest.raises(cw.Refusal, match=message):
-        pack_with(text)
+        cw.check_pack(pack_with(text))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from craftwright import rulesets
+from craftwright.app.pack_options import check_option_ingredients
 from craftwright.app.pack_sets import check_sets
 from craftwright.app.workers import in_worker
 from craftwright.core.card import Card, Figure, Table
@@ -45,6 +46,7 @@ def check_pack(source: Pack | File | PathLike) -> PackCheck:
     pack = open_pack(source)
     ruleset = pack.rules.ruleset
     check_sets(pack, builtin(ruleset))
+    check_option_ingredients(pack)
     changes = _changes(builtin(ruleset), pack)
     lead = f"The pack is sound. It makes {counted(len(changes), 'change')} to the built-in {ruleset} rules."
     card = Card(pack.name, lead, tables=_change_table(changes))

@@ -223,13 +223,7 @@ def _settle_recipes(rules: Rules, articles: dict[str, Article]) -> list[Fault]:
         if len(refused) >= _MOST_RECIPE_FAULTS:
             break
     refused += islice(circles([articles[name_key] for name_key in with_recipes]), _MOST_RECIPE_FAULTS)
-    faults = [Fault(("articles", article.name, why.field or ""), str(why)) for article, why in refused]
-    # A pack with no articles is only the rules, whose catalogue is read apart from them.
-    for place, name in rules.ingredients_named().items() if articles else ():
-        if not pack.listed(name):
-            remedy = "List it under [articles], or remove this option."
-            faults.append(Fault(place, f"There is no article called {quoted(name)}. {remedy}"))
-    return faults
+    return [Fault(("articles", article.name, why.field or ""), str(why)) for article, why in refused]
 
 
 def _likely_slips(articles: dict[str, Article], entries: Document, base: Document) -> list[Fault]:
