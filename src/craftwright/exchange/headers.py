@@ -12,7 +12,7 @@ from craftwright import rulesets
 from craftwright.core.errors import Ambiguous, Malformed, Refusal, about, listed, quoted
 from craftwright.engine.rules import Rules
 from craftwright.exchange.columns import FIELDS, MONEY, Column, Hints, offers
-from craftwright.exchange.layout import BLANK, Table
+from craftwright.exchange.layout import BLANK, SheetTable
 from craftwright.exchange.sheets import Row, text_of
 from craftwright.exchange.tables import IGNORE, TableChoice
 
@@ -59,7 +59,7 @@ def coin_named(word: str, rules: Rules) -> str:
     return coin
 
 
-def find_roles(table: Table, rules: Rules, hints: Hints, choice: TableChoice) -> Roles:
+def find_roles(table: SheetTable, rules: Rules, hints: Hints, choice: TableChoice) -> Roles:
     """Find the columns that could hold each field. Only a mistake in the user's choice is refused."""
     with about("tables"):
         said = {_index(table, column): _role(role, rules) for column, role in choice.columns.items()}
@@ -94,7 +94,7 @@ def find_roles(table: Table, rules: Rules, hints: Hints, choice: TableChoice) ->
     return _with_units_row(table, roles, rules)
 
 
-def _index(table: Table, column: str) -> int:
+def _index(table: SheetTable, column: str) -> int:
     """The index of a column that the user gave by its number or heading."""
     wanted = text_of(column).casefold()
     if wanted in (numbers := [str(index + 1) for index in range(table.width)]):
@@ -117,7 +117,7 @@ def _role(role: str, rules: Rules) -> str:
     raise Malformed(f"A column cannot hold {quoted(role)}.", remedy)
 
 
-def _holds_trades(table: Table, column: Column, rules: Rules) -> bool:
+def _holds_trades(table: SheetTable, column: Column, rules: Rules) -> bool:
     """Whether a column names trades. One headed Skill may be the skill that a weapon is used with."""
     if column.heading.casefold() != "skill":
         return True
@@ -127,7 +127,7 @@ def _holds_trades(table: Table, column: Column, rules: Rules) -> bool:
     return False
 
 
-def _with_units_row(table: Table, roles: Roles, rules: Rules) -> Roles:
+def _with_units_row(table: SheetTable, roles: Roles, rules: Rules) -> Roles:
     """Take units from a nameless row under the header, where "Price" may span a column for each coin."""
     if not (table.rows and {"name", "price"} <= roles.offered.keys()):
         return roles
@@ -153,7 +153,7 @@ def _with_units_row(table: Table, roles: Roles, rules: Rules) -> Roles:
 
 
 def read_header(
-    origin: str, table: Table, roles: Roles, titles: Sequence[Row], rules: Rules, hints: Hints, coin: str
+    origin: str, table: SheetTable, roles: Roles, titles: Sequence[Row], rules: Rules, hints: Hints, coin: str
 ) -> Header:
     """Settle a table's columns and coins, or refuse with the question that the user must answer.
 
@@ -192,7 +192,7 @@ def read_header(
     return Header(columns, coins, names_coin, roles.offered["price"] if roles.is_in_parts else [], doubtful)
 
 
-def column_name(table: Table, index: int) -> str:
+def column_name(table: SheetTable, index: int) -> str:
     """How a message names a column: by its heading, or else its number."""
     heading = table.heading(index)
     return f"column {quoted(heading) if heading else index + 1}"
@@ -208,7 +208,7 @@ def _check_one_each(origin: str, roles: Roles) -> None:
             raise Ambiguous(cause, remedy, f"{field}_column" if has_option else "tables")
 
 
-def _check_coin_columns(origin: str, table: Table, roles: Roles, rules: Rules, hints: Hints) -> None:
+def _check_coin_columns(origin: str, table: SheetTable, roles: Roles, rules: Rules, hints: Hints) -> None:
     """Where coins head the columns, ask about a column of numbers beside them. It may be a coin too."""
     prices = roles.offered["price"]
     if not (roles.is_in_parts or roles.skipped or hints.is_coin(prices[0].heading)):

@@ -16,7 +16,7 @@ _BESIDE_NUMBER = re.compile(r"(?<=[\d¼½¾]) ?([^\W\d]+)|(£|\b[^\W\d]{2}) ?(?=
 
 
 @dataclass(frozen=True)
-class Table:
+class SheetTable:
     """A block of a sheet's rows. It begins at index `at`, with its `head` if it has one.
 
     `titles` are the rows above it that may name its coin. `side` counts tables that stand side by side.
@@ -61,7 +61,7 @@ def filled(row: Row) -> list[str]:
     return list(filter(None, map(text_of, row)))
 
 
-def find_tables(sheet: Sheet, hints: Hints) -> tuple[list[Table], list[int]]:
+def find_tables(sheet: Sheet, hints: Hints) -> tuple[list[SheetTable], list[int]]:
     """Cut a sheet into tables.
 
     Returns:
@@ -76,7 +76,7 @@ def find_tables(sheet: Sheet, hints: Hints) -> tuple[list[Table], list[int]]:
             loose.append(index)
     while rows and not filled(rows[-1]):
         rows.pop()
-    tables: list[Table] = []
+    tables: list[SheetTable] = []
     titles: Sequence[Row] = []
     above, has_header = 0, False
     for at, end in pairwise([*_starts(sheet, rows, hints), len(rows)]):
@@ -92,7 +92,7 @@ def find_tables(sheet: Sheet, hints: Hints) -> tuple[list[Table], list[int]]:
         elif latest := _latest_title(rows[above:at], hints):
             titles = latest
         above, has_header = at, has_header or is_known
-        tables += _side_by_side(Table(sheet, at, head, body, titles), hints)
+        tables += _side_by_side(SheetTable(sheet, at, head, body, titles), hints)
     if not tables:
         loose += [index for index, row in enumerate(rows) if filled(row)]
     return tables, sorted(loose)
@@ -153,7 +153,7 @@ def _has_moved(row: Row, above: list[Row], priced: list[int], hints: Hints) -> b
     return not any(holds_money(text_of(each[at]), hints.coins) for each in above if at < len(each))
 
 
-def _side_by_side(table: Table, hints: Hints) -> list[Table]:
+def _side_by_side(table: SheetTable, hints: Hints) -> list[SheetTable]:
     """Split a table wherever an empty or name column stands between two price columns."""
     head, strict = table.head, hints._replace(is_loose=False)
     fields = [offers([heading], strict).keys() for heading in head]

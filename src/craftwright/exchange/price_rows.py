@@ -14,7 +14,7 @@ from craftwright.core.numbers import Typed, exact
 from craftwright.engine.pack import Pack
 from craftwright.engine.rules import Article
 from craftwright.exchange.headers import Header
-from craftwright.exchange.layout import BLANK, DOUBT, Table, holds_money
+from craftwright.exchange.layout import BLANK, DOUBT, SheetTable, holds_money
 from craftwright.exchange.sheets import Row, text_of
 
 _RANGE = re.compile(r"\d\D{0,8}?(?:[-–—~]|\bto\b|\bor\b)\D{0,3}\d")
@@ -46,7 +46,7 @@ class BareNumbers:
 class RowReader:
     """Reads the rows under one header."""
 
-    def __init__(self, header: Header, table: Table, pack: Pack, bare: BareNumbers) -> None:
+    def __init__(self, header: Header, table: SheetTable, pack: Pack, bare: BareNumbers) -> None:
         self._bare, self.has_bare, self.has_larger = bare, False, header.coins["price"] != 1
         bare.tables.append(self)
         self._larger = {word for word, worth in pack.rules.coins.units.items() if worth > 1}

@@ -20,7 +20,7 @@ from craftwright.engine.pack import Pack
 from craftwright.engine.rules import Article
 from craftwright.exchange.columns import Column, Hints, is_header, offers
 from craftwright.exchange.headers import Roles, coin_named, column_name, fields_of, find_roles, read_header
-from craftwright.exchange.layout import Table, filled, find_tables, holds_money, is_coin_title
+from craftwright.exchange.layout import SheetTable, filled, find_tables, holds_money, is_coin_title
 from craftwright.exchange.price_rows import BareNumbers, RowReader
 from craftwright.exchange.sheets import HEADER_WITHIN, MAX_BYTES, Sheet, read_sheets, text_of
 from craftwright.exchange.tables import IGNORE, FoundColumn, FoundTable, PriceList, TableChoice
@@ -48,7 +48,7 @@ def tables_of(file: File, pack: Pack, hints: Hints) -> list[FoundTable]:
     return reader.result.tables
 
 
-def _headings(tables: list[Table]) -> list[str]:
+def _headings(tables: list[SheetTable]) -> list[str]:
     return list(dict.fromkeys(heading for table in tables for heading in table.head if heading))
 
 
@@ -70,7 +70,7 @@ class _ListReader:
             file, hints._replace(coin=coin, coins=frozenset(pack.rules.coins.units))
         )
         self.result = PriceList()
-        self._tables: list[Table] = []
+        self._tables: list[SheetTable] = []
         self._found: list[tuple[str, Article]] = []
         self._bare = BareNumbers([])
         self._passed: list[str] = []
@@ -121,7 +121,7 @@ class _ListReader:
             assumed = f"No coin is named, so bare numbers were read as {symbol}."
             self.result.assumed.append(f"{assumed} If that is wrong, give their coin.")
 
-    def _account_for(self, number: int, table: Table) -> FoundTable:
+    def _account_for(self, number: int, table: SheetTable) -> FoundTable:
         """Read one table, or say why it was left out."""
         place = self._place(table)
         found = FoundTable(number, place, (), (*fields_of(self._rules), IGNORE))
@@ -157,7 +157,7 @@ class _ListReader:
             self.result.notes.append(f"Left out{of_table}: {listed(unread)}.")
         return replace(found, columns=columns, rows_read=len(articles))
 
-    def _completed(self, table: Table, roles: Roles) -> Roles:
+    def _completed(self, table: SheetTable, roles: Roles) -> Roles:
         """Fill in a table's name and price columns from the file's other tables, where its cells agree."""
         offered = roles.offered
         if "price" not in offered and self._last_read and not roles.said:
@@ -176,7 +176,7 @@ class _ListReader:
             offered = {"name": [Column(0, table.heading(0), "")], **offered}
         return roles._replace(offered=offered)
 
-    def _read_rows(self, table: Table, roles: Roles, coin: str) -> Iterator[tuple[str, Article]]:
+    def _read_rows(self, table: SheetTable, roles: Roles, coin: str) -> Iterator[tuple[str, Article]]:
         """Yield each row's article with its place. Any other row is passed over by name, or is a problem."""
         header_under = partial(
             read_header, self._file.name, table, roles, rules=self._rules, hints=self._hints, coin=coin
@@ -214,10 +214,10 @@ class _ListReader:
     def _pass_over(self, place: str, texts: list[str]) -> None:
         self._passed.append(f"row {place} ({quoted(', '.join(texts))})")
 
-    def _place(self, table: Table) -> str:
+    def _place(self, table: SheetTable) -> str:
         return f"row {table.at + table.sheet.first_row}{self._where(table)}"
 
-    def _title(self, table: Table) -> str:
+    def _title(self, table: SheetTable) -> str:
         """Name a table by its place and its headings, which may really be a row with no price."""
         headings = f" ({quoted(', '.join(filled(table.head)))})" if table.head else ""
         return f"The table at {self._place(table)}{headings}"
@@ -225,11 +225,11 @@ class _ListReader:
     def _of(self, sheet: Sheet) -> str:
         return f" of {sheet.name}" if len(self._sheets) > 1 else ""
 
-    def _where(self, table: Table) -> str:
+    def _where(self, table: SheetTable) -> str:
         """What follows a row's number in a message."""
         return self._of(table.sheet) + (f" in block {table.side}" if table.side else "")
 
-    def _columns(self, table: Table, roles: Roles, otherwise: str) -> tuple[FoundColumn, ...]:
+    def _columns(self, table: SheetTable, roles: Roles, otherwise: str) -> tuple[FoundColumn, ...]:
         """Describe a table's columns. One with no certain role is given the role `otherwise`."""
         coins, known = self._rules.coins, dict[int, str]()
         symbols = {coin.value: symbol for symbol, coin in coins.root.items()}
@@ -246,7 +246,7 @@ class _ListReader:
             if cells or table.heading(index)
         )
 
-    def _no_header(self, tables: list[Table], lacking: str = "") -> Refusal:
+    def _no_header(self, tables: list[SheetTable], lacking: str = "") -> Refusal:
         """The question to ask about tables whose names or prices could not be found."""
         name, hints, headings = self._file.name, self._hints, _headings(tables)
         shown, known = some(list(map(quoted, headings))), {heading.casefold() for heading in headings}
@@ -273,7 +273,7 @@ class _ListReader:
         return Malformed(cause, remedy, "price_column" if has_name else "name_column", to_type)
 
 
-def _contents(table: Table) -> str:
+def _contents(table: SheetTable) -> str:
     """A sentence that names the rows of a table that was not read."""
     rows = {
         index + table.sheet.first_row: row for index, row in enumerate(table.rows, table.first) if filled(row)

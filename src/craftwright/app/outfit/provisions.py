@@ -15,7 +15,7 @@ from craftwright.engine.recipe import NO_RECIPE, Component, Recipe
 from craftwright.engine.recipe_book import listed_value
 
 
-class Task(NamedTuple):
+class OutfitTask(NamedTuple):
     """The making of one want. `who` must hold its ingredients: the crafter, or an artisan's client."""
 
     want: int
@@ -45,7 +45,7 @@ class Provision:
 
     handovers: list[Handover] = field(default_factory=list)
     purchases: list[Purchase] = field(default_factory=list)
-    costs: dict[Task, Fraction | None] = field(default_factory=dict)
+    costs: dict[OutfitTask, Fraction | None] = field(default_factory=dict)
 
 
 @dataclass
@@ -114,11 +114,11 @@ class Stores:
                     handovers.append(Handover(item, who, count))
         return handovers, Component(name=part.name, count=needed) if needed else None
 
-    def _recipe(self, task: Task) -> Recipe:
+    def _recipe(self, task: OutfitTask) -> Recipe:
         recipe = self.recipes[task.want]
         return Recipe(ingredients=recipe.ingredients) if task.is_commission else recipe
 
-    def provide(self, tasks: Iterable[Task]) -> Provision:
+    def provide(self, tasks: Iterable[OutfitTask]) -> Provision:
         """Supply these tasks in turn, from what the party carries and then from the shops."""
         provision, tally = Provision(), self._tally
         for task in tasks:
@@ -137,7 +137,7 @@ class Stores:
     def _cost(self, part: Component) -> Fraction:
         return Fraction(self._coins.payable((self._prices[part.name] or ZERO) * part.count))
 
-    def least_cost(self, task: Task) -> Fraction | None:
+    def least_cost(self, task: OutfitTask) -> Fraction | None:
         """Return what a task spends if it has first pick, and shares each new tool with all that need it."""
         alone = self.provide([task])
         if alone.costs[task] is None:

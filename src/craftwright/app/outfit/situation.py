@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from craftwright.app.outfit.deadline import kept_deadline, new_deadline, party_day
 from craftwright.app.outfit.holdings import Holdings
-from craftwright.app.outfit.provisions import Provision, Stores, Task
+from craftwright.app.outfit.provisions import OutfitTask, Provision, Stores
 from craftwright.app.outfit.request import Outfit
 from craftwright.campaign.commands.outfit import basis_of
 from craftwright.campaign.deadlines import deadline_text
@@ -97,7 +97,7 @@ class Situation:
         self._read_money(view)
         wished = (pair for items in self.held.values() for pair in items)
         self.stores = Stores(view, self.wants, self.jobs.values(), wished)
-        self._supply_costs: dict[Task, Fraction | None] = {}
+        self._supply_costs: dict[OutfitTask, Fraction | None] = {}
         self.names = {r.id: r.name for r in [*view.workers(), *view.all(Stash), *view.all(Artisan)]}
         self.makers, self.basis = self._read_makers(view), basis_of(view)
         self.offers: dict[Way, tuple[Maker, Manner]] = {}
@@ -254,10 +254,10 @@ class Situation:
         found = [(job, _worked_out(forecast) or _NEVER) for job, forecast in maker.queue]
         return [(job, p if job.owner == maker.id else _for_fee(p, 0)) for job, p in found]
 
-    def _task(self, maker: Maker, want: int) -> Task:
+    def _task(self, maker: Maker, want: int) -> OutfitTask:
         if maker.fees:
-            return Task(want, self.wants[want].owner or Stash.kind, is_commission=True)
-        return Task(want, maker.id, is_commission=False)
+            return OutfitTask(want, self.wants[want].owner or Stash.kind, is_commission=True)
+        return OutfitTask(want, maker.id, is_commission=False)
 
     def _supply_cost(self, maker: Maker, want: int) -> Fraction | None:
         """Return what a maker's ingredients and tools cost for a want, or None if they cannot be had."""
