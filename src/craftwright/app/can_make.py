@@ -1,5 +1,7 @@
 """What can be made from what the party carries."""
 
+from fractions import Fraction
+
 from craftwright.campaign.commands.jobs import BaseStart
 from craftwright.campaign.records import Character
 from craftwright.campaign.supplies import Supply, buying_cost, party_lacks, shortfall
@@ -94,7 +96,7 @@ def _makeable(view: View, crafters: list[Character], article: Article) -> Makeab
         who_id=who,
         to_hand_over=[line for supply in lacks[who] for line in _handovers(view, supply)],
         missing=[str(each) for each in short],
-        cost=None if None in costs else sum(filter(None, costs)),
+        cost=None if None in costs else sum(filter(None, costs), Fraction(0)),
         why_not=reasons[who],
         summary="",
     )

@@ -162,9 +162,11 @@ class HourlyTask(Task, HourlySetup):
     slight: Annotated[Count, Option("Slights on the first roll.")] = 0
     favour: Annotated[Count, Option("Favours on the first roll.")] = 0
 
-    def _job(self, pack: Pack, activity: Activity, name: str, target: int, **flags: bool) -> HourlyJob:
+    def _job(
+        self, pack: Pack, activity: Activity, name: str, target: int, take_mint: bool = True
+    ) -> HourlyJob:
         rules = self.applied(pack.rules)
-        plan = HourlyPlan(rules, activity, name, target, self.edu, self.dex, self.downtime, **flags)
+        plan = HourlyPlan(rules, activity, name, target, self.edu, self.dex, self.downtime, take_mint)
         return HourlyJob(plan, Progress(edge=self.favour - self.slight))
 
 
