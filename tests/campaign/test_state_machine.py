@@ -35,7 +35,7 @@ TINY = cw.File(
     + "".join(
         f'"{a.name}" = false\n'
         for a in cw.articles().articles
-        if a.name not in ("Dagger", "Standard Arrow", "Fence")
+        if a.name not in ("Dagger", "Standard Arrow", "Fence", "Mild herb", "Strong herb", "Great herb")
     ).encode(),
 )
 
@@ -178,6 +178,8 @@ def must_succeed(given, status):
 def trade(campaign, who, item):
     yield c.EditCharacter(who=who, real_dice=True)
     yield c.SetArticle(name="Dagger", design=cw.Design(price=12 + int(item.partition(":")[2])))
+    yield c.SetRecipe(name="Dagger", ingredients=[f"{who}'s charm"], new={f"{who}'s charm": 2})
+    yield c.SetRecipe(name="Dagger")
     yield c.Buy(who=who, name="Rope", price=5)
     yield c.Sell(who=who, item="Rope", price=3)
     yield c.SetMarket(pays="75%", takes=1, goods=True)
@@ -214,8 +216,6 @@ def wait(campaign, who, item):
     yield c.AddSet(name=f"{who}'s kit", wants=["rope=1 (for " + who + ")"])
     yield campaign.outfit(f"{who}'s kit", within="1 h", confidence=1).command
     yield c.DropWishes()
-    yield c.SetRecipe(name="Dagger", ingredients=[f"{who}'s charm"], new={f"{who}'s charm": 2})
-    yield c.SetRecipe(name="Dagger")
     yield c.PassTime(days=2)
     yield c.OpenDowntime(days=3)
     yield c.ExtendDowntime(days="2 hours")
