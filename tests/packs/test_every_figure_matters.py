@@ -211,6 +211,10 @@ WORKSHOP = {
     "trades.potion.effect.lowest_sv": (5, made("mild potion")),
     "trades.potion.batch_size.divide_by": (1, made("mild potion")),
     "trades.potion.keeps_plus_index": (False, made("mild potion", "11,1")),
+    "trades.potion.options.more": (
+        {"ingredient": "Mild herb", "sv": 1, "up_to": 2},
+        made("mild potion", options=["more=2"]),
+    ),
     "trades.incendiary.effect.use_die": (20, made("fire pot")),
     "trades.incendiary.effect.duds": (False, made("fire pot")),
     **{

@@ -133,8 +133,9 @@ def test_a_short_job_shows_its_progress_in_minutes(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("trades.potion.effect.duds = true", "Add `use_die`"),
         ("trades.potion.sound = 2", "Leave out `sound`"),
+        ("trades.brewing.options.mild-herb.up_to = 2", "cannot bring a skill"),
+        ("trades.textile.options.decorated.up_to = 2", "Add `ingredient`"),
         ('trades.lock.effect.name = "Grip"', '"listed" expense'),
         ("articles.Club.effect_per_sv = 2", "has no `effect`"),
         ('articles."Mild potion".weak_effect = "it fizzes"', "nothing is rolled"),
@@ -144,3 +145,66 @@ def test_a_short_job_shows_its_progress_in_minutes(tmp_path):
 def test_a_key_that_could_not_work_is_a_mistake_in_the_pack(text, message):
     with pytest.raises(cw.Refusal, match=message):
         cw.check_pack(pack_with(text))
+
+
+VENOM = """
+[trades.poisoner]
+test = "Herblore"
+workshop = "none"
+expense = { kind = "listed" }
+effect = { name = "Strength", duds = true }
+options.gland = { ingredient = "Gland", sv = 1, up_to = 3 }
+options.moss = { ingredient = "Gland", sv = 1 }
+
+[articles]
+Gland = { price = "6d" }
+Venom = { trade = "poisoner", hours = "20 minutes", materials = 0, full_effect = "It stings." }
+"""
+
+
+def brewed(tmp_path, dice, options=()):
+    campaign = cw.Campaign.new(tmp_path / "a.craft", "workshop", pack=pack_with(VENOM))
+    campaign.do(c.AddCharacter(name="Ann", skills={"herblore": 64}, coin="5s"))
+    started = campaign.do(
+        c.Start(who="Ann", name="venom", design={"options": list(options)}, buy_missing=True)
+    )
+    return campaign, str(started.lines), str(campaign.do(c.Work(who="Ann", dice=dice)).lines)
+
+
+@pytest.mark.parametrize(("option", "glands"), [("gland", 1), ("gland=2", 2), ("gland=3", 3)])
+def test_each_helpful_ingredient_is_used_up_and_adds_to_the_sv(tmp_path, option, glands):
+    _, started, worked = brewed(tmp_path, "11", [option])
+    assert f"uses {f'{glands} × ' if glands > 1 else ''}Gland" in started
+    assert f"Strength {6 + glands}" in worked
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["gland=4"], "at most 3 × Gland"),
+        (["gland=0"], "at most 3 × Gland"),
+        (["moss=2"], "at most 1 × Gland"),
+        (["gland", "gland"], "given twice"),
+    ],
+)
+def test_a_count_of_ingredients_is_never_dropped_in_silence(options, message):
+    with pytest.raises(cw.Refusal, match=message):
+        cw.workshop_craft("venom", {"herblore": 64}, design=cw.Design(options=options), pack=pack_with(VENOM))
+
+
+@pytest.mark.parametrize(("dice", "is_doubtful"), [("95", True), ("11", False)])
+def test_the_gm_decides_about_a_dud_that_has_no_roll_on_use(tmp_path, dice, is_doubtful):
+    campaign, _, _ = brewed(tmp_path, dice)
+    used = str(campaign.do(c.Use(who="Ann", item="venom")).lines)
+    assert "It stings." in used
+    assert ("The GM decides whether it is a dud." in used) is is_doubtful
+
+
+def test_what_no_one_sells_is_to_be_handed_over_if_the_party_has_it(tmp_path):
+    pack = pack_with(VENOM.replace('price = "6d"', 'price = "6d", for_sale = false'))
+    campaign = cw.Campaign.new(tmp_path / "a.craft", "workshop", pack=pack)
+    campaign.do(c.AddCharacter(name="Ann", skills={"herblore": 64}))
+    campaign.do(c.AddItem(who="stash", name="gland"))
+    with pytest.raises(cw.Refusal) as refusal:
+        campaign.do(c.Start(who="Ann", name="venom", design={"options": ["gland"]}, buy_missing=True))
+    assert refusal.value.remedy == "Have it handed over first."

@@ -68,7 +68,7 @@ _HINTS = {
     "dex": "",
     "edu": "",
     "name": "",
-    "options": "Each option of the trade, with any supplier's ML.",
+    "options": "Each option of the trade, with any count or supplier's ML.",
     "proxies": "Who supplies each secondary skill, like “Mineralogy=Brand”.",
     "skills": "Each skill and its ML, like “Weaponcraft 72, Metalcraft 61”.",
     "wants": "Like “2 daggers, spear”.",

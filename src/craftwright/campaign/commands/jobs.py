@@ -214,7 +214,8 @@ class BaseStart(Begin):
         for supply in self.shortfall(draft).missing:
             if supply.cost is None:
                 cause = f"{supply.name} cannot be bought. {where_to_get(draft, supply)}"
-                raise Illegal(cause, "Get it some other way first.", "buy_missing")
+                remedy = "Have it handed over first." if supply.others else "Get it some other way first."
+                raise Illegal(cause, remedy, "buy_missing")
             order = {"who": self.who, "name": supply.name, "count": supply.missing}
             draft.bench.command("buy", order).apply(draft)
 

@@ -30,7 +30,12 @@ def _read_options(value: Any) -> Any:
     texts = [value] if isinstance(value, str) else value
     if not isinstance(texts, list | tuple):
         return value
-    return {name: ml or None for name, _, ml in (text.partition("=") for text in entries(map(str, texts)))}
+    chosen: dict[str, str | None] = {}
+    for name, _, number in (text.partition("=") for text in entries(map(str, texts))):
+        if name in chosen:
+            raise ValueError(f"{quoted(name)} is given twice. Give it once, with any count, like {name}=2.")
+        chosen[name] = number or None
+    return chosen
 
 
 class Design(Request):
@@ -42,7 +47,7 @@ class Design(Request):
     options: Annotated[
         dict[Label, ML | None],
         BeforeValidator(_read_options),
-        _work("An option of the trade, with any supplier's ML.", "NAME[=ML]", "--option"),
+        _work("An option of the trade, with any count or supplier's ML.", "NAME[=N]", "--option"),
     ] = {}
     complexity: Annotated[int | None, _work("A lock's Complexity.")] = None
     area: Annotated[Amount | None, _work("Square feet of glazing or drawing.")] = None

@@ -1,8 +1,6 @@
 """Trades whose result is an effect worked out from the SV, such as a potion's bonus."""
 
-from typing import Self
-
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from craftwright.core.model import Label, Model
 from craftwright.core.numbers import show
@@ -24,12 +22,6 @@ class EffectRule(Model):
     duds: bool | None = Field(
         default=None, description="Whether a critical failure marks them as possible duds."
     )
-
-    @model_validator(mode="after")
-    def _duds_have_a_die(self) -> Self:
-        if self.duds and self.use_die is None:
-            raise ValueError("A dud is found out by the roll on use. Add `use_die`, or leave out `duds`.")
-        return self
 
     def show(self, amount: int) -> str:
         """Return an amount with its name, like `Target Number 5`."""

@@ -28,7 +28,7 @@ class WorkshopPlan:
     article: WorkshopArticle
     hands: Hands
     activity: Activity = "craft"
-    options: dict[str, ML | None] = field(default_factory=dict)  # Each with any supplier's ML.
+    options: dict[str, ML | None] = field(default_factory=dict)  # Each with any supplier's ML, or a count.
     lost: int = 0  # For a repair.
     item_count: int | None = None  # How many are repaired or made, if not one listed batch.
     ingredients_cost: Fraction = Fraction(
@@ -47,10 +47,18 @@ class WorkshopPlan:
     def chosen(self) -> dict[str, TradeOption]:
         return {name: self.trade.options[name] for name in self.options}
 
+    def times_taken(self, name: str) -> int:
+        """Return how many of a chosen option's ingredient the job uses."""
+        return (self.options[name] or 1) if self.chosen[name].up_to else 1
+
     @cached_property
     def options_sv(self) -> tuple[int, str]:
         """What the chosen options add to the SV, and their names."""
-        adding = {name.replace("-", " "): option.sv for name, option in self.chosen.items() if option.sv}
+        adding = {}
+        for name, option in self.chosen.items():
+            if option.sv:
+                times, label = self.times_taken(name), name.replace("-", " ")
+                adding[f"{times} × {label}" if times > 1 else label] = option.sv * times
         return sum(adding.values()), " and ".join(adding)
 
     @cached_property
@@ -67,7 +75,11 @@ class WorkshopPlan:
         """What the whole job uses up and needs, with the ingredients of the chosen options."""
         if self.activity != "craft":
             return NO_RECIPE
-        added = [Component(name=option.ingredient) for option in self.chosen.values() if option.ingredient]
+        added = [
+            Component(name=option.ingredient, count=self.times_taken(name))
+            for name, option in self.chosen.items()
+            if option.ingredient
+        ]
         return self.article.recipe.plus(*added)
 
     @property
@@ -236,11 +248,18 @@ def _option(article: WorkshopArticle, trade: Trade, name: str, ml: int | None) -
         raise Illegal(f"The {article.trade} trade has no option {quoted(name)}.", remedy, "options")
     with about("options"):
         name = find(name, trade.options, "option")
-    skill = trade.options[name].supplies
+    option = trade.options[name]
+    skill = option.supplies
+    if option.ingredient and ml is not None and not (skill or option.secondary):
+        most = option.up_to or 1
+        if not 1 <= ml <= most:
+            remedy = f"Ask for 1 to {most}, like {name}={most}." if most > 1 else "Leave out the number."
+            raise Illegal(f"One job takes at most {most} × {option.ingredient}.", remedy, "options")
+        return name, ml
     if skill and not ml:
         cause = f"The option {name} takes its {skill} from the supplier."
         raise Illegal(cause, "Give the supplier's ML.", "options")
-    return name, ml if skill or trade.options[name].secondary else None
+    return name, ml if skill or option.secondary else None
 
 
 def _check_hands(plan: WorkshopPlan) -> None:

@@ -107,6 +107,22 @@ class TradeOption(Model):
     secondary: Label | None = Field(default=None, description="A secondary skill that it adds to the test.")
     ingredient: Label | None = Field(default=None, description="An article, of which the job uses up one.")
     excludes: tuple[Label, ...] = Field(default=(), description="Options that cannot be taken with it.")
+    up_to: int | None = Field(
+        default=None,
+        ge=1,
+        le=100,
+        description="How many of its ingredient one job may use. Each adds the SV.",
+    )
+
+    @model_validator(mode="after")
+    def _counts_an_ingredient(self) -> Self:
+        if self.up_to and not self.ingredient:
+            raise ValueError("`up_to` counts an ingredient. Add `ingredient`, or leave out `up_to`.")
+        if self.up_to and (self.secondary or self.supplies):
+            raise ValueError(
+                "An option with `up_to` cannot bring a skill. Put the skill in the trade's `test`."
+            )
+        return self
 
 
 class Fitted(Protocol):

@@ -111,7 +111,8 @@ def use_outcome(article: WorkshopArticle, is_full: bool, may_be_dud: bool) -> st
 def use_text(rule: EffectRule, article: WorkshopArticle, effect: int, may_be_dud: bool) -> str:
     """Say what an article does when it is used. It is empty if there is only the effect's number to tell."""
     if rule.use_die is None:
-        return article.full_effect
+        doubt = "The GM decides whether it is a dud." if may_be_dud else ""
+        return f"{article.full_effect} {doubt}".strip()
     full, missed = use_outcome(article, True, may_be_dud), use_outcome(article, False, may_be_dud)
     if effect < 1:
         return f"No roll of a d{rule.use_die} is low enough, so {missed}."
