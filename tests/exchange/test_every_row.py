@@ -184,3 +184,21 @@ def test_the_reference_lists(name, rules, expected):
 def test_the_reference_lists_that_need_an_answer(name, words):
     with pytest.raises(cw.Refusal, match=words):
         cw.read_prices(shared(f"samples/price-lists/{name}"), "hourly")
+
+
+def test_a_list_of_dashed_names_is_not_read_as_kinds_of_the_first():
+    assert prices("Item,Price\n- Rope,1 sp\n- Saw,2 sp") == [("Rope", 10), ("Saw", 20)]
+
+
+@pytest.mark.parametrize("name", ['" fine', "〃", "Do., fine", "ditto"])
+def test_a_ditto_is_not_stored_as_a_name(name):
+    text = f'|Item|Price|\n|-|-|\n|Wine|2 sp|\n|{name}|9 sp|\n|"Lucky" dice|1 sp|\n|Dory|3 sp|'
+    found = read_price_list(cw.File("a.md", text.encode()), resolve(None, "hourly"), Hints())
+    assert [article.name for article in found.articles] == ["Wine", '"Lucky" dice', "Dory"]
+    assert "ditto of the row above" in found.problems[0]
+
+
+def test_a_left_out_column_is_named_by_number_if_another_has_its_heading():
+    file = cw.File("a.csv", b"Item,Price,Price\nAwl,1 sp,2 sp")
+    found = read_price_list(file, resolve(None, "hourly"), Hints(price="2"))
+    assert found.notes == ["Left out: column 3 (“Price”)."]

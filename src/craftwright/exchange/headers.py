@@ -195,6 +195,8 @@ def read_header(
 def column_name(table: SheetTable, index: int) -> str:
     """How a message names a column: by its heading, or else its number."""
     heading = table.heading(index)
+    if heading and sum(table.heading(other) == heading for other in range(table.width)) > 1:
+        return f"column {index + 1} ({quoted(heading)})"
     return f"column {quoted(heading) if heading else index + 1}"
 
 

@@ -25,6 +25,7 @@ _EXPONENT = re.compile(r"\d+(?:[.,]\d+)?[eE][+-]?\d{1,2}")
 _INITIALS = re.compile(r"\b([a-z])\.([a-z])\b\.?", re.IGNORECASE)
 _MAY_BE_NOTED = re.compile(r"[(/]| per ")
 _NOTED = re.compile(r"(.*\d(?:/[-–—=])?[^(/]*)(?:\(([^()]+)\)|(?:/| per ) ?([^\W\d][\w .]+))")
+_DITTO = re.compile(r"""(?:["”“〃]|''|do\.|ditto)(?:[ ,][^"”]*)?""", re.IGNORECASE)
 _BARE = re.compile(r"[\d.,' ]+")
 _WORD = re.compile(r"£|[^\W\d]+")
 _ERROR = re.compile(r"#(?:N/A|[A-Z/0]+[!?])|Err:\d+")
@@ -75,6 +76,8 @@ class RowReader:
         """Read one row. `cells` holds the text of each field that is filled in."""
         if self._separator:
             self._check_quoting(row, texts, cells)
+        if _DITTO.fullmatch(cells.get("name", "")):
+            raise Ambiguous("Its name is a ditto of the row above.", "Write the name in full.")
         columns = self.header.columns
         column = columns["price"]
         if self.header.coin_columns:

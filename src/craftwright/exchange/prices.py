@@ -192,8 +192,8 @@ class _ListReader:
                 continue
             cells = {field: texts[at] for field, at in columns if at < len(texts) and texts[at]}
             name, place = cells.get("name", ""), f"{index + table.sheet.first_row}{where}"
-            if parent and not name[:1].isalpha() and (mark := _SUB_ROW.match(name)):
-                name = cells["name"] = f"{parent}, {name[mark.end() :]}"
+            if not name[:1].isalpha() and (mark := _SUB_ROW.match(name)):
+                name = cells["name"] = ", ".join(filter(None, (parent, name[mark.end() :])))
             elif name:
                 parent = name.rstrip(":")
             if count == 1 and is_coin_title(max(texts), self._hints):
