@@ -16,6 +16,7 @@ CHANGE_NO_CAMPAIGN = {
     *("status", "log", "report", "ledger", "verify", "backup", "export", "new", "serve", "discord"),
     *("odds", "advise", "rank", "sets", "items", "item show", "articles", "read-prices", "read-foundry"),
     *("pack new", "pack check", "pack schema", "pack balance", "pack show", "town show"),
+    *("sheet", "can-make"),
 }
 
 

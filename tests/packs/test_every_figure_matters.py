@@ -375,6 +375,37 @@ def test_changing_a_figure_changes_a_result(ruleset, key):
     assert outcome(result, changed) != outcome(result, cw.open_pack(ruleset))
 
 
+# The hourly rules list no articles, so these keys are tried on a listed dagger, by a player.
+LISTED = "articles.Dagger.price = 20\narticles.Tooth = { price = 3, craftable = false }"
+CRAFTER = {"hourly": c.AddCharacter(name="Ann", edu=0, dex=0, coin=99, materials=99), "workshop": ANN}
+FORGE = {"hourly": [], "workshop": [c.AddWorkshop(name="Forge", stars=3, kinds=["weaponcraft"])]}
+START, BUY = c.Start(who="Ann", name="Dagger"), c.Buy(who="Ann", name="Dagger")
+MAKING_AND_BUYING = {
+    "articles.Dagger.ingredients": (["Tooth"], START),
+    "articles.Dagger.tools": (["Tooth"], START),
+    "articles.Dagger.craftable": (False, START),
+    "articles.Dagger.for_sale": (False, BUY),
+    "articles.Dagger.scarce": (True, BUY),
+}
+
+
+@pytest.mark.parametrize("ruleset", CHANGES)
+@pytest.mark.parametrize("key", MAKING_AND_BUYING)
+def test_a_recipe_or_a_restriction_stops_what_a_player_could_do_before(ruleset, key):
+    value, command = MAKING_AND_BUYING[key]
+
+    def goes_ahead(file, change=""):
+        pack = cw.open_pack(cw.File("p.toml", f'extends = "{ruleset}"\n{LISTED}\n{change}'.encode()))
+        campaign = cw.Campaign.new(file, ruleset, pack=pack)
+        for each in (CRAFTER[ruleset], *FORGE[ruleset]):
+            campaign.do(each)
+        player = campaign.as_player("Ann")
+        return player.check(command) is None and not player.do(command).proposed
+
+    assert goes_ahead("before.craft")
+    assert not goes_ahead("after.craft", f"{key} = {toml(value)}")
+
+
 @cache
 def schema_of(ruleset):
     return cw.pack_schema(ruleset)
@@ -397,7 +428,8 @@ def keys(ruleset, node, document=None):
 
 @pytest.mark.parametrize("ruleset", CHANGES)
 def test_no_figure_of_the_schema_is_left_untried(ruleset):
-    documents = [tomllib.loads(f"{key} = {toml(value)}") for key, (value, _) in CHANGES[ruleset].items()]
+    changes = CHANGES[ruleset] | MAKING_AND_BUYING
+    documents = [tomllib.loads(f"{key} = {toml(value)}") for key, (value, _) in changes.items()]
     tried = set().union(*(keys(ruleset, schema_of(ruleset), document) for document in documents))
     untried = {name for _, name in keys(ruleset, schema_of(ruleset)) - tried}
     assert untried <= {"extends", "name", "ruleset", "kind", "sets", "other_names", "description"}

@@ -143,9 +143,15 @@ def test_each_discord_user_keeps_their_seat(game, ruleset):
 @either_ruleset
 def test_a_pack_gives_the_rules_that_it_gave(game, ruleset):
     pack = cw.open_pack(FIXTURES / f"{ruleset}-house.toml")
-    # The built-in workshop rules have gained a search word. A campaign keeps the rules that it had.
-    search_words = game.rules.other_names | ({"beer": "ale"} if ruleset == "workshop" else {})
-    assert pack.rules.model_dump() == game.rules.model_dump() | {"other_names": search_words}
+    rules = pack.rules.model_dump()
+    if ruleset == "workshop":
+        # The built-in rules have gained these. A campaign keeps the rules that it had.
+        trades = rules["trades"]
+        del rules["other_names"]["beer"], trades["potion"], trades["incendiary"]
+        for trade in ("brewing", "winemaking"):
+            for herb in ("mild-herb", "strong-herb", "great-herb"):
+                del trades[trade]["options"][herb]
+    assert rules == game.rules.model_dump()
     assert pack.listed("Eel trap") == game.pack.listed("Eel trap") is not None
 
 
