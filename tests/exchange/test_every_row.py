@@ -74,7 +74,7 @@ def test_every_row_and_column_of_numbers_is_read_or_named_but_never_both(suffix)
 def test_a_column_that_may_be_another_coin_is_asked_about_even_when_skipping(text):
     with pytest.raises(cw.Ambiguous, match="may be a coin") as refusal:
         read(text, skip_unclear=True)
-    assert refusal.value.field == "tables"
+    assert refusal.value.field == "columns"
 
 
 @pytest.mark.parametrize(("role", "awl", "saw"), [("cp", 26, 104), ("1/2 cp", 23, 102), ("ignore", 20, 100)])

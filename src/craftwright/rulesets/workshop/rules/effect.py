@@ -1,4 +1,4 @@
-"""Trades whose result is an effect worked out from the SV, such as a potion's bonus."""
+"""Trades whose result is an effect worked out from the SV, such as a bonus or a Target Number."""
 
 from pydantic import Field
 
