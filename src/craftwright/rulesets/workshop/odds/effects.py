@@ -1,4 +1,4 @@
-"""The odds of a job whose result is an effect, such as a potion's bonus."""
+"""The odds of a job whose result is an effect, such as a bonus or a Target Number."""
 
 from math import fsum
 
