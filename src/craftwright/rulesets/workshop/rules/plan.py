@@ -58,7 +58,7 @@ class WorkshopPlan:
         for name, option in self.chosen.items():
             if option.sv:
                 times, label = self.times_taken(name), name.replace("-", " ")
-                adding[f"{times} × {label}" if times > 1 else label] = option.sv * times
+                adding[f"{label} (×{times})" if times > 1 else label] = option.sv * times
         return sum(adding.values()), " and ".join(adding)
 
     @cached_property

@@ -157,6 +157,8 @@ def _reason(job: WorkshopJob) -> str:
     plan, result, sv = job.plan, job.result, job.reading.sv
     if plan.trade.effect and result.junk:
         return f"The test gave SV {show(sv)}, and it takes {plan.trade.effect.lowest_sv} to make anything."
+    if result.may_be_dud and not (plan.trade.effect and plan.trade.effect.use_die):
+        return "The test was a critical failure, so it may be a dud."
     if result.may_be_dud:
         return "The test was a critical failure, so a miss on the roll for its use is a dud."
     if isinstance(job, CraftJob) and _gained_nothing(plan, result):
