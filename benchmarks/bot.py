@@ -8,7 +8,7 @@ import discord
 import simcord
 
 from craftwright import commands as c
-from craftwright.app.channels import Channels
+from craftwright.app.server.channels import Channels
 from craftwright.bot.client import Bot
 from tests.bot.server import Said, Server
 

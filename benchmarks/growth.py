@@ -5,7 +5,7 @@ from fastapi.testclient import TestClient
 import craftwright as cw
 from benchmarks.timing import CRAFTWRIGHT, peak_megabytes, process, seconds, side_by_side
 from craftwright import commands as c
-from craftwright.app.seats import Seats
+from craftwright.app.server.seats import Seats
 from craftwright.web.application import create_app
 from craftwright.web.site import Site
 

@@ -25,9 +25,9 @@ from benchmarks.pages import ABILITIES, PLACES
 from benchmarks.table import LARGE_ODDS
 from benchmarks.timing import CRAFTWRIGHT
 from craftwright import commands as c
-from craftwright.app.folder import CampaignFolder
-from craftwright.app.seats import Seats
-from craftwright.app.tokens import Tokens
+from craftwright.app.server.folder import CampaignFolder
+from craftwright.app.server.seats import Seats
+from craftwright.app.server.tokens import Tokens
 from craftwright.web.server import links_file
 
 PARTY = ("Mira", "Tobin", "Brand", "Wren")

@@ -7,9 +7,9 @@ from fastapi.testclient import TestClient
 import craftwright as cw
 from benchmarks.timing import seconds
 from craftwright import commands as c
-from craftwright.app.seats import Seats
-from craftwright.app.tokens import Tokens
-from craftwright.campaign.records import GM
+from craftwright.app.server.seats import Seats
+from craftwright.app.server.tokens import Tokens
+from craftwright.campaign.state.records import GM
 from craftwright.web.application import create_app
 from craftwright.web.site import Site
 

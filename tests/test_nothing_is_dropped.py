@@ -10,8 +10,8 @@ from fastapi.testclient import TestClient
 
 import craftwright as cw
 from craftwright import commands as c
-from craftwright.app.seats import Seats
-from craftwright.campaign import stint
+from craftwright.app.server.seats import Seats
+from craftwright.campaign.work import stint
 from craftwright.web.application import create_app
 from craftwright.web.site import Site
 from tests.support import SMITH, ok, refused, state, who

@@ -3,7 +3,7 @@
 import os
 import time
 
-from craftwright.app.workers import in_worker
+from craftwright.app.background.workers import in_worker
 
 
 def until(condition):

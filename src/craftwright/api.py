@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, cast, overload
 
-from craftwright.app.balance import Balance, PackCheck, balance, check_pack
 from craftwright.app.campaign import Campaign
-from craftwright.app.catalogue import Catalogue, articles
-from craftwright.app.done import Done
-from craftwright.app.imports import Understood, read_foundry, read_prices
+from craftwright.app.importing.imports import Understood, read_foundry, read_prices
 from craftwright.app.outfit.report import OutfitPlan
+from craftwright.app.pack_checks.balance import Balance, PackCheck, balance, check_pack
 from craftwright.app.play import Wishes, advise, dump_job, load_job
-from craftwright.app.preview import Changed, Preview
-from craftwright.app.status import Prompt, Status
-from craftwright.campaign.rework import NeedsAnswer
+from craftwright.app.previews.preview import Changed, Preview
+from craftwright.app.reports.catalogue import Catalogue, articles
+from craftwright.app.reports.done import Done
+from craftwright.app.reports.status import Prompt, Status
+from craftwright.campaign.work.rework import NeedsAnswer
 from craftwright.core.card import Card
 from craftwright.core.errors import Ambiguous, Forbidden, Illegal, Malformed, Refusal, TooLarge, Unknown
 from craftwright.core.files import File

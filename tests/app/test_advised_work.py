@@ -6,7 +6,7 @@ import pytest
 
 import craftwright as cw
 from craftwright import commands as c
-from craftwright.campaign.rehearsal import Rehearsal
+from craftwright.campaign.state.rehearsal import Rehearsal
 from tests.support import state
 
 MEANWHILE = {

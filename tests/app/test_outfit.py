@@ -12,7 +12,7 @@ from fastapi.testclient import TestClient
 
 import craftwright as cw
 from craftwright import commands as c
-from craftwright.app.seats import Seats
+from craftwright.app.server.seats import Seats
 from craftwright.web.application import create_app
 from craftwright.web.site import Site
 from tests.support import SMITH, data, refused, state, who

@@ -15,10 +15,10 @@ import pytest
 
 import craftwright as cw
 from craftwright import commands as c
-from craftwright.app.balance import balance
+from craftwright.app.background.worker_pool import Abandoned, Asker, Busy, WorkerPool, WorkLimits
+from craftwright.app.background.workers import asking, running_workers
 from craftwright.app.demo import make_demos
-from craftwright.app.worker_pool import Abandoned, Asker, Busy, WorkerPool, WorkLimits
-from craftwright.app.workers import asking, running_workers
+from craftwright.app.pack_checks.balance import balance
 from craftwright.core.errors import Forbidden, Refusal, TooLarge
 from craftwright.core.files import File
 from tests.support import ENVIRONMENT, state
@@ -169,7 +169,8 @@ def test_a_group_past_its_limit_is_refused_and_others_are_not(tmp_path):
 def test_a_busy_worker_ends_when_its_server_is_killed(tmp_path):
     gate = tmp_path / "gate"
     script = (
-        "import sys, functools, pathlib; from craftwright.app.worker_pool import Asker, WorkerPool;"
+        "import sys, functools, pathlib;"
+        "from craftwright.app.background.worker_pool import Asker, WorkerPool;"
         "from tests.worker_jobs import hold;"
         "WorkerPool().run(functools.partial(hold, pathlib.Path(sys.argv[1])), Asker(''))"
     )

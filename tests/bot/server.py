@@ -9,7 +9,7 @@ from unittest.mock import patch
 import discord
 import simcord
 
-from craftwright.app.channels import Channels
+from craftwright.app.server.channels import Channels
 from craftwright.bot.client import POLL_SECONDS, Bot
 
 

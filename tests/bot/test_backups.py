@@ -7,7 +7,7 @@ from pathlib import Path
 import craftwright as cw
 from craftwright import commands as c
 from craftwright.app.backups import dated_backups, keep_backup, put_back
-from craftwright.app.channels import Channels
+from craftwright.app.server.channels import Channels
 from craftwright.bot import running
 from tests.bot.server import on_a_server
 from tests.store.test_putting_back import DAY, FIXTURES, UNNOTICED, play

@@ -3,12 +3,12 @@
 from functools import partial
 from pathlib import Path
 
-from craftwright.app.command_line import Parser
-from craftwright.app.folder import CampaignFolder
-from craftwright.app.hosting import Hosting
-from craftwright.app.page_links import PageLinks
-from craftwright.app.seats import Seats
-from craftwright.app.tokens import Tokens
+from craftwright.app.server.folder import CampaignFolder
+from craftwright.app.server.hosting import Hosting
+from craftwright.app.server.page_links import PageLinks
+from craftwright.app.server.seats import Seats
+from craftwright.app.server.tokens import Tokens
+from craftwright.app.typed_commands.command_line import Parser
 from craftwright.bot.do import HOST_COMMANDS, TERMINAL_OPTIONS
 from craftwright.bot.do_lines import do_lines
 from craftwright.cli.tree import every_line

@@ -4,8 +4,8 @@ import threading
 
 import pytest
 
-from craftwright.app.worker_pool import WorkLimits
-from craftwright.app.workers import running_workers
+from craftwright.app.background.worker_pool import WorkLimits
+from craftwright.app.background.workers import running_workers
 from craftwright.bot import play
 from tests.bot.server import Said, on_a_server
 

@@ -11,7 +11,7 @@ import aiohttp
 import discord
 import pytest
 
-from craftwright.app.host_log import logging_for_host
+from craftwright.app.server.host_log import logging_for_host
 from craftwright.bot import running
 from tests.support import refused
 

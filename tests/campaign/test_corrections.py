@@ -9,7 +9,7 @@ import pytest
 
 import craftwright as cw
 from craftwright import commands as c
-from craftwright.campaign.rework import NeedsAnswer
+from craftwright.campaign.work.rework import NeedsAnswer
 from tests.support import ROOT, SMITH, state, who
 
 SEEDS = 8

@@ -3,7 +3,7 @@
 import pytest
 
 from craftwright.app.demo import make_demos
-from craftwright.app.outfit.timeline import plan_timeline
+from craftwright.app.reports.plan_timeline import plan_timeline
 from craftwright.rulesets import commands as c
 from craftwright.rulesets.combined import Choices
 

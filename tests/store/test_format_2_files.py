@@ -12,7 +12,7 @@ import pytest
 
 import craftwright as cw
 from craftwright import commands as c
-from craftwright.app.channels import Channels
+from craftwright.app.server.channels import Channels
 from tests.store.figures import assert_holds, figures, outline
 from tests.support import ok
 from tests.web.serving import client_for

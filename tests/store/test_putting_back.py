@@ -19,7 +19,7 @@ import craftwright as cw
 from craftwright import commands as c
 from craftwright.app import backups
 from craftwright.app.backups import backup_warning, dated_backups, keep_backup, keeping_backups
-from craftwright.campaign.events import Inconsistent
+from craftwright.campaign.state.events import Inconsistent
 from craftwright.store.connection import connect, file_uri
 from tests.support import ENVIRONMENT, data, ok, refused, state, who
 

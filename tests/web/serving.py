@@ -7,8 +7,8 @@ from contextlib import contextmanager
 
 from starlette.testclient import TestClient
 
-from craftwright.app.seats import Seats
-from craftwright.app.tokens import Tokens
+from craftwright.app.server.seats import Seats
+from craftwright.app.server.tokens import Tokens
 from craftwright.web.application import create_app
 from craftwright.web.site import Site
 from tests.support import CRAFTWRIGHT, ENVIRONMENT

@@ -9,8 +9,8 @@ import pytest
 import craftwright as cw
 from craftwright import commands as c
 from craftwright.app.backups import keep_backup
-from craftwright.app.folder import CampaignFolder
-from craftwright.app.tokens import Tokens
+from craftwright.app.server.folder import CampaignFolder
+from craftwright.app.server.tokens import Tokens
 from tests.store.test_putting_back import DAY, FIXTURES, RUINOUS, UNNOTICED, play
 from tests.support import state, who
 from tests.web.serving import client_for, hidden, serving, submit

@@ -8,7 +8,7 @@ import pytest
 
 from craftwright import commands as c
 from craftwright import rulesets
-from craftwright.campaign.records import GM
+from craftwright.campaign.state.records import GM
 from craftwright.engine.options import options_of
 from craftwright.rulesets.commands import VERBS
 from tests.support import SMITH, who

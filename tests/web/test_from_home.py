@@ -10,9 +10,9 @@ from starlette.responses import Response
 import craftwright as cw
 from craftwright import commands as c
 from craftwright.app.backups import keep_backup
-from craftwright.app.folder import CampaignFolder
-from craftwright.app.seats import Seat
-from craftwright.app.tokens import Tokens
+from craftwright.app.server.folder import CampaignFolder
+from craftwright.app.server.seats import Seat
+from craftwright.app.server.tokens import Tokens
 from craftwright.web.guard import MAX_OPEN, MAX_RUNNING, Guard
 from craftwright.web.scheduler import Scheduler
 from tests.support import state

@@ -7,8 +7,8 @@ import pytest
 from fastapi import routing
 
 from craftwright import commands as c
-from craftwright.app.folder import CampaignFolder
-from craftwright.app.seats import GUEST
+from craftwright.app.server.folder import CampaignFolder
+from craftwright.app.server.seats import GUEST
 from craftwright.core.files import File
 from craftwright.web.acting_seat import mark_of
 from craftwright.web.site import RecentThings

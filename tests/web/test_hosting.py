@@ -10,15 +10,15 @@ from types import SimpleNamespace
 import pytest
 from starlette.testclient import TestClient
 
-from craftwright.app import folder as folders
 from craftwright.app.backups import keep_backup, put_back
-from craftwright.app.channels import Channels
-from craftwright.app.folder import CampaignFolder
-from craftwright.app.limits import Limits
-from craftwright.app.page_links import PageLinks
-from craftwright.app.seats import GUEST, Seat, Seats
-from craftwright.app.tokens import Tokens
-from craftwright.campaign.records import GM
+from craftwright.app.server import folder as folders
+from craftwright.app.server.channels import Channels
+from craftwright.app.server.folder import CampaignFolder
+from craftwright.app.server.limits import Limits
+from craftwright.app.server.page_links import PageLinks
+from craftwright.app.server.seats import GUEST, Seat, Seats
+from craftwright.app.server.tokens import Tokens
+from craftwright.campaign.state.records import GM
 from craftwright.web import host_pages, quotas
 from craftwright.web.application import create_app
 from craftwright.web.site import Site

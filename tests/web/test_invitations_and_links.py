@@ -5,8 +5,8 @@ import json
 import pytest
 
 from craftwright import commands as c
-from craftwright.app.folder import CampaignFolder
-from craftwright.app.tokens import Tokens
+from craftwright.app.server.folder import CampaignFolder
+from craftwright.app.server.tokens import Tokens
 from craftwright.core.errors import Malformed
 from tests.web.serving import client_for, submit
 

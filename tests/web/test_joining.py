@@ -5,10 +5,10 @@ import re
 import pytest
 from starlette.testclient import TestClient
 
-from craftwright.app.folder import CampaignFolder
-from craftwright.app.joining import MOST_WAITING, Joining
-from craftwright.app.seats import Seat, Seats
-from craftwright.app.tokens import Tokens
+from craftwright.app.server.folder import CampaignFolder
+from craftwright.app.server.joining import MOST_WAITING, Joining
+from craftwright.app.server.seats import Seat, Seats
+from craftwright.app.server.tokens import Tokens
 from craftwright.core.errors import Illegal
 from craftwright.rulesets.commands import AddCharacter
 from craftwright.web.application import create_app

@@ -12,7 +12,7 @@ import httpx
 import pytest
 from starlette.testclient import TestClient
 
-from craftwright.app.host_log import logging_for_host
+from craftwright.app.server.host_log import logging_for_host
 from craftwright.web import health
 from craftwright.web.request_log import RequestLog
 from tests.support import CRAFTWRIGHT, ENVIRONMENT, ROOT, refused

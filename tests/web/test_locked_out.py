@@ -2,8 +2,8 @@
 
 import pytest
 
-from craftwright.app.folder import CampaignFolder
-from craftwright.campaign.records import GM
+from craftwright.app.server.folder import CampaignFolder
+from craftwright.campaign.state.records import GM
 from tests.web.serving import client_for
 from tests.web.test_hosting import Server
 

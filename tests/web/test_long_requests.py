@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from craftwright.app.worker_pool import WorkLimits
-from craftwright.app.workers import running_workers
+from craftwright.app.background.worker_pool import WorkLimits
+from craftwright.app.background.workers import running_workers
 from craftwright.web import api
 from tests.web.serving import client_for
 from tests.worker_jobs import hold

@@ -6,7 +6,7 @@ import pytest
 
 import craftwright as cw
 from craftwright import commands as c
-from craftwright.app.folder import CampaignFolder
+from craftwright.app.server.folder import CampaignFolder
 from tests.support import state, who
 from tests.web.serving import client_for, hidden, serving, submit
 

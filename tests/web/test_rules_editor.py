@@ -7,7 +7,7 @@ from fractions import Fraction
 import pytest
 
 import craftwright as cw
-from craftwright.app.folder import CampaignFolder
+from craftwright.app.server.folder import CampaignFolder
 from craftwright.packs.changes import figures_of
 from craftwright.rulesets.commands import AddCharacter
 from craftwright.web.schema_form import SchemaForm

@@ -3,7 +3,7 @@
 import pytest
 
 import craftwright as cw
-from craftwright.app.folder import CampaignFolder
+from craftwright.app.server.folder import CampaignFolder
 from tests.web.serving import client_for, links, serving, submit
 from tests.web.test_in_a_browser import browser, check, open_page  # noqa: F401
 

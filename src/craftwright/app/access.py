@@ -2,8 +2,8 @@
 
 from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.terms import gm_options
-from craftwright.campaign.records import GM
-from craftwright.campaign.view import View
+from craftwright.campaign.state.records import GM
+from craftwright.campaign.state.view import View
 from craftwright.core.errors import Forbidden
 
 

@@ -13,42 +13,42 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, overload
 
 from craftwright import rulesets
-from craftwright.app import accounts, catalogue, inventory
 from craftwright.app.access import check_gm, check_rights, check_seat
+from craftwright.app.background.workers import has_workers, in_worker
 from craftwright.app.backups import put_back, remembering_damage
-from craftwright.app.can_make import CanMake, can_make
 from craftwright.app.deciding import decide
-from craftwright.app.done import Done, DoneReader
-from craftwright.app.downtime_report import downtime_report
+from craftwright.app.forecasts.job_odds import OddsReader
+from craftwright.app.forecasts.queues import Queues
 from craftwright.app.house_rules import LATEST, base_of, latest_pack
-from craftwright.app.import_options import ImportOptions
-from craftwright.app.job_odds import OddsReader
-from craftwright.app.log import Feed, Log, feed_report, log_report
+from craftwright.app.importing.import_options import ImportOptions
 from craftwright.app.outfit.deadline import is_followed
 from craftwright.app.outfit.request import Outfit
 from craftwright.app.play import Wishes
-from craftwright.app.preview import Preview, preview_of
-from craftwright.app.queues import Queues
-from craftwright.app.sheets import Sheets, sheets_report
-from craftwright.app.status import Status
-from craftwright.app.status_reader import StatusReader
-from craftwright.app.story import Story, story_report
-from craftwright.app.town_guide import TownGuide, town_guide
-from craftwright.app.workers import has_workers, in_worker
+from craftwright.app.previews.preview import Preview, preview_of
+from craftwright.app.reports import accounts, catalogue, inventory
+from craftwright.app.reports.can_make import CanMake, can_make
+from craftwright.app.reports.done import Done, DoneReader
+from craftwright.app.reports.downtime_report import downtime_report
+from craftwright.app.reports.log import Feed, Log, feed_report, log_report
+from craftwright.app.reports.sheets import Sheets, sheets_report
+from craftwright.app.reports.status import Status
+from craftwright.app.reports.status_reader import StatusReader
+from craftwright.app.reports.story import Story, story_report
+from craftwright.app.reports.town_guide import TownGuide, town_guide
 from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.jobs import Begin
 from craftwright.campaign.commands.proposals import Propose
 from craftwright.campaign.commands.rules import Adopt, Founding, Import
 from craftwright.campaign.commands.terms import Terms, terms_of
-from craftwright.campaign.deadlines import choices_of, supposing
-from craftwright.campaign.draft import Draft
-from craftwright.campaign.events import Event
-from craftwright.campaign.job_history import superseded
-from craftwright.campaign.prepared import Prepared
-from craftwright.campaign.records import GM, Item, JobRecord, Listing
-from craftwright.campaign.rehearsal import NotRehearsed, Rehearsal
-from craftwright.campaign.stacks import pick
-from craftwright.campaign.view import View
+from craftwright.campaign.goods.stacks import pick
+from craftwright.campaign.state.draft import Draft
+from craftwright.campaign.state.events import Event
+from craftwright.campaign.state.prepared import Prepared
+from craftwright.campaign.state.records import GM, Item, JobRecord, Listing
+from craftwright.campaign.state.rehearsal import NotRehearsed, Rehearsal
+from craftwright.campaign.state.view import View
+from craftwright.campaign.work.deadlines import choices_of, supposing
+from craftwright.campaign.work.job_history import superseded
 from craftwright.core.card import Card
 from craftwright.core.errors import Illegal, Refusal, about
 from craftwright.core.files import File, PathLike
@@ -68,7 +68,7 @@ from craftwright.store.replay import verify
 from craftwright.store.tables import Tables
 
 if TYPE_CHECKING:
-    from craftwright.app.imports import Understood
+    from craftwright.app.importing.imports import Understood
     from craftwright.app.outfit.report import OutfitPlan
 
 MAX_LOG_PAGE = 1_000_000
@@ -542,8 +542,8 @@ class Campaign:
     @in_worker
     def read(self, *sources: File | PathLike, **options: Any) -> "Understood":
         """Read price lists or Foundry files under this campaign's rules. `store` keeps what was read."""
-        from craftwright.app.import_preview import foreseen
-        from craftwright.app.imports import read_any
+        from craftwright.app.importing.import_preview import foreseen
+        from craftwright.app.importing.imports import read_any
 
         check_gm(self.seat)
         understood = read_any(sources, pack := self.pack, asked := ImportOptions(**options))

@@ -1,17 +1,17 @@
 """Turning a command into a draft: its own events, or else a proposal if someone must agree first."""
 
 from craftwright.app.access import check_rights
-from craftwright.app.preview import Changed, preview_of
-from craftwright.app.preview_lines import time_asked
+from craftwright.app.previews.preview import Changed, preview_of
+from craftwright.app.previews.preview_lines import time_asked
 from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.proposals import Propose
 from craftwright.campaign.commands.terms import Terms, terms_of
-from craftwright.campaign.deliveries import deliver_due
-from craftwright.campaign.draft import Draft
-from craftwright.campaign.events import IRREVERSIBLE
-from craftwright.campaign.records import GM
-from craftwright.campaign.rehearsal import Rehearsal
-from craftwright.campaign.view import View
+from craftwright.campaign.goods.deliveries import deliver_due
+from craftwright.campaign.state.draft import Draft
+from craftwright.campaign.state.events import IRREVERSIBLE
+from craftwright.campaign.state.records import GM
+from craftwright.campaign.state.rehearsal import Rehearsal
+from craftwright.campaign.state.view import View
 
 
 def decide(

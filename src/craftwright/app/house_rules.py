@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from craftwright import rulesets
 from craftwright.app.play import forecast
 from craftwright.campaign.commands.rules import Adopt
-from craftwright.campaign.records import Listing
-from craftwright.campaign.view import View
+from craftwright.campaign.state.records import Listing
+from craftwright.campaign.state.view import View
 from craftwright.core.card import Card, Table
 from craftwright.core.errors import Illegal, Refusal
 from craftwright.core.files import File
@@ -66,7 +66,7 @@ def editing(campaign: "Campaign", figures: Document) -> Adopt:
 
 def preview(campaign: "Campaign", adopt: Adopt) -> list[Card]:
     """What adopting would do, from a trial of the command itself, or else its refusal."""
-    from craftwright.app.balance import balance
+    from craftwright.app.pack_checks.balance import balance
 
     before, after = campaign.pack, campaign.trial(adopt)
     report = balance(after, before)

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from craftwright import rulesets
-from craftwright.app.workers import in_worker
+from craftwright.app.background.workers import in_worker
 from craftwright.core.dice import Cup
 from craftwright.core.errors import Illegal, Malformed, Refusal
 from craftwright.core.model import Document, Report

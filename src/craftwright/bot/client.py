@@ -15,9 +15,9 @@ from discord import app_commands
 from discord.ext import tasks
 
 from craftwright import rulesets
-from craftwright.app.channels import Channels
-from craftwright.app.worker_pool import Abandoned, Asker, WorkLimits
-from craftwright.app.workers import asking
+from craftwright.app.background.worker_pool import Abandoned, Asker, WorkLimits
+from craftwright.app.background.workers import asking
+from craftwright.app.server.channels import Channels
 from craftwright.bot import do, menu, permissions
 from craftwright.bot.courier import SEND_ERRORS, Courier
 from craftwright.bot.embeds import PREFIX, custom_id, cut, messages

@@ -16,7 +16,7 @@ from typing import TypeVar
 import aiohttp
 import discord
 
-from craftwright.app.channels import Binding, Channels
+from craftwright.app.server.channels import Binding, Channels
 from craftwright.bot.embeds import cut, messages
 from craftwright.bot.reply import POST, Post
 from craftwright.bot.waiting import backup_notices, notices

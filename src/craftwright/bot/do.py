@@ -8,7 +8,7 @@ from typing import Any
 import typer
 from typer._click.exceptions import UsageError
 
-from craftwright.app.command_line import Parser
+from craftwright.app.typed_commands.command_line import Parser
 from craftwright.bot.do_lines import do_lines
 from craftwright.bot.play import Call, Typed
 from craftwright.bot.reply import Post

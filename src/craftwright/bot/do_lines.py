@@ -7,8 +7,8 @@ from typing import Annotated, Any, NamedTuple
 from craftwright import rulesets
 from craftwright.app import play
 from craftwright.app.campaign import MAX_LOG_PAGE
-from craftwright.app.command_words import Spelling, spellings
 from craftwright.app.outfit.request import Outfit
+from craftwright.app.typed_commands.command_words import Spelling, spellings
 from craftwright.bot.play import Call
 from craftwright.bot.reply import Post
 from craftwright.campaign.commands.base import Command, WhichItem, WhichJob

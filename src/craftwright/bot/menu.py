@@ -5,9 +5,9 @@ from contextlib import suppress
 from typing import Annotated, Any, NamedTuple
 
 from craftwright import rulesets
-from craftwright.app.import_options import ImportOptions
-from craftwright.app.inventory import ItemStatus
+from craftwright.app.importing.import_options import ImportOptions
 from craftwright.app.outfit.request import Outfit
+from craftwright.app.reports.inventory import ItemStatus
 from craftwright.bot import do
 from craftwright.bot.do_lines import do_lines
 from craftwright.bot.play import Call, Typed, one_off_model
@@ -16,7 +16,7 @@ from craftwright.bot.seating import Seating
 from craftwright.bot.typed import declared
 from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.jobs import Begin
-from craftwright.campaign.records import Artisan, Character, Town
+from craftwright.campaign.state.records import Artisan, Character, Town
 from craftwright.core.errors import Refusal
 from craftwright.core.model import Request
 from craftwright.core.names import key

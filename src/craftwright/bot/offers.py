@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from craftwright.app.preview import Preview
+from craftwright.app.previews.preview import Preview
 from craftwright.core.card import Card, Table
 
 CHANGED = "Things have changed, so nothing was done yet"

@@ -9,17 +9,17 @@ from typing import Any
 from pydantic import Field, TypeAdapter, create_model
 
 from craftwright import rulesets
-from craftwright.app import catalogue
 from craftwright.app.access import check_gm
 from craftwright.app.campaign import Campaign
-from craftwright.app.channels import Binding, Channels
-from craftwright.app.import_options import ImportOptions
-from craftwright.app.imports import SHOWN
+from craftwright.app.importing.import_options import ImportOptions
+from craftwright.app.importing.imports import SHOWN
 from craftwright.app.outfit.report import OutfitPlan
 from craftwright.app.outfit.request import Outfit
 from craftwright.app.play import forecast, play
-from craftwright.app.preview import Changed, Preview
-from craftwright.app.status import Status
+from craftwright.app.previews.preview import Changed, Preview
+from craftwright.app.reports import catalogue
+from craftwright.app.reports.status import Status
+from craftwright.app.server.channels import Binding, Channels
 from craftwright.bot.offers import CHANGED, label, with_preview
 from craftwright.bot.reply import Button, Caller, Post
 from craftwright.bot.seating import Seating
@@ -29,9 +29,9 @@ from craftwright.bot.waiting import question, waiting
 from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.jobs import Begin
 from craftwright.campaign.commands.rules import Import
-from craftwright.campaign.records import Proposal
-from craftwright.campaign.rework import NeedsAnswer
-from craftwright.campaign.stint import MAX_ROLLED_HOURS
+from craftwright.campaign.state.records import Proposal
+from craftwright.campaign.work.rework import NeedsAnswer
+from craftwright.campaign.work.stint import MAX_ROLLED_HOURS
 from craftwright.core.card import Card
 from craftwright.core.errors import Illegal, Malformed, Refusal, listed
 from craftwright.core.files import File

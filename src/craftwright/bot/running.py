@@ -11,12 +11,12 @@ from pathlib import Path
 import aiohttp
 import discord
 
+from craftwright.app.background.workers import running_workers
 from craftwright.app.backups import interrupt_when_told_to_stop, keeping_backups
 from craftwright.app.campaign import Campaign
-from craftwright.app.channels import Channels
-from craftwright.app.host_log import logging_for_host
-from craftwright.app.page_links import PageLinks
-from craftwright.app.workers import running_workers
+from craftwright.app.server.channels import Channels
+from craftwright.app.server.host_log import logging_for_host
+from craftwright.app.server.page_links import PageLinks
 from craftwright.bot.client import Bot
 from craftwright.core.errors import Illegal
 

@@ -3,9 +3,9 @@
 import re
 from typing import Any
 
-from craftwright.app.channels import Binding, Channels
+from craftwright.app.server.channels import Binding, Channels
 from craftwright.bot.reply import Button, Caller, Post
-from craftwright.campaign.records import Character
+from craftwright.campaign.state.records import Character
 from craftwright.core.card import Card
 from craftwright.core.errors import Forbidden, Illegal, Malformed, listed
 

@@ -7,8 +7,8 @@ from functools import partial
 from typing import NamedTuple
 
 from craftwright.app.backups import backup_warning
-from craftwright.app.channels import VIA, Binding, Channels
-from craftwright.app.status import Prompt, ProposalStatus, Status
+from craftwright.app.reports.status import Prompt, ProposalStatus, Status
+from craftwright.app.server.channels import VIA, Binding, Channels
 from craftwright.bot.offers import as_list, label
 from craftwright.bot.reply import POST, Button, Post
 from craftwright.campaign.commands.proposals import Dismiss

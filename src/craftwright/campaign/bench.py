@@ -8,14 +8,14 @@ from typing import Any
 
 from craftwright.campaign.commands import SHARED_COMMANDS
 from craftwright.campaign.commands.base import Command
-from craftwright.campaign.draft import Draft
-from craftwright.campaign.effects import JobSize
 from craftwright.campaign.outfitter import Outfitter
-from craftwright.campaign.records import SHARED_RECORDS, Character, Downtime, Record, Town
-from craftwright.campaign.rework import Rework
-from craftwright.campaign.sheets import SheetChange
-from craftwright.campaign.stint import Halt, Stint
-from craftwright.campaign.view import View
+from craftwright.campaign.state.draft import Draft
+from craftwright.campaign.state.effects import JobSize
+from craftwright.campaign.state.records import SHARED_RECORDS, Character, Downtime, Record, Town
+from craftwright.campaign.state.sheets import SheetChange
+from craftwright.campaign.state.view import View
+from craftwright.campaign.work.rework import Rework
+from craftwright.campaign.work.stint import Halt, Stint
 from craftwright.core.card import Table
 from craftwright.core.errors import Illegal, Refusal
 from craftwright.core.model import Document, Report, Request

@@ -6,8 +6,8 @@ from fractions import Fraction
 from functools import partial
 from typing import Any, NamedTuple
 
-from craftwright.campaign.records import COIN, Holder, Want, Worker
-from craftwright.campaign.view import View
+from craftwright.campaign.state.records import COIN, Holder, Want, Worker
+from craftwright.campaign.state.view import View
 from craftwright.core.model import Document, Keyed
 from craftwright.engine.prospect import Prospect
 

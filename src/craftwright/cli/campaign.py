@@ -3,11 +3,11 @@
 from functools import partial
 from typing import Annotated, Any
 
-from craftwright.app.command_words import Spelling, spellings
+from craftwright.app.typed_commands.command_words import Spelling, spellings
 from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.jobs import Begin
 from craftwright.campaign.commands.work import Working
-from craftwright.campaign.rework import NeedsAnswer
+from craftwright.campaign.work.rework import NeedsAnswer
 from craftwright.cli.asking import ask
 from craftwright.cli.changing import Changing
 from craftwright.cli.frame import Line

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Annotated
 
 from craftwright import rulesets
-from craftwright.app import balance, catalogue
+from craftwright.app.pack_checks import balance
+from craftwright.app.reports import catalogue
 from craftwright.cli.changing import Changing
 from craftwright.cli.frame import Line, Output, PackFile, line
 from craftwright.cli.record import RulesName

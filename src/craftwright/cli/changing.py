@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import Annotated
 
 from craftwright.app.campaign import Campaign
-from craftwright.app.done import Done
-from craftwright.app.preview import Changed
+from craftwright.app.previews.preview import Changed
+from craftwright.app.reports.done import Done
 from craftwright.campaign.commands.base import Command
 from craftwright.cli.asking import Stopped, ask, say, yes_or_no
 from craftwright.cli.session import Session

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 import typer
 
-from craftwright.app.command_line import Parser
+from craftwright.app.typed_commands.command_line import Parser
 from craftwright.core.card import Card
 from craftwright.core.errors import Refusal
 from craftwright.core.model import Report, Request

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from craftwright.app.import_options import ListOptions
-from craftwright.app.import_tables import ListTable
-from craftwright.app.imports import Understood, list_tables
+from craftwright.app.importing.import_options import ListOptions
+from craftwright.app.importing.import_tables import ListTable
+from craftwright.app.importing.imports import Understood, list_tables
 from craftwright.cli.asking import ask, say, yes_or_no
 from craftwright.cli.frame import Output
 from craftwright.cli.terminal import print_cards

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Annotated
 
 from craftwright import rulesets
-from craftwright.app import imports
-from craftwright.app.import_options import HighQuality, ImportOptions, ListOptions, SkipUnclear
+from craftwright.app.importing import imports
+from craftwright.app.importing.import_options import HighQuality, ImportOptions, ListOptions, SkipUnclear
 from craftwright.campaign.commands.rules import Import
 from craftwright.cli.asking import Stopped, ask, say, yes_or_no
 from craftwright.cli.catalogue import PANEL

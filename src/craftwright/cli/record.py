@@ -9,7 +9,7 @@ from craftwright import rulesets
 from craftwright.app.backups import backup_warning, put_back, remembering_damage
 from craftwright.app.campaign import MAX_LOG_PAGE, Campaign
 from craftwright.app.outfit.request import Outfit
-from craftwright.app.restore_preview import preview_restore
+from craftwright.app.server.restore_preview import preview_restore
 from craftwright.campaign.commands.base import WhichItem, WhichJob
 from craftwright.cli.asking import Searching
 from craftwright.cli.campaign import PANELS

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Annotated
 
-from craftwright.app.limits import Limits
+from craftwright.app.server.limits import Limits
 from craftwright.cli.discord import DataFolder, bot_token, data_folder
 from craftwright.cli.frame import Line, line
 from craftwright.cli.session import Session

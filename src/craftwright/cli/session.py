@@ -9,8 +9,8 @@ from functools import partial
 import typer
 
 from craftwright.app.campaign import Campaign
-from craftwright.app.done import Done
-from craftwright.app.status import Prompt
+from craftwright.app.reports.done import Done
+from craftwright.app.reports.status import Prompt
 from craftwright.campaign.commands.work import ROLL_THE_REST, STOP, Answer
 from craftwright.cli.asking import Stopped, put, say
 from craftwright.cli.frame import Output

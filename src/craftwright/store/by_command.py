@@ -1,6 +1,6 @@
 """Read the log a command at a time, and skip the bulk of its rolls."""
 
-from craftwright.campaign.storage import Standing
+from craftwright.campaign.state.storage import Standing
 from craftwright.store.rows import EVENT_COLUMNS, event_of
 from craftwright.store.tables import Logged, Tables
 

@@ -11,7 +11,7 @@ from datetime import date
 from functools import partial
 from pathlib import Path
 
-from craftwright.campaign.events import Inconsistent
+from craftwright.campaign.state.events import Inconsistent
 from craftwright.core.errors import Illegal, Refusal
 from craftwright.core.files import File, PathLike, creating, disk_errors, free_path, scratch_file
 from craftwright.store.connection import connect, error_code, patiently

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from craftwright.campaign.events import Inconsistent
+from craftwright.campaign.state.events import Inconsistent
 from craftwright.core.errors import Malformed, Refusal, Unknown
 from craftwright.core.files import MEGABYTE, PathLike, creating, disk_errors, free_path, marks, scratch_file
 from craftwright.store.connection import connect, error_code, notices, patiently

@@ -19,8 +19,8 @@ from typing import NamedTuple
 
 from pydantic import ValidationError
 
-from craftwright.campaign.events import Entry, Event, Inconsistent
-from craftwright.campaign.records import GM, Settings
+from craftwright.campaign.state.events import Entry, Event, Inconsistent
+from craftwright.campaign.state.records import GM, Settings
 from craftwright.core.files import note_beside, write_note
 from craftwright.core.model import Document, Model
 from craftwright.store.rows import loads

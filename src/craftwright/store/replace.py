@@ -8,7 +8,7 @@ from datetime import date
 from functools import partial
 from pathlib import Path
 
-from craftwright.campaign.events import Inconsistent
+from craftwright.campaign.state.events import Inconsistent
 from craftwright.core.errors import Illegal, Malformed
 from craftwright.core.files import File, PathLike, creating, disk_errors, free_path, scratch_file
 from craftwright.store.archive import restore

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from craftwright.campaign.events import Entry, Event, Inconsistent
-from craftwright.campaign.records import Character, Holder, Rulebook, Stash
+from craftwright.campaign.state.events import Entry, Event, Inconsistent
+from craftwright.campaign.state.records import Character, Holder, Rulebook, Stash
 from craftwright.core.errors import Refusal
 from craftwright.store.tables import Tables
 

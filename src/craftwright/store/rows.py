@@ -5,8 +5,8 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from craftwright.campaign.events import Edit, Event, Inconsistent
-from craftwright.campaign.records import Listing, kind_of
+from craftwright.campaign.state.events import Edit, Event, Inconsistent
+from craftwright.campaign.state.records import Listing, kind_of
 from craftwright.core.model import Document
 from craftwright.engine.pack import search_text
 

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 from craftwright import rulesets
 from craftwright.campaign.bench import Bench
-from craftwright.campaign.events import IRREVERSIBLE, REVERSALS, Entry, Event, Fold, Inconsistent
-from craftwright.campaign.records import Settings
-from craftwright.campaign.storage import Standing
-from craftwright.campaign.view import View
+from craftwright.campaign.state.events import IRREVERSIBLE, REVERSALS, Entry, Event, Fold, Inconsistent
+from craftwright.campaign.state.records import Settings
+from craftwright.campaign.state.storage import Standing
+from craftwright.campaign.state.view import View
 from craftwright.core.model import Document
 from craftwright.store.rows import EVENT_COLUMNS, EVENT_VALUES, dumps, event_of, event_row, loads, record_row
 

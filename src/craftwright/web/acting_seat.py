@@ -10,7 +10,7 @@ from starlette.datastructures import FormData
 from starlette.requests import Request
 from starlette.responses import Response
 
-from craftwright.app.seats import Seat, another_campaign
+from craftwright.app.server.seats import Seat, another_campaign
 from craftwright.core.errors import Forbidden
 from craftwright.web.cookies import remember
 

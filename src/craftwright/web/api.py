@@ -11,28 +11,28 @@ from starlette.responses import PlainTextResponse, Response
 
 from craftwright import rulesets
 from craftwright.api import Odds, Ranking, Result
-from craftwright.app import catalogue, inventory
 from craftwright.app.access import check_gm
-from craftwright.app.accounts import Money
-from craftwright.app.balance import Balance, balance
 from craftwright.app.campaign import Campaign, Verified
-from craftwright.app.can_make import CanMake
-from craftwright.app.done import Done
-from craftwright.app.import_options import KEEP, NAMESAKES, HighQuality, ListOptions
-from craftwright.app.import_tables import ListTable
-from craftwright.app.imports import Understood, list_tables
-from craftwright.app.log import Feed, Log
+from craftwright.app.importing.import_options import KEEP, NAMESAKES, HighQuality, ListOptions
+from craftwright.app.importing.import_tables import ListTable
+from craftwright.app.importing.imports import Understood, list_tables
 from craftwright.app.outfit.report import OutfitPlan
 from craftwright.app.outfit.request import Outfit
+from craftwright.app.pack_checks.balance import Balance, balance
 from craftwright.app.play import advise, forecast, play, play_to_choice
-from craftwright.app.preview import Preview
-from craftwright.app.sheets import Sheets
-from craftwright.app.status import Status
-from craftwright.app.story import Story
-from craftwright.app.town_guide import TownGuide
+from craftwright.app.previews.preview import Preview
+from craftwright.app.reports import catalogue, inventory
+from craftwright.app.reports.accounts import Money
+from craftwright.app.reports.can_make import CanMake
+from craftwright.app.reports.done import Done
+from craftwright.app.reports.log import Feed, Log
+from craftwright.app.reports.sheets import Sheets
+from craftwright.app.reports.status import Status
+from craftwright.app.reports.story import Story
+from craftwright.app.reports.town_guide import TownGuide
 from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.rules import Import
-from craftwright.campaign.stint import MAX_ROLLED_HOURS
+from craftwright.campaign.work.stint import MAX_ROLLED_HOURS
 from craftwright.core.model import Document, Report, build_all
 from craftwright.core.names import no_match
 from craftwright.engine.choices import Advice

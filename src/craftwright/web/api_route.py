@@ -12,10 +12,10 @@ from pydantic import BaseModel
 from starlette.concurrency import run_in_threadpool
 from starlette.responses import JSONResponse, Response
 
-from craftwright.app.done import Done
-from craftwright.app.log import Feed
-from craftwright.app.preview import Changed
-from craftwright.campaign.rework import NeedsAnswer
+from craftwright.app.previews.preview import Changed
+from craftwright.app.reports.done import Done
+from craftwright.app.reports.log import Feed
+from craftwright.campaign.work.rework import NeedsAnswer
 from craftwright.core.errors import Malformed, listed, quoted
 from craftwright.core.model import Report
 from craftwright.core.names import nearest, printable

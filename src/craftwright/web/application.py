@@ -11,7 +11,7 @@ from starlette.responses import Response
 from starlette.staticfiles import StaticFiles
 
 from craftwright import rulesets
-from craftwright.app.hosting import Hosting
+from craftwright.app.server.hosting import Hosting
 from craftwright.core.errors import Malformed, Refusal, listed
 from craftwright.core.model import advice
 from craftwright.store.database import Damaged

@@ -8,9 +8,9 @@ from concurrent.futures import Future
 from starlette.requests import Request
 from starlette.responses import Response
 
-from craftwright.app.seats import Seat
-from craftwright.app.worker_pool import Abandoned, Asker
-from craftwright.app.workers import asking
+from craftwright.app.background.worker_pool import Abandoned, Asker
+from craftwright.app.background.workers import asking
+from craftwright.app.server.seats import Seat
 
 
 def _group_of(request: Request) -> Hashable:

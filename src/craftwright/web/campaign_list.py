@@ -10,7 +10,7 @@ from starlette.responses import RedirectResponse, Response
 
 from craftwright import rulesets
 from craftwright.app.campaign import Campaign
-from craftwright.app.folder import CampaignFolder
+from craftwright.app.server.folder import CampaignFolder
 from craftwright.core.errors import Refusal, about
 from craftwright.engine.options import given
 from craftwright.rulesets.commands import VERBS

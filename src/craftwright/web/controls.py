@@ -10,8 +10,8 @@ from typing import Any, Literal
 
 from craftwright import rulesets
 from craftwright.app.campaign import Campaign
-from craftwright.app.seats import Seat
-from craftwright.app.status import Status
+from craftwright.app.reports.status import Status
+from craftwright.app.server.seats import Seat
 from craftwright.campaign.commands.base import Command
 from craftwright.engine.options import Declared, options_of
 from craftwright.rulesets.commands import VERBS

@@ -6,7 +6,7 @@ A token that opens several characters is kept as `TOKEN~NUMBER`, with the number
 from starlette.requests import Request
 from starlette.responses import Response
 
-from craftwright.app.seats import Seat, Seats
+from craftwright.app.server.seats import Seat, Seats
 
 _PREFIX = "craftwright-"
 _MOST = 40

@@ -8,7 +8,7 @@ from fastapi import APIRouter
 from starlette.responses import Response
 
 from craftwright.app import house_rules
-from craftwright.app.balance import balance
+from craftwright.app.pack_checks.balance import balance
 from craftwright.campaign.commands.rules import Adopt
 from craftwright.core.card import Card
 from craftwright.core.errors import Illegal, about

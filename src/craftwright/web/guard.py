@@ -11,7 +11,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from craftwright.app.seats import GUEST, VISITOR, Seat, Seats, another_campaign
+from craftwright.app.server.seats import GUEST, VISITOR, Seat, Seats, another_campaign
 from craftwright.core.files import MEGABYTE
 from craftwright.core.names import printable
 from craftwright.web.cookies import held_tokens, remember, seats_opened

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query, Request, UploadFile
 from pydantic import BaseModel, Field
 from starlette.responses import JSONResponse, Response
 
-from craftwright.campaign.records import GM
+from craftwright.campaign.state.records import GM
 from craftwright.core.errors import about
 from craftwright.web.api import REFUSALS, SLOW, Key
 from craftwright.web.asker import with_workers

@@ -5,8 +5,8 @@ from urllib.parse import urlencode
 from fastapi import APIRouter
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from craftwright.app.hosting import Hosting
-from craftwright.campaign.records import GM
+from craftwright.app.server.hosting import Hosting
+from craftwright.campaign.state.records import GM
 from craftwright.core.errors import Forbidden, Malformed, about
 from craftwright.core.files import MEGABYTE
 from craftwright.core.names import label

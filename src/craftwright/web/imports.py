@@ -5,8 +5,8 @@ from typing import NamedTuple
 from fastapi import APIRouter
 from starlette.responses import Response
 
-from craftwright.app.import_options import ImportOptions
-from craftwright.app.imports import Understood, list_tables
+from craftwright.app.importing.import_options import ImportOptions
+from craftwright.app.importing.imports import Understood, list_tables
 from craftwright.core.errors import Illegal, Refusal, about
 from craftwright.core.files import File
 from craftwright.engine.options import given

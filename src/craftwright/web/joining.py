@@ -9,8 +9,8 @@ from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import FormData
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 
-from craftwright.app.joining import Joining, JoinRequest, request_in
-from craftwright.app.seats import IssuedLink
+from craftwright.app.server.joining import Joining, JoinRequest, request_in
+from craftwright.app.server.seats import IssuedLink
 from craftwright.core.errors import Malformed, Refusal
 from craftwright.rulesets.commands import AddCharacter
 from craftwright.store.connection import stopping

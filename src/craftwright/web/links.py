@@ -4,9 +4,9 @@ import segno
 from fastapi import APIRouter
 from starlette.responses import RedirectResponse, Response
 
-from craftwright.app.joining import Joining
-from craftwright.app.seats import GUEST, IssuedLink
-from craftwright.campaign.records import GM
+from craftwright.app.server.joining import Joining
+from craftwright.app.server.seats import GUEST, IssuedLink
+from craftwright.campaign.state.records import GM
 from craftwright.core.errors import Forbidden, Illegal, Malformed, about
 from craftwright.core.names import label
 from craftwright.web.cookies import remember

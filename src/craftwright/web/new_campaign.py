@@ -5,7 +5,7 @@ from starlette.responses import RedirectResponse, Response
 
 from craftwright import rulesets
 from craftwright.app.campaign import Campaign
-from craftwright.app.seats import INVITED, Started
+from craftwright.app.server.seats import INVITED, Started
 from craftwright.core.errors import about
 from craftwright.engine.options import given
 from craftwright.rulesets.commands import OpenDowntime

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 from fastapi import APIRouter
 from starlette.responses import Response
 
-from craftwright.app import catalogue
 from craftwright.app.outfit.request import Outfit
-from craftwright.app.outfit.timeline import plan_timeline
-from craftwright.campaign.deadlines import deadline_text
-from craftwright.campaign.records import WishList
-from craftwright.campaign.view import View
-from craftwright.campaign.wants import check_size, sets
+from craftwright.app.reports import catalogue
+from craftwright.app.reports.plan_timeline import plan_timeline
+from craftwright.campaign.goods.wants import check_size, sets
+from craftwright.campaign.state.records import WishList
+from craftwright.campaign.state.view import View
+from craftwright.campaign.work.deadlines import deadline_text
 from craftwright.core.errors import Malformed, Refusal
 from craftwright.core.model import Document
 from craftwright.core.names import key, search

@@ -12,16 +12,16 @@ from starlette.datastructures import FormData, UploadFile
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from craftwright import rulesets
+from craftwright.app.background.worker_pool import Busy
 from craftwright.app.campaign import Campaign
-from craftwright.app.done import Done
-from craftwright.app.limits import NoRoom, TooOften
-from craftwright.app.preview import Changed, Preview
-from craftwright.app.seats import Seat
-from craftwright.app.status import Status
-from craftwright.app.worker_pool import Busy
+from craftwright.app.previews.preview import Changed, Preview
+from craftwright.app.reports.done import Done
+from craftwright.app.reports.status import Status
+from craftwright.app.server.limits import NoRoom, TooOften
+from craftwright.app.server.seats import Seat
 from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.jobs import BaseEditJob, Begin
-from craftwright.campaign.deadlines import as_typed
+from craftwright.campaign.work.deadlines import as_typed
 from craftwright.core import numbers
 from craftwright.core.errors import Forbidden, Malformed, Refusal, TooLarge, Unknown, listed
 from craftwright.core.files import MAX_FILES, File

@@ -3,10 +3,10 @@
 from fastapi import APIRouter
 from starlette.responses import RedirectResponse, Response
 
-from craftwright.app.done import Done
-from craftwright.app.seats import GUEST
-from craftwright.campaign.deadlines import as_typed
-from craftwright.campaign.records import Character, JobRecord
+from craftwright.app.reports.done import Done
+from craftwright.app.server.seats import GUEST
+from craftwright.campaign.state.records import Character, JobRecord
+from craftwright.campaign.work.deadlines import as_typed
 from craftwright.core.errors import Refusal, Unknown
 from craftwright.core.model import Document
 from craftwright.exchange.markdown import to_messages

@@ -9,12 +9,12 @@ from starlette.datastructures import QueryParams
 from starlette.responses import Response
 
 from craftwright import rulesets
-from craftwright.app import catalogue
+from craftwright.app.forecasts.side_by_side import side_by_side
 from craftwright.app.play import forecast
-from craftwright.app.side_by_side import side_by_side
-from craftwright.app.supply_list import supply_list
+from craftwright.app.reports import catalogue
+from craftwright.app.reports.supply_list import supply_list
 from craftwright.campaign.bench import Bench
-from craftwright.campaign.view import View
+from craftwright.campaign.state.view import View
 from craftwright.core.dates import Dates
 from craftwright.core.errors import Refusal
 from craftwright.core.model import Document

@@ -8,8 +8,8 @@ from collections.abc import Hashable
 from starlette.requests import Request
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from craftwright.app.limits import NoRoom, Room, TooOften
-from craftwright.app.seats import INVITED, Seat
+from craftwright.app.server.limits import NoRoom, Room, TooOften
+from craftwright.app.server.seats import INVITED, Seat
 from craftwright.core.bounded import BoundedCache
 from craftwright.core.errors import Unknown
 from craftwright.core.numbers import counted

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from fastapi import APIRouter
 from starlette.responses import Response
 
-from craftwright.app import catalogue
+from craftwright.app.reports import catalogue
 from craftwright.campaign.commands.recipes import SetRecipe
 from craftwright.core.errors import Malformed, Refusal
 from craftwright.core.model import Document

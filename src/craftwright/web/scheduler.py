@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 
 from starlette.concurrency import run_in_threadpool
 
-from craftwright.app.seats import Seat
+from craftwright.app.server.seats import Seat
 
 T = TypeVar("T")
 

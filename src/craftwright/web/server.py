@@ -21,18 +21,18 @@ from urllib.parse import urlsplit
 import ifaddr
 import uvicorn
 
+from craftwright.app.background.workers import running_workers
 from craftwright.app.backups import interrupt_when_told_to_stop, keeping_backups
 from craftwright.app.campaign import Campaign
-from craftwright.app.channels import Channels
 from craftwright.app.demo import make_demos
-from craftwright.app.folder import CampaignFolder
-from craftwright.app.host_log import logging_for_host
-from craftwright.app.limits import Limits
-from craftwright.app.page_links import PageLinks
-from craftwright.app.seats import Seats
-from craftwright.app.tokens import Tokens
-from craftwright.app.workers import running_workers
-from craftwright.campaign.records import GM
+from craftwright.app.server.channels import Channels
+from craftwright.app.server.folder import CampaignFolder
+from craftwright.app.server.host_log import logging_for_host
+from craftwright.app.server.limits import Limits
+from craftwright.app.server.page_links import PageLinks
+from craftwright.app.server.seats import Seats
+from craftwright.app.server.tokens import Tokens
+from craftwright.campaign.state.records import GM
 from craftwright.core.errors import Malformed, Refusal, quoted
 from craftwright.store.connection import stopping
 from craftwright.web.announcing import announce, open_links_file

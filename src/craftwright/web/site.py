@@ -9,8 +9,8 @@ from typing import NamedTuple, TypeVar
 from urllib.parse import quote
 
 from craftwright.app.backups import BackupWarning, backup_warning
-from craftwright.app.seats import Seats
-from craftwright.app.status import Status
+from craftwright.app.reports.status import Status
+from craftwright.app.server.seats import Seats
 from craftwright.core.bounded import BoundedCache
 from craftwright.core.errors import Unknown
 

@@ -16,7 +16,7 @@ from fastapi import APIRouter, Request
 from starlette.datastructures import FormData
 from starlette.responses import PlainTextResponse, Response
 
-from craftwright.app.seats import Seat
+from craftwright.app.server.seats import Seat
 from craftwright.core.files import marks
 from craftwright.store.connection import stopping
 from craftwright.web.acting_seat import acting_seat

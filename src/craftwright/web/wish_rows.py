@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from craftwright.campaign.view import View
-from craftwright.campaign.wants import check_size, read_wish_list, sets, want_reader
+from craftwright.campaign.goods.wants import check_size, read_wish_list, sets, want_reader
+from craftwright.campaign.state.view import View
 from craftwright.core.errors import Malformed, Refusal, quoted
 from craftwright.core.names import key, label
 from craftwright.web.forms import Fields

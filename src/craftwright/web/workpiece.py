@@ -6,11 +6,11 @@ from functools import cached_property
 from typing import cast
 
 from craftwright.app.campaign import Campaign
-from craftwright.app.queues import Queues
-from craftwright.app.status import CharacterStatus, JobStatus
-from craftwright.campaign.deadlines import choices_of
-from craftwright.campaign.events import Event
-from craftwright.campaign.records import JobRecord
+from craftwright.app.forecasts.queues import Queues
+from craftwright.app.reports.status import CharacterStatus, JobStatus
+from craftwright.campaign.state.events import Event
+from craftwright.campaign.state.records import JobRecord
+from craftwright.campaign.work.deadlines import choices_of
 from craftwright.core.errors import Refusal
 from craftwright.core.model import Document, Report
 from craftwright.engine.ruleset import Job

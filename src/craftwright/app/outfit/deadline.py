@@ -4,8 +4,8 @@ from fractions import Fraction
 from math import ceil
 from typing import NamedTuple
 
-from craftwright.campaign.records import ZERO, Character, WishList
-from craftwright.campaign.view import View
+from craftwright.campaign.state.records import ZERO, Character, WishList
+from craftwright.campaign.state.view import View
 from craftwright.core.errors import Illegal, Malformed, TooLarge, about
 from craftwright.core.model import Amount
 

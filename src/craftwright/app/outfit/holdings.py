@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from craftwright.campaign.records import Item, JobRecord, Stash, Want, Wish
-from craftwright.campaign.view import View
+from craftwright.campaign.state.records import Item, JobRecord, Stash, Want, Wish
+from craftwright.campaign.state.view import View
 from craftwright.core.names import key
 
 

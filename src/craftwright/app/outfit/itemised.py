@@ -5,7 +5,7 @@ from math import ceil
 
 from craftwright.app.outfit.lines import PlanLine
 from craftwright.app.outfit.situation import Maker, Situation
-from craftwright.campaign.records import Want
+from craftwright.campaign.state.records import Want
 from craftwright.core.errors import listed
 from craftwright.planner.search import Outcome
 

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from craftwright.campaign.records import COIN
+from craftwright.campaign.state.records import COIN
 from craftwright.core.errors import listed
 from craftwright.core.model import Model
 from craftwright.core.numbers import percent

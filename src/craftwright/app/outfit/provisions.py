@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
 
-from craftwright.campaign.records import ZERO, Item, JobRecord, Stash, Want
-from craftwright.campaign.supplies import buying_cost, items_called, still_needed, usable
-from craftwright.campaign.view import View
+from craftwright.campaign.goods.supplies import buying_cost, items_called, still_needed, usable
+from craftwright.campaign.state.records import ZERO, Item, JobRecord, Stash, Want
+from craftwright.campaign.state.view import View
 from craftwright.core.errors import listed
 from craftwright.core.money import Coinage
 from craftwright.engine.recipe import NO_RECIPE, Component, Recipe

@@ -12,9 +12,9 @@ from craftwright.app.outfit.holdings import Holdings
 from craftwright.app.outfit.provisions import OutfitTask, Provision, Stores
 from craftwright.app.outfit.request import Outfit
 from craftwright.campaign.commands.outfit import basis_of
-from craftwright.campaign.deadlines import deadline_text
+from craftwright.campaign.goods.wants import check_size, read_wish_list
 from craftwright.campaign.outfitter import Forecast, Manner, Offer
-from craftwright.campaign.records import (
+from craftwright.campaign.state.records import (
     COIN,
     GM,
     ZERO,
@@ -28,8 +28,8 @@ from craftwright.campaign.records import (
     WishList,
     Worker,
 )
-from craftwright.campaign.view import View
-from craftwright.campaign.wants import check_size, read_wish_list
+from craftwright.campaign.state.view import View
+from craftwright.campaign.work.deadlines import deadline_text
 from craftwright.core.errors import Illegal, Malformed, Refusal, TooLarge, about, listed, quoted
 from craftwright.core.model import Amount, Keyed
 from craftwright.core.names import key

@@ -6,7 +6,7 @@ from math import floor
 
 from craftwright.app.outfit.situation import Situation
 from craftwright.campaign.commands.outfit import StartPlan
-from craftwright.campaign.records import COIN, GM, ZERO, Stash, Want, is_holder
+from craftwright.campaign.state.records import COIN, GM, ZERO, Stash, Want, is_holder
 from craftwright.core.model import Document
 from craftwright.engine.findings import some
 from craftwright.engine.options import given

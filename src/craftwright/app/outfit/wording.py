@@ -7,7 +7,7 @@ from craftwright.app.outfit.lines import PlanLine, lasting
 from craftwright.app.outfit.searched import Searched
 from craftwright.app.outfit.situation import Situation
 from craftwright.app.outfit.tradeoffs import Tradeoff
-from craftwright.campaign.records import COIN, Want
+from craftwright.campaign.state.records import COIN, Want
 from craftwright.core.card import Figure, Table
 from craftwright.core.errors import listed
 from craftwright.core.money import Coinage

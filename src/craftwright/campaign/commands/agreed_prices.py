@@ -9,10 +9,10 @@ from contextlib import suppress
 from fractions import Fraction
 
 from craftwright.campaign.commands.base import Command, money
+from craftwright.campaign.commands.new_names import WHEN_BUYING, name_and_count
 from craftwright.campaign.commands.rules import BaseSetArticle, add_to_catalogue
-from craftwright.campaign.draft import Draft
-from craftwright.campaign.new_names import WHEN_BUYING, name_and_count
-from craftwright.campaign.view import View
+from craftwright.campaign.state.draft import Draft
+from craftwright.campaign.state.view import View
 from craftwright.core.errors import Refusal
 from craftwright.core.model import Document
 from craftwright.core.names import key

@@ -6,10 +6,10 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
 
-from craftwright.campaign.draft import Draft
-from craftwright.campaign.effects import Effects
-from craftwright.campaign.records import JobRecord
-from craftwright.campaign.view import View
+from craftwright.campaign.state.draft import Draft
+from craftwright.campaign.state.effects import Effects
+from craftwright.campaign.state.records import JobRecord
+from craftwright.campaign.state.view import View
 from craftwright.core.errors import Illegal, about
 from craftwright.core.model import Amount, Document, Label, Remark
 from craftwright.core.numbers import Typed

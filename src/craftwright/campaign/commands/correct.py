@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import Annotated, Self
 
 from craftwright.campaign.commands.base import Command, Serial, Who
-from craftwright.campaign.draft import Draft
-from craftwright.campaign.events import HANDOVER, Correction, Event, Throw
-from craftwright.campaign.job_history import JobHistory
-from craftwright.campaign.market import offer
-from craftwright.campaign.records import ZERO, Character, Item, JobRecord, Order
-from craftwright.campaign.rework import Rework, shown
-from craftwright.campaign.view import View
+from craftwright.campaign.goods.market import offer
+from craftwright.campaign.state.draft import Draft
+from craftwright.campaign.state.events import HANDOVER, Correction, Event, Throw
+from craftwright.campaign.state.records import ZERO, Character, Item, JobRecord, Order
+from craftwright.campaign.state.view import View
+from craftwright.campaign.work.job_history import JobHistory
+from craftwright.campaign.work.rework import Rework, shown
 from craftwright.core.errors import Illegal
 from craftwright.core.model import Document
 from craftwright.core.numbers import show

@@ -5,8 +5,8 @@ from typing import Annotated
 from pydantic import BeforeValidator, Field
 
 from craftwright.campaign.commands.base import Command
-from craftwright.campaign.draft import Draft
-from craftwright.campaign.view import View
+from craftwright.campaign.state.draft import Draft
+from craftwright.campaign.state.view import View
 from craftwright.core.dates import Dates, read_months
 from craftwright.core.errors import Illegal, Malformed, about
 from craftwright.core.model import Label

@@ -21,12 +21,10 @@ from craftwright.campaign.commands.base import (
     money,
     note_changes,
 )
+from craftwright.campaign.commands.new_names import WHEN_ADDING, WHEN_BUYING, name_and_count
 from craftwright.campaign.commands.scarce import consents_to_buy
-from craftwright.campaign.draft import Draft
-from craftwright.campaign.market import sale_remarks, take_to_market, why_gm_must_agree
-from craftwright.campaign.new_names import WHEN_ADDING, WHEN_BUYING, name_and_count
-from craftwright.campaign.records import COIN, GM, Holder, Item, Stash
-from craftwright.campaign.stacks import (
+from craftwright.campaign.goods.market import sale_remarks, take_to_market, why_gm_must_agree
+from craftwright.campaign.goods.stacks import (
     BOUGHT_FOR,
     Across,
     Count,
@@ -39,7 +37,9 @@ from craftwright.campaign.stacks import (
     pick,
     take,
 )
-from craftwright.campaign.view import View
+from craftwright.campaign.state.draft import Draft
+from craftwright.campaign.state.records import COIN, GM, Holder, Item, Stash
+from craftwright.campaign.state.view import View
 from craftwright.core.errors import Illegal, Malformed, about
 from craftwright.core.model import Amount, Document, Label, Remark
 from craftwright.engine.options import Argument, Option, given

@@ -2,12 +2,12 @@
 
 from typing import Annotated
 
+from craftwright.campaign.changes.deeds import deeds_of, name_for_undo, payments
 from craftwright.campaign.commands.base import Command, Serial
-from craftwright.campaign.deeds import deeds_of, name_for_undo, payments
-from craftwright.campaign.draft import Draft
-from craftwright.campaign.events import IRREVERSIBLE, PRESENCE, Event, Move
-from craftwright.campaign.storage import Standing, Storage
-from craftwright.campaign.view import View
+from craftwright.campaign.state.draft import Draft
+from craftwright.campaign.state.events import IRREVERSIBLE, PRESENCE, Event, Move
+from craftwright.campaign.state.storage import Standing, Storage
+from craftwright.campaign.state.view import View
 from craftwright.core.errors import Illegal, Unknown
 from craftwright.core.model import Document
 from craftwright.engine.options import Argument

@@ -7,13 +7,9 @@ from pydantic import Field
 
 from craftwright.campaign.commands.base import Command, Consents, Reason, WhichJob, Who, because, note_changes
 from craftwright.campaign.commands.scarce import consents_to_buy
-from craftwright.campaign.deadlines import deadline_text, fix_deadline
-from craftwright.campaign.draft import Draft
-from craftwright.campaign.effects import Effects
-from craftwright.campaign.handover import pass_job
-from craftwright.campaign.market import check_open
-from craftwright.campaign.records import JobRecord, is_holder
-from craftwright.campaign.supplies import (
+from craftwright.campaign.goods.handover import pass_job
+from craftwright.campaign.goods.market import check_open
+from craftwright.campaign.goods.supplies import (
     Shortfall,
     lack_of_supplies,
     missing_lines,
@@ -23,7 +19,11 @@ from craftwright.campaign.supplies import (
     where_to_get,
     with_queued_needs,
 )
-from craftwright.campaign.view import View
+from craftwright.campaign.state.draft import Draft
+from craftwright.campaign.state.effects import Effects
+from craftwright.campaign.state.records import JobRecord, is_holder
+from craftwright.campaign.state.view import View
+from craftwright.campaign.work.deadlines import deadline_text, fix_deadline
 from craftwright.core.errors import Illegal, Refusal, TooLarge, listed
 from craftwright.core.model import Amount, Document, Label
 from craftwright.core.numbers import counted

@@ -5,10 +5,10 @@ from typing import Annotated
 
 from craftwright.campaign.commands.base import MOST, Command, Some
 from craftwright.campaign.commands.towns import WhichTown
-from craftwright.campaign.draft import Draft
-from craftwright.campaign.market import market_text
-from craftwright.campaign.records import Market
-from craftwright.campaign.towns import read_town
+from craftwright.campaign.goods.market import market_text
+from craftwright.campaign.goods.towns import read_town
+from craftwright.campaign.state.draft import Draft
+from craftwright.campaign.state.records import Market
 from craftwright.core.errors import Ambiguous, Illegal, Malformed, about
 from craftwright.core.model import Amount
 from craftwright.core.numbers import measure

@@ -4,10 +4,19 @@ from collections import Counter
 from typing import Annotated
 
 from craftwright.campaign.commands.base import Command, Consents, Name
-from craftwright.campaign.draft import Draft
-from craftwright.campaign.records import GM, Character, Item, JobRecord, WantSet, Wish, WishList, kind_of
-from craftwright.campaign.view import View
-from craftwright.campaign.wants import read_wants
+from craftwright.campaign.goods.wants import read_wants
+from craftwright.campaign.state.draft import Draft
+from craftwright.campaign.state.records import (
+    GM,
+    Character,
+    Item,
+    JobRecord,
+    WantSet,
+    Wish,
+    WishList,
+    kind_of,
+)
+from craftwright.campaign.state.view import View
 from craftwright.core.errors import Illegal, listed
 from craftwright.core.model import Document
 from craftwright.core.names import key

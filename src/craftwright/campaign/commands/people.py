@@ -19,13 +19,13 @@ from craftwright.campaign.commands.base import (
     money,
     note_changes,
 )
-from craftwright.campaign.draft import Draft
-from craftwright.campaign.effects import Effects
-from craftwright.campaign.handover import leave_everything
-from craftwright.campaign.records import COIN, Character, Holder, Item, Town
-from craftwright.campaign.stacks import counted_as, stacks
-from craftwright.campaign.towns import prepare_to_remove
-from craftwright.campaign.view import View
+from craftwright.campaign.goods.handover import leave_everything
+from craftwright.campaign.goods.stacks import counted_as, stacks
+from craftwright.campaign.goods.towns import prepare_to_remove
+from craftwright.campaign.state.draft import Draft
+from craftwright.campaign.state.effects import Effects
+from craftwright.campaign.state.records import COIN, Character, Holder, Item, Town
+from craftwright.campaign.state.view import View
 from craftwright.core.errors import Illegal, Malformed, about, listed
 from craftwright.core.model import Amount, Document, Label
 from craftwright.core.numbers import counted, show, signed

@@ -4,15 +4,15 @@ import hashlib
 from collections.abc import Iterable, Iterator
 from typing import Annotated, Self
 
+from craftwright.campaign.changes.differences import what_changed
 from craftwright.campaign.commands.agreed_prices import remember_prices
 from craftwright.campaign.commands.base import Command, Serial, money
 from craftwright.campaign.commands.terms import Terms, command_of, terms_of
-from craftwright.campaign.differences import what_changed
-from craftwright.campaign.draft import Draft
-from craftwright.campaign.effects import Effects
-from craftwright.campaign.records import GM, Character, Delivery, Proposal, ReadMark
-from craftwright.campaign.returned_time import returned_time
-from craftwright.campaign.view import View
+from craftwright.campaign.state.draft import Draft
+from craftwright.campaign.state.effects import Effects
+from craftwright.campaign.state.records import GM, Character, Delivery, Proposal, ReadMark
+from craftwright.campaign.state.view import View
+from craftwright.campaign.work.returned_time import returned_time
 from craftwright.core.errors import Forbidden, Illegal, Refusal, TooLarge, about, listed
 from craftwright.core.model import Amount, Document, Label
 from craftwright.engine.options import Argument, Option

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from craftwright.campaign.commands.base import Command, Name
 from craftwright.campaign.commands.rules import add_to_catalogue
-from craftwright.campaign.draft import Draft
-from craftwright.campaign.view import View
+from craftwright.campaign.state.draft import Draft
+from craftwright.campaign.state.view import View
 from craftwright.core.errors import Illegal, about, listed
 from craftwright.core.model import Amount, Label
 from craftwright.core.names import key

@@ -7,9 +7,9 @@ from typing import Annotated
 from pydantic import InstanceOf
 
 from craftwright.campaign.commands.base import Command, Name
-from craftwright.campaign.draft import Draft
-from craftwright.campaign.records import Character, Listing, RulesInForce, Settings, Stash
-from craftwright.campaign.view import View
+from craftwright.campaign.state.draft import Draft
+from craftwright.campaign.state.records import Character, Listing, RulesInForce, Settings, Stash
+from craftwright.campaign.state.view import View
 from craftwright.core.errors import Illegal, listed
 from craftwright.core.model import Amount, Document, Label
 from craftwright.core.names import key

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from craftwright.campaign.commands.base import Consents
-from craftwright.campaign.records import GM
+from craftwright.campaign.state.records import GM
 from craftwright.engine.rules import Article
 
 

@@ -4,9 +4,9 @@ from fractions import Fraction
 from typing import Annotated
 
 from craftwright.campaign.commands.base import Command, in_coins, money
-from craftwright.campaign.draft import Draft
-from craftwright.campaign.records import COIN, Character, Stash
-from craftwright.campaign.view import View
+from craftwright.campaign.state.draft import Draft
+from craftwright.campaign.state.records import COIN, Character, Stash
+from craftwright.campaign.state.view import View
 from craftwright.core.errors import Illegal, listed
 from craftwright.core.model import Amount, Document
 from craftwright.engine.options import Option

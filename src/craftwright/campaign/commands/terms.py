@@ -11,13 +11,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from craftwright.campaign.changes.compare import effects_of
 from craftwright.campaign.commands.agreed_prices import at_its_price, listed_figures, unlisted_articles
 from craftwright.campaign.commands.base import Command, Consents, value_text
-from craftwright.campaign.compare import effects_of
-from craftwright.campaign.draft import Draft
-from craftwright.campaign.effects import Effects
-from craftwright.campaign.records import GM, Character, JobRecord, Stash, kind_of
-from craftwright.campaign.view import View
+from craftwright.campaign.state.draft import Draft
+from craftwright.campaign.state.effects import Effects
+from craftwright.campaign.state.records import GM, Character, JobRecord, Stash, kind_of
+from craftwright.campaign.state.view import View
 from craftwright.core.errors import Refusal
 from craftwright.core.model import Document
 from craftwright.engine.findings import some

@@ -5,12 +5,12 @@ from math import ceil
 from typing import Annotated
 
 from craftwright.campaign.commands.base import Command, Rename, described, note_changes
-from craftwright.campaign.draft import Draft
-from craftwright.campaign.market import sell_offered
-from craftwright.campaign.orders import question
-from craftwright.campaign.records import Character, Downtime
-from craftwright.campaign.towns import move_party, town_at
-from craftwright.campaign.view import View
+from craftwright.campaign.goods.market import sell_offered
+from craftwright.campaign.goods.towns import move_party, town_at
+from craftwright.campaign.state.draft import Draft
+from craftwright.campaign.state.records import Character, Downtime
+from craftwright.campaign.state.view import View
+from craftwright.campaign.work.orders import question
 from craftwright.core.errors import Illegal, about, listed
 from craftwright.core.model import Amount, Document, Remark
 from craftwright.core.numbers import Typed, counted, show

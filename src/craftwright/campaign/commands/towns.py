@@ -4,10 +4,10 @@ from typing import Annotated
 
 from craftwright.campaign.commands.base import Command, Name, Rename, described, note_changes
 from craftwright.campaign.commands.time import PassTime
-from craftwright.campaign.draft import Draft
-from craftwright.campaign.records import Local, Town
-from craftwright.campaign.towns import EVERYWHERE, move_party, read_town
-from craftwright.campaign.view import View
+from craftwright.campaign.goods.towns import EVERYWHERE, move_party, read_town
+from craftwright.campaign.state.draft import Draft
+from craftwright.campaign.state.records import Local, Town
+from craftwright.campaign.state.view import View
 from craftwright.core.errors import Illegal, Malformed
 from craftwright.core.model import Amount, Document, Label
 from craftwright.core.names import key

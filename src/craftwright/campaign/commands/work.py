@@ -6,14 +6,14 @@ from typing import Annotated
 
 from pydantic import Field
 
-from craftwright.campaign import orders
 from craftwright.campaign.commands.base import Command, Consents, Serial, Who
 from craftwright.campaign.commands.jobs import choices_in
-from craftwright.campaign.deadlines import fix_deadline
-from craftwright.campaign.draft import Draft
-from craftwright.campaign.records import GM, ZERO, Character, JobRecord, Order
-from craftwright.campaign.stint import Halt, Sitting
-from craftwright.campaign.view import View
+from craftwright.campaign.state.draft import Draft
+from craftwright.campaign.state.records import GM, ZERO, Character, JobRecord, Order
+from craftwright.campaign.state.view import View
+from craftwright.campaign.work import orders
+from craftwright.campaign.work.deadlines import fix_deadline
+from craftwright.campaign.work.stint import Halt, Sitting
 from craftwright.core.dice import Cup
 from craftwright.core.errors import Forbidden, Illegal, Malformed, Refusal, about, listed
 from craftwright.core.model import Amount, Document, Label

@@ -3,8 +3,8 @@
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 
-from craftwright.campaign.events import Entry, Inconsistent
-from craftwright.campaign.records import Rulebook, kind_of
+from craftwright.campaign.state.events import Entry, Inconsistent
+from craftwright.campaign.state.records import Rulebook, kind_of
 from craftwright.core.model import Document
 from craftwright.store.replay import FORMAT_VERSION, install_schema, reading_a_log, replay
 from craftwright.store.rows import EVENT, EVENT_COLUMNS, event_document, loads

@@ -9,10 +9,10 @@ from itertools import chain, pairwise
 from typing import Any
 
 from craftwright import rulesets
-from craftwright.campaign.draft import rulebook_for
-from craftwright.campaign.events import REVERSALS, Edit
-from craftwright.campaign.records import kind_of
-from craftwright.campaign.view import period_of
+from craftwright.campaign.state.draft import rulebook_for
+from craftwright.campaign.state.events import REVERSALS, Edit
+from craftwright.campaign.state.records import kind_of
+from craftwright.campaign.state.view import period_of
 from craftwright.core.model import Document
 from craftwright.core.names import key
 from craftwright.store.rows import dumps

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from craftwright.campaign.events import REVERSALS, Edit, Fold
-from craftwright.campaign.records import JobRecord, kind_of
+from craftwright.campaign.state.events import REVERSALS, Edit, Fold
+from craftwright.campaign.state.records import JobRecord, kind_of
 from craftwright.core.model import Document
 from craftwright.store.upgrades.deadlines import OldDeadlines
 from craftwright.store.upgrades.step import StoredLog

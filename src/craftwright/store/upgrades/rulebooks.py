@@ -6,7 +6,7 @@ edited the rules in an export, so this step is taken for every log that is resto
 
 from collections.abc import Iterable, Iterator
 
-from craftwright.campaign.records import JobRecord, Rulebook, RulesInForce, kind_of, rulebook_id_of
+from craftwright.campaign.state.records import JobRecord, Rulebook, RulesInForce, kind_of, rulebook_id_of
 from craftwright.core.model import Document
 from craftwright.store.upgrades.step import StoredLog
 

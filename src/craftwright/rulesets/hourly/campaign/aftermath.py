@@ -3,8 +3,8 @@
 from typing import Annotated
 
 from craftwright.campaign.commands.base import Command, Reason, Some, Who, because
-from craftwright.campaign.draft import Draft
-from craftwright.campaign.view import View
+from craftwright.campaign.state.draft import Draft
+from craftwright.campaign.state.view import View
 from craftwright.core.errors import Illegal, listed
 from craftwright.core.model import Label
 from craftwright.engine.options import Argument, Option

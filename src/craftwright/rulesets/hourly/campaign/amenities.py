@@ -1,6 +1,6 @@
 """What a town offers a crafter under the hourly rules."""
 
-from craftwright.campaign.view import View
+from craftwright.campaign.state.view import View
 from craftwright.core.card import Table
 from craftwright.core.errors import listed
 from craftwright.rulesets.hourly.campaign.records import Source

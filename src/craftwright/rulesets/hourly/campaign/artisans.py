@@ -10,9 +10,9 @@ from craftwright.campaign.commands.commissions import (
     BaseCommission,
     BaseEditArtisan,
 )
-from craftwright.campaign.stacks import Picked
-from craftwright.campaign.stint import MAX_ROLLED_HOURS, too_many_hours
-from craftwright.campaign.view import View
+from craftwright.campaign.goods.stacks import Picked
+from craftwright.campaign.state.view import View
+from craftwright.campaign.work.stint import MAX_ROLLED_HOURS, too_many_hours
 from craftwright.core.errors import Illegal
 from craftwright.core.model import Document
 from craftwright.engine.options import given

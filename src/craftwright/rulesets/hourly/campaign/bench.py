@@ -10,14 +10,14 @@ from typing import Any
 from craftwright.campaign.bench import Bench
 from craftwright.campaign.commands.base import value_text
 from craftwright.campaign.commands.time import BaseConfigure
-from craftwright.campaign.deadlines import choices_document, under_order
-from craftwright.campaign.draft import Draft
-from craftwright.campaign.effects import JobSize
+from craftwright.campaign.goods.supplies import recipe_worth
 from craftwright.campaign.outfitter import Outfitter
-from craftwright.campaign.records import Character, Downtime, Town
-from craftwright.campaign.stint import Halt, Stint
-from craftwright.campaign.supplies import recipe_worth
-from craftwright.campaign.view import View
+from craftwright.campaign.state.draft import Draft
+from craftwright.campaign.state.effects import JobSize
+from craftwright.campaign.state.records import Character, Downtime, Town
+from craftwright.campaign.state.view import View
+from craftwright.campaign.work.deadlines import choices_document, under_order
+from craftwright.campaign.work.stint import Halt, Stint
 from craftwright.core.card import Table
 from craftwright.core.errors import Refusal, listed
 from craftwright.core.model import Document, Report

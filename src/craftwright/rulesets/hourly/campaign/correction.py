@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import pairwise
 
-from craftwright.campaign.events import HANDOVER, Event
-from craftwright.campaign.records import COIN, MATERIALS, Settings
-from craftwright.campaign.rework import Rework, with_spare_dice
+from craftwright.campaign.state.events import HANDOVER, Event
+from craftwright.campaign.state.records import COIN, MATERIALS, Settings
+from craftwright.campaign.work.rework import Rework, with_spare_dice
 from craftwright.core.model import Document
 from craftwright.rulesets.hourly.campaign.aftermath import SLIGHT_CLEARED, record_noise
 from craftwright.rulesets.hourly.campaign.records import HourlyCharacter, HourlyItem, HourlyRecord

@@ -16,14 +16,14 @@ from craftwright.campaign.commands.base import (
 )
 from craftwright.campaign.commands.goods import OneUnlessSaid
 from craftwright.campaign.commands.jobs import BaseEditJob, BaseStart, Begin
+from craftwright.campaign.commands.new_names import WHEN_STARTING, check_plain_name
 from craftwright.campaign.commands.towns import WhichTown, described_with_town, town_field
 from craftwright.campaign.commands.work import BaseWork
-from craftwright.campaign.draft import Draft
-from craftwright.campaign.new_names import WHEN_STARTING, check_plain_name
-from craftwright.campaign.stacks import Picked, check_free, job_fields, pick, size, take_for_job
-from craftwright.campaign.stint import MAX_ROLLED_HOURS, too_many_hours
-from craftwright.campaign.towns import in_town
-from craftwright.campaign.view import View
+from craftwright.campaign.goods.stacks import Picked, check_free, job_fields, pick, size, take_for_job
+from craftwright.campaign.goods.towns import in_town
+from craftwright.campaign.state.draft import Draft
+from craftwright.campaign.state.view import View
+from craftwright.campaign.work.stint import MAX_ROLLED_HOURS, too_many_hours
 from craftwright.core.errors import Illegal, Malformed, about, listed
 from craftwright.core.model import Amount, Document, Label, Request
 from craftwright.engine.options import Argument, Entries, Names, Option, given

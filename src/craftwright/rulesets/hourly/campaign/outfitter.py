@@ -7,8 +7,8 @@ from functools import partial
 from typing import Any
 
 from craftwright.campaign.outfitter import Forecast, Manner, Offer, Outfitter, promised
-from craftwright.campaign.records import COIN, MATERIALS, ZERO, Holder, Want, Worker
-from craftwright.campaign.view import View
+from craftwright.campaign.state.records import COIN, MATERIALS, ZERO, Holder, Want, Worker
+from craftwright.campaign.state.view import View
 from craftwright.core.errors import Illegal
 from craftwright.core.model import Document, Keyed
 from craftwright.engine.prospect import Prospect

@@ -8,9 +8,9 @@ from pydantic import Field
 from craftwright.campaign.commands import goods, people, time, towns
 from craftwright.campaign.commands.base import Command, WhoHolds, described, money
 from craftwright.campaign.commands.rules import BaseSetArticle
-from craftwright.campaign.draft import Draft
-from craftwright.campaign.records import COIN, MATERIALS, Character, Holder
-from craftwright.campaign.view import View
+from craftwright.campaign.state.draft import Draft
+from craftwright.campaign.state.records import COIN, MATERIALS, Character, Holder
+from craftwright.campaign.state.view import View
 from craftwright.core.errors import Illegal, Malformed, about
 from craftwright.core.model import Amount, Document, Label, Request
 from craftwright.core.signs import Step, stepped

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from craftwright.campaign.records import COIN
+from craftwright.campaign.state.records import COIN
 from craftwright.rulesets.hourly.rules.job import HourlyJob
 
 if TYPE_CHECKING:

@@ -4,7 +4,16 @@ from fractions import Fraction
 
 from pydantic import Field
 
-from craftwright.campaign.records import ZERO, Artisan, Character, Item, JobRecord, Listing, Local, Record
+from craftwright.campaign.state.records import (
+    ZERO,
+    Artisan,
+    Character,
+    Item,
+    JobRecord,
+    Listing,
+    Local,
+    Record,
+)
 from craftwright.core.errors import Illegal
 from craftwright.core.model import Label, Model
 from craftwright.core.numbers import signed

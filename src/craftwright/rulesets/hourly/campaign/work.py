@@ -8,11 +8,11 @@ from functools import cache, lru_cache, partial
 from math import ceil, sqrt
 
 from craftwright.campaign.commands.goods import draw
-from craftwright.campaign.draft import Draft
-from craftwright.campaign.records import COIN, MATERIALS
-from craftwright.campaign.stint import Halt, Stint, too_many_hours
-from craftwright.campaign.supplies import is_being_made_for, lack_of_supplies, take_ingredients
-from craftwright.campaign.view import View
+from craftwright.campaign.goods.supplies import is_being_made_for, lack_of_supplies, take_ingredients
+from craftwright.campaign.state.draft import Draft
+from craftwright.campaign.state.records import COIN, MATERIALS
+from craftwright.campaign.state.view import View
+from craftwright.campaign.work.stint import Halt, Stint, too_many_hours
 from craftwright.core.errors import Illegal, Refusal, listed
 from craftwright.core.model import Document, Keyed
 from craftwright.core.numbers import counted

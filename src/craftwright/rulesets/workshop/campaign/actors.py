@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-from craftwright.campaign.draft import Draft
-from craftwright.campaign.records import COIN, Record
-from craftwright.campaign.stacks import job_on
-from craftwright.campaign.view import View
+from craftwright.campaign.goods.stacks import job_on
+from craftwright.campaign.state.draft import Draft
+from craftwright.campaign.state.records import COIN, Record
+from craftwright.campaign.state.view import View
 from craftwright.core.errors import Ambiguous
 from craftwright.core.model import Exact
 from craftwright.core.names import key

@@ -11,8 +11,8 @@ from craftwright.campaign.commands.commissions import (
     BaseCommission,
     BaseEditArtisan,
 )
-from craftwright.campaign.stacks import Picked
-from craftwright.campaign.view import View
+from craftwright.campaign.goods.stacks import Picked
+from craftwright.campaign.state.view import View
 from craftwright.core.errors import Illegal, Malformed
 from craftwright.core.model import Document
 from craftwright.core.signs import Step

@@ -10,16 +10,16 @@ from typing import Any
 from craftwright.campaign.bench import Bench
 from craftwright.campaign.commands import goods, people
 from craftwright.campaign.commands.towns import BaseAddTown, BaseEditTown
-from craftwright.campaign.draft import Draft
-from craftwright.campaign.effects import JobSize
-from craftwright.campaign.market import market_text, sales_a_day
+from craftwright.campaign.goods.market import market_text, sales_a_day
+from craftwright.campaign.goods.stacks import take_for_job
+from craftwright.campaign.goods.supplies import recipe_costs, recipe_worth
 from craftwright.campaign.outfitter import Outfitter
-from craftwright.campaign.records import Downtime
-from craftwright.campaign.schedule import Schedule
-from craftwright.campaign.stacks import take_for_job
-from craftwright.campaign.stint import Halt, Stint
-from craftwright.campaign.supplies import recipe_costs, recipe_worth
-from craftwright.campaign.view import View
+from craftwright.campaign.state.draft import Draft
+from craftwright.campaign.state.effects import JobSize
+from craftwright.campaign.state.records import Downtime
+from craftwright.campaign.state.view import View
+from craftwright.campaign.work.schedule import Schedule
+from craftwright.campaign.work.stint import Halt, Stint
 from craftwright.core.card import Table
 from craftwright.core.errors import Illegal, Refusal, listed
 from craftwright.core.model import Document, Keyed, Report

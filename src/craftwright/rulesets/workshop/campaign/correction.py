@@ -4,10 +4,10 @@ from collections import defaultdict
 from fractions import Fraction
 from typing import NamedTuple
 
-from craftwright.campaign.events import HANDOVER, Event
-from craftwright.campaign.records import COIN, ZERO
-from craftwright.campaign.rework import Rework, with_spare_dice
-from craftwright.campaign.stacks import size
+from craftwright.campaign.goods.stacks import size
+from craftwright.campaign.state.events import HANDOVER, Event
+from craftwright.campaign.state.records import COIN, ZERO
+from craftwright.campaign.work.rework import Rework, with_spare_dice
 from craftwright.core.errors import Illegal
 from craftwright.rulesets.workshop.campaign.records import WorkshopItem, WorkshopRecord
 from craftwright.rulesets.workshop.campaign.work import crafted_fields, job_as_stored, pay

@@ -10,9 +10,9 @@ from functools import partial
 from typing import Any
 
 from craftwright.campaign.commands.goods import listed_fields
-from craftwright.campaign.draft import Draft
-from craftwright.campaign.stacks import job_on, size
-from craftwright.campaign.view import View
+from craftwright.campaign.goods.stacks import job_on, size
+from craftwright.campaign.state.draft import Draft
+from craftwright.campaign.state.view import View
 from craftwright.core.model import Exact, Model
 from craftwright.core.names import key
 from craftwright.engine.findings import Gear

@@ -8,12 +8,12 @@ from pydantic import Field
 from craftwright.campaign.commands.base import Command, Consents, WhichItem, WhichJob, described, value_text
 from craftwright.campaign.commands.goods import OneUnlessSaid
 from craftwright.campaign.commands.jobs import BaseEditJob, BaseStart, Begin
+from craftwright.campaign.commands.new_names import WHEN_STARTING, check_plain_name
 from craftwright.campaign.commands.work import BaseWork
-from craftwright.campaign.draft import Draft
-from craftwright.campaign.new_names import WHEN_STARTING, check_plain_name
-from craftwright.campaign.records import GM, Character
-from craftwright.campaign.stacks import Picked, check_free, job_fields, needs_mending, pick
-from craftwright.campaign.view import View
+from craftwright.campaign.goods.stacks import Picked, check_free, job_fields, needs_mending, pick
+from craftwright.campaign.state.draft import Draft
+from craftwright.campaign.state.records import GM, Character
+from craftwright.campaign.state.view import View
 from craftwright.core.errors import Illegal, Malformed, Refusal, about, listed
 from craftwright.core.model import Amount, Document, Label, Remark
 from craftwright.core.needs import Roll

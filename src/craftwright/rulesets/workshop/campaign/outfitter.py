@@ -7,10 +7,10 @@ from fractions import Fraction
 from functools import cache, partial
 from typing import Any
 
-from craftwright.campaign.deadlines import choices_document
 from craftwright.campaign.outfitter import Forecast, Manner, Offer, Outfitter, promised
-from craftwright.campaign.records import ZERO, Want, Worker
-from craftwright.campaign.view import View
+from craftwright.campaign.state.records import ZERO, Want, Worker
+from craftwright.campaign.state.view import View
+from craftwright.campaign.work.deadlines import choices_document
 from craftwright.core.errors import Illegal, Refusal
 from craftwright.core.model import Document, Keyed
 from craftwright.engine.prospect import Prospect

@@ -15,14 +15,14 @@ from craftwright.campaign.commands.base import (
     money,
     note_changes,
 )
+from craftwright.campaign.commands.new_names import WHEN_ADDING, name_and_count
 from craftwright.campaign.commands.rules import BaseSetArticle
 from craftwright.campaign.commands.towns import WhichTown, described_with_town, town_field
-from craftwright.campaign.draft import Draft
-from craftwright.campaign.new_names import WHEN_ADDING, name_and_count
-from craftwright.campaign.records import Character
-from craftwright.campaign.stacks import pick
-from craftwright.campaign.towns import in_town
-from craftwright.campaign.view import View
+from craftwright.campaign.goods.stacks import pick
+from craftwright.campaign.goods.towns import in_town
+from craftwright.campaign.state.draft import Draft
+from craftwright.campaign.state.records import Character
+from craftwright.campaign.state.view import View
 from craftwright.core.errors import Illegal, about, listed
 from craftwright.core.model import Amount, Document, Label, Request
 from craftwright.core.names import find, key

@@ -1,6 +1,6 @@
 """What the planner's form offers for an article. It leaves out each choice that could only be refused."""
 
-from craftwright.campaign.view import View
+from craftwright.campaign.state.view import View
 from craftwright.rulesets.workshop.campaign.records import Workshop
 from craftwright.rulesets.workshop.campaign.work import ml_of
 from craftwright.rulesets.workshop.rules.article import WorkshopArticle

@@ -1,6 +1,6 @@
 """Items that carry an effect, such as potions and fire pots: what they do, in words."""
 
-from craftwright.campaign.view import View
+from craftwright.campaign.state.view import View
 from craftwright.core.errors import Illegal
 from craftwright.core.model import Document
 from craftwright.rulesets.workshop.campaign.records import WorkshopItem

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from craftwright.campaign.records import (
+from craftwright.campaign.state.records import (
     ZERO,
     Artisan,
     Character,

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 
-from craftwright.campaign.view import View
+from craftwright.campaign.state.view import View
 from craftwright.rulesets.workshop.campaign.jobs import suitable
 from craftwright.rulesets.workshop.campaign.records import WorkshopRecord
 from craftwright.rulesets.workshop.campaign.work import cost_an_hour, job_now

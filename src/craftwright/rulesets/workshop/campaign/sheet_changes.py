@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from craftwright.campaign.records import Character
-from craftwright.campaign.sheets import SheetChange
-from craftwright.campaign.stacks import size, stacks
-from craftwright.campaign.view import View
+from craftwright.campaign.goods.stacks import size, stacks
+from craftwright.campaign.state.records import Character
+from craftwright.campaign.state.sheets import SheetChange
+from craftwright.campaign.state.view import View
 from craftwright.core.names import key
 from craftwright.rulesets.workshop.campaign.actors import last_sheet, sheet_entries
 from craftwright.rulesets.workshop.campaign.gear import (

@@ -3,10 +3,10 @@
 from craftwright.campaign.commands.base import Consents
 from craftwright.campaign.commands.goods import BaseUse
 from craftwright.campaign.commands.work import check_dice_allowed
-from craftwright.campaign.draft import Draft
-from craftwright.campaign.records import Character, Holder
-from craftwright.campaign.stacks import Picked, check_free, take
-from craftwright.campaign.view import View
+from craftwright.campaign.goods.stacks import Picked, check_free, take
+from craftwright.campaign.state.draft import Draft
+from craftwright.campaign.state.records import Character, Holder
+from craftwright.campaign.state.view import View
 from craftwright.core.dice import Cup
 from craftwright.core.errors import Illegal, Malformed, TooLarge
 from craftwright.core.needs import Roll

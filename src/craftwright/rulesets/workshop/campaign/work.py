@@ -6,13 +6,13 @@ from functools import lru_cache
 from math import floor
 from typing import cast
 
-from craftwright.campaign.deadlines import choices_of
-from craftwright.campaign.draft import Draft
-from craftwright.campaign.records import COIN, ZERO, Character, Worker
-from craftwright.campaign.stacks import Picked, size
-from craftwright.campaign.stint import Halt, Stint
-from craftwright.campaign.supplies import is_being_made_for, lack_of_supplies, take_ingredients
-from craftwright.campaign.view import View
+from craftwright.campaign.goods.stacks import Picked, size
+from craftwright.campaign.goods.supplies import is_being_made_for, lack_of_supplies, take_ingredients
+from craftwright.campaign.state.draft import Draft
+from craftwright.campaign.state.records import COIN, ZERO, Character, Worker
+from craftwright.campaign.state.view import View
+from craftwright.campaign.work.deadlines import choices_of
+from craftwright.campaign.work.stint import Halt, Stint
 from craftwright.core.calendar import is_short, show_hours
 from craftwright.core.errors import Illegal, Refusal, listed
 from craftwright.core.model import Document, Keyed

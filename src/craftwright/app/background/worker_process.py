@@ -1,0 +1,114 @@
+"""One worker process: starting it, what it does, and how work and answers travel to and from it."""
+
+import io
+import multiprocessing
+import os
+import pickle
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from multiprocessing.connection import Connection
+from typing import Any, NamedTuple
+
+from craftwright.core.errors import Refusal
+
+# A fork server loads these once, so a new worker is ready at once and shares their memory.
+_PRELOADED = ["craftwright.app.background.worker_preload"]
+_NICENESS = 10
+
+
+class WorkerAnswer(NamedTuple):
+    """What a piece of work returned, or else what it raised."""
+
+    value: Any = None
+    error: BaseException | None = None
+
+
+def _refusal(kind: type[Refusal], arguments: tuple[object, ...], fields: dict[str, object]) -> Refusal:
+    refusal = kind.__new__(kind, *arguments)
+    refusal.__dict__.update(fields)
+    return refusal
+
+
+class _Pickler(pickle.Pickler):
+    def reducer_override(self, thing: object) -> Any:
+        if isinstance(thing, Refusal):  # Each kind has a constructor of its own, so none is called.
+            return _refusal, (type(thing), thing.args, vars(thing))
+        return NotImplemented
+
+
+def pickled(thing: object) -> bytes:
+    """Return work or its outcome as bytes. They pass only between the server and its own workers."""
+    _Pickler(file := io.BytesIO()).dump(thing)
+    return file.getvalue()
+
+
+def _end_with_the_server() -> None:
+    server = multiprocessing.parent_process()
+    assert server
+    server.join()
+    os._exit(0)
+
+
+def _outcome_of(message: bytes) -> bytes:
+    try:
+        work: Callable[[], object] = pickle.loads(message)
+        return pickled(WorkerAnswer(work()))
+    except Refusal as refusal:
+        return pickled(WorkerAnswer(error=refusal))
+    except MemoryError:
+        return pickled(WorkerAnswer(error=MemoryError()))
+    except Exception:
+        return pickled(WorkerAnswer(error=RuntimeError(f"A worker failed.\n{traceback.format_exc()}")))
+
+
+def _serve(connection: Connection, most_bytes: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to handle.
+    threading.Thread(target=_end_with_the_server, daemon=True).start()
+    if sys.platform != "win32":
+        os.nice(_NICENESS)
+    if sys.platform == "linux":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_DATA, (most_bytes, most_bytes))
+    try:
+        connection.send_bytes(b"ready")
+        while True:
+            connection.send_bytes(_outcome_of(connection.recv_bytes()))
+    except (EOFError, OSError):  # The server has gone.
+        return
+
+
+class WorkerProcess:
+    """A process that does one piece of work at a time, at low priority, and ends when the server does."""
+
+    def __init__(self, most_bytes: int) -> None:
+        """Start the process, and wait until it is ready."""
+        context: Any = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
+        context.set_forkserver_preload(_PRELOADED)
+        self._connection, theirs = context.Pipe()
+        self._process = context.Process(target=_serve, args=(theirs, most_bytes), daemon=True)
+        self._process.start()
+        theirs.close()
+        self._connection.recv_bytes()
+
+    @property
+    def is_alive(self) -> bool:
+        return bool(self._process.is_alive())
+
+    def begin(self, message: bytes) -> None:
+        self._connection.send_bytes(message)
+
+    def outcome(self, seconds: float) -> WorkerAnswer | None:
+        """Wait this long for the outcome of the work. Raises EOFError or OSError if the process has died."""
+        if not self._connection.poll(seconds):
+            return None
+        outcome: WorkerAnswer = pickle.loads(self._connection.recv_bytes())
+        return outcome
+
+    def kill(self) -> None:
+        self._process.kill()
+        self._process.join()
+        self._connection.close()

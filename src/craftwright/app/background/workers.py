@@ -1,0 +1,73 @@
+"""Sending work that may be long to the server's worker processes.
+
+A function marked `@in_worker` runs in a worker if a server has started the pool (`running_workers`) and has
+said who is asking (`asking`). Anywhere else, as in the terminal or a script, it is an ordinary call.
+"""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import partial, wraps
+from typing import ParamSpec, TypeVar
+
+from craftwright.app.background.worker_pool import Asker, WorkerPool, WorkLimits
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_WARM_UP_AFTER_SECONDS = 3  # The first pages come first.
+_asker: ContextVar[Asker | None] = ContextVar("asker", default=None)
+_pool: WorkerPool | None = None
+
+
+@contextmanager
+def running_workers(limits: WorkLimits | None = None) -> Iterator[None]:
+    """Keep this process's one pool within the block. If it has one already, that pool is shared."""
+    global _pool
+    if _pool:
+        yield
+        return
+    _pool = pool = WorkerPool(limits)
+    warm_up = threading.Timer(_WARM_UP_AFTER_SECONDS, pool.warm_up)
+    warm_up.daemon = True
+    warm_up.start()
+    try:
+        yield
+    finally:
+        warm_up.cancel()
+        _pool = None
+        pool.close()
+
+
+@contextmanager
+def asking(asker: Asker) -> Iterator[None]:
+    """Count the long work of the block against this asker's group, and stop it if they leave."""
+    before = _asker.get()
+    _asker.set(asker)
+    try:
+        yield
+    finally:
+        _asker.set(before)
+
+
+def has_workers() -> bool:
+    """Return whether a function marked `@in_worker` would now run in a worker."""
+    return bool(_pool and _asker.get())
+
+
+def in_worker(function: Callable[P, T]) -> Callable[P, T]:
+    """Mark a function or method that may take long.
+
+    It must store nothing, since it may be stopped or run twice. Its arguments and result must pickle.
+    Call it outside any transaction.
+    """
+
+    @wraps(function)
+    def call(*arguments: P.args, **options: P.kwargs) -> T:
+        pool, asker = _pool, _asker.get()
+        if pool is None or asker is None:
+            return function(*arguments, **options)
+        return pool.run(partial(call, *arguments, **options), asker)
+
+    return call

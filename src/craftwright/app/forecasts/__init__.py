@@ -1,0 +1,1 @@
+"""What jobs should cost and when they should end."""

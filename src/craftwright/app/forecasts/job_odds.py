@@ -1,0 +1,56 @@
+"""The full odds of one job in a campaign, with the same timing as the status gives it."""
+
+from dataclasses import replace
+
+from craftwright.app.forecasts.queues import Queues
+from craftwright.app.forecasts.recipe_odds import with_recipe
+from craftwright.campaign.goods.supplies import recipe_worth
+from craftwright.campaign.state.records import JobRecord
+from craftwright.campaign.state.view import View
+from craftwright.campaign.work.deadlines import choices_of
+from craftwright.core.model import Report
+from craftwright.engine.timing import Odds
+from craftwright.engine.verdict import usual_time
+
+
+class OddsReader:
+    """What a job's odds need, taken within a transaction. They are worked out after it has ended."""
+
+    def __init__(self, view: View, jobs: list[JobRecord]) -> None:
+        """Read one job, or several like ones that would be started together."""
+        self._jobs, self._queues = jobs, Queues.around(view, jobs)
+        self._work_out = view.bench.forecast(view, jobs[0], choices_of(view, jobs[0]))
+        self._day_hours = view.calendar(*jobs[0].people).day_hours
+        self._calendar, self._coins = view.rules.calendar, view.rules.coins
+        self._ingredients = recipe_worth(view, jobs[0])
+
+    def odds(self) -> Report:
+        ahead, timing = self._queues.ahead(self._jobs[0].id), self._queues.timing(self._jobs[-1].id)
+        odds = with_recipe(self._work_out(ahead), self._jobs[0].recipe, self._ingredients, self._coins)
+        lead, is_several = odds.card.lead, len(self._jobs) > 1
+        if timing and timing.is_overdue and isinstance(odds, Odds) and odds.goal_odds:
+            # The timing says that the deadline has passed, so the goal's chance would only repeat it.
+            lead = lead.replace(f" {odds.goal_odds.text}", "")
+        if is_several:
+            lead = f"For each of the {len(self._jobs)}: {lead[:1].lower()}{lead[1:]}"
+        sentences, details = [lead], []
+        if self._day_hours < self._calendar.day_hours:
+            sentences.append(f"Those are full days of work; this goes at {self._day_hours} h a day.")
+        if ahead:
+            details.append(f"Other work comes first, for {usual_time(ahead, self._calendar)}.")
+        if timing:
+            has_deadline = timing.deadline_day is not None
+            ending, deadline = (timing.lines[:-1], timing.lines[-1]) if has_deadline else (timing.lines, "")
+            # The first and last sentences say whether and when it ends. Any between them give the reasons.
+            details += ending[1:-1]
+            sentences += ["For the last of them:"] if is_several else []
+            sentences += ending[:1] + ending[1:][-1:]
+            # The lead has the chance of one job's deadline already, unless its goal asks for more than that.
+            is_said = timing.p_deadline == 0 or deadline.rstrip(".") in lead
+            if timing.is_overdue:
+                sentences.insert(0, deadline)
+            elif deadline and (is_several or not is_said):
+                sentences.append(deadline)
+        notes = (" ".join(details), *odds.card.notes) if details else odds.card.notes
+        card = replace(odds.card, lead=" ".join(sentences), notes=notes)
+        return odds.model_copy(update={"card": card, "timing": timing})

@@ -1,0 +1,1 @@
+"""Bringing in price lists and Foundry files."""

@@ -1,0 +1,1 @@
+"""Checking and comparing packs, for rule designers."""

@@ -1,0 +1,1 @@
+"""What a command will do, told before it is given."""

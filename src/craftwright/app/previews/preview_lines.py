@@ -1,0 +1,207 @@
+"""A command's terms in words: as sentences, and as what it takes from and gives to each person."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from math import ceil
+from typing import NamedTuple
+
+from craftwright.app.forecasts.work_time import calendar_lines, likely_hours
+from craftwright.campaign.commands.terms import Terms
+from craftwright.campaign.state.effects import Effects, ItemEffect, JobEffect
+from craftwright.campaign.state.records import Stash
+from craftwright.campaign.state.view import View
+from craftwright.core.calendar import is_short, show_hours
+from craftwright.core.errors import listed
+from craftwright.core.model import Model
+from craftwright.core.numbers import counted
+
+_MOST_LINES_OF_A_KIND = 12
+
+
+class Effect(Model):
+    """What a command takes from one person and what it gives them, in short phrases. `who` is their id."""
+
+    who: str
+    name: str
+    takes: list[str]
+    gives: list[str]
+
+
+class Wording(NamedTuple):
+    """A command's terms in words.
+
+    Attributes:
+        lines: Everything, as sentences.
+        shares: What each person gives up and gets.
+        notes: The sentences that the shares do not cover.
+    """
+
+    lines: list[str]
+    shares: list[Effect]
+    notes: list[str]
+
+
+class _Line(NamedTuple):
+    """A sentence. If it `takes` something from someone or `gives` them something, that is its short form."""
+
+    text: str
+    who: str = ""
+    takes: str = ""
+    gives: str = ""
+
+
+def wording_of(view: View, terms: Terms) -> Wording:
+    """Return a command's terms in words."""
+    effects, likely = terms.effects, likely_hours(view, terms)
+    jobs, items = list(_job_lines(view, terms)), list(_item_lines(view, effects))
+    amounts = [*_purse_lines(view, effects), *_hours_lines(view, effects, likely)]
+    calendar = map(_Line, calendar_lines(view, effects, likely))
+    lines = [*_shortened(jobs, "job"), *amounts, *calendar, *_shortened(items, "item")]
+    remarks = list(map(_Line, terms.remarks))
+    lines = remarks + lines if terms.remarks_come_first else lines + remarks
+    notes = [_sentence(line) for line in lines if not line.who]
+    return Wording(list(map(_sentence, lines)), _shares(view, amounts + items), notes)
+
+
+def time_asked(view: View, terms: Terms) -> str:
+    """Return sentences that say how long a command's work will take. They are empty if it is not work."""
+    if not terms.jobs_worked:
+        return ""
+    return " ".join(line.text for line in _hours_lines(view, terms.effects, likely_hours(view, terms)))
+
+
+def _shares(view: View, lines: list[_Line]) -> list[Effect]:
+    return [
+        Effect(
+            who=who,
+            name=_who(view, who),
+            takes=_first_few([line.takes for line in lines if line.who == who and line.takes]),
+            gives=_first_few([line.gives for line in lines if line.who == who and line.gives]),
+        )
+        for who in dict.fromkeys(line.who for line in lines if line.who)
+    ]
+
+
+def _first_few(phrases: list[str]) -> list[str]:
+    if (more := len(phrases) - _MOST_LINES_OF_A_KIND) <= 1:
+        return phrases
+    return [*phrases[:_MOST_LINES_OF_A_KIND], f"and {more:,} more"]
+
+
+def _sentence(line: _Line) -> str:
+    return "T" + line.text[1:] if line.text.startswith("the ") else line.text
+
+
+def _shortened(lines: list[_Line], noun: str) -> list[_Line]:
+    if (more := len(lines) - _MOST_LINES_OF_A_KIND) <= 1:
+        return lines
+    return [*lines[:_MOST_LINES_OF_A_KIND], _Line(f"There are {more:,} more changes to {noun}s.")]
+
+
+def _who(view: View, who: str) -> str:
+    return "the party's stash" if who == Stash.kind else view.name(who)
+
+
+def _times(count: int, name: str) -> str:
+    return name if abs(count) == 1 else f"{abs(count):,} × {name}"
+
+
+def _job_sentences(view: View, job: JobEffect) -> Iterator[str]:
+    who, what, coins = view.name(job.who), _times(job.count, job.name), view.rules.coins
+    if job.change == "ends":
+        yield f"{who}'s work on {what} ends."
+        return
+    if job.taken_over:
+        yield f"{who} takes over {what}."
+        return
+    each = " each" if job.count > 1 else ""
+    yield f"{who}'s work on {what} is reopened." if job.again else f"{who} starts {what}."
+    if job.item_owner and job.item_owner != job.who:
+        yield f"It is for {_who(view, job.item_owner)}."
+    if job.helpers:
+        yield f"{listed(map(view.name, job.helpers))} will help."
+    if job.size and job.size.price is not None:
+        yield f"To finish, the rolls must add up to its price: {coins.show(job.size.price)} of work{each}."
+    elif job.size and job.size.hours:
+        yield f"That is {_hours(job.size.hours)}{each} if the work goes normally."
+    if job.size and job.size.cost_a_day:
+        yield f"Wages and rent come to {coins.show(coins.payable(job.size.cost_a_day))} a day."
+
+
+def _job_lines(view: View, terms: Terms) -> Iterator[_Line]:
+    for job in terms.effects.jobs:
+        # A summary of work or of an edit names its job already.
+        if job.change == "changes":
+            continue
+        if text := " ".join(each for each in _job_sentences(view, job) if each != terms.summary):
+            yield _Line(text)
+
+
+def _purse_lines(view: View, effects: Effects) -> Iterator[_Line]:
+    for purse, losing, noun in ((effects.coin, "pays", ""), (effects.materials, "gives up", " of materials")):
+        for who, change in purse.items():
+            amount = view.rules.coins.show(abs(change)) + noun
+            if change < 0:
+                yield _Line(f"{_who(view, who)} {losing} {amount}.", who, takes=amount)
+            else:
+                yield _Line(f"{_who(view, who)} gets {amount}.", who, gives=amount)
+
+
+def _hours(hours: Fraction | int) -> str:
+    return show_hours(hours) if is_short(hours) else counted(hours, "hour")
+
+
+def _hours_lines(view: View, effects: Effects, likely: dict[str, Fraction]) -> Iterator[_Line]:
+    for who, hours in effects.hours.items():
+        name = view.name(who)
+        if over := effects.hours_over.get(who, 0):
+            yield _Line(f"{name} worked {_hours(over)} less than the log says.")
+        time = _hours(abs(hours + over))
+        if hours + over < 0:
+            yield _Line(f"{name} gets back {time}.", who, gives=f"{time} back")
+        elif hours + over > 0:
+            yield _Line(f"{name} spends {time}.", who, takes=time)
+    for who, most in effects.most_hours.items():
+        name = view.name(who)
+        if most is None and who in likely:
+            time = _hours(max(round(likely[who]), 1))
+            text = f"{name} works until it is done, which should take about {time}."
+            yield _Line(text, who, takes=f"About {time}, until it is done")
+        elif most is None:
+            text = f"{name} works until it is done. The dice decide how long that takes."
+            yield _Line(text, who, takes="As long as the work takes")
+        elif who in effects.hours:
+            time = _hours(ceil(most))
+            yield _Line(f"It may take up to {time} more of {name}'s time.", who, takes=f"Up to {time} more")
+        else:
+            time = _hours(ceil(most))
+            yield _Line(f"It takes up to {time} of {name}'s time.", who, takes=f"Up to {time}")
+
+
+def _with_state(item: ItemEffect) -> str:
+    return _times(item.count, item.name) + (f" ({item.state})" if item.state else "")
+
+
+def _item_lines(view: View, effects: Effects) -> Iterator[_Line]:
+    gains = [item for item in effects.items if item.count > 0]
+    for lost in (item for item in effects.items if item.count < 0):
+        same = (
+            gain for gain in gains if (gain.who, gain.name, gain.count) == (lost.who, lost.name, -lost.count)
+        )
+        if changed := next(same, None):
+            gains.remove(changed)
+            yield _Line(_change_sentence(view, lost, changed))
+        else:
+            what = _with_state(lost)
+            yield _Line(f"{_who(view, lost.who)} gives up {what}.", lost.who, takes=what)
+    for gain in gains:
+        what = _with_state(gain)
+        yield _Line(f"{_who(view, gain.who)} gets {what}.", gain.who, gives=what)
+
+
+def _change_sentence(view: View, before: ItemEffect, after: ItemEffect) -> str:
+    whose = f"{_who(view, before.who)}'s {_times(before.count, before.name)}"
+    if before.state != after.state:
+        return f"{whose} will go from “{before.state or 'sound'}” to “{after.state or 'sound'}”."
+    worth = "an unknown sum" if after.value_each is None else view.rules.coins.show(after.value_each)
+    return f"{whose} will be worth {worth}{' each' if after.count > 1 else ''}."

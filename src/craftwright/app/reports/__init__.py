@@ -1,0 +1,1 @@
+"""What a campaign holds and what has happened in it, as people read it."""

@@ -1,0 +1,162 @@
+"""What one command did."""
+
+from collections import Counter, defaultdict
+
+from pydantic import Field
+
+from craftwright.app.forecasts.queues import Queues
+from craftwright.app.reports.finished import Finished, finished_by, verdict_of
+from craftwright.app.reports.status import Prompt, prompt_of
+from craftwright.campaign.state.events import Entry, Event
+from craftwright.campaign.state.records import Character, Item, JobRecord, Proposal, kind_of
+from craftwright.campaign.state.view import View
+from craftwright.core.card import Card, Table
+from craftwright.core.errors import listed
+from craftwright.core.model import Report
+from craftwright.core.numbers import counted, show
+from craftwright.core.verdict import BAD_OUTCOMES, Outcome
+
+_BRIEF, _FEW = 24, 3
+_ROUTINE = ("roll", "mishap", "payment", "ingredients")
+_OF_A_JOB = (*_ROUTINE, "test", "stint", "finish")
+_OF_A_STINT = ("roll", "test", "stint", "mishap", "finish", "wait")
+_UNTOLD = ("wait", "day")
+
+
+class Done(Report):
+    """What a command did. `waits` says why a crafter stopped.
+
+    `finished` has the figures of each job that it finished, and `results` the cards of those that have one.
+    It is `pending` if it left a proposal waiting for someone.
+    """
+
+    command: int | None
+    summary: str
+    lines: list[str]
+    waits: list[str]
+    warnings: list[str] = []
+    prompts: list[Prompt]
+    results: list[Card]
+    finished: list[Finished] = []
+    proposed: bool = False
+    pending: bool = False
+    is_work: bool = Field(default=False, exclude=True, repr=False)
+    result_outcomes: list[Outcome] = Field(default=[], exclude=True, repr=False)
+
+    @property
+    def went_badly(self) -> bool:
+        """Whether a job that it finished came out flawed, or failed."""
+        return any(job.outcome in BAD_OUTCOMES for job in self.finished)
+
+    @property
+    def results_to_show(self) -> list[Card]:
+        """The results, unless they are a batch, which `lines` sum up."""
+        return self.results if len(self.results) <= _FEW else []
+
+
+class DoneReader:
+    """What `Done` needs, taken within the transaction. Any forecasts are worked out after it has ended."""
+
+    def __init__(self, view: View, entry: Entry | None, events: list[Event], waits: dict[str, str]) -> None:
+        people = dict.fromkeys([*waits, *(who for event in events for who in event.who)])
+        self._entry, self._waits = entry, list(dict.fromkeys(filter(None, waits.values())))
+        self._prompts = [asked for who in people for job in view.jobs(who) if (asked := prompt_of(view, job))]
+        self._is_work = any(event.kind in _OF_A_STINT for event in events)
+        events = [event for event in events if event.kind not in _UNTOLD]
+        self._lines, self._results = _lines(view, events), [event.card for event in events if event.card]
+        self._finished = [job for event in events if (job := finished_by(view, event))]
+        verdicts = (verdict_of(view, event) for event in events if event.card)
+        self._outcomes: list[Outcome] = [verdict.outcome if verdict else "sound" for verdict in verdicts]
+        started = [view.get(JobRecord, e.job) for e in events if e.kind == "start" and e.job]
+        self._queues = Queues.around(view, started) if started else None
+        edited = (i for event in events if event.kind == "proposal" for i in event.edits)
+        self._pending = any(isinstance(p := view.maybe(i), Proposal) and not p.gone for i in edited)
+        self._people = [who for who in people if kind_of(who) == Character.kind]
+
+    def done(self) -> Done:
+        entry, lines, waits, prompts = self._entry, self._lines, self._waits, self._prompts
+        queues = [self._queues.queue(who) for who in self._people] if self._queues else []
+        warnings = [warning for queue in queues if queue for warning in queue.warnings]
+        idle = (
+            "The work still waits."
+            if prompts or waits
+            else "Nothing new: the campaign has all of that already."
+        )
+        summary = entry.summary if entry else idle
+        sections = {
+            "": lines[1:] if lines[:1] == [summary] else lines,
+            "Waiting": [*waits, *map(str, prompts)],
+        }
+        tables = tuple(
+            Table(title, ("",), tuple((n,) for n in told)) for title, told in sections.items() if told
+        )
+        return Done(
+            card=Card(summary, tables=tables, notes=tuple(warnings)),
+            command=entry.command if entry else None,
+            summary=summary,
+            lines=lines,
+            waits=waits,
+            warnings=warnings,
+            prompts=prompts,
+            results=self._results,
+            result_outcomes=self._outcomes,
+            finished=self._finished,
+            proposed=entry is not None and entry.verb == "propose",
+            pending=self._pending,
+            is_work=self._is_work,
+        )
+
+
+def _lines(view: View, events: list[Event]) -> list[str]:
+    """A long stint is told by what was notable in it, and a batch by its sum. The log has the rest."""
+    finished = {event.job for event in events if event.kind == "finish" and event.job}
+    told, lines = events if len(events) <= _BRIEF else [e for e in events if e.kind not in _ROUTINE], []
+    if len(finished) > _FEW:
+        lines = _batches(view, [event for event in events if event.job in finished])
+        told = [event for event in told if event.job not in finished or event.kind not in _OF_A_JOB]
+    starts = [
+        (event, view.get(JobRecord, event.job)) for event in told if event.kind == "start" and event.job
+    ]
+    like = Counter((job.owner, job.name) for _, job in starts)
+    jobs, seen = {job.id: job for _, job in starts}, set()
+    for event in told:
+        job = jobs.get(event.job or "") if event.kind == "start" else None
+        if job and (count := like[job.owner, job.name]) > _FEW:
+            if (job.owner, job.name) not in seen:
+                lines += [event.text, f"{count - 1:,} more like it are queued."]
+            seen.add((job.owner, job.name))
+        else:
+            lines.append(
+                event.text + (" (Rolled again after an undo.)" if event.throw and event.throw.again else "")
+            )
+    if len(told) < len(events):
+        lines.append(
+            f"The log has all {counted(sum(bool(e.throw and e.throw.turn) for e in events), 'roll')}."
+        )
+    return lines
+
+
+def _batches(view: View, events: list[Event]) -> list[str]:
+    """One line for each crafter's like jobs: how they came out, and what they took."""
+    jobs = {job: view.get(JobRecord, job) for job in dict.fromkeys(event.job or "" for event in events)}
+    by_name: dict[tuple[str, str], list[Event]] = defaultdict(list)
+    for event in events:
+        by_name[jobs[event.job or ""].owner, jobs[event.job or ""].name].append(event)
+    lines = []
+    for (owner, name), own in by_name.items():
+        ends = [jobs[event.job or ""] for event in own if event.kind == "finish"]
+        items = [view.get(Item, job.item) for job in ends if job.item]
+        states = Counter(view.bench.item_facts(view, item)["state"] for item in items if not item.gone)
+        kinds = "; ".join(
+            f"{count:,} {state}" if ends[1:] else state for state, count in states.most_common()
+        )
+        spent = -sum(move.amount for event in own for move in event.moves if move.holder == owner)
+        took = [
+            f"{show(sum(event.hours for event in own if event.hours))} h",
+            *([view.rules.coins.show(spent)] if spent > 0 else []),
+        ]
+        what = f"{len(ends):,} × {name}" if ends[1:] else ends[0].title
+        lines.append(
+            f"{view.name(owner)} finishes {what}, for {listed(took)}{f': {kinds}' if kinds else ''}."
+        )
+    return lines

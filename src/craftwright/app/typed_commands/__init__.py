@@ -1,0 +1,1 @@
+"""Commands as they are typed, in a terminal or in Discord."""

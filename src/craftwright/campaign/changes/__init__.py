@@ -1,0 +1,1 @@
+"""Finding out what a command changes, for previews, proposals and the log."""

@@ -1,0 +1,1 @@
+"""What a campaign stores, and how it is read (`View`) and changed (`Draft`)."""

@@ -1,0 +1,79 @@
+"""What a campaign needs of the place where it is stored."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, Protocol
+
+from craftwright.campaign.state.events import Entry, Event
+from craftwright.core.model import Document
+
+
+class Standing(NamedTuple):
+    """A command in the log, and what has become of it."""
+
+    number: int
+    verb: str
+    summary: str
+    undone_by: int | None
+    corrected_by: int | None
+
+
+class Storage(Protocol):
+    def text(self, record_id: str) -> str | None:
+        """A record's JSON."""
+
+    def document(self, record_id: str) -> Document | None: ...
+
+    def texts(
+        self, kind: str, owner: str | None = None, gone: bool = False, holding: str = ""
+    ) -> Iterator[tuple[str, str]]:
+        """The id and JSON of each record of a kind, oldest first."""
+
+    def count_articles(self) -> int: ...
+
+    def articles(self, parts: Sequence[str] = (), trade: str | None = None) -> Iterator[tuple[str, str]]:
+        """The key and search text of each article that holds all of these parts of words."""
+
+    def last_number(self, kind: str) -> int:
+        """The highest number ever given to a record of this kind."""
+
+    def last_entry(self) -> int: ...
+
+    def last_command(self) -> int: ...
+
+    def command_of(self, entry: int) -> int | None: ...
+
+    def last_turn(self, character: str) -> int:
+        """The most rolls that a character has ever had, undone ones included."""
+
+    def standing(self, command: int) -> Standing | None: ...
+
+    def latest(self, undone: bool) -> Standing | None:
+        """The command most lately done, or most lately undone."""
+
+    def entries(self, command: int) -> list[tuple[Entry, list[Event]]]: ...
+
+    def entries_between(self, after: int, last: int) -> list[Entry]: ...
+
+    def later(self, command: int, touches: dict[str, bool] | None = None) -> list[Standing]:
+        """Later commands in force that touched what this one wrote, or that clash with further `touches`."""
+
+    def unsettled(self, command: int) -> list[Standing]:
+        """The commands that have been done or undone under an undone command, so that it no longer fits."""
+
+    def typed_rolls(self, character: str, turn: int | None) -> Iterator[tuple[int, str]]:
+        """The number and job of a character's typed rolls, latest first, or of just the roll given."""
+
+    def ended_jobs(self, downtime: int, latest: int) -> list[tuple[str, int, bool]]:
+        """Each job that ended in a downtime, its log entry, and whether it was finished.
+
+        Only the `latest` so many events are searched.
+        """
+
+    def downtime_events(self, kinds: Sequence[str]) -> Iterator[Event]:
+        """The open downtime's events of these kinds that are still in force, oldest first."""
+
+    def job_events(self, job: str, records: Sequence[str] = ()) -> Iterator[tuple[int, Event]]:
+        """A job's events that are still in force, oldest first, each with its number in the log.
+
+        Among them come the events of every command that changed one of `records`, if they edit anything.
+        """

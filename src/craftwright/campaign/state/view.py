@@ -1,0 +1,403 @@
+"""A campaign as it stands: its records by id and by name, its rules and its clock."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from math import ceil
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+from craftwright.campaign.state.events import Inconsistent
+from craftwright.campaign.state.records import (
+    Artisan,
+    Character,
+    Holder,
+    Item,
+    JobRecord,
+    Listing,
+    Local,
+    Market,
+    Owned,
+    Record,
+    Rulebook,
+    RulesInForce,
+    Settings,
+    Stash,
+    Town,
+    Worker,
+    kind_of,
+    rulebook_id_of,
+)
+from craftwright.campaign.state.storage import Storage
+from craftwright.core.calendar import Calendar
+from craftwright.core.errors import Ambiguous, Illegal, Unknown, about, listed, quoted
+from craftwright.core.model import Keyed
+from craftwright.core.names import find, key, pick
+from craftwright.engine.pack import Articles, Pack, RulePack
+from craftwright.engine.rules import Article, Rules
+
+if TYPE_CHECKING:
+    from craftwright.campaign.bench import Bench
+
+R = TypeVar("R", bound=Record)
+L = TypeVar("L", bound=Local)
+T = TypeVar("T", bound=Owned)
+STASH_NAMES = frozenset(map(key, ("stash", "party", "party stash", "the stash")))
+
+
+def period_of(day: int, downtime: int) -> str:
+    return f"{day}/{downtime}"
+
+
+@lru_cache(maxsize=4096)
+def _parsed(cls: type[Record], text: str) -> Record:
+    """Records are immutable, so one parsed from the same text can serve every transaction."""
+    return cls.model_validate_json(text)
+
+
+@lru_cache(maxsize=64)
+def _rules_in(cls: type[Rules], book: Keyed[Rulebook]) -> Rules:
+    """Read a rulebook, and refuse one whose id is not its digest.
+
+    Many caches serve every campaign and go by that id, so a false one would spread to other campaigns.
+    """
+    if book.value.id != rulebook_id_of(book.value.rules):
+        raise Inconsistent(f"the rules in {book.value.id} have been changed")
+    return cls.model_validate(book.value.rules)
+
+
+class View:
+    """The stored records, read as one ruleset's `bench` has them."""
+
+    def __init__(self, storage: Storage, bench: "Bench") -> None:
+        self.storage, self.bench = storage, bench
+        self._stored: dict[str, Record | None] = {}
+        self._rulebooks: dict[str, Rules] = {}
+        self._lists: dict[tuple[str, str | None, bool], list[Any]] = {}
+
+    def parse(self, record_id: str, text: str) -> Record:
+        if (cls := self.bench.kinds.get(kind_of(record_id))) is None:
+            raise Inconsistent(f"{record_id} is of no known kind")
+        return _parsed(cls, text)
+
+    def maybe(self, record_id: str) -> Record | None:
+        if record_id not in self._stored:
+            text = self.storage.text(record_id)
+            self._stored[record_id] = None if text is None else self.parse(record_id, text)
+        return self._stored[record_id]
+
+    def all(self, cls: type[R], owner: str | None = None, gone: bool = False) -> list[R]:
+        if (wanted := (cls.kind, owner, gone)) not in self._lists:
+            self._lists[wanted] = [self.parse(*row) for row in self.storage.texts(*wanted)]
+            self._stored |= {record.id: record for record in self._lists[wanted]}
+        return self._lists[wanted]
+
+    def get(self, cls: type[R], record_id: str) -> R:
+        record = self.maybe(record_id)
+        if not isinstance(record, cls):
+            raise Inconsistent(f"{record_id} is missing")
+        return record
+
+    def name(self, record_id: str) -> str:
+        record = self.maybe(record_id)
+        return record.name if record else "(undone)"
+
+    def called(self, text: str) -> str:
+        """What to show for something given by name, or by id as pages and buttons give it."""
+        kind, _, number = text.partition(":")
+        if kind not in self.bench.kinds or not number.isdecimal():
+            return text
+        if (record := self.maybe(text)) is None:
+            return f"{kind} #{number}"
+        return record.title if isinstance(record, Owned) else record.name
+
+    def _refuse_id(self, text: str, what: str, field: str, owner: str | None = None) -> None:
+        """Refuse an id that a look-up did not find, in words, before it is taken for a misspelt name."""
+        if (called := self.called(text)) == text:
+            return
+        record = self.maybe(text)
+        if record is None or record.gone:
+            cause = f"{called if record else called.capitalize()} is no longer here."
+        elif owner and isinstance(record, Owned) and record.kind == what:
+            cause = f"{called} belongs to {self.name(record.owner)}, not to {self.name(owner)}."
+        else:
+            cause = f"{called} is no {what}."
+        raise Unknown(cause, "Look again at where things stand.", field)
+
+    @property
+    def settings(self) -> Settings:
+        return self.get(Settings, Settings.kind)
+
+    @property
+    def in_force(self) -> RulesInForce:
+        return self.get(RulesInForce, RulesInForce.kind)
+
+    def rulebook(self, rulebook_id: str) -> Any:
+        """A set of rules by its id, which is its digest and so means the same in every campaign."""
+        if rulebook_id not in self._rulebooks:
+            book = self.get(Rulebook, rulebook_id)
+            # The stored text is the quickest key. A draft's new rulebook has none yet.
+            text = self.storage.text(rulebook_id) or book.model_dump_json()
+            self._rulebooks[rulebook_id] = _rules_in(self.bench.ruleset.rules, Keyed(text, book))
+        return self._rulebooks[rulebook_id]
+
+    @property
+    def rules(self) -> Any:
+        return self.rulebook(self.in_force.rulebook)
+
+    @property
+    def pack(self) -> Pack:
+        return RulePack(self.in_force.name, self.rules, _StoredArticles(self), self.in_force.source)
+
+    def jobs(self, owner: str | None = None) -> list[JobRecord]:
+        """Unfinished jobs, in the order that they will be worked."""
+        return sorted(self.all(JobRecord, owner), key=lambda job: job.order)
+
+    def find(self, cls: type[R], name: str, field: str) -> R:
+        """A record by its name or id."""
+        return self._among(name, self.all(cls), cls.kind, field)
+
+    def _among(self, name: str, among: Sequence[R], what: str, field: str) -> R:
+        if (found := next((record for record in among if record.id == name), None)) is None:
+            self._refuse_id(name, what, field)
+            with about(field):
+                remedy = "" if among else f"Add a {what} first."
+                found = pick(name, {record.name: record for record in among}, what, remedy)
+        return self.get(type(found), found.id)
+
+    def character(self, name: str, field: str = "who") -> Character:
+        return self.find(Character, name, field)
+
+    def holder(self, name: str, field: str = "who") -> Holder:
+        return self.get(Stash, Stash.kind) if key(name) in STASH_NAMES else self.character(name, field)
+
+    def workers(self, gone: bool = False) -> list[Worker]:
+        kinds = (cls for cls in self.bench.kinds.values() if issubclass(cls, Worker))
+        return [worker for cls in kinds for worker in self.all(cls, gone=gone)]
+
+    def worker(self, name: str, field: str) -> Worker:
+        return self._among(name, self.workers(), "character or hireling", field)
+
+    def anyone(self, name: str) -> Record:
+        """The stash, or anyone who works or ever did."""
+        if key(name) in STASH_NAMES:
+            return self.get(Stash, Stash.kind)
+        return self._among(name, self.workers(gone=True) + self.workers(), "character", "who")
+
+    def owned(self, cls: type[T], name: str, owner: str | None = None, gone: bool = False) -> T:
+        """A job, item or proposal by its name, its number or its id. Names may repeat among these."""
+        number = name.rpartition("#")[2].removeprefix(f"{cls.kind}:").strip()
+        record = self.maybe(f"{cls.kind}:{number}") if number.isdecimal() else None
+        if isinstance(record, cls) and owner in (None, record.owner):
+            if record.gone and not gone:
+                cause = f"{record.title} is no longer here."
+                raise Unknown(cause, "The log tells what became of it.", cls.kind)
+            return record
+        self._refuse_id(name, cls.kind, cls.kind, owner)
+        among = self.all(cls, owner) + (self.all(cls, owner, gone=True) if gone else [])
+        if cls.kind == "proposal":  # These have numbers, and no names to choose from.
+            numbers = listed((str(each.number) for each in among[:10]), "or")
+            remedy = f"Give the number of an open one: {numbers}." if among else "None is open."
+            raise Unknown(f"There is no proposal {quoted(name)}.", remedy, cls.kind)
+        whose = f"{self.name(owner)} has none." if owner else "There are none."
+        with about(cls.kind):
+            names = {key(record.name): record.name for record in among}.values()
+            wanted = key(find(name, names, cls.kind, "" if among else whose))
+        same = [r for r in among if key(r.name) == wanted]
+        if len(same) > 1:
+            numbers = listed((f"{r.number} ({self.name(r.owner)})" for r in same[:10]), "or")
+            cause = f"More than one {cls.kind} is called {quoted(name)}."
+            raise Ambiguous(cause, f"Give its number: {numbers}.", cls.kind)
+        return self.get(cls, same[0].id)
+
+    def job(self, name: str, owner: str | None = None) -> JobRecord:
+        return self.owned(JobRecord, name, owner)
+
+    def date(self, day: int) -> str:
+        """Return a day as it reads in a sentence: `12 Thaw 720`, or `day 12` if the months have no names."""
+        return self.settings.dates.show(day)
+
+    def items_with_due_days(self) -> list[Item]:
+        """Return the items that may be on order, without reading the many thousands that cannot be."""
+        if not (self.all(Artisan) or self.all(Artisan, gone=True)):
+            return []
+        items = (self.parse(*row) for row in self.storage.texts(Item.kind, holding='"due"'))
+        return [item for item in items if isinstance(item, Item) and item.due]
+
+    def is_where_ordered(self, item: Item) -> bool:
+        """Return whether the party is where an item on order is to be collected."""
+        town = item.commission and item.commission.town
+        return not town or town == self.settings.town or self.get(Town, town).gone
+
+    def can_collect(self, item: Item) -> bool:
+        """Return whether an item's owner has reached its due day, and is in the right town."""
+        return self.day_of(item.owner) >= (item.due or 0) and self.is_where_ordered(item)
+
+    def on_order(self, item: Item) -> str:
+        """Return that an item is still with an artisan, in words, or "" if it is not."""
+        if item.due is None or (item.commission is None and self.can_collect(item)):
+            return ""
+        if item.commission is None or item.commission.town is None or self.is_where_ordered(item):
+            return f"on order, due on {self.date(item.due)}"
+        town = self.name(item.commission.town)
+        if self.day_of(item.owner) >= item.due:
+            return f"ready to collect in {town}"
+        return f"on order in {town}, due on {self.date(item.due)}"
+
+    @property
+    def town(self) -> Town | None:
+        """The town that the party is in, if it is in one."""
+        return self.get(Town, self.settings.town) if self.settings.town else None
+
+    @property
+    def market(self) -> Market | None:
+        """The market where the party is: the town's own, or else the one that is everywhere."""
+        town = self.town
+        return town.market if town and town.market else self.settings.market
+
+    @property
+    def is_friendly(self) -> bool:
+        """Whether the party is among people who will trade. Only a downtime or a town can say otherwise."""
+        place = self.settings.downtime or self.town
+        return place is None or place.friendly
+
+    def is_here(self, record: Local) -> bool:
+        """Return whether a workshop, source or artisan is where the party is."""
+        return record.town in (None, self.settings.town)
+
+    def here(self, cls: type[L]) -> list[L]:
+        """Return the workshops, sources or artisans that are where the party is."""
+        return [record for record in self.all(cls) if self.is_here(record)]
+
+    def elsewhere(self, cls: type[L]) -> list[L]:
+        """Return the workshops, sources or artisans that are in other towns."""
+        return [record for record in self.all(cls) if not self.is_here(record)]
+
+    def why_not_here(self, record: Local) -> str:
+        """Return a sentence that says where something is, or "" if it is where the party is."""
+        if record.town is None or self.is_here(record):
+            return ""
+        party = f"in {self.town.name}" if self.town else "not there"
+        return f"{record.name} is in {self.name(record.town)}, and the party is {party}."
+
+    def find_here(self, cls: type[L], name: str, field: str) -> L:
+        """Return a workshop, source or artisan by its name or id, and refuse one that is in another town."""
+        record = self.find(cls, name, field)
+        if cause := self.why_not_here(record):
+            raise Illegal(cause, "Choose one that is here, or wait until the party travels there.", field)
+        return record
+
+    def is_at_hand(self, place: str) -> bool:
+        """Return whether a workshop or source is here, and is not shut for this downtime."""
+        if not self.is_here(self.get(Local, place)):
+            return False
+        downtime = self.settings.downtime
+        return downtime is None or downtime.at_hand is None or place in downtime.at_hand
+
+    @property
+    def downtime_number(self) -> int:
+        return self.settings.downtime.number if self.settings.downtime else 0
+
+    @property
+    def period(self) -> str:
+        """A name for the present stretch of time. It ends with a downtime, a journey, or days passing."""
+        return period_of(self.settings.day, self.downtime_number) + (self.settings.town or "")
+
+    def spent_to(self, worker: Worker) -> Fraction:
+        return max(worker.spent_to, self.settings.hour)
+
+    def shared_time(self, worker: Worker) -> dict[str, Fraction]:
+        return worker.shared if worker.shared_in == self.downtime_number else {}
+
+    def day_hours(self, worker: Worker) -> int:
+        return int(min(worker.day_hours or 24, self.rules.calendar.day_hours))
+
+    def calendar(self, *people: str) -> Calendar:
+        """The calendar of people who work together. Its day is the shortest of theirs."""
+        calendar: Calendar = self.rules.calendar
+        return calendar.model_copy(update={"day_hours": int(self.pace(*people) * calendar.day_hours)})
+
+    def pace(self, *people: str) -> Fraction:
+        """The part of each working day that these people all work."""
+        shortest = min(self.day_hours(self.get(Worker, who)) for who in people)
+        return Fraction(shortest, self.rules.calendar.day_hours)
+
+    @property
+    def closing(self) -> Fraction | None:
+        """The hour at which the open downtime ends."""
+        downtime, day = self.settings.downtime, int(self.rules.calendar.day_hours)
+        return self.settings.hour + downtime.length(day) if downtime else None
+
+    def hours_left(self, worker: Worker) -> Fraction | None:
+        if (closing := self.closing) is None:
+            return None
+        return max(closing - self.spent_to(worker), Fraction(0)) * self.pace(worker.id)
+
+    def deadline(self, worker: Worker, hours: Fraction) -> Fraction:
+        """Where someone's clock will stand after so much more time, or at the end of the downtime."""
+        later = self.spent_to(worker) + hours
+        return later if (closing := self.closing) is None else min(later, closing)
+
+    def day_at(self, hour: Fraction) -> int:
+        settings = self.settings
+        days = int((hour - settings.hour) // self.rules.calendar.day_hours)
+        return settings.day + (min(days, settings.downtime.days - 1) if settings.downtime else days)
+
+    @property
+    def latest_hour(self) -> Fraction:
+        return max([self.settings.hour, *(worker.spent_to for worker in self.workers())])
+
+    @property
+    def arrival(self) -> Fraction:
+        """A newcomer's `spent_to`: they have the whole of an open downtime, or else begin today."""
+        settings, day = self.settings, int(self.rules.calendar.day_hours)
+        return settings.hour + (0 if settings.downtime else self.today - settings.day) * day
+
+    @property
+    def today(self) -> int:
+        return self.day_at(self.latest_hour)
+
+    def day_of(self, who: str | None) -> int:
+        """Return the day that someone has reached.
+
+        In a downtime each person has their own day, which only their own hours move on. The stash, an
+        artisan or nobody (None) stays on its first day. Between downtimes everyone shares one day.
+        """
+        if self.settings.downtime is None:
+            return self.today
+        person = self.maybe(who) if who else None
+        return self.day_at(self.spent_to(person)) if isinstance(person, Worker) else self.settings.day
+
+    def next_dawn(self, days_on: int = 0) -> dict[str, Fraction | int]:
+        """The settings for the first day on which no one has worked yet, or so many days after it."""
+        settings, length = self.settings, self.rules.calendar.day_hours
+        days = ceil((self.latest_hour - settings.hour) / length) + days_on
+        return {"day": settings.day + days, "hour": settings.hour + days * length}
+
+
+class _StoredArticles(Articles[Article]):
+    """The campaign's articles, read only as they are asked for, and only within the transaction."""
+
+    def __init__(self, view: View) -> None:
+        self._view, self._storage = view, view.storage
+
+    def __getitem__(self, name_key: str) -> Article:
+        listing = self._view.maybe(f"{Listing.kind}:{name_key}")
+        if not isinstance(listing, Listing) or listing.gone:
+            raise KeyError(name_key)
+        return listing.article
+
+    def __iter__(self) -> Iterator[str]:
+        return (name_key for name_key, _ in self._storage.articles())
+
+    def __len__(self) -> int:
+        return self._storage.count_articles()
+
+    def holding(self, parts: list[str], trade: str | None) -> Iterable[tuple[str, str]]:
+        return self._storage.articles(parts, trade)
+
+    def stating(self, word: str) -> Iterable[Article]:
+        rows = self._storage.texts(Listing.kind, holding=word)
+        return [cast(Listing, self._view.parse(*row)).article for row in rows]
+
+    def values(self) -> Any:
+        return self.stating("")

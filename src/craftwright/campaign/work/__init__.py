@@ -1,0 +1,1 @@
+"""Working on jobs: sharing out the hours, playing each turn, and working a job out again."""

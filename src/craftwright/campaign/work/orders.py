@@ -1,0 +1,165 @@
+"""Carrying out an order to work: each crafter's jobs in turn, until time runs out or someone must speak."""
+
+from fractions import Fraction
+
+from craftwright.campaign.goods.market import offer
+from craftwright.campaign.state.draft import Draft
+from craftwright.campaign.state.records import ZERO, Character, JobRecord, Order, Worker
+from craftwright.campaign.state.view import View
+from craftwright.campaign.work.stint import Halt, Sitting, Stint
+from craftwright.core.dice import Cup
+from craftwright.core.errors import Illegal, Refusal, listed
+from craftwright.core.needs import Need, Roll
+from craftwright.core.numbers import counted
+from craftwright.engine.driver import still_asked
+from craftwright.engine.findings import some
+
+Halts = dict[str, Halt]
+
+
+def live_order(view: View, record: JobRecord) -> Order | None:
+    """The order that a job has stopped in. Once its downtime is over, it has no hours left."""
+    if (order := record.waiting) is None or order.period == view.period:
+        return order
+    return order.model_copy(update={"hours": ZERO, "others": {}})
+
+
+def question(view: View, record: JobRecord) -> Need | None:
+    """What a job has stopped to ask. Faces that were already typed are not asked for again."""
+    if (order := record.waiting) is None or (order.period != view.period and view.bench.rolls_ahead(record)):
+        return None
+    try:
+        need = view.bench.job(view, record).need
+    except Refusal:
+        return None
+    return need and still_asked(need, len(order.faces))
+
+
+def work_party(sitting: Sitting, order: Order, halts: Halts) -> Halts:
+    """Work everyone in an order who has no halt yet, and then again whoever waited on another."""
+    draft, resuming, events = sitting.draft, bool(halts), -1
+    # Joint work goes first, or a helper would have spent the hours asked for on a job of their own.
+    party = sorted(order.others, key=lambda who: (not any(j.helpers for j in draft.jobs(who)), len(who), who))
+    while events < (events := len(draft.events)):
+        for who in [who for who in party if who not in halts or halts[who].waits]:
+            crafter, until = draft.get(Character, who), order.others[who]
+            asked = (question(draft, job) for job in draft.jobs(who) if resuming)
+            helped = (j for j in draft.jobs() if who in j.helpers and (j.waiting or j.id in sitting.asked))
+            if need := next(filter(None, asked), None):
+                halts[who] = Halt(need=need)
+            elif until is not None and (job := next(helped, None)):
+                cause = f"{crafter.name} is helping with {job.title}, which waits for an answer."
+                halts[who] = Halt(Illegal(cause), waits=True)
+            elif draft.jobs(who):
+                hours = until and max(until - crafter.hours_worked, ZERO)
+                halts[who] = work_crafter(sitting, crafter, order.model_copy(update={"hours": hours}), Cup())
+    return halts
+
+
+def _rolls_own(view: View, crafter: Character, order: Order) -> bool:
+    """Whether an order that does not say is worked on real dice: as the crafter likes, or was last asked."""
+    if view.settings.virtual_only or order.seed is not None:
+        return False
+    asked = next((record for record in view.jobs(crafter.id) if record.waiting and record.waiting.real), None)
+    was_asked = asked is not None and (order.hours is None or isinstance(question(view, asked), Roll))
+    return crafter.real_dice or was_asked
+
+
+def work_crafter(sitting: Sitting, crafter: Character, order: Order, cup: Cup, first: str = "") -> Halt:
+    """Work a crafter's jobs. One of their own that is hindered is passed over only for one under way."""
+    draft = sitting.draft
+    if order.real is None and not cup.by_outcome and _rolls_own(draft, crafter, order):
+        order = order.model_copy(update={"real": True})
+    cup.real |= bool(order.real and not cup.by_outcome)
+    stint, hindered = Stint(sitting, draft.get(Character, crafter.id), order, cup), Halts()
+    for job in draft.jobs(crafter.id):
+        draft.change(job, waiting=None, prompt=None)
+    while record := _next_job(sitting, crafter, order, first, hindered):
+        if hindered and draft.bench.yields(record):  # It is then seen through, however the work is split.
+            record = draft.change(record, rank=min(job.rank for job in draft.jobs(crafter.id)) - 1)
+        first, halt = "", stint.work(record)
+        if halt is None:
+            offer(draft, draft.get(JobRecord, record.id))
+            hindered.clear()  # What it yielded may be what another job lacked.
+        elif halt.refusal:
+            hindered[record.id] = halt
+            if halt.holds and not record.is_booked:
+                break
+        else:
+            if halt.need:
+                sitting.asked[record.id] = halt.need, stint.rest()
+            return halt
+    return min(hindered.values(), key=lambda halt: not halt.waits, default=Halt())
+
+
+def _next_job(
+    sitting: Sitting, crafter: Character, order: Order, first: str, hindered: Halts
+) -> JobRecord | None:
+    view = sitting.draft
+    jobs = view.jobs(crafter.id)
+    is_stuck = any(job.id in hindered and not job.is_booked for job in jobs)
+    urgent = [job for job in jobs if job.id == first or view.bench.is_urgent(job)]
+    wanted = [job for job in jobs if order.job in (None, job.id) and job.id not in hindered]
+    if order.last_job:
+        wanted = [job for job in wanted if int(job.number) <= order.last_job]
+    return next(iter(urgent + [job for job in wanted if not (is_stuck and job.queued)]), None)
+
+
+def put_questions(sitting: Sitting, halts: Halts) -> None:
+    """Store each question, with the rest of its order and those of a party whom it may be holding up."""
+    draft = sitting.draft
+    joint = {who for job in draft.jobs() if job.is_booked for who in job.people}
+    held = {who for who, halt in halts.items() if halt.waits or (halt.need and who in joint)}
+    for job_id, (need, order) in sitting.asked.items():
+        record = draft.get(JobRecord, job_id)
+        order = order.model_copy(update={"others": {w: n for w, n in order.others.items() if w in held}})
+        draft.change(record, waiting=order, prompt=f"{draft.storage.last_entry() + 1}.{record.number}")
+        wanted = need.dice if isinstance(need, Roll) else "a choice"
+        text = f"{draft.name(record.owner)}, {record.title}: waits for {wanted}."
+        day = next((event.day for event in reversed(draft.events) if record.owner in event.who), None)
+        draft.note("wait", text, record.owner, job=record.id, day=day)
+    if draft.dry_run:
+        _note_what_is_undecided(sitting, held)
+
+
+def _note_what_is_undecided(sitting: Sitting, held_up: set[str]) -> None:
+    """Say how many more hours the rest of the order could take, once its questions are answered."""
+    draft = sitting.draft
+    for job_id, (_, order) in sitting.asked.items():
+        draft.dice_decide = True
+        limits = {who: until for who, until in order.others.items() if who in held_up}
+        hours = {
+            who: until and until - draft.get(Character, who).hours_worked for who, until in limits.items()
+        }
+        for crafter, asked in (hours | {draft.get(JobRecord, job_id).owner: order.hours}).items():
+            _add_most_hours(draft, crafter, asked)
+
+
+def _add_most_hours(draft: Draft, crafter: str, asked: Fraction | None) -> None:
+    """Allow for a crafter's order of so many hours, from them and from each character who helps them."""
+    for who in dict.fromkeys(who for job in draft.jobs(crafter) for who in job.people):
+        if isinstance(person := draft.get(Worker, who), Character):
+            so_far = draft.most_hours.get(who, ZERO)
+            wanted = None if asked is None or so_far is None else so_far + max(asked, ZERO)
+            limits = [hours for hours in (wanted, draft.hours_left(person)) if hours is not None]
+            if (most := min(limits, default=None)) != 0:
+                draft.most_hours[who] = most
+
+
+def conclude(sitting: Sitting, halts: Halts) -> None:
+    """Sum the work up, or refuse an order that did nothing and waits for no one."""
+    draft, refusals = sitting.draft, [halt.refusal for halt in halts.values() if halt.refusal]
+    waiting = any(halt.need or halt.waits for halt in halts.values())
+    if not draft.events and refusals and not waiting:
+        raise refusals[0] if len(refusals) == 1 else Illegal("\n".join(map(str, refusals)))
+    draft.amend()
+    if draft.has_changes or not (draft.events or waiting):
+        draft.note("wait", "The work stops.")
+    draft.facts["waits"] = {who: str(halt.refusal or "") for who, halt in halts.items()}
+    if stints := [event for event in draft.events if event.kind == "stint"]:
+        names = dict.fromkeys(draft.name(event.who[0]) for event in stints)
+        hours = sum(event.hours for event in stints)
+        jobs = dict.fromkeys(draft.get(JobRecord, event.job).name for event in stints if event.job)
+        time = counted(hours, "hour") + (" in all" if len(names) > 1 else "")
+        verb = "works" if len(names) == 1 else "work"
+        draft.facts["summary"] = f"{listed(names)} {verb} {time} on {some(list(jobs))}."

@@ -1,0 +1,228 @@
+"""One crafter's turn at the bench: the hours that they have, and where their answers come from."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, partial
+from math import ceil
+from typing import Any
+
+from craftwright.campaign.state.draft import Draft
+from craftwright.campaign.state.events import Event, Throw
+from craftwright.campaign.state.records import ZERO, Character, JobRecord, Order, Worker
+from craftwright.campaign.work.deadlines import choices_document, under_order
+from craftwright.campaign.work.schedule import Allowance, Schedule
+from craftwright.core.dice import Cup
+from craftwright.core.errors import Illegal, Refusal, TooLarge
+from craftwright.core.model import Document
+from craftwright.core.needs import Answer, Choice, Need, Roll
+from craftwright.engine.driver import Answers, J, drive
+from craftwright.engine.ruleset import Chooser, Job
+
+MAX_ROLLED_HOURS = 100_000
+
+
+def too_many_hours(remedy: str, field: str | None = None) -> TooLarge:
+    return TooLarge(f"One command rolls at most {MAX_ROLLED_HOURS:,} hours.", remedy, field)
+
+
+@dataclass(frozen=True)
+class Halt:
+    """Why work on a job stopped: a hindrance, a question, or (with neither) the hours are worked.
+
+    It `waits` if someone else's work may end the hindrance, and `holds` the crafter's later jobs
+    behind it if it is one of time.
+    """
+
+    refusal: Refusal | None = None
+    need: Need | None = None
+    waits: bool = False
+    holds: bool = False
+
+
+class Sitting:
+    """What the stints of one command share: a `reply` to the first need met, and a limit.
+
+    `asked` has each job that stopped at a question, with the question and the rest of its order.
+    A dry run has `stopped_early` if it met a virtual die or advice, which a real run would not stop at.
+    """
+
+    def __init__(self, draft: Draft, reply: Sequence[str] | None = None) -> None:
+        self.draft, self.reply = draft, reply
+        self.rolls_left, self.stopped_early = MAX_ROLLED_HOURS, False
+        self.asked: dict[str, tuple[Need, Order]] = {}
+        self._schedule, self._as_of = Schedule(draft), len(draft.events)
+
+    def allowance(self, record: JobRecord) -> Allowance:
+        if self._as_of != len(self.draft.events):
+            self._schedule, self._as_of = Schedule(self.draft), len(self.draft.events)
+        return self._schedule.allowance(record)
+
+
+class _NotInADryRun(Exception):
+    """An answer would take a virtual roll or advice."""
+
+
+class _JobAnswers(Answers):
+    """A stored job's answers. No one is asked here: the question is stored, and the reply comes later."""
+
+    def __init__(self, sitting: Sitting, record: JobRecord, order: Order, cup: Cup) -> None:
+        draft = sitting.draft
+        choices = choices_document(draft, under_order(draft.get(JobRecord, record.id), order))
+        super().__init__(draft.bench.ruleset, cup, choices, lambda *_: None)
+        self._sitting, self._job = sitting, record.id
+        # The same records and the same dice lead to the same choices, so these identify each piece of advice.
+        self._began_with = draft.get(JobRecord, record.id), draft.get(Character, record.owner), draft.settings
+        self._answered = 0
+        self.unanswered: Need | None = None
+        self.last: Need
+
+    @cached_property
+    def _beginning(self) -> str:
+        return repr((self._began_with, self._choices))
+
+    def roll(self, need: Roll) -> list[int]:
+        if self._sitting.draft.dry_run:
+            raise _NotInADryRun
+        return super().roll(need)
+
+    def _chooser(self, job: Job, more: Document) -> Chooser:
+        choose, draft = super()._chooser(job, more), self._sitting.draft
+        if not self._ruleset.read_choices(self._choices | more).takes_advice:
+            return choose
+
+        def look_up(job: Job, need: Choice) -> str | None:
+            if draft.dry_run:
+                raise _NotInADryRun
+            return draft.rehearsal.advice((self._beginning, self._answered), partial(choose, job, need))
+
+        return look_up
+
+    def answer(self, job: Job, need: Need) -> Answer | None:
+        self.last, self._answered = need, self._answered + 1
+        try:
+            answer = self._next_answer(job, need)
+        except _NotInADryRun:
+            answer, self._sitting.stopped_early = None, True
+        if answer is None:
+            self.unanswered = need
+        return answer
+
+    def _next_answer(self, job: Job, need: Need) -> Answer | None:
+        sitting = self._sitting
+        if sitting.reply is not None:
+            said, sitting.reply = sitting.reply, None
+            return self.replied(job, need, said)
+        try:
+            return super().answer(job, need)
+        except TooLarge:  # The roll that led here is kept, whatever becomes of the advice.
+            return None
+
+
+class Stint:
+    """One crafter's part of an order. `hours` are those that it has left, if it gave any."""
+
+    def __init__(self, sitting: Sitting, crafter: Character, order: Order, cup: Cup) -> None:
+        self.sitting, self.order, self.hours = sitting, order, order.hours
+        self.cup = cup
+        self._draft, self._crafter = sitting.draft, crafter
+        self._turn, self._most_turns = crafter.rolls, sitting.draft.storage.last_turn(crafter.id)
+        self._downtime = getattr(sitting.draft.settings.downtime, "number", None)
+
+    def work(self, record: JobRecord) -> Halt | None:
+        """Work a job until it is done (None) or must halt."""
+        self._record, self.allowance = record, self.sitting.allowance(record)
+        self._allowed = self.allowance.hours
+        return self._draft.bench.work(self._draft, record, self)
+
+    def drive(
+        self,
+        job: J,
+        keep: Callable[[J, Any], None],
+        ready: Callable[[J], bool],
+        chooser: Callable[[J, Any], Chooser] | None = None,
+    ) -> tuple[J, Need | None]:
+        """Drive the job as far as it goes. Returns it, with any need that waits for a person.
+
+        `chooser` stands in for the ruleset's own, where a choice depends on the campaign.
+        """
+        record, seed = self._record, None if self.cup.real else self.order.seed
+        if seed is not None:  # Each job has its own run of dice, so the order of work changes none.
+            self.cup.reseed(seed if record.number == "1" else f"{seed}/{record.number}", record.drawn)
+        else:
+            self.cup.reseed(f"{self._draft.rehearsal.seed}/{record.id}/{self._turn}")
+        self._answers = _JobAnswers(self.sitting, record, self.order, self.cup)
+        self._answers.make_chooser = chooser or self._answers.make_chooser
+        job = drive(job, self._answers, keep, ready)
+        self._draft.change(self._crafter, rolls=self._turn)
+        if seed is not None:
+            self._draft.change(record, drawn=self.cup.drawn)
+        return job, self._answers.unanswered
+
+    def log(
+        self, kind: str, text: str, answer: tuple[int, ...] | str, day: int, outcome: str | None = None
+    ) -> None:
+        """Log the answer last given. What it changed goes into a later event, to keep the log small."""
+        answers, record, turn, again = self._answers, self._record, None, False
+        if answers.origin != "chosen":
+            self._turn = turn = self._turn + 1
+            again = turn <= self._most_turns
+        need, by = answers.last, record.owner
+        sides = getattr(need, "sides", None)
+        throw = Throw(need.purpose, answer, answers.origin, by, sides, turn, again, outcome)
+        self._draft.events.append(Event(kind, text, day, self._downtime, (by,), record.id, throw))
+
+    def room(self, wanted: Fraction = Fraction(1)) -> Fraction:
+        """How many of the hours wanted the job may work."""
+        return max(ZERO, min(limit for limit in (wanted, self.hours, self._allowed) if limit is not None))
+
+    def held_up(self) -> Halt:
+        """The halt of a job that has run out of hours."""
+        if self.hours == 0:
+            return Halt()
+        return Halt(self.allowance.why, waits=self.allowance.waits, holds=True)
+
+    def short_of_coin(self) -> Halt:
+        """The halt of a job that would need coin which is held for a booked one."""
+        cause = f"{self._record.title} waits for coin that {self._crafter.name}'s booked jobs may need."
+        return Halt(Illegal(cause, "It goes on once those are worked."), waits=True, holds=True)
+
+    def spend(self, workers: Sequence[Worker], hours: Fraction) -> int:
+        """Spend these workers' hours, and return the day on which they end.
+
+        A crafter who is not among them waits. In a downtime, that leaves the hours for their other work.
+        """
+        draft, record = self._draft, self._record
+        for worker in workers:
+            spent_to = draft.spent_to(worker) + hours / draft.pace(worker.id)
+            draft.change(worker, spent_to=spent_to, hours_worked=worker.hours_worked + hours)
+        present = [worker.id for worker in workers]
+        if record.is_booked and self._downtime:
+            for who in dict.fromkeys((*present, record.owner)):
+                shared = dict(draft.shared_time(worker := draft.get(Worker, who)))
+                shared[record.id] = shared.get(record.id, ZERO) + hours / draft.pace(*record.people)
+                draft.change(worker, shared=shared, shared_in=self._downtime)
+        elif record.owner not in present:
+            crafter = draft.get(Worker, record.owner)
+            theirs = max(draft.get(Worker, who).spent_to for who in present)
+            draft.change(
+                crafter, spent_to=max(draft.spent_to(crafter) + hours / draft.pace(*present), theirs)
+            )
+        if self.hours is not None:
+            self.hours -= hours
+        if self._allowed is not None:
+            self._allowed -= hours
+        return max(self.day(draft.get(Worker, who)) for who in (*present, record.owner))
+
+    def day(self, worker: Worker) -> int:
+        """The day of the last hour that someone worked on the job, or waited for it."""
+        dawn = self._draft.settings.hour
+        until = max(worker.spent_to, dawn + self._draft.shared_time(worker).get(self._record.id, ZERO))
+        return self._draft.day_at(max(Fraction(ceil(until) - 1), dawn))
+
+    def rest(self) -> Order:
+        """What is left of the order, to be taken up after a question."""
+        cup, order = self.cup, self.order
+        real = order.real or (cup.by_outcome and not cup.outcomes)
+        dice = {"faces": tuple(cup.faces), "outcomes": tuple(cup.outcomes), "real": real}
+        return order.model_copy(update=dice | {"hours": self.hours})
