@@ -8,7 +8,7 @@ import pytest
 import craftwright as cw
 from tests.support import ROOT, ok
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def blocks(page, language):
