@@ -38,6 +38,22 @@ def test_each_player_sells_unasked_up_to_the_weeks_limit(town):
         town.do(c.Sell(who="Ann", item="Vase"))
 
 
+def test_a_listed_batch_counts_as_one_article_against_the_limit(town):
+    town.do(c.AddItem(who="Ann", name="Standard Arrow", count=30, value=30))  # They are listed by the dozen.
+    with pytest.raises(cw.Illegal, match="only 24 more"):
+        town.do(c.Sell(who="Ann", item="Standard Arrow", count=25))
+    town.do(c.Sell(who="Ann", item="Standard Arrow", count=20))
+    with pytest.raises(cw.Illegal, match="only 4 more"):
+        town.do(c.Sell(who="Ann", item="Standard Arrow", count=5))
+
+
+def test_the_gm_is_told_the_listed_price_of_the_part_of_a_batch_that_is_sold(town):
+    town.do(c.SetArticle(name="Standard Arrow", price=6))
+    town.do(c.AddItem(who="Ann", name="Standard Arrow", count=12))
+    town.as_player("Ann").do(c.Sell(who="Ann", item="Standard Arrow", count=8, price=9))
+    assert "The listed price is 4d for 8." in town.status().proposals[0].detail
+
+
 def test_a_job_sells_as_it_finishes_and_can_be_undone(town):
     town.do(c.Start(who="Ann", name="dagger", sell=True))
     before = state(town)

@@ -28,6 +28,20 @@ def test_a_joint_job_ends_no_later_for_its_helpers_own_work(forge):
     assert who(forge, "Sela").jobs[0].finish_day == day == 6
 
 
+def test_a_crafters_own_work_leaves_the_coin_that_their_booked_job_may_need(workshop):
+    workshop.do(c.AddCharacter(name="Sela", skills={"metalcraft": 60}, coin=37))
+    workshop.do(c.AddWorkshop(name="Smithy", stars=3, kinds=["metalcraft"], rent=10))  # 1d an hour.
+    workshop.do(c.SetArticle(name="Pin", design={"trade": "metalwork", "materials": 10, "hours": 10}))
+    workshop.do(c.OpenDowntime(days=2))
+    workshop.do(c.Start(who="Brand", name="broadsword", assistants=["Isolde"]))
+    # The first pin waits for Brand. At worst it takes 15 hours, so it holds 15d for rent.
+    workshop.do(c.Start(who="Sela", name="pin", workshop="Smithy", assistants=["Brand"]))
+    workshop.do(c.Start(who="Sela", name="pin", workshop="Smithy"))
+    workshop.do(c.Work(who="Sela", seed=1))
+    sela = who(workshop, "Sela")
+    assert (sela.coin, sela.hours_worked) == (15, 2)
+
+
 def finish_both(forge, ploughshare):
     """Brand's diamonds wait while Sela finishes, and his sword then takes the hours that she released."""
     forge.do(PLOUGHSHARE)
