@@ -9,7 +9,6 @@ from typing import Any
 
 from craftwright.campaign.bench import Bench
 from craftwright.campaign.commands.base import value_text
-from craftwright.campaign.commands.time import BaseConfigure
 from craftwright.campaign.goods.supplies import recipe_worth
 from craftwright.campaign.outfitter import Outfitter
 from craftwright.campaign.state.draft import Draft
@@ -27,8 +26,9 @@ from craftwright.engine.charts import Outlook
 from craftwright.engine.choices import Advice
 from craftwright.engine.distribution import Distribution
 from craftwright.engine.pack import Pack
-from craftwright.rulesets.hourly.campaign import aftermath, artisans, correction, jobs, party
+from craftwright.rulesets.hourly.campaign import aftermath, artisans, correction, jobs
 from craftwright.rulesets.hourly.campaign.amenities import amenities
+from craftwright.rulesets.hourly.campaign.commands import COMMANDS
 from craftwright.rulesets.hourly.campaign.purse import unpaid
 from craftwright.rulesets.hourly.campaign.records import (
     HourlyArtisan,
@@ -67,16 +67,7 @@ def _job_in_turn(view: View, record: HourlyRecord) -> HourlyJob:
 class HourlyBench(Bench):
     ruleset = RULESET
     records = (HourlyCharacter, HourlyItem, HourlyListing, HourlyRecord, Source, HourlyArtisan, Noise)
-    commands = (
-        *(party.HourlyAddTown, party.HourlyEditTown),
-        *(jobs.HourlyStart, jobs.Gather, jobs.Salvage, jobs.HourlyEditJob, jobs.HourlyWorkOrder),
-        *(jobs.AddSource, jobs.EditSource, party.HourlyRemove, BaseConfigure, party.HourlyOpenDowntime),
-        *(party.HourlyAddCharacter, party.HourlyEditCharacter, party.HourlyAdjust, party.HourlySetArticle),
-        *(party.HourlyAddItem, party.HourlyEditItem, party.HourlyBuy, party.BuyMaterials, party.HourlyGive),
-        *(aftermath.ClearNoise, aftermath.ClearSlight),
-        *(party.HourlyUse, party.HourlyDamage, party.HourlyMend),
-        *(artisans.HourlyAddArtisan, artisans.HourlyEditArtisan, artisans.HourlyCommission),
-    )
+    commands = COMMANDS
     lacks = {"repair": ("The hourly rules have no repair roll.", "Have the item mended, at the GM's price.")}
     keeps_stock, abilities_heading = True, "Stats"
 

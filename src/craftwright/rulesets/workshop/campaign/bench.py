@@ -8,8 +8,6 @@ from functools import lru_cache, partial
 from typing import Any
 
 from craftwright.campaign.bench import Bench
-from craftwright.campaign.commands import goods, people
-from craftwright.campaign.commands.towns import BaseAddTown, BaseEditTown
 from craftwright.campaign.goods.market import market_text, sales_a_day
 from craftwright.campaign.goods.stacks import take_for_job
 from craftwright.campaign.goods.supplies import recipe_costs, recipe_worth
@@ -32,6 +30,7 @@ from craftwright.engine.recipe_book import ingredients_value
 from craftwright.rulesets.workshop import catalogue, saved
 from craftwright.rulesets.workshop.campaign import actors, artisans, correction, jobs, party, records, work
 from craftwright.rulesets.workshop.campaign.amenities import amenities
+from craftwright.rulesets.workshop.campaign.commands import COMMANDS
 from craftwright.rulesets.workshop.campaign.outfitter import WorkshopOutfitter
 from craftwright.rulesets.workshop.campaign.plan_form import (
     unqualified_assistants,
@@ -42,7 +41,6 @@ from craftwright.rulesets.workshop.campaign.potency import effect_facts, effect_
 from craftwright.rulesets.workshop.campaign.records import Hireling, Workshop, WorkshopItem, WorkshopRecord
 from craftwright.rulesets.workshop.campaign.rent import rent_advice
 from craftwright.rulesets.workshop.campaign.sheet_changes import sheet_changes
-from craftwright.rulesets.workshop.campaign.using import WorkshopUse
 from craftwright.rulesets.workshop.design import WorkshopPack
 from craftwright.rulesets.workshop.odds.advice import advise
 from craftwright.rulesets.workshop.odds.ranking import (
@@ -76,15 +74,7 @@ class WorkshopBench(Bench):
         *(records.WorkshopSettings, records.WorkshopCharacter, records.WorkshopListing),
         *(WorkshopItem, WorkshopRecord, Workshop, Hireling, records.WorkshopArtisan, actors.SheetRead),
     )
-    commands = (
-        *(BaseAddTown, BaseEditTown),
-        *(jobs.WorkshopStart, jobs.Repair, jobs.WorkshopEditJob, jobs.WorkshopWorkOrder, jobs.Leave),
-        *(party.WorkshopAddCharacter, party.WorkshopEditCharacter, people.BaseAdjust, party.WorkshopRemove),
-        *(party.Hire, party.EditHireling, party.AddWorkshop, party.EditWorkshop, party.WorkshopSetArticle),
-        *(party.WorkshopConfigure, party.WorkshopOpenDowntime, party.WorkshopAddItem, party.WorkshopEditItem),
-        *(goods.BaseBuy, goods.BaseGive, WorkshopUse, party.WorkshopDamage, party.WorkshopMend),
-        *(artisans.WorkshopAddArtisan, artisans.WorkshopEditArtisan, artisans.WorkshopCommission),
-    )
+    commands = COMMANDS
     lacks = {
         "salvage": ("The workshop rules have no salvage.", "Sell the item for what the scrap fetches."),
         "buy-materials": ("Workshop materials are paid in coin as a job starts.", "There is no stock."),
