@@ -23,7 +23,7 @@ from craftwright.app.house_rules import LATEST, base_of, latest_pack
 from craftwright.app.importing.import_options import ImportOptions
 from craftwright.app.outfit.deadline import is_followed
 from craftwright.app.outfit.request import Outfit
-from craftwright.app.play import Wishes
+from craftwright.app.play import ChoicesLike
 from craftwright.app.previews.preview import Preview, preview_of
 from craftwright.app.reports import accounts, catalogue, inventory
 from craftwright.app.reports.can_make import CanMake, can_make
@@ -403,7 +403,7 @@ class Campaign:
         return ranking()
 
     @in_worker
-    def forecast(self, job: str | Begin, choices: Wishes = None) -> Any:
+    def forecast(self, job: str | Begin, choices: ChoicesLike = None) -> Any:
         """The odds of a job under way, or of the one that a command would start, after its queue."""
         with self.view() as view:
             begin = None if isinstance(job, str) else view.bench.command(job.verb, job)
@@ -412,7 +412,7 @@ class Campaign:
         return reader.odds()
 
     @in_worker
-    def advise(self, job: str, choices: Wishes = None) -> Advice:
+    def advise(self, job: str, choices: ChoicesLike = None) -> Advice:
         """Advice on the choice that a job waits at."""
         with self.view() as view:
             record = _supposing(view, view.job(job), choices)
@@ -618,7 +618,7 @@ def _reopened(path: Path, seat: str, via: str) -> Campaign:
     return _opened(path).seated(seat, via)
 
 
-def _supposing(view: View, record: JobRecord, choices: Wishes) -> JobRecord:
+def _supposing(view: View, record: JobRecord, choices: ChoicesLike) -> JobRecord:
     return supposing(view, record, given(view.bench.ruleset.read_choices(choices)))
 
 

@@ -18,7 +18,7 @@ from craftwright.engine.options import given, narrowed
 from craftwright.engine.ruleset import Job
 
 JOB_FORMAT, JOB_VERSION = "craftwright-job", 2
-Wishes = BaseChoices | Document | None
+ChoicesLike = BaseChoices | Document | None
 
 
 def _ran_out(cup: Cup, roll: Roll) -> Illegal:
@@ -32,7 +32,7 @@ def _ran_out(cup: Cup, roll: Roll) -> Illegal:
 def play(
     job: Job,
     *,
-    choices: Wishes = None,
+    choices: ChoicesLike = None,
     ask: Callable[[Any, Need], Answer] | None = None,
     watch: Callable[[Any, Any], None] | None = None,
     most_hours: int | None = None,
@@ -61,7 +61,7 @@ def play(
     answers = Answers(ruleset, cup, given(standing), ask or unattended)
     # Choices that do not fit the job are refused before any roll.
     ruleset.goal(job, standing)
-    answers.standing = ruleset.chooser(job, standing)
+    answers.chooser = ruleset.chooser(job, standing)
     job = drive(job, answers, record if watch else tally.record)
     cup.check_empty()
     return tally.result(job, any(defaulted))
@@ -83,13 +83,13 @@ def play_to_choice(job: Job, **dice: Any) -> Job:
 
 
 @in_worker
-def forecast(job: Job, choices: Wishes = None) -> Report:
+def forecast(job: Job, choices: ChoicesLike = None) -> Report:
     """The exact odds of a job from where it stands, under these standing choices."""
     return rulesets.of(job).forecast(job, rulesets.of(job).read_choices(choices))
 
 
 @in_worker
-def advise(job: Job, choices: Wishes = None) -> Advice:
+def advise(job: Job, choices: ChoicesLike = None) -> Advice:
     """Which Bad Thing to take, or how to split the diamonds, for the goal in `choices`."""
     return rulesets.of(job).advise(job, rulesets.of(job).read_choices(choices))
 

@@ -85,7 +85,7 @@ class Answers:
     ) -> None:
         self._ruleset, self.cup, self._choices, self._ask = ruleset, cup, choices, ask
         self.make_chooser: Callable[[Any, Any], Chooser] = ruleset.chooser
-        self.standing: Chooser | None = None
+        self.chooser: Chooser | None = None
         self.kept: Document = {}
         self.origin: Origin = "chosen"
 
@@ -103,8 +103,8 @@ class Answers:
             self.origin = "virtual" if self.cup.is_virtual(need) else "typed"
             answer = self.roll(need) if self.origin == "virtual" else self.cup.throw(need)
         else:
-            self.origin, self.standing = "chosen", self.standing or self._chooser(job, self.kept)
-            answer = self.standing(job, need)
+            self.origin, self.chooser = "chosen", self.chooser or self._chooser(job, self.kept)
+            answer = self.chooser(job, need)
         if answer is None and (said := self._ask(job, still_asked(need, len(self.cup.faces)))) is not None:
             return self.replied(job, need, said)
         return answer
@@ -116,7 +116,7 @@ class Answers:
         if isinstance(asked, Choice):
             standing = {asked.standing: answer or "best"}
             if always:
-                self.kept, self.standing = self.kept | standing, None
+                self.kept, self.chooser = self.kept | standing, None
             self.origin = "chosen"
             return answer or self._chooser(job, standing)(job, asked) or asked.default
         held = [] if asked is need else [asked.face(self.cup.faces.popleft()) for _ in list(self.cup.faces)]

@@ -1,13 +1,13 @@
 """Read the log a command at a time, and skip the bulk of its rolls."""
 
-from craftwright.campaign.state.storage import Standing
+from craftwright.campaign.state.storage import LoggedCommand
 from craftwright.store.rows import EVENT_COLUMNS, event_of
 from craftwright.store.tables import Logged, Tables
 
 
 def latest_commands(
     tables: Tables, who: str | None, job: str | None, day: int | None, before: int | None, limit: int
-) -> list[Standing]:
+) -> list[LoggedCommand]:
     """Return the latest commands, newest first, that have an event which matches these filters."""
     query = """SELECT number, verb, summary, undone_by, corrected_by FROM commands
         WHERE number < ?4 AND (?2 IS NULL OR number IN (SELECT command FROM events WHERE job = ?2))
@@ -17,10 +17,10 @@ def latest_commands(
             AND (?2 IS NULL OR job = ?2) AND (?3 IS NULL OR day = ?3)
         ) ORDER BY number DESC LIMIT ?5"""
     values = who, job, day, before or tables.last_command() + 1, limit
-    return [Standing(*row) for row in tables.connection.execute(query, values)]
+    return [LoggedCommand(*row) for row in tables.connection.execute(query, values)]
 
 
-def command_events(tables: Tables, command: Standing, most_rolls: int) -> list[Logged]:
+def command_events(tables: Tables, command: LoggedCommand, most_rolls: int) -> list[Logged]:
     """Return a command's events without their edits, oldest first, but only each job's latest rolls."""
     query = f"""SELECT seq, {EVENT_COLUMNS}, NULL FROM events WHERE seq IN (
         SELECT seq FROM (

@@ -9,7 +9,7 @@ from craftwright import rulesets
 from craftwright.campaign.bench import Bench
 from craftwright.campaign.state.events import IRREVERSIBLE, REVERSALS, Entry, Event, Fold, Inconsistent
 from craftwright.campaign.state.records import Settings
-from craftwright.campaign.state.storage import Standing
+from craftwright.campaign.state.storage import LoggedCommand
 from craftwright.campaign.state.view import View
 from craftwright.core.model import Document
 from craftwright.store.rows import EVENT_COLUMNS, EVENT_VALUES, dumps, event_of, event_row, loads, record_row
@@ -46,9 +46,9 @@ class Tables:
         row = self.connection.execute(query, values).fetchone()
         return row and row[0]
 
-    def _standings(self, where: str, *values: object) -> list[Standing]:
+    def _logged_commands(self, where: str, *values: object) -> list[LoggedCommand]:
         query = f"SELECT number, verb, summary, undone_by, corrected_by FROM commands {where}"
-        return [Standing(*row) for row in self.connection.execute(query, values)]
+        return [LoggedCommand(*row) for row in self.connection.execute(query, values)]
 
     @property
     def bench(self) -> Bench:
@@ -115,28 +115,28 @@ class Tables:
             WHERE who = ? AND turn IS NOT NULL AND corrected_by IS NULL ORDER BY turn DESC LIMIT 1"""
         return self._one(query, character) or 0
 
-    def standing(self, command: int) -> Standing | None:
-        return next(iter(self._standings("WHERE number = ?", command)), None)
+    def logged_command(self, command: int) -> LoggedCommand | None:
+        return next(iter(self._logged_commands("WHERE number = ?", command)), None)
 
-    def latest(self, undone: bool) -> Standing | None:
+    def latest(self, undone: bool) -> LoggedCommand | None:
         where = "WHERE (undone_by IS NULL) = ? AND active IS NOT NULL ORDER BY active DESC LIMIT 1"
-        return next(iter(self._standings(where, not undone)), None)
+        return next(iter(self._logged_commands(where, not undone)), None)
 
-    def later(self, command: int, touches: dict[str, bool] | None = None) -> list[Standing]:
+    def later(self, command: int, touches: dict[str, bool] | None = None) -> list[LoggedCommand]:
         mine = "SELECT key AS record, value AS wrote FROM json_each(?2)"
         if touches is None:
             mine = "SELECT record, 1 AS wrote FROM touches WHERE command = ?1 AND wrote = 1 AND ?2 IS NULL"
         where = f"""WHERE undone_by IS NULL AND number IN (
             SELECT t.command FROM ({mine}) mine CROSS JOIN touches t
             WHERE t.record = mine.record AND t.wrote IN (1, 1 - mine.wrote) AND t.command > ?1)"""
-        return self._standings(where, command, None if touches is None else dumps(touches))
+        return self._logged_commands(where, command, None if touches is None else dumps(touches))
 
-    def unsettled(self, command: int) -> list[Standing]:
+    def unsettled(self, command: int) -> list[LoggedCommand]:
         now = _LAST_WRITER.format(record="t.record")
         where = f"""WHERE number IN (
             SELECT max(coalesce(seen, 0), coalesce({now}, 0)) FROM touches t
             WHERE command = ? AND seen IS NOT {now})"""
-        return self._standings(where, command)
+        return self._logged_commands(where, command)
 
     def typed_rolls(self, character: str, turn: int | None) -> Iterator[tuple[int, str]]:
         query = """SELECT turn, job FROM events e JOIN commands c ON c.number = e.command

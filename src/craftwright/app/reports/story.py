@@ -8,7 +8,7 @@ from craftwright.app.reports.log import LogLine, log_line
 from craftwright.app.reports.plain_text import without_numbers
 from craftwright.campaign.changes.deeds import Deed, deeds_of, name_for_undo, payments
 from craftwright.campaign.state.events import IRREVERSIBLE, REVERSALS, Event
-from craftwright.campaign.state.storage import Standing
+from craftwright.campaign.state.storage import LoggedCommand
 from craftwright.campaign.state.view import View
 from craftwright.campaign.work.job_history import superseded
 from craftwright.core.card import Card, Table
@@ -68,23 +68,23 @@ class Story(Report):
     redo: Reversal | None
 
 
-def _reversal(standing: Standing, deeds: Sequence[Deed]) -> Reversal | None:
-    if standing.verb in IRREVERSIBLE or standing.corrected_by:
+def _reversal(command: LoggedCommand, deeds: Sequence[Deed]) -> Reversal | None:
+    if command.verb in IRREVERSIBLE or command.corrected_by:
         return None
-    what = name_for_undo(deeds, standing.summary)
-    return Reversal(verb="redo" if standing.undone_by else "undo", command=standing.number, what=what)
+    what = name_for_undo(deeds, command.summary)
+    return Reversal(verb="redo" if command.undone_by else "undo", command=command.number, what=what)
 
 
-def _events(tables: Tables, standing: Standing) -> list[Logged]:
+def _events(tables: Tables, command: LoggedCommand) -> list[Logged]:
     # One more than is shown, to learn whether there are more.
-    return command_events(tables, standing, most_rolls=_MOST_ROLLS + 1)
+    return command_events(tables, command, most_rolls=_MOST_ROLLS + 1)
 
 
 def _latest(view: View, tables: Tables, undone: bool) -> Reversal | None:
-    standing = tables.latest(undone)
-    if standing is None or (undone and standing.undone_by != tables.last_command()):
+    command = tables.latest(undone)
+    if command is None or (undone and command.undone_by != tables.last_command()):
         return None
-    return _reversal(standing, deeds_of(view, [logged.event for logged in _events(tables, standing)]))
+    return _reversal(command, deeds_of(view, [logged.event for logged in _events(tables, command)]))
 
 
 def _line(view: View, deed: Deed, found: list[Logged], reversal: Reversal | None) -> StoryLine:
@@ -145,18 +145,18 @@ def story_report(
 
     lines: list[tuple[int, StoryLine]] = []
     earlier = None
-    for standing in latest_commands(tables, who, job, day, before, limit + 1):
+    for command in latest_commands(tables, who, job, day, before, limit + 1):
         if len(lines) >= limit:
-            earlier = standing.number + 1
+            earlier = command.number + 1
             break
-        found = _events(tables, standing)
+        found = _events(tables, command)
         replaced = superseded(view, (logged.event.job for logged in found))
         marked = {
             id(each.event): each._replace(void="corrected") if each.seq in replaced else each
             for each in found
         }
         deeds = deeds_of(view, [logged.event for logged in found])
-        reversal = _reversal(standing, deeds)
+        reversal = _reversal(command, deeds)
         # A roll that matched may be one of those that were not read.
         for deed in [deed for deed in deeds if any(map(matches, deed.events))] or deeds:
             own = [marked[id(event)] for event in deed.events]

@@ -100,7 +100,7 @@ class BaseCommission(Command):
     fee: Annotated[Amount | None, Option("A sum in place of the usual fee.", "MONEY", gm="agrees")] = None
     seed: Annotated[int | None, Option("Repeat the same virtual dice.", panel="Dice", gm="agrees")] = None
 
-    def standing(self) -> Document:
+    def standing_choices(self) -> Document:
         """The standing choices that the artisan works by."""
         return choices_in(self) or {}
 
@@ -145,7 +145,8 @@ class BaseCommission(Command):
     def quote(self, view: View, artisan: Artisan, client: str, name: str) -> tuple[Fraction, int]:
         """Return the fee and the promised day for a listed article, whether or not the client can pay."""
         job = view.bench.artisan_job(view, artisan, name, None)
-        promise = self._promise(view, artisan, client, view.bench.promised_hours(job, self.standing()))
+        hours = view.bench.promised_hours(job, self.standing_choices())
+        promise = self._promise(view, artisan, client, hours)
         fields, usual = self.article(job)
         work = usual and price_of_work(view.pack, fields["name"], usual)
         return self._fee(view, artisan, work), promise["due"]
@@ -155,7 +156,7 @@ class BaseCommission(Command):
     ) -> tuple[Item, str]:
         """Take the fee for a new article. Return the item on order, and what was agreed in words."""
         check_plain_name(draft, name, WHEN_ORDERING)
-        ruleset, choices = draft.bench.ruleset, self.standing()
+        ruleset, choices = draft.bench.ruleset, self.standing_choices()
         job = draft.bench.artisan_job(draft, artisan, name, price)
         listed_batch = self.article(job)[0].get("count", 1)
         if self.count not in (None, 1):

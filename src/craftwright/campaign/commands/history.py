@@ -6,7 +6,7 @@ from craftwright.campaign.changes.deeds import deeds_of, name_for_undo, payments
 from craftwright.campaign.commands.base import Command, Serial
 from craftwright.campaign.state.draft import Draft
 from craftwright.campaign.state.events import IRREVERSIBLE, PRESENCE, Event, Move
-from craftwright.campaign.state.storage import Standing, Storage
+from craftwright.campaign.state.storage import LoggedCommand, Storage
 from craftwright.campaign.state.view import View
 from craftwright.core.errors import Illegal, Unknown
 from craftwright.core.model import Document
@@ -20,19 +20,19 @@ def events_of(storage: Storage, command: int) -> list[Event]:
     return [event for _, events in storage.entries(command) for event in events]
 
 
-def built_on(storage: Storage, command: int) -> list[Standing]:
+def built_on(storage: Storage, command: int) -> list[LoggedCommand]:
     """The later commands in force that used what this one changed, or retired someone whom it involved."""
     people = {i: False for entry, _ in storage.entries(command) for i in entry.uses if i.startswith(PRESENCE)}
     return storage.later(command) + storage.later(command, people)
 
 
-def _named(view: View, command: Standing) -> str:
+def _named(view: View, command: LoggedCommand) -> str:
     """Return a phrase that says what a command did, from the stored campaign and not from a draft of it."""
     stored = View(view.storage, view.bench)
     return name_for_undo(deeds_of(stored, events_of(view.storage, command.number)), command.summary)
 
 
-def _told(draft: Draft, verb: str, command: Standing) -> str:
+def _told(draft: Draft, verb: str, command: LoggedCommand) -> str:
     """Say what an undo or redo has done, and what that does to each purse."""
     sign = -1 if verb == "undo" else 1
     moves = (move for event in events_of(draft.storage, command.number) for move in event.moves)
@@ -40,9 +40,9 @@ def _told(draft: Draft, verb: str, command: Standing) -> str:
     return " ".join([f"{'Undid' if verb == 'undo' else 'Redid'} {_named(draft, command)}.", *paid])
 
 
-def _target(storage: Storage, number: int | None, undone: bool) -> Standing:
+def _target(storage: Storage, number: int | None, undone: bool) -> LoggedCommand:
     verb = "redo" if undone else "undo"
-    target = storage.latest(undone) if number is None else storage.standing(number)
+    target = storage.latest(undone) if number is None else storage.logged_command(number)
     if target is None:
         if number is None:
             raise Illegal(f"There is nothing to {verb}.", "The log shows what has been done.")
@@ -56,7 +56,7 @@ def _target(storage: Storage, number: int | None, undone: bool) -> Standing:
     return target
 
 
-def _check_clear(view: View, target: Standing, blockers: list[Standing], action: str) -> None:
+def _check_clear(view: View, target: LoggedCommand, blockers: list[LoggedCommand], action: str) -> None:
     if unique := sorted(set(blockers), reverse=True):
         lines = [
             f"{blocker.number}: {_named(view, blocker)}{' (undone)' if blocker.undone_by else ''}"

@@ -13,7 +13,7 @@ from craftwright.campaign.state.records import GM, ZERO, Character, JobRecord, O
 from craftwright.campaign.state.view import View
 from craftwright.campaign.work import orders
 from craftwright.campaign.work.deadlines import fix_deadline
-from craftwright.campaign.work.stint import Halt, Sitting
+from craftwright.campaign.work.stint import Halt, WorkSession
 from craftwright.core.dice import Cup
 from craftwright.core.errors import Forbidden, Illegal, Malformed, Refusal, about, listed
 from craftwright.core.model import Amount, Document, Label
@@ -137,14 +137,14 @@ class BaseWork(Rolling, Working):
             others={} if self.who else until,
             last_job=self.last_job,
         )
-        cup, sitting, before = self.cup(), Sitting(draft), _waiting(draft)
+        cup, session, before = self.cup(), WorkSession(draft), _waiting(draft)
         _check_choices(draft, draft.jobs(busy[0].id)[0], order)
         if self.who:
-            halts = {busy[0].id: orders.work_crafter(sitting, busy[0], _resumed(draft, busy[0], order), cup)}
+            halts = {busy[0].id: orders.work_crafter(session, busy[0], _resumed(draft, busy[0], order), cup)}
         else:
-            halts = orders.work_party(sitting, order, {})
-        orders.put_questions(sitting, halts)
-        if not (self.hold_dice and sitting.asked) and not sitting.stopped_early:
+            halts = orders.work_party(session, order, {})
+        orders.put_questions(session, halts)
+        if not (self.hold_dice and session.asked) and not session.stopped_early:
             _check_used(cup, next(iter(halts.values())))
         if (
             not draft.dry_run
@@ -152,7 +152,7 @@ class BaseWork(Rolling, Working):
             and _waiting(draft) == before
         ):
             draft.discard()  # The same questions stand, so there is nothing to log or to undo.
-        orders.conclude(sitting, halts)
+        orders.conclude(session, halts)
         named = {"who": self.who and busy[0].id, "job": order.job, "downtime": draft.downtime_number}
         draft.facts["request"] = self.model_dump(mode="json", exclude_defaults=True) | named
 
@@ -214,14 +214,14 @@ class Answer(Working):
             standing = draft.bench.ruleset.read_choices({need.standing: reply.answer or "best"})
             kept = standing.model_dump(mode="json", exclude_defaults=True)
             draft.change(record, choices=record.choices | kept)
-        crafter, sitting = draft.get(Character, record.owner), Sitting(draft, said)
-        halts = {crafter.id: orders.work_crafter(sitting, crafter, order, cup, first=record.id)}
-        if not sitting.asked and (left := cup.faces or cup.outcomes):
+        crafter, session = draft.get(Character, record.owner), WorkSession(draft, said)
+        halts = {crafter.id: orders.work_crafter(session, crafter, order, cup, first=record.id)}
+        if not session.asked and (left := cup.faces or cup.outcomes):
             draft.note("notice", f"These were typed but never needed: {', '.join(left)}.", record.owner)
         # Those of a party who waited for this answer now have the rest of their time.
-        orders.work_party(sitting, order.model_copy(update={"real": None}), halts)
-        orders.put_questions(sitting, halts)
-        orders.conclude(sitting, halts)
+        orders.work_party(session, order.model_copy(update={"real": None}), halts)
+        orders.put_questions(session, halts)
+        orders.conclude(session, halts)
         if order.period != draft.period:
             draft.facts["waits"][crafter.id] = (
                 "The order to work has lapsed with its downtime. Give a new one."

@@ -213,7 +213,7 @@ class Draft(View):
             summary=self.facts.pop("summary", self.events[0].text),
             **self.facts,
         )
-        earlier = storage.standing(self.part_of) if self.part_of else None
+        earlier = storage.logged_command(self.part_of) if self.part_of else None
         if earlier and not (earlier.undone_by or earlier.corrected_by):
             clashes = storage.later(earlier.number) or storage.later(earlier.number, entry.touches(written))
             return entry if clashes else entry.model_copy(update={"command": earlier.number})

@@ -7,7 +7,7 @@ from craftwright.campaign.state.events import Entry, Event
 from craftwright.core.model import Document
 
 
-class Standing(NamedTuple):
+class LoggedCommand(NamedTuple):
     """A command in the log, and what has become of it."""
 
     number: int
@@ -45,19 +45,19 @@ class Storage(Protocol):
     def last_turn(self, character: str) -> int:
         """The most rolls that a character has ever had, undone ones included."""
 
-    def standing(self, command: int) -> Standing | None: ...
+    def logged_command(self, command: int) -> LoggedCommand | None: ...
 
-    def latest(self, undone: bool) -> Standing | None:
+    def latest(self, undone: bool) -> LoggedCommand | None:
         """The command most lately done, or most lately undone."""
 
     def entries(self, command: int) -> list[tuple[Entry, list[Event]]]: ...
 
     def entries_between(self, after: int, last: int) -> list[Entry]: ...
 
-    def later(self, command: int, touches: dict[str, bool] | None = None) -> list[Standing]:
+    def later(self, command: int, touches: dict[str, bool] | None = None) -> list[LoggedCommand]:
         """Later commands in force that touched what this one wrote, or that clash with further `touches`."""
 
-    def unsettled(self, command: int) -> list[Standing]:
+    def unsettled(self, command: int) -> list[LoggedCommand]:
         """The commands that have been done or undone under an undone command, so that it no longer fits."""
 
     def typed_rolls(self, character: str, turn: int | None) -> Iterator[tuple[int, str]]:

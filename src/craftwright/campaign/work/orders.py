@@ -6,7 +6,7 @@ from craftwright.campaign.goods.market import offer
 from craftwright.campaign.state.draft import Draft
 from craftwright.campaign.state.records import ZERO, Character, JobRecord, Order, Worker
 from craftwright.campaign.state.view import View
-from craftwright.campaign.work.stint import Halt, Sitting, Stint
+from craftwright.campaign.work.stint import Halt, Stint, WorkSession
 from craftwright.core.dice import Cup
 from craftwright.core.errors import Illegal, Refusal, listed
 from craftwright.core.needs import Need, Roll
@@ -35,16 +35,16 @@ def question(view: View, record: JobRecord) -> Need | None:
     return need and still_asked(need, len(order.faces))
 
 
-def work_party(sitting: Sitting, order: Order, halts: Halts) -> Halts:
+def work_party(session: WorkSession, order: Order, halts: Halts) -> Halts:
     """Work everyone in an order who has no halt yet, and then again whoever waited on another."""
-    draft, resuming, events = sitting.draft, bool(halts), -1
+    draft, resuming, events = session.draft, bool(halts), -1
     # Joint work goes first, or a helper would have spent the hours asked for on a job of their own.
     party = sorted(order.others, key=lambda who: (not any(j.helpers for j in draft.jobs(who)), len(who), who))
     while events < (events := len(draft.events)):
         for who in [who for who in party if who not in halts or halts[who].waits]:
             crafter, until = draft.get(Character, who), order.others[who]
             asked = (question(draft, job) for job in draft.jobs(who) if resuming)
-            helped = (j for j in draft.jobs() if who in j.helpers and (j.waiting or j.id in sitting.asked))
+            helped = (j for j in draft.jobs() if who in j.helpers and (j.waiting or j.id in session.asked))
             if need := next(filter(None, asked), None):
                 halts[who] = Halt(need=need)
             elif until is not None and (job := next(helped, None)):
@@ -52,7 +52,7 @@ def work_party(sitting: Sitting, order: Order, halts: Halts) -> Halts:
                 halts[who] = Halt(Illegal(cause), waits=True)
             elif draft.jobs(who):
                 hours = until and max(until - crafter.hours_worked, ZERO)
-                halts[who] = work_crafter(sitting, crafter, order.model_copy(update={"hours": hours}), Cup())
+                halts[who] = work_crafter(session, crafter, order.model_copy(update={"hours": hours}), Cup())
     return halts
 
 
@@ -65,16 +65,16 @@ def _rolls_own(view: View, crafter: Character, order: Order) -> bool:
     return crafter.real_dice or was_asked
 
 
-def work_crafter(sitting: Sitting, crafter: Character, order: Order, cup: Cup, first: str = "") -> Halt:
+def work_crafter(session: WorkSession, crafter: Character, order: Order, cup: Cup, first: str = "") -> Halt:
     """Work a crafter's jobs. One of their own that is hindered is passed over only for one under way."""
-    draft = sitting.draft
+    draft = session.draft
     if order.real is None and not cup.by_outcome and _rolls_own(draft, crafter, order):
         order = order.model_copy(update={"real": True})
     cup.real |= bool(order.real and not cup.by_outcome)
-    stint, hindered = Stint(sitting, draft.get(Character, crafter.id), order, cup), Halts()
+    stint, hindered = Stint(session, draft.get(Character, crafter.id), order, cup), Halts()
     for job in draft.jobs(crafter.id):
         draft.change(job, waiting=None, prompt=None)
-    while record := _next_job(sitting, crafter, order, first, hindered):
+    while record := _next_job(session, crafter, order, first, hindered):
         if hindered and draft.bench.yields(record):  # It is then seen through, however the work is split.
             record = draft.change(record, rank=min(job.rank for job in draft.jobs(crafter.id)) - 1)
         first, halt = "", stint.work(record)
@@ -87,15 +87,15 @@ def work_crafter(sitting: Sitting, crafter: Character, order: Order, cup: Cup, f
                 break
         else:
             if halt.need:
-                sitting.asked[record.id] = halt.need, stint.rest()
+                session.asked[record.id] = halt.need, stint.rest()
             return halt
     return min(hindered.values(), key=lambda halt: not halt.waits, default=Halt())
 
 
 def _next_job(
-    sitting: Sitting, crafter: Character, order: Order, first: str, hindered: Halts
+    session: WorkSession, crafter: Character, order: Order, first: str, hindered: Halts
 ) -> JobRecord | None:
-    view = sitting.draft
+    view = session.draft
     jobs = view.jobs(crafter.id)
     is_stuck = any(job.id in hindered and not job.is_booked for job in jobs)
     urgent = [job for job in jobs if job.id == first or view.bench.is_urgent(job)]
@@ -105,12 +105,12 @@ def _next_job(
     return next(iter(urgent + [job for job in wanted if not (is_stuck and job.queued)]), None)
 
 
-def put_questions(sitting: Sitting, halts: Halts) -> None:
+def put_questions(session: WorkSession, halts: Halts) -> None:
     """Store each question, with the rest of its order and those of a party whom it may be holding up."""
-    draft = sitting.draft
+    draft = session.draft
     joint = {who for job in draft.jobs() if job.is_booked for who in job.people}
     held = {who for who, halt in halts.items() if halt.waits or (halt.need and who in joint)}
-    for job_id, (need, order) in sitting.asked.items():
+    for job_id, (need, order) in session.asked.items():
         record = draft.get(JobRecord, job_id)
         order = order.model_copy(update={"others": {w: n for w, n in order.others.items() if w in held}})
         draft.change(record, waiting=order, prompt=f"{draft.storage.last_entry() + 1}.{record.number}")
@@ -119,13 +119,13 @@ def put_questions(sitting: Sitting, halts: Halts) -> None:
         day = next((event.day for event in reversed(draft.events) if record.owner in event.who), None)
         draft.note("wait", text, record.owner, job=record.id, day=day)
     if draft.dry_run:
-        _note_what_is_undecided(sitting, held)
+        _note_what_is_undecided(session, held)
 
 
-def _note_what_is_undecided(sitting: Sitting, held_up: set[str]) -> None:
+def _note_what_is_undecided(session: WorkSession, held_up: set[str]) -> None:
     """Say how many more hours the rest of the order could take, once its questions are answered."""
-    draft = sitting.draft
-    for job_id, (_, order) in sitting.asked.items():
+    draft = session.draft
+    for job_id, (_, order) in session.asked.items():
         draft.dice_decide = True
         limits = {who: until for who, until in order.others.items() if who in held_up}
         hours = {
@@ -146,9 +146,9 @@ def _add_most_hours(draft: Draft, crafter: str, asked: Fraction | None) -> None:
                 draft.most_hours[who] = most
 
 
-def conclude(sitting: Sitting, halts: Halts) -> None:
+def conclude(session: WorkSession, halts: Halts) -> None:
     """Sum the work up, or refuse an order that did nothing and waits for no one."""
-    draft, refusals = sitting.draft, [halt.refusal for halt in halts.values() if halt.refusal]
+    draft, refusals = session.draft, [halt.refusal for halt in halts.values() if halt.refusal]
     waiting = any(halt.need or halt.waits for halt in halts.values())
     if not draft.events and refusals and not waiting:
         raise refusals[0] if len(refusals) == 1 else Illegal("\n".join(map(str, refusals)))

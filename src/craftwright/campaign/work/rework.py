@@ -129,7 +129,7 @@ class Rework:
         old = logged.throw if logged else None
         self._latest = logged or self._latest
         if isinstance(need, Choice):
-            chosen = old.answer if old and old.answer in need.options else self._standing(job, need)
+            chosen = old.answer if old and old.answer in need.options else self._standing_choice(job, need)
             if chosen is None and may_wait and not self._words:
                 return None
             return Throw(need.purpose, chosen or self._new(job, need, when), "chosen", self.record.owner)
@@ -161,7 +161,7 @@ class Rework:
             cause = f"The corrected job has no use for {quoted(','.join(self._words))}."
             raise Malformed(cause, "Give only the dice and choices that are asked for.", "then")
 
-    def _standing(self, job: Job, need: Choice) -> str | None:
+    def _standing_choice(self, job: Job, need: Choice) -> str | None:
         """The job's standing choice. Advice depends on the purse of the day, so “best” is asked instead."""
         ruleset, choices = self.draft.bench.ruleset, self.record.choices
         if "best" in str(choices.get(need.standing)):

@@ -40,7 +40,7 @@ class Halt:
     holds: bool = False
 
 
-class Sitting:
+class WorkSession:
     """What the stints of one command share: a `reply` to the first need met, and a limit.
 
     `asked` has each job that stopped at a question, with the question and the rest of its order.
@@ -66,11 +66,11 @@ class _NotInADryRun(Exception):
 class _JobAnswers(Answers):
     """A stored job's answers. No one is asked here: the question is stored, and the reply comes later."""
 
-    def __init__(self, sitting: Sitting, record: JobRecord, order: Order, cup: Cup) -> None:
-        draft = sitting.draft
+    def __init__(self, session: WorkSession, record: JobRecord, order: Order, cup: Cup) -> None:
+        draft = session.draft
         choices = choices_document(draft, under_order(draft.get(JobRecord, record.id), order))
         super().__init__(draft.bench.ruleset, cup, choices, lambda *_: None)
-        self._sitting, self._job = sitting, record.id
+        self._session, self._job = session, record.id
         # The same records and the same dice lead to the same choices, so these identify each piece of advice.
         self._began_with = draft.get(JobRecord, record.id), draft.get(Character, record.owner), draft.settings
         self._answered = 0
@@ -82,12 +82,12 @@ class _JobAnswers(Answers):
         return repr((self._began_with, self._choices))
 
     def roll(self, need: Roll) -> list[int]:
-        if self._sitting.draft.dry_run:
+        if self._session.draft.dry_run:
             raise _NotInADryRun
         return super().roll(need)
 
     def _chooser(self, job: Job, more: Document) -> Chooser:
-        choose, draft = super()._chooser(job, more), self._sitting.draft
+        choose, draft = super()._chooser(job, more), self._session.draft
         if not self._ruleset.read_choices(self._choices | more).takes_advice:
             return choose
 
@@ -103,15 +103,15 @@ class _JobAnswers(Answers):
         try:
             answer = self._next_answer(job, need)
         except _NotInADryRun:
-            answer, self._sitting.stopped_early = None, True
+            answer, self._session.stopped_early = None, True
         if answer is None:
             self.unanswered = need
         return answer
 
     def _next_answer(self, job: Job, need: Need) -> Answer | None:
-        sitting = self._sitting
-        if sitting.reply is not None:
-            said, sitting.reply = sitting.reply, None
+        session = self._session
+        if session.reply is not None:
+            said, session.reply = session.reply, None
             return self.replied(job, need, said)
         try:
             return super().answer(job, need)
@@ -122,16 +122,16 @@ class _JobAnswers(Answers):
 class Stint:
     """One crafter's part of an order. `hours` are those that it has left, if it gave any."""
 
-    def __init__(self, sitting: Sitting, crafter: Character, order: Order, cup: Cup) -> None:
-        self.sitting, self.order, self.hours = sitting, order, order.hours
+    def __init__(self, session: WorkSession, crafter: Character, order: Order, cup: Cup) -> None:
+        self.session, self.order, self.hours = session, order, order.hours
         self.cup = cup
-        self._draft, self._crafter = sitting.draft, crafter
-        self._turn, self._most_turns = crafter.rolls, sitting.draft.storage.last_turn(crafter.id)
-        self._downtime = getattr(sitting.draft.settings.downtime, "number", None)
+        self._draft, self._crafter = session.draft, crafter
+        self._turn, self._most_turns = crafter.rolls, session.draft.storage.last_turn(crafter.id)
+        self._downtime = getattr(session.draft.settings.downtime, "number", None)
 
     def work(self, record: JobRecord) -> Halt | None:
         """Work a job until it is done (None) or must halt."""
-        self._record, self.allowance = record, self.sitting.allowance(record)
+        self._record, self.allowance = record, self.session.allowance(record)
         self._allowed = self.allowance.hours
         return self._draft.bench.work(self._draft, record, self)
 
@@ -151,7 +151,7 @@ class Stint:
             self.cup.reseed(seed if record.number == "1" else f"{seed}/{record.number}", record.drawn)
         else:
             self.cup.reseed(f"{self._draft.rehearsal.seed}/{record.id}/{self._turn}")
-        self._answers = _JobAnswers(self.sitting, record, self.order, self.cup)
+        self._answers = _JobAnswers(self.session, record, self.order, self.cup)
         self._answers.make_chooser = chooser or self._answers.make_chooser
         job = drive(job, self._answers, keep, ready)
         self._draft.change(self._crafter, rolls=self._turn)

@@ -53,13 +53,13 @@ class HourlyEditArtisan(Stats, BaseEditArtisan):
 class HourlyCommission(BaseCommission):
     choices: HourlyChoices = Field(default_factory=HourlyChoices)
 
-    def standing(self) -> Document:
+    def standing_choices(self) -> Document:
         if self.choices.standing not in ((), _INJURY):
             raise Illegal("An artisan takes every Bad Thing as an injury.", "Leave it out.", "bad_thing")
         if goal := given(self.choices, "within_hours", "budget", "mint", "noise_price"):
             cause = "An artisan always works in the same way, and cannot aim for a goal."
             raise Illegal(cause, "Leave it out. The item comes as the dice fall.", next(iter(goal)))
-        return super().standing() | {"bad_thing": _INJURY}
+        return super().standing_choices() | {"bad_thing": _INJURY}
 
     def article(self, job: HourlyJob) -> tuple[Document, Fraction]:
         return {"name": job.plan.name}, Fraction(job.plan.target)

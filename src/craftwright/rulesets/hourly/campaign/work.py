@@ -213,7 +213,7 @@ class HourlyLabour:
         self._means = Means(draft, record, stint.order.options.get("buy"))
         self._crafter, self._job = self._means.crafter, job_on_the_calendar(draft, record)
         self._prefix = f"{self._crafter.name}, {record.title}, hour "
-        self._room = int(stint.room(Fraction(stint.sitting.rolls_left)))
+        self._room = int(stint.room(Fraction(stint.session.rolls_left)))
         self._slight, self._favour = self._crafter.slight, self._crafter.favour
         self._hours, self._day = 0, stint.day(self._crafter)
         self._day_length = draft.day_hours(self._crafter)
@@ -240,7 +240,7 @@ class HourlyLabour:
         if job.progress.pending or job.remaining <= 0:
             return True
         if self._hours == self._room:
-            capped = self._hours == self._stint.sitting.rolls_left and self._hours != self._stint.hours
+            capped = self._hours == self._stint.session.rolls_left and self._hours != self._stint.hours
             self._halt = Halt(too_many_hours("Work again to go on.")) if capped else Halt()
         elif refusal := means.hindrance(job) or (None if self._hours else _hopeless(job)):
             waits = refusal is means.lacks_supplies and is_being_made_for(self._draft, self._record)
@@ -293,7 +293,7 @@ class HourlyLabour:
         draft.change(record, owed=means.owed, queued=queued, **progress_fields(progress))
         if self._hours:
             self._stint.spend([crafter], Fraction(self._hours))
-            self._stint.sitting.rolls_left -= self._hours
+            self._stint.session.rolls_left -= self._hours
             if record.item:
                 item = draft.get(HourlyItem, record.item)
                 draft.change(item, pool=(item.pool or 0) - (progress.work - record.work))

@@ -131,7 +131,7 @@ class Advisor:
                 hours = max(job.remaining, 0)
             else:
                 Limited(chain, chain.length // chain.reach, budget, aim.mint)  # Refuses a huge job quickly.
-                slowest = Walk.of(Chain.standing(job, ["injury"]), ["hours"])
+                slowest = Walk.of(Chain.taking(job, ["injury"]), ["hours"])
                 hours = int(spectrum.distribution(slowest).values[-1])
             return limited(chain, hours, budget, aim.mint)
         except TooLarge:

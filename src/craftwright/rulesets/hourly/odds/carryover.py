@@ -44,7 +44,7 @@ def carryover(
     """
     if job.remaining <= 0:
         return None
-    chain = Chain.standing(job.under_lasting_conditions(), standing)
+    chain = Chain.taking(job.under_lasting_conditions(), standing)
     by_hours, by_cost = Walk.of(chain, ["hours"]), Walk.of(chain, ["cost"])
     worked = hours_after_waiting(hours_left, ahead)
     chances = Chances.after(by_hours, worked)

@@ -142,9 +142,7 @@ class Chain:
         return moved
 
     @classmethod
-    def standing(
-        cls, job: HourlyJob, things: Sequence[str], watched: bool = False, noise: int = 0
-    ) -> "Chain":
+    def taking(cls, job: HourlyJob, things: Sequence[str], watched: bool = False, noise: int = 0) -> "Chain":
         """The chain under a standing choice. Jobs that differ only in length and progress share its steps."""
         plan, now = job.plan, job.progress
         # The cache holds the job, so no other rules can come to have this id.
@@ -305,7 +303,7 @@ def rough_hours(job: HourlyJob, standing: Sequence[str]) -> float:
         paces = job.under_lasting_conditions(), job.undoubled()
         return hours_at_two_paces(doubled_hours, *(rough_hours(each, standing) for each in paces))
     lasting = [thing for thing in standing if thing not in ("mar", "best")]
-    walk = Walk.of(Chain.standing(job, lasting), ["hours"])
+    walk = Walk.of(Chain.taking(job, lasting), ["hours"])
     # A tiny imaginary part carries the derivative, and so the mean time of a leap, without any subtraction.
     leaps = walk.leaps(lambda chance, marks, _: float(chance) * complex(1, 1e-30 * marks[0]))
     settled = leaps[next(iter(leaps[walk.start]))[1]]

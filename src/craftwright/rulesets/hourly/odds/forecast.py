@@ -43,7 +43,7 @@ class Forecast:
         check_length(self.job, self.standing)
 
     def _chain(self, watched: bool = False) -> Chain:
-        return Chain.standing(self.job, self.standing, watched, self.goal.noise_price or 0)
+        return Chain.taking(self.job, self.standing, watched, self.goal.noise_price or 0)
 
     def _walk(self, marks: Sequence[Mark], watched: bool = False) -> Walk:
         return Walk.of(self._chain(watched), marks, self.rough, self.ahead)
@@ -148,7 +148,7 @@ def with_simplest_pace(
         return job if table.p_unfinished(ahead) > _CERTAIN else job.under_lasting_conditions()
     if rough_hours(job, ["injury"]) > doubled_hours:
         return job
-    slowest = Walk.of(Chain.standing(job, ["injury"]), ["hours"], ahead=ahead).opening
+    slowest = Walk.of(Chain.taking(job, ["injury"]), ["hours"], ahead=ahead).opening
     return job if slowest and slowest.p_unfinished > _CERTAIN else job.under_lasting_conditions()
 
 

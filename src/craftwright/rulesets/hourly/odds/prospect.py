@@ -18,7 +18,7 @@ def prospect(job: HourlyJob, standing: Sequence[str], mint: bool, owed: int = 0)
     """None if the job would never end, or never be Mint where that is wanted. `owed` adds to its cost."""
     try:
         forecast = Forecast(job, standing, HourlyGoal())
-        hours, chain = forecast.hours, Chain.standing(job, standing, mint)
+        hours, chain = forecast.hours, Chain.taking(job, standing, mint)
         is_steady = not chain.dearest  # Then the cost is only the hours in another coin.
         values, chances = np.array(hours.values), np.array(hours.chances)
         costs, odds = (

@@ -38,7 +38,7 @@ class ShortJob:
     """A job whose doubling ends, under a standing choice."""
 
     def __init__(self, job: HourlyJob, standing: Sequence[str]) -> None:
-        self._ordinary = Walk.of(Chain.standing(job, standing), ["cost"])
+        self._ordinary = Walk.of(Chain.taking(job, standing), ["cost"])
         assert self._ordinary.opening
         self._opening = self._ordinary.opening
         self._states = Chances.after(self._opening.walk, dict.fromkeys(range(self._opening.hours + 1)))

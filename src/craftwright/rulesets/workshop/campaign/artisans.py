@@ -86,13 +86,13 @@ class WorkshopEditArtisan(_Figures, BaseEditArtisan): ...
 class WorkshopCommission(BaseCommission):
     choices: WorkshopChoices = Field(default_factory=WorkshopChoices)
 
-    def standing(self) -> Document:
+    def standing_choices(self) -> Document:
         # Only the best use of the diamonds can serve a goal, so a goal asks for that.
         goal = given(self.choices, "within_hours", "quality", "per_day")
         if goal and self.choices.fast not in (None, "best"):
             cause = "An artisan who is told how many diamonds to spend cannot also aim for a goal."
             raise Illegal(cause, "Leave out one or the other.", "fast")
-        return {"fast": "best" if goal else 0} | super().standing()
+        return {"fast": "best" if goal else 0} | super().standing_choices()
 
     def article(self, job: WorkshopJob) -> tuple[Document, Fraction | None]:
         article = job.plan.article
@@ -107,7 +107,7 @@ class WorkshopCommission(BaseCommission):
         return job_for(plan_for(plan.rules, plan.article, plan.hands, item_count=self.count))
 
     def mending(self, view: View, artisan: WorkshopArtisan, picked: Picked) -> tuple[int, Document]:
-        article, choices = article_to_repair(view, picked.first), WorkshopChoices(**self.standing())
+        article, choices = article_to_repair(view, picked.first), WorkshopChoices(**self.standing_choices())
         # The artisan repairs it again and again until it is whole. This is the mean time, by points lost.
         to_mend = [0.0]
         for lost in range(1, picked.first.lost + 1):
