@@ -4,6 +4,7 @@ import ast
 import json
 import re
 from collections import Counter
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -33,8 +34,13 @@ def test_no_two_classes_share_a_name():
     assert [name for name, count in names.items() if count > 1 and not name.startswith("_")] == []
 
 
+@cache
+def whole_command_line():
+    return get_command(build())
+
+
 def command_line(words):
-    command = get_command(build())
+    command = whole_command_line()
     for word in words.split():
         command = command.commands[word]
     return command

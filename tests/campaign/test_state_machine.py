@@ -1,8 +1,10 @@
 """Random sequences of every command, held to what a campaign promises."""
 
 import json
+import sqlite3
 import tempfile
 from collections import Counter
+from contextlib import closing
 from fractions import Fraction
 from pathlib import Path
 
@@ -21,7 +23,6 @@ from hypothesis.stateful import (
 import craftwright as cw
 from craftwright import commands as c
 from tests.previews import assert_as_previewed, holdings
-from tests.support import state
 
 pick = st.sampled_from
 PEOPLE, NUMBER, SMALL = pick(["Ann", "Bo"]), st.integers(1, 4).map(str), st.integers(1, 12)
@@ -308,6 +309,13 @@ def is_expected(refusal, given, as_player):
     return isinstance(refusal, cw.Illegal | cw.Unknown | cw.Ambiguous)
 
 
+def state(campaign):
+    """Every record, straight from the file. An export at each step would read the whole log again."""
+    with closing(sqlite3.connect(campaign.path)) as file:
+        rows = file.execute("SELECT id, data FROM records WHERE data IS NOT NULL")
+        return {record_id: json.loads(data) for record_id, data in rows}
+
+
 def told(refusal):
     return refusal and (type(refusal), refusal.cause, refusal.remedy, refusal.field)
 
@@ -433,6 +441,7 @@ class Table(RuleBasedStateMachine):
         with self.folder:
             self.campaign.verify()
             text = self.campaign.export_text()
+            assert json.loads(text)["records"] == state(self.campaign)
             restored = cw.Campaign.restore(
                 cw.File("export", text.encode()), Path(self.folder.name, "again.craft")
             )
