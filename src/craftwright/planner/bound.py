@@ -7,7 +7,7 @@ import numpy as np
 
 from craftwright.planner.loads import Clock, risk_of
 from craftwright.planner.problem import Array, Load, Problem, Tick, Way
-from craftwright.planner.relaxed import Packing
+from craftwright.planner.relaxed import MasterProblem
 
 _BUCKETS, _CELLS, _ROUNDS, _MOST_SETS, _BARRED = 200, 400, 150, 1000, 1e18
 _Settled = tuple[tuple[int, bool], ...]
@@ -144,12 +144,13 @@ class Bounds:
         outside = self._outside + [self._outside.sum() if settled.get(want) else 0 for want in range(count)]
         values, makers = self._costs - outside, np.array([way.maker for way in ways])
         values[:, [want for want, is_made in start.settled if not is_made]] = _BARRED
-        packing, found = Packing(np.append(np.ones(count + people.shape[1]), most_risk / scale)), list[Load]()
+        master = MasterProblem(np.append(np.ones(count + people.shape[1]), most_risk / scale))
+        found: list[Load] = []
         steadiest, best = np.zeros(count + people.shape[1] + 1), -np.inf
         if start.columns is not None and start.prices is not None:
             worth = np.array([values[ways.index(way), list(wants)].sum() for way, wants in start.hints])
             found += compress(start.hints, worth < 0)
-            packing.solve(start.columns[worth < 0], worth[worth < 0])
+            master.solve(start.columns[worth < 0], worth[worth < 0])
             steadiest = start.prices
         asked = steadiest
         for _ in range(_ROUNDS):
@@ -166,14 +167,12 @@ class Bounds:
                 Load(w, tuple(np.flatnonzero(row).tolist())) for w, row in zip(ways, chosen, strict=True)
             ]
             columns = np.column_stack([chosen, people, risks / scale])
-            prices = packing.solve(columns, np.where(chosen, values, 0).sum(1))
-            most = outside.sum() + packing.values[packing.basis] @ packing.shares
+            prices = master.solve(columns, np.where(chosen, values, 0).sum(1))
+            most = outside.sum() + master.value
             if best >= enough or most - best < 1e-3 * abs(best):
                 break
             asked = 0.7 * steadiest + 0.3 * prices
-        first = len(asked)
-        order = [packing.basis[n] - first for n in np.argsort(-packing.shares) if packing.basis[n] >= first]
-        made = (packing.shares * (packing.basis >= first)) @ packing.columns[packing.basis, :count]
+        order, made = master.basic_columns(), master.shares @ master.columns[:, :count]
         return Bound(
             max(float(best), start.value),
             float(steadiest[-1] / scale),
@@ -181,5 +180,5 @@ class Bounds:
             start.settled,
             self._split(made, settled),
             steadiest,
-            packing.columns[first:][order],
+            master.columns[order],
         )

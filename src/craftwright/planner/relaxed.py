@@ -1,40 +1,57 @@
-"""The plan as a linear programme, in which a maker may take a share of several loads.
-
-Its shadow prices give a bound that no true plan can beat, and tell which loads are worth trying.
-"""
+"""The linear relaxation of a plan, in which a maker may take a share of several loads. HiGHS solves it."""
 
 import numpy as np
 
 from craftwright.planner.problem import Array
 
-_TINY, _MOST_PIVOTS = 1e-9, 2_000
+_PRIMAL_SIMPLEX = 4
 
 
-class Packing:
-    """The least of `values · x` with `columns · x ≤ limits`, by the simplex method. Columns can be added."""
+class MasterProblem:
+    """The restricted master problem of column generation: a linear programme that gains columns.
+
+    It minimises `values · shares`, where no share is negative and no row's total passes its limit.
+    """
 
     def __init__(self, limits: Array) -> None:
-        size = len(limits)
-        # Uneven limits keep the method from circling.
-        self._limits = limits + np.random.default_rng(0).uniform(1e-7, 1e-6, size)
-        self.columns, self.values, self.basis = np.eye(size), np.zeros(size), np.arange(size)
-        self.shares = self._limits.copy()
+        import highspy  # Only a search needs it, so other commands do not wait for it to load.
+
+        self._highs = highs = highspy.Highs()
+        highs.setOptionValue("output_flag", False)
+        highs.setOptionValue("threads", 1)  # A server's worker has one core and little memory.
+        # Adding columns leaves the last solution feasible, so the primal method can carry on from it.
+        highs.setOptionValue("simplex_strategy", _PRIMAL_SIMPLEX)
+        highs.setOptionValue("presolve", "off")
+        for limit in limits:
+            highs.addRow(-np.inf, limit, 0, np.zeros(0, np.int32), np.zeros(0))
+        self.columns = np.zeros((0, len(limits)))
 
     def solve(self, columns: Array, values: Array) -> Array:
-        """Add columns, one to a row, and return the shadow price of each limit."""
-        self.columns, self.values = np.vstack([self.columns, columns]), np.append(self.values, values)
-        inverse = np.linalg.inv(self.columns[self.basis].T)
-        self.shares, enough = inverse @ self._limits, _TINY * max(np.abs(self.values).max(), 1)
-        for _ in range(_MOST_PIVOTS):
-            reduced = self.values - self.columns @ (self.values[self.basis] @ inverse)
-            if reduced[entering := reduced.argmin()] > -enough:
-                break
-            direction = inverse @ self.columns[entering]
-            ratios = np.where(direction > 1e-7, self.shares / np.maximum(direction, 1e-7), np.inf)
-            leaving = ratios.argmin()
-            pivot = inverse[leaving] / direction[leaving]
-            inverse -= np.outer(direction, pivot)
-            inverse[leaving], self.basis[leaving] = pivot, entering
-            self.shares = inverse @ self._limits
-        prices: Array = np.maximum(-self.values[self.basis] @ inverse, 0)
+        """Add columns (each is one row of the array), solve again, and return each limit's dual price.
+
+        Any prices that are not negative give a true lower bound, so the solver's tolerances cannot spoil it.
+        """
+        count = len(columns)
+        self.columns = np.vstack([self.columns, columns])
+        owners, rows = np.nonzero(columns)
+        starts = np.searchsorted(owners, np.arange(count))
+        least, most = np.zeros(count), np.full(count, np.inf)
+        self._highs.addCols(count, values, least, most, len(rows), starts, rows, columns[owners, rows])
+        self._highs.run()
+        prices: Array = np.maximum(-np.array(self._highs.getSolution().row_dual), 0)
         return prices
+
+    @property
+    def value(self) -> float:
+        """The least total value that the columns so far can reach."""
+        return float(self._highs.getObjectiveValue())
+
+    @property
+    def shares(self) -> Array:
+        """How much of each column the solution takes."""
+        return np.array(self._highs.getSolution().col_value)
+
+    def basic_columns(self) -> list[int]:
+        """Return the numbers of the columns in the solution's basis, the largest share first."""
+        statuses = self._highs.getBasis().col_status
+        return [int(n) for n in np.argsort(-self.shares, kind="stable") if statuses[n].name == "kBasic"]

@@ -9,7 +9,7 @@ import numpy as np
 from craftwright.planner.loads import Clock, Loads, loads
 from craftwright.planner.masks import disjoint_pairs, least_with, sums
 from craftwright.planner.problem import Array, Found, Load, Plan, Problem, Tick, Way, wants_in
-from craftwright.planner.relaxed import Packing
+from craftwright.planner.relaxed import MasterProblem
 
 MAX_WANTS = 16
 _QUICK_PAIRS, _FIRST_PAIRS, _MOST_PAIRS = 20_000, 300_000, 1_500_000_000
@@ -90,7 +90,7 @@ class SmallSearch:
     def _priced(self, most_risk: float) -> _Priced:
         tables = [table.at(table.risks <= most_risk) for table in self._tables]
         makers, scale = np.eye(len(tables)), max(most_risk, 1e-6)
-        packing = Packing(np.append(np.ones(self._bits + len(tables)), most_risk / scale))
+        master = MasterProblem(np.append(np.ones(self._bits + len(tables)), most_risk / scale))
         prices = np.zeros(self._bits + len(tables) + 1)
         for _ in range(40):
             self._tick()
@@ -111,7 +111,7 @@ class SmallSearch:
             paid = prices[: self._bits].sum() + prices[-1] * most_risk / scale
             if not sum(map(len, values)):
                 break
-            prices = packing.solve(np.vstack(columns), np.concatenate(values))
+            prices = master.solve(np.vstack(columns), np.concatenate(values))
         bound = self._outside.sum() + sum(reduced.min() for reduced in priced) - paid
         tables = [table._replace(excess=r - r.min()) for table, r in zip(tables, priced, strict=True)]
         return _Priced(float(bound), tables, used)
