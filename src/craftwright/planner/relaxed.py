@@ -16,7 +16,7 @@ class MasterProblem:
     def __init__(self, limits: Array) -> None:
         import highspy  # Only a search needs it, so other commands do not wait for it to load.
 
-        self._highs = highs = highspy.Highs()
+        self._highs = highs = highspy.Highs()  # type: ignore[no-untyped-call]
         highs.setOptionValue("output_flag", False)
         highs.setOptionValue("threads", 1)  # A server's worker has one core and little memory.
         # Adding columns leaves the last solution feasible, so the primal method can carry on from it.
