@@ -87,5 +87,8 @@ def lines() -> list[Line]:
             run = next(run for kind, run in runners.items() if issubclass(each.command, kind))
             examples = tuple(f"-c game.craft {each.words} {example}" for example in each.command.examples)
         panel = PANELS[each.command.subject]
-        found.append(Line(each.words, run, panel, examples, each.help, {"command": each.request}))
+        requests = {"command": each.request}
+        found.append(
+            Line(each.words, run, panel, examples, each.help, requests, each.command.verb, each.field)
+        )
     return sorted(found, key=lambda each: list(PANELS.values()).index(each.panel))

@@ -69,7 +69,7 @@ def pack_balance(
     stars: Annotated[int | None, Option("The workshop's stars.")] = None,
     each: Annotated[bool, Option("Show each article, not each trade.")] = False,
 ) -> None:
-    """Profit a day by skill and trade, and articles that lose money."""
+    """Show the profit a day by skill and trade, and any articles that lose money."""
     out.show(balance.balance(pack, against, stars=stars, each=each))
 
 

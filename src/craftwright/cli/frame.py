@@ -75,6 +75,8 @@ class Line:
     examples: tuple[str, ...] = ()
     help: str = ""
     requests: dict[str, type[Request]] = field(default_factory=dict)
+    verb: str = ""  # The campaign command that it gives, which only some rulesets may have.
+    needs_field: str = ""  # A field that the ruleset's own version of that command must have.
 
 
 def line(lines: list[Line], words: str, panel: str, *examples: str) -> Callable[[Callable[..., None]], None]:

@@ -1,58 +1,128 @@
 """Help as a card. Typer's own shows Python's types, and differs from one version to the next."""
 
+import re
 from typing import Any
 
 from typer.core import TyperCommand, TyperGroup
 
+from craftwright import rulesets
+from craftwright.cli.frame import Line
+from craftwright.cli.offered import is_offered, options_offered, ruleset_of
 from craftwright.core.card import Card, Table
+from craftwright.engine.options import Declared, flags_of
+
+Panels = dict[str, list[tuple[str, ...]]]
+_FIRST_PANELS = ("Arguments", "Options", "Choices and goals", "Dice")
+_NARROWING = "Put -c FILE before the command to see only the options of your campaign's rules."
 
 
-def _row(parameter: Any) -> tuple[str, str]:
-    if parameter.param_type_name == "argument":
-        return parameter.metavar, parameter.help
-    flags = " / ".join(filter(None, [", ".join(parameter.opts), ", ".join(parameter.secondary_opts)]))
-    required = " Required." if parameter.required else ""
-    return f"{flags} {parameter.metavar or ''}".strip(), parameter.help + required
+def command_help(line: Line, ruleset: str | None = None) -> Card:
+    """Return a command's help, with the common options first.
+
+    Args:
+        line: The command.
+        ruleset: Show only this ruleset's options. With None, each ruleset's own follow the shared ones.
+    """
+    if not is_offered(line, ruleset):
+        return Card(f"craftwright {line.words}", f"The {ruleset} rules have no use for this command.")
+    options = options_offered(line, ruleset)
+    owners = {} if ruleset else _owners(line)
+    panels: Panels = {title: [] for title in _FIRST_PANELS}
+    for each in sorted(options, key=lambda each: owners.get(_spelling(each), "")):
+        title = "Arguments" if each.option.positional else each.option.panel or "Options"
+        if not each.option.positional and (owner := owners.get(_spelling(each))):
+            title += f" ({owner} rules only)"
+        panels.setdefault(title, []).append(_row(each))
+    panels["Output"] = panels.pop("Output", [])
+    flags = {flag for each in options for flag in re.findall(r"--[\w-]+", " ".join(flags_of(each)))}
+    examples = [each for each in line.examples if flags.issuperset(re.findall(r"--[\w-]+", each))]
+    panels["Examples"] = [(f"craftwright {example}",) for example in examples]
+    usage = " ".join(["Usage: craftwright", line.words, *_usage_pieces(options)])
+    notes = (_NARROWING,) if owners else ()
+    return Card(usage, " ".join(line.help.split()), tables=_tables(panels), notes=notes)
 
 
-def _print_help(command: Any, context: Any, subcommands: list[Any]) -> None:
+def _owners(line: Line) -> dict[str, str]:
+    """Map each option that only one ruleset has to that ruleset's name."""
+    if line.words.split()[0] in rulesets.NAMES:
+        return {}
+    having = [name for name in rulesets.NAMES if is_offered(line, name)]
+    users: dict[str, list[str]] = {}
+    for name in having:
+        for each in options_offered(line, name):
+            users.setdefault(_spelling(each), []).append(name)
+    return {spelling: names[0] for spelling, names in users.items() if len(names) == 1 < len(having)}
+
+
+def _spelling(declared: Declared) -> str:
+    if declared.option.positional:
+        return declared.option.shape or declared.path[-1].upper()
+    return ", ".join(flags_of(declared)).replace("/", " / ")
+
+
+def _row(declared: Declared) -> tuple[str, str]:
+    option = declared.option
+    if option.positional:
+        return _spelling(declared), option.help
+    shape = "" if bool in declared.kinds else f" {option.shape}"
+    required = " Required." if declared.field.is_required() else ""
+    return _spelling(declared) + shape, option.help + required
+
+
+def _usage_pieces(options: list[Declared]) -> list[str]:
+    pieces = []
+    for argument in (each for each in options if each.option.positional):
+        name = _spelling(argument).removesuffix("...") + ("..." if argument.takes_many else "")
+        pieces.append(name if argument.field.is_required() else f"[{name}]")
+    return [*pieces, "[OPTIONS]"]
+
+
+def _tables(panels: Panels) -> tuple[Table, ...]:
+    return tuple(Table(title, ("",) * len(rows[0]), tuple(rows)) for title, rows in panels.items() if rows)
+
+
+def _print(card: Card) -> None:
     from craftwright.cli.terminal import print_cards
 
-    def panel(part: Any, usual: str) -> list[tuple[str, ...]]:
-        title = getattr(part, "rich_help_panel", None)
-        return panels.setdefault(title if isinstance(title, str) else usual, [])
-
-    panels: dict[str, list[tuple[str, ...]]] = {"Arguments": []}
-    for each in subcommands:
-        panel(each, "Commands").append((each.name, (each.help or "").partition("\n")[0]))
-    panels["Options"] = []
-    for parameter in command.get_params(context):
-        if not getattr(parameter, "hidden", False):
-            panel(parameter, f"{parameter.param_type_name.capitalize()}s").append(_row(parameter))
-    panels["Examples"] = [(example,) for example in (command.epilog or "").splitlines()]
-    tables = tuple(Table(title, ("",) * len(rows[0]), tuple(rows)) for title, rows in panels.items() if rows)
-    usage = " ".join(["Usage:", context.command_path, *command.collect_usage_pieces(context)])
-    print_cards(Card(usage, " ".join((command.help or "").split()), tables=tables))
+    print_cards(card)
 
 
 class CardCommand(TyperCommand):
+    """A command whose help suits the `campaign` file that was named, if any."""
+
+    line: Line
+    campaign: str | None
+
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
-        pieces = []
-        for parameter in (p for p in self.params if p.param_type_name == "argument"):
-            name = f"{parameter.metavar}{'' if parameter.nargs == 1 else '...'}"
-            pieces.append(name if parameter.required else f"[{name}]")
-        return [*pieces, "[OPTIONS]"]
+        return _usage_pieces(options_offered(self.line, None))
 
     def format_help(self, ctx: Any, formatter: Any) -> None:
-        _print_help(self, ctx, [])
+        is_one_off = self.line.words.split()[0] in rulesets.NAMES
+        _print(command_help(self.line, None if is_one_off else ruleset_of(self.campaign)))
 
 
 class CardGroup(TyperGroup):
+    """A group whose help lists its `lines` in order, without those that the `campaign` has no use for."""
+
+    lines: list[Line]
+    campaign: str | None
+
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
         return ["[OPTIONS]", "COMMAND", "..."]
 
     def format_help(self, ctx: Any, formatter: Any) -> None:
-        commands = sorted(self.commands.values(), key=lambda each: self.order.index(each.name or ""))
-        _print_help(self, ctx, commands)
-
-    order: list[str] = []
+        ruleset, depth = ruleset_of(self.campaign), 1 if ctx.parent else 0
+        lines = [each for each in self.lines if is_offered(each, ruleset)]
+        if self.lines and not lines:
+            _print(Card(ctx.command_path, f"The {ruleset} rules have no use for these commands."))
+            return
+        panels: Panels = {}
+        for name, line in {each.words.split()[depth]: each for each in lines}.items():
+            summary = (self.commands[name].help or "").partition("\n")[0]
+            panels.setdefault("Commands" if depth else line.panel, []).append((name, summary))
+        parameters: list[Any] = self.get_params(ctx)
+        panels["Options"] = [
+            (f"{', '.join(each.opts)} {each.metavar or ''}".strip(), each.help) for each in parameters
+        ]
+        usage = " ".join(["Usage:", ctx.command_path, *self.collect_usage_pieces(ctx)])
+        _print(Card(usage, self.help or "", tables=_tables(panels)))

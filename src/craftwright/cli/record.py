@@ -51,7 +51,7 @@ def new(
 
 @line(LINES, "status", RECORD)
 def status(out: Session) -> None:
-    """Everyone's coin, stock, hours and jobs, with forecasts."""
+    """Show everyone's coin, stock, hours and jobs, with forecasts."""
     campaign = out.open()
     warning = backup_warning(campaign.path, check_again=True)
     told = [Card("Backups have failed", str(warning))] if warning else []
@@ -64,12 +64,12 @@ def log(
     who: Annotated[str | None, Option("Only this character.", "NAME", "--character --who")] = None,
     job: Annotated[str | None, Option("Only this job.", "NAME")] = None,
     day: Annotated[str | None, Option("Only this day, by its number or its date.", "DAY")] = None,
-    money: Annotated[bool, Option("Where did the money go?")] = False,
+    money: Annotated[bool, Option("Add up where the money went.")] = False,
     rolls: Annotated[bool, Option("Show every roll and payment, and not only what was done.")] = False,
     limit: Annotated[int | None, Option("How many of the latest lines. By default, 40.")] = None,
     everything: Annotated[bool, Option("Go back to the beginning.", flag="--all")] = False,
 ) -> None:
-    """What has happened, and where the money went."""
+    """Show what has happened, and where the money went."""
     if money and limit is not None:
         raise Illegal("The money is shown as sums of every event.", "Leave the limit out.", "limit")
     if money:
@@ -86,19 +86,19 @@ def show_town(
     name: Annotated[str | None, Argument("An article to ask each artisan about.", shape="ARTICLE")] = None,
     who: Annotated[str | None, Option("Who would order it.", "NAME", "--for")] = None,
 ) -> None:
-    """The artisans, market and places to work where the party is."""
+    """Show the artisans, market and places to work where the party is."""
     out.show(out.open().town(name, who=who))
 
 
 @line(LINES, "report", RECORD)
 def report(out: Session, number: Downtime = None) -> None:
-    """A downtime's report, as Markdown."""
+    """Print a downtime's report, as Markdown."""
     out.model_copy(update={"markdown": True}).show(out.open().report(number))
 
 
 @line(LINES, "ledger", RECORD, "-c game.craft ledger ledger.csv")
 def ledger(out: Session, file: NewCsv = None) -> None:
-    """Every movement of coin and materials, as CSV."""
+    """List every movement of coin and materials, as CSV."""
     text = out.open().ledger()
     if file:
         with creating(file) as draft:
@@ -163,19 +163,19 @@ def restore(
 
 @line(LINES, "odds", JOBS, '-c game.craft odds bow --within "9 days"')
 def odds(job: WhichJob, choices: Choices, out: Session) -> None:
-    """The odds of a job under way. A deadline counts from today, and a budget from its start."""
+    """Show the odds of a job under way. A deadline counts from today, and a budget from its start."""
     out.show(out.open().forecast(job, choices))
 
 
 @line(LINES, "advise", JOBS)
 def advise(job: WhichJob, choices: Choices, out: Session) -> None:
-    """Advice on the choice that a job waits at."""
+    """Get advice on the choice that a job is waiting for."""
     out.show(out.open().advise(job, choices))
 
 
 @line(LINES, "rank", JOBS)
 def rank(asked: Rank, out: Session) -> None:
-    """What a character should make, with the hours, coin and workshops at hand."""
+    """Find the most profitable things for a character to make, with their hours, coin and workshops."""
     out.show(out.open().rank(**given(asked)))
 
 
@@ -183,7 +183,7 @@ def rank(asked: Rank, out: Session) -> None:
 def can_make(
     out: Session, who: Annotated[str | None, Argument("Only what this character can make.")] = None
 ) -> None:
-    """What can be made from the ingredients and tools that the party carries."""
+    """List what can be made from the ingredients and tools that the party carries."""
     out.show(out.open().can_make(who))
 
 
@@ -233,5 +233,5 @@ def sheet(out: Session, who: Annotated[str | None, Argument("A character.")] = N
 
 @line(LINES, "item show", GOODS)
 def show_item(item: WhichItem, out: Session) -> None:
-    """Who made an item, when and how."""
+    """Show who made an item, when and how."""
     out.show(out.open().item(item))

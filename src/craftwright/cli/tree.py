@@ -1,6 +1,8 @@
 """The tree of commands."""
 
+import os
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Annotated
 
 import typer
@@ -9,7 +11,6 @@ from craftwright import rulesets
 from craftwright.cli.frame import Line, as_function
 from craftwright.cli.help import CardCommand, CardGroup
 from craftwright.cli.one_off import one_off_lines
-from craftwright.core.errors import listed
 
 WELCOME = """\
 Craftwright: exact odds, dice and a campaign record for tabletop crafting.
@@ -30,6 +31,20 @@ Try first:
 
 craftwright --help lists every command."""
 
+_GROUPS = {
+    "artisan": "Add, change or remove a townsperson who makes things to order.",
+    "character": "Add, change or remove a character.",
+    "downtime": "Open a downtime, make it longer, or close it.",
+    "hireling": "Change or remove someone who was hired with `hire`.",
+    "item": "Look at an item, or add, change or remove one.",
+    "pack": "Write and check house rules, and use them in a campaign.",
+    "shop": "Add, change or remove a workshop.",
+    "source": "Add, change or remove a place to gather materials.",
+    "town": "See what this town offers, or add, change or remove a town.",
+}
+_CAMPAIGN_FLAGS = ("--campaign", "-c")
+_CAMPAIGN_VARIABLE = "CRAFTWRIGHT_CAMPAIGN"
+
 
 def every_line(first: str) -> list[Line]:
     """The commands that begin with this word, or else all. One-off jobs load no campaign code."""
@@ -45,14 +60,16 @@ def every_line(first: str) -> list[Line]:
 
 def build(arguments: Sequence[str] = ()) -> typer.Typer:
     """The commands that these arguments could mean. Building only those is what makes start-up quick."""
-    if arguments and arguments[0] in ("-c", "--campaign"):
+    campaign = _campaign_named(arguments)
+    if arguments and arguments[0] in _CAMPAIGN_FLAGS:
         arguments = arguments[2:]
     lines = every_line(arguments[0] if arguments else "")
-    words = [word for each in lines for word in each.words.split()]
-    order = [each.words.split()[0] for each in lines] + words
-    group_class = type("OrderedGroup", (CardGroup,), {"order": order})
+
+    def group_class(members: list[Line]) -> type[CardGroup]:
+        return type("Group", (CardGroup,), {"lines": members, "campaign": campaign})
+
     app = typer.Typer(
-        cls=group_class,
+        cls=group_class(lines),
         help="Exact odds, dice and a campaign record for crafting in tabletop role-playing games.",
         context_settings={"help_option_names": ["-h", "--help"]},
         pretty_exceptions_enable=False,
@@ -62,23 +79,30 @@ def build(arguments: Sequence[str] = ()) -> typer.Typer:
     for each in lines:
         group, _, name = each.words.rpartition(" ")
         if group not in groups:
-            members = [other.words.split()[1] for other in lines if other.words.startswith(f"{group} ")]
-            text = f"{listed(members, 'or').capitalize()}."
-            if len(members) == 1 and each.help:
-                text = each.help.partition("\n")[0]
-            if group in rulesets.NAMES:
-                text = f"One-off jobs with {rulesets.named(group).summary}."
-            groups[group] = typer.Typer(cls=group_class, help=text, no_args_is_help=True)
-            app.add_typer(groups[group], name=group, rich_help_panel=each.panel)
-        examples = "\n".join(f"craftwright {example}" for example in each.examples)
-        into, panel = groups[group], None if group else each.panel
-        add = into.command(name, cls=CardCommand, help=each.help, epilog=examples, rich_help_panel=panel)
-        add(as_function(each))
+            members = [other for other in lines if other.words.startswith(f"{group} ")]
+            text = _describe_group(group, members)
+            groups[group] = typer.Typer(cls=group_class(members), help=text, no_args_is_help=True)
+            app.add_typer(groups[group], name=group)
+        command_class = type("Command", (CardCommand,), {"line": each, "campaign": campaign})
+        groups[group].command(name, cls=command_class, help=each.help)(as_function(each))
     return app
 
 
-_FILE_HELP = "The campaign file. By default, the one in CRAFTWRIGHT_CAMPAIGN."
-_CAMPAIGN = typer.Option("--campaign", "-c", help=_FILE_HELP, metavar="FILE", envvar="CRAFTWRIGHT_CAMPAIGN")
+def _describe_group(group: str, members: list[Line]) -> str:
+    if group in rulesets.NAMES:
+        return f"Run one-off jobs with {rulesets.named(group).summary}."
+    return _GROUPS.get(group) or members[0].help.partition("\n")[0]
+
+
+def _campaign_named(arguments: Sequence[str]) -> str | None:
+    """Find the campaign file for help, which Typer prints before it has read the other options."""
+    words = [part for word in arguments for part in word.split("=", 1)]
+    named = (value for flag, value in pairwise(words) if flag in _CAMPAIGN_FLAGS)
+    return next(named, os.environ.get(_CAMPAIGN_VARIABLE))
+
+
+_FILE_HELP = f"The campaign file. By default, the one in {_CAMPAIGN_VARIABLE}."
+_CAMPAIGN = typer.Option(*_CAMPAIGN_FLAGS, help=_FILE_HELP, metavar="FILE", envvar=_CAMPAIGN_VARIABLE)
 
 
 def _start(

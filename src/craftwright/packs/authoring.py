@@ -22,7 +22,11 @@ def pack_schema(ruleset: str) -> dict[str, Any]:
         "extends": {"const": ruleset, "description": "The built-in pack that this one changes."},
         "name": {"type": "string", "description": "What the pack is called."},
         **schema["properties"],
-        "articles": {"type": "object", "additionalProperties": {"anyOf": [article, {"const": False}]}},
+        "articles": {
+            "type": "object",
+            "description": "The catalogue, by each article's name. Set one to false to remove it.",
+            "additionalProperties": {"anyOf": [article, {"const": False}]},
+        },
     }
     head = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": f"Craftwright {ruleset} pack"}
     return {**schema, **head}

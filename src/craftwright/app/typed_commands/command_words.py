@@ -59,6 +59,7 @@ def spellings() -> Iterator[Spelling]:
             continue
         for each in options_of(model):
             noun = flags_of(each)[0].removeprefix("--")
+            text = f"Take the named {noun} out of play. The log keeps the history."
             if noun == "character":
                 yield Spelling("character remove", model, text, _Retirement, _remove_character)
             elif noun != "heir":

@@ -107,7 +107,7 @@ class BaseEditCharacter(Command):
 
 
 class BaseAdjust(Command):
-    """The GM's word on someone's coin, hours or state."""
+    """Change someone's coin, hours or state, as the GM sees fit."""
 
     verb = "adjust"
     examples = ['Mira --coin +2gp --favour 1 --reason "the reeve\'s thanks"']

@@ -42,7 +42,7 @@ class Design(Request):
     """Choices about an article, and figures to replace its own. With `trade`, it need be in no table."""
 
     cast: Annotated[bool | None, _work("Cast work takes a quarter longer.", flag="--cast/--wrought")] = None
-    decorated: Annotated[bool, _work("Decorated textiles.")] = False
+    decorated: Annotated[bool, _work("Make the textile a decorated one.")] = False
     bought_heads: Annotated[ML | None, _work("Buy the heads from a smith.", "SMITH_ML", gm="agrees")] = None
     options: Annotated[
         dict[Label, ML | None],

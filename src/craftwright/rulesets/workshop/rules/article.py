@@ -58,8 +58,8 @@ def _optional(description: str, **limits: Any) -> Any:
 
 
 class Stone(Model):
-    name: Label
-    carats: Positive
+    name: Label = Field(description="The kind of stone, such as pearl.")
+    carats: Positive = Field(description="Its weight in carats.")
 
 
 class WorkshopArticle(Article):

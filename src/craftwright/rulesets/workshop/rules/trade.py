@@ -64,6 +64,8 @@ Flaw = Annotated[FixedFlaw | SteppedFlaw | RolledFlaw | JunkFlaw | PoorFlaw, Fie
 
 
 class FixedCap(Model):
+    """The cap is the same for every article of the trade."""
+
     kind: Literal["fixed"]
     successes: Points = Field(description="The most masterwork successes that count.")
 
