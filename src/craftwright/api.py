@@ -68,34 +68,101 @@ def _job(ruleset: str, task: type[Task], options: Document, **fields: Any) -> An
 
 
 def hourly_craft(name: str, price: Typed | None = None, **options: Any) -> HourlyJob:
-    """A job to craft an item. It takes `pack`, and the options of `craftwright hourly craft`."""
+    """Set up a job to craft an item under the hourly rules.
+
+    Args:
+        name: What is being made.
+        price: Its price, as copper pieces or as text such as "3 gp". Leave it out if the pack lists the item.
+        **options: `pack`, and the options of `craftwright hourly craft`, such as `edu` and `dex`.
+
+    Returns:
+        The job before its first roll. Give it to `play` or `forecast`.
+
+    Example:
+        >>> bow = cw.hourly_craft("bow", "1 gp", edu=1, dex=2)
+        >>> print(bow.need)
+        Roll 2d6 for the hour
+    """
     return cast(HourlyJob, _job("hourly", CraftTask, options, name=name, price=price))
 
 
 def hourly_gather(hours: Typed, **options: Any) -> HourlyJob:
-    """A job to gather materials from a natural source for so many hours."""
+    """Set up a job to gather materials from a natural source, under the hourly rules.
+
+    Args:
+        hours: How long to gather for.
+        **options: `pack`, and the options of `craftwright hourly gather`, such as `edu` and `dex`.
+
+    Returns:
+        The job before its first roll.
+    """
     return cast(HourlyJob, _job("hourly", GatherTask, options, hours=hours))
 
 
 def hourly_salvage(
     name: str, price: Typed | None = None, condition: str | Iterable[str] = "intact", **options: Any
 ) -> HourlyJob:
-    """A job to recover the materials of an object in one or more conditions."""
+    """Set up a job to recover the materials of an object, under the hourly rules.
+
+    Args:
+        name: What is being taken apart.
+        price: Its price when new. Leave it out if the pack lists the item.
+        condition: The state that it is in, or several states that all apply.
+        **options: `pack`, and the options of `craftwright hourly salvage`, such as `edu` and `dex`.
+
+    Returns:
+        The job before its first roll.
+    """
     return cast(HourlyJob, _job("hourly", SalvageTask, options, name=name, price=price, condition=condition))
 
 
 def workshop_craft(article: str, skills: Skills, **options: Any) -> WorkshopJob:
-    """A job to make an article or build a structure. It takes the options of `craftwright workshop craft`."""
+    """Set up a job to make an article or build a structure, under the workshop rules.
+
+    Args:
+        article: The article's name. One that the catalogue lacks also needs a `design`.
+        skills: The crafter's mastery level (ML) in each skill.
+        **options: `pack`, a `design`, and the options of `craftwright workshop craft`, such as `stars`.
+
+    Returns:
+        The job before its first roll. Give it to `play` or `forecast`.
+
+    Example:
+        >>> ring = cw.Design(material="silver", ounces=3, days=11, stones=["pearl=8"])
+        >>> job = cw.workshop_craft("ring", {"jewelcraft": 40}, stars=3, design=ring)
+        >>> cw.play(job, dice="11").value_d
+        Fraction(820, 1)
+    """
     return cast(WorkshopJob, _job("workshop", WorkshopTask, options, name=article, skills=skills))
 
 
 def workshop_repair(article: str, skills: Skills, **options: Any) -> WorkshopJob:
-    """A job to restore `lost` quality: in the `field`, or in a workshop of so many `stars`."""
+    """Set up a job to repair an article, under the workshop rules.
+
+    Args:
+        article: The article's name.
+        skills: The crafter's mastery level (ML) in each skill.
+        **options: `pack`, and the options of `craftwright workshop repair`. `lost` is the quality to restore.
+            Give the workshop's `stars`, or `field=True` for a repair without a workshop.
+
+    Returns:
+        The job before its first roll.
+    """
     return cast(WorkshopJob, _job("workshop", RepairTask, options, name=article, skills=skills))
 
 
 def rank(skills: Skills, *, pack: PackSource = None, **options: Any) -> Ranking:
-    """What to make: the priced articles that the crafter can finish and pay for, by expected profit a day."""
+    """Find what is most profitable for a crafter to make, under the workshop rules.
+
+    Args:
+        skills: The crafter's mastery level (ML) in each skill.
+        pack: House rules to use in place of the built-in ones.
+        **options: The workshop's `stars`, the `days` and `coin` available, how many articles to list (`top`),
+            and the other options of `craftwright workshop rank`.
+
+    Returns:
+        The priced articles that the crafter can finish and pay for, by expected profit a day.
+    """
     return narrowed(RankQuery, options | {"skills": skills}, "workshop").answer(resolve(pack, "workshop"))
 
 

@@ -93,10 +93,28 @@ class _Foreseen(NamedTuple):
 
 
 class Campaign:
-    """A campaign. Every method is one transaction, no lock is held between them, and threads may share it."""
+    """A campaign file, opened as the GM or as one player.
+
+    Each call is a transaction, and no lock is held between calls. Threads may share a campaign, and nothing
+    needs closing. A call that cannot be carried out raises a `Refusal` and changes nothing.
+
+    Example:
+        >>> game = cw.Campaign.new("game.craft", "hourly")
+        >>> _ = game.do(cw.commands.AddCharacter(name="Mira", edu=1, dex=2, coin=500))
+        >>> gift = cw.commands.Give(who="Mira", to="stash", coin=40)
+        >>> game.preview(gift).lines
+        ['Mira pays 40 cp.', "The party's stash gets 40 cp."]
+        >>> _ = game.do(gift)
+        >>> game.status().characters[0].coin
+        Fraction(460, 1)
+    """
 
     def __init__(self, path: PathLike) -> None:
-        """Open an existing campaign, as its GM. One in an older format is backed up and upgraded."""
+        """Open an existing campaign as its GM.
+
+        Args:
+            path: The campaign's file. One in an older format is backed up and then upgraded.
+        """
         self._database, self.seat, self._via = Database(path), GM, ""
         # SQLite makes a waiting writer sleep and poll; within one process, a queue is much quicker.
         self._writing = threading.Lock()
@@ -115,7 +133,18 @@ class Campaign:
     def new(
         cls, path: PathLike, rules: str, *, name: str | None = None, pack: PackSource = None, **setup: Any
     ) -> Self:
-        """Make a campaign under the named rules, with any `preset` or `bands`. No file is overwritten."""
+        """Create a campaign.
+
+        Args:
+            path: Where to keep it. An existing file is never overwritten.
+            rules: "hourly" or "workshop".
+            name: Its title. By default, the file's name.
+            pack: House rules to use in place of the built-in ones.
+            **setup: The ruleset's own settings, such as `preset` or `bands` for the hourly rules.
+
+        Returns:
+            The new campaign, opened as its GM.
+        """
         ruleset, chosen = rulesets.named(rules), resolve(pack, rules)
         base = chosen.rules
         chosen = replace(chosen, rules=narrowed(ruleset.setup, setup, ruleset.name).applied(base))
@@ -135,6 +164,9 @@ class Campaign:
             path: The campaign's file.
             replace: Whether to put it in place of the campaign at `path`, which may be in use or damaged.
                 The old file is then kept beside it, as `NAME.replaced-DATE`.
+
+        Returns:
+            The restored campaign, opened as its GM.
         """
         if replace:
             put_back(export, path)
@@ -144,10 +176,11 @@ class Campaign:
 
     @property
     def path(self) -> Path:
+        """The campaign's file."""
         return self._database.path
 
     def release(self) -> None:
-        """Give up the open file and its memory until the campaign is next used."""
+        """Close the file and free its caches. It is opened again when the campaign is next used."""
         self._database.release()
 
     def guard_numbers(self) -> None:
@@ -158,17 +191,39 @@ class Campaign:
         self._database.guard_numbers()
 
     def origins(self, characters: Iterable[str]) -> dict[str, Origin]:
-        """Return, by id, what tells each character from any other who has had that id."""
+        """Identify characters in a way that survives a restore, after which an id may be used again.
+
+        Args:
+            characters: The characters' ids.
+
+        Returns:
+            For each id, a value that tells this character from any other who has had the id.
+        """
         with self._reading() as (_, tables):
             return {character: origin_of(tables, character) for character in characters}
 
     def as_player(self, who: str) -> Self:
-        """The same campaign, with only one character's rights."""
+        """Act as one character's player. Only the GM may call this.
+
+        Args:
+            who: The character's name or id.
+
+        Returns:
+            The same campaign, with only that player's rights.
+        """
         with self.view() as view:
             return self.seated(view.character(who).id)
 
     def seated(self, seat: str, via: str = "") -> Self:
-        """As `as_player`, for a known seat: a character's id, or the GM's. Its entries are marked `via`."""
+        """Act as someone whose id is already known, without looking them up. Only the GM may call this.
+
+        Args:
+            seat: Who is acting: a character's id, or "gm".
+            via: Where their commands come from. It is recorded in the log.
+
+        Returns:
+            The same campaign, with only that person's rights.
+        """
         check_gm(self.seat)
         seated = copy.copy(self)
         seated.seat, seated._via = seat, via
@@ -176,7 +231,11 @@ class Campaign:
 
     @contextmanager
     def view(self) -> Iterator[View]:
-        """The records as they stand at one moment. Writers wait while this is open, so keep it brief."""
+        """Open the records for reading, in a `with` block. Writers wait until it ends, so keep it brief.
+
+        Yields:
+            The records as they stand at one moment.
+        """
         with self._reading() as (view, _):
             yield view
 
@@ -188,6 +247,7 @@ class Campaign:
 
     @property
     def rules(self) -> Any:
+        """The rules in force, with any house rules applied."""
         with self.view() as view:
             return view.rules
 
@@ -200,6 +260,7 @@ class Campaign:
 
     @property
     def version(self) -> int:
+        """A number that rises with every change to the campaign."""
         with self._reading() as (_, tables):
             return tables.last_entry()
 
@@ -255,18 +316,30 @@ class Campaign:
     def do_once(
         self, command: Command, request_id: str | None, terms: str | None = None
     ) -> tuple[Done, bool]:
-        """As `do`, and whether it was a repeat."""
+        """Carry out a command as `do` does, and also say whether the request was a repeat.
+
+        Args:
+            command: Any command, from `craftwright.commands`.
+            request_id: As for `do`.
+            terms: As for `do`.
+
+        Returns:
+            What the command did, and True if an earlier call with this `request_id` had already done it.
+        """
         return self._do(command, request_id, terms)
 
     def do_or_preview(
         self, command: Command, must_be_seen: Callable[[Preview], bool], request_id: str | None = None
     ) -> Done | Preview:
-        """Carry out a command, unless a person should see its preview first. Then return that instead.
+        """Carry out a command, unless a person should see its preview first.
 
         Args:
             command: Any command, from `craftwright.commands`.
-            must_be_seen: Says whether a preview has to be shown.
+            must_be_seen: A callback that says whether a preview has to be shown.
             request_id: As for `do`.
+
+        Returns:
+            What the command did, or its preview if nothing was done.
         """
         try:
             preview, foreseen = self._foresee(command)
@@ -331,7 +404,14 @@ class Campaign:
         return reader.done(), bool(earlier)
 
     def check(self, command: Command) -> Refusal | None:
-        """The refusal that `do` would give, if any. Nothing is stored, and no dice are rolled."""
+        """Find out whether a command would be refused, without storing anything or rolling any dice.
+
+        Args:
+            command: Any command, from `craftwright.commands`.
+
+        Returns:
+            The refusal that `do` would raise, or None.
+        """
         try:
             with self.view() as view:
                 decide(view, self.seat, command)
@@ -340,7 +420,14 @@ class Campaign:
         return None
 
     def status(self, *, forecasts: bool = True) -> Status:
-        """Return where everyone stands. Without `forecasts`, it does not say when their jobs will end."""
+        """Report where everyone stands.
+
+        Args:
+            forecasts: Whether to work out when each job will end. It is quicker without.
+
+        Returns:
+            The day, each character's coin, hours and jobs, and whatever is waiting for an answer.
+        """
         if not forecasts:
             return self._timed_status(False)[0]
         if has_workers() and self._status_may_be_slow():
@@ -370,16 +457,39 @@ class Campaign:
         return self._timed_status(True)
 
     def items(self, who: str | None = None) -> inventory.Inventory:
+        """List what the party owns.
+
+        Args:
+            who: List only this character's items, or those of the "stash".
+
+        Returns:
+            The items and who holds them.
+        """
         with self.view() as view:
             return inventory.inventory(view, who and view.holder(who).id)
 
     def sheet(self, who: str | None = None) -> Sheets:
-        """What to change on each character's Foundry sheet, or on one's, since it was last imported."""
+        """Say what to change on Foundry character sheets to bring them up to date.
+
+        Args:
+            who: Report on only this character.
+
+        Returns:
+            What has changed for each character since their sheet was last imported.
+        """
         with self.view() as view:
             return sheets_report(view, who)
 
     def item(self, name: str, who: str | None = None) -> inventory.ItemCard:
-        """An item's card. By its number, one that has left the campaign can be found too."""
+        """Describe one item.
+
+        Args:
+            name: Its name or number. An item that has left the campaign can be found only by its number.
+            who: Whose it is, where several people have one of that name.
+
+        Returns:
+            The item's card.
+        """
         with self.view() as view:
             numbered = name.rpartition(":")[2].lstrip("#").isdecimal()
             owner = who and view.holder(who).id
@@ -387,24 +497,57 @@ class Campaign:
             return inventory.item_card(view, found)
 
     def articles(self, text: str = "", *, trade: str | None = None, limit: int = 1000) -> catalogue.Catalogue:
+        """Search the campaign's catalogue.
+
+        Args:
+            text: Words to look for in each article's name and trade.
+            trade: List only this trade's articles.
+            limit: The most articles to list.
+
+        Returns:
+            The articles found, and how many match in all.
+        """
         with self.view() as view:
             return catalogue.articles(text, trade=trade, limit=limit, pack=view.pack)
 
     def can_make(self, who: str | None = None) -> CanMake:
-        """List the recipes that the party carries ingredients for, for one crafter or for whoever suits."""
+        """List the recipes that the party carries ingredients for.
+
+        Args:
+            who: The crafter. By default, whoever suits each recipe.
+
+        Returns:
+            The recipes, grouped by whether they can be made now.
+        """
         with self.view() as view:
             return can_make(view, who)
 
     @in_worker
     def rank(self, who: str, **options: Any) -> Any:
-        """What a character should make, within their coin, the downtime's hours and the workshops at hand."""
+        """Find what is most profitable for a character to make, under the workshop rules.
+
+        Args:
+            who: The crafter.
+            **options: The options of `craftwright rank`, such as the `stars` of a borrowed workshop.
+
+        Returns:
+            A `Ranking` of what they can make with their coin, their hours and the workshops here.
+        """
         with self.view() as view:
             ranking = view.bench.rank(view, who, options)
         return ranking()
 
     @in_worker
     def forecast(self, job: str | Begin, choices: ChoicesLike = None) -> Any:
-        """The odds of a job under way, or of the one that a command would start, after its queue."""
+        """Work out the odds of a job, allowing for the jobs that are queued ahead of it.
+
+        Args:
+            job: The name or number of a job under way, or a `Start` or `Repair` command that is not yet done.
+            choices: Standing choices and a goal to assume. They are not stored.
+
+        Returns:
+            An `HourlyOdds` or a `WorkshopOdds`, to match the campaign's rules.
+        """
         with self.view() as view:
             begin = None if isinstance(job, str) else view.bench.command(job.verb, job)
             records = begin.all_planned(view) if isinstance(begin, Begin) else [view.job(str(job))]
@@ -413,7 +556,15 @@ class Campaign:
 
     @in_worker
     def advise(self, job: str, choices: ChoicesLike = None) -> Advice:
-        """Advice on the choice that a job waits at."""
+        """Advise on the choice that a job is waiting at.
+
+        Args:
+            job: The job's name or number.
+            choices: A goal to aim for, on top of the job's own. It is not stored.
+
+        Returns:
+            The options, with the best first.
+        """
         with self.view() as view:
             record = _supposing(view, view.job(job), choices)
             work_out = view.bench.advice(view, record, choices_of(view, record))
@@ -421,9 +572,16 @@ class Campaign:
 
     @in_worker
     def outfit(self, *wants: str, watch: Callable[[], None] | None = None, **options: Any) -> "OutfitPlan":
-        """Plan how to have these wants, or the kept list, `within` a time. Nothing is stored.
+        """Plan who makes what, and what to buy, to equip the party by a deadline. Nothing is stored.
 
-        `watch` is called often during the search, and stops it by raising.
+        Args:
+            *wants: What the party needs, each like "bow" or "2 x bow=60 (for Mira)". With none, the
+                campaign's wish list is planned again.
+            watch: A callback that is called often during the search. It can stop the search by raising.
+            **options: The options of `craftwright outfit`, such as `within`, `budget` and `confidence`.
+
+        Returns:
+            The plan, with its cost and its chance of being ready. Give it to `start_plan`.
         """
         from craftwright.app.outfit.report import plan_report
         from craftwright.app.outfit.situation import Situation
@@ -441,12 +599,23 @@ class Campaign:
     ) -> Done:
         """Start a whole plan as one command. From a player, it is a proposal to those concerned.
 
-        With the `token` of a plan that was shown earlier, one that has since changed is refused.
+        Args:
+            plan: What `outfit` returned.
+            token: The `token` of a plan that was shown earlier. If this plan differs from it, it is refused.
+            request_id: As for `do`.
+
+        Returns:
+            What the command did.
         """
         plan.check_can_start(token)
         return self.do(plan.command, request_id=request_id)
 
     def sets(self) -> catalogue.Sets:
+        """List the named sets of articles that `outfit` accepts in place of single articles.
+
+        Returns:
+            Each set and what is in it.
+        """
         with self.view() as view:
             return catalogue.sets_report(view)
 
@@ -459,6 +628,18 @@ class Campaign:
         before: int | None = None,
         limit: int = 40,
     ) -> Log:
+        """Read one page of the log, event by event. `story` gives a shorter account.
+
+        Args:
+            who: Show only this character's events.
+            job: Show only this job's events.
+            day: Show only this day, given by its number or its date.
+            before: Show only events before the one with this number.
+            limit: The most events to show.
+
+        Returns:
+            The latest events that match.
+        """
         with self._paging(limit) as (view, tables):
             found = tables.log(
                 **_filters(view, who, job, day), before=before and min(abs(before), 2**62), limit=limit + 1
@@ -474,7 +655,7 @@ class Campaign:
         before: int | None = None,
         limit: int = 30,
     ) -> Story:
-        """Return the log as a line for each thing done, grouped by day. `log` has every event instead.
+        """Read one page of the log, as a line for each thing done. `log` has every event instead.
 
         Args:
             who: Tell only of this character.
@@ -482,24 +663,38 @@ class Campaign:
             day: Tell only of this day, given by its number or its date.
             before: The `earlier` of a page, to get the page before it.
             limit: About how many lines to give. A command is never split between pages.
+
+        Returns:
+            The lines, grouped by day.
         """
         before = before and min(abs(before), 2**62)
         with self._paging(limit) as (view, tables):
             return story_report(view, tables, **_filters(view, who, job, day), before=before, limit=limit)
 
     def town(self, name: str | None = None, *, who: str | None = None) -> TownGuide:
-        """Describe the artisans, market and places to work where the party is.
+        """Describe the town where the party is.
 
         Args:
             name: A listed article. Each artisan then quotes a fee and a day for it.
             who: Who would order it. By default, a player's own character, or the stash for the GM.
+
+        Returns:
+            Its artisans, its market and its places to work.
         """
         with self.view() as view:
             own = None if self.seat == GM else self.seat
             return town_guide(view, view.holder(who).id if who else own, name or None)
 
     def latest_rolls(self, job: str, most: int) -> list[Event]:
-        """A job's latest rolls that still count, oldest first. `job` is its id."""
+        """Fetch a job's latest rolls, leaving out any that were undone or corrected.
+
+        Args:
+            job: The job's id.
+            most: The most rolls to return.
+
+        Returns:
+            An event for each roll, oldest first.
+        """
         with self._reading() as (view, tables):
             replaced = superseded(view, [job])
             found = tables.log(job=job, counting=True, having="turn", limit=most + len(replaced))
@@ -507,7 +702,15 @@ class Campaign:
         return sorted(rolls, key=lambda event: (event.throw and event.throw.turn) or 0)[-most:]
 
     def events(self, after: int = 0, *, limit: int = 200) -> Feed:
-        """The events after the one of this number. Give the answer's `last` to go on from there."""
+        """Follow the campaign's events, resuming where an earlier call stopped.
+
+        Args:
+            after: The `last` of the previous answer, or 0 to begin at the start.
+            limit: The most events to return.
+
+        Returns:
+            The next events, and the `last` to give next time.
+        """
         with self._paging(limit) as (view, tables):
             feed = feed_report(view, tables, after, limit)
         self.guard_numbers()
@@ -522,7 +725,16 @@ class Campaign:
     def money(
         self, *, who: str | None = None, job: str | None = None, day: int | str | None = None
     ) -> accounts.Money:
-        """Where the money went."""
+        """Report where the money went.
+
+        Args:
+            who: Count only this character's money.
+            job: Count only this job.
+            day: Count only this day, given by its number or its date.
+
+        Returns:
+            The totals of what was gained and spent.
+        """
         with self._reading(long=True) as (view, tables):
             filters = _filters(view, who, job, day)
             found = tables.log(**filters, counting=True, having="facts")
@@ -530,18 +742,37 @@ class Campaign:
 
     @in_worker
     def ledger(self) -> str:
-        """Every movement of coin and materials still in force, as CSV."""
+        """List every movement of coin and materials, leaving out any that were undone.
+
+        Returns:
+            The text of a CSV file.
+        """
         with self._reading(long=True) as (view, tables):
             return accounts.ledger_csv(view, tables.log(counting=True, having="facts"))
 
     def report(self, number: int | None = None) -> Report:
-        """The report of a downtime; by default, the latest."""
+        """Sum up a downtime.
+
+        Args:
+            number: Which downtime, counting from 1. By default, the latest.
+
+        Returns:
+            What each character did in it.
+        """
         with self._reading(long=True) as (view, tables):
             return downtime_report(view, tables, number)
 
     @in_worker
     def read(self, *sources: File | PathLike, **options: Any) -> "Understood":
-        """Read price lists or Foundry files under this campaign's rules. `store` keeps what was read."""
+        """Read price lists or Foundry files under this campaign's rules, without storing anything.
+
+        Args:
+            *sources: The files.
+            **options: The options of `craftwright import`, such as `coin` and `skip_unclear`.
+
+        Returns:
+            What was found, and what storing it would change. Give it to `store`.
+        """
         from craftwright.app.importing.import_preview import foreseen
         from craftwright.app.importing.imports import read_any
 
@@ -551,12 +782,26 @@ class Campaign:
             return foreseen(Draft(view.storage, view.bench, self.seat), pack, understood, asked.keep)
 
     def store(self, understood: "Understood", *, request_id: str | None = None) -> Done:
+        """Add imported articles and characters to the campaign.
+
+        Args:
+            understood: What `read` returned.
+            request_id: As for `do`.
+
+        Returns:
+            What the command did.
+        """
         return self.do(Import(goods=understood.goods), request_id=request_id)
 
     def adopting(self, pack: Pack | File | PathLike) -> Adopt:
-        """The command that adopts a pack, keeping the table's own figures wherever the pack is silent.
+        """Build the command that adopts a pack, so that it can be tried or previewed first.
 
-        “latest” means the campaign's own pack, with the trades and articles that are new in this version.
+        Args:
+            pack: The pack or its file. "latest" means the campaign's own pack, with the trades and articles
+                that are new in this release.
+
+        Returns:
+            The command. It keeps the campaign's house rules wherever the pack does not set a figure.
         """
         check_gm(self.seat)
         with self.view() as view:
@@ -565,19 +810,38 @@ class Campaign:
         return Adopt(pack=laid_over(chosen, base, rules), base=chosen.rules, over=rules)
 
     def trial(self, adopt: Adopt) -> Pack:
-        """The rules and whole catalogue that adopting would leave, or its refusal. Nothing is stored."""
+        """Do a dry run of adopting a pack. If adopting it would be refused, that refusal is raised.
+
+        Args:
+            adopt: What `adopting` returned.
+
+        Returns:
+            The rules and the whole catalogue that the campaign would then have.
+        """
         with self.view() as view:
             _, draft = decide(view, self.seat, adopt)
             articles = {key(listing.name): listing.article for listing in draft.all(Listing)}
         return replace(adopt.pack, articles=Articles(articles))
 
     def adopt(self, pack: Pack | File | PathLike, *, request_id: str | None = None) -> Done:
-        """Play under another pack from now on."""
+        """Play under another pack from now on.
+
+        Args:
+            pack: As for `adopting`.
+            request_id: As for `do`.
+
+        Returns:
+            What the command did.
+        """
         return self.do(self.adopting(pack).model_copy(update={"over": None}), request_id=request_id)
 
     @in_worker
     def verify(self) -> Verified:
-        """Replay the log, and refuse a campaign whose stored state differs or does not add up."""
+        """Replay the log, and raise a `Refusal` if the stored state differs from it or does not add up.
+
+        Returns:
+            How many commands and events were checked.
+        """
         with self._reading(long=True) as (_, tables):
             verify(tables)
             commands, events = tables.last_command(), tables.count_events()
@@ -585,13 +849,22 @@ class Campaign:
         return Verified(card=Card("The campaign is sound", lead), commands=commands, events=events)
 
     def export(self, path: PathLike) -> None:
-        """Write the whole campaign as JSON."""
+        """Write the whole campaign as JSON, which `restore` reads. Only the GM may call this.
+
+        Args:
+            path: The file to write.
+        """
         check_gm(self.seat)
         with self._reading(long=True) as (_, tables):
             archive.export(tables, path, like=self.path)
 
     @in_worker
     def export_text(self) -> str:
+        """Export the whole campaign without writing a file. Only the GM may call this.
+
+        Returns:
+            The JSON that `export` would write.
+        """
         check_gm(self.seat)
         with self._reading(long=True) as (_, tables):
             return "".join(archive.export_lines(tables))
@@ -601,7 +874,14 @@ class Campaign:
     @overload
     def backup(self, path: PathLike) -> None: ...
     def backup(self, path: PathLike | None = None) -> bytes | None:
-        """Copy the campaign to a new file, or with no path return its bytes. A damaged one is refused."""
+        """Copy the campaign's file. Only the GM may call this, and a damaged campaign is refused.
+
+        Args:
+            path: A new file to write the copy to.
+
+        Returns:
+            The copy's bytes if there is no `path`, and otherwise None.
+        """
         check_gm(self.seat)
         with remembering_damage(self.path):
             if path is None:

@@ -40,8 +40,23 @@ def play(
 ) -> Report:
     """Play a job from where it stands to its end.
 
-    The dice are virtual unless `dice` or `outcomes` are given, or they are `real`; a `seed` repeats
-    them. `ask` is called for whatever those and `choices` leave open, and `watch` sees each step.
+    Args:
+        job: The job. It is not changed.
+        choices: Standing choices, which answer the job's questions without asking anyone.
+        ask: A callback for each roll or choice that is still open. It is given the job and the `Roll` or
+            `Choice`, and returns the answer. Without it, an open choice takes its default.
+        watch: A callback that is given the job and a record of what happened, after each step.
+        most_hours: Refuse an hourly job that is expected to take longer than this.
+        **dice: By default Craftwright rolls, and a `seed` makes its rolls repeatable. Otherwise give the
+            faces as `dice`, name the `outcomes`, or set `real=True` to have `ask` supply each roll.
+
+    Returns:
+        An `HourlyResult` or a `WorkshopResult`, to match the job.
+
+    Example:
+        >>> cup = cw.hourly_craft("cup", 2, edu=1, dex=2)
+        >>> cw.play(cup, dice="6,6").hours
+        1
     """
     ruleset, defaulted = rulesets.of(job), set[str]()
     rolling, standing = narrowed(ruleset.rolling, dice, ruleset.name), ruleset.read_choices(choices)
@@ -84,23 +99,69 @@ def play_to_choice(job: Job, **dice: Any) -> Job:
 
 @in_worker
 def forecast(job: Job, choices: ChoicesLike = None) -> Report:
-    """The exact odds of a job from where it stands, under these standing choices."""
+    """Work out the exact odds of a job from where it stands.
+
+    Args:
+        job: The job, new or part-way through.
+        choices: The standing choices to assume, and any goal, such as a deadline.
+
+    Returns:
+        An `HourlyOdds` or a `WorkshopOdds`, to match the job.
+
+    Example:
+        >>> bow = cw.hourly_craft("bow", "1 gp", edu=1, dex=2)
+        >>> odds = cw.forecast(bow, cw.Choices(bad_thing="injury", within_hours=70))
+        >>> round(odds.p_within, 2)
+        0.4
+    """
     return rulesets.of(job).forecast(job, rulesets.of(job).read_choices(choices))
 
 
 @in_worker
 def advise(job: Job, choices: ChoicesLike = None) -> Advice:
-    """Which Bad Thing to take, or how to split the diamonds, for the goal in `choices`."""
+    """Say which Bad Thing to take, or how to split the diamonds.
+
+    Args:
+        job: A job that is waiting at a choice.
+        choices: The goal to aim for, such as a deadline or a budget.
+
+    Returns:
+        The options, with the best first.
+
+    Example:
+        >>> bow = cw.hourly_craft("bow", "1 gp", edu=1, dex=2).advance([1, 2])
+        >>> cw.advise(bow, cw.Choices(mint=True, budget=80)).best
+        'injury'
+    """
     return rulesets.of(job).advise(job, rulesets.of(job).read_choices(choices))
 
 
 def dump_job(job: Job) -> str:
-    """A job at any point, with its rules, as JSON."""
+    """Save a job as text, so that it can be put away between messages.
+
+    Args:
+        job: The job, at any point.
+
+    Returns:
+        JSON that holds the job and its rules, for `load_job`.
+
+    Example:
+        >>> saved = cw.dump_job(cw.hourly_craft("bow", "1 gp", edu=1, dex=2))
+        >>> print(cw.load_job(saved).need)
+        Roll 2d6 for the hour
+    """
     return json.dumps({"format": JOB_FORMAT, "version": JOB_VERSION, "job": rulesets.of(job).save(job)})
 
 
 def load_job(text: str) -> Job:
-    """The job that `dump_job` wrote, in this release or an earlier one."""
+    """Read a saved job.
+
+    Args:
+        text: What `dump_job` returned, in this release or an earlier one.
+
+    Returns:
+        The job, at the point where it was saved.
+    """
     try:
         saved = json.loads(text)
         if "format" not in saved:  # Version 1 did not say what it was.

@@ -5,9 +5,13 @@ from contextlib import contextmanager
 
 
 class Refusal(Exception):
-    """Something cannot be done, and nothing was changed. A form shows why beside the `field` at fault.
+    """Something could not be done, and nothing was changed.
 
-    `to_type` adds to the remedy for those who type their commands. A page leaves it out.
+    Args:
+        cause: What is wrong, as a sentence.
+        remedy: What the user can do about it.
+        field: The input at fault, so that a form can show the message beside it.
+        to_type: More of the remedy, for people who type their commands. Web pages leave it out.
     """
 
     def __init__(self, cause: str, remedy: str = "", field: str | None = None, to_type: str = "") -> None:

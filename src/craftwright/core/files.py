@@ -19,13 +19,22 @@ PathLike = str | os.PathLike[str]
 
 @dataclass(frozen=True)
 class File:
-    """A file's name and bytes, from a disk or an upload."""
+    """A file's name and bytes. Use one in place of a path when the data is in memory, as an upload is."""
 
     name: str
     data: bytes
 
     @classmethod
     def read(cls, source: "PathLike | File", limit: int) -> Self:
+        """Load a file, refusing one that is too large.
+
+        Args:
+            source: A path, or a file that is already in memory.
+            limit: The most bytes to allow.
+
+        Returns:
+            Its name and bytes.
+        """
         if isinstance(source, File):
             file = cls(source.name, source.data)
         else:
@@ -41,6 +50,7 @@ class File:
         return Path(self.name).suffix.lower()
 
     def text(self) -> str:
+        """Return the contents decoded as UTF-8, UTF-16 or Windows-1252. A binary file is refused."""
         from charset_normalizer import from_bytes
 
         readings = from_bytes(self.data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1)

@@ -14,7 +14,15 @@ Answer = Sequence[int] | str
 
 @dataclass(frozen=True)
 class Roll:
-    """A roll of dice. Where `outcomes` has any, naming one will do instead."""
+    """A roll of dice that a job waits for.
+
+    Attributes:
+        purpose: A fixed word that tells this roll from the job's others.
+        count: How many dice to roll.
+        sides: How many sides each has.
+        reason: What the roll is for, in words for a player.
+        outcomes: Any outcomes that may be named instead of giving the faces.
+    """
 
     purpose: str
     count: int
@@ -25,13 +33,21 @@ class Roll:
 
     @property
     def dice(self) -> str:
+        """The dice as players write them, such as "2d6"."""
         return f"{self.count}d{self.sides}" if self.count > 1 else f"d{self.sides}"
 
     def __str__(self) -> str:
         return f"Roll {self.dice} {self.reason}"
 
     def face(self, typed: str | int) -> int:
-        """Read one face as the die shows it: `00` on a d100 is 100, and `0` on a d10 is 10."""
+        """Read one face as the die shows it.
+
+        Args:
+            typed: The face. "00" on a d100 is 100, and "0" on a d10 is 10.
+
+        Returns:
+            Its value. A face that the die does not have is refused.
+        """
         text = str(typed).strip()
         if (text, self.sides) in (("00", 100), ("0", 10)):
             return self.sides
@@ -40,7 +56,14 @@ class Roll:
         return int(text)
 
     def check(self, faces: Answer) -> tuple[int, ...]:
-        """Refuse anything that these dice could not have shown."""
+        """Refuse anything that these dice could not have shown.
+
+        Args:
+            faces: A number for each die.
+
+        Returns:
+            The same faces, as a tuple.
+        """
         if isinstance(faces, str) or len(faces) != self.count:
             given = quoted(faces) if isinstance(faces, str) else counted(len(faces), "face")
             remedy = f"Give {counted(self.count, 'face')}."
@@ -57,7 +80,13 @@ class Roll:
 
 @dataclass(frozen=True)
 class Choice:
-    """A choice of one of these options."""
+    """A choice that a job waits for.
+
+    Attributes:
+        purpose: A fixed word that tells this choice from the job's others.
+        options: The answers that are allowed.
+        question: The choice in words for a player.
+    """
 
     purpose: str
     options: tuple[str, ...]
@@ -70,7 +99,14 @@ class Choice:
         return self.question
 
     def check(self, answer: Answer) -> str:
-        """Return the option meant, or refuse."""
+        """Match an answer to one of the options, or refuse it.
+
+        Args:
+            answer: The answer as it was typed.
+
+        Returns:
+            The option that was meant.
+        """
         try:
             return find(str(answer).strip().removeprefix("+"), self.options, "option")
         except Refusal as refusal:

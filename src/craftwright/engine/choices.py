@@ -57,7 +57,14 @@ class AdvisedOption(Model):
 
 
 class Advice(Report):
-    """The options of a choice, the best first."""
+    """Advice on a choice.
+
+    Attributes:
+        goal: What the advice aims for, in words.
+        best: The answer to give.
+        impossible: Why the goal that was asked for cannot be reached, if it cannot.
+        options: Every option and its effect, with the best first.
+    """
 
     goal: str
     best: str
@@ -68,6 +75,17 @@ class Advice(Report):
     def of(
         cls, aim: str, impossible: str | None, options: Sequence[AdvisedOption], more: str = ""
     ) -> "Advice":
+        """Build the advice and its card.
+
+        Args:
+            aim: What the advice aims for, in words.
+            impossible: Why the goal that was asked for cannot be reached, if it cannot.
+            options: The options, with the best first.
+            more: A sentence to add after the recommendation.
+
+        Returns:
+            Advice to take the first option.
+        """
         lead = " ".join(filter(None, [impossible, f"For {aim}: {options[0].label}.", more]))
         rows = tuple((option.label, option.effect, option.figures) for option in options)
         card = Card("Advice", lead, tables=(Table("", ("Option", "Effect", "From here"), rows),))

@@ -18,7 +18,13 @@ TICKS, _MOST_CELLS = 72_000, 1 << 18
 
 @dataclass(frozen=True)
 class Distribution:
-    """Rising `values` and their `chances`. Tails that hold less than 1e-12 in all may be left off."""
+    """Every value that a quantity can take, with its chance.
+
+    Attributes:
+        values: The values in rising order. Extremes whose chances total less than 1e-12 may be left off.
+        chances: The chance of each value.
+        mean: The expected value.
+    """
 
     values: Sequence[float] = field(repr=False)
     chances: Sequence[float] = field(repr=False)
@@ -26,7 +32,14 @@ class Distribution:
 
     @classmethod
     def of(cls, pairs: Iterable[tuple[Fraction | float, float]]) -> Self:
-        """Gather (value, chance) pairs."""
+        """Build a distribution.
+
+        Args:
+            pairs: Each value with its chance, in any order.
+
+        Returns:
+            The distribution, in which the chances of equal values are added together.
+        """
         merged: dict[float, float] = defaultdict(float)
         for value, chance in pairs:
             merged[float(value)] += chance
@@ -34,7 +47,14 @@ class Distribution:
         return cls(values, [merged[v] for v in values], fsum(v * p for v, p in merged.items()))
 
     def plus(self, other: "Distribution") -> "Distribution":
-        """The sum of this and an independent quantity."""
+        """Add another quantity to this one.
+
+        Args:
+            other: A quantity that is independent of this one.
+
+        Returns:
+            The distribution of their sum.
+        """
         if len(self.values) * len(other.values) <= _FEW_PAIRS:
             mine, theirs = (list(zip(d.values, d.chances, strict=True)) for d in (self, other))
             return Distribution.of((round(a + b, 6), p * q) for a, p in mine for b, q in theirs)
@@ -57,17 +77,32 @@ class Distribution:
 
     @cached_property
     def variance(self) -> float:
+        """The mean squared distance from the mean."""
         return fsum((v - self.mean) ** 2 * p for v, p in zip(self.values, self.chances, strict=True))
 
     def as_table(self) -> dict[float, float]:
-        """Each value's chance, with whole values as integers."""
+        """Return a dictionary from each value to its chance, with whole values as integers."""
         return {int(v) if v == int(v) else v: p for v, p in zip(self.values, self.chances, strict=True)}
 
     def at_most(self, limit: float) -> float:
-        """The chance of this value or less."""
+        """Find the chance of staying within a limit.
+
+        Args:
+            limit: The highest value that counts.
+
+        Returns:
+            The chance, from 0 to 1.
+        """
         count = bisect_right(self.values, limit)
         return 1.0 if count == len(self.values) else min(self._running[count - 1], 1.0) if count else 0.0
 
     def percentile(self, percent: float) -> float:
-        """The least value that is not passed this often."""
+        """Find the value that the quantity stays within a given share of the time.
+
+        Args:
+            percent: That share, from 0 to 100.
+
+        Returns:
+            The lowest value for which `at_most` reaches that share.
+        """
         return self.values[min(bisect_left(self._running, percent / 100 - 1e-12), len(self.values) - 1)]

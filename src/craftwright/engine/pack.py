@@ -91,7 +91,7 @@ class Articles(Mapping[str, A]):
 
 @dataclass(frozen=True)
 class RulePack(Generic[R, A]):
-    """Rules and articles under one name. `source` is the text of the file, if it came from a user's."""
+    """A set of rules and a catalogue of articles. `source` is its TOML text, if a user wrote it."""
 
     name: str
     rules: R
@@ -99,7 +99,14 @@ class RulePack(Generic[R, A]):
     source: str = ""
 
     def listed(self, name: str) -> A | None:
-        """Return the article that has this name, or else the only one that has it as another name."""
+        """Look an article up by its whole name.
+
+        Args:
+            name: Its name, or an alternative name that no other article shares.
+
+        Returns:
+            The article, or None.
+        """
         if article := self.articles.get(key(name)):
             return article
         called = self.also_called(name)
@@ -114,17 +121,40 @@ class RulePack(Generic[R, A]):
         return found
 
     def also_called(self, name: str) -> list[A]:
-        """The articles that have this among their other names."""
+        """Look articles up by an alternative name.
+
+        Args:
+            name: The alternative name.
+
+        Returns:
+            Every article that has it.
+        """
         return list(self._by_other_name.get(key(name), ()))
 
     def of_kind(self, text: str) -> list[A]:
-        """Return what a word such as “armour” means, if the rules single out some articles for it."""
+        """Find typical articles of a general kind.
+
+        Args:
+            text: A word such as "armour".
+
+        Returns:
+            The articles that the rules single out for that word, if any.
+        """
         meant = {key(other): meaning for other, meaning in self.rules.other_names.items()}
         word = meant.get(key(text), text)
         return self.rules.typical(word, self.articles.values)
 
     def like(self, text: str, trade: str | None = None, limit: int = 1000) -> tuple[list[A], int]:
-        """As `Articles.search`, but a word may be misspelt, or be another name for the catalogue's."""
+        """Search the catalogue, allowing for misspellings and synonyms.
+
+        Args:
+            text: The words to look for.
+            trade: Search only this trade's articles.
+            limit: The most articles to return.
+
+        Returns:
+            The best matches, and how many articles match in all.
+        """
         if called := [a for a in self.also_called(text) if trade in (None, trade_of(a))]:
             return called[:limit], len(called)
         meanings: dict[str, list[str]] = {}
@@ -151,7 +181,15 @@ class RulePack(Generic[R, A]):
         return [self.articles[name_key] for name_key, _ in best], len(hits)
 
     def article(self, name: str, remedy: str = "") -> A:
-        """The article of this name, or a refusal with suggestions."""
+        """Find the article that a user means, or raise a `Refusal` that suggests some.
+
+        Args:
+            name: The name as it was typed.
+            remedy: What the refusal should tell the user to do.
+
+        Returns:
+            The article.
+        """
         with about("name"):
             if listed := self.listed(name):
                 return listed

@@ -25,12 +25,26 @@ def escape(text: str) -> str:
 
 
 def to_markdown(card: Card) -> str:
-    """A card as one text, however long."""
+    """Render a card as Markdown.
+
+    Args:
+        card: The `card` of any report.
+
+    Returns:
+        One text, however long. Use `to_messages` for Discord.
+    """
     return "\n\n".join("\n".join(block) for block in _blocks(card, inf) if block) + "\n"
 
 
 def to_messages(*cards: Card) -> list[str]:
-    """Cards as Markdown, in parts that each fit one Discord message and can be read alone."""
+    """Render cards as Markdown for Discord.
+
+    Args:
+        *cards: The `card` of each report.
+
+    Returns:
+        Texts that each fit in one message and can be read alone.
+    """
     blocks = (block for card in cards for block in _blocks(card, MAX_MESSAGE))
     pieces = (piece for block in blocks for piece in _packed(block, "\n", MAX_MESSAGE))
     return _packed(pieces, "\n\n", MAX_MESSAGE)

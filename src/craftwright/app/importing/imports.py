@@ -45,13 +45,17 @@ class Person(Model):
 
 
 class Understood(Report):
-    """What some files hold. `unclear` names what was left out, if that was allowed.
+    """What was found in imported files. Nothing is stored until it is given to `Campaign.store`.
 
-    `tables` says how each table of a price list was read.
-
-    In a campaign, `overwrites` has the figures that each listed article would lose, and `changes` what would
-    become of the characters. `namesakes` are the actors who have someone's name, and wait for the GM's word.
-    `conflicts` are the figures that changed both here and in Foundry. Each needs an answer in `keep`.
+    Attributes:
+        articles: The articles that were found.
+        characters: The characters that were found.
+        unclear: What was left out because of `skip_unclear`.
+        tables: How each table of a price list was read.
+        overwrites: The figures that each of the campaign's articles would lose.
+        changes: What would become of the campaign's characters.
+        namesakes: Foundry actors who have a character's name. The GM must say whether they are the same.
+        conflicts: Figures that changed both here and in Foundry. Each needs an answer in the `keep` option.
     """
 
     articles: list[CatalogueEntry]
@@ -71,7 +75,14 @@ class Understood(Report):
         return [conflict for conflict in self.conflicts if conflict.answer is None]
 
     def card_of(self, most: int | None = None) -> Card:
-        """The card with so many rows of each table, or with all. What would be overwritten comes first."""
+        """Lay out what was found, with whatever would be overwritten first.
+
+        Args:
+            most: The most rows to show in each long table. By default, all of them.
+
+        Returns:
+            The card, with its tables.
+        """
         rules = self.goods.rules
         people = tuple(
             (p.name, rules.coins.show(p.coin), str(sum(map(bool, p.skills.values()))), str(len(p.gear)))
@@ -95,7 +106,22 @@ class Understood(Report):
 
 
 def read_prices(source: Source, rules: str, *, pack: PackSource = None, **options: Any) -> Understood:
-    """Read a price list for the `hourly` or `workshop` rules. Nothing is stored."""
+    """Read a price list, without storing anything.
+
+    Args:
+        source: The list's file.
+        rules: The rules to read it for: "hourly" or "workshop".
+        pack: House rules to read it under.
+        **options: How to read it, such as `coin`, `name_column`, `price_column` and `skip_unclear`.
+
+    Returns:
+        The articles that were found, and how each table was read.
+
+    Example:
+        >>> prices = cw.read_prices(cw.File("list.csv", b"Item,Price\\nStool,45 cp"), "hourly")
+        >>> prices.articles[0].price
+        Fraction(45, 1)
+    """
     chosen, asked = resolve(pack, rules), ListOptions(**options)
     (reading,), tables = _read_lists([source], chosen, asked)
     return _understood([source], chosen, reading, asked.skip_unclear, tables)
@@ -136,7 +162,17 @@ def read_foundry(
     skip_unclear: bool = False,
     quality_means: QualityMeans | None = None,
 ) -> Understood:
-    """Read Foundry VTT actors and items of the `sohl` system, from files or folders. Nothing is stored."""
+    """Read Foundry VTT actors and items of the `sohl` system, without storing anything.
+
+    Args:
+        *sources: Exported files, or folders of them.
+        pack: House rules to read them under.
+        skip_unclear: Leave out what cannot be understood, instead of refusing everything.
+        quality_means: What a Quality above 5 means: an "ordinary" item, its "whole" quality, or a "bonus".
+
+    Returns:
+        The characters and articles that were found.
+    """
     ruleset = next(ruleset for ruleset in rulesets.every() if ruleset.reads_foundry)
     chosen = resolve(pack, ruleset.name)
     means = ImportOptions(quality_means=quality_means).quality_means

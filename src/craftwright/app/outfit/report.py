@@ -36,13 +36,18 @@ from craftwright.planner.search import Outcome
 
 
 class OutfitPlan(Report):
-    """The party's plan. No plan that has the chance asked for can cost less than `bound`.
+    """A plan to equip the party: who makes what, and what to buy.
 
-    `p_ready` is `p_in_time`, the chance of the work being done in time and as wanted, times `p_money`,
-    the chance that the money then lasts. That is None for a plan that is never in time.
-
-    Where it falls short, any one of `more_days`, `more_coin` and leaving out `without` would do. `token`
-    tells this plan from any other, so that the one that was seen is the one that is started.
+    Attributes:
+        p_ready: The chance that the plan succeeds, which is `p_in_time` times `p_money`.
+        p_in_time: The chance that the work is done in time and is as good as was asked.
+        p_money: The chance that the money then lasts, or None if the plan is never in time.
+        mean_cost: The expected cost.
+        bound: A lower bound on the cost of any plan that has the chance asked for.
+        more_days: If the plan falls short, the extra days that would be enough.
+        more_coin: The extra coin that would be enough instead.
+        without: What could be left off the list instead.
+        token: Identifies this plan, so that `Campaign.start_plan` starts only the one that was shown.
     """
 
     p_ready: float
@@ -64,6 +69,11 @@ class OutfitPlan(Report):
     unpaid: str = Field(exclude=True, repr=False)
 
     def check_can_start(self, token: str | None) -> None:
+        """Raise a `Refusal` if the plan has changed since it was shown, or the party cannot pay for it.
+
+        Args:
+            token: The `token` of the plan that was shown, or None to skip that check.
+        """
         if token and token != self.token and self.command.steps:
             raise Illegal("Things have changed, and so has the best plan.", "Look at the new one first.")
         if self.unpaid:

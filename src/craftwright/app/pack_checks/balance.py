@@ -27,7 +27,14 @@ class Change(Model):
 
 
 class Balance(Report):
-    """What a pack pays a day, by trade and then skill. `moved` is the same less the other pack's."""
+    """How much each trade earns under a pack.
+
+    Attributes:
+        profit_a_day: The expected profit a day, by trade and then by skill.
+        losses: The articles whose materials cost more than their price.
+        moved: `profit_a_day` minus that of the pack it was compared with, if any.
+        changes: The figures that differ from that pack's.
+    """
 
     profit_a_day: ByRow
     losses: list[str]
@@ -36,13 +43,22 @@ class Balance(Report):
 
 
 class PackCheck(Report):
+    """A pack that passed its checks, and the `changes` that it makes to the built-in rules."""
+
     name: str
     ruleset: str
     changes: list[Change]
 
 
 def check_pack(source: Pack | File | PathLike) -> PackCheck:
-    """Read a pack, and say what it changes."""
+    """Check a pack for mistakes, and raise a `Refusal` if it has any.
+
+    Args:
+        source: The pack, or its file.
+
+    Returns:
+        What it changes in the built-in rules.
+    """
     pack = open_pack(source)
     ruleset = pack.rules.ruleset
     check_sets(pack, builtin(ruleset))
@@ -61,7 +77,17 @@ def balance(
     stars: int | None = None,
     each: bool = False,
 ) -> Balance:
-    """Report on a pack, and on what moves from another. `each` gives a row to each article."""
+    """Report how much each trade earns under a pack, so that its designer can spot what is out of balance.
+
+    Args:
+        source: The pack, or its file.
+        against: Another pack to compare it with.
+        stars: The workshop's stars to assume. For the workshop rules only.
+        each: Give a row to each article instead of each trade. For the workshop rules only.
+
+    Returns:
+        The expected profit a day at each level of skill, and any differences from `against`.
+    """
     pack = open_pack(source)
     coins, ruleset = pack.rules.coins, rulesets.named(pack.rules.ruleset)
     heading, profits, method, losses = ruleset.profits(pack, stars, each)

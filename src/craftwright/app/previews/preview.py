@@ -73,7 +73,14 @@ class Preview(Report):
     warnings: list[str] = []
 
     def with_warnings(self, warnings: list[str]) -> "Preview":
-        """Return this preview with warnings, which a person should see before they give the command."""
+        """Add warnings to the preview.
+
+        Args:
+            warnings: Sentences that say what would stop a new job part-way.
+
+        Returns:
+            A preview that includes them.
+        """
         if not warnings:
             return self
         lines = [*self.lines, *warnings]

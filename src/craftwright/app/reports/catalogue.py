@@ -15,7 +15,7 @@ from craftwright.packs.load import PackSource, open_pack
 
 
 class Catalogue(Report):
-    """Some articles, and how many match in all."""
+    """The `articles` that a search found, up to its limit, and the `total` number that match."""
 
     articles: list[CatalogueEntry]
     total: int
@@ -38,7 +38,18 @@ def recipe_notes(article: Article) -> list[str]:
 def articles(
     text: str = "", *, trade: str | None = None, limit: int = 1000, pack: PackSource = None
 ) -> Catalogue:
-    """The articles whose name or trade holds these words, or failing that, words like them."""
+    """Search a pack's catalogue.
+
+    Args:
+        text: Words to look for in each article's name and trade. If nothing has them, similar words are
+            tried.
+        trade: List only this trade's articles.
+        limit: The most articles to list.
+        pack: The pack to search. By default, the built-in workshop pack.
+
+    Returns:
+        The articles found, and how many match in all.
+    """
     chosen = open_pack(pack or rulesets.WITH_CATALOGUE)
     rules, ruleset = chosen.rules, rulesets.named(chosen.rules.ruleset)
     trade = trade and rules.trade_named(trade)

@@ -24,10 +24,17 @@ _UNTOLD = ("wait", "day")
 
 
 class Done(Report):
-    """What a command did. `waits` says why a crafter stopped.
+    """What a command did.
 
-    `finished` has the figures of each job that it finished, and `results` the cards of those that have one.
-    It is `pending` if it left a proposal waiting for someone.
+    Attributes:
+        command: Its number in the log, or None if it changed nothing.
+        summary: What it did, in one sentence.
+        lines: What happened, in more detail.
+        waits: Why each crafter who stopped work did so.
+        prompts: The rolls and choices that are now waiting for an answer.
+        results: The cards of the jobs that it finished, for those that have one.
+        finished: The figures of each job that it finished.
+        pending: Whether it left a proposal waiting for someone to agree.
     """
 
     command: int | None

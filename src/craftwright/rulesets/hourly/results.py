@@ -15,7 +15,16 @@ _NOTABLE = {"complete-success": 1, "complete-failure": 5}
 
 
 class HourlyResult(Report):
-    """A finished job. `materials_cp` and `coin_cp` were spent."""
+    """The result of a finished hourly job.
+
+    Attributes:
+        hours: The hours that it took.
+        materials_cp: The materials that it used, in copper pieces.
+        coin_cp: The coin that it cost.
+        mint: Whether a crafted item is Mint.
+        outcomes: How many times each outcome was rolled.
+        bad_things: How many times each Bad Thing was taken.
+    """
 
     name: str
     hours: int

@@ -127,7 +127,11 @@ Step = Attempt | Mishap
 
 @dataclass(frozen=True, slots=True)
 class HourlyJob:
-    """A plan, and how far the work on it has come."""
+    """A job under the hourly rules: what is being done, and how far the work has come.
+
+    A job never changes. Its `need` is the `Roll` or `Choice` that it waits for, or None once it is finished.
+    `advance` returns the job as it is after an answer.
+    """
 
     plan: HourlyPlan
     progress: Progress = Progress()
@@ -155,7 +159,14 @@ class HourlyJob:
         return plan.activity == "craft" and plan.take_mint and progress.excelled and not progress.marred
 
     def doubled_for(self, hours: int) -> "HourlyJob":
-        """This job with any doubling ending after so many more hours."""
+        """Set when the downtime's doubling of work ends.
+
+        Args:
+            hours: How many more hours are doubled.
+
+        Returns:
+            A copy of the job with that limit. A job that is not doubled is returned as it is.
+        """
         if not self.plan.doubled:
             return self
         if hours <= 0:
@@ -163,19 +174,33 @@ class HourlyJob:
         return HourlyJob(self.plan, replace(self.progress, doubled_hours=hours))
 
     def undoubled(self) -> "HourlyJob":
-        """This job as ordinary work from now on."""
+        """Return a copy of the job whose work is no longer doubled."""
         return HourlyJob(replace(self.plan, doubled=False), replace(self.progress, doubled_hours=None))
 
     def under_lasting_conditions(self) -> "HourlyJob":
-        """This job as it would be if its doubling never ended."""
+        """Return a copy of the job whose doubling, if it has any, never ends."""
         return HourlyJob(self.plan, replace(self.progress, doubled_hours=None))
 
     def advance(self, answer: Answer) -> "HourlyJob":
-        """The job after this answer to its need."""
+        """Answer the roll or choice that the job waits for.
+
+        Args:
+            answer: The faces rolled, or the name of an option or outcome.
+
+        Returns:
+            The job after that answer. This one is not changed.
+        """
         return self.step(answer)[0]
 
     def step(self, answer: Answer) -> tuple["HourlyJob", Step]:
-        """The job after this answer to its need, and a record of what happened."""
+        """Answer as `advance` does, and also say what happened.
+
+        Args:
+            answer: The faces rolled, or the name of an option or outcome.
+
+        Returns:
+            The job after that answer, and a record of the hour or the Bad Thing.
+        """
         if (need := self.need) is None:
             raise Illegal("This job is finished.", "Start another.")
         if isinstance(need, Choice):

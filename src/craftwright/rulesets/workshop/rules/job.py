@@ -52,7 +52,11 @@ class Result:
 
 @dataclass(frozen=True)
 class WorkshopJob(ABC):
-    """A plan, with the faces rolled or the number chosen for each need so far, by its purpose."""
+    """A job under the workshop rules: what is being done, and the rolls and choices made so far.
+
+    A job never changes. Its `need` is the `Roll` or `Choice` that it waits for, or None once it is settled.
+    `advance` returns the job as it is after an answer.
+    """
 
     plan: WorkshopPlan
     answers: Answers = field(default_factory=dict)
@@ -63,7 +67,14 @@ class WorkshopJob(ABC):
         return self._next_need()
 
     def advance(self, answer: Answer) -> Self:
-        """The job after this answer to its need."""
+        """Answer the roll or choice that the job waits for.
+
+        Args:
+            answer: The faces rolled, or the option chosen.
+
+        Returns:
+            The job after that answer. This one is not changed.
+        """
         need = self.need
         if need is None:
             raise Illegal("This job is settled.", "Start another.")
@@ -71,15 +82,36 @@ class WorkshopJob(ABC):
         return type(self)(self.plan, self.answers | {need.purpose: given})
 
     def step(self, answer: Answer) -> tuple[Self, Need | None]:
-        """The job after this answer, and the need that it met."""
+        """Answer as `advance` does, and also say what was answered.
+
+        Args:
+            answer: The faces rolled, or the option chosen.
+
+        Returns:
+            The job after that answer, and the roll or choice that it had been waiting for.
+        """
         return self.advance(answer), self.need
 
     def throws(self, roll: Roll) -> Throws:
-        """A throw for each set that the rules treat alike, and its chance. `roll` is due, and no amount."""
+        """List the results of a roll that the odds must tell apart.
+
+        Args:
+            roll: The roll that the job waits for. It must be one for which `amount` returns None.
+
+        Returns:
+            One example from each group of results that the rules treat alike, with the group's chance.
+        """
         return self.plan.target.throws()
 
     def amount(self, roll: Roll) -> Amount | None:
-        """What the present roll bears on, if it is only an amount."""
+        """Say whether a roll only sets a quantity, so that the odds need not branch on it.
+
+        Args:
+            roll: The roll that the job waits for.
+
+        Returns:
+            The quantity that it sets, or None if it can change what happens next.
+        """
         return None
 
     @cached_property
@@ -111,7 +143,7 @@ class WorkshopJob(ABC):
 
     @abstractmethod
     def working(self) -> list[Figure]:
-        """How a finished job's figures came about."""
+        """Return the steps by which a finished job's figures were reached."""
 
     @property
     def sv_bonus(self) -> tuple[int, str]:
@@ -125,13 +157,37 @@ class WorkshopJob(ABC):
         return self.plan.target.read(self.total("test"), shift, self.sv_bonus, penalty)
 
     def total(self, purpose: str) -> int:
+        """Add up the dice of one roll.
+
+        Args:
+            purpose: The roll's `purpose`.
+
+        Returns:
+            The sum of its faces, or 0 if it has not been rolled.
+        """
         return sum(self.answers.get(purpose, ()))
 
     def grade(self, sv: int) -> Grade:
+        """Find how good an article a test makes.
+
+        Args:
+            sv: The test's success value (SV).
+
+        Returns:
+            "flawed", "sound" or "masterwork".
+        """
         ladder = self.plan.ladder
         return "masterwork" if sv >= ladder.masterwork else "sound" if sv >= ladder.sound else "flawed"
 
     def diamonds_for(self, sv: int) -> int:
+        """Count the diamonds that a test earns.
+
+        Args:
+            sv: The test's success value (SV).
+
+        Returns:
+            The number of diamonds, which is 0 for anything less than a masterwork.
+        """
         return max(0, min(sv - self.plan.ladder.masterwork + 1, self.plan.rules.masterwork.diamonds))
 
     def _test_need(self, test: str = "test", shift: str = "shift", reason: str = "") -> Need | None:
