@@ -4,11 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import cached_property, partial
-from typing import Any
+from typing import Generic
 
 from craftwright.campaign.commands import SHARED_COMMANDS
 from craftwright.campaign.commands.base import Command
-from craftwright.campaign.outfitter import Outfitter
+from craftwright.campaign.outfitter import ArtisanT, CharacterT, ItemT, JobRecordT, Outfitter
 from craftwright.campaign.state.draft import Draft
 from craftwright.campaign.state.effects import JobSize
 from craftwright.campaign.state.records import SHARED_RECORDS, Character, Downtime, Record, Town
@@ -27,17 +27,17 @@ from craftwright.engine.distribution import Distribution
 from craftwright.engine.findings import Actor
 from craftwright.engine.options import narrowed
 from craftwright.engine.pack import Pack
-from craftwright.engine.ruleset import Job, Ruleset
+from craftwright.engine.ruleset import ArticleT, ChoicesT, JobT, Ruleset, RulesT
 
 
-class Bench(ABC):
+class Bench(ABC, Generic[JobT, JobRecordT, ItemT, CharacterT, ArtisanT, ChoicesT, RulesT, ArticleT]):
     """One ruleset's way of running jobs in a campaign. Each method takes the ruleset's own kinds of record.
 
     `records` and `commands` extend or add to the shared ones. `lacks` has the cause and remedy for
     commands that a user of another ruleset might try.
     """
 
-    ruleset: Ruleset
+    ruleset: Ruleset[JobT, ChoicesT, RulesT, ArticleT]
     records: tuple[type[Record], ...]
     commands: tuple[type[Command], ...]
     lacks: Mapping[str, tuple[str, str]] = {}
@@ -46,7 +46,7 @@ class Bench(ABC):
 
     @property
     @abstractmethod
-    def outfitter(self) -> "Outfitter":
+    def outfitter(self) -> Outfitter[JobT, JobRecordT, ItemT, CharacterT, ArtisanT, ChoicesT]:
         """The ruleset's part in the party's plan, which is loaded only for that."""
 
     @cached_property
@@ -66,50 +66,50 @@ class Bench(ABC):
         return narrowed(self.verbs[verb], values, self.ruleset.name)
 
     @abstractmethod
-    def job(self, view: View, record: Any) -> Job:
+    def job(self, view: View, record: JobRecordT) -> JobT:
         """A stored job as its crafter would roll it here and now, or a refusal if they no longer can."""
 
     @abstractmethod
-    def artisan_job(self, view: View, artisan: Any, name: str, price: Fraction | None) -> Job:
+    def artisan_job(self, view: View, artisan: ArtisanT, name: str, price: Fraction | None) -> JobT:
         """The making of an article as an artisan would roll it, or a refusal if they cannot make it."""
 
     @abstractmethod
-    def promised_hours(self, job: Any, choices: Document) -> int:
+    def promised_hours(self, job: JobT, choices: Document) -> int:
         """Return the hours that an artisan promises a job in: what it takes on average, rounded up."""
 
     @abstractmethod
-    def made_fields(self, job: Any) -> Document:
+    def made_fields(self, job: JobT) -> Document:
         """Return the fields of the item that a finished job has made."""
 
     @abstractmethod
-    def progress(self, view: View, record: Any) -> tuple[float, str]:
+    def progress(self, view: View, record: JobRecordT) -> tuple[float, str]:
         """How far a job has come: as a fraction, and in words."""
 
     @abstractmethod
-    def job_size(self, view: View, record: Any) -> JobSize:
+    def job_size(self, view: View, record: JobRecordT) -> JobSize:
         """Return how big a new job is, for a preview."""
 
     @abstractmethod
-    def hindrance(self, view: View, record: Any) -> Refusal | None:
+    def hindrance(self, view: View, record: JobRecordT) -> Refusal | None:
         """What stops a job from going on, if anything does."""
 
-    def is_urgent(self, record: Any) -> bool:
+    def is_urgent(self, record: JobRecordT) -> bool:
         """Whether a job has something to settle before its crafter may do anything else."""
         return False
 
-    def rolls_ahead(self, record: Any) -> bool:
+    def rolls_ahead(self, record: JobRecordT) -> bool:
         """Whether the job's next need is for an hour that is still to be worked."""
         return False
 
-    def yields(self, record: Any) -> bool:
+    def yields(self, record: JobRecordT) -> bool:
         """Whether the job brings in what another might lack."""
         return False
 
-    def is_implausible(self, view: View, item: Any) -> bool:
+    def is_implausible(self, view: View, item: ItemT) -> bool:
         """Whether an item's price is too good to be true, so that its sale needs the GM's word."""
         return False
 
-    def most_needed(self, view: View, record: Any) -> tuple[Fraction, Fraction]:
+    def most_needed(self, view: View, record: JobRecordT) -> tuple[Fraction, Fraction]:
         """The most hours and coin that the rest of a job with helpers can take."""
         raise NotImplementedError
 
@@ -117,12 +117,12 @@ class Bench(ABC):
         """What a character has to pay for jobs with, in coin."""
         return character.coin
 
-    def begun(self, draft: Draft, record: Any) -> str:
+    def begun(self, draft: Draft, record: JobRecordT) -> str:
         """Do what starting a job does, and return what to say of it."""
         return self.progress(draft, record)[1]
 
     @abstractmethod
-    def work(self, draft: Draft, record: Any, stint: Stint) -> Halt | None:
+    def work(self, draft: Draft, record: JobRecordT, stint: Stint) -> Halt | None:
         """Work a job until it is done (None) or must halt."""
 
     @abstractmethod
@@ -130,18 +130,22 @@ class Bench(ABC):
         """Work a job out again with a corrected roll, and change today's records by the difference."""
 
     @abstractmethod
-    def forecast(self, view: View, record: Any, choices: Any) -> Callable[[Distribution | None], Report]:
+    def forecast(
+        self, view: View, record: JobRecordT, choices: ChoicesT
+    ) -> Callable[[Distribution | None], Report]:
         """What gives a job's odds, from the hours of any work ahead of it, once the transaction has ended."""
 
-    def chance_of_best(self, view: View, record: Any, choices: Any) -> Callable[[Distribution | None], float]:
+    def chance_of_best(
+        self, view: View, record: JobRecordT, choices: ChoicesT
+    ) -> Callable[[Distribution | None], float]:
         """As `forecast`, for only the chance of the best condition, under rules that have one."""
         return lambda ahead: 0.0
 
-    def advice(self, view: View, record: Any, choices: Any) -> Callable[[], Advice]:
+    def advice(self, view: View, record: JobRecordT, choices: ChoicesT) -> Callable[[], Advice]:
         return partial(self.ruleset.advise, self.job(view, record), choices)
 
     @abstractmethod
-    def outlook(self, view: View, record: Any) -> tuple[object, Callable[[], Outlook]]:
+    def outlook(self, view: View, record: JobRecordT) -> tuple[object, Callable[[], Outlook]]:
         """What gives a job's line in the status, after a key that is equal for jobs with the same line."""
 
     def rank(self, view: View, who: str, options: Document) -> Callable[[], Report]:
@@ -149,19 +153,19 @@ class Bench(ABC):
         raise Illegal(cause, "Every item pays at about the same rate.")
 
     @abstractmethod
-    def item_fields(self, article: Any) -> Document:
+    def item_fields(self, article: ArticleT | None) -> Document:
         """The ruleset's own fields of a plain item, from its article if it is listed."""
 
     @abstractmethod
-    def verdict(self, view: View, record: Any) -> Verdict | None:
+    def verdict(self, view: View, record: JobRecordT) -> Verdict | None:
         """Say how a job that has left the bench came out. Return None if it was never finished."""
 
     @abstractmethod
-    def item_facts(self, view: View, item: Any) -> Document:
+    def item_facts(self, view: View, item: ItemT) -> Document:
         """The ruleset's own fields of an item's report, with its `state` in words."""
 
     @abstractmethod
-    def character_facts(self, character: Any) -> Document:
+    def character_facts(self, character: CharacterT) -> Document:
         """The ruleset's own fields of a character's status, with `abilities` and `marks` in words."""
 
     @abstractmethod
@@ -177,7 +181,9 @@ class Bench(ABC):
         """What a downtime's place means for the work, to follow its length and name."""
 
     @abstractmethod
-    def form_facts(self, pack: Pack, article: Any, typed: Mapping[str, str], view: View | None) -> Document:
+    def form_facts(
+        self, pack: Pack, article: ArticleT | None, typed: Mapping[str, str], view: View | None
+    ) -> Document:
         """What the ruleset's parts of the planner need, for the article named and the fields typed.
 
         `usual` has the fields to start with, and `described` says that an unlisted article is meant.
@@ -201,6 +207,6 @@ class Bench(ABC):
 
     @abstractmethod
     def upgrade(
-        self, kind: str, old: Document, keep_rules: Callable[[Document], str], known: list[Any]
+        self, kind: str, old: Document, keep_rules: Callable[[Document], str], known: list[RulesT]
     ) -> Document:
         """A record of format version 1 with its fields as they are now. `known` are the rules met so far."""

@@ -4,18 +4,21 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Generic, NamedTuple
 
-from craftwright.campaign.state.records import COIN, Holder, Want, Worker
+from typing_extensions import TypeVar
+
+from craftwright.campaign.state.records import COIN, Artisan, Character, Holder, Item, JobRecord, Want, Worker
 from craftwright.campaign.state.view import View
 from craftwright.core.model import Document, Keyed
 from craftwright.engine.prospect import Prospect
+from craftwright.engine.ruleset import ChoicesT, Job, JobT
 
 Forecast = Keyed[Callable[[], Prospect | None]]
 """A prospect still to be worked out, once the transaction has ended."""
 
 
-def promised(view: View, job: Any, choices: Document, forecast: Forecast) -> Forecast:
+def promised(view: View, job: Job, choices: Document, forecast: Forecast) -> Forecast:
     """Return the forecast of an artisan's job, which takes just the hours that they promise."""
     hours = partial(view.bench.promised_hours, job, choices)
 
@@ -47,7 +50,14 @@ class Manner(NamedTuple):
     calmer: Sequence[Offer | None] | None = None
 
 
-class Outfitter(ABC):
+# A ruleset names its own kinds of record for these. Code that serves any ruleset sees the defaults.
+JobRecordT = TypeVar("JobRecordT", bound=JobRecord, default=JobRecord)
+ItemT = TypeVar("ItemT", bound=Item, default=Item)
+CharacterT = TypeVar("CharacterT", bound=Character, default=Character)
+ArtisanT = TypeVar("ArtisanT", bound=Artisan, default=Artisan)
+
+
+class Outfitter(ABC, Generic[JobT, JobRecordT, ItemT, CharacterT, ArtisanT, ChoicesT]):
     """Each method takes the ruleset's own kinds of record."""
 
     @abstractmethod
@@ -75,32 +85,37 @@ class Outfitter(ABC):
 
     @abstractmethod
     def manners(
-        self, view: View, maker: Any, wants: Sequence[Want], choices: Any, helpers: Sequence[Worker]
+        self,
+        view: View,
+        maker: CharacterT,
+        wants: Sequence[Want],
+        choices: ChoicesT,
+        helpers: Sequence[Worker],
     ) -> list[Manner]:
         """The plainest first."""
 
     @abstractmethod
-    def commissioned(self, view: View, artisan: Any, want: Want) -> Offer | None: ...
+    def commissioned(self, view: View, artisan: ArtisanT, want: Want) -> Offer | None: ...
 
     @abstractmethod
-    def on_order(self, job: Any, choices: Document, want: Want) -> Prospect | None:
+    def on_order(self, job: JobT, choices: Document, want: Want) -> Prospect | None:
         """Return how an artisan's job, which is rolled on delivery, may turn out for a want."""
 
     @abstractmethod
-    def under_way(self, view: View, record: Any, want: Want | None, who: str) -> Forecast:
+    def under_way(self, view: View, record: JobRecordT, want: Want | None, who: str) -> Forecast:
         """Someone's part in the rest of a started job. One that is not for a want always fills."""
 
     @abstractmethod
-    def spent(self, view: View, record: Any) -> Fraction:
+    def spent(self, view: View, record: JobRecordT) -> Fraction:
         """What a job has cost so far."""
 
     @abstractmethod
-    def fills(self, view: View, item: Any, want: Want) -> bool: ...
+    def fills(self, view: View, item: ItemT, want: Want) -> bool: ...
 
     def least_price(self, view: View, want: Want) -> Fraction | None:
         """Return what a thing with a want's name must be worth to serve it. None if the name is enough."""
         return want.price
 
     @abstractmethod
-    def could_fill(self, view: View, record: Any, want: Want) -> bool:
+    def could_fill(self, view: View, record: JobRecordT, want: Want) -> bool:
         """Return whether a job with a want's name is making a thing that could be good enough."""

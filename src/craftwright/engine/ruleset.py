@@ -3,7 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, NamedTuple, Protocol
+from typing import Annotated, Any, ClassVar, Generic, NamedTuple, Protocol
+
+from typing_extensions import TypeVar
 
 from craftwright.core.card import Card, Figure, Table
 from craftwright.core.dice import Cup
@@ -107,7 +109,14 @@ class Profits(NamedTuple):
     losses: tuple[tuple[str, Any, Any], ...] = ()
 
 
-class Ruleset(ABC):
+# A ruleset names its own kinds for these. Code that serves any ruleset sees the defaults.
+JobT = TypeVar("JobT", bound=Job, default=Job)
+ChoicesT = TypeVar("ChoicesT", bound=BaseChoices, default=BaseChoices)
+RulesT = TypeVar("RulesT", bound=Rules, default=Rules)
+ArticleT = TypeVar("ArticleT", bound=Article, default=Article)
+
+
+class Ruleset(ABC, Generic[JobT, ChoicesT, RulesT, ArticleT]):
     """One set of crafting rules. Each method takes that ruleset's own jobs, choices and articles.
 
     Its `folder` holds `pack.toml`, `starter.toml` and `parts.html`. `tasks` are its one-off jobs by
@@ -133,36 +142,36 @@ class Ruleset(ABC):
         return narrowed(self.choices, choices, self.name)
 
     @abstractmethod
-    def goal(self, job: Any, choices: Any) -> object:
+    def goal(self, job: JobT, choices: ChoicesT) -> object:
         """The goal in the job's own coins and days, or a refusal of choices that do not fit it."""
 
     @abstractmethod
-    def chooser(self, job: Any, choices: Any) -> Chooser: ...
+    def chooser(self, job: JobT, choices: ChoicesT) -> Chooser: ...
 
     @abstractmethod
-    def tally(self, job: Any, choices: Any, rolling: Any, most_hours: int | None) -> Tally:
+    def tally(self, job: JobT, choices: ChoicesT, rolling: Any, most_hours: int | None) -> Tally:
         """A tally for playing a job, or a refusal of one that would roll for longer than allowed."""
 
     @abstractmethod
-    def forecast(self, job: Any, choices: Any) -> Report: ...
+    def forecast(self, job: JobT, choices: ChoicesT) -> Report: ...
 
     @abstractmethod
-    def advise(self, job: Any, choices: Any) -> Advice: ...
+    def advise(self, job: JobT, choices: ChoicesT) -> Advice: ...
 
     @abstractmethod
-    def grounds(self, job: Any) -> list[Figure]:
+    def grounds(self, job: JobT) -> list[Figure]:
         """The numbers that the job's present need rests on."""
 
-    def progress(self, job: Any) -> float:
+    def progress(self, job: JobT) -> float:
         """The part of a long job that is done, for a progress bar."""
         return 0.0
 
     @abstractmethod
-    def step_text(self, job: Any, step: Any) -> str:
+    def step_text(self, job: JobT, step: Any) -> str:
         """The step that led to this job, in words."""
 
     @abstractmethod
-    def save(self, job: Any) -> Document: ...
+    def save(self, job: JobT) -> Document: ...
 
     @abstractmethod
     def load(self, document: Document) -> Job: ...
@@ -174,13 +183,14 @@ class Ruleset(ABC):
     @abstractmethod
     def profits(self, pack: Pack, stars: int | None = None, each: bool = False) -> Profits: ...
 
-    def entry(self, rules: Any, article: Any) -> CatalogueEntry:
+    def entry(self, rules: RulesT, article: ArticleT) -> CatalogueEntry:
         return CatalogueEntry(name=article.name, price=article.price, craftable=article.craftable)
 
-    def entry_table(self, rules: Any, entries: list[CatalogueEntry], title: str) -> Table:
-        return Table(title, ("Article", "Price"), tuple((e.name, rules.coins.show(e.price)) for e in entries))
+    def entry_table(self, rules: RulesT, entries: list[CatalogueEntry], title: str) -> Table:
+        rows = ((each.name, "—" if each.price is None else rules.coins.show(each.price)) for each in entries)
+        return Table(title, ("Article", "Price"), tuple(rows))
 
-    def article_card(self, rules: Any, article: Any) -> Card | None:
+    def article_card(self, rules: RulesT, article: ArticleT) -> Card | None:
         """Everything about one article, where there is more to say than its row."""
         return None
 

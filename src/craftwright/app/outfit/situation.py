@@ -174,8 +174,9 @@ class Situation:
             self.budget = None if self.asked.budget is None else Fraction(self.rules.money(self.asked.budget))
         kept = self.kept if self._is_extended or self._keeps_time else None
         jobs = [view.maybe(line.job) for line in kept.lines if line.job] if kept else []
-        self.spent = (kept.spent if kept else ZERO) + sum(outfitter.spent(view, job) for job in jobs if job)
-        self.spent_on = {job.id: outfitter.spent(view, job) for job in jobs if job}
+        costs = [(job.id, outfitter.spent(view, job)) for job in jobs if isinstance(job, JobRecord)]
+        self.spent = (kept.spent if kept else ZERO) + sum(cost for _, cost in costs)
+        self.spent_on = dict(costs)
 
     def _can_buy(self, view: View, want: Want) -> bool:
         if (article := view.pack.listed(want.name)) and not article.for_sale and want.price is None:

@@ -18,7 +18,7 @@ from craftwright.rulesets.hourly.rules.job import HourlyJob, Step
 from craftwright.rulesets.hourly.rules.wording import roll_working, step_text
 
 
-class Hourly(Ruleset):
+class Hourly(Ruleset[HourlyJob, HourlyChoices, HourlyRules, HourlyArticle]):
     name = "hourly"
     summary = "a roll for each hour of work"
     folder = Path(__file__).parent

@@ -27,7 +27,7 @@ from craftwright.rulesets.workshop.rules.wording import step_text
 _DESIGNING = ("design", "design-shift", "insight")
 
 
-class WorkshopRuleset(Ruleset):
+class WorkshopRuleset(Ruleset[WorkshopJob, WorkshopChoices, WorkshopRules, WorkshopArticle]):
     name = "workshop"
     summary = "one test, with masterwork and repair"
     folder = Path(__file__).parent

@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
 
 from craftwright.campaign.bench import Bench
 from craftwright.campaign.commands.base import value_text
@@ -49,6 +48,7 @@ from craftwright.rulesets.hourly.campaign.work import (
     progress_text,
 )
 from craftwright.rulesets.hourly.options import HourlyChoices, goal_of
+from craftwright.rulesets.hourly.rules.figures import HourlyArticle, HourlyRules
 from craftwright.rulesets.hourly.rules.job import HourlyJob
 from craftwright.rulesets.hourly.rules.wording import verdict
 from craftwright.rulesets.hourly.ruleset import RULESET
@@ -64,7 +64,18 @@ def _job_in_turn(view: View, record: HourlyRecord) -> HourlyJob:
     return HourlyJob(job.plan, replace(job.progress, edge=0))
 
 
-class HourlyBench(Bench):
+class HourlyBench(
+    Bench[
+        HourlyJob,
+        HourlyRecord,
+        HourlyItem,
+        HourlyCharacter,
+        HourlyArtisan,
+        HourlyChoices,
+        HourlyRules,
+        HourlyArticle,
+    ]
+):
     ruleset = RULESET
     records = (HourlyCharacter, HourlyItem, HourlyListing, HourlyRecord, Source, HourlyArtisan, Noise)
     commands = COMMANDS
@@ -78,7 +89,9 @@ class HourlyBench(Bench):
     rework = staticmethod(correction.rework_job)
 
     @cached_property
-    def outfitter(self) -> Outfitter:
+    def outfitter(
+        self,
+    ) -> Outfitter[HourlyJob, HourlyRecord, HourlyItem, HourlyCharacter, HourlyArtisan, HourlyChoices]:
         from craftwright.rulesets.hourly.campaign.outfitter import HourlyOutfitter
 
         return HourlyOutfitter()
@@ -226,7 +239,7 @@ class HourlyBench(Bench):
         return {"described": bool(typed.get("price")), "usual": {} if view else {"edu": "1", "dex": "1"}}
 
     def upgrade(
-        self, kind: str, old: Document, keep_rules: Callable[[Document], str], known: list[Any]
+        self, kind: str, old: Document, keep_rules: Callable[[Document], str], known: list[HourlyRules]
     ) -> Document:
         if kind != HourlyRecord.kind:
             return old

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
-from typing import Any
 
 from craftwright.campaign.outfitter import Forecast, Manner, Offer, Outfitter, promised
 from craftwright.campaign.state.records import COIN, MATERIALS, ZERO, Holder, Want, Worker
@@ -12,7 +11,13 @@ from craftwright.campaign.state.view import View
 from craftwright.core.errors import Illegal
 from craftwright.core.model import Document, Keyed
 from craftwright.engine.prospect import Prospect
-from craftwright.rulesets.hourly.campaign.records import HourlyCharacter, HourlyItem, HourlyRecord
+from craftwright.rulesets.hourly.campaign.artisans import artisan_job
+from craftwright.rulesets.hourly.campaign.records import (
+    HourlyArtisan,
+    HourlyCharacter,
+    HourlyItem,
+    HourlyRecord,
+)
 from craftwright.rulesets.hourly.campaign.work import job_now
 from craftwright.rulesets.hourly.odds.chain import spent
 from craftwright.rulesets.hourly.odds.prospect import prospect
@@ -31,7 +36,9 @@ def _forecast(rulebook: str, job: HourlyJob, standing: Sequence[str], mint: bool
     )
 
 
-class HourlyOutfitter(Outfitter):
+class HourlyOutfitter(
+    Outfitter[HourlyJob, HourlyRecord, HourlyItem, HourlyCharacter, HourlyArtisan, HourlyChoices]
+):
     def resolved(self, view: View, want: Want) -> Want:
         if want.quality:
             raise Illegal(f"Under these rules {want.name} has no quality.", "Ask for (mint) instead.")
@@ -61,7 +68,7 @@ class HourlyOutfitter(Outfitter):
         view: View,
         maker: HourlyCharacter,
         wants: Sequence[Want],
-        choices: Any,
+        choices: HourlyChoices,
         helpers: Sequence[Worker],
     ) -> list[Manner]:
         downtime, rulebook, rules = view.settings.downtime, view.in_force.rulebook, view.rules
@@ -78,7 +85,7 @@ class HourlyOutfitter(Outfitter):
             fields = {"choices": {"bad_thing": standing}} | ({} if downtime else {"buy": True})
             return Offer(fields, f"Bad Things: {', then '.join(standing)}", usual, first if edge else None)
 
-        standings = [_CHEAP, _QUICK] if view.is_friendly else [_CHEAP]
+        standings: list[Sequence[str]] = [_CHEAP, _QUICK] if view.is_friendly else [_CHEAP]
         if choices.standing and "best" not in choices.standing:
             standings = [choices.standing]
         # Tools are mended with coin, so stock is not counted on where they may have to be.
@@ -88,8 +95,8 @@ class HourlyOutfitter(Outfitter):
             for s, stock in zip(standings, stocks, strict=True)
         ]
 
-    def commissioned(self, view: View, artisan: Any, want: Want) -> Offer | None:
-        job: Any = view.bench.artisan_job(view, artisan, want.name, want.price)
+    def commissioned(self, view: View, artisan: HourlyArtisan, want: Want) -> Offer | None:
+        job = artisan_job(view, artisan, want.name, want.price)
         forecast = _forecast(view.in_force.rulebook, job, ["injury"], want.mint)
         return Offer({}, "", promised(view, job, {}, forecast))
 

@@ -5,13 +5,11 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache, partial
-from typing import Any
 
 from craftwright.campaign.bench import Bench
 from craftwright.campaign.goods.market import market_text, sales_a_day
 from craftwright.campaign.goods.stacks import take_for_job
 from craftwright.campaign.goods.supplies import recipe_costs, recipe_worth
-from craftwright.campaign.outfitter import Outfitter
 from craftwright.campaign.state.draft import Draft
 from craftwright.campaign.state.effects import JobSize
 from craftwright.campaign.state.records import Downtime
@@ -38,7 +36,14 @@ from craftwright.rulesets.workshop.campaign.plan_form import (
     workshops_offered,
 )
 from craftwright.rulesets.workshop.campaign.potency import effect_facts, effect_state
-from craftwright.rulesets.workshop.campaign.records import Hireling, Workshop, WorkshopItem, WorkshopRecord
+from craftwright.rulesets.workshop.campaign.records import (
+    Hireling,
+    Workshop,
+    WorkshopArtisan,
+    WorkshopCharacter,
+    WorkshopItem,
+    WorkshopRecord,
+)
 from craftwright.rulesets.workshop.campaign.rent import rent_advice
 from craftwright.rulesets.workshop.campaign.sheet_changes import sheet_changes
 from craftwright.rulesets.workshop.design import WorkshopPack
@@ -68,7 +73,18 @@ def _most_needed(job: Keyed[WorkshopJob]) -> tuple[Fraction, Fraction]:
     return most_needed(job.value)
 
 
-class WorkshopBench(Bench):
+class WorkshopBench(
+    Bench[
+        WorkshopJob,
+        WorkshopRecord,
+        WorkshopItem,
+        WorkshopCharacter,
+        WorkshopArtisan,
+        WorkshopChoices,
+        WorkshopRules,
+        WorkshopArticle,
+    ]
+):
     ruleset = RULESET
     records = (
         *(records.WorkshopSettings, records.WorkshopCharacter, records.WorkshopListing),
@@ -90,7 +106,7 @@ class WorkshopBench(Bench):
     sheet_changes = staticmethod(sheet_changes)
 
     @property
-    def outfitter(self) -> Outfitter:
+    def outfitter(self) -> WorkshopOutfitter:
         return WorkshopOutfitter()
 
     def progress(self, view: View, record: WorkshopRecord) -> tuple[float, str]:
@@ -217,7 +233,7 @@ class WorkshopBench(Bench):
         described = description(view.rules, item.article, item.options) if item.article else ""
         return facts | {"description": described, "state": ", ".join(filter(None, [described, *state]))}
 
-    def character_facts(self, character: Any) -> Document:
+    def character_facts(self, character: WorkshopCharacter) -> Document:
         best = [f"{name} {ml}" for name, ml in sorted(character.skills.items(), key=lambda skill: -skill[1])]
         shown = [*best[:4], f"{len(best) - 4} more"] if best[4:] else best
         return {"skills": character.skills, "abilities": ", ".join(shown), "marks": []}

@@ -15,8 +15,14 @@ from craftwright.core.errors import Illegal, Refusal
 from craftwright.core.model import Document, Keyed
 from craftwright.engine.prospect import Prospect
 from craftwright.rulesets.workshop.campaign import work
+from craftwright.rulesets.workshop.campaign.artisans import artisan_job
 from craftwright.rulesets.workshop.campaign.jobs import at_hand
-from craftwright.rulesets.workshop.campaign.records import WorkshopCharacter, WorkshopItem, WorkshopRecord
+from craftwright.rulesets.workshop.campaign.records import (
+    WorkshopArtisan,
+    WorkshopCharacter,
+    WorkshopItem,
+    WorkshopRecord,
+)
 from craftwright.rulesets.workshop.design import Design
 from craftwright.rulesets.workshop.odds.endings import Rates, design_left, endings
 from craftwright.rulesets.workshop.options import WorkshopChoices, goal_of
@@ -128,7 +134,9 @@ class _Maker:
         )
 
 
-class WorkshopOutfitter(Outfitter):
+class WorkshopOutfitter(
+    Outfitter[WorkshopJob, WorkshopRecord, WorkshopItem, WorkshopCharacter, WorkshopArtisan, WorkshopChoices]
+):
     def resolved(self, view: View, want: Want) -> Want:
         if want.mint:
             raise Illegal(f"Under these rules {want.name} is never Mint.", "Ask for a quality, like (+1).")
@@ -164,7 +172,7 @@ class WorkshopOutfitter(Outfitter):
         view: View,
         maker: WorkshopCharacter,
         wants: Sequence[Want],
-        choices: Any,
+        choices: WorkshopChoices,
         helpers: Sequence[Worker],
     ) -> list[Manner]:
         offers, found = _Maker(view, maker, choices), list[Manner]()
@@ -177,8 +185,8 @@ class WorkshopOutfitter(Outfitter):
                     found.append(Manner(hasty, helper.id if helper else None, calmer=calm))
         return found
 
-    def commissioned(self, view: View, artisan: Any, want: Want) -> Offer | None:
-        job: Any = view.bench.artisan_job(view, artisan, want.name, want.price)
+    def commissioned(self, view: View, artisan: WorkshopArtisan, want: Want) -> Offer | None:
+        job = artisan_job(view, artisan, want.name, want.price)
         choices = WorkshopChoices(fast=0 if want.quality else view.rules.masterwork.fast_diamonds)
         forecast = self._forecast(view.in_force.rulebook, job, choices, want, Rates(), _NOTHING_YET)
         standing = {"fast": choices.fast}
