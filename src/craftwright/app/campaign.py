@@ -16,10 +16,10 @@ from craftwright import rulesets
 from craftwright.app.access import check_gm, check_rights, check_seat
 from craftwright.app.background.workers import has_workers, in_worker
 from craftwright.app.backups import put_back, remembering_damage
+from craftwright.app.base_rules import LATEST, base_of, latest_pack
 from craftwright.app.deciding import decide
 from craftwright.app.forecasts.job_odds import OddsReader
 from craftwright.app.forecasts.queues import Queues
-from craftwright.app.house_rules import LATEST, base_of, latest_pack
 from craftwright.app.importing.import_options import ImportOptions
 from craftwright.app.outfit.deadline import is_followed
 from craftwright.app.outfit.request import Outfit
@@ -150,7 +150,7 @@ class Campaign:
         chosen = replace(chosen, rules=narrowed(ruleset.setup, setup, ruleset.name).applied(base))
         title = name or printable(Path(path).stem)[:100].strip() or "Campaign"
         with new_database(path) as tables:
-            draft = Draft(tables, rulesets.bench(ruleset.name))
+            draft = Draft(View(tables, rulesets.bench(ruleset.name)))
             Founding(name=title, uid=uuid.uuid4().hex, pack=chosen, base=base).apply(draft)
             tables.append(draft.entry(Founding.verb), draft.events)
         return cls(path)
@@ -290,7 +290,7 @@ class Campaign:
             command, stamp = view.bench.command(command.verb, command), self._stamp(tables)
             check_rights(view, self.seat, command)
             if (terms := terms_of(view, self.seat, command)).needs:
-                Propose.of(command, terms).apply(Draft(view.storage, view.bench, self.seat, dry_run=True))
+                Propose.of(command, terms).apply(Draft(view, self.seat, dry_run=True))
             preview, foreseen = preview_of(view, command, terms), _Foreseen(terms, stamp)
             if not isinstance(command, Begin):
                 return preview, foreseen
@@ -779,7 +779,7 @@ class Campaign:
         check_gm(self.seat)
         understood = read_any(sources, pack := self.pack, asked := ImportOptions(**options))
         with self.view() as view:
-            return foreseen(Draft(view.storage, view.bench, self.seat), pack, understood, asked.keep)
+            return foreseen(Draft(view, self.seat), pack, understood, asked.keep)
 
     def store(self, understood: "Understood", *, request_id: str | None = None) -> Done:
         """Add imported articles and characters to the campaign.

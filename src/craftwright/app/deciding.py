@@ -43,7 +43,7 @@ def decide(
             raise Changed(preview_of(view, command, terms))
         if terms.needs:
             command = Propose.of(command, terms, time_asked(view, terms))
-    command.apply(draft := Draft(view.storage, view.bench, seat, not rehearsal, rehearsal))
+    command.apply(draft := Draft(view, seat, not rehearsal, rehearsal))
     if draft.events and not draft.dry_run and command.verb not in IRREVERSIBLE:
         deliver_due(draft)
     return command.verb, draft

@@ -3,68 +3,43 @@
 import tomllib
 from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from craftwright import rulesets
+from craftwright.app.base_rules import EDITED, base_of
+from craftwright.app.campaign import Campaign
 from craftwright.app.play import forecast
 from craftwright.campaign.commands.rules import Adopt
 from craftwright.campaign.state.records import Listing
-from craftwright.campaign.state.view import View
 from craftwright.core.card import Card, Table
 from craftwright.core.errors import Illegal, Refusal
-from craftwright.core.files import File
 from craftwright.core.model import Document
 from craftwright.core.names import key
 from craftwright.core.numbers import counted
 from craftwright.engine.options import narrowed
 from craftwright.engine.pack import Articles, Pack
-from craftwright.engine.rules import Rules
-from craftwright.packs.changes import figures_of, likely_base, with_figures
-from craftwright.packs.load import builtin, open_pack
-
-if TYPE_CHECKING:
-    from craftwright.app.campaign import Campaign
-
-LATEST = "latest"
-_EDITED = "House rules"
+from craftwright.packs.changes import figures_of, with_figures
 
 
-def pack_in_force(campaign: "Campaign") -> Pack:
+def pack_in_force(campaign: Campaign) -> Pack:
     """The campaign's rules with the articles that came from packs, and none imported or typed in."""
     with campaign.view() as view:
         articles = {key(each.name): each.article for each in view.all(Listing) if not each.imported}
         return replace(view.pack, articles=Articles(articles))
 
 
-def base_of(view: View) -> Rules:
-    """The rules in force without the table's own figures."""
-    rules: Rules = view.rulebook(view.in_force.base) if view.in_force.base else likely_base(view.rules)
-    return rules
-
-
-def latest_pack(view: View) -> Pack:
-    """Read the campaign's pack again, so that it gains what the built-in rules have gained since."""
-    in_force, ruleset = view.in_force, view.rules.ruleset
-    if not in_force.source and in_force.name not in (builtin(ruleset).name, _EDITED):
-        cause = f"The file of {in_force.name} was not kept with this campaign."
-        raise Illegal(cause, "Adopt that file again. It brings in what is new too.")
-    text = in_force.source or f'extends = "{ruleset}"\n'
-    return replace(open_pack(File("pack.toml", text.encode())), name=in_force.name)
-
-
-def editing(campaign: "Campaign", figures: Document) -> Adopt:
+def editing(campaign: Campaign, figures: Document) -> Adopt:
     """The command that gives the rules in force these figures."""
     now = pack_in_force(campaign)
     edited = with_figures(now, figures, "The change")
     if figures_of(edited.rules) == figures_of(now.rules):
         raise Illegal("Those are the rules in force.", "Change a figure first.")
     if not now.source:
-        edited = replace(edited, name=_EDITED)
+        edited = replace(edited, name=EDITED)
     with campaign.view() as view:
         return Adopt(pack=edited, base=base_of(view), over=now.rules)
 
 
-def preview(campaign: "Campaign", adopt: Adopt) -> list[Card]:
+def preview(campaign: Campaign, adopt: Adopt) -> list[Card]:
     """What adopting would do, from a trial of the command itself, or else its refusal."""
     from craftwright.app.pack_checks.balance import balance
 

@@ -6,7 +6,6 @@ from fractions import Fraction
 from functools import cached_property, partial
 from typing import Generic
 
-from craftwright.campaign.commands import SHARED_COMMANDS
 from craftwright.campaign.commands.base import Command
 from craftwright.campaign.outfitter import ArtisanT, CharacterT, ItemT, JobRecordT, Outfitter
 from craftwright.campaign.state.draft import Draft
@@ -33,8 +32,8 @@ from craftwright.engine.ruleset import ArticleT, ChoicesT, JobT, Ruleset, RulesT
 class Bench(ABC, Generic[JobT, JobRecordT, ItemT, CharacterT, ArtisanT, ChoicesT, RulesT, ArticleT]):
     """One ruleset's way of running jobs in a campaign. Each method takes the ruleset's own kinds of record.
 
-    `records` and `commands` extend or add to the shared ones. `lacks` has the cause and remedy for
-    commands that a user of another ruleset might try.
+    `records` extend or add to the shared ones, and `commands` are all that the ruleset takes. `lacks` has
+    the cause and remedy for commands that a user of another ruleset might try.
     """
 
     ruleset: Ruleset[JobT, ChoicesT, RulesT, ArticleT]
@@ -55,7 +54,7 @@ class Bench(ABC, Generic[JobT, JobRecordT, ItemT, CharacterT, ArtisanT, ChoicesT
 
     @cached_property
     def verbs(self) -> dict[str, type[Command]]:
-        return {cls.verb: cls for cls in SHARED_COMMANDS + self.commands}
+        return {cls.verb: cls for cls in self.commands}
 
     def command(self, verb: str, values: Request | Document) -> Command:
         """A command as this ruleset takes it."""

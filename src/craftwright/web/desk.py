@@ -8,6 +8,7 @@ from fastapi import APIRouter
 from starlette.responses import Response
 
 from craftwright.app import house_rules
+from craftwright.app.base_rules import LATEST
 from craftwright.app.pack_checks.balance import balance
 from craftwright.campaign.commands.rules import Adopt
 from craftwright.core.card import Card
@@ -34,7 +35,7 @@ def _read_pack(page: PageRequest) -> Response:
     ruleset = page.campaign.rules.ruleset
     with about("pack"):
         if page.field("latest"):
-            return preview_adoption(page, page.campaign.adopting(house_rules.LATEST))
+            return preview_adoption(page, page.campaign.adopting(LATEST))
         source = ruleset if page.field("builtin") else page.files("pack")[0]
         return preview_adoption(page, page.campaign.adopting(resolve(source, ruleset)))
 

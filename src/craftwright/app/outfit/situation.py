@@ -29,6 +29,7 @@ from craftwright.campaign.state.records import (
     Worker,
 )
 from craftwright.campaign.state.view import View
+from craftwright.campaign.work.artisan_queue import first_free_day, free_hours_before
 from craftwright.campaign.work.deadlines import deadline_text
 from craftwright.core.errors import Illegal, Malformed, Refusal, TooLarge, about, listed, quoted
 from craftwright.core.model import Amount, Keyed
@@ -245,8 +246,9 @@ class Situation:
             return None, None
 
         clients = {want.owner or Stash.kind for want in self.wants}
-        hours, found = artisan.hours_before(view, self.due, *clients), [terms(want) for want in self.wants]
-        first = (artisan.begins(view, *clients) - self.day) * self.rules.calendar.day_hours
+        hours = free_hours_before(view, artisan, self.due, *clients)
+        found = [terms(want) for want in self.wants]
+        first = (first_free_day(view, artisan, *clients) - self.day) * self.rules.calendar.day_hours
         manner, fees = Manner([offer for offer, _ in found]), [fee for _, fee in found]
         return Maker(artisan.id, artisan.name, hours, Fraction(1), first, [manner], fees=fees)
 

@@ -22,6 +22,7 @@ from craftwright.campaign.state.records import (
     Stash,
 )
 from craftwright.campaign.state.view import View
+from craftwright.campaign.work.artisan_queue import first_free_day
 from craftwright.campaign.work.schedule import Schedule
 from craftwright.core.card import Card
 from craftwright.core.errors import Refusal
@@ -40,7 +41,7 @@ def _commissions(view: View, seat: str) -> Document:
         stored = {
             name: getattr(artisan, name) for name in ("id", "number", "name", "abilities", "fee", "town")
         }
-        return stored | {"free_from": int(artisan.begins(view, client))}
+        return stored | {"free_from": int(first_free_day(view, artisan, client))}
 
     items = filter(view.on_order, view.items_with_due_days())
     orders = [

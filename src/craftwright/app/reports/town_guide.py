@@ -5,6 +5,7 @@ from craftwright.campaign.goods.supplies import to_bring
 from craftwright.campaign.goods.towns import belonging_to
 from craftwright.campaign.state.records import Artisan, Market, Stash, Town
 from craftwright.campaign.state.view import View
+from craftwright.campaign.work.artisan_queue import first_free_day
 from craftwright.core.card import Card, Table
 from craftwright.core.errors import Refusal, about, listed
 from craftwright.core.model import Document, Model, Number, Report
@@ -49,7 +50,7 @@ def _usual_terms(view: View, artisan: Artisan, client: str) -> str:
         difference = show(abs(artisan.fee - 1) * 100)
         way = "more" if artisan.fee > 1 else "less"
         charge = f"Charges {difference}% {way} than the catalogue's price."
-    begins = int(artisan.begins(view, client))
+    begins = int(first_free_day(view, artisan, client))
     return f"{charge} Can start {'at once' if begins <= view.day_of(client) else f'on {view.date(begins)}'}."
 
 

@@ -9,7 +9,7 @@ import sqlite3
 import threading
 from collections.abc import Collection
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from pydantic import model_validator
 
@@ -20,9 +20,6 @@ from craftwright.core.errors import Forbidden, Illegal, TooLarge, Unknown, quote
 from craftwright.core.files import disk_errors
 from craftwright.core.model import Document, Model
 from craftwright.core.names import key
-
-if TYPE_CHECKING:
-    from craftwright.app.server.page_links import PageLinks
 
 MAX_CAMPAIGNS, MAX_KEPT, MAX_GMS, MAX_UNSENT = 25, 20_000, 10, 50
 VIA, _HOSTS = "chat", "/"
@@ -93,6 +90,16 @@ class Binding(Model):
         return found
 
 
+class LinkGiver(Protocol):
+    """The web pages, as a channel needs them when they run beside the bot."""
+
+    def link(self, binding: Binding, user: int, name: str, renew: bool = False) -> str:
+        """Return a user's link to the pages."""
+
+    def follow(self, binding: Binding) -> None:
+        """Make the links given out agree with the channel's seats."""
+
+
 class Channels:
     """Each server has a folder of its own. The host's own `campaign` goes to whoever gives its `code`."""
 
@@ -101,7 +108,7 @@ class Channels:
         with disk_errors(folder):
             folder.mkdir(parents=True, exist_ok=True, mode=0o700)
         self._lock, self._folders = threading.RLock(), dict[int, CampaignFolder]()
-        self.pages: PageLinks | None = None  # Set when the web pages run beside the bot.
+        self.pages: LinkGiver | None = None  # Set when the web pages run beside the bot.
         self._guarded: set[Path] = set()
         self._file = sqlite3.connect(folder / "channels.db", isolation_level=None, check_same_thread=False)
         self._file.executescript(_SCHEMA)

@@ -24,7 +24,7 @@ Change = tuple[Record | None, Record | None]
 
 def effects_of(draft: Draft) -> Effects:
     """Return what a draft does to everyone's coin, materials, hours, items and jobs."""
-    stored = View(draft.storage, draft.bench)
+    stored = draft.as_stored()
     edited = dict.fromkeys(i for event in draft.events for i in event.edits if kind_of(i) != Listing.kind)
     changes = [(stored.maybe(record_id), draft.maybe(record_id)) for record_id in edited]
     jobs = Counter(_jobs(draft, changes))

@@ -22,6 +22,7 @@ from craftwright.campaign.goods.towns import in_town
 from craftwright.campaign.state.draft import Draft
 from craftwright.campaign.state.records import COIN, Artisan, Item, Promise
 from craftwright.campaign.state.view import View
+from craftwright.campaign.work.artisan_queue import first_free_day
 from craftwright.core.errors import Illegal, Malformed, about, listed
 from craftwright.core.model import Amount, Document, Label
 from craftwright.core.numbers import exact, show
@@ -138,7 +139,7 @@ class BaseCommission(Command):
 
     def _promise(self, view: View, artisan: Artisan, client: str, hours: int, **work: Any) -> Document:
         """Return the fields that put an item on order, behind this client's earlier ones."""
-        ends = artisan.begins(view, client) + Fraction(hours, view.rules.calendar.day_hours)
+        ends = first_free_day(view, artisan, client) + Fraction(hours, view.rules.calendar.day_hours)
         commission = Promise(artisan=artisan.id, ends=ends, town=artisan.town, **work)
         return {"due": ceil(ends), "commission": commission}
 

@@ -59,13 +59,13 @@ class Correct(Command):
         return {"roll": _throw(self._mistyped(view)[2]).turn}
 
     def describe(self, trial: Draft) -> str:
-        rework = self._reworked(Draft(trial.storage, trial.bench, dry_run=True))
+        rework = self._reworked(Draft(trial, dry_run=True))
         was, job = rework.wrong, rework.record.name
         change = f"from {shown(was.answer)} to {shown(rework.right.answer)}"
         return f"{trial.name(was.by)}'s roll {was.turn}, for {job}, will change {change}."
 
     def remarks(self, view: View) -> list[str]:
-        rework = self._reworked(Draft(view.storage, view.bench, dry_run=True))
+        rework = self._reworked(Draft(view, dry_run=True))
         return _roll_difference(rework) + _job_difference(rework, is_preview=True) + rework.notes
 
     def _reworked(self, draft: Draft) -> Rework:
@@ -179,7 +179,7 @@ def _roll_difference(rework: Rework) -> list[str]:
 def _job_difference(rework: Rework, is_preview: bool = False) -> list[str]:
     """A sentence on how the job's progress changes, if it does."""
     draft, was = rework.draft, rework.record
-    before, now = View(draft.storage, draft.bench), draft.get(JobRecord, was.id)
+    before, now = draft.as_stored(), draft.get(JobRecord, was.id)
     old_progress, progress = draft.bench.progress(before, was)[1], draft.bench.progress(draft, now)[1]
     if was.gone and not now.gone:
         if is_preview:
@@ -197,7 +197,7 @@ def _job_difference(rework: Rework, is_preview: bool = False) -> list[str]:
 def _difference(rework: Rework) -> list[str]:
     """What the correction changes about the job, its item, the hours and the purse, in sentences."""
     draft, was = rework.draft, rework.record
-    before, said = View(draft.storage, draft.bench), _job_difference(rework)
+    before, said = draft.as_stored(), _job_difference(rework)
     if was.item:
         old, new = before.get(Item, was.item), draft.get(Item, was.item)
         if new.gone and not old.gone:

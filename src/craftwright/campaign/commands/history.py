@@ -28,7 +28,7 @@ def built_on(storage: Storage, command: int) -> list[LoggedCommand]:
 
 def _named(view: View, command: LoggedCommand) -> str:
     """Return a phrase that says what a command did, from the stored campaign and not from a draft of it."""
-    stored = View(view.storage, view.bench)
+    stored = view.as_stored()
     return name_for_undo(deeds_of(stored, events_of(view.storage, command.number)), command.summary)
 
 

@@ -56,7 +56,7 @@ def present_terms(view: View, proposal: Proposal) -> Terms:
 
     This is worked out and not stored, so that undoing the obstacle brings the proposal back.
     """
-    stored = View(view.storage, view.bench)  # A draft would count these look-ups as things relied on.
+    stored = view.as_stored()
     if proposal.id in read_by(stored, proposal.owner).lapsed:
         raise Lapsed(proposal, f"{stored.name(proposal.owner)} has let it go.")
     for who in (proposal.owner, *proposal.needs):
@@ -126,7 +126,7 @@ def _close(draft: Draft, proposal: Proposal, answer: str, tell: Iterable[str] | 
 
 def _note(draft: Draft, text: str, who: str) -> None:
     draft.note("proposal", text, who)
-    draft.uses.clear()  # Talk relies on nothing, so it stands in the way of no undo or correction.
+    draft.rely_on_nothing()  # Talk stands in the way of no undo or correction.
 
 
 class Propose(Command):

@@ -69,9 +69,9 @@ def command_of(view: View, stored: Document) -> Command:
 
 def terms_of(view: View, seat: str, command: Command) -> Terms:
     """Dry-run a command on the stored campaign, as the GM or a character. Its refusal, if any, is raised."""
-    stored = View(view.storage, view.bench)
+    stored = view.as_stored()
     consents = {} if seat == GM else _declared_consents(stored, seat, command)
-    command.apply(trial := Draft(view.storage, view.bench, seat, dry_run=True))
+    command.apply(trial := Draft(view, seat, dry_run=True))
     effects, needs = effects_of(trial), list(consents)
     if seat != GM and not command.is_agreed_already:
         needs += _who_must_agree(effects)

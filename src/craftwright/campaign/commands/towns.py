@@ -101,4 +101,4 @@ class Travel(Command):
             draft.note("travel", f"The party enters {town.name}." if draft.events else text)
 
     def remarks(self, view: View) -> list[str]:
-        return move_party(Draft(view.storage, view.bench, dry_run=True), None)
+        return move_party(Draft(view, dry_run=True), None)

@@ -19,14 +19,14 @@ from craftwright.engine.driver import Answers, drive
 
 def deliver_due(draft: Draft) -> None:
     """Hand over each commission whose client has now reached its day, in the town where it waits."""
-    before = View(draft.storage, draft.bench)
+    before = draft.as_stored()
     arrivals: dict[Hashable, Stack] = defaultdict(list)
-    relied_on = set(draft.uses)
-    for item in draft.items_with_due_days():
-        # An item from format 2 has a due day but no commission, and may have arrived long ago.
-        if (item.commission or before.on_order(item)) and draft.can_collect(item):
-            arrivals[item.due, item.owner, item.name, item.commission and item.commission.ends].append(item)
-    draft.uses = relied_on  # Looking at other people's orders must not keep them from being undone.
+    with draft.only_looking():  # Other people's orders can still be undone.
+        for item in draft.items_with_due_days():
+            # An item from format 2 has a due day but no commission, and may have arrived long ago.
+            if (item.commission or before.on_order(item)) and draft.can_collect(item):
+                ends = item.commission and item.commission.ends
+                arrivals[item.due, item.owner, item.name, ends].append(item)
     for stack in sorted(arrivals.values(), key=lambda stack: stack[0].due or 0):
         _deliver(before, draft, stack)
 

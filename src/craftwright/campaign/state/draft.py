@@ -2,10 +2,11 @@
 
 import json
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 from craftwright.campaign.state.events import PRESENCE, Edit, Entry, Event, Fold, Move, reversal
 from craftwright.campaign.state.records import (
@@ -24,15 +25,11 @@ from craftwright.campaign.state.records import (
     rulebook_id_of,
 )
 from craftwright.campaign.state.rehearsal import Rehearsal
-from craftwright.campaign.state.storage import Storage
 from craftwright.campaign.state.view import STASH_NAMES, R, View
 from craftwright.core.errors import Illegal, TooLarge, quoted
 from craftwright.core.model import Document
 from craftwright.core.names import key
 from craftwright.core.numbers import MAX_AMOUNT
-
-if TYPE_CHECKING:
-    from craftwright.campaign.bench import Bench
 
 
 def rulebook_for(rules: Document) -> Rulebook:
@@ -44,33 +41,59 @@ class Draft(View):
 
     In a `dry_run` a command must roll no dice. It stops where it would roll, sets `dice_decide`, and puts in
     `most_hours` the most time that the rest could take from each person.
+
+    What a command reads decides what can be undone. It relies on each record that it reads by id (`get`,
+    `maybe`, `name`), and whatever changed that record cannot be undone until this command is. A list from
+    `all` is not relied on. To read without relying, use `as_stored` or `only_looking`.
     """
 
     def __init__(
         self,
-        storage: Storage,
-        bench: "Bench",
+        view: View,
         by: str = GM,
         dry_run: bool = False,
         rehearsal: Rehearsal | None = None,
     ) -> None:
-        super().__init__(storage, bench)
+        super().__init__(view.storage, view.bench)
         self.by, self.dry_run, self.rehearsal = by, dry_run, rehearsal or Rehearsal()
         self.dice_decide = False
         self.most_hours: dict[str, Fraction | None] = {}
         self.events: list[Event] = []
-        self.uses: set[str] = set()
+        self._relied_on: set[str] = set()
         self.facts: Document = {}
         self.part_of: int | None = None
         self._claims: set[str] = set()
         self._changed: dict[str, dict[str, Record | None]] = {}
         self._numbers: dict[str, int] = {}
-        self._fold = Fold(storage.document)
+        self._fold = Fold(view.storage.document)
         self._edited: dict[str, set[str] | None] = {}
         self._moves: list[Move] = []
 
+    @property
+    def relied_on(self) -> frozenset[str]:
+        """The ids of the records that the command depends on so far."""
+        return frozenset(self._relied_on)
+
+    def rely_on(self, record_id: str) -> None:
+        """Keep earlier changes to a record from being undone while this command is in force."""
+        self._relied_on.add(record_id)
+
+    def rely_on_nothing(self) -> None:
+        """Forget what has been read so far, for a command that only talks."""
+        self._relied_on.clear()
+
+    @contextmanager
+    def only_looking(self) -> Iterator[None]:
+        """Read records, with the draft's changes, without relying on them."""
+        before = set(self._relied_on)
+        try:
+            yield
+        finally:
+            self._relied_on = before
+
     def maybe(self, record_id: str) -> Record | None:
-        self.uses.add(record_id)
+        """Return a record as the draft has it, or None, and rely on it."""
+        self.rely_on(record_id)
         changed = self._changed.get(kind_of(record_id), ())
         return changed[record_id] if changed and record_id in changed else super().maybe(record_id)
 
@@ -201,7 +224,7 @@ class Draft(View):
                 self.parse(record_id, json.dumps(document))
         storage = self.storage
         written = {i for event in self.events if event.edits or event.moves for i in event.written}
-        uses = {PRESENCE + i if is_holder(i) else i for i in self.uses if kind_of(i) != Rulebook.kind}
+        uses = {PRESENCE + i if is_holder(i) else i for i in self.relied_on if kind_of(i) != Rulebook.kind}
         entry = Entry(
             command=storage.last_command() + 1,
             verb=verb,

@@ -12,7 +12,8 @@ class Prepared:
     def __init__(self, verb: str, draft: Draft) -> None:
         self.verb, self.draft = verb, draft
         self._last_entry = draft.storage.last_entry()
-        relied_on = draft.uses.union(*(event.written for event in draft.events if event.edits or event.moves))
+        written = (event.written for event in draft.events if event.edits or event.moves)
+        relied_on = draft.relied_on.union(*written)
         self._texts = {record_id: draft.storage.text(record_id) for record_id in relied_on}
 
     def still_holds(self, storage: Storage) -> bool:

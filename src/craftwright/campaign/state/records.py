@@ -7,7 +7,7 @@ so a new field needs a default, and no default may change. Records refer to each
 import hashlib
 import json
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from pydantic import Field
 
@@ -17,9 +17,6 @@ from craftwright.core.dates import Dates
 from craftwright.core.model import Document, Exact, Label, Model, Remark, Signed
 from craftwright.engine.recipe import NO_RECIPE, Recipe
 from craftwright.engine.rules import Article, Rules
-
-if TYPE_CHECKING:
-    from craftwright.campaign.state.view import View
 
 COIN = "coin"
 MATERIALS = "materials"
@@ -203,20 +200,6 @@ class Artisan(Local):
 
     def fee_for(self, rules: Rules, price: Fraction | int) -> Fraction:
         return Fraction(rules.coins.payable(self.fee * price))
-
-    def begins(self, view: "View", *clients: str) -> Fraction:
-        """Return the day by which they could begin new work for any of these clients, or else for anyone.
-
-        Each client has a queue of their own, so no one's promised day depends on who ordered first.
-        """
-        clients = clients or (Stash.kind, *(character.id for character in view.all(Character)))
-        ordered = (item.commission for item in view.items_with_due_days() if item.owner in clients)
-        ends = [commission.ends for commission in ordered if commission and commission.artisan == self.id]
-        return max([self.free_from, *(Fraction(view.day_of(client)) for client in clients), *ends])
-
-    def hours_before(self, view: "View", day: int, *clients: str) -> Fraction:
-        """Return the most hours of new work, in one commission or several, that would be due by a day."""
-        return max(day - self.begins(view, *clients), ZERO) * int(view.rules.calendar.day_hours)
 
 
 _HOLDERS = (f"{Character.kind}:", Stash.kind)

@@ -74,6 +74,13 @@ class View:
         self._rulebooks: dict[str, Rules] = {}
         self._lists: dict[tuple[str, str | None, bool], list[Any]] = {}
 
+    def as_stored(self) -> "View":
+        """Return a new view of the stored campaign, without a draft's changes.
+
+        A command does not rely on what it reads here, so the reading stands in the way of no undo.
+        """
+        return View(self.storage, self.bench)
+
     def parse(self, record_id: str, text: str) -> Record:
         if (cls := self.bench.kinds.get(kind_of(record_id))) is None:
             raise Inconsistent(f"{record_id} is of no known kind")

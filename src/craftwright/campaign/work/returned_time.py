@@ -24,7 +24,7 @@ class ReturnedTime(Model):
 
 def returned_time(view: View) -> Iterator[ReturnedTime]:
     """Yield the news for each helper who still has time left in the open downtime, the oldest first."""
-    stored = View(view.storage, view.bench)  # A draft would count these look-ups as things relied on.
+    stored = view.as_stored()
     if not stored.settings.downtime:
         return
     for job_id, entry, is_finished in stored.storage.ended_jobs(stored.downtime_number, _LATEST_EVENTS):

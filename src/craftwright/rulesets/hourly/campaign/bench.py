@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from craftwright.campaign.bench import Bench
+from craftwright.campaign.commands import SHARED_COMMANDS
 from craftwright.campaign.commands.base import value_text
 from craftwright.campaign.goods.supplies import recipe_worth
 from craftwright.campaign.outfitter import Outfitter
@@ -78,7 +79,7 @@ class HourlyBench(
 ):
     ruleset = RULESET
     records = (HourlyCharacter, HourlyItem, HourlyListing, HourlyRecord, Source, HourlyArtisan, Noise)
-    commands = COMMANDS
+    commands = SHARED_COMMANDS + COMMANDS
     lacks = {"repair": ("The hourly rules have no repair roll.", "Have the item mended, at the GM's price.")}
     keeps_stock, abilities_heading = True, "Stats"
 

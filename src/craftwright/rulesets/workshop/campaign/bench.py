@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import lru_cache, partial
 
 from craftwright.campaign.bench import Bench
+from craftwright.campaign.commands import SHARED_COMMANDS
 from craftwright.campaign.goods.market import market_text, sales_a_day
 from craftwright.campaign.goods.stacks import take_for_job
 from craftwright.campaign.goods.supplies import recipe_costs, recipe_worth
@@ -90,7 +91,7 @@ class WorkshopBench(
         *(records.WorkshopSettings, records.WorkshopCharacter, records.WorkshopListing),
         *(WorkshopItem, WorkshopRecord, Workshop, Hireling, records.WorkshopArtisan, actors.SheetRead),
     )
-    commands = COMMANDS
+    commands = SHARED_COMMANDS + COMMANDS
     lacks = {
         "salvage": ("The workshop rules have no salvage.", "Sell the item for what the scrap fetches."),
         "buy-materials": ("Workshop materials are paid in coin as a job starts.", "There is no stock."),
