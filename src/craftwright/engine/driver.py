@@ -17,7 +17,7 @@ Origin = Literal["virtual", "typed", "chosen"]
 
 
 class Question(Model):
-    """A need as it is put to a person. Where it is `advised`, there is advice, and “best” takes it."""
+    """A roll or choice as a person sees it. If it is `advised`, the answer “best” follows the advice."""
 
     kind: Literal["roll", "choice"]
     purpose: str
@@ -34,7 +34,7 @@ def question_fields(ruleset: Ruleset, job: Job, need: Need) -> Document:
         "kind": need.kind,
         "purpose": need.purpose,
         "question": str(need),
-        "working": ruleset.grounds(job),
+        "working": ruleset.question_working(job),
     }
     if isinstance(need, Roll):
         return fields | {"count": need.count, "sides": need.sides, "options": need.outcomes}
@@ -42,14 +42,14 @@ def question_fields(ruleset: Ruleset, job: Job, need: Need) -> Document:
 
 
 def still_asked(need: Need, held: int) -> Need:
-    """A need without the faces that were already typed for it."""
+    """Return what remains of a roll when `held` of its faces have already been typed."""
     if isinstance(need, Roll) and 0 < held < need.count:
         return replace(need, count=need.count - held, outcomes=())
     return need
 
 
 class Reply(NamedTuple):
-    """What a person said to a need. No `answer` leaves it to the dice or the advice."""
+    """A reply to a roll or choice. An `answer` of None means “roll for me” or “follow the advice”."""
 
     answer: Answer | None
     always: bool = False
@@ -75,9 +75,13 @@ def read_reply(job: Job, need: Need, said: Answer | Sequence[str]) -> Reply:
 
 
 class Answers:
-    """Where one job's answers come from: its standing choices and its cup, and then a person.
+    """Supplies the answers to one job's rolls and choices.
 
-    `origin` says where the last one came from, and `kept` holds any standing choice that a reply made.
+    It tries the dice and the standing choices first, and asks a person only if those have no answer.
+
+    Attributes:
+        origin: Where the latest answer came from.
+        kept: The standing choices that a person made by replying with “always”.
     """
 
     def __init__(
@@ -110,7 +114,7 @@ class Answers:
         return answer
 
     def replied(self, job: Job, need: Need, said: Answer | Sequence[str]) -> Answer:
-        """The answer that a person's reply comes to."""
+        """Turn a person's reply into an answer, rolling dice or following the advice if they asked."""
         asked = still_asked(need, len(self.cup.faces))
         answer, always = read_reply(job, asked, said)
         if isinstance(asked, Choice):
@@ -129,7 +133,7 @@ class Answers:
 def drive(
     job: J, answers: Answers, record: Callable[[J, Any], None], ready: Callable[[J], bool] | None = None
 ) -> J:
-    """Answer a job's needs until it is done, its surroundings are not `ready`, or a person must speak."""
+    """Advance a job until it is finished, `ready` returns False, or it must wait for a person's answer."""
     while (ready is None or ready(job)) and (need := job.need):
         if (answer := answers.answer(job, need)) is None:
             break

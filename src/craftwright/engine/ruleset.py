@@ -159,8 +159,8 @@ class Ruleset(ABC, Generic[JobT, ChoicesT, RulesT, ArticleT]):
     def advise(self, job: JobT, choices: ChoicesT) -> Advice: ...
 
     @abstractmethod
-    def grounds(self, job: JobT) -> list[Figure]:
-        """The numbers that the job's present need rests on."""
+    def question_working(self, job: JobT) -> list[Figure]:
+        """Return the figures behind the roll or choice that the job waits for."""
 
     def progress(self, job: JobT) -> float:
         """The part of a long job that is done, for a progress bar."""

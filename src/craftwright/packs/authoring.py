@@ -6,12 +6,26 @@ from craftwright import rulesets
 
 
 def starter_pack(ruleset: str) -> str:
-    """A commented pack that changes nothing until a line is uncommented."""
+    """Give a rule designer a pack to start from.
+
+    Args:
+        ruleset: The rules that it extends: "hourly" or "workshop".
+
+    Returns:
+        Commented TOML that changes nothing until a line is uncommented.
+    """
     return (rulesets.named(ruleset).folder / "starter.toml").read_text(encoding="utf-8")
 
 
 def pack_schema(ruleset: str) -> dict[str, Any]:
-    """A JSON Schema for a pack that extends a built-in one."""
+    """Describe what a pack may contain, for an editor to check and complete.
+
+    Args:
+        ruleset: The rules that the pack extends: "hourly" or "workshop".
+
+    Returns:
+        A JSON Schema.
+    """
     chosen = rulesets.named(ruleset)
     ruleset = chosen.name
     schema, article = (_loosened(model.model_json_schema()) for model in (chosen.rules, chosen.article))

@@ -18,7 +18,7 @@ Halts = dict[str, Halt]
 
 
 def live_order(view: View, record: JobRecord) -> Order | None:
-    """The order that a job has stopped in. Once its downtime is over, it has no hours left."""
+    """Return the work order that a job paused in. If its downtime has ended, the order has no hours left."""
     if (order := record.waiting) is None or order.period == view.period:
         return order
     return order.model_copy(update={"hours": ZERO, "others": {}})
@@ -36,7 +36,7 @@ def question(view: View, record: JobRecord) -> Need | None:
 
 
 def work_party(session: WorkSession, order: Order, halts: Halts) -> Halts:
-    """Work everyone in an order who has no halt yet, and then again whoever waited on another."""
+    """Work each crafter in the order who has not yet stopped, and then retry those who waited for another."""
     draft, resuming, events = session.draft, bool(halts), -1
     # Joint work goes first, or a helper would have spent the hours asked for on a job of their own.
     party = sorted(order.others, key=lambda who: (not any(j.helpers for j in draft.jobs(who)), len(who), who))
@@ -57,7 +57,10 @@ def work_party(session: WorkSession, order: Order, halts: Halts) -> Halts:
 
 
 def _rolls_own(view: View, crafter: Character, order: Order) -> bool:
-    """Whether an order that does not say is worked on real dice: as the crafter likes, or was last asked."""
+    """Whether to use real dice when the order does not say.
+
+    They are used if the crafter prefers them, or is resuming work that was begun with them.
+    """
     if view.settings.virtual_only or order.seed is not None:
         return False
     asked = next((record for record in view.jobs(crafter.id) if record.waiting and record.waiting.real), None)
@@ -66,7 +69,10 @@ def _rolls_own(view: View, crafter: Character, order: Order) -> bool:
 
 
 def work_crafter(session: WorkSession, crafter: Character, order: Order, cup: Cup, first: str = "") -> Halt:
-    """Work a crafter's jobs. One of their own that is hindered is passed over only for one under way."""
+    """Work through a crafter's jobs in turn, and return why the work stopped.
+
+    If a job without helpers is blocked, jobs that are already under way may go on, but queued ones wait.
+    """
     draft = session.draft
     if order.real is None and not cup.by_outcome and _rolls_own(draft, crafter, order):
         order = order.model_copy(update={"real": True})
@@ -106,7 +112,10 @@ def _next_job(
 
 
 def put_questions(session: WorkSession, halts: Halts) -> None:
-    """Store each question, with the rest of its order and those of a party whom it may be holding up."""
+    """Store each unanswered question on its job, with the work to resume once it is answered.
+
+    That includes the work of any other crafter who may be waiting for this one.
+    """
     draft = session.draft
     joint = {who for job in draft.jobs() if job.is_booked for who in job.people}
     held = {who for who, halt in halts.items() if halt.waits or (halt.need and who in joint)}

@@ -21,9 +21,13 @@ Spans = list[tuple[Fraction, Fraction]]
 
 
 class Allowance(NamedTuple):
-    """The `hours` that a job may work now, if they are limited, and the owner's coin that it must leave.
+    """How much work a job may do now.
 
-    `why` says what stops it there. It `waits` if that is another job, which may yet release some.
+    Attributes:
+        hours: The most hours that it may work, or None if there is no limit.
+        reserve: The coin that its owner must keep for booked jobs.
+        why: The refusal to show once those hours are used up.
+        waits: Whether the limit comes from another job, which may yet release some hours.
     """
 
     hours: Fraction | None = None
@@ -34,7 +38,10 @@ class Allowance(NamedTuple):
 
 @dataclass
 class _Diary:
-    """One person's booked jobs so far. `busy` is exact only while no job is `open`."""
+    """One person's bookings so far.
+
+    `open` is an earlier job whose length the dice have yet to decide. `busy` is exact only if there is none.
+    """
 
     left: Fraction
     busy: Spans = field(default_factory=list)
@@ -67,7 +74,7 @@ def _earliest(busy: Spans, length: Fraction) -> Iterator[tuple[Fraction, Fractio
 
 
 class Schedule:
-    """The open downtime's bookings as they stand. They are laid out only as far as is asked."""
+    """The bookings of the open downtime. They are computed lazily, in the order in which they were made."""
 
     def __init__(self, view: View) -> None:
         self._view, self._closing = view, view.closing
@@ -89,12 +96,12 @@ class Schedule:
         return self._allowances[job.id]
 
     def booked(self, job: JobRecord) -> Fraction:
-        """The hours that a job holds of each of its people."""
+        """Return the hours that a job reserves from each person who works on it."""
         self.allowance(job)
         return self._booked.get(job.id, ZERO)
 
     def held(self, who: str) -> Fraction:
-        """The hours of someone's that booked jobs hold."""
+        """Return how many of a person's hours are reserved for booked jobs."""
         return ZERO if self._closing is None else min((diary := self._whole_diary(who)).hours, diary.left)
 
     def _whole_diary(self, who: str) -> _Diary:

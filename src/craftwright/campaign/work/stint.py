@@ -28,10 +28,13 @@ def too_many_hours(remedy: str, field: str | None = None) -> TooLarge:
 
 @dataclass(frozen=True)
 class Halt:
-    """Why work on a job stopped: a hindrance, a question, or (with neither) the hours are worked.
+    """Why work on a job stopped. With no `refusal` and no `need`, all the hours asked for were worked.
 
-    It `waits` if someone else's work may end the hindrance, and `holds` the crafter's later jobs
-    behind it if it is one of time.
+    Attributes:
+        refusal: What prevents further work.
+        need: The roll or choice that a person must answer.
+        waits: Whether someone else's work may remove the obstacle.
+        holds: Whether the crafter's later jobs must wait too, as they must when time is what is short.
     """
 
     refusal: Refusal | None = None
@@ -41,10 +44,15 @@ class Halt:
 
 
 class WorkSession:
-    """What the stints of one command share: a `reply` to the first need met, and a limit.
+    """The state that all crafters share while one `work` or `answer` command runs.
 
-    `asked` has each job that stopped at a question, with the question and the rest of its order.
-    A dry run has `stopped_early` if it met a virtual die or advice, which a real run would not stop at.
+    Each crafter's own part of the session is a `Stint`.
+
+    Attributes:
+        reply: The user's answer, which goes to the first roll or choice that comes up.
+        rolls_left: How many more hours this command may roll.
+        asked: For each job that stopped at a question, the question and the work still to be done.
+        stopped_early: Whether a dry run stopped at a virtual roll or at advice, where a real run goes on.
     """
 
     def __init__(self, draft: Draft, reply: Sequence[str] | None = None) -> None:
@@ -120,7 +128,7 @@ class _JobAnswers(Answers):
 
 
 class Stint:
-    """One crafter's part of an order. `hours` are those that it has left, if it gave any."""
+    """One crafter's part of a `WorkSession`. `hours` is how many they have still to work, if limited."""
 
     def __init__(self, session: WorkSession, crafter: Character, order: Order, cup: Cup) -> None:
         self.session, self.order, self.hours = session, order, order.hours
@@ -173,17 +181,17 @@ class Stint:
         self._draft.events.append(Event(kind, text, day, self._downtime, (by,), record.id, throw))
 
     def room(self, wanted: Fraction = Fraction(1)) -> Fraction:
-        """How many of the hours wanted the job may work."""
+        """Return how many of the wanted hours the command and the schedule allow the job to work."""
         return max(ZERO, min(limit for limit in (wanted, self.hours, self._allowed) if limit is not None))
 
     def held_up(self) -> Halt:
-        """The halt of a job that has run out of hours."""
+        """Return the `Halt` for a job that has run out of hours."""
         if self.hours == 0:
             return Halt()
         return Halt(self.allowance.why, waits=self.allowance.waits, holds=True)
 
     def short_of_coin(self) -> Halt:
-        """The halt of a job that would need coin which is held for a booked one."""
+        """Return the `Halt` for a job that needs coin which is reserved for a job with helpers."""
         cause = f"{self._record.title} waits for coin that {self._crafter.name}'s booked jobs may need."
         return Halt(Illegal(cause, "It goes on once those are worked."), waits=True, holds=True)
 
@@ -221,7 +229,7 @@ class Stint:
         return self._draft.day_at(max(Fraction(ceil(until) - 1), dawn))
 
     def rest(self) -> Order:
-        """What is left of the order, to be taken up after a question."""
+        """Return the work that remains to be done, so that it can resume once a question is answered."""
         cup, order = self.cup, self.order
         real = order.real or (cup.by_outcome and not cup.outcomes)
         dice = {"faces": tuple(cup.faces), "outcomes": tuple(cup.outcomes), "real": real}

@@ -62,7 +62,7 @@ class Hourly(Ruleset[HourlyJob, HourlyChoices, HourlyRules, HourlyArticle]):
             raise Illegal(cause, "Leave it out.", "each" if each else "stars")
         return profits(pack.rules)
 
-    def grounds(self, job: HourlyJob) -> list[Figure]:
+    def question_working(self, job: HourlyJob) -> list[Figure]:
         return roll_working(job.plan)
 
     def progress(self, job: HourlyJob) -> float:

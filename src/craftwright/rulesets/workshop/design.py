@@ -74,10 +74,26 @@ class Design(Request):
         return self.options | ({"decorated": None} if self.decorated else {}) | heads
 
     def priced(self, price: Any) -> "Design":
+        """Set the article's price.
+
+        Args:
+            price: The price, or None to keep the present one.
+
+        Returns:
+            A design with that price.
+        """
         return self if price is None else Design.model_validate(given(self) | {"price": price})
 
     def article_in(self, pack: WorkshopPack, name: str) -> WorkshopArticle:
-        """The article that a name and this design come to."""
+        """Look an article up, and apply this design to it.
+
+        Args:
+            pack: The pack whose catalogue is searched.
+            name: The article's name. It need not be listed if the design gives a `trade`.
+
+        Returns:
+            The article to make.
+        """
         remedy = "For an article that is in no table, give its trade and figures."
         listed = pack.listed(name) if self.trade else pack.article(name, remedy)
         if listed and (listed.trade or not self.trade):
@@ -85,7 +101,16 @@ class Design(Request):
         return self.article(pack.rules, listed.name if listed else name, listed)
 
     def article(self, rules: WorkshopRules, name: str, listed: WorkshopArticle | None) -> WorkshopArticle:
-        """The listed article with these changes, or a new one if another trade is given."""
+        """Apply this design to an article that has already been looked up.
+
+        Args:
+            rules: The rules in force.
+            name: The article's name.
+            listed: Its entry in the catalogue, if it has one.
+
+        Returns:
+            The listed article with the design's changes, or a new article if the design names another trade.
+        """
         trade = rules.trade_named(self.trade) if self.trade else listed and listed.trade
         if not trade:
             remedy = "Give its trade, with its materials and hours unless the trade reckons those."

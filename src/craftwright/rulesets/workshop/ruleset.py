@@ -60,7 +60,7 @@ class WorkshopRuleset(Ruleset[WorkshopJob, WorkshopChoices, WorkshopRules, Works
     def tally(self, job: object, choices: object, rolling: object, most_hours: object) -> WorkshopTally:
         return WorkshopTally()
 
-    def grounds(self, job: WorkshopJob) -> list[Figure]:
+    def question_working(self, job: WorkshopJob) -> list[Figure]:
         purpose = job.need and job.need.purpose
         if isinstance(job, BuildJob) and job.plan.design_target and purpose in _DESIGNING:
             rolled = job.design.working if job.design and "design" in job.answers else ()
