@@ -22,7 +22,11 @@ def ruleset_of(campaign: str | None) -> str | None:
 
 def is_offered(line: Line, ruleset: str | None) -> bool:
     """Return whether this ruleset has the command. With no ruleset, every command is offered."""
-    if ruleset is None or not line.verb:
+    if ruleset is None:
+        return True
+    if any(line.words in each.queries for each in rulesets.every()):
+        return line.words in rulesets.named(ruleset).queries
+    if not line.verb:
         return True
     command = rulesets.bench(ruleset).verbs.get(line.verb)
     return command is not None and (not line.needs_field or line.needs_field in command.model_fields)
