@@ -24,8 +24,11 @@ class Loads(NamedTuple):
     risks: Array
 
 
-class Clock:
-    """A grid of the hours that a way has. Any that need too fine a one are rounded down, in hope."""
+class TimeGrid:
+    """A way's hours as equal steps, so that adding a job's time to a queue is a convolution.
+
+    Times that do not fall on the grid are rounded down, so the chance of being in time is optimistic.
+    """
 
     def __init__(self, way: Way, most_cells: int = _MOST_CELLS) -> None:
         jobs = filter(None, (*way.prospects, *way.ahead))
@@ -43,14 +46,14 @@ class Clock:
         self._spectra: dict[Prospect, Array] = {}
 
     def begun(self, queue: Iterable[Prospect]) -> Array:
-        """One row: the chance that these jobs fill their wants and end at each hour."""
+        """Return one row: for each step, the chance that these jobs all fill their wants and end then."""
         row = np.eye(1, self.size)
         for prospect in queue:
             row = self.after(row, prospect) * prospect.fills
         return row
 
     def after(self, rows: Array, prospect: Prospect) -> Array:
-        """Each row of chances by the hour, with a job's hours added. What runs past the end is dropped."""
+        """Return the rows with one more job's time added. Endings after the deadline are dropped."""
         chances, size = self._chances[prospect], self.size
         if len(times := np.flatnonzero(chances)) <= _FEW_ENDINGS:
             later = np.zeros_like(rows)
@@ -64,32 +67,39 @@ class Clock:
 
 
 def risk_of(chance: Array | float) -> Array:
+    """Return the negative logarithm of a chance, or of each in an array."""
     found: Array = -np.log(np.clip(chance, 1e-300, 1))
     return found
 
 
-def _half(
-    way: Way, clock: Clock, start: Array, wants: Sequence[int], least: float
+def _subsets(
+    way: Way, grid: TimeGrid, start: Array, wants: Sequence[int], least: float
 ) -> tuple[Array, Array, Array]:
+    """Return the rows, masks and costs of the sets of these wants whose chance is at least `least`."""
     rows, masks, costs = start, np.zeros(1, int), np.zeros(1)
     for bit, want in enumerate(wants):
         if prospect := way.prospects[want]:
-            more = clock.after(rows, prospect) * prospect.fills
+            more = grid.after(rows, prospect) * prospect.fills
             kept = more.sum(1) >= least
             rows, masks = np.vstack([rows, more[kept]]), np.append(masks, masks[kept] | 1 << bit)
             costs = np.append(costs, costs[kept] + prospect.cost)
     return rows, masks, costs
 
 
-def loads(way: Way, clock: Clock, wants: Sequence[int], most_risk: float, kept: Sequence[int] = ()) -> Loads:
-    """Every set of these wants that a way can add to those `kept`, within a risk beyond idleness."""
+def loads(
+    way: Way, grid: TimeGrid, wants: Sequence[int], most_risk: float, kept: Sequence[int] = ()
+) -> Loads:
+    """Return every set of these wants that a way can add to those `kept`, within `most_risk`.
+
+    The risk that the maker has with no new work is not counted. The method is meet in the middle.
+    """
     least, middle = way.idle * np.exp(-most_risk), len(wants) // 2
-    start = clock.begun(filter(None, [*way.ahead, *(way.prospects[want] for want in kept)]))
+    start = grid.begun(filter(None, [*way.ahead, *(way.prospects[want] for want in kept)]))
     # The two halves of the list meet in one product of matrices.
-    low, low_masks, low_costs = _half(way, clock, start, wants[:middle], least)
-    high, high_masks, high_costs = _half(way, clock, clock.begun(()), wants[middle:], least)
+    low, low_masks, low_costs = _subsets(way, grid, start, wants[:middle], least)
+    high, high_masks, high_costs = _subsets(way, grid, grid.begun(()), wants[middle:], least)
     used = np.flatnonzero(low.any(0))
-    chances = low[:, used] @ high.cumsum(1)[:, clock.size - 1 - used].T
+    chances = low[:, used] @ high.cumsum(1)[:, grid.size - 1 - used].T
     if not kept:
         chances[0, 0] = way.idle
     a, b = np.nonzero(chances >= least)

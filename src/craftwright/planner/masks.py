@@ -1,4 +1,4 @@
-"""Sets as bit masks, many at a time."""
+"""Operations on many sets at once, where each set is a bit mask."""
 
 from collections.abc import Iterator
 
@@ -10,7 +10,7 @@ _WORDS_AT_ONCE = 60_000
 
 
 def sums(weights: Array, masks: Array) -> Array:
-    """For each mask, the sum of the weights whose bits it has."""
+    """Return, for each mask, the sum of the weights whose bits it has."""
     total = np.zeros(len(masks))
     for first in range(0, len(weights), 10):
         part = weights[first : first + 10]
@@ -19,8 +19,11 @@ def sums(weights: Array, masks: Array) -> Array:
     return total
 
 
-def _clear_of(masks: Array, bits: int) -> list[Array]:
-    """For each byte of a mask and each value of it, which of these masks it is clear of, 64 to a word."""
+def _disjoint_tables(masks: Array, bits: int) -> list[Array]:
+    """Return a lookup table for each byte of a mask.
+
+    For each value of that byte, the table has a bit set of the `masks` that share no bit with it.
+    """
     padded = np.zeros((8 * -(-bits // 8) + 1, 64 * -(-len(masks) // 64)), bool)
     padded[:-1, : len(masks)] = masks >> np.arange(len(padded) - 1)[:, None] & 1 == 0
     padded[-1, : len(masks)] = True
@@ -34,11 +37,11 @@ def _clear_of(masks: Array, bits: int) -> list[Array]:
 
 
 def disjoint_pairs(mine: Array, theirs: Array, reach: Array, bits: int) -> Iterator[tuple[Array, Array]]:
-    """The places of the pairs that share no bit, a batch at a time.
+    """Yield the indices of the pairs of masks that share no bit, a batch at a time.
 
-    Each of `mine` is paired only with the first so many of `theirs`, and `reach` never rises.
+    `mine[n]` is paired only with the first `reach[n]` of `theirs`. `reach` must be in falling order.
     """
-    tables, first = _clear_of(theirs, bits), 0
+    tables, first = _disjoint_tables(theirs, bits), 0
     while first < len(mine) and reach[first]:
         words = -(-int(reach[first]) // 64)
         batch = mine[first : first + max(_WORDS_AT_ONCE // words, 1)]
@@ -55,9 +58,10 @@ def disjoint_pairs(mine: Array, theirs: Array, reach: Array, bits: int) -> Itera
 
 
 def least_with(least: Array, masks: Array, values: Array, most: float) -> Array:
-    """For every set, the least value of one of these masks within it plus `least` of what that leaves.
+    """Return the min-plus subset convolution of `least` with these masks and their values.
 
-    `values` are in rising order. No sum over `most` is looked for, so a set that has none gets infinity.
+    For every set, that is the least sum of one mask's value and `least` of the rest of the set. `values` must
+    be in rising order. A set whose sums are all over `most` gets infinity.
     """
     bits, found = len(least).bit_length() - 1, np.full(len(least), np.inf)
     sets = np.argsort(least)

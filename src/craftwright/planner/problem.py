@@ -17,6 +17,7 @@ Tick = Callable[[], None]
 
 
 def total_hours(prospects: Iterable[Prospect]) -> Distribution:
+    """Return the distribution of the hours that these jobs take, one after another."""
     return reduce(Distribution.plus, (p.hours for p in prospects), Distribution.of([(0, 1.0)]))
 
 
@@ -48,7 +49,7 @@ class Way:
 
     @cached_property
     def likeness(self) -> object:
-        """Equal for ways that can bear the same loads."""
+        """A cache key that is equal for ways with the same possible loads."""
         return self.hours, *self.prospects, self.ahead, self.wanted
 
     @cached_property
@@ -59,10 +60,13 @@ class Way:
 
 @dataclass(frozen=True)
 class Problem:
-    """`prices` has what each want costs to buy, or None. `coin` is all that the party can share out.
+    """The wants, the ways to make them, and the party's money.
 
-    Where coin cannot pay for work, `cash` is the part of `coin` that is real coin. It alone pays for
-    purchases and fees, and the rest, which is materials, alone pays for the party's own work.
+    `prices` has what each want costs to buy, or None if it is not sold. `coin` is all that the party can
+    share out.
+
+    Where coin cannot pay for work, `cash` is the part of `coin` that is real coin. Only that part pays for
+    purchases and fees. The rest is materials, which pay for the party's own work.
     """
 
     prices: Sequence[float | None]
@@ -79,6 +83,7 @@ class Problem:
 
     @cached_property
     def makers(self) -> list[list[Way]]:
+        """The ways, grouped by maker."""
         by_maker: dict[int, list[Way]] = {}
         for way in self.ways:
             by_maker.setdefault(way.maker, []).append(way)
@@ -86,6 +91,7 @@ class Problem:
 
     @cached_property
     def people(self) -> int:
+        """How many makers and helpers there are."""
         return 1 + max((person for way in self.ways for person in way.people), default=0)
 
     def prospects_of(self, want: int) -> list[Prospect]:
@@ -127,10 +133,12 @@ class Found(NamedTuple):
 
 
 def wants_in(mask: int, among: Sequence[int]) -> tuple[int, ...]:
+    """Return the wants that a mask picks out, where bit `n` stands for `among[n]`."""
     return tuple(want for bit, want in enumerate(among) if mask >> bit & 1)
 
 
 def purchases(problem: Problem, plan: Plan) -> float:
+    """Return the price of all the wants that a plan does not make."""
     made = {want for load in plan for want in load.wants}
     return sum(price or 0 for want, price in enumerate(problem.prices) if want not in made)
 
@@ -141,4 +149,5 @@ def paid_at_once(problem: Problem, plan: Plan) -> float:
 
 
 def cost_of(problem: Problem, plan: Plan) -> float:
+    """Return a plan's mean cost, for what it buys and what it makes."""
     return purchases(problem, plan) + sum(prospect.cost for load in plan for prospect in load.prospects)

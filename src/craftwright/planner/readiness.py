@@ -18,7 +18,13 @@ Sparse = tuple[Array, Array]
 
 
 class Readiness(NamedTuple):
-    """By maker, `in_time` is the chance that they are, and `purses` the coin that they should begin with."""
+    """How likely a plan is to be ready, and what each maker needs for it.
+
+    Attributes:
+        chance: The chance that everything is made in time and can be paid for.
+        in_time: By maker, the chance that their work is done in time and as wanted.
+        purses: By maker, the coin that they should begin with.
+    """
 
     chance: float
     in_time: dict[int, float]
@@ -36,6 +42,7 @@ class Readiness(NamedTuple):
 
 
 def _merged(points: Array, chances: Array) -> Sparse:
+    """Combine equal points, adding up their chances."""
     if not len(chances):
         return points, chances
     keys = np.ravel_multi_index(tuple(points.T), tuple(points.max(0) + 1))
@@ -44,7 +51,7 @@ def _merged(points: Array, chances: Array) -> Sparse:
 
 
 def _plus(one: Sparse, other: Sparse) -> Sparse:
-    """The sum of two independent points: pair by pair, or on a grid where that is less work."""
+    """Return the convolution of two distributions: pair by pair, or by FFT where that is less work."""
     (a, p), (b, q) = one, other
     if len(p) * len(q) > _FEW_PAIRS:
         shifted = [points - points.min(0) for points in (a, b)]
@@ -70,7 +77,7 @@ def _in_time(queue: tuple[Prospect, ...], hours: float) -> float:
 
 @lru_cache(maxsize=256)
 def _endings(queue: tuple[Prospect, ...], hours: float, coin: float) -> Sparse:
-    """The hours and cost of a queue, in ticks and smallest coins, where it is all done in time."""
+    """Return the joint distribution of a queue's ticks and smallest coins, without its late endings."""
     if not queue:
         return np.zeros((1, 2), int), np.ones(1)
     joint = queue[-1].joint
@@ -88,8 +95,12 @@ def _costs(queue: tuple[Prospect, ...], hours: float, coin: float) -> Sparse:
     return _merged(points[:, 1:], chances)
 
 
-def _shared_out(needs: Sequence[Array], chances: Sequence[Array], coin: int) -> list[int] | None:
-    """For each maker, the place among their rising `needs` to fund, for the best chance within the coin."""
+def _allocate_coin(needs: Sequence[Array], chances: Sequence[Array], coin: int) -> list[int] | None:
+    """Share out the coin for the best chance that every maker has enough (a multiple-choice knapsack).
+
+    Returns the index of the amount to give each maker among their rising `needs`, or None if no sharing has a
+    real chance.
+    """
     last = [int(np.searchsorted(each, each[-1] - _NEGLIGIBLE)) for each in chances]
     if sum(need[n] for need, n in zip(needs, last, strict=True)) <= coin:
         return last
@@ -122,9 +133,10 @@ def _own_costs(load: Load, unit: float, funded: float) -> Sparse:
 
 
 def readiness(problem: Problem, plan: Plan) -> Readiness:
-    """Each maker pays for their own work, so the party's coin is shared out beforehand.
+    """Return the exact chance that a plan is ready, in time and money together.
 
-    A job that is not on the list takes coin only if its maker must get through it to reach one that is.
+    Each maker pays for their own work, so the party's coin is shared out beforehand. A job that is not on the
+    list takes coin only if its maker must get through it to reach one that is.
     """
     everyone, unit = _everyone(problem, plan), problem.smallest_coin
     busy = [load for load in everyone if load.queue]
@@ -149,7 +161,7 @@ def readiness(problem: Problem, plan: Plan) -> Readiness:
         np.maximum(c[:, 0] - int(load.way.stock / unit), round(load.supplies / unit))
         for load, (c, _) in zip(busy, costs, strict=True)
     ]
-    if (picks := _shared_out(needs, [p.cumsum() for _, p in costs], int(coin / unit + 1e-9))) is None:
+    if (picks := _allocate_coin(needs, [p.cumsum() for _, p in costs], int(coin / unit + 1e-9))) is None:
         return failed
     funded = [
         (c[need <= need[n]], p[need <= need[n]]) for (c, p), need, n in zip(costs, needs, picks, strict=True)
@@ -167,7 +179,7 @@ def readiness(problem: Problem, plan: Plan) -> Readiness:
 
 
 def purses_needed(problem: Problem, plan: Plan, found: Readiness) -> dict[int, float]:
-    """The purses of a plan that has coin to spare, cut to what its makers can spend in the time."""
+    """Return each maker's purse, cut to the most that they could spend before the deadline."""
     needs = dict(found.purses)
     for load in (load for load in _everyone(problem, plan) if load.queue and found.chance):
         points, chances = _costs(tuple(load.queue), load.way.hours, problem.smallest_coin)

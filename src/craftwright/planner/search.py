@@ -13,7 +13,7 @@ from craftwright.planner.problem import Array, Found, Load, Plan, Problem, Tick,
 from craftwright.planner.readiness import Readiness, readiness
 from craftwright.planner.small import MAX_WANTS, SmallSearch, every_load
 
-_HOPELESS, _MOST_TRIED, _HAIR = 1e-6, 400, 1e-11
+_HOPELESS, _MOST_TRIED, _TOLERANCE = 1e-6, 400, 1e-11
 _LADDER = (0.999, 0.99, 0.95, 0.9, 0.75, 0.5, 0.2)
 
 
@@ -27,11 +27,14 @@ class Outcome(NamedTuple):
     bound: float | None = None
 
     def reaches(self, confidence: float) -> bool:
-        return self.readiness.chance >= confidence - _HAIR
+        return self.readiness.chance >= confidence - _TOLERANCE
 
 
 class Search:
-    """The searches of one problem. Each looks at time alone, and what it finds is then tried exactly."""
+    """The planner's entry point, which chooses and runs the searches for one problem.
+
+    The searches take account of time but not of money, so `readiness` checks each plan that they find.
+    """
 
     def __init__(self, problem: Problem, tick: Tick = lambda: None) -> None:
         self.problem, self._tick = problem, tick
@@ -44,41 +47,46 @@ class Search:
         self._large: dict[bool, LargeSearch] = {}
 
     def _risk(self, chance: float) -> float:
-        return log(max(self._idle, 1e-300) / chance) + _HAIR
+        """Return the most risk that new work can add while the plan keeps this chance."""
+        return log(max(self._idle, 1e-300) / chance) + _TOLERANCE
 
     def _searcher(self, risk: float, safest: bool = False) -> tuple[SmallSearch | LargeSearch, float]:
-        """With it, the value of a want that cannot be had: more than that of any whole plan."""
-        beyond = 2 * (risk if safest else self._dearest) + 1
-        outside = np.array(
-            [beyond if price is None else 0 if safest else price for price in self.problem.prices]
-        )
-        if len(outside) > MAX_WANTS:
-            return self._large.setdefault(
-                safest, LargeSearch(self.problem, outside, safest, self._tick)
-            ), beyond
-        if safest:
-            return self._all_of(outside, risk, safest), beyond
-        if not self._small or self._small[0] < risk:
-            self._small = risk, self._all_of(outside, risk, safest)
-        return self._small[1], beyond
+        """Return the search that suits the list's length, and the penalty for a want that is left unmet.
 
-    def _all_of(self, outside: Array, risk: float, safest: bool) -> SmallSearch:
+        The penalty is more than the value of any complete plan.
+        """
+        penalty = 2 * (risk if safest else self._dearest) + 1
+        unmade = np.array(
+            [penalty if price is None else 0 if safest else price for price in self.problem.prices]
+        )
+        if len(unmade) > MAX_WANTS:
+            return self._large.setdefault(
+                safest, LargeSearch(self.problem, unmade, safest, self._tick)
+            ), penalty
+        if safest:
+            return self._exact_search(unmade, risk, safest), penalty
+        if not self._small or self._small[0] < risk:
+            self._small = risk, self._exact_search(unmade, risk, safest)
+        return self._small[1], penalty
+
+    def _exact_search(self, unmade: Array, risk: float, safest: bool) -> SmallSearch:
         known = every_load(self.problem, risk, self._tick)
-        return SmallSearch(self.problem, outside, known, safest, self._tick)
+        return SmallSearch(self.problem, unmade, known, safest, self._tick)
 
     def _best(self, chance: float, safest: bool = False, is_quick: bool = False) -> Found:
         if (risk := self._risk(chance)) < 0:
             return Found(None, 0, True)
         if not (self.problem.ways and self.problem.prices):
             return Found(None if None in self.problem.prices else (), cost_of(self.problem, ()), True)
-        searcher, beyond = self._searcher(risk, safest)
-        return searcher.best(risk, beyond, is_quick)
+        searcher, penalty = self._searcher(risk, safest)
+        return searcher.best(risk, penalty, is_quick)
 
     def tried(self, plan: Plan) -> Outcome:
+        """Return a plan with its mean cost and its exact chance."""
         return Outcome(plan, cost_of(self.problem, plan), readiness(self.problem, plan))
 
     def anyhow(self) -> Plan:
-        """Whatever cannot be bought, given to whoever would end it soonest, however late that is."""
+        """Return a last-resort plan: what cannot be bought goes to whoever would be least late with it."""
         given: dict[Way, list[int]] = {ways[0]: [] for ways in self.problem.makers}
 
         def lateness(way: Way, want: int) -> float:
@@ -90,15 +98,18 @@ class Search:
         return tuple(Load(way, tuple(wants)) for way, wants in given.items() if wants)
 
     def roughly(self, confidence: float) -> Outcome | None:
-        """A cheap plan that has the time for this chance, without the proof."""
+        """Quickly find a cheap plan that is in time with this chance, without proving it the cheapest."""
         plan = self._best(confidence, is_quick=True).plan
         return None if plan is None else self.tried(plan)
 
     def best(self, confidence: float) -> Outcome | None:
-        """None if no plan has any real chance."""
+        """Return the cheapest plan that is ready with this chance, or else the likeliest plan.
+
+        Returns None if no plan has any real chance.
+        """
         found = self._best(confidence)
         if found.plan is not None and (first := self.tried(found.plan)).reaches(confidence):
-            return self._plainest(first._replace(is_optimal=found.is_proved, bound=found.bound), confidence)
+            return self._simplified(first._replace(is_optimal=found.is_proved, bound=found.bound), confidence)
         if (safest := self._best(_HOPELESS, safest=True)).plan is None:
             return None
         likeliest = self.tried(safest.plan)
@@ -114,17 +125,19 @@ class Search:
         with suppress(TooLarge):
             ladder = _LADDER if len(self.problem.prices) <= MAX_WANTS else _LADDER[1::2]
             known += filter(None, map(self.roughly, reversed(ladder)))
-        best = self._exhausted(max(known, key=lambda outcome: _merit(outcome, confidence)), confidence)
+        best = self._try_every_plan(max(known, key=lambda outcome: _merit(outcome, confidence)), confidence)
         if not best.reaches(confidence):
             return best
-        return self._plainest(best._replace(bound=best.cost if best.is_optimal else found.bound), confidence)
+        return self._simplified(
+            best._replace(bound=best.cost if best.is_optimal else found.bound), confidence
+        )
 
-    def _exhausted(self, best: Outcome, confidence: float) -> Outcome:
-        """Where money is short too, try every plan that could be better, cheapest first."""
+    def _try_every_plan(self, best: Outcome, confidence: float) -> Outcome:
+        """Check every plan that could beat `best`, cheapest first. This is for when money is short."""
         problem, floor = self.problem, max(min(best.readiness.chance, confidence), _HOPELESS)
         if not problem.ways or not problem.prices or self._risk(floor) < 0:
             return best._replace(is_optimal=True)
-        searcher, beyond = self._searcher(self._risk(floor))
+        searcher, penalty = self._searcher(self._risk(floor))
         if not isinstance(searcher, SmallSearch):
             return best
         # By Cantelli's inequality, a plan whose mean cost is this far past the means has a smaller chance.
@@ -137,9 +150,10 @@ class Search:
             np.inf if problem.budget is None else problem.budget + sum(w[0].aside for w in problem.makers),
         )
         worst = min(
-            best.cost if best.reaches(confidence) else beyond, means + sqrt(variance * (1 / floor - 1)) + 1e-6
+            best.cost if best.reaches(confidence) else penalty,
+            means + sqrt(variance * (1 / floor - 1)) + 1e-6,
         )
-        plans, is_whole = searcher.every(self._risk(floor), worst)
+        plans, is_complete = searcher.every(self._risk(floor), worst)
         tries = 0
         for cost, risk, plan in plans:
             self._tick()
@@ -149,10 +163,10 @@ class Search:
                 if (tries := tries + 1) > _MOST_TRIED:
                     return best
                 best = max(best, self.tried(plan()), key=lambda outcome: _merit(outcome, confidence))
-        return best._replace(is_optimal=is_whole)
+        return best._replace(is_optimal=is_complete)
 
-    def _plainest(self, best: Outcome, confidence: float) -> Outcome:
-        """Do without any helper or haste that the plan can spare at no cost."""
+    def _simplified(self, best: Outcome, confidence: float) -> Outcome:
+        """Return the plan without any helper or haste that it can spare at no cost."""
         for place, load in enumerate(best.plan):
             others = [*best.plan[:place], *best.plan[place + 1 :]]
             busy = {person for other in others for person in other.way.people}
@@ -169,7 +183,10 @@ class Search:
 
 
 def _merit(outcome: Outcome, confidence: float) -> tuple[float, float, float]:
-    """Of plans that the money rules out alike, the better is one that would at least be in time."""
+    """Return a sort key for plans: the likelier is better, up to the chance asked for, and then the cheaper.
+
+    Among plans that cannot be paid for, one that would at least be in time is better.
+    """
     found = outcome.readiness
     chance = confidence if outcome.reaches(confidence) else round(found.chance, 10)
     return chance, 0 if chance else min(found.in_time_chance, confidence), -outcome.cost
