@@ -32,6 +32,24 @@ def test_a_helper_works_for_only_one_maker(makers, wants):
     assert best.cost == pytest.approx(100 * wants - 90 * (3 + makers - 1))
 
 
+@pytest.mark.parametrize("wants", [10, TOO_MANY_TO_PROVE])
+@pytest.mark.parametrize("seed", range(3))
+def test_no_person_or_want_is_in_two_loads(seed, wants):
+    rng, ways = random.Random(seed), []
+    for maker in range(3):
+        hours = [rng.randint(3, 8) for _ in range(wants)]
+        alone, helped = [job(2 * each, 10) for each in hours], [job(each, 10) for each in hours]
+        ways.append(Way(maker, (maker,), 14, alone))
+        ways += [Way(maker, (maker, helper), 14, helped) for helper in (3, 4)]
+    prices = [rng.randint(30, 120) for _ in range(wants)]
+
+    plan = Search(Problem(prices, ways, coin=10_000)).best(0.9).plan
+
+    assert sorted(person for load in plan for person in load.way.people) == [0, 1, 2, 3, 4]
+    made = [want for load in plan for want in load.wants]
+    assert len(made) == len(set(made))
+
+
 def test_a_long_lists_bound_is_the_best_cost_when_no_job_is_split():
     # Each of two makers has time for exactly five jobs, so the ten dearest wants are the ones to make.
     prices = [50 + 5 * n for n in range(TOO_MANY_TO_PROVE)]
