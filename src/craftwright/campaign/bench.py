@@ -57,7 +57,7 @@ class Bench(ABC, Generic[JobT, JobRecordT, ItemT, CharacterT, ArtisanT, ChoicesT
         return {cls.verb: cls for cls in self.commands}
 
     def command(self, verb: str, values: Request | Document) -> Command:
-        """A command as this ruleset takes it."""
+        """Return a verb's command as this ruleset's own class, or refuse a verb that the ruleset lacks."""
         if verb not in self.verbs:
             name = self.ruleset.name
             unknown = f"The {name} rules have no “{verb}”.", "Choose another command."
@@ -66,11 +66,11 @@ class Bench(ABC, Generic[JobT, JobRecordT, ItemT, CharacterT, ArtisanT, ChoicesT
 
     @abstractmethod
     def job(self, view: View, record: JobRecordT) -> JobT:
-        """A stored job as its crafter would roll it here and now, or a refusal if they no longer can."""
+        """Rebuild a stored job with its crafter's present skills and place. Refuse if they cannot do it."""
 
     @abstractmethod
     def artisan_job(self, view: View, artisan: ArtisanT, name: str, price: Fraction | None) -> JobT:
-        """The making of an article as an artisan would roll it, or a refusal if they cannot make it."""
+        """Build the job by which an artisan would make an article. Refuse if they cannot make it."""
 
     @abstractmethod
     def promised_hours(self, job: JobT, choices: Document) -> int:
@@ -101,7 +101,7 @@ class Bench(ABC, Generic[JobT, JobRecordT, ItemT, CharacterT, ArtisanT, ChoicesT
         return False
 
     def yields(self, record: JobRecordT) -> bool:
-        """Whether the job brings in what another might lack."""
+        """Whether the job produces materials, which another job may be waiting for."""
         return False
 
     def is_implausible(self, view: View, item: ItemT) -> bool:
@@ -113,16 +113,16 @@ class Bench(ABC, Generic[JobT, JobRecordT, ItemT, CharacterT, ArtisanT, ChoicesT
         raise NotImplementedError
 
     def means(self, view: View, character: Character) -> Fraction:
-        """What a character has to pay for jobs with, in coin."""
+        """Return the value, in coin, of all that a character can pay for jobs with."""
         return character.coin
 
     def begun(self, draft: Draft, record: JobRecordT) -> str:
-        """Do what starting a job does, and return what to say of it."""
+        """Apply the effects of starting a job, and return the words that describe it in the log."""
         return self.progress(draft, record)[1]
 
     @abstractmethod
     def work(self, draft: Draft, record: JobRecordT, stint: Stint) -> Halt | None:
-        """Work a job until it is done (None) or must halt."""
+        """Work on a job. Return None if it was finished, or else the reason why work stopped."""
 
     @abstractmethod
     def rework(self, rework: Rework) -> None:
@@ -132,12 +132,15 @@ class Bench(ABC, Generic[JobT, JobRecordT, ItemT, CharacterT, ArtisanT, ChoicesT
     def forecast(
         self, view: View, record: JobRecordT, choices: ChoicesT
     ) -> Callable[[Distribution | None], Report]:
-        """What gives a job's odds, from the hours of any work ahead of it, once the transaction has ended."""
+        """Return a function that computes the job's odds, given the hours of any work queued ahead of it.
+
+        Computing odds is slow, so the function is called after the transaction has ended.
+        """
 
     def chance_of_best(
         self, view: View, record: JobRecordT, choices: ChoicesT
     ) -> Callable[[Distribution | None], float]:
-        """As `forecast`, for only the chance of the best condition, under rules that have one."""
+        """Like `forecast`, but compute only the chance of the best condition, if the rules have one."""
         return lambda ahead: 0.0
 
     def advice(self, view: View, record: JobRecordT, choices: ChoicesT) -> Callable[[], Advice]:
@@ -145,7 +148,7 @@ class Bench(ABC, Generic[JobT, JobRecordT, ItemT, CharacterT, ArtisanT, ChoicesT
 
     @abstractmethod
     def outlook(self, view: View, record: JobRecordT) -> tuple[object, Callable[[], Outlook]]:
-        """What gives a job's line in the status, after a key that is equal for jobs with the same line."""
+        """Return a cache key, and a function that computes the job's short forecast for the status."""
 
     def rank(self, view: View, who: str, options: Document) -> Callable[[], Report]:
         cause = f"The {self.ruleset.name} rules need no ranking."
@@ -165,7 +168,7 @@ class Bench(ABC, Generic[JobT, JobRecordT, ItemT, CharacterT, ArtisanT, ChoicesT
 
     @abstractmethod
     def character_facts(self, character: CharacterT) -> Document:
-        """The ruleset's own fields of a character's status, with `abilities` and `marks` in words."""
+        """Return the ruleset's own fields of a character's status, with `abilities` and `marks` as text."""
 
     @abstractmethod
     def campaign_facts(self, view: View) -> tuple[Document, list[Table]]:
@@ -208,4 +211,4 @@ class Bench(ABC, Generic[JobT, JobRecordT, ItemT, CharacterT, ArtisanT, ChoicesT
     def upgrade(
         self, kind: str, old: Document, keep_rules: Callable[[Document], str], known: list[RulesT]
     ) -> Document:
-        """A record of format version 1 with its fields as they are now. `known` are the rules met so far."""
+        """Convert a record from format 1 to the current fields. `known` lists the rules seen so far."""

@@ -39,9 +39,11 @@ class Offer(NamedTuple):
 
 
 class Manner(NamedTuple):
-    """How a maker goes about all that they are given, with an offer for each want that they can make so.
+    """One way for a crafter to work on all their jobs, such as alone or with a helper.
 
-    `calmer` has the same offers without haste, which a plan takes if it has time to spare.
+    Attributes:
+        offers: For each want, how they would make it in this way, or None if they cannot.
+        calmer: The same offers without hurrying. A plan uses these if it has time to spare.
     """
 
     offers: Sequence[Offer | None]
@@ -58,11 +60,11 @@ ArtisanT = TypeVar("ArtisanT", bound=Artisan, default=Artisan)
 
 
 class Outfitter(ABC, Generic[JobT, JobRecordT, ItemT, CharacterT, ArtisanT, ChoicesT]):
-    """Each method takes the ruleset's own kinds of record."""
+    """What the planner needs from a ruleset. Each method takes that ruleset's own kinds of record."""
 
     @abstractmethod
     def resolved(self, view: View, want: Want) -> Want:
-        """A want with its listed name and its batch as `count`, or a refusal of one that makes no sense."""
+        """Return the want with its catalogue name and batch `count`. Refuse one that makes no sense."""
 
     @abstractmethod
     def qualities(self, view: View, name: str) -> dict[str, str]:
@@ -76,11 +78,11 @@ class Outfitter(ABC, Generic[JobT, JobRecordT, ItemT, CharacterT, ArtisanT, Choi
     def is_met_by_buying(self, view: View, want: Want) -> bool: ...
 
     def funds(self, view: View) -> tuple[str, int]:
-        """The part of a purse that work is paid from and that can be shared out, with its worth in coin."""
+        """Return which part of a purse pays for work and can be shared, and one unit's value in coin."""
         return COIN, 1
 
     def stock(self, view: View, holder: Holder) -> Fraction:
-        """The worth of what else someone can pay for their own work with."""
+        """Return the value of anything besides `funds` that someone can pay for their own work with."""
         return Fraction(0)
 
     @abstractmethod
@@ -92,7 +94,7 @@ class Outfitter(ABC, Generic[JobT, JobRecordT, ItemT, CharacterT, ArtisanT, Choi
         choices: ChoicesT,
         helpers: Sequence[Worker],
     ) -> list[Manner]:
-        """The plainest first."""
+        """List the ways in which a crafter could work on these wants, with the simplest first."""
 
     @abstractmethod
     def commissioned(self, view: View, artisan: ArtisanT, want: Want) -> Offer | None: ...
@@ -103,7 +105,7 @@ class Outfitter(ABC, Generic[JobT, JobRecordT, ItemT, CharacterT, ArtisanT, Choi
 
     @abstractmethod
     def under_way(self, view: View, record: JobRecordT, want: Want | None, who: str) -> Forecast:
-        """Someone's part in the rest of a started job. One that is not for a want always fills."""
+        """Forecast one person's part in the rest of a started job. With no `want`, any result will do."""
 
     @abstractmethod
     def spent(self, view: View, record: JobRecordT) -> Fraction:

@@ -9,7 +9,7 @@ from craftwright.engine.distribution import Distribution
 
 
 class Joint(NamedTuple):
-    """The hours, the cost and the chance of each ending that fills the want."""
+    """The joint distribution of a job's hours and cost, over the endings that give what is wanted."""
 
     hours: Sequence[float]
     costs: Sequence[float]
@@ -18,9 +18,15 @@ class Joint(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Prospect:
-    """`fills` is the chance that the job gives what is wanted, and `hours` are for when it does.
+    """The odds of one job, in the form that the planner needs.
 
-    `cost` is the mean in coin whatever comes of it, and `most` is passed less than once in 10¹⁰ times.
+    Attributes:
+        hours: How long it takes, given that it makes what is wanted.
+        fills: The chance that it makes what is wanted.
+        cost: Its mean cost in coin, whether or not it does.
+        variance: The variance of that cost.
+        most: A cost that is exceeded less than once in 10¹⁰ times.
+        work_out: A function that computes `joint`, which is called only if that is needed.
     """
 
     hours: Distribution
@@ -36,7 +42,10 @@ class Prospect:
 
     @classmethod
     def of(cls, endings: Sequence[tuple[float, float, float, bool]]) -> "Prospect | None":
-        """From each ending's hours, cost, chance and whether it fills the want. None if none can."""
+        """Build a prospect from each ending's hours, cost, chance and whether it gives what is wanted.
+
+        Return None if no ending does.
+        """
         good = [ending[:3] for ending in endings if ending[3] and ending[2] > 0]
         if (fills := sum(chance for *_, chance in good)) <= 0:
             return None

@@ -21,7 +21,7 @@ from craftwright.engine.rules import Article, Rules
 
 
 class Job(Protocol):
-    """Immutable data with a next need. Its plan holds its `rules`."""
+    """What every ruleset's job provides. A job is immutable, and its `plan` holds its `rules`."""
 
     @property
     def plan(self) -> Any: ...
@@ -39,12 +39,12 @@ Chooser = Callable[[Any, Choice], str | None]
 
 
 class Tally(Protocol):
-    """What a one-off job's steps are told to, and what makes its result of them."""
+    """Collects the steps of a one-off job as it is played, and builds its result from them."""
 
     def record(self, job: Any, step: Any) -> None: ...
 
     def result(self, job: Any, defaulted: bool) -> Report:
-        """`defaulted` says that a choice was made for want of a standing one."""
+        """Return the job's result. `defaulted` means that a choice took its default, as no one answered."""
 
 
 class Described(Request):
@@ -74,7 +74,7 @@ class Setup(Request):
         return rules
 
     def caveat(self, pack: Pack) -> str:
-        """What whoever starts a campaign so should know."""
+        """Return a warning for a GM who starts a campaign with these options, or an empty string."""
         return ""
 
 
@@ -101,7 +101,14 @@ class Rolling(Request):
 
 
 class Profits(NamedTuple):
-    """What a pack pays a day, by `row` and then by skill, and each article that costs more than its price."""
+    """How much a crafter earns under a pack.
+
+    Attributes:
+        row: The heading for the rows of `a_day`.
+        a_day: The expected profit a day, by row and then by skill.
+        method: A note on how it was worked out.
+        losses: The name, materials cost and price of each article that costs more than it sells for.
+    """
 
     row: str
     a_day: dict[str, dict[str, float | None]]
@@ -143,14 +150,14 @@ class Ruleset(ABC, Generic[JobT, ChoicesT, RulesT, ArticleT]):
 
     @abstractmethod
     def goal(self, job: JobT, choices: ChoicesT) -> object:
-        """The goal in the job's own coins and days, or a refusal of choices that do not fit it."""
+        """Convert the goal in `choices` to the job's own units. Refuse choices that do not suit the job."""
 
     @abstractmethod
     def chooser(self, job: JobT, choices: ChoicesT) -> Chooser: ...
 
     @abstractmethod
     def tally(self, job: JobT, choices: ChoicesT, rolling: Any, most_hours: int | None) -> Tally:
-        """A tally for playing a job, or a refusal of one that would roll for longer than allowed."""
+        """Return a new `Tally` for the job. Refuse a job that would take longer than `most_hours`."""
 
     @abstractmethod
     def forecast(self, job: JobT, choices: ChoicesT) -> Report: ...
@@ -178,7 +185,7 @@ class Ruleset(ABC, Generic[JobT, ChoicesT, RulesT, ArticleT]):
 
     @abstractmethod
     def upgrade_job(self, saved: Document) -> Document:
-        """A job saved in format version 1, as `save` gives it now."""
+        """Convert a job saved in format 1 to what `save` would write now."""
 
     @abstractmethod
     def profits(self, pack: Pack, stars: int | None = None, each: bool = False) -> Profits: ...
@@ -195,7 +202,7 @@ class Ruleset(ABC, Generic[JobT, ChoicesT, RulesT, ArticleT]):
         return None
 
     def completed(self, pack: Pack, name: str, figures: Document) -> Article:
-        """A listed article with figures that it lacked, as a person typed them."""
+        """Return a listed article with its missing figures filled in from what a person typed."""
         raise NotImplementedError
 
     def read_foundry(

@@ -118,18 +118,25 @@ class Event:
 
     @property
     def written(self) -> set[str]:
-        """What later commands may have built on. Moves can be taken back in any order, so purses are not."""
+        """The ids of the records that the event changed, which later commands may depend on.
+
+        Payments do not count, because they can be undone in any order.
+        """
         edited = {i for i in self.edits if kind_of(i) != Rulebook.kind}
         return edited | {PRESENCE + i for i in edited if is_holder(i) and self.edits[i].comes_or_goes}
 
 
 class Entry(Model):
-    """One transaction, apart from its events. The parts of a command that stopped to ask share its number.
+    """The log's record of one transaction, apart from its events.
 
-    `uses` are the records that it read, and `claims` the names that it took or freed. `waits` says
-    why each crafter stopped. `via` names a front end that has told its users of it already.
-    `nonce` is random, and tells it from a like entry in another copy of the campaign. When a backup is
-    put back, `numbers` has the highest number of each kind that had been given.
+    Attributes:
+        command: The command's number. If it stops to ask a question, the later entries share the number.
+        uses: The ids of the records that it depends on.
+        claims: The names that it took or freed.
+        waits: Why each crafter stopped work.
+        via: A front end that has already told its users about it.
+        nonce: A random value that tells it from an identical entry in another copy of the campaign.
+        numbers: When a backup is restored, the highest number that each kind of record had been given.
     """
 
     command: int = Field(ge=1)
@@ -148,12 +155,15 @@ class Entry(Model):
     numbers: dict[str, int] = {}
 
     def touches(self, written: Iterable[str]) -> dict[str, bool]:
-        """Everything that it touched, and whether it wrote each, given what its events wrote."""
+        """Map each id or name that the entry depends on to whether it also changed it.
+
+        `written` has the ids that its events changed.
+        """
         return dict.fromkeys(self.uses, False) | dict.fromkeys(sorted({*written, *self.claims}), True)
 
 
 class Fold:
-    """The records that a run of events has changed, over those that `read` supplies."""
+    """Applies events to records in memory. `read` supplies any record that no event has changed yet."""
 
     def __init__(self, read: Callable[[str], Document | None]) -> None:
         self._read = read
