@@ -265,7 +265,7 @@ def caddy(home, port, said):
                 pytest.fail("Caddy did not start.")
             yield
         finally:
-            proxy.terminate()
+            proxy.kill()  # Asked to stop, it would wait 50 seconds for the open page's request for updates.
 
 
 @pytest.fixture
