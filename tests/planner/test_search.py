@@ -33,7 +33,7 @@ def test_a_helper_works_for_only_one_maker(makers, wants):
 
 
 @pytest.mark.parametrize("wants", [10, TOO_MANY_TO_PROVE])
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(5))
 def test_no_person_or_want_is_in_two_loads(seed, wants):
     rng, ways = random.Random(seed), []
     for maker in range(3):
