@@ -1,48 +1,49 @@
 """Writing a pack as TOML."""
 
-import json
-import re
-from collections.abc import Iterator
 from typing import Any
+
+import tomlkit
+from tomlkit.items import Item
 
 from craftwright.core.model import Document
 from craftwright.engine.pack import Pack
+from craftwright.engine.rules import Article
 from craftwright.packs.changes import figures_of
 
 
 def pack_text(pack: Pack) -> str:
-    """A whole pack, which extends no other."""
-    lines = list(_table({"name": pack.name, **figures_of(pack.rules)}, ()))
-    lines += ["", "[articles]"]
+    """Return the text of a whole pack, which extends no other. Each article takes one line."""
+    lines = [tomlkit.dumps({"name": pack.name, **figures_of(pack.rules)}), "[articles]"]
+    # Adding to a tomlkit table slows as the table grows, so each article is written by itself.
     for article in pack.articles.values():
-        figures = article.model_dump(mode="json", exclude={"name"}, exclude_defaults=True, exclude_none=True)
-        # Text would be read as money or time, in which "5/4" is unclear.
-        for name in figures.keys() & {"price", "materials", "hours"}:
-            if isinstance(figures[name], str):
-                whole, part = divmod(getattr(article, name), 1)
-                unit = "h" if name == "hours" else pack.rules.coins.symbol
-                figures[name] = f"{whole} {part} {unit}"
-        lines.append(f"{_key(article.name)} = {inline(figures)}")
+        lines.append(f"{tomlkit.key(article.name).as_string()} = {inline(_article_figures(article, pack))}")
     return "\n".join(lines) + "\n"
 
 
 def inline(value: Any) -> str:
-    """A value as one line of TOML."""
+    """Return a value as one line of TOML."""
+    return _one_line_item(value).as_string()
+
+
+def _one_line_item(value: Any) -> Item:
     if isinstance(value, dict):
-        return f"{{ {', '.join(f'{_key(name)} = {inline(part)}' for name, part in value.items())} }}"
+        table = tomlkit.inline_table()
+        table.update({name: _one_line_item(part) for name, part in value.items()})
+        return table
     if isinstance(value, list):
-        return f"[{', '.join(map(inline, value))}]"
-    return json.dumps(value, ensure_ascii=False)
+        array = tomlkit.array()
+        array.extend(map(_one_line_item, value))
+        return array
+    item: Item = tomlkit.item(value)
+    return item
 
 
-def _key(name: str) -> str:
-    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else inline(name)
-
-
-def _table(table: Document, path: tuple[str, ...]) -> Iterator[str]:
-    if path:
-        yield f"\n[{'.'.join(map(_key, path))}]"
-    yield from (f"{_key(name)} = {inline(v)}" for name, v in table.items() if not isinstance(v, dict))
-    for name, value in table.items():
-        if isinstance(value, dict):
-            yield from _table(value, (*path, name))
+def _article_figures(article: Article, pack: Pack) -> Document:
+    figures = article.model_dump(mode="json", exclude={"name"}, exclude_defaults=True, exclude_none=True)
+    # Text would be read as money or time, in which "5/4" is unclear.
+    for name in figures.keys() & {"price", "materials", "hours"}:
+        if isinstance(figures[name], str):
+            whole, part = divmod(getattr(article, name), 1)
+            unit = "h" if name == "hours" else pack.rules.coins.symbol
+            figures[name] = f"{whole} {part} {unit}"
+    return figures
