@@ -96,7 +96,6 @@ def ways(pool: Pool, edge: int = 0) -> dict[int, int]:
     return {n: settled >> bits * n & (1 << bits) - 1 for n in range(pool.size, pool.size * pool.sides + 1)}
 
 
-@cache
 def totals(pool: Pool, edge: int = 0) -> dict[int, Fraction]:
     """The exact chance of each total."""
     throws = pool.sides ** (pool.size + abs(edge))

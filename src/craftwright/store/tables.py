@@ -2,7 +2,6 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from craftwright import rulesets
@@ -30,12 +29,6 @@ class Logged(NamedTuple):
     event: Event
 
 
-@lru_cache(maxsize=64)
-def _ruleset_in(settings: str) -> Any:
-    """Every transaction asks this, and a page has a dozen."""
-    return loads(settings).get("ruleset")
-
-
 class Tables:
     """The campaign's `Storage`, in SQLite."""
 
@@ -52,7 +45,7 @@ class Tables:
 
     @property
     def bench(self) -> Bench:
-        if (name := _ruleset_in(self.text(Settings.kind) or "{}")) not in rulesets.NAMES:
+        if (name := loads(self.text(Settings.kind) or "{}").get("ruleset")) not in rulesets.NAMES:
             raise Inconsistent("it names no ruleset that is known here")
         return rulesets.bench(name)
 

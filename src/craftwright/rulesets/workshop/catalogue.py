@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import lru_cache
 
 from craftwright.core.calendar import is_short, show_hours
 from craftwright.core.card import Card, Figure, Table
@@ -45,11 +44,6 @@ def check_spelling(pack: WorkshopPack, skills: Iterable[str]) -> None:
             raise Unknown(f"There is no skill called {quoted(skill)}.", f"Did you mean {close[0]}?", "skills")
 
 
-@lru_cache(maxsize=256)
-def _either(tests: tuple[Skills, ...]) -> str:
-    return listed(tests, "or")
-
-
 def entry(rules: WorkshopRules, article: WorkshopArticle) -> CatalogueEntry:
     known: Document = {
         "name": article.name,
@@ -70,7 +64,7 @@ def entry(rules: WorkshopRules, article: WorkshopArticle) -> CatalogueEntry:
     if expense:
         known |= {"price": expense.price, "materials_d": expense.materials, "hours": expense.hours}
     has_cap = not (article.worker_months or rules.trades[article.trade].effect)
-    return CatalogueEntry(**known, test=_either(tests), cap=cap if has_cap else None)
+    return CatalogueEntry(**known, test=listed(tests, "or"), cap=cap if has_cap else None)
 
 
 def _hours_cell(hours: Fraction | None) -> str:
