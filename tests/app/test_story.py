@@ -107,3 +107,31 @@ def test_undo_on_a_stale_page_takes_back_only_what_it_named(worked):
 def test_like_jobs_that_were_started_together_are_one_line(hourly):
     hourly.do(c.Start(who="Mira", name="nail", price=2, count=5))
     assert lines(hourly.story())[-1].text == "Mira takes on 5 × nail."
+
+
+@pytest.mark.parametrize("name", ["Sword", "Sword #1", "Key to room #12"])
+def test_the_log_page_drops_an_items_number_and_keeps_its_whole_name(hourly, name):
+    hourly.do(c.AddItem(who="Tobin", name="Sword", value=5))
+    hourly.do(c.AddItem(who="Mira", name=name, value=5))
+    client = client_for(hourly)[0]
+    assert f"<span>Mira gains {name}." in client.get("/log").text
+    hourly.do(c.Undo())
+    assert f"<s>Mira gains {name}.</s>" in client.get("/log").text
+
+
+def test_the_log_page_keeps_a_number_that_is_part_of_a_jobs_name(hourly):
+    hourly.do(c.Start(who="Mira", name="Sword #1", price=5))
+    hourly.do(c.Work(who="Mira", hours=1, dice="6,6"))
+    line = lines(hourly.story())[-1]
+    assert line.text.endswith(" It is item 1.")
+    assert line.plain_text == line.text.removesuffix(" It is item 1.")
+    assert "finishes Sword #1:" in line.plain_text
+
+
+def test_a_proposal_is_shown_on_pages_without_its_number_or_its_items(hourly):
+    hourly.do(c.AddItem(who="Mira", name="Sword #1", value=5))
+    hourly.as_player("Mira").do(c.Sell(who="Mira", item="item:1", price=900))
+    (proposal,) = hourly.status().proposals
+    assert "Sword #1 #1" in proposal.summary
+    assert proposal.plain_summary == proposal.summary.replace("Sword #1 #1", "Sword #1")
+    assert lines(hourly.story())[-1].plain_text.startswith(f"Mira proposes: {proposal.plain_summary}")

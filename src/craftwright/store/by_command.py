@@ -21,8 +21,12 @@ def latest_commands(
 
 
 def command_events(tables: Tables, command: LoggedCommand, most_rolls: int) -> list[Logged]:
-    """Return a command's events without their edits, oldest first, but only each job's latest rolls."""
-    query = f"""SELECT seq, {EVENT_COLUMNS}, NULL FROM events WHERE seq IN (
+    """Return a command's events, oldest first, but only each job's latest rolls.
+
+    Edits can be large, so they come only with an event that shows a record's number, as in "Axe #3".
+    """
+    query = f"""SELECT seq, {EVENT_COLUMNS}, CASE WHEN instr(text, '#') THEN edits END
+    FROM events WHERE seq IN (
         SELECT seq FROM (
             SELECT e.seq, kind, facts, row_number() OVER (PARTITION BY job, kind ORDER BY e.seq DESC) AS nth
             FROM entries n CROSS JOIN events e ON e.entry = n.seq WHERE n.command = ?

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from craftwright.app.previews.preview_lines import wording_of
+from craftwright.app.reports.plain_text import without_numbers
 from craftwright.app.reports.status import DeliveryNews, ProposalAnswer, ProposalStatus
 from craftwright.campaign.commands.proposals import (
     Lapsed,
@@ -33,6 +34,7 @@ def _open(view: View, proposal: Proposal, terms: Terms) -> ProposalStatus:
         number=int(proposal.number),
         by=proposal.owner,
         summary=summary,
+        plain_summary=without_numbers(view, summary),
         lines=lines,
         shares=shares,
         notes=notes,

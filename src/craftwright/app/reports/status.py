@@ -7,7 +7,6 @@ from pydantic import Field
 
 from craftwright.app.outfit.lines import WishStatus
 from craftwright.app.previews.preview_lines import Effect
-from craftwright.app.reports.plain_text import without_numbers
 from craftwright.app.reports.timeline import TEXT_KEY, Timeline, timeline_table
 from craftwright.app.reports.towns import TownStatus, towns_table
 from craftwright.campaign.goods.market import market_text
@@ -148,10 +147,7 @@ class ProposalStatus(Model):
     waits_for: str
     price: str | float | None
     terms: str = ""
-
-    @property
-    def plain_summary(self) -> str:
-        return without_numbers(self.summary)
+    plain_summary: str = Field(default="", exclude=True)
 
 
 class ProposalAnswer(Model):

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Literal
 
+from pydantic import Field
+
 from craftwright.app.reports.log import LogLine, log_line
 from craftwright.app.reports.plain_text import without_numbers
 from craftwright.campaign.changes.deeds import Deed, deeds_of, name_for_undo, payments
@@ -44,10 +46,7 @@ class StoryLine(Model):
     has_more_rolls: bool
     result: Card | None
     reversal: Reversal | None
-
-    @property
-    def plain_text(self) -> str:
-        return without_numbers(self.text)
+    plain_text: str = Field(default="", exclude=True)
 
 
 class StoryDay(Model):
@@ -95,6 +94,7 @@ def _line(view: View, deed: Deed, found: list[Logged], reversal: Reversal | None
         seq=found[0].seq,
         command=found[0].command,
         text=deed.text,
+        plain_text=without_numbers(view, deed.text, deed.events),
         void=next((logged.void for logged in found if logged.void), None),
         job=deed.events[-1].job,
         coin=payments(view, moves),
