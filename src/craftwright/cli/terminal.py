@@ -65,8 +65,9 @@ def _fact(figure: Figure) -> Text:
 
 
 def _working(figure: Figure) -> Text:
-    rest = str(figure).removeprefix(f"{figure.label} {figure.value}")
-    return Text.assemble(_text(f"{figure.label} "), _text(figure.value, "cyan"), _text(rest, "dim"))
+    return Text.assemble(
+        _text(f"{figure.label} "), _text(figure.value, "cyan"), _text(figure.after_value, "dim")
+    )
 
 
 def _print_grid(console: Console, rows: Sequence[tuple[Text, ...]]) -> None:

@@ -21,8 +21,13 @@ class Figure:
     def explanation(self) -> str:
         return f"{self.working} {RULING_MARK if self.ruling else ''}".strip()
 
+    @property
+    def after_value(self) -> str:
+        """Everything that is printed after the value, such as ` = 72 + 10 help`."""
+        return f"{' =' if self.working else ''} {self.explanation}".rstrip()
+
     def __str__(self) -> str:
-        return f"{self.label} {self.value}{' =' if self.working else ''} {self.explanation}".strip()
+        return f"{self.label} {self.value}{self.after_value}".strip()
 
 
 @dataclass(frozen=True)

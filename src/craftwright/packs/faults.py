@@ -15,12 +15,19 @@ MISSING = "It is missing. Add it."
 
 
 class Fault(NamedTuple):
+    """A mistake in a pack. `refused` is the value at fault, in quotes, where it is worth repeating."""
+
     place: tuple[str | int, ...]
     problem: str
+    refused: str = ""
+
+    @property
+    def message(self) -> str:
+        return f"{self.refused} will not do. {self.problem}" if self.refused else self.problem
 
     def __str__(self) -> str:
         parts = (str(part) if re.fullmatch(r"[\w-]+", str(part)) else f'"{part}"' for part in self.place)
-        return f"{'.'.join(parts)}: {self.problem}" if self.place else self.problem
+        return f"{'.'.join(parts)}: {self.message}" if self.place else self.message
 
 
 def with_suggestion(fault: Fault, base: dict[str, Any]) -> Fault:
@@ -28,7 +35,7 @@ def with_suggestion(fault: Fault, base: dict[str, Any]) -> Fault:
     table = base.get(str(fault.place[0])) if len(fault.place) > 2 else None
     name = str(fault.place[1]) if isinstance(table, dict) else ""
     if isinstance(table, dict) and name not in table and (close := nearest(name, list(table), cutoff=80)):
-        return Fault(fault.place, f"{fault.problem} Or did you mean {quoted(close[0])}?")
+        return fault._replace(problem=f"{fault.problem} Or did you mean {quoted(close[0])}?")
     return fault
 
 
@@ -49,7 +56,7 @@ def faults_of(
     for detail in details:
         if detail["type"] == "too_short" and detail["loc"] in holders:
             continue  # A list whose entries are all at fault is not also empty.
-        place = _as_written(detail["loc"], document)
+        place, refused = _as_written(detail["loc"], document), ""
         if detail["type"] == "extra_forbidden":
             keys = _shapes_at(model, detail["loc"][:-1])[0]["properties"]
             known = [*keys, *extra] if len(place) == 1 else list(keys)
@@ -64,8 +71,8 @@ def faults_of(
         elif isinstance(detail["input"], dict):
             problem = advice(detail["msg"])
         else:
-            problem = f"{quoted(detail['input'])} will not do. {advice(detail['msg'])}"
-        faults.append(Fault(place, problem))
+            problem, refused = advice(detail["msg"]), quoted(detail["input"])
+        faults.append(Fault(place, problem, refused))
     return faults
 
 

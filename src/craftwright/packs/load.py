@@ -200,7 +200,7 @@ def build(document: Document, origin: str, source: str = "", base: Document | No
             articles[key(title)] = article = _article(checked_by, ruleset.article, title, entry, refusals)
             faults += misplaced_truths(entry, dict(article), place)
         except ValidationError as error:
-            faults += [Fault(place + f.place, f.problem) for f in faults_of(error, ruleset.article, entry)]
+            faults += [f._replace(place=place + f.place) for f in faults_of(error, ruleset.article, entry)]
         except Refusal as refusal:
             refusals.append(refusal)
         faults += [Fault((*place, *filter(None, [each.field])), str(each)) for each in refusals]

@@ -11,7 +11,6 @@ from craftwright.packs.faults import MISSING, Fault, faults_of
 from craftwright.web.schema_form import Part
 
 _KEY = re.compile(r"`([\w.]+)`")
-_QUOTED_VALUE = re.compile(r"^“.*” will not do\. ")
 
 
 def mark_mistakes(form: Part, model: type[Rules], figures: Document) -> list[Part]:
@@ -53,9 +52,9 @@ def _in_plain_words(form: Part, part: Part, fault: Fault) -> str:
     within = fault.place[len(part.path) :] if part.is_field else ()
     if within and isinstance(within[0], int):
         where = f"{'Line' if part.control == 'lines' else 'Number'} {within[0] + 1}"
-        return f"{', '.join([where, *map(str, within[1:])])}: {fault.problem}"
+        return f"{', '.join([where, *map(str, within[1:])])}: {fault.message}"
     if part.is_field and not part.text.strip():
         return part.missing or ("Choose one." if part.control == "select" else "Fill this in.")
     # The field shows what was typed, so the error need not quote it.
-    problem = _QUOTED_VALUE.sub("", fault.problem) if part.is_field else fault.problem
+    problem = fault.problem if part.is_field else fault.message
     return _KEY.sub(label, problem)
