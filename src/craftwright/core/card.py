@@ -54,7 +54,17 @@ class Chart:
 
 @dataclass(frozen=True)
 class Card:
-    """`facts` are what a player wants first; `working` is how they came about."""
+    """An answer laid out for people to read, in a form that every front end can draw.
+
+    Attributes:
+        title: The heading.
+        lead: The answer in a sentence or two.
+        facts: The labelled figures that a player wants first.
+        working: The steps by which those figures were reached.
+        charts: Any charts of the odds.
+        tables: Any tables.
+        notes: Remarks that go at the end.
+    """
 
     title: str
     lead: str = ""

@@ -95,7 +95,14 @@ def resolve(source: PackSource, ruleset: str) -> Pack:
 
 
 def open_pack(source: Pack | File | PathLike) -> Pack:
-    """A pack from a file, or a built-in one by the name of its ruleset."""
+    """Load a pack of rules.
+
+    Args:
+        source: A TOML file, or "hourly" or "workshop" for a built-in pack. A `Pack` is returned as it is.
+
+    Returns:
+        The pack, which any function that takes `pack` accepts.
+    """
     if isinstance(source, RulePack):
         return source
     return builtin(source) if isinstance(source, str) and source in rulesets.NAMES else load_pack(source)

@@ -233,7 +233,14 @@ class Status(CampaignFacts, Report):
         return [job.prompt for character in self.characters for job in character.jobs if job.prompt]
 
     def must_buy(self, who: str | None = None) -> bool:
-        """Whether a crafter, or any, can work only by buying materials. A downtime settles that itself."""
+        """Say whether someone must buy materials before they can work.
+
+        Args:
+            who: A character's id. By default, everyone is considered.
+
+        Returns:
+            True if they have a job and coin but no materials. It is always False in a downtime.
+        """
         if self.downtime or not self.keeps_stock:
             return False
         return any(c.jobs and c.coin and not c.materials for c in self.characters if who in (None, c.id))

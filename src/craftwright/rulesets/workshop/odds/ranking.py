@@ -76,7 +76,10 @@ class Demand(NamedTuple):
 
 
 class Ranking(Report):
-    """Articles by expected profit a day. `implausible` holds those whose price is too good to be true."""
+    """The `articles` worth making, by expected profit a day.
+
+    Articles whose price is too good to be true are listed apart, in `implausible`.
+    """
 
     articles: list[Earner]
     implausible: list[Earner]
