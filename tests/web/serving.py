@@ -38,9 +38,9 @@ def hidden(page, form):
 
 
 @contextmanager
-def serving(home, *arguments):
-    """A real server. Yields what it printed."""
-    environment = ENVIRONMENT | {"XDG_DATA_HOME": str(home), "TMPDIR": str(home)}
+def serving(home, *arguments, **variables):
+    """A real server, with any more environment variables. Yields what it printed."""
+    environment = ENVIRONMENT | {"XDG_DATA_HOME": str(home)} | variables
     with subprocess.Popen(
         [*CRAFTWRIGHT, *map(str, arguments), "--port", "0"],
         env=environment,

@@ -6,6 +6,7 @@ import os
 import pickle
 import signal
 import sys
+import tempfile
 import threading
 import traceback
 from collections.abc import Callable
@@ -17,6 +18,7 @@ from craftwright.core.errors import Refusal
 # A fork server loads these once, so a new worker is ready at once and shares their memory.
 _PRELOADED = ["craftwright.app.background.worker_preload"]
 _NICENESS = 10
+_LONGEST_SOCKET_FOLDER = 70  # Bytes. A socket's whole path is limited to about 100.
 
 
 class WorkerAnswer(NamedTuple):
@@ -81,12 +83,19 @@ def _serve(connection: Connection, most_bytes: int) -> None:
         return
 
 
+def _start_method() -> str:
+    """Return how to start a worker. A fork server is quicker, but needs a socket in the temporary folder."""
+    if sys.platform == "win32" or len(os.fsencode(tempfile.gettempdir())) > _LONGEST_SOCKET_FOLDER:
+        return "spawn"
+    return "forkserver"
+
+
 class WorkerProcess:
     """A process that does one piece of work at a time, at low priority, and ends when the server does."""
 
     def __init__(self, most_bytes: int) -> None:
         """Start the process, and wait until it is ready."""
-        context: Any = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
+        context: Any = multiprocessing.get_context(_start_method())
         context.set_forkserver_preload(_PRELOADED)
         self._connection, theirs = context.Pipe()
         self._process = context.Process(target=_serve, args=(theirs, most_bytes), daemon=True)
