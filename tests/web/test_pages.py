@@ -164,7 +164,7 @@ def test_a_gm_creates_and_opens_campaigns_in_the_browser(tmp_path, hourly):
 
 
 def test_the_demo_is_on_loopback_has_both_rulesets_and_leaves_nothing(tmp_path):
-    with serving(tmp_path, "serve", "--demo") as said:
+    with serving(tmp_path, "serve", "--demo", TMPDIR=str(tmp_path)) as said:
         (address,) = re.findall(r"http://127\.0\.0\.1:\d+", said)
         bases = httpx2.get(f"{address}/api/campaigns", trust_env=False).json()
         assert [
