@@ -120,7 +120,7 @@ class ByCoverage(Model):
     """The expense follows from the material and how much of the body is covered."""
 
     kind: Literal["by-coverage"]
-    materials: dict[Label, Covering] = Field(description="What the armour can be made of.")
+    materials: dict[Label, Covering] = Field(description="What an article can be made of.")
     labour: dict[Label, Labour] = Field(description="By tested skill.")
     locations: dict[Label, Positive] = Field(description="Each location's share of the body.")
     inputs: ClassVar[tuple[str, ...]] = ("coverage", "covers")
