@@ -360,6 +360,9 @@ class Campaign:
                 return self._store(command, receipt, terms, rehearsal, prepared, foreseen)
             if has_workers():
                 rehearsal = self._with_advice(command, terms, rehearsal)
+                # With its advice to hand, the work is played here too before the lock is taken.
+                with suppress(NotRehearsed), self._reading(long=True) as (view, _):
+                    prepared = Prepared(*decide(view, self.seat, command, terms, rehearsal))
             else:
                 prepared = self._rehearse(command, terms, rehearsal)
         raise Illegal(
