@@ -19,7 +19,7 @@ from craftwright.app.server.page_links import PageLinks
 from craftwright.app.server.seats import GUEST, Seat, Seats
 from craftwright.app.server.tokens import Tokens
 from craftwright.campaign.state.records import GM
-from craftwright.web import host_pages, quotas
+from craftwright.web import host_pages
 from craftwright.web.application import create_app
 from craftwright.web.site import Site
 from tests.web.serving import submit
@@ -224,7 +224,7 @@ def test_putting_backups_back_keeps_only_a_few_old_files(tmp_path):
 
 def test_too_many_requests_hold_up_only_their_own_seat_and_group(tmp_path, monkeypatch):
     clock = SimpleNamespace(monotonic=lambda: 100.0)
-    monkeypatch.setattr(quotas, "time", clock)
+    monkeypatch.setattr("craftwright.app.server.limits.time", clock)
     server = Server(tmp_path, is_open=True, seat_requests_a_minute=2, group_requests_a_minute=3)
     slug, _, gm = server.group("Salt Road")
 

@@ -1,7 +1,5 @@
 """Refuses a request that is past one of a shared server's limits, before its body is read."""
 
-import math
-import time
 from collections import Counter
 from collections.abc import Hashable
 
@@ -10,15 +8,11 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from craftwright.app.server.limits import NoRoom, Room, TooOften
 from craftwright.app.server.seats import INVITED, Seat
-from craftwright.core.bounded import BoundedCache
 from craftwright.core.errors import Unknown
-from craftwright.core.numbers import counted
 from craftwright.web.guard import campaign_and_page, refuse
 from craftwright.web.page import status_of
 from craftwright.web.site import Site
 
-_MINUTE = 60
-_MOST_COUNTED = 20_000
 # A full campaign can still be read, put back, handed over and deleted.
 _API_THAT_ADDS = ("/api/commands/", "/api/outfit/start", "/api/upload/import", "/api/upload/pack")
 _FORMS_THAT_ADD_NOTHING = (
@@ -30,30 +24,11 @@ _FORMS_THAT_ADD_NOTHING = (
 )
 
 
-class RateLimit:
-    """A token bucket for each key. A whole minute's requests may come at once."""
-
-    def __init__(self, a_minute: int) -> None:
-        self._interval = _MINUTE / a_minute
-        self._full_at: BoundedCache[Hashable, float] = BoundedCache(_MOST_COUNTED)
-
-    def take(self, key: Hashable) -> None:
-        now = time.monotonic()
-        until_full = max((self._full_at.get(key) or now) - now, 0) + self._interval
-        if until_full > _MINUTE:
-            wait = math.ceil(until_full - _MINUTE)
-            remedy = f"Wait {counted(wait, 'second')}, and try again."
-            raise TooOften("Too many requests have come in the last minute.", remedy, wait)
-        self._full_at[key] = now + until_full
-
-
 class Quotas:
     """Runs after the guard, which has found the seat. Everyone who has no link shares one seat's limits."""
 
     def __init__(self, app: ASGIApp, site: Site, room: Room) -> None:
         self._app, self._site, self._room = app, site, room
-        self._seats = RateLimit(room.limits.seat_requests_a_minute)
-        self._groups = RateLimit(room.limits.group_requests_a_minute)
         self._uploading: Counter[Hashable] = Counter()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -65,8 +40,7 @@ class Quotas:
         group = seat.slug or seat
         is_upload = request.method == "POST" and "/upload/" in scope["path"]
         try:
-            self._seats.take(seat)
-            self._groups.take(group)
+            self._room.count_request(seat, group)
             if is_upload:
                 self._check_upload(group)
             if request.method == "POST":

@@ -1,12 +1,15 @@
 """How much a server for many groups lets each of them use."""
 
+import math
 import shutil
 import time
 from collections import deque
+from collections.abc import Hashable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from craftwright.core.bounded import BoundedCache
 from craftwright.core.errors import Refusal
 from craftwright.core.files import MEGABYTE, disk_errors
 from craftwright.core.numbers import counted
@@ -14,7 +17,8 @@ from craftwright.core.numbers import counted
 if TYPE_CHECKING:  # Every command reads the default limits for its help, and must start quickly.
     from craftwright.app.server.folder import CampaignFolder
 
-_HOUR = 3_600
+_MINUTE, _HOUR = 60, 3_600
+_MOST_COUNTED = 20_000
 
 
 class NoRoom(Refusal):
@@ -48,12 +52,36 @@ class Limits:
         return self.campaign_megabytes + 5
 
 
+class RateLimit:
+    """A token bucket for each key. A whole minute's requests may come at once."""
+
+    def __init__(self, a_minute: int) -> None:
+        self._interval = _MINUTE / a_minute
+        self._full_at: BoundedCache[Hashable, float] = BoundedCache(_MOST_COUNTED)
+
+    def take(self, key: Hashable) -> None:
+        now = time.monotonic()
+        until_full = max((self._full_at.get(key) or now) - now, 0) + self._interval
+        if until_full > _MINUTE:
+            wait = math.ceil(until_full - _MINUTE)
+            remedy = f"Wait {counted(wait, 'second')}, and try again."
+            raise TooOften("Too many requests have come in the last minute.", remedy, wait)
+        self._full_at[key] = now + until_full
+
+
 class Room:
-    """Checks whether a folder has room for another campaign, or for more in one of them."""
+    """Holds a server to its limits. The pages and the bot share one."""
 
     def __init__(self, folder: "CampaignFolder", limits: Limits) -> None:
         self._folder, self.limits = folder, limits
         self._uninvited: deque[float] = deque(maxlen=limits.uninvited_campaigns_an_hour)
+        self._seats = RateLimit(limits.seat_requests_a_minute)
+        self._groups = RateLimit(limits.group_requests_a_minute)
+
+    def count_request(self, seat: Hashable, group: Hashable) -> None:
+        """Count a request against one person and their group, and refuse it if either has made too many."""
+        self._seats.take(seat)
+        self._groups.take(group)
 
     def free_bytes(self) -> int:
         with disk_errors(self._folder.folder):
