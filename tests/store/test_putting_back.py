@@ -88,6 +88,16 @@ def test_the_days_backup_follows_the_days_play(hourly, monkeypatch):
     assert state(cw.Campaign(dated_backups(hourly.path)[0])) == state(hourly)
 
 
+def test_a_server_that_runs_out_of_time_as_it_stops_leaves_the_rest_for_its_next_run(hourly, monkeypatch):
+    monkeypatch.setattr(backups, "_SECONDS_AT_END", -1)
+    paths, late = [], Path(shutil.copy(hourly.path, "late.craft"))
+    with keeping_backups(lambda: paths):
+        paths += [hourly.path, late]
+    assert [len(dated_backups(path)) for path in paths] == [1, 0]
+    with keeping_backups(lambda: [late]):
+        assert len(dated_backups(late)) == 1
+
+
 def test_the_days_backup_is_not_lost_to_an_earlier_one_that_is_put_back(hourly):
     hourly.backup("old.craft")
     play(hourly)

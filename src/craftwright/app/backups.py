@@ -34,6 +34,7 @@ KEPT_DAYS = 7
 REFRESH_SECONDS = 60
 _REST_PER_SECOND_OF_WORK = 30
 _SECONDS_AT_START = 2
+_SECONDS_AT_END = 30  # A service manager kills a server that is slow to stop. The next run does the rest.
 _CLOCK_MARGIN = 10  # Seconds. A campaign may change while it is being copied.
 _DATED = re.compile(r"\d{4}-\d\d-\d\d(-before-restore(-\d+)?)?\.craft")
 # What follows a campaign's file name in the names of its copies, notes and journals.
@@ -280,4 +281,4 @@ def keeping_backups(paths: Callable[[], Iterable[Path]]) -> Iterator[None]:
         yield
     finally:
         stop.set()
-        keeper.back_up_changed()
+        keeper.back_up_changed(seconds=_SECONDS_AT_END)
