@@ -156,8 +156,8 @@ def test_a_gm_creates_and_opens_campaigns_in_the_browser(tmp_path, hourly):
         in client.post("/upload/campaign", files={"file": ("junk.craft", backup[:9000])}).text
     )
     assert sorted(path.name for path in (tmp_path / "shelf").glob("[!.]*")) == [
-        "old-2.craft",
-        "old.craft",
+        "hourly-2.craft",
+        "hourly.craft",
         "uber-land.craft",
     ]
     assert client.get("/c/..%2Fhourly/").status_code == client.get("/c/nope/").status_code == 404

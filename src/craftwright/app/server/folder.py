@@ -17,6 +17,7 @@ from craftwright.core.errors import Refusal, Unknown, about, quoted
 from craftwright.core.files import File, disk_errors, free_path
 from craftwright.core.names import key, label, words
 from craftwright.rulesets.commands import Configure
+from craftwright.store.copies import place_copy
 
 SUFFIX = ".craft"
 MOST_OPEN_FILES = 200
@@ -110,15 +111,20 @@ class CampaignFolder:
 
         def make(path: Path) -> Campaign:
             taken = {} if private else self._slugs_by_name()
-            campaign = Campaign.restore(file, path)
-            if original := taken.get(key(name := _name_of(campaign))):
+            place_copy(arrived.path, path, like=None)
+            campaign = Campaign(path)
+            if original := taken.get(key(name)):
                 endings = chain(["restored"], (f"restored {number}" for number in count(2)))
                 names = (f"{name[:_LONGEST_STEM]} ({ending})" for ending in endings)
                 campaign.do(Configure(name=next(each for each in names if key(each) not in taken)))
                 self.namesakes[path.stem] = original
             return campaign
 
-        return self._add(Path(file.name).stem, request_id, make, private)
+        with TemporaryDirectory() as scratch:  # Its address comes from its name, which is inside it.
+            arrived = Campaign.restore(file, Path(scratch, f"arrived{SUFFIX}"))
+            name = _name_of(arrived)
+            arrived.release()
+            return self._add(name, request_id, make, private)
 
     def _slugs_by_name(self) -> dict[str, str]:
         found = {}
