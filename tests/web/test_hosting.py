@@ -35,9 +35,9 @@ class Server:
         self.app = create_app(Site(self.seats, ADDRESS, frozenset({"table.example"})))
         self.host = self.client(self.seats.token("", GM))
 
-    def client(self, token=None):
+    def client(self, token=None, address="203.0.113.1"):
         headers = {"authorization": f"Bearer {token}"} if token else {}
-        return TestClient(self.app, base_url=ADDRESS, headers=headers)
+        return TestClient(self.app, base_url=ADDRESS, headers=headers, client=(address, 1))
 
     def group(self, name):
         """Start a campaign, and return its slug, its address and its GM's client."""
@@ -115,10 +115,13 @@ def test_the_host_sees_and_removes_a_damaged_campaign(server):
 
 def test_a_campaign_moves_to_another_server_with_an_invitation(server, tmp_path):
     _, base, gm = server.group("Salt Road")
-    file, there = {"file": ("salt.craft", gm.get(f"{base}/api/backup").content)}, Server(tmp_path / "there")
+    download = gm.get(f"{base}/api/backup")
+    assert f'filename="salt-road-{date.today()}.craft"' in download.headers["content-disposition"]
+    file, there = {"file": ("copy (2).craft", download.content)}, Server(tmp_path / "there")
     invited = there.client(there.seats.invite().token)
     assert invited.post("/api/upload/campaign", files={"file": ("x.craft", b"junk")}).status_code == 422
     moved = invited.post("/api/upload/campaign", files=file).json()
+    assert moved["prefix"].startswith("/c/salt-road-")
     arrived = there.client(moved["token"]).get(f"{moved['prefix']}/api/export")
     assert arrived.text == gm.get(f"{base}/api/export").text
     assert invited.post("/api/upload/campaign", files=file).status_code == 403
@@ -138,6 +141,38 @@ def test_handing_over_makes_another_gm_the_first(server):
     assert "now belongs to Sam" in submit(gm, f"{base}/desk/campaign", "hand-over", holder=sam.holder).text
     assert gm.get(f"{base}/").status_code == 401
     assert server.client(sam.token).delete(f"{base}/api/campaign?name=Salt Road").status_code == 204
+
+
+def test_after_a_handover_the_new_gm_is_reminded_until_they_save_their_link(server):
+    slug, base, gm = server.group("Salt Road")
+    link = server.seats.issue(slug, [GM], "Sam")
+    sam, third = server.client(link.token), server.client(server.seats.issue(slug, [GM], "Bo").token)
+
+    def reminded():
+        return ["only way back in" in each.get(f"{base}/").text for each in (sam, third, server.host)]
+
+    assert reminded() == [False, False, False]
+    submit(gm, f"{base}/desk/campaign", "hand-over", holder=link.holder)
+    submit(server.host, f"{base}/desk/welcome", "saved")
+    assert reminded() == [True, False, False]
+    assert link.token in sam.get(f"{base}/desk/welcome").text
+    submit(sam, f"{base}/desk/welcome", "saved")
+    assert reminded() == [False, False, False]
+
+
+def test_the_host_replaces_their_own_link_and_no_one_elses(server):
+    _, base, gm = server.group("Salt Road")
+    browser, told = server.client(), []
+    server.app.state.site.tell_host = told.append
+    browser.get(f"/join/{server.seats.token('', GM)}")
+    (token,) = re.findall(r'/join/([^"]+)', submit(browser, "/host", "replace-link").text)
+    assert token in told[-1]
+    assert server.host.get("/host").status_code == 401
+    assert browser.get("/host").status_code == gm.get(f"{base}/desk").status_code == 200
+    assert gm.post("/api/host/link").status_code == 403
+    assert gm.post("/host", data={"do": "replace-link"}).status_code == 403
+    newest = server.client(token).post("/api/host/link").json()["token"]
+    assert [server.client(each).get("/host").status_code for each in (token, newest)] == [401, 200]
 
 
 def test_the_host_replaces_a_lost_link(server):
@@ -194,6 +229,36 @@ def test_strangers_cannot_fill_an_open_server_in_an_hour(tmp_path):
     assert start(server.client(server.seats.invite().token)).status_code == 200
 
 
+def test_one_address_cannot_use_up_everyones_new_campaigns(tmp_path):
+    server = Server(tmp_path, is_open=True, address_campaigns_an_hour=1)
+    token = start(server.client()).json()["token"]
+    assert start(server.client()).status_code == start(server.client(token)).status_code == 429
+    assert start(server.client(address="203.0.113.2")).status_code == 200
+    assert start(server.client(server.seats.invite().token)).status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("busy", "same", "other"),
+    [
+        ("203.0.113.1", "::ffff:203.0.113.1", "::ffff:203.0.113.2"),
+        ("2001:db8:0:1::1", "2001:db8:0:1::2", "2001:db8:0:2::1"),
+    ],
+)
+def test_each_visitors_address_has_its_own_requests(tmp_path, busy, same, other):
+    server = Server(tmp_path, is_open=True, seat_requests_a_minute=1)
+    answers = [server.client(address=each).get("/api/campaigns") for each in (busy, same, other)]
+    assert [answer.status_code for answer in answers] == [200, 429, 200]
+
+
+def test_a_visitor_who_retries_from_another_address_starts_one_campaign(tmp_path):
+    server = Server(tmp_path, is_open=True)
+    for address in ("203.0.113.1", "203.0.113.2"):
+        visitor = server.client(address=address)
+        visitor.headers["idempotency-key"] = "long-enough-to-be-secret"
+        assert start(visitor).status_code == 200
+    assert len(server.seats.slugs()) == 1
+
+
 def test_a_full_campaign_stops_growing_but_can_be_taken_away(tmp_path):
     server = Server(tmp_path, campaign_megabytes=0)
     _, base, gm = server.group("Salt Road")
@@ -202,6 +267,8 @@ def test_a_full_campaign_stops_growing_but_can_be_taken_away(tmp_path):
     assert gm.get(f"{base}/api/backup").content.startswith(b"SQLite")
     too_large = gm.post(f"{base}/upload/backup", files={"file": ("big.craft", bytes(6_000_000))})
     assert too_large.status_code == 413
+    assert "5 MB allowed" in too_large.text
+    assert "choose a smaller file" in too_large.text
     assert "has been deleted" in submit(gm, f"{base}/desk/campaign", "delete", name="Salt Road").text
 
 

@@ -1,6 +1,7 @@
 """What every request passes first: its Host, its origin, its token, its size and its share."""
 
 import asyncio
+import ipaddress
 from collections import Counter, defaultdict
 from contextlib import nullcontext
 from urllib.parse import urlsplit
@@ -20,7 +21,7 @@ from craftwright.web.site import Site
 MAX_PATH = 1_000
 MAX_BODY = 100_000
 MAX_UPLOAD = 100 * MEGABYTE
-# One seat's requests. They are counted by seat, since behind a proxy everyone has the same address.
+# One seat's requests. They are counted by seat, since a whole table may share one address.
 MAX_RUNNING = 6
 MAX_OPEN = 100
 
@@ -73,11 +74,10 @@ class Guard:
         answer = self._admit(request)
         uploading = "/upload/" in scope["path"] and not answer and self._may_upload(request)
         limit = self._largest_upload(request) if uploading else MAX_BODY
-        allowed = f"{limit // MEGABYTE} MB" if uploading else f"{limit:,} bytes"
-        too_large = f"That is more than the {allowed} allowed here."
+        too_large, remedy = _too_large(limit, uploading)
         length = request.headers.get("content-length", "")
         if answer is None and length.isdecimal() and int(length) > limit:
-            answer = refuse(request, 413, too_large, "Send less.")
+            answer = refuse(request, 413, too_large, remedy)
 
         async def counted() -> Message:
             nonlocal received
@@ -130,6 +130,9 @@ class Guard:
                 await self._app(request.scope, receive, send)
         finally:
             self._open[seat] -= 1
+            if not self._open[seat]:  # Visitors come from any number of addresses.
+                del self._open[seat]
+                self._running.pop(seat, None)
 
     def _admit(self, request: Request) -> Response | None:
         site = self._site
@@ -167,7 +170,7 @@ class Guard:
         slug, page = campaign_and_page(path, in_folder=seats.folder is not None)
         if not held:
             if seats.is_open and slug is None and not joining and scheme.lower() != "bearer":
-                request.state.seat, request.state.held = Seat(VISITOR), {}
+                request.state.seat, request.state.held = Seat(VISITOR, origin=network_address(request)), {}
                 return None
             return refuse(request, 401, *self._why_locked_out(has_link=joining or scheme.lower() == "bearer"))
         seat = _seat_for(seats, slug, page, list(held))
@@ -196,6 +199,27 @@ class Guard:
                 "For a GM's link or an invitation, ask whoever runs this server."
             )
         return "Players can get a new link from their GM. The GM's link is printed when the server starts."
+
+
+def _too_large(limit: int, is_upload: bool) -> tuple[str, str]:
+    """Return the cause and the remedy for a request that is over its limit of bytes."""
+    if not is_upload:
+        return f"That is more than the {limit:,} bytes allowed here.", "Go back, and shorten what you typed."
+    return (
+        f"That upload is more than the {limit // MEGABYTE} MB allowed here.",
+        "Nothing was changed. Go back, and choose a smaller file or fewer files. "
+        "If it is a whole campaign, ask whoever runs this server for more room.",
+    )
+
+
+def network_address(request: Request) -> str:
+    """Return where a request came from. For IPv6 that is its /64 network, all of which one home may use."""
+    host = request.client.host if request.client else ""
+    try:
+        address = ipaddress.IPv6Address(host)
+    except ValueError:
+        return host
+    return str(address.ipv4_mapped or ipaddress.IPv6Network((int(address), 64), strict=False))
 
 
 def campaign_and_page(path: str, in_folder: bool) -> tuple[str | None, str]:

@@ -9,6 +9,7 @@ from starlette.responses import JSONResponse, Response
 
 from craftwright.campaign.state.records import GM
 from craftwright.core.errors import about
+from craftwright.web import desk
 from craftwright.web.api import REFUSALS, SLOW, Key
 from craftwright.web.asker import with_workers
 from craftwright.web.host_pages import check_first_gm, check_host, hosting_of
@@ -59,6 +60,14 @@ def list_campaigns(
     return HostedCampaigns(campaigns=listed, count=count)
 
 
+@router.post("/host/link")
+def replace_host_link(request: Request) -> GmLink:
+    """Give the host a new link, and stop the old one from working. Only the host may."""
+    check_host(page := PageRequest(request))
+    token = page.site.replace_host_link()
+    return GmLink(token=token, link=page.site.url(token))
+
+
 @router.get("/invitations")
 def list_invitations(request: Request) -> list[UnusedInvitation]:
     """List the invitations that have not been used. Only the host may."""
@@ -98,7 +107,7 @@ async def move_in(request: Request, file: UploadFile, key: Key = None) -> Respon
 @of_campaign.get("/backup", dependencies=SLOW, response_class=Response)
 def download_campaign(request: Request, slug: str) -> Response:
     """Download the campaign's file, which any other server can take in."""
-    return Response(PageRequest(request).campaign.backup(), media_type="application/vnd.sqlite3")
+    return desk.backup(PageRequest(request))
 
 
 @of_campaign.post("/gm-link")

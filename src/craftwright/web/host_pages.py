@@ -10,7 +10,7 @@ from craftwright.campaign.state.records import GM
 from craftwright.core.errors import Forbidden, Malformed, about
 from craftwright.core.files import MEGABYTE
 from craftwright.core.names import label
-from craftwright.web.cookies import forget
+from craftwright.web.cookies import forget, remember
 from craftwright.web.new_campaign import welcome
 from craftwright.web.page import TEMPLATES, PageRequest, route
 
@@ -41,9 +41,12 @@ def _megabytes(size: int) -> str:
     return f"{max(size / MEGABYTE, 0.1):,.1f} MB"
 
 
-def _change_invitations(page: PageRequest) -> Response:
+def _change_links(page: PageRequest) -> Response:
     check_host(page)
     seats = page.site.seats
+    if page.field("do") == "replace-link":
+        token = page.site.replace_host_link()
+        return remember(RedirectResponse("/host?replaced=1", 303), page.request, token)
     if page.field("withdraw"):
         seats.revoke("", page.field("withdraw"))
     else:
@@ -54,7 +57,7 @@ def _change_invitations(page: PageRequest) -> Response:
     return RedirectResponse("/host#invitations", 303)
 
 
-@route(router, "/host", post=_change_invitations, slow=True)
+@route(router, "/host", post=_change_links, slow=True)
 def host_page(page: PageRequest) -> Response:
     check_host(page)
     search, skip = page.query("search") or "", page.number("skip") or 0
@@ -66,6 +69,7 @@ def host_page(page: PageRequest) -> Response:
         count=count,
         search=search,
         older=following < count and urlencode({"search": search, "skip": following}),
+        host_url=not page.site.seats.local and page.site.url(page.held[page.seat]),
         invitations=page.site.seats.invitations()[::-1],
         room=page.site.seats.room,
         megabytes=_megabytes,
@@ -90,7 +94,7 @@ def _change_campaign(page: PageRequest) -> Response:
         case "hand-over":
             heir = seats.hand_over(page.slug, page.field("holder"))
             if not page.seat.is_host:
-                detail = f"Your link no longer works. {heir} keeps the link that they have."
+                detail = f"Your link no longer works. {heir} keeps theirs, and will be reminded to save it."
                 return _leave(page, f"{name} now belongs to {heir}.", detail)
         case "replace-link":
             check_host(page)

@@ -28,7 +28,7 @@ def remind_to_save(response: Response, site: Site, slug: str) -> None:
 
 
 def _must_save_link(page: PageRequest) -> bool:
-    return page.seat.is_gm and _UNSAVED_COOKIE in page.request.cookies
+    return page.seat.is_gm and (_UNSAVED_COOKIE in page.request.cookies or page.site.seats.is_heir(page.seat))
 
 
 def _asking_to_join(page: PageRequest) -> list[str]:
@@ -138,6 +138,7 @@ def links(page: PageRequest) -> Response:
 def _saved(page: PageRequest) -> Response:
     page.check_gm()
     response = RedirectResponse(f"{page.base}/desk/links", 303)
+    page.site.seats.note_link_saved(page.seat)
     response.delete_cookie(_UNSAVED_COOKIE, path=f"{page.base}/")
     return response
 

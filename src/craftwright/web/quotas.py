@@ -9,10 +9,11 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from craftwright.app.server.limits import NoRoom, Room, TooOften
 from craftwright.app.server.seats import INVITED, Seat
 from craftwright.core.errors import Unknown
-from craftwright.web.guard import campaign_and_page, refuse
+from craftwright.web.guard import campaign_and_page, network_address, refuse
 from craftwright.web.page import status_of
 from craftwright.web.site import Site
 
+_STARTS_A_CAMPAIGN = ("/new", "/upload/move", "/api/campaigns", "/api/upload/campaign")
 # A full campaign can still be read, put back, handed over and deleted.
 _API_THAT_ADDS = ("/api/commands/", "/api/outfit/start", "/api/upload/import", "/api/upload/pack")
 _FORMS_THAT_ADD_NOTHING = (
@@ -25,7 +26,7 @@ _FORMS_THAT_ADD_NOTHING = (
 
 
 class Quotas:
-    """Runs after the guard, which has found the seat. Everyone who has no link shares one seat's limits."""
+    """Runs after the guard, which has found the seat. A visitor with no link has a seat for their address."""
 
     def __init__(self, app: ASGIApp, site: Site, room: Room) -> None:
         self._app, self._site, self._room = app, site, room
@@ -45,6 +46,8 @@ class Quotas:
                 self._check_upload(group)
             if request.method == "POST":
                 self._check_room(scope["path"], seat)
+                if scope["path"] in _STARTS_A_CAMPAIGN and seat.who != INVITED:
+                    self._room.count_try_to_start(network_address(request))
         except (NoRoom, TooOften) as refusal:
             response = refuse(request, status_of(refusal), refusal.cause, refusal.remedy)
             if isinstance(refusal, TooOften):

@@ -42,6 +42,8 @@ from craftwright.web.request_log import RequestLog
 from craftwright.web.site import Site
 
 USUAL_PORTS = range(8000, 8020)
+# A proxy is on this computer, or on a private network if we are in a container. Only it may name the visitor.
+_PROXIES = ["127.0.0.0/8", "10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16"]
 _OPEN_FILES = 10_240  # The most that macOS grants.
 log = logging.getLogger("craftwright")
 StartBot = Callable[
@@ -111,7 +113,7 @@ def run(campaign: Campaign | None, serving: Serving, start_bot: StartBot | None 
             site.hosts = frozenset({*addresses, name, f"{name}.local"})
         first_page = f"{site.address}/" if seats.local else site.link("", GM, "").url
         out = stack.enter_context(open_links_file(home / "links.txt")) if serving.log else sys.stdout
-        say = partial(print, file=out, flush=True)
+        site.tell_host = say = partial(print, file=out, flush=True)
         health = HealthCheck(RequestLog(create_app(site)), campaign.path.parent if campaign else home)
 
         def ready() -> None:
@@ -142,7 +144,8 @@ def run(campaign: Campaign | None, serving: Serving, start_bot: StartBot | None 
             access_log=False,
             log_level="warning",
             server_header=False,
-            proxy_headers=False,
+            proxy_headers=site.public,
+            forwarded_allow_ips=_PROXIES,
             timeout_graceful_shutdown=3,
         )
         _Server(config, ready).run(sockets=[listener])

@@ -2,6 +2,7 @@
 
 import secrets
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,6 +12,7 @@ from urllib.parse import quote
 from craftwright.app.backups import BackupWarning, backup_warning
 from craftwright.app.reports.status import Status
 from craftwright.app.server.seats import Seats
+from craftwright.campaign.state.records import GM
 from craftwright.core.bounded import BoundedCache
 from craftwright.core.errors import Unknown
 
@@ -65,6 +67,7 @@ class Site:
     address: str = "http://127.0.0.1"
     hosts: frozenset[str] = frozenset()
     demo: bool = False
+    tell_host: Callable[[str], None] = lambda text: None
     news: RecentThings = field(default_factory=lambda: RecentThings(each=200, in_all=1_000))
     uploads: RecentThings = field(default_factory=lambda: RecentThings(each=4, in_all=12))
     statuses: BoundedCache[tuple[str, bool], tuple[object, Status]] = field(
@@ -94,6 +97,12 @@ class Site:
     def url(self, token: str) -> str:
         """Return the link that holds a token."""
         return f"{self.address}/join/{token}"
+
+    def replace_host_link(self) -> str:
+        """Return a new token for the host. Its link also goes where the first one was printed."""
+        token = self.seats.token("", GM, renew=True)
+        self.tell_host(f"\nThe host's link was replaced. The new one is {self.url(token)}")
+        return token
 
     def link(self, slug: str, who: str, name: str) -> Link:
         return Link(name, who, self.url(self.seats.token(slug, who)))

@@ -19,6 +19,7 @@ if TYPE_CHECKING:  # Every command reads the default limits for its help, and mu
 
 _MINUTE, _HOUR = 60, 3_600
 _MOST_COUNTED = 20_000
+_TOO_MANY = "Too many requests have come in the last minute."
 
 
 class NoRoom(Refusal):
@@ -41,6 +42,7 @@ class Limits:
     campaign_megabytes: int = 50
     free_megabytes: int = 200
     uninvited_campaigns_an_hour: int = 120
+    address_campaigns_an_hour: int = 50
     seat_requests_a_minute: int = 600
     group_requests_a_minute: int = 1_500
     group_uploads_at_once: int = 2
@@ -53,19 +55,24 @@ class Limits:
 
 
 class RateLimit:
-    """A token bucket for each key. A whole minute's requests may come at once."""
+    """A token bucket for each key. All that is allowed in one period of `seconds` may come at once."""
 
-    def __init__(self, a_minute: int) -> None:
-        self._interval = _MINUTE / a_minute
+    def __init__(
+        self,
+        allowed: int,
+        seconds: int = _MINUTE,
+        cause: str = _TOO_MANY,
+    ) -> None:
+        self._interval, self._period, self._cause = seconds / allowed, seconds, cause
         self._full_at: BoundedCache[Hashable, float] = BoundedCache(_MOST_COUNTED)
 
     def take(self, key: Hashable) -> None:
         now = time.monotonic()
         until_full = max((self._full_at.get(key) or now) - now, 0) + self._interval
-        if until_full > _MINUTE:
-            wait = math.ceil(until_full - _MINUTE)
+        if until_full > self._period:
+            wait = math.ceil(until_full - self._period)
             remedy = f"Wait {counted(wait, 'second')}, and try again."
-            raise TooOften("Too many requests have come in the last minute.", remedy, wait)
+            raise TooOften(self._cause, remedy, wait)
         self._full_at[key] = now + until_full
 
 
@@ -77,11 +84,17 @@ class Room:
         self._uninvited: deque[float] = deque(maxlen=limits.uninvited_campaigns_an_hour)
         self._seats = RateLimit(limits.seat_requests_a_minute)
         self._groups = RateLimit(limits.group_requests_a_minute)
+        too_many = "Too many campaigns have been started from your network in the last hour."
+        self._starts = RateLimit(limits.address_campaigns_an_hour, _HOUR, too_many)
 
     def count_request(self, seat: Hashable, group: Hashable) -> None:
         """Count a request against one person and their group, and refuse it if either has made too many."""
         self._seats.take(seat)
         self._groups.take(group)
+
+    def count_try_to_start(self, address: str) -> None:
+        """Keep one address from using up the campaigns that everyone may start without an invitation."""
+        self._starts.take(address)
 
     def free_bytes(self) -> int:
         with disk_errors(self._folder.folder):

@@ -19,6 +19,7 @@ INVITED = "invited"  # May start one campaign.
 VISITOR = "visitor"  # Has no link, on a server that is open to anyone.
 
 _ISSUED = "link:"
+_HANDED_OVER = "handed over"  # The label of a first GM's link until its new holder has saved it.
 _SHORTEST_SECRET = 16
 
 
@@ -27,7 +28,8 @@ class Seat(NamedTuple):
 
     `who` is `GM`, a character's id, `GUEST`, `INVITED` or `VISITOR`, and `slug` is the seat's one campaign.
     For a player, `origin` ties the seat to that very character, in case a backup is put back and another
-    takes their number. For the others it is the holder of the link, which tells one GM from the next.
+    takes their number. For a visitor it is their network address. For the others it is the holder of the
+    link, which tells one GM from the next.
     """
 
     who: str = GM
@@ -217,7 +219,19 @@ class Seats:
                 raise Unknown("That person is not one of the other GMs.", "Choose again.", "holder")
             self._tokens.remove(first := self._name(slug, GM))
             self._tokens.rename(link.name, first)
+            self._tokens.save(first, label=_HANDED_OVER)
         return link.label
+
+    def is_heir(self, seat: Seat) -> bool:
+        """Return whether a campaign was handed over to this seat, whose holder has yet to save their link."""
+        if seat.is_host or seat != Seat(GM, slug=seat.slug):
+            return False
+        link = self._tokens.named(self._name(seat.slug, GM))
+        return link is not None and link.label == _HANDED_OVER
+
+    def note_link_saved(self, seat: Seat) -> None:
+        if self.is_heir(seat):
+            self._tokens.save(self._name(seat.slug, GM), label="")
 
     def revoke_all(self, slug: str) -> None:
         """Make every link to a campaign stop working, as when it is deleted."""
@@ -269,8 +283,11 @@ class Seats:
         return self._start(seat, request_id, lambda folder: folder.receive(file, private=True))
 
     def _start(self, seat: Seat, request_id: str, make: Callable[[CampaignFolder], str]) -> Started:
-        if seat.who == VISITOR and len(request_id) < _SHORTEST_SECRET:
-            request_id = ""  # All visitors share a seat, so only an id that cannot be guessed marks a retry.
+        if seat.who == VISITOR:
+            # A phone may retry from another address, so only an id that cannot be guessed marks a retry.
+            seat = Seat(VISITOR)
+            if len(request_id) < _SHORTEST_SECRET:
+                request_id = ""
         with self._starting:
             if (started := self._started.get((seat, request_id))) and self.seat(started.token):
                 return started
