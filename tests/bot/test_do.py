@@ -56,6 +56,7 @@ async def test_commands_are_typed_as_on_the_command_line(server):
     assert "%" in await do("hourly odds knife --price 10 --edu 1 --dex 1")
     await do("character edit Brand --skill metalcraft=60,mineralogy=50")
     assert "pays best" in await do("rank Brand --stars 3")
+    assert "Brand" in (await server.say(server.ann, "do", command="rank")).text
 
 
 @on_a_server
@@ -122,7 +123,7 @@ async def test_a_link_opens_the_same_campaign_for_as_long_as_its_player_has_the_
     await begin(server)
     assert "serve --discord" in (await server.attempt(server.ann, "link")).text
     channels, seats = server.env.bot.channels, Seats(CampaignFolder(Path("campaigns")), Tokens())
-    channels.pages = PageLinks(channels, seats, "https://table.example/join/{}".format)
+    PageLinks(channels, seats, "https://table.example/join/{}".format)
 
     async def token(user, **options):
         said = await server.say(user, "link", **options)
@@ -149,7 +150,7 @@ async def test_a_link_opens_the_same_campaign_for_as_long_as_its_player_has_the_
 async def test_a_campaign_deleted_on_the_web_leaves_its_channel_free_for_another(server):
     await begin(server)
     channels, seats = server.env.bot.channels, Seats(CampaignFolder(Path("campaigns")), Tokens())
-    channels.pages = PageLinks(channels, seats, "https://table.example/join/{}".format)
+    PageLinks(channels, seats, "https://table.example/join/{}".format)
     await server.say(server.gm, "link")
     await server.say(server.bob, "claim", character="Brand")
     (slug,) = seats.slugs()

@@ -160,7 +160,7 @@ def backup_warning(path: PathLike, *, check_again: bool = False) -> BackupWarnin
     try:
         warning = BackupWarning.model_validate_json(note_beside(path, "warning").read_bytes())
     except (OSError, ValidationError):
-        return _warnings.get(path.resolve())
+        return _warnings.get(path.resolve()) if _warnings else None
     if check_again and warning.is_damaged and _is_sound(path):
         _clear_warning(path)
         return None
@@ -198,8 +198,7 @@ def delete_with_backups(path: Path) -> None:
     """Delete a campaign's file, its backups, the files that they replaced, and its hidden notes."""
     with _backing_up, disk_errors(path):
         # The file goes last, so that nothing is left out of sight if this is cut short.
-        real = path.resolve()  # The pages reach a campaign made in Discord by a symbolic link.
-        for each in [*_companions(path), *_companions(real), real, path]:
+        for each in [*_companions(path), path]:
             if each.is_dir() and not each.is_symlink():
                 shutil.rmtree(each)
             else:

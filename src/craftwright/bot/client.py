@@ -18,6 +18,7 @@ from craftwright import rulesets
 from craftwright.app.background.worker_pool import Abandoned, Asker, WorkLimits
 from craftwright.app.background.workers import asking
 from craftwright.app.server.channels import Channels
+from craftwright.app.server.limits import TooOften
 from craftwright.bot import do, menu, permissions
 from craftwright.bot.courier import SEND_ERRORS, Courier
 from craftwright.bot.embeds import PREFIX, custom_id, cut, messages
@@ -126,12 +127,14 @@ class Bot(discord.Client):
 
     def _completer(self, option: str) -> Any:
         async def complete(interaction: discord.Interaction, text: str) -> list[app_commands.Choice[str]]:
-            work = partial(menu.completions, Call(self.channels, _caller(interaction)), option, text[:100])
+            caller = _caller(interaction)
+            work = partial(menu.completions, Call(self.channels, caller), option, text[:100])
             try:
+                self._count(caller)
                 found = await asyncio.wait_for(
                     self.loop.run_in_executor(self._threads, work), _COMPLETE_SECONDS
                 )
-            except TimeoutError:
+            except (TimeoutError, TooOften):
                 return []
             fitting = [(shown, value) for shown, value in found.items() if cut(value, 100) == value]
             return [app_commands.Choice(name=cut(shown, 100), value=value) for shown, value in fitting[:25]]
@@ -177,6 +180,12 @@ class Bot(discord.Client):
         binding = self.channels.find(caller.channel, caller.parent)
         return Asker(binding.channel if binding else caller.server or caller.user, self.is_closed)
 
+    def _count(self, caller: Caller) -> None:
+        """Count a request against the server's limits. A campaign's channel and pages are one group."""
+        if room := self.channels.room:
+            binding = self.channels.find(caller.channel, caller.parent)
+            room.count_request(caller.user, binding.page_slug if binding else ("server", caller.server))
+
     def _act(self, caller: Caller, act: Act) -> list[Post]:
         try:
             with asking(self._asker(caller)):
@@ -188,6 +197,10 @@ class Bot(discord.Client):
             return _refused(cause, f"{refusal.remedy} {refusal.to_type}")
 
     async def _replies(self, caller: Caller, act: Act, is_slow: bool) -> list[Post]:
+        try:
+            self._count(caller)
+        except TooOften as refusal:
+            return _refused(refusal.cause, refusal.remedy)
         if is_slow and caller.user in self._thinking:
             return _refused("Your last question is still being worked out.", "Wait for its answer.")
         self._thinking |= {caller.user} if is_slow else set()

@@ -16,12 +16,14 @@ from typing import TypeVar
 import aiohttp
 import discord
 
+from craftwright.app.backups import backup_warning
 from craftwright.app.server.channels import Binding, Channels
 from craftwright.bot.embeds import cut, messages
 from craftwright.bot.reply import POST, Post
 from craftwright.bot.waiting import backup_notices, notices
 from craftwright.core.card import Card
 from craftwright.core.errors import Refusal
+from craftwright.core.files import marks
 
 SEND_ERRORS = (discord.HTTPException, aiohttp.ClientError, OSError, TimeoutError)
 """What sending a message raises when Discord refuses it or cannot be reached."""
@@ -35,10 +37,11 @@ T = TypeVar("T")
 
 @dataclass
 class _Route:
-    """How posting in one channel has gone since the bot started."""
+    """How posting in one channel has gone since the bot started, and how its campaign was last `seen`."""
 
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     is_new: bool = True
+    seen: object = None
     pause: int = 0
     polls_to_skip: int = 0
 
@@ -77,16 +80,33 @@ class Courier:
         documents = [POST.dump_python(post, mode="json") for post in posts]
         await self._in_thread(lambda: self._channels.add_unsent(binding, documents))
 
+    def _with_news(self) -> list[tuple[Binding, object]]:
+        """Return the channels that may have something to hear, each with how its campaign's file looks.
+
+        No campaign is opened, and it makes no difference who made a change.
+        """
+        found: list[tuple[Binding, object]] = []
+        for binding in self._channels.bindings:
+            route, path = self._routes[binding.channel], self._channels.path(binding)
+            try:
+                looks = marks(path), backup_warning(path)
+            except OSError:  # The host may be about to put it back.
+                continue
+            if looks != route.seen or route.pause or binding.unsent or binding.is_behind:
+                found.append((binding, looks))
+        return found
+
     async def poll(self) -> None:
-        """Catch up every channel, except those that are pausing after a failure."""
-        due = iter(self._channels.bindings)
+        """Catch up the channels that have news, except those that are pausing after a failure."""
+        due = iter(await self._in_thread(self._with_news))
 
         async def visit() -> None:
-            for binding in due:
+            for binding, looks in due:
                 route = self._routes[binding.channel]
                 if route.polls_to_skip:
                     route.polls_to_skip -= 1
                 elif not route.lock.locked():
+                    route.seen = looks
                     await self.catch_up(binding, after_restart=route.is_new)
 
         await asyncio.gather(*(visit() for _ in range(_CHANNELS_AT_ONCE)))

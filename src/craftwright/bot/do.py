@@ -108,6 +108,8 @@ def run(call: Call, typed: Typed) -> list[Post]:
     parser = Parser(carry_out, line.requests)
     if _HELP.intersection(rest):
         return [Post(_help(name, parser), is_private=True)]
+    if name == "rank" and not rest and (own := call.binding.seats.get(call.caller.user)):
+        rest = [own]
     defaults: dict[tuple[str, ...], Any] = {}
     if line.spelling and any(each.path == ("command", "who") for each in parser.options):
         binding, user = call.binding, call.caller.user

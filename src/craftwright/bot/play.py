@@ -20,6 +20,7 @@ from craftwright.app.previews.preview import Changed, Preview
 from craftwright.app.reports import catalogue
 from craftwright.app.reports.status import Status
 from craftwright.app.server.channels import Binding, Channels
+from craftwright.app.server.page_links import no_pages
 from craftwright.bot.offers import CHANGED, label, with_preview
 from craftwright.bot.reply import Button, Caller, Post
 from craftwright.bot.seating import Seating
@@ -106,6 +107,13 @@ class Call:
                 else:
                     concerned += command.actors(view)
         return self.channels.campaign(binding, self.caller.user, concerned)
+
+    def _check_room(self, is_upload: bool = False) -> None:
+        """Refuse to add to a campaign that is past the server's limits on disk."""
+        if room := self.channels.room:
+            if is_upload:
+                room.check_disk()
+            room.check_may_grow(self.channels.path(self.binding))
 
     def _button(self, label: str, *action: object, style: Any = "secondary") -> Button:
         """A button of this campaign's, which is dead if the channel goes over to another."""
@@ -215,6 +223,7 @@ class Call:
         return {binding.seat(user), *(binding.seat(user, [own]) for own in binding.characters(user))}
 
     def press_dismiss(self, entry: str) -> list[Post]:
+        self._check_room()
         for seat in sorted(self._own_seats()):
             self.channels.campaign(self.binding, self.caller.user, [seat]).do(
                 commands.Dismiss(up_to=int(entry))
@@ -341,6 +350,7 @@ class Call:
     def import_file(self, typed: Typed) -> list[Post]:
         """Show what an attached file holds, with a button to store it."""
         check_gm(self.binding.seat(self.caller.user))
+        self._check_room(is_upload=True)
         file, options = typed.pop("file").download(), given(request(ImportOptions, typed))
         return self._read_file(file, options)
 
@@ -373,8 +383,7 @@ class Call:
 
     def link(self, typed: Typed) -> list[Post]:
         if not self.channels.pages:
-            remedy = "Whoever runs the bot can start it with: craftwright serve --discord --public-url …"
-            raise Illegal("This bot has no web pages that you could reach.", remedy)
+            raise no_pages()
         url = self.channels.pages.link(
             self.binding, self.caller.user, typed["user_name"], typed.get("new", False)
         )
@@ -390,6 +399,7 @@ class Call:
                 asked for asked in campaign.status(forecasts=False).prompts if asked.who == worker
             ]:
                 return [replace(question(self.channels, self.binding, prompts[0]), is_private=True)]
+        self._check_room()
         done, is_repeat = campaign.do_once(command, self.caller.request_id, terms)
         if is_repeat:
             raise Illegal("That has been done already.", "It counts once.")

@@ -56,13 +56,14 @@ def beside_pages(
         home: The server's data folder.
         campaign: The one campaign that the pages serve, if they serve only one.
         say: Shows the host the bot's invitation, which may hold a secret code.
-        links: Makes what `/link` gives out. Without it, the pages cannot be reached from other machines.
+        links: Joins the bot's campaigns to the pages, for `/link` and the server's limits.
 
     Yields:
         A function that returns "connecting", "connected" or "stopped".
     """
     with closing(Channels(home / "discord", campaign)) as channels:
-        channels.pages = links(channels) if links else None
+        if links:
+            links(channels)
 
         def greet(invitation: str) -> None:
             say(_greeting(channels, campaign, invitation))

@@ -47,7 +47,7 @@ _PROXIES = ["127.0.0.0/8", "10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16"]
 _OPEN_FILES = 10_240  # The most that macOS grants.
 log = logging.getLogger("craftwright")
 StartBot = Callable[
-    [Callable[[str], None], Callable[[Channels], PageLinks] | None], AbstractContextManager[Callable[[], str]]
+    [Callable[[str], None], Callable[[Channels], PageLinks]], AbstractContextManager[Callable[[], str]]
 ]
 """Given ways to tell the host something and to make links, it runs the bot and yields its state's getter."""
 
@@ -120,7 +120,7 @@ def run(campaign: Campaign | None, serving: Serving, start_bot: StartBot | None 
             gc.freeze()  # A full collection would otherwise stall everyone to scan the loaded modules.
             announce(site, first_page, f"{interface}:{port}", out)
             if start_bot:
-                links = partial(PageLinks, seats=seats, url_of=site.url) if public or lan else None
+                links = partial(PageLinks, seats=seats, url_of=site.url if public or lan else None)
                 health.discord = stack.enter_context(start_bot(say, links))
             out.flush()
             if serving.log:

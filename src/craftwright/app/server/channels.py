@@ -15,6 +15,7 @@ from pydantic import model_validator
 
 from craftwright.app.campaign import Campaign
 from craftwright.app.server.folder import SUFFIX, CampaignFolder
+from craftwright.app.server.limits import Room
 from craftwright.campaign.state.records import GM
 from craftwright.core.errors import Forbidden, Illegal, TooLarge, Unknown, quoted
 from craftwright.core.files import disk_errors
@@ -66,6 +67,11 @@ class Binding(Model):
         return self.uid[:8]
 
     @property
+    def page_slug(self) -> str:
+        """What the web pages call this campaign, among those of every server."""
+        return f"{self.slug}-{self.mark}"
+
+    @property
     def seats(self) -> dict[int, str]:
         """The character that each user plays unless they name another: the one that they claimed last."""
         return {user: character for character, user in self.players.items()}
@@ -99,6 +105,9 @@ class LinkGiver(Protocol):
     def follow(self, binding: Binding) -> None:
         """Make the links given out agree with the channel's seats."""
 
+    def forget(self, binding: Binding) -> None:
+        """Stop serving a campaign that has gone."""
+
 
 class Channels:
     """Each server has a folder of its own. The host's own `campaign` goes to whoever gives its `code`."""
@@ -109,6 +118,7 @@ class Channels:
             folder.mkdir(parents=True, exist_ok=True, mode=0o700)
         self._lock, self._folders = threading.RLock(), dict[int, CampaignFolder]()
         self.pages: LinkGiver | None = None  # Set when the web pages run beside the bot.
+        self.room: Room | None = None  # The limits of those pages.
         self._guarded: set[Path] = set()
         self._file = sqlite3.connect(folder / "channels.db", isolation_level=None, check_same_thread=False)
         self._file.executescript(_SCHEMA)
@@ -119,16 +129,21 @@ class Channels:
         if campaign:
             with campaign.view() as view:
                 self._hosts_slug = _HOSTS + view.settings.uid
+        self.forget_deleted()
 
     def close(self) -> None:
         self._file.close()
 
     @property
+    def served(self) -> list[Binding]:
+        """Every binding, but for those of a host's own campaign that is not being served now."""
+        hosts = self._hosts_slug if self._hosts else ""
+        return [b for b in list(self._bindings.values()) if b.slug == hosts or not b.slug.startswith(_HOSTS)]
+
+    @property
     def bindings(self) -> list[Binding]:
-        """Those that are in a channel, and whose campaign is being served."""
-        served = self._hosts_slug if self._hosts else ""
-        found = list(self._bindings.values())
-        return [b for b in found if b.channel and (b.slug == served or not b.slug.startswith(_HOSTS))]
+        """Those that are served, and are in a channel."""
+        return [binding for binding in self.served if binding.channel]
 
     def find(self, channel: int | None, parent: int | None = None) -> Binding | None:
         """Return a channel's binding. A thread with none of its own has that of its `parent` channel."""
@@ -142,13 +157,11 @@ class Channels:
     def bound(self, channel: int | None, parent: int | None = None) -> Binding:
         if binding := self.find(channel, parent):
             return self.with_true_seats(binding)
-        raise Unknown(
-            "No campaign is played in this channel.", "Someone who manages the server can use /gm bind."
-        )
+        raise _not_bound()
 
     def with_true_seats(self, binding: Binding) -> Binding:
         """Return a binding without the seats whose characters were lost when a backup was put back."""
-        origins = self._open(binding.server, binding.slug).origins(binding.players)
+        origins = self._open_bound(binding).origins(binding.players)
         true = {i: each.mark for i, each in origins.items() if each.matches(binding.origins.get(i, ""))}
         if true.keys() - binding.origins.keys():  # Seats from an earlier release are tied to theirs now.
             with self._lock:
@@ -180,13 +193,20 @@ class Channels:
             self._guarded.add(campaign.path)
         return campaign
 
+    def _open_bound(self, binding: Binding) -> Campaign:
+        """Open a binding's campaign. If another has taken its file's name, drop the binding and refuse."""
+        campaign = self._open(binding.server, binding.slug)
+        with campaign.view() as view:
+            if view.settings.uid == binding.uid:
+                return campaign
+        self._forget(binding)
+        raise _not_bound()
+
     def campaign(
         self, binding: Binding, user: int | None = None, concerned: Collection[str] = ()
     ) -> Campaign:
         """A channel's campaign with a user's rights, as `Binding.seat` chooses them, or with the GM's."""
-        return self._open(binding.server, binding.slug).seated(
-            GM if user is None else binding.seat(user, concerned), VIA
-        )
+        return self._open_bound(binding).seated(GM if user is None else binding.seat(user, concerned), VIA)
 
     def names(self, server: int) -> dict[str, str]:
         """The campaigns that a server may bind, by their slugs."""
@@ -199,10 +219,7 @@ class Channels:
             for other in [
                 b for b in self._bindings.values() if b.slug == self._hosts_slug and b.server != server
             ]:
-                del self._bindings[other.server, other.slug]
-                self._file.execute(
-                    "DELETE FROM bindings WHERE server = ? AND slug = ?", (other.server, other.slug)
-                )
+                self._forget(other)
             return self._hosts_slug
         names = self.names(server)
         if found := next(
@@ -217,6 +234,8 @@ class Channels:
             )
         if len(names) >= MAX_CAMPAIGNS:
             raise TooLarge(f"This server has {MAX_CAMPAIGNS} campaigns already.", "Ask whoever runs the bot.")
+        if self.room:
+            self.room.check_new_campaign(is_invited=True)
         return self._folder(server).create(name, rules)
 
     def bind(
@@ -231,14 +250,16 @@ class Channels:
             slug = self._slug(server, name, rules)
             with self._open(server, slug).view() as view:
                 uid, last = view.settings.uid, view.storage.last_entry()
+            if (old := self._bindings.get((server, slug))) and old.uid != uid:
+                self._forget(old)
             old = self._bindings.setdefault(
-                (server, slug), Binding(server=server, channel=0, slug=slug, uid="")
+                (server, slug), Binding(server=server, channel=0, slug=slug, uid=uid)
             )
             if old.channel == parent:
                 channel = parent
             fields: dict[str, object] = {"gms": tuple(dict.fromkeys((*old.gms, user)))}
-            if (old.channel, old.uid) != (channel, uid):  # A new channel is asked whatever is still open.
-                fields |= {"uid": uid, "told": last, "asked": (), "unsent": (), "is_behind": True}
+            if old.channel != channel:  # A new channel is asked whatever is still open.
+                fields |= {"told": last, "asked": (), "unsent": (), "is_behind": True}
             self.unbind(channel)
             return self.change(old, channel=channel, **fields)
 
@@ -250,13 +271,20 @@ class Channels:
 
     def forget_deleted(self) -> None:
         """Drop the channels and seats of campaigns whose files have gone."""
+        for binding in self.served:
+            if not self.path(binding).exists():
+                self._forget(binding)
+
+    def _forget(self, binding: Binding) -> None:
         with self._lock:
-            for (server, slug), binding in list(self._bindings.items()):
-                if not slug.startswith(_HOSTS) and not self.path(binding).exists():
-                    del self._bindings[server, slug]
-                    self._file.execute("DELETE FROM bindings WHERE server = ? AND slug = ?", (server, slug))
-                    self._folders.pop(server, None)
-                    self._guarded.discard(self.path(binding))
+            place = binding.server, binding.slug
+            if (now := self._bindings.get(place)) and now.uid == binding.uid:
+                del self._bindings[place]
+                self._file.execute("DELETE FROM bindings WHERE server = ? AND slug = ?", place)
+                self._folder(binding.server).forget(binding.slug)
+                self._guarded.discard(self.path(binding))
+                if self.pages:
+                    self.pages.forget(binding)
 
     def add_gm(self, binding: Binding, user: int) -> None:
         with self._lock:
@@ -332,3 +360,8 @@ class Channels:
                 self._file.execute("DELETE FROM kept WHERE name = ?", (name,))
         document: Document = json.loads(row[0])
         return document
+
+
+def _not_bound() -> Unknown:
+    remedy = "Someone who manages the server can use /gm bind."
+    return Unknown("No campaign is played in this channel.", remedy)

@@ -29,6 +29,7 @@ class CampaignFolder:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.namesakes: dict[str, str] = {}
+        self.elsewhere: dict[str, Path] = {}  # Campaigns made in chat, which stay in their own folders.
         self._open: dict[str, Campaign] = {}
         self._in_use: BoundedCache[str, Campaign] = BoundedCache(MOST_OPEN_FILES)
         self._added: dict[tuple[str, str], str] = {}
@@ -39,7 +40,7 @@ class CampaignFolder:
             folder.mkdir(parents=True, exist_ok=True)
 
     def slugs(self) -> list[str]:
-        return sorted(path.stem for path in self.paths())
+        return sorted({*(path.stem for path in self.paths()), *self.elsewhere})
 
     def paths(self) -> list[Path]:
         return list(self.folder.glob(f"*{SUFFIX}"))
@@ -47,6 +48,7 @@ class CampaignFolder:
     def path(self, slug: str) -> Path:
         path = self.folder / f"{slug}{SUFFIX}"
         is_file_name = path.stem == slug and len(os.fsencode(path.name)) <= _LONGEST_FILE_NAME
+        path = self.elsewhere.get(slug, path)
         if slug not in self._open and not (is_file_name and path.is_file()):
             raise Unknown(f"There is no campaign called {quoted(slug)}.", "Choose one from the first page.")
         return path
@@ -61,10 +63,15 @@ class CampaignFolder:
     def delete(self, slug: str) -> None:
         """Delete a campaign for good, with its backups."""
         delete_with_backups(self.path(slug))
+        self.forget(slug)
+        self.when_deleted()
+
+    def forget(self, slug: str) -> None:
+        """Let go of a campaign whose file has gone."""
         if campaign := self._open.pop(slug, None):
             campaign.release()
         self.namesakes.pop(slug, None)
-        self.when_deleted()
+        self.elsewhere.pop(slug, None)
 
     def _add(self, name: str, request_id: str, make: Callable[[Path], Campaign], private: bool) -> str:
         """Make a campaign, once for each request.

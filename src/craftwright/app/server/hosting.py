@@ -55,10 +55,10 @@ class Hosting:
             limit: The most to return. Without a search, only these are opened.
         """
         changed = {}
-        for path in self._folder.paths():
+        for slug in self._folder.slugs():
             with suppress(OSError, Refusal):  # It was deleted a moment ago.
-                if not search or self._matches(path.stem, search):
-                    changed[path.stem] = path.stat().st_mtime
+                if not search or self._matches(slug, search):
+                    changed[slug] = self._folder.path(slug).stat().st_mtime
         found = []
         for slug in sorted(changed, key=changed.__getitem__, reverse=True)[skip : skip + limit]:
             with suppress(OSError, Refusal):
