@@ -56,7 +56,8 @@ async def test_commands_are_typed_as_on_the_command_line(server):
     assert "%" in await do("hourly odds knife --price 10 --edu 1 --dex 1")
     await do("character edit Brand --skill metalcraft=60,mineralogy=50")
     assert "pays best" in await do("rank Brand --stars 3")
-    assert "Brand" in (await server.say(server.ann, "do", command="rank")).text
+    for text in ("rank --stars 3", "rank --stars 3 Brand"):
+        assert "pays best" in (await server.say(server.ann, "do", command=text)).text
 
 
 @on_a_server

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -108,8 +109,10 @@ def run(call: Call, typed: Typed) -> list[Post]:
     parser = Parser(carry_out, line.requests)
     if _HELP.intersection(rest):
         return [Post(_help(name, parser), is_private=True)]
-    if name == "rank" and not rest and (own := call.binding.seats.get(call.caller.user)):
-        rest = [own]
+    if name == "rank" and (own := call.binding.seats.get(call.caller.user)):
+        with suppress(Malformed):  # It is for the player's own character, unless they have named one.
+            _read(name, parser, [own, *rest])
+            rest = [own, *rest]
     defaults: dict[tuple[str, ...], Any] = {}
     if line.spelling and any(each.path == ("command", "who") for each in parser.options):
         binding, user = call.binding, call.caller.user
