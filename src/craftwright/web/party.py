@@ -66,6 +66,13 @@ def bench(page: PageRequest) -> Response:
     return page.render("bench.html", status=status, piece=workpiece(campaign, crafter), **shown)
 
 
+@route(router, "/bench/{number:int}/add")
+def bench_additions(page: PageRequest) -> Response:
+    """Draw the forms that are too seldom used to be drawn on the bench after every roll."""
+    number = page.request.path_params["number"]
+    return page.render("bench_additions.html", status=page.status(), number=number)
+
+
 @route(router, "/job/{number:int}", slow=True)
 def job(page: PageRequest) -> Response:
     campaign, number = page.campaign, str(page.request.path_params["number"])
