@@ -1,6 +1,10 @@
 """A command that is given with its preview acts on the campaign as it stands when it is stored."""
 
+import pytest
+
 from craftwright import commands as c
+from craftwright.app.deciding import AT_ONCE
+from craftwright.app.previews.preview import Changed
 from tests.support import who
 
 
@@ -28,3 +32,14 @@ def test_work_needs_the_gm_if_the_downtime_closes_just_after_its_preview(hourly)
 
     assert mira.do_or_preview(work, close_meanwhile).proposed
     assert who(hourly, "Mira").hours_worked == 0
+
+
+def test_work_that_is_to_be_done_at_once_never_becomes_a_proposal(hourly):
+    mira, work = ready_to_work(hourly)
+    assert not mira.do(work, terms=AT_ONCE).proposed
+    hourly.do(c.CloseDowntime())
+    version = hourly.version
+    with pytest.raises(Changed) as change:
+        mira.do(work, terms=AT_ONCE)
+    assert change.value.preview.needs == ["gm"]
+    assert (hourly.version, who(hourly, "Mira").hours_worked) == (version, 1)

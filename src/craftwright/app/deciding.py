@@ -5,13 +5,15 @@ from craftwright.app.previews.preview import Changed, preview_of
 from craftwright.app.previews.preview_lines import time_asked
 from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.proposals import Propose
-from craftwright.campaign.commands.terms import Terms, terms_of
+from craftwright.campaign.commands.terms import Terms, may_need_agreement, terms_of
 from craftwright.campaign.goods.deliveries import deliver_due
 from craftwright.campaign.state.draft import Draft
 from craftwright.campaign.state.events import IRREVERSIBLE
-from craftwright.campaign.state.records import GM
 from craftwright.campaign.state.rehearsal import Rehearsal
 from craftwright.campaign.state.view import View
+
+# Given in place of a preview's `terms`, this accepts whatever the command does unless it becomes a proposal.
+AT_ONCE = "at once"
 
 
 def decide(
@@ -28,7 +30,7 @@ def decide(
         view: The campaign as it stands.
         seat: Who gives the command: the GM, or a character's id.
         asked: The command.
-        shown: The `terms` of a preview that they saw. If those no longer hold, `Changed` is raised.
+        shown: The `terms` of a preview they saw, or `AT_ONCE`. `Changed` is raised unless they hold.
         rehearsal: The dice and advice to use. With none, it is a dry run.
         known: The command's terms, if they have been worked out and the campaign has not changed since.
 
@@ -37,9 +39,10 @@ def decide(
     """
     command = view.bench.command(asked.verb, asked)
     check_rights(view, seat, command)
-    if seat != GM or shown:
+    was_previewed = shown and shown != AT_ONCE
+    if was_previewed or may_need_agreement(view, seat, command):
         terms = known or terms_of(view, seat, command)
-        if shown and shown != terms.mark:
+        if (was_previewed and shown != terms.mark) or (shown == AT_ONCE and terms.needs):
             raise Changed(preview_of(view, command, terms))
         if terms.needs:
             command = Propose.of(command, terms, time_asked(view, terms))

@@ -1,6 +1,7 @@
 """One request for a page: who is asking, what they posted, and how a page is drawn for them."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from craftwright import rulesets
 from craftwright.app.background.worker_pool import Busy
 from craftwright.app.campaign import Campaign
+from craftwright.app.deciding import AT_ONCE
 from craftwright.app.previews.preview import Changed, Preview
 from craftwright.app.reports.done import Done
 from craftwright.app.reports.status import Status
@@ -194,18 +196,22 @@ class PageRequest:
         A form that has shown the preview posts its mark as `previewed`. A form whose button says that it
         makes a proposal posts whom it `asks`.
         """
-        request_id = self.field("request_id") or None
-        outcome: Done | Preview
         try:
-            if terms := self.field("previewed"):
-                outcome = self.campaign.do(command, request_id=request_id, terms=terms)
-            else:
-                outcome = self.campaign.do_or_preview(command, self._must_be_seen, request_id)
+            outcome = self._do_or_preview(command)
         except Changed as change:
             return self._confirmation(command, change.preview, changed=True)
         if isinstance(outcome, Preview):
             return self._confirmation(command, outcome, changed=False)
         return self._page_after(outcome)
+
+    def _do_or_preview(self, command: Command) -> Done | Preview:
+        request_id = self.field("request_id") or None
+        if terms := self.field("previewed"):
+            return self.campaign.do(command, request_id=request_id, terms=terms)
+        if command.confirm == "never" and not self.field("asks"):
+            with suppress(Changed):  # There is a preview to show only if someone turns out to have to agree.
+                return self.campaign.do(command, request_id=request_id, terms=AT_ONCE)
+        return self.campaign.do_or_preview(command, self._must_be_seen, request_id)
 
     def _must_be_seen(self, preview: Preview) -> bool:
         return preview.needs_confirming or preview.needs != self.field("asks").split()

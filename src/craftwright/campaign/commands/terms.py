@@ -95,6 +95,13 @@ def terms_of(view: View, seat: str, command: Command) -> Terms:
     )
 
 
+def may_need_agreement(view: View, seat: str, command: Command) -> bool:
+    """Return False if it is plain, even without a dry run, that no one has to agree to a command."""
+    if seat == GM:
+        return False
+    return not command.is_agreed_already or bool(_declared_consents(view.as_stored(), seat, command))
+
+
 def _declared_consents(view: View, seat: str, command: Command) -> Consents:
     """Return the agreements that the command and its options ask for, whatever its effects."""
     options, settled = [], listed_figures(view, command)
