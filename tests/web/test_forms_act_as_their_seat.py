@@ -13,7 +13,7 @@ from tests.web.serving import client_for, hidden, links, serving
 from tests.web.test_in_a_browser import browser, open_page  # noqa: F401
 
 FIRST, SECOND = "character:1", "character:2"
-PAGES = ["/", "/bench/1", "/job/1", "/items", "/items/1", "/log", "/seats"]
+PAGES = ["/", "/bench/1", "/bench/1/add", "/job/1", "/items", "/items/1", "/log", "/seats"]
 GM_PAGES = ["/desk", "/desk/links", "/desk/rules", "/desk/catalogue", "/desk/backups"]
 
 

@@ -72,3 +72,22 @@ def test_the_benchs_chance_of_mint_is_that_of_the_full_odds(hourly, choices):
     hourly.do(c.Start(who="Mira", name="Buckle", price=12, choices=choices))
     piece = workpiece(hourly, hourly.status().characters[0])
     assert 0 < piece.chance_of_best == piece.odds.p_mint < 1
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "form", "typed"),
+    [
+        ("hourly", "source", {"name": "Old mine"}),
+        ("workshop", "workshop", {"name": "Old mine", "stars": "2"}),
+        ("workshop", "hire", {"name": "Old Tam", "ml": "40", "wage": "3d"}),
+    ],
+)
+def test_a_player_proposes_what_is_lacking_from_a_link_on_the_bench(request, tmp_path, ruleset, form, typed):
+    campaign = request.getfixturevalue(ruleset)
+    client, site = client_for(campaign, tmp_path / "keys.json")
+    client.get(f"/join/{site.seats.token('', 'character:1')}")
+    assert 'href="/bench/1/add">Propose a' in client.get("/bench/1").text
+    page = submit(client, "/bench/1/add", form, **typed).text
+    (proposal,) = campaign.status().proposals
+    assert typed["name"] in proposal.plain_summary
+    assert 'href="/bench/1">Back to the bench' in page

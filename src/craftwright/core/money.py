@@ -16,6 +16,11 @@ from craftwright.core.numbers import Typed, measure, show, tidy
 _SLASHED = re.compile(r"\s*(?!1/2\s*$|[13]/4\s*$)\d+/\d+\s*")
 
 
+def _int_if_whole(number: Fraction) -> Fraction | int:
+    """Most amounts are whole, and sums with an int are much quicker."""
+    return number.numerator if number.denominator == 1 else number
+
+
 class Coin(Model):
     value: Positive = Field(description="Its worth in the coin whose value is 1.")
     names: tuple[Label, ...] = Field(default=(), description="Other words that players type for it.")
@@ -63,9 +68,9 @@ class Coinage(RootModel[dict[Label, Coin]]):
         return next(symbol for symbol, coin in self.root.items() if coin.value == 1 and coin.shown)
 
     @cached_property
-    def _forms(self) -> list[tuple[Fraction, str]]:
-        forms = [(coin.value, coin.shown) for coin in self.root.values() if coin.shown and coin.value >= 1]
-        return sorted(forms, reverse=True)
+    def _forms(self) -> list[tuple[Fraction | int, str]]:
+        coins = [coin for coin in self.root.values() if coin.shown and coin.value >= 1]
+        return sorted(((_int_if_whole(coin.value), coin.shown) for coin in coins), reverse=True)
 
     @cached_property
     def example(self) -> str:
@@ -84,8 +89,8 @@ class Coinage(RootModel[dict[Label, Coin]]):
 
     def show(self, amount: Fraction | int | float) -> str:
         """Write an amount in the game's coins. A float is an estimate, and is rounded to suit."""
-        if isinstance(amount, Fraction) and amount.denominator == 1:
-            amount = amount.numerator  # Most amounts are whole, and an int is much quicker.
+        if not isinstance(amount, int | float):
+            amount = _int_if_whole(amount)
         if amount < 0:
             return "−" + self.show(-amount)
         if isinstance(amount, float):
