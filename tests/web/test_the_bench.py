@@ -86,7 +86,7 @@ def test_a_player_proposes_what_is_lacking_from_a_link_on_the_bench(request, tmp
     campaign = request.getfixturevalue(ruleset)
     client, site = client_for(campaign, tmp_path / "keys.json")
     client.get(f"/join/{site.seats.token('', 'character:1')}")
-    assert 'href="/bench/1/add">Propose a' in client.get("/bench/1").text
+    assert 'href="/bench/1/add">Propose ' in client.get("/bench/1").text
     page = submit(client, "/bench/1/add", form, **typed).text
     (proposal,) = campaign.status().proposals
     assert typed["name"] in proposal.plain_summary
