@@ -137,9 +137,8 @@ def narrowed(model: type[R], values: Request | Document | None, ruleset: str) ->
     known: Document = {}
     for name, value in (given(values) if isinstance(values, Request) else values or {}).items():
         if field := model.model_fields.get(name):
-            group = _group_of(field)
-            is_group = group and isinstance(value, Request | dict)
-            known[name] = narrowed(group, value, ruleset) if group and is_group else value
+            group = _group_of(field) if isinstance(value, Request | dict) else None
+            known[name] = narrowed(group, value, ruleset) if group else value
         elif value is False and not isinstance(values, Request):
             continue  # In plain data, this is how a box that was not ticked arrives.
         elif value is not None and value not in ((), [], {}):

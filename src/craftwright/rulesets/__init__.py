@@ -26,6 +26,7 @@ def named(name: str) -> Ruleset:
     return ruleset
 
 
+@cache
 def bench(name: str) -> "Bench":
     """A ruleset's part in a campaign."""
     found: Bench = import_module(f"{__name__}.{named(name).name}.campaign.bench").BENCH

@@ -52,6 +52,7 @@ class _Job(NamedTuple):
     """
 
     record: JobRecord
+    people: tuple[str, ...]
     forecast: Forecast
     gone: float
     day_hours: int
@@ -77,7 +78,7 @@ class Queues:
         for record in sorted(jobs, key=lambda job: job.order):
             with suppress(Refusal):  # The job's hindrance says why.
                 self._jobs[record.id] = _read_job(view, record)
-        people = {who for job in self._jobs.values() for who in job.record.people}
+        people = {who for job in self._jobs.values() for who in job.people}
         self._people = {who: _read_person(view, who) for who in people}
         limits = [person.left for person in self._people.values() if person.left]
         limits += [job.deadline.hours_away for job in self._jobs.values() if job.deadline]
@@ -107,13 +108,13 @@ class Queues:
                 # Where two people both have work ahead, none of it is counted on to overlap.
                 before = NOTHING
                 for other in going:
-                    if not set(other.record.people).isdisjoint(record.people):
+                    if not set(other.people).isdisjoint(job.people):
                         before = self._then(before, other, record.owner)
             until = self._then(before, job, record.owner)
             turns[record.id] = _Turn(before, before.outlook_of(job.forecast), until)
             if not job.stalled:
                 going.append(job)
-                totals |= {who: self._then(totals[who], job, who) for who in record.people}
+                totals |= {who: self._then(totals[who], job, who) for who in job.people}
         return turns
 
     def outlook(self, job: str) -> Outlook | Refusal | None:
@@ -125,7 +126,7 @@ class Queues:
         return turn.before.hours if turn and turn.before.jobs else None
 
     def _hours_left(self, job: _Job) -> float | None:
-        lefts = [self._people[who].left for who in job.record.people]
+        lefts = [self._people[who].left for who in job.people]
         return min((left for left in lefts if left is not None), default=None)
 
     def _days(self, job: _Job, total: Total) -> dict[int, float]:
@@ -167,7 +168,7 @@ class Queues:
 
     def _theirs(self, who: str) -> list[tuple[_Job, Outlook]]:
         """Return each job that someone works on and that has a forecast, in order."""
-        found = ((job, self.outlook(i)) for i, job in self._jobs.items() if who in job.record.people)
+        found = ((job, self.outlook(i)) for i, job in self._jobs.items() if who in job.people)
         return [(job, outlook) for job, outlook in found if isinstance(outlook, Outlook)]
 
     def _cost(self, who: str) -> float:
@@ -234,8 +235,10 @@ def _read_job(view: View, record: JobRecord) -> _Job:
         deadline = _Deadline(last_day(due), deadline_text(view, due), float(hours_until(view, record, due)))
     is_out_of_reach = record.place and not view.is_at_hand(record.place)
     stalled = bool((record.helpers or is_out_of_reach) and view.bench.hindrance(view, record))
-    day_hours = int(view.pace(*record.people) * view.rules.calendar.day_hours)
-    return _Job(record, forecast, float(hours_gone(view, record)), day_hours, deadline, stalled)
+    day_hours = view.shortest_day(*record.people)
+    return _Job(
+        record, record.people, forecast, float(hours_gone(view, record)), day_hours, deadline, stalled
+    )
 
 
 def _read_person(view: View, who: str) -> _Person:

@@ -156,13 +156,16 @@ class StatusReader:
             found["queue_fits"] = not queue.warnings
         return found
 
-    def status(self) -> Status:
-        people = list(map(self._with_forecasts, self._characters))
+    def status(self, card: bool = True) -> Status:
+        """Return the status. Without `card`, its card holds only the campaign's name."""
+        title, people = Card(self._fields["name"]), list(map(self._with_forecasts, self._characters))
         status = Status.model_validate(
-            self._fields | {"card": Card(""), "characters": people, "wishes": self._wishes()}
+            self._fields | {"card": title, "characters": people, "wishes": self._wishes()}
         )
         if self._timeline:
             status = status.model_copy(update={"timeline": self._timeline.timeline(status)})
+        if not card:
+            return status
         return status.model_copy(
             update={"card": status_card(status, self._seat, self._abilities, self._tables)}
         )

@@ -66,12 +66,12 @@ def _time_text(view: View, hours: int) -> str:
 
 def loose_ends(view: View) -> list[str]:
     """Return a sentence for each character who has hours left in the downtime, and for each open question."""
-    lines = []
+    lines, asked = [], [job for job in view.jobs() if question(view, job)]
     for character in view.all(Character):
         if left := view.hours_left(character):
             lines.append(f"{character.name} has {counted(left, 'hour')} left.")
-        asked = (job for job in view.jobs(character.id) if question(view, job))
-        lines += [f"{character.name} has a question to answer about {job.name}." for job in asked]
+        theirs = (job for job in asked if job.owner == character.id)
+        lines += [f"{character.name} has a question to answer about {job.name}." for job in theirs]
     return lines
 
 

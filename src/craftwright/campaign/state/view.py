@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from craftwright.campaign.state.events import Inconsistent
 from craftwright.campaign.state.records import (
+    ZERO,
     Artisan,
     Character,
     Holder,
@@ -142,9 +143,10 @@ class View:
         """A set of rules by its id, which is its digest and so means the same in every campaign."""
         if rulebook_id not in self._rulebooks:
             book = self.get(Rulebook, rulebook_id)
-            # The stored text is the quickest key. A draft's new rulebook has none yet.
-            text = self.storage.text(rulebook_id) or book.model_dump_json()
-            self._rulebooks[rulebook_id] = _rules_in(self.bench.ruleset.rules, Keyed(text, book))
+            # Equal texts are parsed to one record, and the cache holds it, so nothing else can get its id.
+            is_stored = self._stored.get(rulebook_id) is book
+            same = id(book) if is_stored else book.model_dump_json()
+            self._rulebooks[rulebook_id] = _rules_in(self.bench.ruleset.rules, Keyed(same, book))
         return self._rulebooks[rulebook_id]
 
     @property
@@ -321,12 +323,15 @@ class View:
     def calendar(self, *people: str) -> Calendar:
         """The calendar of people who work together. Its day is the shortest of theirs."""
         calendar: Calendar = self.rules.calendar
-        return calendar.model_copy(update={"day_hours": int(self.pace(*people) * calendar.day_hours)})
+        return calendar.model_copy(update={"day_hours": self.shortest_day(*people)})
+
+    def shortest_day(self, *people: str) -> int:
+        """Return how many hours of each day these people all work."""
+        return min(self.day_hours(self.get(Worker, who)) for who in people)
 
     def pace(self, *people: str) -> Fraction:
         """The part of each working day that these people all work."""
-        shortest = min(self.day_hours(self.get(Worker, who)) for who in people)
-        return Fraction(shortest, self.rules.calendar.day_hours)
+        return Fraction(self.shortest_day(*people), self.rules.calendar.day_hours)
 
     @property
     def closing(self) -> Fraction | None:
@@ -337,7 +342,7 @@ class View:
     def hours_left(self, worker: Worker) -> Fraction | None:
         if (closing := self.closing) is None:
             return None
-        return max(closing - self.spent_to(worker), Fraction(0)) * self.pace(worker.id)
+        return max(closing - self.spent_to(worker), ZERO) * self.pace(worker.id)
 
     def deadline(self, worker: Worker, hours: Fraction) -> Fraction:
         """Where someone's clock will stand after so much more time, or at the end of the downtime."""

@@ -38,7 +38,9 @@ from craftwright.rulesets.workshop.rules.job import WorkshopJob
 from craftwright.rulesets.workshop.rules.plan import WorkshopPlan, with_hands
 from craftwright.rulesets.workshop.rules.skill_test import Gang, Hands, mastery
 from craftwright.rulesets.workshop.rules.wording import is_nothing, result_card, result_text, step_text
-from craftwright.rulesets.workshop.saved import SavedHands, work_fields
+from craftwright.rulesets.workshop.saved import SavedHands, WorkshopWork
+
+_WORK_FIELDS = set(WorkshopWork.model_fields) - {"hands"}
 
 
 def ml_of(view: View, worker_id: str, skill: str) -> int:
@@ -50,7 +52,12 @@ def ml_of(view: View, worker_id: str, skill: str) -> int:
 
 def hands_now(view: View, record: WorkshopRecord, plan: WorkshopPlan) -> Hands:
     """The job's hands as its people and workshop stand today."""
-    hands, tested, skill = record.hands.hands, plan.test.tested, plan.crew_skill
+    return record.hands.hands.model_copy(update=_figures_now(view, record, plan))
+
+
+def _figures_now(view: View, record: WorkshopRecord, plan: WorkshopPlan) -> Document:
+    """Return the fields of the job's hands that follow changes to its people and workshop."""
+    hands, tested, skill = record.hands, plan.test.tested, plan.crew_skill
     crew = [(view.get(Worker, i), ml_of(view, i, skill)) for i in record.crew]
     if unskilled := [worker.name for worker, ml in crew if not ml]:
         raise Illegal(f"{unskilled[0]} has no {skill}.", "This crew needs that skill.", "crew")
@@ -65,7 +72,7 @@ def hands_now(view: View, record: WorkshopRecord, plan: WorkshopPlan) -> Hands:
         if record.designer:
             now["designer"] = {skill: ml_of(view, record.designer, skill) for skill in plan.design_skills}
         now["fate"] = hands.fate or view.get(WorkshopSettings, WorkshopSettings.kind).fate
-    return hands.model_copy(update=now)
+    return now
 
 
 def job_as_stored(view: View, record: WorkshopRecord) -> WorkshopJob:
@@ -84,11 +91,12 @@ def _job_of(stored: Keyed[tuple[WorkshopRecord, WorkshopRules]]) -> WorkshopJob:
 def job_now(view: View, record: WorkshopRecord) -> WorkshopJob:
     """The job as it stands. Until its test is rolled, it follows changes to its people and workshop."""
     job = job_as_stored(view, record)
-    if "test" not in record.answers and dict(hands := hands_now(view, record, job.plan)) != dict(
-        job.plan.hands
-    ):
-        return job_for(with_hands(job.plan, hands), record.answers)
-    return job
+    if "test" in record.answers:
+        return job
+    hands, now = job.plan.hands, _figures_now(view, record, job.plan)
+    if all(getattr(hands, name) == figure for name, figure in now.items()):
+        return job
+    return job_for(with_hands(job.plan, hands.model_copy(update=now)), record.answers)
 
 
 def expected_hours(job: WorkshopJob) -> Fraction:
@@ -172,14 +180,15 @@ def _rent_now(view: View, record: WorkshopRecord, job: WorkshopJob) -> Fraction:
 
 
 def likeness(record: WorkshopRecord, job: WorkshopJob) -> object:
-    """Return a cache key that is equal for jobs with the same odds."""
-    return record.rulebook, repr(work_fields(job))
+    """Return a cache key that is equal for jobs with the same odds. `job` is the record's `job_now`."""
+    return record.rulebook, record.model_dump_json(include=_WORK_FIELDS), job.plan.hands.model_dump_json()
 
 
 def outlook_of(view: View, record: WorkshopRecord, job: WorkshopJob) -> tuple[object, Callable[[], Outlook]]:
     """Return a cache key, and a function that computes the job's forecast for the status."""
     choices, rates = cast(WorkshopChoices, choices_of(view, record)), rates_of(view, record)
-    key = likeness(record, job), str(choices), record.worked, record.paid, rates
+    amounts = tuple(map(str, (record.worked, record.paid, *rates)))  # Fractions are slow to hash.
+    key = likeness(record, job), choices.model_dump_json(), amounts
     return key, lambda: outlook(job, choices, record.worked, record.paid, rates)
 
 
