@@ -1,6 +1,6 @@
 """One request for a page: who is asking, what they posted, and how a page is drawn for them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, MutableMapping
 from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
@@ -39,9 +39,16 @@ from craftwright.web.scheduler import Scheduler
 from craftwright.web.site import Site
 from craftwright.web.static_files import static_address
 
+
+class _Templates(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Let all templates share one dict. Jinja's own ChainMap is slow, and every `import` searches it."""
+        return self.globals | dict(d) if d else self.globals
+
+
 _OWN = FileSystemLoader(Path(__file__).parent / "templates")
 _PARTS = PrefixLoader({ruleset.name: FileSystemLoader(ruleset.folder) for ruleset in rulesets.every()})
-TEMPLATES = Environment(
+TEMPLATES = _Templates(
     loader=ChoiceLoader([_OWN, _PARTS]),
     autoescape=True,
     undefined=StrictUndefined,
