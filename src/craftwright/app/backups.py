@@ -13,7 +13,9 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from craftwright.core.errors import Malformed, Refusal, Unknown
+from craftwright.app.background.worker_pool import Abandoned, Asker, Busy
+from craftwright.app.background.workers import asking, in_worker
+from craftwright.core.errors import Malformed, Refusal, TooLarge, Unknown
 from craftwright.core.files import (
     File,
     PathLike,
@@ -22,9 +24,12 @@ from craftwright.core.files import (
     free_path,
     marks,
     note_beside,
+    scratch_file,
     write_note,
 )
+from craftwright.core.locks import NamedLocks
 from craftwright.core.model import Model
+from craftwright.store.archive import SoundFile, restore
 from craftwright.store.connection import notices
 from craftwright.store.copies import check_file, checked_copy, continues, end_of_log, place_copy
 from craftwright.store.database import TooNew
@@ -40,7 +45,7 @@ _DATED = re.compile(r"\d{4}-\d\d-\d\d(-before-restore(-\d+)?)?\.craft")
 # What follows a campaign's file name in the names of its copies, notes and journals.
 _COMPANION = r"(\.(backups|numbers|warning|replaced-[^.]+|format-[^.]+)|-journal(-kept[^.]*)?|-recovery)"
 # Held while a server backs a campaign up, so that one being deleted does not get a new backup.
-_backing_up = threading.Lock()
+_backing_up = NamedLocks()
 
 
 class BackupWarning(Model):
@@ -76,6 +81,33 @@ def dated_backups(path: Path) -> list[Path]:
     return sorted(found, reverse=True)
 
 
+@in_worker
+def checked_bytes(path: Path) -> bytes:
+    """Return a copy of a campaign's file, or refuse it if it is damaged."""
+    with checked_copy(path) as copy:
+        return copy.read_bytes()
+
+
+def sound_file(source: File | Path) -> SoundFile:
+    """Do the slow part of restoring a backup or an export: check it, and make a campaign file of it."""
+    return source if isinstance(source, SoundFile) else _restored(source)
+
+
+@in_worker
+def _restored(source: File | Path) -> SoundFile:
+    with scratch_file() as copy:
+        restore(source, copy)
+        return SoundFile(source.name, copy.read_bytes())
+
+
+def _bytes_to_keep(path: Path) -> bytes:
+    """A backup matters more than a quick page, so one that the workers will not check is checked here."""
+    with suppress(Busy, TooLarge):
+        return checked_bytes(path)
+    with checked_copy(path) as copy:
+        return copy.read_bytes()
+
+
 def keep_backup(path: Path, today: date) -> None:
     """Bring the day's backup up to date, and drop those that are older than the last seven days of play.
 
@@ -85,7 +117,8 @@ def keep_backup(path: Path, today: date) -> None:
         Refusal: If the campaign is damaged, or the copy cannot be written.
     """
     try:
-        with disk_errors(_folder(path)), checked_copy(path) as copy:
+        with disk_errors(_folder(path)), scratch_file() as copy:
+            copy.write_bytes(_bytes_to_keep(path))
             _keep(path, copy, today)
     except Refusal as refusal:
         _leave_warning(path, refusal)
@@ -196,7 +229,7 @@ def _companions(path: Path) -> list[Path]:
 
 def delete_with_backups(path: Path) -> None:
     """Delete a campaign's file, its backups, the files that they replaced, and its hidden notes."""
-    with _backing_up, disk_errors(path):
+    with _backing_up[path.resolve()], disk_errors(path):
         # The file goes last, so that nothing is left out of sight if this is cut short.
         for each in [*_companions(path), path]:
             if each.is_dir() and not each.is_symlink():
@@ -208,7 +241,7 @@ def delete_with_backups(path: Path) -> None:
 
 def drop_spare_copies(path: Path, keep: int) -> None:
     """Of the copies that are made each time a backup is put back, keep only the newest few."""
-    with _backing_up, disk_errors(path):
+    with _backing_up[path.resolve()], disk_errors(path):
         replaced = [each for each in _companions(path) if each.name.startswith(f"{path.name}.replaced-")]
         overtaken = [each for each in dated_backups(path) if "-before-restore" in each.name]
         for copies in (replaced, overtaken):
@@ -236,7 +269,7 @@ class _Keeper:
         give_up = time.monotonic() + seconds
         for path in self._paths():
             began = time.monotonic()
-            with _backing_up, suppress(OSError, Unknown):  # The file has been moved away.
+            with _backing_up[path.resolve()], suppress(OSError, Unknown):  # The file has been moved away.
                 if self._checked.get(path) == (now := marks(path)):
                     continue
                 if _has_later_backup(path) or self._back_up(path):
@@ -258,8 +291,9 @@ class _Keeper:
         return True
 
     def run(self, stop: threading.Event) -> None:
-        while not stop.wait(REFRESH_SECONDS):
-            self.back_up_changed(stop)
+        with suppress(Abandoned), asking(Asker(self, has_left=stop.is_set)):
+            while not stop.wait(REFRESH_SECONDS):
+                self.back_up_changed(stop)
 
 
 def interrupt_when_told_to_stop() -> None:

@@ -6,7 +6,7 @@ import threading
 import time
 import uuid
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self, overload
 
 from craftwright import rulesets
 from craftwright.app.access import check_gm, check_rights, check_seat
-from craftwright.app.background.workers import has_workers, in_worker
-from craftwright.app.backups import put_back, remembering_damage
+from craftwright.app.background.workers import briefly_on_a_server, has_workers, in_worker, in_worker_if_long
+from craftwright.app.backups import checked_bytes, put_back, remembering_damage
 from craftwright.app.base_rules import LATEST, base_of, latest_pack
 from craftwright.app.deciding import decide
 from craftwright.app.forecasts.job_odds import OddsReader
@@ -42,7 +42,7 @@ from craftwright.campaign.commands.rules import Adopt, Founding, Import
 from craftwright.campaign.commands.terms import Terms, terms_of
 from craftwright.campaign.goods.stacks import pick
 from craftwright.campaign.state.draft import Draft
-from craftwright.campaign.state.events import Event
+from craftwright.campaign.state.events import Entry, Event
 from craftwright.campaign.state.prepared import Prepared
 from craftwright.campaign.state.records import GM, Item, JobRecord, Listing
 from craftwright.campaign.state.rehearsal import NotRehearsed, Rehearsal
@@ -50,6 +50,7 @@ from craftwright.campaign.state.view import View
 from craftwright.campaign.work.deadlines import choices_of, supposing
 from craftwright.campaign.work.job_history import superseded
 from craftwright.core.card import Card
+from craftwright.core.effort import NotBrief
 from craftwright.core.errors import Illegal, Refusal, about
 from craftwright.core.files import File, PathLike
 from craftwright.core.model import Document, Report
@@ -61,7 +62,7 @@ from craftwright.engine.pack import Articles, Pack
 from craftwright.packs.changes import laid_over
 from craftwright.packs.load import PackSource, open_pack, resolve
 from craftwright.store import archive
-from craftwright.store.copies import back_up, checked_copy
+from craftwright.store.copies import back_up
 from craftwright.store.database import Database, new_database
 from craftwright.store.numbering import Origin, origin_of
 from craftwright.store.replay import verify
@@ -285,6 +286,7 @@ class Campaign:
         """
         return self._foresee(command)[0]
 
+    @in_worker_if_long
     def _foresee(self, command: Command) -> tuple[Preview, _Foreseen]:
         with self._reading() as (view, tables):
             command, stamp = view.bench.command(command.verb, command), self._stamp(tables)
@@ -355,29 +357,23 @@ class Campaign:
         said = request_id and ascii((request_id, self.seat, command.verb, given(command)))
         receipt = hashlib.sha256(said.encode()).hexdigest()[:32] if said else None
         rehearsal, prepared = Rehearsal(), None
-        for _ in range(_MOST_REHEARSALS):
-            with suppress(NotRehearsed):
-                return self._store(command, receipt, terms, rehearsal, prepared, foreseen)
-            if has_workers():
-                rehearsal = self._with_advice(command, terms, rehearsal)
-                # With its advice to hand, the work is played here too before the lock is taken.
-                with suppress(NotRehearsed), self._reading(long=True) as (view, _):
-                    prepared = Prepared(*decide(view, self.seat, command, terms, rehearsal))
-            else:
-                prepared = self._rehearse(command, terms, rehearsal)
+        for tries_left in reversed(range(_MOST_REHEARSALS)):
+            # If others keep changing what long work relies on, the last try plays it under the lock.
+            pace = briefly_on_a_server() if tries_left else nullcontext()
+            with suppress(NotRehearsed, NotBrief):
+                return self._store(command, receipt, terms, rehearsal, prepared, foreseen, pace)
+            rehearsal, prepared = self._rehearse(command, terms, rehearsal)
         raise Illegal(
             "The job kept changing while its advice was worked out.", "Nothing was done. Try again."
         )
 
-    def _rehearse(self, command: Command, terms: str | None, rehearsal: Rehearsal) -> Prepared:
-        with self._reading(long=True) as (view, _), rehearsal.under_way():
-            return Prepared(*decide(view, self.seat, command, terms, rehearsal))
-
     @in_worker
-    def _with_advice(self, command: Command, terms: str | None, rehearsal: Rehearsal) -> Rehearsal:
-        """Return the rehearsal with its advice worked out. Its draft cannot leave the worker."""
-        self._rehearse(command, terms, rehearsal)
-        return rehearsal
+    def _rehearse(
+        self, command: Command, terms: str | None, rehearsal: Rehearsal
+    ) -> tuple[Rehearsal, Prepared]:
+        """Play a command on a private copy. Return the rehearsal, now with its advice, and the result."""
+        with self._reading(long=True) as (view, _), rehearsal.under_way():
+            return rehearsal, Prepared(*decide(view, self.seat, command, terms, rehearsal))
 
     def _store(
         self,
@@ -387,25 +383,28 @@ class Campaign:
         rehearsal: Rehearsal,
         prepared: Prepared | None,
         foreseen: _Foreseen | None,
+        pace: AbstractContextManager[None],
     ) -> tuple[Done, bool]:
         with self._writing, self._database.transaction(write=True) as tables:
+            entry: Entry | None
             events: list[Event]
             if earlier := tables.receipted(receipt) if receipt else None:
                 entry, events, waits = earlier[0], list(earlier[1]), earlier[0].waits
             else:
                 if prepared and prepared.still_holds(tables):
-                    verb, draft = prepared.verb, prepared.draft
-                    draft.storage = tables
+                    entry, events, waits = prepared.entry(tables), prepared.events, prepared.waits
                 else:
                     known = foreseen.terms if foreseen and foreseen.stamp == self._stamp(tables) else None
-                    verb, draft = decide(tables.view(), self.seat, command, terms, rehearsal, known)
-                entry, events, waits = None, draft.events, draft.facts.get("waits", {})
-                if events:
-                    draft.facts["via"] = self._via
-                    tables.append(entry := draft.entry(verb), events, receipt)
+                    with pace:
+                        verb, draft = decide(tables.view(), self.seat, command, terms, rehearsal, known)
+                    events, waits = draft.events, draft.facts.get("waits", {})
+                    entry = draft.entry(verb) if events else None
+                if entry:
+                    tables.append(entry := entry.model_copy(update={"via": self._via}), events, receipt)
             reader = DoneReader(tables.view(), entry, events, waits)
         return reader.done(), bool(earlier)
 
+    @in_worker_if_long
     def check(self, command: Command) -> Refusal | None:
         """Find out whether a command would be refused, without storing anything or rolling any dice.
 
@@ -622,6 +621,7 @@ class Campaign:
         with self.view() as view:
             return catalogue.sets_report(view)
 
+    @in_worker_if_long
     def log(
         self,
         *,
@@ -649,6 +649,7 @@ class Campaign:
             )
             return log_report(view, list(found), limit)
 
+    @in_worker_if_long
     def story(
         self,
         *,
@@ -753,6 +754,7 @@ class Campaign:
         with self._reading(long=True) as (view, tables):
             return accounts.ledger_csv(view, tables.log(counting=True, having="facts"))
 
+    @in_worker_if_long
     def report(self, number: int | None = None) -> Report:
         """Sum up a downtime.
 
@@ -796,6 +798,7 @@ class Campaign:
         """
         return self.do(Import(goods=understood.goods), request_id=request_id)
 
+    @in_worker
     def adopting(self, pack: Pack | File | PathLike) -> Adopt:
         """Build the command that adopts a pack, so that it can be tried or previewed first.
 
@@ -812,6 +815,7 @@ class Campaign:
             chosen = latest_pack(view) if pack == LATEST else open_pack(pack)
         return Adopt(pack=laid_over(chosen, base, rules), base=chosen.rules, over=rules)
 
+    @in_worker
     def trial(self, adopt: Adopt) -> Pack:
         """Do a dry run of adopting a pack. If adopting it would be refused, that refusal is raised.
 
@@ -888,8 +892,7 @@ class Campaign:
         check_gm(self.seat)
         with remembering_damage(self.path):
             if path is None:
-                with checked_copy(self.path) as checked:
-                    return checked.read_bytes()
+                return checked_bytes(self.path)
             back_up(self.path, path)
         return None
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from craftwright import rulesets
+from craftwright.app.background.workers import in_worker
 from craftwright.app.base_rules import EDITED, base_of
 from craftwright.app.campaign import Campaign
 from craftwright.app.play import forecast
@@ -12,12 +13,15 @@ from craftwright.campaign.commands.rules import Adopt
 from craftwright.campaign.state.records import Listing
 from craftwright.core.card import Card, Table
 from craftwright.core.errors import Illegal, Refusal
+from craftwright.core.files import File
 from craftwright.core.model import Document
 from craftwright.core.names import key
 from craftwright.core.numbers import counted
 from craftwright.engine.options import narrowed
 from craftwright.engine.pack import Articles, Pack
 from craftwright.packs.changes import figures_of, with_figures
+from craftwright.packs.load import resolve
+from craftwright.packs.writing import pack_text
 
 
 def pack_in_force(campaign: Campaign) -> Pack:
@@ -27,6 +31,19 @@ def pack_in_force(campaign: Campaign) -> Pack:
         return replace(view.pack, articles=Articles(articles))
 
 
+@in_worker
+def text_in_force(campaign: Campaign) -> str:
+    """The pack in force, written out as TOML."""
+    return pack_text(pack_in_force(campaign))
+
+
+@in_worker
+def adopting(campaign: Campaign, source: File | str) -> Adopt:
+    """The command that adopts a pack's file or a built-in pack, which must be of the campaign's ruleset."""
+    return campaign.adopting(resolve(source, campaign.rules.ruleset))
+
+
+@in_worker
 def editing(campaign: Campaign, figures: Document) -> Adopt:
     """The command that gives the rules in force these figures."""
     now = pack_in_force(campaign)
@@ -39,6 +56,7 @@ def editing(campaign: Campaign, figures: Document) -> Adopt:
         return Adopt(pack=edited, base=base_of(view), over=now.rules)
 
 
+@in_worker
 def preview(campaign: Campaign, adopt: Adopt) -> list[Card]:
     """What adopting would do, from a trial of the command itself, or else its refusal."""
     from craftwright.app.pack_checks.balance import balance

@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple, TypeVar
 
 from craftwright.core.card import Figure
 from craftwright.core.dice import Cup
+from craftwright.core.effort import count_step
 from craftwright.core.errors import Refusal
 from craftwright.core.lists import split
 from craftwright.core.model import Document, Model
@@ -137,6 +138,7 @@ def drive(
     while (ready is None or ready(job)) and (need := job.need):
         if (answer := answers.answer(job, need)) is None:
             break
+        count_step()
         job, step = job.step(answer)
         record(job, step)
     return job

@@ -6,7 +6,15 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from craftwright.core.errors import Malformed
-from craftwright.core.files import MEGABYTE, File, PathLike, copy_permissions, creating, disk_errors
+from craftwright.core.files import (
+    MEGABYTE,
+    File,
+    PathLike,
+    copy_permissions,
+    creating,
+    disk_errors,
+    scratch_file,
+)
 from craftwright.store.copies import checked_copy, is_database, log_mark, place_copy, replaces_export
 from craftwright.store.database import Damaged, check_version, explained, new_database
 from craftwright.store.replay import FORMAT_VERSION, reading_a_log
@@ -15,6 +23,10 @@ from craftwright.store.tables import Tables
 
 FORMAT = "craftwright-campaign"
 MAX_BYTES = 500 * MEGABYTE
+
+
+class SoundFile(File):
+    """A campaign file that `restore` has just made, so it need not be checked again."""
 
 
 def export_lines(tables: Tables) -> Iterator[str]:
@@ -45,7 +57,11 @@ def restore(source: File | PathLike, path: PathLike) -> None:
     """Make a new campaign file from an export, or from another campaign file."""
     like = None if isinstance(source, File) else source
     try:
-        if is_database(source):
+        if isinstance(source, SoundFile):
+            with disk_errors(path), scratch_file() as copy:
+                copy.write_bytes(source.data)
+                place_copy(copy, path, like)
+        elif is_database(source):
             with checked_copy(source, upgrade=True) as copy:
                 place_copy(copy, path, like)
         else:

@@ -7,6 +7,7 @@ from pydantic import TypeAdapter
 
 from craftwright.campaign.state.events import Edit, Event, Inconsistent
 from craftwright.campaign.state.records import Listing, kind_of
+from craftwright.core.effort import count_step
 from craftwright.core.model import Document
 from craftwright.engine.pack import search_text
 
@@ -48,6 +49,7 @@ def event_row(event: Event) -> tuple[object, ...]:
 
 def event_of(row: tuple[Any, ...]) -> Event:
     """The event in `EVENT_COLUMNS`, and then its edits or None."""
+    count_step()
     return EVENT.validate_python(event_document(row))
 
 

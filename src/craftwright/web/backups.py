@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 from fastapi import APIRouter
 from starlette.responses import RedirectResponse, Response
 
-from craftwright.app.backups import dated_backups, drop_spare_copies, put_back
+from craftwright.app.backups import dated_backups, drop_spare_copies, put_back, sound_file
 from craftwright.core.errors import Unknown, about
 from craftwright.core.files import File
 from craftwright.web.page import PageRequest, route
@@ -38,10 +38,10 @@ def _chosen(page: PageRequest, path: Path) -> File | Path:
 def _put_back(page: PageRequest) -> Response:
     path, request_id = _path(page), page.field("request_id")
     # A form that is sent twice must not wipe out what was played in between.
-    with page.site.restoring:
+    with page.site.restoring[page.slug]:
         if not request_id or (page.slug, request_id) not in page.site.restored:
             with about("backup" if page.field("backup") else "file"):
-                page.site.restored[page.slug, request_id] = put_back(_chosen(page, path), path)
+                page.site.restored[page.slug, request_id] = put_back(sound_file(_chosen(page, path)), path)
             if page.site.is_shared and (room := page.site.seats.room):
                 drop_spare_copies(path, room.limits.spare_copies)
         kept = page.site.restored[page.slug, request_id]

@@ -15,7 +15,6 @@ from craftwright.core.card import Card
 from craftwright.core.errors import Illegal, about
 from craftwright.core.names import words
 from craftwright.packs.authoring import pack_schema, starter_pack
-from craftwright.packs.load import resolve
 from craftwright.web.page import PageRequest, download, route
 
 router = APIRouter()
@@ -37,7 +36,7 @@ def _read_pack(page: PageRequest) -> Response:
         if page.field("latest"):
             return preview_adoption(page, page.campaign.adopting(LATEST))
         source = ruleset if page.field("builtin") else page.files("pack")[0]
-        return preview_adoption(page, page.campaign.adopting(resolve(source, ruleset)))
+        return preview_adoption(page, house_rules.adopting(page.campaign, source))
 
 
 def preview_adoption(page: PageRequest, adopt: Adopt) -> Response:

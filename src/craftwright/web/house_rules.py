@@ -14,7 +14,6 @@ from craftwright.core.model import Document
 from craftwright.core.names import key
 from craftwright.engine.rules import Article, trade_of
 from craftwright.packs.changes import figures_of
-from craftwright.packs.writing import pack_text
 from craftwright.rulesets.commands import SetArticle
 from craftwright.web.desk import download_as, preview_adoption
 from craftwright.web.forms import read_form
@@ -57,7 +56,7 @@ def editor(page: PageRequest) -> Response:
 @route(router, "/desk/rules.toml", post=None, slow=True)
 def rules_in_force(page: PageRequest) -> Response:
     page.check_gm()
-    text = pack_text(house_rules.pack_in_force(page.campaign))
+    text = house_rules.text_in_force(page.campaign)
     return download_as(page, text, "rules.toml", "application/toml")
 
 

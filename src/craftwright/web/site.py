@@ -15,6 +15,7 @@ from craftwright.app.server.seats import Seats
 from craftwright.campaign.state.records import GM
 from craftwright.core.bounded import BoundedCache
 from craftwright.core.errors import Unknown
+from craftwright.core.locks import NamedLocks
 
 T = TypeVar("T")
 
@@ -73,7 +74,7 @@ class Site:
     statuses: BoundedCache[tuple[str, bool], tuple[object, Status]] = field(
         default_factory=lambda: BoundedCache(400)
     )
-    restoring: threading.Lock = field(default_factory=threading.Lock)
+    restoring: NamedLocks = field(default_factory=NamedLocks)
     restored: dict[tuple[str, str], Path | None] = field(default_factory=dict)
 
     @property

@@ -4,6 +4,7 @@ import io
 import multiprocessing
 import os
 import pickle
+import shutil
 import signal
 import sys
 import tempfile
@@ -47,10 +48,11 @@ def pickled(thing: object) -> bytes:
     return file.getvalue()
 
 
-def _end_with_the_server() -> None:
+def _end_with_the_server(scratch: str) -> None:
     server = multiprocessing.parent_process()
     assert server
     server.join()
+    shutil.rmtree(scratch, ignore_errors=True)
     os._exit(0)
 
 
@@ -66,9 +68,10 @@ def _outcome_of(message: bytes) -> bytes:
         return pickled(WorkerAnswer(error=RuntimeError(f"A worker failed.\n{traceback.format_exc()}")))
 
 
-def _serve(connection: Connection, most_bytes: int) -> None:
+def _serve(connection: Connection, most_bytes: int, scratch: str) -> None:
+    tempfile.tempdir = scratch
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to handle.
-    threading.Thread(target=_end_with_the_server, daemon=True).start()
+    threading.Thread(target=_end_with_the_server, args=[scratch], daemon=True).start()
     if sys.platform != "win32":
         os.nice(_NICENESS)
     if sys.platform == "linux":
@@ -80,7 +83,7 @@ def _serve(connection: Connection, most_bytes: int) -> None:
         while True:
             connection.send_bytes(_outcome_of(connection.recv_bytes()))
     except (EOFError, OSError):  # The server has gone.
-        return
+        shutil.rmtree(scratch, ignore_errors=True)
 
 
 def _start_method() -> str:
@@ -98,7 +101,10 @@ class WorkerProcess:
         context: Any = multiprocessing.get_context(_start_method())
         context.set_forkserver_preload(_PRELOADED)
         self._connection, theirs = context.Pipe()
-        self._process = context.Process(target=_serve, args=(theirs, most_bytes), daemon=True)
+        # A worker that is killed cannot remove its own temporary files, which may be copies of a campaign.
+        self._scratch = tempfile.TemporaryDirectory(prefix=".craftwright-", ignore_cleanup_errors=True)
+        arguments = theirs, most_bytes, self._scratch.name
+        self._process = context.Process(target=_serve, args=arguments, daemon=True)
         self._process.start()
         theirs.close()
         self._connection.recv_bytes()
@@ -121,3 +127,4 @@ class WorkerProcess:
         self._process.kill()
         self._process.join()
         self._connection.close()
+        self._scratch.cleanup()

@@ -6,12 +6,13 @@ said who is asking (`asking`). Anywhere else, as in the terminal or a script, it
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from contextvars import ContextVar
 from functools import partial, wraps
 from typing import ParamSpec, TypeVar
 
 from craftwright.app.background.worker_pool import Asker, WorkerPool, WorkLimits
+from craftwright.core.effort import NotBrief, briefly
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -56,6 +57,11 @@ def has_workers() -> bool:
     return bool(_pool and _asker.get())
 
 
+def briefly_on_a_server() -> AbstractContextManager[None]:
+    """Stop the block with `NotBrief` if it turns out long and there is a worker to do it instead."""
+    return briefly() if has_workers() else nullcontext()
+
+
 def in_worker(function: Callable[P, T]) -> Callable[P, T]:
     """Mark a function or method that may take long.
 
@@ -67,6 +73,21 @@ def in_worker(function: Callable[P, T]) -> Callable[P, T]:
     def call(*arguments: P.args, **options: P.kwargs) -> T:
         pool, asker = _pool, _asker.get()
         if pool is None or asker is None:
+            return function(*arguments, **options)
+        return pool.run(partial(call, *arguments, **options), asker)
+
+    return call
+
+
+def in_worker_if_long(function: Callable[P, T]) -> Callable[P, T]:
+    """As `in_worker`, for what is usually instant. It is tried here, and moves only if it turns out long."""
+
+    @wraps(function)
+    def call(*arguments: P.args, **options: P.kwargs) -> T:
+        pool, asker = _pool, _asker.get()
+        if pool is None or asker is None:
+            return function(*arguments, **options)
+        with suppress(NotBrief), briefly():
             return function(*arguments, **options)
         return pool.run(partial(call, *arguments, **options), asker)
 

@@ -10,7 +10,7 @@ from itertools import chain, count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from craftwright.app.backups import delete_with_backups
+from craftwright.app.backups import delete_with_backups, sound_file
 from craftwright.app.campaign import Campaign
 from craftwright.core.bounded import BoundedCache
 from craftwright.core.errors import Refusal, Unknown, about, quoted
@@ -128,7 +128,7 @@ class CampaignFolder:
             return campaign
 
         with TemporaryDirectory() as scratch:  # Its address comes from its name, which is inside it.
-            arrived = Campaign.restore(file, Path(scratch, f"arrived{SUFFIX}"))
+            arrived = Campaign.restore(sound_file(file), Path(scratch, f"arrived{SUFFIX}"))
             name = _name_of(arrived)
             arrived.release()
             return self._add(name, request_id, make, private)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from craftwright.app.backups import sound_file
 from craftwright.app.campaign import Campaign
 from craftwright.app.server.folder import CampaignFolder
 from craftwright.app.server.limits import Limits, Room
@@ -280,25 +281,36 @@ class Seats:
 
     def receive(self, seat: Seat, file: File, request_id: str = "") -> Started:
         """Do as `start` does, from a campaign file or an export."""
-        return self._start(seat, request_id, lambda folder: folder.receive(file, private=True))
+        seat, request_id = _marks_of_a_retry(seat, request_id)
+        with self._starting:
+            if started := self._started_before(seat, request_id):
+                return started
+            self._place_for(seat)
+        sound = sound_file(file)  # This is slow, so no one else must wait for it.
+        return self._start(seat, request_id, lambda folder: folder.receive(sound, private=True))
+
+    def _started_before(self, seat: Seat, request_id: str) -> Started | None:
+        started = self._started.get((seat, request_id))
+        return started if started and self.seat(started.token) else None
+
+    def _place_for(self, seat: Seat) -> tuple[CampaignFolder, Room, bool]:
+        """Return where this seat's new campaign goes and whether it was invited, or refuse to start one."""
+        if self.folder is None or self.room is None or not self.may_start(seat):
+            if seat.who == INVITED:
+                raise Forbidden("This invitation has been used.", "Ask the host for another.")
+            raise Forbidden("Starting a campaign here needs an invitation.", "Ask the host for one.")
+        is_invited = seat.is_host or self._is_unused(seat)
+        self.room.check_new_campaign(is_invited)
+        return self.folder, self.room, is_invited
 
     def _start(self, seat: Seat, request_id: str, make: Callable[[CampaignFolder], str]) -> Started:
-        if seat.who == VISITOR:
-            # A phone may retry from another address, so only an id that cannot be guessed marks a retry.
-            seat = Seat(VISITOR)
-            if len(request_id) < _SHORTEST_SECRET:
-                request_id = ""
+        seat, request_id = _marks_of_a_retry(seat, request_id)
         with self._starting:
-            if (started := self._started.get((seat, request_id))) and self.seat(started.token):
+            if started := self._started_before(seat, request_id):
                 return started
-            if self.folder is None or self.room is None or not self.may_start(seat):
-                if seat.who == INVITED:
-                    raise Forbidden("This invitation has been used.", "Ask the host for another.")
-                raise Forbidden("Starting a campaign here needs an invitation.", "Ask the host for one.")
-            is_invited = seat.is_host or self._is_unused(seat)
-            self.room.check_new_campaign(is_invited)
-            slug = make(self.folder)
-            self.room.count_new_campaign(is_invited)
+            folder, room, is_invited = self._place_for(seat)
+            slug = make(folder)
+            room.count_new_campaign(is_invited)
             with self._tokens.transaction():
                 started = Started(slug, self.token(slug, GM))
                 if seat.who == INVITED:
@@ -307,6 +319,13 @@ class Seats:
             if request_id:
                 self._started[seat, request_id] = started
             return started
+
+
+def _marks_of_a_retry(seat: Seat, request_id: str) -> tuple[Seat, str]:
+    """A visitor's phone may retry from another address, so only an id that cannot be guessed marks theirs."""
+    if seat.who != VISITOR:
+        return seat, request_id
+    return Seat(VISITOR), request_id if len(request_id) >= _SHORTEST_SECRET else ""
 
 
 def another_campaign() -> Forbidden:

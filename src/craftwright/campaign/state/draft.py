@@ -25,7 +25,9 @@ from craftwright.campaign.state.records import (
     rulebook_id_of,
 )
 from craftwright.campaign.state.rehearsal import Rehearsal
+from craftwright.campaign.state.storage import Storage
 from craftwright.campaign.state.view import STASH_NAMES, R, View
+from craftwright.core.effort import count_step
 from craftwright.core.errors import Illegal, TooLarge, quoted
 from craftwright.core.model import Document
 from craftwright.core.names import key
@@ -34,6 +36,20 @@ from craftwright.core.numbers import MAX_AMOUNT
 
 def rulebook_for(rules: Document) -> Rulebook:
     return Rulebook(id=rulebook_id_of(rules), name="Rules", rules=rules)
+
+
+def numbered(entry: Entry, part_of: int | None, written: set[str], storage: Storage) -> Entry:
+    """Give an entry the number of its command, which is usually the next.
+
+    It joins the command `part_of`, unless someone else has meanwhile built on that command or on the
+    records that the entry touches.
+    """
+    number = storage.last_command() + 1
+    earlier = storage.logged_command(part_of) if part_of else None
+    if earlier and not (earlier.undone_by or earlier.corrected_by):
+        clashes = storage.later(earlier.number) or storage.later(earlier.number, entry.touches(written))
+        number = number if clashes else earlier.number
+    return entry.model_copy(update={"command": number})
 
 
 class Draft(View):
@@ -214,19 +230,14 @@ class Draft(View):
         self.events[-1].edits, self.events[-1].moves = edits, tuple(moves)
 
     def entry(self, verb: str) -> Entry:
-        """The draft as one transaction of the log.
-
-        It joins the command `part_of`, unless someone else has meanwhile built on that command or on
-        what this touches.
-        """
+        """The draft as one transaction of the log."""
         for record_id, document in self._fold.changed.items():  # Nothing is stored that cannot be read back.
             if document is not None:
                 self.parse(record_id, json.dumps(document))
-        storage = self.storage
         written = {i for event in self.events if event.edits or event.moves for i in event.written}
         uses = {PRESENCE + i if is_holder(i) else i for i in self.relied_on if kind_of(i) != Rulebook.kind}
         entry = Entry(
-            command=storage.last_command() + 1,
+            command=self.storage.last_command() + 1,
             verb=verb,
             by=self.by,
             time=datetime.now(UTC).isoformat(timespec="seconds"),
@@ -236,13 +247,10 @@ class Draft(View):
             summary=self.facts.pop("summary", self.events[0].text),
             **self.facts,
         )
-        earlier = storage.logged_command(self.part_of) if self.part_of else None
-        if earlier and not (earlier.undone_by or earlier.corrected_by):
-            clashes = storage.later(earlier.number) or storage.later(earlier.number, entry.touches(written))
-            return entry if clashes else entry.model_copy(update={"command": earlier.number})
-        return entry
+        return numbered(entry, self.part_of, written, self.storage)
 
     def _keep(self, record_id: str, record: Record | None) -> None:
+        count_step()
         self._changed.setdefault(kind_of(record_id), {})[record_id] = record
 
     def _claim(self, record: Record) -> None:

@@ -1,8 +1,9 @@
 """Working out advice before the write lock is taken, so that no other player waits for it.
 
 Advice can take seconds, and which advice is needed depends on the dice. So a command that needs any is
-first rehearsed on a private copy of the campaign. The rehearsal's result is stored if it still holds.
-Otherwise the command is carried out again on the real campaign with the same dice, and looks its advice up.
+first rehearsed on a private copy of the campaign, as is any long command on a server. The rehearsal's result
+is stored if it still holds. Otherwise the command is carried out again with the same dice, and looks its
+advice up.
 """
 
 import secrets

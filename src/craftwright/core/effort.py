@@ -1,0 +1,46 @@
+"""Noticing that work is turning out long, so that a server can hand it to a worker process.
+
+No one can tell beforehand how long work will take. So loops that may run long call `count_step`, which does
+nothing unless the caller has asked for the work to be done `briefly`.
+"""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+BRIEF_SECONDS = 0.02
+# Work of fewer steps is never stopped, even when it is slow because it is the first of its kind.
+_STEPS_BETWEEN_LOOKS = 50
+
+
+class NotBrief(Exception):
+    """Work that was to be done `briefly` has used up its time."""
+
+
+@dataclass
+class _Allowance:
+    until: float
+    steps: int = 0
+
+
+_allowance: ContextVar[_Allowance | None] = ContextVar("allowance", default=None)
+
+
+@contextmanager
+def briefly() -> Iterator[None]:
+    """Stop the block with `NotBrief` if it uses more than a moment of processor time."""
+    token = _allowance.set(_Allowance(time.thread_time() + BRIEF_SECONDS))
+    try:
+        yield
+    finally:
+        _allowance.reset(token)
+
+
+def count_step() -> None:
+    """Mark a place where long work may be stopped."""
+    if allowance := _allowance.get():
+        allowance.steps += 1
+        if not allowance.steps % _STEPS_BETWEEN_LOOKS and time.thread_time() > allowance.until:
+            raise NotBrief
