@@ -47,7 +47,7 @@ def test_the_party_page_opens_without_forecasts_that_the_workers_refuse(hourly, 
 @pytest.mark.skipif(sys.platform != "linux", reason="It looks for the worker in /proc.")
 def test_closing_the_connection_stops_the_work(hourly, tmp_path, monkeypatch):
     gate, log = tmp_path / "gate", tmp_path / "gate.log"
-    monkeypatch.setattr(api, "balance", lambda pack: hold(gate))
+    monkeypatch.setattr(api, "balance_in_force", lambda table: hold(gate))
     client, _ = client_for(hourly)
     arriving, sent = [{"type": "http.request", "body": b""}], []
 

@@ -435,7 +435,11 @@ class Campaign:
         if has_workers() and self._status_may_be_slow():
             status, seconds = self._status_from_worker()
         else:
-            status, seconds = self._timed_status(True)
+            try:
+                with briefly_on_a_server(_QUICK_STATUS_SECONDS):
+                    status, seconds = self._timed_status(True)
+            except NotBrief:
+                status, seconds = self._status_from_worker()
         if seconds > _QUICK_STATUS_SECONDS:
             self._status_is_slow.set()
         else:

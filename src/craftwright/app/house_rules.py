@@ -8,6 +8,7 @@ from craftwright import rulesets
 from craftwright.app.background.workers import in_worker
 from craftwright.app.base_rules import EDITED, base_of
 from craftwright.app.campaign import Campaign
+from craftwright.app.pack_checks.balance import Balance, balance
 from craftwright.app.play import forecast
 from craftwright.campaign.commands.rules import Adopt
 from craftwright.campaign.state.records import Listing
@@ -38,6 +39,12 @@ def text_in_force(campaign: Campaign) -> str:
 
 
 @in_worker
+def balance_in_force(campaign: Campaign) -> Balance:
+    """How much each trade earns under the campaign's rules and whole catalogue."""
+    return balance(campaign.pack)
+
+
+@in_worker
 def adopting(campaign: Campaign, source: File | str) -> Adopt:
     """The command that adopts a pack's file or a built-in pack, which must be of the campaign's ruleset."""
     return campaign.adopting(resolve(source, campaign.rules.ruleset))
@@ -59,8 +66,6 @@ def editing(campaign: Campaign, figures: Document) -> Adopt:
 @in_worker
 def preview(campaign: Campaign, adopt: Adopt) -> list[Card]:
     """What adopting would do, from a trial of the command itself, or else its refusal."""
-    from craftwright.app.pack_checks.balance import balance
-
     before, after = campaign.pack, campaign.trial(adopt)
     report = balance(after, before)
     lead = f"It makes {counted(len(report.changes or ()), 'change')} to the rules and catalogue in force."

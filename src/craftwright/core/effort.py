@@ -10,7 +10,6 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 
-BRIEF_SECONDS = 0.02
 # Work of fewer steps is never stopped, even when it is slow because it is the first of its kind.
 _STEPS_BETWEEN_LOOKS = 50
 
@@ -29,9 +28,9 @@ _allowance: ContextVar[_Allowance | None] = ContextVar("allowance", default=None
 
 
 @contextmanager
-def briefly() -> Iterator[None]:
-    """Stop the block with `NotBrief` if it uses more than a moment of processor time."""
-    token = _allowance.set(_Allowance(time.thread_time() + BRIEF_SECONDS))
+def briefly(seconds: float) -> Iterator[None]:
+    """Stop the block with `NotBrief` if it uses more than so much processor time."""
+    token = _allowance.set(_Allowance(time.thread_time() + seconds))
     try:
         yield
     finally:

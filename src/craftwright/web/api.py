@@ -13,12 +13,13 @@ from craftwright import rulesets
 from craftwright.api import Odds, Ranking, Result
 from craftwright.app.access import check_gm
 from craftwright.app.campaign import Campaign, Verified
+from craftwright.app.house_rules import balance_in_force
 from craftwright.app.importing.import_options import KEEP, NAMESAKES, HighQuality, ListOptions
 from craftwright.app.importing.import_tables import ListTable
 from craftwright.app.importing.imports import Understood, list_tables
 from craftwright.app.outfit.report import OutfitPlan
 from craftwright.app.outfit.request import Outfit
-from craftwright.app.pack_checks.balance import Balance, balance
+from craftwright.app.pack_checks.balance import Balance
 from craftwright.app.play import advise, forecast, play, play_to_choice
 from craftwright.app.previews.preview import Preview
 from craftwright.app.reports import catalogue, inventory
@@ -308,7 +309,7 @@ def verify(table: Table) -> Verified:
 
 @router.get("/balance", dependencies=SLOW)
 def balance_report(table: Table) -> Balance:
-    return balance(table.pack)
+    return balance_in_force(table)
 
 
 class _ImportQuery(ListOptions):

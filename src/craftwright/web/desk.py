@@ -9,7 +9,6 @@ from starlette.responses import Response
 
 from craftwright.app import house_rules
 from craftwright.app.base_rules import LATEST
-from craftwright.app.pack_checks.balance import balance
 from craftwright.campaign.commands.rules import Adopt
 from craftwright.core.card import Card
 from craftwright.core.errors import Illegal, about
@@ -63,7 +62,7 @@ route(router, "/desk/confirm", post=_confirm)(desk)
 @route(router, "/desk/balance", post=None, slow=True)
 def balance_report(page: PageRequest) -> Response:
     page.check_gm()
-    return _preview(page, [balance(page.campaign.pack).card])
+    return _preview(page, [house_rules.balance_in_force(page.campaign).card])
 
 
 @route(router, "/desk/verify", post=None, slow=True)

@@ -18,6 +18,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _WARM_UP_AFTER_SECONDS = 3  # The first pages come first.
+_BRIEF_SECONDS = 0.02  # Of processor time. An ordinary command takes a few milliseconds.
 _asker: ContextVar[Asker | None] = ContextVar("asker", default=None)
 _pool: WorkerPool | None = None
 
@@ -57,9 +58,9 @@ def has_workers() -> bool:
     return bool(_pool and _asker.get())
 
 
-def briefly_on_a_server() -> AbstractContextManager[None]:
+def briefly_on_a_server(seconds: float | None = None) -> AbstractContextManager[None]:
     """Stop the block with `NotBrief` if it turns out long and there is a worker to do it instead."""
-    return briefly() if has_workers() else nullcontext()
+    return briefly(seconds or _BRIEF_SECONDS) if has_workers() else nullcontext()
 
 
 def in_worker(function: Callable[P, T]) -> Callable[P, T]:
@@ -87,7 +88,7 @@ def in_worker_if_long(function: Callable[P, T]) -> Callable[P, T]:
         pool, asker = _pool, _asker.get()
         if pool is None or asker is None:
             return function(*arguments, **options)
-        with suppress(NotBrief), briefly():
+        with suppress(NotBrief), briefly(_BRIEF_SECONDS):
             return function(*arguments, **options)
         return pool.run(partial(call, *arguments, **options), asker)
 

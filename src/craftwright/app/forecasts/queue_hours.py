@@ -7,6 +7,7 @@ from functools import lru_cache
 from math import sqrt
 from statistics import NormalDist
 
+from craftwright.core.effort import count_step
 from craftwright.core.errors import Refusal
 from craftwright.core.model import Keyed
 from craftwright.engine.charts import Outlook
@@ -106,6 +107,7 @@ def _left_over(total: Total, forecast: Forecast, hours_left: float) -> LeftOver 
 
 @lru_cache(maxsize=_KEPT)
 def _then(total: Total, forecast: Forecast, only_opens: bool, is_exact: bool) -> Total:
+    count_step()
     outlook = total.outlook_of(forecast)
     if isinstance(outlook, Refusal):
         return total

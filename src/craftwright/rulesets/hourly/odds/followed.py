@@ -8,6 +8,7 @@ from collections import defaultdict
 
 import numpy as np
 
+from craftwright.core.effort import count_step
 from craftwright.core.errors import TooLarge
 from craftwright.engine.distribution import Distribution
 from craftwright.rulesets.hourly.odds.advisor import Advisor, obstacle
@@ -61,6 +62,7 @@ class BestForecast:
         grids: Tables = {chain.start: np.ones((1, 1))}
         least_work = least_extra = hours = effort = 0
         while True:
+            count_step()
             height, width = next(iter(grids.values())).shape
             if (effort := effort + height * (width + dearest) * len(chain.modes)) > _MAX_EFFORT:
                 raise self._too_large

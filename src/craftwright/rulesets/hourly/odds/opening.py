@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from craftwright.core.effort import count_step
 from craftwright.core.errors import TooLarge
 from craftwright.core.model import Keyed
 from craftwright.rulesets.hourly.odds.chain import Mode, Walk, Weigh
@@ -56,6 +57,7 @@ def unfinished(walk: Walk, weigh: Weigh, stops: Mapping[int, object]) -> Iterato
     grid = np.zeros((len(alive), len(modes), 1), weights.dtype)
     grid[:, modes.index(next(iter(rows[walk.start]))[1] if walk.start.pending else walk.start)] = 1
     for hours in count():
+        count_step()
         if hours in stops:
             yield Unfinished(hours, alive, first, grid)
         if hours == last:

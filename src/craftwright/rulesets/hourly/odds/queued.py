@@ -5,6 +5,7 @@ from math import ceil
 
 import numpy as np
 
+from craftwright.core.effort import count_step
 from craftwright.core.errors import TooLarge
 from craftwright.engine.distribution import Distribution
 from craftwright.rulesets.hourly.odds.chain import Chain
@@ -29,6 +30,7 @@ def chance_after_waiting(chain: Chain, ahead: Distribution, hours: int, budget: 
         starts[ceil(wait)] += chance
     met, grids = 0.0, {mode: np.zeros((rows, remaining + chain.reach)) for mode in chain.modes}
     for clock in range(min(starts), hours + 1):
+        count_step()
         grids[chain.start][0, 0] += starts[clock]
         for mode, options in chain.penalties.items():
             (penalty,) = options.values()

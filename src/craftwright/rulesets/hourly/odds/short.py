@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from craftwright.core.effort import count_step
 from craftwright.engine.distribution import Distribution
 from craftwright.rulesets.hourly.odds.chain import Chain, Walk, rough_hours
 from craftwright.rulesets.hourly.odds.opening import Array, Chances, rolling_modes
@@ -103,6 +104,7 @@ def _from_every_state(walk: Walk) -> tuple[Array, Array]:
     live[0], live[1] = 1, _hour_costs(walk)[:, None]
     going, costs = [], np.zeros(live.shape[1:])
     while live[0].max() > _NEGLIGIBLE:
+        count_step()
         going.append(live[0].copy())
         costs += live[1]
         live[:] = sum(moves[far] @ state[:, :, far : far + walk.length] for far in distances)

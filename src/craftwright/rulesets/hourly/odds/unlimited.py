@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from craftwright.core.effort import count_step
 from craftwright.rulesets.hourly.odds.chain import Chain, Mode, Penalty
 from craftwright.rulesets.hourly.odds.spectrum import Array
 
@@ -56,6 +57,7 @@ class Unlimited:
         table: list[Array] = []
         self._slope, steady, self.settled = 0.0, 0, True
         for distance in range(chain.length + 1):
+            count_step()
             if distance > MAX_DISTANCES:
                 self.settled = False
                 break
