@@ -41,10 +41,11 @@ def _each_once(pairs: list[tuple[str, str]]) -> dict[str, str]:
 def read_form(model: type[R], fields: Fields, prefix: str = "") -> R:
     """Build a request from the fields that bear its options' names. An empty field was not given."""
     values: Document = {}
+    dotted = {name: str(value).strip() for name, value in fields.items() if "." in name}
     for declared in options_of(model):
         (*group, name), here = declared.path, prefix + ".".join(declared.path)
         start = f"{here}."
-        parts = {k.removeprefix(start): str(v).strip() for k, v in fields.items() if k.startswith(start)}
+        parts = {k.removeprefix(start): text for k, text in dotted.items() if k.startswith(start)}
         if here not in fields and not parts:
             continue
         held = values.setdefault(group[0], {}) if group else values
@@ -55,7 +56,7 @@ def read_form(model: type[R], fields: Fields, prefix: str = "") -> R:
                 parts = _each_once([*parts.items(), *rows])
             else:
                 texts += [f"{row}={value}" for row, value in rows]
-        if dict in declared.kinds and parts:
+        if parts and dict in declared.kinds:
             held[name] = {part: None if text == "on" else text for part, text in parts.items() if text}
         elif declared.takes_many:
             held[name] = [*texts, *filter(None, parts.values())]

@@ -124,8 +124,9 @@ class BaseWork(Rolling, Working):
                 remedy = "Name the crafter, and say whether the dice are real."
                 raise Malformed("There is no kind of dice to keep to.", remedy, "keep_dice")
             busy = [draft.change(busy[0], real_dice=self.real)]
-        hours = self._hours(draft, busy[0])
-        until = {c.id: hours and c.hours_worked + (self._hours(draft, c) or 0) for c in busy}
+        asked = {crafter.id: self._hours(draft, crafter) for crafter in busy}
+        hours = asked[busy[0].id]
+        until = {c.id: hours and c.hours_worked + (asked[c.id] or 0) for c in busy}
         order = Order(
             period=draft.period,
             hours=hours,
@@ -271,7 +272,7 @@ def _waiting(view: View) -> dict[str, Order]:
 
 
 def _check_choices(view: View, record: JobRecord, order: Order) -> None:
-    if not view.bench.hindrance(view, record):
+    if order.choices and not view.bench.hindrance(view, record):
         view.bench.ruleset.goal(view.bench.job(view, record), view.bench.ruleset.read_choices(order.choices))
 
 
