@@ -53,14 +53,18 @@ class Coinage(RootModel[dict[Label, Coin]]):
 
     def payable(self, cost: Fraction) -> Fraction:
         """A cost, rounded up to the smallest coin. A receipt, given as a cost below zero, is rounded down."""
-        smallest = min(coin.value for coin in self.root.values())
-        return ceil(cost / smallest) * smallest
+        return ceil(cost / self._smallest) * self._smallest
 
     def estimate(self, cost: float) -> str:
         """Write a likely cost in coins that exist: the nearest amount that someone could really pay."""
-        smallest = min(coin.value for coin in self.root.values())
-        step = Fraction(1) if cost >= 10 else smallest
-        return self.show(max(round(cost / step) * step, smallest if cost > 0 else Fraction(0)))
+        if cost >= 10:
+            return self.show(round(cost))
+        count = max(round(cost / self._smallest), 1 if cost > 0 else 0)
+        return self.show(count * self._smallest)
+
+    @cached_property
+    def _smallest(self) -> Fraction:
+        return min(coin.value for coin in self.root.values())
 
     @cached_property
     def symbol(self) -> str:
@@ -69,8 +73,9 @@ class Coinage(RootModel[dict[Label, Coin]]):
 
     @cached_property
     def _forms(self) -> list[tuple[Fraction | int, str]]:
-        coins = [coin for coin in self.root.values() if coin.shown and coin.value >= 1]
-        return sorted(((_int_if_whole(coin.value), coin.shown) for coin in coins), reverse=True)
+        coins = [coin for coin in self.root.values() if coin.value >= 1]
+        forms = [(_int_if_whole(coin.value), coin.shown) for coin in coins if coin.shown]
+        return sorted(forms, reverse=True)
 
     @cached_property
     def example(self) -> str:

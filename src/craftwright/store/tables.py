@@ -4,13 +4,23 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from pydantic import TypeAdapter
+
 from craftwright import rulesets
 from craftwright.campaign.bench import Bench
-from craftwright.campaign.state.events import IRREVERSIBLE, REVERSALS, Entry, Event, Fold, Inconsistent
+from craftwright.campaign.state.events import (
+    IRREVERSIBLE,
+    REVERSALS,
+    Correction,
+    Entry,
+    Event,
+    Fold,
+    Inconsistent,
+)
 from craftwright.campaign.state.records import Settings
-from craftwright.campaign.state.storage import LoggedCommand
+from craftwright.campaign.state.storage import LoggedCommand, WorkEvent
 from craftwright.campaign.state.view import View
-from craftwright.core.model import Document
+from craftwright.core.model import Document, Exact
 from craftwright.store.rows import EVENT_COLUMNS, EVENT_VALUES, dumps, event_of, event_row, loads, record_row
 
 _LAST_WRITER = """(
@@ -18,6 +28,8 @@ _LAST_WRITER = """(
     WHERE w.record = {record} AND w.wrote = 1 AND c.undone_by IS NULL ORDER BY w.command DESC LIMIT 1
 )"""
 _RECORDS = "FROM records INDEXED BY records_by_owner WHERE kind = ? AND gone = ?"
+_HOURS = TypeAdapter(Exact)
+_CORRECTION = TypeAdapter(Correction)
 
 
 class Logged(NamedTuple):
@@ -145,13 +157,18 @@ class Tables:
         rows = self.connection.execute(query, (downtime, latest))
         return [(job, entry, bool(is_finished)) for job, entry, is_finished in rows]
 
-    def downtime_events(self, kinds: Sequence[str]) -> Iterator[Event]:
+    def downtime_work(self) -> Iterator[WorkEvent]:
         # The search for the opening runs back from the log's end, so earlier downtimes are never read.
         in_force = "CROSS JOIN commands ON number = command WHERE undone_by IS NULL AND corrected_by IS NULL"
-        query = f"""SELECT {EVENT_COLUMNS}, NULL FROM events {in_force}
+        query = f"""SELECT kind, job, day, who,
+            ifnull(json_extract(facts, '$.hours'), 0), json_extract(facts, '$.correction')
+            FROM events {in_force}
             AND seq > (SELECT seq FROM events {in_force} AND kind = 'downtime' ORDER BY seq DESC LIMIT 1)
-            AND kind IN (SELECT value FROM json_each(?)) ORDER BY seq"""
-        return map(event_of, self.connection.execute(query, (dumps(list(kinds)),)))
+            AND kind IN ('stint', 'correction', 'finish') AND job IS NOT NULL ORDER BY seq"""
+        for kind, job, day, who, hours, corrected in self.connection.execute(query):
+            hours = hours if isinstance(hours, int) else _HOURS.validate_python(hours)
+            correction = _CORRECTION.validate_json(corrected) if corrected else None
+            yield WorkEvent(kind, job, day, str(who).split(), hours, correction)
 
     def job_events(self, job: str, records: Sequence[str] = ()) -> Iterator[tuple[int, Event]]:
         query = f"""SELECT seq, {EVENT_COLUMNS}, edits FROM events CROSS JOIN commands ON number = command

@@ -1,14 +1,15 @@
 """Building the party's timeline from the open downtime's log and the jobs' forecasts."""
 
 from collections import defaultdict
+from fractions import Fraction
 from itertools import groupby
 from math import ceil
 from typing import NamedTuple
 
 from craftwright.app.reports.status import CharacterStatus, JobStatus, Status
 from craftwright.app.reports.timeline import Days, Lane, Timeline, TimelineRow, few_lanes, joined
-from craftwright.campaign.state.events import Event
-from craftwright.campaign.state.records import ZERO, Character, JobRecord
+from craftwright.campaign.state.records import Character, JobRecord
+from craftwright.campaign.state.storage import WorkEvent
 from craftwright.campaign.state.view import View
 from craftwright.core.errors import listed
 from craftwright.core.numbers import counted, percent
@@ -19,17 +20,18 @@ class _Worked(NamedTuple):
     days: list[Days]
 
 
-def _days_worked(view: View, person: Character, events: list[Event]) -> dict[str, _Worked]:
+def _days_worked(view: View, person: Character, events: list[WorkEvent]) -> dict[str, _Worked]:
     """Return the days on which someone has worked each job in the open downtime."""
-    opening, day_hours, hours = view.settings.day, view.day_hours(person), ZERO
+    opening, day_hours = view.settings.day, view.day_hours(person)
+    hours: Fraction | int = 0
     spans: dict[str, list[Days]] = defaultdict(list)
     for event in events:
-        if event.job and event.kind == "stint" and person.id in event.who:
+        if event.kind == "stint" and person.id in event.who:
             first = max(opening + int(hours // day_hours), event.day - ceil(event.hours / day_hours))
             spans[event.job].append((min(first, event.day), event.day))
             hours += event.hours
-        elif event.job and event.correction and spans.get(event.job):
-            change = event.correction.hours.get(person.id, ZERO)
+        elif event.correction and spans.get(event.job):
+            change = event.correction.hours.get(person.id, 0)
             first, last = spans[event.job].pop()
             last += ceil((hours + change) / day_hours) - ceil(hours / day_hours)
             earlier = [(start, min(end, last)) for start, end in spans[event.job]]
@@ -62,12 +64,11 @@ class TimelineReader:
         settings = view.settings
         self._dates, self._first_day = settings.dates, view.day_of(None)
         self._closing_day = settings.day + settings.downtime.days - 1 if settings.downtime else None
-        events = (
-            list(view.storage.downtime_events(("stint", "correction", "finish"))) if settings.downtime else []
-        )
+        events = list(view.storage.downtime_work()) if settings.downtime else []
         self._finished = {event.job for event in events if event.kind == "finish"}
         self._worked = {person.id: _days_worked(view, person, events) for person in view.all(Character)}
-        self._jobs, self._orders = view.jobs(), _order_lanes(view)
+        self._jobs = [(job, job.people) for job in view.jobs()]
+        self._orders = _order_lanes(view)
 
     def timeline(self, status: Status) -> Timeline | None:
         """Return the timeline, or None if no downtime is open and no work is under way."""
@@ -87,8 +88,8 @@ class TimelineReader:
     def _row(self, person: CharacterStatus, jobs: dict[str, JobStatus], names: dict[str, str]) -> TimelineRow:
         worked = dict(self._worked[person.id])
         ahead = []
-        for record in self._jobs:
-            if person.id in record.people:
+        for record, people in self._jobs:
+            if person.id in people:
                 done = worked.pop(record.id).days if record.id in worked else []
                 ahead.append(self._job_lane(person, record, jobs[record.id], done, names))
         past = _merge_alike([self._past_lane(each) for each in worked.values()])

@@ -1,9 +1,10 @@
 """What a campaign needs of the place where it is stored."""
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from typing import NamedTuple, Protocol
 
-from craftwright.campaign.state.events import Entry, Event
+from craftwright.campaign.state.events import Correction, Entry, Event
 from craftwright.core.model import Document
 
 
@@ -15,6 +16,17 @@ class LoggedCommand(NamedTuple):
     summary: str
     undone_by: int | None
     corrected_by: int | None
+
+
+class WorkEvent(NamedTuple):
+    """The part of a job's event that says who worked when. It is much quicker to read than the whole."""
+
+    kind: str
+    job: str
+    day: int
+    who: list[str]
+    hours: Fraction | int
+    correction: Correction | None
 
 
 class Storage(Protocol):
@@ -69,8 +81,8 @@ class Storage(Protocol):
         Only the `latest` so many events are searched.
         """
 
-    def downtime_events(self, kinds: Sequence[str]) -> Iterator[Event]:
-        """The open downtime's events of these kinds that are still in force, oldest first."""
+    def downtime_work(self) -> Iterator[WorkEvent]:
+        """The open downtime's stints, corrections and finishes that are still in force, oldest first."""
 
     def job_events(self, job: str, records: Sequence[str] = ()) -> Iterator[tuple[int, Event]]:
         """A job's events that are still in force, oldest first, each with its number in the log.
