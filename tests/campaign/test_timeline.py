@@ -39,6 +39,22 @@ def test_work_done_is_drawn_and_undo_takes_it_away(downtime):
     assert lanes(downtime, "Mira")[0].done == []
 
 
+def test_parts_of_an_hour_count_towards_the_days_worked(workshop):
+    workshop.do(c.OpenDowntime(days=10))
+    workshop.do(c.Start(who="Brand", name="broadsword"))
+    for hours in (9.5, 1):
+        workshop.do(c.Work(who="Brand", hours=hours))
+    assert lanes(workshop, "Brand")[0].done == [(1, 1), (1, 2)]
+
+
+def test_days_that_a_correction_gives_back_are_not_drawn(downtime):
+    downtime.do(c.Start(who="Mira", name="Bow", price=2))
+    downtime.do(c.Work(who="Mira", hours=9, dice=",".join(["1,2"] * 9)))
+    assert lanes(downtime, "Mira")[0].done == [(1, 2)]
+    downtime.do(c.Correct(who="Mira", dice="6,5", roll=1))
+    assert lanes(downtime, "Mira")[0].done == [(1, 1)]
+
+
 def test_an_earlier_downtimes_work_is_not_drawn(downtime):
     downtime.do(c.Start(who="Mira", name="Bow", price=100))
     work(downtime, 4)
