@@ -48,8 +48,8 @@ def test_parts_of_an_hour_count_towards_the_days_worked(workshop):
 
 
 def test_days_that_a_correction_gives_back_are_not_drawn(downtime):
-    downtime.do(c.Start(who="Mira", name="Bow", price=2))
-    downtime.do(c.Work(who="Mira", hours=9, dice=",".join(["1,2"] * 9)))
+    downtime.do(c.Start(who="Mira", name="Bow", price=20))
+    work(downtime, 9)
     assert lanes(downtime, "Mira")[0].done == [(1, 2)]
     downtime.do(c.Correct(who="Mira", dice="6,5", roll=1))
     assert lanes(downtime, "Mira")[0].done == [(1, 1)]
@@ -101,6 +101,13 @@ def test_the_demos_show_every_kind_of_lane_and_agree_with_the_forecasts(tmp_path
 def test_the_status_card_has_a_line_of_marks_for_each_person(downtime):
     table = next(table for table in downtime.status().card.tables if table.title == "Timeline")
     assert table.rows[1] == ("Tobin", "·" * 10, "now, for 10 days")
+
+
+def test_a_status_without_its_card_has_the_same_figures(downtime):
+    downtime.do(c.Start(who="Mira", name="Bow", price=100))
+    whole, bare = downtime.status(), downtime.status(card=False)
+    assert whole.card.tables and not bare.card.tables
+    assert bare.model_dump(exclude={"card"}) == whole.model_dump(exclude={"card"})
 
 
 def test_a_plan_is_drawn_against_its_deadline(downtime):

@@ -421,25 +421,26 @@ class Campaign:
             return refusal
         return None
 
-    def status(self, *, forecasts: bool = True) -> Status:
+    def status(self, *, forecasts: bool = True, card: bool = True) -> Status:
         """Report where everyone stands.
 
         Args:
             forecasts: Whether to work out when each job will end. It is quicker without.
+            card: Whether to fill in the `card`. Without this it has only a title, which is quicker too.
 
         Returns:
             The day, each character's coin, hours and jobs, and whatever is waiting for an answer.
         """
         if not forecasts:
-            return self._timed_status(False)[0]
+            return self._timed_status(False, card)[0]
         if has_workers() and self._status_may_be_slow():
-            status, seconds = self._status_from_worker()
+            status, seconds = self._status_from_worker(card)
         else:
             try:
                 with briefly_on_a_server(_QUICK_STATUS_SECONDS):
-                    status, seconds = self._timed_status(True)
+                    status, seconds = self._timed_status(True, card)
             except NotBrief:
-                status, seconds = self._status_from_worker()
+                status, seconds = self._status_from_worker(card)
         if seconds > _QUICK_STATUS_SECONDS:
             self._status_is_slow.set()
         else:
@@ -451,16 +452,16 @@ class Campaign:
         with self.view() as view:
             return self._status_is_slow.is_set() or bool(is_followed(view))
 
-    def _timed_status(self, forecasts: bool) -> tuple[Status, float]:
+    def _timed_status(self, forecasts: bool, card: bool) -> tuple[Status, float]:
         """Return the status, and the seconds of processor time that it took."""
         began = time.thread_time()
         with self.view() as view:
             reader = StatusReader(view, self.seat, forecasts)
-        return reader.status(), time.thread_time() - began
+        return reader.status(card), time.thread_time() - began
 
     @in_worker
-    def _status_from_worker(self) -> tuple[Status, float]:
-        return self._timed_status(True)
+    def _status_from_worker(self, card: bool) -> tuple[Status, float]:
+        return self._timed_status(True, card)
 
     def items(self, who: str | None = None) -> inventory.Inventory:
         """List what the party owns.

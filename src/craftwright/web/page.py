@@ -105,9 +105,9 @@ class PageRequest:
             kept = self.site.statuses.get((self.slug, False))
         if kept is None or kept[0] != stamp:
             try:
-                kept = stamp, self.campaign.status(forecasts=forecasts)
+                kept = stamp, self.campaign.status(forecasts=forecasts, card=False)
             except (Busy, TooLarge):  # The party can play on without its forecasts.
-                return self.campaign.status(forecasts=False)
+                return self.campaign.status(forecasts=False, card=False)
             self.site.statuses[self.slug, forecasts] = kept
         return kept[1]
 

@@ -156,7 +156,7 @@ class StatusReader:
             found["queue_fits"] = not queue.warnings
         return found
 
-    def status(self, card: bool = True) -> Status:
+    def status(self, card: bool) -> Status:
         """Return the status. Without `card`, its card holds only the campaign's name."""
         title, people = Card(self._fields["name"]), list(map(self._with_forecasts, self._characters))
         status = Status.model_validate(
