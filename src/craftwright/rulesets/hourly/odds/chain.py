@@ -132,6 +132,11 @@ class Chain:
     def length(self) -> int:
         return max(0, -(-self.job.remaining // self.unit))
 
+    def penalty_at(self, mode: Mode) -> Penalty:
+        """The Bad Thing that a standing choice takes in a mode. If none is due, it changes nothing."""
+        (penalty,) = self.penalties.get(mode, {"": Penalty(mode)}).values()
+        return penalty
+
     def at(self, job: HourlyJob) -> "Chain":
         """This chain from a later point of its job."""
         if self.later and not job.plan.doubled:
@@ -241,21 +246,22 @@ class Walk:
         cls, chain: Chain, marks: Sequence[Mark], rough: bool = False, ahead: Distribution | None = None
     ) -> "Walk":
         """The walk of a whole job. The work `ahead` counts only where the job's doubling ends."""
-        walk = cls._of_one_pace(chain, marks, rough)
+        walk = cls.of_one_pace(chain, marks, rough)
         if not chain.later or not walk.length:
             return walk
         opening = Opening(walk, chain.doubled_hours, ahead, tuple(marks), chain.unit // chain.later.unit)
-        return replace(cls._of_one_pace(chain.later, marks, rough), opening=opening)
+        return replace(cls.of_one_pace(chain.later, marks, rough), opening=opening)
 
     @classmethod
-    def _of_one_pace(cls, chain: Chain, marks: Sequence[Mark], rough: bool) -> "Walk":
+    def of_one_pace(cls, chain: Chain, marks: Sequence[Mark], rough: bool = False) -> "Walk":
+        """The walk of a job that keeps its present pace to the end."""
         steps: Steps = {}
         for mode in [*([chain.start] if chain.start.pending else []), *chain.hours]:
             row = steps[mode] = defaultdict(Fraction)
             # A job that starts at a choice takes a first step of no time to get through it.
             for hour in chain.hours.get(mode, [Hour(Fraction(1), 0, 0, mode)]):
                 worked = int(mode in chain.hours)
-                (penalty,) = chain.penalties.get(hour.to, {"": Penalty(hour.to)}).values()
+                penalty = chain.penalty_at(hour.to)
                 cost = worked * chain.rate + penalty.cost
                 amounts = {"hours": worked, "end": worked, "cost": cost, "work": hour.work}
                 made = tuple(amounts[mark] for mark in marks)
@@ -289,6 +295,14 @@ class Walk:
                         other[way] = other.get(way, 0) + entry * weight
         return rows
 
+    def hours_a_length(self) -> float:
+        """The mean hours for each unit of length, once a walk that marks hours has settled to its pace."""
+        # A tiny imaginary part carries the derivative, and so a leap's mean time, without any subtraction.
+        leaps = self.leaps(lambda chance, marks, _: float(chance) * complex(1, 1e-30 * marks[0]))
+        settled = leaps[next(iter(leaps[self.start]))[1]]
+        time = sum(weight.imag for weight in settled.values()) * 1e30
+        return float(time / sum(way[0] * weight.real for way, weight in settled.items()))
+
 
 def hours_at_two_paces(doubled_hours: int, if_doubled: float, if_ordinary: float) -> float:
     """About how long a job with so many doubled hours takes, given its hours at each pace alone."""
@@ -304,11 +318,7 @@ def rough_hours(job: HourlyJob, standing: Sequence[str]) -> float:
         return hours_at_two_paces(doubled_hours, *(rough_hours(each, standing) for each in paces))
     lasting = [thing for thing in standing if thing not in ("mar", "best")]
     walk = Walk.of(Chain.taking(job, lasting), ["hours"])
-    # A tiny imaginary part carries the derivative, and so the mean time of a leap, without any subtraction.
-    leaps = walk.leaps(lambda chance, marks, _: float(chance) * complex(1, 1e-30 * marks[0]))
-    settled = leaps[next(iter(leaps[walk.start]))[1]]
-    time = sum(weight.imag for weight in settled.values()) * 1e30
-    return float(walk.length * time / sum(way[0] * weight.real for way, weight in settled.items()))
+    return walk.length * walk.hours_a_length()
 
 
 def check_length(job: HourlyJob, standing: Sequence[str]) -> None:

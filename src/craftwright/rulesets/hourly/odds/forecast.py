@@ -79,6 +79,8 @@ class Forecast:
 
     @cached_property
     def p_mint(self) -> float:
+        if not self._depends_on_the_wait and (short := ShortJob.of(self.job, self.standing, watched=True)):
+            return short.p_mint()
         walk = self._walk(["hours"], watched=True)
         mint, total = (spectrum.transform(walk, np.zeros((1, 1)), only)[0].real for only in (True, False))
         return float(min(mint / total, 1))

@@ -38,7 +38,7 @@ class Unfinished(NamedTuple):
 
 def rolling_modes(walk: Walk) -> list[Mode]:
     """The modes in which an hour can begin, in the order of a grid's second axis."""
-    return [mode for mode in walk.steps if not mode.pending]
+    return sorted(mode for mode in walk.steps if not mode.pending)
 
 
 def unfinished(walk: Walk, weigh: Weigh, stops: Mapping[int, object]) -> Iterator[Unfinished]:

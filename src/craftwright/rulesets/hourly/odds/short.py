@@ -1,118 +1,151 @@
-"""A short job's hours and cost for every number of doubled hours that it might get.
+"""The figures of a job that is short enough to be read from the tables of its paces.
 
-In a long queue, dozens of jobs may be the one during which doubling ends. Like jobs share this table, and
-each weighs its rows by its own wait. The figures are those of a `Forecast`, which also serves longer jobs.
+They are those of a `Forecast`, which is slower but also serves longer jobs. A job whose doubling ends goes
+as if it were doubled throughout, except from the states in which it is unfinished when that happens.
 """
 
-from collections.abc import Sequence
+from array import array
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from craftwright.core.effort import count_step
 from craftwright.engine.distribution import Distribution
-from craftwright.rulesets.hourly.odds.chain import Chain, Walk, rough_hours
-from craftwright.rulesets.hourly.odds.opening import Array, Chances, rolling_modes
+from craftwright.rulesets.hourly.odds.chain import Chain
+from craftwright.rulesets.hourly.odds.opening import Array, Chances
+from craftwright.rulesets.hourly.odds.pace import Pace
 from craftwright.rulesets.hourly.rules.job import HourlyJob
 
-_MOST_HOURS = 300
-_NEGLIGIBLE, _TAIL = 1e-15, 2.5e-13
+_MOST_HOURS, _MOST_CELLS = 3_000, 1_500_000
+_MOST_HOURS_IN_A_QUEUE = 300
+_TAIL = 2.5e-13
 
 
-class AfterWaiting(NamedTuple):
-    """A job's own hours, the hours until it ends with the wait before it, and its mean cost."""
+class Figures(NamedTuple):
+    """A job's own hours, the hours until it ends with any wait before it, and its mean cost."""
 
     hours: Distribution
-    end: Distribution
+    end: Distribution | None
     cost: float
 
 
-def is_short(job: HourlyJob) -> bool:
-    """Return whether a `ShortJob` can be made of this job."""
-    if not job.progress.doubled_hours or job.progress.pending or job.remaining <= 0:
-        return False
-    return job.plan.activity != "gather" and rough_hours(job.undoubled(), ["injury"]) <= _MOST_HOURS
+class _Change(NamedTuple):
+    """A job's unfinished states after each number of doubled `hours`, in the lengths of each pace."""
+
+    hours: list[int]
+    doubled: Array
+    ordinary: Array
 
 
 class ShortJob:
-    """A job whose doubling ends, under a standing choice."""
+    """A job under a standing choice. `ShortJob.of` makes one, if the job is short enough."""
 
-    def __init__(self, job: HourlyJob, standing: Sequence[str]) -> None:
-        self._ordinary = Walk.of(Chain.taking(job, standing), ["cost"])
-        assert self._ordinary.opening
-        self._opening = self._ordinary.opening
-        self._states = Chances.after(self._opening.walk, dict.fromkeys(range(self._opening.hours + 1)))
-        self._unfinished = self._states.grids.sum(axis=(1, 2))
+    def __init__(self, chain: Chain) -> None:
+        self._chain, self._last = chain, chain.later or chain
+        self._pace, self._last_pace = Pace.of(chain), Pace.of(self._last)
 
-    def _waits(self, ahead: Distribution) -> tuple[Array, Array, Array]:
-        """Return each wait, its chance, and the doubled hours that it leaves, as far as they can be used."""
-        waits = np.ceil(ahead.values).astype(int)
-        doubled = np.clip(self._opening.hours - waits, 0, len(self._unfinished) - 1)
-        return waits, np.array(ahead.chances), doubled
+    @classmethod
+    def of(cls, job: HourlyJob, standing: Sequence[str], watched: bool = False) -> "ShortJob | None":
+        """Return the job as a short one, or None. It must pass `check_length` first."""
+        if job.remaining <= 0 or job.plan.activity == "gather":
+            return None
+        short = cls(Chain.taking(job, standing, watched))
+        hours = short._last_pace.most_hours(short._last.length)
+        return short if hours <= _MOST_HOURS and hours * short._last.length <= _MOST_CELLS else None
+
+    @property
+    def suits_a_queue(self) -> bool:
+        """Whether the job's doubling ends, and it is quick to work out for every wait."""
+        hours = self._last.length * self._last_pace.hours_a_length
+        return bool(self._chain.later) and hours <= _MOST_HOURS_IN_A_QUEUE
+
+    def alone(self) -> Figures:
+        """Return the job's figures when it is worked on at once."""
+        change = self._change([self._chain.doubled_hours])
+        (hours,), (cost,) = self._hours(change), self._costs(change)
+        return Figures(_trimmed(hours), None, float(cost))
+
+    def p_mint(self) -> float:
+        """Return the chance of Mint when the job is worked on at once."""
+        mint, total = self._sum(Pace.endings, self._change([self._chain.doubled_hours])).ravel()
+        return float(min(max(mint / total, 0), 1))
 
     def p_unfinished(self, ahead: Distribution) -> float:
         """Return the chance that the job outlasts the doubled hours that the work `ahead` leaves."""
         _, chances, doubled = self._waits(ahead)
         return float(chances @ self._unfinished[doubled])
 
-    @cached_property
-    def _table(self) -> tuple[Array, Array]:
-        """For each number of doubled hours: the chance of taking each number of hours, and the mean cost."""
-        grids, (going, costs) = self._states.grids, _from_every_state(self._ordinary)
-        covered = (self._states.first + np.arange(grids.shape[2])) * self._opening.unit
-        later = np.tensordot(grids, going[:, :, covered], ((1, 2), (1, 2)))
-        unfinished = np.zeros((len(grids), len(grids) + len(going)))
-        for doubled, row in enumerate(later):
-            unfinished[doubled, :doubled] = self._unfinished[:doubled]
-            unfinished[doubled, doubled : doubled + len(row)] = row
-        hourly = grids.sum(axis=2) @ _hour_costs(self._opening.walk)
-        cost = hourly.cumsum() - hourly + np.tensordot(grids, costs[:, covered], 2)
-        return np.maximum(-np.diff(unfinished, prepend=1), 0), cost
-
-    def after(self, ahead: Distribution) -> AfterWaiting:
+    def after(self, ahead: Distribution) -> Figures:
         """Return the job's figures when the work `ahead` comes first."""
         (waits, chances, doubled), (table, costs) = self._waits(ahead), self._table
         chances = chances / chances.sum()
         joint = chances[:, None] * table[doubled]
         ends = np.bincount((waits[:, None] + np.arange(table.shape[1])).ravel(), joint.ravel())
-        return AfterWaiting(_trimmed(joint.sum(axis=0)), _trimmed(ends), float(chances @ costs[doubled]))
+        return Figures(_trimmed(joint.sum(axis=0)), _trimmed(ends), float(chances @ costs[doubled]))
 
+    # In a long queue, dozens of jobs may be the one during which doubling ends. Like jobs share these rows,
+    # one for each number of doubled hours, and each weighs them by its own wait.
 
-def _hour_costs(walk: Walk) -> Array:
-    """Return the mean cost of an hour that begins in each mode."""
-    rows = walk.rows(
-        lambda chance, marks, dice: (
-            float(chance)
-            * (marks[0] + (dice.price * dice.pool.size * (dice.pool.sides + 1) / 2 if dice else 0))
-        )
-    )
-    return np.array([sum(rows[mode].values()) for mode in rolling_modes(walk)])
+    @cached_property
+    def _every_change(self) -> _Change:
+        change = self._change(range(self._chain.doubled_hours + 1))
+        assert change  # With no hours, it is unfinished.
+        return change
 
+    @cached_property
+    def _unfinished(self) -> Array:
+        return np.asarray(self._every_change.doubled.sum(axis=(1, 2)))
 
-def _from_every_state(walk: Walk) -> tuple[Array, Array]:
-    """Return the chance of being unfinished after each hour, and the mean cost, by mode and distance."""
-    modes, rows = rolling_modes(walk), walk.rows(lambda chance, *_: float(chance))
-    moves = np.zeros((walk.reach + 1, len(modes), len(modes)))
-    for row, mode in enumerate(modes):
-        for (far, to), chance in rows[mode].items():
-            moves[far, row, modes.index(to)] = chance
-    distances = np.flatnonzero(moves.any(axis=(1, 2))).tolist()
-    # The first layer is the chance of being unfinished so many hours on, and the second is that hour's cost.
-    state = np.zeros((2, len(modes), walk.length + walk.reach))
-    live = state[:, :, : walk.length]
-    live[0], live[1] = 1, _hour_costs(walk)[:, None]
-    going, costs = [], np.zeros(live.shape[1:])
-    while live[0].max() > _NEGLIGIBLE:
-        count_step()
-        going.append(live[0].copy())
-        costs += live[1]
-        live[:] = sum(moves[far] @ state[:, :, far : far + walk.length] for far in distances)
-    return np.array(going), costs
+    @cached_property
+    def _table(self) -> tuple[Array, Array]:
+        return self._hours(self._every_change), self._costs(self._every_change)
+
+    def _waits(self, ahead: Distribution) -> tuple[Array, Array, Array]:
+        """Return each wait, its chance, and the doubled hours that it leaves, as far as they can be used."""
+        waits = np.ceil(ahead.values).astype(int)
+        doubled = np.clip(self._chain.doubled_hours - waits, 0, len(self._unfinished) - 1)
+        return waits, np.array(ahead.chances), doubled
+
+    def _change(self, hours: Sequence[int]) -> _Change | None:
+        """Return where the job stands if doubling ends after each of these hours, unless it is finished."""
+        if not self._chain.later:
+            return None
+        found = Chances.after(self._pace.walk(self._chain.length), dict.fromkeys(hours))
+        if not found.hours:
+            return None
+        covered = found.first + np.arange(found.grids.shape[2])
+        doubled, ordinary = (np.zeros((*found.grids.shape[:2], c.length)) for c in (self._chain, self._last))
+        doubled[:, :, -1 - covered] = found.grids
+        ordinary[:, :, -1 - covered * (self._chain.unit // self._last.unit)] = found.grids
+        return _Change(found.hours, doubled, ordinary)
+
+    def _hours(self, change: _Change | None) -> Array:
+        """Return the chance of taking each number of hours, in a row for each hour at which doubling ends."""
+        unchanged = self._pace.hours(self._pace.start(self._chain.length))
+        if not change:
+            return unchanged[None]
+        later = self._last_pace.hours(change.ordinary)
+        table = np.zeros((len(later), change.hours[-1] + later.shape[1]))
+        for row, doubled_hours, rest in zip(table, change.hours, later, strict=True):
+            row[doubled_hours : doubled_hours + len(rest)] = rest
+            sooner = unchanged[: doubled_hours + 1]
+            row[: len(sooner)] = sooner
+        return table
+
+    def _costs(self, change: _Change | None) -> Array:
+        return self._sum(Pace.cost, change) + self._chain.penalty_at(self._chain.start).mean
+
+    def _sum(self, figure: Callable[[Pace, Array], Array], change: _Change | None) -> Array:
+        """Return a mean or a chance, for each hour at which doubling ends."""
+        total = figure(self._pace, self._pace.start(self._chain.length)[None])
+        if change:
+            total = total + figure(self._last_pace, change.ordinary) - figure(self._pace, change.doubled)
+        return total
 
 
 def _trimmed(chances: Array) -> Distribution:
     low = int(np.argmax(chances.cumsum() > _TAIL))
     high = len(chances) - int(np.argmax(chances[::-1].cumsum() > _TAIL))
     mean = float(chances @ np.arange(len(chances)))
-    return Distribution(range(low, high), chances[low:high].tolist(), mean)
+    return Distribution(range(low, high), array("d", chances[low:high].tobytes()), mean)

@@ -242,6 +242,21 @@ def mean_onward(walk: Walk, first: int, chances: Array) -> float:
     return float(np.angle(_onward(walk, np.array([[_TINY]]), lengths, chances[None], False)[0]) / _TINY)
 
 
+def mean_by_state(walk: Walk, longest: int) -> Array:
+    """The mean of a walk's one mark, by mode and by length from 1 to `longest`."""
+    return np.asarray(np.angle(_by_state(walk, _TINY, longest, False)) / _TINY)
+
+
+def chance_by_state(walk: Walk, longest: int, mint: bool) -> Array:
+    """The chance of finishing (with `mint`, as Mint), by mode and by length from 1 to `longest`."""
+    return _by_state(walk, 0.0, longest, mint).real.copy()
+
+
+def _by_state(walk: Walk, frequency: float, longest: int, mint: bool) -> Array:
+    table = _from_each_length(walk, np.array([[frequency]]), range(1, longest + 1), mint)
+    return np.array([values[0, ::-1] for values in table.values()])
+
+
 def _costs(walk: Walk, count: int, wide: bool) -> tuple[float, float, int]:
     """The seconds for so many frequencies by steps and by squaring, and how many to square at once.
 

@@ -16,7 +16,7 @@ from craftwright.rulesets.hourly.odds.carryover import carryover
 from craftwright.rulesets.hourly.odds.chain import hour_cost, rough_hours
 from craftwright.rulesets.hourly.odds.forecast import Forecast, with_simplest_pace
 from craftwright.rulesets.hourly.odds.report import assumed_in_a_campaign, follows_advice, plain_standing
-from craftwright.rulesets.hourly.odds.short import AfterWaiting, ShortJob, is_short
+from craftwright.rulesets.hourly.odds.short import Figures, ShortJob
 from craftwright.rulesets.hourly.options import HourlyChoices, HourlyGoal
 from craftwright.rulesets.hourly.rules.figures import HourlyRules
 from craftwright.rulesets.hourly.rules.job import HourlyJob, HourlyPlan
@@ -50,10 +50,11 @@ def outlook(
 
     @cache
     def short(taking: tuple[str, ...]) -> ShortJob | None:
-        return ShortJob(job, taking) if is_short(job) else None
+        table = ShortJob.of(job, taking)
+        return table if table and table.suits_a_queue else None
 
     def after(ahead: Distribution | None) -> Outlook:
-        simplest = with_simplest_pace(job, ahead, lambda: short(("injury",)))
+        simplest = with_simplest_pace(job, ahead, lambda: short(("injury",))) if ahead else job
         if ahead and simplest.progress.doubled_hours:
             table = short(standing or ("injury",))
             found = _outlook(job, choices, barred, owed, ahead, table.after(ahead) if table else None)
@@ -70,7 +71,7 @@ def _outlook(
     barred: Collection[str],
     owed: int,
     ahead: Distribution | None,
-    known: AfterWaiting | None = None,
+    known: Figures | None = None,
 ) -> Outlook:
     rules, standing, assumed = job.plan.rules, plain_standing(choices, job.plan.take_mint), ""
     best = assumed_in_a_campaign(job, choices, barred, ahead)
@@ -82,7 +83,10 @@ def _outlook(
             hours, end, cost = best.hours, None, best.cost.mean
         elif known:
             hours, end, cost = known
+        elif not ahead and (table := ShortJob.of(job, standing)):
+            hours, end, cost = table.alone()
         else:
+            plain = plain if ahead else replace(plain, job=with_simplest_pace(job))
             hours, end, cost = plain.hours, plain.end if ahead else None, plain.mean("cost")
         text = time_to_go(hours, rules.calendar)
         if job.plan.activity == "gather":
