@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-import craftwright as cw
 from craftwright.engine.distribution import Distribution
 from craftwright.rulesets.hourly.odds import spectrum
 from craftwright.rulesets.hourly.odds.chain import Chain, Walk
@@ -19,7 +18,7 @@ STANDINGS = [["injury"], ["tools"], ["waste"], ["mar", "injury"], ["mar", "waste
 
 
 def some_job(chance, prices):
-    rules = chance.choice([{}, {"pack": cw.load_pack(ODD_RULES)}])
+    rules = chance.choice([{}, {"pack": ODD_RULES}])
     job = craft(chance.choice(prices), chance.randint(0, 3), downtime=chance.random() < 0.8, **rules)
     job = job.doubled_for(chance.choice([1, 5, 16, 17, 60, 168]))
     state = {"edge": chance.randint(-1, 1), "excelled": chance.random() < 0.3}

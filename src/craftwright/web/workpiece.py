@@ -51,8 +51,9 @@ class Workpiece:
                 with self.campaign.view() as view:
                     record = view.job(self.status.id)
                     chance = view.bench.chance_of_best(view, record, choices_of(view, record))
-                    queues = Queues.around(view, [record])
-                return chance(queues.ahead(record.id))
+                    is_first = all(record.order <= other.order for other in view.jobs(record.owner))
+                    queues = None if is_first and not record.helpers else Queues.around(view, [record])
+                return chance(queues.ahead(record.id) if queues else None)
         return None
 
 
