@@ -21,7 +21,7 @@ _BLOCK = 128
 _Blocks = list[tuple[int, Array]]
 """For each block of lengths: the first hour that matters, and the chances by mode, length and hour."""
 
-_hour_tables: BoundedCache[object, tuple[int, _Blocks]] = BoundedCache(12)  # A price of 700 takes 4 MB.
+_hour_tables: BoundedCache[object, tuple[int, _Blocks]] = BoundedCache(8)  # Each takes up to about 10 MB.
 
 
 class Pace:
@@ -124,10 +124,11 @@ def _hours_from_every_state(moves: Array, longest: int) -> _Blocks:
     # The first `reach` columns are the lengths that are already covered, which take no hours.
     state = np.zeros((moves.shape[1], reach + longest))
     state[:, :reach] = 1
-    by_hour = [np.zeros((moves.shape[1], longest))]
+    by_hour: list[Array] = [np.zeros((moves.shape[1], longest))]
     unfinished = np.ones(moves.shape[1])
     while (unfinished > 0.5).any() or by_hour[-1].max() > _NEGLIGIBLE:
-        by_hour.append(sum(moves[far] @ state[:, reach - far :][:, :longest] for far in distances))
+        steps = (moves[far] @ state[:, reach - far :][:, :longest] for far in distances)
+        by_hour.append(np.asarray(sum(steps)))
         state[:, :reach], state[:, reach:] = 0, by_hour[-1]
         unfinished -= by_hour[-1][:, -1]
     blocks = []

@@ -62,13 +62,13 @@ class ShortJob:
 
     def alone(self) -> Figures:
         """Return the job's figures when it is worked on at once."""
-        change = self._change([self._chain.doubled_hours])
+        change = self._change_if_alone()
         (hours,), (cost,) = self._hours(change), self._costs(change)
         return Figures(_trimmed(hours), None, float(cost))
 
     def p_mint(self) -> float:
         """Return the chance of Mint when the job is worked on at once."""
-        mint, total = self._sum(Pace.endings, self._change([self._chain.doubled_hours])).ravel()
+        mint, total = self._sum(Pace.endings, self._change_if_alone()).ravel()
         return float(min(max(mint / total, 0), 1))
 
     def p_unfinished(self, ahead: Distribution) -> float:
@@ -88,18 +88,17 @@ class ShortJob:
     # one for each number of doubled hours, and each weighs them by its own wait.
 
     @cached_property
-    def _every_change(self) -> _Change:
-        change = self._change(range(self._chain.doubled_hours + 1))
-        assert change  # With no hours, it is unfinished.
-        return change
+    def _every_stop(self) -> Chances:
+        return self._unfinished_after(range(self._chain.doubled_hours + 1))
 
     @cached_property
     def _unfinished(self) -> Array:
-        return np.asarray(self._every_change.doubled.sum(axis=(1, 2)))
+        return np.asarray(self._every_stop.grids.sum(axis=(1, 2)))
 
     @cached_property
     def _table(self) -> tuple[Array, Array]:
-        return self._hours(self._every_change), self._costs(self._every_change)
+        change = self._change(self._every_stop)
+        return self._hours(change), self._costs(change)
 
     def _waits(self, ahead: Distribution) -> tuple[Array, Array, Array]:
         """Return each wait, its chance, and the doubled hours that it leaves, as far as they can be used."""
@@ -107,11 +106,16 @@ class ShortJob:
         doubled = np.clip(self._chain.doubled_hours - waits, 0, len(self._unfinished) - 1)
         return waits, np.array(ahead.chances), doubled
 
-    def _change(self, hours: Sequence[int]) -> _Change | None:
-        """Return where the job stands if doubling ends after each of these hours, unless it is finished."""
+    def _unfinished_after(self, hours: Sequence[int]) -> Chances:
+        return Chances.after(self._pace.walk(self._chain.length), dict.fromkeys(hours))
+
+    def _change_if_alone(self) -> _Change | None:
         if not self._chain.later:
             return None
-        found = Chances.after(self._pace.walk(self._chain.length), dict.fromkeys(hours))
+        return self._change(self._unfinished_after([self._chain.doubled_hours]))
+
+    def _change(self, found: Chances) -> _Change | None:
+        """Return where the job stands when doubling ends, or None if it is sure to be finished."""
         if not found.hours:
             return None
         covered = found.first + np.arange(found.grids.shape[2])
