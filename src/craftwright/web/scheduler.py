@@ -2,7 +2,9 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import asynccontextmanager
+from contextvars import copy_context
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
@@ -12,24 +14,25 @@ from craftwright.app.server.seats import Seat
 
 T = TypeVar("T")
 
-_TURN_SECONDS = 0.05
+_THREADS = ThreadPoolExecutor(max_workers=40)
+_TURN_SECONDS = 0.02
 _SLOW_FOR_A_SEAT = 2
 
 
 class Scheduler:
     def __init__(self) -> None:
-        self._turn = asyncio.Lock()
         self._shares: WeakValueDictionary[Seat, asyncio.Semaphore] = WeakValueDictionary()
 
     async def in_turn(self, work: Callable[[], T]) -> T:
-        """Quick work goes one at a time, which is faster and fairer than threads that share one interpreter.
+        """Run work that is usually quick, with nothing else going on beside it.
 
-        Work that outlasts its turn carries on, and the next in line starts beside it.
+        The event loop stands still meanwhile, on purpose: threads that take turns at one interpreter spend
+        more on the handing over than on a page. Work that outlasts its turn carries on in its thread.
         """
-        async with self._turn:
-            task = asyncio.ensure_future(run_in_threadpool(work))
-            await asyncio.wait([task], timeout=_TURN_SECONDS)
-        return await task
+        running = _THREADS.submit(copy_context().run, work)
+        if wait([running], timeout=_TURN_SECONDS).done:
+            return running.result()
+        return await asyncio.wrap_future(running)
 
     @asynccontextmanager
     async def slow(self, seat: Seat) -> AsyncIterator[None]:
