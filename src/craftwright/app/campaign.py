@@ -86,11 +86,18 @@ class Verified(Report):
     events: int
 
 
+class Stamp(NamedTuple):
+    """A campaign's version, with the `marks` of its file at that moment."""
+
+    version: int
+    marks: object
+
+
 class _Foreseen(NamedTuple):
     """A command's terms, and the campaign's stamp when they were worked out."""
 
     terms: Terms
-    stamp: object
+    stamp: Stamp
 
 
 class Campaign:
@@ -266,13 +273,13 @@ class Campaign:
             return tables.last_entry()
 
     @property
-    def stamp(self) -> object:
+    def stamp(self) -> Stamp:
         """A value that differs after any change, even a backup put in the file's place."""
         with self._reading() as (_, tables):
             return self._stamp(tables)
 
-    def _stamp(self, tables: Tables) -> object:
-        return tables.last_entry(), self._database.marks
+    def _stamp(self, tables: Tables) -> Stamp:
+        return Stamp(tables.last_entry(), self._database.marks)
 
     def preview(self, command: Command) -> Preview:
         """Say what a command will do, without storing anything or rolling any dice.

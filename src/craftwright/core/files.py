@@ -1,6 +1,7 @@
 """Users' files: read within a limit, and written without overwriting anything."""
 
 import os
+import secrets
 import stat
 import tempfile
 from collections.abc import Iterator
@@ -129,12 +130,17 @@ def note_beside(path: Path, subject: str) -> Path:
 
 def write_note(note: Path, text: str, like: Path) -> bool:
     """Replace a small file all at once, and return whether the disk allowed it."""
-    with suppress(OSError), scratch_file(note.parent) as draft:
+    draft = note.with_name(f".craftwright-{secrets.token_hex(8)}")
+    try:
+        draft.touch(mode=0o600, exist_ok=False)
         draft.write_text(text, encoding="utf-8")
         copy_permissions(like, draft)
         draft.replace(note)
-        return True
-    return False
+    except OSError:
+        with suppress(OSError):
+            draft.unlink()
+        return False
+    return True
 
 
 @contextmanager

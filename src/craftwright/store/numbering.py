@@ -113,6 +113,13 @@ def note_restore(tables: Tables, *given: dict[str, int]) -> None:
     tables.append(entry, [Event("restore", text, tables.view().today)])
 
 
+def _lost_numbers(note: _Note | None, tables: Tables) -> dict[str, int]:
+    if note is None or has_entry(tables, note.end) or note.uid != uid_of(tables):
+        return {}
+    was_skipped = tables.command_of(note.end.entry) is None and tables.last_entry() > note.end.entry
+    return {} if was_skipped else note.numbers
+
+
 class NumbersNote:
     """The hidden note beside a campaign. Without it the campaign is still whole."""
 
@@ -135,23 +142,20 @@ class NumbersNote:
 
     def lost_numbers(self, tables: Tables) -> dict[str, int]:
         """Return the noted numbers if a backup has been put back and its log does not yet say so."""
-        note = self._read()
-        if note is None or note.uid != uid_of(tables) or has_entry(tables, note.end):
-            return {}
-        was_skipped = tables.command_of(note.end.entry) is None and tables.last_entry() > note.end.entry
-        return {} if was_skipped else note.numbers
+        return _lost_numbers(self._read(), tables)
 
     def update(self, tables: Tables) -> bool:
         """Note the highest numbers, unless the note is ahead of the log. Return whether it is not.
 
         Call it within a read transaction. No one can commit meanwhile, so the note never goes backwards.
         """
-        if self.lost_numbers(tables):
+        if _lost_numbers(old := self._read(), tables):
             return False
-        end, old = log_end(tables), self._read()
+        end = log_end(tables)
         if old is None or old.end != end:
             uid = uid_of(tables)
             # What a damaged file can no longer tell stays as it was noted.
-            note = _Note(uid=uid, end=end, numbers=self.numbers(uid) | highest_numbers(tables))
+            noted = old.numbers if old and old.uid == uid else {}
+            note = _Note(uid=uid, end=end, numbers=noted | highest_numbers(tables))
             write_note(self._path, note.model_dump_json(), like=self._campaign)
         return True

@@ -14,7 +14,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from craftwright import rulesets
 from craftwright.app.background.worker_pool import Busy
-from craftwright.app.campaign import Campaign
+from craftwright.app.campaign import Campaign, Stamp
 from craftwright.app.deciding import AT_ONCE
 from craftwright.app.previews.preview import Changed, Preview
 from craftwright.app.reports.done import Done
@@ -98,9 +98,15 @@ class PageRequest:
     def campaign(self) -> Campaign:
         return self.site.seats.campaign(self.slug, self.seat)
 
+    def read_stamp(self) -> Stamp:
+        """Return the campaign's stamp, and note it for the open pages that wait for a change."""
+        stamp = self.campaign.stamp
+        self.site.stamps[self.slug, self.seat] = self.site.stamps[self.slug, None] = stamp
+        return stamp
+
     def status(self, forecasts: bool = False) -> Status:
         """The campaign's status. After a change every open page asks for it, so it is read once for all."""
-        stamp, kept = self.campaign.stamp, self.site.statuses.get((self.slug, True))
+        stamp, kept = self.read_stamp(), self.site.statuses.get((self.slug, True))
         if not forecasts and (kept is None or kept[0] != stamp):  # One with forecasts serves for both.
             kept = self.site.statuses.get((self.slug, False))
         if kept is None or kept[0] != stamp:

@@ -137,9 +137,11 @@ def run(campaign: Campaign | None, serving: Serving, start_bot: StartBot | None 
         sys.setswitchinterval(0.0002)
         _make_room_for_many_pages()
         interrupt_when_told_to_stop()
-        # Uvicorn's access log is off, because an address may hold a token.
+        # Uvicorn's access log is off, because an address may hold a token. Of its parsers, h11 is the one
+        # that limits the size of a request's headers.
         config = uvicorn.Config(
             health,
+            http="h11",
             log_config=None,
             access_log=False,
             log_level="warning",

@@ -10,8 +10,9 @@ from typing import NamedTuple, TypeVar
 from urllib.parse import quote
 
 from craftwright.app.backups import BackupWarning, backup_warning
+from craftwright.app.campaign import Stamp
 from craftwright.app.reports.status import Status
-from craftwright.app.server.seats import Seats
+from craftwright.app.server.seats import Seat, Seats
 from craftwright.campaign.state.records import GM
 from craftwright.core.bounded import BoundedCache
 from craftwright.core.errors import Unknown
@@ -71,9 +72,11 @@ class Site:
     tell_host: Callable[[str], None] = lambda text: None
     news: RecentThings = field(default_factory=lambda: RecentThings(each=200, in_all=1_000))
     uploads: RecentThings = field(default_factory=lambda: RecentThings(each=4, in_all=12))
-    statuses: BoundedCache[tuple[str, bool], tuple[object, Status]] = field(
+    statuses: BoundedCache[tuple[str, bool], tuple[Stamp, Status]] = field(
         default_factory=lambda: BoundedCache(400)
     )
+    stamps: BoundedCache[tuple[str, Seat | None], Stamp] = field(default_factory=lambda: BoundedCache(10_000))
+    """The stamp that each seat last read in each campaign. Under None is the last that anyone read."""
     restoring: NamedLocks = field(default_factory=NamedLocks)
     restored: dict[tuple[str, str], Path | None] = field(default_factory=dict)
 

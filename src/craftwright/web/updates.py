@@ -9,24 +9,24 @@ import asyncio
 import math
 from collections import deque
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
 from fastapi import APIRouter, Request
 from starlette.datastructures import FormData
 from starlette.responses import PlainTextResponse, Response
 
+from craftwright.app.campaign import Stamp
 from craftwright.app.server.seats import Seat
 from craftwright.core.files import marks
 from craftwright.store.connection import stopping
 from craftwright.web.acting_seat import acting_seat
 from craftwright.web.page import PageRequest
+from craftwright.web.scheduler import Scheduler
 
 # Most proxies give up on a silent server after a minute.
 HOLD_SECONDS = 50.0
 _ROUND_SECONDS = 0.4
 _STEPS_IN_A_ROUND = 20
-_MOST_REMEMBERED = 10_000
 
 router = APIRouter()
 
@@ -40,23 +40,11 @@ def _marks_of(path: Path) -> object:
 
 
 class Updates:
-    """The requests that are waiting for a change, and the version that each seat was last told."""
+    """The requests that are waiting for a change."""
 
     def __init__(self) -> None:
         self._waiting: dict[Path, dict[asyncio.Future[None], object]] = {}
         self._watcher: asyncio.Task[None] | None = None
-        self._told: dict[tuple[str, Seat], tuple[Path, object, str]] = {}
-
-    async def version(self, page: PageRequest) -> tuple[Path, object, str]:
-        """Return the campaign's file, its marks and its version. An unchanged file is not opened again."""
-        key = page.slug, page.seat
-        told = self._told.pop(key, None)
-        if told is None or _marks_of(told[0]) != told[1]:
-            told = await page.request.app.state.scheduler.in_turn(partial(_read_version, page))
-        self._told[key] = told
-        if len(self._told) > _MOST_REMEMBERED:
-            del self._told[next(iter(self._told))]
-        return told
 
     def change_to(self, path: Path, seen: object) -> asyncio.Future[None]:
         """Return a future that ends when a file's marks are no longer `seen`, or the server stops."""
@@ -88,10 +76,13 @@ class Updates:
                 change.set_result(None)
 
 
-def _read_version(page: PageRequest) -> tuple[Path, object, str]:
-    # The marks are taken before the version, so that no change can slip in between them unseen.
-    campaign = page.campaign
-    return campaign.path, _marks_of(campaign.path), str(campaign.version)
+async def _stamp_now(page: PageRequest, read_by: Seat | None) -> Stamp:
+    """Return the campaign's stamp. The file is not opened if it is unchanged since `read_by` last read it."""
+    known = page.site.stamps.get((page.slug, read_by))
+    if known and known.marks == _marks_of(page.site.seats.path(page.slug)):
+        return known
+    scheduler: Scheduler = page.request.app.state.scheduler
+    return await scheduler.in_turn(page.read_stamp)
 
 
 async def _departure(request: Request) -> None:
@@ -104,18 +95,21 @@ async def version(request: Request) -> Response:
     """Answer with the campaign's version: at once, or with `after`, when it is no longer that one."""
     updates: Updates = request.app.state.updates
     seat, shown = acting_seat(request, FormData()), request.query_params.get("after")
+    # Reading the file also checks the seat's rights, so to begin with only the seat's own reading will do.
+    stamp = await _stamp_now(PageRequest(request, seat=seat), read_by=seat)
     left = asyncio.create_task(_departure(request))
     try:
         with suppress(TimeoutError):
-            path, seen, current = await updates.version(PageRequest(request, seat=seat))
             async with asyncio.timeout(HOLD_SECONDS):
-                while current == shown and not left.done() and not stopping.is_set():
-                    change = updates.change_to(path, seen)
+                while str(stamp.version) == shown and not left.done() and not stopping.is_set():
+                    page = PageRequest(request, seat=seat)
+                    change = updates.change_to(page.site.seats.path(page.slug), stamp.marks)
                     try:
                         await asyncio.wait([change, left], return_when=asyncio.FIRST_COMPLETED)
                     finally:
                         change.cancel()
-                    path, seen, current = await updates.version(PageRequest(request, seat=seat))
+                    if not left.done():
+                        stamp = await _stamp_now(page, read_by=None)
     finally:
         left.cancel()
-    return PlainTextResponse(current)
+    return PlainTextResponse(str(stamp.version))
