@@ -19,7 +19,7 @@ Array = NDArray[Any]
 
 _NEGLIGIBLE = 1e-18
 _TRIM_EVERY = 8
-_MOST_SHARED_HOURS = 500
+_MOST_SHARED_HOURS, _HOURS_SHARED_AT_ONCE = 500, 16
 _MAX_EFFORT = 1_500_000_000
 
 
@@ -83,10 +83,13 @@ def _plain_chance(chance: Fraction, *_: object) -> float:
     return float(chance)
 
 
-@lru_cache(maxsize=2048)
-def _if_endless(walk: Keyed[Walk], hours: int) -> Unfinished:
-    (state,) = unfinished(replace(walk.value, length=hours * walk.value.reach + 1), _plain_chance, {hours: 1})
-    return state._replace(grid=state.grid.copy())
+@lru_cache(maxsize=128)
+def _if_endless(walk: Keyed[Walk], first: int) -> list[Unfinished]:
+    """The states after each of a run of hours. A job that asks for one will soon ask for the next."""
+    stops = range(first, first + _HOURS_SHARED_AT_ONCE)
+    endless = replace(walk.value, length=stops.stop * walk.value.reach)
+    states = unfinished(endless, _plain_chance, dict.fromkeys(stops))
+    return [state._replace(grid=state.grid.copy()) for state in states]
 
 
 def _shared(walk: Walk, hours: int) -> list[Unfinished]:
@@ -95,7 +98,8 @@ def _shared(walk: Walk, hours: int) -> list[Unfinished]:
     A walk never goes backwards, so its states are those of an endless walk that fall short of its end.
     """
     rows = tuple((mode, tuple(row.items())) for mode, row in walk.rows(_plain_chance).items())
-    state = _if_endless(Keyed((walk.start, rows), walk), hours)
+    later = hours % _HOURS_SHARED_AT_ONCE
+    state = _if_endless(Keyed((walk.start, rows), walk), hours - later)[later]
     grid = state.grid[:, :, : max(walk.length - state.first, 0)]
     return [state._replace(grid=grid)] if (grid > _NEGLIGIBLE).any() else []
 
