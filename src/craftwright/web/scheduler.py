@@ -21,6 +21,7 @@ _SLOW_FOR_A_SEAT = 2
 
 class Scheduler:
     def __init__(self) -> None:
+        self._turn = asyncio.Lock()
         self._shares: WeakValueDictionary[Seat, asyncio.Semaphore] = WeakValueDictionary()
 
     async def in_turn(self, work: Callable[[], T]) -> T:
@@ -29,10 +30,11 @@ class Scheduler:
         The event loop stands still meanwhile, on purpose: threads that take turns at one interpreter spend
         more on the handing over than on a page. Work that outlasts its turn carries on in its thread.
         """
-        running = _THREADS.submit(copy_context().run, work)
-        if wait([running], timeout=_TURN_SECONDS).done:
-            return running.result()
-        return await asyncio.wrap_future(running)
+        async with self._turn:
+            await asyncio.sleep(0)  # Between any two turns, the loop reads and writes for everyone.
+            running = _THREADS.submit(copy_context().run, work)
+            wait([running], timeout=_TURN_SECONDS)
+        return running.result() if running.done() else await asyncio.wrap_future(running)
 
     @asynccontextmanager
     async def slow(self, seat: Seat) -> AsyncIterator[None]:
