@@ -447,6 +447,7 @@ class Campaign:
                 with briefly_on_a_server(_QUICK_STATUS_SECONDS):
                     status, seconds = self._timed_status(True, card)
             except NotBrief:
+                self._status_is_slow.set()
                 status, seconds = self._status_from_worker(card)
         if seconds > _QUICK_STATUS_SECONDS:
             self._status_is_slow.set()

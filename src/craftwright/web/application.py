@@ -40,15 +40,17 @@ from craftwright.web import (
 )
 from craftwright.web.guard import Guard, refuse
 from craftwright.web.page import PageRequest, status_of
+from craftwright.web.page_process import PageProcess
 from craftwright.web.quotas import Quotas
 from craftwright.web.scheduler import Scheduler
 from craftwright.web.site import Site
 
 
-def create_app(site: Site) -> FastAPI:
+def create_app(site: Site, page_process: PageProcess | None = None) -> FastAPI:
     # FastAPI's own documentation pages load from a CDN, so only the description itself is served.
     app = FastAPI(title="Craftwright", version=metadata.version("craftwright"), docs_url=None, redoc_url=None)
     app.state.site = site
+    app.state.page_process = page_process
     app.state.updates = updates.Updates()
     app.state.scheduler = Scheduler()
     prefix = "/c/{slug}" if site.seats.folder else ""

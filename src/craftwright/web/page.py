@@ -99,10 +99,17 @@ class PageRequest:
         return self.site.seats.campaign(self.slug, self.seat)
 
     def read_stamp(self) -> Stamp:
-        """Return the campaign's stamp, and note it for the open pages that wait for a change."""
-        stamp = self.campaign.stamp
-        self.site.stamps[self.slug, self.seat] = self.site.stamps[self.slug, None] = stamp
+        self.note_stamp(stamp := self.campaign.stamp)
         return stamp
+
+    def note_stamp(self, stamp: Stamp) -> None:
+        """Remember a stamp that this seat has read, so that a page can wait for a change without reading."""
+        self.site.stamps[self.slug, self.seat] = self.site.stamps[self.slug, None] = stamp
+
+    @cached_property
+    def news(self) -> Done | None:
+        """What the command did that led to this page, if one did."""
+        return self.site.news.get(self.slug, self.query("news"), Done)
 
     def status(self, forecasts: bool = False) -> Status:
         """The campaign's status. After a change every open page asks for it, so it is read once for all."""
@@ -181,7 +188,7 @@ class PageRequest:
             "parts": ruleset and parts_of(ruleset),
             "rulesets": rulesets.every(),
             "refusal": refusal,
-            "news": None if refusal else self.site.news.get(self.slug, self.query("news"), Done),
+            "news": None if refusal else self.news,
             "status": None,
         }
         text = TEMPLATES.get_template(template).render(shared | context)
@@ -250,11 +257,12 @@ Draw = Callable[[PageRequest], Response]
 
 
 def route(
-    router: APIRouter, path: str, post: Draw | None = PageRequest.act, slow: bool = False
+    router: APIRouter, path: str, post: Draw | None = PageRequest.act, slow: bool = False, busy: bool = False
 ) -> Callable[[Draw], Draw]:
     """Serve a page, and the forms on it. A refused form draws the page again, with what was typed.
 
     `slow` pages may work out large odds. They wait for the workers, and hold up no other page.
+    `busy` pages are drawn after nearly every action, so a server for many groups gives them a `PageProcess`.
     """
 
     def register(draw: Draw) -> Draw:
@@ -272,8 +280,12 @@ def route(
             scheduler: Scheduler = request.app.state.scheduler
             seat = acting_seat(request, posted)
             run = partial(scheduler.slowly, seat) if slow else scheduler.in_turn
-            work = partial(respond, PageRequest(request, posted, seat))
-            response = await with_workers(request, lambda: run(work))
+            page, page_process = PageRequest(request, posted, seat), request.app.state.page_process
+            if busy and page_process and request.method == "GET":
+                drawn: Response | None = await page_process.draw(draw, page)
+                if drawn:
+                    return drawn
+            response = await with_workers(request, lambda: run(partial(respond, page)))
             return stay_seated(response, request, seat) if request.method == "POST" else response
 
         async def endpoint(request: Request) -> Response:

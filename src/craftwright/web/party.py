@@ -3,7 +3,6 @@
 from fastapi import APIRouter
 from starlette.responses import RedirectResponse, Response
 
-from craftwright.app.reports.done import Done
 from craftwright.app.server.seats import GUEST
 from craftwright.campaign.state.records import Character, JobRecord
 from craftwright.campaign.work.deadlines import as_typed
@@ -19,7 +18,7 @@ from craftwright.web.workpiece import workpiece
 router = APIRouter()
 
 
-@route(router, "/")
+@route(router, "/", busy=True)
 def party(page: PageRequest) -> Response:
     if page.seat.who == GUEST:
         return RedirectResponse(f"{page.base}/joining", 303)
@@ -37,7 +36,7 @@ def own_bench(page: PageRequest) -> Response:
     return RedirectResponse(f"{page.base}/bench/{first.number}" if first else f"{page.base}/", 303)
 
 
-@route(router, "/bench/{number:int}")
+@route(router, "/bench/{number:int}", busy=True)
 def bench(page: PageRequest) -> Response:
     campaign, status = page.campaign, page.status(forecasts=True)
     crafter = next((c for c in status.characters if c.number == page.request.path_params["number"]), None)
@@ -60,7 +59,7 @@ def bench(page: PageRequest) -> Response:
         "recent": recent,
         "stint": None,
     }
-    news = page.site.news.get(page.slug, page.query("news"), Done) if page.request.method == "GET" else None
+    news = page.news if page.request.method == "GET" else None
     if news and news.is_work:
         shown |= {"news": None, "stint": news}  # The bench draws a stint itself, in place of the banner.
     return page.render("bench.html", status=status, piece=workpiece(campaign, crafter), **shown)

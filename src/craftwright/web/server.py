@@ -11,7 +11,7 @@ import tempfile
 import threading
 import webbrowser
 from collections.abc import Callable
-from contextlib import AbstractContextManager, ExitStack, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, suppress
 from dataclasses import dataclass
 from functools import partial
 from importlib import metadata
@@ -38,6 +38,7 @@ from craftwright.store.connection import stopping
 from craftwright.web.announcing import announce, open_links_file
 from craftwright.web.application import create_app
 from craftwright.web.health import HealthCheck
+from craftwright.web.page_process import OBJECTS_BETWEEN_COLLECTIONS, PageProcess
 from craftwright.web.request_log import RequestLog
 from craftwright.web.site import Site
 
@@ -114,7 +115,10 @@ def run(campaign: Campaign | None, serving: Serving, start_bot: StartBot | None 
         first_page = f"{site.address}/" if seats.local else site.link("", GM, "").url
         out = stack.enter_context(open_links_file(home / "links.txt")) if serving.log else sys.stdout
         site.tell_host = say = partial(print, file=out, flush=True)
-        health = HealthCheck(RequestLog(create_app(site)), campaign.path.parent if campaign else home)
+        page_process = stack.enter_context(closing(PageProcess())) if site.is_shared and not demo else None
+        health = HealthCheck(
+            RequestLog(create_app(site, page_process)), campaign.path.parent if campaign else home
+        )
 
         def ready() -> None:
             gc.freeze()  # A full collection would otherwise stall everyone to scan the loaded modules.
@@ -160,8 +164,7 @@ def links_file(home: Path, campaign: Campaign | None = None) -> Path:
 
 
 def _make_room_for_many_pages() -> None:
-    # A page makes thousands of short-lived objects, and by default every 700 start a search for garbage.
-    gc.set_threshold(20_000)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     if sys.platform != "win32":
         import resource
 

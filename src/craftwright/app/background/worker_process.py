@@ -68,11 +68,11 @@ def _outcome_of(message: bytes) -> bytes:
         return pickled(WorkerAnswer(error=RuntimeError(f"A worker failed.\n{traceback.format_exc()}")))
 
 
-def _serve(connection: Connection, most_bytes: int, scratch: str) -> None:
+def _serve(connection: Connection, most_bytes: int, scratch: str, low_priority: bool) -> None:
     tempfile.tempdir = scratch
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to handle.
     threading.Thread(target=_end_with_the_server, args=[scratch], daemon=True).start()
-    if sys.platform != "win32":
+    if sys.platform != "win32" and low_priority:
         os.nice(_NICENESS)
     if sys.platform == "linux":
         import resource
@@ -94,16 +94,16 @@ def _start_method() -> str:
 
 
 class WorkerProcess:
-    """A process that does one piece of work at a time, at low priority, and ends when the server does."""
+    """A process that does one piece of work at a time, and ends when the server does."""
 
-    def __init__(self, most_bytes: int) -> None:
+    def __init__(self, most_bytes: int, low_priority: bool = True) -> None:
         """Start the process, and wait until it is ready."""
         context: Any = multiprocessing.get_context(_start_method())
         context.set_forkserver_preload(_PRELOADED)
         self._connection, theirs = context.Pipe()
         # A worker that is killed cannot remove its own temporary files, which may be copies of a campaign.
         self._scratch = tempfile.TemporaryDirectory(prefix=".craftwright-", ignore_cleanup_errors=True)
-        arguments = theirs, most_bytes, self._scratch.name
+        arguments = theirs, most_bytes, self._scratch.name, low_priority
         self._process = context.Process(target=_serve, args=arguments, daemon=True)
         self._process.start()
         theirs.close()
@@ -116,7 +116,7 @@ class WorkerProcess:
     def begin(self, message: bytes) -> None:
         self._connection.send_bytes(message)
 
-    def outcome(self, seconds: float) -> WorkerAnswer | None:
+    def outcome(self, seconds: float | None) -> WorkerAnswer | None:
         """Wait this long for the outcome of the work. Raises EOFError or OSError if the process has died."""
         if not self._connection.poll(seconds):
             return None

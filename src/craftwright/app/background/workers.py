@@ -20,7 +20,18 @@ T = TypeVar("T")
 _WARM_UP_AFTER_SECONDS = 3  # The first pages come first.
 _BRIEF_SECONDS = 0.02  # Of processor time. An ordinary command takes a few milliseconds.
 _asker: ContextVar[Asker | None] = ContextVar("asker", default=None)
-_pool: WorkerPool | None = None
+
+
+class NeedsWorker(Exception):
+    """Work may be long, and this process is `refusing_long_work`."""
+
+
+class _NoWorkers:
+    def run(self, work: Callable[[], T], asker: Asker) -> T:
+        raise NeedsWorker
+
+
+_pool: WorkerPool | _NoWorkers | None = None
 
 
 @contextmanager
@@ -40,6 +51,18 @@ def running_workers(limits: WorkLimits | None = None) -> Iterator[None]:
         warm_up.cancel()
         _pool = None
         pool.close()
+
+
+@contextmanager
+def refusing_long_work() -> Iterator[None]:
+    """Raise `NeedsWorker` wherever a server would turn to a worker. This is for a process with no pool."""
+    global _pool
+    _pool = _NoWorkers()
+    try:
+        with asking(Asker(group=None)):
+            yield
+    finally:
+        _pool = None
 
 
 @contextmanager
