@@ -269,6 +269,7 @@ def measure(folder, campaigns=1000, rate=50, seconds=60):
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
     groups = new_groups(data := folder / "hosting", campaigns)
+    os.sync()  # Otherwise the server would wait for the disk to take in the new files.
     with hosted(data) as server:
         load, memory, busy = asyncio.run(play(server, groups, rate, seconds))
     page, action, arrival = p95(load.pages), p95(load.actions), p95(load.arrivals)

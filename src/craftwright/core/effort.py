@@ -1,11 +1,11 @@
-"""Noticing that work is turning out long, so that a server can hand it to a worker process.
+"""Telling a server that work is turning out long, or is about to wait, so that it can get on with other work.
 
 No one can tell beforehand how long work will take. So loops that may run long call `count_step`, which does
 nothing unless the caller has asked for the work to be done `briefly`.
 """
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -25,6 +25,8 @@ class _Allowance:
 
 
 _allowance: ContextVar[_Allowance | None] = ContextVar("allowance", default=None)
+before_waiting: ContextVar[Callable[[], None]] = ContextVar("before_waiting", default=lambda: None)
+"""A callback for work to call before it waits for the disk or for a worker."""
 
 
 @contextmanager

@@ -15,6 +15,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from craftwright.campaign.state.events import Inconsistent
+from craftwright.core.effort import before_waiting
 from craftwright.core.errors import Malformed, Refusal, Unknown
 from craftwright.core.files import MEGABYTE, PathLike, creating, disk_errors, free_path, marks, scratch_file
 from craftwright.store.connection import connect, error_code, notices, patiently
@@ -101,6 +102,8 @@ class Database:
             if is_noted and (lost := self._numbers.lost_numbers(tables)):
                 note_restore(tables, lost)
             yield tables
+            if write:
+                before_waiting.get()()
             patiently(self._name, connection.commit)
             if is_noted:
                 # The command is stored, so this must not fail. If another is committing, it will note both.

@@ -1,6 +1,6 @@
 """One request for a page: who is asking, what they posted, and how a page is drawn for them."""
 
-from collections.abc import Callable, Iterable, MutableMapping
+from collections.abc import Callable, Coroutine, Iterable, MutableMapping
 from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
@@ -8,6 +8,7 @@ from typing import Any
 from urllib.parse import urlencode, urlsplit
 
 from fastapi import APIRouter, Request
+from fastapi.routing import APIRoute
 from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined
 from starlette.datastructures import FormData, UploadFile
 from starlette.responses import HTMLResponse, RedirectResponse, Response
@@ -253,6 +254,13 @@ class PageRequest:
         return self.tell(done, f"{self.base}/" if self.field("then") else None)
 
 
+class PageRoute(APIRoute):
+    """A route whose function takes the request and returns the response, so FastAPI has nothing to add."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        return self.endpoint
+
+
 Draw = Callable[[PageRequest], Response]
 
 
@@ -295,7 +303,9 @@ def route(
                 return await serve(request, posted)
 
         methods = ["GET", "POST"] if post else ["GET"]
-        router.add_api_route(path, endpoint, methods=methods, include_in_schema=False)
+        router.add_api_route(
+            path, endpoint, methods=methods, include_in_schema=False, route_class_override=PageRoute
+        )
         return draw
 
     return register

@@ -6,10 +6,9 @@ the server draws itself.
 """
 
 import asyncio
-import gc
 import time
+from collections import deque
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache, lru_cache, partial
 from importlib import import_module
 from pathlib import Path
@@ -28,11 +27,11 @@ from craftwright.app.server.tokens import Tokens
 from craftwright.core.bounded import BoundedCache
 from craftwright.core.files import MEGABYTE
 from craftwright.web.page import TEMPLATES, PageRequest
-from craftwright.web.site import Site, Statuses
+from craftwright.web.scheduler import keep_pauses_short
+from craftwright.web.site import STATUSES_KEPT, Site, Statuses
 
-# A page makes thousands of short-lived objects, and by default every 700 start a search for garbage.
-OBJECTS_BETWEEN_COLLECTIONS = 10_000
-_STUCK_SECONDS = 0.05
+_STUCK_SECONDS = 0.1
+_MOST_BYTES_SENT = 100_000  # This much fits in the pipe on Linux, so sending never blocks the server.
 _GIVE_UP_SECONDS = 10
 _MEMORY = 1_000 * MEGABYTE
 _SCOPE_SENT = ("type", "method", "scheme", "path", "query_string", "headers", "path_params", "state")
@@ -48,75 +47,96 @@ class _Wanted(NamedTuple):
     news: Done | None
 
 
+class _Sent(NamedTuple):
+    size: int
+    answer: asyncio.Future[tuple[Response, Stamp] | None]
+
+
 class PageProcess:
-    """The server's end of the process. Pages are sent to it one at a time, in order."""
+    """The server's end of the process, which draws pages in the order that they are sent.
+
+    It starts the process when a page is first asked for, and again if it dies.
+    """
 
     def __init__(self) -> None:
-        self._sender = ThreadPoolExecutor(max_workers=1)
         self._process: WorkerProcess | None = None
-        self._busy_since: float | None = None
-        self._sender.submit(self._ask, _do_nothing)
+        self._starting: asyncio.Task[None] | None = None
+        self._sent: deque[_Sent] = deque()
+        self._busy_since = 0.0
 
     async def draw(self, draw: Callable[[PageRequest], Response], page: PageRequest) -> Response | None:
         """Return the page as the other process drew it, or None if the server has to draw it."""
-        since = self._busy_since
-        is_stuck = since is not None and time.monotonic() - since > _STUCK_SECONDS
         # A GM's pages also show what only the server knows, such as a backup that has just failed.
-        if is_stuck or not page.seat.is_player:
+        if not page.seat.is_player:
             return None
         scope = {name: page.request.scope[name] for name in _SCOPE_SENT}
         wanted = _Wanted(draw, scope, page.seat, page.site.seats.path(page.slug), page.news)
-        drawn = await asyncio.wrap_future(self._sender.submit(self._ask, partial(_drawn, wanted)))
-        if drawn is None:
+        if (drawn := await self._ask(pickled(partial(_drawn, wanted)))) is None:
             return None
         response, stamp = drawn
         page.note_stamp(stamp)
         return response
 
-    def _ask(self, work: Callable[[], tuple[Response, Stamp] | None]) -> tuple[Response, Stamp] | None:
-        """Return what the work returns in the other process, or None if it fails there in any way."""
-        self._busy_since = time.monotonic()
+    async def _ask(self, message: bytes) -> tuple[Response, Stamp] | None:
+        if self._process is None:
+            if self._starting is None or self._starting.done():
+                self._starting = asyncio.create_task(self._start())
+            return None
+        if not self._sent:
+            self._busy_since = time.monotonic()
+        is_stuck = time.monotonic() - self._busy_since > _STUCK_SECONDS
+        if is_stuck or len(message) + sum(sent.size for sent in self._sent) > _MOST_BYTES_SENT:
+            return None
+        answer = asyncio.get_running_loop().create_future()
+        self._sent.append(_Sent(len(message), answer))
         try:
-            if self._process is None:
-                self._process = WorkerProcess(_MEMORY, low_priority=False)
-                self._process.begin(pickled(_warm_up))
-                self._process.outcome(None)
-            self._process.begin(pickled(work))
-            answer = self._process.outcome(_GIVE_UP_SECONDS)
-        except (EOFError, OSError):
-            answer = None
-        finally:
-            self._busy_since = None
-        if answer is None:
-            self._stop_process()  # The next page starts another.
-        return answer.value if answer else None
+            self._process.begin(message)
+            return await asyncio.wait_for(asyncio.shield(answer), _GIVE_UP_SECONDS)
+        except OSError:  # It has died, or the time is up.
+            self._stop()
+            return None
 
-    def _stop_process(self) -> None:
+    async def _start(self) -> None:
+        self._process = await asyncio.to_thread(_warm_process)
+        asyncio.get_running_loop().add_reader(self._process, self._take_answer, self._process)
+
+    def _take_answer(self, process: WorkerProcess) -> None:
+        try:
+            outcome = process.outcome(None)
+        except (EOFError, OSError):
+            self._stop()
+            return
+        self._busy_since = time.monotonic()
+        # A page that failed there has no value. The server then draws it, and explains any refusal.
+        self._sent.popleft().answer.set_result(outcome and outcome.value)
+
+    def _stop(self) -> None:
         if self._process:
+            asyncio.get_running_loop().remove_reader(self._process)
             self._process.kill()
         self._process = None
+        while self._sent:
+            self._sent.popleft().answer.set_result(None)
 
-    def close(self) -> None:
-        self._sender.shutdown(cancel_futures=True)
-        self._stop_process()
+
+def _warm_process() -> WorkerProcess:
+    process = WorkerProcess(_MEMORY, low_priority=False)
+    process.begin(pickled(_warm_up))
+    process.outcome(None)
+    return process
 
 
 # The rest runs in the other process.
 
-_statuses: Statuses = BoundedCache(400)
+_statuses: Statuses = BoundedCache(STATUSES_KEPT)
 _no_tokens = cache(Tokens)  # The server has checked each request's token already.
-
-
-def _do_nothing() -> None:
-    pass
 
 
 def _warm_up() -> None:
     import_module("craftwright.web.application")
     for name in TEMPLATES.list_templates(extensions=["html"]):
         TEMPLATES.get_template(name)
-    gc.freeze()
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    keep_pauses_short()
 
 
 @lru_cache(maxsize=2_000)

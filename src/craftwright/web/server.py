@@ -1,6 +1,5 @@
 """Starting the server: where it listens, and what it tells the GM."""
 
-import gc
 import hashlib
 import ipaddress
 import logging
@@ -11,7 +10,7 @@ import tempfile
 import threading
 import webbrowser
 from collections.abc import Callable
-from contextlib import AbstractContextManager, ExitStack, closing, suppress
+from contextlib import AbstractContextManager, ExitStack, suppress
 from dataclasses import dataclass
 from functools import partial
 from importlib import metadata
@@ -38,8 +37,9 @@ from craftwright.store.connection import stopping
 from craftwright.web.announcing import announce, open_links_file
 from craftwright.web.application import create_app
 from craftwright.web.health import HealthCheck
-from craftwright.web.page_process import OBJECTS_BETWEEN_COLLECTIONS, PageProcess
+from craftwright.web.page_process import PageProcess
 from craftwright.web.request_log import RequestLog
+from craftwright.web.scheduler import keep_pauses_short
 from craftwright.web.site import Site
 
 USUAL_PORTS = range(8000, 8020)
@@ -115,13 +115,13 @@ def run(campaign: Campaign | None, serving: Serving, start_bot: StartBot | None 
         first_page = f"{site.address}/" if seats.local else site.link("", GM, "").url
         out = stack.enter_context(open_links_file(home / "links.txt")) if serving.log else sys.stdout
         site.tell_host = say = partial(print, file=out, flush=True)
-        page_process = stack.enter_context(closing(PageProcess())) if site.is_shared and not demo else None
+        page_process = PageProcess() if site.is_shared and not demo and sys.platform == "linux" else None
         health = HealthCheck(
             RequestLog(create_app(site, page_process)), campaign.path.parent if campaign else home
         )
 
         def ready() -> None:
-            gc.freeze()  # A full collection would otherwise stall everyone to scan the loaded modules.
+            keep_pauses_short()
             announce(site, first_page, f"{interface}:{port}", out)
             if start_bot:
                 links = partial(PageLinks, seats=seats, url_of=site.url if public or lan else None)
@@ -138,7 +138,7 @@ def run(campaign: Campaign | None, serving: Serving, start_bot: StartBot | None 
                 threading.Thread(target=webbrowser.open, args=[first_page], daemon=True).start()
 
         # A page gives up the interpreter at each query, and should not then wait long behind a forecast.
-        sys.setswitchinterval(0.0002)
+        sys.setswitchinterval(0.001)
         _make_room_for_many_pages()
         interrupt_when_told_to_stop()
         # Uvicorn's access log is off, because an address may hold a token. Of its parsers, h11 is the one
@@ -164,7 +164,6 @@ def links_file(home: Path, campaign: Campaign | None = None) -> Path:
 
 
 def _make_room_for_many_pages() -> None:
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     if sys.platform != "win32":
         import resource
 

@@ -19,6 +19,7 @@ from craftwright.core.errors import Unknown
 from craftwright.core.locks import NamedLocks
 
 T = TypeVar("T")
+STATUSES_KEPT = 100
 Statuses = BoundedCache[tuple[str, bool], tuple[Stamp, Status]]
 """The latest status of each campaign, with forecasts and without."""
 
@@ -74,7 +75,7 @@ class Site:
     tell_host: Callable[[str], None] = lambda text: None
     news: RecentThings = field(default_factory=lambda: RecentThings(each=200, in_all=1_000))
     uploads: RecentThings = field(default_factory=lambda: RecentThings(each=4, in_all=12))
-    statuses: Statuses = field(default_factory=lambda: BoundedCache(400))
+    statuses: Statuses = field(default_factory=lambda: BoundedCache(STATUSES_KEPT))
     stamps: BoundedCache[tuple[str, Seat | None], Stamp] = field(default_factory=lambda: BoundedCache(10_000))
     """The stamp that each seat last read in each campaign. Under None is the last that anyone read."""
     restoring: NamedLocks = field(default_factory=NamedLocks)

@@ -20,15 +20,15 @@ from craftwright.app.server.seats import Seat
 from craftwright.core.files import marks
 from craftwright.store.connection import stopping
 from craftwright.web.acting_seat import acting_seat
-from craftwright.web.page import PageRequest
+from craftwright.web.page import PageRequest, PageRoute
 from craftwright.web.scheduler import Scheduler
 
 # Most proxies give up on a silent server after a minute.
 HOLD_SECONDS = 50.0
-_ROUND_SECONDS = 0.4
+_ROUND_SECONDS = 0.5
 _STEPS_IN_A_ROUND = 20
 
-router = APIRouter()
+router = APIRouter(route_class=PageRoute)
 
 
 def _marks_of(path: Path) -> object:

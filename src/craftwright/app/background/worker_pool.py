@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from typing import TypeVar, cast
 
 from craftwright.app.background.worker_process import WorkerAnswer, WorkerProcess, pickled
+from craftwright.core.effort import before_waiting
 from craftwright.core.errors import Refusal, TooLarge
 
 T = TypeVar("T")
@@ -137,6 +138,7 @@ class WorkerPool:
             TooLarge: The work ran out of time or memory.
             Abandoned: The asker left, or the pool was closed.
         """
+        before_waiting.get()()
         with self._admitted(asker.group):
             message = pickled(work)
             outcome = self._first_try(message, asker) or self._second_try(message, asker)

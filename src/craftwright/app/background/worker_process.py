@@ -18,7 +18,7 @@ from craftwright.core.errors import Refusal
 
 # A fork server loads these once, so a new worker is ready at once and shares their memory.
 _PRELOADED = ["craftwright.app.background.worker_preload"]
-_NICENESS = 10
+_NICENESS = 19
 _LONGEST_SOCKET_FOLDER = 70  # Bytes. A socket's whole path is limited to about 100.
 
 
@@ -112,6 +112,10 @@ class WorkerProcess:
     @property
     def is_alive(self) -> bool:
         return bool(self._process.is_alive())
+
+    def fileno(self) -> int:
+        """Return the file number on which outcomes arrive, for an event loop to watch."""
+        return self._connection.fileno()
 
     def begin(self, message: bytes) -> None:
         self._connection.send_bytes(message)

@@ -20,7 +20,7 @@ from craftwright.rulesets.commands import Configure
 from craftwright.store.copies import place_copy
 
 SUFFIX = ".craft"
-MOST_OPEN_FILES = 200
+MOST_OPEN_FILES = 50
 _LONGEST_FILE_NAME = 255
 _LONGEST_STEM = 80  # Leaves room in a name for “(restored 2)”.
 
