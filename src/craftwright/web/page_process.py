@@ -87,7 +87,7 @@ class PageProcess:
         is_stuck = time.monotonic() - self._busy_since > _STUCK_SECONDS
         if is_stuck or len(message) + sum(sent.size for sent in self._sent) > _MOST_BYTES_SENT:
             return None
-        answer = asyncio.get_running_loop().create_future()
+        answer = asyncio.Future[tuple[Response, Stamp] | None]()
         self._sent.append(_Sent(len(message), answer))
         try:
             self._process.begin(message)

@@ -115,7 +115,7 @@ class WorkerProcess:
 
     def fileno(self) -> int:
         """Return the file number on which outcomes arrive, for an event loop to watch."""
-        return self._connection.fileno()
+        return int(self._connection.fileno())
 
     def begin(self, message: bytes) -> None:
         self._connection.send_bytes(message)
