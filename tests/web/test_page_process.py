@@ -81,7 +81,7 @@ def test_it_draws_what_the_server_would_after_each_change(club):
 
 def test_a_removed_player_is_refused(club):
     club.game.do(c.Abandon(job="Sword"))
-    club.game.do(c.Remove(character="Mira"))
+    club.game.do(c.Remove(character="Mira", heir="stash"))
     for path in ("/c/ours/", "/c/ours/bench/1", "/c/ours/version"):
         assert club.browser.get(path).status_code == 403
 
