@@ -5,6 +5,7 @@ the server is killed in mid-stride, and every hour that it acknowledged is looke
 """
 
 import asyncio
+import json
 import os
 import random
 import re
@@ -28,9 +29,19 @@ from craftwright import commands as c
 from craftwright.app.server.folder import CampaignFolder
 from craftwright.app.server.seats import Seats
 from craftwright.app.server.tokens import Tokens
+from craftwright.campaign.state.records import GM
+from craftwright.engine.options import given
 from craftwright.web.server import links_file
 
 PARTY = ("Mira", "Tobin", "Brand", "Wren")
+LONG_GATHERING = (
+    c.CloseDowntime(),
+    c.Configure(free_time=True),
+    c.AddCharacter(name="Ash", **ABILITIES["hourly"]),
+    c.AddSource(name="Driftwood"),
+    c.Gather(who="Ash", source="Driftwood", hours=100_000, choices=cw.Choices(bad_thing="injury")),
+    c.Work(who="Ash", hours=100_000),
+)
 
 
 def new_campaign(path, ruleset):
@@ -64,6 +75,7 @@ def new_groups(data, count):
         start_jobs(cw.Campaign(path), blank.stem, chance)
         worker, watcher = (Browser(f"/c/{slug}", seats.token(slug, f"character:{n}")) for n in (1, 2))
         groups.append(Group(path, worker, watcher))
+    groups[0].gm = Browser("/c/group-0", seats.token("group-0", GM))
     return groups
 
 
@@ -77,10 +89,13 @@ class Browser:
 
     async def fetch(self, path, form=None):
         """Return a response's status, head and body."""
-        body = urlencode(form or {})
+        return await self.send(path, urlencode(form or {}), "application/x-www-form-urlencoded")
+
+    async def send(self, path, body, media_type):
+        """As `fetch`, with a body of any type."""
         request = (
-            f"{'POST' if form else 'GET'} {path} HTTP/1.1\r\nhost: 127.0.0.1\r\n"
-            f"authorization: Bearer {self._token}\r\ncontent-type: application/x-www-form-urlencoded\r\n"
+            f"{'POST' if body else 'GET'} {path} HTTP/1.1\r\nhost: 127.0.0.1\r\n"
+            f"authorization: Bearer {self._token}\r\ncontent-type: {media_type}\r\n"
             f"content-length: {len(body)}\r\n\r\n{body}"
         )
         reader, writer = await self._connection()
@@ -108,6 +123,7 @@ class Group:
     path: Path
     worker: Browser
     watcher: Browser
+    gm: Browser | None = None
     bench: asyncio.Task | None = None
     is_acting: bool = False
     acknowledged: int = 0
@@ -121,7 +137,7 @@ class Load:
 
     def __init__(self):
         self.pages, self.actions, self.arrivals, self.waits, self.heavy = [], [], [], [], []
-        self.refused = 0
+        self.refused = self.bulk_stored = 0
         self._tasks = set()
 
     def start(self, work):
@@ -202,6 +218,22 @@ class Load:
             assert status == 200, status
             self.heavy.append(time.monotonic() - began)
 
+    async def store_too_much(self, gm):
+        """Import 20,000 rows, and then gather for 100,000 hours in one command."""
+
+        async def post(path, body, media_type="application/json"):
+            status, _, answer = await gm.send(f"{gm.base}/api/{path}", body, media_type)
+            assert status == 200, (path, status, answer)
+
+        rows = "".join(f"Thing {number},{number + 1} cp\n" for number in range(20_000))
+        part = 'content-disposition: form-data; name="files"; filename="prices.csv"'
+        upload = f"--cut\r\n{part}\r\n\r\nItem,Price\n{rows}\r\n--cut--\r\n"
+        await post("upload/import", upload, "multipart/form-data; boundary=cut")
+        self.bulk_stored += 1
+        for command in LONG_GATHERING:
+            await post(f"commands/{command.verb}", json.dumps(given(command)))
+        self.bulk_stored += 1
+
 
 @contextmanager
 def hosted(data):
@@ -243,6 +275,7 @@ async def play(server, groups, rate, seconds):
     load.pages.clear()
     before = processor_seconds(server.pid)
     load.start(load.ask_too_much(neighbour.worker))
+    load.start(load.store_too_much(neighbour.gm))
     acting = load.start(load.keep_acting(others, rate, seconds))
     while not acting.done():
         memory.append(await asyncio.to_thread(megabytes, server.pid))
@@ -276,7 +309,8 @@ def measure(folder, campaigns=1000, rate=50, seconds=60):
     yield (
         f"{campaigns:,} campaigns, {2 * campaigns:,} pages, {rate} actions a second, a heavy neighbour",
         f"95th-percentile page {page * 1e3:,.0f} ms, and action {action * 1e3:,.0f} ms; "
-        f"{len(load.actions) / seconds:.0f} actions a second, and {len(load.heavy)} of the largest odds",
+        f"{len(load.actions) / seconds:.0f} actions a second, {len(load.heavy)} of the largest odds, "
+        f"and {load.bulk_stored} of the 2 largest commands",
         "100 ms",
         max(page, action) < 0.1 and not load.refused,
     )

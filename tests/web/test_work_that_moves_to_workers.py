@@ -7,11 +7,12 @@ import pytest
 
 import craftwright as cw
 from craftwright import commands as c
-from craftwright.app.background.worker_pool import Asker, Busy, WorkLimits
+from craftwright.app.background.worker_pool import Asker, Busy, WorkerPool, WorkLimits
 from craftwright.app.background.workers import asking, running_workers
 from craftwright.app.server import seats as seats_module
 from craftwright.app.server.folder import CampaignFolder
 from craftwright.app.server.seats import Seats
+from craftwright.core.errors import TooLarge
 from craftwright.web import backups as backups_page
 from tests.support import state
 from tests.web.serving import client_for
@@ -115,3 +116,57 @@ def test_two_groups_put_backups_back_at_once(tmp_path, monkeypatch):
         assert put_back(quick) == 303
         may_end.set()
         assert first.result() == 303
+
+
+def _after_the_first_run(monkeypatch, then):
+    """Let a worker store a command, but lose its answer. `then` is given a way to run it again."""
+    run = WorkerPool.run
+
+    def lose_the_answer(pool, work, asker):
+        run(pool, work, asker)
+        return then(lambda: run(pool, work, asker))
+
+    monkeypatch.setattr(WorkerPool, "run", lose_the_answer)
+
+
+@pytest.mark.parametrize("request_id", [None, "tap"])
+def test_a_worker_that_runs_twice_acts_once_and_is_no_repeat(gathering, monkeypatch, request_id):
+    _after_the_first_run(monkeypatch, lambda again: again())
+    before = gathering.version
+    with running_workers(), asking(Asker("group")):
+        done, is_repeat = gathering.do_once(LONG_WORK, request_id)
+    assert done.lines and not is_repeat
+    assert gathering.version == before + 1
+
+
+def test_a_repeat_of_a_long_command_is_known_wherever_it_is_answered(gathering):
+    with running_workers(), asking(Asker("group")):
+        done, _ = gathering.do_once(LONG_WORK, "tap")
+        assert gathering.do_once(LONG_WORK, "tap") == (done, True)
+    assert gathering.do_once(LONG_WORK, "tap") == (done, True)
+
+
+def test_a_worker_stopped_after_storing_is_reported_as_done(gathering, monkeypatch):
+    def stop(again):
+        raise TooLarge("It was stopped.", "Ask for less.")
+
+    gathering.backup("alone.craft")
+    expected = cw.Campaign("alone.craft").do(LONG_WORK)
+    _after_the_first_run(monkeypatch, stop)
+    with running_workers(), asking(Asker("group")):
+        done, is_repeat = gathering.do_once(LONG_WORK, None)
+    assert (done.command, done.summary, is_repeat) == (expected.command, expected.summary, False)
+
+
+def test_the_server_itself_stores_no_long_command_import_or_pack(gathering, monkeypatch):
+    client, _ = client_for(gathering)
+    prices = {"files": ("prices.csv", b"Item,Price\nLadle,4 cp\n")}
+    monkeypatch.delattr("craftwright.store.tables.Tables.append")
+    with running_workers():
+        answers = [
+            client.post("/api/commands/work", json={"who": "Mira", "hours": 400}),
+            client.post("/api/upload/import", files=prices),
+            client.post("/api/upload/pack", files={"pack": ("ours.toml", PACK)}),
+        ]
+    assert [answer.status_code for answer in answers] == [200] * 3
+    assert gathering.pack.listed("Ladle") and gathering.pack.listed("Gewgaw")

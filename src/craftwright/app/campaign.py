@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self, overload
 
 from craftwright import rulesets
 from craftwright.app.access import check_gm, check_rights, check_seat
+from craftwright.app.background.deferred import built
 from craftwright.app.background.workers import briefly_on_a_server, has_workers, in_worker, in_worker_if_long
 from craftwright.app.backups import checked_bytes, put_back, remembering_damage
 from craftwright.app.base_rules import LATEST, base_of, latest_pack
@@ -50,7 +51,7 @@ from craftwright.campaign.state.view import View
 from craftwright.campaign.work.deadlines import choices_of, supposing
 from craftwright.campaign.work.job_history import superseded
 from craftwright.core.card import Card
-from craftwright.core.effort import NotBrief
+from craftwright.core.effort import NotBrief, briefly, in_steps
 from craftwright.core.errors import Illegal, Refusal, about
 from craftwright.core.files import File, PathLike
 from craftwright.core.model import Document, Report
@@ -75,6 +76,7 @@ if TYPE_CHECKING:
 MAX_LOG_PAGE = 1_000_000
 _QUICK_LOG_PAGE = 1_000
 _MOST_REHEARSALS = 5
+_LOCKED_SECONDS = 0.02  # A worker plays anything longer on a copy, so that the group can play on.
 # An ordinary party's first status takes up to half of this, and would do so in a worker too.
 _QUICK_STATUS_SECONDS = 0.2
 # No preview has this mark. With it, `do` can only repeat an earlier answer or refuse.
@@ -98,6 +100,18 @@ class _Foreseen(NamedTuple):
 
     terms: Terms
     stamp: Stamp
+
+
+class _Receipt(NamedTuple):
+    """What is stored with a command so that it is done once. Either part may be empty.
+
+    Attributes:
+        request: The same for every repeat of a request.
+        attempt: The same for every run of one call in a worker, which may be stopped and run again.
+    """
+
+    request: str
+    attempt: str
 
 
 class Campaign:
@@ -295,6 +309,7 @@ class Campaign:
 
     @in_worker_if_long
     def _foresee(self, command: Command) -> tuple[Preview, _Foreseen]:
+        command = built(command)
         with self._reading() as (view, tables):
             command, stamp = view.bench.command(command.verb, command), self._stamp(tables)
             check_rights(view, self.seat, command)
@@ -361,31 +376,55 @@ class Campaign:
     def _do(
         self, command: Command, request_id: str | None, terms: str | None, foreseen: _Foreseen | None = None
     ) -> tuple[Done, bool]:
+        rehearsal = Rehearsal()
+        if not has_workers():
+            return self._rehearse_and_store(command, request_id, terms, rehearsal, foreseen)
+        with suppress(NotRehearsed, NotBrief):
+            receipt = self._receipt(whole := built(command), request_id)
+            return self._store(whole, receipt, terms, rehearsal, None, foreseen, briefly_on_a_server())
+        attempt = uuid.uuid4().hex
+        try:
+            return self._rehearse_and_store(command, request_id, terms, rehearsal, attempt=attempt)
+        except Refusal:
+            # The worker may have been stopped after it had stored the command.
+            with self._database.transaction() as tables:
+                if not (stored := tables.stored_by(attempt)):
+                    raise
+                reader = DoneReader(tables.view(), stored[0], [], stored[0].waits)
+            return reader.done(), False
+
+    def _receipt(self, command: Command, request_id: str | None, attempt: str = "") -> _Receipt:
         said = request_id and ascii((request_id, self.seat, command.verb, given(command)))
-        receipt = hashlib.sha256(said.encode()).hexdigest()[:32] if said else None
-        rehearsal, prepared = Rehearsal(), None
+        return _Receipt(hashlib.sha256(said.encode()).hexdigest()[:32] if said else "", attempt)
+
+    @in_worker
+    def _rehearse_and_store(
+        self,
+        command: Command,
+        request_id: str | None,
+        terms: str | None,
+        rehearsal: Rehearsal,
+        foreseen: _Foreseen | None = None,
+        attempt: str = "",
+    ) -> tuple[Done, bool]:
+        """Carry out a command. One that needs advice, or is long in a worker, is first played on a copy."""
+        command, prepared = built(command), None
+        receipt = self._receipt(command, request_id, attempt)
         for tries_left in reversed(range(_MOST_REHEARSALS)):
             # If others keep changing what long work relies on, the last try plays it under the lock.
-            pace = briefly_on_a_server() if tries_left else nullcontext()
+            pace = briefly(_LOCKED_SECONDS) if attempt and tries_left else nullcontext()
             with suppress(NotRehearsed, NotBrief):
                 return self._store(command, receipt, terms, rehearsal, prepared, foreseen, pace)
-            rehearsal, prepared = self._rehearse(command, terms, rehearsal)
+            with self._reading(long=True) as (view, _), rehearsal.under_way():
+                prepared = Prepared(*decide(view, self.seat, command, terms, rehearsal))
         raise Illegal(
             "The job kept changing while its advice was worked out.", "Nothing was done. Try again."
         )
 
-    @in_worker
-    def _rehearse(
-        self, command: Command, terms: str | None, rehearsal: Rehearsal
-    ) -> tuple[Rehearsal, Prepared]:
-        """Play a command on a private copy. Return the rehearsal, now with its advice, and the result."""
-        with self._reading(long=True) as (view, _), rehearsal.under_way():
-            return rehearsal, Prepared(*decide(view, self.seat, command, terms, rehearsal))
-
     def _store(
         self,
         command: Command,
-        receipt: str | None,
+        receipt: _Receipt,
         terms: str | None,
         rehearsal: Rehearsal,
         prepared: Prepared | None,
@@ -395,8 +434,10 @@ class Campaign:
         with self._writing, self._database.transaction(write=True) as tables:
             entry: Entry | None
             events: list[Event]
-            if earlier := tables.receipted(receipt) if receipt else None:
-                entry, events, waits = earlier[0], list(earlier[1]), earlier[0].waits
+            own = tables.stored_by(receipt.attempt) if receipt.attempt else None
+            if earlier := own or (tables.receipted(receipt.request) if receipt.request else None):
+                with briefly_on_a_server():
+                    entry, events, waits = earlier[0], list(in_steps(earlier[1])), earlier[0].waits
             else:
                 if prepared and prepared.still_holds(tables):
                     entry, events, waits = prepared.entry(tables), prepared.events, prepared.waits
@@ -407,9 +448,10 @@ class Campaign:
                     events, waits = draft.events, draft.facts.get("waits", {})
                     entry = draft.entry(verb) if events else None
                 if entry:
-                    tables.append(entry := entry.model_copy(update={"via": self._via}), events, receipt)
+                    entry = entry.model_copy(update={"via": self._via})
+                    tables.append(entry, events, receipt.request + receipt.attempt or None)
             reader = DoneReader(tables.view(), entry, events, waits)
-        return reader.done(), bool(earlier)
+        return reader.done(), bool(earlier) and not own
 
     @in_worker_if_long
     def check(self, command: Command) -> Refusal | None:

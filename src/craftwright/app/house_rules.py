@@ -1,10 +1,13 @@
 """Changing a campaign's rules: the command, and what it would do."""
 
 import tomllib
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from craftwright import rulesets
+from craftwright.app.background.deferred import Deferred, sealed
 from craftwright.app.background.workers import in_worker
 from craftwright.app.base_rules import EDITED, base_of
 from craftwright.app.campaign import Campaign
@@ -44,13 +47,21 @@ def balance_in_force(campaign: Campaign) -> Balance:
     return balance(campaign.pack)
 
 
-@in_worker
 def adopting(campaign: Campaign, source: File | str) -> Adopt:
     """The command that adopts a pack's file or a built-in pack, which must be of the campaign's ruleset."""
     return campaign.adopting(resolve(source, campaign.rules.ruleset))
 
 
-@in_worker
+def adoption(campaign: Campaign, file: File) -> Deferred:
+    """The command that reads a pack's file and adopts it, whatever rules are then in force."""
+    return Deferred(build=partial(_over_any_rules, campaign, file))
+
+
+def _over_any_rules(campaign: Campaign, file: File) -> Adopt:
+    # Without `over`, the rules that it replaces, a retry is the same command as the first try.
+    return campaign.adopting(file).model_copy(update={"over": None})
+
+
 def editing(campaign: Campaign, figures: Document) -> Adopt:
     """The command that gives the rules in force these figures."""
     now = pack_in_force(campaign)
@@ -64,6 +75,12 @@ def editing(campaign: Campaign, figures: Document) -> Adopt:
 
 
 @in_worker
+def offer(campaign: Campaign, build: Callable[[], Adopt]) -> tuple[list[Card], Deferred]:
+    """Build a change of rules. Return its preview, and the command for a server to hold meanwhile."""
+    adopt = build()
+    return preview(campaign, adopt), sealed(adopt)
+
+
 def preview(campaign: Campaign, adopt: Adopt) -> list[Card]:
     """What adopting would do, from a trial of the command itself, or else its refusal."""
     before, after = campaign.pack, campaign.trial(adopt)

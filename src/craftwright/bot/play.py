@@ -10,9 +10,11 @@ from pydantic import Field, TypeAdapter, create_model
 
 from craftwright import rulesets
 from craftwright.app.access import check_gm
+from craftwright.app.background.deferred import Deferred
 from craftwright.app.campaign import Campaign
 from craftwright.app.importing.import_options import ImportOptions
 from craftwright.app.importing.imports import SHOWN
+from craftwright.app.importing.offer import offer_import
 from craftwright.app.outfit.report import OutfitPlan
 from craftwright.app.outfit.request import Outfit
 from craftwright.app.play import forecast, play
@@ -29,7 +31,6 @@ from craftwright.bot.uploads import OpenQuestion, held_import, hold_import
 from craftwright.bot.waiting import question, waiting
 from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.jobs import Begin
-from craftwright.campaign.commands.rules import Import
 from craftwright.campaign.state.records import Proposal
 from craftwright.campaign.work.rework import NeedsAnswer
 from craftwright.campaign.work.stint import MAX_ROLLED_HOURS
@@ -359,7 +360,7 @@ class Call:
         return self._read_file(file, options | {"keep": [*options.get("keep", ()), f"{conflict}={side}"]})
 
     def _read_file(self, file: File, options: Document) -> list[Post]:
-        understood = self.campaign.read(file, **options)
+        understood, command = offer_import(self.campaign, [file], options, SHOWN)
         if understood.namesakes:
             name = understood.namesakes[0]
             remedy = f"Import it again, and give namesake as {name}=same or {name}=other."
@@ -370,14 +371,13 @@ class Call:
             buttons = tuple(self._button(text, "keep", held, side) for side, text in conflict.choices.items())
             title = "Nothing is stored yet" + (f": {len(unanswered)} questions" if unanswered[1:] else "")
             return [Post(Card(title, conflict.question), buttons, is_private=True, tone="waiting")]
-        command = Import(goods=understood.goods)
         terms = self.campaign.preview(command).terms
         button = self._button("Store it", "import", hold_import(command), terms, style="success")
-        return [Post(understood.card_of(SHOWN), (button,), is_private=True, tone="waiting")]
+        return [Post(understood.card, (button,), is_private=True, tone="waiting")]
 
     def press_import(self, held: str, terms: str) -> list[Post]:
         try:
-            return self._do(held_import(held, Import), terms)
+            return self._do(held_import(held, Deferred), terms)
         except Changed:
             raise Illegal("The campaign has changed since that preview.", "Attach the file again.") from None
 

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
-from craftwright.campaign.commands.rules import Import
+from craftwright.app.background.deferred import Deferred
 from craftwright.core.errors import TooLarge, Unknown, quoted
 from craftwright.core.files import MEGABYTE, File
 from craftwright.core.model import Document
@@ -21,8 +21,8 @@ class OpenQuestion(NamedTuple):
     conflict: str
 
 
-Held = TypeVar("Held", Import, OpenQuestion)
-_held: dict[str, Import | OpenQuestion] = {}
+Held = TypeVar("Held", Deferred, OpenQuestion)
+_held: dict[str, Deferred | OpenQuestion] = {}
 _lock = threading.Lock()
 
 
@@ -39,7 +39,7 @@ class Upload(NamedTuple):
         return File(self.name, self.fetch())
 
 
-def hold_import(command: Import | OpenQuestion) -> str:
+def hold_import(command: Deferred | OpenQuestion) -> str:
     """Keep an import in memory, and return its name. Only the latest few are kept, since they are large."""
     with _lock:
         _held[name := secrets.token_hex(8)] = command

@@ -5,10 +5,13 @@ nothing unless the caller has asked for the work to be done `briefly`.
 """
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from typing import TypeVar
+
+T = TypeVar("T")
 
 # Work of fewer steps is never stopped, even when it is slow because it is the first of its kind.
 _STEPS_BETWEEN_LOOKS = 50
@@ -45,3 +48,10 @@ def count_step() -> None:
         allowance.steps += 1
         if not allowance.steps % _STEPS_BETWEEN_LOOKS and time.thread_time() > allowance.until:
             raise NotBrief
+
+
+def in_steps(things: Iterable[T]) -> Iterator[T]:
+    """Yield each thing, and count it as a step."""
+    for thing in things:
+        count_step()
+        yield thing

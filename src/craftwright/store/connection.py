@@ -8,6 +8,7 @@ from collections.abc import Callable
 from pathlib import Path, PurePath
 from typing import TypeVar
 
+from craftwright.core.effort import before_waiting
 from craftwright.core.errors import Refusal
 from craftwright.core.files import PathLike
 
@@ -54,6 +55,7 @@ def patiently(name: PathLike, attempt: Callable[[], T]) -> T:
         except sqlite3.OperationalError as error:
             if error_code(error) != sqlite3.SQLITE_BUSY:
                 raise
+        before_waiting.get()()
         if stopping.is_set():
             break
     raise Refusal(f"{name} is still in use.", "Close the program that has it locked, and try again.")

@@ -189,8 +189,12 @@ class Tables:
         return [entry for entry, _ in self.all_entries("WHERE seq > ? AND seq <= ?", after, last)]
 
     def receipted(self, receipt: str) -> tuple[Entry, Iterator[Event]] | None:
-        """The entry that a request with this receipt made."""
-        return next(self.all_entries("WHERE receipt = ?", receipt), None)
+        """The entry that a request with this receipt made. A worker adds its attempt to the receipt's end."""
+        return next(self.all_entries("WHERE receipt BETWEEN ? AND ?", receipt, f"{receipt}~"), None)
+
+    def stored_by(self, attempt: str) -> tuple[Entry, Iterator[Event]] | None:
+        """The entry that a worker stored in this attempt."""
+        return next(self.all_entries("WHERE receipt LIKE ?", f"%{attempt}"), None)
 
     def all_entries(self, where: str = "", *values: object) -> Iterator[tuple[Entry, Iterator[Event]]]:
         """The log, oldest first. Each entry's events are read one at a time, however many they are."""

@@ -13,10 +13,11 @@ from craftwright import rulesets
 from craftwright.api import Odds, Ranking, Result
 from craftwright.app.access import check_gm
 from craftwright.app.campaign import Campaign, Verified
-from craftwright.app.house_rules import balance_in_force
+from craftwright.app.house_rules import adoption, balance_in_force
 from craftwright.app.importing.import_options import KEEP, NAMESAKES, HighQuality, ListOptions
 from craftwright.app.importing.import_tables import ListTable
 from craftwright.app.importing.imports import Understood, list_tables
+from craftwright.app.importing.offer import importing
 from craftwright.app.outfit.report import OutfitPlan
 from craftwright.app.outfit.request import Outfit
 from craftwright.app.pack_checks.balance import Balance
@@ -32,7 +33,6 @@ from craftwright.app.reports.status import Status
 from craftwright.app.reports.story import Story
 from craftwright.app.reports.town_guide import TownGuide
 from craftwright.campaign.commands.base import Command
-from craftwright.campaign.commands.rules import Import
 from craftwright.campaign.work.stint import MAX_ROLLED_HOURS
 from craftwright.core.model import Document, Report, build_all
 from craftwright.core.names import no_match
@@ -342,27 +342,25 @@ def find_tables(
 
 @router.post("/upload/import", dependencies=SLOW, responses=_CHANGED)
 def import_files(table: Table, files: list[UploadFile], asked: Annotated[_ImportOnTerms, Query()]) -> Done:
-    understood = table.read(*files_of(files), **given(asked, *_ImportQuery.model_fields))
-    return table.do(Import(goods=understood.goods), terms=asked.terms)
+    command = importing(table, files_of(files), given(asked, *_ImportQuery.model_fields))
+    return table.do(command, terms=asked.terms)
 
 
 @router.post("/preview/import", dependencies=SLOW)
 def preview_import(table: Table, files: list[UploadFile], asked: Importing) -> Preview:
     """What importing these files would do. Nothing is stored."""
-    return table.preview(Import(goods=read_files(table, files, asked).goods))
+    return table.preview(importing(table, files_of(files), given(asked)))
 
 
 @router.post("/upload/pack", dependencies=SLOW, responses=_CHANGED)
 def adopt(table: Table, pack: UploadFile, terms: Shown = None, key: Key = None) -> Done:
-    # Without `over`, the rules that it replaces, a retry is the same command as the first try.
-    command = table.adopting(files_of([pack])[0]).model_copy(update={"over": None})
-    return table.do(command, request_id=key, terms=terms)
+    return table.do(adoption(table, files_of([pack])[0]), request_id=key, terms=terms)
 
 
 @router.post("/preview/pack", dependencies=SLOW)
 def preview_pack(table: Table, pack: UploadFile) -> Preview:
     """What adopting this pack would do. Nothing is stored."""
-    return table.preview(table.adopting(files_of([pack])[0]))
+    return table.preview(adoption(table, files_of([pack])[0]))
 
 
 for verb, model in VERBS.items():

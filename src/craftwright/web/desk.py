@@ -1,13 +1,16 @@
 """The GM's pages: the desk, uploads and backups."""
 
 import json
+from collections.abc import Callable
 from datetime import date
+from functools import partial
 from urllib.parse import quote
 
 from fastapi import APIRouter
 from starlette.responses import Response
 
 from craftwright.app import house_rules
+from craftwright.app.background.deferred import Deferred
 from craftwright.app.base_rules import LATEST
 from craftwright.campaign.commands.rules import Adopt
 from craftwright.core.card import Card
@@ -33,13 +36,14 @@ def _read_pack(page: PageRequest) -> Response:
     ruleset = page.campaign.rules.ruleset
     with about("pack"):
         if page.field("latest"):
-            return preview_adoption(page, page.campaign.adopting(LATEST))
+            return preview_adoption(page, partial(page.campaign.adopting, LATEST))
         source = ruleset if page.field("builtin") else page.files("pack")[0]
-        return preview_adoption(page, house_rules.adopting(page.campaign, source))
+        return preview_adoption(page, partial(house_rules.adopting, page.campaign, source))
 
 
-def preview_adoption(page: PageRequest, adopt: Adopt) -> Response:
-    return _preview(page, house_rules.preview(page.campaign, adopt), adopt, "Adopt these rules")
+def preview_adoption(page: PageRequest, build: Callable[[], Adopt]) -> Response:
+    cards, command = house_rules.offer(page.campaign, build)
+    return _preview(page, cards, command, "Adopt these rules")
 
 
 def _preview(page: PageRequest, cards: list[Card], upload: object = None, action: str = "") -> Response:
@@ -50,7 +54,7 @@ def _preview(page: PageRequest, cards: list[Card], upload: object = None, action
 def _confirm(page: PageRequest) -> Response:
     page.check_gm()
     ticket = page.field("ticket")
-    if (adopt := page.site.uploads.get(page.slug, ticket, Adopt)) is None:
+    if (adopt := page.site.uploads.get(page.slug, ticket, Deferred)) is None:
         raise Illegal("That preview is no longer held.", "Choose the file, or make the change, again.")
     return page.tell(page.campaign.do(adopt, request_id=ticket), f"{page.base}/desk")
 

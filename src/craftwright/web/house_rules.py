@@ -1,5 +1,6 @@
 """The GM's pages for house rules and the catalogue."""
 
+from functools import partial
 from urllib.parse import urlencode
 
 from fastapi import APIRouter
@@ -39,7 +40,7 @@ def _preview(page: PageRequest) -> Response:
     if at_fault:
         labels = listed(dict.fromkeys(quoted(part.label) for part in at_fault))
         raise Malformed(f"Check {labels} below.", field=at_fault[0].name)
-    return preview_adoption(page, house_rules.editing(page.campaign, figures))
+    return preview_adoption(page, partial(house_rules.editing, page.campaign, figures))
 
 
 @route(router, "/desk/rules", post=_preview, slow=True)

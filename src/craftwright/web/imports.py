@@ -5,8 +5,10 @@ from typing import NamedTuple
 from fastapi import APIRouter
 from starlette.responses import Response
 
+from craftwright.app.background.deferred import Deferred
 from craftwright.app.importing.import_options import ImportOptions
-from craftwright.app.importing.imports import Understood, list_tables
+from craftwright.app.importing.imports import list_tables
+from craftwright.app.importing.offer import offer_import
 from craftwright.core.errors import Illegal, Refusal, about
 from craftwright.core.files import File
 from craftwright.engine.options import given
@@ -18,11 +20,11 @@ router = APIRouter()
 
 
 class _Upload(NamedTuple):
-    """Files that are held for their preview, and how they were last read, if they could be."""
+    """Files that are held for their preview, how they were read, and any command that would store them."""
 
     files: list[File]
     asked: ImportOptions
-    understood: Understood | None
+    command: Deferred | None
 
 
 def _with_worths(posted: Fields) -> Fields:
@@ -43,9 +45,9 @@ def _import(page: PageRequest) -> Response:
     if (held := page.site.uploads.get(page.slug, ticket, _Upload)) is None:
         raise Illegal("That preview is no longer held.", "Choose the file again.")
     # Only what was shown is stored, so a choice that was changed since is previewed first.
-    if page.field("store") and held.understood and asked == held.asked:
+    if page.field("store") and held.command and asked == held.asked:
         try:
-            return page.tell(page.campaign.store(held.understood, request_id=ticket), f"{page.base}/desk")
+            return page.tell(page.campaign.do(held.command, request_id=ticket), f"{page.base}/desk")
         except Refusal as refusal:
             if refusal.field != "keep":
                 raise
@@ -55,10 +57,10 @@ def _import(page: PageRequest) -> Response:
 
 
 def _preview(page: PageRequest, files: list[File], asked: ImportOptions) -> Response:
-    understood = doubt = None
+    understood = command = doubt = None
     try:
         with about("files"):
-            understood = page.campaign.read(*files, **given(asked))
+            understood, command = offer_import(page.campaign, files, given(asked))
     except Refusal as refusal:
         if refusal.field not in ImportOptions.model_fields:
             raise
@@ -67,7 +69,7 @@ def _preview(page: PageRequest, files: list[File], asked: ImportOptions) -> Resp
     return page.render(
         "import.html",
         status=page.status(),
-        ticket=page.site.uploads.put(page.slug, _Upload(files, asked, understood)),
+        ticket=page.site.uploads.put(page.slug, _Upload(files, asked, command)),
         understood=understood,
         doubt=doubt,
         tables=understood.tables if understood else list_tables(files, page.campaign.pack, asked),

@@ -127,7 +127,7 @@ class WorkerPool:
         """Do some work in a worker, and wait for it.
 
         Args:
-            work: A function that can be pickled. It must store nothing, as it may be stopped or run twice.
+            work: A function that can be pickled. It must be safe to stop it, and to run it twice.
             asker: Who wants it.
 
         Returns:

@@ -89,8 +89,8 @@ def briefly_on_a_server(seconds: float | None = None) -> AbstractContextManager[
 def in_worker(function: Callable[P, T]) -> Callable[P, T]:
     """Mark a function or method that may take long.
 
-    It must store nothing, since it may be stopped or run twice. Its arguments and result must pickle.
-    Call it outside any transaction.
+    It may be stopped or run twice, so whatever it stores needs a receipt, as in `Campaign.do`.
+    Its arguments and result must pickle. Call it outside any transaction.
     """
 
     @wraps(function)

@@ -8,10 +8,7 @@ _WORK = frozenset({"work", "answer"})
 
 
 class Prepared:
-    """A command's events, made on a private copy of the campaign, with the records that they relied on.
-
-    Unlike a draft, it can be sent from a worker to the server.
-    """
+    """A command's events, made on a private copy of the campaign, with the records that they relied on."""
 
     def __init__(self, verb: str, draft: Draft) -> None:
         self.events, self.waits = draft.events, draft.facts.get("waits", {})
