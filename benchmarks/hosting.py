@@ -34,6 +34,8 @@ from craftwright.engine.options import given
 from craftwright.web.server import links_file
 
 PARTY = ("Mira", "Tobin", "Brand", "Wren")
+# Workers have low priority, so on a busy machine the heavy neighbour may rightly be refused.
+WORKERS_LIMIT = re.compile(rb"so it was stopped|Too much is being worked out")
 LONG_GATHERING = (
     c.CloseDowntime(),
     c.Configure(free_time=True),
@@ -214,25 +216,26 @@ class Load:
         """Ask for the largest odds, again and again, with a new price each time."""
         for price in range(1_000_000, 0, -1):
             began = time.monotonic()
-            status, _, _ = await browser.fetch(LARGE_ODDS.replace("price=1000000", f"price={price}"))
-            assert status == 200, status
-            self.heavy.append(time.monotonic() - began)
+            status, _, body = await browser.fetch(LARGE_ODDS.replace("price=1000000", f"price={price}"))
+            assert status == 200 or WORKERS_LIMIT.search(body), status
+            if status == 200:
+                self.heavy.append(time.monotonic() - began)
 
     async def store_too_much(self, gm):
         """Import 20,000 rows, and then gather for 100,000 hours in one command."""
 
         async def post(path, body, media_type="application/json"):
             status, _, answer = await gm.send(f"{gm.base}/api/{path}", body, media_type)
-            assert status == 200, (path, status, answer)
+            assert status == 200 or WORKERS_LIMIT.search(answer), (path, status, answer)
+            return status == 200
 
         rows = "".join(f"Thing {number},{number + 1} cp\n" for number in range(20_000))
         part = 'content-disposition: form-data; name="files"; filename="prices.csv"'
         upload = f"--cut\r\n{part}\r\n\r\nItem,Price\n{rows}\r\n--cut--\r\n"
-        await post("upload/import", upload, "multipart/form-data; boundary=cut")
-        self.bulk_stored += 1
+        self.bulk_stored += await post("upload/import", upload, "multipart/form-data; boundary=cut")
         for command in LONG_GATHERING:
-            await post(f"commands/{command.verb}", json.dumps(given(command)))
-        self.bulk_stored += 1
+            is_stored = await post(f"commands/{command.verb}", json.dumps(given(command)))
+        self.bulk_stored += is_stored
 
 
 @contextmanager
