@@ -2,6 +2,7 @@
 
 import asyncio
 import shutil
+from functools import partial
 
 import httpx
 import pytest
@@ -86,3 +87,12 @@ def test_a_players_waiting_pages_hold_up_none_of_their_requests(hourly, as_ann):
     app, headers = as_ann
     told = while_waiting(app, hourly.version, lambda: hourly.do(c.Configure(name="New")), 12, headers)
     assert {answer.text for answer in told} == {str(hourly.version)}
+
+
+def test_a_waiting_page_has_to_ask_again_when_its_link_is_replaced(hourly, tmp_path):
+    client, site = client_for(hourly, tmp_path / "keys.json")
+    link = {"authorization": f"Bearer {site.seats.token('', 'character:1')}"}
+    replace = partial(site.seats.token, "", "character:1", renew=True)
+    (told,) = while_waiting(client.app, hourly.version, replace, headers=link)
+    assert told.text == str(hourly.version)
+    assert client.get(f"/version?after={told.text}", headers=link).status_code == 401

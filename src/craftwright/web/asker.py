@@ -11,6 +11,7 @@ from starlette.responses import Response
 from craftwright.app.background.worker_pool import Abandoned, Asker
 from craftwright.app.background.workers import asking
 from craftwright.app.server.seats import Seat
+from craftwright.store.connection import stopping
 
 
 def _group_of(request: Request) -> Hashable:
@@ -22,7 +23,7 @@ def _group_of(request: Request) -> Hashable:
 
 
 class _Departure:
-    """Watches for the end of a connection. It begins only when first asked, after the body has been read."""
+    """Watches for the end of a connection, or of the server. It begins when first asked."""
 
     def __init__(self, request: Request) -> None:
         self._request, self._loop = request, asyncio.get_running_loop()
@@ -37,7 +38,7 @@ class _Departure:
     def has_happened(self) -> bool:
         if self._watcher is None:
             self._watcher = asyncio.run_coroutine_threadsafe(self._watch(), self._loop)
-        return self._has_happened.is_set()
+        return self._has_happened.is_set() or stopping.is_set()
 
     def stop_watching(self) -> None:
         if self._watcher:

@@ -8,6 +8,7 @@ the campaign's file, so it makes no difference whether a page, the bot or the co
 import asyncio
 import math
 from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -43,13 +44,13 @@ class Updates:
     """The requests that are waiting for a change."""
 
     def __init__(self) -> None:
-        self._waiting: dict[Path, dict[asyncio.Future[None], object]] = {}
+        self._waiting: dict[Path, dict[asyncio.Future[None], tuple[object, Callable[[], bool]]]] = {}
         self._watcher: asyncio.Task[None] | None = None
 
-    def change_to(self, path: Path, seen: object) -> asyncio.Future[None]:
-        """Return a future that ends when a file's marks are no longer `seen`, or the server stops."""
+    def change_to(self, path: Path, seen: object, must_end: Callable[[], bool]) -> asyncio.Future[None]:
+        """Return a future that ends when a file's marks are no longer `seen`, or when it `must_end`."""
         change: asyncio.Future[None] = asyncio.get_running_loop().create_future()
-        self._waiting.setdefault(path, {})[change] = seen
+        self._waiting.setdefault(path, {})[change] = seen, must_end
         change.add_done_callback(lambda _: self._waiting[path].pop(change))
         if self._watcher is None or self._watcher.done():
             self._watcher = asyncio.create_task(self._watch())
@@ -71,8 +72,8 @@ class Updates:
             del self._waiting[path]
             return
         now = _marks_of(path)
-        for change, seen in waiting.items():
-            if (now != seen or stopping.is_set()) and not change.done():
+        for change, (seen, must_end) in waiting.items():
+            if (now != seen or must_end()) and not change.done():
                 change.set_result(None)
 
 
@@ -95,21 +96,27 @@ async def version(request: Request) -> Response:
     """Answer with the campaign's version: at once, or with `after`, when it is no longer that one."""
     updates: Updates = request.app.state.updates
     seat, shown = acting_seat(request, FormData()), request.query_params.get("after")
+    page = PageRequest(request, seat=seat)
+    seats, links = page.site.seats, page.site.seats.link_changes(page.slug)
+
+    def must_end() -> bool:
+        """After a change to the links the page has to ask again, since its own may be the one."""
+        return stopping.is_set() or seats.link_changes(page.slug) != links
+
     # Reading the file also checks the seat's rights, so to begin with only the seat's own reading will do.
-    stamp = await _stamp_now(PageRequest(request, seat=seat), read_by=seat)
+    stamp = await _stamp_now(page, read_by=seat)
     left = asyncio.create_task(_departure(request))
     try:
         with suppress(TimeoutError):
             async with asyncio.timeout(HOLD_SECONDS):
-                while str(stamp.version) == shown and not left.done() and not stopping.is_set():
-                    page = PageRequest(request, seat=seat)
-                    change = updates.change_to(page.site.seats.path(page.slug), stamp.marks)
+                while str(stamp.version) == shown and not left.done() and not must_end():
+                    change = updates.change_to(seats.path(page.slug), stamp.marks, must_end)
                     try:
                         await asyncio.wait([change, left], return_when=asyncio.FIRST_COMPLETED)
                     finally:
                         change.cancel()
                     if not left.done():
-                        stamp = await _stamp_now(page, read_by=None)
+                        stamp = await _stamp_now(PageRequest(request, seat=seat), read_by=None)
     finally:
         left.cancel()
     return PlainTextResponse(str(stamp.version))

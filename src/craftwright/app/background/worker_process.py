@@ -10,7 +10,9 @@ import sys
 import tempfile
 import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from typing import Any, NamedTuple
 
@@ -93,6 +95,20 @@ def _start_method() -> str:
     return "forkserver"
 
 
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """Keep Ctrl-C from a process that is started in the block. It would print a traceback while it loads."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # Starting this would let the signal through again.
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 class WorkerProcess:
     """A process that does one piece of work at a time, and ends when the server does."""
 
@@ -105,7 +121,8 @@ class WorkerProcess:
         self._scratch = tempfile.TemporaryDirectory(prefix=".craftwright-", ignore_cleanup_errors=True)
         arguments = theirs, most_bytes, self._scratch.name, low_priority
         self._process = context.Process(target=_serve, args=arguments, daemon=True)
-        self._process.start()
+        with _deaf_to_ctrl_c():
+            self._process.start()
         theirs.close()
         self._connection.recv_bytes()
 

@@ -153,6 +153,10 @@ class Seats:
         with self._open(slug).view() as view:
             return view.all(Character)
 
+    def link_changes(self, slug: str) -> int:
+        """Return a number that rises when one of a campaign's links is made, changed or revoked here."""
+        return self._tokens.changes[slug]
+
     def seats_of(self, token: str) -> list[Seat]:
         """Return the seats that a token opens: none if it is wrong, and several for several characters."""
         link = self._tokens.find(token)

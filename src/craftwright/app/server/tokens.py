@@ -6,6 +6,7 @@ import secrets
 import sqlite3
 import threading
 import weakref
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
@@ -50,6 +51,9 @@ class Tokens:
     def __init__(self, path: Path | None = None, renew: bool = False) -> None:
         self.path = path.with_suffix(".db") if path else None
         self._write_lock = self._read_lock = threading.RLock()
+        self.changes: Counter[str] = Counter()
+        """How often this process has changed or removed a link of each campaign."""
+        self._changing: list[str] = []
         if self.path is None:
             self._writer = self._reader = self._connect(":memory:")
             return
@@ -94,6 +98,8 @@ class Tokens:
             with self._writer:
                 self._writer.execute("BEGIN IMMEDIATE")
                 yield
+            self.changes.update(self._changing)
+            self._changing.clear()
 
     def _move_in(self, released: Path) -> None:
         try:
@@ -107,7 +113,7 @@ class Tokens:
         released.unlink(missing_ok=True)
 
     def _put(self, link: StoredLink) -> None:
-        slug = "".join(link.name.split(" ", 2)[2:])
+        self._changing.append(slug := _slug_in(link.name))
         row = link.name, link.token, json.dumps(link.seats), link.label, link.made, slug, _digest(link.token)
         self._writer.execute(
             "INSERT INTO links VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (name) DO UPDATE SET "
@@ -154,6 +160,7 @@ class Tokens:
 
     def remove(self, *names: str) -> None:
         with self.transaction():
+            self._changing += map(_slug_in, names)
             self._writer.executemany("DELETE FROM links WHERE name = ?", [(name,) for name in names])
 
     def rename(self, old: str, new: str) -> None:
@@ -163,6 +170,10 @@ class Tokens:
                 self.remove(old)
                 if not _select(self._writer, "name", new):
                     self._put(link._replace(name=new, seats=[new]))
+
+
+def _slug_in(name: str) -> str:
+    return "".join(name.split(" ", 2)[2:])
 
 
 def _select(connection: sqlite3.Connection, column: str, value: str | bytes) -> list[StoredLink]:
