@@ -74,20 +74,20 @@ def test_what_is_the_gms_to_set_waits_as_a_proposal(workshop, command):
     ):
         workshop.do(each)
 
-    def standing():
+    def snapshot():
         return (
             workshop.status().model_dump(exclude={"card", "version", "proposals"}),
             workshop.forecast("1").eml,
             workshop.items().items,
         )
 
-    brand, before = workshop.as_player("Brand"), standing()
+    brand, before = workshop.as_player("Brand"), snapshot()
     assert brand.do(command).proposed
-    assert standing() == before
+    assert snapshot() == before
     with pytest.raises(cw.Forbidden):
         brand.do(c.Approve(proposal="1"))
     workshop.do(c.Approve(proposal="1"))
-    assert (standing() != before, workshop.status().proposals) == (True, [])
+    assert (snapshot() != before, workshop.status().proposals) == (True, [])
 
 
 def test_ordinary_work_needs_no_ones_leave(workshop):

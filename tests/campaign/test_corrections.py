@@ -284,21 +284,21 @@ def test_the_rolls_of_an_older_format_are_corrected_there_and_back(name, tmp_pat
     lines = [e for e in campaign.log(limit=100_000).events if e.throw and e.throw.source == "typed"]
     throws = [e.throw for e in lines if not e.void and not isinstance(e.throw.answer, str)]
 
-    def standing():
+    def snapshot():
         people = campaign.status(forecasts=False).characters
         purses = [(p.coin + p.materials, p.hours_worked, [job.progress for job in p.jobs]) for p in people]
         return purses, sorted((item.name, item.state) for item in campaign.items().items)
 
     corrected = 0
     for throw in throws[:: len(throws) // 6 + 1]:
-        before, which = standing(), {"who": throw.by, "roll": throw.turn}
+        before, which = snapshot(), {"who": throw.by, "roll": throw.turn}
         other = c.Correct(dice=[face - 1 or 2 for face in throw.answer], **which)
         if refusal := campaign.check(other):
             assert isinstance(refusal, cw.Illegal), refusal
             continue
         campaign.do(other)
         campaign.do(c.Correct(dice=throw.answer, **which))
-        assert standing() == before, throw
+        assert snapshot() == before, throw
         corrected += 1
     assert corrected
     campaign.verify()

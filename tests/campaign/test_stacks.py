@@ -197,7 +197,7 @@ def _random_action(rng, who, other, is_hourly):
     return rng.choice(actions)
 
 
-def _standing(campaign):
+def _snapshot(campaign):
     people = campaign.status(forecasts=False).characters
     return rows(campaign), [(p.coin, p.materials, p.hours_worked, len(p.jobs)) for p in people]
 
@@ -235,7 +235,7 @@ def test_buying_fifty_at_once_is_the_same_as_buying_them_one_at_a_time(request, 
             except cw.Refusal as refusal:
                 outcomes.append((type(refusal), refusal.field))
         assert outcomes[:1] == outcomes[1:], command
-        assert _standing(start) == _standing(singly), command
+        assert _snapshot(start) == _snapshot(singly), command
     assert done >= {"damage", "mend", "commission", "use", "sell", "give", "edit-item", "work"}
     assert done & {"salvage", "repair"}
     start.verify()

@@ -92,7 +92,7 @@ def game(request, ruleset):
     return cw.Campaign(GAME)
 
 
-def standing(path=GAME):
+def snapshot(path=GAME):
     """Status, items and money, with an entry for each character and item."""
     status, items = data(f"-c {path} status"), data(f"-c {path} items")["items"]
     characters = status.pop("characters")
@@ -125,11 +125,11 @@ def report_lines(card):
 
 def assert_sound(game, recorded):
     """It stands as recorded, verifies, and comes through a new export whole."""
-    assert_holds(standing(), recorded)
+    assert_holds(snapshot(), recorded)
     game.verify()
     game.export("again.json")
     cw.Campaign.restore("again.json", "again.craft").verify()
-    assert_holds(standing("again.craft"), recorded)
+    assert_holds(snapshot("again.craft"), recorded)
     assert history("again.craft") == history()
 
 
@@ -192,7 +192,7 @@ def test_old_commands_are_undone_back_to_the_founding_and_redone(game, ruleset):
 )
 def test_repeating_an_old_import_adds_nothing(game, ruleset, name):
     game.store(game.read(FIXTURES / name))
-    assert_holds(standing(), EXPECTED[ruleset]["standing"])
+    assert_holds(snapshot(), EXPECTED[ruleset]["standing"])
     assert sorted(article.name for article in game.articles().articles) == EXPECTED[ruleset]["articles"]
 
 

@@ -19,7 +19,7 @@ from craftwright.core.model import Document
 from craftwright.core.names import key, search
 from craftwright.web.forms import Fields, FilledForm, Form, edited, read_form
 from craftwright.web.page import PageRequest, route
-from craftwright.web.wish_rows import WishRow, new_row, posted_rows, rows_of, shown_row
+from craftwright.web.wish_rows import WantRow, new_row, posted_rows, rows_of, shown_row
 
 if TYPE_CHECKING:
     from craftwright.app.outfit.report import OutfitPlan
@@ -29,7 +29,7 @@ _MATCHES = 6
 router = APIRouter()
 
 
-def _kept_rows(view: View) -> list[WishRow]:
+def _kept_rows(view: View) -> list[WantRow]:
     return rows_of(view, (line for kept in view.all(WishList) for line in kept.asked.get("wants", ())))
 
 
@@ -46,7 +46,7 @@ def _name_to_add(view: View, fields: Fields) -> str:
     return str(fields.get("add_wish") or typed).strip()
 
 
-def _rows(view: View, fields: Fields) -> list[WishRow]:
+def _rows(view: View, fields: Fields) -> list[WantRow]:
     """Return the list as it should now stand, after any tap on Add or Remove."""
     if "has_rows" not in fields:
         return rows_of(view, _linked_lines(fields)) or _kept_rows(view)

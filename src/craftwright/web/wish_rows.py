@@ -15,7 +15,7 @@ _NAME_FIELD = re.compile(r"wish\.(\d{1,6})\.name")
 
 
 @dataclass(frozen=True)
-class WishRow:
+class WantRow:
     """One thing that is wanted, as typed. Each part is a field of the form."""
 
     name: str
@@ -39,21 +39,21 @@ class WishRow:
 class ShownRow:
     """A row, with the choices to offer in it and whatever is wrong with it."""
 
-    row: WishRow
+    row: WantRow
     qualities: dict[str, str] = field(default_factory=dict)
     holds: list[str] = field(default_factory=list)
     needs_price: bool = False
     refusal: Refusal | None = None
 
 
-def posted_rows(fields: Fields) -> list[WishRow]:
+def posted_rows(fields: Fields) -> list[WantRow]:
     """Return the rows that a form sent, in their order."""
     numbers = [found[1] for name in fields if (found := _NAME_FIELD.fullmatch(name))]
     check_size(len(numbers) - 1)  # One too many can still be drawn, and so removed.
-    return [WishRow(*(str(fields.get(f"wish.{n}.{part}", "")).strip() for part in _PARTS)) for n in numbers]
+    return [WantRow(*(str(fields.get(f"wish.{n}.{part}", "")).strip() for part in _PARTS)) for n in numbers]
 
 
-def rows_of(view: View, lines: Iterable[str]) -> list[WishRow]:
+def rows_of(view: View, lines: Iterable[str]) -> list[WantRow]:
     """Return a row for each line of a list that was kept, or that came in a link."""
     reader, rows = want_reader(view), []
     for line in lines:
@@ -61,7 +61,7 @@ def rows_of(view: View, lines: Iterable[str]) -> list[WishRow]:
             parts = reader.read(line)
             owner = view.holder(parts["owner"]).id if "owner" in parts else ""
         except Refusal:
-            rows.append(WishRow(line, price_is_for="each"))
+            rows.append(WantRow(line, price_is_for="each"))
             continue
         row = new_row(view, parts["name"])
         quality = f"quality {parts['quality']}" if "quality" in parts else ""
@@ -81,15 +81,15 @@ def rows_of(view: View, lines: Iterable[str]) -> list[WishRow]:
     return rows
 
 
-def new_row(view: View, name: str) -> WishRow:
+def new_row(view: View, name: str) -> WantRow:
     """Return a row for one of this thing, or for one batch if it is made in batches."""
     if article := view.pack.listed(name):
         batch = view.bench.ruleset.entry(view.rules, article).batch
-        return WishRow(article.name, str(batch), price_is_for="each")
-    return WishRow(label(name), price_is_for="each")
+        return WantRow(article.name, str(batch), price_is_for="each")
+    return WantRow(label(name), price_is_for="each")
 
 
-def shown_row(view: View, row: WishRow) -> ShownRow:
+def shown_row(view: View, row: WantRow) -> ShownRow:
     """Return what the page needs to draw a row, having checked the row by itself."""
     shown, outfitter = ShownRow(row), view.bench.outfitter
     members = {key(name): lines for name, lines in sets(view).items()}.get(key(row.name), ())

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from craftwright.campaign.state.records import Item, JobRecord, Stash, Want, Wish
+from craftwright.campaign.state.records import Item, JobRecord, Stash, TrackedWant, Want
 from craftwright.campaign.state.view import View
 from craftwright.core.names import key
 
@@ -18,7 +18,7 @@ class Holdings:
         items: For each place in the list that items serve, each of those items and how many of it.
     """
 
-    def __init__(self, view: View, wants: Sequence[Want], earlier: Sequence[Wish], due: int) -> None:
+    def __init__(self, view: View, wants: Sequence[Want], earlier: Sequence[TrackedWant], due: int) -> None:
         """Match the list.
 
         Args:
@@ -32,7 +32,7 @@ class Holdings:
         self._on_a_bench = {item for job in self._jobs.values() for item in job.item_ids}
         self._used = Counter[str]()
         self.items: dict[int, list[tuple[Item, int]]] = {}
-        self.lines = [Wish(want=want) for want in wants]
+        self.lines = [TrackedWant(want=want) for want in wants]
         self._keep(earlier)
         self._find_items()
         self._find_jobs()
@@ -57,10 +57,10 @@ class Holdings:
             return item.commission.town
         return None
 
-    def _keep(self, earlier: Sequence[Wish]) -> None:
+    def _keep(self, earlier: Sequence[TrackedWant]) -> None:
         """Keep each earlier line whose job is still going, or whose item is still what was wanted."""
         for line in earlier:
-            places = (n for n, each in enumerate(self.lines) if each == Wish(want=line.want))
+            places = (n for n, each in enumerate(self.lines) if each == TrackedWant(want=line.want))
             if (place := next(places, None)) is None:
                 continue
             job = self._view.maybe(line.job) if line.job else None
@@ -124,7 +124,7 @@ class Holdings:
             want = wants[place]
             items = sorted(suitable[want], key=lambda item: (item.owner != want.owner, demand[item.id]))
             if self._take(place, items):
-                self.lines[place] = Wish(want=want, item=self.items[place][0][0].id)
+                self.lines[place] = TrackedWant(want=want, item=self.items[place][0][0].id)
 
     def _will_serve(self, job: JobRecord, want: Want) -> bool:
         if key(job.name) != key(want.name) or want.owner not in (None, job.recipient or job.owner):
@@ -139,4 +139,4 @@ class Holdings:
         for place in sorted(wants, key=lambda place: len(suitable[wants[place]])):
             if job := next((job for job in suitable[wants[place]] if job.id not in taken), None):
                 taken.add(job.id)
-                self.lines[place] = Wish(want=wants[place], job=job.id)
+                self.lines[place] = TrackedWant(want=wants[place], job=job.id)

@@ -27,7 +27,7 @@ def lasting(paid_in: str) -> str:
     return "money lasts" if paid_in == COIN else "materials last"
 
 
-class WishStatus(Model):
+class WishListStatus(Model):
     """The kept wish list, up to the day that it is due. `missing` has what nothing serves any longer.
 
     `p_ready` is `p_in_time`, the chance of the work being done in time and as wanted, times `p_money`,

@@ -7,7 +7,7 @@ from pydantic import Field, InstanceOf
 
 from craftwright.app.outfit import gap
 from craftwright.app.outfit.itemised import merged_lines, plan_lines
-from craftwright.app.outfit.lines import PlanLine, WishStatus
+from craftwright.app.outfit.lines import PlanLine, WishListStatus
 from craftwright.app.outfit.provisions import supply_rows
 from craftwright.app.outfit.searched import Searched
 from craftwright.app.outfit.situation import Situation
@@ -167,14 +167,14 @@ def _chances(found: Readiness) -> Document:
     return {"p_ready": found.chance, "p_in_time": found.in_time_chance, "p_money": found.money_chance}
 
 
-def wish_status(situation: Situation) -> WishStatus:
+def wish_status(situation: Situation) -> WishListStatus:
     found = readiness(situation.problem(), ())
     lines = [
         n
         for place, n in enumerate(plan_lines(situation, Outcome((), 0, found)))
         if place not in situation.open
     ]
-    return WishStatus(
+    return WishListStatus(
         due_day=situation.due,
         deadline=situation.due_text,
         is_due=situation.is_past_due,

@@ -23,8 +23,8 @@ from craftwright.campaign.state.records import (
     Holder,
     JobRecord,
     Stash,
+    TrackedWant,
     Want,
-    Wish,
     WishList,
     Worker,
 )
@@ -152,7 +152,7 @@ class Situation:
         self.released = [job for job, _ in own if job.queued and (releases or job in self.needless)]
         for job in self.released:
             del self.jobs[job.id]
-            self.lines = [Wish(want=line.want) if line.job == job.id else line for line in self.lines]
+            self.lines = [TrackedWant(want=line.want) if line.job == job.id else line for line in self.lines]
         self.open = [n for n, line in enumerate(self.lines) if not (line.job or line.item)]
         self.wants: list[Want] = [self.lines[n].want for n in self.open]
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import Field
 
-from craftwright.app.outfit.lines import WishStatus
+from craftwright.app.outfit.lines import WishListStatus
 from craftwright.app.previews.preview_lines import Effect
 from craftwright.app.reports.timeline import TEXT_KEY, Timeline, timeline_table
 from craftwright.app.reports.towns import TownStatus, towns_table
@@ -218,7 +218,7 @@ class Status(CampaignFacts, Report):
     stash: HolderStatus
     proposals: list[ProposalStatus]
     answers: list[ProposalAnswer] = []
-    wishes: WishStatus | None = None
+    wishes: WishListStatus | None = None
     artisans: list[ArtisanStatus] = []
     artisans_elsewhere: list[ArtisanStatus] = []
     on_order: list[OnOrder] = []

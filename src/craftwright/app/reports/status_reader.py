@@ -5,7 +5,7 @@ from functools import partial
 
 from craftwright.app.forecasts.queues import Queues
 from craftwright.app.outfit.deadline import is_followed
-from craftwright.app.outfit.lines import WishStatus
+from craftwright.app.outfit.lines import WishListStatus
 from craftwright.app.reports.proposals import proposal_facts, unread_deliveries
 from craftwright.app.reports.status import HolderStatus, Status, prompt_of, status_card
 from craftwright.app.reports.timeline_reader import TimelineReader
@@ -62,7 +62,7 @@ def _commissions(view: View, seat: str) -> Document:
     }
 
 
-def _wishes(view: View) -> Callable[[], WishStatus | None]:
+def _wishes(view: View) -> Callable[[], WishListStatus | None]:
     from craftwright.app.outfit.report import (
         wish_status,
     )  # Only a campaign with a wish list needs NumPy here.

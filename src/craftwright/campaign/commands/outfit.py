@@ -11,8 +11,8 @@ from craftwright.campaign.state.records import (
     Character,
     Item,
     JobRecord,
+    TrackedWant,
     WantSet,
-    Wish,
     WishList,
     kind_of,
 )
@@ -51,7 +51,7 @@ class StartPlan(Command):
 
     def _dropped_wants(self, view: View) -> list[str]:
         """Return the names of what the party's wish list holds, and this plan's list does not."""
-        wanted = Counter(Wish.model_validate(line).want for line in self.wishes["lines"])
+        wanted = Counter(TrackedWant.model_validate(line).want for line in self.wishes["lines"])
         kept = Counter(line.want for wishes in view.all(WishList) for line in wishes.lines)
         return [want.name for want in kept - wanted]
 
@@ -70,7 +70,7 @@ class StartPlan(Command):
     def apply(self, draft: Draft) -> None:
         if not self.basis.items() <= basis_of(draft).items():
             raise Illegal("Time or work has moved on since this plan was made.", "Drop it, and plan again.")
-        lines = [Wish.model_validate(line) for line in self.wishes["lines"]]
+        lines = [TrackedWant.model_validate(line) for line in self.wishes["lines"]]
 
         for step in self.steps:
             fields, since = dict(step), len(draft.events)
@@ -83,7 +83,7 @@ class StartPlan(Command):
                     for i, edit in e.edits.items()
                     if edit.before is None
                 }
-                lines[line] = Wish(
+                lines[line] = TrackedWant(
                     want=lines[line].want, job=new.get(JobRecord.kind), item=new.get(Item.kind)
                 )
         fields = self.wishes | {"lines": tuple(lines)}

@@ -460,7 +460,7 @@ class Want(Model):
     make_only: bool = False
 
 
-class Wish(Model):
+class TrackedWant(Model):
     """A want, with the job that is to make it or the item that was got for it."""
 
     want: Want
@@ -477,7 +477,7 @@ class WishList(Record):
 
     kind = "wishes"
     asked: Document
-    lines: tuple[Wish, ...]
+    lines: tuple[TrackedWant, ...]
     due: int
     until: dict[str, Exact]
     spent: Exact = ZERO
