@@ -1,5 +1,6 @@
 """A card: what to tell the table, free of any one way of showing it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 RULING_MARK = "†"
@@ -35,6 +36,16 @@ class Table:
     title: str
     head: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
+
+
+def bullets(title: str, lines: Iterable[str]) -> Table:
+    """Return sentences as a table of one column, which front ends draw as a list."""
+    return Table(title, ("",), tuple((line,) for line in lines))
+
+
+def with_rows(*tables: Table) -> tuple[Table, ...]:
+    """Return the tables that are not empty."""
+    return tuple(table for table in tables if table.rows)
 
 
 @dataclass(frozen=True)
