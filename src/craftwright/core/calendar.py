@@ -19,6 +19,11 @@ def show_hours(hours: Fraction | float) -> str:
     return _minutes(hours) if is_short(hours) else f"{show(hours)} h"
 
 
+def hours_in_words(hours: Fraction | float) -> str:
+    """Return a time for a sentence, like `19 hours`, or in minutes if it is under an hour."""
+    return _minutes(hours) if is_short(hours) else counted(hours, "hour")
+
+
 def _minutes(hours: Fraction | float) -> str:
     return counted(max(round(hours * 60), 1), "minute")
 
@@ -53,16 +58,12 @@ class Calendar(Model):
 
     def show(self, hours: Fraction | int) -> str:
         """An exact time in days and hours: `19 days 2 h`. Under an hour, it is in minutes."""
-        if is_short(hours):
-            return _minutes(hours)
         days, rest = divmod(hours, self.day_hours)
         parts = [counted(days, "day")] if days else []
-        return " ".join([*parts, f"{show(rest)} h"] if rest or not days else parts)
+        return " ".join([*parts, show_hours(rest)] if rest or not days else parts)
 
     def roughly(self, hours: float) -> str:
         """An estimate: hours for a short job, days for a longer one."""
-        if is_short(hours):
-            return _minutes(hours)
         if hours < 2 * self.day_hours:
-            return counted(float(hours), "hour")
+            return hours_in_words(float(hours))
         return counted(float(hours) / self.day_hours, "day")

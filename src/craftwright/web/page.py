@@ -26,6 +26,7 @@ from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.jobs import BaseEditJob, Begin
 from craftwright.campaign.work.deadlines import as_typed
 from craftwright.core import numbers
+from craftwright.core.calendar import show_hours
 from craftwright.core.errors import Forbidden, Malformed, Refusal, TooLarge, Unknown, listed
 from craftwright.core.files import MAX_FILES, File
 from craftwright.core.model import Document
@@ -58,6 +59,7 @@ TEMPLATES = _Templates(
     auto_reload=False,
 )
 TEMPLATES.globals.update(static=static_address, builtin_pack=builtin)
+TEMPLATES.filters["hours"] = show_hours
 TEMPLATES.filters.update(show=numbers.show, signed=numbers.signed, percent=numbers.percent, listed=listed)
 
 

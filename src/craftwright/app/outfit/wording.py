@@ -8,11 +8,12 @@ from craftwright.app.outfit.searched import Searched
 from craftwright.app.outfit.situation import Situation
 from craftwright.app.outfit.tradeoffs import Tradeoff
 from craftwright.campaign.state.records import COIN, Want
+from craftwright.core.calendar import show_hours
 from craftwright.core.card import Figure, Table
 from craftwright.core.errors import listed
 from craftwright.core.money import Coinage
 from craftwright.core.names import key
-from craftwright.core.numbers import counted, percent, show
+from craftwright.core.numbers import counted, percent
 from craftwright.engine.findings import some
 from craftwright.planner.problem import paid_at_once
 from craftwright.planner.readiness import Readiness
@@ -45,7 +46,7 @@ def line_tables(situation: Situation, outcome: Outcome, lines: list[tuple[Want, 
             (
                 named(want, n),
                 situation.date(n.finish_day) if n.finish_day else "?",
-                f"{show(n.mean_hours)} h",
+                show_hours(n.mean_hours),
                 coins.estimate(n.mean_cost),
                 n.terms,
             )
@@ -164,7 +165,7 @@ def plan_facts(situation: Situation, found: Readiness, lines: list[PlanLine]) ->
         facts.append(Figure(lasting(situation.what).capitalize(), percent(found.money_chance)))
     facts.append(Figure("Likely cost", situation.rules.coins.estimate(sum(line.mean_cost for line in lines))))
     if hours := sum(line.mean_hours for line in lines):
-        facts.append(Figure("Work in all", f"{show(hours)} h"))
+        facts.append(Figure("Work in all", show_hours(hours)))
     return tuple(facts)
 
 

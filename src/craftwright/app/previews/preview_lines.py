@@ -10,10 +10,9 @@ from craftwright.campaign.commands.terms import Terms
 from craftwright.campaign.state.effects import Effects, ItemEffect, JobEffect
 from craftwright.campaign.state.records import Stash
 from craftwright.campaign.state.view import View
-from craftwright.core.calendar import is_short, show_hours
+from craftwright.core.calendar import hours_in_words
 from craftwright.core.errors import listed
 from craftwright.core.model import Model
-from craftwright.core.numbers import counted
 
 _MOST_LINES_OF_A_KIND = 12
 
@@ -148,7 +147,7 @@ def _purse_lines(view: View, effects: Effects) -> Iterator[_Line]:
 
 
 def _hours(hours: Fraction | int) -> str:
-    return show_hours(hours) if is_short(hours) else counted(hours, "hour")
+    return hours_in_words(hours)
 
 
 def _hours_lines(view: View, effects: Effects, likely: dict[str, Fraction]) -> Iterator[_Line]:

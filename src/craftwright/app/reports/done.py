@@ -10,10 +10,11 @@ from craftwright.app.reports.status import Prompt, prompt_of
 from craftwright.campaign.state.events import Entry, Event
 from craftwright.campaign.state.records import Character, Item, JobRecord, Proposal, kind_of
 from craftwright.campaign.state.view import View
+from craftwright.core.calendar import show_hours
 from craftwright.core.card import Card, Table
 from craftwright.core.errors import listed
 from craftwright.core.model import Report
-from craftwright.core.numbers import counted, show
+from craftwright.core.numbers import counted
 from craftwright.core.verdict import BAD_OUTCOMES, Outcome
 
 _BRIEF, _FEW = 24, 3
@@ -159,7 +160,7 @@ def _batches(view: View, events: list[Event]) -> list[str]:
         )
         spent = -sum(move.amount for event in own for move in event.moves if move.holder == owner)
         took = [
-            f"{show(sum(event.hours for event in own if event.hours))} h",
+            show_hours(sum(event.hours for event in own if event.hours)),
             *([view.rules.coins.show(spent)] if spent > 0 else []),
         ]
         what = f"{len(ends):,} × {name}" if ends[1:] else ends[0].title

@@ -14,10 +14,10 @@ from craftwright.campaign.state.records import (
 )
 from craftwright.campaign.state.view import View
 from craftwright.campaign.work.job_history import superseded
+from craftwright.core.calendar import show_hours
 from craftwright.core.card import Card, Table
 from craftwright.core.errors import Illegal
 from craftwright.core.model import Document, Report
-from craftwright.core.numbers import show
 from craftwright.store.rows import dumps
 from craftwright.store.tables import Logged, Tables
 
@@ -78,7 +78,7 @@ def _doings(view: View, tables: Tables, who: str, found: list[Logged]) -> list[s
     mine: list[Event] = [event for *_, event in found if who in event.who]
     hours, coins = sum((event.hours for event in mine), ZERO), view.rules.coins
     hours += sum(event.correction.hours.get(who, ZERO) for event in mine if event.correction)
-    lines = [f"Worked {show(hours)} h."] if hours else []
+    lines = [f"Worked {show_hours(hours)}."] if hours else []
     lines += [
         f"{view.settings.dates.heading(event.day)}: {event.text}" for event in mine if event.kind in _TOLD
     ]

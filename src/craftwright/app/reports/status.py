@@ -14,6 +14,7 @@ from craftwright.campaign.state.records import JobRecord, Market
 from craftwright.campaign.state.view import View
 from craftwright.campaign.work.orders import question
 from craftwright.campaign.work.returned_time import ReturnedTime
+from craftwright.core.calendar import show_hours
 from craftwright.core.card import Card, Figure, Table
 from craftwright.core.dates import Dates
 from craftwright.core.errors import listed
@@ -81,7 +82,7 @@ class Helping(Model):
     hours_booked: Number
 
     def __str__(self) -> str:
-        booked = f", with up to {show(self.hours_booked)} h booked" if self.hours_booked else ""
+        booked = f", with up to {show_hours(self.hours_booked)} booked" if self.hours_booked else ""
         return f"Helps {self.crafter} with {self.title}{booked}."
 
 
@@ -277,8 +278,8 @@ def status_card(status: Status, seat: str, abilities: str, more: list[Table]) ->
             c.abilities,
             rules.coins.show(c.coin),
             *(c.stock_text(rules) for _ in stock),
-            f"{show(c.hours_worked)} h",
-            dates.cell(c.day) if c.hours_left is None else f"{show(c.hours_left)} h",
+            show_hours(c.hours_worked),
+            dates.cell(c.day) if c.hours_left is None else show_hours(c.hours_left),
         )
         for c in status.characters
     )

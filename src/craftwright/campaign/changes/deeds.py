@@ -8,9 +8,8 @@ from typing import NamedTuple
 from craftwright.campaign.state.events import REVERSALS, Event, Move
 from craftwright.campaign.state.records import COIN, ZERO, JobRecord
 from craftwright.campaign.state.view import View
-from craftwright.core.calendar import is_short, show_hours
+from craftwright.core.calendar import hours_in_words
 from craftwright.core.errors import listed
-from craftwright.core.numbers import counted
 
 _WORK = ("stint", "roll", "test", "wait", "finish")
 _ALONG_WITH_WORK = ("mishap", "noise", "payment", "day")
@@ -87,7 +86,7 @@ def _work(view: View, events: Sequence[Event]) -> Deed:
     last = next((event for event in reversed(events) if event.kind != "stint"), events[-1])
     crafter, name = view.name(last.who[0]), job.name if job else "a job that was later undone"
     hours = sum((event.hours for event in events if event.kind == "stint"), ZERO)
-    time = show_hours(hours) if is_short(hours) else counted(hours, "hour")
+    time = hours_in_words(hours)
     finishes = [event for event in events if event.kind == "finish"]
     jobs = len({event.job for event in events})
     what = f"{jobs:,} × {name}" if jobs > 1 else name

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from craftwright.campaign.state.effects import Effects, ItemEffect, JobEffect
 from craftwright.campaign.state.view import View
+from craftwright.core.calendar import hours_in_words
 from craftwright.core.errors import listed
 from craftwright.core.numbers import counted
 
@@ -65,7 +66,7 @@ def _job(view: View, job: JobEffect | None) -> str:
     if job.size and job.size.price is not None:
         facts.append(f"{coins.show(job.size.price)} of work")
     if job.size and job.size.hours:
-        facts.append(counted(job.size.hours, "hour"))
+        facts.append(hours_in_words(job.size.hours))
     if job.size and job.size.cost_a_day:
         facts.append(f"{coins.show(coins.payable(job.size.cost_a_day))} a day")
     verb = {"starts": "start", "changes": "go on", "ends": "end"}[job.change]
@@ -88,5 +89,5 @@ def _figures(view: View, proposed: Effects, now: Effects) -> Iterator[str]:
             if was != is_now:
                 yield f"{view.name(who)} would now {words(is_now)}, not {words(was)}."
     for who in now.asks_longer_of(proposed):
-        limit = counted(proposed.most_hours.get(who) or 0, "hour")
+        limit = hours_in_words(proposed.most_hours.get(who) or 0)
         yield f"It could now take more than the proposed {limit} of {view.name(who)}'s time."

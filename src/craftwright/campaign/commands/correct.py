@@ -11,9 +11,9 @@ from craftwright.campaign.state.records import ZERO, Character, Item, JobRecord,
 from craftwright.campaign.state.view import View
 from craftwright.campaign.work.job_history import JobHistory
 from craftwright.campaign.work.rework import Rework, shown
+from craftwright.core.calendar import show_hours
 from craftwright.core.errors import Illegal
 from craftwright.core.model import Document
-from craftwright.core.numbers import show
 from craftwright.engine.options import Argument, Option, Words, given
 
 _WHICH = Option("The roll's number in the log. By default, the last typed.")
@@ -94,7 +94,7 @@ class Correct(Command):
         draft.note("adjustment", " ".join(_difference(rework)), *people, **where)
         if now.gone:
             made = draft.get(Item, now.item) if now.item else None
-            text = f"{draft.name(record.owner)} finishes {record.title} in {show(now.hours_done)} h."
+            text = f"{draft.name(record.owner)} finishes {record.title} in {show_hours(now.hours_done)}."
             text += f" Item {made.number} is {_state(draft, made)}." if made and not made.gone else ""
             draft.note("finish", text, record.owner, card=rework.card, **where)
             if not record.gone:
@@ -205,7 +205,7 @@ def _difference(rework: Rework) -> list[str]:
         elif _state(before, old) != _state(draft, new):
             said.append(f"Item {new.number} is now {_state(draft, new)}. It was {_state(before, old)}.")
     for who, hours in rework.hours.items():
-        said.append(f"{draft.name(who)} worked {show(abs(hours))} h {'more' if hours > 0 else 'less'}.")
+        said.append(f"{draft.name(who)} worked {show_hours(abs(hours))} {'more' if hours > 0 else 'less'}.")
     had, has = before.get(Character, was.owner), draft.get(Character, was.owner)
     for change, noun in ((has.coin - had.coin, ""), (has.materials - had.materials, " of materials")):
         if change:

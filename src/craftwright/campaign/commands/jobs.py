@@ -24,9 +24,9 @@ from craftwright.campaign.state.effects import Effects
 from craftwright.campaign.state.records import JobRecord, is_holder
 from craftwright.campaign.state.view import View
 from craftwright.campaign.work.deadlines import deadline_text, fix_deadline
+from craftwright.core.calendar import hours_in_words
 from craftwright.core.errors import Illegal, Refusal, TooLarge, listed
 from craftwright.core.model import Amount, Document, Label
-from craftwright.core.numbers import counted
 from craftwright.engine.options import Argument, Option, given
 from craftwright.engine.recipe import NO_RECIPE, Component, Recipe
 from craftwright.engine.rules import Article
@@ -368,6 +368,6 @@ class Abandon(OnJob):
             cause = f"{record.title} has a Bad Thing to settle."
             raise Illegal(cause, "Settle it first: work the job, and answer.")
         draft.change(record, gone=True, waiting=None, prompt=None)
-        hours = counted(record.hours_done, "hour")
+        hours = hours_in_words(record.hours_done)
         text = f"{draft.name(record.owner)} abandons {record.title} after {hours}."
         draft.note("abandon", text, record.owner, job=record.id)

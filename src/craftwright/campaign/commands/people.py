@@ -26,9 +26,10 @@ from craftwright.campaign.state.draft import Draft
 from craftwright.campaign.state.effects import Effects
 from craftwright.campaign.state.records import COIN, Character, Holder, Item, Town
 from craftwright.campaign.state.view import View
+from craftwright.core.calendar import show_hours
 from craftwright.core.errors import Illegal, Malformed, about, listed
 from craftwright.core.model import Amount, Document, Label
-from craftwright.core.numbers import counted, show, signed
+from craftwright.core.numbers import counted, signed
 from craftwright.core.signs import SIGNED, Step, stepped
 from craftwright.engine.findings import some
 from craftwright.engine.options import Option, given
@@ -138,10 +139,10 @@ class BaseAdjust(Command):
             pace = draft.pace(character.id)
             used, left = (draft.spent_to(character) - draft.settings.hour) * pace, draft.hours_left(character)
             if left is not None and hours > left:
-                cause = f"{character.name} has only {show(left)} h of this downtime left."
+                cause = f"{character.name} has only {show_hours(left)} of this downtime left."
                 raise Illegal(cause, "Give fewer hours.", "hours")
             if used + hours < 0:
-                cause = f"{character.name} has spent only {show(used)} h."
+                cause = f"{character.name} has spent only {show_hours(used)}."
                 raise Illegal(cause, "Give back no more than that.", "hours")
             draft.change(character, spent_to=draft.spent_to(character) + hours / pace)
             changes.append(f"{signed(hours)} h spent")

@@ -11,9 +11,10 @@ from craftwright.campaign.state.draft import Draft
 from craftwright.campaign.state.records import Character, Downtime
 from craftwright.campaign.state.view import View
 from craftwright.campaign.work.orders import question
+from craftwright.core.calendar import show_hours
 from craftwright.core.errors import Illegal, about, listed
 from craftwright.core.model import Amount, Document, Remark
-from craftwright.core.numbers import Typed, counted, show
+from craftwright.core.numbers import Typed, counted
 from craftwright.engine.options import Argument, Option, given
 
 MAX_DAYS = 36_500
@@ -82,7 +83,7 @@ def downtime_text(view: View, downtime: Downtime) -> str:
 
 
 def unused_text(view: View, unused: dict[str, Fraction]) -> str:
-    hours = [f"{view.name(who)} {show(left)} h" for who, left in unused.items()]
+    hours = [f"{view.name(who)} {show_hours(left)}" for who, left in unused.items()]
     return f"Unused: {listed(hours)}." if hours else ""
 
 

@@ -7,10 +7,10 @@ from craftwright.campaign.state.draft import Draft
 from craftwright.campaign.state.records import ZERO, Character, JobRecord, Order, Worker
 from craftwright.campaign.state.view import View
 from craftwright.campaign.work.stint import Halt, Stint, WorkSession
+from craftwright.core.calendar import hours_in_words
 from craftwright.core.dice import Cup
 from craftwright.core.errors import Illegal, Refusal, listed
 from craftwright.core.needs import Need, Roll
-from craftwright.core.numbers import counted
 from craftwright.engine.driver import still_asked
 from craftwright.engine.findings import some
 
@@ -169,6 +169,6 @@ def conclude(session: WorkSession, halts: Halts) -> None:
         names = dict.fromkeys(draft.name(event.who[0]) for event in stints)
         hours = sum(event.hours for event in stints)
         jobs = dict.fromkeys(draft.get(JobRecord, event.job).name for event in stints if event.job)
-        time = counted(hours, "hour") + (" in all" if len(names) > 1 else "")
+        time = hours_in_words(hours) + (" in all" if len(names) > 1 else "")
         verb = "works" if len(names) == 1 else "work"
         draft.facts["summary"] = f"{listed(names)} {verb} {time} on {some(list(jobs))}."

@@ -14,10 +14,10 @@ from craftwright.campaign.goods.stacks import Picked, check_free, job_fields, ne
 from craftwright.campaign.state.draft import Draft
 from craftwright.campaign.state.records import GM, Character
 from craftwright.campaign.state.view import View
+from craftwright.core.calendar import show_hours
 from craftwright.core.errors import Illegal, Malformed, Refusal, about, listed
 from craftwright.core.model import Amount, Document, Label, Remark
 from craftwright.core.needs import Roll
-from craftwright.core.numbers import show
 from craftwright.engine.options import Argument, Names, Option, given, pairs_like
 from craftwright.engine.recipe import Recipe
 from craftwright.rulesets.workshop.campaign.records import (
@@ -90,7 +90,7 @@ def _hours_on_paper(view: View, record: WorkshopRecord, time: Amount) -> Fractio
     with about("worked"):
         hours, most = job.plan.rules.calendar.read(time), job.usual_hours * job.plan.ladder.failure_time
         if hours > most:
-            cause = f"{record.name} takes {show(most)} h at the very most."
+            cause = f"{record.name} takes {show_hours(most)} at the very most."
             raise Illegal(cause, "Give fewer hours, or add it as an item.")
     return hours
 

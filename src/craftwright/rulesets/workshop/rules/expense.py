@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, Literal, NamedTuple, Self, TypeVar
 
 from pydantic import Field, model_validator
 
-from craftwright.core.calendar import Calendar
+from craftwright.core.calendar import Calendar, show_hours
 from craftwright.core.dice import DicePlus
 from craftwright.core.errors import Illegal, about, listed
 from craftwright.core.model import Exact, Label, Model, Positive
@@ -79,7 +79,7 @@ class ByPrice(Model):
             weight = needed(article, "weight", article.weight, " in pounds") * area
             materials += weight * self.materials_a_pound
             parts.append(f"{show(weight)} lb at {coins.plain(1)} for {show(1 / self.materials_a_pound)} lb")
-        pace = f"{show(self.hours)} h" if self.hours else "a day"
+        pace = show_hours(self.hours) if self.hours else "a day"
         hours_how = f"{coins.plain(price)} at {pace} for {coins.plain(self.price)}"
         price_how = f"{show(area)} ft² × {coins.plain(each)}" if self.per_area else "listed"
         materials_how = " + ".join(parts) or "none"
@@ -95,7 +95,7 @@ class ByArea(Model):
 
     def reckon(self, article: WorkshopArticle, calendar: Calendar, coins: Coinage) -> Expense:
         area = article.area or Fraction(1)
-        how = f"{show(area)} ft² × {show(self.hours)} h"
+        how = f"{show(area)} ft² × {show_hours(self.hours)}"
         return Expense(None, area * self.hours, article.price, hours_how=how)
 
 

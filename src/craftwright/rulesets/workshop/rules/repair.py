@@ -2,9 +2,10 @@
 
 from fractions import Fraction
 
+from craftwright.core.calendar import show_hours
 from craftwright.core.card import Figure
 from craftwright.core.needs import Need
-from craftwright.core.numbers import counted, show
+from craftwright.core.numbers import counted
 from craftwright.rulesets.workshop.rules.job import (
     BenchJob,
     Factors,
@@ -43,9 +44,9 @@ class FieldRepair(WorkshopJob):
     def working(self) -> list[Figure]:
         expense, rules = self.plan.expense, self.plan.rules.repair
         factors = [(rules.field_time, "in the field"), *_how_many(self.plan)]
-        how = product_text(f"{show(expense.hours)} h", expense.hours_how, factors)
+        how = product_text(show_hours(expense.hours), expense.hours_how, factors)
         restored = Figure("Restored", str(self.result.restored), f"SV {rules.field_sv} or better mends it")
-        time = Figure("Time", f"{show(self.usual_hours)} h", how, ruling=True)
+        time = Figure("Time", show_hours(self.usual_hours), how, ruling=True)
         return [self.plan.target.working, *self.reading.working, restored, time]
 
 
@@ -79,10 +80,10 @@ class WorkshopRepair(BenchJob):
         plan, result, expense, rules = self.plan, self.result, self.plan.expense, self.plan.rules
         gain = f"{rules.masterwork.quality[result.mws]} for {counted(result.mws, 'success', 'successes')}"
         factors = self._share(rules.repair.time) + self._luck_factors()
-        time = product_text(f"{show(expense.hours)} h", expense.hours_how, factors)
+        time = product_text(show_hours(expense.hours), expense.hours_how, factors)
         return [
             *self._dice_working(),
             Figure("Restored", str(result.restored), f"{gain}, and at most the {plan.lost} lost", True),
-            Figure("Time", f"{show(result.hours)} h", time, ruling=True),
+            Figure("Time", show_hours(result.hours), time, ruling=True),
             *self._materials_working(ruling=True),
         ]
