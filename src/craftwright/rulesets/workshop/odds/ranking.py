@@ -10,7 +10,6 @@ from pydantic import Field
 from craftwright.core.card import Card, Table
 from craftwright.core.errors import Illegal, about
 from craftwright.core.model import Amount, Report
-from craftwright.core.names import key
 from craftwright.core.numbers import counted
 from craftwright.engine.options import Option
 from craftwright.engine.recipe import Recipe
@@ -36,10 +35,12 @@ Top = Annotated[int, Field(ge=1), Option("How many to show. By default, 15.")]
 
 @dataclass(frozen=True)
 class Earner:
-    """An article's expected figures in one crafter's hands. `workshop` is named where any has a rent.
+    """What one crafter can expect from making an article.
 
-    `ingredients` is what those are worth, and `to_buy` the coin that its missing ingredients and tools take.
-    Where the Index sets a batch's size, the figures are for the largest, which is so many listed `batches`.
+    `name` is what to show: the catalogue's `article`, with the `complexity` if that is the crafter's choice.
+    `ingredients` is what those are worth, and `to_buy` is the cost of missing ingredients and tools.
+    Where the Index sets a batch's size, the figures are for the largest, which is `batches` listed ones.
+    `workshop` is named only if some workshop charges rent.
     """
 
     name: str
@@ -54,6 +55,22 @@ class Earner:
     ingredients: float = 0
     to_buy: float = 0
     batches: float = 1
+    article: str = ""
+    complexity: int | None = None
+
+
+class Priced(NamedTuple):
+    """An article whose price and materials are known. `complexity` is one that the crafter could choose."""
+
+    article: WorkshopArticle
+    expense: Expense
+    price: Fraction
+    materials: Fraction
+    complexity: int | None
+
+    @property
+    def name(self) -> str:
+        return self.article.name + (f", Complexity {self.complexity}" if self.complexity else "")
 
 
 class Premises(NamedTuple):
@@ -113,24 +130,20 @@ class RankQuery(Crafter, Query):
         with about("coin"):
             purse = None if self.coin is None else rules.money(self.coin)
         articles = pack.articles.values()
-        found = prospects(rules, articles, hands, listed_costs(pack, articles), self.fast)
+        found = prospects(rules, priced(rules, articles), hands, listed_costs(pack, articles), self.fast)
         return ranking_of(rules, found, hours, purse, self.top)
 
 
-def priced(
-    rules: WorkshopRules, articles: Iterable[WorkshopArticle]
-) -> Iterator[tuple[WorkshopArticle, Expense, Fraction, Fraction]]:
-    """The articles whose price and materials are known, with those. A graded one comes at each Complexity."""
+def priced(rules: WorkshopRules, articles: Iterable[WorkshopArticle]) -> Iterator[Priced]:
+    """Yield the articles that can be ranked. One whose Complexity is open is yielded at each Complexity."""
     for listed in (article for article in articles if article.craftable):
-        rule, variants = listed.trade and rules.trades[listed.trade].expense, [listed]
-        if isinstance(rule, ByComplexity) and not listed.complexity:
-            grades = range(1, len(rule.costs) + 1)
-            changes = ({"name": f"{listed.name}, Complexity {n}", "complexity": n} for n in grades)
-            variants = [listed.model_copy(update=change) for change in changes]
-        for article in variants:
+        rule = listed.trade and rules.trades[listed.trade].expense
+        choices = len(rule.costs) if isinstance(rule, ByComplexity) and not listed.complexity else 0
+        for complexity in range(1, choices + 1) or [None]:
+            article = listed.model_copy(update={"complexity": complexity}) if complexity else listed
             expense = rules.known_expense(article)
             if expense and expense.price and expense.materials is not None:
-                yield article, expense, expense.price, expense.materials
+                yield Priced(article, expense, expense.price, expense.materials, complexity)
 
 
 def is_implausible(rules: WorkshopRules, expense: Expense, ingredients: Fraction) -> bool:
@@ -141,19 +154,20 @@ def is_implausible(rules: WorkshopRules, expense: Expense, ingredients: Fraction
 
 
 def prospects(
-    rules: WorkshopRules, articles: Iterable[WorkshopArticle], hands: Hands, costs: Costs, fast: Fast = None
+    rules: WorkshopRules, candidates: Iterable[Priced], hands: Hands, costs: Costs, fast: Fast = None
 ) -> list[Earner]:
     """Everything that these hands can make and sell, the most profitable first."""
     day, found = rules.calendar.day_hours, []
     # Articles that share a test and a cap differ only in scale, so one of each kind is played out.
     factors: dict[object, tuple[float, float] | None] = {}
-    for article, expense, price, materials in priced(rules, articles):
+    for candidate in candidates:
+        article, expense, price, materials, complexity = candidate
         if (recipe := costs.get(article.recipe) if article.recipe else RecipeCost()) is None:
             continue
         plan = WorkshopPlan(rules, article, hands)
         unscaled = plan.ladder.flaw.kind == "junk" or article.complexity or expense.unworked or plan.is_built
         unscaled = unscaled or plan.trade.success_value is not None
-        kind: object = key(article.name)
+        kind: object = candidate.name
         if not unscaled:
             kind = article.trade, rules.tests_of(article), rules.cap_of(article)[0], rules.is_cast(article)
         if kind not in factors:
@@ -164,7 +178,8 @@ def prospects(
             implausible = is_implausible(rules, expense, recipe.worth)
             cost, worth = float(materials) * batches, float(recipe.worth) * batches
             profit = (value - cost - worth) / hours * day
-            earner = Earner(article.name, article.trade, cost, hours, value, profit, implausible)
+            earner = Earner(candidate.name, article.trade, cost, hours, value, profit, implausible)
+            earner = replace(earner, article=article.name, complexity=complexity)
             found.append(replace(earner, ingredients=worth, to_buy=float(recipe.to_buy), batches=batches))
     return sorted(found, key=lambda prospect: (-round(prospect.profit_a_day, 9), prospect.name))
 
@@ -202,15 +217,16 @@ def prospects_at(
     costs: Costs,
 ) -> list[Earner]:
     """Each article as made in the workshop that pays best, of those best fitted for it."""
-    by_shop: dict[Premises, list[WorkshopArticle]] = {}
+    by_shop: dict[Premises, list[Priced]] = {}
     by_stars = sorted(shops, key=lambda shop: shop.stars)
-    for article, *_ in priced(rules, articles):
+    for candidate in priced(rules, articles):
+        article = candidate.article
         trade, tested = rules.trades[article.trade], rules.tests_of(article)[0].tested
         serving = trade.best_fitted(article.trade, tested, by_stars)
         if _is_made_anywhere(trade):
             serving = [_NO_WORKSHOP]
         for shop in {shop.rent: shop for shop in serving}.values():  # The most stars at each rent.
-            by_shop.setdefault(shop, []).append(article)
+            by_shop.setdefault(shop, []).append(candidate)
     found, any_rent = [], any(shop.rent for shop in shops)
     for shop, group in by_shop.items():
         for p in prospects(rules, group, Hands(skills=skills, stars=shop.stars or None), costs):
