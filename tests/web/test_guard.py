@@ -46,6 +46,27 @@ def test_a_body_has_a_size_limit_whether_or_not_it_is_declared(hourly):
     )
 
 
+def test_every_call_that_takes_files_allows_more_than_a_form(hourly):
+    client, _ = client_for(hourly)
+    calls = client.get("/openapi.json").json()["paths"]
+    paths = [path for path, call in calls.items() if "multipart/form-data" in str(call)]
+    assert {"/api/preview/pack", "/api/preview/import"} <= set(paths)
+    for path in paths:
+        assert client.post(path, files={"other": ("a.txt", b"#" * 200_000)}).status_code == 422, path
+    pack = b'extends = "hourly"\n[coins]\n' + b"# A long remark.\n" * 10_000
+    previewed, adopted = (
+        client.post(f"/api/{step}/pack", files={"pack": ("a.toml", pack)}) for step in ("preview", "upload")
+    )
+    assert previewed.status_code == adopted.status_code == 200, previewed.text
+
+
+@pytest.mark.parametrize("name", ["Upload", "API"])
+def test_a_campaigns_name_does_not_change_how_its_pages_are_guarded(tmp_path, name):
+    folder = CampaignFolder(tmp_path)
+    response = client_for(folder)[0].post(f"/c/{folder.create(name, 'hourly')}/", data={"x": "y" * 200_000})
+    assert (response.status_code, response.headers["content-type"]) == (413, "text/html; charset=utf-8")
+
+
 @pytest.fixture
 def lan(hourly, tmp_path):
     return client_for(hourly, tmp_path / "keys.json")

@@ -20,9 +20,9 @@ _HEADINGS = {
 
 # A summary is written to follow the command's name. These say too little without it.
 _TITLES = {
-    "adjust": "Adjust someone's coin, hours or state",
-    "remove": "Remove a person or a place",
-    "undo": "Undo something in the log",
+    "adjust": "Adjust someone's coin, hours or state.",
+    "remove": "Remove a person or a place.",
+    "undo": "Undo something in the log.",
 }
 
 router = APIRouter()
@@ -34,10 +34,7 @@ def _offered(page: PageRequest) -> dict[str, type[Command]]:
 
 
 def _title(command: type[Command]) -> str:
-    """Return a command's title, which is usually the first sentence of its summary."""
-    if command.verb in _TITLES:
-        return _TITLES[command.verb]
-    return " ".join(command.summary().split()).partition(". ")[0].removesuffix(".")
+    return _TITLES.get(command.verb) or command.summary()
 
 
 @route(router, "/actions", post=None)

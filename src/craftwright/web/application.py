@@ -38,7 +38,7 @@ from craftwright.web import (
     town,
     updates,
 )
-from craftwright.web.guard import Guard, refuse
+from craftwright.web.guard import Guard, is_api, refuse
 from craftwright.web.page import PageRequest, status_of
 from craftwright.web.page_process import PageProcess
 from craftwright.web.quotas import Quotas
@@ -115,7 +115,7 @@ def _explain(request: Request, error: Exception) -> Response:
         code = error.status_code
         cause = "There is no such page." if code == 404 else str(error.detail).rstrip(".") + "."
         refusal = Refusal(cause, "Go back, and try again.")
-    if "/api/" in request.scope["path"]:
+    if is_api(request.scope["path"]):
         return refuse(request, code, refusal.cause, refusal.remedy, refusal.field)
     is_damaged = isinstance(refusal, Damaged)
     return PageRequest(request).render("trouble.html", code=code, trouble=refusal, is_damaged=is_damaged)

@@ -2,6 +2,7 @@
 
 import asyncio
 import ipaddress
+import re
 from collections import Counter, defaultdict
 from contextlib import nullcontext
 from urllib.parse import urlsplit
@@ -40,6 +41,8 @@ _PROXY_HEADERS = (
         "x-envoy-",
     ),
 )
+_API = re.compile(r"(/c/[^/]+)?/api/")
+_UPLOAD = re.compile(r"(/c/[^/]+)?(/upload/|/api/upload/|/api/preview/(import|pack)$)")
 _LOOPBACK = frozenset({"localhost", "127.0.0.1", "::1"})
 _HEADERS = {
     "content-security-policy": (
@@ -72,7 +75,7 @@ class Guard:
             return
         request, received = Request(scope), 0
         answer = self._admit(request)
-        uploading = "/upload/" in scope["path"] and not answer and self._may_upload(request)
+        uploading = is_upload(scope["path"]) and not answer and self._may_upload(request)
         limit = self._largest_upload(request) if uploading else MAX_BODY
         too_large, remedy = _too_large(limit, uploading)
         length = request.headers.get("content-length", "")
@@ -201,15 +204,24 @@ class Guard:
         return "Players can get a new link from their GM. The GM's link is printed when the server starts."
 
 
-def _too_large(limit: int, is_upload: bool) -> tuple[str, str]:
+def _too_large(limit: int, is_file: bool) -> tuple[str, str]:
     """Return the cause and the remedy for a request that is over its limit of bytes."""
-    if not is_upload:
+    if not is_file:
         return f"That is more than the {limit:,} bytes allowed here.", "Go back, and shorten what you typed."
     return (
         f"That upload is more than the {limit // MEGABYTE} MB allowed here.",
         "Nothing was changed. Go back, and choose a smaller file or fewer files. "
         "If it is a whole campaign, ask whoever runs this server for more room.",
     )
+
+
+def is_upload(path: str) -> bool:
+    """Return whether an address takes files, and so allows a larger request than a form does."""
+    return bool(_UPLOAD.match(path))
+
+
+def is_api(path: str) -> bool:
+    return bool(_API.match(path))
 
 
 def network_address(request: Request) -> str:
@@ -255,7 +267,7 @@ def _is_foreign(request: Request, origin: str) -> bool:
 
 
 def refuse(request: Request, status: int, cause: str, remedy: str, field: str | None = None) -> Response:
-    if "/api/" in request.scope["path"]:
+    if is_api(request.scope["path"]):
         body = {"cause": printable(cause), "remedy": printable(remedy), "field": field and printable(field)}
         return JSONResponse(body, status)
     return HTMLResponse(_BARE_PAGE.format(cause=cause, remedy=remedy), status)

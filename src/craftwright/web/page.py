@@ -59,6 +59,7 @@ TEMPLATES = _Templates(
     auto_reload=False,
 )
 TEMPLATES.globals.update(static=static_address, builtin_pack=builtin)
+TEMPLATES.filters.update(hours=show_hours)
 TEMPLATES.filters["hours"] = show_hours
 TEMPLATES.filters.update(show=numbers.show, signed=numbers.signed, percent=numbers.percent, listed=listed)
 

@@ -9,7 +9,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from craftwright.app.server.limits import NoRoom, Room, TooOften
 from craftwright.app.server.seats import INVITED, Seat
 from craftwright.core.errors import Unknown
-from craftwright.web.guard import campaign_and_page, network_address, refuse
+from craftwright.web.guard import campaign_and_page, is_upload, network_address, refuse
 from craftwright.web.page import status_of
 from craftwright.web.site import Site
 
@@ -39,10 +39,10 @@ class Quotas:
         request = Request(scope)
         seat: Seat = request.state.seat
         group = seat.slug or seat
-        is_upload = request.method == "POST" and "/upload/" in scope["path"]
+        has_files = request.method == "POST" and is_upload(scope["path"])
         try:
             self._room.count_request(seat, group)
-            if is_upload:
+            if has_files:
                 self._check_upload(group)
             if request.method == "POST":
                 self._check_room(scope["path"], seat)
@@ -54,7 +54,7 @@ class Quotas:
                 response.headers["retry-after"] = str(refusal.seconds)
             await response(scope, receive, send)
             return
-        uploads = Counter([group] if is_upload else [])
+        uploads = Counter([group] if has_files else [])
         self._uploading += uploads
         try:
             await self._app(scope, receive, send)
@@ -69,7 +69,7 @@ class Quotas:
     def _check_room(self, path: str, seat: Seat) -> None:
         slug, _ = campaign_and_page(path, in_folder=True)
         if slug is None:
-            if "/upload/" in path:
+            if is_upload(path):
                 self._room.check_new_campaign(is_invited=seat.who == INVITED)
         elif _may_add(path.removeprefix(f"/c/{slug}")):
             try:

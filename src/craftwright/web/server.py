@@ -3,6 +3,7 @@
 import hashlib
 import ipaddress
 import logging
+import os
 import re
 import socket
 import sys
@@ -199,7 +200,7 @@ def _listen(host: str, port: int | None) -> socket.socket:
         try:
             listener = socket.create_server((host, candidate))
         except OSError as error:
-            reason = (error.strerror or "").partition(" (")[0]
+            reason = os.strerror(error.errno or 0)
         else:
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             return listener
