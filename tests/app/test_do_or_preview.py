@@ -3,8 +3,8 @@
 import pytest
 
 from craftwright import commands as c
-from craftwright.app.deciding import AT_ONCE
 from craftwright.app.previews.preview import Changed
+from craftwright.app.running import AT_ONCE
 from tests.support import who
 
 

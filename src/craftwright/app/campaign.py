@@ -18,7 +18,6 @@ from craftwright.app.background.deferred import built
 from craftwright.app.background.workers import briefly_on_a_server, has_workers, in_worker, in_worker_if_long
 from craftwright.app.backups import checked_bytes, put_back, remembering_damage
 from craftwright.app.base_rules import LATEST, base_of, latest_pack
-from craftwright.app.deciding import decide
 from craftwright.app.forecasts.job_odds import OddsReader
 from craftwright.app.forecasts.queues import Queues
 from craftwright.app.importing.import_options import ImportOptions
@@ -36,6 +35,7 @@ from craftwright.app.reports.status import Status
 from craftwright.app.reports.status_reader import StatusReader
 from craftwright.app.reports.story import Story, story_report
 from craftwright.app.reports.town_guide import TownGuide, town_guide
+from craftwright.app.running import decide
 from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.jobs import Begin
 from craftwright.campaign.commands.proposals import Propose
