@@ -1,33 +1,29 @@
 """A campaign file, as the GM or one player uses it."""
 
 import copy
-import hashlib
-import threading
 import time
 import uuid
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
-from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, overload
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, Any, Self, overload
 
 from craftwright import rulesets
-from craftwright.app.access import check_gm, check_rights, check_seat
-from craftwright.app.background.deferred import built
+from craftwright.app.access import check_gm
 from craftwright.app.background.workers import briefly_on_a_server, has_workers, in_worker, in_worker_if_long
 from craftwright.app.backups import checked_bytes, put_back, remembering_damage
 from craftwright.app.base_rules import LATEST, base_of, latest_pack
 from craftwright.app.forecasts.job_odds import OddsReader
-from craftwright.app.forecasts.queues import Queues
 from craftwright.app.importing.import_options import ImportOptions
 from craftwright.app.outfit.deadline import is_followed
 from craftwright.app.outfit.request import Outfit
 from craftwright.app.play import ChoicesLike
-from craftwright.app.previews.preview import Preview, preview_of
+from craftwright.app.previews.preview import Preview
 from craftwright.app.reports import accounts, catalogue, inventory
 from craftwright.app.reports.can_make import CanMake, can_make
-from craftwright.app.reports.done import Done, DoneReader
+from craftwright.app.reports.done import Done
 from craftwright.app.reports.downtime_report import downtime_report
 from craftwright.app.reports.log import Feed, Log, feed_report, log_report
 from craftwright.app.reports.sheets import Sheets, sheets_report
@@ -35,23 +31,19 @@ from craftwright.app.reports.status import Status
 from craftwright.app.reports.status_reader import StatusReader
 from craftwright.app.reports.story import Story, story_report
 from craftwright.app.reports.town_guide import TownGuide, town_guide
-from craftwright.app.running import decide
+from craftwright.app.running import Runner, Stamp, decide
 from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.jobs import Begin
-from craftwright.campaign.commands.proposals import Propose
 from craftwright.campaign.commands.rules import Adopt, Founding, Import
-from craftwright.campaign.commands.terms import Terms, terms_of
 from craftwright.campaign.goods.stacks import pick
 from craftwright.campaign.state.draft import Draft
-from craftwright.campaign.state.events import Entry, Event
-from craftwright.campaign.state.prepared import Prepared
+from craftwright.campaign.state.events import Event
 from craftwright.campaign.state.records import GM, Item, JobRecord, Listing
-from craftwright.campaign.state.rehearsal import NotRehearsed, Rehearsal
 from craftwright.campaign.state.view import View
 from craftwright.campaign.work.deadlines import choices_of, supposing
 from craftwright.campaign.work.job_history import superseded
 from craftwright.core.card import Card
-from craftwright.core.effort import NotBrief, briefly, in_steps
+from craftwright.core.effort import NotBrief
 from craftwright.core.errors import Illegal, Refusal, about
 from craftwright.core.files import File, PathLike
 from craftwright.core.model import Document, Report
@@ -75,43 +67,15 @@ if TYPE_CHECKING:
 
 MAX_LOG_PAGE = 1_000_000
 _QUICK_LOG_PAGE = 1_000
-_MOST_REHEARSALS = 5
-_LOCKED_SECONDS = 0.02  # A worker plays anything longer on a copy, so that the group can play on.
 # An ordinary party's first status takes up to half of this, and would do so in a worker too.
 _QUICK_STATUS_SECONDS = 0.2
-# No preview has this mark. With it, `do` can only repeat an earlier answer or refuse.
+# No preview has these `terms`, so with them `do` can only repeat an earlier answer or refuse.
 _NOT_PREVIEWED = "none"
 
 
 class Verified(Report):
     commands: int
     events: int
-
-
-class Stamp(NamedTuple):
-    """A campaign's version, with the `marks` of its file at that moment."""
-
-    version: int
-    marks: object
-
-
-class _Foreseen(NamedTuple):
-    """A command's terms, and the campaign's stamp when they were worked out."""
-
-    terms: Terms
-    stamp: Stamp
-
-
-class _Receipt(NamedTuple):
-    """What is stored with a command so that it is done once. Either part may be empty.
-
-    Attributes:
-        request: The same for every repeat of a request.
-        attempt: The same for every run of one call in a worker, which may be stopped and run again.
-    """
-
-    request: str
-    attempt: str
 
 
 class Campaign:
@@ -137,19 +101,8 @@ class Campaign:
         Args:
             path: The campaign's file. One in an older format is backed up and then upgraded.
         """
-        self._database, self.seat, self._via = Database(path), GM, ""
-        # SQLite makes a waiting writer sleep and poll; within one process, a queue is much quicker.
-        self._writing = threading.Lock()
-        self._status_is_slow = threading.Event()
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """A campaign is sent to a worker as its file and seat."""
-        return _reopened, (self.path.absolute(), self.seat, self._via)
-
-    def __copy__(self) -> Self:
-        twin = object.__new__(type(self))
-        vars(twin).update(vars(self))
-        return twin
+        self._runner = Runner(Database(path))
+        self._last_status = SimpleNamespace(was_slow=False)  # The copies that `seated` makes share this.
 
     @classmethod
     def new(
@@ -199,18 +152,23 @@ class Campaign:
     @property
     def path(self) -> Path:
         """The campaign's file."""
-        return self._database.path
+        return self._runner.database.path
+
+    @property
+    def seat(self) -> str:
+        """Who is acting: a character's id, or "gm"."""
+        return self._runner.seat
 
     def release(self) -> None:
         """Close the file and free its caches. It is opened again when the campaign is next used."""
-        self._database.release()
+        self._runner.database.release()
 
     def guard_numbers(self) -> None:
         """From now on, give no item, job or event a used number, even after a backup is copied over the file.
 
         Call this before showing numbers that may be sent back much later, as pages and buttons do.
         """
-        self._database.guard_numbers()
+        self._runner.database.guard_numbers()
 
     def origins(self, characters: Iterable[str]) -> dict[str, Origin]:
         """Identify characters in a way that survives a restore, after which an id may be used again.
@@ -221,7 +179,7 @@ class Campaign:
         Returns:
             For each id, a value that tells this character from any other who has had the id.
         """
-        with self._reading() as (_, tables):
+        with self._runner.reading() as (_, tables):
             return {character: origin_of(tables, character) for character in characters}
 
     def as_player(self, who: str) -> Self:
@@ -248,7 +206,7 @@ class Campaign:
         """
         check_gm(self.seat)
         seated = copy.copy(self)
-        seated.seat, seated._via = seat, via
+        seated._runner = replace(self._runner, seat=seat, via=via)
         return seated
 
     @contextmanager
@@ -258,14 +216,8 @@ class Campaign:
         Yields:
             The records as they stand at one moment.
         """
-        with self._reading() as (view, _):
+        with self._runner.reading() as (view, _):
             yield view
-
-    @contextmanager
-    def _reading(self, long: bool = False) -> Iterator[tuple[View, Tables]]:
-        with self._database.snapshot() if long else self._database.transaction() as tables:
-            check_seat(view := tables.view(), self.seat)
-            yield view, tables
 
     @property
     def rules(self) -> Any:
@@ -283,17 +235,14 @@ class Campaign:
     @property
     def version(self) -> int:
         """A number that rises with every change to the campaign."""
-        with self._reading() as (_, tables):
+        with self._runner.reading() as (_, tables):
             return tables.last_entry()
 
     @property
     def stamp(self) -> Stamp:
         """A value that differs after any change, even a backup put in the file's place."""
-        with self._reading() as (_, tables):
-            return self._stamp(tables)
-
-    def _stamp(self, tables: Tables) -> Stamp:
-        return Stamp(tables.last_entry(), self._database.marks)
+        with self._runner.reading() as (_, tables):
+            return self._runner.stamp(tables)
 
     def preview(self, command: Command) -> Preview:
         """Say what a command will do, without storing anything or rolling any dice.
@@ -305,24 +254,7 @@ class Campaign:
             Whose coin, hours and items it moves, and who must agree. If `do` would refuse the command,
             that refusal is raised.
         """
-        return self._foresee(command)[0]
-
-    @in_worker_if_long
-    def _foresee(self, command: Command) -> tuple[Preview, _Foreseen]:
-        command = built(command)
-        with self._reading() as (view, tables):
-            command, stamp = view.bench.command(command.verb, command), self._stamp(tables)
-            check_rights(view, self.seat, command)
-            if (terms := terms_of(view, self.seat, command)).needs:
-                Propose.of(command, terms).apply(Draft(view, self.seat, dry_run=True))
-            preview, foreseen = preview_of(view, command, terms), _Foreseen(terms, stamp)
-            if not isinstance(command, Begin):
-                return preview, foreseen
-            jobs = command.all_planned(view)
-            queues = Queues.around(view, jobs)
-            pays_by_the_day = bool(view.bench.job_size(view, jobs[0]).cost_a_day)
-            warnings = command.warnings(view)
-        return preview.with_warnings(warnings + queues.snags(jobs[-1].id, pays_by_the_day)), foreseen
+        return self._runner.preview(command)[0]
 
     def do(self, command: Command, *, request_id: str | None = None, terms: str | None = None) -> Done:
         """Carry out a command, or propose it if it needs someone else's agreement.
@@ -350,7 +282,7 @@ class Campaign:
         Returns:
             What the command did, and True if an earlier call with this `request_id` had already done it.
         """
-        return self._do(command, request_id, terms)
+        return self._runner.run(command, request_id, terms)
 
     def do_or_preview(
         self, command: Command, must_be_seen: Callable[[Preview], bool], request_id: str | None = None
@@ -366,92 +298,12 @@ class Campaign:
             What the command did, or its preview if nothing was done.
         """
         try:
-            preview, foreseen = self._foresee(command)
+            preview, known = self._runner.preview(command)
         except Refusal:
             pass  # This may be the second half of a double tap, which is answered as the first was.
         else:
-            return preview if must_be_seen(preview) else self._do(command, request_id, None, foreseen)[0]
+            return preview if must_be_seen(preview) else self._runner.run(command, request_id, None, known)[0]
         return self.do(command, request_id=request_id, terms=_NOT_PREVIEWED)
-
-    def _do(
-        self, command: Command, request_id: str | None, terms: str | None, foreseen: _Foreseen | None = None
-    ) -> tuple[Done, bool]:
-        rehearsal = Rehearsal()
-        if not has_workers():
-            return self._rehearse_and_store(command, request_id, terms, rehearsal, foreseen)
-        with suppress(NotRehearsed, NotBrief):
-            receipt = self._receipt(whole := built(command), request_id)
-            return self._store(whole, receipt, terms, rehearsal, None, foreseen, briefly_on_a_server())
-        attempt = uuid.uuid4().hex
-        try:
-            return self._rehearse_and_store(command, request_id, terms, rehearsal, attempt=attempt)
-        except Refusal:
-            # The worker may have been stopped after it had stored the command.
-            with self._database.transaction() as tables:
-                if not (stored := tables.stored_by(attempt)):
-                    raise
-                reader = DoneReader(tables.view(), stored[0], [], stored[0].waits)
-            return reader.done(), False
-
-    def _receipt(self, command: Command, request_id: str | None, attempt: str = "") -> _Receipt:
-        said = request_id and ascii((request_id, self.seat, command.verb, given(command)))
-        return _Receipt(hashlib.sha256(said.encode()).hexdigest()[:32] if said else "", attempt)
-
-    @in_worker
-    def _rehearse_and_store(
-        self,
-        command: Command,
-        request_id: str | None,
-        terms: str | None,
-        rehearsal: Rehearsal,
-        foreseen: _Foreseen | None = None,
-        attempt: str = "",
-    ) -> tuple[Done, bool]:
-        """Carry out a command. One that needs advice, or is long in a worker, is first played on a copy."""
-        command, prepared = built(command), None
-        receipt = self._receipt(command, request_id, attempt)
-        for tries_left in reversed(range(_MOST_REHEARSALS)):
-            # If others keep changing what long work relies on, the last try plays it under the lock.
-            pace = briefly(_LOCKED_SECONDS) if attempt and tries_left else nullcontext()
-            with suppress(NotRehearsed, NotBrief):
-                return self._store(command, receipt, terms, rehearsal, prepared, foreseen, pace)
-            with self._reading(long=True) as (view, _), rehearsal.under_way():
-                prepared = Prepared(*decide(view, self.seat, command, terms, rehearsal))
-        raise Illegal(
-            "The job kept changing while its advice was worked out.", "Nothing was done. Try again."
-        )
-
-    def _store(
-        self,
-        command: Command,
-        receipt: _Receipt,
-        terms: str | None,
-        rehearsal: Rehearsal,
-        prepared: Prepared | None,
-        foreseen: _Foreseen | None,
-        pace: AbstractContextManager[None],
-    ) -> tuple[Done, bool]:
-        with self._writing, self._database.transaction(write=True) as tables:
-            entry: Entry | None
-            events: list[Event]
-            own = tables.stored_by(receipt.attempt) if receipt.attempt else None
-            if earlier := own or (tables.receipted(receipt.request) if receipt.request else None):
-                with briefly_on_a_server():
-                    entry, events, waits = earlier[0], list(in_steps(earlier[1])), earlier[0].waits
-            else:
-                if prepared and prepared.still_holds(tables):
-                    entry, events, waits = prepared.entry(tables), prepared.events, prepared.waits
-                else:
-                    known = foreseen.terms if foreseen and foreseen.stamp == self._stamp(tables) else None
-                    with pace:
-                        verb, draft = decide(tables.view(), self.seat, command, terms, rehearsal, known)
-                    events, waits = draft.events, draft.facts.get("waits", {})
-                    entry = draft.entry(verb) if events else None
-                if entry:
-                    entry = entry.model_copy(update={"via": self._via})
-                    tables.append(entry, events, receipt.request + receipt.attempt or None)
-            reader = DoneReader(tables.view(), entry, events, waits)
-        return reader.done(), bool(earlier) and not own
 
     @in_worker_if_long
     def check(self, command: Command) -> Refusal | None:
@@ -489,18 +341,15 @@ class Campaign:
                 with briefly_on_a_server(_QUICK_STATUS_SECONDS):
                     status, seconds = self._timed_status(True, card)
             except NotBrief:
-                self._status_is_slow.set()
+                self._last_status.was_slow = True
                 status, seconds = self._status_from_worker(card)
-        if seconds > _QUICK_STATUS_SECONDS:
-            self._status_is_slow.set()
-        else:
-            self._status_is_slow.clear()
+        self._last_status.was_slow = seconds > _QUICK_STATUS_SECONDS
         return status
 
     def _status_may_be_slow(self) -> bool:
-        """Most statuses are so quick that a worker would only delay them. One with a wish list may not be."""
+        """Return whether the status should go straight to a worker, which would only delay a quick one."""
         with self.view() as view:
-            return self._status_is_slow.is_set() or bool(is_followed(view))
+            return self._last_status.was_slow or bool(is_followed(view))
 
     def _timed_status(self, forecasts: bool, card: bool) -> tuple[Status, float]:
         """Return the status, and the seconds of processor time that it took."""
@@ -608,7 +457,7 @@ class Campaign:
         with self.view() as view:
             begin = None if isinstance(job, str) else view.bench.command(job.verb, job)
             records = begin.all_planned(view) if isinstance(begin, Begin) else [view.job(str(job))]
-            reader = OddsReader(view, [_supposing(view, record, choices) for record in records])
+            reader = OddsReader(view, [_with_choices(view, record, choices) for record in records])
         return reader.odds()
 
     @in_worker
@@ -623,7 +472,7 @@ class Campaign:
             The options, with the best first.
         """
         with self.view() as view:
-            record = _supposing(view, view.job(job), choices)
+            record = _with_choices(view, view.job(job), choices)
             work_out = view.bench.advice(view, record, choices_of(view, record))
         return work_out()
 
@@ -754,7 +603,7 @@ class Campaign:
         Returns:
             An event for each roll, oldest first.
         """
-        with self._reading() as (view, tables):
+        with self._runner.reading() as (view, tables):
             replaced = superseded(view, [job])
             found = tables.log(job=job, counting=True, having="turn", limit=most + len(replaced))
             rolls = [each.event for each in found if each.seq not in replaced]
@@ -778,7 +627,7 @@ class Campaign:
     def _paging(self, limit: int) -> AbstractContextManager[tuple[View, Tables]]:
         if not 1 <= limit <= MAX_LOG_PAGE:
             raise Illegal("That many events cannot be shown.", f"Ask for 1 to {MAX_LOG_PAGE:,}.", "limit")
-        return self._reading(long=limit > _QUICK_LOG_PAGE)
+        return self._runner.reading(long=limit > _QUICK_LOG_PAGE)
 
     @in_worker
     def money(
@@ -794,7 +643,7 @@ class Campaign:
         Returns:
             The totals of what was gained and spent.
         """
-        with self._reading(long=True) as (view, tables):
+        with self._runner.reading(long=True) as (view, tables):
             filters = _filters(view, who, job, day)
             found = tables.log(**filters, counting=True, having="facts")
             return accounts.money_report(view, found, filters["who"], whole=job is None and day is None)
@@ -806,7 +655,7 @@ class Campaign:
         Returns:
             The text of a CSV file.
         """
-        with self._reading(long=True) as (view, tables):
+        with self._runner.reading(long=True) as (view, tables):
             return accounts.ledger_csv(view, tables.log(counting=True, having="facts"))
 
     @in_worker_if_long
@@ -819,7 +668,7 @@ class Campaign:
         Returns:
             What each character did in it.
         """
-        with self._reading(long=True) as (view, tables):
+        with self._runner.reading(long=True) as (view, tables):
             return downtime_report(view, tables, number)
 
     @in_worker
@@ -904,7 +753,7 @@ class Campaign:
         Returns:
             How many commands and events were checked.
         """
-        with self._reading(long=True) as (_, tables):
+        with self._runner.reading(long=True) as (_, tables):
             verify(tables)
             commands, events = tables.last_command(), tables.count_events()
         lead = f"Replaying {counted(events, 'event')} gives the stored state, and every balance adds up."
@@ -917,7 +766,7 @@ class Campaign:
             path: The file to write.
         """
         check_gm(self.seat)
-        with self._reading(long=True) as (_, tables):
+        with self._runner.reading(long=True) as (_, tables):
             archive.export(tables, path, like=self.path)
 
     @in_worker
@@ -928,7 +777,7 @@ class Campaign:
             The JSON that `export` would write.
         """
         check_gm(self.seat)
-        with self._reading(long=True) as (_, tables):
+        with self._runner.reading(long=True) as (_, tables):
             return "".join(archive.export_lines(tables))
 
     @overload
@@ -952,14 +801,7 @@ class Campaign:
         return None
 
 
-_opened = lru_cache(maxsize=4)(Campaign)
-
-
-def _reopened(path: Path, seat: str, via: str) -> Campaign:
-    return _opened(path).seated(seat, via)
-
-
-def _supposing(view: View, record: JobRecord, choices: ChoicesLike) -> JobRecord:
+def _with_choices(view: View, record: JobRecord, choices: ChoicesLike) -> JobRecord:
     return supposing(view, record, given(view.bench.ruleset.read_choices(choices)))
 
 

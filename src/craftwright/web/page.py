@@ -15,11 +15,11 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from craftwright import rulesets
 from craftwright.app.background.worker_pool import Busy
-from craftwright.app.campaign import Campaign, Stamp
+from craftwright.app.campaign import Campaign
 from craftwright.app.previews.preview import Changed, Preview
 from craftwright.app.reports.done import Done
 from craftwright.app.reports.status import Status
-from craftwright.app.running import AT_ONCE
+from craftwright.app.running import AT_ONCE, Stamp
 from craftwright.app.server.limits import NoRoom, TooOften
 from craftwright.app.server.seats import Seat
 from craftwright.campaign.commands.base import Command

@@ -20,8 +20,9 @@ from starlette.responses import Response
 
 from craftwright.app.background.worker_process import WorkerProcess, pickled
 from craftwright.app.background.workers import refusing_long_work
-from craftwright.app.campaign import Campaign, Stamp
+from craftwright.app.campaign import Campaign
 from craftwright.app.reports.done import Done
+from craftwright.app.running import Stamp
 from craftwright.app.server.seats import Seat, Seats
 from craftwright.app.server.tokens import Tokens
 from craftwright.core.bounded import BoundedCache

@@ -10,8 +10,8 @@ from typing import NamedTuple, TypeVar
 from urllib.parse import quote
 
 from craftwright.app.backups import BackupWarning, backup_warning
-from craftwright.app.campaign import Stamp
 from craftwright.app.reports.status import Status
+from craftwright.app.running import Stamp
 from craftwright.app.server.seats import Seat, Seats
 from craftwright.campaign.state.records import GM
 from craftwright.core.bounded import BoundedCache

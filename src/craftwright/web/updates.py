@@ -16,7 +16,7 @@ from fastapi import APIRouter, Request
 from starlette.datastructures import FormData
 from starlette.responses import PlainTextResponse, Response
 
-from craftwright.app.campaign import Stamp
+from craftwright.app.running import Stamp
 from craftwright.app.server.seats import Seat
 from craftwright.core.files import marks
 from craftwright.store.connection import stopping

@@ -200,7 +200,7 @@ class Queues:
             warnings.append(f"{person.name}'s work costs more than they have. {money}")
         return Queue(total.mean, cost, f"{time} {money}", warnings)
 
-    def snags(self, job_id: str, pays_by_the_day: bool) -> list[str]:
+    def warnings_for(self, job_id: str, pays_by_the_day: bool) -> list[str]:
         """Return what would stop a new job part-way: wages that outrun the purse, or a helper with no hours.
 
         Args:
@@ -209,12 +209,12 @@ class Queues:
         """
         if job_id not in self._jobs:
             return []
-        record, snags = self._jobs[job_id].record, list[str]()
+        record, warnings = self._jobs[job_id].record, list[str]()
         if not (pays_by_the_day or record.helpers):
-            return snags
+            return warnings
         crafter, cost = self._people[record.owner], self._cost(record.owner)
         if pays_by_the_day and cost > crafter.means + ROUNDING:
-            snags.append(forecast_text.wages_outrun(crafter.name, cost, crafter.means, self._rules))
+            warnings.append(forecast_text.wages_outrun(crafter.name, cost, crafter.means, self._rules))
         for who in record.helpers:
             if (left := self._people[who].left) is None:
                 continue
@@ -225,8 +225,8 @@ class Queues:
             free = max(left - before.percentile(50), 0)
             needed = self._then(NOTHING, self._jobs[job_id], who).percentile(50)
             if not free or free < min(needed, crafter.left or 0):
-                snags.append(forecast_text.helper_is_short(self._people[who].name, free, needed))
-        return snags
+                warnings.append(forecast_text.helper_is_short(self._people[who].name, free, needed))
+        return warnings
 
 
 def _read_job(view: View, record: JobRecord) -> _Job:
