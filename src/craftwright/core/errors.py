@@ -1,6 +1,6 @@
 """Refusals: every way of saying no, each with a cause and a remedy."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 
@@ -23,6 +23,10 @@ class Refusal(Exception):
 
     def __str__(self) -> str:
         return f"{self.cause} {self.remedy}".strip()
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Pickle a refusal without calling its constructor, whose arguments differ between subclasses."""
+        return type(self).__new__, (type(self), *self.args), vars(self)
 
 
 class Malformed(Refusal):
@@ -47,6 +51,24 @@ class TooLarge(Refusal):
 
 class Forbidden(Refusal):
     """Someone else at the table must do this."""
+
+
+class KeysAtFault(ValueError):
+    """A mistake in a pack that names some of its keys, which the rules editor shows by their labels.
+
+    Args:
+        wording: The message, with `{}` in the place of each key.
+        keys: The keys. The editor shows the message beside the first.
+        values: The text for each `{name}` in the wording.
+    """
+
+    def __init__(self, wording: str, *keys: str, **values: object) -> None:
+        self.keys, self._wording, self._values = keys, wording, values
+        super().__init__(self.naming_keys("`{}`".format))
+
+    def naming_keys(self, name_of: Callable[[str], str]) -> str:
+        """Return the message, with each key written as `name_of` writes it."""
+        return self._wording.format(*map(name_of, self.keys), **self._values)
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from typing import Self
 
 from pydantic import ConfigDict, Field, RootModel, model_validator
 
-from craftwright.core.errors import Ambiguous, quoted
+from craftwright.core.errors import Ambiguous, KeysAtFault, quoted
 from craftwright.core.model import Label, Model, Positive
 from craftwright.core.numbers import Typed, measure, show, tidy
 
@@ -40,7 +40,7 @@ class Coinage(RootModel[dict[Label, Coin]]):
     @model_validator(mode="after")
     def _is_usable(self) -> Self:
         if sum(coin.value == 1 and coin.shown is not None for coin in self.root.values()) != 1:
-            raise ValueError("Exactly one coin must have value = 1 and a `shown` form.")
+            raise KeysAtFault("Exactly one coin must have value = 1 and a {} form.", "shown")
         spellings = [tidy(word) for symbol, coin in self.root.items() for word in {symbol, *coin.names}]
         if twice := {word for word in spellings if spellings.count(word) > 1}:
             raise ValueError(f"Two coins answer to {quoted(min(twice))}. Rename one.")

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel, ValidationError
 
-from craftwright.core.errors import Malformed, Refusal, listed, quoted
+from craftwright.core.errors import KeysAtFault, Malformed, Refusal, listed, quoted
 from craftwright.core.model import advice, shapes_of
 from craftwright.core.names import nearest
 
@@ -20,6 +20,7 @@ class Fault(NamedTuple):
     place: tuple[str | int, ...]
     problem: str
     refused: str = ""
+    about_keys: KeysAtFault | None = None
 
     @property
     def message(self) -> str:
@@ -72,7 +73,8 @@ def faults_of(
             problem = advice(detail["msg"])
         else:
             problem, refused = advice(detail["msg"]), quoted(detail["input"])
-        faults.append(Fault(place, problem, refused))
+        raised = detail.get("ctx", {}).get("error")
+        faults.append(Fault(place, problem, refused, raised if isinstance(raised, KeysAtFault) else None))
     return faults
 
 

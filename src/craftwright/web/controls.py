@@ -6,13 +6,13 @@ becomes a list of the campaign's records. So a new option has a control as soon 
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from craftwright import rulesets
 from craftwright.app.campaign import Campaign
 from craftwright.app.reports.status import Status
 from craftwright.app.server.seats import Seat
-from craftwright.campaign.commands.base import Command
+from craftwright.campaign.commands.base import Command, WhoHolds
 from craftwright.engine.options import Declared, options_of
 from craftwright.rulesets.commands import VERBS
 
@@ -175,7 +175,7 @@ class _Lists:
         # A crafter may send an assistant away, so `leave` can name anyone.
         anyone = self.seat.is_gm or self.verb == "leave"
         people = _named(c for c in self.status.characters if anyone or c.id == self.seat.who)
-        return people + _named([self.status.stash]) if "stash" in declared.option.help else people
+        return people + _named([self.status.stash]) if declared.option in get_args(WhoHolds) else people
 
     def _towns(self) -> Pairs:
         towns = _named(self.status.towns)

@@ -6,6 +6,7 @@ the server draws itself.
 """
 
 import asyncio
+import pickle
 import time
 from collections import deque
 from collections.abc import Callable
@@ -18,7 +19,7 @@ from typing import NamedTuple
 from starlette.requests import Request
 from starlette.responses import Response
 
-from craftwright.app.background.worker_process import WorkerProcess, pickled
+from craftwright.app.background.worker_process import WorkerProcess
 from craftwright.app.background.workers import refusing_long_work
 from craftwright.app.campaign import Campaign
 from craftwright.app.reports.done import Done
@@ -72,7 +73,7 @@ class PageProcess:
             return None
         scope = {name: page.request.scope[name] for name in _SCOPE_SENT}
         wanted = _Wanted(draw, scope, page.seat, page.site.seats.path(page.slug), page.news)
-        if (drawn := await self._ask(pickled(partial(_drawn, wanted)))) is None:
+        if (drawn := await self._ask(pickle.dumps(partial(_drawn, wanted)))) is None:
             return None
         response, stamp = drawn
         page.note_stamp(stamp)
@@ -122,7 +123,7 @@ class PageProcess:
 
 def _warm_process() -> WorkerProcess:
     process = WorkerProcess(_MEMORY, low_priority=False)
-    process.begin(pickled(_warm_up))
+    process.begin(pickle.dumps(_warm_up))
     process.outcome(None)
     return process
 

@@ -14,6 +14,7 @@ from craftwright.app.play import forecast
 from craftwright.app.reports import catalogue
 from craftwright.app.reports.supply_list import supply_list
 from craftwright.campaign.bench import Bench
+from craftwright.campaign.goods.supplies import MissingSupplies
 from craftwright.campaign.state.view import View
 from craftwright.core.dates import Dates
 from craftwright.core.errors import Refusal
@@ -73,9 +74,9 @@ def plan(page: PageRequest) -> Response:
             preview = None if (hindrance := page.hindrance(start)) else campaign.preview(start)
         except Refusal as refusal:
             hindrance = refusal
-        if hindrance and "\n" in hindrance.cause and "supplies" in context and context["supplies"].is_short:
+        if isinstance(hindrance, MissingSupplies):
             # The checklist beside it already has a line for each thing that is missing.
-            hindrance = Refusal(hindrance.cause.partition("\n")[0], hindrance.remedy, hindrance.field)
+            hindrance = Refusal(hindrance.headline, hindrance.remedy)
     context |= {"crafters": crafters, "crafter": crafter, "can_rank": can_rank and not ranks_now}
     context |= {"ranking": ranking, "hindrance": hindrance, "preview": preview}
     return page.render("plan.html", status=status, **context)

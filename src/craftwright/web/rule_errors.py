@@ -1,7 +1,5 @@
 """Putting each mistake in edited rules beside the field that it concerns, in the editor's own words."""
 
-import re
-
 from pydantic import ValidationError
 
 from craftwright.core.errors import Refusal, quoted
@@ -9,8 +7,6 @@ from craftwright.core.model import Document
 from craftwright.engine.rules import Rules
 from craftwright.packs.faults import MISSING, Fault, faults_of
 from craftwright.web.schema_form import Part
-
-_KEY = re.compile(r"`([\w.]+)`")
 
 
 def mark_mistakes(form: Part, model: type[Rules], figures: Document) -> list[Part]:
@@ -35,7 +31,9 @@ def _part_at_fault(form: Part, fault: Fault) -> Part:
     """The smallest part that holds the fault, or else the field in that part which the fault names."""
     holders = [part for part in form.walk() if part.path == fault.place[: len(part.path)]]
     holder = holders[-1] if holders else form
-    keys = ["kind"] if fault.problem == MISSING else _KEY.findall(fault.problem)
+    keys = fault.about_keys.keys if fault.about_keys else ()
+    if fault.problem == MISSING:
+        keys = ("kind",)
     return next(filter(None, (_field_called(holder, key) for key in keys)), holder)
 
 
@@ -45,9 +43,9 @@ def _field_called(holder: Part, key: str) -> Part | None:
 
 
 def _in_plain_words(form: Part, part: Part, fault: Fault) -> str:
-    def label(key: re.Match[str]) -> str:
-        field = _field_called(form, key[1])
-        return quoted(field.label if field else key[1].replace("_", " "))
+    def label(key: str) -> str:
+        field = _field_called(form, key)
+        return quoted(field.label if field else key.replace("_", " "))
 
     within = fault.place[len(part.path) :] if part.is_field else ()
     if within and isinstance(within[0], int):
@@ -55,6 +53,7 @@ def _in_plain_words(form: Part, part: Part, fault: Fault) -> str:
         return f"{', '.join([where, *map(str, within[1:])])}: {fault.message}"
     if part.is_field and not part.text.strip():
         return part.missing or ("Choose one." if part.control == "select" else "Fill this in.")
+    if fault.about_keys:
+        fault = fault._replace(problem=fault.about_keys.naming_keys(label))
     # The field shows what was typed, so the error need not quote it.
-    problem = fault.problem if part.is_field else fault.message
-    return _KEY.sub(label, problem)
+    return fault.problem if part.is_field else fault.message

@@ -5,6 +5,7 @@ enough for most. Work that outlasts it carries on if there is a place for long w
 stopped and starts again when its turn comes. Short work thus never waits for long work.
 """
 
+import pickle
 import threading
 import time
 from collections import Counter
@@ -13,7 +14,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import TypeVar, cast
 
-from craftwright.app.background.worker_process import WorkerAnswer, WorkerProcess, pickled
+from craftwright.app.background.worker_process import WorkerAnswer, WorkerProcess
 from craftwright.core.effort import before_waiting
 from craftwright.core.errors import Refusal, TooLarge
 
@@ -140,7 +141,7 @@ class WorkerPool:
         """
         before_waiting.get()()
         with self._admitted(asker.group):
-            message = pickled(work)
+            message = pickle.dumps(work)
             outcome = self._first_try(message, asker) or self._second_try(message, asker)
         if outcome.error:
             raise outcome.error

@@ -1,6 +1,5 @@
-"""One worker process: starting it, what it does, and how work and answers travel to and from it."""
+"""One worker process. Work and answers are pickled, and pass only between it and the server."""
 
-import io
 import multiprocessing
 import os
 import pickle
@@ -31,25 +30,6 @@ class WorkerAnswer(NamedTuple):
     error: BaseException | None = None
 
 
-def _refusal(kind: type[Refusal], arguments: tuple[object, ...], fields: dict[str, object]) -> Refusal:
-    refusal = kind.__new__(kind, *arguments)
-    refusal.__dict__.update(fields)
-    return refusal
-
-
-class _Pickler(pickle.Pickler):
-    def reducer_override(self, thing: object) -> Any:
-        if isinstance(thing, Refusal):  # Each kind has a constructor of its own, so none is called.
-            return _refusal, (type(thing), thing.args, vars(thing))
-        return NotImplemented
-
-
-def pickled(thing: object) -> bytes:
-    """Return work or its outcome as bytes. They pass only between the server and its own workers."""
-    _Pickler(file := io.BytesIO()).dump(thing)
-    return file.getvalue()
-
-
 def _end_with_the_server(scratch: str) -> None:
     server = multiprocessing.parent_process()
     assert server
@@ -61,13 +41,13 @@ def _end_with_the_server(scratch: str) -> None:
 def _outcome_of(message: bytes) -> bytes:
     try:
         work: Callable[[], object] = pickle.loads(message)
-        return pickled(WorkerAnswer(work()))
+        return pickle.dumps(WorkerAnswer(work()))
     except Refusal as refusal:
-        return pickled(WorkerAnswer(error=refusal))
+        return pickle.dumps(WorkerAnswer(error=refusal))
     except MemoryError:
-        return pickled(WorkerAnswer(error=MemoryError()))
+        return pickle.dumps(WorkerAnswer(error=MemoryError()))
     except Exception:
-        return pickled(WorkerAnswer(error=RuntimeError(f"A worker failed.\n{traceback.format_exc()}")))
+        return pickle.dumps(WorkerAnswer(error=RuntimeError(f"A worker failed.\n{traceback.format_exc()}")))
 
 
 def _serve(connection: Connection, most_bytes: int, scratch: str, low_priority: bool) -> None:

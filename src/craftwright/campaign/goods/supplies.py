@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 
 from craftwright.campaign.goods.stacks import Picked, size, take
 from craftwright.campaign.state.draft import Draft
@@ -178,20 +179,30 @@ def with_queued_needs(view: View, who: str, recipe: Recipe) -> Recipe:
     return recipe.plus(*(each for each in queued if key(each.name) in names))
 
 
+class MissingSupplies(Illegal):
+    """A job lacks ingredients or tools. The cause is the `headline`, and then a line about each of them."""
+
+    def __init__(self, headline: str, lines: list[str], remedy: str, to_type: str = "") -> None:
+        super().__init__("\n".join([headline, *lines]), remedy, to_type=to_type)
+        self.headline = headline
+
+
 def lack_of_supplies(view: View, record: JobRecord, is_starting: bool = False) -> Refusal | None:
     """Return why a job cannot start or go on for want of ingredients or tools, or None if it has them all."""
     if not (record.recipe and (lack := shortfall(view, record.owner, still_needed(record)))):
         return None
     crafter = view.name(record.owner)
     names = listed(str(Component(name=each.name, count=each.missing)) for each in lack.missing)
-    cause = "\n".join([f"{crafter} is missing {names} for {record.name}.", *missing_lines(view, lack)])
+    refusal = partial(
+        MissingSupplies, f"{crafter} is missing {names} for {record.name}.", missing_lines(view, lack)
+    )
     if is_starting:
         to_type = "Add --queue." if lack.cost is None else "Add --buy-missing or --queue."
-        return Illegal(cause, "Get what is missing first, or queue the job until then.", to_type=to_type)
+        return refusal("Get what is missing first, or queue the job until then.", to_type=to_type)
     making = (job for each in lack.missing for job in _jobs_making(view, each.name))
     if own := next((job for job in making if job.owner == record.owner), None):
-        return Illegal(cause, f"Put {own.title} first.", to_type=f"That is `job {own.number} --first`.")
-    return Illegal(cause, f"The work goes on once {crafter} has what is missing.")
+        return refusal(f"Put {own.title} first.", to_type=f"That is `job {own.number} --first`.")
+    return refusal(f"The work goes on once {crafter} has what is missing.")
 
 
 def is_being_made_for(view: View, record: JobRecord) -> bool:

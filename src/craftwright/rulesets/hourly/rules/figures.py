@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, Self, get_args
 from pydantic import Field, field_validator, model_validator
 
 from craftwright.core.dice import Dice
-from craftwright.core.errors import Illegal, Malformed, TooLarge, about, listed, quoted
+from craftwright.core.errors import Illegal, KeysAtFault, Malformed, TooLarge, about, listed, quoted
 from craftwright.core.model import Exact, Label, Model
 from craftwright.core.names import find
 from craftwright.core.numbers import Typed, show, signed
@@ -102,7 +102,8 @@ class HourlyRules(Rules):
     @model_validator(mode="after")
     def _has_its_preset(self) -> Self:
         if self.preset not in self.presets:
-            raise ValueError(f"`preset` names {quoted(self.preset)}. Use {listed(self.presets, 'or')}.")
+            given, known = quoted(self.preset), listed(self.presets, "or")
+            raise KeysAtFault("{} names {given}. Use {known}.", "preset", given=given, known=known)
         return self
 
     def with_dice(self, preset: str | None = None, bands: Sequence[str | int] = ()) -> Self:

@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 
 from craftwright.core.calendar import Calendar, show_hours
 from craftwright.core.dice import DicePlus
-from craftwright.core.errors import Illegal, about, listed
+from craftwright.core.errors import Illegal, KeysAtFault, about, listed
 from craftwright.core.model import Exact, Label, Model, Positive
 from craftwright.core.money import Coinage
 from craftwright.core.names import pick
@@ -112,7 +112,7 @@ class Labour(Model):
     @model_validator(mode="after")
     def _leaves_some_labour(self) -> Self:
         if self.materials_share >= 1:
-            raise ValueError("`materials_share` must be below 1: write 0.45 for 45%.")
+            raise KeysAtFault("{} must be below 1: write 0.45 for 45%.", "materials_share")
         return self
 
 
@@ -161,7 +161,7 @@ class ByComplexity(Model):
     @model_validator(mode="after")
     def _rows_match(self) -> Self:
         if len(self.costs) != len(self.hours):
-            raise ValueError("`costs` and `hours` must be equally long.")
+            raise KeysAtFault("{} and {} must be equally long.", "costs", "hours")
         return self
 
     def price(self, complexity: int) -> Fraction:
@@ -228,9 +228,9 @@ class ByCrew(Model):
     @model_validator(mode="after")
     def _is_ordered(self) -> Self:
         if [row.sv for row in self.results] != sorted({row.sv for row in self.results}):
-            raise ValueError("List `results` by rising `sv`.")
+            raise KeysAtFault("List {} by rising {}.", "results", "sv")
         if self.tested_at > min(row.time for row in self.results):
-            raise ValueError("`tested_at` must not pass the shortest time in `results`.")
+            raise KeysAtFault("{} must not pass the shortest time in {}.", "tested_at", "results")
         return self
 
     def row(self, sv: int) -> Building:

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
-from craftwright.core.errors import Illegal, Malformed, Refusal, about
+from craftwright.core.errors import Illegal, KeysAtFault, Malformed, Refusal, about
 from craftwright.core.model import Exact, Label, Model, Positive
 from craftwright.core.names import find, key, words
 from craftwright.core.numbers import Typed, counted
@@ -52,7 +52,7 @@ class TestRules(Model):
     @model_validator(mode="after")
     def _has_room(self) -> Self:
         if self.lowest > self.highest:
-            raise ValueError("`lowest` must not pass `highest`.")
+            raise KeysAtFault("{} must not pass {}.", "lowest", "highest")
         return self
 
 
@@ -85,9 +85,12 @@ class Masterwork(Model):
     def _is_whole(self) -> Self:
         if not len(self.quality) == len(self.modifier) == len(self.value) > self.diamonds:
             needed = self.diamonds + 1
-            raise ValueError(f"`quality`, `modifier` and `value` each need {needed} entries, from 0 up.")
+            wording = "{}, {} and {} each need {needed} entries, from 0 up."
+            raise KeysAtFault(wording, "quality", "modifier", "value", needed=needed)
         if self.fast_cut * self.fast_diamonds >= 1:
-            raise ValueError("`fast_cut` × `fast_diamonds` must be below 1, or the work would take no time.")
+            raise KeysAtFault(
+                "{} × {} must be below 1, or the work would take no time.", "fast_cut", "fast_diamonds"
+            )
         return self
 
     def check_stars(self, stars: int) -> None:
@@ -124,12 +127,12 @@ class WorkshopRules(Rules):
     @model_validator(mode="after")
     def _ladders_rise(self) -> Self:
         if self.ladder.failure_time < 1:
-            raise ValueError("`ladder.failure_time` must be 1 or more.")
+            raise KeysAtFault("{} must be 1 or more.", "ladder.failure_time")
         for name, trade in self.trades.items():
             ladder = self.ladder_of(trade)
             if ladder.sound > ladder.masterwork:
-                remedy = "Lower one or raise the other."
-                raise ValueError(f"For the trade {name}, `sound` passes `masterwork`. {remedy}")
+                wording = "For the trade {name}, {} passes {}. Lower one or raise the other."
+                raise KeysAtFault(wording, "sound", "masterwork", name=name)
         return self
 
     def money(self, amount: Typed, bare: Fraction = Fraction(1)) -> Fraction:

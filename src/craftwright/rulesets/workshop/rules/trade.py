@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Protocol, Self, TypeVar
 from pydantic import Field, model_validator
 
 from craftwright.core.dice import DicePlus
+from craftwright.core.errors import KeysAtFault
 from craftwright.core.model import Label, Model, Positive, Remark
 from craftwright.core.names import key
 from craftwright.core.numbers import signed
@@ -56,7 +57,7 @@ class PoorFlaw(Model):
     @model_validator(mode="after")
     def _is_a_share(self) -> Self:
         if self.share > 1:
-            raise ValueError("`share` must be 1 or less.")
+            raise KeysAtFault("{} must be 1 or less.", "share")
         return self
 
 
@@ -119,10 +120,12 @@ class TradeOption(Model):
     @model_validator(mode="after")
     def _counts_an_ingredient(self) -> Self:
         if self.up_to and not self.ingredient:
-            raise ValueError("`up_to` counts an ingredient. Add `ingredient`, or leave out `up_to`.")
+            raise KeysAtFault(
+                "{} counts an ingredient. Add {}, or leave out {}.", "up_to", "ingredient", "up_to"
+            )
         if self.up_to and (self.secondary or self.supplies):
-            raise ValueError(
-                "An option with `up_to` cannot bring a skill. Put the skill in the trade's `test`."
+            raise KeysAtFault(
+                "An option with {} cannot bring a skill. Put the skill in the trade's {}.", "up_to", "test"
             )
         return self
 
@@ -173,13 +176,13 @@ class Trade(Model):
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
         if (self.effect or self.batch_size) and not isinstance(self.expense, Listed):
-            raise ValueError('A trade with an `effect` or a `batch_size` needs a "listed" expense.')
+            raise KeysAtFault('A trade with an {} or a {} needs a "listed" expense.', "effect", "batch_size")
         if self.effect and (unused := [name for name in _LADDER_KEYS if getattr(self, name) is not None]):
-            raise ValueError(f"A trade with an `effect` has no ladder. Leave out `{unused[0]}`.")
+            raise KeysAtFault("A trade with an {} has no ladder. Leave out {}.", "effect", unused[0])
         if isinstance(self.cap, MaterialCap) and not isinstance(self.expense, ByCoverage):
             raise ValueError('A "by-material" cap needs a "by-coverage" expense, whose materials give it.')
         if self.failure_time is not None and self.failure_time < 1:
-            raise ValueError("`failure_time` must be 1 or more.")
+            raise KeysAtFault("{} must be 1 or more.", "failure_time")
         if strays := [name for o in self.options.values() for name in o.excludes if name not in self.options]:
             raise ValueError(f"An option excludes “{strays[0]}”, which is no option of this trade.")
         return self
