@@ -6,7 +6,7 @@ import pytest
 
 import craftwright as cw
 from craftwright import commands as c
-from craftwright.campaign.goods.wants import read_wants
+from craftwright.campaign.commands.wants import read_wants
 from craftwright.engine.options import nested, options_of
 from tests.support import SMITH, SMITH_OPTIONS, data, ok, refused, state, who
 

@@ -12,7 +12,7 @@ from craftwright.core.names import find
 from craftwright.engine.ruleset import Job, Ruleset
 
 if TYPE_CHECKING:
-    from craftwright.campaign.bench import Bench
+    from craftwright.campaign.commands.bench import Bench
 
 NAMES = ("hourly", "workshop")
 WITH_CATALOGUE = "workshop"

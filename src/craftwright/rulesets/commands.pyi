@@ -5,17 +5,15 @@
 
 from craftwright.campaign.commands.base import Command as Command
 from craftwright.campaign.commands.correct import Correct as Correct
-from craftwright.campaign.commands.dates import EditCalendar as EditCalendar
 from craftwright.campaign.commands.goods import NoteItem as NoteItem, Sell as Sell
 from craftwright.campaign.commands.history import Redo as Redo, Undo as Undo
 from craftwright.campaign.commands.jobs import Abandon as Abandon
-from craftwright.campaign.commands.market import SetMarket as SetMarket
 from craftwright.campaign.commands.outfit import AddSet as AddSet, DropWishes as DropWishes
 from craftwright.campaign.commands.proposals import Approve as Approve, Decline as Decline, Dismiss as Dismiss
-from craftwright.campaign.commands.recipes import SetRecipe as SetRecipe
+from craftwright.campaign.commands.rules import SetRecipe as SetRecipe
 from craftwright.campaign.commands.sharing import Share as Share
-from craftwright.campaign.commands.time import CloseDowntime as CloseDowntime, ExtendDowntime as ExtendDowntime, PassTime as PassTime
-from craftwright.campaign.commands.towns import Travel as Travel
+from craftwright.campaign.commands.time import CloseDowntime as CloseDowntime, EditCalendar as EditCalendar, ExtendDowntime as ExtendDowntime, PassTime as PassTime
+from craftwright.campaign.commands.towns import SetMarket as SetMarket, Travel as Travel
 from craftwright.campaign.commands.work import Answer as Answer
 from craftwright.rulesets.combined import Choices as Choices
 from craftwright.rulesets.hourly.campaign.aftermath import ClearNoise as ClearNoise, ClearSlight as ClearSlight

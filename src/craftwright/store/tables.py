@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from pydantic import TypeAdapter
 
 from craftwright import rulesets
-from craftwright.campaign.bench import Bench
+from craftwright.campaign.commands.bench import Bench
 from craftwright.campaign.state.events import (
     IRREVERSIBLE,
     REVERSALS,

@@ -10,7 +10,7 @@ from starlette.responses import Response
 from craftwright.app.outfit.request import Outfit
 from craftwright.app.reports import catalogue
 from craftwright.app.reports.plan_timeline import plan_timeline
-from craftwright.campaign.goods.wants import check_size, sets
+from craftwright.campaign.commands.wants import check_size, sets
 from craftwright.campaign.state.records import WishList
 from craftwright.campaign.state.view import View
 from craftwright.campaign.work.deadlines import deadline_text

@@ -13,7 +13,7 @@ from craftwright.app.forecasts.side_by_side import side_by_side
 from craftwright.app.play import forecast
 from craftwright.app.reports import catalogue
 from craftwright.app.reports.supply_list import supply_list
-from craftwright.campaign.bench import Bench
+from craftwright.campaign.commands.bench import Bench
 from craftwright.campaign.goods.supplies import MissingSupplies
 from craftwright.campaign.state.view import View
 from craftwright.core.dates import Dates

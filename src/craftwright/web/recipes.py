@@ -8,7 +8,7 @@ from fastapi import APIRouter
 from starlette.responses import Response
 
 from craftwright.app.reports import catalogue
-from craftwright.campaign.commands.recipes import SetRecipe
+from craftwright.campaign.commands.rules import SetRecipe
 from craftwright.core.errors import Malformed, Refusal
 from craftwright.core.model import Document
 from craftwright.core.names import key

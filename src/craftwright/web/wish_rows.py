@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from craftwright.campaign.goods.wants import check_size, read_wish_list, sets, want_reader
+from craftwright.campaign.commands.wants import check_size, read_wish_list, sets, want_reader
 from craftwright.campaign.state.view import View
 from craftwright.core.errors import Malformed, Refusal, quoted
 from craftwright.core.names import key, label

@@ -12,7 +12,8 @@ from craftwright.app.outfit.holdings import Holdings
 from craftwright.app.outfit.provisions import OutfitTask, Provision, Stores
 from craftwright.app.outfit.request import Outfit
 from craftwright.campaign.commands.outfit import basis_of
-from craftwright.campaign.goods.wants import check_size, read_wish_list
+from craftwright.campaign.commands.wants import check_size, read_wish_list
+from craftwright.campaign.goods.deliveries import first_free_day, free_hours_before
 from craftwright.campaign.outfitter import Forecast, Manner, Offer
 from craftwright.campaign.state.records import (
     COIN,
@@ -29,7 +30,6 @@ from craftwright.campaign.state.records import (
     Worker,
 )
 from craftwright.campaign.state.view import View
-from craftwright.campaign.work.artisan_queue import first_free_day, free_hours_before
 from craftwright.campaign.work.deadlines import deadline_text
 from craftwright.core.errors import Illegal, Malformed, Refusal, TooLarge, about, listed, quoted
 from craftwright.core.model import Amount, Keyed

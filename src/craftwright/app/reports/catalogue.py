@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from craftwright import rulesets
-from craftwright.campaign.goods.wants import sets
+from craftwright.campaign.commands.wants import sets
 from craftwright.campaign.state.view import View
 from craftwright.core.card import Card, Table
 from craftwright.core.errors import listed, quoted

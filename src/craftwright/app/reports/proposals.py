@@ -19,7 +19,7 @@ from craftwright.campaign.commands.proposals import (
 from craftwright.campaign.commands.terms import Terms
 from craftwright.campaign.state.records import Delivery, Proposal
 from craftwright.campaign.state.view import View
-from craftwright.campaign.work.returned_time import returned_time
+from craftwright.campaign.work.job_history import returned_time
 from craftwright.core.model import Document
 
 MOST_UNREAD = 50

@@ -12,8 +12,8 @@ from craftwright.app.reports.towns import TownStatus, towns_table
 from craftwright.campaign.goods.market import market_text
 from craftwright.campaign.state.records import JobRecord, Market
 from craftwright.campaign.state.view import View
+from craftwright.campaign.work.job_history import ReturnedTime
 from craftwright.campaign.work.orders import question
-from craftwright.campaign.work.returned_time import ReturnedTime
 from craftwright.core.calendar import show_hours
 from craftwright.core.card import Card, Figure, Table
 from craftwright.core.dates import Dates

@@ -11,6 +11,7 @@ from craftwright.app.reports.status import HolderStatus, Status, prompt_of, stat
 from craftwright.app.reports.timeline_reader import TimelineReader
 from craftwright.app.reports.towns import town_facts
 from craftwright.campaign.commands.time import downtime_text, loose_ends
+from craftwright.campaign.goods.deliveries import first_free_day
 from craftwright.campaign.state.records import (
     COIN,
     GM,
@@ -22,7 +23,6 @@ from craftwright.campaign.state.records import (
     Stash,
 )
 from craftwright.campaign.state.view import View
-from craftwright.campaign.work.artisan_queue import first_free_day
 from craftwright.campaign.work.schedule import Schedule
 from craftwright.core.card import Card
 from craftwright.core.errors import Refusal

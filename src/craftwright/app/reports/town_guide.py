@@ -1,11 +1,11 @@
 """What the party can find where it is: artisans, the market, and places to work."""
 
 from craftwright.campaign.commands.commissions import BaseCommission
+from craftwright.campaign.goods.deliveries import first_free_day
 from craftwright.campaign.goods.supplies import to_bring
 from craftwright.campaign.goods.towns import belonging_to
 from craftwright.campaign.state.records import Artisan, Market, Stash, Town
 from craftwright.campaign.state.view import View
-from craftwright.campaign.work.artisan_queue import first_free_day
 from craftwright.core.card import Card, Table
 from craftwright.core.errors import Refusal, about, listed
 from craftwright.core.model import Document, Model, Number, Report

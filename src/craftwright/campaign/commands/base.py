@@ -1,6 +1,6 @@
 """What every command is, and the options and wording that many share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import Annotated, Any, ClassVar, Literal
 
@@ -8,12 +8,13 @@ from pydantic import Field
 
 from craftwright.campaign.state.draft import Draft
 from craftwright.campaign.state.effects import Effects
-from craftwright.campaign.state.records import JobRecord
+from craftwright.campaign.state.records import GM, JobRecord
 from craftwright.campaign.state.view import View
 from craftwright.core.errors import Illegal, about
 from craftwright.core.model import Amount, Document, Label, Remark
 from craftwright.core.numbers import Typed
 from craftwright.engine.options import Argument, Option, given
+from craftwright.engine.rules import Article
 from craftwright.engine.ruleset import Described
 
 Name = Annotated[Label, Argument("Its name.")]
@@ -150,3 +151,9 @@ def _change_text(label: str, value: object) -> str:
     if isinstance(value, bool):
         return f"“{label}” is now {'on' if value else 'off'}"
     return f"{label} now {value_text(value)}"
+
+
+def consents_to_buy(articles: Iterable[Article | None]) -> Consents:
+    """Return whose agreement a player needs to buy these. None stands for something unlisted."""
+    terms = [f"buying {article.name}, which is scarce" for article in articles if article and article.scarce]
+    return {GM: terms} if terms else {}

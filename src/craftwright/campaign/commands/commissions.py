@@ -16,13 +16,13 @@ from craftwright.campaign.commands.goods import OneUnlessSaid, mending_fee, pick
 from craftwright.campaign.commands.jobs import choices_in
 from craftwright.campaign.commands.new_names import WHEN_ORDERING, check_plain_name
 from craftwright.campaign.commands.towns import WhichTown, described_with_town, town_field
+from craftwright.campaign.goods.deliveries import first_free_day
 from craftwright.campaign.goods.stacks import Picked, take
 from craftwright.campaign.goods.supplies import missing_lines, shortfall, to_bring, use_up
 from craftwright.campaign.goods.towns import in_town
 from craftwright.campaign.state.draft import Draft
 from craftwright.campaign.state.records import COIN, Artisan, Item, Promise
 from craftwright.campaign.state.view import View
-from craftwright.campaign.work.artisan_queue import first_free_day
 from craftwright.core.errors import Illegal, Malformed, about, listed
 from craftwright.core.model import Amount, Document, Label
 from craftwright.core.numbers import exact, show

@@ -16,13 +16,13 @@ from craftwright.campaign.commands.base import (
     WhichItem,
     WhoHolds,
     because,
+    consents_to_buy,
     described,
     in_coins,
     money,
     note_changes,
 )
 from craftwright.campaign.commands.new_names import WHEN_ADDING, WHEN_BUYING, name_and_count
-from craftwright.campaign.commands.scarce import consents_to_buy
 from craftwright.campaign.goods.market import sale_remarks, take_to_market, why_gm_must_agree
 from craftwright.campaign.goods.stacks import (
     BOUGHT_FOR,

@@ -5,8 +5,16 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field
 
-from craftwright.campaign.commands.base import Command, Consents, Reason, WhichJob, Who, because, note_changes
-from craftwright.campaign.commands.scarce import consents_to_buy
+from craftwright.campaign.commands.base import (
+    Command,
+    Consents,
+    Reason,
+    WhichJob,
+    Who,
+    because,
+    consents_to_buy,
+    note_changes,
+)
 from craftwright.campaign.goods.handover import pass_job
 from craftwright.campaign.goods.market import check_open
 from craftwright.campaign.goods.supplies import (

@@ -4,7 +4,7 @@ from collections import Counter
 from typing import Annotated
 
 from craftwright.campaign.commands.base import Command, Consents, Name
-from craftwright.campaign.goods.wants import read_wants
+from craftwright.campaign.commands.wants import read_wants
 from craftwright.campaign.state.draft import Draft
 from craftwright.campaign.state.records import (
     GM,

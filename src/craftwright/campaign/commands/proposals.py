@@ -12,7 +12,7 @@ from craftwright.campaign.state.draft import Draft
 from craftwright.campaign.state.effects import Effects
 from craftwright.campaign.state.records import GM, Character, Delivery, Proposal, ReadMark
 from craftwright.campaign.state.view import View
-from craftwright.campaign.work.returned_time import returned_time
+from craftwright.campaign.work.job_history import returned_time
 from craftwright.core.errors import Forbidden, Illegal, Refusal, TooLarge, about, listed
 from craftwright.core.model import Amount, Document, Label
 from craftwright.engine.options import Argument, Option

@@ -1,6 +1,6 @@
-"""Handing over what was ordered from artisans.
+"""Work that is ordered from artisans: when they can begin it, and handing it over.
 
-A commission stores its promised day and the artisan's unrolled job. The dice are rolled only here, as the
+A commission stores its promised day and the artisan's unrolled job. The dice are rolled only as the
 item is handed over, so until then there is no result to keep secret.
 """
 
@@ -10,7 +10,7 @@ from fractions import Fraction
 
 from craftwright.campaign.goods.stacks import Stack, counted_as
 from craftwright.campaign.state.draft import Draft
-from craftwright.campaign.state.records import Delivery, Item, Promise
+from craftwright.campaign.state.records import ZERO, Artisan, Character, Delivery, Item, Promise, Stash
 from craftwright.campaign.state.view import View
 from craftwright.core.dice import Cup
 from craftwright.core.model import Document
@@ -65,3 +65,19 @@ def _share(made: Document, item: Item) -> Document:
     if made.get("value") is not None:
         fields["value"] = Fraction(made["value"]) * item.count / made.get("count", 1)
     return fields
+
+
+def first_free_day(view: View, artisan: Artisan, *clients: str) -> Fraction:
+    """Return the day by which an artisan could begin new work for any of these clients, or else for anyone.
+
+    Each client has a queue of their own, so no one's promised day depends on who ordered first.
+    """
+    clients = clients or (Stash.kind, *(character.id for character in view.all(Character)))
+    ordered = (item.commission for item in view.items_with_due_days() if item.owner in clients)
+    ends = [commission.ends for commission in ordered if commission and commission.artisan == artisan.id]
+    return max([artisan.free_from, *(Fraction(view.day_of(client)) for client in clients), *ends])
+
+
+def free_hours_before(view: View, artisan: Artisan, day: int, *clients: str) -> Fraction:
+    """Return the most hours of new work, in one commission or several, that would be due by a day."""
+    return max(day - first_free_day(view, artisan, *clients), ZERO) * int(view.rules.calendar.day_hours)

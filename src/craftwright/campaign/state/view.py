@@ -37,7 +37,7 @@ from craftwright.engine.pack import Articles, Pack, RulePack
 from craftwright.engine.rules import Article, Rules
 
 if TYPE_CHECKING:
-    from craftwright.campaign.bench import Bench
+    from craftwright.campaign.commands.bench import Bench
 
 R = TypeVar("R", bound=Record)
 L = TypeVar("L", bound=Local)

@@ -1,13 +1,13 @@
-"""What the log says about one job: which of its rolls still count, and when its hours were worked."""
+"""What the log says about jobs: which rolls still count, when hours were worked, and which jobs ended."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
 from craftwright.campaign.state.events import HANDOVER, Event
-from craftwright.campaign.state.records import ZERO, JobRecord, Settings
+from craftwright.campaign.state.records import ZERO, Character, JobRecord, Settings, kind_of
 from craftwright.campaign.state.view import View
-from craftwright.core.model import Document
+from craftwright.core.model import Document, Model
 
 
 def _superseded(events: Iterable[tuple[int, Event]]) -> set[int]:
@@ -102,3 +102,36 @@ class JobHistory:
                     self.unused = dict(event.unused)
                 elif self.downtime and self.unused is None:
                     self.unused = {}
+
+
+_LATEST_EVENTS = 5_000
+"""How far back the log is searched, so that a long campaign's pages stay quick."""
+
+
+class ReturnedTime(Model):
+    """News about a `job` that has ended, shown to its helper `to` until they dismiss it by its `entry`."""
+
+    job: str
+    text: str
+    to: str
+    entry: int
+
+
+def returned_time(view: View) -> Iterator[ReturnedTime]:
+    """Yield the news for each helper who still has time left in the open downtime, the oldest first.
+
+    It is read from the log and not stored, so undoing the end of the job takes the news back too.
+    """
+    stored = view.as_stored()
+    if not stored.settings.downtime:
+        return
+    for job_id, entry, is_finished in stored.storage.ended_jobs(stored.downtime_number, _LATEST_EVENTS):
+        job = stored.get(JobRecord, job_id)
+        if not job.gone:  # A correction has reopened it.
+            continue
+        ending = "is finished" if is_finished else "was abandoned"
+        text = f"{stored.name(job.owner)}'s work on {job.name} {ending}."
+        text += " Any of your time that it did not use is free again."
+        for who in job.helpers:
+            if kind_of(who) == Character.kind and stored.hours_left(stored.get(Character, who)):
+                yield ReturnedTime(job=job.id, text=text, to=who, entry=entry)

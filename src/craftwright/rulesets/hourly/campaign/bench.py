@@ -6,9 +6,9 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 
-from craftwright.campaign.bench import Bench
 from craftwright.campaign.commands import SHARED_COMMANDS
 from craftwright.campaign.commands.base import value_text
+from craftwright.campaign.commands.bench import Bench
 from craftwright.campaign.goods.supplies import recipe_worth
 from craftwright.campaign.outfitter import Outfitter
 from craftwright.campaign.state.draft import Draft

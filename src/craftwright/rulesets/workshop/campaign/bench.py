@@ -6,8 +6,8 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache, partial
 
-from craftwright.campaign.bench import Bench
 from craftwright.campaign.commands import SHARED_COMMANDS
+from craftwright.campaign.commands.bench import Bench
 from craftwright.campaign.goods.market import market_text, sales_a_day
 from craftwright.campaign.goods.stacks import take_for_job
 from craftwright.campaign.goods.supplies import recipe_costs, recipe_worth
