@@ -9,8 +9,6 @@ import pytest
 from tests.support import ROOT
 
 SOURCE = ROOT / "src"
-# A view carries its ruleset's bench, whose methods take views. It names that class in one annotation.
-ALLOWED = ("craftwright.campaign.state.view", "craftwright.campaign.bench")
 
 
 def imports_within(package):
@@ -36,7 +34,7 @@ def folder_of(module):
 @pytest.mark.parametrize("package", ["campaign", "app"])
 def test_files_and_folders_can_be_read_in_order(package):
     files, folders = defaultdict(set), defaultdict(set)
-    for importer, imported in set(imports_within(package)) - {ALLOWED}:
+    for importer, imported in imports_within(package):
         files[importer].add(imported)
         if folder_of(importer) != folder_of(imported):
             folders[folder_of(importer)].add(folder_of(imported))

@@ -33,6 +33,7 @@ from craftwright.app.reports.story import Story, story_report
 from craftwright.app.reports.town_guide import TownGuide, town_guide
 from craftwright.app.running import Runner, Stamp, decide
 from craftwright.campaign.commands.base import Command
+from craftwright.campaign.commands.bench import bench_of
 from craftwright.campaign.commands.jobs import Begin
 from craftwright.campaign.commands.rules import Adopt, Founding, Import
 from craftwright.campaign.goods.stacks import pick
@@ -455,7 +456,7 @@ class Campaign:
             An `HourlyOdds` or a `WorkshopOdds`, to match the campaign's rules.
         """
         with self.view() as view:
-            begin = None if isinstance(job, str) else view.bench.command(job.verb, job)
+            begin = None if isinstance(job, str) else bench_of(view).command(job.verb, job)
             records = begin.all_planned(view) if isinstance(begin, Begin) else [view.job(str(job))]
             reader = OddsReader(view, [_with_choices(view, record, choices) for record in records])
         return reader.odds()

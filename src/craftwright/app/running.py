@@ -22,6 +22,7 @@ from craftwright.app.previews.preview import Changed, Preview, preview_of
 from craftwright.app.previews.preview_lines import time_asked
 from craftwright.app.reports.done import Done, DoneReader
 from craftwright.campaign.commands.base import Command
+from craftwright.campaign.commands.bench import bench_of
 from craftwright.campaign.commands.jobs import Begin
 from craftwright.campaign.commands.proposals import Propose
 from craftwright.campaign.commands.terms import Terms, may_need_agreement, terms_of
@@ -106,7 +107,7 @@ def decide(
     Returns:
         The verb to log, and the draft that holds the events.
     """
-    command = view.bench.command(asked.verb, asked)
+    command = bench_of(view).command(asked.verb, asked)
     check_rights(view, seat, command)
     was_previewed = shown and shown != AT_ONCE
     if was_previewed or may_need_agreement(view, seat, command):
@@ -150,7 +151,7 @@ class Runner:
         """Return a command's preview, and its terms for `run` to use again."""
         command = built(command)
         with self.reading() as (view, tables):
-            command, stamp = view.bench.command(command.verb, command), self.stamp(tables)
+            command, stamp = bench_of(view).command(command.verb, command), self.stamp(tables)
             check_rights(view, self.seat, command)
             if (terms := terms_of(view, self.seat, command)).needs:
                 Propose.of(command, terms).apply(Draft(view, self.seat, dry_run=True))

@@ -6,9 +6,8 @@ from fractions import Fraction
 from functools import partial
 from typing import Generic, NamedTuple
 
-from typing_extensions import TypeVar
-
-from craftwright.campaign.state.records import COIN, Artisan, Character, Holder, Item, JobRecord, Want, Worker
+from craftwright.campaign.state.bench_queries import ArtisanT, CharacterT, ItemT, JobRecordT
+from craftwright.campaign.state.records import COIN, Holder, Want, Worker
 from craftwright.campaign.state.view import View
 from craftwright.core.model import Document, Keyed
 from craftwright.engine.prospect import Prospect
@@ -50,13 +49,6 @@ class Manner(NamedTuple):
     helper: str | None = None
     stock: Fraction = Fraction(0)
     calmer: Sequence[Offer | None] | None = None
-
-
-# A ruleset names its own kinds of record for these. Code that serves any ruleset sees the defaults.
-JobRecordT = TypeVar("JobRecordT", bound=JobRecord, default=JobRecord)
-ItemT = TypeVar("ItemT", bound=Item, default=Item)
-CharacterT = TypeVar("CharacterT", bound=Character, default=Character)
-ArtisanT = TypeVar("ArtisanT", bound=Artisan, default=Artisan)
 
 
 class Outfitter(ABC, Generic[JobT, JobRecordT, ItemT, CharacterT, ArtisanT, ChoicesT]):

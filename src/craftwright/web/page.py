@@ -23,6 +23,7 @@ from craftwright.app.running import AT_ONCE, Stamp
 from craftwright.app.server.limits import NoRoom, TooOften
 from craftwright.app.server.seats import Seat
 from craftwright.campaign.commands.base import Command
+from craftwright.campaign.commands.bench import bench_of
 from craftwright.campaign.commands.jobs import BaseEditJob, Begin
 from craftwright.campaign.work.deadlines import as_typed
 from craftwright.core import numbers
@@ -165,7 +166,7 @@ class PageRequest:
         if refusal := self.campaign.check(command):
             return refusal
         with self.campaign.view() as view:
-            own = view.bench.command(command.verb, command)
+            own = bench_of(view).command(command.verb, command)
             return own.obstacle(view) if isinstance(own, Begin) else None
 
     def offer(self, verb: str, fields: Document) -> tuple[str, Refusal | None]:

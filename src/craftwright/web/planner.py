@@ -13,7 +13,7 @@ from craftwright.app.forecasts.side_by_side import side_by_side
 from craftwright.app.play import forecast
 from craftwright.app.reports import catalogue
 from craftwright.app.reports.supply_list import supply_list
-from craftwright.campaign.commands.bench import Bench
+from craftwright.campaign.commands.bench import Bench, bench_of
 from craftwright.campaign.goods.supplies import MissingSupplies
 from craftwright.campaign.state.view import View
 from craftwright.core.dates import Dates
@@ -55,7 +55,7 @@ def plan(page: PageRequest) -> Response:
     crafters = [c for c in status.characters if page.acts_for(c.id)]
     with campaign.view() as view:
         usual = {"who": crafters[0].id} if crafters else {}
-        filled, context = _form(page, view.bench, view.pack, view, usual)
+        filled, context = _form(page, bench_of(view), view.pack, view, usual)
         fields, dates = filled.fields, view.settings.dates
         can_rank = view.bench.ranks and not context["name"]
         ranks_now = can_rank and (page.query("rank") or len(view.pack.articles) <= _RANKED_UNASKED)

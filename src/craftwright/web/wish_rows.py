@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
+from craftwright.campaign.commands.bench import bench_of
 from craftwright.campaign.commands.wants import check_size, read_wish_list, sets, want_reader
 from craftwright.campaign.state.view import View
 from craftwright.core.errors import Malformed, Refusal, quoted
@@ -91,7 +92,7 @@ def new_row(view: View, name: str) -> WantRow:
 
 def shown_row(view: View, row: WantRow) -> ShownRow:
     """Return what the page needs to draw a row, having checked the row by itself."""
-    shown, outfitter = ShownRow(row), view.bench.outfitter
+    shown, outfitter = ShownRow(row), bench_of(view).outfitter
     members = {key(name): lines for name, lines in sets(view).items()}.get(key(row.name), ())
     is_listed = bool(view.pack.listed(row.name) or view.pack.also_called(row.name))
     shown.holds = [] if is_listed else [member.name for member in rows_of(view, members)]

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from craftwright import rulesets
 from craftwright.app.importing.imports import SHOWN, Understood
+from craftwright.campaign.commands.bench import bench_of
 from craftwright.campaign.state.draft import Draft
 from craftwright.core.errors import Refusal, about
 from craftwright.core.names import key, no_match
@@ -20,7 +21,7 @@ def foreseen(draft: Draft, pack: Pack, understood: Understood, keep: Iterable[st
     for actor in understood.goods.actors:
         seen = len(draft.events)
         try:
-            found_here = draft.bench.receive(draft, actor, answers)
+            found_here = bench_of(draft).receive(draft, actor, answers)
         except Refusal as refusal:
             changes.append(str(refusal))
             namesakes += [actor.name] if refusal.field == "namesakes" else []

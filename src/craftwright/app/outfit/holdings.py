@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from craftwright.campaign.commands.bench import bench_of
 from craftwright.campaign.state.records import Item, JobRecord, Stash, TrackedWant, Want
 from craftwright.campaign.state.view import View
 from craftwright.core.names import key
@@ -27,7 +28,7 @@ class Holdings:
             earlier: The lines of the kept list, which say what was got or begun for each of its wants.
             due: The list's deadline. What an artisan will deliver after that day does not count.
         """
-        self._view, self._outfitter, self._due = view, view.bench.outfitter, due
+        self._view, self._outfitter, self._due = view, bench_of(view).outfitter, due
         self._jobs = {job.id: job for job in view.jobs()}
         self._on_a_bench = {item for job in self._jobs.values() for item in job.item_ids}
         self._used = Counter[str]()

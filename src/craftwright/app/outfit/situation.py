@@ -11,6 +11,7 @@ from craftwright.app.outfit.deadline import kept_deadline, new_deadline, party_d
 from craftwright.app.outfit.holdings import Holdings
 from craftwright.app.outfit.provisions import OutfitTask, Provision, Stores
 from craftwright.app.outfit.request import Outfit
+from craftwright.campaign.commands.bench import bench_of
 from craftwright.campaign.commands.outfit import basis_of
 from craftwright.campaign.commands.wants import check_size, read_wish_list
 from craftwright.campaign.goods.deliveries import first_free_day, free_hours_before
@@ -83,7 +84,7 @@ class Situation:
     """
 
     def __init__(self, view: View, asked: Outfit | None, releases: bool = True, seat: str = GM) -> None:
-        self.rules, self.day, self.outfitter = view.rules, view.settings.day, view.bench.outfitter
+        self.rules, self.day, self.outfitter = view.rules, view.settings.day, bench_of(view).outfitter
         self.date = view.settings.dates.show
         self.kept: WishList | None = next(iter(view.all(WishList)), None)
         self._is_again, self._is_fixed = asked is None or not asked.wants, asked is None

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+from craftwright.campaign.commands.bench import bench_of
 from craftwright.campaign.commands.jobs import BaseStart
 from craftwright.campaign.goods.supplies import Supply, buying_cost, party_lacks, shortfall
 from craftwright.campaign.state.records import Character
@@ -59,7 +60,7 @@ def _in_party(supply: Supply) -> int:
 
 
 def _why_not(view: View, crafter: Character, article: Article) -> str | None:
-    start = view.bench.command(BaseStart.verb, {"who": crafter.id, "name": article.name})
+    start = bench_of(view).command(BaseStart.verb, {"who": crafter.id, "name": article.name})
     assert isinstance(start, BaseStart)
     try:
         start.planned(view)

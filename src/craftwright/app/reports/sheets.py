@@ -1,7 +1,7 @@
 """Each character's list of what to change on their Foundry sheet."""
 
+from craftwright.campaign.state.bench_queries import SheetChange
 from craftwright.campaign.state.records import Character
-from craftwright.campaign.state.sheets import SheetChange
 from craftwright.campaign.state.view import View
 from craftwright.core.card import Card, Table
 from craftwright.core.model import Model, Report

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from craftwright.campaign.commands.bench import bench_of
 from craftwright.campaign.commands.jobs import BaseStart, Begin
 from craftwright.campaign.goods.supplies import where_to_get
 from craftwright.campaign.state.view import View
@@ -32,7 +33,7 @@ class SupplyList:
 
 def supply_list(view: View, command: Begin) -> SupplyList:
     """Return what the jobs that a command would start need, against what their crafter has."""
-    own = view.bench.command(command.verb, command)
+    own = bench_of(view).command(command.verb, command)
     if not isinstance(own, BaseStart):
         return SupplyList()
     lack = own.shortfall(view)

@@ -1,5 +1,6 @@
 """What the party can find where it is: artisans, the market, and places to work."""
 
+from craftwright.campaign.commands.bench import bench_of
 from craftwright.campaign.commands.commissions import BaseCommission
 from craftwright.campaign.goods.deliveries import first_free_day
 from craftwright.campaign.goods.supplies import to_bring
@@ -77,7 +78,7 @@ def _offer(view: View, artisan: Artisan, client: str, article: str | None) -> Ar
     if article is None:
         examples = _examples(view, artisan, client)
         return ArtisanOffer(**named, terms=_usual_terms(view, artisan, client), examples=examples)
-    order = view.bench.command(BaseCommission.verb, {"who": client, "by": artisan.id, "name": article})
+    order = bench_of(view).command(BaseCommission.verb, {"who": client, "by": artisan.id, "name": article})
     assert isinstance(order, BaseCommission)
     try:
         fee, due = order.quote(view, artisan, client, article)

@@ -9,6 +9,7 @@ from contextlib import suppress
 from fractions import Fraction
 
 from craftwright.campaign.commands.base import Command, money
+from craftwright.campaign.commands.bench import bench_of
 from craftwright.campaign.commands.new_names import WHEN_BUYING, name_and_count
 from craftwright.campaign.commands.rules import BaseSetArticle, add_to_catalogue
 from craftwright.campaign.state.draft import Draft
@@ -50,7 +51,7 @@ def _priced(view: View, verb: str, fields: Document) -> Article | None:
         if verb == "buy":
             return _bought(view, fields)
         if verb in ("start", "commission"):
-            listing = view.bench.command(BaseSetArticle.verb, {"name": fields["name"]} | figures)
+            listing = bench_of(view).command(BaseSetArticle.verb, {"name": fields["name"]} | figures)
             assert isinstance(listing, BaseSetArticle)
             return listing.article(view)
     return None

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated, Self
 
 from craftwright.campaign.commands.base import Command, Serial, Who
+from craftwright.campaign.commands.bench import bench_of
 from craftwright.campaign.goods.market import offer
 from craftwright.campaign.state.draft import Draft
 from craftwright.campaign.state.events import HANDOVER, Correction, Event, Throw
@@ -74,7 +75,7 @@ class Correct(Command):
             remedy = "Undo the command that abandoned it, or make an adjustment instead."
             raise Illegal(f"{record.title} was abandoned, so it cannot be worked out again.", remedy)
         rework = Rework(draft, record, history, wrong, self.dice, self.then)
-        draft.bench.rework(rework)
+        bench_of(draft).rework(rework)
         rework.check_all_used()
         return rework
 

@@ -15,6 +15,7 @@ from craftwright.campaign.commands.base import (
     consents_to_buy,
     note_changes,
 )
+from craftwright.campaign.commands.bench import bench_of
 from craftwright.campaign.goods.handover import pass_job
 from craftwright.campaign.goods.market import check_open
 from craftwright.campaign.goods.supplies import (
@@ -114,7 +115,7 @@ class Begin(Command):
         if not queued and (refusal := lack_of_supplies(draft, record, is_starting=True)):
             raise refusal
         text = f"{draft.name(record.owner)} {'queues' if queued else 'starts'} {record.title}"
-        text += f": {draft.bench.begun(draft, record)}."
+        text += f": {bench_of(draft).begun(draft, record)}."
         draft.note("start", text, record.owner, *record.helpers, job=record.id)
         if not queued:
             take_ingredients(draft, record)
@@ -225,7 +226,7 @@ class BaseStart(Begin):
                 remedy = "Have it handed over first." if supply.others else "Get it some other way first."
                 raise Illegal(cause, remedy, "buy_missing")
             order = {"who": self.who, "name": supply.name, "count": supply.missing}
-            draft.bench.command("buy", order).apply(draft)
+            bench_of(draft).command("buy", order).apply(draft)
 
     def on_paper(self) -> Document:
         return given(self, "worked")

@@ -4,6 +4,7 @@ from collections import Counter
 from typing import Annotated
 
 from craftwright.campaign.commands.base import Command, Consents, Name
+from craftwright.campaign.commands.bench import bench_of
 from craftwright.campaign.commands.wants import read_wants
 from craftwright.campaign.state.draft import Draft
 from craftwright.campaign.state.records import (
@@ -75,7 +76,7 @@ class StartPlan(Command):
         for step in self.steps:
             fields, since = dict(step), len(draft.events)
             line = fields.pop("line", None)
-            draft.bench.command(fields.pop("verb"), fields).apply(draft)
+            bench_of(draft).command(fields.pop("verb"), fields).apply(draft)
             if line is not None:
                 new = {
                     kind_of(i): i

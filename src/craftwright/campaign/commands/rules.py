@@ -7,6 +7,7 @@ from typing import Annotated
 from pydantic import InstanceOf
 
 from craftwright.campaign.commands.base import Command, Name
+from craftwright.campaign.commands.bench import bench_of
 from craftwright.campaign.state.draft import Draft
 from craftwright.campaign.state.records import Character, Listing, RulesInForce, Settings, Stash
 from craftwright.campaign.state.view import View
@@ -145,7 +146,9 @@ class Import(Command):
         )
         if parts := [f"{counted(count, 'article')} {what}" for count, what in counts if count]:
             draft.note("import", f"From {goods.origin}: {listed(parts)}.")
-        conflicts = [c for actor in goods.actors for c in draft.bench.receive(draft, actor, goods.answers)]
+        conflicts = [
+            c for actor in goods.actors for c in bench_of(draft).receive(draft, actor, goods.answers)
+        ]
         check_answered(conflicts)
         if stale := next((conflict for conflict in conflicts if conflict not in goods.conflicts), None):
             cause = f"{stale.who}'s {stale.what} has changed since the file was read, so nothing was stored."

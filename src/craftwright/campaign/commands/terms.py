@@ -14,6 +14,7 @@ from typing import Any
 from craftwright.campaign.changes.compare import effects_of
 from craftwright.campaign.commands.agreed_prices import at_its_price, listed_figures, unlisted_articles
 from craftwright.campaign.commands.base import Command, Consents, value_text
+from craftwright.campaign.commands.bench import bench_of
 from craftwright.campaign.state.draft import Draft
 from craftwright.campaign.state.effects import Effects
 from craftwright.campaign.state.records import GM, Character, JobRecord, Stash, kind_of
@@ -64,7 +65,7 @@ def gm_options(command: Command) -> Iterator[tuple[str, Option, Any]]:
 def command_of(view: View, stored: Document) -> Command:
     """Return the command that a proposal has stored."""
     fields = dict(stored)
-    return view.bench.command(fields.pop("verb"), fields)
+    return bench_of(view).command(fields.pop("verb"), fields)
 
 
 def terms_of(view: View, seat: str, command: Command) -> Terms:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from math import ceil
 
+from craftwright.campaign.commands.bench import bench_of
 from craftwright.campaign.goods.want_text import EXAMPLE, WantReader
 from craftwright.campaign.state.records import Want, WantSet
 from craftwright.campaign.state.view import View
@@ -95,7 +96,9 @@ def read_wish_list(view: View, texts: Iterable[str]) -> tuple[list[Want], list[s
             is_for, bracket = fields.pop("price_is_for", None), fields.pop("bracket", None)
             if "price" in fields:
                 fields["price"] = view.rules.price(fields["price"])
-            want = view.bench.outfitter.resolved(view, Want(owner=owner and view.holder(owner).id, **fields))
+            want = bench_of(view).outfitter.resolved(
+                view, Want(owner=owner and view.holder(owner).id, **fields)
+            )
             jobs = ceil((count or want.count) / want.count)
             check_size(len(wants) + jobs)
             if want.price is not None:

@@ -7,6 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from craftwright.campaign.commands.base import Command, Consents, Serial, Who
+from craftwright.campaign.commands.bench import bench_of
 from craftwright.campaign.commands.jobs import choices_in
 from craftwright.campaign.state.draft import Draft
 from craftwright.campaign.state.records import GM, ZERO, Character, JobRecord, Order
@@ -138,7 +139,7 @@ class BaseWork(Rolling, Working):
             others={} if self.who else until,
             last_job=self.last_job,
         )
-        cup, session, before = self.cup(), WorkSession(draft), _waiting(draft)
+        cup, session, before = self.cup(), WorkSession(draft, bench_of(draft).work), _waiting(draft)
         _check_choices(draft, draft.jobs(busy[0].id)[0], order)
         if self.who:
             halts = {busy[0].id: orders.work_crafter(session, busy[0], _resumed(draft, busy[0], order), cup)}
@@ -215,7 +216,7 @@ class Answer(Working):
             standing = draft.bench.ruleset.read_choices({need.standing: reply.answer or "best"})
             kept = standing.model_dump(mode="json", exclude_defaults=True)
             draft.change(record, choices=record.choices | kept)
-        crafter, session = draft.get(Character, record.owner), WorkSession(draft, said)
+        crafter, session = draft.get(Character, record.owner), WorkSession(draft, bench_of(draft).work, said)
         halts = {crafter.id: orders.work_crafter(session, crafter, order, cup, first=record.id)}
         if not session.asked and (left := cup.faces or cup.outcomes):
             draft.note("notice", f"These were typed but never needed: {', '.join(left)}.", record.owner)

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from math import ceil
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import Any, TypeVar, cast
 
+from craftwright.campaign.state.bench_queries import BenchQueries
 from craftwright.campaign.state.events import Inconsistent
 from craftwright.campaign.state.records import (
     ZERO,
@@ -35,9 +36,6 @@ from craftwright.core.model import Keyed
 from craftwright.core.names import find, key, pick
 from craftwright.engine.pack import Articles, Pack, RulePack
 from craftwright.engine.rules import Article, Rules
-
-if TYPE_CHECKING:
-    from craftwright.campaign.commands.bench import Bench
 
 R = TypeVar("R", bound=Record)
 L = TypeVar("L", bound=Local)
@@ -69,7 +67,7 @@ def _rules_in(cls: type[Rules], book: Keyed[Rulebook]) -> Rules:
 class View:
     """The stored records, read as one ruleset's `bench` has them."""
 
-    def __init__(self, storage: Storage, bench: "Bench") -> None:
+    def __init__(self, storage: Storage, bench: BenchQueries["View"]) -> None:
         self.storage, self.bench = storage, bench
         self._stored: dict[str, Record | None] = {}
         self._rulebooks: dict[str, Rules] = {}

@@ -43,20 +43,24 @@ class Halt:
     holds: bool = False
 
 
+WorkJob = Callable[[Draft, JobRecord, "Stint"], Halt | None]
+
+
 class WorkSession:
     """The state that all crafters share while one `work` or `answer` command runs.
 
     Each crafter's own part of the session is a `Stint`.
 
     Attributes:
+        work_job: The ruleset's `Bench.work`.
         reply: The user's answer, which goes to the first roll or choice that comes up.
         rolls_left: How many more hours this command may roll.
         asked: For each job that stopped at a question, the question and the work still to be done.
         stopped_early: Whether a dry run stopped at a virtual roll or at advice, where a real run goes on.
     """
 
-    def __init__(self, draft: Draft, reply: Sequence[str] | None = None) -> None:
-        self.draft, self.reply = draft, reply
+    def __init__(self, draft: Draft, work_job: WorkJob, reply: Sequence[str] | None = None) -> None:
+        self.draft, self.work_job, self.reply = draft, work_job, reply
         self.rolls_left, self.stopped_early = MAX_ROLLED_HOURS, False
         self.asked: dict[str, tuple[Need, Order]] = {}
         self._schedule, self._as_of = Schedule(draft), len(draft.events)
@@ -141,7 +145,7 @@ class Stint:
         """Work a job until it is done (None) or must halt."""
         self._record, self.allowance = record, self.session.allowance(record)
         self._allowed = self.allowance.hours
-        return self._draft.bench.work(self._draft, record, self)
+        return self.session.work_job(self._draft, record, self)
 
     def drive(
         self,

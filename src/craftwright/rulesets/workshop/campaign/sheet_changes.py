@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from craftwright.campaign.goods.stacks import size, stacks
+from craftwright.campaign.state.bench_queries import SheetChange
 from craftwright.campaign.state.records import Character
-from craftwright.campaign.state.sheets import SheetChange
 from craftwright.campaign.state.view import View
 from craftwright.core.names import key
 from craftwright.rulesets.workshop.campaign.actors import last_sheet, sheet_entries
