@@ -1,5 +1,7 @@
 """The bench on a phone: what is in view after a stint, and what it remembers."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -91,3 +93,22 @@ def test_a_player_proposes_what_is_lacking_from_a_link_on_the_bench(request, tmp
     (proposal,) = campaign.status().proposals
     assert typed["name"] in proposal.plain_summary
     assert 'href="/bench/1">Back to the bench' in page
+
+
+def test_the_last_roll_is_shown_as_it_was_rolled_whatever_the_names(hourly):
+    client, _ = client_for(hourly)
+
+    def last_roll():
+        shown = client.get("/bench/1").text.partition('class="last-roll"')[2].partition("</p>")[0]
+        return " ".join(re.sub("<.*?>", " ", shown.rpartition("<p>")[2]).split())
+
+    hourly.do(c.Start(who="Mira", name="Dial, hour 2: No. 1", price=50, choices={"bad_thing": "waste"}))
+    hourly.do(c.Work(who="Mira", hours=1, dice="4,2"))
+    hourly.do(c.EditCharacter(who="Mira", edu=3, dex=3))
+    assert last_roll() == "Partial success, +1 cp of work Rolled 4 + 2 + 1 bonus = 7"
+    hourly.do(c.Correct(who="Mira", roll=1, dice="5,4"))
+    assert last_roll() == "Success, +3 cp of work Rolled 5 + 4 + 1 bonus = 10"
+    hourly.do(c.Work(who="Mira", hours=1, outcomes="failure"))
+    assert last_roll() == "Failure No dice were rolled"
+    hourly.do(c.Work(who="Mira", hours=1, outcomes="complete-failure", seed=1))
+    assert re.fullmatch(r"[\d +]+ = \d+ cp wasted", last_roll())

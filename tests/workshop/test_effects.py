@@ -128,6 +128,7 @@ def test_a_short_job_shows_its_progress_in_minutes(tmp_path):
     assert "works 4 minutes" in line
     assert "4 of 10 minutes" in line
     assert "6 minutes to go" in str(campaign.status().card)
+    assert "0.07" not in str(campaign.status().card)
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ EVENT_COLUMNS = (
 # sqlite3 is slow to bind None or bytes, which tells in a long stint.
 EVENT_VALUES = "?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, ''), nullif(?, '')"
 _EDITS = TypeAdapter(dict[str, Edit], config={"defer_build": True})
-_FACTS = {"hours", "unused", "moves", "card", "correction"}
+_FACTS = {"hours", "unused", "moves", "card", "correction", "caption"}
 _NO_THROW = (None,) * 7
 dumps = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
@@ -39,7 +39,8 @@ def event_row(event: Event) -> tuple[object, ...]:
         answer = throw.answer if isinstance(throw.answer, str) else bytearray(throw.answer)
         thrown = throw.purpose, answer, throw.source, throw.sides, throw.turn, int(throw.again), throw.outcome
     facts = edits = ""
-    if event.moves or event.card or event.unused or event.hours.numerator or event.correction:
+    is_described = event.card or event.caption
+    if is_described or event.moves or event.unused or event.hours.numerator or event.correction:
         facts = EVENT.dump_json(event, include=_FACTS, exclude_defaults=True).decode()
     if event.edits:
         edits = _EDITS.dump_json(event.edits).decode()

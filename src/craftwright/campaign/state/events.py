@@ -115,6 +115,7 @@ class Event:
     card: Card | None = None
     edits: dict[str, Edit] = field(default_factory=dict)
     correction: Correction | None = None
+    caption: tuple[str, str] | None = None  # On a command's last roll: its result, and the sum behind it.
 
     @property
     def written(self) -> set[str]:

@@ -14,7 +14,7 @@ from craftwright.rulesets.hourly.campaign.records import HourlyCharacter, Hourly
 from craftwright.rulesets.hourly.campaign.work import Means, crafted_fields, job_now
 from craftwright.rulesets.hourly.rules.figures import MAX_EDGE
 from craftwright.rulesets.hourly.rules.job import Attempt, HourlyJob, HourlyPlan, Progress
-from craftwright.rulesets.hourly.rules.wording import step_text
+from craftwright.rulesets.hourly.rules.wording import caption, step_text
 from craftwright.rulesets.hourly.saved import progress_fields
 
 
@@ -29,6 +29,7 @@ class _Hour:
         was_injured: Whether the hour before had ended in an injury when this one was rolled.
         follows: Whether the crafter's roll before this one was on the same job.
         granted: Work that the GM added or took away by hand, just before it.
+        is_last: Whether no logged hour comes after it.
         answers: The hour's latest roll, Bad Thing and waste dice, whether or not they still count.
     """
 
@@ -38,6 +39,7 @@ class _Hour:
     was_injured: bool = False
     follows: bool = True
     granted: int = 0
+    is_last: bool = True
     answers: dict[str, Event] = field(default_factory=dict)
 
     @property
@@ -99,6 +101,8 @@ class _Past:
                 self._plan_then(documents), edge, self._favour, was_injured, self.follows, self.granted
             )
             self.follows, self._favour = True, 0
+        if self.hours:
+            self.hours[-1].is_last = False
         self.hours.append(hour)
         self.granted = 0
         return hour
@@ -137,7 +141,7 @@ def _replayed(rework: Rework, record: HourlyRecord, past: _Past) -> HourlyJob:
     for hour in past.hours:
         if (job := _with_work(job, hour.granted)).need is None:
             return job
-        job = _worked(rework, job, hour, may_wait=hour is past.hours[-1] and not record.gone)
+        job = _worked(rework, job, hour, may_wait=hour.is_last and not record.gone)
     if job.need:
         job = _with_work(job, past.granted)
     # An item that cannot go back on the bench has to be finished with new dice.
@@ -168,6 +172,8 @@ def _worked(rework: Rework, job: HourlyJob, hour: _Hour, may_wait: bool, why: st
         else:
             kind = "noise" if step.thing == "noise" else "mishap"
         rework.keep(kind, f"{prefix}: {step_text(job.plan, step)}.", throw)
+        if hour.is_last and throw.turn:
+            rework.groups[-1][-1].caption = caption(job.plan, step)
     return job
 
 

@@ -10,6 +10,7 @@ from math import ceil, sqrt
 from craftwright.campaign.commands.goods import draw
 from craftwright.campaign.goods.supplies import is_being_made_for, lack_of_supplies, take_ingredients
 from craftwright.campaign.state.draft import Draft
+from craftwright.campaign.state.events import Event
 from craftwright.campaign.state.records import COIN, MATERIALS
 from craftwright.campaign.state.view import View
 from craftwright.campaign.work.stint import Halt, Stint, too_many_hours
@@ -24,7 +25,7 @@ from craftwright.rulesets.hourly.odds.standing import BadThingChooser
 from craftwright.rulesets.hourly.rules.figures import MAX_EDGE, HourlyRules
 from craftwright.rulesets.hourly.rules.job import Attempt, HourlyJob, Progress, Step
 from craftwright.rulesets.hourly.rules.stock import suits
-from craftwright.rulesets.hourly.rules.wording import step_text
+from craftwright.rulesets.hourly.rules.wording import caption, step_text
 from craftwright.rulesets.hourly.saved import progress_fields
 
 _LONG = 6_000
@@ -222,11 +223,15 @@ class HourlyLabour:
             (draft.spent_to(self._crafter) - draft.settings.hour) * draft.pace(record.owner)
         )
         self._halt: Halt | None = None
+        self._last_roll: tuple[Event, Step] | None = None
         self._told = cache(partial(step_text, self._job.plan))
 
     def work(self) -> Halt | None:
         chooser = partial(BadThingChooser, unpaid=partial(unpaid, self._means))
         job, need = self._stint.drive(self._job, self._keep, self._ready, chooser)
+        if self._last_roll:  # The bench shows only this roll, and a caption on each would swell the log.
+            event, step = self._last_roll
+            event.caption = caption(job.plan, step)
         self._write(job.progress)
         if halt := Halt(need=need) if need else self._halt:
             return halt
@@ -275,6 +280,8 @@ class HourlyLabour:
         self._job = job
         text = f"{self._prefix}{now.hours}: {self._told(step)}."
         self._stint.log(kind, text, answer, self._day, outcome)
+        if outcome or step.faces:
+            self._last_roll = self._draft.events[-1], step
 
     def _pay_up(self) -> None:
         for (what, why), amount in sorted(self._means.moves.items(), key=lambda move: move[1] < 0):

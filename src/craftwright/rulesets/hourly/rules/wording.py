@@ -33,19 +33,21 @@ def effect(rules: HourlyRules, thing: BadThing) -> str:
     }[thing]
 
 
-def outcome_name(outcome: str) -> str:
-    return "Partial success" if outcome == "partial" else outcome.replace("-", " ").capitalize()
+def caption(plan: HourlyPlan, step: Step) -> tuple[str, str]:
+    """Return a step's result in words, and the sum that led to it, which only an hour's roll has."""
+    coins = plan.rules.coins
+    if isinstance(step, Attempt):
+        result = step.outcome.replace("partial", "partial-success").replace("-", " ").capitalize()
+        if step.work:
+            result += f", +{coins.show(step.work)} of {'work' if plan.activity == 'craft' else 'materials'}"
+        return result, "No dice were rolled" if step.total is None else f"Rolled {roll_text(plan, step)}"
+    if step.faces:
+        return f"{' + '.join(map(str, step.faces))} = {coins.show(sum(step.faces))} wasted", ""
+    return f"{step.thing}: {effect(plan.rules, step.thing)}", ""
 
 
 def step_text(plan: HourlyPlan, step: Step) -> str:
-    coins = plan.rules.coins
-    if isinstance(step, Attempt):
-        gain = f", +{coins.show(step.work)} of {'work' if plan.activity == 'craft' else 'materials'}"
-        dice = "No dice were rolled" if step.total is None else f"Rolled {roll_text(plan, step)}"
-        return f"{outcome_name(step.outcome)}{gain if step.work else ''}. {dice}"
-    if step.faces:
-        return f"{' + '.join(map(str, step.faces))} = {coins.show(sum(step.faces))} wasted"
-    return f"{step.thing}: {effect(plan.rules, step.thing)}"
+    return ". ".join(filter(None, caption(plan, step)))
 
 
 def hourly_title(plan: HourlyPlan) -> str:
