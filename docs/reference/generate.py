@@ -7,7 +7,6 @@ from typing import Any
 from craftwright import rulesets
 from craftwright.cli.frame import Line
 from craftwright.cli.help import command_help
-from craftwright.cli.offered import is_offered
 from craftwright.cli.tree import every_line
 from craftwright.packs.authoring import pack_schema
 from craftwright.web.rule_wording import editor_schema
@@ -42,7 +41,7 @@ def command_section(line: Line, usual: set[Row]) -> Iterator[str]:
     card = command_help(line)
     yield f"### {line.words}"
     yield card.lead
-    having = [name for name in rulesets.NAMES if is_offered(line, name)]
+    having = [name for name in rulesets.NAMES if line.is_for(name)]
     if len(having) == 1:
         yield f"Only the {having[0]} rules have this command."
     examples = [row[0] for panel in card.tables if panel.title == "Examples" for row in panel.rows]

@@ -25,9 +25,9 @@ def test_a_campaign_is_shown_only_its_own_options(hourly, workshop, line):
 
 def test_a_campaign_is_shown_only_its_own_commands(hourly, monkeypatch):
     monkeypatch.setenv("CRAFTWRIGHT_CAMPAIGN", str(hourly.path))
-    commands = re.findall(r"^  (\w+)", ok("--help"), re.MULTILINE)
+    commands = re.findall(r"^  ([\w-]+)", ok("--help"), re.MULTILINE)
     assert "gather" in commands
-    assert not {"hire", "shop", "hireling", "rank"} & set(commands)
+    assert not {"hire", "shop", "hireling", "rank", "sheet", "read-foundry"} & set(commands)
     assert "The hourly rules have no use for this command." in ok("hire --help")
 
 

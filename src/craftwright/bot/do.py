@@ -114,7 +114,7 @@ def run(call: Call, typed: Typed) -> list[Post]:
             _read(name, parser, [own, *rest])
             rest = [own, *rest]
     defaults: dict[tuple[str, ...], Any] = {}
-    if line.spelling and any(each.path == ("command", "who") for each in parser.options):
+    if line.command and any(each.path == ("command", "who") for each in parser.options):
         binding, user = call.binding, call.caller.user
         if user not in binding.gms:  # A player's `work` is their own, and not the whole party's.
             defaults["command", "who"] = binding.seat(user)

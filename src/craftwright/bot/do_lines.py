@@ -1,24 +1,22 @@
 """What `/do` does for each command of the command line, except those that need the host's files."""
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache, partial
+from functools import cache, partial, wraps
 from typing import Annotated, Any, NamedTuple
 
 from craftwright import rulesets
 from craftwright.app import play
-from craftwright.app.campaign import MAX_LOG_PAGE
 from craftwright.app.outfit.request import Outfit
 from craftwright.app.typed_commands.command_words import Spelling, spellings
+from craftwright.app.typed_commands.look_ups import LOOK_UPS, LookUp
 from craftwright.bot.play import Call
 from craftwright.bot.reply import Post
-from craftwright.campaign.commands.base import Command, WhichItem, WhichJob
+from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.jobs import Begin
 from craftwright.core.model import Report, Request
 from craftwright.engine.choices import BaseChoices
 from craftwright.engine.options import Argument, Option, given
 from craftwright.engine.ruleset import Query, Rolling, Ruleset, Task
-from craftwright.rulesets.combined import Choices
-from craftwright.rulesets.commands import Rank
 
 Answer = list[Post] | Report
 
@@ -29,16 +27,12 @@ class DoLine(NamedTuple):
     run: Callable[..., Answer]
     requests: Mapping[str, type[Request]] = {}
     is_slow: bool = False
-    spelling: Spelling | None = None
+    command: type[Command] | None = None  # The command that it gives, if it changes the campaign.
+    is_for: Callable[[str], bool] = lambda ruleset: True
 
-    def is_offered(self, verbs: Mapping[str, type[Command]], to_gm: bool) -> bool:
-        """Return whether to suggest this command, in a campaign whose rules have these `verbs`."""
-        if self.spelling is None:
-            return True
-        command, field = verbs.get(self.spelling.command.verb), self.spelling.field
-        if command is None or (field and field not in command.model_fields):
-            return False
-        return to_gm or command.rights != "gm"
+    def is_offered(self, ruleset: str, to_gm: bool) -> bool:
+        """Return whether to suggest this command, in a campaign with the ruleset of this name."""
+        return self.is_for(ruleset) and (to_gm or self.command is None or self.command.rights != "gm")
 
 
 class _Confirming(Request):
@@ -69,64 +63,16 @@ def _outfit(
     return call.plan_outfit(options.pop("wants", []), options, start=start and how.yes and not how.preview)
 
 
-def _log(
-    call: Call,
-    who: Annotated[str | None, Option("Only this character.", "NAME", "--character --who")] = None,
-    job: Annotated[str | None, Option("Only this job.", "NAME")] = None,
-    day: Annotated[str | None, Option("Only this day, by its number or its date.", "DAY")] = None,
-    money: Annotated[bool, Option("Where did the money go?")] = False,
-    rolls: Annotated[bool, Option("Show every roll and payment.")] = False,
-    limit: Annotated[int, Option("How many of the latest lines. By default, 40.")] = 40,
-    everything: Annotated[bool, Option("Go back to the beginning.", flag="--all")] = False,
-) -> Answer:
-    if money:
-        return call.campaign.money(who=who, job=job, day=day)
-    read = call.campaign.log if rolls else call.campaign.story
-    return read(who=who, job=job, day=day, limit=MAX_LOG_PAGE if everything else limit)
-
-
-def _town(
-    call: Call,
-    name: Annotated[str | None, Argument("An article to ask each artisan about.", shape="ARTICLE")] = None,
-    who: Annotated[str | None, Option("Who would order it.", "NAME", "--for")] = None,
-) -> Answer:
-    return call.campaign.town(name, who=who)
-
-
 def _report(call: Call, number: Annotated[int | None, Argument("Which downtime.")] = None) -> Answer:
     return [Post(call.campaign.report(number).card)]
 
 
-def _odds(call: Call, job: WhichJob, choices: Choices) -> Answer:
-    report: Report = call.campaign.forecast(job, choices)
-    return report
+def _looking_up(look_up: LookUp) -> DoLine:
+    @wraps(look_up.answer)  # So that it takes the same options.
+    def run(call: Call, **options: Any) -> Answer:
+        return look_up.answer(call.campaign, **options)
 
-
-def _advise(call: Call, job: WhichJob, choices: Choices) -> Answer:
-    return call.campaign.advise(job, choices)
-
-
-def _rank(call: Call, asked: Rank) -> Answer:
-    report: Report = call.campaign.rank(**given(asked))
-    return report
-
-
-def _can_make(
-    call: Call, who: Annotated[str | None, Argument("Only what this character can make.")] = None
-) -> Answer:
-    return call.campaign.can_make(who)
-
-
-def _items(call: Call, who: Annotated[str | None, Argument("A character, or “stash”.")] = None) -> Answer:
-    return call.campaign.items(who)
-
-
-def _sheet(call: Call, who: Annotated[str | None, Argument("A character.")] = None) -> Answer:
-    return call.campaign.sheet(who)
-
-
-def _item(call: Call, item: WhichItem) -> Answer:
-    return call.campaign.item(item)
+    return DoLine(run, is_slow=look_up.is_slow, is_for=look_up.is_for)
 
 
 def _articles(
@@ -166,24 +112,15 @@ def do_lines() -> dict[str, DoLine]:
     """Return every command that `/do` takes, by its words."""
     lines = {
         "status": DoLine(lambda call: call.status({}), is_slow=True),
-        "log": DoLine(_log),
-        "town show": DoLine(_town),
         "report": DoLine(_report),
-        "odds": DoLine(_odds, is_slow=True),
-        "advise": DoLine(_advise, is_slow=True),
-        "rank": DoLine(_rank, is_slow=True),
-        "can-make": DoLine(_can_make),
         "outfit": DoLine(_outfit, is_slow=True),
-        "sets": DoLine(lambda call: call.campaign.sets()),
-        "items": DoLine(_items),
-        "sheet": DoLine(_sheet),
-        "item show": DoLine(_item),
         "articles": DoLine(_articles),
     }
+    lines |= {words: _looking_up(look_up) for words, look_up in LOOK_UPS.items()}
     for each in spellings():
         begins = issubclass(each.command, Begin)
         run: Any = _begin if begins else partial(_change, each)
-        lines[each.words] = DoLine(run, {"command": each.request}, begins, each)
+        lines[each.words] = DoLine(run, {"command": each.request}, begins, each.command, each.is_for)
     for ruleset in rulesets.every():
         lines |= {f"{ruleset.name} {name}": line for name, line in _one_off_lines(ruleset)}
     return lines

@@ -15,7 +15,6 @@ from craftwright.bot.reply import Post
 from craftwright.bot.seating import Seating
 from craftwright.bot.typed import declared
 from craftwright.campaign.commands.base import Command
-from craftwright.campaign.commands.bench import bench_of
 from craftwright.campaign.commands.jobs import Begin
 from craftwright.campaign.state.records import Artisan, Character, Town
 from craftwright.core.errors import Refusal
@@ -225,10 +224,9 @@ def _item_choice(row: ItemStatus, rows: list[ItemStatus]) -> tuple[str, str]:
 
 def _names(call: Call, option: str) -> dict[str, str]:
     if option == "command":
-        with call.channels.campaign(call.binding).view() as view:
-            verbs = bench_of(view).verbs
+        ruleset = call.channels.campaign(call.binding).rules.ruleset
         is_gm = call.caller.user in call.binding.gms
-        return {words: words for words, line in do_lines().items() if line.is_offered(verbs, is_gm)}
+        return {words: words for words, line in do_lines().items() if line.is_offered(ruleset, is_gm)}
     if option == "campaign":
         server = call.caller.server
         return (

@@ -1,26 +1,24 @@
-"""The commands that change a campaign, each drawn from its class."""
+"""The commands that the terminal shares with Discord: those that change a campaign, and the look-ups."""
 
+import inspect
+from collections.abc import Callable
 from functools import partial
 from typing import Annotated, Any
 
 from craftwright.app.typed_commands.command_words import Spelling, spellings
+from craftwright.app.typed_commands.look_ups import LOOK_UPS, LookUp
 from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.jobs import Begin
 from craftwright.campaign.commands.work import Working
 from craftwright.campaign.work.rework import NeedsAnswer
 from craftwright.cli.asking import ask
 from craftwright.cli.changing import Changing
-from craftwright.cli.frame import Line
+from craftwright.cli.frame import PANELS, Line
+from craftwright.cli.session import Session
 from craftwright.core.model import Request
 from craftwright.engine.options import Option, given
 from craftwright.rulesets import commands
 
-PANELS = {
-    "record": "The campaign's record (with -c FILE)",
-    "jobs": "Jobs (with -c FILE)",
-    "goods": "Items and coin (with -c FILE)",
-    "people": "People, places and time (with -c FILE)",
-}
 OddsOnly = Annotated[bool, Option("Show the odds, and start nothing.")]
 
 
@@ -77,18 +75,40 @@ def _build_and_do(spelling: Spelling, command: Request, out: Changing) -> None:
     _do(spelling.build(command), out)
 
 
-def lines() -> list[Line]:
+def _showing(look_up: LookUp) -> Callable[..., None]:
+    """Return a function that prints a look-up's answer, and takes the output's options after its own."""
+    _campaign, *options = inspect.signature(look_up.answer).parameters.values()
+
+    def run(out: Session, **typed: Any) -> None:
+        if out.as_json and look_up is LOOK_UPS["log"]:  # A program is given every event.
+            typed["rolls"] = True
+        out.show(look_up.answer(out.open(), **typed))
+
+    output = inspect.Parameter("out", inspect.Parameter.KEYWORD_ONLY, annotation=Session)
+    run.__signature__ = inspect.Signature([*options, output])  # type: ignore[attr-defined]
+    return run
+
+
+def _lines() -> list[Line]:
+    """Return these commands in the order of help's panels."""
     found = []
+    for words, look_up in LOOK_UPS.items():
+        examples = tuple(f"-c game.craft {words} {example}" for example in look_up.examples)
+        panel, text = PANELS[look_up.subject], inspect.getdoc(look_up.answer) or ""
+        found.append(Line(words, _showing(look_up), panel, examples, text, is_for=look_up.is_for))
     runners = {Begin: _begin, Working: _work, commands.Sell: _sell, commands.Correct: _correct, Command: _do}
     for each in spellings():
         run: Any = partial(_build_and_do, each)
-        examples: tuple[str, ...] = ()
+        examples = ()
         if each.request is each.command:
             run = next(run for kind, run in runners.items() if issubclass(each.command, kind))
             examples = tuple(f"-c game.craft {each.words} {example}" for example in each.command.examples)
         panel = PANELS[each.command.subject]
         requests = {"command": each.request}
         found.append(
-            Line(each.words, run, panel, examples, each.help, requests, each.command.verb, each.field)
+            Line(each.words, run, panel, examples, each.help, requests, each.command.verb, each.is_for)
         )
     return sorted(found, key=lambda each: list(PANELS.values()).index(each.panel))
+
+
+LINES = _lines()

@@ -9,8 +9,7 @@ from craftwright import rulesets
 from craftwright.app.pack_checks import balance
 from craftwright.app.reports import catalogue
 from craftwright.cli.changing import Changing
-from craftwright.cli.frame import Line, Output, PackFile, line
-from craftwright.cli.record import RulesName
+from craftwright.cli.frame import Line, Output, PackFile, RulesName, line
 from craftwright.cli.session import Session
 from craftwright.core.errors import Illegal, listed
 from craftwright.core.files import creating

@@ -10,21 +10,29 @@ from typing import Annotated, Any
 
 import typer
 
+from craftwright import rulesets
 from craftwright.app.typed_commands.command_line import Parser
 from craftwright.core.card import Card
-from craftwright.core.errors import Refusal
+from craftwright.core.errors import Refusal, listed
 from craftwright.core.model import Report, Request
 from craftwright.core.names import printable
 from craftwright.engine.options import Option, flags_of
 
+PANELS = {
+    "record": "The campaign's record (with -c FILE)",
+    "jobs": "Jobs (with -c FILE)",
+    "goods": "Items and coin (with -c FILE)",
+    "people": "People, places and time (with -c FILE)",
+}
+RulesName = Annotated[str, Option(f"{listed(rulesets.NAMES, 'or')}.", "RULES")]
 PackFile = Annotated[Path | None, Option("A file of house rules.", "FILE", panel="Rules")]
-AsJson = Annotated[bool, Option("One JSON object; nothing is asked.", flag="--json", panel="Output")]
+_AsJson = Annotated[bool, Option("One JSON object; nothing is asked.", flag="--json", panel="Output")]
 
 
 class Output(Request):
     """How to print, and which campaign was named."""
 
-    as_json: AsJson = False
+    as_json: _AsJson = False
     markdown: Annotated[bool, Option("Markdown, to paste into Discord.", panel="Output")] = False
     campaign: Annotated[str | None, Option("", "FILE", "--campaign -c")] = None
 
@@ -44,6 +52,7 @@ class Output(Request):
             self.show_cards(report.card, *cards)
 
     def tell(self, title: str, lead: str = "", *notes: str, **extra: object) -> None:
+        """Print a short message. With `--json`, the `extra` keys are printed too."""
         self.show(Report(card=Card(title, lead, notes=notes)), **extra)
 
     def show_cards(self, *cards: Card) -> None:
@@ -65,8 +74,7 @@ class Output(Request):
 class Line:
     """One command of the command line.
 
-    A parameter of `run` is one option, or else a request that stands for all of its own. `requests`
-    gives the classes of those that are known only at run time.
+    `Parser` makes its options from the parameters of `run`, and from `requests`.
     """
 
     words: str
@@ -75,16 +83,19 @@ class Line:
     examples: tuple[str, ...] = ()
     help: str = ""
     requests: dict[str, type[Request]] = field(default_factory=dict)
-    verb: str = ""  # The campaign command that it gives, which only some rulesets may have.
-    needs_field: str = ""  # A field that the ruleset's own version of that command must have.
+    verb: str = ""  # The campaign command that it gives, if any.
+    is_for: Callable[[str], bool] = lambda ruleset: True  # Whether the ruleset of that name has a use for it.
 
 
-def line(lines: list[Line], words: str, panel: str, *examples: str) -> Callable[[Callable[..., None]], None]:
-    return lambda run: lines.append(Line(words, run, panel, examples, inspect.getdoc(run) or ""))
+def line(
+    lines: list[Line], words: str, panel: str, *examples: str, **more: Any
+) -> Callable[[Callable[..., None]], None]:
+    """Return a decorator that adds a function to `lines` as a command. Its docstring is the help."""
+    return lambda run: lines.append(Line(words, run, panel, examples, inspect.getdoc(run) or "", **more))
 
 
 def as_function(command: Line) -> Callable[..., None]:
-    """The command as Typer wants it: a function with one parameter for each option."""
+    """Return a command as Typer needs it: a function with one parameter for each option."""
     parser = Parser(command.run, command.requests)
 
     def run(context: typer.Context, **typed: Any) -> None:

@@ -1,4 +1,4 @@
-"""Help as a card. Typer's own shows Python's types, and differs from one version to the next."""
+"""Help, printed as a card. Typer's own help shows Python's types, and differs between its versions."""
 
 import re
 from typing import Any
@@ -6,14 +6,40 @@ from typing import Any
 from typer.core import TyperCommand, TyperGroup
 
 from craftwright import rulesets
+from craftwright.app.typed_commands.command_line import Parser
 from craftwright.cli.frame import Line
-from craftwright.cli.offered import is_offered, options_offered, ruleset_of
 from craftwright.core.card import Card, Table
+from craftwright.core.errors import Refusal
 from craftwright.engine.options import Declared, flags_of
 
 Panels = dict[str, list[tuple[str, ...]]]
 _FIRST_PANELS = ("Arguments", "Options", "Choices and goals", "Dice")
 _NARROWING = "Put -c FILE before the command to see only the options of your campaign's rules."
+
+
+def _ruleset_of(campaign: str | None) -> str | None:
+    """Return the name of a campaign file's ruleset, or None if there is no file that can be read."""
+    if not campaign:
+        return None
+    from craftwright.cli.session import Session
+
+    try:
+        with Session(campaign=campaign).untouched() as opened:
+            return str(opened.rules.ruleset)
+    except Refusal:
+        return None
+
+
+def _options_offered(line: Line, ruleset: str | None) -> list[Declared]:
+    """Return a command's arguments and options under one ruleset, or with None under any of them."""
+    requests = line.requests
+    if ruleset and line.verb and getattr(requests["command"], "verb", None):
+        requests = {"command": rulesets.bench(ruleset).verbs[line.verb]}
+    options = [each for each in Parser(line.run, requests).options if each.option.help]
+    if ruleset is None:
+        return options
+    choices = rulesets.named(ruleset).choices.model_fields
+    return [each for each in options if "choices" not in each.path or each.path[-1] in choices]
 
 
 def command_help(line: Line, ruleset: str | None = None) -> Card:
@@ -23,9 +49,9 @@ def command_help(line: Line, ruleset: str | None = None) -> Card:
         line: The command.
         ruleset: Show only this ruleset's options. With None, each ruleset's own follow the shared ones.
     """
-    if not is_offered(line, ruleset):
+    if ruleset and not line.is_for(ruleset):
         return Card(f"craftwright {line.words}", f"The {ruleset} rules have no use for this command.")
-    options = options_offered(line, ruleset)
+    options = _options_offered(line, ruleset)
     owners = {} if ruleset else _owners(line)
     panels: Panels = {title: [] for title in _FIRST_PANELS}
     for each in sorted(options, key=lambda each: owners.get(_spelling(each), "")):
@@ -46,10 +72,10 @@ def _owners(line: Line) -> dict[str, str]:
     """Map each option that only one ruleset has to that ruleset's name."""
     if line.words.split()[0] in rulesets.NAMES:
         return {}
-    having = [name for name in rulesets.NAMES if is_offered(line, name)]
+    having = [name for name in rulesets.NAMES if line.is_for(name)]
     users: dict[str, list[str]] = {}
     for name in having:
-        for each in options_offered(line, name):
+        for each in _options_offered(line, name):
             users.setdefault(_spelling(each), []).append(name)
     return {spelling: names[0] for spelling, names in users.items() if len(names) == 1 < len(having)}
 
@@ -94,11 +120,11 @@ class CardCommand(TyperCommand):
     campaign: str | None
 
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
-        return _usage_pieces(options_offered(self.line, None))
+        return _usage_pieces(_options_offered(self.line, None))
 
     def format_help(self, ctx: Any, formatter: Any) -> None:
         is_one_off = self.line.words.split()[0] in rulesets.NAMES
-        _print(command_help(self.line, None if is_one_off else ruleset_of(self.campaign)))
+        _print(command_help(self.line, None if is_one_off else _ruleset_of(self.campaign)))
 
 
 class CardGroup(TyperGroup):
@@ -111,8 +137,8 @@ class CardGroup(TyperGroup):
         return ["[OPTIONS]", "COMMAND", "..."]
 
     def format_help(self, ctx: Any, formatter: Any) -> None:
-        ruleset, depth = ruleset_of(self.campaign), 1 if ctx.parent else 0
-        lines = [each for each in self.lines if is_offered(each, ruleset)]
+        ruleset, depth = _ruleset_of(self.campaign), 1 if ctx.parent else 0
+        lines = [each for each in self.lines if ruleset is None or each.is_for(ruleset)]
         if self.lines and not lines:
             _print(Card(ctx.command_path, f"The {ruleset} rules have no use for these commands."))
             return

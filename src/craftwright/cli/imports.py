@@ -11,9 +11,8 @@ from craftwright.campaign.commands.rules import Import
 from craftwright.cli.asking import Stopped, ask, say, yes_or_no
 from craftwright.cli.catalogue import PANEL
 from craftwright.cli.changing import Changing
-from craftwright.cli.frame import Line, Output, PackFile, line
+from craftwright.cli.frame import Line, Output, PackFile, RulesName, line
 from craftwright.cli.import_tables import Reader, pointing
-from craftwright.cli.record import RulesName
 from craftwright.core.errors import Malformed, Refusal, listed
 from craftwright.core.model import Document
 from craftwright.engine.conflicts import Conflict
@@ -22,13 +21,9 @@ from craftwright.packs.load import resolve
 
 LINES: list[Line] = []
 Paths = Annotated[list[Path], Argument("Files or folders.")]
-
 PriceList = Annotated[Path, Argument("A CSV, TSV, XLSX, ODS, Markdown or JSON file.")]
 _MAX_ASKED = 20
-_QUESTIONS = {
-    "coin": "Which coin?",
-    "quality_means": "Is it ordinary, whole or bonus?",
-}
+_QUESTIONS = {"coin": "Which coin?", "quality_means": "Is it ordinary, whole or bonus?"}
 
 
 @line(LINES, "read-prices", PANEL, f"read-prices market.xlsx --rules {rulesets.NAMES[0]}")
@@ -41,7 +36,11 @@ def read_prices(
     out.show(_asking(out, pointing(out, read, [file], chosen), given(asked)))
 
 
-@line(LINES, "read-foundry", PANEL, "read-foundry exports/")
+def _reads_foundry(ruleset: str) -> bool:
+    return rulesets.named(ruleset).reads_foundry
+
+
+@line(LINES, "read-foundry", PANEL, "read-foundry exports/", is_for=_reads_foundry)
 def read_foundry(
     paths: Paths,
     out: Output,
@@ -76,7 +75,7 @@ def import_files(paths: Paths, asked: ImportOptions, out: Changing) -> None:
 
 
 def _asking(out: Output, read: Reader, options: Document) -> imports.Understood:
-    """Read, asking for the coin, what a Quality means or who someone is, where that is in doubt."""
+    """Read the files, and ask the person at the terminal about anything that is in doubt."""
     while True:
         try:
             understood = read(**options)
@@ -113,7 +112,7 @@ def _which_is_right(conflict: Conflict) -> str:
 
 
 def _complete(understood: imports.Understood) -> imports.Understood:
-    """Ask for the figures that an article lacks, if few lack any."""
+    """Ask for each article's missing figures, unless too many articles lack some."""
     lacking = [entry.name for entry in understood.articles if entry.missing]
     if 0 < len(lacking) <= _MAX_ASKED:
         say("Some articles lack figures. Leave an answer empty to give it later, when one is first made.")

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from importlib import import_module
 from itertools import pairwise
 from typing import Annotated
 
@@ -42,24 +43,30 @@ _GROUPS = {
     "source": "Add, change or remove a place to gather materials.",
     "town": "See what this town offers, or add, change or remove a town.",
 }
+_MODULES = ["serve", "catalogue", "imports", "record", "campaign"]  # In the order of help.
 _CAMPAIGN_FLAGS = ("--campaign", "-c")
 _CAMPAIGN_VARIABLE = "CRAFTWRIGHT_CAMPAIGN"
 
 
 def every_line(first: str) -> list[Line]:
-    """The commands that begin with this word, or else all. One-off jobs load no campaign code."""
+    """Return the commands that begin with this word, or all of them if none does.
+
+    Importing takes most of a command's time, so the commonest commands are looked for first.
+    """
     if first in rulesets.NAMES:
         return one_off_lines(rulesets.named(first))
-    from craftwright.cli import campaign, catalogue, discord, imports, record, serve
-
-    lines = [*serve.LINES, *discord.LINES, *catalogue.LINES, *imports.LINES, *record.LINES, *campaign.lines()]
+    lines: list[Line] = []
+    for modules in (["record"], ["record", "campaign"], _MODULES):
+        lines = [each for name in modules for each in import_module(f"craftwright.cli.{name}").LINES]
+        if chosen := [each for each in lines if each.words == first]:
+            return chosen
     if chosen := [each for each in lines if each.words.split()[0] == first]:
         return chosen
     return [each for ruleset in rulesets.every() for each in one_off_lines(ruleset)] + lines
 
 
 def build(arguments: Sequence[str] = ()) -> typer.Typer:
-    """The commands that these arguments could mean. Building only those is what makes start-up quick."""
+    """Return a Typer app with only the commands that these arguments could mean, which is quick to build."""
     campaign = _campaign_named(arguments)
     if arguments and arguments[0] in _CAMPAIGN_FLAGS:
         arguments = arguments[2:]

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
+from craftwright import rulesets
 from craftwright.campaign.commands.base import Command, Name, Reason, WhichItem, Who
 from craftwright.campaign.commands.goods import AllUnlessSaid
 from craftwright.campaign.commands.people import Heir
@@ -21,6 +22,11 @@ class Spelling(NamedTuple):
     request: type[Request]
     build: Callable[[Any], Command] = lambda command: command
     field: str = ""  # The command's field that these words fill, which only some rules may have.
+
+    def is_for(self, ruleset: str) -> bool:
+        """Return whether the ruleset of this name has the command, and any field that these words fill."""
+        command = rulesets.bench(ruleset).verbs.get(self.command.verb)
+        return command is not None and (not self.field or self.field in command.model_fields)
 
 
 class _Removal(Request):
