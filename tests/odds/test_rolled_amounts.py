@@ -7,7 +7,7 @@ import pytest
 
 import craftwright as cw
 from craftwright import commands
-from craftwright.rulesets.workshop.odds.endings import endings, hours_and_means, merged_endings
+from craftwright.rulesets.workshop.odds.endings import endings, hours_and_means
 from craftwright.rulesets.workshop.options import goal_of
 
 SMALL = """
@@ -74,7 +74,7 @@ def test_every_ending_has_the_chance_that_playing_each_throw_gives(name, fields)
     assert dict(zip(hours.values, hours.chances, strict=True)) == pytest.approx(expected, abs=1e-13)
     assert means.finer == pytest.approx(sum(p for result, p in plain.items() if result.quality_change > 0))
 
-    merged = merged_endings(*asked)
+    merged = endings(*asked, apart=())
     for figure in ("hours", "materials", "value"):
         mean = sum(getattr(result, figure) * chance for result, chance in plain.items())
         assert getattr(merged, figure).mean == pytest.approx(mean, rel=1e-12)

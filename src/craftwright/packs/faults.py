@@ -33,10 +33,10 @@ class Fault(NamedTuple):
 
 def with_suggestion(fault: Fault, base: dict[str, Any]) -> Fault:
     """A new trade or article that lacks something may be a misspelling of an old one."""
-    table = base.get(str(fault.place[0])) if len(fault.place) > 2 else None
-    name = str(fault.place[1]) if isinstance(table, dict) else ""
-    if isinstance(table, dict) and name not in table and (close := nearest(name, list(table), cutoff=80)):
-        return fault._replace(problem=f"{fault.problem} Or did you mean {quoted(close[0])}?")
+    if len(fault.place) > 2 and isinstance(table := base.get(str(fault.place[0])), dict):
+        name = str(fault.place[1])
+        if name not in table and (close := nearest(name, list(table), cutoff=80)):
+            return fault._replace(problem=f"{fault.problem} Or did you mean {quoted(close[0])}?")
     return fault
 
 

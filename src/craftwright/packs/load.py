@@ -28,6 +28,7 @@ _SLIP = 85  # How alike two names are, out of 100, when one is probably a misspe
 _MOST_RECIPE_FAULTS = 20  # Each one searches the catalogue for what was meant.
 
 _MEND = 'Mend that line: text needs "straight quotes", a decimal needs a point, and a key may appear once.'
+_ARTICLES = 'Write each article as a table of its figures, like [articles."Cloak pin"].'
 _NO_BREAK = re.compile("[\u00a0\u2007\u202f]")
 
 PackSource = Pack | File | PathLike | None
@@ -176,10 +177,6 @@ def _merged(base: Document, changes: Document, of_sets: bool = False) -> Documen
 
 def build(document: Document, origin: str, source: str = "", base: Document | None = None) -> Pack:
     """The pack that a whole document describes, or a refusal that lists its mistakes."""
-
-    def refused(faults: list[Fault]) -> Refusal:
-        return refusal_for_faults(origin, [with_suggestion(fault, base or {}) for fault in faults])
-
     ruleset = rulesets.named(document["ruleset"])
     figures = {name: value for name, value in document.items() if name not in ("name", "articles")}
     rules = None
@@ -214,7 +211,7 @@ def build(document: Document, origin: str, source: str = "", base: Document | No
     if not faults and rules is not None:
         faults = _settle_recipes(rules, articles) + _likely_slips(articles, entries, base or {})
     if faults or rules is None:
-        raise refused(faults)
+        raise refusal_for_faults(origin, [with_suggestion(fault, base or {}) for fault in faults])
     return RulePack(label(name), rules, Articles(articles), source)
 
 
@@ -267,9 +264,6 @@ def _sound_part(model: type[Rules], figures: Document, base: Document, faults: l
         return model.model_validate(figures)
     except ValidationError:
         return None
-
-
-_ARTICLES = 'Write each article as a table of its figures, like [articles."Cloak pin"].'
 
 
 def _article(

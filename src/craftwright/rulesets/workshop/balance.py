@@ -19,7 +19,7 @@ def profits(pack: WorkshopPack, stars: int | None = None, each: bool = False) ->
         stars = (rules.masterwork.stars + 1) // 2
     rules.masterwork.check_stars(stars)
     articles = [article for article, *_ in found]
-    skills = {s for a in articles for test in rules.tests_of(a) for s in (test.tested, *test.secondaries)}
+    skills = {s for a in articles for test in rules.tests_of(a) for s in test.every}
     rows = [candidate.name for candidate in found] if each else list(rules.trades)
     a_day: dict[str, dict[str, float | None]] = {row: {f"ML {ml}": None for ml in _MASTERY} for row in rows}
     costs = listed_costs(pack, articles)

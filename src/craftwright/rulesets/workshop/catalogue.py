@@ -24,7 +24,7 @@ def tests_in(pack: WorkshopPack) -> list[Skills]:
 
 
 def _skills_of(tests: list[Skills]) -> dict[str, str]:
-    return {key(skill): skill for test in tests for skill in (test.tested, *test.secondaries)}
+    return {key(skill): skill for test in tests for skill in test.every}
 
 
 def workshop_kinds(pack: WorkshopPack) -> list[str]:

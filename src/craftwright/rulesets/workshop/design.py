@@ -20,7 +20,7 @@ from craftwright.rulesets.workshop.rules.skill_test import ML
 
 WorkshopPack = RulePack[WorkshopRules, WorkshopArticle]
 _DERIVED = {"by-complexity": ("price",), "by-ounce": ("price", "hours")}
-_BY_TRADE = ("area", "complexity", "coverage", "covers", "ounces", "days", "stones", "worker_months")
+BY_TRADE = ("area", "complexity", "coverage", "covers", "ounces", "days", "stones", "worker_months")
 _Covers = Annotated[dict[Label, Amount], pairs_like("thorax=1")]
 _work = partial(Option, panel="The work")
 _own = partial(Option, panel="Figures of your own", gm="agrees")
@@ -127,7 +127,7 @@ class Design(Request):
             article = WorkshopArticle.model_validate(base | self._figures(rules))
         except ValidationError as error:
             raise refusal_for(error) from None
-        for field in _BY_TRADE:
+        for field in BY_TRADE:
             if field not in expense.inputs and getattr(article, field):
                 raise Illegal(f"The {trade} trade does not reckon by {field}.", "Leave it out.", field)
         for field in _DERIVED.get(expense.kind, ()):

@@ -14,7 +14,7 @@ from pydantic.alias_generators import to_camel
 
 from craftwright.core.errors import Ambiguous, Malformed, Refusal, TooLarge, quoted
 from craftwright.core.files import MAX_FILES, MEGABYTE, File, PathLike, nests_deeper
-from craftwright.core.model import Exact, NewName, advice
+from craftwright.core.model import Document, Exact, NewName, advice
 from craftwright.core.names import key, printable
 from craftwright.engine.findings import Actor, Findings, Gear, QualityMeans, some
 from craftwright.rulesets.workshop.design import WorkshopPack
@@ -35,9 +35,7 @@ _PAIRED |= {"shld": "shoulder", "upa": "upper arm", "elb": "elbow", "fra": "fore
 _LOCATIONS = {f"{code}loc": place for code, place in _UNPAIRED.items()}
 _LOCATIONS |= {f"{side}{code}loc": place for code, place in _PAIRED.items() for side in "lr"}
 _SYSTEM_MARKS = ("_stats.systemId", "_stats.exportSource.systemId", "flags.exportSource.system")
-_VERSION_MARKS = [
-    f"{place}.systemVersion" for place in ("_stats", "_stats.exportSource", "flags.exportSource")
-]
+_VERSION_MARKS = [f"{at}.systemVersion" for at in ("_stats", "_stats.exportSource", "flags.exportSource")]
 _UPDATE = f"Open it in a current release of {SYSTEM}, and export it again."
 Rating = Annotated[int, Field(ge=0, le=MAX_QUALITY)]
 
@@ -136,7 +134,8 @@ def read_documents(
                     if gain := qualities.gain(item):  # Its value is not the plain article's price.
                         passed["masterwork" if gain > 0 else "flawed"] += 1
                     else:
-                        found.append((Path(file.name).name, _article(item, pack, _release(document))))
+                        figures = _article_figures(item, pack, _release(document))
+                        found.append((Path(file.name).name, WorkshopArticle.model_validate(figures)))
             else:
                 passed[printable(kind[:30])] += 1
         except ValidationError as error:
@@ -221,25 +220,23 @@ def _release(document: dict[str, Any]) -> str:
     return f"{SYSTEM} {printable(str(version)[:20])}" if version else f"an unnamed release of {SYSTEM}"
 
 
-def _article(item: _Item, pack: WorkshopPack, release: str) -> WorkshopArticle:
+def _article_figures(item: _Item, pack: WorkshopPack, release: str) -> Document:
+    """Return the figures of the article that a Foundry item describes, with any that are already listed."""
     rules, system, known = pack.rules, item.system, pack.listed(item.name)
     stated = {"price": system.value_base, "quality": system.durability_base, "weight": system.weight_base}
     figures = {name: value for name, value in stated.items() if value is not None}
     trades = [name for name, trade in rules.trades.items() if isinstance(trade.expense, ByCoverage)]
     if item.type == "armorgear" and system.locations and trades:
         if system.locations.facing is None and known and known.trade:
-            # Older releases do not say which cover is one-sided.
-            return WorkshopArticle.model_validate(dict(known) | figures)
+            return dict(known) | figures  # Older releases do not say which cover is one-sided.
         covers = _covers(system.locations, release)
         worn = {"trade": trades[0], "material": system.material or None, "covers": covers}
-        return WorkshopArticle.model_validate(
-            {"name": item.name} | (known.wording if known else {}) | figures | worn
-        )
+        return {"name": item.name} | (known.wording if known else {}) | figures | worn
     if known and known.trade:
         # Foundry prices and weighs one arrow, and the catalogue a dozen.
         batch = {name: figures[name] * known.batch for name in figures.keys() & {"price", "weight"}}
-        return WorkshopArticle.model_validate(dict(known) | figures | batch)
-    return WorkshopArticle.model_validate({"name": item.name} | figures)
+        return dict(known) | figures | batch
+    return {"name": item.name} | figures
 
 
 def _covers(locations: _Locations, release: str) -> dict[str, Fraction]:

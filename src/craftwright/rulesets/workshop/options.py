@@ -18,7 +18,7 @@ from craftwright.rulesets.workshop.design import Design, WorkshopPack
 from craftwright.rulesets.workshop.rules.begin import job_for
 from craftwright.rulesets.workshop.rules.figures import WorkshopRules
 from craftwright.rulesets.workshop.rules.job import WorkshopJob
-from craftwright.rulesets.workshop.rules.plan import Activity, plan_for
+from craftwright.rulesets.workshop.rules.plan import Activity, WorkshopPlan, check_plan
 from craftwright.rulesets.workshop.rules.skill_test import MAX_ML, MAX_SHIFT, ML, Gang, Hands
 
 SMITH = "--skill weaponcraft=72 --skill metalcraft=61 --skill mineralogy=48"
@@ -176,7 +176,8 @@ class WorkshopTask(Crafter, Task):
         if self.count and (activity != "craft" or not pack.rules.trades[article.trade].batch_size):
             cause = f"One job on {article.name} is always for {article.batch:,}."
             raise Illegal(cause, "Leave the count out.", "count")
-        plan = plan_for(pack.rules, article, self.hands, activity, self.design.chosen, lost, self.count)
+        asked = WorkshopPlan(pack.rules, article, self.hands, activity, self.design.chosen, lost, self.count)
+        plan = check_plan(asked)
         return job_for(replace(plan, ingredients_cost=ingredients_value(pack, plan.recipe)))
 
 

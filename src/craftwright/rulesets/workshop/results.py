@@ -7,8 +7,6 @@ from craftwright.rulesets.workshop.rules.figures import Level
 from craftwright.rulesets.workshop.rules.job import Grade, WorkshopJob
 from craftwright.rulesets.workshop.rules.wording import is_nothing, result_card
 
-_AS_THEY_ARE = "hours diamonds fast mws quality_change modifier_change complexity restored design_hours"
-
 
 class WorkshopResult(Report):
     """A finished job. A figure that does not apply, or is unknown, is None."""
@@ -48,8 +46,8 @@ class WorkshopTally:
         if defaulted:
             note = "No standing choice was given, so no diamond went on speed."
             card = replace(card, notes=(*card.notes, note))
-        made = result.restored is None and not result.junk and article.quality is not None
-        made = made and job.plan.trade.has_quality
+        is_rated = result.restored is None and not result.junk and job.plan.trade.has_quality
+        same_names = vars(result).keys() & WorkshopResult.model_fields.keys()
         return WorkshopResult(
             card=card,
             name=article.name,
@@ -59,11 +57,11 @@ class WorkshopTally:
             sv=result.reading.sv,
             materials_d=result.materials,
             result=result.grade,
-            quality=(article.quality or 0) + result.quality_change if made else None,
+            quality=article.quality + result.quality_change
+            if is_rated and article.quality is not None
+            else None,
             value_d=result.value,
-            count=0 if is_nothing(job.plan, result) else job.plan.item_count or article.batch,
-            effect=result.effect,
+            count=0 if is_nothing(job.plan, result) else job.plan.count,
             keeps_days=job.total("keeps") or None,
-            may_be_dud=result.may_be_dud,
-            **{name: getattr(result, name) for name in _AS_THEY_ARE.split()},
+            **{name: getattr(result, name) for name in same_names},
         )

@@ -1,13 +1,12 @@
 """The workshop ruleset, as the rest of Craftwright sees it."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 
 from craftwright.core.card import Figure
 from craftwright.core.files import File, PathLike
 from craftwright.core.model import Document
-from craftwright.core.needs import Choice, Need
+from craftwright.core.needs import Choice
 from craftwright.engine.findings import Findings, QualityMeans
 from craftwright.engine.ruleset import Chooser, Ruleset
 from craftwright.rulesets.workshop import balance, catalogue, options, saved
@@ -45,6 +44,7 @@ class WorkshopRuleset(Ruleset[WorkshopJob, WorkshopChoices, WorkshopRules, Works
     save = staticmethod(saved.save)
     load = staticmethod(saved.load)
     upgrade_job = staticmethod(saved.upgrade_job)
+    step_text = staticmethod(step_text)
     entry = staticmethod(catalogue.entry)
     entry_table = staticmethod(catalogue.entry_table)
     article_card = staticmethod(catalogue.article_card)
@@ -62,13 +62,9 @@ class WorkshopRuleset(Ruleset[WorkshopJob, WorkshopChoices, WorkshopRules, Works
 
     def question_working(self, job: WorkshopJob) -> list[Figure]:
         purpose = job.need and job.need.purpose
-        if isinstance(job, BuildJob) and job.plan.design_target and purpose in _DESIGNING:
-            rolled = job.design.working if job.design and "design" in job.answers else ()
-            return [replace(f, label=f"Design {f.label}") for f in (job.plan.design_target.working, *rolled)]
+        if isinstance(job, BuildJob) and purpose in _DESIGNING:
+            return job.design_test_working()
         return [job.plan.target.working, *(job.reading.working if "test" in job.answers else ())]
-
-    def step_text(self, job: WorkshopJob, step: Need) -> str:
-        return step_text(step, job)
 
     def completed(self, pack: WorkshopPack, name: str, figures: Document) -> WorkshopArticle:
         return Design.model_validate(figures).article_in(pack, name)

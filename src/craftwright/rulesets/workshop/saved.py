@@ -8,7 +8,7 @@ from craftwright.rulesets.workshop.rules.article import WorkshopArticle
 from craftwright.rulesets.workshop.rules.begin import job_for
 from craftwright.rulesets.workshop.rules.figures import WorkshopRules
 from craftwright.rulesets.workshop.rules.job import WorkshopJob
-from craftwright.rulesets.workshop.rules.plan import Activity, WorkshopPlan, plan_for
+from craftwright.rulesets.workshop.rules.plan import Activity, WorkshopPlan, check_plan
 from craftwright.rulesets.workshop.rules.skill_test import ML, Gang, Hands
 
 
@@ -75,16 +75,8 @@ def save(job: WorkshopJob) -> Document:
 
 def load(document: Document) -> WorkshopJob:
     saved = SavedWorkshopJob.model_validate(document)
-    plan = plan_for(
-        saved.rules,
-        saved.article,
-        saved.hands.hands,
-        saved.activity,
-        saved.options,
-        saved.lost,
-        saved.item_count,
-    )
-    return job_for(replace(plan, ingredients_cost=saved.ingredients_cost), saved.answers)
+    plan = replace(saved.job_of(saved.rules).plan, ingredients_cost=saved.ingredients_cost)
+    return job_for(check_plan(plan), saved.answers)
 
 
 def upgrade_job(saved: Document) -> Document:

@@ -47,18 +47,16 @@ def receive(draft: Draft, actor: Actor, answers: Mapping[str, Side]) -> list[Con
     had = {key(name): ml for name, ml in character.skills.items()}
     changes = [f"{name} now {ml}" for name, ml in sorted(skills.items()) if had.get(key(name), 0) != ml]
 
-    coin = character.coin if known else actor.coin
+    coin, show = character.coin if known else actor.coin, draft.rules.coins.show
     if sheet:
-        coin = merge.amount("coin", sheet.coin, character.coin, actor.coin, draft.rules.coins.show)
+        coin = merge.amount("coin", sheet.coin, character.coin, actor.coin, show)
     else:  # The first release took renamed coin for gear.
         for item in draft.all(WorkshopItem, character.id):
             if item.id in map(before.gear.get, actor.coin_ids) and not job_on(draft, item):
                 coin += item.value or 0
                 draft.change(item, gone=True)
     if coin != character.coin:
-        changes.append(
-            f"coin from {draft.rules.coins.show(character.coin)} to {draft.rules.coins.show(coin)}"
-        )
+        changes.append(f"coin from {show(character.coin)} to {show(coin)}")
         draft.move(character.id, COIN, coin - character.coin, "imports")
 
     last = sheet.gear if sheet else as_first_read(draft, before.gear, actor.gear)
@@ -118,8 +116,7 @@ def sheet_entries(item: WorkshopItem) -> dict[str, str]:
         return {}
     gain = max(item.quality_change, 0)
     entries = {"Quality": str(gain)}
-    if item.quality is not None:
-        now = item.quality - item.lost
+    if (now := item.quality_now) is not None:
         entries = {"Quality": str(min(gain, now)), "Durability": str(max(now - gain, 0))}
     if item.worth is not None:
         entries["Value for one, in pence"] = f"{float(item.worth / item.count):.2f}".rstrip("0").rstrip(".")

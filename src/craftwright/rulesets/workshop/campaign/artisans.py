@@ -1,16 +1,13 @@
 """Artisans under the workshop rules. They work alone, in a workshop of their own."""
 
+from dataclasses import replace
 from fractions import Fraction
 from math import ceil
 from typing import Annotated, Any
 
 from pydantic import Field
 
-from craftwright.campaign.commands.commissions import (
-    BaseAddArtisan,
-    BaseCommission,
-    BaseEditArtisan,
-)
+from craftwright.campaign.commands.commissions import BaseAddArtisan, BaseCommission, BaseEditArtisan
 from craftwright.campaign.goods.stacks import Picked
 from craftwright.campaign.state.view import View
 from craftwright.core.errors import Illegal, Malformed
@@ -21,36 +18,31 @@ from craftwright.rulesets.workshop.campaign.jobs import article_to_repair
 from craftwright.rulesets.workshop.campaign.party import Skilled, read_stars
 from craftwright.rulesets.workshop.campaign.records import WorkshopArtisan
 from craftwright.rulesets.workshop.design import Design
-from craftwright.rulesets.workshop.odds.endings import hours_and_means
+from craftwright.rulesets.workshop.odds.endings import endings, hours_and_means
+from craftwright.rulesets.workshop.odds.mending import mending
 from craftwright.rulesets.workshop.options import WorkshopChoices, goal_of
 from craftwright.rulesets.workshop.rules.article import WorkshopArticle
 from craftwright.rulesets.workshop.rules.begin import job_for
 from craftwright.rulesets.workshop.rules.job import WorkshopJob
-from craftwright.rulesets.workshop.rules.plan import Activity, WorkshopPlan, plan_for
+from craftwright.rulesets.workshop.rules.plan import WorkshopPlan, check_plan
 from craftwright.rulesets.workshop.rules.skill_test import Hands
 
 _LEAST_CHANCE = 0.01
 """An artisan turns down mending if an attempt is less likely than this to restore anything."""
 
 
-def _job(
-    view: View,
-    artisan: WorkshopArtisan,
-    article: WorkshopArticle,
-    activity: Activity,
-    lost: int = 0,
-    count: int | None = None,
-) -> WorkshopJob:
-    hands = Hands(skills=artisan.skills)
-    if WorkshopPlan(view.rules, article, hands, activity).needs_workshop:
-        hands = Hands(skills=artisan.skills, stars=artisan.stars)
-    return job_for(plan_for(view.rules, article, hands, activity, {}, lost, count))
+def _job(view: View, artisan: WorkshopArtisan, article: WorkshopArticle, **terms: Any) -> WorkshopJob:
+    """Return a job in an artisan's hands. `terms` are further fields of its `WorkshopPlan`."""
+    plan = WorkshopPlan(view.rules, article, Hands(skills=artisan.skills), **terms)
+    if plan.needs_workshop:
+        plan = replace(plan, hands=Hands(skills=artisan.skills, stars=artisan.stars))
+    return job_for(check_plan(plan))
 
 
 def artisan_job(view: View, artisan: WorkshopArtisan, name: str, price: Fraction | None) -> WorkshopJob:
     article = Design().priced(price).article_in(view.pack, name)
     count = article.batch if view.rules.trades[article.trade].batch_size else None
-    return _job(view, artisan, article, "craft", count=count)
+    return _job(view, artisan, article, item_count=count)
 
 
 def _whole_hours(mean: float) -> int:
@@ -104,19 +96,13 @@ class WorkshopCommission(BaseCommission):
             return super().for_several(job)
         if not isinstance(self.count, int):
             raise Malformed("“all” is for mending.", "Give how many to make.", "count")
-        return job_for(plan_for(plan.rules, plan.article, plan.hands, item_count=self.count))
+        return job_for(check_plan(replace(plan, item_count=self.count)))
 
     def mending(self, view: View, artisan: WorkshopArtisan, picked: Picked) -> tuple[int, Document]:
         article, choices = article_to_repair(view, picked.first), WorkshopChoices(**self.standing_choices())
-        # The artisan repairs it again and again until it is whole. This is the mean time, by points lost.
-        to_mend = [0.0]
-        for lost in range(1, picked.first.lost + 1):
-            job = _job(view, artisan, article, "repair", lost, picked.count)
-            hours, ends = hours_and_means(job, choices.fast, goal_of(job, choices))
-            gains = [(result.restored, chance) for result, chance in ends.results if result.restored]
-            if (progress := sum(chance for _, chance in gains)) < _LEAST_CHANCE:
-                cause = f"Mending {picked.label} is beyond {artisan.name}."
-                raise Illegal(cause, "Find a better artisan.", "by")
-            after = sum(chance * to_mend[lost - restored] for restored, chance in gains)
-            to_mend.append((hours.mean + after) / progress)
-        return _whole_hours(to_mend[-1]), {"lost": 0}
+        job = _job(view, artisan, article, activity="repair", lost=picked.first.lost, item_count=picked.count)
+        ends = endings(job, choices.fast, goal_of(job, choices))
+        whole = mending(ends, choices)
+        if whole is None or ends.chance(lambda result: result.restored) < _LEAST_CHANCE:
+            raise Illegal(f"Mending {picked.label} is beyond {artisan.name}.", "Find a better artisan.", "by")
+        return _whole_hours(whole.hours), {"lost": 0}

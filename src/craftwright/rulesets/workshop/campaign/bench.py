@@ -1,7 +1,6 @@
 """The workshop rules in a campaign, as the rest of Craftwright sees them."""
 
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache, partial
@@ -32,9 +31,7 @@ from craftwright.rulesets.workshop.campaign.amenities import amenities
 from craftwright.rulesets.workshop.campaign.commands import COMMANDS
 from craftwright.rulesets.workshop.campaign.outfitter import WorkshopOutfitter
 from craftwright.rulesets.workshop.campaign.plan_form import (
-    unqualified_assistants,
-    unused_fields,
-    workshops_offered,
+    form_facts,
 )
 from craftwright.rulesets.workshop.campaign.potency import effect_facts, effect_state
 from craftwright.rulesets.workshop.campaign.records import (
@@ -47,7 +44,6 @@ from craftwright.rulesets.workshop.campaign.records import (
 )
 from craftwright.rulesets.workshop.campaign.rent import rent_advice
 from craftwright.rulesets.workshop.campaign.sheet_changes import sheet_changes
-from craftwright.rulesets.workshop.design import WorkshopPack
 from craftwright.rulesets.workshop.odds.advice import advise
 from craftwright.rulesets.workshop.odds.ranking import (
     Demand,
@@ -88,8 +84,8 @@ class WorkshopBench(
 ):
     ruleset = RULESET
     records = (
-        *(records.WorkshopSettings, records.WorkshopCharacter, records.WorkshopListing),
-        *(WorkshopItem, WorkshopRecord, Workshop, Hireling, records.WorkshopArtisan, actors.SheetRead),
+        *(records.WorkshopSettings, WorkshopCharacter, records.WorkshopListing),
+        *(WorkshopItem, WorkshopRecord, Workshop, Hireling, WorkshopArtisan, actors.SheetRead),
     )
     commands = SHARED_COMMANDS + COMMANDS
     lacks = {
@@ -104,6 +100,8 @@ class WorkshopBench(
     made_fields = staticmethod(work.made_fields)
     rework = staticmethod(correction.rework_job)
     receive = staticmethod(actors.receive)
+    amenities = staticmethod(amenities)
+    form_facts = staticmethod(form_facts)
     sheet_changes = staticmethod(sheet_changes)
 
     @property
@@ -130,7 +128,6 @@ class WorkshopBench(
             take_for_job(draft, record, record.item_count)
         job = work.job_now(draft, record)
         text = work.progress_text(record, job) + (f" at {draft.name(record.place)}" if record.place else "")
-
         text += f", with {listed(map(draft.name, record.helpers))}" if record.helpers else ""
         if not record.queued and (paid := work.pay_materials(draft, record, job)):
             text += f". Materials: {draft.rules.coins.show(paid)}"
@@ -166,16 +163,16 @@ class WorkshopBench(
         return partial(advise, job, choices, most)
 
     def is_implausible(self, view: View, item: WorkshopItem) -> bool:
-        expense = view.rules.known_expense(item.article) if item.article else None
-        worth = ingredients_value(view.pack, item.article.recipe) if item.article else Fraction(0)
-        return expense is not None and is_implausible(view.rules, expense, worth)
+        if not (item.article and (expense := view.rules.known_expense(item.article))):
+            return False
+        return is_implausible(view.rules, expense, ingredients_value(view.pack, item.article.recipe))
 
     def outlook(self, view: View, record: WorkshopRecord) -> tuple[object, Callable[[], Outlook]]:
         return work.outlook_of(view, record, work.job_now(view, record))
 
     def rank(self, view: View, who: str, options: Document) -> Callable[[], Report]:
         asked = party.Rank.model_validate({"who": who} | options)
-        crafter, rules = view.find(records.WorkshopCharacter, who, "who"), view.rules
+        crafter, rules = view.find(WorkshopCharacter, who, "who"), view.rules
         shops = [Premises(shop.stars, shop.kinds, shop.rent, shop.name) for shop in jobs.at_hand(view)]
         if asked.stars is not None:
             rules.masterwork.check_stars(asked.stars)
@@ -187,14 +184,8 @@ class WorkshopBench(
         if market := view.market:
             demand = Demand(float(market.pays), sales_a_day(view, market))
             notes = (f"Value and profit count the market, which {market_text(market)}.",)
-        return lambda: ranking_of(
-            rules,
-            prospects_at(rules, articles, crafter.skills, shops, demand, costs),
-            hours,
-            crafter.coin,
-            asked.top,
-            notes,
-        )
+        find = partial(prospects_at, rules, articles, crafter.skills, shops, demand, costs)
+        return lambda: ranking_of(rules, find(), hours, crafter.coin, asked.top, notes)
 
     def verdict(self, view: View, record: WorkshopRecord) -> Verdict | None:
         job = work.job_as_stored(view, record)
@@ -204,12 +195,12 @@ class WorkshopBench(
         return {"article": article, "quality": article.quality} if article else {}
 
     def item_facts(self, view: View, item: WorkshopItem) -> Document:
-        state, quality = [str(item.grade or "")], None if item.quality is None else item.quality - item.lost
+        state, quality = [str(item.grade or "")], item.quality_now
         changes = item.quality_change, item.modifier, item.complexity
         remarks: tuple[str, ...] = ()
         if item.grade == "masterwork" and is_ordinary(view.rules, item.article, *changes):
             state, remarks = ["sound"], ("Its maker earned diamonds, but they did not improve it.",)
-        trade = view.rules.trades.get(item.article.trade) if item.article else None
+        trade = view.rules.trade_for(item.article)
         if item.grade == "flawed" and trade and view.rules.ladder_of(trade).flaw.kind == "poor":
             state = ["came to nothing" if item.value == 0 else "poor"]
         if quality is not None:
@@ -226,9 +217,8 @@ class WorkshopBench(
         facts |= effect_facts(view, item)
         if item.keeps:
             facts["keeps_until"] = until = item.day + item.keeps
-            state.append(
-                f"{'keeps' if view.day_of(item.owner) <= until else 'kept'} until {view.date(until)}"
-            )
+            keeps = "kept" if item.is_past_its_date(view.day_of(item.owner)) else "keeps"
+            state.append(f"{keeps} until {view.date(until)}")
         facts |= {"quality": quality, "quality_as_made": item.quality}
         facts |= {"sheet": actors.sheet_entries(item), "remarks": remarks}
         described = description(view.rules, item.article, item.options) if item.article else ""
@@ -254,55 +244,12 @@ class WorkshopBench(
             Table("Hirelings", ("Name", "ML", "Count", "Wage a day"), hired_rows),
         ]
 
-    def amenities(self, view: View) -> list[Table]:
-        return amenities(view)
-
     def conditions(self, view: View, downtime: Downtime) -> str:
         shops = downtime.at_hand
         return "" if shops is None else f", with {listed(map(view.name, shops)) or 'no workshop'} at hand"
 
     def desk_facts(self, view: View) -> Document:
         return {"kinds": catalogue.workshop_kinds(view.pack)}
-
-    def form_facts(
-        self, pack: WorkshopPack, article: WorkshopArticle | None, typed: Mapping[str, str], view: View | None
-    ) -> Document:
-        rules, title = pack.rules, typed.get("design.trade") or (article.trade if article else "")
-        listed_so = article is not None and article.trade == title
-        if article is None or not listed_so:
-            article = WorkshopArticle(name="?", trade=title if rules.has_trade(title) else "")
-        skills, secondaries, testable = [], tuple[str, ...](), []
-        if trade := rules.trades.get(title):
-            with suppress(Refusal):
-                material = typed.get("design.material") or article.material
-                tests = rules.tests_of(article.model_copy(update={"material": material}))
-                tested, secondaries = tests[0]
-                testable = [test.tested for test in tests]
-                skills = [tested, *secondaries]
-                if design := article.design_test:
-                    skills += [
-                        design.tested,
-                        *design.secondaries,
-                        getattr(trade.expense, "design_skill", "") or "",
-                    ]
-        if any(value and field.startswith(("design.options.", "crew")) for field, value in typed.items()):
-            testable = []  # These change the ML that an assistant is measured against, so offer everyone.
-        skills = list(dict.fromkeys(filter(None, skills)))
-        shops = workshops_offered(view, article, skills[:1], typed.get("workshop")) if view else []
-        usual = {} if view and view.here(Workshop) else {"stars": "3"}
-        return {
-            "workshops": shops,
-            "unqualified": unqualified_assistants(view, testable) if view else {},
-            "kinds": catalogue.workshop_kinds(pack) if view else [],
-            "described": bool(typed.get("design.trade")),
-            # With no campaign, a skill that is not given starts at a journeyman's 60.
-            "usual": usual if view else usual | {f"skills.{skill}": "60" for skill in skills},
-            "trade": trade,
-            "unused": unused_fields(trade, article),
-            "skills": skills,
-            "secondaries": secondaries,
-            "complete": listed_so and not catalogue.entry(rules, article).missing,
-        }
 
     def upgrade(
         self, kind: str, old: Document, keep_rules: Callable[[Document], str], known: list[WorkshopRules]

@@ -39,10 +39,8 @@ def rework_job(rework: Rework) -> None:
     worked = record.worked + sum(hours for _, hours in changes)
     is_done = job.need is None and worked >= job.hours_due
     _settle(rework, record, old, job, changes)
-    if job.plan.activity == "craft":
-        _change_item(rework, record, old, job if is_done else None)
-    else:
-        _change_repair(rework, record, old, job if is_done else None)
+    change = _change_item if job.plan.activity == "craft" else _change_repair
+    change(rework, record, old, job if is_done else None)
     record = draft.change(record, answers=job.answers, worked=worked, gone=is_done)
     if is_done:
         rework.card = result_card(job, record.wages, record.rent)
@@ -55,10 +53,8 @@ def _replayed(rework: Rework, record: WorkshopRecord, old: WorkshopJob) -> Works
     for event in rework.history.own:
         if event.throw:
             logged[event.throw.purpose] = with_spare_dice(event, logged.get(event.throw.purpose))
-    job, prefix = (
-        job_for(old.plan, _inherited(rework, record)),
-        f"{rework.draft.name(record.owner)}, {record.title}",
-    )
+    job = job_for(old.plan, _inherited(rework, record))
+    prefix = f"{rework.draft.name(record.owner)}, {record.title}"
     rework.groups.append([])
     while need := job.need:
         was_next = old.need is not None and old.need.purpose == need.purpose
@@ -68,7 +64,7 @@ def _replayed(rework: Rework, record: WorkshopRecord, old: WorkshopJob) -> Works
         if (throw := rework.answer(job, need, logged.get(need.purpose), "", may_wait)) is None:
             break
         job = job.advance(throw.answer)
-        rework.keep("test", f"{prefix}: {step_text(need, job)}.", throw)
+        rework.keep("test", f"{prefix}: {step_text(job, need)}.", throw)
     return job
 
 
@@ -91,9 +87,8 @@ def _stages(rework: Rework, record: WorkshopRecord) -> tuple[_Stage, _Stage]:
         if event.job == record.id and event.kind in ("stint", "adjustment", HANDOVER):
             totals = [Fraction(documents[record.id].get(name, 0)) for name in ("wages", "rent")]
             if event.hours:
-                stints.append(
-                    _Stage(event.who, (totals[0] - wages) / event.hours, (totals[1] - rent) / event.hours)
-                )
+                rates = (totals[0] - wages) / event.hours, (totals[1] - rent) / event.hours
+                stints.append(_Stage(event.who, *rates))
             wages, rent = totals
     stints = stints or [_Stage((record.owner, *record.builders))]
     return stints[0], stints[-1]

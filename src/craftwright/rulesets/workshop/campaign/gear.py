@@ -70,8 +70,7 @@ def with_split_items(last: Mapping[str, GearRead], items: Iterable[WorkshopItem]
 
 def figures_of(item: WorkshopItem) -> dict[str, Any]:
     """An item's figures as a sheet has them: the value of one, and the quality after any damage."""
-    quality = None if item.quality is None else item.quality - item.lost
-    return {"name": item.name, "value": item.value and item.value / item.count, "quality": quality}
+    return {"name": item.name, "value": item.value and item.value / item.count, "quality": item.quality_now}
 
 
 def show_figure(view: View, field: str, figure: Any) -> str:
@@ -94,7 +93,7 @@ def best_match(
     It has the item's name and quality. One of the same value is preferred, and then one whose likeness
     is among the `recounted`.
     """
-    quality = figures_of(item)["quality"]
+    quality = item.quality_now
 
     def is_alike(piece: GearRead) -> bool:
         has_quality = quality is None or piece.quality in (None, quality, item.quality)
@@ -231,8 +230,8 @@ def _link_worn_items(
     ]
     if not items:
         return []
-    quality = figures_of(items[0])["quality"]
-    items = [item for item in items if figures_of(item)["quality"] == quality]
+    quality = items[0].quality_now
+    items = [item for item in items if item.quality_now == quality]
     here, sheet = f"{size(items):,} of quality {quality}", f"{kind.now:,} of quality {piece.quality}"
     kept = merge.figure(piece.name, "not on the sheet", here, sheet, both=f"{here} and {sheet}")
     if kept not in (here, sheet):

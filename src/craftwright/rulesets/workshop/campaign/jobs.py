@@ -1,5 +1,6 @@
 """The workshop rules' commands for jobs."""
 
+from dataclasses import replace
 from fractions import Fraction
 from typing import Annotated, Any, Self
 
@@ -26,7 +27,7 @@ from craftwright.rulesets.workshop.campaign.records import (
     WorkshopItem,
     WorkshopRecord,
 )
-from craftwright.rulesets.workshop.campaign.work import hands_now, job_as_stored, job_now, ml_of
+from craftwright.rulesets.workshop.campaign.work import figures_now, job_as_stored, job_now, ml_of
 from craftwright.rulesets.workshop.design import Design
 from craftwright.rulesets.workshop.options import (
     MODIFIER,
@@ -39,7 +40,7 @@ from craftwright.rulesets.workshop.options import (
 )
 from craftwright.rulesets.workshop.rules.article import WorkshopArticle
 from craftwright.rulesets.workshop.rules.begin import job_for
-from craftwright.rulesets.workshop.rules.plan import Activity, WorkshopPlan, plan_for
+from craftwright.rulesets.workshop.rules.plan import Activity, WorkshopPlan, check_plan
 from craftwright.rulesets.workshop.saved import SavedHands, work_fields
 
 WhichWorkshop = Annotated[
@@ -49,10 +50,6 @@ WhichWorkshop = Annotated[
 
 def at_hand(view: View) -> list[Workshop]:
     return [shop for shop in view.all(Workshop) if view.is_at_hand(shop.id)]
-
-
-def _serves(shop: Workshop, plan: WorkshopPlan) -> bool:
-    return plan.trade.is_served(plan.article.trade, plan.test.tested, shop.kinds)
 
 
 def unsuited_note(view: View, record: WorkshopRecord, plan: WorkshopPlan) -> str:
@@ -70,17 +67,15 @@ def suitable(view: View, plan: WorkshopPlan) -> list[Workshop]:
 def _workshop_for(view: View, plan: WorkshopPlan, name: str | None) -> Workshop:
     wanted = "a workshop" if plan.trade.workshop == "any" else f"a workshop for {plan.test.tested}"
     if name is not None:
-        if not _serves(shop := view.find_here(Workshop, name, "workshop"), plan):
+        shop = view.find_here(Workshop, name, "workshop")
+        if not plan.trade.is_served(plan.article.trade, plan.test.tested, shop.kinds):
             cause = f"{plan.article.name} needs {wanted}, and {shop.name} is not one."
             raise Illegal(cause, "Choose another.", "workshop")
         return shop
     if not (shops := suitable(view, plan)):
-        raise Illegal(
-            f"{plan.article.name} needs {wanted}, and none is at hand.",
-            f"The GM can {f'fit {at_hand(view)[0].name} for it' if at_hand(view) else 'add one'}, "
-            "or give the stars of a borrowed one.",
-            "workshop",
-        )
+        action = f"fit {at_hand(view)[0].name} for it" if at_hand(view) else "add one"
+        remedy = f"The GM can {action}, or give the stars of a borrowed one."
+        raise Illegal(f"{plan.article.name} needs {wanted}, and none is at hand.", remedy, "workshop")
     best = max(shops, key=lambda shop: (-shop.rent, shop.stars))
     return view.get(Workshop, best.id)
 
@@ -123,9 +118,9 @@ class _AtBench(Testing, Begin):
             return Illegal(cause, "Find more coin, or queue the job.")
         return None
 
-    def _sized(self, view: View, plan: WorkshopPlan, listed_as: WorkshopArticle) -> WorkshopPlan:
-        """Return the plan for as many as were asked for, where one job's batch can vary."""
-        return plan
+    def _checked(self, asked: WorkshopPlan) -> WorkshopPlan:
+        """Return the checked plan. It is for as many as were asked for, where one job's batch can vary."""
+        return check_plan(asked)
 
     def _record(
         self,
@@ -165,9 +160,9 @@ class _AtBench(Testing, Begin):
             proxies=proxies,
             **fields,
         )
-        present = hands_now(view, record, rough)
-        plan = plan_for(view.rules, article, present, activity, options, lost, record.item_count)
-        job = job_for(self._sized(view, plan, article))
+        present = rough.hands.model_copy(update=figures_now(view, record, rough))
+        plan = replace(rough, hands=present, options=options, lost=lost, item_count=record.item_count)
+        job = job_for(self._checked(plan))
         if job.materials_due is None:
             cause = f"What the materials of {article.name} cost is not listed."
             raise Malformed(cause, "Give the cost, or 0.", "materials")
@@ -216,11 +211,11 @@ class WorkshopStart(_AtBench, BaseStart):
     def recipe(self, view: View, record: WorkshopRecord) -> Recipe:
         return job_as_stored(view, record).plan.recipe
 
-    def _sized(self, view: View, plan: WorkshopPlan, listed_as: WorkshopArticle) -> WorkshopPlan:
+    def _checked(self, asked: WorkshopPlan) -> WorkshopPlan:
+        plan = check_plan(asked)
         if not (self.count and plan.trade.batch_size):
             return plan
-        count = min(self.count, plan.most_made)
-        return plan_for(view.rules, listed_as, plan.hands, plan.activity, plan.options, item_count=count)
+        return check_plan(replace(asked, item_count=min(self.count, plan.most_made)))
 
     def record(self, view: View, **shared: Any) -> WorkshopRecord:
         check_plain_name(view, self.name, WHEN_STARTING)
@@ -228,11 +223,8 @@ class WorkshopStart(_AtBench, BaseStart):
         shared["item_note"] = self.note
         if self.smith:
             smith, offered = view.worker(self.smith, "smith").id, view.rules.trades[article.trade].options
-            if not (
-                supplied := {
-                    name: ml_of(view, smith, o.supplies) for name, o in offered.items() if o.supplies
-                }
-            ):
+            supplied = {name: ml_of(view, smith, o.supplies) for name, o in offered.items() if o.supplies}
+            if not supplied:
                 raise Illegal(f"{article.name} takes no bought parts.", "Leave the smith out.", "smith")
             options |= supplied
         crew = tuple(dict.fromkeys(view.worker(name, "crew").id for name in self.crew))
@@ -244,8 +236,7 @@ class WorkshopStart(_AtBench, BaseStart):
         if self.worked is None:
             return record
         worked = _hours_on_paper(view, record, self.worked)
-        paper = {"worked": worked, "paid": job_now(view, record).materials_due}
-        return record.model_copy(update=paper)
+        return record.model_copy(update={"worked": worked, "paid": job_now(view, record).materials_due})
 
 
 def article_to_repair(view: View, item: WorkshopItem) -> WorkshopArticle:

@@ -29,11 +29,9 @@ from craftwright.rulesets.workshop.options import WorkshopChoices, goal_of
 from craftwright.rulesets.workshop.rules.article import WorkshopArticle
 from craftwright.rulesets.workshop.rules.begin import job_for
 from craftwright.rulesets.workshop.rules.job import WorkshopJob
-from craftwright.rulesets.workshop.rules.plan import WorkshopPlan, plan_for
+from craftwright.rulesets.workshop.rules.plan import WorkshopPlan, check_plan, with_hands
 from craftwright.rulesets.workshop.rules.skill_test import Hands
 from craftwright.rulesets.workshop.saved import work_fields
-
-_NOTHING_YET = ZERO, ZERO
 
 
 def _prospect(
@@ -41,10 +39,11 @@ def _prospect(
     choices: WorkshopChoices,
     want: Want | None,
     rates: Rates,
-    past: tuple[Fraction, Fraction],
+    worked: Fraction = ZERO,
+    paid: Fraction = ZERO,
     only_design: bool = False,
 ) -> Prospect | None:
-    """`past` is the hours worked and the coin handed over for materials."""
+    """Return the job's remaining hours and cost, and its chance of filling the want, or None if refused."""
     try:
         ends = endings(job, choices.fast, goal_of(job, choices))
         least = goal_of(job, WorkshopChoices(quality=want.quality)).quality_change if want else None
@@ -52,26 +51,20 @@ def _prospect(
         return None
     found, payable = [], job.plan.rules.coins.payable
     for result, chance in ends.results:
-        hours = design_left(result, past[0]) if only_design else max(result.hours - past[0], ZERO)
-
-        cost = max(payable((result.materials or 0) - past[1] + rates.still_due(result, past[0])), ZERO)
-        is_good = (
-            result.grade != "flawed" and not result.junk and (least is None or ends.gain(result) >= least)
-        )
+        hours = design_left(result, worked) if only_design else max(result.hours - worked, ZERO)
+        cost = max(payable((result.materials or 0) - paid + rates.still_due(result, worked)), ZERO)
+        is_sound = result.grade != "flawed" and not result.junk
+        is_good = is_sound and (least is None or ends.gain(result) >= least)
         found.append((float(hours), float(cost), chance, is_good or want is None))
     return Prospect.of(found)
 
 
 def _article(view: View, want: Want) -> WorkshopArticle | None:
     """The article that a want can be made as, if it is listed."""
-    is_listed = want.price is None or view.pack.listed(want.name)
-    return (
-        Design()
-        .priced(want.price and f"{want.price} {view.rules.coins.symbol}")
-        .article_in(view.pack, want.name)
-        if is_listed
-        else None
-    )
+    if want.price is not None and not view.pack.listed(want.name):
+        return None
+    price = want.price and f"{want.price} {view.rules.coins.symbol}"
+    return Design().priced(price).article_in(view.pack, want.name)
 
 
 class _Maker:
@@ -88,7 +81,7 @@ class _Maker:
                 rules, hands = self._view.rules, Hands(skills=self._maker.skills, stars=1)
                 # The plan counts one listed batch for each job, even where a job could make more.
                 count = article.batch if rules.trades[article.trade].batch_size else None
-                plan = plan_for(rules, article, hands, item_count=count)
+                plan = check_plan(WorkshopPlan(rules, article, hands, item_count=count))
                 return plan if job_for(plan).materials_due is not None else None
         return None
 
@@ -96,8 +89,7 @@ class _Maker:
         if plan := self._rough(want):
             changes: Document = {"stars": stars, "assistants": () if helper_ml is None else (helper_ml,)}
             with suppress(Refusal):
-                hands = plan.hands.model_copy(update=changes)
-                return job_for(plan_for(plan.rules, plan.article, hands, item_count=plan.item_count))
+                return job_for(with_hands(plan, plan.hands.model_copy(update=changes)))
         return None
 
     def offer(self, want: Want, helper: Worker | None, is_hasty: bool, is_thrifty: bool) -> Offer | None:
@@ -127,11 +119,8 @@ class _Maker:
         # The dice see only the test's two figures, so many crafters and helpers share a prospect.
         rolled = job.plan.target.eml, job.plan.target.index, stars, plan.is_built and repr(job.plan.hands)
         like = view.in_force.rulebook, repr(plan.article), want.quality, rolled, choices.fast, rate
-        return Offer(
-            fields,
-            ", ".join(terms),
-            Keyed(like, partial(_prospect, job, choices, want, Rates(making=rate), _NOTHING_YET)),
-        )
+        forecast: Forecast = Keyed(like, partial(_prospect, job, choices, want, Rates(making=rate)))
+        return Offer(fields, ", ".join(terms), forecast)
 
 
 class WorkshopOutfitter(
@@ -188,33 +177,31 @@ class WorkshopOutfitter(
     def commissioned(self, view: View, artisan: WorkshopArtisan, want: Want) -> Offer | None:
         job = artisan_job(view, artisan, want.name, want.price)
         choices = WorkshopChoices(fast=0 if want.quality else view.rules.masterwork.fast_diamonds)
-        forecast = self._forecast(view.in_force.rulebook, job, choices, want, Rates(), _NOTHING_YET)
+        forecast = self._forecast(view.in_force.rulebook, job, choices, want, Rates())
         standing = {"fast": choices.fast}
         return Offer({"choices": standing}, "", promised(view, job, standing, forecast))
 
     def on_order(self, job: WorkshopJob, choices: Document, want: Want) -> Prospect | None:
-        return _prospect(job, WorkshopChoices.model_validate(choices), want, Rates(), _NOTHING_YET)
+        return _prospect(job, WorkshopChoices.model_validate(choices), want, Rates())
 
     def _forecast(self, rulebook: str, job: WorkshopJob, *terms: Any) -> Forecast:
         return Keyed((rulebook, repr(work_fields(job)), repr(terms)), partial(_prospect, job, *terms))
 
     def under_way(self, view: View, record: WorkshopRecord, want: Want | None, who: str) -> Forecast:
-        job, choices = (
-            work.job_now(view, record),
-            WorkshopChoices.model_validate(choices_document(view, record)),
-        )
-        past = record.worked, record.paid + record.credit
-        terms = choices, want, work.rates_of(view, record), past, record.only_opens(who)
+        job = work.job_now(view, record)
+        choices = WorkshopChoices.model_validate(choices_document(view, record))
+        so_far = record.worked, record.paid + record.credit
+        terms = choices, want, work.rates_of(view, record), *so_far, record.only_opens(who)
         forecast = self._forecast(record.rulebook, job, *terms)
         is_stuck = want and record.place and not view.is_at_hand(record.place)
         return replace(forecast, key=None, value=lambda: None) if is_stuck else forecast
 
     def spent(self, view: View, record: WorkshopRecord) -> Fraction:
-        return record.paid + record.wages + record.rent + record.credit
+        return record.cost
 
     def fills(self, view: View, item: WorkshopItem, want: Want) -> bool:
-        quality = None if item.quality is None else item.quality - item.lost
-        return item.grade != "flawed" and self._is_good_enough(want, quality, item.quality_change - item.lost)
+        gain = item.quality_change - item.lost
+        return item.grade != "flawed" and self._is_good_enough(want, item.quality_now, gain)
 
     def could_fill(self, view: View, record: WorkshopRecord, want: Want) -> bool:
         article = work.job_now(view, record).plan.article

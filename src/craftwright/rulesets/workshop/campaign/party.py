@@ -287,7 +287,7 @@ class WorkshopDamage(goods.BaseDamage):
     ] = None
 
     def damage(self, view: View, item: WorkshopItem) -> tuple[Document, str]:
-        trade = view.rules.trades.get(item.article.trade) if item.article else None
+        trade = view.rules.trade_for(item.article)
         if trade and not trade.has_quality:
             raise Illegal(f"{item.title} has no quality to lose.", "Change its value, or use it up.", "item")
         lost = item.lost + (self.points or 1)

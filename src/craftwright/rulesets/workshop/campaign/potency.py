@@ -11,7 +11,7 @@ from craftwright.rulesets.workshop.rules.wording import use_text
 
 def rule_for(view: View, article: WorkshopArticle | None) -> EffectRule | None:
     """Return how an article's effect works under today's rules, or None if it has none."""
-    trade = view.rules.trades.get(article.trade) if article else None
+    trade = view.rules.trade_for(article)
     return trade.effect if trade else None
 
 

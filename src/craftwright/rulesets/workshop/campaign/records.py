@@ -94,6 +94,11 @@ class WorkshopItem(Item):
     may_be_dud: bool = False
 
     @property
+    def quality_now(self) -> int | None:
+        """Its quality after any damage, if that is known."""
+        return None if self.quality is None else self.quality - self.lost
+
+    @property
     def is_damaged(self) -> bool:
         return self.lost > 0
 

@@ -36,7 +36,7 @@ from craftwright.rulesets.workshop.rules.craft import CraftJob
 from craftwright.rulesets.workshop.rules.figures import WorkshopRules
 from craftwright.rulesets.workshop.rules.job import WorkshopJob
 from craftwright.rulesets.workshop.rules.plan import WorkshopPlan, with_hands
-from craftwright.rulesets.workshop.rules.skill_test import Gang, Hands, mastery
+from craftwright.rulesets.workshop.rules.skill_test import Gang, mastery
 from craftwright.rulesets.workshop.rules.wording import is_nothing, result_card, result_text, step_text
 from craftwright.rulesets.workshop.saved import SavedHands, WorkshopWork
 
@@ -50,12 +50,7 @@ def ml_of(view: View, worker_id: str, skill: str) -> int:
     return mastery(view.get(WorkshopCharacter, worker_id).skills, skill)
 
 
-def hands_now(view: View, record: WorkshopRecord, plan: WorkshopPlan) -> Hands:
-    """The job's hands as its people and workshop stand today."""
-    return record.hands.hands.model_copy(update=_figures_now(view, record, plan))
-
-
-def _figures_now(view: View, record: WorkshopRecord, plan: WorkshopPlan) -> Document:
+def figures_now(view: View, record: WorkshopRecord, plan: WorkshopPlan) -> Document:
     """Return the fields of the job's hands that follow changes to its people and workshop."""
     hands, tested, skill = record.hands, plan.test.tested, plan.crew_skill
     crew = [(view.get(Worker, i), ml_of(view, i, skill)) for i in record.crew]
@@ -93,7 +88,7 @@ def job_now(view: View, record: WorkshopRecord) -> WorkshopJob:
     job = job_as_stored(view, record)
     if "test" in record.answers:
         return job
-    hands, now = job.plan.hands, _figures_now(view, record, job.plan)
+    hands, now = job.plan.hands, figures_now(view, record, job.plan)
     if all(getattr(hands, name) == figure for name, figure in now.items()):
         return job
     return job_for(with_hands(job.plan, hands.model_copy(update=now)), record.answers)
@@ -352,7 +347,6 @@ class WorkshopLabour:
         totals = {why: getattr(record, why) + cost for why, cost in costs.items()}
         record = draft.change(record, worked=record.worked + hours, **totals)
         company = f" with {' and '.join(w.name for w in workers[1:])}" if workers[1:] else ""
-
         sums = "".join(f" {why.title()}: {job.plan.rules.coins.show(n)}." for why, n in paid.items() if n)
         if sums and workers[0].id != record.owner:  # Everyone in a stint's event has worked its hours.
             draft.note("payment", f"{self._name} pays for {record.title}.{sums}", job=record.id, day=day)
@@ -364,7 +358,7 @@ class WorkshopLabour:
     def _keep(self, job: WorkshopJob, need: Need) -> None:
         record, given = self._record, job.answers[need.purpose]
         self._draft.change(record, hands=SavedHands.of(job.plan.hands), answers=job.answers)
-        text = f"{self._name}, {record.title}: {step_text(need, job)}."
+        text = f"{self._name}, {record.title}: {step_text(job, need)}."
         self._stint.log("test", text, given if need.kind == "roll" else str(given[0]), self._day)
         self._draft.amend()
 
@@ -378,13 +372,8 @@ class WorkshopLabour:
             item, what = items[0], Picked(list(items), size(items)).label
             text = f"{self._name} finishes repairing {what}: {result_text(plan, result)}."
         elif not is_nothing(plan, result):
-            item = draft.add(
-                WorkshopItem,
-                owner=record.recipient or record.owner,
-                maker=record.owner,
-                day=self._day,
-                **crafted_fields(draft, record, job),
-            )
+            fields = crafted_fields(draft, record, job) | {"maker": record.owner, "day": self._day}
+            item = draft.add(WorkshopItem, owner=record.recipient or record.owner, **fields)
             text += f" It is item {item.number}."
         draft.change(record, gone=True, item=item.id if item else None)
         card = result_card(job, record.wages, record.rent)

@@ -12,19 +12,18 @@ from fractions import Fraction
 from functools import cache, cached_property, partial
 from itertools import product
 from math import fsum, lcm, prod
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, NamedTuple, get_args
 
 from craftwright.core.dice import Pool, totals
 from craftwright.core.errors import TooLarge
 from craftwright.core.needs import Choice, Roll
 from craftwright.engine.distribution import Distribution
-from craftwright.rulesets.workshop.options import WorkshopGoal, plain_complexity
+from craftwright.rulesets.workshop.options import Fast, WorkshopGoal, plain_complexity
 from craftwright.rulesets.workshop.rules.job import Amount, Result, WorkshopJob
 
 MAX_ENDINGS = 40_000
 _ROUNDING = 1e-6  # A sum of distributions keeps six decimals.
 
-Fast = int | Literal["best"] | None
 Extras = tuple[tuple[int, float], ...]
 """The chance of each amount by which a total may pass its least."""
 HoursLine = tuple[Fraction, tuple[tuple[Fraction, Extras], ...]]
@@ -88,12 +87,11 @@ class Endings:
     def value(self) -> Distribution | None:
         return self.of(lambda result: result.value)
 
-    @property
-    def has_wages(self) -> bool:
-        return bool(self.wage or self.design_wage)
-
     def _wages(self, result: Result) -> Fraction:
         return _at_rate(self.wage, result) + self.design_wage * (result.design_hours or 0)
+
+    def _cost(self, result: Result) -> Fraction:
+        return (result.materials or 0) + self._wages(result) + _at_rate(self.rent, result)
 
     @cached_property
     def wages(self) -> Distribution | None:
@@ -106,23 +104,13 @@ class Endings:
     @cached_property
     def cost(self) -> Distribution | None:
         """Materials, wages and rent together, or None if the materials' cost is unknown."""
-        if not self.materials:
-            return None
-        return self.of(lambda r: (r.materials or 0) + self._wages(r) + _at_rate(self.rent, r))
+        return self.of(self._cost) if self.materials else None
 
     @cached_property
     def profit(self) -> Distribution | None:
         if not (self.value and self.materials):
             return None
-        return self.of(
-            lambda r: (
-                (r.value or 0)
-                - (r.materials or 0)
-                - self.ingredients
-                - self._wages(r)
-                - _at_rate(self.rent, r)
-            )
-        )
+        return self.of(lambda result: (result.value or 0) - self._cost(result) - self.ingredients)
 
     def gain(self, result: Result) -> int:
         """What a result adds to the plain article, in the measure that its maker cares about."""
@@ -186,10 +174,6 @@ class Course(NamedTuple):
     rolls: dict[Amount, str]
     extras: dict[Amount, Extras]
 
-    def result(self, amount: Amount, extra: int) -> Result:
-        """The result with one amount raised."""
-        return self._raised(amount, extra).job.result
-
     def _raised(self, amount: Amount, extra: int) -> "Course":
         if not extra or amount not in self.rolls:
             return self
@@ -199,7 +183,7 @@ class Course(NamedTuple):
     def rise(self, amount: Amount, figure: str) -> Fraction:
         """What each point of an amount adds to a figure of the result."""
         least = getattr(self.job.result, figure)
-        return Fraction(0) if least is None else getattr(self.result(amount, 1), figure) - least
+        return Fraction(0) if least is None else getattr(self._raised(amount, 1).job.result, figure) - least
 
     def hours_line(self) -> HoursLine:
         timed = [amount for amount in self.extras if amount in ("hours", "delay")]
@@ -222,11 +206,8 @@ class Course(NamedTuple):
         # The value is not linear in the depth of a flaw, so each depth is always taken apart.
         for depth, p in self.extras.get("quality", _NO_EXTRA):
             flawed = self._raised("quality", depth)
-            result, cost, worth = (
-                flawed.job.result,
-                flawed.rise("money", "materials"),
-                flawed.rise("money", "value"),
-            )
+            result = flawed.job.result
+            cost, worth = flawed.rise("money", "materials"), flawed.rise("money", "value")
             money = [
                 (_plus(result.materials, cost * n), _plus(result.value, worth * n), r)
                 for n, r in extras("money")
@@ -239,12 +220,13 @@ def _plus(figure: Fraction | None, more: Fraction) -> Fraction | None:
     return None if figure is None else figure + more
 
 
-def endings(job: WorkshopJob, fast: Fast = None, goal: WorkshopGoal | None = None) -> Endings:
-    return merged_endings(job, fast, goal or WorkshopGoal(), get_args(Amount))
+def endings(
+    job: WorkshopJob, fast: Fast, goal: WorkshopGoal, apart: Sequence[Amount] = get_args(Amount)
+) -> Endings:
+    """Work out every way that a job can end, spending diamonds on speed as `fast` says.
 
-
-def merged_endings(job: WorkshopJob, fast: Fast, goal: WorkshopGoal, apart: Sequence[Amount] = ()) -> Endings:
-    """Endings with each amount at its mean, unless it is kept `apart`. Mean time and money stay exact."""
+    An amount that is left out of `apart` is taken at its mean. That is quicker, and means stay exact.
+    """
     found = courses(job, fast, goal)
     _check_count(sum(prod(len(c.extras.get(amount, _NO_EXTRA)) for amount in apart) for c in found))
     return Endings(job, tuple(ending for course in found for ending in course.results(apart)))
@@ -276,10 +258,6 @@ def _check_count(count: int) -> None:
         raise TooLarge(cause, remedy)
 
 
-def _at_least(job: WorkshopJob, found: list[Course]) -> Endings:
-    return Endings(job, tuple((course.job.result, course.chance) for course in found))
-
-
 def _split(fast: int, ends: Endings, goal: WorkshopGoal) -> Split:
     value = ends.value.mean if ends.value else None
     return Split(fast, ends.hours.mean, value, ends.mean_gain, ends.chance_of(goal))
@@ -288,7 +266,9 @@ def _split(fast: int, ends: Endings, goal: WorkshopGoal) -> Split:
 def splits(job: WorkshopJob, goal: WorkshopGoal) -> list[Split]:
     """Every way to split the diamonds that the job waits with, the best first. A tie goes to the faster."""
     assert isinstance(job.need, Choice)
-    options = [_split(int(option), endings(job.advance(option)), goal) for option in job.need.options]
+    options = [
+        _split(int(option), endings(job.advance(option), None, goal), goal) for option in job.need.options
+    ]
     return sorted(options, key=lambda split: split.score(goal), reverse=True)
 
 
@@ -336,7 +316,8 @@ def _best_courses(so_far: Course, need: Choice, goal: WorkshopGoal) -> Iterator[
     """
     job, chance, rolls, extras = so_far
     options = [list(_play_out(Course(job.advance(o), 1.0, rolls, extras), None, goal)) for o in need.options]
-    least = [_split(fast, _at_least(job, found), goal) for fast, found in enumerate(options)]
+    at_least = [Endings(job, tuple((c.job.result, c.chance) for c in found)) for found in options]
+    least = [_split(fast, ends, goal) for fast, ends in enumerate(at_least)]
     # Once the diamonds are split, the masterwork roll leaves the hours alone.
     lines = [(c.job.result.hours, c.rise("hours", "hours")) for c, *_ in options if goal.hours is not None]
     worths = [fsum(c.rise("money", "value") * c.chance for c in found) for found in options if goal.per_day]

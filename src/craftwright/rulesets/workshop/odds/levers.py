@@ -2,18 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from math import ceil
 
 from craftwright.core.card import Table
 from craftwright.core.errors import Refusal
 from craftwright.core.names import key
 from craftwright.core.numbers import signed
-from craftwright.rulesets.workshop.odds.endings import Endings, merged_endings
+from craftwright.rulesets.workshop.odds.endings import Endings, endings
 from craftwright.rulesets.workshop.options import WorkshopChoices, WorkshopGoal
 from craftwright.rulesets.workshop.rules.begin import job_for
 from craftwright.rulesets.workshop.rules.job import Amount
 from craftwright.rulesets.workshop.rules.plan import WorkshopPlan, with_hands
-from craftwright.rulesets.workshop.rules.skill_test import MAX_ML, Hands
+from craftwright.rulesets.workshop.rules.skill_test import MAX_ML, Hands, least_to_assist
 
 _ASSISTANT_ML = 50
 # The least that is worth a tip: a share of the time or money, a chance, and points of quality.
@@ -31,13 +30,12 @@ def _changes(plan: WorkshopPlan) -> Iterator[tuple[str, Hands]]:
     if hands.crew:
         yield "Twice the crew", changed(crew=hands.crew * 2)
     if any(gang.ml for gang in hands.crew):
-        better = tuple(
-            g.model_copy(update={"ml": (g.ml or hands.ml(plan.crew_skill)) + step}) for g in hands.crew
-        )
+        own = hands.ml(plan.crew_skill)
+        better = tuple(gang.model_copy(update={"ml": (gang.ml or own) + step}) for gang in hands.crew)
         yield f"+{step} to the crew's ML", changed(crew=better)
-    ml = max(_ASSISTANT_ML, ceil(hands.ml(tested) * plan.rules.test.assistant_share))
+    ml = max(_ASSISTANT_ML, least_to_assist(plan.rules.test, hands.ml(tested)))
     yield f"An assistant of ML {ml}", changed(assistants=(*hands.assistants, ml))
-    for skill in (tested, *plan.test.secondaries):
+    for skill in plan.test.every:
         field = "proxies" if hands.secondary(skill) != hands.ml(skill) else "skills"
         if 0 < (now := hands.secondary(skill)) <= MAX_ML - step:
             others = {name: level for name, level in getattr(hands, field).items() if key(name) != key(skill)}
@@ -67,7 +65,7 @@ def levers(ends: Endings, choices: WorkshopChoices, goal: WorkshopGoal) -> Table
     for name, hands in _changes(plan):
         try:
             job = job_for(with_hands(plan, hands), ends.job.answers)
-            changed = replace(merged_endings(job, choices.fast, goal, apart), ahead=ends.ahead)
+            changed = replace(endings(job, choices.fast, goal, apart), ahead=ends.ahead)
         except Refusal:
             continue
         chance = round((changed.chance_of(goal) or 0) - (ends.chance_of(goal) or 0), 9)

@@ -17,7 +17,7 @@ from craftwright.engine.recipe_book import RecipeCost, listed_costs
 from craftwright.engine.ruleset import Query
 from craftwright.rulesets.workshop.catalogue import check_spelling
 from craftwright.rulesets.workshop.design import WorkshopPack
-from craftwright.rulesets.workshop.odds.endings import merged_endings
+from craftwright.rulesets.workshop.odds.endings import endings
 from craftwright.rulesets.workshop.options import SMITH, Crafter, Fast, WorkshopGoal
 from craftwright.rulesets.workshop.rules.article import WorkshopArticle
 from craftwright.rulesets.workshop.rules.batches import IndexBatch
@@ -188,7 +188,7 @@ def _factors(plan: WorkshopPlan, fast: Fast, price: Fraction) -> tuple[float, fl
     """The mean time and value as multiples of the listed ones, or None if a skill is lacking."""
     if any(test and plan.hands.lacks(test) for test in (plan.test, plan.article.design_test)):
         return None
-    ends = merged_endings(job_for(plan), fast, WorkshopGoal(per_day=True))
+    ends = endings(job_for(plan), fast, WorkshopGoal(per_day=True), apart=())
     value = ends.value
     return ends.hours.mean / float(plan.expense.hours), (value.mean if value else 0) / float(price)
 

@@ -20,10 +20,10 @@ from craftwright.rulesets.workshop.odds.effects import (
     effect_facts,
     effect_prospects,
 )
-from craftwright.rulesets.workshop.odds.endings import Endings, Fast, endings
+from craftwright.rulesets.workshop.odds.endings import Endings, endings
 from craftwright.rulesets.workshop.odds.levers import levers
 from craftwright.rulesets.workshop.odds.mending import Mending, mending
-from craftwright.rulesets.workshop.options import WorkshopChoices, WorkshopGoal, goal_of
+from craftwright.rulesets.workshop.options import Fast, WorkshopChoices, WorkshopGoal, goal_of
 from craftwright.rulesets.workshop.rules.job import Result, WorkshopJob
 from craftwright.rulesets.workshop.rules.wording import gains, is_nothing, job_name
 
@@ -90,14 +90,7 @@ def workshop_odds(
     ingredients: Fraction = Fraction(0),
 ) -> WorkshopOdds:
     goal, is_repair = goal_of(job, choices), job.plan.activity != "craft"
-    ends = replace(
-        endings(job, choices.fast, goal),
-        wage=wage,
-        ahead=ahead,
-        rent=rent,
-        design_wage=design_wage,
-        ingredients=ingredients,
-    )
+    ends = Endings(job, endings(job, choices.fast, goal).results, wage, ahead, rent, design_wage, ingredients)
     whole = mending(ends, choices) if is_repair else None
     advised = None
     if choices.fast is None and (goal.is_set or goal.per_day):
@@ -112,7 +105,7 @@ def workshop_odds(
         goal_odds=goal_odds,
         name=job.plan.article.name,
         eml=job.plan.target.eml,
-        p_flawed=ends.chance(lambda r: r.grade == "flawed"),
+        p_flawed=_flawed(ends),
         p_sound=ends.chance(lambda r: r.grade == "sound"),
         p_masterwork=ends.chance(lambda r: r.grade == "masterwork"),
         p_mws=[mws.get(n, 0.0) for n in range(job.plan.rules.masterwork.diamonds + 1)],
@@ -136,7 +129,7 @@ def workshop_odds(
         p_modifier_change=_chances(ends.of(lambda r: r.modifier_change)) or {},
         p_complexity=_chances(ends.of(lambda r: r.complexity)),
         p_restored=_chances(restored),
-        count=job.plan.item_count or job.plan.article.batch,
+        count=job.plan.count,
         p_effect=effect_chances(ends),
         p_nothing=ends.chance(lambda r: is_nothing(job.plan, r)),
         p_may_be_dud=ends.chance(lambda r: r.may_be_dud),
@@ -291,7 +284,7 @@ def _mean_working(ends: Endings) -> list[Figure]:
             figures.append(Figure(f"Mean {name}", text(spread.mean), how))
     if profit := ends.profit:
         days = ends.hours.mean / ends.job.plan.rules.calendar.day_hours
-        how = "value − materials − wages" if ends.has_wages else "value − materials"
+        how = "value − materials − wages" if ends.wage or ends.design_wage else "value − materials"
         how += " − ingredients" if ends.ingredients else ""
         how += " − rent" if ends.rent else ""
         figures.append(Figure("Mean profit", coins.plain(profit.mean), how))

@@ -81,9 +81,8 @@ def most_needed(job: WorkshopJob) -> tuple[Fraction, Fraction]:
     hours = materials = Fraction(0)
     for course in courses(job, None, WorkshopGoal()):
         least, most = course.job.result, {amount: extras[-1][0] for amount, extras in course.extras.items()}
-        hours = max(hours, least.hours + sum(course.rise(a, "hours") * n for a, n in most.items()))
-        materials = max(
-            materials,
-            (least.materials or Fraction(0)) + sum(course.rise(a, "materials") * n for a, n in most.items()),
-        )
+        more_hours = sum(course.rise(amount, "hours") * n for amount, n in most.items())
+        more_materials = sum(course.rise(amount, "materials") * n for amount, n in most.items())
+        hours = max(hours, least.hours + more_hours)
+        materials = max(materials, (least.materials or Fraction(0)) + more_materials)
     return hours, materials

@@ -24,6 +24,10 @@ class Skills(NamedTuple):
     tested: str
     secondaries: tuple[str, ...] = ()
 
+    @property
+    def every(self) -> tuple[str, ...]:
+        return self.tested, *self.secondaries
+
     def __str__(self) -> str:
         return f"{self.tested} ({', '.join(self.secondaries)})" if self.secondaries else self.tested
 

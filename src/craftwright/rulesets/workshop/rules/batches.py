@@ -45,14 +45,12 @@ def batch_of(article: WorkshopArticle, count: int) -> WorkshopArticle:
         return article
     amounts = {name: getattr(article, name) for name in ("price", "materials", "weight")}
     scaled = {name: amount * count / article.batch for name, amount in amounts.items() if amount}
-    totals = {
-        each.name: ceil(Fraction(each.count * count, article.batch)) for each in article.recipe.ingredients
-    }
-    for name, total in totals.items():
-        if total > MOST_OF_ONE:
-            cause = (
-                f"One job uses at most {MOST_OF_ONE:,} of an ingredient, and this needs {total:,} × {name}."
+    ingredients = []
+    for each in article.recipe.ingredients:
+        if (total := ceil(Fraction(each.count * count, article.batch))) > MOST_OF_ONE:
+            limit = f"One job uses at most {MOST_OF_ONE:,} of an ingredient"
+            raise Illegal(
+                f"{limit}, and this needs {total:,} × {each.name}.", "Make fewer at a time.", "count"
             )
-            raise Illegal(cause, "Make fewer at a time.", "count")
-    ingredients = tuple(Component(name=name, count=total).written for name, total in totals.items())
-    return article.model_copy(update={"batch": count, "ingredients": ingredients, **scaled})
+        ingredients.append(Component(name=each.name, count=total).written)
+    return article.model_copy(update={"batch": count, "ingredients": tuple(ingredients), **scaled})

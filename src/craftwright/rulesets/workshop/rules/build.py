@@ -25,9 +25,8 @@ class BuildJob(WorkshopJob):
 
     @property
     def insight_target(self) -> int:
-        return (
-            self.plan.design_hands.secondary(self.rule.design_skill or "") // self.plan.rules.test.index_step
-        )
+        ml = self.plan.design_hands.secondary(self.rule.design_skill or "")
+        return ml // self.plan.rules.test.index_step
 
     @property
     def insights(self) -> int:
@@ -126,11 +125,16 @@ class BuildJob(WorkshopJob):
             Figure("Materials", coins.show(result.materials or 0), cost),
         ]
 
+    def design_test_working(self) -> list[Figure]:
+        """Return the design's EML, and its roll and SV once it is rolled."""
+        target = self.plan.design_target
+        rolled = self.design.working if self.design and "design" in self.answers else ()
+        return [replace(f, label=f"Design {f.label}") for f in (target.working, *rolled)] if target else []
+
     def _design_working(self) -> list[Figure]:
-        target, listed = self.plan.design_target, self.plan.article.design_days
-        if not (target and self.design and listed):
+        figures, listed = self.design_test_working(), self.plan.article.design_days
+        if not listed:
             return []
-        figures = [replace(f, label=f"Design {f.label}") for f in (target.working, *self.design.working)]
         if faces := self.answers.get("insight"):
             index = f"{self.rule.design_skill} Index {self.insight_target}"
             rolled = f"{', '.join(map(str, faces))} against {index}"

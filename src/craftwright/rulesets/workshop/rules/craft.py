@@ -82,11 +82,8 @@ class CraftJob(BenchJob):
     @property
     def _is_junk(self) -> bool:
         ladder, sv = self.plan.ladder, self.reading.sv
-        if self.grade(sv) != "flawed":
-            return False
-        return isinstance(ladder.flaw, JunkFlaw) or (
-            isinstance(ladder.flaw, PoorFlaw) and sv <= ladder.severe
-        )
+        is_ruined = isinstance(ladder.flaw, PoorFlaw) and sv <= ladder.severe
+        return self.grade(sv) == "flawed" and (is_ruined or isinstance(ladder.flaw, JunkFlaw))
 
     def _next_need(self) -> Need | None:
         need = self._size_need() or self._test_need() or self._flaw_need()
@@ -97,10 +94,6 @@ class CraftJob(BenchJob):
         if dice and "keeps" not in self.answers and not self._is_junk:
             return dice.roll("keeps", "for the days that it keeps")
         return None
-
-    @property
-    def _takes_rolls(self) -> bool:
-        return self.plan.trade.masterwork_rolls
 
     def _size_need(self) -> Need | None:
         rule = self.plan.trade.expense
@@ -225,21 +218,18 @@ class CraftJob(BenchJob):
         result, expense, rules, rule = self.result, self.expense, self.plan.rules, self.plan.trade.expense
         if not result.value or expense.price is None:
             return []
+        money, successes = rules.coins.plain, counted(result.mws, "success", "successes")
+        is_flawed = result.grade == "flawed"
         if isinstance(rule, ByComplexity):
             how = f"{show(rule.markup)} × the cost of Complexity {result.complexity}"
-        elif result.grade == "flawed" and isinstance(flaw := self.plan.ladder.flaw, PoorFlaw):
-            how = product_text(rules.coins.plain(expense.price), expense.price_how, [(flaw.share, "poor")])
+        elif is_flawed and isinstance(flaw := self.plan.ladder.flaw, PoorFlaw):
+            how = product_text(money(expense.price), expense.price_how, [(flaw.share, "poor")])
         elif result.mws and (added := self.plan.trade.success_value):
-            successes = counted(result.mws, "success", "successes")
-            how = f"{rules.coins.plain(expense.price)} + {rules.coins.plain(added)} × {successes}"
+            how = f"{money(expense.price)} + {money(added)} × {successes}"
+        elif is_flawed and (share := self._share_left(self._flaw()[0])) != 1:
+            how = product_text(money(expense.price), expense.price_how, [(share, "for the flaw")])
         else:
-            factor = rules.masterwork.value[result.mws], f"for {counted(result.mws, 'success', 'successes')}"
-            worked = rules.coins.plain(expense.price - expense.unworked)
-            how = product_text(worked, expense.price_how, [factor])
-            how += f" + {rules.coins.plain(expense.unworked)} stones" if expense.unworked else ""
-            if result.grade == "flawed" and (share := self._share_left(self._flaw()[0])) != 1:
-                how = product_text(
-                    rules.coins.plain(expense.price), expense.price_how, [(share, "for the flaw")]
-                )
-        ruling = bool(expense.unworked) or result.grade == "flawed"
-        return [Figure("Value", rules.coins.plain(result.value), how, ruling)]
+            factor = rules.masterwork.value[result.mws], f"for {successes}"
+            how = product_text(money(expense.price - expense.unworked), expense.price_how, [factor])
+            how += f" + {money(expense.unworked)} stones" if expense.unworked else ""
+        return [Figure("Value", money(result.value), how, ruling=bool(expense.unworked) or is_flawed)]

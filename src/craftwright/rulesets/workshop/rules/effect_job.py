@@ -41,14 +41,9 @@ class EffectJob(CraftJob):
         if self._is_junk:
             value = None if self.expense.price is None else Fraction(0)
             return Result(reading, hours, materials, value=value, junk=True)
-        return Result(
-            reading,
-            hours,
-            materials,
-            value=self.expense.price,
-            effect=floor(reading.sv * self.plan.article.effect_per_sv),
-            may_be_dud=bool(self.rule.duds) and reading.level == "CF",
-        )
+        effect = floor(reading.sv * self.plan.article.effect_per_sv)
+        dud = bool(self.rule.duds) and reading.level == "CF"
+        return Result(reading, hours, materials, value=self.expense.price, effect=effect, may_be_dud=dud)
 
     def working(self) -> list[Figure]:
         figures, factor = self._dice_working(), self.plan.article.effect_per_sv

@@ -204,10 +204,14 @@ class WorkshopRules(Rules):
 
     def skill_names(self) -> list[str]:
         """Return the skills that the trades use, in alphabetical order."""
-        return sorted({skill for test in self.trades_tests() for skill in (test.tested, *test.secondaries)})
+        return sorted({skill for test in self.trades_tests() for skill in test.every})
 
     def has_trade(self, trade: str) -> bool:
         return trade in self.trades
+
+    def trade_for(self, article: WorkshopArticle | None) -> Trade | None:
+        """Return an article's trade, or None if there is no article or these rules lack its trade."""
+        return self.trades.get(article.trade) if article else None
 
     def ladder_of(self, trade: Trade) -> Ladder:
         """The ladder as a trade reads it."""

@@ -177,7 +177,9 @@ class WorkshopJob(ABC):
             "flawed", "sound" or "masterwork".
         """
         ladder = self.plan.ladder
-        return "masterwork" if sv >= ladder.masterwork else "sound" if sv >= ladder.sound else "flawed"
+        if sv >= ladder.masterwork:
+            return "masterwork"
+        return "sound" if sv >= ladder.sound else "flawed"
 
     def diamonds_for(self, sv: int) -> int:
         """Count the diamonds that a test earns.
@@ -227,9 +229,9 @@ class BenchJob(WorkshopJob):
     @property
     def materials_due(self) -> Fraction | None:
         plain = self.expense.materials
-        return (
-            None if plain is None else scaled(plain, self._materials_factors()) + self.plan.ingredients_cost
-        )
+        if plain is None:
+            return None
+        return scaled(plain, self._materials_factors()) + self.plan.ingredients_cost
 
     @abstractmethod
     def _materials_factors(self) -> Factors: ...
@@ -237,18 +239,14 @@ class BenchJob(WorkshopJob):
     def throws(self, roll: Roll) -> Throws:
         return success_throws(roll, self.plan.stars) if roll.purpose == "masterwork" else super().throws(roll)
 
-    @property
-    def _takes_rolls(self) -> bool:
-        """Whether the diamonds that are not spent on speed are rolled."""
-        return True
-
     def _diamond_need(self) -> Need | None:
         fine, diamonds = self.plan.rules.masterwork, self.diamonds
         if (most := min(diamonds, fine.fast_diamonds)) and "fast" not in self.answers:
             question = f"{counted(diamonds, 'diamond')} to spend. How many go on speed?"
             return Choice("fast", tuple(map(str, range(most + 1))), question, standing="fast")
         rolls = diamonds - self.total("fast")
-        if rolls and self._takes_rolls and "masterwork" not in self.answers:
+        takes_rolls = self.plan.trade.masterwork_rolls or self.plan.activity != "craft"
+        if rolls and takes_rolls and "masterwork" not in self.answers:
             reason = f"for masterwork, against {counted(self.plan.stars, 'star')}"
             return Roll("masterwork", rolls, fine.die, reason)
         return None
@@ -286,6 +284,7 @@ def scaled(amount: Fraction, factors: Factors) -> Fraction:
 
 def product_text(amount: str, how: str, factors: Factors) -> str:
     """Working such as `240 h listed × 0.8 speed`."""
-    start = f"{amount} listed" if how == "listed" else f"{amount} ({how})"
     terms = [f"× {show(factor)} {why}" for factor, why in factors if factor != 1]
-    return " ".join([start, *terms]) if terms else "as listed" if how == "listed" else how
+    if not terms:
+        return "as listed" if how == "listed" else how
+    return " ".join([f"{amount} listed" if how == "listed" else f"{amount} ({how})", *terms])

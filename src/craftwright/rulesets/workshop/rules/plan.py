@@ -6,8 +6,8 @@ from fractions import Fraction
 from functools import cache, cached_property
 from typing import Literal
 
-from craftwright.core.errors import Illegal, about, listed, quoted
-from craftwright.core.names import find, key
+from craftwright.core.errors import Illegal, listed, quoted
+from craftwright.core.names import key
 from craftwright.core.numbers import counted
 from craftwright.engine.recipe import NO_RECIPE, Component, Recipe
 from craftwright.rulesets.workshop.rules.article import MAX_BATCH, MAX_QUALITY, Skills, WorkshopArticle
@@ -31,9 +31,7 @@ class WorkshopPlan:
     options: dict[str, ML | None] = field(default_factory=dict)  # Each with any supplier's ML, or a count.
     lost: int = 0  # For a repair.
     item_count: int | None = None  # How many are repaired or made, if not one listed batch.
-    ingredients_cost: Fraction = Fraction(
-        0
-    )  # Counted as materials, where there is no stock to take them from.
+    ingredients_cost: Fraction = Fraction(0)  # Counted as materials in a one-off job, which has no stock.
 
     @cached_property
     def trade(self) -> Trade:
@@ -83,6 +81,11 @@ class WorkshopPlan:
         return self.article.recipe.plus(*added)
 
     @property
+    def count(self) -> int:
+        """How many are made or repaired."""
+        return self.item_count or self.article.batch
+
+    @property
     def most_made(self) -> int:
         """The most that one job can make in these hands."""
         size = self.trade.batch_size
@@ -112,21 +115,17 @@ class WorkshopPlan:
 
     @cached_property
     def target_hands(self) -> Hands:
-        supplied = {o.supplies: self.options[name] for name, o in self.chosen.items() if o.supplies}
-        supplied |= {
-            o.secondary: ml for n, o in self.chosen.items() if o.secondary and (ml := self.options[n])
-        }
-        hands = (
-            self.hands.model_copy(update={"proxies": supplied | self.hands.proxies})
-            if supplied
-            else self.hands
-        )
+        """The hands as the test sees them: with any supplier's skills, and with a crew under its master."""
+        hands, supplied = self.hands, dict[str, int]()
+        for name, option in self.chosen.items():
+            if ml := self.options[name]:
+                supplied |= dict.fromkeys(filter(None, (option.supplies, option.secondary)), ml)
+        if supplied:
+            hands = hands.model_copy(update={"proxies": supplied | hands.proxies})
         if not self.is_under_master:
             return hands
-        lent = {
-            s: hands.crew_average(hands.secondary(s))
-            for s in self.rules.tests_of(self.article)[0].secondaries[:1]
-        }
+        first_secondary = self.rules.tests_of(self.article)[0].secondaries[:1]
+        lent = {skill: hands.crew_average(hands.secondary(skill)) for skill in first_secondary}
         others = {skill: ml for skill, ml in hands.proxies.items() if key(skill) not in map(key, lent)}
         return hands.model_copy(update={"crew": (), "proxies": others | lent})
 
@@ -146,7 +145,7 @@ class WorkshopPlan:
         test, rule = self.article.design_test, self.trade.expense
         if not (test and isinstance(rule, ByCrew)):
             return []
-        return [test.tested, *test.secondaries, *filter(None, [rule.design_skill])]
+        return [*test.every, *filter(None, [rule.design_skill])]
 
     @cached_property
     def design_hands(self) -> Hands:
@@ -163,9 +162,8 @@ class WorkshopPlan:
 
     @cached_property
     def target(self) -> Target:
-        return target_for(
-            self.rules.test, self.test, self.target_hands, sum(o.ml for o in self.chosen.values())
-        )
+        ml_change = sum(option.ml for option in self.chosen.values())
+        return target_for(self.rules.test, self.test, self.target_hands, ml_change)
 
     @cached_property
     def design_target(self) -> Target | None:
@@ -192,38 +190,33 @@ class WorkshopPlan:
         return factors + [(option.time, name.replace("-", " ")) for name, option in self.chosen.items()]
 
 
-def plan_for(
-    rules: WorkshopRules,
-    article: WorkshopArticle,
-    hands: Hands,
-    activity: Activity = "craft",
-    options: dict[str, int | None] | None = None,
-    lost: int = 0,
-    item_count: int | None = None,
-) -> WorkshopPlan:
-    """Make a plan, or refuse it now for anything that would stop the work later.
+def check_plan(asked: WorkshopPlan) -> WorkshopPlan:
+    """Return a plan that is ready to work, or refuse it now for anything that would stop the work later.
 
-    In a trade with a `batch_size`, `item_count` is how many to make, and the plan's article is that whole
+    In a trade with a `batch_size`, `item_count` is how many to make, and the returned article is that whole
     batch. By default it is the most that the Index allows, or one listed batch if they are paid for.
     """
-    trade = rules.trades[article.trade]
-    chosen = dict(_option(article, trade, name, ml) for name, ml in (options or {}).items())
-    plan = WorkshopPlan(rules, article, hands, activity, chosen, lost, item_count)
+    article, trade = asked.article, asked.trade
+    chosen = dict(_option(article, trade, name, ml) for name, ml in asked.options.items())
+    plan = replace(asked, options=chosen)
     for name, option in plan.chosen.items():
         if clash := next((other for other in option.excludes if other in chosen), None):
             raise Illegal(f"The options {name} and {clash} cannot both be taken.", "Choose one.", "options")
-    if activity != "craft":
+    if plan.activity != "craft":
         _check_repair(plan)
     elif isinstance(trade.expense, ByOunce):
         unrolled = {"ounces": article.ounces or Fraction(1), "days": article.days or Fraction(1)}
-        rules.expense_of(article.model_copy(update=unrolled))
+        plan.rules.expense_of(article.model_copy(update=unrolled))
     else:
         _ = plan.expense
     _check_hands(plan)
-    return _with_batch(plan) if activity == "craft" and trade.batch_size else plan
+    return _with_batch(plan)
 
 
 def _with_batch(plan: WorkshopPlan) -> WorkshopPlan:
+    """Scale the plan's article to the number asked for, in a trade where that number can vary."""
+    if plan.activity != "craft" or not plan.trade.batch_size:
+        return plan
     count, most = plan.item_count, plan.most_made
     is_by_index = isinstance(plan.trade.batch_size, IndexBatch)
     if count is None:
@@ -239,15 +232,15 @@ def with_hands(plan: WorkshopPlan, hands: Hands) -> WorkshopPlan:
     """The same work in other hands."""
     changed = replace(plan, hands=hands)
     _check_hands(changed)
-    return _with_batch(changed) if plan.activity == "craft" and plan.trade.batch_size else changed
+    return _with_batch(changed)
 
 
 def _option(article: WorkshopArticle, trade: Trade, name: str, ml: int | None) -> tuple[str, int | None]:
-    if key(name) not in map(key, trade.options):
+    names = {key(each): each for each in trade.options}
+    if key(name) not in names:
         remedy = f"It offers {listed(trade.options)}." if trade.options else "Leave it out."
         raise Illegal(f"The {article.trade} trade has no option {quoted(name)}.", remedy, "options")
-    with about("options"):
-        name = find(name, trade.options, "option")
+    name = names[key(name)]
     option = trade.options[name]
     skill = option.supplies
     if option.ingredient and ml is not None and not (skill or option.secondary):
@@ -283,18 +276,10 @@ def _check_hands(plan: WorkshopPlan) -> None:
     if spare := [skill for skill in hands.proxies if key(skill) not in secondaries]:
         cause = f"{quoted(spare[0])} is not a secondary skill of {plan.test}."
         raise Illegal(cause, "A proxy can supply only a secondary.", "proxies")
-    if (
-        plan.is_under_master
-        and not plan.target_hands.secondary(skill := plan.crew_skill)
-        and plan.test.secondaries
-    ):
-        cause = f"The crew needs {skill}, and has no ML in it."
-        raise Illegal(
-            cause,
-            "Give a crew with its ML, or give the master that skill.",
-            "crew",
-            "A crew is written like 20@40.",
-        )
+    if plan.is_under_master and plan.test.secondaries and not plan.target_hands.secondary(plan.crew_skill):
+        cause = f"The crew needs {plan.crew_skill}, and has no ML in it."
+        remedy = "Give a crew with its ML, or give the master that skill."
+        raise Illegal(cause, remedy, "crew", "A crew is written like 20@40.")
     _ = plan.design_target, plan.target
 
 

@@ -19,7 +19,7 @@ from craftwright.rulesets.workshop.rules.plan import WorkshopPlan
 
 def _how_many(plan: WorkshopPlan) -> Factors:
     """Listed figures are for one batch, so one item of a dozen takes a twelfth."""
-    count, batch = plan.item_count or plan.article.batch, plan.article.batch
+    count, batch = plan.count, plan.article.batch
     why = f"for {count:,} of a batch of {batch:,}" if batch > 1 else f"for {counted(count, 'item')}"
     return [(Fraction(count, batch), why)]
 
@@ -52,10 +52,8 @@ class FieldRepair(WorkshopJob):
 
 class WorkshopRepair(BenchJob):
     def _share(self, each: Fraction) -> Factors:
-        return [
-            (each * self.plan.lost, f"for {counted(self.plan.lost, 'lost point')}"),
-            *_how_many(self.plan),
-        ]
+        lost = self.plan.lost
+        return [(each * lost, f"for {counted(lost, 'lost point')}"), *_how_many(self.plan)]
 
     @property
     def usual_hours(self) -> Fraction:

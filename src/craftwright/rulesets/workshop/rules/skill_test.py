@@ -184,7 +184,7 @@ def _assistance(rules: TestRules, test: Skills, ml: int, assistants: tuple[int, 
 def _lacking(test: Skills, hands: Hands, missing: list[str]) -> Illegal:
     proxy = "" if missing == [test.tested] else ", or have someone else supply a secondary skill as a proxy"
     remedy = f"Give the crafter's ML in {'it' if len(missing) == 1 else 'each'}{proxy}."
-    named = {key(skill) for skill in (test.tested, *test.secondaries)}
+    named = {key(skill) for skill in test.every}
     spare = [name for name in hands.skills if key(name) not in named]
     if typos := [(skill, close[0]) for skill in missing if (close := nearest(skill, spare, cutoff=85))]:
         remedy = f"Did {quoted(typos[0][1])} mean {typos[0][0]}? {remedy}"

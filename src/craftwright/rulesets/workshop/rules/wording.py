@@ -36,7 +36,7 @@ def is_ordinary(
     rules: WorkshopRules, article: WorkshopArticle | None, quality: int, modifier: int, complexity: int | None
 ) -> bool:
     """Whether these changes, and this Complexity, are just what sound work gives."""
-    trade = rules.trades.get(article.trade) if article else None
+    trade = rules.trade_for(article)
     if trade and trade.success_value:  # Its gain is in value, which these do not show.
         return False
     plain: int = getattr(trade and trade.expense, "plain", 0)
@@ -62,24 +62,22 @@ def _why_no_gain(job: CraftJob) -> str:
 
 
 def job_name(plan: WorkshopPlan) -> str:
-    article = plan.article
-    count = plan.item_count or article.batch
-    name = f"{count} × {article.name}" if count > 1 else article.name
+    name = f"{plan.count} × {plan.article.name}" if plan.count > 1 else plan.article.name
     return {"craft": "", "repair": "Repair of ", "field-repair": "Field repair of "}[plan.activity] + name
 
 
-def step_text(need: Need, after: WorkshopJob) -> str:
-    """One answer to a need, with what it means so far."""
-    given = after.answers[need.purpose]
-    if need.purpose == "fast":
+def step_text(job: WorkshopJob, step: Need) -> str:
+    """Describe the answer that `job` was just given for `step`, and what it means so far."""
+    given = job.answers[step.purpose]
+    if step.purpose == "fast":
         return f"{counted(given[0], 'diamond')} on speed"
-    if need.kind == "choice":
+    if step.kind == "choice":
         return f"shifted by {signed(given[0])}"
-    text = f"{', '.join(map(str, given))} on {need.dice} {need.reason}"
-    if need.purpose == "test":
-        return f"{text}: {LEVEL_NAMES[after.reading.level]}, SV {show(after.reading.sv)}"
-    if need.purpose == "masterwork" and isinstance(after, BenchJob):
-        return f"{text}: {counted(after.successes, 'success', 'successes')}"
+    text = f"{', '.join(map(str, given))} on {step.dice} {step.reason}"
+    if step.purpose == "test":
+        return f"{text}: {LEVEL_NAMES[job.reading.level]}, SV {show(job.reading.sv)}"
+    if step.purpose == "masterwork" and isinstance(job, BenchJob):
+        return f"{text}: {counted(job.successes, 'success', 'successes')}"
     return text
 
 
