@@ -8,8 +8,7 @@ from craftwright.app.outfit import deadline, situation
 from craftwright.app.server import channels, joining
 from craftwright.app.server.limits import Limits
 from craftwright.bot import embeds, uploads
-from craftwright.campaign.commands import jobs, proposals, time
-from craftwright.campaign.goods import wants
+from craftwright.campaign.commands import jobs, proposals, time, wants
 from craftwright.campaign.work import stint
 from craftwright.core import dates, files, names, numbers
 from craftwright.core.files import MEGABYTE
@@ -60,6 +59,7 @@ ENFORCED = {
         followed.MAX_LIMITED_HOURS,
         report._ADVISED_WITHIN,
     ],
+    "The same odds in a campaign": [followed.QUICK_HOURS, followed.QUICK_HOURS_WITH_BUDGET],
     "Advice in a doubled downtime": [advisor.MAX_DOUBLED_HOURS],
     "Workshop odds": [endings.MAX_ENDINGS],
     "An hourly forecast in `status`": [spectrum._MAX_ROUGH_SECONDS],

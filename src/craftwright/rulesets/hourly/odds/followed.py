@@ -21,13 +21,14 @@ from craftwright.rulesets.hourly.rules.job import HourlyJob
 
 MAX_FOLLOWED_HOURS = 5_000
 MAX_LIMITED_HOURS = 500
+QUICK_HOURS, QUICK_HOURS_WITH_BUDGET = 150, 50
 _MAX_EFFORT = 800_000_000
 _NEGLIGIBLE = 1e-14
 
 
 def is_quick(job: HourlyJob, goal: HourlyGoal) -> bool:
     """Whether a job is short enough to follow for a status line, or for each option of a choice."""
-    return rough_hours(job, ["tools"]) <= (150 if goal.budget is None else 50)
+    return rough_hours(job, ["tools"]) <= (QUICK_HOURS if goal.budget is None else QUICK_HOURS_WITH_BUDGET)
 
 
 class BestForecast:
