@@ -24,6 +24,7 @@ _TERM = re.compile(
     r"(?(before)(?![^\W\d])|(?P<after>[^\W\d]+(?: (?!and\b)[^\W\d]+)?|[^\w\s.,+&/-](?! ?\d))?)"
     r"\.?(?:,? and |[,+& ]*)"
 )
+_PERCENT = re.compile(r"(.+?)(?:%|per ?cent)\s*", re.IGNORECASE)
 _MIXED = re.compile(r"(?:(\d+) )?(\d+)/(\d+)")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,' ])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
 _DOT_GROUPED = re.compile(r"[1-9]\d{0,2}(?:(?:\.\d{3})+,\d+|(?:\.\d{3}){2,})")
@@ -72,6 +73,13 @@ def _unsigned(text: str) -> Fraction | int:
     if re.fullmatch(r"\d*[.,]\d+", text):
         return Fraction(text.replace(",", "."))
     raise Malformed(f"{quoted(text)} is not a number.", "Write one such as 12, 2.5 or 2½.")
+
+
+def read_share(typed: Typed) -> Fraction:
+    """Read `60%`, `0.6` or `3/5` as the same exact number."""
+    if isinstance(typed, str) and (found := _PERCENT.fullmatch(typed)):
+        return exact(found[1].strip()) / 100
+    return exact(typed)
 
 
 def measure(value: Typed, units: Mapping[str, Fraction], bare: Fraction, what: str, example: str) -> Fraction:

@@ -3,36 +3,14 @@
 from collections.abc import Callable, Mapping
 from itertools import count
 from math import ceil, floor
-from typing import NamedTuple
 
 from craftwright.core.calendar import Calendar
 from craftwright.core.card import Bar, Chart, Table
 from craftwright.core.numbers import show
 from craftwright.engine.distribution import Distribution
-from craftwright.engine.timing import LeftOver
 
 PERCENTILES = (10, 25, 50, 75, 90, 99)
 _BARS = 12
-
-
-class Outlook(NamedTuple):
-    """A job's forecast in one line, with the hours that it has left and the mean coin still to pay.
-
-    `opening` is the part of those hours that any design takes. `left_over` says how far the job gets, given
-    the hours left in a downtime and the hours of any other work that comes first.
-
-    A job that takes longer if it starts later, as when doubling ends, has `after`. Given the hours of the
-    work that comes first, that returns its forecast then, whose `end` is the hours of both together.
-    """
-
-    text: str
-    hours: Distribution
-    cost: float = 0
-    opening: Distribution | None = None
-    left_over: Callable[[float, Distribution | None], LeftOver | None] | None = None
-    after: Callable[[Distribution], "Outlook"] | None = None
-    end: Distribution | None = None
-    assumes: str = ""  # Like ", taking injury", for a job that will really follow the advice.
 
 
 def percentiles(distribution: Distribution) -> dict[int, float]:

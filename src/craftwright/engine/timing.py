@@ -1,8 +1,12 @@
 """Where a job's forecast falls on a campaign's calendar. Every screen shows these same figures."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 from pydantic import Field
 
 from craftwright.core.model import Model, Report
+from craftwright.engine.distribution import Distribution
 
 
 class LeftOver(Model):
@@ -17,6 +21,26 @@ class LeftOver(Model):
     done: float
     hours: float
     cost: float
+
+
+class Outlook(NamedTuple):
+    """A job's forecast in one line, with the hours that it has left and the mean coin still to pay.
+
+    `opening` is the part of those hours that any design takes. `left_over` says how far the job gets, given
+    the hours left in a downtime and the hours of any other work that comes first.
+
+    A job that takes longer if it starts later, as when doubling ends, has `after`. Given the hours of the
+    work that comes first, that returns its forecast then, whose `end` is the hours of both together.
+    """
+
+    text: str
+    hours: Distribution
+    cost: float = 0
+    opening: Distribution | None = None
+    left_over: Callable[[float, Distribution | None], LeftOver | None] | None = None
+    after: Callable[[Distribution], "Outlook"] | None = None
+    end: Distribution | None = None
+    assumes: str = ""  # Like ", taking injury", for a job that will really follow the advice.
 
 
 class Timing(Model):

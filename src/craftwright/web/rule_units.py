@@ -4,8 +4,7 @@ import re
 from fractions import Fraction
 
 from craftwright.core.errors import Ambiguous, quoted
-from craftwright.core.numbers import exact, measure, show
-from craftwright.core.shares import read_share
+from craftwright.core.numbers import exact, measure, read_share, show
 from craftwright.engine.rules import Rules
 
 

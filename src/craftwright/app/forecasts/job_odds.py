@@ -9,8 +9,8 @@ from craftwright.campaign.state.records import JobRecord
 from craftwright.campaign.state.view import View
 from craftwright.campaign.work.deadlines import choices_of
 from craftwright.core.model import Report
+from craftwright.engine.odds_text import usual_time
 from craftwright.engine.timing import Odds
-from craftwright.engine.verdict import usual_time
 
 
 class OddsReader:

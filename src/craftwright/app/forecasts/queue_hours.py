@@ -10,9 +10,8 @@ from statistics import NormalDist
 from craftwright.core.effort import count_step
 from craftwright.core.errors import Refusal
 from craftwright.core.model import Keyed
-from craftwright.engine.charts import Outlook
 from craftwright.engine.distribution import Distribution
-from craftwright.engine.timing import LeftOver
+from craftwright.engine.timing import LeftOver, Outlook
 
 Forecast = Keyed[Callable[[], Outlook]]
 """A function that computes a job's forecast, with its cache key."""

@@ -13,9 +13,8 @@ from craftwright.campaign.state.view import View
 from craftwright.campaign.work.deadlines import deadline_text, hours_gone, hours_until, last_day, under_order
 from craftwright.core.errors import Refusal
 from craftwright.core.model import Keyed
-from craftwright.engine.charts import Outlook
 from craftwright.engine.distribution import Distribution
-from craftwright.engine.timing import Timing
+from craftwright.engine.timing import Outlook, Timing
 
 _PERCENTILES = (10, 50, 90)
 

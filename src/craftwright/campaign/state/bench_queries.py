@@ -23,11 +23,11 @@ from craftwright.core.card import Table
 from craftwright.core.errors import Illegal, Refusal
 from craftwright.core.model import Document, Model, Report
 from craftwright.core.verdict import Verdict
-from craftwright.engine.charts import Outlook
 from craftwright.engine.choices import Advice
 from craftwright.engine.distribution import Distribution
 from craftwright.engine.pack import Pack
 from craftwright.engine.ruleset import ArticleT, ChoicesT, JobT, Ruleset, RulesT
+from craftwright.engine.timing import Outlook
 
 ViewT = TypeVar("ViewT")  # Always `View`, which cannot be imported here because a view holds one of these.
 # A ruleset names its own kinds of record for these. Code that serves any ruleset sees the defaults.

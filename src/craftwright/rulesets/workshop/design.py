@@ -10,8 +10,7 @@ from pydantic import BeforeValidator, ValidationError
 from craftwright.core.errors import Illegal, Malformed, about, quoted
 from craftwright.core.lists import entries
 from craftwright.core.model import Amount, Document, Label, Request, refusal_for
-from craftwright.core.numbers import exact
-from craftwright.core.shares import read_share
+from craftwright.core.numbers import exact, read_share
 from craftwright.engine.options import Entries, Option, given, pairs_like
 from craftwright.engine.pack import RulePack
 from craftwright.rulesets.workshop.rules.article import Stone, WorkshopArticle, pounds, read_skills

@@ -22,14 +22,12 @@ from craftwright.core.errors import Refusal, listed
 from craftwright.core.model import Document, Report
 from craftwright.core.numbers import counted, signed
 from craftwright.core.verdict import Verdict
-from craftwright.engine.charts import Outlook
 from craftwright.engine.choices import Advice
 from craftwright.engine.distribution import Distribution
 from craftwright.engine.pack import Pack
+from craftwright.engine.timing import Outlook
 from craftwright.rulesets.hourly.campaign import aftermath, artisans, correction, jobs
-from craftwright.rulesets.hourly.campaign.amenities import amenities
 from craftwright.rulesets.hourly.campaign.commands import COMMANDS
-from craftwright.rulesets.hourly.campaign.purse import unpaid
 from craftwright.rulesets.hourly.campaign.records import (
     HourlyArtisan,
     HourlyCharacter,
@@ -139,7 +137,7 @@ class HourlyBench(
             from craftwright.rulesets.hourly.odds.report import hourly_odds
 
             purse = means.crafter.name, max(wealth, 0)
-            return hourly_odds(job, choices, ahead, unpaid(means, job), purse, ingredients)
+            return hourly_odds(job, choices, ahead, means.unpaid(job), purse, ingredients)
 
         return odds
 
@@ -147,7 +145,7 @@ class HourlyBench(
         self, view: View, record: HourlyRecord, choices: HourlyChoices
     ) -> Callable[[Distribution | None], float]:
         job = _job_in_turn(view, record)
-        barred = unpaid(Means(view, record), job)
+        barred = Means(view, record).unpaid(job)
 
         def chance(ahead: Distribution | None) -> float:
             from craftwright.rulesets.hourly.odds.report import chance_of_mint
@@ -157,7 +155,7 @@ class HourlyBench(
         return chance
 
     def advice(self, view: View, record: HourlyRecord, choices: HourlyChoices) -> Callable[[], Advice]:
-        barred = unpaid(Means(view, record), job := job_on_the_calendar(view, record))
+        barred = Means(view, record).unpaid(job := job_on_the_calendar(view, record))
 
         def advice() -> Advice:
             from craftwright.rulesets.hourly.odds.advice import advise
@@ -174,7 +172,7 @@ class HourlyBench(
         if not goal_of(job, choices).has_limits:
             future = replace(job.progress, hours=0, work=0, materials=0, coin=0)
             job = HourlyJob(replace(job.plan, target=max(job.remaining, 0)), future)
-        plan, barred = job.plan, tuple(unpaid(Means(view, record), job))
+        plan, barred = job.plan, tuple(Means(view, record).unpaid(job))
         owed = record.owed * plan.rules.materials_price
 
         def line() -> Outlook:
@@ -224,7 +222,13 @@ class HourlyBench(
         return f"{'friendly' if town.friendly else 'not friendly'}, {'' if town.tools else 'no '}proper tools"
 
     def amenities(self, view: View) -> list[Table]:
-        return amenities(view)
+        rows = []
+        for source in view.here(Source):
+            where = "in the community" if source.in_community else "outside the community"
+            if not view.is_at_hand(source.id):
+                where = "out of reach in this downtime"
+            rows.append((source.name, listed(source.suits) or "anything", where))
+        return [Table("Places to gather materials", ("Place", "Good for", "Where"), tuple(rows))]
 
     def conditions(self, view: View, downtime: Downtime) -> str:
         effect = "work is not doubled"

@@ -18,7 +18,6 @@ from craftwright.core.errors import Illegal, Refusal, listed
 from craftwright.core.model import Document, Keyed
 from craftwright.core.numbers import counted
 from craftwright.rulesets.hourly.campaign.aftermath import record_noise
-from craftwright.rulesets.hourly.campaign.purse import unpaid
 from craftwright.rulesets.hourly.campaign.records import HourlyCharacter, HourlyItem, HourlyRecord, Source
 from craftwright.rulesets.hourly.odds.chain import hours_at_two_paces, rough_hours
 from craftwright.rulesets.hourly.odds.standing import BadThingChooser
@@ -179,6 +178,25 @@ class Means:
                 to_type = f"That is `job {self.record.number} --allow {shlex.quote(known[0])}`."
         return Illegal(cause, remedy, to_type=to_type)
 
+    def unpaid(self, job: HourlyJob) -> dict[str, str]:
+        """Each Bad Thing whose price could stop the work, now or before its end, with the reason."""
+        name, coins, prices = self.crafter.name, self.rules.coins, self.rules.bad_things
+        found, spare = {}, self.purse[COIN] - self.tools_owed
+        # Coin counts here whether or not this order buys, since the crafter may yet.
+        lacking = self.shortfall(job) * self.rules.materials_price
+        if prices.tools_cost > spare:
+            found["tools"] = f"{name} has not the {coins.show(prices.tools_cost)} in coin, so work would stop"
+        elif prices.tools_cost + lacking > spare:
+            found["tools"] = f"{name} would then be short of materials to finish"
+        most = prices.waste_dice.size * prices.waste_dice.sides
+        if self.record.activity != "craft":
+            return found
+        if not self.can_pay(self.owed + most):
+            found["waste"] = f"{name} cannot cover up to {coins.show(most)} of materials, so work could stop"
+        elif self.shortfall(job, most, unlucky=True) * self.rules.materials_price > spare:
+            found["waste"] = f"{name} could then be short of materials to finish"
+        return found
+
     def shortfall(self, job: HourlyJob | None, more: int = 0, *, unlucky: bool = False) -> int:
         """About how many more materials the rest of a craft needs, if its Bad Things are injuries.
 
@@ -227,7 +245,7 @@ class HourlyLabour:
         self._told = cache(partial(step_text, self._job.plan))
 
     def work(self) -> Halt | None:
-        chooser = partial(BadThingChooser, unpaid=partial(unpaid, self._means))
+        chooser = partial(BadThingChooser, unpaid=self._means.unpaid)
         job, need = self._stint.drive(self._job, self._keep, self._ready, chooser)
         if self._last_roll:  # The bench shows only this roll, and a caption on each would swell the log.
             event, step = self._last_roll

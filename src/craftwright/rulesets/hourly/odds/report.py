@@ -12,8 +12,8 @@ from craftwright.core.errors import TooLarge
 from craftwright.core.numbers import counted, percent, precise_percent, show
 from craftwright.engine.charts import chart, percentile_table, percentiles, time_chart
 from craftwright.engine.distribution import Distribution
+from craftwright.engine.odds_text import make_or_buy, time_figure, usual_amount, usual_time
 from craftwright.engine.timing import GoalOdds, Odds
-from craftwright.engine.verdict import make_or_buy, time_figure, usual_amount, usual_time
 from craftwright.rulesets.hourly.odds.advisor import Advisor, obstacle
 from craftwright.rulesets.hourly.odds.chain import check_length, hour_cost, rough_hours
 from craftwright.rulesets.hourly.odds.followed import BestForecast, is_quick

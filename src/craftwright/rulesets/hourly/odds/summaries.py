@@ -7,11 +7,10 @@ from functools import cache
 from craftwright.core.errors import Refusal, TooLarge
 from craftwright.core.model import Keyed
 from craftwright.core.numbers import signed
-from craftwright.engine.charts import Outlook
 from craftwright.engine.distribution import Distribution
+from craftwright.engine.odds_text import time_to_go
 from craftwright.engine.ruleset import Profits
-from craftwright.engine.timing import LeftOver
-from craftwright.engine.to_go import time_to_go
+from craftwright.engine.timing import LeftOver, Outlook
 from craftwright.rulesets.hourly.odds.carryover import carryover
 from craftwright.rulesets.hourly.odds.chain import hour_cost, rough_hours
 from craftwright.rulesets.hourly.odds.forecast import Forecast, with_simplest_pace

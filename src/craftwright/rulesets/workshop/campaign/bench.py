@@ -21,10 +21,10 @@ from craftwright.core.errors import Illegal, Refusal, listed
 from craftwright.core.model import Document, Keyed, Report
 from craftwright.core.numbers import counted, signed
 from craftwright.core.verdict import Verdict
-from craftwright.engine.charts import Outlook
 from craftwright.engine.choices import Advice
 from craftwright.engine.distribution import Distribution
 from craftwright.engine.recipe_book import ingredients_value
+from craftwright.engine.timing import Outlook
 from craftwright.rulesets.workshop import catalogue, saved
 from craftwright.rulesets.workshop.campaign import actors, artisans, correction, jobs, party, records, work
 from craftwright.rulesets.workshop.campaign.amenities import amenities

@@ -18,7 +18,7 @@ from craftwright.core.errors import Illegal, Refusal, listed
 from craftwright.core.model import Document, Keyed
 from craftwright.core.needs import Need
 from craftwright.core.numbers import show
-from craftwright.engine.charts import Outlook
+from craftwright.engine.timing import Outlook
 from craftwright.rulesets.workshop.campaign.records import (
     Hireling,
     Workshop,

@@ -12,8 +12,8 @@ from craftwright.core.errors import listed
 from craftwright.core.numbers import counted, percent, precise_percent
 from craftwright.engine.charts import chart, percentile_table, percentiles, time_chart
 from craftwright.engine.distribution import Distribution
+from craftwright.engine.odds_text import make_or_buy, time_figure, usual_amount, usual_time
 from craftwright.engine.timing import GoalOdds, Odds
-from craftwright.engine.verdict import make_or_buy, time_figure, usual_amount, usual_time
 from craftwright.rulesets.workshop.odds.effects import (
     chance_of_full_effect,
     effect_chances,

@@ -5,10 +5,9 @@ from functools import partial
 from math import fsum
 
 from craftwright.core.numbers import percent
-from craftwright.engine.charts import Outlook
 from craftwright.engine.distribution import Distribution
-from craftwright.engine.timing import LeftOver
-from craftwright.engine.to_go import time_to_go
+from craftwright.engine.odds_text import time_to_go
+from craftwright.engine.timing import LeftOver, Outlook
 from craftwright.rulesets.workshop.odds.effects import effect_prospects
 from craftwright.rulesets.workshop.odds.endings import Endings, Rates, courses, design_left, hours_and_means
 from craftwright.rulesets.workshop.options import WorkshopChoices, WorkshopGoal, goal_of
