@@ -35,6 +35,15 @@ def test_the_api_takes_the_same_choices(workshop):
     assert workshop.articles("epingle").articles[0].price == 6
 
 
+def test_an_import_that_is_sent_again_with_its_key_gets_the_same_answer(hourly):
+    client, files = client_for(hourly)[0], {"files": ("a.csv", b"Name,Price\nPin,3 cp")}
+    first, second = (
+        client.post("/api/upload/import", files=files, headers={"Idempotency-Key": "k"}) for _ in "12"
+    )
+    assert first.json()["command"]
+    assert second.json() == first.json()
+
+
 def upload(open_page, home, name, content):  # noqa: F811
     page = open_page(f"{home}/desk")
     page.get_by_text("Import a price list").click()
@@ -59,6 +68,10 @@ def test_a_gm_says_what_the_files_leave_in_doubt(workshop, tmp_path, open_page):
         check(page)
         page.get_by_role("button", name="Import").dblclick()
         expect(page.get_by_text("2 articles added")).to_be_visible()
+
+        page = upload(open_page, home, "clear.csv", b"Name,Price\nPin,3d")
+        page.get_by_role("button", name="Import").click()
+        expect(page.get_by_text("1 article added")).to_be_visible()
 
         page = upload(open_page, home, "brand.json", actor(skill("Cookery", 40), name="Brand").data)
         expect(page.get_by_role("button", name="Import")).to_have_count(0)

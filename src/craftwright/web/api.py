@@ -341,9 +341,11 @@ def find_tables(
 
 
 @router.post("/upload/import", dependencies=SLOW, responses=_CHANGED)
-def import_files(table: Table, files: list[UploadFile], asked: Annotated[_ImportOnTerms, Query()]) -> Done:
+def import_files(
+    table: Table, files: list[UploadFile], asked: Annotated[_ImportOnTerms, Query()], key: Key = None
+) -> Done:
     command = importing(table, files_of(files), given(asked, *_ImportQuery.model_fields))
-    return table.do(command, terms=asked.terms)
+    return table.do(command, request_id=key, terms=asked.terms)
 
 
 @router.post("/preview/import", dependencies=SLOW)

@@ -12,6 +12,7 @@ from craftwright.app.background.worker_pool import Abandoned, Asker
 from craftwright.app.background.workers import asking
 from craftwright.app.server.seats import Seat
 from craftwright.store.connection import stopping
+from craftwright.web.guard import refuse
 
 
 def _group_of(request: Request) -> Hashable:
@@ -52,6 +53,6 @@ async def with_workers(request: Request, answer: Callable[[], Awaitable[Response
         with asking(Asker(_group_of(request), departure.has_happened)):
             return await answer()
     except Abandoned:
-        return Response(status_code=503)
+        return refuse(request, 503, "The server is stopping.", "Try again in a minute.")
     finally:
         departure.stop_watching()

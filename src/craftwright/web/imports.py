@@ -45,7 +45,8 @@ def _import(page: PageRequest) -> Response:
     if (held := page.site.uploads.get(page.slug, ticket, _Upload)) is None:
         raise Illegal("That preview is no longer held.", "Choose the file again.")
     # Only what was shown is stored, so a choice that was changed since is previewed first.
-    if page.field("store") and held.command and asked == held.asked:
+    is_as_shown = asked.model_dump(mode="json") == held.asked.model_dump(mode="json")
+    if page.field("store") and held.command and is_as_shown:
         try:
             return page.tell(page.campaign.do(held.command, request_id=ticket), f"{page.base}/desk")
         except Refusal as refusal:
