@@ -69,10 +69,17 @@ class Timing(Model):
 
 
 class GoalOdds(Model):
-    """The `chance` of a job's goal, and the `text` that says so in the lead of its card."""
+    """The odds of a job's goal.
+
+    Attributes:
+        chance: The chance that the goal is met.
+        is_only_a_deadline: Whether the goal asks for nothing but a date.
+        lead_without: The lead of the job's card, without its sentence about the goal.
+    """
 
     chance: float
-    text: str
+    is_only_a_deadline: bool
+    lead_without: str
 
 
 class Odds(Report):

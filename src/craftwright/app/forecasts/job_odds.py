@@ -27,10 +27,9 @@ class OddsReader:
     def odds(self) -> Report:
         ahead, timing = self._queues.ahead(self._jobs[0].id), self._queues.timing(self._jobs[-1].id)
         odds = with_recipe(self._work_out(ahead), self._jobs[0].recipe, self._ingredients, self._coins)
-        lead, is_several = odds.card.lead, len(self._jobs) > 1
-        if timing and timing.is_overdue and isinstance(odds, Odds) and odds.goal_odds:
-            # The timing says that the deadline has passed, so the goal's chance would only repeat it.
-            lead = lead.replace(f" {odds.goal_odds.text}", "")
+        goal, is_several = odds.goal_odds if isinstance(odds, Odds) else None, len(self._jobs) > 1
+        # Once the deadline has passed the timing says so, and the goal's chance would only repeat that.
+        lead = goal.lead_without if goal and timing and timing.is_overdue else odds.card.lead
         if is_several:
             lead = f"For each of the {len(self._jobs)}: {lead[:1].lower()}{lead[1:]}"
         sentences, details = [lead], []
@@ -46,7 +45,8 @@ class OddsReader:
             sentences += ["For the last of them:"] if is_several else []
             sentences += ending[:1] + ending[1:][-1:]
             # The lead has the chance of one job's deadline already, unless its goal asks for more than that.
-            is_said = timing.p_deadline == 0 or deadline.rstrip(".") in lead
+            is_same_chance = goal and goal.is_only_a_deadline and timing.p_deadline is not None
+            is_said = is_same_chance or timing.p_deadline == 0
             if timing.is_overdue:
                 sentences.insert(0, deadline)
             elif deadline and (is_several or not is_said):

@@ -58,8 +58,8 @@ def wording_of(view: View, terms: Terms) -> Wording:
     lines = [*_shortened(jobs, "job"), *amounts, *calendar, *_shortened(items, "item")]
     remarks = list(map(_Line, terms.remarks))
     lines = remarks + lines if terms.remarks_come_first else lines + remarks
-    notes = [_sentence(line) for line in lines if not line.who]
-    return Wording(list(map(_sentence, lines)), _shares(view, amounts + items), notes)
+    notes = [line.text for line in lines if not line.who]
+    return Wording([line.text for line in lines], _shares(view, amounts + items), notes)
 
 
 def time_asked(view: View, terms: Terms) -> str:
@@ -87,10 +87,6 @@ def _first_few(phrases: list[str]) -> list[str]:
     return [*phrases[:_MOST_LINES_OF_A_KIND], f"and {more:,} more"]
 
 
-def _sentence(line: _Line) -> str:
-    return "T" + line.text[1:] if line.text.startswith("the ") else line.text
-
-
 def _shortened(lines: list[_Line], noun: str) -> list[_Line]:
     if (more := len(lines) - _MOST_LINES_OF_A_KIND) <= 1:
         return lines
@@ -99,6 +95,11 @@ def _shortened(lines: list[_Line], noun: str) -> list[_Line]:
 
 def _who(view: View, who: str) -> str:
     return "the party's stash" if who == Stash.kind else view.name(who)
+
+
+def _subject(view: View, who: str) -> str:
+    """Return a holder's name as it begins a sentence."""
+    return "The party's stash" if who == Stash.kind else view.name(who)
 
 
 def _times(count: int, name: str) -> str:
@@ -141,9 +142,9 @@ def _purse_lines(view: View, effects: Effects) -> Iterator[_Line]:
         for who, change in purse.items():
             amount = view.rules.coins.show(abs(change)) + noun
             if change < 0:
-                yield _Line(f"{_who(view, who)} {losing} {amount}.", who, takes=amount)
+                yield _Line(f"{_subject(view, who)} {losing} {amount}.", who, takes=amount)
             else:
-                yield _Line(f"{_who(view, who)} gets {amount}.", who, gives=amount)
+                yield _Line(f"{_subject(view, who)} gets {amount}.", who, gives=amount)
 
 
 def _hours(hours: Fraction | int) -> str:
@@ -192,14 +193,14 @@ def _item_lines(view: View, effects: Effects) -> Iterator[_Line]:
             yield _Line(_change_sentence(view, lost, changed))
         else:
             what = _with_state(lost)
-            yield _Line(f"{_who(view, lost.who)} gives up {what}.", lost.who, takes=what)
+            yield _Line(f"{_subject(view, lost.who)} gives up {what}.", lost.who, takes=what)
     for gain in gains:
         what = _with_state(gain)
-        yield _Line(f"{_who(view, gain.who)} gets {what}.", gain.who, gives=what)
+        yield _Line(f"{_subject(view, gain.who)} gets {what}.", gain.who, gives=what)
 
 
 def _change_sentence(view: View, before: ItemEffect, after: ItemEffect) -> str:
-    whose = f"{_who(view, before.who)}'s {_times(before.count, before.name)}"
+    whose = f"{_subject(view, before.who)}'s {_times(before.count, before.name)}"
     if before.state != after.state:
         return f"{whose} will go from “{before.state or 'sound'}” to “{after.state or 'sound'}”."
     worth = "an unknown sum" if after.value_each is None else view.rules.coins.show(after.value_each)

@@ -43,7 +43,9 @@ def _days_worked(view: View, person: Character, events: list[WorkEvent]) -> dict
 def _order_lanes(view: View) -> list[Lane]:
     lanes = []
     for item in sorted(filter(view.on_order, view.items_with_due_days()), key=lambda item: item.due or 0):
-        due, text = item.due or 0, view.on_order(item).removeprefix("on order, ")
+        due = item.due or 0
+        # The row's heading says "On order", so a bar says more only if the item is in another town.
+        text = f"due on {view.date(due)}" if view.is_where_ordered(item) else view.on_order(item)
         title = f"{item.name} for {view.name(item.owner)}"
         lanes.append(Lane(kind="order", title=title, text=text, likely=(min(view.day_of(None), due), due)))
     return lanes

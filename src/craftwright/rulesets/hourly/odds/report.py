@@ -142,18 +142,21 @@ def hourly_odds(
     if plan.activity == "craft":
         how = "Mint is the finest condition, and needs a complete success and no marring"
         facts.append(Figure("Chance of Mint (best condition)", percent(forecast.p_mint), how))
-    goal_odds, comparison = None, []
+    goal_odds, comparison, shortage = None, [], ""
+    if means and (enough := cost.at_most(means[1])) < 0.99:
+        shortage = f" {_shortage(means[0], coins.show(means[1]) if means[1] else '', enough)}"
     if p_goal is not None:
         wanted = goal.text(plan.rules)
         text = f"Chance to finish {wanted}: {percent(p_goal)}, {assumed}."
         if impossible:
             text = f"It cannot be finished {wanted}. {impossible}"
-        goal_odds, lead = GoalOdds(chance=p_goal, text=text), f"{lead} {text}"
+        only_time = not goal.mint and goal.budget is None
+        goal_odds = GoalOdds(chance=p_goal, is_only_a_deadline=only_time, lead_without=lead + shortage)
+        lead += f" {text}"
         if keyed is not forecast and not impossible:
             figures = f"{percent(keyed.p_goal or 0)}, for about {coins.show(keyed.cost.mean)}"
             comparison.append(Figure("With injuries only", figures))
-    if means and (enough := cost.at_most(means[1])) < 0.99:
-        lead += f" {_shortage(means[0], coins.show(means[1]) if means[1] else '', enough)}"
+    lead += shortage
     columns = {"Time": (hours, lambda h: calendar.show(int(h))), "Cost": (cost, lambda c: coins.show(int(c)))}
     charts = [time_chart(hours, calendar)]
     if gained:

@@ -237,8 +237,8 @@ def _card(
     if plan.activity != "craft":
         lead = f"{_whole_text(ends, whole)} {lead}"
     if (chance := ends.chance_of(goal)) is not None:
-        goal_odds = GoalOdds(chance=chance, text=_goal_text(ends, goal, assumed))
-        lead += f" {goal_odds.text}"
+        goal_odds = GoalOdds(chance=chance, is_only_a_deadline=goal.quality_change is None, lead_without=lead)
+        lead += f" {_goal_text(ends, goal, assumed)}"
     elif goal.per_day and assumed:
         lead += f" That is {assumed}."
 
