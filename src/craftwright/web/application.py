@@ -1,7 +1,6 @@
 """The web application, put together."""
 
 from importlib import metadata
-from pathlib import Path
 
 from fastapi import Depends, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -19,23 +18,19 @@ from craftwright.web import (
     actions,
     api,
     backups,
-    campaign_list,
     desk,
-    history,
     host_api,
     host_pages,
     house_rules,
     imports,
-    invitations,
     joining,
     links,
-    new_campaign,
+    lobby,
     outfit,
     party,
     planner,
     recipes,
     seat_list,
-    town,
     updates,
 )
 from craftwright.web.guard import Guard, is_api, refuse
@@ -44,6 +39,7 @@ from craftwright.web.page_process import PageProcess
 from craftwright.web.quotas import Quotas
 from craftwright.web.scheduler import Scheduler
 from craftwright.web.site import Site
+from craftwright.web.templating import STATIC_FOLDER
 
 
 def create_app(site: Site, page_process: PageProcess | None = None) -> FastAPI:
@@ -57,8 +53,6 @@ def create_app(site: Site, page_process: PageProcess | None = None) -> FastAPI:
     for router in (
         updates.router,
         party.router,
-        history.router,
-        town.router,
         planner.router,
         outfit.router,
         recipes.router,
@@ -80,15 +74,13 @@ def create_app(site: Site, page_process: PageProcess | None = None) -> FastAPI:
     if not site.seats.local:
         app.include_router(seat_list.router)
     if site.seats.folder:
-        app.include_router(campaign_list.router)
-        app.include_router(new_campaign.router)
-        app.include_router(invitations.router, dependencies=token)
+        app.include_router(lobby.router)
         app.state.hosting = Hosting(site.seats, site.seats.folder)
         app.include_router(host_pages.router)
         app.include_router(host_pages.of_campaign, prefix=prefix)
         app.include_router(host_api.router, dependencies=token)
         app.include_router(host_api.of_campaign, prefix=prefix, dependencies=token)
-    app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
+    app.mount("/static", StaticFiles(directory=STATIC_FOLDER))
     for error in (Refusal, HTTPException, RequestValidationError):
         app.add_exception_handler(error, _explain)
     if site.is_shared and site.seats.room:

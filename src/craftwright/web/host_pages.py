@@ -11,8 +11,9 @@ from craftwright.core.errors import Forbidden, Malformed, about
 from craftwright.core.files import MEGABYTE
 from craftwright.core.names import label
 from craftwright.web.cookies import forget, remember
-from craftwright.web.new_campaign import welcome
-from craftwright.web.page import TEMPLATES, PageRequest, route
+from craftwright.web.lobby import welcome
+from craftwright.web.page import PageRequest, route
+from craftwright.web.templating import TEMPLATES
 
 CAMPAIGNS_ON_A_PAGE = 50
 

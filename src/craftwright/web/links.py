@@ -12,8 +12,9 @@ from craftwright.core.names import label
 from craftwright.web.cookies import remember
 from craftwright.web.desk import download_as
 from craftwright.web.joining import links_mark
-from craftwright.web.page import TEMPLATES, PageRequest, route
+from craftwright.web.page import PageRequest, route
 from craftwright.web.site import Site
+from craftwright.web.templating import TEMPLATES
 
 MOST_OTHER_GMS = 10
 _UNSAVED_COOKIE = "unsaved-gm-link"

@@ -1,6 +1,6 @@
 """One request for a page: who is asking, what they posted, and how a page is drawn for them."""
 
-from collections.abc import Callable, Coroutine, Iterable, MutableMapping
+from collections.abc import Callable, Coroutine, Iterable
 from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
@@ -9,7 +9,6 @@ from urllib.parse import urlencode, urlsplit
 
 from fastapi import APIRouter, Request
 from fastapi.routing import APIRoute
-from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined
 from starlette.datastructures import FormData, UploadFile
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
@@ -26,13 +25,10 @@ from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.bench import bench_of
 from craftwright.campaign.commands.jobs import BaseEditJob, Begin
 from craftwright.campaign.work.deadlines import as_typed
-from craftwright.core import numbers
-from craftwright.core.calendar import show_hours
-from craftwright.core.errors import Forbidden, Malformed, Refusal, TooLarge, Unknown, listed
+from craftwright.core.errors import Forbidden, Malformed, Refusal, TooLarge, Unknown
 from craftwright.core.files import MAX_FILES, File
 from craftwright.core.model import Document
 from craftwright.core.names import printable
-from craftwright.packs.load import builtin
 from craftwright.rulesets.commands import VERBS
 from craftwright.web.acting_seat import acting_seat, mark_of, stay_seated
 from craftwright.web.asker import with_workers
@@ -40,34 +36,7 @@ from craftwright.web.controls import Control, controls_of
 from craftwright.web.forms import FilledForm, Form, edited, laid_over, read_form
 from craftwright.web.scheduler import Scheduler
 from craftwright.web.site import Site
-from craftwright.web.static_files import static_address
-
-
-class _Templates(Environment):
-    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
-        """Let all templates share one dict. Jinja's own ChainMap is slow, and every `import` searches it."""
-        return self.globals | dict(d) if d else self.globals
-
-
-_OWN = FileSystemLoader(Path(__file__).parent / "templates")
-_PARTS = PrefixLoader({ruleset.name: FileSystemLoader(ruleset.folder) for ruleset in rulesets.every()})
-TEMPLATES = _Templates(
-    loader=ChoiceLoader([_OWN, _PARTS]),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    auto_reload=False,
-)
-TEMPLATES.globals.update(static=static_address, builtin_pack=builtin)
-TEMPLATES.filters.update(hours=show_hours)
-TEMPLATES.filters["hours"] = show_hours
-TEMPLATES.filters.update(show=numbers.show, signed=numbers.signed, percent=numbers.percent, listed=listed)
-
-
-def parts_of(ruleset: str) -> Any:
-    """The macros that draw what is particular to one ruleset."""
-    return TEMPLATES.get_template(f"{ruleset}/parts.html").module
+from craftwright.web.templating import TEMPLATES, parts_of
 
 
 def status_of(refusal: Refusal) -> int:

@@ -28,9 +28,10 @@ from craftwright.app.server.seats import Seat, Seats
 from craftwright.app.server.tokens import Tokens
 from craftwright.core.bounded import BoundedCache
 from craftwright.core.files import MEGABYTE
-from craftwright.web.page import TEMPLATES, PageRequest
+from craftwright.web.page import PageRequest
 from craftwright.web.scheduler import keep_pauses_short
 from craftwright.web.site import STATUSES_KEPT, Site, Statuses
+from craftwright.web.templating import TEMPLATES
 
 _STUCK_SECONDS = 0.1
 _MOST_BYTES_SENT = 100_000  # This much fits in the pipe on Linux, so sending never blocks the server.

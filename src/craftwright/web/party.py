@@ -1,4 +1,4 @@
-"""The pages that everyone at the table uses."""
+"""The pages that everyone at the table uses: Party, Bench, Items, Town, Log and Report."""
 
 from fastapi import APIRouter
 from starlette.responses import RedirectResponse, Response
@@ -118,3 +118,41 @@ def report(page: PageRequest) -> Response:
 @route(router, "/ledger.csv", post=None)
 def ledger(page: PageRequest) -> Response:
     return download(page.campaign.ledger().encode("utf-8-sig"), "ledger.csv", "text/csv; charset=utf-8")
+
+
+@route(router, "/log")
+def log(page: PageRequest) -> Response:
+    campaign, who, job, day = page.campaign, page.query("who"), page.query("job"), page.query("day")
+    story = events = money = None
+    view = next((name for name in ("money", "rolls") if page.query(name)), None)
+    narrowing = FilledForm("filter", page.request.query_params)
+    try:
+        if view == "money":
+            money = campaign.money(who=who, job=job, day=day)
+        elif view == "rolls":
+            events = campaign.log(who=who, job=job, day=day, before=page.number("before"), limit=200)
+        else:
+            story = campaign.story(who=who, job=job, day=day, before=page.number("before"))
+    except Refusal as refusal:
+        narrowing.refusal = refusal
+    page.filled = page.filled or narrowing
+    filters = {name: value for name, value in (("who", who), ("job", job), ("day", day)) if value}
+    return page.render(
+        "log.html", status=page.status(), view=view, story=story, log=events, money=money, filters=filters
+    )
+
+
+@route(router, "/town")
+def town(page: PageRequest) -> Response:
+    campaign, status = page.campaign, page.status()
+    clients = [character for character in status.characters if page.acts_for(character.id)]
+    client = next((each for each in clients if each.id == page.query("who")), next(iter(clients), None))
+    who, asking = client.id if client else None, FilledForm("quote", page.request.query_params)
+    try:
+        guide = campaign.town(page.query("name"), who=who)
+    except Refusal as refusal:
+        guide, asking.refusal = campaign.town(who=who), refusal
+    page.filled = page.filled or asking
+    with campaign.view() as view:
+        names = suggestions(view.pack) if guide.artisans else []
+    return page.render("town.html", status=status, guide=guide, clients=clients, client=client, names=names)

@@ -16,8 +16,7 @@ from craftwright.core.errors import Malformed, Refusal, Unknown
 from craftwright.core.model import Document, shapes_of
 from craftwright.engine.rules import Rules
 from craftwright.packs.writing import inline
-from craftwright.web.rule_units import read_figure, show_figure
-from craftwright.web.rule_wording import editor_schema
+from craftwright.web.rule_wording import editor_schema, read_figure, show_figure
 
 Path = tuple[str, ...]
 _MOST_INLINE = 6

@@ -1,4 +1,4 @@
-"""The first page of a server that has a folder of campaigns, and its guided start."""
+"""The first page of a server with a folder of campaigns, and the pages that start a new one."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,12 +11,15 @@ from starlette.responses import RedirectResponse, Response
 from craftwright import rulesets
 from craftwright.app.campaign import Campaign
 from craftwright.app.server.folder import CampaignFolder
+from craftwright.app.server.seats import INVITED, Started
 from craftwright.core.errors import Refusal, about
 from craftwright.engine.options import given
-from craftwright.rulesets.commands import VERBS
+from craftwright.rulesets.commands import VERBS, OpenDowntime
+from craftwright.web.cookies import remember
 from craftwright.web.forms import read_form
-from craftwright.web.new_campaign import front_page
-from craftwright.web.page import TEMPLATES, PageRequest, parts_of, route
+from craftwright.web.links import remind_to_save
+from craftwright.web.page import PageRequest, route
+from craftwright.web.templating import TEMPLATES, parts_of
 
 router = APIRouter()
 
@@ -99,3 +102,36 @@ def lobby(page: PageRequest) -> Response:
     original = folder.namesakes.get(restored)
     found["namesakes"] = original and (page.site.base(restored), page.site.base(original))
     return page.render("lobby.html", parts_of=parts_of, guide_of=_guide, **found)
+
+
+def welcome(page: PageRequest, started: Started) -> Response:
+    """Seat the GM of a new campaign in this browser, and show them the link that they must keep."""
+    response = RedirectResponse(f"{page.site.base(started.slug)}/desk/welcome", 303)
+    remind_to_save(response, page.site, started.slug)
+    return remember(response, page.request, started.token)
+
+
+def _start(page: PageRequest) -> Response:
+    with about("rules"):
+        ruleset = rulesets.named(page.field("rules"))
+
+    def open_downtime(campaign: Campaign) -> None:
+        campaign.do(read_form(OpenDowntime, page.posted))
+
+    prepare = open_downtime if page.field("days").strip() else None
+    setup = given(read_form(ruleset.setup, page.posted))
+    name, request_id = page.field("name"), page.field("request_id")
+    started = page.site.seats.start(page.seat, name, ruleset.name, request_id, prepare, **setup)
+    return welcome(page, started)
+
+
+@route(router, "/new", post=_start)
+def front_page(page: PageRequest) -> Response:
+    return page.render(
+        "new_campaign.html",
+        may_start=page.site.seats.may_start(page.seat),
+        is_invited=page.seat.who == INVITED,
+        has_campaigns=any(seat.slug for seat in page.held),
+        parts_of=parts_of,
+        pitches={name: TEMPLATES.get_template(f"{name}/start.html").module for name in rulesets.NAMES},
+    )

@@ -1,0 +1,50 @@
+"""The Jinja environment that draws every page, and the addresses of the static files."""
+
+import hashlib
+from collections.abc import MutableMapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined
+
+from craftwright import rulesets
+from craftwright.core import numbers
+from craftwright.core.calendar import show_hours
+from craftwright.core.errors import listed
+from craftwright.packs.load import builtin
+
+STATIC_FOLDER = Path(__file__).parent / "static"
+
+
+@cache
+def static_address(name: str) -> str:
+    """Return a file's address. It changes with the file, so no browser need ask whether its copy is fresh."""
+    return f"/static/{name}?v={hashlib.sha256((STATIC_FOLDER / name).read_bytes()).hexdigest()[:10]}"
+
+
+class _Templates(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Let all templates share one dict. Jinja's own ChainMap is slow, and every `import` searches it."""
+        return self.globals | dict(d) if d else self.globals
+
+
+_OWN = FileSystemLoader(Path(__file__).parent / "templates")
+_PARTS = PrefixLoader({ruleset.name: FileSystemLoader(ruleset.folder) for ruleset in rulesets.every()})
+TEMPLATES = _Templates(
+    loader=ChoiceLoader([_OWN, _PARTS]),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+TEMPLATES.globals.update(static=static_address, builtin_pack=builtin)
+TEMPLATES.filters.update(hours=show_hours)
+TEMPLATES.filters["hours"] = show_hours
+TEMPLATES.filters.update(show=numbers.show, signed=numbers.signed, percent=numbers.percent, listed=listed)
+
+
+def parts_of(ruleset: str) -> Any:
+    """The macros that draw what is particular to one ruleset."""
+    return TEMPLATES.get_template(f"{ruleset}/parts.html").module
