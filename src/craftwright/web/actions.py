@@ -6,7 +6,6 @@ from starlette.responses import Response
 from craftwright.campaign.commands.base import Command
 from craftwright.core.errors import Unknown
 from craftwright.web.controls import commands_for
-from craftwright.web.forms import FilledForm
 from craftwright.web.page import PageRequest, route
 
 # Each of these replies to something on a page, such as a question or a proposal, and is offered beside it.
@@ -53,5 +52,5 @@ def action(page: PageRequest) -> Response:
     verb = page.request.path_params["verb"]
     if (command := _offered(page).get(verb)) is None:
         raise Unknown("That is not something that you can do in this campaign.", "Go back to the party.")
-    page.filled = page.filled or FilledForm("action", page.request.query_params)
+    page.query_form("action")
     return page.render("action.html", status=page.status(), verb=verb, title=_title(command))

@@ -23,6 +23,12 @@ def _group_of(request: Request) -> Hashable:
     return seat
 
 
+async def disconnection(request: Request) -> None:
+    """Wait until the request's connection is closed."""
+    while (await request.receive())["type"] != "http.disconnect":
+        pass
+
+
 class _Departure:
     """Watches for the end of a connection, or of the server. It begins when first asked."""
 
@@ -32,8 +38,7 @@ class _Departure:
         self._watcher: Future[None] | None = None
 
     async def _watch(self) -> None:
-        while (await self._request.receive())["type"] != "http.disconnect":
-            pass
+        await disconnection(self._request)
         self._has_happened.set()
 
     def has_happened(self) -> bool:

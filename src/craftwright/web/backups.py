@@ -14,11 +14,6 @@ from craftwright.web.page import PageRequest, route
 router = APIRouter()
 
 
-def _path(page: PageRequest) -> Path:
-    page.check_gm()
-    return page.site.seats.path(page.slug)
-
-
 def _label(backup: Path) -> str:
     day, _, later = backup.stem.partition("-before-restore")
     if day == backup.stem:
@@ -36,7 +31,7 @@ def _chosen(page: PageRequest, path: Path) -> File | Path:
 
 
 def _put_back(page: PageRequest) -> Response:
-    path, request_id = _path(page), page.field("request_id")
+    path, request_id = page.site.seats.path(page.slug), page.field("request_id")
     # A form that is sent twice must not wipe out what was played in between.
     with page.site.restoring[page.slug]:
         if not request_id or (page.slug, request_id) not in page.site.restored:
@@ -49,10 +44,10 @@ def _put_back(page: PageRequest) -> Response:
     return RedirectResponse(f"{page.base}/desk/backups?{query}", 303)
 
 
-@route(router, "/upload/backup", post=_put_back, slow=True)
-@route(router, "/desk/backups", post=_put_back, slow=True)
+@route(router, "/upload/backup", post=_put_back, gm=True, slow=True)
+@route(router, "/desk/backups", post=_put_back, gm=True, slow=True)
 def backups(page: PageRequest) -> Response:
-    found = [(backup.name, _label(backup)) for backup in dated_backups(_path(page))]
+    found = [(backup.name, _label(backup)) for backup in dated_backups(page.site.seats.path(page.slug))]
     page.home = f"{page.base}/desk/backups"
     return page.render(
         "backups.html", backups=found, kept=page.site.news.get(page.slug, page.query("done"), Path)

@@ -15,8 +15,7 @@ from craftwright.app.server.seats import Seat
 from craftwright.campaign.commands.base import Command, WhoHolds
 from craftwright.engine.options import Declared, options_of
 from craftwright.rulesets.commands import VERBS
-
-Pairs = list[tuple[str, str]]
+from craftwright.web.forms import Pairs
 
 # These keep a bot's repeated or late request safe. A person has nothing to choose in them.
 _FOR_PROGRAMS = {"work": {"downtime", "last_job", "hold_dice"}}

@@ -4,7 +4,6 @@ import json
 from collections.abc import Callable
 from datetime import date
 from functools import partial
-from urllib.parse import quote
 
 from fastapi import APIRouter
 from starlette.responses import Response
@@ -15,16 +14,14 @@ from craftwright.app.base_rules import LATEST
 from craftwright.campaign.commands.rules import Adopt
 from craftwright.core.card import Card
 from craftwright.core.errors import Illegal, about
-from craftwright.core.names import words
 from craftwright.packs.authoring import pack_schema, starter_pack
-from craftwright.web.page import PageRequest, download, route
+from craftwright.web.page import PageRequest, attachment, route
 
 router = APIRouter()
 
 
-@route(router, "/desk")
+@route(router, "/desk", gm=True)
 def desk(page: PageRequest) -> Response:
-    page.check_gm()
     page.home = f"{page.base}/desk"
     with page.campaign.view() as view:
         facts, own_pack = view.bench.desk_facts(view), bool(view.in_force.source)
@@ -32,7 +29,6 @@ def desk(page: PageRequest) -> Response:
 
 
 def _read_pack(page: PageRequest) -> Response:
-    page.check_gm()
     ruleset = page.campaign.rules.ruleset
     with about("pack"):
         if page.field("latest"):
@@ -52,58 +48,44 @@ def _preview(page: PageRequest, cards: list[Card], upload: object = None, action
 
 
 def _confirm(page: PageRequest) -> Response:
-    page.check_gm()
     ticket = page.field("ticket")
     if (adopt := page.site.uploads.get(page.slug, ticket, Deferred)) is None:
         raise Illegal("That preview is no longer held.", "Choose the file, or make the change, again.")
     return page.tell(page.campaign.do(adopt, request_id=ticket), f"{page.base}/desk")
 
 
-route(router, "/upload/pack", post=_read_pack, slow=True)(desk)
-route(router, "/desk/confirm", post=_confirm)(desk)
+route(router, "/upload/pack", post=_read_pack, gm=True, slow=True)(desk)
+route(router, "/desk/confirm", post=_confirm, gm=True)(desk)
 
 
-@route(router, "/desk/balance", post=None, slow=True)
+@route(router, "/desk/balance", post=None, gm=True, slow=True)
 def balance_report(page: PageRequest) -> Response:
-    page.check_gm()
     return _preview(page, [house_rules.balance_in_force(page.campaign).card])
 
 
-@route(router, "/desk/verify", post=None, slow=True)
+@route(router, "/desk/verify", post=None, gm=True, slow=True)
 def verify(page: PageRequest) -> Response:
-    page.check_gm()
     return _preview(page, [page.campaign.verify().card])
-
-
-def download_as(page: PageRequest, data: str | bytes, ending: str, media_type: str) -> Response:
-    """A file named after the campaign."""
-    with page.campaign.view() as view:
-        stem = "-".join(words(view.settings.name))[:60] or "campaign"
-    name = quote(f"{stem}-{ending}", safe="")
-    response = download(data, name, media_type)
-    if "%" in name:
-        response.headers["content-disposition"] += f"; filename*=UTF-8''{name}"
-    return response
 
 
 @route(router, "/desk/backup", post=None, slow=True)
 def backup(page: PageRequest) -> Response:
-    return download_as(page, page.campaign.backup(), f"{date.today()}.craft", "application/vnd.sqlite3")
+    return page.download(page.campaign.backup(), f"{date.today()}.craft", "application/vnd.sqlite3")
 
 
 @route(router, "/desk/export", post=None, slow=True)
 def export(page: PageRequest) -> Response:
-    return download_as(page, page.campaign.export_text(), f"{date.today()}.json", "application/json")
+    return page.download(page.campaign.export_text(), f"{date.today()}.json", "application/json")
 
 
 @route(router, "/desk/starter", post=None)
 def starter(page: PageRequest) -> Response:
     with page.campaign.view() as view:
         text = view.in_force.source or starter_pack(view.settings.ruleset)
-    return download(text, "house-rules.toml", "application/toml")
+    return attachment(text, "house-rules.toml", "application/toml")
 
 
 @route(router, "/desk/schema", post=None)
 def schema(page: PageRequest) -> Response:
     text = json.dumps(pack_schema(page.campaign.rules.ruleset), indent=2)
-    return download(text, "pack.schema.json", "application/json")
+    return attachment(text, "pack.schema.json", "application/json")

@@ -3,6 +3,8 @@
 import re
 import secrets
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
@@ -15,10 +17,11 @@ from craftwright.core.names import key
 from craftwright.engine.options import R, options_of
 
 Fields = ImmutableMultiDict[str, Any]
+Pairs = list[tuple[str, str]]
 _ROW_FIELD = re.compile(r"row(\d+)\.(?:key|value)")
 
 
-def _take_rows(parts: dict[str, str]) -> list[tuple[str, str]]:
+def _take_rows(parts: dict[str, str]) -> Pairs:
     """Remove the fields that `pairs.html` draws from an option's parts, and return the filled rows."""
     numbers = dict.fromkeys(found[1] for part in parts if (found := _ROW_FIELD.fullmatch(part)))
     typed = [(parts.pop(f"row{n}.key", ""), parts.pop(f"row{n}.value", "")) for n in numbers]
@@ -30,7 +33,7 @@ def _take_rows(parts: dict[str, str]) -> list[tuple[str, str]]:
     return [(name, value) for name, value in typed if name]
 
 
-def _each_once(pairs: list[tuple[str, str]]) -> dict[str, str]:
+def _each_once(pairs: Pairs) -> dict[str, str]:
     filled = [(name, value) for name, value in pairs if value]
     seen = Counter(key(name) for name, _ in filled)
     if twice := [name for name, _ in filled if seen[key(name)] > 1]:
@@ -99,6 +102,14 @@ class FilledForm:
     refusal: Refusal | None = None
     is_reopened: bool = False
 
+    @contextmanager
+    def catching_refusal(self) -> Iterator[None]:
+        """Catch a refusal from the block, so that the page can show it on this form."""
+        try:
+            yield
+        except Refusal as refusal:
+            self.refusal = refusal
+
 
 class Form:
     """One form as a template draws it."""
@@ -111,7 +122,7 @@ class Form:
         self._fields, self._refusal = attempt.fields, attempt.refusal
         self.is_open = attempt.is_reopened or self._refusal is not None
         self.edits = False
-        self._drawn: list[tuple[str, str]] = []
+        self._drawn: Pairs = []
 
     def begin(self, verb: str) -> str:
         """Name the form's command. One that edits a record is sent only what was edited."""

@@ -29,17 +29,8 @@ MAX_OPEN = 100
 # How the names of the headers that proxies and tunnels add begin.
 _PROXY_HEADERS = (
     *("forwarded", "via", "cdn-loop", "client-ip", "true-client-ip", "x-client-ip", "x-cluster-client-ip"),
-    *(
-        "x-forwarded",
-        "x-original-",
-        "x-real-ip",
-        "cf-",
-        "fastly-",
-        "fly-",
-        "ngrok-",
-        "tailscale-",
-        "x-envoy-",
-    ),
+    *("x-forwarded", "x-original-", "x-real-ip", "x-envoy-"),
+    *("cf-", "fastly-", "fly-", "ngrok-", "tailscale-"),
 )
 _API = re.compile(r"(/c/[^/]+)?/api/")
 _UPLOAD = re.compile(r"(/c/[^/]+)?(/upload/|/api/upload/|/api/preview/(import|pack)$)")

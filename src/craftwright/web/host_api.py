@@ -1,15 +1,16 @@
-"""The API's calls for looking after campaigns: listing, downloading, moving and deleting them."""
+"""The API's calls for hosting: inviting groups, and starting, moving or deleting theirs."""
 
 from datetime import date
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, UploadFile
+from fastapi import APIRouter, Depends, Query, Request, UploadFile
 from pydantic import BaseModel, ConfigDict, Field
 from starlette.responses import JSONResponse, Response
 
 from craftwright import rulesets
+from craftwright.app.server.seats import Started
 from craftwright.campaign.state.records import GM
-from craftwright.core.errors import Forbidden, about
+from craftwright.core.errors import about
 from craftwright.core.names import label
 from craftwright.web import desk
 from craftwright.web.api import REFUSALS, SLOW, Key
@@ -48,7 +49,7 @@ class InvitationAsked(BaseModel):
     label: Annotated[str, Field(description="Whom it is for. Only the host sees this.")] = ""
 
 
-class Invitation(BaseModel):
+class NewLink(BaseModel):
     token: str
     link: str
 
@@ -65,37 +66,41 @@ class NewCampaign(BaseModel):
     link: Annotated[str, Field(description="The GM's link, which holds that token.")]
 
 
-class GmLink(BaseModel):
-    token: str
-    link: str
+def _hosts_page(request: Request) -> PageRequest:
+    check_host(page := PageRequest(request))
+    return page
+
+
+ByHost = Annotated[PageRequest, Depends(_hosts_page)]
+
+
+def _new_campaign(site: Site, started: Started) -> NewCampaign:
+    return NewCampaign(prefix=site.base(started.slug), token=started.token, link=site.url(started.token))
 
 
 @router.get("/host/campaigns", dependencies=SLOW)
 def list_campaigns(
-    request: Request,
+    page: ByHost,
     search: str = "",
     skip: Annotated[int, Query(ge=0)] = 0,
     limit: Annotated[int, Query(ge=1, le=1000)] = 50,
 ) -> HostedCampaigns:
     """List the campaigns, the one changed last first. Only the host may."""
-    check_host(page := PageRequest(request))
     found, count = hosting_of(page).campaigns(search.strip(), skip, limit)
     listed = [HostedCampaign(prefix=page.site.base(each.slug), **each._asdict()) for each in found]
     return HostedCampaigns(campaigns=listed, count=count)
 
 
 @router.post("/host/link")
-def replace_host_link(request: Request) -> GmLink:
+def replace_host_link(page: ByHost) -> NewLink:
     """Give the host a new link, and stop the old one from working. Only the host may."""
-    check_host(page := PageRequest(request))
     token = page.site.replace_host_link()
-    return GmLink(token=token, link=page.site.url(token))
+    return NewLink(token=token, link=page.site.url(token))
 
 
 @router.get("/invitations")
-def list_invitations(request: Request) -> list[UnusedInvitation]:
+def list_invitations(page: ByHost) -> list[UnusedInvitation]:
     """List the invitations that have not been used. Only the host may."""
-    check_host(page := PageRequest(request))
     return [
         UnusedInvitation(
             id=each.holder,
@@ -108,9 +113,8 @@ def list_invitations(request: Request) -> list[UnusedInvitation]:
 
 
 @router.delete("/invitations/{id}", status_code=204)
-def withdraw_invitation(request: Request, id: str) -> None:
+def withdraw_invitation(page: ByHost, id: str) -> None:
     """Make an invitation stop working. Only the host may."""
-    check_host(page := PageRequest(request))
     page.site.seats.revoke("", id)
 
 
@@ -121,9 +125,8 @@ async def move_in(request: Request, file: UploadFile, key: Key = None) -> Respon
 
     def receive() -> Response:
         with about("file"):
-            slug, token = page.site.seats.receive(page.seat, files_of([file])[0], key or "")
-        new = NewCampaign(prefix=page.site.base(slug), token=token, link=page.site.url(token))
-        return JSONResponse(new.model_dump())
+            started = page.site.seats.receive(page.seat, files_of([file])[0], key or "")
+        return JSONResponse(_new_campaign(page.site, started).model_dump())
 
     return await with_workers(request, lambda: request.app.state.scheduler.slowly(page.seat, receive))
 
@@ -135,12 +138,11 @@ def download_campaign(request: Request, slug: str) -> Response:
 
 
 @of_campaign.post("/gm-link")
-def replace_gm_link(request: Request, slug: str) -> GmLink:
+def replace_gm_link(page: ByHost, slug: str) -> NewLink:
     """Give the first GM a new link, and stop the old one from working. Only the host may."""
-    check_host(page := PageRequest(request))
     page.site.seats.path(slug)  # Refuses a campaign that does not exist.
     token = page.site.seats.token(slug, GM, renew=True)
-    return GmLink(token=token, link=page.site.url(token))
+    return NewLink(token=token, link=page.site.url(token))
 
 
 @of_campaign.delete("/campaign", status_code=204)
@@ -151,14 +153,11 @@ def delete_campaign(request: Request, slug: str, name: str) -> None:
 
 
 @router.post("/invitations")
-def invite(request: Request, asked: InvitationAsked | None = None) -> Invitation:
+def invite(page: ByHost, asked: InvitationAsked | None = None) -> NewLink:
     """Make an invitation, with which someone can start one campaign. Only the host may."""
-    site: Site = request.app.state.site
-    if not request.state.seat.is_host:
-        raise Forbidden("Only the host can make an invitation.", "Ask whoever runs this server for one.")
     with about("label"):
-        token = site.seats.invite(label(asked.label) if asked and asked.label else "").token
-    return Invitation(token=token, link=site.url(token))
+        token = page.site.seats.invite(label(asked.label) if asked and asked.label else "").token
+    return NewLink(token=token, link=page.site.url(token))
 
 
 @router.post("/campaigns")
@@ -167,5 +166,4 @@ def start_campaign(request: Request, asked: CampaignAsked, key: Key = None) -> N
     site: Site = request.app.state.site
     with about("rules"):
         rules = rulesets.named(asked.rules).name
-    slug, token = site.seats.start(request.state.seat, asked.name, rules, key or "")
-    return NewCampaign(prefix=site.base(slug), token=token, link=site.url(token))
+    return _new_campaign(site, site.seats.start(request.state.seat, asked.name, rules, key or ""))

@@ -8,7 +8,6 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from craftwright.app.server.hosting import Hosting
 from craftwright.campaign.state.records import GM
 from craftwright.core.errors import Forbidden, Malformed, about
-from craftwright.core.files import MEGABYTE
 from craftwright.core.names import label
 from craftwright.web.cookies import forget, remember
 from craftwright.web.lobby import welcome
@@ -34,12 +33,8 @@ def check_host(page: PageRequest) -> None:
 def check_first_gm(page: PageRequest) -> None:
     """Refuse anyone but the host and the GM whom the campaign belongs to."""
     page.check_gm()
-    if page.seat.origin:
+    if not page.seat.is_first_gm:
         raise Forbidden("Only the first GM can do that.", "Ask them, or the host.")
-
-
-def _megabytes(size: int) -> str:
-    return f"{max(size / MEGABYTE, 0.1):,.1f} MB"
 
 
 def _change_links(page: PageRequest) -> Response:
@@ -73,7 +68,6 @@ def host_page(page: PageRequest) -> Response:
         host_url=not page.site.seats.local and page.site.url(page.held[page.seat]),
         invitations=page.site.seats.invitations()[::-1],
         room=page.site.seats.room,
-        megabytes=_megabytes,
     )
 
 
@@ -105,20 +99,17 @@ def _change_campaign(page: PageRequest) -> Response:
     return RedirectResponse(f"{page.base}/desk/campaign?replaced=1", 303)
 
 
-@route(of_campaign, "/desk/campaign", post=_change_campaign, slow=True)
+@route(of_campaign, "/desk/campaign", post=_change_campaign, gm=True, slow=True)
 def campaign_page(page: PageRequest) -> Response:
     """It needs no status, so it works when the campaign's file is damaged."""
-    page.check_gm()
     site, hosted = page.site, hosting_of(page).describe(page.slug)
-    others = [link for link in site.seats.issued(page.slug) if any(seat.is_gm for seat in link.seats)]
     is_for_host = page.seat.is_host and not site.seats.local
     return page.render(
         "campaign.html",
         hosted=hosted,
-        other_gms=[(link.holder, link.label) for link in others],
+        other_gms=[(link.holder, link.label) for link in site.seats.other_gms(page.slug)],
         gm_url=is_for_host and site.url(site.seats.token(page.slug, GM)),
         room=site.seats.room,
-        megabytes=_megabytes,
     )
 
 

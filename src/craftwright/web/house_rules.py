@@ -16,7 +16,7 @@ from craftwright.core.names import key
 from craftwright.engine.rules import Article, trade_of
 from craftwright.packs.changes import figures_of
 from craftwright.rulesets.commands import SetArticle
-from craftwright.web.desk import download_as, preview_adoption
+from craftwright.web.desk import preview_adoption
 from craftwright.web.forms import read_form
 from craftwright.web.page import PageRequest, route
 from craftwright.web.rule_errors import mark_mistakes, mark_refusal
@@ -28,7 +28,6 @@ _PAGE = 50
 
 def _form(page: PageRequest) -> tuple[Part, Document, list[Part]]:
     """The form for the place in the address, the rules as edited, and the parts that are at fault."""
-    page.check_gm()
     rules = page.campaign.rules
     path = tuple(filter(None, map(str.strip, page.request.query_params.getlist("at"))))
     form, figures = SchemaForm(rules, page.posted).page(figures_of(rules), path, page.query("like") or "")
@@ -43,7 +42,7 @@ def _preview(page: PageRequest) -> Response:
     return preview_adoption(page, partial(house_rules.editing, page.campaign, figures))
 
 
-@route(router, "/desk/rules", post=_preview, slow=True)
+@route(router, "/desk/rules", post=_preview, gm=True, slow=True)
 def editor(page: PageRequest) -> Response:
     def address(path: Path) -> str:
         return f"{page.base}/desk/rules?{urlencode({'at': path}, doseq=True)}"
@@ -54,11 +53,10 @@ def editor(page: PageRequest) -> Response:
     return page.render("rules.html", status=page.status(), top=form, address=address)
 
 
-@route(router, "/desk/rules.toml", post=None, slow=True)
+@route(router, "/desk/rules.toml", post=None, gm=True, slow=True)
 def rules_in_force(page: PageRequest) -> Response:
-    page.check_gm()
     text = house_rules.text_in_force(page.campaign)
-    return download_as(page, text, "rules.toml", "application/toml")
+    return page.download(text, "rules.toml", "application/toml")
 
 
 def _check_is_new(page: PageRequest) -> None:
@@ -71,7 +69,6 @@ def _check_is_new(page: PageRequest) -> None:
 
 
 def _change_catalogue(page: PageRequest) -> Response:
-    page.check_gm()
     if page.field("adding"):
         _check_is_new(page)
     if page.field("verb"):
@@ -81,9 +78,8 @@ def _change_catalogue(page: PageRequest) -> Response:
     return page.tell(page.campaign.do(Prune(names=names), request_id=page.field("request_id") or None))
 
 
-@route(router, "/desk/catalogue", post=_change_catalogue)
+@route(router, "/desk/catalogue", post=_change_catalogue, gm=True)
 def catalogue(page: PageRequest) -> Response:
-    page.check_gm()
     text, start, editing = page.query("q") or "", page.number("start") or 0, page.query("edit")
     with page.campaign.view() as view:
         rules, articles = view.rules, view.pack.articles

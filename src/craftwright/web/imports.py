@@ -38,7 +38,6 @@ def _with_worths(posted: Fields) -> Fields:
 
 
 def _import(page: PageRequest) -> Response:
-    page.check_gm()
     asked, ticket = read_form(ImportOptions, _with_worths(page.posted)), page.field("ticket")
     if not ticket:
         return _preview(page, page.files("files"), asked)
@@ -78,4 +77,4 @@ def _preview(page: PageRequest, files: list[File], asked: ImportOptions) -> Resp
     )
 
 
-route(router, "/upload/import", post=_import, slow=True)(desk)
+route(router, "/upload/import", post=_import, gm=True, slow=True)(desk)

@@ -1,16 +1,14 @@
 """The GM's pages about people: their own link, the group's link, who asks to join, and the other GMs."""
 
-import segno
 from fastapi import APIRouter
 from starlette.responses import RedirectResponse, Response
 
 from craftwright.app.server.joining import Joining
-from craftwright.app.server.seats import GUEST, IssuedLink
+from craftwright.app.server.seats import GUEST
 from craftwright.campaign.state.records import GM
 from craftwright.core.errors import Forbidden, Illegal, Malformed, about
 from craftwright.core.names import label
 from craftwright.web.cookies import remember
-from craftwright.web.desk import download_as
 from craftwright.web.joining import links_mark
 from craftwright.web.page import PageRequest, route
 from craftwright.web.site import Site
@@ -39,39 +37,20 @@ def _asking_to_join(page: PageRequest) -> list[str]:
     return [asked.player for asked in Joining(page.site.seats, page.slug).requests().values()]
 
 
-def _qr_code(url: str) -> str:
-    return segno.make(url).svg_data_uri(scale=5, light="white")
-
-
 TEMPLATES.globals.update(must_save_link=_must_save_link, asking_to_join=_asking_to_join)
-TEMPLATES.filters.update(qr_code=_qr_code)
-
-
-def _is_first_gm(page: PageRequest) -> bool:
-    """Only the first GM and the host see other GMs' links. Otherwise a removed GM could keep a copy."""
-    return not page.seat.origin
-
-
-def _other_gms(page: PageRequest) -> list[IssuedLink]:
-    return [link for link in page.site.seats.issued(page.slug) if any(seat.is_gm for seat in link.seats)]
 
 
 def _gm_url(page: PageRequest) -> str:
-    token = page.site.seats.token(page.slug, GM) if _is_first_gm(page) else page.held[page.seat]
+    token = page.site.seats.token(page.slug, GM) if page.seat.is_first_gm else page.held[page.seat]
     return page.site.url(token)
 
 
-def _check_may_manage(page: PageRequest, holder: str) -> None:
-    if not _is_first_gm(page) and any(link.holder == holder for link in _other_gms(page)):
-        raise Forbidden("Only the first GM can change a GM's link.", "Ask them to do it.")
-
-
 def _add_gm(page: PageRequest) -> None:
-    if not _is_first_gm(page):
+    if not page.seat.is_first_gm:
         raise Forbidden("Only the first GM can add another.", "Ask them to do it.")
     with about("name"):
         name = label(page.field("name"))
-    others = _other_gms(page)
+    others = page.site.seats.other_gms(page.slug)
     if any(link.label == name for link in others):
         raise Illegal(f"{name} is already a GM.", "Their link is on this page.", "name")
     if len(others) >= MOST_OTHER_GMS:
@@ -81,7 +60,7 @@ def _add_gm(page: PageRequest) -> None:
 
 def _replace_own_link(page: PageRequest, response: Response) -> Response:
     seats = page.site.seats
-    if not _is_first_gm(page):
+    if not page.seat.is_first_gm:
         return remember(response, page.request, seats.renew(page.slug, page.seat.origin).token)
     token = seats.token(page.slug, GM, renew=True)
     if page.seat.is_host and page.slug:  # The host replaces someone else's link, and stays the host.
@@ -91,10 +70,11 @@ def _replace_own_link(page: PageRequest, response: Response) -> Response:
 
 
 def _change(page: PageRequest) -> Response:
-    page.check_gm()
     seats, holder, who = page.site.seats, page.field("holder"), page.field("who")
     joining, response = Joining(seats, page.slug), RedirectResponse(f"{page.base}/desk/links", 303)
-    _check_may_manage(page, holder)
+    # Only the first GM handles other GMs' links. Otherwise a GM who is removed could keep a copy of one.
+    if not page.seat.is_first_gm and any(link.holder == holder for link in seats.other_gms(page.slug)):
+        raise Forbidden("Only the first GM can change a GM's link.", "Ask them to do it.")
     match page.field("do") or "replace":
         case "agree":
             joining.agree(holder)
@@ -119,9 +99,8 @@ def _change(page: PageRequest) -> Response:
     return response
 
 
-@route(router, "/desk/links", post=_change)
+@route(router, "/desk/links", post=_change, gm=True)
 def links(page: PageRequest) -> Response:
-    page.check_gm()
     site, joining, mark = page.site, Joining(page.site.seats, page.slug), links_mark(page)
     return page.render(
         "links.html",
@@ -130,29 +109,26 @@ def links(page: PageRequest) -> Response:
         mark=mark,
         group_url=site.url(site.seats.token(page.slug, GUEST)),
         gm_url=_gm_url(page),
-        is_first_gm=_is_first_gm(page),
-        other_gms=_other_gms(page),
+        is_first_gm=page.seat.is_first_gm,
+        other_gms=page.site.seats.other_gms(page.slug),
         character_links=site.player_links(page.slug),
     )
 
 
 def _saved(page: PageRequest) -> Response:
-    page.check_gm()
     response = RedirectResponse(f"{page.base}/desk/links", 303)
     page.site.seats.note_link_saved(page.seat)
     response.delete_cookie(_UNSAVED_COOKIE, path=f"{page.base}/")
     return response
 
 
-@route(router, "/desk/welcome", post=_saved)
+@route(router, "/desk/welcome", post=_saved, gm=True)
 def keep_your_link(page: PageRequest) -> Response:
-    page.check_gm()
     return page.render("welcome.html", status=page.status(), gm_url=_gm_url(page))
 
 
-@route(router, "/desk/my-link", post=None)
+@route(router, "/desk/my-link", post=None, gm=True)
 def link_as_a_file(page: PageRequest) -> Response:
-    page.check_gm()
     warning = "Keep it private: anyone who opens it is the GM."
     text = f"Your GM link for {page.status().name} on Craftwright. {warning}\n\n{_gm_url(page)}\n"
-    return download_as(page, text, "gm-link.txt", "text/plain")
+    return page.download(text, "gm-link.txt", "text/plain")

@@ -1,7 +1,5 @@
 """The first page of a server with a folder of campaigns, and the pages that start a new one."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 from urllib.parse import urlencode
 
@@ -13,13 +11,14 @@ from craftwright.app.campaign import Campaign
 from craftwright.app.server.folder import CampaignFolder
 from craftwright.app.server.seats import INVITED, Started
 from craftwright.core.errors import Refusal, about
+from craftwright.core.model import Document
 from craftwright.engine.options import given
 from craftwright.rulesets.commands import VERBS, OpenDowntime
 from craftwright.web.cookies import remember
 from craftwright.web.forms import read_form
 from craftwright.web.links import remind_to_save
 from craftwright.web.page import PageRequest, route
-from craftwright.web.templating import TEMPLATES, parts_of
+from craftwright.web.templating import guide_of
 
 router = APIRouter()
 
@@ -30,48 +29,40 @@ def _folder(page: PageRequest) -> CampaignFolder:
     return page.site.seats.folder
 
 
+def _ruleset_and_setup(page: PageRequest) -> tuple[str, Document]:
+    """Return the name of the ruleset that a form chose, and the options that it gave for that ruleset."""
+    with about("rules"):
+        ruleset = rulesets.named(page.field("rules"))
+    return ruleset.name, given(read_form(ruleset.setup, page.posted))
+
+
 def _create(page: PageRequest) -> Response:
-    ruleset = rulesets.named(page.field("rules"))
-    setup = given(read_form(ruleset.setup, page.posted))
-    slug = _folder(page).create(page.field("name"), ruleset.name, page.field("request_id"), **setup)
+    rules, setup = _ruleset_and_setup(page)
+    slug = _folder(page).create(page.field("name"), rules, page.field("request_id"), **setup)
     return RedirectResponse(f"{page.site.base(slug)}/", 303)
 
 
-def _guide(ruleset: str) -> Any:
-    """One ruleset's part of the guided start. Its `verbs` are the commands that its fields fill in."""
-    return TEMPLATES.get_template(f"{ruleset}/start.html").module
-
-
-@contextmanager
-def _part(verb: str) -> Iterator[None]:
-    """Several fields of the guided start are names: blame the one in this part of it."""
-    try:
-        yield
-    except Refusal as refusal:
-        if refusal.field == "name":
-            refusal.field = verb
-        raise
-
-
 def _begin(page: PageRequest) -> Response:
-    ruleset = rulesets.named(page.field("rules"))
+    rules, setup = _ruleset_and_setup(page)
 
     def prepare(campaign: Campaign) -> None:
-        for verb in _guide(ruleset.name).verbs:
-            with _part(verb):
+        for verb in guide_of(rules).verbs:
+            try:
                 campaign.do(read_form(VERBS[verb], page.posted, f"{verb}."))
+            except Refusal as refusal:
+                if refusal.field == "name":  # Several commands have a name, so say whose is at fault.
+                    refusal.field = verb
+                raise
 
-    setup = given(read_form(ruleset.setup, page.posted))
-    slug = _folder(page).create(page.field("name"), ruleset.name, page.field("request_id"), prepare, **setup)
+    slug = _folder(page).create(page.field("name"), rules, page.field("request_id"), prepare, **setup)
     job = {field: text for field in ("name", "price") if (text := page.field(f"job.{field}").strip())}
     return RedirectResponse(f"{page.site.base(slug)}/plan?{urlencode(job)}", 303)
 
 
-@route(router, "/start", post=_begin)
+@route(router, "/start", post=_begin, gm=True)
 def start(page: PageRequest) -> Response:
-    page.check_gm()
     ruleset = rulesets.named(page.field("rules") or page.query("rules") or rulesets.WITH_CATALOGUE)
-    return page.render("start.html", ruleset.name, chosen=ruleset.name, guide=_guide(ruleset.name))
+    return page.render("start.html", ruleset.name, chosen=ruleset.name, guide=guide_of(ruleset.name))
 
 
 def _receive(page: PageRequest) -> Response:
@@ -101,7 +92,7 @@ def lobby(page: PageRequest) -> Response:
     restored = page.query("restored") or ""
     original = folder.namesakes.get(restored)
     found["namesakes"] = original and (page.site.base(restored), page.site.base(original))
-    return page.render("lobby.html", parts_of=parts_of, guide_of=_guide, **found)
+    return page.render("lobby.html", **found)
 
 
 def welcome(page: PageRequest, started: Started) -> Response:
@@ -112,16 +103,14 @@ def welcome(page: PageRequest, started: Started) -> Response:
 
 
 def _start(page: PageRequest) -> Response:
-    with about("rules"):
-        ruleset = rulesets.named(page.field("rules"))
+    rules, setup = _ruleset_and_setup(page)
 
     def open_downtime(campaign: Campaign) -> None:
         campaign.do(read_form(OpenDowntime, page.posted))
 
     prepare = open_downtime if page.field("days").strip() else None
-    setup = given(read_form(ruleset.setup, page.posted))
     name, request_id = page.field("name"), page.field("request_id")
-    started = page.site.seats.start(page.seat, name, ruleset.name, request_id, prepare, **setup)
+    started = page.site.seats.start(page.seat, name, rules, request_id, prepare, **setup)
     return welcome(page, started)
 
 
@@ -132,6 +121,4 @@ def front_page(page: PageRequest) -> Response:
         may_start=page.site.seats.may_start(page.seat),
         is_invited=page.seat.who == INVITED,
         has_campaigns=any(seat.slug for seat in page.held),
-        parts_of=parts_of,
-        pitches={name: TEMPLATES.get_template(f"{name}/start.html").module for name in rulesets.NAMES},
     )

@@ -1,14 +1,12 @@
 """The page that equips the party."""
 
-from contextlib import suppress
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 from fastapi import APIRouter
 from starlette.responses import Response
 
+from craftwright.app.outfit.report import OutfitPlan
 from craftwright.app.outfit.request import Outfit
-from craftwright.app.reports import catalogue
 from craftwright.app.reports.plan_timeline import plan_timeline
 from craftwright.campaign.commands.wants import check_size, sets
 from craftwright.campaign.state.records import WishList
@@ -19,12 +17,8 @@ from craftwright.core.model import Document
 from craftwright.core.names import key, search
 from craftwright.web.forms import Fields, FilledForm, Form, edited, read_form
 from craftwright.web.page import PageRequest, route
+from craftwright.web.planner import offers_for
 from craftwright.web.wish_rows import WantRow, new_row, posted_rows, rows_of, shown_row
-
-if TYPE_CHECKING:
-    from craftwright.app.outfit.report import OutfitPlan
-
-_MATCHES = 6
 
 router = APIRouter()
 
@@ -59,16 +53,12 @@ def _rows(view: View, fields: Fields) -> list[WantRow]:
 
 def _matches(view: View, text: str) -> Document:
     """Return what to offer for the words in the search box: sets, and then articles."""
-    text, found = " ".join(text.split()), []
-    if text:
-        with suppress(Refusal):
-            found = catalogue.articles(text, limit=_MATCHES, pack=view.pack).articles
-    named_sets = search(text, sets(view)) if text else list(sets(view))
-    is_new = bool(text) and not view.pack.listed(text) and key(text) not in map(key, named_sets)
-    return {"text": text, "articles": found, "sets": named_sets, "is_new": is_new, "coins": view.rules.coins}
+    offers = offers_for(view.pack, text)
+    named_sets = search(offers["text"], sets(view)) if offers["text"] else list(sets(view))
+    return offers | {"sets": named_sets, "is_new": offers["is_new"] and key(text) not in map(key, named_sets)}
 
 
-def _plan(page: PageRequest, fields: Fields) -> "OutfitPlan":
+def _plan(page: PageRequest, fields: Fields) -> OutfitPlan:
     with page.campaign.view() as view:
         rows, kept_rows = _rows(view, fields), _kept_rows(view)
     lines = [row.line for row in rows] if "has_rows" in fields else _linked_lines(fields)
@@ -112,10 +102,8 @@ def outfit(page: PageRequest) -> Response:
     is_editing = is_typing or any(fields.get(name, "").strip() for name in ("add_wish", "remove", "search"))
     has_faults = "has_rows" in fields and any(each.refusal for each in shown_rows)
     if page.query("plan") and not (is_editing or has_faults):
-        try:
+        with asked.catching_refusal():
             plan = _plan(page, fields)
-        except Refusal as refusal:
-            asked.refusal = refusal
     preview = hindrance = None
     if plan:
         try:

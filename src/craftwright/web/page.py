@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import quote, urlencode, urlsplit
 
 from fastapi import APIRouter, Request
 from fastapi.routing import APIRoute
@@ -28,7 +28,7 @@ from craftwright.campaign.work.deadlines import as_typed
 from craftwright.core.errors import Forbidden, Malformed, Refusal, TooLarge, Unknown
 from craftwright.core.files import MAX_FILES, File
 from craftwright.core.model import Document
-from craftwright.core.names import printable
+from craftwright.core.names import printable, words
 from craftwright.rulesets.commands import VERBS
 from craftwright.web.acting_seat import acting_seat, mark_of, stay_seated
 from craftwright.web.asker import with_workers
@@ -124,6 +124,12 @@ class PageRequest:
     def form(self, name: str) -> Form:
         return Form(name, self.filled, self.home, self.seat_mark)
 
+    def query_form(self, name: str) -> FilledForm:
+        """Return the form whose fields are in the address. The page shows it, unless another was posted."""
+        form = FilledForm(name, self.request.query_params)
+        self.filled = self.filled or form
+        return form
+
     def controls(self, verb: str) -> dict[str, Control]:
         """Return the controls for the options of a command that this seat may use."""
         if verb not in self._controls:
@@ -167,6 +173,12 @@ class PageRequest:
         }
         text = TEMPLATES.get_template(template).render(shared | context)
         return HTMLResponse(text, status_of(refusal) if refusal else code)
+
+    def download(self, data: str | bytes, ending: str, media_type: str) -> Response:
+        """Return a file to save, whose name is the campaign's followed by `ending`."""
+        with self.campaign.view() as view:
+            stem = "-".join(words(view.settings.name))[:60] or "campaign"
+        return attachment(data, f"{stem}-{ending}", media_type)
 
     def tell(self, done: Done, path: str | None = None) -> Response:
         """Go on to a page, by default this one, that shows what was done."""
@@ -238,16 +250,28 @@ Draw = Callable[[PageRequest], Response]
 
 
 def route(
-    router: APIRouter, path: str, post: Draw | None = PageRequest.act, slow: bool = False, busy: bool = False
+    router: APIRouter,
+    path: str,
+    post: Draw | None = PageRequest.act,
+    gm: bool = False,
+    slow: bool = False,
+    busy: bool = False,
 ) -> Callable[[Draw], Draw]:
-    """Serve a page, and the forms on it. A refused form draws the page again, with what was typed.
+    """Return a decorator that serves a page and its forms. A refused form redraws the page as it was typed.
 
-    `slow` pages may work out large odds. They wait for the workers, and hold up no other page.
-    `busy` pages are drawn after nearly every action, so a server for many groups gives them a `PageProcess`.
+    Args:
+        router: The router to add the page to.
+        path: The page's address.
+        post: Handles a form, or is None if the page has none. By default, it runs the form's command.
+        gm: Whether only the campaign's GM may see the page or post to it.
+        slow: Whether it may wait for a worker process. It then holds up no other page.
+        busy: Whether it is drawn after nearly every action. A shared server sends those to a `PageProcess`.
     """
 
     def register(draw: Draw) -> Draw:
         def respond(page: PageRequest) -> Response:
+            if gm:
+                page.check_gm()
             if page.field("go_back"):
                 page.filled = FilledForm(page.field("form"), page.posted, is_reopened=True)
             elif page.request.method == "POST" and post:
@@ -284,7 +308,8 @@ def route(
     return register
 
 
-def download(data: str | bytes, name: str, media_type: str) -> Response:
-    """`name` must be ours, not a user's: it goes into a header."""
-    headers = {"content-disposition": f'attachment; filename="{name}"'}
-    return Response(data, media_type=media_type, headers=headers)
+def attachment(data: str | bytes, name: str, media_type: str) -> Response:
+    """Return a file for the browser to save under this name."""
+    safe = quote(name, safe="")
+    header = f'attachment; filename="{safe}"' + (f"; filename*=UTF-8''{safe}" if safe != name else "")
+    return Response(data, media_type=media_type, headers={"content-disposition": header})

@@ -10,7 +10,7 @@ import pickle
 import time
 from collections import deque
 from collections.abc import Callable
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
@@ -132,7 +132,7 @@ def _warm_process() -> WorkerProcess:
 # The rest runs in the other process.
 
 _statuses: Statuses = BoundedCache(STATUSES_KEPT)
-_no_tokens = cache(Tokens)  # The server has checked each request's token already.
+_no_tokens = Tokens()  # The server has checked each request's token already.
 
 
 def _warm_up() -> None:
@@ -145,7 +145,7 @@ def _warm_up() -> None:
 @lru_cache(maxsize=2_000)
 def _site_of(path: Path, uid: str) -> Site:
     """Return a site of one campaign. The `uid` tells it from any that had the same file before it."""
-    return Site(Seats(Campaign(path), _no_tokens()), statuses=_statuses)
+    return Site(Seats(Campaign(path), _no_tokens), statuses=_statuses)
 
 
 def _drawn(wanted: _Wanted) -> tuple[Response, Stamp]:

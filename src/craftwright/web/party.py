@@ -10,8 +10,8 @@ from craftwright.core.errors import Refusal, Unknown
 from craftwright.core.model import Document
 from craftwright.exchange.markdown import to_messages
 from craftwright.rulesets.combined import Choices
-from craftwright.web.forms import FilledForm, read_form
-from craftwright.web.page import PageRequest, download, route
+from craftwright.web.forms import read_form
+from craftwright.web.page import PageRequest, attachment, route
 from craftwright.web.planner import suggestions
 from craftwright.web.workpiece import workpiece
 
@@ -45,23 +45,13 @@ def bench(page: PageRequest) -> Response:
     prompt = next((job.prompt for job in crafter.jobs if job.prompt), None)
     advice = None
     if prompt and prompt.advised:
-        aim = FilledForm("aim", page.request.query_params)
-        try:
+        with (aim := page.query_form("aim")).catching_refusal():
             advice = campaign.advise(prompt.job, read_form(Choices, aim.fields))
-        except Refusal as refusal:
-            aim.refusal = refusal
-        page.filled = page.filled or aim
     recent = campaign.log(who=crafter.id, limit=12).events
-    shown: Document = {
-        "crafter": crafter,
-        "prompt": prompt,
-        "advice": advice,
-        "recent": recent,
-        "stint": None,
-    }
+    shown: Document = {"crafter": crafter, "prompt": prompt, "advice": advice, "recent": recent}
     news = page.news if page.request.method == "GET" else None
-    if news and news.is_work:
-        shown |= {"news": None, "stint": news}  # The bench draws a stint itself, in place of the banner.
+    # The bench shows the result of work itself, in place of the usual banner.
+    shown |= {"news": None, "stint": news} if news and news.is_work else {"stint": None}
     return page.render("bench.html", status=status, piece=workpiece(campaign, crafter), **shown)
 
 
@@ -77,7 +67,7 @@ def job(page: PageRequest) -> Response:
     campaign, number = page.campaign, str(page.request.path_params["number"])
     with campaign.view() as view:
         record = view.owned(JobRecord, number, gone=True)
-        standing = as_typed(view, record)
+        typed = as_typed(view, record)
     if record.gone:
         return RedirectResponse(f"{page.base}/log?job={number}", 303)
     odds = trouble = None
@@ -88,7 +78,7 @@ def job(page: PageRequest) -> Response:
     status = page.status()
     crafter = next(c for c in status.characters if c.id == record.owner)
     shown = next(job for job in crafter.jobs if job.id == record.id)
-    choices = Choices.model_validate(standing)
+    choices = Choices.model_validate(typed)
     facts: Document = {"record": record, "choices": choices, "odds": odds, "trouble": trouble}
     return page.render("job.html", status=status, crafter=crafter, job=shown, **facts)
 
@@ -117,7 +107,7 @@ def report(page: PageRequest) -> Response:
 
 @route(router, "/ledger.csv", post=None)
 def ledger(page: PageRequest) -> Response:
-    return download(page.campaign.ledger().encode("utf-8-sig"), "ledger.csv", "text/csv; charset=utf-8")
+    return attachment(page.campaign.ledger().encode("utf-8-sig"), "ledger.csv", "text/csv; charset=utf-8")
 
 
 @route(router, "/log")
@@ -125,17 +115,13 @@ def log(page: PageRequest) -> Response:
     campaign, who, job, day = page.campaign, page.query("who"), page.query("job"), page.query("day")
     story = events = money = None
     view = next((name for name in ("money", "rolls") if page.query(name)), None)
-    narrowing = FilledForm("filter", page.request.query_params)
-    try:
+    with page.query_form("filter").catching_refusal():
         if view == "money":
             money = campaign.money(who=who, job=job, day=day)
         elif view == "rolls":
             events = campaign.log(who=who, job=job, day=day, before=page.number("before"), limit=200)
         else:
             story = campaign.story(who=who, job=job, day=day, before=page.number("before"))
-    except Refusal as refusal:
-        narrowing.refusal = refusal
-    page.filled = page.filled or narrowing
     filters = {name: value for name, value in (("who", who), ("job", job), ("day", day)) if value}
     return page.render(
         "log.html", status=page.status(), view=view, story=story, log=events, money=money, filters=filters
@@ -147,12 +133,10 @@ def town(page: PageRequest) -> Response:
     campaign, status = page.campaign, page.status()
     clients = [character for character in status.characters if page.acts_for(character.id)]
     client = next((each for each in clients if each.id == page.query("who")), next(iter(clients), None))
-    who, asking = client.id if client else None, FilledForm("quote", page.request.query_params)
-    try:
+    who, guide = client.id if client else None, None
+    with page.query_form("quote").catching_refusal():
         guide = campaign.town(page.query("name"), who=who)
-    except Refusal as refusal:
-        guide, asking.refusal = campaign.town(who=who), refusal
-    page.filled = page.filled or asking
+    guide = guide or campaign.town(who=who)
     with campaign.view() as view:
         names = suggestions(view.pack) if guide.artisans else []
     return page.render("town.html", status=status, guide=guide, clients=clients, client=client, names=names)

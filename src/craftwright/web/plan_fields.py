@@ -6,9 +6,7 @@ from urllib.parse import parse_qsl, urlencode
 
 from craftwright.core.names import key
 from craftwright.engine.pack import Pack
-from craftwright.web.forms import Fields
-
-Pairs = list[tuple[str, str]]
+from craftwright.web.forms import Fields, Pairs
 
 _SLOTS = ("compare.1", "compare.2")
 # These describe one article. Every other field is about the crafter or the goal.

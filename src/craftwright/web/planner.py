@@ -19,13 +19,13 @@ from craftwright.campaign.state.view import View
 from craftwright.core.dates import Dates
 from craftwright.core.errors import Refusal
 from craftwright.core.model import Document
-from craftwright.engine.pack import Pack
+from craftwright.engine.pack import CatalogueEntry, Pack
 from craftwright.engine.timing import Odds
 from craftwright.packs.load import builtin
 from craftwright.rulesets.commands import Start
-from craftwright.web.forms import Fields, FilledForm, Form, read_form
+from craftwright.web.forms import Fields, FilledForm, Form, Pairs, read_form
 from craftwright.web.page import PageRequest, route
-from craftwright.web.plan_fields import Pairs, Shortlist, current_fields
+from craftwright.web.plan_fields import Shortlist, current_fields
 
 _SUGGESTED = 400
 _MATCHES = 12
@@ -47,6 +47,21 @@ class Compared(NamedTuple):
 
 def suggestions(pack: Pack) -> list[str]:
     return [article.name for article in pack.articles.search("", limit=_SUGGESTED)[0]]
+
+
+def matching_articles(pack: Pack, text: str, limit: int = 6) -> list[CatalogueEntry]:
+    """Return the catalogue's entries that match some typed words, which may be none."""
+    try:
+        return catalogue.articles(text, limit=limit, pack=pack).articles
+    except Refusal:
+        return []
+
+
+def offers_for(pack: Pack, typed: str) -> Document:
+    """Return what to offer under a search box: listed articles, and the words themselves if they are new."""
+    text = " ".join(typed.split())
+    found, is_new = matching_articles(pack, text) if text else [], bool(text) and not pack.listed(text)
+    return {"text": text, "articles": found, "is_new": is_new, "coins": pack.rules.coins}
 
 
 @route(router, "/plan", slow=True)
@@ -122,8 +137,7 @@ def _form(
     shortlist = Shortlist.read(fields)
     aside = [complete(shortlist.shared + article)[0] for article in shortlist.aside]
     if is_new := not listed and not facts["described"]:
-        with suppress(Refusal):
-            matches = catalogue.articles(name, limit=_MATCHES, pack=pack).articles
+        matches = matching_articles(pack, name, _MATCHES)
     named = {"name": name, "listed": listed, "matches": matches}
     context = {"rules": pack.rules, "searches": bool(pack.articles), "is_new": is_new, "kept": kept}
     context |= {"shortlist": shortlist, "aside": aside, "query": QueryParams(fields)}

@@ -1,15 +1,13 @@
 """The pages about recipes: what the party can make, and the GM's form for writing one."""
 
-from contextlib import suppress
 from itertools import count, takewhile
 from typing import NamedTuple
 
 from fastapi import APIRouter
 from starlette.responses import Response
 
-from craftwright.app.reports import catalogue
 from craftwright.campaign.commands.rules import SetRecipe
-from craftwright.core.errors import Malformed, Refusal
+from craftwright.core.errors import Malformed
 from craftwright.core.model import Document
 from craftwright.core.names import key
 from craftwright.engine.pack import Pack
@@ -17,8 +15,7 @@ from craftwright.engine.recipe import MOST_OF_ONE
 from craftwright.engine.rules import Article
 from craftwright.web.forms import Fields
 from craftwright.web.page import PageRequest, route
-
-_MATCHES = 6
+from craftwright.web.planner import offers_for
 
 router = APIRouter()
 
@@ -77,16 +74,7 @@ def _command(pack: Pack, name: str, rows: list[Row]) -> SetRecipe:
     )
 
 
-def _matches(pack: Pack, text: str) -> Document:
-    text, found = " ".join(text.split()), []
-    if text:
-        with suppress(Refusal):
-            found = catalogue.articles(text, limit=_MATCHES, pack=pack).articles
-    return {"text": text, "articles": found, "is_new": not pack.listed(text), "coins": pack.rules.coins}
-
-
 def _save_or_redraw(page: PageRequest) -> Response:
-    page.check_gm()
     if not page.field("save"):
         return editor(page)
     with page.campaign.view() as view:
@@ -94,20 +82,18 @@ def _save_or_redraw(page: PageRequest) -> Response:
     return page.carry_out(command)
 
 
-@route(router, "/desk/recipe", post=_save_or_redraw)
+@route(router, "/desk/recipe", post=_save_or_redraw, gm=True)
 def editor(page: PageRequest) -> Response:
-    page.check_gm()
     with page.campaign.view() as view:
         article = view.pack.article(page.query("name") or "")
         rows = _rows(page, article)
         shown: Document = {"new": [row.name for row in rows if not view.pack.listed(row.name)]}
-        shown["matches"] = _matches(view.pack, "" if page.field("add") else page.field("q"))
+        shown["matches"] = offers_for(view.pack, "" if page.field("add") else page.field("q"))
     return page.render("recipe.html", status=page.status(), article=article, rows=rows, **shown)
 
 
-@route(router, "/desk/recipe/matches", post=None)
+@route(router, "/desk/recipe/matches", post=None, gm=True)
 def matching(page: PageRequest) -> Response:
     """Draw only the offers under the search box, for the script that follows the typing."""
-    page.check_gm()
     with page.campaign.view() as view:
-        return page.render("recipe_matches.html", matches=_matches(view.pack, page.query("q") or ""))
+        return page.render("recipe_matches.html", matches=offers_for(view.pack, page.query("q") or ""))

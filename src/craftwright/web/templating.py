@@ -6,12 +6,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import segno
 from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined
 
 from craftwright import rulesets
 from craftwright.core import numbers
 from craftwright.core.calendar import show_hours
 from craftwright.core.errors import listed
+from craftwright.core.files import MEGABYTE
 from craftwright.packs.load import builtin
 
 STATIC_FOLDER = Path(__file__).parent / "static"
@@ -39,12 +41,22 @@ TEMPLATES = _Templates(
     lstrip_blocks=True,
     auto_reload=False,
 )
-TEMPLATES.globals.update(static=static_address, builtin_pack=builtin)
-TEMPLATES.filters.update(hours=show_hours)
-TEMPLATES.filters["hours"] = show_hours
-TEMPLATES.filters.update(show=numbers.show, signed=numbers.signed, percent=numbers.percent, listed=listed)
 
 
 def parts_of(ruleset: str) -> Any:
-    """The macros that draw what is particular to one ruleset."""
+    """Return the macros that draw what is particular to one ruleset."""
     return TEMPLATES.get_template(f"{ruleset}/parts.html").module
+
+
+def guide_of(ruleset: str) -> Any:
+    """Return one ruleset's part of the guided start. Its `verbs` are the commands that its fields fill in."""
+    return TEMPLATES.get_template(f"{ruleset}/start.html").module
+
+
+TEMPLATES.globals.update(static=static_address, builtin_pack=builtin, parts_of=parts_of, guide_of=guide_of)
+TEMPLATES.filters.update(show=numbers.show, signed=numbers.signed, percent=numbers.percent, listed=listed)
+TEMPLATES.filters.update(
+    hours=show_hours,
+    megabytes=lambda size: f"{max(size / MEGABYTE, 0.1):,.1f} MB",
+    qr_code=lambda url: segno.make(url).svg_data_uri(scale=5, light="white"),
+)

@@ -21,6 +21,7 @@ from craftwright.app.server.seats import Seat
 from craftwright.core.files import marks
 from craftwright.store.connection import stopping
 from craftwright.web.acting_seat import acting_seat
+from craftwright.web.asker import disconnection
 from craftwright.web.page import PageRequest, PageRoute
 from craftwright.web.scheduler import Scheduler
 
@@ -86,11 +87,6 @@ async def _stamp_now(page: PageRequest, read_by: Seat | None) -> Stamp:
     return await scheduler.in_turn(page.read_stamp)
 
 
-async def _departure(request: Request) -> None:
-    while (await request.receive())["type"] != "http.disconnect":
-        pass
-
-
 @router.get("/version", include_in_schema=False)
 async def version(request: Request) -> Response:
     """Answer with the campaign's version: at once, or with `after`, when it is no longer that one."""
@@ -105,7 +101,7 @@ async def version(request: Request) -> Response:
 
     # Reading the file also checks the seat's rights, so to begin with only the seat's own reading will do.
     stamp = await _stamp_now(page, read_by=seat)
-    left = asyncio.create_task(_departure(request))
+    left = asyncio.create_task(disconnection(request))
     try:
         with suppress(TimeoutError):
             async with asyncio.timeout(HOLD_SECONDS):

@@ -92,27 +92,23 @@ def in_worker(function: Callable[P, T]) -> Callable[P, T]:
     It may be stopped or run twice, so whatever it stores needs a receipt, as in `Campaign.do`.
     Its arguments and result must pickle. Call it outside any transaction.
     """
-
-    @wraps(function)
-    def call(*arguments: P.args, **options: P.kwargs) -> T:
-        pool, asker = _pool, _asker.get()
-        if pool is None or asker is None:
-            return function(*arguments, **options)
-        return pool.run(partial(call, *arguments, **options), asker)
-
-    return call
+    return _sent_to_worker(function, tries_here_first=False)
 
 
 def in_worker_if_long(function: Callable[P, T]) -> Callable[P, T]:
     """As `in_worker`, for what is usually instant. It is tried here, and moves only if it turns out long."""
+    return _sent_to_worker(function, tries_here_first=True)
 
+
+def _sent_to_worker(function: Callable[P, T], tries_here_first: bool) -> Callable[P, T]:
     @wraps(function)
     def call(*arguments: P.args, **options: P.kwargs) -> T:
         pool, asker = _pool, _asker.get()
         if pool is None or asker is None:
             return function(*arguments, **options)
-        with suppress(NotBrief), briefly(_BRIEF_SECONDS):
-            return function(*arguments, **options)
+        if tries_here_first:
+            with suppress(NotBrief), briefly(_BRIEF_SECONDS):
+                return function(*arguments, **options)
         return pool.run(partial(call, *arguments, **options), asker)
 
     return call

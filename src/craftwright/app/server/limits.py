@@ -57,12 +57,7 @@ class Limits:
 class RateLimit:
     """A token bucket for each key. All that is allowed in one period of `seconds` may come at once."""
 
-    def __init__(
-        self,
-        allowed: int,
-        seconds: int = _MINUTE,
-        cause: str = _TOO_MANY,
-    ) -> None:
+    def __init__(self, allowed: int, seconds: int = _MINUTE, cause: str = _TOO_MANY) -> None:
         self._interval, self._period, self._cause = seconds / allowed, seconds, cause
         self._full_at: BoundedCache[Hashable, float] = BoundedCache(_MOST_COUNTED)
 

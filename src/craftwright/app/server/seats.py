@@ -48,6 +48,11 @@ class Seat(NamedTuple):
         return self.is_gm and not self.slug
 
     @property
+    def is_first_gm(self) -> bool:
+        """Whether this is the host or the GM who owns a campaign, and not a GM who was added later."""
+        return self.is_gm and not self.origin
+
+    @property
     def is_player(self) -> bool:
         return self.who not in (GM, GUEST, INVITED, VISITOR)
 
@@ -205,6 +210,10 @@ class Seats:
     def issued(self, slug: str) -> list[IssuedLink]:
         """Return the links that `issue` has made for a campaign, oldest first."""
         return [_issued(link) for link in self._tokens.of_campaign(slug) if link.name.startswith(_ISSUED)]
+
+    def other_gms(self, slug: str) -> list[IssuedLink]:
+        """Return the links of the GMs whom the first GM has added."""
+        return [link for link in self.issued(slug) if any(seat.is_gm for seat in link.seats)]
 
     def renew(self, slug: str, holder: str) -> IssuedLink:
         """Replace the token of an issued link, so that the old one stops working."""
