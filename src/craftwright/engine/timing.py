@@ -8,6 +8,8 @@ from pydantic import Field
 from craftwright.core.model import Model, Report
 from craftwright.engine.distribution import Distribution
 
+LIKELY = 0.5
+
 
 class LeftOver(Model):
     """What a job that outlasts its downtime will come to, on average.
@@ -66,6 +68,11 @@ class Timing(Model):
     p_deadline: float | None = None
     is_overdue: bool = False
     lines: list[str] = []
+
+    @property
+    def will_not_fit(self) -> bool:
+        """Whether the job will probably outlast the open downtime. The first of the `lines` then says so."""
+        return self.p_done is not None and self.p_done < LIKELY
 
 
 class GoalOdds(Model):

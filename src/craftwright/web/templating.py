@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import MutableMapping
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -17,12 +16,11 @@ from craftwright.core.files import MEGABYTE
 from craftwright.packs.load import builtin
 
 STATIC_FOLDER = Path(__file__).parent / "static"
-
-
-@cache
-def static_address(name: str) -> str:
-    """Return a file's address. It changes with the file, so no browser need ask whether its copy is fresh."""
-    return f"/static/{name}?v={hashlib.sha256((STATIC_FOLDER / name).read_bytes()).hexdigest()[:10]}"
+# A file's address changes with its contents, so a browser never has to ask whether its copy is fresh.
+_STATIC_ADDRESSES = {
+    file.name: f"/static/{file.name}?v={hashlib.sha256(file.read_bytes()).hexdigest()[:10]}"
+    for file in STATIC_FOLDER.iterdir()
+}
 
 
 class _Templates(Environment):
@@ -53,7 +51,8 @@ def guide_of(ruleset: str) -> Any:
     return TEMPLATES.get_template(f"{ruleset}/start.html").module
 
 
-TEMPLATES.globals.update(static=static_address, builtin_pack=builtin, parts_of=parts_of, guide_of=guide_of)
+TEMPLATES.globals.update(static=_STATIC_ADDRESSES.__getitem__, builtin_pack=builtin)
+TEMPLATES.globals.update(parts_of=parts_of, guide_of=guide_of)
 TEMPLATES.filters.update(show=numbers.show, signed=numbers.signed, percent=numbers.percent, listed=listed)
 TEMPLATES.filters.update(
     hours=show_hours,

@@ -9,7 +9,6 @@ from craftwright.core.numbers import counted, percent, show
 from craftwright.engine.rules import Rules
 from craftwright.engine.timing import Timing
 
-LIKELY = 0.5
 ALL_STALLED = "None of the work can go on for now."
 _REMOTE = 0.005
 
@@ -26,7 +25,7 @@ class Need(NamedTuple):
 def end_lines(timing: Timing, need: Need, dates: Dates, rules: Rules) -> list[str]:
     """Return the sentences that say when a job should end, and whether it fits the downtime."""
     lines, chance = [], timing.p_done
-    if timing.end_days and (chance is None or chance >= LIKELY):
+    if timing.end_days and not timing.will_not_fit:
         lines.append(f"It should be finished on {dates.show(timing.end_days[50])}.")
         if chance is not None and chance < 1 - _REMOTE:
             lines.append(f"Chance to finish in this downtime: {percent(chance)}.")

@@ -14,7 +14,7 @@ from craftwright.campaign.work.deadlines import deadline_text, hours_gone, hours
 from craftwright.core.errors import Refusal
 from craftwright.core.model import Keyed
 from craftwright.engine.distribution import Distribution
-from craftwright.engine.timing import Outlook, Timing
+from craftwright.engine.timing import LIKELY, Outlook, Timing
 
 _PERCENTILES = (10, 50, 90)
 
@@ -147,7 +147,7 @@ class Queues:
             chance = left_over = None
             if left is not None:
                 chance = until.chance_within(left)
-                if chance < forecast_text.LIKELY and before.percentile(50) < left:
+                if chance < LIKELY and before.percentile(50) < left:
                     left_over = before.left_over(job.forecast, left)
             # Someone who lags has hours to catch up on, but whatever they do with them happens today.
             ends = {p: max(day, self._earliest_day) for p, day in ends.items()}
@@ -190,7 +190,7 @@ class Queues:
                 for job in going
                 if not job.record.only_opens(who)
             ]
-            if min(chances, default=total.chance_within(person.left)) < forecast_text.LIKELY:
+            if min(chances, default=total.chance_within(person.left)) < LIKELY:
                 warnings.append(f"{person.name}'s work does not fit this downtime. {time}")
         if not cost:
             return Queue(total.mean, cost, time, warnings)
