@@ -19,7 +19,7 @@ from craftwright.app.background.worker_pool import Abandoned, Asker, WorkLimits
 from craftwright.app.background.workers import asking
 from craftwright.app.server.channels import Channels
 from craftwright.app.server.limits import TooOften
-from craftwright.bot import do, menu, permissions
+from craftwright.bot import do, menu
 from craftwright.bot.courier import SEND_ERRORS, Courier
 from craftwright.bot.embeds import PREFIX, custom_id, cut, messages
 from craftwright.bot.play import Call
@@ -32,6 +32,10 @@ from craftwright.core.model import build_all
 
 _DICE_FORMS = {"dice": "answer", "more-dice": "correct"}
 """The buttons that open a form for typing dice, each with the action that its form then takes."""
+_PERMISSIONS = discord.Permissions(
+    view_channel=True, send_messages=True, embed_links=True, send_messages_in_threads=True
+)
+"""What the invitation link asks for."""
 POLL_SECONDS = 4
 _DOWNLOAD_SECONDS = 20
 _DIRECT_SECONDS, _COMPLETE_SECONDS = 0.6, 2
@@ -44,6 +48,21 @@ def _refused(cause: str, remedy: str) -> list[Post]:
     return [Post(Card("Nothing was changed", f"{cause}\n{remedy}".strip()), is_private=True, tone="bad")]
 
 
+def _missing_permissions(interaction: discord.Interaction) -> tuple[str, ...]:
+    """Return the permissions that the bot lacks for posting where a command was given.
+
+    A reply to a command needs none of them, so replies get through where notices would not.
+    """
+    has = interaction.app_permissions
+    needed = {"View Channel": has.view_channel}
+    if isinstance(interaction.channel, discord.Thread):
+        needed["Send Messages in Threads"] = has.send_messages_in_threads
+    else:
+        needed["Send Messages"] = has.send_messages
+    needed["Embed Links"] = has.embed_links
+    return tuple(name for name, is_allowed in needed.items() if not is_allowed)
+
+
 def _caller(interaction: discord.Interaction, request_id: object = None) -> Caller:
     channel = interaction.channel
     return Caller(
@@ -53,7 +72,7 @@ def _caller(interaction: discord.Interaction, request_id: object = None) -> Call
         may_manage=interaction.permissions.manage_guild,
         request_id=str(request_id or interaction.id),
         parent=channel.parent_id if isinstance(channel, discord.Thread) else None,
-        bot_lacks=permissions.missing(interaction),
+        bot_lacks=_missing_permissions(interaction),
     )
 
 
@@ -144,7 +163,7 @@ class Bot(discord.Client):
 
     async def setup_hook(self) -> None:
         await self.tree.sync()
-        self._on_connected(discord.utils.oauth_url(self.application_id or 0, permissions=permissions.WANTED))
+        self._on_connected(discord.utils.oauth_url(self.application_id or 0, permissions=_PERMISSIONS))
         self._follow.start()
 
     async def close(self) -> None:

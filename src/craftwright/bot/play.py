@@ -23,8 +23,7 @@ from craftwright.app.reports import catalogue
 from craftwright.app.reports.status import Status
 from craftwright.app.server.channels import Binding, Channels
 from craftwright.app.server.page_links import no_pages
-from craftwright.bot.offers import CHANGED, label, with_preview
-from craftwright.bot.reply import Button, Caller, Post
+from craftwright.bot.reply import CHANGED, Button, Caller, Post, label, with_preview
 from craftwright.bot.seating import Seating
 from craftwright.bot.typed import declared, fields_of, request
 from craftwright.bot.uploads import OpenQuestion, held_import, hold_import

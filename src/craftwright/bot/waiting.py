@@ -9,8 +9,7 @@ from typing import NamedTuple
 from craftwright.app.backups import backup_warning
 from craftwright.app.reports.status import Prompt, ProposalStatus, Status
 from craftwright.app.server.channels import VIA, Binding, Channels
-from craftwright.bot.offers import as_list, label
-from craftwright.bot.reply import POST, Button, Post
+from craftwright.bot.reply import POST, Button, Post, as_list, label
 from craftwright.campaign.commands.proposals import Dismiss
 from craftwright.campaign.commands.work import ROLL_THE_REST, STOP, Answer
 from craftwright.core.card import Card, Table

@@ -13,6 +13,7 @@ from pydantic import ValidationError
 from craftwright.campaign.state.events import Entry, Event, Inconsistent
 from craftwright.campaign.state.records import Character, Holder, Rulebook, Stash
 from craftwright.core.errors import Refusal
+from craftwright.core.model import Document
 from craftwright.store.tables import Tables
 
 FORMAT_VERSION = 3
@@ -24,6 +25,8 @@ _ORDERS = {
     "touches": "command, record",
     "events": "seq",
 }
+StoredLog = Iterable[tuple[Document, Iterable[Document]]]
+"""Each entry with its events, as an export holds them. Both are read once, in order."""
 
 
 def install_schema(connection: sqlite3.Connection) -> None:

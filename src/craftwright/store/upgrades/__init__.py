@@ -2,17 +2,28 @@
 
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
+from typing import Protocol
 
 from craftwright.campaign.state.events import Entry, Inconsistent
 from craftwright.campaign.state.records import Rulebook, kind_of
 from craftwright.core.model import Document
-from craftwright.store.replay import FORMAT_VERSION, install_schema, reading_a_log, replay
+from craftwright.store.replay import FORMAT_VERSION, StoredLog, install_schema, reading_a_log, replay
 from craftwright.store.rows import EVENT, EVENT_COLUMNS, event_document, loads
 from craftwright.store.tables import Tables
 from craftwright.store.upgrades.from_1 import From1
 from craftwright.store.upgrades.from_2 import From2
 from craftwright.store.upgrades.rulebooks import TrueRulebookIds
-from craftwright.store.upgrades.step import Step, StoredLog
+
+
+class Step(Protocol):
+    """An upgrade by one format version. It rewrites the whole log, so old commands can still be undone."""
+
+    def log(self, old: StoredLog) -> StoredLog:
+        """Return the same log in the next format, with as many entries and events as before."""
+
+    def record(self, record_id: str, old: Document) -> Document:
+        """Return a record in the next format, as it stands after the part of the log read so far."""
+
 
 _STEPS: dict[int, Callable[[], Step]] = {1: From1, 2: From2}
 _TABLES = ("entries", "events", "commands", "touches", "records")

@@ -15,8 +15,8 @@ from craftwright.campaign.state.records import kind_of
 from craftwright.campaign.state.view import period_of
 from craftwright.core.model import Document
 from craftwright.core.names import key
+from craftwright.store.replay import StoredLog
 from craftwright.store.rows import dumps
-from craftwright.store.upgrades.step import StoredLog
 
 
 class From1:

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from craftwright.campaign.state.events import REVERSALS, Edit, Fold
 from craftwright.campaign.state.records import JobRecord, kind_of
 from craftwright.core.model import Document
+from craftwright.store.replay import StoredLog
 from craftwright.store.upgrades.deadlines import OldDeadlines
-from craftwright.store.upgrades.step import StoredLog
 
 
 def _in_format_3(record_id: str, old: Document) -> Document:

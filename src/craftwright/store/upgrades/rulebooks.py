@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 
 from craftwright.campaign.state.records import JobRecord, Rulebook, RulesInForce, kind_of, rulebook_id_of
 from craftwright.core.model import Document
-from craftwright.store.upgrades.step import StoredLog
+from craftwright.store.replay import StoredLog
 
 _FIELDS_WITH_AN_ID = {
     Rulebook.kind: ("id",),
