@@ -1,4 +1,4 @@
-"""The connection to Discord. It acknowledges at once, and leaves all work to threads."""
+"""The connection to Discord. It acknowledges each command at once, and runs it in a thread."""
 
 import asyncio
 import inspect
@@ -44,8 +44,8 @@ log = logging.getLogger("craftwright")
 Act = Callable[[Call], list[Post]]
 
 
-def _refused(cause: str, remedy: str) -> list[Post]:
-    return [Post(Card("Nothing was changed", f"{cause}\n{remedy}".strip()), is_private=True, tone="bad")]
+def _refused(cause: str, remedy: str = "", title: str = "Nothing was changed") -> list[Post]:
+    return [Post(Card(title, f"{cause}\n{remedy}".strip()), is_private=True, tone="bad")]
 
 
 def _missing_permissions(interaction: discord.Interaction) -> tuple[str, ...]:
@@ -77,7 +77,7 @@ def _caller(interaction: discord.Interaction, request_id: object = None) -> Call
 
 
 class Bot(discord.Client):
-    """It has no privileged intent, and reads no messages. `on_connected` is given the invitation."""
+    """The bot, which reads no messages. Once logged in, it gives `on_connected` its invitation link."""
 
     def __init__(self, channels: Channels, on_connected: Callable[[str], None] = lambda link: None) -> None:
         super().__init__(
@@ -87,7 +87,7 @@ class Bot(discord.Client):
         # There are threads to spare even if as many as possible are waiting for the workers.
         self._threads = ThreadPoolExecutor(WorkLimits().requests + _SPARE_THREADS)
         self._turns: WeakValueDictionary[tuple[int, bool], asyncio.Lock] = WeakValueDictionary()
-        self._thinking: set[int] = set()
+        self._users_waiting: set[int] = set()
         self._courier = Courier(self, channels)
         groups = {
             name: app_commands.Group(name=name, description=text, guild_only=True)
@@ -130,10 +130,9 @@ class Bot(discord.Client):
             app_commands.choices(rules=[app_commands.Choice(name=n, value=n) for n in rulesets.NAMES])(run)
         callback: Any = run
         command: Any = app_commands.Command(name=name, description=cut(slash.help, 100), callback=callback)
-        for option in menu.COMPLETED & described.keys() - (
-            {"name"} if slash.words.startswith("gm") else set()
-        ):
-            command.autocomplete(option)(self._completer(option))
+        for option in menu.COMPLETED & described.keys():
+            if not (option == "name" and slash.words.startswith("gm")):  # There it is a new name.
+                command.autocomplete(option)(self._completer(option))
         return command  # type: ignore[no-any-return]
 
     def _download(self, attachment: discord.Attachment) -> bytes:
@@ -195,7 +194,7 @@ class Bot(discord.Client):
         )
 
     def _asker(self, caller: Caller) -> Asker:
-        """Each campaign has one share of the workers, and a server's other channels have one between them."""
+        """Return whose share of the workers to use: the channel's campaign's, or else the server's."""
         binding = self.channels.find(caller.channel, caller.parent)
         return Asker(binding.channel if binding else caller.server or caller.user, self.is_closed)
 
@@ -220,64 +219,51 @@ class Bot(discord.Client):
             self._count(caller)
         except TooOften as refusal:
             return _refused(refusal.cause, refusal.remedy)
-        if is_slow and caller.user in self._thinking:
+        if is_slow and caller.user in self._users_waiting:
             return _refused("Your last question is still being worked out.", "Wait for its answer.")
-        self._thinking |= {caller.user} if is_slow else set()
-
+        self._users_waiting |= {caller.user} if is_slow else set()
         try:
             # A user's commands wait behind each other, so that no one can take every thread.
             async with self._turns.setdefault((caller.user, is_slow), asyncio.Lock()):
-                replies = await self.loop.run_in_executor(self._threads, self._act, caller, act)
+                return await self.loop.run_in_executor(self._threads, self._act, caller, act)
         except Exception:
             log.exception("A command failed.")
-            replies = [
-                Post(
-                    Card("Something went wrong", "See /status before you try again."),
-                    is_private=True,
-                    tone="bad",
-                )
-            ]
+            return _refused("See /status before you try again.", title="Something went wrong")
         finally:
-            self._thinking -= {caller.user} if is_slow else set()
-
-        return replies
+            self._users_waiting -= {caller.user} if is_slow else set()
 
     async def _answer(
         self, interaction: discord.Interaction, caller: Caller, act: Act, is_slow: bool
     ) -> None:
-        """A quick command is answered at once. Any other is put off in private, as it may be refused."""
-        work, is_press = (
-            asyncio.ensure_future(self._replies(caller, act, is_slow)),
-            interaction.response.is_done(),
-        )
+        """Run a command and reply. A slow reply is deferred in private, because it may be a refusal."""
+        work = asyncio.ensure_future(self._replies(caller, act, is_slow))
+        is_press = interaction.response.is_done()
         if not (is_press or is_slow):
             await asyncio.wait([work], timeout=_DIRECT_SECONDS)
-        is_put_off, is_reachable = not (is_press or work.done()), True
-        if is_put_off:
+        is_deferred, is_reachable = not (is_press or work.done()), True
+        if is_deferred:
             try:
                 await interaction.response.defer(ephemeral=True, thinking=True)
             except SEND_ERRORS as error:  # The work has begun, so its result must still be told.
                 log.warning("A command in channel %s could not be acknowledged: %s", caller.channel, error)
                 is_reachable = False
         replies = await work
-        unsent = await self._reply(interaction, replies, is_put_off) if is_reachable else replies
+        unsent = await self._reply(interaction, replies, is_deferred) if is_reachable else replies
         first = replies[0]
-        is_spent = (
-            first.changed or first.replaces_buttons or not first.is_private
-        ) and not first.leaves_buttons
-        if is_press and interaction.message and is_spent:
+        is_spent = first.changed or first.replaces_buttons or not first.is_private
+        if is_press and interaction.message and is_spent and not first.leaves_buttons:
             with suppress(*SEND_ERRORS):  # Its buttons are spent, and would only be refused.
                 await interaction.edit_original_response(view=None)
         await self._tell_channel(interaction, caller, replies, unsent)
 
     async def _reply(
-        self, interaction: discord.Interaction, replies: list[Post], is_put_off: bool
+        self, interaction: discord.Interaction, replies: list[Post], is_deferred: bool
     ) -> list[Post]:
         """Send a command's replies, and return those that Discord did not take."""
         for sent, reply in enumerate(replies):
             try:
                 for page, message in enumerate(messages(reply)):
-                    if is_put_off and sent == page == 0:
+                    if is_deferred and sent == page == 0:
                         if reply.is_private:
                             await interaction.edit_original_response(**message)
                             continue
@@ -305,8 +291,8 @@ class Bot(discord.Client):
             await self._courier.catch_up(binding, caller.user if is_here and not unsent else None)
         if is_here and caller.bot_lacks and self._courier.is_failing(binding.channel):
             refusal = cannot_post(caller)
-            card = Card("Notices are waiting to be posted", f"{refusal.cause}\n{refusal.remedy}")
-            await self._reply(interaction, [Post(card, is_private=True, tone="bad")], is_put_off=False)
+            told = _refused(refusal.cause, refusal.remedy, "Notices are waiting to be posted")
+            await self._reply(interaction, told, is_deferred=False)
 
     @tasks.loop(seconds=POLL_SECONDS)
     async def _follow(self) -> None:

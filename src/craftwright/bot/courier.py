@@ -37,7 +37,7 @@ T = TypeVar("T")
 
 @dataclass
 class _Route:
-    """How posting in one channel has gone since the bot started, and how its campaign was last `seen`."""
+    """One channel's state: its `pause` after failures, and its campaign file's marks when last `seen`."""
 
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     is_new: bool = True
@@ -81,7 +81,7 @@ class Courier:
         await self._in_thread(lambda: self._channels.add_unsent(binding, documents))
 
     def _with_news(self) -> list[tuple[Binding, object]]:
-        """Return the channels that may have something to hear, each with how its campaign's file looks.
+        """Return the channels that may have something to hear, each with its campaign file's marks.
 
         No campaign is opened, and it makes no difference who made a change.
         """

@@ -11,10 +11,11 @@ from typer._click.exceptions import UsageError
 
 from craftwright.app.typed_commands.command_line import Parser
 from craftwright.bot.do_lines import do_lines
-from craftwright.bot.play import Call, Typed
+from craftwright.bot.play import Call
 from craftwright.bot.reply import Post
 from craftwright.core.card import Card, Table
 from craftwright.core.errors import Illegal, Malformed, Refusal, listed, quoted
+from craftwright.core.model import Document
 from craftwright.core.names import no_match
 from craftwright.engine.options import flags_of
 
@@ -92,7 +93,7 @@ def _read(name: str, parser: Parser, words: list[str]) -> dict[str, Any]:
         raise Malformed(error.format_message(), remedy) from None
 
 
-def run(call: Call, typed: Typed) -> list[Post]:
+def run(call: Call, typed: Document) -> list[Post]:
     """Carry out the text of a `/do`."""
     words = _split(typed["command"])
     for flag in (word.partition("=")[0] for word in words):

@@ -1,12 +1,12 @@
 """A reply as Discord's messages, each within Discord's limits."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import discord
 
 from craftwright.bot.reply import Post
 from craftwright.core.card import Card, Chart, Table
+from craftwright.core.model import Document
 from craftwright.core.names import printable
 from craftwright.core.numbers import percent
 from craftwright.exchange.markdown import escape, size
@@ -19,15 +19,15 @@ _COLOURS = {"plain": 0xA8410F, "good": 0x3F7D3A, "waiting": 0xD9A21B, "bad": 0xB
 
 
 def cut(text: str, most: int) -> str:
+    """Shorten a text to this many UTF-16 units, with an ellipsis if any of it is lost."""
     if size(text) <= most:
         return text
-    return (
-        text.encode("utf-16-le", "replace")[: 2 * most - 2].decode("utf-16-le", "ignore").rstrip("\\") + "…"
-    )
+    start = text.encode("utf-16-le", "replace")[: 2 * most - 2].decode("utf-16-le", "ignore")
+    return start.rstrip("\\") + "…"
 
 
 def _table(table: Table) -> Iterator[str]:
-    """A line for each row, since columns do not fit a phone. A short cell is given its heading."""
+    """Yield a line for each row, since columns do not fit a phone. A short cell gets its heading."""
     yield f"\n**{escape(table.title)}**" if table.title else ""
     for first, *rest in table.rows:
         cells = [
@@ -65,24 +65,23 @@ def custom_id(action: tuple[object, ...]) -> str:
     return ":".join(map(str, (PREFIX, *action)))
 
 
-def messages(reply: Post) -> list[dict[str, Any]]:
-    """The arguments of each message to send. Nothing but `reply.mention` can notify anyone."""
-    card, found = reply.card, []
+def messages(reply: Post) -> list[Document]:
+    """Return the arguments of each message to send. Only the users in `reply.mention` are notified."""
+    card = reply.card
     embeds = [discord.Embed(description=page or None, colour=_COLOURS[reply.tone]) for page in _pages(card)]
     embeds[0].title = cut(escape(card.title), _TITLE)
     for fact in card.facts[:_FACTS]:
         embeds[0].add_field(name=cut(escape(fact.label), 50), value=cut(escape(fact.value), _FACT) or "none")
     if card.footnotes:
         embeds[-1].set_footer(text=cut(printable(" ".join(card.footnotes)), _FOOTER))
-    for embed in embeds:
-        found.append({"embed": embed, "allowed_mentions": discord.AllowedMentions.none()})
+    found: list[Document] = [{"embed": e, "allowed_mentions": discord.AllowedMentions.none()} for e in embeds]
     if users := [discord.Object(user) for user in dict.fromkeys(reply.mention)][:20]:
         found[0]["content"] = " ".join(f"<@{user.id}>" for user in users)
         found[0]["allowed_mentions"] = discord.AllowedMentions(everyone=False, roles=False, users=users)
     if reply.buttons:
         view = found[-1]["view"] = discord.ui.View(timeout=None)
         for label, action, style, url in reply.buttons[:_BUTTONS]:
-            fields: dict[str, Any] = {"custom_id": custom_id(action), "style": discord.ButtonStyle[style]}
+            fields: Document = {"custom_id": custom_id(action), "style": discord.ButtonStyle[style]}
             if url:
                 fields = {"url": url}
             view.add_item(discord.ui.Button(label=cut(printable(label), _LABEL), **fields))

@@ -10,15 +10,14 @@ from craftwright.app.outfit.request import Outfit
 from craftwright.app.reports.inventory import ItemStatus
 from craftwright.bot import do
 from craftwright.bot.do_lines import do_lines
-from craftwright.bot.play import Call, Typed, one_off_model
+from craftwright.bot.play import Call, one_off_model
 from craftwright.bot.reply import Post
-from craftwright.bot.seating import Seating
 from craftwright.bot.typed import declared
 from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.jobs import Begin
 from craftwright.campaign.state.records import Artisan, Character, Town
 from craftwright.core.errors import Refusal
-from craftwright.core.model import Request
+from craftwright.core.model import Document, Request
 from craftwright.core.names import key
 from craftwright.engine.options import Option
 from craftwright.rulesets import commands as c
@@ -47,17 +46,21 @@ _HELP = {
 
 
 class Slash(NamedTuple):
-    """`options` are names, with a star for those that are required. Slow commands take turns."""
+    """One slash command.
+
+    `options` has its options' names, with a star after each required one, and `models` declare them. A user
+    can run only one slow command at a time.
+    """
 
     words: str
     help: str
     options: str
-    run: Callable[[Call, Typed], list[Post]]
+    run: Callable[[Call, Document], list[Post]]
     models: tuple[type[Request], ...] = ()
     is_slow: bool = False
 
     def describe(self, name: str) -> tuple[str, bool]:
-        """An option's help, and whether it is a yes or no."""
+        """Return an option's help, and whether it takes a yes or no."""
         found = next(filter(None, (declared(model, name) for model in self.models)), None)
         if name in _HELP or not found:
             return _HELP[name], False
@@ -80,10 +83,6 @@ def _doing(words: str, model: type[Command], options: str, text: str = "") -> Sl
     return Slash(words, text or model.summary(), options, lambda call, typed: call.do(model, typed), (model,))
 
 
-def _seating(run: Callable[[Seating, Typed], list[Post]]) -> Callable[[Call, Typed], list[Post]]:
-    return lambda call, typed: run(call.seating, typed)
-
-
 def _planning(words: str, text: str, model: type[Begin], options: str) -> Slash:
     return Slash(words, text, options, lambda call, typed: call.plan(model, typed), (model,), is_slow=True)
 
@@ -94,18 +93,8 @@ MENU = [
     Slash("odds", "The exact odds of making something.", f"{_A_JOB} within more", Call.odds, _ONE_OFF, True),
     Slash("roll", "Roll one job, outside any campaign.", f"{_A_JOB} dice more", Call.roll, _ONE_OFF),
     Slash("catalogue", "Search the articles.", "search*", Call.catalogue),
-    Slash(
-        "claim",
-        "Ask the GM for a character, or switch to another of yours.",
-        "character*",
-        _seating(Seating.claim),
-    ),
-    Slash(
-        "release",
-        "Stop playing a character. A GM can release anyone's.",
-        "character*",
-        _seating(Seating.release),
-    ),
+    Slash("claim", "Ask the GM for a character, or switch to another of yours.", "character*", Call.claim),
+    Slash("release", "Stop playing a character. A GM can release anyone's.", "character*", Call.release),
     Slash("status", "Where the party stands, and what waits on you.", "", Call.status, is_slow=True),
     Slash("town", "Artisans, the market and places to work.", "name who", Call.town, (_TownOptions,)),
     _doing("work", c.Work, "hours real dice job who more", "Work through your jobs."),
@@ -149,14 +138,9 @@ MENU = [
     _doing("item note", c.NoteItem, "item* note count"),
     _doing("item share", c.Share, "coin"),
     _doing("item commission", c.Commission, "by* name mend count price who more"),
-    Slash(
-        "gm bind",
-        "Play a campaign in this channel, as one of its GMs.",
-        "campaign* rules",
-        _seating(Seating.bind),
-    ),
-    Slash("gms add", "Make someone another GM of this campaign.", "member*", _seating(Seating.add_gm)),
-    Slash("gms remove", "Take away someone's rights as a GM.", "member*", _seating(Seating.remove_gm)),
+    Slash("gm bind", "Play a campaign in this channel, as one of its GMs.", "campaign* rules", Call.bind),
+    Slash("gms add", "Make someone another GM of this campaign.", "member*", Call.add_gm),
+    Slash("gms remove", "Take away someone's rights as a GM.", "member*", Call.remove_gm),
     _doing("gm character", c.AddCharacter, "name* coin skill edu dex materials more"),
     _doing("gm workshop", c.AddWorkshop, "name* stars* kind rent town"),
     _doing("gm source", c.AddSource, "name* suits town more", "Add a natural source of materials."),
@@ -192,29 +176,14 @@ MENU = [
     Slash("gm report", "Post the latest downtime's report.", "", Call.report),
 ]
 COMPLETED = {
-    "proposal",
-    "name",
-    "search",
-    "who",
-    "to",
-    "character",
-    "assistant",
-    "crafter",
-    "heir",
-    "item",
-    "mend",
-    "job",
-    "source",
-    "town",
-    "place",
-    "by",
-    "campaign",
-    "command",
+    *("name", "search", "item", "mend", "job", "proposal", "source", "town", "place", "campaign", "command"),
+    *("who", "to", "character", "assistant", "crafter", "heir", "by"),
 }
+"""The options for which Discord suggests values as the user types."""
 
 
 def _item_choice(row: ItemStatus, rows: list[ItemStatus]) -> tuple[str, str]:
-    """What to show for a row of the inventory, and what choosing it types."""
+    """Return the label of an inventory row, and the value that choosing it fills in."""
     shown = f"{row.name} #{row.number}" + (f" ×{row.count:,}" if row.count > 1 else "")
     shown += f" ({row.state})" if row.state else ""
     # With no count, a name sells or gives the whole row, and a number may mean only part of it.
@@ -222,25 +191,21 @@ def _item_choice(row: ItemStatus, rows: list[ItemStatus]) -> tuple[str, str]:
     return shown, row.name if row.numbers[1:] and is_only_one and len(row.name) <= 100 else str(row.number)
 
 
-def _names(call: Call, option: str) -> dict[str, str]:
+def _suggestions(call: Call, option: str) -> dict[str, str]:
+    """Return every value that could be suggested for an option, by its label."""
     if option == "command":
         ruleset = call.channels.campaign(call.binding).rules.ruleset
         is_gm = call.caller.user in call.binding.gms
         return {words: words for words, line in do_lines().items() if line.is_offered(ruleset, is_gm)}
     if option == "campaign":
-        server = call.caller.server
-        return (
-            {name: name for name in call.channels.names(server).values()}
-            if server and call.caller.may_manage
-            else {}
-        )
+        if not (call.caller.server and call.caller.may_manage):
+            return {}
+        return {name: name for name in call.channels.names(call.caller.server).values()}
     campaign = call.channels.campaign(call.binding) if option == "character" else call.campaign
     own = None if call.caller.user in call.binding.gms else call.binding.seats.get(call.caller.user)
     if option == "proposal":
-        return {
-            f"{each.number}: {each.detail}": str(each.number)
-            for each in campaign.status(forecasts=False).proposals
-        }
+        proposals = campaign.status(forecasts=False).proposals
+        return {f"{each.number}: {each.detail}": str(each.number) for each in proposals}
     if option in ("item", "mend"):
         rows = campaign.items(own).items
         return dict(_item_choice(row, rows) for row in rows)
@@ -253,19 +218,18 @@ def _names(call: Call, option: str) -> dict[str, str]:
         if option in kinds:
             return {record.name: record.name for record in view.here(kinds[option])}
         records = view.workers() if option == "assistant" else view.all(Character)
-    return {record.name: record.name for record in records} | (
-        {"stash": "stash"} if option in ("who", "to") else {}
-    )
+    names = [record.name for record in records] + (["stash"] if option in ("who", "to") else [])
+    return {name: name for name in names}
 
 
 def completions(call: Call, option: str, text: str) -> dict[str, str]:
-    """The values that begin with or hold what was typed, by what to show for each."""
+    """Return the suggestions for an option that contain the text typed so far, as labels and values."""
     with suppress(Refusal):
         if option in ("name", "search"):
             return {article.name: article.name for article in call.articles(text, 25).articles}
         return {
             shown: value
-            for shown, value in _names(call, option).items()
+            for shown, value in _suggestions(call, option).items()
             if key(text) in key(shown) or text.lower() in shown.lower()
         }
     return {}

@@ -1,4 +1,4 @@
-"""What each command and button does, and what is said back. Rights and questions all come from `app`."""
+"""What each slash command and button does, and what it replies. `app` decides who may do what."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -21,9 +21,8 @@ from craftwright.app.play import forecast, play
 from craftwright.app.previews.preview import Changed, Preview
 from craftwright.app.reports import catalogue
 from craftwright.app.reports.status import Status
-from craftwright.app.server.channels import Binding, Channels
 from craftwright.app.server.page_links import no_pages
-from craftwright.bot.reply import CHANGED, Button, Caller, Post, label, with_preview
+from craftwright.bot.reply import Button, Post, Tone, label, with_preview
 from craftwright.bot.seating import Seating
 from craftwright.bot.typed import declared, fields_of, request
 from craftwright.bot.uploads import OpenQuestion, held_import, hold_import
@@ -47,14 +46,15 @@ from craftwright.rulesets import commands
 from craftwright.rulesets.combined import Choices
 
 CARD = TypeAdapter(Card)
-Typed = dict[str, Any]
+_CHANGED = "Things have changed, so nothing was done yet"
 _NO_TERMS = "unknown"
 """The terms of a button that an earlier release drew. They match no preview, so a new one is shown."""
-_AFRESH = Post(Card(CHANGED), is_private=True, replaces_buttons=True, tone="waiting")
+_AFRESH = Post(Card(_CHANGED), is_private=True, replaces_buttons=True, tone="waiting")
 
 
 @cache
 def one_off_model(name: str) -> type[Request]:
+    """Return a request with all the options of a ruleset's one-off job: its task, dice and choices."""
     ruleset = rulesets.named(name)
     choices = ruleset.choices, Field(default_factory=ruleset.choices)
     model: type[Request] = create_model(
@@ -79,23 +79,12 @@ def _work(character: object, downtime: object, span: object, buys: bool) -> Comm
     return commands.Work.model_validate(fields)
 
 
-class Call:
-    """One command or press."""
-
-    def __init__(self, channels: Channels, caller: Caller) -> None:
-        self.channels, self.caller = channels, caller
-
-    @property
-    def binding(self) -> Binding:
-        return self.channels.bound(self.caller.channel, self.caller.parent)
+class Call(Seating):
+    """One slash command, or one press of a button."""
 
     @property
     def campaign(self) -> Campaign:
         return self.channels.campaign(self.binding, self.caller.user)
-
-    @property
-    def seating(self) -> Seating:
-        return Seating(self.channels, self.caller)
 
     def _campaign_for(self, command: Command) -> Campaign:
         """Return the campaign with the rights of whichever of the caller's characters a command concerns."""
@@ -116,21 +105,16 @@ class Call:
             room.check_may_grow(self.channels.path(self.binding))
 
     def _button(self, label: str, *action: object, style: Any = "secondary") -> Button:
-        """A button of this campaign's, which is dead if the channel goes over to another."""
+        """Return a button that stops working if the channel is bound to another campaign."""
         return Button(label, (action[0], self.binding.mark, *action[1:]), style)
 
     def _shown(self, card: Card, *buttons: Button, is_private: bool = True, **more: Any) -> Post:
-        """A card's answer, with its working put by for whoever asks."""
+        """Return a post of a card's answer. Any working is left out, and gets a button that shows it."""
         if card.working or card.charts:
             kept = self.channels.keep(CARD.dump_python(replace(card, lead="", facts=()), mode="json"))
             buttons += (Button("Working", ("working", "", kept)),)
-            card = replace(
-                card,
-                working=(),
-                charts=(),
-                tables=(),
-                facts=tuple(replace(f, ruling=False) for f in card.facts),
-            )
+            facts = tuple(replace(fact, ruling=False) for fact in card.facts)
+            card = replace(card, working=(), charts=(), tables=(), facts=facts)
         return Post(card, buttons, is_private, **more)
 
     def show(self, report: Report) -> Post:
@@ -146,21 +130,21 @@ class Call:
             raise Malformed("No rules were named.", f"Choose {listed(rulesets.NAMES, 'or')}.")
         return builtin(rules)
 
-    def _one_off(self, typed: Typed) -> tuple[Any, Any, Document]:
+    def _one_off(self, typed: Document) -> tuple[Any, Any, Document]:
+        """Return the job, the choices and the dice options that were typed."""
         pack = self.pack(typed.pop("rules", None))
         name = pack.rules.ruleset
         ruleset, asked = rulesets.named(name), request(one_off_model(name), typed)
         task = ruleset.any_task.model_validate(given(asked, *ruleset.any_task.model_fields))
-        job = task.job(pack)
-        return job, getattr(asked, "choices", None), given(asked, *ruleset.rolling.model_fields)
+        return task.job(pack), getattr(asked, "choices", None), given(asked, *ruleset.rolling.model_fields)
 
-    def odds(self, typed: Typed) -> list[Post]:
+    def odds(self, typed: Document) -> list[Post]:
         job, choices, dice = self._one_off(typed)
         if dice:
             raise Illegal("Odds need no dice.", "Leave them out, or use /roll.")
-        return [self._shown(forecast(job, choices).card)]
+        return [self.show(forecast(job, choices))]
 
-    def roll(self, typed: Typed) -> list[Post]:
+    def roll(self, typed: Document) -> list[Post]:
         return self.roll_job(*self._one_off(typed))
 
     def roll_job(self, job: Any, choices: Any, dice: Document) -> list[Post]:
@@ -173,19 +157,14 @@ class Call:
             return self.campaign.articles(text, trade=trade, limit=limit)
         return catalogue.articles(text, trade=trade, limit=limit)
 
-    def catalogue(self, typed: Typed) -> list[Post]:
-        return [self._shown(self.articles(typed["search"], 20).card)]
-
-    def press_claim(self, kept: str, answer: str) -> list[Post]:
-        return self.seating.settle(kept, answer)
+    def catalogue(self, typed: Document) -> list[Post]:
+        return [self.show(self.articles(typed["search"], 20))]
 
     def _work_buttons(self, status: Status, who: str | None, says_whose: bool = False) -> Iterator[Button]:
         crafter = next((each for each in status.characters if each.id == who), None)
-        if (
-            not (crafter and crafter.jobs)
-            or crafter.hours_left == 0
-            or any(job.prompt for job in crafter.jobs)
-        ):
+        if not (crafter and crafter.jobs):
+            return
+        if crafter.hours_left == 0 or any(job.prompt for job in crafter.jobs):
             return
         spans = {"day": f"{crafter.name} works a day", crafter.jobs[0].number: "Until it is done"}
         if status.downtime:
@@ -204,7 +183,7 @@ class Call:
             text = label(preview, text, f"Propose: {text}")
             yield self._button(text, "work", *work, preview.terms, "buy" if buys else "", style=style)
 
-    def status(self, typed: Typed) -> list[Post]:
+    def status(self, typed: Document) -> list[Post]:
         status = self.campaign.status()
         own = self.binding.characters(self.caller.user)
         buttons = [
@@ -215,7 +194,10 @@ class Call:
         unread += [news.entry for news in status.deliveries if news.to in seats]
         if unread:
             buttons.append(self._button("I have read the answers", "dismiss", max(unread)))
-        return [Post(status.card, tuple(buttons), is_private=True), *self._asked_again(status)]
+        # What waits on the caller is asked again, in case its first message is far up the channel.
+        open_now = waiting(self.channels, self.binding, status)
+        asked = [replace(ask(), is_private=True) for _, users, ask in open_now if self.caller.user in users]
+        return [Post(status.card, tuple(buttons), is_private=True), *asked]
 
     def _own_seats(self) -> set[str]:
         """Return every seat that the caller acts from: the GM's, or each of their characters'."""
@@ -230,38 +212,31 @@ class Call:
             )
         return [Post(Card("Marked as read", "/status will not show those answers again."), is_private=True)]
 
-    def _asked_again(self, status: Status) -> Iterator[Post]:
-        """What waits on the caller, in case its first message is far up the channel."""
-
-        for _, users, ask in waiting(self.channels, self.binding, status):
-            if self.caller.user in users:
-                yield replace(ask(), is_private=True)
-
-    def items(self, typed: Typed) -> list[Post]:
+    def items(self, typed: Document) -> list[Post]:
         if "item" in typed:
-            return [self._shown(self.campaign.item(typed["item"], typed.get("who")).card)]
-        return [self._shown(self.campaign.items(typed.get("who")).card)]
+            return [self.show(self.campaign.item(typed["item"], typed.get("who")))]
+        return [self.show(self.campaign.items(typed.get("who")))]
 
-    def can_make(self, typed: Typed) -> list[Post]:
-        return [self._shown(self.campaign.can_make(typed.get("who")).card)]
+    def can_make(self, typed: Document) -> list[Post]:
+        return [self.show(self.campaign.can_make(typed.get("who")))]
 
-    def log(self, typed: Typed) -> list[Post]:
+    def log(self, typed: Document) -> list[Post]:
         read = self.campaign.log if typed.get("rolls") else self.campaign.story
-        return [self._shown(read(who=typed.get("who"), limit=15).card)]
+        return [self.show(read(who=typed.get("who"), limit=15))]
 
-    def town(self, typed: Typed) -> list[Post]:
-        return [self._shown(self.campaign.town(typed.get("name"), who=typed.get("who")).card)]
+    def town(self, typed: Document) -> list[Post]:
+        return [self.show(self.campaign.town(typed.get("name"), who=typed.get("who")))]
 
-    def report(self, typed: Typed) -> list[Post]:
+    def report(self, typed: Document) -> list[Post]:
         return [Post(self.campaign.report().card)]
 
-    def job_odds(self, typed: Typed) -> list[Post]:
-        return [self._shown(self.campaign.forecast(typed.pop("job"), request(Choices, typed)).card)]
+    def job_odds(self, typed: Document) -> list[Post]:
+        return [self.show(self.campaign.forecast(typed.pop("job"), request(Choices, typed)))]
 
-    def _command(self, model: type[Command], typed: Typed) -> Command:
-        """A command, for the caller's own character unless it names another."""
+    def _command(self, model: type[Command], typed: Document) -> Command:
+        """Build a command from typed options. It is for the caller's character, unless it names another."""
         own, asks = self.binding.seats.get(self.caller.user), declared(model, "who")
-        self.binding.seat(self.caller.user)
+        self.binding.seat(self.caller.user)  # This refuses a caller who has no seat.
         is_party_wide = self.caller.user in self.binding.gms and asks and not asks.field.is_required()
         if own and asks and not is_party_wide and "--who" not in typed.get("more", ""):
             typed = {"who": own} | typed
@@ -269,15 +244,16 @@ class Call:
             raise Malformed("No character was named.", "Say whose it is with the option who.")
         return request(model, typed)
 
-    def plan(self, model: type[Begin], typed: Typed) -> list[Post]:
+    def plan(self, model: type[Begin], typed: Document) -> list[Post]:
         command = self._command(model, typed)
         assert isinstance(command, Begin)
         return self.show_plan(command)
 
     def show_plan(self, command: Begin) -> list[Post]:
-        post = self._shown(self._campaign_for(command).forecast(command).card)
+        campaign = self._campaign_for(command)
+        post = self.show(campaign.forecast(command))
         try:
-            return [self._offer(post, command, self._campaign_for(command).preview(command))]
+            return [self._offer(post, command, campaign.preview(command))]
         except Refusal as refusal:
             return [self._offer_to_buy(_cannot_start(post, refusal), command)]
 
@@ -310,10 +286,10 @@ class Call:
         try:
             return self._do(command, terms)
         except Changed as changed:
-            post = replace(_AFRESH, card=Card(CHANGED, changed.preview.summary))
+            post = replace(_AFRESH, card=Card(_CHANGED, changed.preview.summary))
             return [self._offer(post, command, changed.preview)]
 
-    def do(self, model: type[Command], typed: Typed) -> list[Post]:
+    def do(self, model: type[Command], typed: Document) -> list[Post]:
         return self.give(self._command(model, typed))
 
     def _ask_for_correction(self, command: commands.Correct, needed: NeedsAnswer) -> Post:
@@ -347,7 +323,7 @@ class Call:
         post = Post(Card("Check this first", shown.summary), is_private=True, tone="waiting")
         return [self._offer(post, command, shown)]
 
-    def import_file(self, typed: Typed) -> list[Post]:
+    def import_file(self, typed: Document) -> list[Post]:
         """Show what an attached file holds, with a button to store it."""
         check_gm(self.binding.seat(self.caller.user))
         self._check_room(is_upload=True)
@@ -380,7 +356,7 @@ class Call:
         except Changed:
             raise Illegal("The campaign has changed since that preview.", "Attach the file again.") from None
 
-    def link(self, typed: Typed) -> list[Post]:
+    def link(self, typed: Document) -> list[Post]:
         if not self.channels.pages:
             raise no_pages()
         url = self.channels.pages.link(
@@ -390,24 +366,21 @@ class Call:
         return [Post(Card("Your own page", lead), (Button("Open my page", (), url=url),), is_private=True)]
 
     def _do(self, command: Command, terms: str | None = None) -> list[Post]:
+        """Give a command, and return the posts that tell what it did."""
         campaign = self._campaign_for(command)
         if isinstance(command, commands.Work) and command.who and not command.dice:
             with campaign.view() as view:
                 worker = view.character(command.who).id
-            if prompts := [
-                asked for asked in campaign.status(forecasts=False).prompts if asked.who == worker
-            ]:
-                return [replace(question(self.channels, self.binding, prompts[0]), is_private=True)]
+            for prompt in campaign.status(forecasts=False).prompts:
+                if prompt.who == worker:
+                    return [replace(question(self.channels, self.binding, prompt), is_private=True)]
         self._check_room()
         done, is_repeat = campaign.do_once(command, self.caller.request_id, terms)
         if is_repeat:
             raise Illegal("That has been done already.", "It counts once.")
         if done.proposed:  # The channel hears of it when those whom it waits on are asked.
-            return [
-                Post(
-                    Card("Proposed", "You will hear here when it is settled."), is_private=True, changed=True
-                )
-            ]
+            card = Card("Proposed", "You will hear here when it is settled.")
+            return [Post(card, is_private=True, changed=True)]
         status, who = campaign.status(forecasts=False), getattr(command, "who", None)
         crafter = next(
             (c.id for c in status.characters if who in (c.id, c.name) or key(who or "") == key(c.name)), None
@@ -415,14 +388,14 @@ class Call:
         lines = [line for line in done.lines[-12:] if line != done.summary]
         card = Card(done.summary, "\n".join([*lines, *done.waits]), notes=tuple(done.warnings))
         buttons = () if done.waits else tuple(self._work_buttons(status, crafter))
-        tone: Any = "waiting" if done.waits else "plain"
+        tone: Tone = "waiting" if done.waits else "plain"
         results = [
             self._shown(result, is_private=False, tone="bad" if outcome in BAD_OUTCOMES else "good")
             for result, outcome in zip(done.results_to_show, done.result_outcomes, strict=False)
         ]
         return [Post(card, buttons, done.command is None, changed=True, tone=tone), *results]
 
-    def outfit(self, typed: Typed) -> list[Post]:
+    def outfit(self, typed: Document) -> list[Post]:
         wants = [want for want in typed.pop("wants", "").split(";") if want.strip()]
         asked = request(Outfit, typed).model_dump(mode="json", exclude_defaults=True)
         return self.plan_outfit(wants, asked)
@@ -462,7 +435,7 @@ class Call:
             plan.check_can_start(None)
             with suppress(Changed):
                 return self._do(plan.command, saved.get("shown", _NO_TERMS))
-        notice = replace(_AFRESH, card=Card(CHANGED, "Here is the plan as it stands now."))
+        notice = replace(_AFRESH, card=Card(_CHANGED, "Here is the plan as it stands now."))
         return [notice, self._offer_plan({"wants": saved["wants"], "asked": asked}, plan)]
 
     def press_work(
@@ -477,25 +450,22 @@ class Call:
         self, proposal: str, answer: str, terms: str = _NO_TERMS, absent: str = ""
     ) -> list[Post]:
         def is_open() -> bool:
-            return any(
-                str(each.number) == proposal for each in self.campaign.status(forecasts=False).proposals
-            )
+            return proposal in [str(each.number) for each in self.campaign.status(forecasts=False).proposals]
 
         if not is_open():
-            raise Illegal(
-                f"Proposal {proposal} has been settled or taken back, or has lapsed.",
-                "/status has any that are open.",
-            )
+            cause = f"Proposal {proposal} has been settled or taken back, or has lapsed."
+            raise Illegal(cause, "/status has any that are open.")
         yes = commands.Approve(
             proposal=proposal, terms=terms, absent=f"character:{absent}" if absent else None
         )
         first, *rest = self._do(yes if answer == "yes" else commands.Decline(proposal=proposal))
         return [replace(first, leaves_buttons=is_open()), *rest]
 
-    def press(self, action: str, uid: str, *values: str) -> list[Post]:
+    def press(self, action: str, mark: str, *values: str) -> list[Post]:
+        """Carry out a button's action, with the method whose name is `press_` and then that action."""
         if action == "working":
             return [Post(CARD.validate_python(self.channels.kept(values[0])), is_private=True)]
-        if uid != self.binding.mark:
+        if mark != self.binding.mark:
             raise Illegal("That button is from another campaign.", "This channel has moved on.")
         replies: list[Post] = getattr(self, f"press_{action}")(*values)
         return replies

@@ -6,30 +6,32 @@ from typing import Literal, NamedTuple
 from pydantic import TypeAdapter
 
 from craftwright.app.previews.preview import Preview
-from craftwright.core.card import Card, Table
+from craftwright.core.card import Card, bullets, with_rows
+
+Tone = Literal["plain", "good", "waiting", "bad"]
 
 
 class Button(NamedTuple):
-    """Its `action` is all that a press has to go on, so that it outlasts a restart."""
+    """A button under a message. Its `action` holds all that a press needs, so it works after a restart."""
 
     label: str
     action: tuple[object, ...]
     style: Literal["primary", "secondary", "success", "danger"] = "secondary"
-    url: str = ""  # It opens this address, and has no action.
+    url: str = ""  # A link button has this address, and no action.
 
 
 @dataclass(frozen=True)
 class Post:
-    """`mention` has the users whom it waits on. It `changed` the campaign, or only looked."""
+    """A card to send, with its buttons."""
 
     card: Card
     buttons: tuple[Button, ...] = ()
     is_private: bool = False
-    mention: tuple[int, ...] = ()
-    changed: bool = False
+    mention: tuple[int, ...] = ()  # The users to notify.
+    changed: bool = False  # Whether the command that it answers changed anything.
     leaves_buttons: bool = False  # Others have yet to press them.
     replaces_buttons: bool = False  # The button that was pressed is out of date.
-    tone: Literal["plain", "good", "waiting", "bad"] = "plain"
+    tone: Tone = "plain"
 
 
 POST = TypeAdapter(Post)
@@ -50,20 +52,12 @@ class Caller(NamedTuple):
     bot_lacks: tuple[str, ...] = ()
 
 
-CHANGED = "Things have changed, so nothing was done yet"
-
-
-def as_list(title: str, lines: list[str]) -> tuple[Table, ...]:
-    """Return sentences as the tables of a card: one list, or none if there are no sentences."""
-    return (Table(title, ("",), tuple((line,) for line in lines)),) if lines else ()
-
-
 def with_preview(card: Card, preview: Preview) -> Card:
     """Return a card that ends with what its button will do, and who must agree."""
     lines = list(preview.lines)
     if preview.needs:
         lines.append(f"It waits for {preview.waits_for} to agree.")
-    return replace(card, tables=(*card.tables, *as_list("If you go ahead", lines)))
+    return replace(card, tables=(*card.tables, *with_rows(bullets("If you go ahead", lines))))
 
 
 def label(preview: Preview, acting: str, proposing: str = "Propose it") -> str:

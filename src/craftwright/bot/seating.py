@@ -1,13 +1,13 @@
 """The commands that say where a campaign is played, who its GMs are, and who plays each character."""
 
 import re
-from typing import Any
 
 from craftwright.app.server.channels import Binding, Channels
 from craftwright.bot.reply import Button, Caller, Post
 from craftwright.campaign.state.records import Character
 from craftwright.core.card import Card
 from craftwright.core.errors import Forbidden, Illegal, Malformed, listed
+from craftwright.core.model import Document
 
 _MENTION = re.compile(r"<@!?([0-9]{1,20})>")
 
@@ -21,34 +21,35 @@ def cannot_post(caller: Caller) -> Forbidden:
 
 
 class Seating:
-    """One such command, or one press of a claim's buttons."""
+    """The base of `Call`: who is calling, from which channel, and the commands about seats."""
 
     def __init__(self, channels: Channels, caller: Caller) -> None:
-        self._channels, self._caller = channels, caller
+        self.channels, self.caller = channels, caller
 
     @property
-    def _binding(self) -> Binding:
-        return self._channels.bound(self._caller.channel, self._caller.parent)
+    def binding(self) -> Binding:
+        """What is known of the campaign that is played in the caller's channel."""
+        return self.channels.bound(self.caller.channel, self.caller.parent)
 
     def _character(self, name: str) -> Character:
-        with self._channels.campaign(self._binding).view() as view:
+        with self.channels.campaign(self.binding).view() as view:
             return view.character(name)
 
     def _check_is_gm(self, action: str) -> None:
-        if self._caller.user not in self._binding.gms:
+        if self.caller.user not in self.binding.gms:
             raise Forbidden(f"Only a GM can {action}.", "Ask one of them.")
 
-    def bind(self, typed: dict[str, Any]) -> list[Post]:
-        caller = self._caller
+    def bind(self, typed: Document) -> list[Post]:
+        caller = self.caller
         if caller.server is None or not caller.may_manage:
             raise Forbidden("Only someone who may manage the server can bind a channel.", "Ask one of them.")
         if caller.bot_lacks:
             raise cannot_post(caller)
-        before = self._channels.bindings
-        binding = self._channels.bind(
+        before = self.channels.bindings
+        binding = self.channels.bind(
             caller.server, caller.channel, caller.user, typed["campaign"], typed.get("rules"), caller.parent
         )
-        status = self._channels.campaign(binding).status(forecasts=False)
+        status = self.channels.campaign(binding).status(forecasts=False)
         lines = [f"It uses the {status.ruleset} rules."]
         if binding.players:
             lines.append("Its players keep their characters.")
@@ -66,18 +67,18 @@ class Seating:
                 lines.append("The campaign that was played here is kept. Use /gm bind to go back to it.")
         return [Post(Card(f"{status.name} is played here", "\n".join(lines)), changed=True, tone="good")]
 
-    def claim(self, typed: dict[str, Any]) -> list[Post]:
-        binding, user = self._binding, self._caller.user
+    def claim(self, typed: Document) -> list[Post]:
+        binding, user = self.binding, self.caller.user
         character = self._character(typed["character"])
         if binding.seats.get(user) == character.id:
             raise Illegal(f"{character.name} is yours already.", "Try /status.")
         if character.id in binding.characters(user):
-            self._channels.seat(binding, user, character.id)
+            self.channels.seat(binding, user, character.id)
             lead = "Your commands are for this character, unless you name another of yours with who."
             return [Post(Card(f"You now play {character.name}", lead), is_private=True)]
-        kept = self._channels.keep({"user": user, "character": character.id, "name": character.name})
+        kept = self.channels.keep({"user": user, "character": character.id, "name": character.name})
         if user in binding.gms:
-            return self.settle(kept, "yes")
+            return self.press_claim(kept, "yes")
         taken = " Another player has that character now." if character.id in binding.players else ""
         card = Card(f"{typed['user_name']} asks to play {character.name}", f"It waits for the GM.{taken}")
         buttons = (
@@ -86,16 +87,16 @@ class Seating:
         )
         return [Post(card, buttons, mention=binding.gms, tone="waiting")]
 
-    def settle(self, kept: str, answer: str) -> list[Post]:
+    def press_claim(self, kept: str, answer: str) -> list[Post]:
         """Agree to a claim, or decline it."""
         self._check_is_gm("settle a claim")
-        claim = self._channels.kept(kept, once=True)
+        claim = self.channels.kept(kept, once=True)
         if answer != "yes":
             return [Post(Card(f"The GM declines the claim to {claim['name']}"), mention=(claim["user"],))]
-        told = {claim["user"], *self._binding.users(claim["character"])} - {self._caller.user}
-        self._channels.seat(self._binding, claim["user"], claim["character"])
+        told = {claim["user"], *self.binding.users(claim["character"])} - {self.caller.user}
+        self.channels.seat(self.binding, claim["user"], claim["character"])
         lead = "Try /status, /job plan and /work."
-        if len(self._binding.characters(claim["user"])) > 1:
+        if len(self.binding.characters(claim["user"])) > 1:
             lead = (
                 f"They keep their other characters. Their commands are now for {claim['name']}, "
                 "unless they name another with who, or switch with /claim."
@@ -103,32 +104,32 @@ class Seating:
         card = Card(f"{claim['name']} has a new player", lead)
         return [Post(card, mention=tuple(told), changed=True, tone="good")]
 
-    def release(self, typed: dict[str, Any]) -> list[Post]:
-        binding, character = self._binding, self._character(typed["character"])
+    def release(self, typed: Document) -> list[Post]:
+        binding, character = self.binding, self._character(typed["character"])
         player = binding.players.get(character.id)
         if player is None:
             raise Illegal(f"No one plays {character.name}.", "A player can ask to with /claim.")
-        if player != self._caller.user:
+        if player != self.caller.user:
             self._check_is_gm("take a character from its player")
-        self._channels.unseat(binding, character.id)
+        self.channels.unseat(binding, character.id)
         card = Card(f"{character.name} has no player now", "The GM acts for them until someone uses /claim.")
-        return [Post(card, mention=tuple({player} - {self._caller.user}), changed=True)]
+        return [Post(card, mention=tuple({player} - {self.caller.user}), changed=True)]
 
-    def _named_member(self, typed: dict[str, Any]) -> int:
+    def _named_member(self, typed: Document) -> int:
         if match := _MENTION.fullmatch(typed["member"].strip()):
             return int(match[1])
         raise Malformed("That is not one member of this server.", "Type @ and pick them from the list.")
 
-    def add_gm(self, typed: dict[str, Any]) -> list[Post]:
+    def add_gm(self, typed: Document) -> list[Post]:
         self._check_is_gm("add a GM")
         member = self._named_member(typed)
-        self._channels.add_gm(self._binding, member)
+        self.channels.add_gm(self.binding, member)
         card = Card("You are now a GM of this campaign", "Type /gm to see what you can do.")
         return [Post(card, mention=(member,), changed=True, tone="good")]
 
-    def remove_gm(self, typed: dict[str, Any]) -> list[Post]:
+    def remove_gm(self, typed: Document) -> list[Post]:
         self._check_is_gm("remove a GM")
         member = self._named_member(typed)
-        self._channels.remove_gm(self._binding, member)
+        self.channels.remove_gm(self.binding, member)
         card = Card("You are no longer a GM of this campaign", "You keep any characters that you play.")
         return [Post(card, mention=(member,), changed=True)]

@@ -1,4 +1,4 @@
-"""From a slash command's options to a request. `more` takes any other, spelt as on the command line."""
+"""Turns a slash command's options into a request. Its `more` option takes any command-line flags."""
 
 import re
 from collections.abc import Mapping
@@ -14,12 +14,13 @@ _FLAG = re.compile(r"(?:^|(?<=\s))(?:--|[—–])([a-zA-Z][a-zA-Z-]*)=?")
 
 
 def declared(model: type[Request], name: str) -> Declared | None:
-    """An option by its field's name or its flag. A request's own comes before one of a group's."""
+    """Find an option by its field's name or its flag. The request's own fields come before nested ones."""
     each = sorted(options_of(model), key=lambda option: len(option.path))
     return next((d for d in each if name == d.path[-1] or f"--{name.replace('_', '-')}" in flags_of(d)), None)
 
 
 def _more(model: type[Request], text: str) -> list[tuple[Declared, Any]]:
+    """Read text such as `--fast 2 --queue` as options and their values."""
     flags: dict[str, tuple[Declared, bool]] = {}
     for option in sorted(options_of(model), key=lambda option: len(option.path)):
         for flag in flags_of(option):

@@ -1,11 +1,11 @@
 """Files attached to a command, and the imports that wait for the GM to press their button."""
 
 import secrets
-import threading
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
 from craftwright.app.background.deferred import Deferred
+from craftwright.core.bounded import BoundedCache
 from craftwright.core.errors import TooLarge, Unknown, quoted
 from craftwright.core.files import MEGABYTE, File
 from craftwright.core.model import Document
@@ -22,8 +22,7 @@ class OpenQuestion(NamedTuple):
 
 
 Held = TypeVar("Held", Deferred, OpenQuestion)
-_held: dict[str, Deferred | OpenQuestion] = {}
-_lock = threading.Lock()
+_held = BoundedCache[str, Deferred | OpenQuestion](MAX_HELD)
 
 
 class Upload(NamedTuple):
@@ -41,10 +40,7 @@ class Upload(NamedTuple):
 
 def hold_import(command: Deferred | OpenQuestion) -> str:
     """Keep an import in memory, and return its name. Only the latest few are kept, since they are large."""
-    with _lock:
-        _held[name := secrets.token_hex(8)] = command
-        if len(_held) > MAX_HELD:
-            del _held[next(iter(_held))]
+    _held[name := secrets.token_hex(8)] = command
     return name
 
 

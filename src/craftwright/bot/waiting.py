@@ -9,10 +9,10 @@ from typing import NamedTuple
 from craftwright.app.backups import backup_warning
 from craftwright.app.reports.status import Prompt, ProposalStatus, Status
 from craftwright.app.server.channels import VIA, Binding, Channels
-from craftwright.bot.reply import POST, Button, Post, as_list, label
+from craftwright.bot.reply import POST, Button, Post, label
 from craftwright.campaign.commands.proposals import Dismiss
 from craftwright.campaign.commands.work import ROLL_THE_REST, STOP, Answer
-from craftwright.core.card import Card, Table
+from craftwright.core.card import Card, Table, bullets, with_rows
 from craftwright.core.errors import Refusal
 
 _MOST_TOLD, _MOST_ASKED = 6, 10
@@ -26,7 +26,7 @@ class Notice(NamedTuple):
 
 
 def question(channels: Channels, binding: Binding, prompt: Prompt) -> Post:
-    """Return the message that asks a job's question, as whoever speaks for its crafter will answer it."""
+    """Return the post that asks a job's question, with a button for each answer."""
     campaign = channels.campaign(binding, binding.users(prompt.who)[0], [prompt.who])
     whose = binding.mark, prompt.who.partition(":")[2], prompt.id
     title, lead, tables = f"{prompt.name}, {prompt.job_title}", prompt.question, tuple[Table, ...]()
@@ -57,19 +57,19 @@ def question(channels: Channels, binding: Binding, prompt: Prompt) -> Post:
     return Post(Card(title, lead, tables=tables), tuple(buttons), tone="waiting")
 
 
-def _proposal(uid: str, proposal: ProposalStatus, status: Status) -> Post:
+def _proposal(mark: str, proposal: ProposalStatus, status: Status) -> Post:
     proposer = next(each.name for each in status.characters if each.id == proposal.by)
     tables: list[Table] = []
     for share in proposal.shares:
-        tables += as_list(f"It takes from {share.name}", share.takes)
-        tables += as_list(f"It gives {share.name}", share.gives)
-    tables += as_list("Also" if tables else "If everyone agrees", proposal.notes)
+        tables += with_rows(bullets(f"It takes from {share.name}", share.takes))
+        tables += with_rows(bullets(f"It gives {share.name}", share.gives))
+    tables += with_rows(bullets("Also" if tables else "If everyone agrees", proposal.notes))
     card = Card(
         f"Proposal {proposal.number}, for {proposal.waits_for} to settle",
         f"{proposer} proposes: {proposal.summary}",
         tables=tuple(tables),
     )
-    settle = "settle", uid, proposal.number
+    settle = "settle", mark, proposal.number
     buttons = [
         Button("Agree", (*settle, "yes", proposal.terms), "success"),
         Button("Decline", (*settle, "no")),
@@ -85,13 +85,10 @@ def _proposal(uid: str, proposal: ProposalStatus, status: Status) -> Post:
 def waiting(
     channels: Channels, binding: Binding, status: Status
 ) -> Iterator[tuple[str, list[int], Callable[[], Post]]]:
-    """Each open question and proposal: its name, the users whom it waits on, and what asks them."""
+    """Yield each open question or proposal: a key, the users to ask, and a function that builds its post."""
     for prompt in status.prompts:
-        yield (
-            f"question {prompt.id}",
-            binding.users(prompt.who),
-            partial(question, channels, binding, prompt),
-        )
+        users = binding.users(prompt.who)
+        yield f"question {prompt.id}", users, partial(question, channels, binding, prompt)
     for proposal in status.proposals:
         users = binding.users(*proposal.needs)
         yield f"{proposal.id} {proposal.terms}", users, partial(_proposal, binding.mark, proposal, status)
