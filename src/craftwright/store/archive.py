@@ -30,7 +30,7 @@ class SoundFile(File):
 
 
 def export_lines(tables: Tables) -> Iterator[str]:
-    """The export, a line at a time: the log, then the records that it comes to."""
+    """Yield the export a line at a time: first the log, and then the records."""
     uid = tables.view().settings.uid
     heading = {"format": FORMAT, "version": FORMAT_VERSION, "uid": uid} | log_mark(tables)
     yield json.dumps(heading).removesuffix("}") + ',\n"log": ['

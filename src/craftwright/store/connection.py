@@ -29,8 +29,8 @@ def file_uri(path: PurePath) -> str:
 
 
 def connect(path: Path, options: str = "mode=rw") -> sqlite3.Connection:
-    """A connection that has not yet read the file. `mode=rw` never creates one."""
-    # SQLite's own wait is deaf to Ctrl-C, so it is kept short, and `patiently` repeats it.
+    """Open a connection without reading the file. With `mode=rw`, a missing file is not created."""
+    # SQLite's own wait ignores Ctrl-C, so it is kept short, and `patiently` repeats it.
     uri = f"{file_uri(path.absolute())}?{options}"
     try:
         return sqlite3.connect(uri, uri=True, timeout=0.1, isolation_level=None, check_same_thread=False)
@@ -38,8 +38,13 @@ def connect(path: Path, options: str = "mode=rw") -> sqlite3.Connection:
         raise Refusal(f"{path} cannot be opened: {error}.", "Check the path and its permissions.") from error
 
 
+def pragma(connection: sqlite3.Connection, name: str) -> int:
+    """Return a number from the database's header, such as `user_version`."""
+    return int(connection.execute(f"PRAGMA {name}").fetchone()[0])
+
+
 def error_code(error: sqlite3.Error) -> int:
-    """SQLite's primary result code. An error without one is text that could not be decoded."""
+    """Return SQLite's primary result code. An error without one comes from text that could not be decoded."""
     return getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
 
 

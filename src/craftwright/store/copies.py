@@ -14,7 +14,7 @@ from pathlib import Path
 from craftwright.campaign.state.events import Inconsistent
 from craftwright.core.errors import Illegal, Refusal
 from craftwright.core.files import File, PathLike, creating, disk_errors, free_path, scratch_file
-from craftwright.store.connection import connect, error_code, patiently
+from craftwright.store.connection import connect, error_code, patiently, pragma
 from craftwright.store.database import CUT_OFF, Damaged, check_sound, copy_pages, explained
 from craftwright.store.journal import has_crashed, recover_copy, set_aside
 from craftwright.store.numbering import LogEnd, has_entry, log_end
@@ -25,7 +25,7 @@ _SMALLEST_PAGE = 512
 
 
 def backup_path(path: Path) -> Path:
-    """A free name beside the campaign, with today's date in it."""
+    """Return a free name beside the campaign, with today's date in it."""
     return free_path(path.parent, f"{path.stem}-{date.today()}", path.suffix)
 
 
@@ -38,7 +38,7 @@ def is_database(source: File | PathLike) -> bool:
     # SQLite must be the one to look: closing a plain file would drop this process's locks on it.
     try:
         with closing(connect(Path(source), "mode=ro&immutable=1")) as connection:
-            return bool(connection.execute("PRAGMA page_count").fetchone()[0])
+            return bool(pragma(connection, "page_count"))
     except Refusal:
         return False
     except sqlite3.Error as error:
@@ -46,9 +46,9 @@ def is_database(source: File | PathLike) -> bool:
 
 
 def is_older(path: PathLike | None) -> bool:
-    """Whether opening this campaign would upgrade it."""
+    """Return whether opening this campaign would upgrade it."""
     with suppress(sqlite3.Error, Refusal), closing(connect(Path(path or ""), "mode=ro")) as connection:
-        return bool(0 < connection.execute("PRAGMA user_version").fetchone()[0] < FORMAT_VERSION)
+        return 0 < pragma(connection, "user_version") < FORMAT_VERSION
     return False
 
 
@@ -81,7 +81,7 @@ def check_file(path: PathLike) -> None:
 
 
 def place_copy(copy: Path, path: PathLike, like: PathLike | None, overwrite: bool = False) -> None:
-    """Give a scratch copy its name, with the permissions of the file that it is `like`."""
+    """Copy a scratch file to `path`, with the permissions of the file `like`."""
     with creating(path, overwrite, like) as draft:
         shutil.copyfile(copy, draft)
         if not os.path.lexists(path):
@@ -110,13 +110,13 @@ def end_of_log(backup: Path) -> LogEnd | None:
 
 
 def continues(copy: Path, end: LogEnd) -> bool:
-    """Return whether a checked copy holds all of the log that had this end."""
+    """Return whether a checked copy holds the whole of the log that ended at `end`."""
     with closing(connect(copy, "mode=ro")) as connection:
         return has_entry(Tables(connection), end)
 
 
 def log_mark(tables: Tables, entries: int = -1) -> dict[str, object]:
-    """A fingerprint of the log, or of its first entries, for an export's first line."""
+    """Return a fingerprint of the log, or of its first `entries`, for an export's first line."""
     rows = tables.connection.execute("SELECT command, data FROM entries ORDER BY seq LIMIT ?", (entries,))
     return _mark(json.loads(data) | {"command": command} for command, data in rows)
 
@@ -131,7 +131,7 @@ def _mark(entries: Iterable[dict[str, object]]) -> dict[str, object]:
 
 
 def replaces_export(tables: Tables, uid: str, path: PathLike) -> bool:
-    """Whether the path holds an export of this campaign. One with anything that the log lacks is refused."""
+    """Return whether `path` is an export of this campaign. Refuse one that has commands the log lacks."""
     with disk_errors(path):
         if not Path(path).is_file() or is_database(path):
             return False

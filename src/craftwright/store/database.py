@@ -18,7 +18,7 @@ from craftwright.campaign.state.events import Inconsistent
 from craftwright.core.effort import before_waiting
 from craftwright.core.errors import Malformed, Refusal, Unknown
 from craftwright.core.files import MEGABYTE, PathLike, creating, disk_errors, free_path, marks, scratch_file
-from craftwright.store.connection import connect, error_code, notices, patiently
+from craftwright.store.connection import connect, error_code, notices, patiently, pragma
 from craftwright.store.journal import recover, set_aside
 from craftwright.store.numbering import NumbersNote, note_restore
 from craftwright.store.replay import APPLICATION_ID, FORMAT_VERSION, install_schema, verify
@@ -89,13 +89,13 @@ class Database:
 
     @property
     def marks(self) -> object:
-        """What tells the file from any other, and from itself after a change."""
+        """A value that changes whenever the file is changed or replaced."""
         return marks(self.path)
 
     @contextmanager
     def transaction(self, write: bool = False) -> Iterator[Tables]:
-        """All of the block's writes are kept, or none. Writers wait their turn."""
-        with explained(self._name), self._blaming_the_right_thing(), ExitStack() as unless_kept:
+        """Run a block in one transaction, so that all of its writes are kept or none. Writers take turns."""
+        with explained(self._name), self._checking_any_damage(), ExitStack() as unless_kept:
             connection = patiently(self._name, partial(self._begin, write))
             unless_kept.callback(connection.close)
             tables, is_noted = Tables(connection), write and self._numbers.exists()
@@ -119,7 +119,7 @@ class Database:
                     unless_kept.pop_all()
 
     @contextmanager
-    def _blaming_the_right_thing(self) -> Iterator[None]:
+    def _checking_any_damage(self) -> Iterator[None]:
         """Check the file before it is called damaged, since a fault in Craftwright can look the same."""
         try:
             yield
@@ -127,9 +127,8 @@ class Database:
             if self._is_scratch or not _suggests_damage(error) or not self._is_sound():
                 raise
             cause = f"Craftwright could not do that, because of a fault of its own ({error})."
-            raise Refusal(
-                cause, "Nothing was changed, and the campaign is sound. Please report it."
-            ) from error
+            remedy = "Nothing was changed, and the campaign is sound. Please report it."
+            raise Refusal(cause, remedy) from error
 
     def _is_sound(self) -> bool:
         try:
@@ -149,19 +148,19 @@ class Database:
             pass  # Any write first logs that a backup was put back.
 
     def _begin(self, write: bool) -> sqlite3.Connection:
-        """One attempt at the lock. Whoever held it may have crashed since the last."""
+        """Try once to begin a transaction, after recovering from any crash and upgrading an older file."""
         with disk_errors(self._name), ExitStack() as unless_begun:
             recover(self.path, partial(check_sound, name=self._name))
-            kept = self._kept()
+            kept = self._take_idle()
             connection = kept or connect(self.path)
             unless_begun.callback(connection.close)
             unless_begun.callback(connection.rollback)  # Closing alone would wait for any open cursor.
             if not kept:
                 connection.executescript("".join(f"PRAGMA {setting};" for setting in _SETTINGS))
             connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-            if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+            if pragma(connection, "application_id") != APPLICATION_ID:
                 raise _foreign(self._name)
-            check_version(self._name, version := _version(connection))
+            check_version(self._name, version := pragma(connection, "user_version"))
             if version < FORMAT_VERSION:
                 self._upgrade(connection)
                 connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
@@ -175,7 +174,9 @@ class Database:
         if self.path.match("*.format-*-backup"):
             raise Refusal(f"{self.path} is kept from before an upgrade.", "`restore` it under another name.")
         connection.executescript("BEGIN IMMEDIATE")
-        if (version := _version(connection)) < FORMAT_VERSION:  # Unless another process has just done it.
+        if (
+            version := pragma(connection, "user_version")
+        ) < FORMAT_VERSION:  # Unless another process has just done it.
             upgrade_file(connection, version)
             if not self._is_scratch:
                 kept = free_path(self.path.parent, f"{self.path.name}.format-{version}-backup")
@@ -192,7 +193,8 @@ class Database:
         with suppress(IndexError):
             self._idle.pop()[1].close()
 
-    def _kept(self) -> sqlite3.Connection | None:
+    def _take_idle(self) -> sqlite3.Connection | None:
+        """Return the idle connection, unless the file has changed or the process has forked since."""
         now = os.getpid(), marks(self.path)
         with suppress(IndexError):
             then, connection = self._idle.pop()
@@ -203,13 +205,13 @@ class Database:
 
     @contextmanager
     def snapshot(self) -> Iterator[Tables]:
-        """A private copy for a long read, so that no one waits while it lasts."""
+        """Yield a private copy of the campaign, so that a long read holds no one up."""
         # SQLite keeps a database with no name in a temporary file, which not even a kill leaves behind.
         with explained(self._name), closing(sqlite3.connect("", isolation_level=None)) as copy:
             with self.transaction() as tables:
                 tables.connection.backup(copy)
             copy.executescript("PRAGMA trusted_schema = OFF; BEGIN")
-            with self._blaming_the_right_thing():
+            with self._checking_any_damage():
                 yield Tables(copy)
 
 
@@ -233,10 +235,6 @@ def check_sound(copy: Path, name: PathLike) -> None:
         verify(tables)
 
 
-def _version(connection: sqlite3.Connection) -> int:
-    return int(connection.execute("PRAGMA user_version").fetchone()[0])
-
-
 def check_version(path: PathLike, version: object) -> None:
     if isinstance(version, int) and version > FORMAT_VERSION:
         cause = f"{path} has format version {version}, newer than this Craftwright reads ({FORMAT_VERSION})."
@@ -247,7 +245,7 @@ def check_version(path: PathLike, version: object) -> None:
 
 @contextmanager
 def new_file(path: PathLike, like: PathLike | None = None) -> Iterator[sqlite3.Connection]:
-    """A database that appears whole or not at all, and never in place of another."""
+    """Yield a new database, which appears at `path` only once it is whole. Nothing is overwritten."""
     with creating(path, like=like) as draft:
         with explained(path), closing(connect(draft, "mode=rwc")) as connection:
             connection.execute("PRAGMA synchronous = OFF")  # It is synced once, when it is whole.

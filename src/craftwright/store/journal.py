@@ -24,7 +24,7 @@ def journal_of(path: Path) -> Path:
 
 
 def has_crashed(path: Path) -> bool:
-    """Whether the next connection that may write would roll a journal back."""
+    """Return whether the next connection that may write would roll a journal back."""
     # Every transaction asks this. Only a link's journal is elsewhere, and finding out where is slow.
     if os.access(journal_of(path) if path.is_symlink() else f"{path}-journal", os.F_OK):
         try:
@@ -38,7 +38,7 @@ def has_crashed(path: Path) -> bool:
 
 
 def recover_copy(path: Path, copy: Path, check: Check) -> bool:
-    """Make a whole copy of a crashed file, and return whether that took the journal."""
+    """Make a sound copy of a crashed file, and return whether the journal was needed for that."""
     # Closing a plain file drops this process's locks on it, but no one holds any on a crashed file.
     shutil.copyfile(path, copy)
     try:

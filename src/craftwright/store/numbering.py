@@ -35,7 +35,7 @@ _HIGHEST = (
 
 
 class LogEnd(NamedTuple):
-    """The last entry of a log: its number, and what tells it from another log's entry of that number."""
+    """The number and the fingerprint of a log's last entry."""
 
     entry: int
     fingerprint: str
@@ -67,7 +67,7 @@ def has_entry(tables: Tables, end: LogEnd) -> bool:
 
 
 class Origin(NamedTuple):
-    """What tells a character from any other that has had the same number, in any copy of the campaign."""
+    """Identifies a character, even if another copy of the campaign gave its number to someone else."""
 
     mark: str
     is_before_format_3: bool
@@ -145,7 +145,7 @@ class NumbersNote:
         return _lost_numbers(self._read(), tables)
 
     def update(self, tables: Tables) -> bool:
-        """Note the highest numbers, unless the note is ahead of the log. Return whether it is not.
+        """Note the highest numbers and return True, or return False if the note is ahead of the log.
 
         Call it within a read transaction. No one can commit meanwhile, so the note never goes backwards.
         """

@@ -12,7 +12,7 @@ from craftwright.campaign.state.events import Inconsistent
 from craftwright.core.errors import Illegal, Malformed
 from craftwright.core.files import File, PathLike, creating, disk_errors, free_path, scratch_file
 from craftwright.store.archive import restore
-from craftwright.store.connection import connect, error_code, patiently
+from craftwright.store.connection import connect, error_code, patiently, pragma
 from craftwright.store.copies import is_database
 from craftwright.store.database import Database, check_sound, check_version, explained, new_file
 from craftwright.store.journal import journal_of, recover
@@ -98,9 +98,9 @@ def _replace_under_lock(backup: Path, target: Path, kept: Path) -> bool:
             return False
         raise
     with closing(connection):
-        if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+        if pragma(connection, "application_id") != APPLICATION_ID:
             raise _not_a_campaign(target)
-        check_version(target, max(connection.execute("PRAGMA user_version").fetchone()[0], 1))
+        check_version(target, max(pragma(connection, "user_version"), 1))
         old, uid = Tables(connection), ""
         with suppress(sqlite3.DatabaseError, Inconsistent):
             uid = uid_of(old)

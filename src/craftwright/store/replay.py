@@ -39,7 +39,7 @@ def install_schema(connection: sqlite3.Connection) -> None:
 
 @contextmanager
 def reading_a_log() -> Iterator[None]:
-    """A log that is not what it should be can go wrong in any way, and each means the same."""
+    """Turn any of the errors that a damaged log can cause into `Inconsistent`."""
     try:
         yield
     except (ValidationError, Refusal, LookupError, TypeError, ValueError, AttributeError, ArithmeticError):
@@ -80,7 +80,7 @@ def verify(tables: Tables) -> None:
 
 
 def _check_balances(tables: Tables) -> None:
-    """Every purse is the sum of the moves still in force, and every gift arrives whole."""
+    """Check that every purse is the sum of its moves, and that every gift arrives whole."""
     sums: dict[tuple[str, str], Fraction] = defaultdict(Fraction)
     for logged in tables.log(counting=True, having="facts"):
         for move in logged.event.moves:

@@ -15,7 +15,7 @@ EVENT = TypeAdapter(Event)
 EVENT_COLUMNS = (
     "kind, text, day, downtime, who, job, purpose, answer, source, sides, turn, again, outcome, facts"
 )
-# sqlite3 is slow to bind None or bytes, which tells in a long stint.
+# sqlite3 is slow to bind None or bytes, which matters when a command has many events.
 EVENT_VALUES = "?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, ''), nullif(?, '')"
 _EDITS = TypeAdapter(dict[str, Edit], config={"defer_build": True})
 _FACTS = {"hours", "unused", "moves", "card", "correction", "caption"}
@@ -49,33 +49,18 @@ def event_row(event: Event) -> tuple[object, ...]:
 
 
 def event_of(row: tuple[Any, ...]) -> Event:
-    """The event in `EVENT_COLUMNS`, and then its edits or None."""
+    """Return the event in a row, which holds `EVENT_COLUMNS` and then the edits or None."""
     count_step()
     return EVENT.validate_python(event_document(row))
 
 
 def event_document(row: tuple[Any, ...]) -> Document:
-    """As `event_of`, but as plain data that has not been checked."""
-    (
-        kind,
-        text,
-        day,
-        downtime,
-        who,
-        job,
-        purpose,
-        answer,
-        source,
-        sides,
-        turn,
-        again,
-        outcome,
-        facts,
-        edits,
-    ) = row
+    """Return the event in such a row as plain data, without checking it."""
+    kind, text, day, downtime, who, job, purpose, answer, *rest_of_throw, facts, edits = row
     fields = {"kind": kind, "text": text, "day": day, "downtime": downtime, "job": job}
     fields["who"] = str(who).split()
     if purpose:
+        source, sides, turn, again, outcome = rest_of_throw
         answer = tuple(answer) if isinstance(answer, bytes) else answer
         thrown = {"purpose": purpose, "answer": answer, "source": source, "sides": sides, "turn": turn}
         fields["throw"] = thrown | {"by": who, "again": again, "outcome": outcome}

@@ -27,6 +27,7 @@ _LAST_WRITER = """(
     SELECT w.command FROM touches w JOIN commands c ON c.number = w.command
     WHERE w.record = {record} AND w.wrote = 1 AND c.undone_by IS NULL ORDER BY w.command DESC LIMIT 1
 )"""
+_IN_FORCE = "undone_by IS NULL AND corrected_by IS NULL"
 _RECORDS = "FROM records INDEXED BY records_by_owner WHERE kind = ? AND gone = ?"
 _HOURS = TypeAdapter(Exact)
 _CORRECTION = TypeAdapter(Correction)
@@ -106,7 +107,7 @@ class Tables:
         return bool(self._one("SELECT 1 FROM events WHERE seq = ?", seq))
 
     def first_entry_of(self, record_id: str) -> Document | None:
-        """The stored entry that made a record."""
+        """Return the stored entry that made a record."""
         query = """SELECT data FROM entries WHERE command =
             (SELECT min(command) FROM touches WHERE record = ? AND wrote = 1) ORDER BY seq"""
         return None if (data := self._one(query, record_id)) is None else loads(data)
@@ -144,22 +145,22 @@ class Tables:
         return self._logged_commands(where, command)
 
     def typed_rolls(self, character: str, turn: int | None) -> Iterator[tuple[int, str]]:
-        query = """SELECT turn, job FROM events e JOIN commands c ON c.number = e.command
+        query = f"""SELECT turn, job FROM events e JOIN commands c ON c.number = e.command
             WHERE who = ?1 AND turn IS NOT NULL AND source = 'typed' AND turn = coalesce(?2, turn)
-            AND undone_by IS NULL AND corrected_by IS NULL ORDER BY turn DESC"""
+            AND {_IN_FORCE} ORDER BY turn DESC"""
         return self.connection.execute(query, (character, turn))
 
     def ended_jobs(self, downtime: int, latest: int) -> list[tuple[str, int, bool]]:
-        query = """SELECT job, max(entry), kind = 'finish'
+        query = f"""SELECT job, max(entry), kind = 'finish'
             FROM events NOT INDEXED CROSS JOIN commands ON number = command
             WHERE seq > (SELECT max(seq) FROM events) - ?2 AND downtime = ?1 AND kind IN ('finish', 'abandon')
-            AND job IS NOT NULL AND undone_by IS NULL AND corrected_by IS NULL GROUP BY job ORDER BY 2"""
+            AND job IS NOT NULL AND {_IN_FORCE} GROUP BY job ORDER BY 2"""
         rows = self.connection.execute(query, (downtime, latest))
         return [(job, entry, bool(is_finished)) for job, entry, is_finished in rows]
 
     def downtime_work(self) -> Iterator[WorkEvent]:
         # The search for the opening runs back from the log's end, so earlier downtimes are never read.
-        in_force = "CROSS JOIN commands ON number = command WHERE undone_by IS NULL AND corrected_by IS NULL"
+        in_force = f"CROSS JOIN commands ON number = command WHERE {_IN_FORCE}"
         query = f"""SELECT kind, job, day, who,
             ifnull(json_extract(facts, '$.hours'), 0), json_extract(facts, '$.correction')
             FROM events {in_force}
@@ -178,7 +179,7 @@ class Tables:
                 CROSS JOIN touches t ON t.record = wanted.value AND t.wrote = 1
                 CROSS JOIN entries n ON n.command = t.command
                 CROSS JOIN events e ON e.entry = n.seq AND e.edits IS NOT NULL
-            ) AND undone_by IS NULL AND corrected_by IS NULL AND kind NOT IN {REVERSALS} ORDER BY seq"""
+            ) AND {_IN_FORCE} AND kind NOT IN {REVERSALS} ORDER BY seq"""
         for row in self.connection.execute(query, (job, dumps(list(records)))):
             yield row[0], event_of(row[1:])
 
@@ -189,20 +190,51 @@ class Tables:
         return [entry for entry, _ in self.all_entries("WHERE seq > ? AND seq <= ?", after, last)]
 
     def receipted(self, receipt: str) -> tuple[Entry, Iterator[Event]] | None:
-        """The entry that a request with this receipt made. A worker adds its attempt to the receipt's end."""
+        """Return the entry that was stored with this receipt, to which a worker may have added its attempt."""
         return next(self.all_entries("WHERE receipt BETWEEN ? AND ?", receipt, f"{receipt}~"), None)
 
     def stored_by(self, attempt: str) -> tuple[Entry, Iterator[Event]] | None:
-        """The entry that a worker stored in this attempt."""
+        """Return the entry that a worker stored in this attempt."""
         return next(self.all_entries("WHERE receipt LIKE ?", f"%{attempt}"), None)
 
     def all_entries(self, where: str = "", *values: object) -> Iterator[tuple[Entry, Iterator[Event]]]:
-        """The log, oldest first. Each entry's events are read one at a time, however many they are."""
+        """Yield each entry and its events, oldest first. The events are read only as they are needed."""
         events = f"SELECT {EVENT_COLUMNS}, edits FROM events WHERE entry = ? ORDER BY seq"
         for seq, data in self.connection.execute(
             f"SELECT seq, data FROM entries {where} ORDER BY seq", values
         ):
             yield Entry.model_validate_json(data), map(event_of, self.connection.execute(events, (seq,)))
+
+    def latest_commands(
+        self, who: str | None, job: str | None, day: int | None, before: int | None, limit: int
+    ) -> list[LoggedCommand]:
+        """Return the latest commands, newest first, that have an event which matches these filters."""
+        where = """WHERE number < ?4 AND (?2 IS NULL OR number IN (SELECT command FROM events WHERE job = ?2))
+            AND EXISTS (
+                SELECT 1 FROM entries n CROSS JOIN events e INDEXED BY events_by_entry ON e.entry = n.seq
+                WHERE n.command = number AND kind != 'read' AND (?1 IS NULL OR instr(who || ' ', ?1 || ' '))
+                AND (?2 IS NULL OR job = ?2) AND (?3 IS NULL OR day = ?3)
+            ) ORDER BY number DESC LIMIT ?5"""
+        return self._logged_commands(where, who, job, day, before or self.last_command() + 1, limit)
+
+    def command_events(self, command: LoggedCommand, most_rolls: int) -> list[Logged]:
+        """Return a command's events, oldest first, but only each job's latest rolls.
+
+        Edits can be large, so they come only with an event that shows a record's number, as in "Axe #3".
+        """
+        query = f"""SELECT seq, {EVENT_COLUMNS}, CASE WHEN instr(text, '#') THEN edits END
+        FROM events WHERE seq IN (
+            SELECT seq FROM (
+                SELECT e.seq, kind, facts,
+                row_number() OVER (PARTITION BY job, kind ORDER BY e.seq DESC) AS nth
+                FROM entries n CROSS JOIN events e ON e.entry = n.seq WHERE n.command = ?
+            ) WHERE kind NOT IN ('roll', 'mishap') OR facts IS NOT NULL OR nth <= ?
+        ) ORDER BY seq"""
+        void = "corrected" if command.corrected_by else None
+        if command.undone_by:
+            void = "undone"
+        rows = self.connection.execute(query, (command.number, most_rolls))
+        return [Logged(row[0], command.number, void, event_of(row[1:])) for row in rows]
 
     def log(
         self,
@@ -216,11 +248,12 @@ class Tables:
         having: str = "",
         after: int | None = None,
     ) -> Iterator[Logged]:
-        """The latest `limit` events, newest first, or else all of them, oldest first.
+        """Yield the latest `limit` events, newest first, or else all of them, oldest first.
 
-        With `after`, it is the first `limit` events after that one, oldest first.
-        `counting` keeps only those in force, and `having` those with a `turn`, `facts` or `edits`.
-        Edits are read only in that last case. Events that only mark news as read are left out.
+        With `after`, yield the first `limit` events after that one, oldest first.
+        `counting` leaves out those that were undone or corrected. `having` names a column that must be filled
+        in: `turn`, `facts` or `edits`. Edits are read only if it is `edits`.
+        Events that only mark news as read are left out.
         """
         filters = {"job = ?": job, "day = ?": day, "downtime = ?": downtime, "seq < ?": before}
         filters["seq > ?"] = after
@@ -228,7 +261,7 @@ class Tables:
         used = {clause: value for clause, value in filters.items() if value is not None}
         clauses = [*used, f"{having or 1} IS NOT NULL", "kind != 'read'"]
         if counting:
-            clauses.append(f"undone_by IS NULL AND corrected_by IS NULL AND kind NOT IN {REVERSALS}")
+            clauses.append(f"{_IN_FORCE} AND kind NOT IN {REVERSALS}")
         query = f"""SELECT seq, command,
             CASE WHEN undone_by THEN 'undone' WHEN corrected_by THEN 'corrected' END,
             {EVENT_COLUMNS}, {"edits" if having == "edits" else "NULL"}

@@ -15,7 +15,6 @@ from craftwright.campaign.state.view import View
 from craftwright.campaign.work.job_history import superseded
 from craftwright.core.card import Card, Table
 from craftwright.core.model import Model, Report
-from craftwright.store.by_command import command_events, latest_commands
 from craftwright.store.tables import Logged, Tables
 
 _MOST_ROLLS = 10
@@ -76,7 +75,7 @@ def _reversal(command: LoggedCommand, deeds: Sequence[Deed]) -> Reversal | None:
 
 def _events(tables: Tables, command: LoggedCommand) -> list[Logged]:
     # One more than is shown, to learn whether there are more.
-    return command_events(tables, command, most_rolls=_MOST_ROLLS + 1)
+    return tables.command_events(command, most_rolls=_MOST_ROLLS + 1)
 
 
 def _latest(view: View, tables: Tables, undone: bool) -> Reversal | None:
@@ -145,7 +144,7 @@ def story_report(
 
     lines: list[tuple[int, StoryLine]] = []
     earlier = None
-    for command in latest_commands(tables, who, job, day, before, limit + 1):
+    for command in tables.latest_commands(who, job, day, before, limit + 1):
         if len(lines) >= limit:
             earlier = command.number + 1
             break

@@ -20,7 +20,7 @@ from craftwright.store.rows import dumps
 
 
 class From1:
-    """Folds the old events into old records, and gives each change as one between new records."""
+    """Replays the old log, upgrades each record that an event changes, and logs the new differences."""
 
     def __init__(self) -> None:
         self._old: dict[str, Document | None] = {}
@@ -96,12 +96,12 @@ class From1:
         return cls.model_validate({name: new[name] for name in cls.model_fields if name in new}).stored()
 
     def _batch(self, start: Document) -> int:
-        """How many each job makes. A count was of jobs, and is now of articles."""
+        """Return how many articles one job makes. Format 1 counted jobs, and format 2 counts articles."""
         listing = self._old.get(f"article:{key(start['name'])}") or {}
         return int(start.get("design", {}).get("batch") or listing.get("article", {}).get("batch", 1))
 
     def _keep_rules(self, old: Document, whole: bool = False) -> str:
-        """The id of a set of rules. A job held just the part that it needed of one that was in force."""
+        """Return the id of a rulebook for these rules. A job's may be only part of an earlier rulebook."""
         if (text := dumps([old, whole])) not in self._ids:
             rules = self._bench.ruleset.rules.model_validate(old)
             book = rulebook_for(rules.model_dump(mode="json"))

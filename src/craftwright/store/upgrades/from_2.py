@@ -10,17 +10,8 @@ from craftwright.store.replay import StoredLog
 from craftwright.store.upgrades.deadlines import OldDeadlines
 
 
-def _in_format_3(record_id: str, old: Document) -> Document:
-    """Return a whole record as format 3 stores it.
-
-    A field that is removed or renamed is dealt with here, and the log's edits then follow by themselves.
-    A new field with a default needs nothing.
-    """
-    return old
-
-
 class From2:
-    """Folds the old events into old records, and gives each change as one between new records.
+    """Replays the old log, upgrades each record that an event changes, and logs the new differences.
 
     It also mends a fault of the upgrade from format 1. That gave a waiting job its latest `period` even when
     an undo had put back an earlier wait, so the commands before it could no longer be undone.
@@ -39,11 +30,12 @@ class From2:
             yield entry, self._events(entry, events)
 
     def record(self, record_id: str, old: Document) -> Document:
+        """Return a record as format 3 stores it. Remove or rename fields here, and the log follows."""
         if old.get("waiting") and (period := self._mended_periods.get(record_id)):
             old = old | {"waiting": old["waiting"] | {"period": period}}
         if kind_of(record_id) == JobRecord.kind:
             old = self._deadlines.fixed(old)
-        return _in_format_3(record_id, old)
+        return old
 
     def _events(self, entry: Document, events: Iterable[Document]) -> Iterator[Document]:
         for event in events:
