@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from rich.progress import Progress
 
 T = TypeVar("T")
-_STEPS_A_GLANCE = 4096
+_STEPS_BETWEEN_UPDATES = 4096
 
 
 class Stopped(Refusal):
@@ -51,7 +51,7 @@ def yes_or_no(text: str) -> bool:
 
 
 def put(question: Question, advice: Callable[[], Advice], read: Callable[[str], T], to: str = "") -> T:
-    """Put a job's question, after any advice on it."""
+    """Print any advice on a job's question, and then ask it."""
     hint = ", ".join(question.options)
     if question.kind == "roll":
         hint = "the faces, an outcome or “virtual”" if question.options else "the faces or “virtual”"
@@ -98,7 +98,11 @@ class TerminalPlayer:
         self._last, self._steps = (job, step), self._steps + 1
         if self._rolled:
             self._tell_last()
-        elif not self._steps % _STEPS_A_GLANCE and time.monotonic() - self._since > 1 and sys.stderr.isatty():
+        elif (
+            not self._steps % _STEPS_BETWEEN_UPDATES
+            and time.monotonic() - self._since > 1
+            and sys.stderr.isatty()
+        ):
             if self._bar is None:
                 from rich.console import Console
                 from rich.progress import Progress
@@ -123,12 +127,8 @@ class Searching:
     def tick(self) -> None:
         if (seconds := int(time.monotonic() - self._since)) > self._shown and sys.stderr.isatty():
             self._shown = seconds
-            print(
-                f"\rSearching for the best plan: {seconds} s. Ctrl-C stops it.",
-                end="",
-                file=sys.stderr,
-                flush=True,
-            )
+            text = f"Searching for the best plan: {seconds} s. Ctrl-C stops it."
+            print(f"\r{text}", end="", file=sys.stderr, flush=True)
 
     def close(self) -> None:
         if self._shown:

@@ -64,7 +64,7 @@ class Changing(Session):
             self.show_done(self.do(campaign, command))
 
     def do(self, campaign: Campaign, command: Command) -> Done:
-        """Give a command. A terminal first shows one that needs confirming, and then does only that."""
+        """Give a command. If it needs confirming, show its preview first, and do only what was shown."""
         if not self.asks_first or not (preview := campaign.preview(command)).needs_confirming:
             return campaign.do(command)
         while True:

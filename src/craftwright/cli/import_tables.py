@@ -46,7 +46,7 @@ def pointing(out: Output, read: Reader, paths: list[Path], pack: Pack) -> Reader
 
 
 def _in_doubt(tables: list[ListTable], asked: ListOptions, refusal: Refusal) -> list[ListTable]:
-    """The tables that have a question. If no prices were found, those that were passed over for that."""
+    """Return the tables to ask about. If the file had no prices, these are the ones passed over."""
     questioned = [table for table in tables if table.question]
     if questioned or refusal.field not in ("name_column", "price_column"):
         return questioned

@@ -53,7 +53,7 @@ def main() -> None:
 
 
 def _status_of(output: Outlet) -> int:
-    """The exit status of a command that was carried out."""
+    """Return the exit status of a command that was carried out."""
     if output.failure is None:
         return 0
     if isinstance(output.failure, BrokenPipeError):  # Its reader, such as `head`, has had enough.

@@ -15,7 +15,7 @@ _STAND_INS = str.maketrans(
 
 
 def _stand_in(error: UnicodeError) -> tuple[str, int]:
-    """The nearest ASCII to a character that the terminal lacks."""
+    """Return the nearest ASCII to a character that the terminal lacks."""
     assert isinstance(error, UnicodeEncodeError)
     text, at = error.object, error.start
     plain = unicodedata.normalize("NFKD", text[at].translate(_STAND_INS))

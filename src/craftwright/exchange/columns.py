@@ -44,7 +44,7 @@ _PER = re.compile(r"(?:\bper[ _]|/ ?)(\w[\w ]*)", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Column:
-    """`per` is what a price is for, where the heading says so: "night" in "Price/Night"."""
+    """A column and what its heading says. In "Price (gp) per night", `unit` is gp and `per` is night."""
 
     index: int
     heading: str
@@ -55,8 +55,8 @@ class Column:
 class Hints(NamedTuple):
     """What the user says of a list: the coin of bare numbers, two columns, and `tables` by number.
 
-    `coins` are the game's words for its coins. Where it `is_loose`, one of those may head the prices, and any
-    heading with "name" in it the names.
+    `coins` are the game's words for its coins. With `is_loose`, vague headings count too: a coin's name for
+    the prices, and any heading with "name" in it for the names.
     """
 
     coin: str | None = None
@@ -71,7 +71,7 @@ class Hints(NamedTuple):
 
 
 def is_header(row: Row, hints: Hints) -> bool:
-    """Whether a row has a name column and another for the price. One cell, such as a title, is not both."""
+    """Return whether a row has a name column and another for the price."""
     found = offers(row, hints)
     return any(
         name.index != price.index for name in found.get("name", ()) for price in found.get("price", ())
@@ -79,7 +79,7 @@ def is_header(row: Row, hints: Hints) -> bool:
 
 
 def price_heading(row: Row, hints: Hints) -> Column | None:
-    """The price column of a row that is surely a header, whether or not a name column is known in it."""
+    """Return a row's price column if the row is surely a header, even one with no name column."""
     texts = list(filter(None, map(text_of, row)))
     if len(texts) < 2 or any(text[0].isdigit() for text in texts):
         return None
@@ -88,7 +88,7 @@ def price_heading(row: Row, hints: Hints) -> Column | None:
 
 
 def offers(row: Row, hints: Hints) -> dict[str, list[Column]]:
-    """The columns that a row offers for each field, the likeliest only."""
+    """Return, for each field, the columns whose headings in this row suit it best."""
     ranked: dict[str, dict[int, list[Column]]] = {}
     for index, heading in enumerate(map(text_of, row)):
         rest, per = _split_per(heading[:100], hints)

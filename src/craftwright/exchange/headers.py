@@ -36,7 +36,10 @@ class Roles(NamedTuple):
 
 
 class Header(NamedTuple):
-    """`coins` is the worth of a bare number in each money column. In `doubtful` ones it is not known."""
+    """A table's column for each field.
+
+    `coins` has the worth of a bare number in each money field. For the `doubtful` fields it is a guess.
+    """
 
     columns: dict[str, Column]
     coins: dict[str, Fraction]
@@ -46,7 +49,7 @@ class Header(NamedTuple):
 
 
 def fields_of(rules: Rules) -> list[str]:
-    """The fields that a column can hold under these rules."""
+    """Return the fields that a column can hold under these rules."""
     known = rulesets.named(rules.ruleset).article.model_fields
     return [field for field in FIELDS if field == "coin" or field in known]
 
@@ -95,7 +98,7 @@ def find_roles(table: SheetTable, rules: Rules, hints: Hints, choice: TableChoic
 
 
 def _index(table: SheetTable, column: str) -> int:
-    """The index of a column that the user gave by its number or heading."""
+    """Return the index of a column that the user gave by its number or heading."""
     wanted = text_of(column).casefold()
     if wanted in (numbers := [str(index + 1) for index in range(table.width)]):
         return numbers.index(wanted)
@@ -118,7 +121,7 @@ def _role(role: str, rules: Rules) -> str:
 
 
 def _holds_trades(table: SheetTable, column: Column, rules: Rules) -> bool:
-    """Whether a column names trades. One headed Skill may be the skill that a weapon is used with."""
+    """Return whether a column names trades. One headed Skill may be the skill that a weapon is used with."""
     if column.heading.casefold() != "skill":
         return True
     for text in islice(dict.fromkeys(table.cells(column.index)), _SAMPLED):
@@ -193,7 +196,7 @@ def read_header(
 
 
 def column_name(table: SheetTable, index: int) -> str:
-    """How a message names a column: by its heading, or else its number."""
+    """Return a column's name for a message: its heading, or else its number."""
     heading = table.heading(index)
     if heading and sum(table.heading(other) == heading for other in range(table.width)) > 1:
         return f"column {index + 1} ({quoted(heading)})"
@@ -211,14 +214,13 @@ def _check_one_each(origin: str, roles: Roles) -> None:
 
 
 def _check_coin_columns(origin: str, table: SheetTable, roles: Roles, rules: Rules, hints: Hints) -> None:
-    """Where coins head the columns, ask about a column of numbers beside them. It may be a coin too."""
+    """Refuse a column of numbers beside the coin columns, since it may count an unknown coin."""
     prices = roles.offered["price"]
     if not (roles.is_in_parts or roles.skipped or hints.is_coin(prices[0].heading)):
         return
     taken = {column.index for columns in roles.offered.values() for column in columns} | roles.said.keys()
-    unknown = [
-        c.index for c in prices if roles.is_in_parts and c.index not in roles.said and not _is_ours(c, rules)
-    ]
+    parts = prices if roles.is_in_parts else []
+    unknown = [c.index for c in parts if c.index not in roles.said and c.unit not in rules.coins.units]
     for index in range(max(prices[0].index - 1, 0), min(prices[-1].index + 2, table.width)):
         heading = table.heading(index)
         if index in taken or _NO_COIN.fullmatch(heading) or offers([heading], hints._replace(is_loose=False)):
@@ -229,7 +231,3 @@ def _check_coin_columns(origin: str, table: SheetTable, roles: Roles, rules: Rul
     if unknown:
         cause = f"In {origin}, {column_name(table, unknown[0])} may be a coin, but it is not a known coin."
         raise Ambiguous(cause, "Say what one of them is worth, or that the column can be ignored.", "tables")
-
-
-def _is_ours(column: Column, rules: Rules) -> bool:
-    return column.unit in rules.coins.units

@@ -42,17 +42,17 @@ class SheetTable:
         return self.head[column] if column < len(self.head) else ""
 
     def cells(self, column: int) -> Iterator[str]:
-        """The text of each cell of a column that is filled in."""
+        """Yield the text of each cell of a column that is filled in."""
         return filter(None, (text_of(row[column]) for row in self.rows if column < len(row)))
 
 
 def holds_money(text: str, coins: Container[str]) -> bool:
-    """Whether a text has a number with a coin beside it."""
+    """Return whether a text has a number with a coin beside it."""
     return any((after or before) in coins for after, before in _BESIDE_NUMBER.findall(text.casefold()))
 
 
 def is_coin_title(text: str, hints: Hints) -> bool:
-    """Whether a text is like "Food (prices in sp)"."""
+    """Return whether a text is like "Food (prices in sp)"."""
     found = COIN_TITLE.search(text)
     return found is not None and (found[1] or found[2]).casefold() in hints.coins
 
@@ -114,7 +114,7 @@ def _latest_title(rows: Sequence[Row], hints: Hints) -> list[Row]:
 
 
 def _starts(sheet: Sheet, rows: list[Row], hints: Hints) -> list[int]:
-    """The index of each row that begins a table: a known header, or after a gap, a row unlike those above."""
+    """Return the indexes of the rows that begin tables: known headers, and unusual rows after a gap."""
     starts: list[int] = []
     priced: list[int] = []
     for index, row in enumerate(rows):
@@ -145,7 +145,7 @@ def _starts(sheet: Sheet, rows: list[Row], hints: Hints) -> list[int]:
 
 
 def _has_moved(row: Row, above: list[Row], priced: list[int], hints: Hints) -> bool:
-    """Whether a row has its only price in a column where the table above it has none."""
+    """Return whether a row has its only price in a column where the table above it has none."""
     texts = enumerate(map(text_of, row))
     money = [at for at, text in texts if text[:1].isdigit() and holds_money(text, hints.coins)]
     if len(money) != 1 or (at := money[0]) in priced or at >= len(above[0]) or offers([above[0][at]], hints):

@@ -51,12 +51,12 @@ def to_messages(*cards: Card) -> list[str]:
 
 
 def size(text: str) -> int:
-    """A text's length in UTF-16 units, of which an emoji takes two."""
+    """Return a text's length in UTF-16 units, of which an emoji takes two."""
     return len(text.encode("utf-16-le", "replace")) // 2
 
 
 def _packed(texts: Iterable[str], gap: str, limit: float) -> list[str]:
-    """Whole texts, joined for as long as they fit the limit."""
+    """Join whole texts with `gap`, into as few pieces as fit the limit."""
     groups: list[list[str]] = []
     used = 0
     for text in texts:
@@ -69,7 +69,7 @@ def _packed(texts: Iterable[str], gap: str, limit: float) -> list[str]:
 
 
 def _line(form: str, *texts: str, limit: float) -> Block:
-    """Texts escaped into a form. A line past the limit loses its form, and is cut before it is escaped."""
+    """Escape texts into a format string. If that passes the limit, return them as plain wrapped lines."""
     line = form.format(*map(escape, texts))
     if size(line) <= limit:
         return [line]
@@ -97,7 +97,7 @@ def _as_table(chart: Chart) -> Table:
 
 
 def _table(table: Table, limit: float) -> Block:
-    """Discord has no tables, so short rows are lined up in code blocks and long ones become a list."""
+    """Draw short rows in code blocks, and long ones as a list, because Discord has no tables."""
     rows = [table.head, *table.rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     block = _line("**{}**", table.title, limit=limit) if table.title else []

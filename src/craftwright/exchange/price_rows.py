@@ -37,7 +37,7 @@ _FRACTIONS = frozenset({"1/2", "1/4", "3/4"})
 
 @dataclass
 class BareNumbers:
-    """What a file shows of the coin that its bare numbers are in."""
+    """Whether a file has prices with no coin (`seen`), and any reason to `doubt` the usual coin."""
 
     tables: "list[RowReader]"
     seen: bool = False
@@ -58,7 +58,7 @@ class RowReader:
         self._figure = lru_cache(maxsize=None, typed=True)(self._read)
 
     def _with_coins_joined(self, row: Row) -> Row:
-        """A row that has a column for each coin, with its whole price in the first of them."""
+        """Return a row with the counts in its coin columns joined into one price, in the first of them."""
         cells, coins, sums = [*row, *[""] * (self._table.width - len(row))], self._pack.rules.coins, []
         for column in reversed(self.header.coin_columns):
             count, coin = text_of(cells[column.index]), column.unit
@@ -114,18 +114,15 @@ class RowReader:
             raise Ambiguous("Its name runs on into the rows below.", "Look for a stray quotation mark.")
         price, after = cells.get("price", ""), columns["price"].index + 1
         may_be_cut = self._separator == "," and price[-1:].isdigit() and after < len(texts)
-        if (
-            may_be_cut
-            and not self.header.coin_columns
-            and after != getattr(columns.get("materials"), "index", 0)
-        ):
+        is_money_next = self.header.coin_columns or after == getattr(columns.get("materials"), "index", 0)
+        if may_be_cut and not is_money_next:
             rest = re.fullmatch(r"(\d+) ?(.*)", texts[after].casefold())
             if rest and (rest[2] in self._pack.rules.coins.units or re.fullmatch(r"0\d\d", rest[0])):
                 whole = f"{price},{texts[after]}"
                 raise Ambiguous(f"{quoted(whole)} looks like one price cut in two.", remedy)
 
     def _coin(self, text: str) -> Fraction | None:
-        """The coin that a row's own column names. A column headed Unit may also hold “dozen” or “ft”."""
+        """Return the worth of the coin that a row names. A column headed Unit may say “dozen” instead."""
         coin = self._pack.rules.coins.units.get(text.casefold().rstrip(".")) if text else None
         if text and coin is None and not self.header.columns["coin"].heading.casefold().startswith("unit"):
             raise Malformed(f"{quoted(text)} is not a known coin.", "Use one of the game's.")
@@ -164,12 +161,8 @@ class RowReader:
             cause = f"{quoted(text)} could be part of a penny, or shillings and pence."
             raise Ambiguous(cause, f"Write {text}d or {text.replace('/', 's ')}d.")
         found = _STROKED.fullmatch(text.removeprefix("'"))
-        counted_in = coin or self.header.coins[field]
-        if (
-            not found
-            or text.rstrip("d. ") in _FRACTIONS - {text}
-            or counted_in not in (units["s"], units["d"])
-        ):
+        is_in_other_coin = (coin or self.header.coins[field]) not in (units["s"], units["d"])
+        if not found or text.rstrip("d. ") in _FRACTIONS - {text} or is_in_other_coin:
             return text
         pounds, shillings, pence = (part or "0" for part in found.groups())
         return f"£{pounds} {shillings}s {pence}d".removeprefix("£0 ")

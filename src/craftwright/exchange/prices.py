@@ -1,7 +1,7 @@
 """Price lists as people really keep them.
 
 Every row and every column is either read or named as left out. `layout` cuts a sheet into tables, `headers`
-settles what each table's columns hold, and `price_rows` reads a row. This module keeps the account.
+settles what each table's columns hold, and `price_rows` reads a row. This module joins them.
 """
 
 import re
@@ -36,24 +36,16 @@ def read_price_list(source: File | PathLike, pack: Pack, hints: Hints) -> PriceL
     A table that is in doubt becomes one of the result's problems. If no table can be read, the first doubt
     is raised instead.
     """
-    reader = _ListReader(File.read(source, MAX_BYTES), pack, hints)
-    reader.read()
-    return reader.finished()
+    return _ListReader(File.read(source, MAX_BYTES), pack, hints).finished()
 
 
 def tables_of(file: File, pack: Pack, hints: Hints) -> list[FoundTable]:
     """Return a list's tables for the user to point at, even if `read_price_list` would ask a question."""
-    reader = _ListReader(file, pack, hints)
-    reader.read()
-    return reader.result.tables
-
-
-def _headings(tables: list[SheetTable]) -> list[str]:
-    return list(dict.fromkeys(heading for table in tables for heading in table.head if heading))
+    return _ListReader(file, pack, hints).result.tables
 
 
 def _sheets(file: File, hints: Hints) -> tuple[list[Sheet], Hints]:
-    """A file's sheets, and the hints to read them by. Beside a plain price list, "Name, Gold" is not one."""
+    """Return a file's sheets and hints. The hints accept vague headers only if it has no clear one."""
     sheets, strict = read_sheets(file, partial(is_header, hints=hints)), hints._replace(is_loose=False)
     tops = (row for sheet in sheets if not sheet.hidden for row in sheet.rows[:HEADER_WITHIN])
     return sheets, strict if any(is_header(row, strict) for row in tops) else hints
@@ -78,8 +70,9 @@ class _ListReader:
         self._questions: list[Refusal] = []
         self._last_read: Roles | None = None
         self._has_names_first = False
+        self._read()
 
-    def read(self) -> None:
+    def _read(self) -> None:
         for sheet in self._sheets:
             if sheet.hidden:
                 self.result.notes.append(f"The sheet {quoted(sheet.name)} is hidden, and was passed over.")
@@ -89,7 +82,7 @@ class _ListReader:
             for index in loose:
                 self._pass_over(f"{index + sheet.first_row}{self._of(sheet)}", filled(sheet.rows[index]))
         self._has_names_first = any("name" in offers(t.head[:1], self._hints) for t in self._tables)
-        self.result.tables = [self._account_for(number, t) for number, t in enumerate(self._tables, 1)]
+        self.result.tables = [self._read_table(number, t) for number, t in enumerate(self._tables, 1)]
 
     def finished(self) -> PriceList:
         """Return what was read, or refuse if the file as a whole is in doubt."""
@@ -121,7 +114,7 @@ class _ListReader:
             assumed = f"No coin is named, so bare numbers were read as {symbol}."
             self.result.assumed.append(f"{assumed} If that is wrong, give their coin.")
 
-    def _account_for(self, number: int, table: SheetTable) -> FoundTable:
+    def _read_table(self, number: int, table: SheetTable) -> FoundTable:
         """Read one table, or say why it was left out."""
         place = self._place(table)
         found = FoundTable(number, place, (), (*fields_of(self._rules), IGNORE))
@@ -134,11 +127,9 @@ class _ListReader:
             self._mistakes.append(Malformed(f"Table {number}: {mistake.cause}", mistake.remedy, "tables"))
             return replace(found, columns=self._columns(table, Roles({}, {}), ""), question=str(mistake))
         if choice.is_left_out or "price" not in roles.offered:
-            why = (
-                "was left out, as you asked"
-                if choice.is_left_out
-                else "has no price column, and was passed over"
-            )
+            why = "has no price column, and was passed over"
+            if choice.is_left_out:
+                why = "was left out, as you asked"
             self.result.notes.append(f"{self._title(table)} {why}.{_contents(table)}")
             return replace(found, columns=self._columns(table, roles, IGNORE), is_left_out=True)
         try:
@@ -226,7 +217,7 @@ class _ListReader:
         return f" of {sheet.name}" if len(self._sheets) > 1 else ""
 
     def _where(self, table: SheetTable) -> str:
-        """What follows a row's number in a message."""
+        """Return the sheet and block, to follow a row's number in a message."""
         return self._of(table.sheet) + (f" in block {table.side}" if table.side else "")
 
     def _columns(self, table: SheetTable, roles: Roles, otherwise: str) -> tuple[FoundColumn, ...]:
@@ -247,18 +238,16 @@ class _ListReader:
         )
 
     def _no_header(self, tables: list[SheetTable], lacking: str = "") -> Refusal:
-        """The question to ask about tables whose names or prices could not be found."""
-        name, hints, headings = self._file.name, self._hints, _headings(tables)
+        """Return the question to ask about tables whose names or prices could not be found."""
+        name, hints = self._file.name, self._hints
+        headings = list(dict.fromkeys(heading for table in tables for heading in table.head if heading))
         shown, known = some(list(map(quoted, headings))), {heading.casefold() for heading in headings}
         if self.result.tables and len(tables) == sum(choice.is_left_out for choice in hints.tables.values()):
             return Malformed(f"Every table of {name} was left out.", "Keep at least one.", "tables")
+        width = max((table.width for table in tables), default=0)
+        known.update(map(str, range(1, width + 1)))
         for field, chosen in (("name_column", hints.name), ("price_column", hints.price)):
-            width = max((table.width for table in tables), default=0)
-            if (
-                tables
-                and chosen
-                and text_of(chosen).casefold() not in {*known, *map(str, range(1, width + 1))}
-            ):
+            if tables and chosen and text_of(chosen).casefold() not in known:
                 remedy = f"Its headings are {shown}." if headings else f"Give a number from 1 to {width}."
                 return Malformed(f"{name} has no column headed {quoted(chosen)}.", remedy, field)
         cause = f"{name} has no header row with both a name column and a price column."
@@ -274,7 +263,7 @@ class _ListReader:
 
 
 def _contents(table: SheetTable) -> str:
-    """A sentence that names the rows of a table that was not read."""
+    """Return a sentence that names the rows of a table that was not read."""
     rows = {
         index + table.sheet.first_row: row for index, row in enumerate(table.rows, table.first) if filled(row)
     }

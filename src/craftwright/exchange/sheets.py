@@ -31,8 +31,9 @@ Row = Sequence[object]
 
 
 class Sheet(NamedTuple):
-    """`separator` is empty for a workbook. `formats` are the words that its number formats add to cells.
+    """The rows of one sheet, or of a whole text file.
 
+    `separator` is empty for a workbook. `formats` are the words that its number formats add to cells.
     Markdown also shows which rows begin a table (`starts`), and which are `prose` outside any table.
     """
 
@@ -70,7 +71,7 @@ def _is_text(token: Any) -> bool:
 
 
 def _markdown(file: File, lines: list[str]) -> Sheet:
-    """One row for each line. A line of prose is a row of one cell."""
+    """Read Markdown as one row for each line. A line of prose is a row of one cell."""
     from markdown_it import MarkdownIt
 
     def plain(cell: str) -> str:
@@ -98,7 +99,7 @@ def _markdown(file: File, lines: list[str]) -> Sheet:
 
 
 def _json(file: File) -> Sheet:
-    """A list of objects, with their keys as the header."""
+    """Read a JSON list of objects, with their keys as the header."""
     try:
         entries = json.loads(file.text())
     except ValueError as error:
@@ -174,7 +175,7 @@ def _workbook(file: File) -> list[Sheet]:
 
 
 def _errors_as_text(file: File) -> io.BytesIO:
-    """The workbook with cells such as #REF! as text, since the library reads an error as an empty cell."""
+    """Return the workbook with errors such as #REF! as text. The library would read them as empty."""
     copy = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(file.data)) as old, zipfile.ZipFile(copy, "w") as new:
         for name in old.namelist():
@@ -211,7 +212,7 @@ def _survey(file: File) -> frozenset[str]:
 
 
 def _ods_extent(content: str) -> tuple[int, int]:
-    """The last row and column that hold a value. A few bytes can repeat a row a million times."""
+    """Return the last row and column with a value. A few bytes can repeat a row a million times."""
     row = column = last_row = last_column = 0
     for kind, attributes in re.findall(r"<table:table(?:-(row|cell))?(\s[^<>]*|/?)>", content):
         if not kind:  # A new sheet.
