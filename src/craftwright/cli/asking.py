@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from rich.progress import Progress
 
 T = TypeVar("T")
-_STEPS_BETWEEN_UPDATES = 4096
+_UPDATE_EVERY = 4096  # Steps between updates of the progress bar.
 
 
 class Stopped(Refusal):
@@ -98,11 +98,7 @@ class TerminalPlayer:
         self._last, self._steps = (job, step), self._steps + 1
         if self._rolled:
             self._tell_last()
-        elif (
-            not self._steps % _STEPS_BETWEEN_UPDATES
-            and time.monotonic() - self._since > 1
-            and sys.stderr.isatty()
-        ):
+        elif not self._steps % _UPDATE_EVERY and time.monotonic() - self._since > 1 and sys.stderr.isatty():
             if self._bar is None:
                 from rich.console import Console
                 from rich.progress import Progress

@@ -174,9 +174,8 @@ class Database:
         if self.path.match("*.format-*-backup"):
             raise Refusal(f"{self.path} is kept from before an upgrade.", "`restore` it under another name.")
         connection.executescript("BEGIN IMMEDIATE")
-        if (
-            version := pragma(connection, "user_version")
-        ) < FORMAT_VERSION:  # Unless another process has just done it.
+        version = pragma(connection, "user_version")
+        if version < FORMAT_VERSION:  # Unless another process has just upgraded it.
             upgrade_file(connection, version)
             if not self._is_scratch:
                 kept = free_path(self.path.parent, f"{self.path.name}.format-{version}-backup")

@@ -190,7 +190,7 @@ class Tables:
         return [entry for entry, _ in self.all_entries("WHERE seq > ? AND seq <= ?", after, last)]
 
     def receipted(self, receipt: str) -> tuple[Entry, Iterator[Event]] | None:
-        """Return the entry that was stored with this receipt, to which a worker may have added its attempt."""
+        """Return the entry stored with this receipt, to which a worker may have added its attempt."""
         return next(self.all_entries("WHERE receipt BETWEEN ? AND ?", receipt, f"{receipt}~"), None)
 
     def stored_by(self, attempt: str) -> tuple[Entry, Iterator[Event]] | None:
