@@ -38,7 +38,7 @@ async def test_a_button_from_the_last_release_shows_a_preview_first(server):
     await hourly_table(server)
     await server.say(server.gm, "job plan", name="helm", price="20", who="Mira")
     channels = server.env.bot.channels
-    channels._file.execute("UPDATE kept SET data = json_remove(data, '$.shown')")
+    channels._database.execute("UPDATE kept SET data = json_remove(data, '$.shown')")
     assert "20 cp of work" in (await server.press(server.gm, "Start it")).text
     assert not who(server.campaign, "Mira").jobs
 

@@ -53,7 +53,7 @@ def acting_seat(request: Request, posted: FormData) -> Seat:
 
 
 def stay_seated(response: Response, request: Request, seat: Seat) -> Response:
-    """After a form, make its seat the browser's current one, so that the next page is for the same person."""
+    """Make a posted form's seat the browser's current one, so that the next page is for the same person."""
     if seat == request.state.seat or "set-cookie" in response.headers:
         return response
     return remember(response, request, request.state.held[seat])

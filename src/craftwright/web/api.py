@@ -57,7 +57,7 @@ class TermsChanged(Refused):
     preview: Preview = Field(description="What the command would do now.")
 
 
-async def _take_turn(request: Request) -> AsyncIterator[None]:
+async def _limit_slow_calls(request: Request) -> AsyncIterator[None]:
     async with request.app.state.scheduler.slow(request.state.seat):
         yield
 
@@ -82,7 +82,7 @@ alone = APIRouter(prefix="/api", tags=["no campaign"], route_class=ApiRoute, res
 Table = Annotated[Campaign, Depends(_campaign)]
 _RETRY = "A retry with the same key acts once."
 Key = Annotated[str | None, Header(alias="Idempotency-Key", description=_RETRY)]
-SLOW = [Depends(_take_turn)]
+SLOW = [Depends(_limit_slow_calls)]
 _SHOWN = "The `terms` of a preview. The call then acts only if that preview still holds."
 Shown = Annotated[str | None, Query(min_length=1, max_length=100, description=_SHOWN)]
 _CHANGED: dict[Any, Any] = {
@@ -91,7 +91,7 @@ _CHANGED: dict[Any, Any] = {
 
 
 def _one_off(rolled: bool) -> Any:
-    """The body of a one-off job: the options of any ruleset, told apart by `rules`."""
+    """Return the type of a one-off job's body: the options of any ruleset, told apart by `rules`."""
     models = [
         create_model(
             f"{ruleset.name.capitalize()}{'Play' if rolled else 'OneOff'}",

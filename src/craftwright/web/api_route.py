@@ -39,7 +39,7 @@ _SEAT = {
 
 
 class ApiRoute(APIRoute):
-    """A call that refuses a query it cannot honour before it does anything."""
+    """An API call that refuses unknown query parameters, and handles `seat` and `format` for its endpoint."""
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
@@ -48,7 +48,7 @@ class ApiRoute(APIRoute):
             self._shared.append(_FORMAT)
         self.openapi_extra = {"parameters": self._shared}
 
-    def _own_names(self) -> Iterator[str]:
+    def _declared_parameters(self) -> Iterator[str]:
         for parameter in self.dependant.query_params:
             kind = parameter.field_info.annotation
             if isinstance(kind, type) and issubclass(kind, BaseModel):
@@ -57,7 +57,7 @@ class ApiRoute(APIRoute):
                 yield parameter.alias
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-        answer, own = super().get_route_handler(), list(self._own_names())
+        answer, own = super().get_route_handler(), list(self._declared_parameters())
 
         async def handle(request: Request) -> Response:
             query = request.query_params
@@ -82,11 +82,11 @@ class ApiRoute(APIRoute):
                 return JSONResponse(refusal | {"need": asdict(needed.need), "accepted": needed.accepted}, 422)
             if form == "json" or not response.body:
                 return response
-            return await run_in_threadpool(self._drawn, json.loads(bytes(response.body)), form)
+            return await run_in_threadpool(self._formatted, json.loads(bytes(response.body)), form)
 
         return handle
 
-    def _drawn(self, body: dict[str, Any], form: str) -> Response:
+    def _formatted(self, body: dict[str, Any], form: str) -> Response:
         cards = [Report(card=body["card"]).card]
         if self.response_model in (Done, Feed):
             cards += self.response_model.model_validate(body).results_to_show

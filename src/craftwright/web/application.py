@@ -1,4 +1,4 @@
-"""The web application, put together."""
+"""Puts the routes and middleware together as one web application."""
 
 from importlib import metadata
 
@@ -68,7 +68,9 @@ def create_app(site: Site, page_process: PageProcess | None = None) -> FastAPI:
     # The guard checks tokens; this only describes them.
     bearer = HTTPBearer(auto_error=False, description="The token in your link.")
     token = [] if site.seats.local else [Depends(bearer)]
-    app.include_router(api.router, prefix=prefix, dependencies=[*token, Depends(_named)] if prefix else token)
+    app.include_router(
+        api.router, prefix=prefix, dependencies=[*token, Depends(_declare_slug)] if prefix else token
+    )
     app.include_router(api.alone, dependencies=token)
     app.include_router(planner.alone)
     if not site.seats.local:
@@ -82,18 +84,18 @@ def create_app(site: Site, page_process: PageProcess | None = None) -> FastAPI:
         app.include_router(host_api.of_campaign, prefix=prefix, dependencies=token)
     app.mount("/static", StaticFiles(directory=STATIC_FOLDER))
     for error in (Refusal, HTTPException, RequestValidationError):
-        app.add_exception_handler(error, _explain)
+        app.add_exception_handler(error, _error_response)
     if site.is_shared and site.seats.room:
         app.add_middleware(Quotas, site=site, room=site.seats.room)
     app.add_middleware(Guard, site=site)
     return app
 
 
-async def _named(slug: str) -> None:
-    """Puts the campaign's name into the API's description."""
+async def _declare_slug(slug: str) -> None:
+    """Do nothing. Depending on this makes the API's description list the `slug` parameter."""
 
 
-def _explain(request: Request, error: Exception) -> Response:
+def _error_response(request: Request, error: Exception) -> Response:
     if isinstance(error, Refusal):
         refusal, code = error, status_of(error)
     elif isinstance(error, RequestValidationError):

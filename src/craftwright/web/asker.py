@@ -1,4 +1,4 @@
-"""Telling the workers whose request they are working on, and when that person has gone."""
+"""Tells the worker pool whose request it is working on, and when that person has disconnected."""
 
 import asyncio
 import threading
@@ -16,7 +16,7 @@ from craftwright.web.guard import refuse
 
 
 def _group_of(request: Request) -> Hashable:
-    """Each campaign has one share of the workers. Where there is only one campaign, each seat has."""
+    """Return whose share of the workers a request uses: its campaign's, or in a lone campaign its seat's."""
     seat: Seat = request.state.seat
     if request.app.state.site.seats.folder:
         return str(request.path_params.get("slug", seat.slug))
@@ -30,7 +30,7 @@ async def disconnection(request: Request) -> None:
 
 
 class _Departure:
-    """Watches for the end of a connection, or of the server. It begins when first asked."""
+    """Watches for the connection to close or the server to stop, from the first time that it is asked."""
 
     def __init__(self, request: Request) -> None:
         self._request, self._loop = request, asyncio.get_running_loop()
@@ -52,7 +52,7 @@ class _Departure:
 
 
 async def with_workers(request: Request, answer: Callable[[], Awaitable[Response]]) -> Response:
-    """Answer a request, sending its long work to the workers for as long as the asker stays."""
+    """Answer a request, letting it use the worker processes. Their work stops if the client disconnects."""
     departure = _Departure(request)
     try:
         with asking(Asker(_group_of(request), departure.has_happened)):

@@ -18,7 +18,7 @@ def _own_name(request: Request) -> str:
 
 
 def held_tokens(request: Request) -> list[str]:
-    """Those of every port, since a campaign may be served on another one next time."""
+    """Return the tokens in the cookies of every port, since a server may restart on another port."""
     own = _own_name(request)
     names = sorted((name for name in request.cookies if name.startswith(_PREFIX)), key=lambda n: n != own)
     tokens = (token for name in names for token in request.cookies[name].split(".") if token)
@@ -31,7 +31,7 @@ def bare_token(token: str) -> str:
 
 
 def seats_opened(seats: Seats, tokens: list[str]) -> dict[Seat, str]:
-    """Return the seats that tokens open, in the order chosen, each with what to `remember` to choose it."""
+    """Return the seats that tokens open, most recently chosen first, each with the token that chooses it."""
     held: dict[Seat, str] = {}
     for token in tokens:
         opened = seats.seats_of(bare_token(token))
@@ -45,7 +45,7 @@ def seats_opened(seats: Seats, tokens: list[str]) -> dict[Seat, str]:
 
 
 def remember(response: Response, request: Request, token: str) -> Response:
-    """Put a token first. Unknown ones are kept: they may be another campaign's."""
+    """Make a token the browser's current one. The others are kept, as they may open other campaigns."""
     tokens = [token, *(other for other in held_tokens(request) if bare_token(other) != bare_token(token))]
     return _store(response, request, _own_name(request), tokens[:_MOST])
 

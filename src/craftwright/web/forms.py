@@ -1,4 +1,4 @@
-"""Forms: from posted fields to a request, and back into the page when it is refused."""
+"""Reads posted fields into a command, and draws a refused form again with what was typed."""
 
 import re
 import secrets
@@ -42,7 +42,7 @@ def _each_once(pairs: Pairs) -> dict[str, str]:
 
 
 def read_form(model: type[R], fields: Fields, prefix: str = "") -> R:
-    """Build a request from the fields that bear its options' names. An empty field was not given."""
+    """Build a command or other request from the fields named after its options. Empty fields are skipped."""
     values: Document = {}
     dotted = {name: str(value).strip() for name, value in fields.items() if "." in name}
     for declared in options_of(model):
@@ -69,7 +69,7 @@ def read_form(model: type[R], fields: Fields, prefix: str = "") -> R:
 
 
 def edited(posted: Fields) -> Fields:
-    """The posted fields, less those that still hold what an edit form was drawn with."""
+    """Return the posted fields, without those that the user left as an edit form showed them."""
     drawn = QueryParams(str(posted.get("drawn", "")))
 
     def texts(fields: Fields, name: str) -> set[str]:
@@ -80,7 +80,10 @@ def edited(posted: Fields) -> Fields:
 
 
 def laid_over(fields: Fields, stored: Document, prefix: str) -> Fields:
-    """The fields, with the rest of a group that is stored whole, if any of that group was edited."""
+    """Return the fields, with the `stored` values of a group filled in if any of that group was edited.
+
+    The group's fields start with `prefix`. It is stored as a whole, so an edit must send all of it.
+    """
     pairs = fields.multi_items()
     if any(name.startswith(prefix) for name in fields):
         for name, value in stored.items():
@@ -94,7 +97,7 @@ def laid_over(fields: Fields, stored: Document, prefix: str) -> Fields:
 class FilledForm:
     """What was typed into one form, and why it was refused if it was.
 
-    It `is_reopened` when the user has come back to it from its confirmation page.
+    `is_reopened` is true when the user has come back to it from its confirmation page.
     """
 
     form: str
@@ -125,13 +128,13 @@ class Form:
         self._drawn: Pairs = []
 
     def begin(self, verb: str) -> str:
-        """Name the form's command. One that edits a record is sent only what was edited."""
+        """Note which command the form is for. A form that edits a record sends only what was changed."""
         self.edits = verb.startswith("edit-") or verb in ("configure", "market")
         return ""
 
     @property
     def drawn(self) -> str:
-        """What the controls held before anyone typed. A refused form keeps its first account of that."""
+        """What the controls held before anyone typed. A refused form keeps its original values."""
         return str(self._fields.get("drawn", urlencode(self._drawn)))
 
     def id(self, field: str) -> str:
@@ -143,7 +146,7 @@ class Form:
         return self._fields.get(field, default)
 
     def has(self, field: str, value: object, default: bool = False) -> bool:
-        """Whether a box is ticked, or an option chosen."""
+        """Return whether a box is ticked, or an option chosen."""
         self._drawn.append((field, str(value) if default else ""))
         if value == "true":
             self._drawn.append((field, "false"))
@@ -153,13 +156,16 @@ class Form:
         return self.touched(*(field for field in self._fields if field.startswith(prefix)))
 
     def touched(self, *fields: str) -> bool:
-        """Whether any of these was filled in or is at fault, so that its fold should be open."""
+        """Return whether any of these fields was filled in or is at fault, so that it must not be hidden."""
         blamed = self._refusal and self._refusal.field
         typed = (self._fields.get(field, "") not in ("", "false") for field in fields)
         return any(typed) or any(blamed in field.split(".") for field in fields)
 
     def error(self, field: str | None = None) -> Refusal | None:
-        """The refusal, once: beside its own field, or else wherever it is last asked for."""
+        """Return the refusal if it concerns this field, or whatever it concerns if no field is given.
+
+        It is returned only once, so that the page shows it in one place.
+        """
         refusal = self._refusal
         if refusal and (field is None or refusal.field in field.split(".")):
             self._refusal = None

@@ -1,4 +1,4 @@
-"""What every request passes first: its Host, its origin, its token, its size and its share."""
+"""The checks that every request passes first: its host name, origin, token and size, and its seat's load."""
 
 import asyncio
 import ipaddress
@@ -65,7 +65,7 @@ class Guard:
                 await self._app(scope, receive, send)
             return
         request, received = Request(scope), 0
-        answer = self._admit(request)
+        answer = self._check(request)
         uploading = is_upload(scope["path"]) and not answer and self._may_upload(request)
         limit = self._largest_upload(request) if uploading else MAX_BODY
         too_large, remedy = _too_large(limit, uploading)
@@ -73,14 +73,14 @@ class Guard:
         if answer is None and length.isdecimal() and int(length) > limit:
             answer = refuse(request, 413, too_large, remedy)
 
-        async def counted() -> Message:
+        async def receive_within_limit() -> Message:
             nonlocal received
             message = await receive()
             if (received := received + len(message.get("body", b""))) > limit:
                 raise HTTPException(413, too_large)
             return message
 
-        async def headed(message: Message) -> None:
+        async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 headers.update(_HEADERS)
@@ -93,9 +93,9 @@ class Guard:
             scope["scheme"] = "https"
             MutableHeaders(scope=scope)["host"] = urlsplit(self._site.address).netloc
         if answer or request.state.seat.is_host or scope["path"].startswith("/static/"):
-            await (answer or self._app)(scope, counted, headed)
+            await (answer or self._app)(scope, receive_within_limit, send_with_headers)
         else:
-            await self._within_share(request, counted, headed)
+            await self._run_within_limit(request, receive_within_limit, send_with_headers)
 
     def _largest_upload(self, request: Request) -> int:
         room = self._site.seats.room
@@ -109,8 +109,8 @@ class Guard:
         slug, _ = campaign_and_page(request.scope["path"], in_folder=seats.folder is not None)
         return seats.may_start(seat) if slug is None else bool(seat.is_gm)
 
-    async def _within_share(self, request: Request, receive: Receive, send: Send) -> None:
-        """One seat's flood waits behind itself, and leaves threads and turns for the rest."""
+    async def _run_within_limit(self, request: Request, receive: Receive, send: Send) -> None:
+        """Run a request within its seat's limit, so that one person's flood holds up no one else."""
         seat = request.state.seat
         if self._open[seat] >= MAX_OPEN:
             busy = refuse(request, 429, "Too many of your requests are waiting.", "Let them finish first.")
@@ -128,7 +128,7 @@ class Guard:
                 del self._open[seat]
                 self._running.pop(seat, None)
 
-    def _admit(self, request: Request) -> Response | None:
+    def _check(self, request: Request) -> Response | None:
         site = self._site
         if site.seats.local and any(header.startswith(_PROXY_HEADERS) for header in request.headers):
             cause = "That came through a proxy, and this table is for its own computer only."
@@ -144,10 +144,13 @@ class Guard:
         if len(request.scope["path"]) > MAX_PATH:
             remedy = "Use a link from Craftwright's own pages."
             return refuse(request, 414, "That address is too long.", remedy)
-        return self._seat(request)
+        return self._find_seat(request)
 
-    def _seat(self, request: Request) -> Response | None:
-        """A wrong token costs one look-up and is held against no one, so it can lock no one out."""
+    def _find_seat(self, request: Request) -> Response | None:
+        """Find the request's seat from its token. Return the response that refuses or redirects it, if any.
+
+        Wrong tokens are not counted against an address, so a stranger cannot lock anyone out.
+        """
         seats, path = self._site.seats, request.scope["path"]
         joining = not seats.local and path.startswith("/join/")
         scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
@@ -236,7 +239,7 @@ def campaign_and_page(path: str, in_folder: bool) -> tuple[str | None, str]:
 
 
 def _seat_for(seats: Seats, slug: str | None, page: str, held: list[Seat]) -> Seat:
-    """Choose the seat last used that suits a page. A GM's pages prefer a GM's seat."""
+    """Return the most recently used seat that suits a page. For a GM's page, a GM's seat comes first."""
     if slug is None:
         suitable = [seat for seat in held if not seat.slug and seats.may_start(seat)]
         return (suitable or [seat for seat in held if seat.slug] or held)[0]
@@ -248,7 +251,7 @@ def _seat_for(seats: Seats, slug: str | None, page: str, held: list[Seat]) -> Se
 
 
 def _is_foreign(request: Request, origin: str) -> bool:
-    """A browser always says where a post comes from. A bot, which says nothing, carries no one's cookies."""
+    """Return whether a post came from another site. Browsers always say where from; bots have no cookies."""
     source = request.headers.get("origin") or request.headers.get("referer")
     try:
         elsewhere = source is not None and urlsplit(source.lower())[:2] != urlsplit(origin)[:2]

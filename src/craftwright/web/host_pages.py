@@ -72,7 +72,7 @@ def host_page(page: PageRequest) -> Response:
 
 
 def _leave(page: PageRequest, headline: str, detail: str) -> Response:
-    """Say goodbye on a page that needs no link, since this browser's has just stopped working."""
+    """Draw a goodbye page that needs no link, since this browser's link has just stopped working."""
     response = HTMLResponse(TEMPLATES.get_template("goodbye.html").render(headline=headline, detail=detail))
     return forget(response, page.request, page.held[page.seat])
 
@@ -101,7 +101,7 @@ def _change_campaign(page: PageRequest) -> Response:
 
 @route(of_campaign, "/desk/campaign", post=_change_campaign, gm=True, slow=True)
 def campaign_page(page: PageRequest) -> Response:
-    """It needs no status, so it works when the campaign's file is damaged."""
+    """Draw the page for handing over or deleting a campaign. It works even if the file is damaged."""
     site, hosted = page.site, hosting_of(page).describe(page.slug)
     is_for_host = page.seat.is_host and not site.seats.local
     return page.render(

@@ -27,7 +27,7 @@ _PAGE = 50
 
 
 def _form(page: PageRequest) -> tuple[Part, Document, list[Part]]:
-    """The form for the place in the address, the rules as edited, and the parts that are at fault."""
+    """Return the form for the part of the rules in the address, the rules as edited, and any faulty parts."""
     rules = page.campaign.rules
     path = tuple(filter(None, map(str.strip, page.request.query_params.getlist("at"))))
     form, figures = SchemaForm(rules, page.posted).page(figures_of(rules), path, page.query("like") or "")

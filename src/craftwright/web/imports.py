@@ -28,7 +28,7 @@ class _Upload(NamedTuple):
 
 
 def _with_worths(posted: Fields) -> Fields:
-    """The posted fields, where what a coin is said to be worth has become the role of its column."""
+    """Return the posted fields, with each `worth.COLUMN` field also given as that column's role."""
     roles = [
         (f"columns.{place}", f"{place}={worth}")
         for name, value in posted.items()

@@ -48,7 +48,7 @@ def _own_player_link(page: PageRequest) -> IssuedLink | None:
 
 
 def links_mark(page: PageRequest) -> str:
-    """Return a mark that changes when someone asks to join or is answered. A player's covers only them."""
+    """Return a hash that changes when someone asks to join or is answered. A player's covers only theirs."""
     links = page.site.seats.issued(page.slug) if page.seat.is_gm_of(page.slug) else _own_links(page)
     shown = [(link.holder, link.seats, link.label) for link in links]
     return hashlib.sha256(ascii(shown).encode()).hexdigest()[:16]

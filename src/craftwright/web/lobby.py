@@ -36,13 +36,13 @@ def _ruleset_and_setup(page: PageRequest) -> tuple[str, Document]:
     return ruleset.name, given(read_form(ruleset.setup, page.posted))
 
 
-def _create(page: PageRequest) -> Response:
+def _create_for_host(page: PageRequest) -> Response:
     rules, setup = _ruleset_and_setup(page)
     slug = _folder(page).create(page.field("name"), rules, page.field("request_id"), **setup)
     return RedirectResponse(f"{page.site.base(slug)}/", 303)
 
 
-def _begin(page: PageRequest) -> Response:
+def _finish_guided_start(page: PageRequest) -> Response:
     rules, setup = _ruleset_and_setup(page)
 
     def prepare(campaign: Campaign) -> None:
@@ -59,7 +59,7 @@ def _begin(page: PageRequest) -> Response:
     return RedirectResponse(f"{page.site.base(slug)}/plan?{urlencode(job)}", 303)
 
 
-@route(router, "/start", post=_begin, gm=True)
+@route(router, "/start", post=_finish_guided_start, gm=True)
 def start(page: PageRequest) -> Response:
     ruleset = rulesets.named(page.field("rules") or page.query("rules") or rulesets.WITH_CATALOGUE)
     return page.render("start.html", ruleset.name, chosen=ruleset.name, guide=guide_of(ruleset.name))
@@ -74,7 +74,7 @@ def _receive(page: PageRequest) -> Response:
 
 
 @route(router, "/upload/campaign", post=_receive, slow=True)
-@route(router, "/", post=_create)
+@route(router, "/", post=_create_for_host)
 def lobby(page: PageRequest) -> Response:
     if page.seat.slug:
         return RedirectResponse(f"{page.site.base(page.seat.slug)}/", 303)
@@ -102,7 +102,7 @@ def welcome(page: PageRequest, started: Started) -> Response:
     return remember(response, page.request, started.token)
 
 
-def _start(page: PageRequest) -> Response:
+def _start_for_new_group(page: PageRequest) -> Response:
     rules, setup = _ruleset_and_setup(page)
 
     def open_downtime(campaign: Campaign) -> None:
@@ -114,7 +114,7 @@ def _start(page: PageRequest) -> Response:
     return welcome(page, started)
 
 
-@route(router, "/new", post=_start)
+@route(router, "/new", post=_start_for_new_group)
 def front_page(page: PageRequest) -> Response:
     return page.render(
         "new_campaign.html",

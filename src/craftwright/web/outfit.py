@@ -1,4 +1,4 @@
-"""The page that equips the party."""
+"""The page where the party lists what it wants, and plans how to get it."""
 
 from fractions import Fraction
 
@@ -41,7 +41,7 @@ def _name_to_add(view: View, fields: Fields) -> str:
 
 
 def _rows(view: View, fields: Fields) -> list[WantRow]:
-    """Return the list as it should now stand, after any tap on Add or Remove."""
+    """Return the rows of the wish list, after any tap on Add or Remove."""
     if "has_rows" not in fields:
         return rows_of(view, _linked_lines(fields)) or _kept_rows(view)
     rows = [row for n, row in enumerate(posted_rows(fields)) if str(n) != fields.get("remove")]

@@ -54,7 +54,14 @@ def files_of(uploads: Iterable[UploadFile]) -> list[File]:
 
 
 class PageRequest:
-    """One request. `home` is where the page's forms post, if it may be drawn at another address."""
+    """One request for a page, with who sent it and what they posted.
+
+    Attributes:
+        held: Each seat that the browser holds, with its token.
+        base: The address under which the campaign's pages are.
+        filled: The form to draw with what was typed into it, if any.
+        home: Where the page's forms post, if not to the page's own address.
+    """
 
     def __init__(self, request: Request, posted: FormData | None = None, seat: Seat | None = None) -> None:
         self.request, self.posted = request, posted or FormData()
@@ -77,7 +84,7 @@ class PageRequest:
         return stamp
 
     def note_stamp(self, stamp: Stamp) -> None:
-        """Remember a stamp that this seat has read, so that a page can wait for a change without reading."""
+        """Remember the campaign's stamp, so that a page can wait for a change without opening the file."""
         self.site.stamps[self.slug, self.seat] = self.site.stamps[self.slug, None] = stamp
 
     @cached_property
@@ -86,7 +93,7 @@ class PageRequest:
         return self.site.news.get(self.slug, self.query("news"), Done)
 
     def status(self, forecasts: bool = False) -> Status:
-        """The campaign's status. After a change every open page asks for it, so it is read once for all."""
+        """Return the campaign's status. It is cached, since every open page asks for it after a change."""
         stamp, kept = self.read_stamp(), self.site.statuses.get((self.slug, True))
         if not forecasts and (kept is None or kept[0] != stamp):  # One with forecasts serves for both.
             kept = self.site.statuses.get((self.slug, False))
@@ -137,7 +144,7 @@ class PageRequest:
         return self._controls[verb]
 
     def hindrance(self, command: Begin) -> Refusal | None:
-        """Why a job is not offered: it would be refused, or it could not be worked once started."""
+        """Return why a job cannot be started, or could not be worked once started. None if it can."""
         if refusal := self.campaign.check(command):
             return refusal
         with self.campaign.view() as view:
@@ -145,7 +152,7 @@ class PageRequest:
             return own.obstacle(view) if isinstance(own, Begin) else None
 
     def offer(self, verb: str, fields: Document) -> tuple[str, Refusal | None]:
-        """The odds of the job that a command would start, or else why it is not offered."""
+        """Return the odds of the job that a command would start, as text, or else why it cannot start."""
         command = VERBS[verb].model_validate(fields)
         assert isinstance(command, Begin)
         try:
@@ -181,7 +188,7 @@ class PageRequest:
         return attachment(data, f"{stem}-{ending}", media_type)
 
     def tell(self, done: Done, path: str | None = None) -> Response:
-        """Go on to a page, by default this one, that shows what was done."""
+        """Redirect to a page, by default this one, with a banner that says what was done."""
         query = {} if path else dict(self.request.query_params)
         query["news"] = self.site.news.put(self.slug, done)
         return RedirectResponse(f"{path or self.request.url.path}?{urlencode(query)}", 303)
@@ -197,10 +204,10 @@ class PageRequest:
         return self.carry_out(read_form(model, fields))
 
     def carry_out(self, command: Command) -> Response:
-        """Give a form's command, or first show its preview if the user has yet to see what it will do.
+        """Run a form's command, or first show its preview if the user has yet to see what it will do.
 
-        A form that has shown the preview posts its mark as `previewed`. A form whose button says that it
-        makes a proposal posts whom it `asks`.
+        A form that has shown the preview posts the preview's `terms` as `previewed`. A form whose button says
+        that it makes a proposal posts who must agree as `asks`.
         """
         try:
             outcome = self._do_or_preview(command)
@@ -228,7 +235,7 @@ class PageRequest:
         return self.render("confirm.html", code=409 if changed else 200, status=self.status(), **shown)
 
     def _page_after(self, done: Done) -> Response:
-        """Go on to the page that the form names in `then`, or by default to the form's own."""
+        """Redirect to the page that the form names in `then`, or by default to the form's own page."""
         if self.field("then") == "back":
             came_from = urlsplit(self.request.headers.get("referer", self.request.url.path))
             address = self.request.url.replace(path=came_from.path, query=came_from.query)

@@ -35,7 +35,7 @@ def current_fields(given: Fields, pack: Pack) -> Pairs:
 
 
 def _is_same(before: str, now: str, pack: Pack) -> bool:
-    """Whether a name still means the same article: it is unchanged, being typed out, or being corrected."""
+    """Return whether a name still means the same article: it is unchanged, being typed out, or corrected."""
     if key(before) == key(now):
         return True
     if any(name.strip() and pack.listed(name.strip()) for name in (before, now)):

@@ -1,4 +1,4 @@
-"""Planning a job, in a campaign or with none."""
+"""The pages that plan a job, in a campaign or with none."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -116,7 +116,7 @@ def planner(page: PageRequest) -> Response:
 def _form(
     page: PageRequest, bench: Bench, pack: Pack, view: View | None, usual: Document
 ) -> tuple[FilledForm, Document]:
-    """The fields as they should now stand, and what the catalogue says of the name in them."""
+    """Return the planner's form with its usual values filled in, and what the page shows of the article."""
     refused = page.filled if page.filled and page.filled.form == "plan" else None
     given = refused.fields if refused else page.request.query_params
     fields = current_fields(given, pack)
@@ -152,7 +152,7 @@ def _odds(
     work_out: Callable[[Fields], Odds],
     dates: Dates | None = None,
 ) -> Document:
-    """The odds and the form. A figure that is yet to be given is asked for, and is no error."""
+    """Return the odds and the form for the template. A figure not yet given is asked for, not an error."""
     odds = asks = None
     if context["name"] and not context["is_new"]:
         try:

@@ -48,7 +48,7 @@ def _posted_rows(fields: Fields) -> list[Row]:
 
 
 def _rows(page: PageRequest, article: Article) -> list[Row]:
-    """Return the rows as they should now stand, after any tap on Add or Remove."""
+    """Return the rows of the recipe, after any tap on Add or Remove."""
     if not page.posted:
         rows = [Row(each.name, str(each.count)) for each in article.recipe.ingredients]
         return rows + [Row(each.name, str(each.count), is_tool=True) for each in article.recipe.tools]

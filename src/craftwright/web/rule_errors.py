@@ -1,4 +1,4 @@
-"""Putting each mistake in edited rules beside the field that it concerns, in the editor's own words."""
+"""Puts each mistake in edited rules beside the field that it concerns, in the editor's own words."""
 
 from pydantic import ValidationError
 
@@ -28,7 +28,7 @@ def mark_refusal(form: Part, refusal: Refusal) -> None:
 
 
 def _part_at_fault(form: Part, fault: Fault) -> Part:
-    """The smallest part that holds the fault, or else the field in that part which the fault names."""
+    """Return the smallest part of the form that holds the fault, or the field in it that the fault names."""
     holders = [part for part in form.walk() if part.path == fault.place[: len(part.path)]]
     holder = holders[-1] if holders else form
     keys = fault.about_keys.keys if fault.about_keys else ()

@@ -72,6 +72,6 @@ def read_figure(text: str, unit: str, rules: Rules) -> Fraction:
 
 
 def _decimal(number: Fraction) -> str:
-    """The number as a short decimal, or nothing if that would not be exact."""
+    """Return a number as a short decimal, or an empty string if that would not be exact."""
     text = str(number) if number.denominator == 1 else f"{float(number):g}"
     return text if Fraction(text) == number else ""

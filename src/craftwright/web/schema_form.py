@@ -24,7 +24,15 @@ _MOST_INLINE = 6
 
 @dataclass
 class Part:
-    """A piece of the form, and the `value` that it comes to. `words` is its node of the schema."""
+    """A field of the form, or a group of them.
+
+    Attributes:
+        path: Its place in the rules.
+        words: Its node of the schema, with the editor's wording.
+        value: What it holds once any edit is applied.
+        text: What its control shows now.
+        was: What its control showed before anyone typed.
+    """
 
     control: str  # "text", "lines", "select", "group" or "link"
     path: Path
@@ -65,20 +73,23 @@ class Part:
         return any(part.error or part.text.splitlines() != part.was.splitlines() for part in self.walk())
 
     def walk(self) -> Iterator["Part"]:
-        """This part and all that it holds, each before its own parts."""
+        """Yield this part and every part within it, each before its own parts."""
         yield self
         for part in self.parts:
             yield from part.walk()
 
 
 class SchemaForm:
-    """The parts of some rules, with whatever was `posted` applied."""
+    """Builds the editor's form for some rules, applying any edits that were `posted`."""
 
     def __init__(self, rules: Rules, posted: Mapping[str, Any]) -> None:
         self._rules, self._schema, self._posted = rules, editor_schema(rules.ruleset), posted
 
     def page(self, document: Document, path: Path, like: str = "") -> tuple[Part, Document]:
-        """The form for one place, and the whole document as edited. A new entry may start `like` another."""
+        """Return the form for one place in the rules, and the whole document as edited.
+
+        If the place is a new entry of a table, it starts as a copy of the entry that `like` names.
+        """
         node = self._schema
         holders: list[Any] = [document]
         is_entry = False
@@ -106,7 +117,7 @@ class SchemaForm:
         return part, value
 
     def _chooser(self, table: str, document: Document) -> Part | None:
-        """A key such as `preset` chooses among the entries of its plural, and is asked for beside them."""
+        """Return the field that picks one of a table's entries, if any, as `preset` does for `presets`."""
         name = table.removesuffix("s")
         if name == table or name not in document:
             return None
@@ -187,12 +198,12 @@ class SchemaForm:
         return part
 
     def _items(self, shape: Document) -> Document:
-        """The schema of a list's items, if they are plain words or numbers."""
+        """Return the schema of a list's items, if they are plain words or numbers."""
         shapes = shapes_of(self._schema, shape.get("items", {}))
         return shapes[0] if len(shapes) == 1 and shapes[0].get("type") not in ("object", "array") else {}
 
     def _columns(self, shape: Document) -> dict[str, Document]:
-        """The schema of each column, if a list's items are rows of figures."""
+        """Return the schema of each column, if a list's items are rows of figures."""
         shapes = shapes_of(self._schema, shape.get("items", {}))
         columns: dict[str, Document] = shapes[0].get("properties", {}) if len(shapes) == 1 else {}
         return columns
@@ -215,7 +226,7 @@ class SchemaForm:
         return str(value)
 
     def _read(self, shape: Document, text: str, unit: str = "") -> Any:
-        """What was typed. Whether it suits the rules is left to their own check."""
+        """Turn typed text into a value. The rules' own validation decides whether that value is allowed."""
         if items := self._items(shape):
             is_words = items.get("type") == "string"
             typed = text.splitlines() if is_words else re.split(r"[,;\s]+", text.strip("[]"))
@@ -250,7 +261,7 @@ def _summary(node: Document) -> str:
 
 
 def _entry_node(shape: Document, table: Document) -> Document:
-    """The schema of one entry of a table, which shares the table's unit."""
+    """Return the schema of one entry of a table, which shares the table's unit."""
     entry: Document = shape.get("additionalProperties") or {}
     return entry and entry | {name: table[name] for name in ("unit", "noun") if name in table}
 

@@ -51,7 +51,7 @@ log = logging.getLogger("craftwright")
 StartBot = Callable[
     [Callable[[str], None], Callable[[Channels], PageLinks]], AbstractContextManager[Callable[[], str]]
 ]
-"""Given ways to tell the host something and to make links, it runs the bot and yields its state's getter."""
+"""Runs the bot, given functions that print for the host and make links. Yields a getter of its state."""
 
 
 @dataclass(frozen=True)
@@ -176,7 +176,7 @@ def _make_room_for_many_pages() -> None:
 
 
 def _origin(url: str) -> str:
-    """A public address, spelt as a browser spells it."""
+    """Return a public address as a browser writes it in an Origin header, or refuse it."""
     found = re.fullmatch(r"https://([a-z0-9.-]+|\[[0-9a-f:]+\])(?::([1-9][0-9]{0,4}))?/?", url.lower())
     if not found or int(found[2] or 443) > 65_535:
         remedy = "Give https:// and a host, with no path, such as https://table.example."
@@ -208,7 +208,7 @@ def _listen(host: str, port: int | None) -> socket.socket:
 
 
 def _own_addresses() -> list[str]:
-    """This machine's IPv4 addresses, the likeliest to be on the home network first."""
+    """Return this machine's IPv4 addresses, the likeliest to be on the home network first."""
 
     def unlikeliness(text: str) -> tuple[bool, ...]:
         ip = ipaddress.ip_address(text)

@@ -31,10 +31,10 @@ class Link(NamedTuple):
 
 
 class RecentThings:
-    """A few things held by ticket: what a command did, or an upload to confirm.
+    """Holds a few objects between requests, each under a random ticket: a result, or an upload to confirm.
 
-    A ticket is good only in its own campaign. When there is no room, the campaign that holds the most
-    gives up its oldest, so that a busy group does not push out a quiet one's.
+    A ticket works only in its own campaign. When there is no room, the campaign that holds the most loses its
+    oldest, so that a busy group does not push out a quiet one's.
     """
 
     def __init__(self, each: int, in_all: int) -> None:

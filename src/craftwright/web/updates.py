@@ -96,7 +96,7 @@ async def version(request: Request) -> Response:
     seats, links = page.site.seats, page.site.seats.link_changes(page.slug)
 
     def must_end() -> bool:
-        """After a change to the links the page has to ask again, since its own may be the one."""
+        """Return whether to stop waiting. After any link changes, the page must show its token again."""
         return stopping.is_set() or seats.link_changes(page.slug) != links
 
     # Reading the file also checks the seat's rights, so to begin with only the seat's own reading will do.

@@ -22,9 +22,9 @@ _QUICK_HOURS = 300
 
 @dataclass
 class Workpiece:
-    """A job under way. `job` is its ruleset's own, and `rolls` are the latest in force, oldest first.
+    """A job under way, as the bench shows it. Its odds are worked out only if the page asks for them.
 
-    Its chances are worked out only if the page asks for them.
+    `job` is the ruleset's own object, and `rolls` are the latest that still count, oldest first.
     """
 
     campaign: Campaign
@@ -58,7 +58,7 @@ class Workpiece:
 
 
 def workpiece(campaign: Campaign, crafter: CharacterStatus) -> Workpiece | None:
-    """The job that asks a question, or else the next one. None if there is none that can be worked out."""
+    """Return the job that waits for an answer, or else the next one. None if there is none to show."""
     if not crafter.jobs:
         return None
     status = next((job for job in crafter.jobs if job.prompt), crafter.jobs[0])

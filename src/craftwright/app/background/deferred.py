@@ -17,7 +17,7 @@ class Deferred(Command):
 
 
 def sealed(command: Command) -> Deferred:
-    """Return a command as plain bytes, which a server can hold and pass on at almost no cost."""
+    """Return a command as a `Deferred` that holds its bytes, which a server can pass on at almost no cost."""
     return Deferred(build=partial(pickle.loads, pickle.dumps(command)))
 
 

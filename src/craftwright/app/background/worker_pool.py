@@ -59,14 +59,14 @@ class WorkLimits:
 
 @dataclass(frozen=True)
 class Asker:
-    """Who wants some work done: the group whose share it uses, and a way to tell that they have gone."""
+    """Who wants some work done: the group whose share it uses, and a function that says if they have left."""
 
     group: Hashable
     has_left: Callable[[], bool] = lambda: False
 
 
 class _Lane:
-    """A few places, of which a group may hold one. The group that was served longest ago goes next."""
+    """A fair queue for a few places. A group may hold one, and the group served longest ago goes next."""
 
     def __init__(self, places: int) -> None:
         self._places, self._changed = places, threading.Condition()
@@ -201,12 +201,12 @@ class WorkerPool:
 
     @contextmanager
     def _turn(self, lane: _Lane, asker: Asker) -> Iterator[None]:
-        with lane.place(asker.group, self._patience(asker, self.limits.seconds)) as is_held:
+        with lane.place(asker.group, self._countdown(asker, self.limits.seconds)) as is_held:
             if not is_held:
                 raise Busy
             yield
 
-    def _patience(self, asker: Asker, seconds: float) -> Callable[[], bool]:
+    def _countdown(self, asker: Asker, seconds: float) -> Callable[[], bool]:
         """Return a function that says whether there is time left, and raises if no one is waiting."""
         deadline = time.monotonic() + seconds
 
@@ -218,7 +218,7 @@ class WorkerPool:
         return has_time
 
     def _outcome(self, worker: WorkerProcess, asker: Asker, seconds: float) -> WorkerAnswer | None:
-        has_time = self._patience(asker, seconds)
+        has_time = self._countdown(asker, seconds)
         try:
             while (outcome := worker.outcome(_CHECK_SECONDS)) is None:
                 if not has_time():

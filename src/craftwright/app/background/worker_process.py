@@ -76,8 +76,8 @@ def _start_method() -> str:
 
 
 @contextmanager
-def _deaf_to_ctrl_c() -> Iterator[None]:
-    """Keep Ctrl-C from a process that is started in the block. It would print a traceback while it loads."""
+def _ctrl_c_blocked() -> Iterator[None]:
+    """Block Ctrl-C for a process that is started in the block. It would print a traceback while loading."""
     if sys.platform == "win32":
         yield
         return
@@ -101,7 +101,7 @@ class WorkerProcess:
         self._scratch = tempfile.TemporaryDirectory(prefix=".craftwright-", ignore_cleanup_errors=True)
         arguments = theirs, most_bytes, self._scratch.name, low_priority
         self._process = context.Process(target=_serve, args=arguments, daemon=True)
-        with _deaf_to_ctrl_c():
+        with _ctrl_c_blocked():
             self._process.start()
         theirs.close()
         self._connection.recv_bytes()

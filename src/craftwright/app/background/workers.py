@@ -23,7 +23,7 @@ _asker: ContextVar[Asker | None] = ContextVar("asker", default=None)
 
 
 class NeedsWorker(Exception):
-    """Work may be long, and this process is `refusing_long_work`."""
+    """Raised in place of sending work to a worker, within `refusing_long_work`."""
 
 
 class _NoWorkers:
@@ -96,7 +96,7 @@ def in_worker(function: Callable[P, T]) -> Callable[P, T]:
 
 
 def in_worker_if_long(function: Callable[P, T]) -> Callable[P, T]:
-    """As `in_worker`, for what is usually instant. It is tried here, and moves only if it turns out long."""
+    """Mark a function that is usually instant. It runs here first, and in a worker only if it is slow."""
     return _sent_to_worker(function, tries_here_first=True)
 
 

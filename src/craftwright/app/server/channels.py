@@ -1,6 +1,6 @@
-"""Chat channels that are bound to campaigns, and who sits where in them.
+"""Which chat channel plays which campaign, and which user plays whom.
 
-It is kept apart from the campaigns, so that no export or backup names a server or a user.
+This is stored apart from the campaigns, so that no export or backup names a server or a user.
 """
 
 import json
@@ -23,19 +23,26 @@ from craftwright.core.model import Document, Model
 from craftwright.core.names import key
 
 MAX_CAMPAIGNS, MAX_KEPT, MAX_GMS, MAX_UNSENT = 25, 20_000, 10, 50
-VIA, _HOSTS = "chat", "/"
+VIA, _HOST_PREFIX = "chat", "/"
 _SCHEMA = """PRAGMA journal_mode = WAL;
 CREATE TABLE IF NOT EXISTS bindings (server INTEGER, slug TEXT, data TEXT, PRIMARY KEY (server, slug));
 CREATE TABLE IF NOT EXISTS kept (number INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT UNIQUE, data TEXT);"""
 
 
 class Binding(Model):
-    """A campaign in a channel, with the user ids of its `gms`, and of its `players` by their characters.
+    """A campaign's tie to a chat channel.
 
-    The channel has been `told` of the log up to an entry, and `asked` these open questions and proposals.
-    `origins` ties each seat to its very character. `warned` is the last warning about backups that it had.
-    It `is_behind` if more of those were waiting than are posted at one time.
-    `unsent` has the replies that Discord did not take, which the channel has yet to see.
+    Attributes:
+        channel: The channel's id, or 0 if the campaign is played in none just now.
+        uid: The campaign's own id, which tells it from a later one with the same file name.
+        gms: The user ids of its GMs.
+        players: The user id of each character's player.
+        origins: Identifies each player's character, in case a restore gives its id to another.
+        warned: The last warning about backups that was posted.
+        told: The last entry of the log that was posted.
+        asked: The open questions and proposals that have been posted.
+        is_behind: Whether more of those are waiting to be posted.
+        unsent: The replies that Discord did not take, which are still to be posted.
     """
 
     server: int
@@ -63,12 +70,12 @@ class Binding(Model):
 
     @property
     def mark(self) -> str:
-        """What tells this campaign's buttons from another's."""
+        """A short id that tells this campaign's buttons from another's."""
         return self.uid[:8]
 
     @property
     def page_slug(self) -> str:
-        """What the web pages call this campaign, among those of every server."""
+        """The campaign's name in the addresses of the web pages. It is unique across chat servers."""
         return f"{self.slug}-{self.mark}"
 
     @property
@@ -89,7 +96,7 @@ class Binding(Model):
         return next((character for character in own if character in concerned), own[0])
 
     def users(self, *seats: str) -> list[int]:
-        """Return who speaks for some seats. The GMs do, for a character that no one has claimed."""
+        """Return the users who play some seats. The GMs stand in for a character that no one has claimed."""
         found: list[int] = []
         for seat in seats:
             found += [self.players[seat]] if seat in self.players else self.gms
@@ -97,7 +104,7 @@ class Binding(Model):
 
 
 class LinkGiver(Protocol):
-    """The web pages, as a channel needs them when they run beside the bot."""
+    """What the channels need from the web pages, when those run beside the bot."""
 
     def link(self, binding: Binding, user: int, name: str, renew: bool = False) -> str:
         """Return a user's link to the pages."""
@@ -110,39 +117,46 @@ class LinkGiver(Protocol):
 
 
 class Channels:
-    """Each server has a folder of its own. The host's own `campaign` goes to whoever gives its `code`."""
+    """The campaigns played in chat. Each chat server keeps its own in a folder within `folder`.
+
+    The host may also offer one `campaign` of their own. A server claims that by giving `code` as its name.
+    """
 
     def __init__(self, folder: Path, campaign: Campaign | None = None) -> None:
-        self.folder, self._hosts, self.code = folder, campaign, secrets.token_hex(5)
+        self.folder, self._host_campaign, self.code = folder, campaign, secrets.token_hex(5)
         with disk_errors(folder):
             folder.mkdir(parents=True, exist_ok=True, mode=0o700)
         self._lock, self._folders = threading.RLock(), dict[int, CampaignFolder]()
         self.pages: LinkGiver | None = None  # Set when the web pages run beside the bot.
         self.room: Room | None = None  # The limits of those pages.
         self._guarded: set[Path] = set()
-        self._file = sqlite3.connect(folder / "channels.db", isolation_level=None, check_same_thread=False)
-        self._file.executescript(_SCHEMA)
-        rows = self._file.execute("SELECT data FROM bindings")
+        self._database = sqlite3.connect(
+            folder / "channels.db", isolation_level=None, check_same_thread=False
+        )
+        self._database.executescript(_SCHEMA)
+        rows = self._database.execute("SELECT data FROM bindings")
         self._bindings = {
             (b.server, b.slug): b for b in (Binding.model_validate(json.loads(data)) for (data,) in rows)
         }
         if campaign:
             with campaign.view() as view:
-                self._hosts_slug = _HOSTS + view.settings.uid
+                self._host_slug = _HOST_PREFIX + view.settings.uid
         self.forget_deleted()
 
     def close(self) -> None:
-        self._file.close()
+        self._database.close()
 
     @property
     def served(self) -> list[Binding]:
-        """Every binding, but for those of a host's own campaign that is not being served now."""
-        hosts = self._hosts_slug if self._hosts else ""
-        return [b for b in list(self._bindings.values()) if b.slug == hosts or not b.slug.startswith(_HOSTS)]
+        """Every binding, except those to a host's own campaign that is not on offer in this run."""
+        hosts = self._host_slug if self._host_campaign else ""
+        return [
+            b for b in list(self._bindings.values()) if b.slug == hosts or not b.slug.startswith(_HOST_PREFIX)
+        ]
 
     @property
     def bindings(self) -> list[Binding]:
-        """Those that are served, and are in a channel."""
+        """The served bindings that have a channel."""
         return [binding for binding in self.served if binding.channel]
 
     def find(self, channel: int | None, parent: int | None = None) -> Binding | None:
@@ -170,13 +184,16 @@ class Channels:
 
     def path(self, binding: Binding) -> Path:
         """Return the file of a binding's campaign without opening it, since it may be damaged."""
-        if self._hosts and binding.slug == self._hosts_slug:
-            return self._hosts.path
+        if self._host_campaign and binding.slug == self._host_slug:
+            return self._host_campaign.path
         return self.folder / str(binding.server) / f"{binding.slug}{SUFFIX}"
 
     def paths(self) -> list[Path]:
         """Return the file of every campaign that the bot serves."""
-        return [*([self._hosts.path] if self._hosts else []), *sorted(self.folder.glob(f"*/*{SUFFIX}"))]
+        return [
+            *([self._host_campaign.path] if self._host_campaign else []),
+            *sorted(self.folder.glob(f"*/*{SUFFIX}")),
+        ]
 
     def _folder(self, server: int) -> CampaignFolder:
         with self._lock:
@@ -185,8 +202,8 @@ class Channels:
             return self._folders[server]
 
     def _open(self, server: int, slug: str) -> Campaign:
-        campaign = self._hosts
-        if not campaign or slug != self._hosts_slug:
+        campaign = self._host_campaign
+        if not campaign or slug != self._host_slug:
             campaign = self._folder(server).campaign(slug)
         if campaign.path not in self._guarded:
             campaign.guard_numbers()
@@ -205,22 +222,24 @@ class Channels:
     def campaign(
         self, binding: Binding, user: int | None = None, concerned: Collection[str] = ()
     ) -> Campaign:
-        """A channel's campaign with a user's rights, as `Binding.seat` chooses them, or with the GM's."""
+        """Return a channel's campaign with a user's rights, or with the GM's if no user is given."""
         return self._open_bound(binding).seated(GM if user is None else binding.seat(user, concerned), VIA)
 
     def names(self, server: int) -> dict[str, str]:
-        """The campaigns that a server may bind, by their slugs."""
+        """Return the names of the campaigns that a server may bind, by their slugs."""
         slugs = self._folder(server).slugs()
-        slugs += [self._hosts_slug] if self._hosts and (server, self._hosts_slug) in self._bindings else []
+        slugs += (
+            [self._host_slug] if self._host_campaign and (server, self._host_slug) in self._bindings else []
+        )
         return {slug: self._open(server, slug).status(forecasts=False).name for slug in slugs}
 
-    def _slug(self, server: int, name: str, rules: str | None) -> str:
-        if self._hosts and secrets.compare_digest(name.strip().encode(), self.code.encode()):
+    def _find_or_create(self, server: int, name: str, rules: str | None) -> str:
+        if self._host_campaign and secrets.compare_digest(name.strip().encode(), self.code.encode()):
             for other in [
-                b for b in self._bindings.values() if b.slug == self._hosts_slug and b.server != server
+                b for b in self._bindings.values() if b.slug == self._host_slug and b.server != server
             ]:
                 self._forget(other)
-            return self._hosts_slug
+            return self._host_slug
         names = self.names(server)
         if found := next(
             (slug for slug, known in names.items() if key(name) in (key(known), key(slug))), None
@@ -247,7 +266,7 @@ class Channels:
         campaign is played already, it stays in that channel.
         """
         with self._lock:
-            slug = self._slug(server, name, rules)
+            slug = self._find_or_create(server, name, rules)
             with self._open(server, slug).view() as view:
                 uid, last = view.settings.uid, view.storage.last_entry()
             if (old := self._bindings.get((server, slug))) and old.uid != uid:
@@ -280,7 +299,7 @@ class Channels:
             place = binding.server, binding.slug
             if (now := self._bindings.get(place)) and now.uid == binding.uid:
                 del self._bindings[place]
-                self._file.execute("DELETE FROM bindings WHERE server = ? AND slug = ?", place)
+                self._database.execute("DELETE FROM bindings WHERE server = ? AND slug = ?", place)
                 self._folder(binding.server).forget(binding.slug)
                 self._guarded.discard(self.path(binding))
                 if self.pages:
@@ -322,7 +341,7 @@ class Channels:
         with self._lock:
             new = self._bindings[binding.server, binding.slug].model_copy(update=fields)
             row = new.server, new.slug, new.model_dump_json()
-            self._file.execute("REPLACE INTO bindings VALUES (?, ?, ?)", row)
+            self._database.execute("REPLACE INTO bindings VALUES (?, ?, ?)", row)
             self._bindings[new.server, new.slug] = new
             if self.pages and fields.keys() & {"players", "gms"}:
                 self.pages.follow(new)
@@ -343,21 +362,23 @@ class Channels:
             return self.change(binding, players={c: u for c, u in players.items() if c != character})
 
     def keep(self, document: Document) -> str:
-        """Put something by for a button, and return its name. Only the latest are kept."""
+        """Store data that is too long for a button, and return a name for it. Only the latest are kept."""
         with self._lock:
             name = secrets.token_hex(8)
-            row = self._file.execute(
+            row = self._database.execute(
                 "INSERT INTO kept (name, data) VALUES (?, ?)", (name, json.dumps(document))
             )
-            self._file.execute("DELETE FROM kept WHERE number <= ?", ((row.lastrowid or 0) - MAX_KEPT,))
+            self._database.execute("DELETE FROM kept WHERE number <= ?", ((row.lastrowid or 0) - MAX_KEPT,))
             return name
 
     def kept(self, name: str, once: bool = False) -> Document:
         with self._lock:
-            if not (row := self._file.execute("SELECT data FROM kept WHERE name = ?", (name,)).fetchone()):
+            if not (
+                row := self._database.execute("SELECT data FROM kept WHERE name = ?", (name,)).fetchone()
+            ):
                 raise Unknown("That button has been used, or is too old.", "Give the command again.")
             if once:
-                self._file.execute("DELETE FROM kept WHERE name = ?", (name,))
+                self._database.execute("DELETE FROM kept WHERE name = ?", (name,))
         document: Document = json.loads(row[0])
         return document
 

@@ -67,7 +67,7 @@ class CampaignFolder:
         self.when_deleted()
 
     def forget(self, slug: str) -> None:
-        """Let go of a campaign whose file has gone."""
+        """Close and forget a campaign whose file has gone."""
         if campaign := self._open.pop(slug, None):
             campaign.release()
         self.namesakes.pop(slug, None)

@@ -72,7 +72,7 @@ class RateLimit:
 
 
 class Room:
-    """Holds a server to its limits. The pages and the bot share one."""
+    """Enforces a server's limits. The pages and the bot share one."""
 
     def __init__(self, folder: "CampaignFolder", limits: Limits) -> None:
         self._folder, self.limits = folder, limits

@@ -103,7 +103,7 @@ class Seats:
         self._started: dict[tuple[Seat, str], Started] = {}
         self._starting = threading.Lock()
         if self.folder:
-            self.folder.when_added = self._clear_name
+            self.folder.when_added = self._revoke_stale_links
 
     def slugs(self) -> list[str]:
         return self.folder.slugs() if self.folder else [""]
@@ -256,8 +256,8 @@ class Seats:
         self._uids.pop(slug, None)
         self._guarded.discard(slug)
 
-    def _clear_name(self, slug: str) -> None:
-        """Keep the GMs of a campaign whose file was removed out of the next one to take its address."""
+    def _revoke_stale_links(self, slug: str) -> None:
+        """Revoke a removed campaign's links, so that its GMs cannot enter a new one at its address."""
         links = self._tokens.of_campaign(slug)
         if stale := [link.name for link in links if not all(_seat_named(s).is_player for s in link.seats)]:
             self._tokens.remove(*stale)
@@ -293,12 +293,12 @@ class Seats:
         )
 
     def receive(self, seat: Seat, file: File, request_id: str = "") -> Started:
-        """Do as `start` does, from a campaign file or an export."""
-        seat, request_id = _marks_of_a_retry(seat, request_id)
+        """Start a campaign from a campaign file or an export, as `start` does from nothing."""
+        seat, request_id = _retry_key(seat, request_id)
         with self._starting:
             if started := self._started_before(seat, request_id):
                 return started
-            self._place_for(seat)
+            self._check_may_start(seat)
         sound = sound_file(file)  # This is slow, so no one else must wait for it.
         return self._start(seat, request_id, lambda folder: folder.receive(sound, private=True))
 
@@ -306,7 +306,7 @@ class Seats:
         started = self._started.get((seat, request_id))
         return started if started and self.seat(started.token) else None
 
-    def _place_for(self, seat: Seat) -> tuple[CampaignFolder, Room, bool]:
+    def _check_may_start(self, seat: Seat) -> tuple[CampaignFolder, Room, bool]:
         """Return where this seat's new campaign goes and whether it was invited, or refuse to start one."""
         if self.folder is None or self.room is None or not self.may_start(seat):
             if seat.who == INVITED:
@@ -317,11 +317,11 @@ class Seats:
         return self.folder, self.room, is_invited
 
     def _start(self, seat: Seat, request_id: str, make: Callable[[CampaignFolder], str]) -> Started:
-        seat, request_id = _marks_of_a_retry(seat, request_id)
+        seat, request_id = _retry_key(seat, request_id)
         with self._starting:
             if started := self._started_before(seat, request_id):
                 return started
-            folder, room, is_invited = self._place_for(seat)
+            folder, room, is_invited = self._check_may_start(seat)
             slug = make(folder)
             room.count_new_campaign(is_invited)
             with self._tokens.transaction():
@@ -334,8 +334,11 @@ class Seats:
             return started
 
 
-def _marks_of_a_retry(seat: Seat, request_id: str) -> tuple[Seat, str]:
-    """A visitor's phone may retry from another address, so only an id that cannot be guessed marks theirs."""
+def _retry_key(seat: Seat, request_id: str) -> tuple[Seat, str]:
+    """Return the key by which a repeated request to start a campaign is recognised.
+
+    A visitor's phone may retry from another address, so their key is the id alone, if it cannot be guessed.
+    """
     if seat.who != VISITOR:
         return seat, request_id
     return Seat(VISITOR), request_id if len(request_id) >= _SHORTEST_SECRET else ""

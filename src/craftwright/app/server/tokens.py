@@ -57,7 +57,7 @@ class Tokens:
         if self.path is None:
             self._writer = self._reader = self._connect(":memory:")
             return
-        released = self.path.with_suffix(".json")
+        old_file = self.path.with_suffix(".json")
         with disk_errors(self.path):
             self.path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
             if renew:
@@ -68,8 +68,8 @@ class Tokens:
             # A look-up has its own connection, so that it never waits for a write to reach the disk.
             self._writer, self._reader = self._connect(self.path), self._connect(self.path)
             self._read_lock = threading.RLock()
-            if released.exists():
-                self._move_in(released)
+            if old_file.exists():
+                self._import_old_file(old_file)
 
     @contextmanager
     def _errors(self) -> Iterator[None]:
@@ -101,16 +101,16 @@ class Tokens:
             self.changes.update(self._changing)
             self._changing.clear()
 
-    def _move_in(self, released: Path) -> None:
+    def _import_old_file(self, old_file: Path) -> None:
         try:
-            tokens = {str(name): str(token) for name, token in json.loads(released.read_bytes()).items()}
+            tokens = {str(name): str(token) for name, token in json.loads(old_file.read_bytes()).items()}
         except (ValueError, AttributeError):
-            raise _unreadable(released) from None
+            raise _unreadable(old_file) from None
         with self.transaction():
             for name, token in tokens.items():
                 if not _select(self._writer, "name", name):
                     self._put(StoredLink(name, token, [name], "", date.today().isoformat()))
-        released.unlink(missing_ok=True)
+        old_file.unlink(missing_ok=True)
 
     def _put(self, link: StoredLink) -> None:
         self._changing.append(slug := _slug_in(link.name))
