@@ -1,15 +1,19 @@
 """The full odds of one job in a campaign, with the same timing as the status gives it."""
 
 from dataclasses import replace
+from fractions import Fraction
 
 from craftwright.app.forecasts.queues import Queues
-from craftwright.app.forecasts.recipe_odds import with_recipe
 from craftwright.campaign.goods.supplies import recipe_worth
 from craftwright.campaign.state.records import JobRecord
 from craftwright.campaign.state.view import View
 from craftwright.campaign.work.deadlines import choices_of
+from craftwright.core.card import Figure
+from craftwright.core.errors import listed
 from craftwright.core.model import Report
+from craftwright.core.money import Coinage
 from craftwright.engine.odds_text import usual_time
+from craftwright.engine.recipe import Recipe
 from craftwright.engine.timing import Odds
 
 
@@ -26,7 +30,7 @@ class OddsReader:
 
     def odds(self) -> Report:
         ahead, timing = self._queues.ahead(self._jobs[0].id), self._queues.timing(self._jobs[-1].id)
-        odds = with_recipe(self._work_out(ahead), self._jobs[0].recipe, self._ingredients, self._coins)
+        odds = _with_recipe(self._work_out(ahead), self._jobs[0].recipe, self._ingredients, self._coins)
         goal, is_several = odds.goal_odds if isinstance(odds, Odds) else None, len(self._jobs) > 1
         # Once the deadline has passed the timing says so, and the goal's chance would only repeat that.
         lead = goal.lead_without if goal and timing and timing.is_overdue else odds.card.lead
@@ -54,3 +58,19 @@ class OddsReader:
         notes = (" ".join(details), *odds.card.notes) if details else odds.card.notes
         card = replace(odds.card, lead=" ".join(sentences), notes=notes)
         return odds.model_copy(update={"card": card, "timing": timing})
+
+
+def _with_recipe(odds: Report, recipe: Recipe, worth: Fraction, coins: Coinage) -> Report:
+    """Add a job's ingredients and tools to its odds. `worth` is what the ingredients are worth."""
+    if not recipe:
+        return odds
+    facts, notes = list(odds.card.facts), []
+    if recipe.ingredients:
+        names = listed(map(str, recipe.ingredients))
+        facts += [Figure("Ingredients", coins.show(worth))] if worth else []
+        counted = " Their worth is on top of the cost of the work." if worth else ""
+        notes.append(f"It uses up {names}.{counted}")
+    if recipe.tools:
+        notes.append(f"Its crafter must hold {listed(map(str, recipe.tools))}.")
+    card = replace(odds.card, facts=tuple(facts), notes=(*notes, *odds.card.notes))
+    return odds.model_copy(update={"card": card, "ingredients_worth": float(worth)})

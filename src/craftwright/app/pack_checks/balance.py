@@ -5,8 +5,7 @@ from typing import Any
 
 from craftwright import rulesets
 from craftwright.app.background.workers import in_worker
-from craftwright.app.pack_checks.pack_options import check_option_ingredients
-from craftwright.app.pack_checks.pack_sets import check_sets
+from craftwright.app.pack_checks.named_articles import check_option_ingredients, check_sets
 from craftwright.core.card import Card, Figure, Table
 from craftwright.core.files import File, PathLike
 from craftwright.core.model import Model, Report

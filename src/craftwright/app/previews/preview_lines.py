@@ -5,13 +5,13 @@ from fractions import Fraction
 from math import ceil
 from typing import NamedTuple
 
-from craftwright.app.forecasts.work_time import calendar_lines, likely_hours
+from craftwright.app.forecasts.queues import Queues
 from craftwright.campaign.commands.terms import Terms
 from craftwright.campaign.state.effects import Effects, ItemEffect, JobEffect
-from craftwright.campaign.state.records import Stash
+from craftwright.campaign.state.records import ZERO, Stash, Worker
 from craftwright.campaign.state.view import View
 from craftwright.core.calendar import hours_in_words
-from craftwright.core.errors import listed
+from craftwright.core.errors import Refusal, listed
 from craftwright.core.model import Model
 
 _MOST_LINES_OF_A_KIND = 12
@@ -51,10 +51,10 @@ class _Line(NamedTuple):
 
 def wording_of(view: View, terms: Terms) -> Wording:
     """Return a command's terms in words."""
-    effects, likely = terms.effects, likely_hours(view, terms)
+    effects, likely = terms.effects, _likely_hours(view, terms)
     jobs, items = list(_job_lines(view, terms)), list(_item_lines(view, effects))
     amounts = [*_purse_lines(view, effects), *_hours_lines(view, effects, likely)]
-    calendar = map(_Line, calendar_lines(view, effects, likely))
+    calendar = map(_Line, _calendar_lines(view, effects, likely))
     lines = [*_shortened(jobs, "job"), *amounts, *calendar, *_shortened(items, "item")]
     remarks = list(map(_Line, terms.remarks))
     lines = remarks + lines if terms.remarks_come_first else lines + remarks
@@ -66,7 +66,7 @@ def time_asked(view: View, terms: Terms) -> str:
     """Return sentences that say how long a command's work will take. They are empty if it is not work."""
     if not terms.jobs_worked:
         return ""
-    return " ".join(line.text for line in _hours_lines(view, terms.effects, likely_hours(view, terms)))
+    return " ".join(line.text for line in _hours_lines(view, terms.effects, _likely_hours(view, terms)))
 
 
 def _shares(view: View, lines: list[_Line]) -> list[Effect]:
@@ -205,3 +205,32 @@ def _change_sentence(view: View, before: ItemEffect, after: ItemEffect) -> str:
         return f"{whose} will go from “{before.state or 'sound'}” to “{after.state or 'sound'}”."
     worth = "an unknown sum" if after.value_each is None else view.rules.coins.show(after.value_each)
     return f"{whose} will be worth {worth}{' each' if after.count > 1 else ''}."
+
+
+def _likely_hours(view: View, terms: Terms) -> dict[str, Fraction]:
+    """Return the hours that a command's work should take from each person, if no downtime is open.
+
+    Work that goes on until it is done takes the forecast's mean. Someone is left out if it has none.
+    """
+    if view.settings.downtime or not terms.jobs_worked:
+        return {}
+    effects, hours = terms.effects, {}
+    for who in effects.hours | effects.most_hours:
+        if (most := effects.most_hours.get(who, ZERO)) is not None:
+            hours[who] = effects.hours.get(who, ZERO) + most
+            continue
+        jobs = [job for job in terms.jobs_worked if who in job.people]
+        queues = Queues(view, jobs)
+        outlooks = [queues.outlook(job.id) for job in jobs]
+        means = [outlook.hours.mean for outlook in outlooks if not isinstance(outlook, Refusal | None)]
+        if jobs and len(means) == len(jobs):
+            hours[who] = Fraction(sum(means))
+    return hours
+
+
+def _calendar_lines(view: View, effects: Effects, hours: dict[str, Fraction]) -> Iterator[str]:
+    """Yield a sentence that says where these hours of work leave the calendar, if they move it."""
+    ends = (view.spent_to(view.get(Worker, who)) + spent / view.pace(who) for who, spent in hours.items())
+    if (day := max(map(view.day_at, ends), default=0)) > view.today:
+        about = "about " if effects.dice_decide else ""
+        yield f"That moves the calendar from {view.date(view.today)} to {about}{view.date(day)}."

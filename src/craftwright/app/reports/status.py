@@ -8,7 +8,6 @@ from pydantic import Field
 from craftwright.app.outfit.lines import WishListStatus
 from craftwright.app.previews.preview_lines import Effect
 from craftwright.app.reports.timeline import TEXT_KEY, Timeline, timeline_table
-from craftwright.app.reports.towns import TownStatus, towns_table
 from craftwright.campaign.goods.market import market_text
 from craftwright.campaign.state.records import JobRecord, Market
 from craftwright.campaign.state.view import View
@@ -174,6 +173,20 @@ class ArtisanStatus(Model):
     town: str | None = None
 
 
+class TownStatus(Model):
+    """A town. `has` names its own workshops, sources and artisans, and `market` is its own too."""
+
+    id: str
+    number: int
+    name: str
+    is_here: bool
+    friendly: bool
+    tools: bool
+    conditions: str
+    market: Market | None
+    has: list[str]
+
+
 class OnOrder(Model):
     """An item that is with an artisan."""
 
@@ -263,6 +276,16 @@ def _queue_lines(character: CharacterStatus) -> list[str]:
     return [*lines, *map(str, character.helping[:3]), *([f"Helps with {more} more."] if more > 0 else [])]
 
 
+def _towns_table(towns: list[TownStatus]) -> Table:
+    """Return a row for each town, with what it has."""
+    rows = []
+    for town in towns:
+        notes = ", ".join(filter(None, ["the party is here" if town.is_here else "", town.conditions]))
+        has = [*town.has, *([f"a market that {market_text(town.market)}"] if town.market else [])]
+        rows.append((f"{town.name} ({notes})" if notes else town.name, listed(has) or "nothing of its own"))
+    return Table("Towns", ("Town", "Has"), tuple(rows))
+
+
 def status_card(status: Status, seat: str, abilities: str, more: list[Table]) -> Card:
     rules, stash, dates = status.rules, status.stash, status.dates
     downtime = f"Downtime: {status.downtime}" if status.downtime else "No downtime is open"
@@ -311,7 +334,7 @@ def status_card(status: Status, seat: str, abilities: str, more: list[Table]) ->
             ("Proposal", "Answer"),
             tuple((str(a.number), a.text) for a in status.answers if seat in a.to),
         ),
-        towns_table(status.towns),
+        _towns_table(status.towns),
         *more,
         Table("Artisans", ("Name", abilities, "Fee", "Free from"), artisans),
         Table("On order", ("Item", "For", "State"), on_order),

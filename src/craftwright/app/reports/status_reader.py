@@ -9,9 +9,9 @@ from craftwright.app.outfit.lines import WishListStatus
 from craftwright.app.reports.proposals import proposal_facts, unread_deliveries
 from craftwright.app.reports.status import HolderStatus, Status, prompt_of, status_card
 from craftwright.app.reports.timeline_reader import TimelineReader
-from craftwright.app.reports.towns import town_facts
 from craftwright.campaign.commands.time import downtime_text, loose_ends
 from craftwright.campaign.goods.deliveries import first_free_day
+from craftwright.campaign.goods.towns import belonging_to
 from craftwright.campaign.state.records import (
     COIN,
     GM,
@@ -21,6 +21,7 @@ from craftwright.campaign.state.records import (
     Holder,
     JobRecord,
     Stash,
+    Town,
 )
 from craftwright.campaign.state.view import View
 from craftwright.campaign.work.schedule import Schedule
@@ -71,6 +72,25 @@ def _wishes(view: View) -> Callable[[], WishListStatus | None]:
     return partial(wish_status, Situation(view, None))
 
 
+def _town_facts(view: View) -> Document:
+    """Return the status's fields about where the party is, and where it could go."""
+    towns = [
+        {name: getattr(town, name) for name in ("id", "number", "name", "friendly", "tools", "market")}
+        | {
+            "is_here": town.id == view.settings.town,
+            "conditions": view.bench.town_conditions(town),
+            "has": [record.name for record in belonging_to(view, town)],
+        }
+        for town in view.all(Town)
+    ]
+    return {
+        "town": view.town.name if view.town else None,
+        "towns": towns,
+        "market": view.market,
+        "market_everywhere": view.settings.market,
+    }
+
+
 class StatusReader:
     """What `status` needs, taken within a transaction. The forecasts are worked out after it has ended."""
 
@@ -86,7 +106,7 @@ class StatusReader:
         self._fields: Document = facts | {
             **{name: getattr(settings, name) for name in ("name", "ruleset", "downtimes", "virtual_only")},
             **_commissions(view, seat),
-            **town_facts(view),
+            **_town_facts(view),
             "pack": view.in_force.name,
             "version": view.storage.last_entry(),
             "day": view.today,

@@ -1,4 +1,4 @@
-"""Checking that the party's plan could use each of a pack's sets."""
+"""Checking that a pack lists the articles that its sets and its trades' options name."""
 
 from craftwright.campaign.goods.want_text import WantReader
 from craftwright.core.errors import Refusal, quoted
@@ -26,5 +26,20 @@ def check_sets(pack: Pack, built_in: Pack) -> None:
                     remedy += f' To drop the set, put "{title}" = false under [sets].'
                 cause = f"It names {quoted(want['name'])}, which this pack removes."
                 faults.append(Fault(("sets", title), f"{cause} {remedy}"))
+    if faults:
+        raise refusal_for_faults(pack.name, faults)
+
+
+def check_option_ingredients(pack: Pack) -> None:
+    """Refuse a pack if an option uses an article that it does not list.
+
+    Such a pack still opens, because a campaign's own catalogue may have the article.
+    """
+    remedy = "List it under [articles], or remove this option."
+    faults = [
+        Fault(place, f"There is no article called {quoted(name)}. {remedy}")
+        for place, name in pack.rules.ingredients_named().items()
+        if not pack.listed(name)
+    ]
     if faults:
         raise refusal_for_faults(pack.name, faults)
