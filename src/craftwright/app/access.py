@@ -8,21 +8,21 @@ from craftwright.core.errors import Forbidden
 
 
 def check_gm(seat: str) -> None:
+    """Refuse anyone but the GM."""
     if seat != GM:
         raise Forbidden("Only the GM can do that.", "Ask the GM.")
 
 
 def check_seat(view: View, seat: str) -> None:
+    """Refuse a player whose character has left the campaign."""
     if seat != GM and ((character := view.maybe(seat)) is None or character.gone):
         raise Forbidden("Your character is no longer in the campaign.", "Ask the GM for a new link.")
 
 
 def check_rights(view: View, seat: str, command: Command) -> None:
     """Refuse a command that this seat may neither give nor propose."""
-    if seat == GM:
-        return
     check_seat(view, seat)
-    if command.rights == "proposal":
+    if seat == GM or command.rights == "proposal":
         return
     if command.rights == "gm":
         check_gm(seat)

@@ -101,7 +101,7 @@ def _restored(source: File | Path) -> SoundFile:
 
 
 def _bytes_to_keep(path: Path) -> bytes:
-    """A backup matters more than a quick page, so one that the workers will not check is checked here."""
+    """Return a checked copy. If the workers refuse the task it is done here, as a backup must be made."""
     with suppress(Busy, TooLarge):
         return checked_bytes(path)
     with checked_copy(path) as copy:
@@ -119,7 +119,7 @@ def keep_backup(path: Path, today: date) -> None:
     try:
         with disk_errors(_folder(path)), scratch_file() as copy:
             copy.write_bytes(_bytes_to_keep(path))
-            _keep(path, copy, today)
+            _add_backup(path, copy, today)
     except Refusal as refusal:
         _leave_warning(path, refusal)
         raise
@@ -152,7 +152,7 @@ def _leave_warning(path: Path, refusal: Refusal) -> None:
         _warnings[path.resolve()] = warning
 
 
-def _keep(path: Path, copy: Path, today: date) -> None:
+def _add_backup(path: Path, copy: Path, today: date) -> None:
     folder, older = _folder(path), dated_backups(path)
     if older and end_of_log(older[0]) == end_of_log(copy):
         return
@@ -240,7 +240,7 @@ def delete_with_backups(path: Path) -> None:
 
 
 def drop_spare_copies(path: Path, keep: int) -> None:
-    """Of the copies that are made each time a backup is put back, keep only the newest few."""
+    """Delete all but the newest few of the copies that are made each time a backup is put back."""
     with _backing_up[path.resolve()], disk_errors(path):
         replaced = [each for each in _companions(path) if each.name.startswith(f"{path.name}.replaced-")]
         overtaken = [each for each in dated_backups(path) if "-before-restore" in each.name]
@@ -256,10 +256,12 @@ def _has_later_backup(path: Path) -> bool:
 
 
 class _Keeper:
+    """Backs up campaigns as they change."""
+
     def __init__(self, paths: Callable[[], Iterable[Path]]) -> None:
         self._paths = paths
         self._checked: dict[Path, object] = {}
-        self._told: dict[Path, str] = {}
+        self._last_warning: dict[Path, str] = {}
 
     def back_up_changed(self, stop: threading.Event | None = None, seconds: float = inf) -> None:
         """Back up each campaign that has changed, giving up after so many seconds.
@@ -279,15 +281,15 @@ class _Keeper:
                 return
 
     def _back_up(self, path: Path) -> bool:
-        """Return whether the matter is settled until the file changes again."""
+        """Back up a campaign, and log any new failure. Return False if it is worth trying again soon."""
         try:
             keep_backup(path, date.today())
         except Refusal as refusal:
-            if (text := str(backup_warning(path) or refusal)) != self._told.get(path):
+            if (text := str(backup_warning(path) or refusal)) != self._last_warning.get(path):
                 notices.warning("%s", text)
-            self._told[path] = text
+            self._last_warning[path] = text
             return isinstance(refusal, Malformed)
-        self._told.pop(path, None)
+        self._last_warning.pop(path, None)
         return True
 
     def run(self, stop: threading.Event) -> None:

@@ -1,4 +1,4 @@
-"""The pack that a campaign's rules came from, before the table changed any figure."""
+"""The pack that a campaign's rules came from, before any house rules were applied."""
 
 from dataclasses import replace
 
@@ -15,7 +15,7 @@ EDITED = "House rules"
 
 
 def base_of(view: View) -> Rules:
-    """The rules in force without the table's own figures."""
+    """Return the rules in force without the figures that the GM has changed."""
     rules: Rules = view.rulebook(view.in_force.base) if view.in_force.base else likely_base(view.rules)
     return rules
 

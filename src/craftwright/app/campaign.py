@@ -549,9 +549,7 @@ class Campaign:
             The latest events that match.
         """
         with self._paging(limit) as (view, tables):
-            found = tables.log(
-                **_filters(view, who, job, day), before=before and min(abs(before), 2**62), limit=limit + 1
-            )
+            found = tables.log(**_filters(view, who, job, day), before=_in_range(before), limit=limit + 1)
             return log_report(view, list(found), limit)
 
     @in_worker_if_long
@@ -576,7 +574,7 @@ class Campaign:
         Returns:
             The lines, grouped by day.
         """
-        before = before and min(abs(before), 2**62)
+        before = _in_range(before)
         with self._paging(limit) as (view, tables):
             return story_report(view, tables, **_filters(view, who, job, day), before=before, limit=limit)
 
@@ -683,13 +681,13 @@ class Campaign:
         Returns:
             What was found, and what storing it would change. Give it to `store`.
         """
-        from craftwright.app.importing.import_preview import foreseen
+        from craftwright.app.importing.import_preview import with_changes
         from craftwright.app.importing.imports import read_any
 
         check_gm(self.seat)
         understood = read_any(sources, pack := self.pack, asked := ImportOptions(**options))
         with self.view() as view:
-            return foreseen(Draft(view, self.seat), pack, understood, asked.keep)
+            return with_changes(Draft(view, self.seat), pack, understood, asked.keep)
 
     def store(self, understood: "Understood", *, request_id: str | None = None) -> Done:
         """Add imported articles and characters to the campaign.
@@ -806,11 +804,17 @@ def _with_choices(view: View, record: JobRecord, choices: ChoicesLike) -> JobRec
     return supposing(view, record, given(view.bench.ruleset.read_choices(choices)))
 
 
+def _in_range(number: int | None) -> int | None:
+    """Return a number from the log, cut down to one that SQLite can hold."""
+    return number and min(abs(number), 2**62)
+
+
 def _filters(view: View, who: str | None, job: str | None, day: int | str | None) -> Document:
+    """Turn the names and the date that a user typed into the ids and the day that the log holds."""
     who, job = who and view.anyone(who).id, job and view.owned(JobRecord, job, gone=True).id
     if isinstance(day, str):
         settings = view.settings
         latest = settings.day + settings.downtime.days if settings.downtime else view.today
         with about("day"):
             day = settings.dates.read(day, latest, past=True)
-    return {"who": who or None, "job": job or None, "day": day and max(0, min(day, 2**62))}
+    return {"who": who or None, "job": job or None, "day": day and _in_range(max(day, 0))}

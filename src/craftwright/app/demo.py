@@ -1,4 +1,4 @@
-"""Two sample campaigns, made by the same commands that a table would give."""
+"""Two sample campaigns, made by the same commands that a real group would give."""
 
 from pathlib import Path
 

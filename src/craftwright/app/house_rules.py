@@ -15,7 +15,7 @@ from craftwright.app.pack_checks.balance import Balance, balance
 from craftwright.app.play import forecast
 from craftwright.campaign.commands.rules import Adopt
 from craftwright.campaign.state.records import Listing
-from craftwright.core.card import Card, Table
+from craftwright.core.card import Card, Table, with_rows
 from craftwright.core.errors import Illegal, Refusal
 from craftwright.core.files import File
 from craftwright.core.model import Document
@@ -29,7 +29,7 @@ from craftwright.packs.writing import pack_text
 
 
 def pack_in_force(campaign: Campaign) -> Pack:
-    """The campaign's rules with the articles that came from packs, and none imported or typed in."""
+    """Return the campaign's rules and its packs' articles, without any that were imported or typed in."""
     with campaign.view() as view:
         articles = {key(each.name): each.article for each in view.all(Listing) if not each.imported}
         return replace(view.pack, articles=Articles(articles))
@@ -37,23 +37,23 @@ def pack_in_force(campaign: Campaign) -> Pack:
 
 @in_worker
 def text_in_force(campaign: Campaign) -> str:
-    """The pack in force, written out as TOML."""
+    """Return the pack in force, written out as TOML."""
     return pack_text(pack_in_force(campaign))
 
 
 @in_worker
 def balance_in_force(campaign: Campaign) -> Balance:
-    """How much each trade earns under the campaign's rules and whole catalogue."""
+    """Report how much each trade earns under the campaign's rules and whole catalogue."""
     return balance(campaign.pack)
 
 
 def adopting(campaign: Campaign, source: File | str) -> Adopt:
-    """The command that adopts a pack's file or a built-in pack, which must be of the campaign's ruleset."""
+    """Return the command that adopts a pack's file or a built-in pack, if it is for the same ruleset."""
     return campaign.adopting(resolve(source, campaign.rules.ruleset))
 
 
 def adoption(campaign: Campaign, file: File) -> Deferred:
-    """The command that reads a pack's file and adopts it, whatever rules are then in force."""
+    """Return the command that reads a pack's file and adopts it, whatever rules are then in force."""
     return Deferred(build=partial(_over_any_rules, campaign, file))
 
 
@@ -63,7 +63,7 @@ def _over_any_rules(campaign: Campaign, file: File) -> Adopt:
 
 
 def editing(campaign: Campaign, figures: Document) -> Adopt:
-    """The command that gives the rules in force these figures."""
+    """Return the command that changes these figures of the rules in force."""
     now = pack_in_force(campaign)
     edited = with_figures(now, figures, "The change")
     if figures_of(edited.rules) == figures_of(now.rules):
@@ -82,7 +82,7 @@ def offer(campaign: Campaign, build: Callable[[], Adopt]) -> tuple[list[Card], D
 
 
 def preview(campaign: Campaign, adopt: Adopt) -> list[Card]:
-    """What adopting would do, from a trial of the command itself, or else its refusal."""
+    """Do a dry run of adopting a pack, and return cards that say what would change."""
     before, after = campaign.pack, campaign.trial(adopt)
     report = balance(after, before)
     lead = f"It makes {counted(len(report.changes or ()), 'change')} to the rules and catalogue in force."
@@ -91,12 +91,12 @@ def preview(campaign: Campaign, adopt: Adopt) -> list[Card]:
     notes = ("Jobs under way keep the rules that they began with.",)
     return [
         Card(after.name, lead, tables=tuple(changed), notes=notes),
-        Card("The odds", tables=(*_sample_odds(before, after), *tables), notes=report.card.notes),
+        Card("The odds", tables=with_rows(_sample_odds(before, after), *tables), notes=report.card.notes),
     ]
 
 
-def _sample_odds(before: Pack, after: Pack) -> list[Table]:
-    """The odds of one ordinary job under each pack, where it can be done."""
+def _sample_odds(before: Pack, after: Pack) -> Table:
+    """Compare the odds of one ordinary job under two packs."""
     ruleset = rulesets.named(before.rules.ruleset)
     sample = tomllib.loads((ruleset.folder / "sample.toml").read_text(encoding="utf-8"))
 
@@ -108,4 +108,4 @@ def _sample_odds(before: Pack, after: Pack) -> list[Table]:
 
     old, new = facts(before), facts(after)
     rows = tuple((label, old.get(label, "—"), new.get(label, "—")) for label in old | new)
-    return [Table(f"Making {sample['title']}", ("Figure", "Before", "After"), rows)] if rows else []
+    return Table(f"Making {sample['title']}", ("Figure", "Before", "After"), rows)

@@ -1,4 +1,4 @@
-"""One-off jobs: playing one, its odds and advice, and putting it away as text."""
+"""One-off jobs: playing one, working out its odds and advice, and saving it as text."""
 
 import json
 from collections.abc import Callable
@@ -62,7 +62,7 @@ def play(
     rolling, standing = narrowed(ruleset.rolling, dice, ruleset.name), ruleset.read_choices(choices)
     tally, cup = ruleset.tally(job, standing, rolling, most_hours), rolling.cup()
 
-    def unattended(job: Job, need: Need) -> Answer:
+    def take_default(job: Job, need: Need) -> Answer:
         if isinstance(need, Roll):
             raise _ran_out(cup, need)
         defaulted.add(need.standing)
@@ -73,7 +73,7 @@ def play(
         if watch:
             watch(job, step)
 
-    answers = Answers(ruleset, cup, given(standing), ask or unattended)
+    answers = Answers(ruleset, cup, given(standing), ask or take_default)
     # Choices that do not fit the job are refused before any roll.
     ruleset.goal(job, standing)
     answers.chooser = ruleset.chooser(job, standing)
@@ -83,16 +83,16 @@ def play(
 
 
 def play_to_choice(job: Job, **dice: Any) -> Job:
-    """The job after just these dice, as far as the first choice that there is advice on."""
+    """Play these dice, and return the job at the first choice that has advice."""
     ruleset = rulesets.of(job)
     rolling = narrowed(ruleset.rolling, dice, ruleset.name)
     is_given = rolling.seed is not None or rolling.named_outcomes
     cup = rolling.cup() if is_given else Cup(rolling.dice, real=True)
 
-    def pass_by(job: Job, need: Need) -> Answer | None:
+    def default_unless_advised(job: Job, need: Need) -> Answer | None:
         return None if isinstance(need, Roll) or need.standing else need.default
 
-    job = drive(job, Answers(ruleset, cup, {}, pass_by), lambda *_: None)
+    job = drive(job, Answers(ruleset, cup, {}, default_unless_advised), lambda *_: None)
     cup.check_empty("Only the dice up to the choice are needed.")
     return job
 

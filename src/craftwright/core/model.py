@@ -108,6 +108,11 @@ Document = dict[str, Any]
 """Plain data, as JSON or TOML holds it."""
 
 
+def fields_named(source: object, *names: str) -> Document:
+    """Return some of an object's attributes by name, to copy into a report."""
+    return {name: getattr(source, name) for name in names}
+
+
 class Request(Model):
     """Something a user asks for. A bad field is a refusal that names it."""
 

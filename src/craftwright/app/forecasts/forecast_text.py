@@ -10,7 +10,7 @@ from craftwright.engine.rules import Rules
 from craftwright.engine.timing import Timing
 
 ALL_STALLED = "None of the work can go on for now."
-_REMOTE = 0.005
+_NEGLIGIBLE = 0.005
 
 
 class Need(NamedTuple):
@@ -27,7 +27,7 @@ def end_lines(timing: Timing, need: Need, dates: Dates, rules: Rules) -> list[st
     lines, chance = [], timing.p_done
     if timing.end_days and not timing.will_not_fit:
         lines.append(f"It should be finished on {dates.show(timing.end_days[50])}.")
-        if chance is not None and chance < 1 - _REMOTE:
+        if chance is not None and chance < 1 - _NEGLIGIBLE:
             lines.append(f"Chance to finish in this downtime: {percent(chance)}.")
     elif chance is not None:
         lines += _will_not_fit(timing, chance, need, rules)
@@ -46,14 +46,14 @@ def deadline_line(timing: Timing, deadline: str, assumes: str) -> str:
 
 def _will_not_fit(timing: Timing, chance: float, need: Need, rules: Rules) -> list[str]:
     lines = ["It will not be finished in this downtime."]
-    if chance >= _REMOTE:
+    if chance >= _NEGLIGIBLE:
         lines = [f"It will probably not be finished in this downtime ({percent(chance)} chance)."]
     unit, length = ("day", need.day_hours) if need.hours >= 2 * need.day_hours else ("hour", 1)
     subject = "With the work before it, it" if need.has_work_ahead else "It"
     lines.append(f"{subject} needs about {_roughly(need.hours / length, unit)}, {_left(need.left / length)}.")
     if rest := timing.left_over:
         lines.append(f"It should be about {min(rest.done, 0.99):.0%} done when the downtime ends.")
-        cost = f" and cost about {_about(rest.cost, rules)}" if rest.cost > _REMOTE else ""
+        cost = f" and cost about {rules.coins.estimate(rest.cost)}" if rest.cost > _NEGLIGIBLE else ""
         time = _roughly(rest.hours / length, unit)
         lines.append(f"In another downtime like this one, the rest would take about {time}{cost}.")
     return lines
@@ -69,11 +69,7 @@ def _left(amount: float) -> str:
     return f"and {show(amount)} {'is' if show(amount) == '1' else 'are'} left"
 
 
-def _about(amount: float, rules: Rules) -> str:
-    return rules.coins.estimate(amount)
-
-
-def _held(amount: float, rules: Rules) -> str:
+def _exactly(amount: float, rules: Rules) -> str:
     return rules.coins.show(Fraction(amount).limit_denominator(10_000))
 
 
@@ -86,14 +82,14 @@ def queue_time(hours: float, left: float | None) -> str:
 
 
 def queue_money(cost: float, name: str, means: float, rules: Rules) -> str:
-    return f"It should cost about {_about(cost, rules)}, and {name} has {_held(means, rules)}."
+    return f"It should cost about {rules.coins.estimate(cost)}, and {name} has {_exactly(means, rules)}."
 
 
-def wages_outrun(name: str, cost: float, means: float, rules: Rules) -> str:
+def coin_runs_out(name: str, cost: float, means: float, rules: Rules) -> str:
     return (
         f"{name} will probably run out of coin for wages and rent, and the work will then stop. "
-        f"With materials, {name}'s work should cost about {_about(cost, rules)}, "
-        f"and {name} has {_held(means, rules)}."
+        f"With materials, {name}'s work should cost about {rules.coins.estimate(cost)}, "
+        f"and {name} has {_exactly(means, rules)}."
     )
 
 

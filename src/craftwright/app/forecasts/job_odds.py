@@ -18,10 +18,10 @@ from craftwright.engine.timing import Odds
 
 
 class OddsReader:
-    """What a job's odds need, taken within a transaction. They are worked out after it has ended."""
+    """Reads a job in a transaction. Call `odds` after that has ended, because it may be slow."""
 
     def __init__(self, view: View, jobs: list[JobRecord]) -> None:
-        """Read one job, or several like ones that would be started together."""
+        """Read one job, or several identical ones that would be started together."""
         self._jobs, self._queues = jobs, Queues.around(view, jobs)
         self._work_out = view.bench.forecast(view, jobs[0], choices_of(view, jobs[0]))
         self._day_hours = view.calendar(*jobs[0].people).day_hours

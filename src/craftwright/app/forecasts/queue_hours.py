@@ -18,11 +18,11 @@ Forecast = Keyed[Callable[[], Outlook]]
 
 ROUNDING = 1e-9
 _ALWAYS_EXACT = 8
-_KEPT = 4_000  # Enough for the jobs of a thousand parties, at some tens of kilobytes each.
+_CACHE_SIZE = 4_000  # Enough for the jobs of a thousand parties, at some tens of kilobytes each.
 
 
-@lru_cache(maxsize=_KEPT)
-def _worked_out(forecast: Forecast) -> Outlook | Refusal:
+@lru_cache(maxsize=_CACHE_SIZE)
+def _outlook_alone(forecast: Forecast) -> Outlook | Refusal:
     try:
         return forecast.value()
     except Refusal as refusal:
@@ -61,14 +61,6 @@ class Total:
         spread = sqrt(self.hours.variance + self.later_variance)
         return max(self.mean + spread * NormalDist().inv_cdf(percent / 100), 0)
 
-    def outlook_of(self, forecast: Forecast) -> Outlook | Refusal:
-        """Return the forecast of a job that comes after these."""
-        return _after(self, forecast)
-
-    def left_over(self, forecast: Forecast, hours_left: float) -> LeftOver | None:
-        """Return how far a job that comes after these gets in a downtime, if that can be worked out."""
-        return _left_over(self, forecast, hours_left)
-
     def then(self, forecast: Forecast, only_opens: bool, horizon: float) -> "Total":
         """Return the total with one more job.
 
@@ -84,9 +76,10 @@ class Total:
 NOTHING = Total(Distribution.of([(0, 1.0)]))
 
 
-@lru_cache(maxsize=_KEPT)
-def _after(total: Total, forecast: Forecast) -> Outlook | Refusal:
-    outlook = _worked_out(forecast)
+@lru_cache(maxsize=_CACHE_SIZE)
+def outlook_after(total: Total, forecast: Forecast) -> Outlook | Refusal:
+    """Return the forecast of a job that waits for this much other work."""
+    outlook = _outlook_alone(forecast)
     if isinstance(outlook, Refusal) or not (outlook.after and total.jobs):
         return outlook
     try:
@@ -96,18 +89,19 @@ def _after(total: Total, forecast: Forecast) -> Outlook | Refusal:
 
 
 @lru_cache(maxsize=512)
-def _left_over(total: Total, forecast: Forecast, hours_left: float) -> LeftOver | None:
-    outlook = _after(total, forecast)
+def left_over_after(total: Total, forecast: Forecast, hours_left: float) -> LeftOver | None:
+    """Return how far a job gets in a downtime after this much other work, if that can be worked out."""
+    outlook = outlook_after(total, forecast)
     if isinstance(outlook, Outlook) and outlook.left_over:
         with suppress(Refusal):
             return outlook.left_over(hours_left, total.hours if total.jobs else None)
     return None
 
 
-@lru_cache(maxsize=_KEPT)
+@lru_cache(maxsize=_CACHE_SIZE)
 def _then(total: Total, forecast: Forecast, only_opens: bool, is_exact: bool) -> Total:
     count_step()
-    outlook = total.outlook_of(forecast)
+    outlook = outlook_after(total, forecast)
     if isinstance(outlook, Refusal):
         return total
     hours = outlook.opening if only_opens and outlook.opening else outlook.hours

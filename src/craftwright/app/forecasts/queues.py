@@ -1,4 +1,4 @@
-"""The one forecast of a campaign's jobs: when each should end, and what each person's queue comes to."""
+"""Forecasts for a campaign: when each job should end, and the time and cost of each person's queue."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -7,7 +7,14 @@ from math import ceil, floor
 from typing import NamedTuple
 
 from craftwright.app.forecasts import forecast_text
-from craftwright.app.forecasts.queue_hours import NOTHING, ROUNDING, Forecast, Total
+from craftwright.app.forecasts.queue_hours import (
+    NOTHING,
+    ROUNDING,
+    Forecast,
+    Total,
+    left_over_after,
+    outlook_after,
+)
 from craftwright.campaign.state.records import Character, JobRecord, Worker
 from craftwright.campaign.state.view import View
 from craftwright.campaign.work.deadlines import deadline_text, hours_gone, hours_until, last_day, under_order
@@ -20,7 +27,7 @@ _PERCENTILES = (10, 50, 90)
 
 
 class Queue(NamedTuple):
-    """One character's jobs and help in all, by their means."""
+    """The mean hours and cost of all that one character is making or helping with."""
 
     hours: float
     cost: float
@@ -43,11 +50,12 @@ class _Deadline(NamedTuple):
 
 
 class _Job(NamedTuple):
-    """What is read of a job in the transaction.
+    """The facts of a job that its forecast needs.
 
-    `gone` is the time before it can next be worked, and `day_hours` how long its people work each day.
-    It is `stalled` if it has helpers and cannot go on, or if its workshop or source is not at hand. It then
-    has no end day, and holds no one up.
+    Attributes:
+        gone: The hours that pass before it can next be worked.
+        day_hours: How long its people work each day.
+        stalled: Whether its helpers, workshop or source stop it. It then has no end day, and delays no one.
     """
 
     record: JobRecord
@@ -59,7 +67,7 @@ class _Job(NamedTuple):
     stalled: bool
 
 
-class _Turn(NamedTuple):
+class _Place(NamedTuple):
     """A job in its queue: the hours `before` it starts, its own forecast, and the hours `until` it ends."""
 
     before: Total
@@ -68,7 +76,7 @@ class _Turn(NamedTuple):
 
 
 class Queues:
-    """The queues of these jobs' people. It is read in a transaction, and worked out after that has ended."""
+    """The queues of these jobs' people. Make it in a transaction, and call its methods after that ends."""
 
     def __init__(self, view: View, jobs: Iterable[JobRecord]) -> None:
         self._rules, self._day, self._dates = view.rules, view.settings.day, view.settings.dates
@@ -85,7 +93,7 @@ class Queues:
 
     @classmethod
     def around(cls, view: View, jobs: list[JobRecord]) -> "Queues":
-        """The queues that these jobs are in or would join, and any that those wait on in turn."""
+        """Read the queues that these jobs are in or would join, and any others that can delay those."""
         found, everything = {job.id: job for job in jobs}, view.jobs() if jobs else []
         while True:
             people = {who for job in found.values() for who in job.people}
@@ -98,8 +106,8 @@ class Queues:
         return total.then(job.forecast, job.record.only_opens(who), self._horizon)
 
     @cached_property
-    def _turns(self) -> dict[str, _Turn]:
-        turns, going = {}, list[_Job]()
+    def _places(self) -> dict[str, _Place]:
+        places, going = {}, list[_Job]()
         totals = dict.fromkeys(self._people, NOTHING)
         for job in self._jobs.values():
             record, before = job.record, totals[job.record.owner]
@@ -110,26 +118,26 @@ class Queues:
                     if not set(other.people).isdisjoint(job.people):
                         before = self._then(before, other, record.owner)
             until = self._then(before, job, record.owner)
-            turns[record.id] = _Turn(before, before.outlook_of(job.forecast), until)
+            places[record.id] = _Place(before, outlook_after(before, job.forecast), until)
             if not job.stalled:
                 going.append(job)
                 totals |= {who: self._then(totals[who], job, who) for who in job.people}
-        return turns
+        return places
 
     def outlook(self, job: str) -> Outlook | Refusal | None:
-        return self._turns[job].outlook if job in self._turns else None
+        return self._places[job].outlook if job in self._places else None
 
     def ahead(self, job: str) -> Distribution | None:
         """Return the hours of other work that come before a job, if any do."""
-        turn = self._turns.get(job)
-        return turn.before.hours if turn and turn.before.jobs else None
+        place = self._places.get(job)
+        return place.before.hours if place and place.before.jobs else None
 
     def _hours_left(self, job: _Job) -> float | None:
         lefts = [self._people[who].left for who in job.people]
         return min((left for left in lefts if left is not None), default=None)
 
     def _days(self, job: _Job, total: Total) -> dict[int, float]:
-        """Return the days from the present day's dawn until a job's people have worked these hours."""
+        """Return the days from this dawn until a job's people have worked these hours, by percentile."""
         gone = job.gone / self._rules.calendar.day_hours
         return {percent: gone + total.percentile(percent) / job.day_hours for percent in _PERCENTILES}
 
@@ -137,7 +145,7 @@ class Queues:
         """Return where a job falls on the calendar, or None if it has no forecast."""
         if not isinstance(outlook := self.outlook(job_id), Outlook):
             return None
-        job, (before, _, until) = self._jobs[job_id], self._turns[job_id]
+        job, (before, _, until) = self._jobs[job_id], self._places[job_id]
         timing, left = Timing(), self._hours_left(job)
         if not job.stalled:
             ends = {
@@ -148,7 +156,7 @@ class Queues:
             if left is not None:
                 chance = until.chance_within(left)
                 if chance < LIKELY and before.percentile(50) < left:
-                    left_over = before.left_over(job.forecast, left)
+                    left_over = left_over_after(before, job.forecast, left)
             # Someone who lags has hours to catch up on, but whatever they do with them happens today.
             ends = {p: max(day, self._earliest_day) for p, day in ends.items()}
             starts = {p: min(max(day, self._earliest_day), ends[p]) for p, day in starts.items()}
@@ -165,17 +173,17 @@ class Queues:
             lines.append(forecast_text.deadline_line(timing, due.text, outlook.assumes))
         return timing.model_copy(update={"lines": lines})
 
-    def _theirs(self, who: str) -> list[tuple[_Job, Outlook]]:
+    def _jobs_of(self, who: str) -> list[tuple[_Job, Outlook]]:
         """Return each job that someone works on and that has a forecast, in order."""
         found = ((job, self.outlook(i)) for i, job in self._jobs.items() if who in job.people)
         return [(job, outlook) for job, outlook in found if isinstance(outlook, Outlook)]
 
     def _cost(self, who: str) -> float:
-        return sum(outlook.cost for job, outlook in self._theirs(who) if job.record.owner == who)
+        return sum(outlook.cost for job, outlook in self._jobs_of(who) if job.record.owner == who)
 
     def queue(self, who: str) -> Queue | None:
-        """Return what someone's jobs and help come to, or None if they have none."""
-        going, cost = [job for job, _ in self._theirs(who) if not job.stalled], self._cost(who)
+        """Return the total of someone's jobs and help, or None if they have none."""
+        going, cost = [job for job, _ in self._jobs_of(who) if not job.stalled], self._cost(who)
         if not going and not cost:
             return None
         person, total = self._people[who], NOTHING
@@ -186,7 +194,7 @@ class Queues:
             time = forecast_text.ALL_STALLED
         elif person.left is not None:
             chances = [
-                self._turns[job.record.id].until.chance_within(self._hours_left(job) or 0)
+                self._places[job.record.id].until.chance_within(self._hours_left(job) or 0)
                 for job in going
                 if not job.record.only_opens(who)
             ]
@@ -213,12 +221,12 @@ class Queues:
             return warnings
         crafter, cost = self._people[record.owner], self._cost(record.owner)
         if pays_by_the_day and cost > crafter.means + ROUNDING:
-            warnings.append(forecast_text.wages_outrun(crafter.name, cost, crafter.means, self._rules))
+            warnings.append(forecast_text.coin_runs_out(crafter.name, cost, crafter.means, self._rules))
         for who in record.helpers:
             if (left := self._people[who].left) is None:
                 continue
             before = NOTHING
-            for job, _ in self._theirs(who):
+            for job, _ in self._jobs_of(who):
                 if job.record.order < record.order and not job.stalled:
                     before = self._then(before, job, who)
             free = max(left - before.percentile(50), 0)

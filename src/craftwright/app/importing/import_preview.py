@@ -15,8 +15,8 @@ from craftwright.engine.findings import some
 from craftwright.engine.pack import Pack
 
 
-def foreseen(draft: Draft, pack: Pack, understood: Understood, keep: Iterable[str]) -> Understood:
-    """What was understood, with what storing it would change. The draft is not to be stored."""
+def with_changes(draft: Draft, pack: Pack, understood: Understood, keep: Iterable[str]) -> Understood:
+    """Add to an import what storing it would change. This is a dry run: discard the draft afterwards."""
     changes, namesakes, conflicts, answers = [], [], [], read_answers(keep)
     for actor in understood.goods.actors:
         seen = len(draft.events)
@@ -27,10 +27,10 @@ def foreseen(draft: Draft, pack: Pack, understood: Understood, keep: Iterable[st
             namesakes += [actor.name] if refusal.field == "namesakes" else []
         else:
             conflicts += found_here
-            told = [event.text for event in draft.events[seen:]]
+            lines = [event.text for event in draft.events[seen:]]
             if unanswered := [conflict.what for conflict in found_here if conflict.answer is None]:
-                told = [f"{actor.name} waits until you say which figure is right for: {some(unanswered)}."]
-            changes += told or [f"The file of {actor.name} is as it was last read, so nothing changes."]
+                lines = [f"{actor.name} waits until you say which figure is right for: {some(unanswered)}."]
+            changes += lines or [f"The file of {actor.name} is as it was last read, so nothing changes."]
     if conflicts:  # With none, the answers are from an import that is already stored, and decide nothing.
         with about("keep"):
             for name in answers.keys() - {EVERY_FIGURE, *(key(conflict.id) for conflict in conflicts)}:
@@ -45,7 +45,7 @@ def foreseen(draft: Draft, pack: Pack, understood: Understood, keep: Iterable[st
 
 
 def _overwrites(pack: Pack, understood: Understood) -> dict[str, str]:
-    """For each listed article that would change, the figures that it would lose."""
+    """Return the figures that each listed article would lose, by the article's name."""
     ruleset, rules = rulesets.named(pack.rules.ruleset), pack.rules
     before, after = [], []
     by_key = {key(entry.name): entry for entry in understood.articles}

@@ -10,7 +10,7 @@ from dataclasses import replace
 from craftwright.app.importing.import_options import ListOptions
 from craftwright.core.card import Table
 from craftwright.core.errors import Malformed, quoted
-from craftwright.core.model import Model
+from craftwright.core.model import Model, fields_named
 from craftwright.core.numbers import counted
 from craftwright.exchange.tables import IGNORE, FoundTable, TableChoice
 
@@ -92,15 +92,10 @@ def described(table: FoundTable, file: str, list_number: int | None) -> ListTabl
     return ListTable(
         id=f"{list_number}.{table.number}" if list_number else str(table.number),
         file=file,
-        place=table.place,
         columns=[
-            ListColumn(number=each.number, heading=each.heading, samples=list(each.samples), role=each.role)
-            for each in table.columns
+            ListColumn(**fields_named(c, "number", "heading", "samples", "role")) for c in table.columns
         ],
-        roles=list(table.roles),
-        rows_read=table.rows_read,
-        question=table.question,
-        is_left_out=table.is_left_out,
+        **fields_named(table, "place", "roles", "rows_read", "question", "is_left_out"),
     )
 
 

@@ -13,7 +13,7 @@ from craftwright.app.background.workers import in_worker
 from craftwright.app.importing.import_options import ImportOptions, ListOptions
 from craftwright.app.importing.import_tables import ListTable, described, overview, table_choices
 from craftwright.campaign.commands.rules import Goods
-from craftwright.core.card import Card, Table
+from craftwright.core.card import Card, Table, bullets, with_rows
 from craftwright.core.errors import Illegal, Malformed, Refusal, about, listed
 from craftwright.core.files import File, PathLike
 from craftwright.core.model import Model, Number, Report
@@ -30,7 +30,7 @@ from craftwright.packs.load import PackSource, resolve
 
 Source = File | PathLike
 SHOWN = 40
-_POINTING = (
+_HOW_TO_ANSWER = (
     "Answer like --column 3=price, --column 4=2cp or --column 4=ignore, with 2:3=price for table 2. "
     "There are also --table-coin and --skip-table."
 )
@@ -95,14 +95,14 @@ class Understood(Report):
             marks = (self.overwrites.get(entry.name, "") for entry in entries)
             rows = tuple((*row[:2], mark, *row[2:]) for row, mark in zip(articles.rows, marks, strict=True))
             articles = Table(title, (*articles.head[:2], "Overwrites", *articles.head[2:]), rows)
-        tables = (
+        tables = with_rows(
             Table("Characters", ("Name", "Coin", "Skills", "Gear"), people),
-            Table("If this is stored", ("",), tuple((change,) for change in self.changes)),
+            bullets("If this is stored", self.changes),
             Table("Unclear, and left out", ("Where and why",), tuple((p,) for p in self.unclear[:most])),
             articles,
             overview(self.tables[:most] if most else ()),  # A page has controls in its place.
         )
-        return replace(self.card, tables=tuple(table for table in tables if table.rows))
+        return replace(self.card, tables=tables)
 
 
 def read_prices(source: Source, rules: str, *, pack: PackSource = None, **options: Any) -> Understood:
@@ -127,23 +127,21 @@ def read_prices(source: Source, rules: str, *, pack: PackSource = None, **option
     return _understood([source], chosen, reading, asked.skip_unclear, tables)
 
 
-def _hints(asked: ListOptions, lists: int) -> list[Hints]:
-    """What the user said of each price list."""
+def _with_hints(lists: Sequence[Source], asked: ListOptions) -> list[tuple[Source, Hints]]:
+    """Pair each price list with what the user said about how to read it."""
     shared = Hints(asked.coin, asked.name_column, asked.price_column)
-    return [shared._replace(tables=tables) for tables in table_choices(asked, lists)]
+    hints = [shared._replace(tables=tables) for tables in table_choices(asked, len(lists))]
+    return list(zip(lists, hints, strict=True))
 
 
 def _read_lists(
     lists: Sequence[Source], pack: Pack, asked: ListOptions
 ) -> tuple[list[PriceList], list[ListTable]]:
     try:
-        readings = [
-            read_price_list(source, pack, hints)
-            for source, hints in zip(lists, _hints(asked, len(lists)), strict=True)
-        ]
+        readings = [read_price_list(source, pack, hints) for source, hints in _with_hints(lists, asked)]
     except Refusal as refusal:
         if refusal.field == "tables":
-            refusal.field, refusal.to_type = "columns", _POINTING
+            refusal.field, refusal.to_type = "columns", _HOW_TO_ANSWER
         raise
     return readings, _numbered(lists, [reading.tables for reading in readings])
 
@@ -214,14 +212,13 @@ def list_tables(sources: Sequence[Source], pack: Pack, asked: ListOptions) -> li
     """Return the tables of the price lists among some files, even if reading them would ask a question."""
     lists = [source for source in sources if not _is_foundry(source)]
     found = [
-        tables_of(File.read(source, MAX_BYTES), pack, hints)
-        for source, hints in zip(lists, _hints(asked, len(lists)), strict=True)
+        tables_of(File.read(source, MAX_BYTES), pack, hints) for source, hints in _with_hints(lists, asked)
     ]
     return _numbered(lists, found)
 
 
 def _is_foundry(source: Source) -> bool:
-    """A folder, or any JSON but a list of objects, alone or under one key, with none of Foundry's keys."""
+    """Return whether a source is a folder, or JSON other than a price list's plain array of objects."""
     if not isinstance(source, File) and Path(source).is_dir():
         return True
     if not _name(source).lower().endswith(".json"):
@@ -233,7 +230,7 @@ def _is_foundry(source: Source) -> bool:
 
 
 def completed(understood: Understood, name: str, missing: str, text: str) -> Understood:
-    """What was understood, with one missing figure of one article given. Empty text changes nothing."""
+    """Fill in one `missing` figure of the named article from `text`. Empty text changes nothing."""
     if not text:
         return understood
     goods, ruleset = understood.goods, rulesets.named(understood.goods.rules.ruleset)
@@ -258,7 +255,7 @@ def _understood(
     names = [_name(source) for source in sources]
     origin = listed(names) if len(names) <= 3 else counted(len(names), "file")
     if not skip_unclear:
-        reading.check_clear(origin, _POINTING if any(table.question for table in tables) else "")
+        reading.check_clear(origin, _HOW_TO_ANSWER if any(table.question for table in tables) else "")
     ruleset = rulesets.named(pack.rules.ruleset)
     entries = [ruleset.entry(pack.rules, article) for article in reading.articles]
     people = [

@@ -25,7 +25,7 @@ def party_day(view: View) -> int:
 
 
 def is_followed(view: View) -> bool:
-    """Return whether the status has a wish list to tell of. It lets one go the day after time runs out."""
+    """Return whether the status shows a wish list. It does so until the day after the list was due."""
     return any(party_day(view) <= kept.due for kept in view.all(WishList))
 
 

@@ -1,4 +1,4 @@
-"""What would make a plan that falls short ready after all."""
+"""Finding what a plan that falls short would need: more days, more coin or a shorter list."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,9 +14,9 @@ _MOST_DAYS, _MOST_LEFT_OUT = 400, 4
 
 
 class Gap(NamedTuple):
-    """Each of these alone would do: so many more days, so much more coin, or this want left out.
+    """Remedies that would each be enough: more `days`, more `coin`, or a list `without` one want.
 
-    If none would, `both` has the days and the coin that would do together.
+    If none is enough alone, `both` has the days and the coin that are enough together.
     """
 
     days: int | None = None
@@ -25,8 +25,8 @@ class Gap(NamedTuple):
     both: tuple[int, float] | None = None
 
 
-def _reached(problem: Problem, confidence: float, tick: Tick) -> Outcome | None:
-    """A plan with this chance. Where money is short as well, it tries leaving room for that."""
+def _plan_with_chance(problem: Problem, confidence: float, tick: Tick) -> Outcome | None:
+    """Find a plan with this chance. If money may run out too, ask for more certainty of time to make up."""
     search = Search(problem, tick)
     for chance in (confidence, confidence**0.5, confidence**0.05):
         if (outcome := search.roughly(chance)) is None or outcome.reaches(confidence):
@@ -36,8 +36,8 @@ def _reached(problem: Problem, confidence: float, tick: Tick) -> Outcome | None:
     return None
 
 
-def with_more_days(problem: Problem, day_hours: dict[int, float], days: int) -> Problem:
-    """The same problem, with its ways in the same order."""
+def _with_more_days(problem: Problem, day_hours: dict[int, float], days: int) -> Problem:
+    """Return the problem with a later deadline. Its ways keep their order."""
     ways = [replace(way, hours=way.hours + days * day_hours[way.maker]) for way in problem.ways]
     return replace(problem, ways=ways)
 
@@ -45,11 +45,11 @@ def with_more_days(problem: Problem, day_hours: dict[int, float], days: int) -> 
 def more_days(
     problem: Problem, day_hours: dict[int, float], confidence: float, tick: Tick
 ) -> tuple[int, Plan] | None:
-    """The fewest more days that would do, with a plan for them in this problem's own ways."""
+    """Find the fewest extra days that are enough, and that plan, expressed in this problem's ways."""
 
     def plan_for(days: int) -> Plan | None:
-        longer = with_more_days(problem, day_hours, days)
-        outcome = _reached(longer, confidence, tick)
+        longer = _with_more_days(problem, day_hours, days)
+        outcome = _plan_with_chance(longer, confidence, tick)
         return outcome and tuple(
             Load(problem.ways[longer.ways.index(way)], wants) for way, wants in outcome.plan
         )
@@ -68,18 +68,15 @@ def more_days(
 
 
 def more_coin(problem: Problem, confidence: float, tick: Tick) -> float | None:
-    """The least more coin, in purses and budget, with which one of the cheapest timely plans would do."""
+    """Find the least extra coin and budget with which a cheap plan that is in time has this chance."""
     search, unit = Search(replace(problem, coin=inf, budget=None), tick), problem.smallest_coin
 
     def least_for(outcome: Outcome) -> float:
         short, enough = 0, ceil((outcome.cost + sum(outcome.readiness.purses.values()) + aside) / unit)
         while enough - short > 1:
             more = (middle := (short + enough) // 2) * unit
-            richer = replace(
-                problem,
-                coin=problem.coin + more,
-                budget=None if problem.budget is None else problem.budget + more,
-            )
+            budget = None if problem.budget is None else problem.budget + more
+            richer = replace(problem, coin=problem.coin + more, budget=budget)
             if readiness(richer, outcome.plan).chance >= confidence:
                 enough = middle
             else:
@@ -87,30 +84,30 @@ def more_coin(problem: Problem, confidence: float, tick: Tick) -> float | None:
         return enough * unit
 
     aside = sum(ways[0].aside for ways in problem.makers) - min(problem.budget or 0, 0)
-    timely = filter(
-        None, (search.roughly(chance) for chance in (confidence**0.9, confidence**0.4, confidence**0.05))
-    )
+    timely = filter(None, (search.roughly(confidence**power) for power in (0.9, 0.4, 0.05)))
     return min((least_for(outcome) for outcome in timely if outcome.reaches(confidence)), default=None)
 
 
 def days_and_coin(
     problem: Problem, day_hours: dict[int, float], confidence: float, tick: Tick
 ) -> tuple[int, float] | None:
-    """The fewest more days that would do if money were no object, and the coin that it would then take."""
+    """Find the fewest extra days that are enough with unlimited coin, and the coin that is then needed."""
     longer = more_days(replace(problem, coin=inf, budget=None), day_hours, confidence**0.9, tick)
     if longer is None:
         return None
-    coin = more_coin(with_more_days(problem, day_hours, longer[0]), confidence, tick)
+    coin = more_coin(_with_more_days(problem, day_hours, longer[0]), confidence, tick)
     return (longer[0], coin) if coin else None
 
 
 def one_fewer(problem: Problem, sizes: list[float], confidence: float, tick: Tick) -> int | None:
-    """The least want, by its size, without which the rest would be ready."""
+    """Find a want, as small as possible, that could be left out so that the rest would be ready."""
 
     def will_do(want: int) -> bool:
         ways = [replace(way, prospects=_without(way.prospects, want), opening=None) for way in problem.ways]
         return bool(
-            _reached(replace(problem, prices=_without(problem.prices, want), ways=ways), confidence, tick)
+            _plan_with_chance(
+                replace(problem, prices=_without(problem.prices, want), ways=ways), confidence, tick
+            )
         )
 
     order = sorted(range(len(sizes)), key=sizes.__getitem__)

@@ -16,7 +16,7 @@ def _day(situation: Situation, maker: Maker, hours: float) -> int:
 
 
 def plan_lines(situation: Situation, outcome: Outcome) -> list[PlanLine]:
-    """One for each line of the list."""
+    """Return a line for each want on the list, in order."""
     found = [PlanLine(name=line.want.name, how="have", count=line.want.count) for line in situation.lines]
 
     def fill(place: int, **fields: object) -> None:
@@ -29,14 +29,10 @@ def plan_lines(situation: Situation, outcome: Outcome) -> list[PlanLine]:
         fill(n, how="buy", mean_cost=float(price or 0))
     jobs, loads = [line.job for line in situation.lines], {load.way.maker: load for load in outcome.plan}
     for number, maker in enumerate(situation.makers):
-        ours = [
-            jobs.index(j.id) if j.id in jobs and j.owner == maker.id else None
-            for j, _ in situation.ahead(maker)
-        ]
-        queue, hours = (
-            [(n, p, "under way") for n, (_, p) in zip(ours, situation.ahead(maker), strict=True)],
-            0.0,
-        )
+        queue, hours = [], 0.0
+        for job, prospect in situation.ahead(maker):
+            is_wanted = job.id in jobs and job.owner == maker.id
+            queue.append((jobs.index(job.id) if is_wanted else None, prospect, "under way"))
         if load := loads.get(number):
             offers = situation.offers[load.way][1].offers
             terms = [offer.terms for want in load.wants if (offer := offers[want])]
@@ -44,24 +40,17 @@ def plan_lines(situation: Situation, outcome: Outcome) -> list[PlanLine]:
         for place, prospect, said in queue:
             hours += prospect.hours.mean
             if place is not None:
-                fill(
-                    place,
-                    how="commission" if maker.fees else "make",
-                    who=maker.name,
-                    terms=said,
-                    fills=prospect.fills,
-                )
-                fill(place, mean_hours=prospect.hours.mean, mean_cost=prospect.cost)
+                fill(place, how="commission" if maker.fees else "make", who=maker.name, terms=said)
+                fill(place, mean_hours=prospect.hours.mean, mean_cost=prospect.cost, fills=prospect.fills)
                 fill(place, finish_day=_day(situation, maker, hours) if prospect.fills else None)
     return found
 
 
 def merged_lines(situation: Situation, lines: list[PlanLine]) -> list[tuple[Want, PlanLine]]:
-    """A want of several is one line for each way in which some of it is had."""
+    """Merge the lines of a want such as “3 x bow”, where the same person gets them in the same way."""
     merged = []
-    for want, run in groupby(
-        zip((line.want for line in situation.lines), lines, strict=True), lambda pair: pair[0]
-    ):
+    wants = [line.want for line in situation.lines]
+    for want, run in groupby(zip(wants, lines, strict=True), lambda pair: pair[0]):
         alike: dict[object, list[PlanLine]] = {}
         for _, line in run:
             alike.setdefault((line.how, line.who, line.terms), []).append(line)

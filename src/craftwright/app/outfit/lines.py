@@ -9,7 +9,7 @@ from craftwright.core.numbers import percent
 
 
 class PlanLine(Model):
-    """How one want is to be had. `fills` is the chance that it comes out as wanted, in time or not."""
+    """How the party gets one want. `fills` is the chance that it comes out as wanted, in time or not."""
 
     name: str
     how: Literal["make", "buy", "commission", "have"]

@@ -24,7 +24,7 @@ class OutfitTask(NamedTuple):
 
 
 class Handover(NamedTuple):
-    """So many of an item, passed to whoever needs them."""
+    """Some of an item, passed to whoever needs them."""
 
     item: Item
     taker: str
@@ -64,7 +64,7 @@ class _Tally:
 
 
 class Stores:
-    """What the party can spare for its wants' recipes. It is read in a transaction, and used after that."""
+    """The ingredients and tools that the party can spare. Make it in a transaction, and use it afterwards."""
 
     def __init__(
         self, view: View, wants: Sequence[Want], jobs: Iterable[JobRecord], wished: Iterable[tuple[Item, int]]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from pydantic import Field, InstanceOf
 
-from craftwright.app.outfit import gap
+from craftwright.app.outfit import gap, wording
 from craftwright.app.outfit.itemised import merged_lines, plan_lines
 from craftwright.app.outfit.lines import PlanLine, WishListStatus
 from craftwright.app.outfit.provisions import supply_rows
@@ -13,21 +13,8 @@ from craftwright.app.outfit.searched import Searched
 from craftwright.app.outfit.situation import Situation
 from craftwright.app.outfit.steps import start_command
 from craftwright.app.outfit.tradeoffs import Tradeoff, tradeoffs
-from craftwright.app.outfit.wording import (
-    bargain_note,
-    caveats,
-    change_notes,
-    lead_text,
-    line_tables,
-    plan_facts,
-    shortfall_text,
-    tradeoff_table,
-    want_text,
-    weakest_link,
-    who_does_what,
-)
 from craftwright.campaign.commands.outfit import StartPlan
-from craftwright.core.card import Card, Table
+from craftwright.core.card import Card, Table, with_rows
 from craftwright.core.errors import Illegal, listed
 from craftwright.core.model import Document, Report
 from craftwright.planner.problem import Tick, paid_at_once
@@ -104,44 +91,36 @@ def plan_report(situations: Sequence[Situation], tick: Tick) -> OutfitPlan:
     lines, cost = merged_lines(situation, each), sum(line.mean_cost for line in each)
     prices = [price for price, line in zip(situation.list_prices, each, strict=True) if line.how != "have"]
     buy_all = None if None in prices else float(sum(coins.payable(price) for price in prices))
-    lead, doings, changes = lead_text(searched, shown, buy_all), who_does_what(lines), change_notes(situation)
+    lead, changes = wording.lead_text(searched, shown, buy_all), wording.change_notes(situation)
+    doings = wording.who_does_what(lines)
     told = [f"The party's plan: {listed(doings)}."] if doings else []
     command, transfers = start_command(situation, problem, shown, " ".join([*told, lead, *changes]))
     short, without = gap.Gap(), None
     if not reaches and situation.pick is None:
         short = searched.gap()
-        without = (
-            None if short.without is None else want_text(situation.wants[short.without], situation.names)
-        )
-        lead += f" {shortfall_text(situation, shown, short, without)}"
-    gifts = {
-        what: tuple((situation.names[a], situation.names[b], coins.show(n)) for a, b, n in moves)
-        for what, moves in transfers.items()
-    }
+        if short.without is not None:
+            without = wording.want_text(situation.wants[short.without], situation.names)
+        lead += f" {wording.shortfall_text(situation, shown, short, without)}"
     supplies = supply_rows(situation.provision(shown.plan), situation.names, coins)
     tables = [
-        *line_tables(situation, shown, lines),
+        *wording.line_tables(situation, shown, lines),
         Table("Ingredients and tools", ("What", "For", "How"), supplies),
-        *(
-            Table(f"{what.capitalize()} to hand over", ("From", "To", "Amount"), gifts[what])
-            for what in gifts
-        ),
-        tradeoff_table(situation, offers),
+        *(wording.transfer_table(situation, what, moves) for what, moves in transfers.items()),
+        wording.tradeoff_table(situation, offers),
     ]
     notes = [
         *situation.how_read,
         *changes,
         *situation.left_behind,
-        bargain_note(situation, offers),
-        weakest_link(situation, shown, each),
+        wording.bargain_note(situation, offers),
+        wording.biggest_risk(situation, shown, each),
+        *wording.caveats(situation, shown),
     ]
+    facts = wording.plan_facts(situation, shown.readiness, each)
+    lack = paid_at_once(problem, shown.plan) - problem.spendable
     return OutfitPlan(
         card=Card(
-            "The party's plan",
-            lead,
-            plan_facts(situation, shown.readiness, each),
-            tables=tuple(table for table in tables if table.rows),
-            notes=tuple(filter(None, [*notes, *caveats(situation, shown)])),
+            "The party's plan", lead, facts, tables=with_rows(*tables), notes=tuple(filter(None, notes))
         ),
         **_chances(shown.readiness),
         due_day=situation.due,
@@ -157,9 +136,7 @@ def plan_report(situations: Sequence[Situation], tick: Tick) -> OutfitPlan:
         tradeoffs=offers,
         token=hashlib.sha256(repr(command.steps).encode()).hexdigest()[:16],
         command=command,
-        unpaid=coins.show(lack)
-        if (lack := paid_at_once(problem, shown.plan) - problem.spendable) > 1e-9
-        else "",
+        unpaid=coins.show(lack) if lack > 1e-9 else "",
     )
 
 
@@ -168,12 +145,10 @@ def _chances(found: Readiness) -> Document:
 
 
 def wish_status(situation: Situation) -> WishListStatus:
+    """Report how the stored wish list is going, without planning anything new."""
     found = readiness(situation.problem(), ())
-    lines = [
-        n
-        for place, n in enumerate(plan_lines(situation, Outcome((), 0, found)))
-        if place not in situation.open
-    ]
+    every_line = plan_lines(situation, Outcome((), 0, found))
+    lines = [line for place, line in enumerate(every_line) if place not in situation.open]
     return WishListStatus(
         due_day=situation.due,
         deadline=situation.due_text,

@@ -16,27 +16,27 @@ class Searched:
 
     def __init__(self, situation: Situation, tick: Tick) -> None:
         self.situation, self._tick = situation, tick
-        self._pose()
+        self._set_up_search()
         best, searches = self._find_best(), 1
         # Jobs compete for ingredients and share tools, so the search is repeated with what that costs.
         while searches < _MOST_SEARCHES or None in situation.provision(best.plan).costs.values():
             if not situation.learn_supply_costs(best.plan):
                 break
-            self._pose()
+            self._set_up_search()
             best, searches = self._find_best()._replace(is_optimal=False, bound=None), searches + 1
         self.best = best = self.settled(best)
         self.cost_under_way = sum(line.mean_cost for line in plan_lines(situation, best)) - best.cost
 
-    def _pose(self) -> None:
+    def _set_up_search(self) -> None:
         self.problem = self.situation.problem(self._tick)
         self.search = Search(self.problem, self._tick)
-        vars(self).pop("_longer", None)
+        vars(self).pop("_with_more_days", None)
 
     def _find_best(self) -> Outcome:
         if best := self.search.best(self.situation.confidence):
             return best
         # No plan has a real chance, so show the one that more time would bring.
-        return self.search.tried(self._longer[1] if self._longer else self.search.anyhow())
+        return self.search.tried(self._with_more_days[1] if self._with_more_days else self.search.anyhow())
 
     def can_supply(self, outcome: Outcome) -> bool:
         """Return whether there are ingredients and tools enough for all of a plan's jobs together."""
@@ -53,6 +53,7 @@ class Searched:
 
     @property
     def merit(self) -> tuple[float, float]:
+        """A sort key that is higher for a likelier plan, and then for a cheaper one."""
         chance = 1 if self.best.reaches(self.situation.confidence) else round(self.best.readiness.chance, 9)
         return chance, -round(self.best.cost + self.cost_under_way, 6)
 
@@ -62,14 +63,15 @@ class Searched:
         return {number: float(maker.pace * day) for number, maker in enumerate(situation.makers)}
 
     @cached_property
-    def _longer(self) -> tuple[int, Plan] | None:
+    def _with_more_days(self) -> tuple[int, Plan] | None:
         return gap.more_days(self.problem, self._day_hours, self.situation.confidence, self._tick)
 
     def gap(self) -> gap.Gap:
+        """Work out what would give a plan the chance that was asked for."""
         situation, confidence = self.situation, self.situation.confidence
         sizes = [float(situation.list_prices[n] or 0) for n in situation.open]
         alone = gap.Gap(
-            self._longer and self._longer[0],
+            self._with_more_days and self._with_more_days[0],
             gap.more_coin(self.problem, confidence, self._tick),
             gap.one_fewer(self.problem, sizes, confidence, self._tick),
         )

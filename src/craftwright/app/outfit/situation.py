@@ -1,4 +1,4 @@
-"""Where the party stands, as a plan needs it. It is read in a transaction, and worked out after that."""
+"""Reading a campaign and a wish list, and turning them into a problem for the planner."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -48,7 +48,7 @@ _NEVER = Prospect(Distribution.of([(1e9, 1.0)]), 0, 0, 0, 0, lambda: Joint([1e9]
 
 
 @lru_cache(maxsize=8192)
-def _worked_out(forecast: Forecast) -> Prospect | None:
+def _prospect_of(forecast: Forecast) -> Prospect | None:
     return forecast.value()
 
 
@@ -76,25 +76,31 @@ class Maker(NamedTuple):
 
 
 class Situation:
-    """A wish list against the campaign as it stands.
+    """A wish list, and what the party has to meet it with. Make it in a transaction, and use it afterwards.
 
-    `lines` has each want with any item or job that already serves it, and `open` the places of the rest.
-    With no request, it is the kept list just as it is, and nothing more is planned. If it `releases`, a
-    kept list's jobs that have not been begun are planned afresh. `seat` is who asks.
+    Args:
+        view: The campaign.
+        asked: The request. With None, it only reports on the stored list, and plans nothing new.
+        releases: Whether the stored list's jobs that have not begun may be planned afresh.
+        seat: Who asks.
+
+    Attributes:
+        lines: Each want, with any item or job that already serves it.
+        open: The indexes of the lines that nothing serves yet. `wants` has their wants.
     """
 
     def __init__(self, view: View, asked: Outfit | None, releases: bool = True, seat: str = GM) -> None:
         self.rules, self.day, self.outfitter = view.rules, view.settings.day, bench_of(view).outfitter
         self.date = view.settings.dates.show
         self.kept: WishList | None = next(iter(view.all(WishList)), None)
-        self._is_again, self._is_fixed = asked is None or not asked.wants, asked is None
+        self._uses_kept_list, self._only_reports = asked is None or not asked.wants, asked is None
         self.pick = asked.pick if asked else None
         wants = self._read_request(view, asked or Outfit())
         self.confidence = _confidence(self.asked.confidence)
         self._read_time(view, asked.within if asked else None, seat)
-        self._read_lines(view, wants, releases and self._is_again)
+        self._read_lines(view, wants, releases and self._uses_kept_list)
         self.is_past_due = party_day(view) >= self.due
-        if self.is_past_due and not self._is_fixed and len(self.held) < len(self.lines):
+        if self.is_past_due and not self._only_reports and len(self.held) < len(self.lines):
             raise Illegal(f"The list was due by {self.due_text}.", "Give a new deadline.", "within")
         self._read_money(view)
         wished = (pair for items in self.held.values() for pair in items)
@@ -105,15 +111,15 @@ class Situation:
         self.offers: dict[Way, tuple[Maker, Manner]] = {}
 
     def _read_request(self, view: View, asked: Outfit) -> list[Want]:
-        """Lay the request over the kept list's, if it goes on from that, and return the wants."""
-        if self._is_again and not self.kept:
+        """Return the wants. If the request continues the stored list, add that list's wants and options."""
+        if self._uses_kept_list and not self.kept:
             raise Malformed(
                 "Nothing is wanted, and no wish list is kept.", "Name what the party needs.", "wants"
             )
         wants, self.how_read = read_wish_list(view, asked.wants)
         options = {name: value for name, value in given(asked).items() if name not in ("add", "pick")}
         kept = [line.want for line in self.kept.lines] if self.kept else []
-        self._is_extended = self._is_again or asked.add
+        self._is_extended = self._uses_kept_list or asked.add
         # A list that names a thing from the kept one is that list, edited.
         self._is_edited = bool({key(want.name) for want in kept} & {key(want.name) for want in wants})
         if self.kept and self._is_extended:
@@ -129,7 +135,7 @@ class Situation:
     def _read_time(self, view: View, within: Amount | None, seat: str) -> None:
         kept = self.kept
         is_live = kept is not None and party_day(view) < kept.due
-        goes_on = self._is_again or (is_live and (self._is_extended or self._is_edited))
+        goes_on = self._uses_kept_list or (is_live and (self._is_extended or self._is_edited))
         self._keeps_time = goes_on and within is None
         self.due, self.until = (
             kept_deadline(view, kept) if kept and self._keeps_time else new_deadline(view, within, seat)
@@ -147,7 +153,7 @@ class Situation:
         self.on_order = {place for place, items in self.held.items() if view.on_order(items[0][0])}
         self.jobs = {job.id: job for job in view.jobs()}
         serving = {line.job for line in self.lines}
-        own = [(self.jobs[n.job], n.want) for n in kept if n.job in self.jobs and not self._is_fixed]
+        own = [(self.jobs[n.job], n.want) for n in kept if n.job in self.jobs and not self._only_reports]
         had = {self.lines[place].want for place in self.held}
         self.needless = [job for job, want in own if job.id not in serving and want in had]
         self.released = [job for job, _ in own if job.queued and (releases or job in self.needless)]
@@ -192,8 +198,8 @@ class Situation:
 
     def _read_makers(self, view: View) -> list[Maker]:
         characters, makers = view.all(Character), []
-        artisans = [] if self._is_fixed else view.here(Artisan)
-        if len(characters) + len(artisans) > MAX_MAKERS and not self._is_fixed:
+        artisans = [] if self._only_reports else view.here(Artisan)
+        if len(characters) + len(artisans) > MAX_MAKERS and not self._only_reports:
             raise TooLarge(
                 f"A plan is for at most {MAX_MAKERS} characters and artisans.", "Retire some first."
             )
@@ -216,14 +222,14 @@ class Situation:
                     queue.append((job, self.outfitter.under_way(view, job, want, character.id)))
             helpers = [] if character.id in busy else helpers[:MAX_HELPERS]
             manners = [Manner([])]
-            if self.wants and not self._is_fixed:
+            if self.wants and not self._only_reports:
                 manners = self.outfitter.manners(view, character, self.wants, choices, helpers)
             first = view.spent_to(character) - view.settings.hour
             makers.append(Maker(character.id, character.name, hours, pace, first, manners, queue))
         return makers + [self._artisan(view, artisan) for artisan in artisans] + self._ordered(view)
 
     def _ordered(self, view: View) -> list[Maker]:
-        """Return a stand-in maker for what is on order. That is in time, but may not come out as wanted."""
+        """Return a dummy maker for the items on order, which take no time but may not come out as wanted."""
         orders: dict[str, Forecast] = {}
         for place, items in self.held.items():
             for item, _ in items:
@@ -254,9 +260,9 @@ class Situation:
         return Maker(artisan.id, artisan.name, hours, Fraction(1), first, [manner], fees=fees)
 
     def ahead(self, maker: Maker) -> list[tuple[JobRecord, Prospect]]:
-        """A maker's queue. The helper of another's job only gives it time."""
-        found = [(job, _worked_out(forecast) or _NEVER) for job, forecast in maker.queue]
-        return [(job, p if job.owner == maker.id else _for_fee(p, 0)) for job, p in found]
+        """Return the jobs already in a maker's queue. One that they only help with costs them no coin."""
+        found = [(job, _prospect_of(forecast) or _NEVER) for job, forecast in maker.queue]
+        return [(job, p if job.owner == maker.id else p.for_fee(0)) for job, p in found]
 
     def _task(self, maker: Maker, want: int) -> OutfitTask:
         if maker.fees:
@@ -288,17 +294,19 @@ class Situation:
         return is_news
 
     def _way(self, number: int, maker: Maker, manner: Manner, people: list[str]) -> Way:
-        prospects = [offer and _worked_out(offer.forecast) for offer in manner.offers]
+        prospects = [offer and _prospect_of(offer.forecast) for offer in manner.offers]
         if maker.fees:
-            prospects = [p and _for_fee(p, fee) for p, fee in zip(prospects, maker.fees, strict=True)]
-        opening = [offer and _worked_out(offer.opening or offer.forecast) for offer in manner.offers]
+            prospects = [
+                p and p.for_fee(float(fee or 0)) for p, fee in zip(prospects, maker.fees, strict=True)
+            ]
+        opening = [offer and _prospect_of(offer.opening or offer.forecast) for offer in manner.offers]
         supplies = [self._supply_cost(maker, want) for want in range(len(prospects))]
-        prospects, opening = (list(map(_supplied, each, supplies)) for each in (prospects, opening))
+        prospects, opening = (list(map(_with_supplies, each, supplies)) for each in (prospects, opening))
         ahead, wanted = self.ahead(maker), [line.job for line in self.lines]
         ours = [job.id in wanted and job.owner == maker.id for job, _ in ahead]
         # A job that is not wanted counts only as far as the maker must get through it.
         reach = max((n + 1 for n, is_ours in enumerate(ours) if is_ours), default=0)
-        orders = [_delivered(_worked_out(forecast) or _NEVER) for forecast in maker.orders]
+        orders = [(_prospect_of(forecast) or _NEVER).in_exactly(0) for forecast in maker.orders]
         stock = manner.stock if manner.offers else self.stocks.get(maker.id, ZERO)
         way = Way(
             maker=number,
@@ -308,9 +316,9 @@ class Situation:
             opening=opening if any(offer and offer.opening for offer in manner.offers) else None,
             ahead=(*(prospect for _, prospect in ahead), *orders),
             wanted=reach + len(orders),
-            budgeted=tuple(p if mine else _for_fee(p, 0) for (_, p), mine in zip(ahead, ours, strict=True)),
+            budgeted=tuple(p if mine else p.for_fee(0) for (_, p), mine in zip(ahead, ours, strict=True)),
             aside=sum(p.cost for (_, p), is_ours in zip(ahead, ours, strict=True) if not is_ours),
-            stock=float(stock + (self.purses.get(maker.id, ZERO) if self._is_fixed else 0)),
+            stock=float(stock + (self.purses.get(maker.id, ZERO) if self._only_reports else 0)),
             supplies=[float(cost or 0) for cost in supplies],
             takes_fees=bool(maker.fees),
         )
@@ -331,16 +339,19 @@ class Situation:
         return self._way(way.maker, *self.offers[way], self._people)
 
     def problem(self, tick: Tick = lambda: None) -> Problem:
+        """Return the planner's problem, or refuse a want that can be neither made nor bought."""
         people, ways = self._people, []
         for number, maker in enumerate(self.makers):
             for manner in maker.manners:
                 tick()
                 ways.append(self._way(number, maker, manner, people))
-        coin = 0.0 if self._is_fixed else float(sum(self.purses.values()))
+        coin = 0.0 if self._only_reports else float(sum(self.purses.values()))
         budget = None if self.budget is None else float(self.budget - self.spent)
-        prices = [] if self._is_fixed else [price if price is None else float(price) for price in self.prices]
+        prices = (
+            [] if self._only_reports else [price if price is None else float(price) for price in self.prices]
+        )
         problem = Problem(prices, ways, coin, budget, float(self.rules.coins.payable(Fraction(1, 10**9))))
-        if self.what != COIN and not self._is_fixed:
+        if self.what != COIN and not self._only_reports:
             cash = float(sum(self.cash.values()))
             problem = replace(problem, coin=coin + cash, cash=cash)
         for want, number in zip(self.wants, range(len(prices)), strict=False):
@@ -357,17 +368,7 @@ class Situation:
 
 
 @lru_cache(maxsize=8192)
-def _supplied(prospect: Prospect | None, cost: Fraction | None) -> Prospect | None:
+def _with_supplies(prospect: Prospect | None, cost: Fraction | None) -> Prospect | None:
     if prospect is None or cost is None:
         return None
     return prospect.costing_more(float(cost)) if cost else prospect
-
-
-@lru_cache(maxsize=8192)
-def _delivered(prospect: Prospect) -> Prospect:
-    return prospect.in_exactly(0)
-
-
-@lru_cache(maxsize=8192)
-def _for_fee(prospect: Prospect, fee: Fraction | int) -> Prospect:
-    return prospect.for_fee(float(fee))

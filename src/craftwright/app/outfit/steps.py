@@ -1,4 +1,4 @@
-"""A plan as the one command that starts it."""
+"""Turning a plan into the one command that starts it."""
 
 from collections import Counter, defaultdict
 from fractions import Fraction
@@ -18,12 +18,12 @@ Needs = defaultdict[str, Fraction]
 Transfer = tuple[str, str, Fraction]
 
 
-def _naming(want: Want, symbol: str) -> Document:
+def _name_and_price(want: Want, symbol: str) -> Document:
     return {"name": want.name} | ({} if want.price is None else {"price": f"{want.price} {symbol}"})
 
 
 def _transfers(situation: Situation, what: str, needs: Needs, aside: dict[str, Fraction]) -> list[Transfer]:
-    """From the stash first and then from the richest, sparing what their own jobs should need."""
+    """Cover each shortage from the stash, then from the richest. What is set `aside` is taken last."""
     purses, worth = (situation.cash, 1) if what == COIN else (situation.purses, situation.worth)
     coins, spare = situation.rules.coins, {who: has - needs[who] for who, has in purses.items()}
     moved: dict[tuple[str, str], Fraction] = defaultdict(Fraction)
@@ -59,7 +59,7 @@ def _handovers(situation: Situation) -> list[Document]:
 def start_command(
     situation: Situation, problem: Problem, outcome: Outcome, text: str
 ) -> tuple[StartPlan, dict[str, list[Transfer]]]:
-    """Return the command, and what it hands over of coin and of materials."""
+    """Return the command that starts a plan, and the transfers of coin and materials that it makes."""
     coins, steps, paid = situation.rules.coins, list[Document](), ZERO
     needs = {what: Needs(Fraction) for what in (COIN, situation.what)}
     unmade = dict.fromkeys(range(len(situation.wants)))
@@ -67,7 +67,7 @@ def start_command(
         maker, manner = situation.offers[way]
         for place, n in enumerate(wants):
             want, offer, line = situation.wants[n], manner.offers[n], {"line": situation.open[n]}
-            fields = line | _naming(want, coins.symbol) | (offer.fields if offer else {})
+            fields = line | _name_and_price(want, coins.symbol) | (offer.fields if offer else {})
             del unmade[n]
             if fee := maker.fees and maker.fees[n]:
                 needs[COIN][want.owner or Stash.kind] += fee
@@ -81,10 +81,8 @@ def start_command(
         want, price = situation.wants[n], situation.prices[n] or ZERO
         needs[COIN][want.owner or Stash.kind] += price
         paid += price
-        steps.append(
-            {"verb": "buy", "who": want.owner or Stash.kind, "line": situation.open[n]}
-            | _naming(want, coins.symbol)
-        )
+        step = {"verb": "buy", "who": want.owner or Stash.kind, "line": situation.open[n]}
+        steps.append(step | _name_and_price(want, coins.symbol))
     supplies = {load.way.maker: load.supplies for load in outcome.plan}
     for number, whole in purses_needed(problem, outcome.plan, outcome.readiness).items():
         purse = max(whole - supplies.get(number, 0), 0)  # Supplies are paid for in coin, below.

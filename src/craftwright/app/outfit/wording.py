@@ -6,6 +6,7 @@ from craftwright.app.outfit import gap
 from craftwright.app.outfit.lines import PlanLine, lasting
 from craftwright.app.outfit.searched import Searched
 from craftwright.app.outfit.situation import Situation
+from craftwright.app.outfit.steps import Transfer
 from craftwright.app.outfit.tradeoffs import Tradeoff
 from craftwright.campaign.state.records import COIN, Want
 from craftwright.core.calendar import show_hours
@@ -62,21 +63,21 @@ def line_tables(situation: Situation, outcome: Outcome, lines: list[tuple[Want, 
     )
     held = tuple((named(*pair), pair[1].terms) for pair in lines if pair[1].how == "have")
     others = Table("To buy", ("What", "Cost"), rows), Table("The party already has", ("What", "Where"), held)
-    return tables + [table for table in others if table.rows]
+    return [*tables, *others]
 
 
-def weakest_link(situation: Situation, outcome: Outcome, lines: list[PlanLine]) -> str:
+def biggest_risk(situation: Situation, outcome: Outcome, lines: list[PlanLine]) -> str:
     found = outcome.readiness
-    links = [(1.0, "")]
+    risks = [(1.0, "")]
     for number, chance in found.in_time.items():
         name, fills = situation.makers[number].name, 1.0
         for line in (line for line in lines if line.who == name):
             fills *= line.fills
-            links.append((line.fills, f"{name}'s {line.name} does not come out as wanted"))
+            risks.append((line.fills, f"{name}'s {line.name} does not come out as wanted"))
         doubt = "does not come out as wanted" if situation.makers[number].orders else "runs out of time"
-        links.append((chance / fills if fills else 1, f"{name} {doubt}"))
-    chance, link = min(links)
-    return f"The biggest risk is that {link} ({percent(1 - chance)} chance)." if chance < 0.99 else ""
+        risks.append((chance / fills if fills else 1, f"{name} {doubt}"))
+    chance, risk = min(risks)
+    return f"The biggest risk is that {risk} ({percent(1 - chance)} chance)." if chance < 0.99 else ""
 
 
 def _money_text(searched: Searched, outcome: Outcome) -> str:
@@ -133,6 +134,11 @@ def shortfall_text(situation: Situation, best: Outcome, short: gap.Gap, without:
     if not ways:
         return f"{text} Shorten the list, ask for plainer things, or accept a lower chance."
     return f"{text} It would take {listed(ways, 'or')}."
+
+
+def transfer_table(situation: Situation, what: str, moves: list[Transfer]) -> Table:
+    rows = tuple((situation.names[a], situation.names[b], situation.rules.coins.show(n)) for a, b, n in moves)
+    return Table(f"{what.capitalize()} to hand over", ("From", "To", "Amount"), rows)
 
 
 def tradeoff_table(situation: Situation, offers: list[Tradeoff]) -> Table:

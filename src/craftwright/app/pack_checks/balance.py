@@ -1,4 +1,4 @@
-"""For rule designers: what a pack pays, what loses money, and what moves between two packs."""
+"""For rule designers: what each trade earns under a pack, and how two packs differ."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 from craftwright import rulesets
 from craftwright.app.background.workers import in_worker
 from craftwright.app.pack_checks.named_articles import check_option_ingredients, check_sets
-from craftwright.core.card import Card, Figure, Table
+from craftwright.core.card import Card, Figure, Table, with_rows
 from craftwright.core.files import File, PathLike
 from craftwright.core.model import Model, Report
 from craftwright.core.numbers import counted
@@ -64,7 +64,7 @@ def check_pack(source: Pack | File | PathLike) -> PackCheck:
     check_option_ingredients(pack)
     changes = _changes(builtin(ruleset), pack)
     lead = f"The pack is sound. It makes {counted(len(changes), 'change')} to the built-in {ruleset} rules."
-    card = Card(pack.name, lead, tables=_change_table(changes))
+    card = Card(pack.name, lead, tables=with_rows(_change_table(changes)))
     return PackCheck(card=card, name=pack.name, ruleset=ruleset, changes=changes)
 
 
@@ -90,13 +90,9 @@ def balance(
     pack = open_pack(source)
     coins, ruleset = pack.rules.coins, rulesets.named(pack.rules.ruleset)
     heading, profits, method, losses = ruleset.profits(pack, stars, each)
-    tables = [
-        _profit_table(
-            "Profit a day" + (f", with {counted(stars, 'star')}" if stars else ""), heading, pack, profits, ""
-        )
-    ]
-    if rows := tuple((name, coins.show(cost), coins.show(price)) for name, cost, price in losses):
-        tables.append(Table("Materials cost more than the price", ("Article", "Materials", "Price"), rows))
+    title = "Profit a day" + (f", with {counted(stars, 'star')}" if stars else "")
+    rows = tuple((name, coins.show(cost), coins.show(price)) for name, cost, price in losses)
+    tables = [Table("Materials cost more than the price", ("Article", "Materials", "Price"), rows)]
     moved: ByRow | None = None
     changes = None
     if against is not None:
@@ -107,10 +103,13 @@ def balance(
             moved[row] = {c: _minus(v, before.get(row, {}).get(c)) for c, v in cells.items()}
             if any(v is None or abs(v) > 1e-9 for v in moved[row].values()):
                 shifted[row] = moved[row]
-        tables += [_profit_table(f"Moved from {other.name}", heading, pack, shifted, "+")] if shifted else []
-        tables += _change_table(changes)
+        tables += [
+            _profit_table(f"Moved from {other.name}", heading, pack, shifted, "+"),
+            _change_table(changes),
+        ]
     facts = (Figure("Figures that differ", str(len(changes))),) if changes is not None else ()
-    card = Card(f"Balance: {pack.name}", facts=facts, tables=tuple(tables), notes=(method,))
+    shown = _profit_table(title, heading, pack, profits, ""), *with_rows(*tables)
+    card = Card(f"Balance: {pack.name}", facts=facts, tables=shown, notes=(method,))
     losers = [name for name, *_ in losses]
     return Balance(card=card, profit_a_day=profits, losses=losers, moved=moved, changes=changes)
 
@@ -144,10 +143,10 @@ def _changes(old: Pack, new: Pack) -> list[Change]:
     return list(differences(figures(old), figures(new), ""))
 
 
-def _change_table(changes: list[Change]) -> tuple[Table, ...]:
+def _change_table(changes: list[Change]) -> Table:
     def cell(value: Any) -> str:
         return "an entry" if isinstance(value, dict) else str("—" if value is None else value)
 
     rows = [(change.key, cell(change.before), cell(change.after)) for change in changes[:_MAX_ROWS]]
     rows += [(f"and {len(changes) - _MAX_ROWS:,} more", "", "")] if len(changes) > _MAX_ROWS else []
-    return (Table("Figures that differ", ("Key", "Before", "After"), tuple(rows)),) if rows else ()
+    return Table("Figures that differ", ("Key", "Before", "After"), tuple(rows))

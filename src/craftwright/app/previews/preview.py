@@ -8,9 +8,9 @@ from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.proposals import in_words
 from craftwright.campaign.commands.terms import Terms
 from craftwright.campaign.state.view import View
-from craftwright.core.card import Card, Table
+from craftwright.core.card import Card, bullets, with_rows
 from craftwright.core.errors import Illegal
-from craftwright.core.model import Model, Number, Report
+from craftwright.core.model import Model, Number, Report, fields_named
 
 
 class PreviewItem(Model):
@@ -84,9 +84,9 @@ class Preview(Report):
         if not warnings:
             return self
         lines = [*self.lines, *warnings]
-        card = replace(self.card, tables=(Table("", ("",), tuple((line,) for line in lines)),))
-        told = {"card": card, "lines": lines, "notes": [*self.notes, *warnings], "warnings": warnings}
-        return self.model_copy(update=told | {"needs_confirming": True})
+        card = replace(self.card, tables=(bullets("", lines),))
+        changed = {"card": card, "lines": lines, "notes": [*self.notes, *warnings], "warnings": warnings}
+        return self.model_copy(update=changed | {"needs_confirming": True})
 
 
 class Changed(Illegal):
@@ -103,16 +103,10 @@ def preview_of(view: View, command: Command, terms: Terms) -> Preview:
     effects, name = terms.effects, view.name
     lines, shares, notes = wording_of(view, terms)
     waits_for = in_words(view, terms.needs)
-    card = Card(
-        "Preview: if you go ahead",
-        terms.summary,
-        tables=(Table("", ("",), tuple((line,) for line in lines)),) if lines else (),
-        notes=(f"It waits until {waits_for} {'agree' if terms.needs[1:] else 'agrees'}.",)
-        if waits_for
-        else (),
-    )
+    agreement = f"It waits until {waits_for} {'agree' if terms.needs[1:] else 'agrees'}."
+    card = Card("Preview: if you go ahead", terms.summary, tables=with_rows(bullets("", lines)))
     return Preview(
-        card=card,
+        card=replace(card, notes=(agreement,)) if waits_for else card,
         summary=terms.summary,
         lines=lines,
         shares=shares,
@@ -122,16 +116,14 @@ def preview_of(view: View, command: Command, terms: Terms) -> Preview:
         hours={name(who): hours for who, hours in effects.hours.items()},
         most_hours={name(who): hours for who, hours in effects.most_hours.items()},
         items=[
-            PreviewItem(who=name(i.who), name=i.name, count=i.count, state=i.state, due=i.due)
+            PreviewItem(who=name(i.who), **fields_named(i, "name", "count", "state", "due"))
             for i in effects.items
         ],
         jobs=[
             PreviewJob(
                 who=name(j.who),
-                name=j.name,
-                count=j.count,
-                change=j.change,
                 helpers=list(map(name, j.helpers)),
+                **fields_named(j, "name", "count", "change"),
             )
             for j in effects.jobs
         ],

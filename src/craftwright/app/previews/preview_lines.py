@@ -1,9 +1,9 @@
 """A command's terms in words: as sentences, and as what it takes from and gives to each person."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from math import ceil
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from craftwright.app.forecasts.queues import Queues
 from craftwright.campaign.commands.terms import Terms
@@ -14,6 +14,7 @@ from craftwright.core.calendar import hours_in_words
 from craftwright.core.errors import Refusal, listed
 from craftwright.core.model import Model
 
+T = TypeVar("T")
 _MOST_LINES_OF_A_KIND = 12
 
 
@@ -41,7 +42,7 @@ class Wording(NamedTuple):
 
 
 class _Line(NamedTuple):
-    """A sentence. If it `takes` something from someone or `gives` them something, that is its short form."""
+    """A sentence, with a short phrase for anything that it `takes` from one person or `gives` them."""
 
     text: str
     who: str = ""
@@ -55,7 +56,9 @@ def wording_of(view: View, terms: Terms) -> Wording:
     jobs, items = list(_job_lines(view, terms)), list(_item_lines(view, effects))
     amounts = [*_purse_lines(view, effects), *_hours_lines(view, effects, likely)]
     calendar = map(_Line, _calendar_lines(view, effects, likely))
-    lines = [*_shortened(jobs, "job"), *amounts, *calendar, *_shortened(items, "item")]
+    few_jobs = _first_few(jobs, lambda more: _Line(f"There are {more:,} more changes to jobs."))
+    few_items = _first_few(items, lambda more: _Line(f"There are {more:,} more changes to items."))
+    lines = [*few_jobs, *amounts, *calendar, *few_items]
     remarks = list(map(_Line, terms.remarks))
     lines = remarks + lines if terms.remarks_come_first else lines + remarks
     notes = [line.text for line in lines if not line.who]
@@ -70,27 +73,23 @@ def time_asked(view: View, terms: Terms) -> str:
 
 
 def _shares(view: View, lines: list[_Line]) -> list[Effect]:
+    and_more = "and {:,} more".format
     return [
         Effect(
             who=who,
             name=_who(view, who),
-            takes=_first_few([line.takes for line in lines if line.who == who and line.takes]),
-            gives=_first_few([line.gives for line in lines if line.who == who and line.gives]),
+            takes=_first_few([line.takes for line in lines if line.who == who and line.takes], and_more),
+            gives=_first_few([line.gives for line in lines if line.who == who and line.gives], and_more),
         )
         for who in dict.fromkeys(line.who for line in lines if line.who)
     ]
 
 
-def _first_few(phrases: list[str]) -> list[str]:
-    if (more := len(phrases) - _MOST_LINES_OF_A_KIND) <= 1:
-        return phrases
-    return [*phrases[:_MOST_LINES_OF_A_KIND], f"and {more:,} more"]
-
-
-def _shortened(lines: list[_Line], noun: str) -> list[_Line]:
-    if (more := len(lines) - _MOST_LINES_OF_A_KIND) <= 1:
-        return lines
-    return [*lines[:_MOST_LINES_OF_A_KIND], _Line(f"There are {more:,} more changes to {noun}s.")]
+def _first_few(everything: list[T], rest: Callable[[int], T]) -> list[T]:
+    """Cut a long list short. `rest` makes the last entry from the number that were left out."""
+    if (more := len(everything) - _MOST_LINES_OF_A_KIND) <= 1:
+        return everything
+    return [*everything[:_MOST_LINES_OF_A_KIND], rest(more)]
 
 
 def _who(view: View, who: str) -> str:

@@ -9,7 +9,7 @@ from craftwright.app.reports.log import what_moved
 from craftwright.campaign.state.events import Move
 from craftwright.campaign.state.records import COIN, JobRecord
 from craftwright.campaign.state.view import View
-from craftwright.core.card import Card, Table
+from craftwright.core.card import Card, Table, with_rows
 from craftwright.core.errors import listed
 from craftwright.core.model import Number, Report
 from craftwright.exchange.ledger import to_csv
@@ -99,7 +99,7 @@ def money_report(view: View, found: Iterable[Logged], who: str | None, whole: bo
     )
     title = f"Where {view.name(who)}'s money went" if who else "Where the money went"
     return Money(
-        card=Card(title, " ".join(lead), tables=tuple(table for table in tables if table.rows)),
+        card=Card(title, " ".join(lead), tables=with_rows(*tables)),
         by_reason=reasons,
         by_job=jobs,
         balance=total,

@@ -24,7 +24,7 @@ class Makeable(Model):
         to_hand_over: What that crafter has to get from the rest of the party, for one job.
         missing: What the whole party lacks, for one job.
         cost: What buying the missing things costs. None if some are not for sale here.
-        why_not: Why no one asked about could start it, even with everything in hand.
+        why_not: Why the crafter could not start it, even with all of its ingredients and tools.
     """
 
     name: str

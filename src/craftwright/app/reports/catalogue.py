@@ -5,7 +5,7 @@ from dataclasses import replace
 from craftwright import rulesets
 from craftwright.campaign.commands.wants import sets
 from craftwright.campaign.state.view import View
-from craftwright.core.card import Card, Table
+from craftwright.core.card import Card, Table, with_rows
 from craftwright.core.errors import listed, quoted
 from craftwright.core.model import Report
 from craftwright.core.numbers import counted
@@ -21,7 +21,7 @@ class Catalogue(Report):
     total: int
 
 
-def recipe_notes(article: Article) -> list[str]:
+def _recipe_notes(article: Article) -> list[str]:
     """Say what making an article needs, and whether it can be made and bought at all."""
     recipe, notes = article.recipe, []
     if recipe.ingredients:
@@ -69,7 +69,7 @@ def articles(
     if total == len(found) == 1:
         also = found[0].other_names and f"Also called {listed(found[0].other_names)}."
         card = replace(
-            card, notes=(*filter(None, (found[0].description, also)), *recipe_notes(found[0]), *card.notes)
+            card, notes=(*filter(None, (found[0].description, also)), *_recipe_notes(found[0]), *card.notes)
         )
     return Catalogue(card=card, articles=entries, total=total)
 
@@ -82,4 +82,4 @@ def sets_report(view: View) -> Sets:
     found = sets(view)
     table = Table("", ("Set", "Holds"), tuple((name, "; ".join(wants)) for name, wants in found.items()))
     lead = "`outfit` gives a set's time, cost and odds." if found else "There are none. `set` names one."
-    return Sets(card=Card("Sets", lead, tables=(table,) if found else ()), sets=found)
+    return Sets(card=Card("Sets", lead, tables=with_rows(table)), sets=found)

@@ -11,7 +11,7 @@ from craftwright.campaign.state.events import Entry, Event
 from craftwright.campaign.state.records import Character, Item, JobRecord, Proposal, kind_of
 from craftwright.campaign.state.view import View
 from craftwright.core.calendar import show_hours
-from craftwright.core.card import Card, Table
+from craftwright.core.card import Card, bullets, with_rows
 from craftwright.core.errors import listed
 from craftwright.core.model import Report
 from craftwright.core.numbers import counted
@@ -21,7 +21,7 @@ _BRIEF, _FEW = 24, 3
 _ROUTINE = ("roll", "mishap", "payment", "ingredients")
 _OF_A_JOB = (*_ROUTINE, "test", "stint", "finish")
 _OF_A_STINT = ("roll", "test", "stint", "mishap", "finish", "wait")
-_UNTOLD = ("wait", "day")
+_NEVER_SHOWN = ("wait", "day")
 
 
 class Done(Report):
@@ -63,14 +63,14 @@ class Done(Report):
 
 
 class DoneReader:
-    """What `Done` needs, taken within the transaction. Any forecasts are worked out after it has ended."""
+    """Reads what a command did, in its transaction. Call `done` after that ends, as forecasts are slow."""
 
     def __init__(self, view: View, entry: Entry | None, events: list[Event], waits: dict[str, str]) -> None:
         people = dict.fromkeys([*waits, *(who for event in events for who in event.who)])
         self._entry, self._waits = entry, list(dict.fromkeys(filter(None, waits.values())))
         self._prompts = [asked for who in people for job in view.jobs(who) if (asked := prompt_of(view, job))]
         self._is_work = any(event.kind in _OF_A_STINT for event in events)
-        events = [event for event in events if event.kind not in _UNTOLD]
+        events = [event for event in events if event.kind not in _NEVER_SHOWN]
         self._lines, self._results = _lines(view, events), [event.card for event in events if event.card]
         self._finished = [job for event in events if (job := finished_by(view, event))]
         verdicts = (verdict_of(view, event) for event in events if event.card)
@@ -85,19 +85,14 @@ class DoneReader:
         entry, lines, waits, prompts = self._entry, self._lines, self._waits, self._prompts
         queues = [self._queues.queue(who) for who in self._people] if self._queues else []
         warnings = [warning for queue in queues if queue for warning in queue.warnings]
-        idle = (
-            "The work still waits."
-            if prompts or waits
-            else "Nothing new: the campaign has all of that already."
-        )
-        summary = entry.summary if entry else idle
-        sections = {
-            "": lines[1:] if lines[:1] == [summary] else lines,
-            "Waiting": [*waits, *map(str, prompts)],
-        }
-        tables = tuple(
-            Table(title, ("",), tuple((n,) for n in told)) for title, told in sections.items() if told
-        )
+        if entry:
+            summary = entry.summary
+        elif prompts or waits:
+            summary = "The work still waits."
+        else:
+            summary = "Nothing new: the campaign has all of that already."
+        details = bullets("", lines[1:] if lines[:1] == [summary] else lines)
+        tables = with_rows(details, bullets("Waiting", [*waits, *map(str, prompts)]))
         return Done(
             card=Card(summary, tables=tables, notes=tuple(warnings)),
             command=entry.command if entry else None,
@@ -116,43 +111,41 @@ class DoneReader:
 
 
 def _lines(view: View, events: list[Event]) -> list[str]:
-    """A long stint is told by what was notable in it, and a batch by its sum. The log has the rest."""
+    """Return a line for each event. Long work keeps only its notable events, and a batch is summed up."""
     finished = {event.job for event in events if event.kind == "finish" and event.job}
-    told, lines = events if len(events) <= _BRIEF else [e for e in events if e.kind not in _ROUTINE], []
+    shown, lines = events if len(events) <= _BRIEF else [e for e in events if e.kind not in _ROUTINE], []
     if len(finished) > _FEW:
-        lines = _batches(view, [event for event in events if event.job in finished])
-        told = [event for event in told if event.job not in finished or event.kind not in _OF_A_JOB]
-    starts = [
-        (event, view.get(JobRecord, event.job)) for event in told if event.kind == "start" and event.job
-    ]
-    like = Counter((job.owner, job.name) for _, job in starts)
-    jobs, seen = {job.id: job for _, job in starts}, set()
-    for event in told:
-        job = jobs.get(event.job or "") if event.kind == "start" else None
-        if job and (count := like[job.owner, job.name]) > _FEW:
-            if (job.owner, job.name) not in seen:
-                lines += [event.text, f"{count - 1:,} more like it are queued."]
-            seen.add((job.owner, job.name))
-        else:
-            lines.append(
-                event.text + (" (Rolled again after an undo.)" if event.throw and event.throw.again else "")
-            )
-    if len(told) < len(events):
-        lines.append(
-            f"The log has all {counted(sum(bool(e.throw and e.throw.turn) for e in events), 'roll')}."
-        )
+        lines = _batch_lines(view, [event for event in events if event.job in finished])
+        shown = [event for event in shown if event.job not in finished or event.kind not in _OF_A_JOB]
+    starts = _by_crafter_and_name(view, [event for event in shown if event.kind == "start"])
+    batch_of = {event.job: batch for batch in starts.values() if len(batch) > _FEW for event in batch}
+    for event in shown:
+        if event.kind != "start" or not (batch := batch_of.get(event.job)):
+            again = " (Rolled again after an undo.)" if event.throw and event.throw.again else ""
+            lines.append(event.text + again)
+        elif event is batch[0]:
+            lines += [event.text, f"{len(batch) - 1:,} more like it are queued."]
+    if len(shown) < len(events):
+        rolls = sum(bool(event.throw and event.throw.turn) for event in events)
+        lines.append(f"The log has all {counted(rolls, 'roll')}.")
     return lines
 
 
-def _batches(view: View, events: list[Event]) -> list[str]:
-    """One line for each crafter's like jobs: how they came out, and what they took."""
-    jobs = {job: view.get(JobRecord, job) for job in dict.fromkeys(event.job or "" for event in events)}
-    by_name: dict[tuple[str, str], list[Event]] = defaultdict(list)
+def _by_crafter_and_name(view: View, events: list[Event]) -> dict[tuple[str, str], list[Event]]:
+    """Group the events of jobs by the id of the job's crafter and the job's name."""
+    jobs = {job: view.get(JobRecord, job) for job in {event.job for event in events} if job}
+    groups = defaultdict(list)
     for event in events:
-        by_name[jobs[event.job or ""].owner, jobs[event.job or ""].name].append(event)
+        if event.job:
+            groups[jobs[event.job].owner, jobs[event.job].name].append(event)
+    return groups
+
+
+def _batch_lines(view: View, events: list[Event]) -> list[str]:
+    """Return a line for each crafter's finished jobs of one name: what they took, and how they came out."""
     lines = []
-    for (owner, name), own in by_name.items():
-        ends = [jobs[event.job or ""] for event in own if event.kind == "finish"]
+    for (owner, name), own in _by_crafter_and_name(view, events).items():
+        ends = [view.get(JobRecord, event.job) for event in own if event.kind == "finish" and event.job]
         items = [view.get(Item, job.item) for job in ends if job.item]
         states = Counter(view.bench.item_facts(view, item)["state"] for item in items if not item.gone)
         kinds = "; ".join(

@@ -15,13 +15,13 @@ from craftwright.campaign.state.records import (
 from craftwright.campaign.state.view import View
 from craftwright.campaign.work.job_history import superseded
 from craftwright.core.calendar import show_hours
-from craftwright.core.card import Card, Table
+from craftwright.core.card import Card, bullets, with_rows
 from craftwright.core.errors import Illegal
 from craftwright.core.model import Document, Report
 from craftwright.store.rows import dumps
 from craftwright.store.tables import Logged, Tables
 
-_TOLD = (
+_NOTABLE_KINDS = (
     "finish",
     "commission",
     "delivery",
@@ -51,21 +51,19 @@ def downtime_report(view: View, tables: Tables, number: int | None) -> Report:
     downtime = Downtime.model_validate(settings["downtime"])
     closing = next((e for *_, e in found[1:] if e.kind == "downtime"), None)
     people = dict.fromkeys(w for *_, e in found for w in e.who if kind_of(w) in (Character.kind, Stash.kind))
-    lines = {who: _doings(view, tables, who, found) for who in people}
+    lists = [bullets(view.name(who), _summary_for(view, tables, who, found)) for who in people]
     span = f"{view.settings.dates.span(opening.day, closing.day)}." if closing else "It is still open."
     card = Card(
         f"{view.settings.name}: downtime {number}",
         f"{downtime_text(view, downtime)}. {span}",
-        tables=tuple(
-            Table(view.name(who), ("",), tuple((n,) for n in told)) for who, told in lines.items() if told
-        ),
+        tables=with_rows(*lists),
         notes=(f"Downtime ends. {unused_text(view, closing.unused)}",) if closing and closing.unused else (),
     )
     return Report(card=card)
 
 
 def _as_it_stood(view: View, tables: Tables, job: str, last: int) -> JobRecord:
-    """A job's record just after one event."""
+    """Rebuild a job's record as it was just after the event numbered `last`."""
     document: Document = {}
     for *_, event in tables.log(job=job, before=last + 1, counting=True, having="edits"):
         document = event.edits[job].applied(document) if job in event.edits else document
@@ -74,13 +72,15 @@ def _as_it_stood(view: View, tables: Tables, job: str, last: int) -> JobRecord:
     return record
 
 
-def _doings(view: View, tables: Tables, who: str, found: list[Logged]) -> list[str]:
+def _summary_for(view: View, tables: Tables, who: str, found: list[Logged]) -> list[str]:
     mine: list[Event] = [event for *_, event in found if who in event.who]
     hours, coins = sum((event.hours for event in mine), ZERO), view.rules.coins
     hours += sum(event.correction.hours.get(who, ZERO) for event in mine if event.correction)
     lines = [f"Worked {show_hours(hours)}."] if hours else []
     lines += [
-        f"{view.settings.dates.heading(event.day)}: {event.text}" for event in mine if event.kind in _TOLD
+        f"{view.settings.dates.heading(event.day)}: {event.text}"
+        for event in mine
+        if event.kind in _NOTABLE_KINDS
     ]
     ended = {event.job for *_, event in found if event.kind in ("finish", "abandon")}
     stints = {e.job: seq for seq, *_, e in found if e.kind in ("stint", "adjustment") and who in e.who}
@@ -88,10 +88,9 @@ def _doings(view: View, tables: Tables, who: str, found: list[Logged]) -> list[s
         if job and job not in ended:
             progress = view.bench.progress(view, _as_it_stood(view, tables, job, last))[1]
             lines.append(f"Unfinished: {view.get(JobRecord, job).title}, {progress}.")
+    moves = [move for event in mine for move in event.moves if move.holder == who]
     for label, is_coin in (("Coin", True), ("Materials", False)):
-        if amounts := [
-            m.amount for e in mine for m in e.moves if m.holder == who and (m.what == COIN) == is_coin
-        ]:
+        if amounts := [move.amount for move in moves if (move.what == COIN) == is_coin]:
             came, went = (sum((abs(n) for n in amounts if n * sign > 0), ZERO) for sign in (1, -1))
             lines.append(f"{label}: {coins.show(came)} in, {coins.show(went)} out.")
     return lines

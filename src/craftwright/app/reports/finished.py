@@ -6,7 +6,7 @@ from craftwright.app.reports.inventory import ItemStatus, item_status
 from craftwright.campaign.state.events import Event
 from craftwright.campaign.state.records import Item, JobRecord
 from craftwright.campaign.state.view import View
-from craftwright.core.model import Model, Number
+from craftwright.core.model import Model, Number, fields_named
 from craftwright.core.verdict import Outcome, Verdict
 
 
@@ -32,26 +32,23 @@ class Finished(Model):
 
 
 def verdict_of(view: View, event: Event) -> Verdict | None:
-    """Say how an event's job came out, if it stands finished."""
+    """Return how an event's job came out, or None if it is not finished."""
     job = view.maybe(event.job) if event.job else None
     return view.bench.verdict(view, job) if isinstance(job, JobRecord) and job.gone else None
 
 
 def finished_by(view: View, event: Event) -> Finished | None:
-    """The job that an event finished, unless that has been taken back."""
+    """Return the job that an event finished, unless that has since been undone or corrected."""
     job = view.maybe(event.job) if event.kind == "finish" and event.job else None
     if not isinstance(job, JobRecord) or not (verdict := verdict_of(view, event)):
         return None
     return Finished(
         job=job.id,
-        name=job.name,
         who=job.owner,
         hours=Fraction(job.hours_done),
-        cost=job.cost,
-        gained=job.gained,
-        ingredients_worth=job.ingredients_worth,
         item=item_status(view, [view.get(Item, each) for each in job.item_ids]) if job.item else None,
         outcome=verdict.outcome,
         result=verdict.text,
         reason=verdict.reason,
+        **fields_named(job, "name", "cost", "gained", "ingredients_worth"),
     )

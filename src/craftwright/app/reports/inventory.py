@@ -1,20 +1,18 @@
 """Items as their owners see them."""
 
-from dataclasses import replace
-
 from craftwright.campaign.goods.stacks import Picked, Stack, size, stack_of, stacks
 from craftwright.campaign.state.records import Item
 from craftwright.campaign.state.view import View
-from craftwright.core.card import Card, Figure, Table
-from craftwright.core.model import Number, Report
+from craftwright.core.card import Card, Figure, Table, with_rows
+from craftwright.core.model import Number, Report, fields_named
 from craftwright.rulesets.combined import ItemFacts
 
 
 class ItemStatus(ItemFacts):
     """An item, or a stack of identical ones.
 
-    `count` and `value` are for all of them, and any of the `numbers` names the stack. Only one that is
-    on order has a `due` day, and how it came out is not told. `suggested_price` allows for damage.
+    `count` and `value` are for all of them, and any of the `numbers` names the stack. Only an item that is
+    on order has a `due` day, and its quality is hidden. `suggested_price` allows for damage.
     Items whose salvage has begun are a heap, which an action takes whole.
     """
 
@@ -50,7 +48,7 @@ class ItemCard(Report):
 
 
 def item_status(view: View, stack: Stack) -> ItemStatus:
-    item, copied = stack[0], ("id", "name", "owner", "day", "how", "gone", "note")
+    item = stack[0]
     facts = view.bench.item_facts(view, item)
     for only_on_the_card in ("sheet", "remarks"):
         facts.pop(only_on_the_card, None)
@@ -67,7 +65,7 @@ def item_status(view: View, stack: Stack) -> ItemStatus:
         owner_name=view.name(item.owner),
         count=size(stack),
         maker=item.maker and view.name(item.maker),
-        **{name: getattr(item, name) for name in copied} | facts,
+        **fields_named(item, "id", "name", "owner", "day", "how", "gone", "note") | facts,
     )
 
 
@@ -82,7 +80,7 @@ def inventory(view: View, owner: str | None) -> Inventory:
         name = item.name + (f" (×{item.count:,})" if item.count > 1 else "")
         name += f": {item.note}" if item.note else ""
         rows.append((str(item.number), name, item.owner_name, item.state, _value(view, item)))
-    tables = (Table("", ("#", "Item", "Owner", "State", "Value"), tuple(rows)),) if rows else ()
+    tables = with_rows(Table("", ("#", "Item", "Owner", "State", "Value"), tuple(rows)))
     lead = "" if rows else "There are none yet. Make, buy or add one."
     return Inventory(card=Card("Items", lead, tables=tables), items=items)
 
@@ -105,15 +103,11 @@ def item_card(view: View, record: Item) -> ItemCard:
         "Note": item.note,
     }
     figures = tuple(Figure(label, value) for label, value in facts.items() if value)
-    card = Card(
-        record.title,
-        f"{view.settings.dates.heading(item.day)}: {item.how}.",
-        figures,
-        () if item.due else record.working,
+    lead = f"{view.settings.dates.heading(item.day)}: {item.how}."
+    # How an order came out is a secret until it is delivered.
+    own, working = ({}, ()) if item.due else (view.bench.item_facts(view, record), record.working)
+    sheet = Table(
+        "To enter on the Foundry sheet", ("Field", "Enter"), tuple((own.get("sheet") or {}).items())
     )
-    own = {} if item.due else view.bench.item_facts(view, record)
-    card = replace(card, notes=own.get("remarks", ()))
-    if sheet := own.get("sheet"):
-        table = Table("To enter on the Foundry sheet", ("Field", "Enter"), tuple(sheet.items()))
-        card = replace(card, tables=(table,))
+    card = Card(record.title, lead, figures, working, tables=with_rows(sheet), notes=own.get("remarks", ()))
     return ItemCard(card=card, item=item, stack=stack)

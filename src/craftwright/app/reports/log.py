@@ -1,4 +1,4 @@
-"""The log as lines."""
+"""The log event by event: in pages for people, and as a feed for programs."""
 
 from collections.abc import Sequence
 
@@ -7,9 +7,9 @@ from craftwright.campaign.state.events import REVERSALS, Move, Throw
 from craftwright.campaign.state.records import COIN, MATERIALS
 from craftwright.campaign.state.view import View
 from craftwright.campaign.work.job_history import superseded
-from craftwright.core.card import Card, Table
+from craftwright.core.card import Card, Table, with_rows
 from craftwright.core.errors import Illegal, quoted
-from craftwright.core.model import Model, Number, Report
+from craftwright.core.model import Model, Number, Report, fields_named
 from craftwright.core.numbers import counted
 from craftwright.store.tables import Logged, Tables
 
@@ -76,6 +76,11 @@ def what_moved(view: View, move: Move) -> str:
     return move.what if move.what in (COIN, MATERIALS) else f"materials from {view.name(move.what)}"
 
 
+def _posting(view: View, move: Move) -> Posting:
+    holder, what = view.name(move.holder), what_moved(view, move)
+    return Posting(holder=holder, holder_id=move.holder, what=what, amount=move.amount, why=move.why)
+
+
 def _targets(view: View, logged: Logged) -> list[int]:
     if logged.event.kind not in REVERSALS:
         return []
@@ -93,46 +98,29 @@ def log_line(view: View, logged: Logged) -> LogLine:
         result=event.card,
         finished=None if void else finished_by(view, event),
         targets=_targets(view, logged),
-        moves=[
-            Posting(
-                holder=view.name(m.holder),
-                holder_id=m.holder,
-                what=what_moved(view, m),
-                amount=m.amount,
-                why=m.why,
-            )
-            for m in event.moves
-        ],
-        **{name: getattr(event, name) for name in ("day", "kind", "text", "who", "job", "hours", "throw")},
+        moves=[_posting(view, move) for move in event.moves],
+        **fields_named(event, "day", "kind", "text", "who", "job", "hours", "throw"),
     )
 
 
-def _lines(view: View, found: Sequence[Logged]) -> list[LogLine]:
-    """The lines of these events. Any that a correction has replaced are marked."""
+def marking_corrected(view: View, found: Sequence[Logged]) -> list[Logged]:
+    """Return these events, with any that a correction has replaced marked as void."""
     replaced = superseded(view, (logged.event.job for logged in found))
-    return [
-        log_line(view, each._replace(void="corrected") if each.seq in replaced else each) for each in found
-    ]
+    return [each._replace(void="corrected") if each.seq in replaced else each for each in found]
 
 
 def _card(view: View, lines: list[LogLine], lead: str) -> Card:
-    dates = view.settings.dates
-    rows = tuple(
-        (
-            str(line.command),
-            dates.cell(line.day),
-            line.text + (f" [{'; '.join(line.marks)}]" if line.marks else ""),
-        )
-        for line in lines
-        if line.kind != "wait"
-    )
-    return Card(
-        "Log", lead, tables=(Table("", ("Number", dates.column, "What happened"), rows),) if rows else ()
-    )
+    dates, rows = view.settings.dates, []
+    for line in lines:
+        if line.kind != "wait":
+            marks = f" [{'; '.join(line.marks)}]" if line.marks else ""
+            rows.append((str(line.command), dates.cell(line.day), line.text + marks))
+    table = Table("", ("Number", dates.column, "What happened"), tuple(rows))
+    return Card("Log", lead, tables=with_rows(table))
 
 
 def log_report(view: View, found: Sequence[Logged], limit: int) -> Log:
-    lines = _lines(view, found[:limit][::-1])
+    lines = [log_line(view, each) for each in marking_corrected(view, found[:limit][::-1])]
     more = len(found) > limit
     lead = f"The latest {counted(len(lines), 'event')}." if more else ""
     if not lines:
@@ -141,12 +129,13 @@ def log_report(view: View, found: Sequence[Logged], limit: int) -> Log:
 
 
 def feed_report(view: View, tables: Tables, after: int, limit: int) -> Feed:
-    # No number is given twice, so a reader whose last event was lost with a restore is always found out.
+    # Event numbers are never reused, so if a restore lost the reader's last event, `after` is not found.
     latest = next(tables.log(limit=1)).seq
     if after and not (0 < after <= latest and tables.has_event(after)):
         remedy = f"If a backup was put back, start again from 0. The latest event is {latest}."
         raise Illegal(f"The log has no event {quoted(after)}.", remedy, "after")
-    lines = _lines(view, list(tables.log(after=after, limit=limit)))
+    found = marking_corrected(view, list(tables.log(after=after, limit=limit)))
+    lines = [log_line(view, each) for each in found]
     last = lines[-1].seq if lines else after
     card = _card(view, lines, "" if lines else "Nothing new has happened.")
     return Feed(card=card, events=lines, last=last, more=last < latest, latest=latest)

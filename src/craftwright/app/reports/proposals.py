@@ -26,7 +26,7 @@ MOST_UNREAD = 50
 """How many unread answers are shown to one person. The log has any older ones."""
 
 
-def _open(view: View, proposal: Proposal, terms: Terms) -> ProposalStatus:
+def _proposal_status(view: View, proposal: Proposal, terms: Terms) -> ProposalStatus:
     lines, shares, notes = wording_of(view, terms)
     summary, needs = summary_of(proposal, terms), still_needed(proposal, terms)
     return ProposalStatus(
@@ -46,6 +46,11 @@ def _open(view: View, proposal: Proposal, terms: Terms) -> ProposalStatus:
     )
 
 
+def _answer(proposal: Proposal, text: str, to: list[str], entry: int, lapsed: bool = False) -> ProposalAnswer:
+    number = int(proposal.number)
+    return ProposalAnswer(id=proposal.id, number=number, text=text, to=tuple(to), entry=entry, lapsed=lapsed)
+
+
 def _unread_answers(view: View) -> Iterator[ProposalAnswer]:
     """Yield the answers that someone has not dismissed yet, the latest first."""
     shown: Counter[str] = Counter()
@@ -57,10 +62,7 @@ def _unread_answers(view: View) -> Iterator[ProposalAnswer]:
         ]
         if to:
             shown.update(to)
-            number, entry = int(proposal.number), proposal.answered
-            yield ProposalAnswer(
-                id=proposal.id, number=number, text=proposal.answer, to=tuple(to), entry=entry
-            )
+            yield _answer(proposal, proposal.answer, to, proposal.answered)
 
 
 def unread_deliveries(view: View) -> list[DeliveryNews]:
@@ -75,23 +77,15 @@ def unread_deliveries(view: View) -> list[DeliveryNews]:
 
 
 def proposal_facts(view: View) -> Document:
-    """The `proposals`, `answers` and `returned_time` of a status."""
+    """Return the `proposals`, `answers` and `returned_time` of a status."""
     proposals, answers = [], list(_unread_answers(view))[::-1]
     for proposal in view.all(Proposal):
         try:
-            proposals.append(_open(view, proposal, present_terms(view, proposal)))
+            proposals.append(_proposal_status(view, proposal, present_terms(view, proposal)))
         except Lapsed as lapse:
             owner = view.maybe(proposal.owner)
             if owner and not owner.gone and proposal.id not in read_by(view, owner.id).lapsed:
-                answers.append(
-                    ProposalAnswer(
-                        id=proposal.id,
-                        number=int(proposal.number),
-                        text=f"{lapse.cause} It was: {proposal.detail}",
-                        to=(owner.id,),
-                        entry=view.storage.last_entry(),
-                        lapsed=True,
-                    )
-                )
+                text = f"{lapse.cause} It was: {proposal.detail}"
+                answers.append(_answer(proposal, text, [owner.id], view.storage.last_entry(), lapsed=True))
     returned = [news for news in returned_time(view) if read_by(view, news.to).up_to < news.entry]
     return {"proposals": proposals, "answers": answers, "returned_time": returned}

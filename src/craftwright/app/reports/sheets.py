@@ -3,7 +3,7 @@
 from craftwright.campaign.state.bench_queries import SheetChange
 from craftwright.campaign.state.records import Character
 from craftwright.campaign.state.view import View
-from craftwright.core.card import Card, Table
+from craftwright.core.card import Card, bullets
 from craftwright.core.model import Model, Report
 
 
@@ -28,7 +28,7 @@ def sheets_report(view: View, who: str | None) -> Sheets:
         if changes is not None:
             sheets.append(SheetUpdate(id=character.id, name=character.name, changes=changes))
             lines = [change.instruction for change in changes] or ["Nothing to change."]
-            tables.append(Table(character.name, ("",), tuple((line,) for line in lines)))
+            tables.append(bullets(character.name, lines))
     if sheets:
         lead = "This is what has changed here since the last import."
     else:

@@ -14,7 +14,7 @@ from craftwright.campaign.state.view import View
 from craftwright.campaign.work.job_history import ReturnedTime
 from craftwright.campaign.work.orders import question
 from craftwright.core.calendar import show_hours
-from craftwright.core.card import Card, Figure, Table
+from craftwright.core.card import Card, Figure, Table, bullets, with_rows
 from craftwright.core.dates import Dates
 from craftwright.core.errors import listed
 from craftwright.core.model import Model, Number, Report
@@ -40,6 +40,7 @@ class Prompt(Question):
 
 
 def prompt_of(view: View, record: JobRecord) -> Prompt | None:
+    """Return the question that a job is waiting at, if any."""
     if not (record.prompt and (need := question(view, record))):
         return None
     asked = question_fields(view.bench.ruleset, view.bench.job(view, record), need)
@@ -49,7 +50,7 @@ def prompt_of(view: View, record: JobRecord) -> Prompt | None:
 
 
 class JobStatus(Model):
-    """A job. `finish_day` is the middle one of its `timing`'s end days, and `p_done` is from there too."""
+    """A job. `finish_day` is its median end day. That and `p_done` are copied from its `timing`."""
 
     id: str
     number: int
@@ -86,7 +87,7 @@ class Helping(Model):
 
 
 class HolderStatus(Model):
-    """A purse. `materials` is all the stock; `restricted` the part that suits only some items, by source."""
+    """What someone holds. `restricted` is the part of `materials` that suits only some items, by source."""
 
     id: str
     name: str
@@ -118,7 +119,7 @@ class CharacterStatus(CharacterFacts, HolderStatus):
 
     @property
     def rows(self) -> list[list[JobStatus]]:
-        """The jobs, with each run of like ones that are only queued in one row."""
+        """The jobs in rows. Identical jobs that are queued one after another share a row."""
 
         def likeness(job: JobStatus) -> object:
             if not job.queued or job.waits:
@@ -262,9 +263,9 @@ class Status(CampaignFacts, Report):
 
 def _job_row(crafter: CharacterStatus, row: list[JobStatus]) -> tuple[str, ...]:
     job, people = row[0], listed([crafter.name, *row[0].helpers.values()])
-    title = (
-        f"{len(row)} × {job.name} #{job.number}–{row[-1].number}" if row[1:] else f"{job.name} #{job.number}"
-    )
+    title = f"{job.name} #{job.number}"
+    if row[1:]:
+        title = f"{len(row)} × {title}–{row[-1].number}"
     ending = f"The last one: {row[-1].ending}" if row[1:] and row[-1].ending else job.ending
     forecast = " ".join(filter(None, [job.forecast, ending]))
     return title, people, "queued" if job.queued else job.progress, forecast
@@ -306,12 +307,12 @@ def status_card(status: Status, seat: str, abilities: str, more: list[Table]) ->
         )
         for c in status.characters
     )
-    jobs = [(c, job) for c in status.characters for job in c.jobs]
     job_rows = tuple(_job_row(c, row) for c in status.characters for row in c.rows)
     queues = [(c.name, line) for c in status.characters for line in _queue_lines(c)]
-    waiting = [
-        (c.name, j.prompt.question if j.prompt else j.waits or "") for c, j in jobs if j.prompt or j.waits
-    ]
+    reasons = (
+        (c.name, j.prompt.question if j.prompt else j.waits) for c in status.characters for j in c.jobs
+    )
+    waiting = [(name, reason) for name, reason in reasons if reason]
     for proposal in status.proposals:
         waiting.append((proposal.waits_for, f"Proposal {proposal.number}: {proposal.summary}"))
         waiting += [("", line) for line in proposal.lines]
@@ -319,27 +320,21 @@ def status_card(status: Status, seat: str, abilities: str, more: list[Table]) ->
         (a.name, a.abilities, f"{show(a.fee)} × price", dates.show(a.free_from)) for a in status.artisans
     )
     on_order = tuple((each.title, each.owner_name, each.state) for each in status.on_order)
+    answers = tuple((str(a.number), a.text) for a in status.answers if seat in a.to)
+    head = "Name", abilities, "Coin", *stock, "Worked", "Left" if status.downtime else dates.column
     tables = [
-        Table(
-            "Party",
-            ("Name", abilities, "Coin", *stock, "Worked", "Left" if status.downtime else dates.column),
-            people,
-        ),
+        Table("Party", head, people),
         *([timeline_table(status.timeline, dates)] if status.timeline else []),
         Table("Jobs", ("Job", "Crafter", "Progress", "Forecast"), job_rows),
         Table("Queues", ("Who", "Work"), tuple(queues)),
         Table("Waiting", ("Who", "For"), tuple(waiting)),
-        Table(
-            "Answers",
-            ("Proposal", "Answer"),
-            tuple((str(a.number), a.text) for a in status.answers if seat in a.to),
-        ),
+        Table("Answers", ("Proposal", "Answer"), answers),
         _towns_table(status.towns),
         *more,
         Table("Artisans", ("Name", abilities, "Fee", "Free from"), artisans),
         Table("On order", ("Item", "For", "State"), on_order),
-        Table("Time back", ("",), tuple((news.text,) for news in status.returned_time if news.to == seat)),
-        Table("Delivered", ("",), tuple((news.text,) for news in status.deliveries if news.to == seat)),
+        bullets("Time back", (news.text for news in status.returned_time if news.to == seat)),
+        bullets("Delivered", (news.text for news in status.deliveries if news.to == seat)),
     ]
     holds = [rules.coins.show(stash.coin)] if stash.coin else []
     holds += [f"{stash.stock_text(rules)} of materials"] if stash.materials else []
@@ -349,4 +344,4 @@ def status_card(status: Status, seat: str, abilities: str, more: list[Table]) ->
     if status.market:
         facts.append(Figure("Market", market_text(status.market)))
     notes = (TEXT_KEY,) if status.timeline else ()
-    return Card(status.name, lead, tuple(facts), tables=tuple(t for t in tables if t.rows), notes=notes)
+    return Card(status.name, lead, tuple(facts), tables=with_rows(*tables), notes=notes)

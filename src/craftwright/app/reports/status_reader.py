@@ -27,33 +27,25 @@ from craftwright.campaign.state.view import View
 from craftwright.campaign.work.schedule import Schedule
 from craftwright.core.card import Card
 from craftwright.core.errors import Refusal
-from craftwright.core.model import Document
+from craftwright.core.model import Document, fields_named
 
 
 def _holdings(view: View, holder: Holder) -> Document:
     lots = {view.name(lot): holder.purse[lot] for lot in holder.purse if lot not in (COIN, MATERIALS)}
-    return {key: getattr(holder, key) for key in ("id", "name", "coin", "materials")} | {"restricted": lots}
+    return fields_named(holder, "id", "name", "coin", "materials") | {"restricted": lots}
 
 
 def _commissions(view: View, seat: str) -> Document:
     client = Stash.kind if seat == GM else seat
 
     def facts(artisan: Artisan) -> Document:
-        stored = {
-            name: getattr(artisan, name) for name in ("id", "number", "name", "abilities", "fee", "town")
-        }
+        stored = fields_named(artisan, "id", "number", "name", "abilities", "fee", "town")
         return stored | {"free_from": int(first_free_day(view, artisan, client))}
 
-    items = filter(view.on_order, view.items_with_due_days())
     orders = [
-        {
-            "item": i.id,
-            "title": i.title,
-            "owner_name": view.name(i.owner),
-            "due": i.due,
-            "state": view.on_order(i),
-        }
-        for i in items
+        {"item": i.id, "title": i.title, "owner_name": view.name(i.owner), "due": i.due, "state": state}
+        for i in view.items_with_due_days()
+        if (state := view.on_order(i))
     ]
     return {
         "artisans": list(map(facts, view.here(Artisan))),
@@ -64,9 +56,8 @@ def _commissions(view: View, seat: str) -> Document:
 
 
 def _wishes(view: View) -> Callable[[], WishListStatus | None]:
-    from craftwright.app.outfit.report import (
-        wish_status,
-    )  # Only a campaign with a wish list needs NumPy here.
+    # These load NumPy, which only a campaign with a wish list needs here.
+    from craftwright.app.outfit.report import wish_status
     from craftwright.app.outfit.situation import Situation
 
     return partial(wish_status, Situation(view, None))
@@ -75,7 +66,7 @@ def _wishes(view: View) -> Callable[[], WishListStatus | None]:
 def _town_facts(view: View) -> Document:
     """Return the status's fields about where the party is, and where it could go."""
     towns = [
-        {name: getattr(town, name) for name in ("id", "number", "name", "friendly", "tools", "market")}
+        fields_named(town, "id", "number", "name", "friendly", "tools", "market")
         | {
             "is_here": town.id == view.settings.town,
             "conditions": view.bench.town_conditions(town),
@@ -92,7 +83,7 @@ def _town_facts(view: View) -> Document:
 
 
 class StatusReader:
-    """What `status` needs, taken within a transaction. The forecasts are worked out after it has ended."""
+    """Reads the status in a transaction. Call `status` after that has ended, because forecasts are slow."""
 
     def __init__(self, view: View, seat: str, forecasts: bool) -> None:
         self._seat = seat
@@ -104,7 +95,7 @@ class StatusReader:
         facts, self._tables = view.bench.campaign_facts(view)
         self._abilities = view.bench.abilities_heading
         self._fields: Document = facts | {
-            **{name: getattr(settings, name) for name in ("name", "ruleset", "downtimes", "virtual_only")},
+            **fields_named(settings, "name", "ruleset", "downtimes", "virtual_only"),
             **_commissions(view, seat),
             **_town_facts(view),
             "pack": view.in_force.name,

@@ -6,13 +6,12 @@ from typing import Literal
 
 from pydantic import Field
 
-from craftwright.app.reports.log import LogLine, log_line
+from craftwright.app.reports.log import LogLine, log_line, marking_corrected
 from craftwright.app.reports.plain_text import without_numbers
 from craftwright.campaign.changes.deeds import Deed, deeds_of, name_for_undo, payments
 from craftwright.campaign.state.events import IRREVERSIBLE, REVERSALS, Event
 from craftwright.campaign.state.storage import LoggedCommand
 from craftwright.campaign.state.view import View
-from craftwright.campaign.work.job_history import superseded
 from craftwright.core.card import Card, Table
 from craftwright.core.model import Model, Report
 from craftwright.store.tables import Logged, Tables
@@ -78,7 +77,7 @@ def _events(tables: Tables, command: LoggedCommand) -> list[Logged]:
     return tables.command_events(command, most_rolls=_MOST_ROLLS + 1)
 
 
-def _latest(view: View, tables: Tables, undone: bool) -> Reversal | None:
+def _next_reversal(view: View, tables: Tables, undone: bool) -> Reversal | None:
     command = tables.latest(undone)
     if command is None or (undone and command.undone_by != tables.last_command()):
         return None
@@ -127,7 +126,7 @@ def story_report(
     before: int | None,
     limit: int,
 ) -> Story:
-    """Tell the latest commands that match the filters.
+    """Return the story of the latest commands that match the filters.
 
     Args:
         view: The campaign.
@@ -148,17 +147,13 @@ def story_report(
         if len(lines) >= limit:
             earlier = command.number + 1
             break
-        found = _events(tables, command)
-        replaced = superseded(view, (logged.event.job for logged in found))
-        marked = {
-            id(each.event): each._replace(void="corrected") if each.seq in replaced else each
-            for each in found
-        }
+        found = marking_corrected(view, _events(tables, command))
+        by_event = {id(logged.event): logged for logged in found}
         deeds = deeds_of(view, [logged.event for logged in found])
         reversal = _reversal(command, deeds)
-        # A roll that matched may be one of those that were not read.
+        # If no deed matches, the match was a roll that `_events` left out, so all are shown.
         for deed in [deed for deed in deeds if any(map(matches, deed.events))] or deeds:
-            own = [marked[id(event)] for event in deed.events]
+            own = [by_event[id(event)] for event in deed.events]
             lines.append((deed.day, _line(view, deed, own, reversal)))
     lines.sort(key=lambda pair: (pair[0], pair[1].seq))
     days = [
@@ -169,6 +164,6 @@ def story_report(
         card=_card(days, earlier is not None),
         days=days,
         earlier=earlier,
-        undo=_latest(view, tables, undone=False),
-        redo=_latest(view, tables, undone=True),
+        undo=_next_reversal(view, tables, undone=False),
+        redo=_next_reversal(view, tables, undone=True),
     )

@@ -10,7 +10,6 @@ from craftwright.core.model import Model
 Days = tuple[int, int]
 MOST_LANES = 4
 _MOST_MARKS = 28
-_MARKS = {"done": "█", "likely": "▒", "maybe": "░", "deadline": "!", "nothing": "·"}
 TEXT_KEY = "In the timeline, █ is work done, ▒ is work to come, ░ is how long it may run and ! is a deadline."
 
 
@@ -97,18 +96,20 @@ def joined(lanes: list[Lane], title: str) -> Lane:
 
 
 def _mark(lanes: list[Lane], first: int, last: int) -> str:
+    """Return the character that stands for these days, as `TEXT_KEY` explains."""
+
     def touches(days: Days | None) -> bool:
         return days is not None and days[0] <= last and first <= days[1]
 
     if any(lane.deadline_day and first <= lane.deadline_day <= last for lane in lanes):
-        return _MARKS["deadline"]
+        return "!"
     if any(touches(days) for lane in lanes for days in lane.done):
-        return _MARKS["done"]
+        return "█"
     if any(touches(lane.likely) for lane in lanes):
-        return _MARKS["likely"]
+        return "▒"
     if any(touches(lane.spread) for lane in lanes):
-        return _MARKS["maybe"]
-    return _MARKS["nothing"]
+        return "░"
+    return "·"
 
 
 def timeline_table(timeline: Timeline, dates: Dates) -> Table:

@@ -60,7 +60,7 @@ def _merge_alike(lanes: list[Lane]) -> list[Lane]:
 
 
 class TimelineReader:
-    """What the timeline needs from a transaction. `timeline` adds the forecasts once that has ended."""
+    """Reads the work done so far in a transaction. `timeline` adds the forecasts after that has ended."""
 
     def __init__(self, view: View) -> None:
         settings = view.settings
@@ -68,15 +68,16 @@ class TimelineReader:
         self._closing_day = settings.day + settings.downtime.days - 1 if settings.downtime else None
         events = list(view.storage.downtime_work()) if settings.downtime else []
         self._finished = {event.job for event in events if event.kind == "finish"}
-        self._worked = {person.id: _days_worked(view, person, events) for person in view.all(Character)}
+        characters = view.all(Character)
+        self._names = {person.id: person.name for person in characters}
+        self._worked = {person.id: _days_worked(view, person, events) for person in characters}
         self._jobs = [(job, job.people) for job in view.jobs()]
         self._orders = _order_lanes(view)
 
     def timeline(self, status: Status) -> Timeline | None:
         """Return the timeline, or None if no downtime is open and no work is under way."""
         jobs = {job.id: job for person in status.characters for job in person.jobs}
-        names = {person.id: person.name for person in status.characters}
-        rows = [self._row(person, jobs, names) for person in status.characters]
+        rows = [self._row(person, jobs) for person in status.characters]
         if self._orders:
             rows.append(TimelineRow(name="On order", lanes=few_lanes(_merge_alike(self._orders))))
         lanes = [lane for row in rows for lane in row.lanes]
@@ -87,13 +88,13 @@ class TimelineReader:
         last_day = self._closing_day or max([self._first_day, *ends])
         return Timeline(first_day=self._first_day, last_day=last_day, rows=rows)
 
-    def _row(self, person: CharacterStatus, jobs: dict[str, JobStatus], names: dict[str, str]) -> TimelineRow:
+    def _row(self, person: CharacterStatus, jobs: dict[str, JobStatus]) -> TimelineRow:
         worked = dict(self._worked[person.id])
         ahead = []
         for record, people in self._jobs:
             if person.id in people:
                 done = worked.pop(record.id).days if record.id in worked else []
-                ahead.append(self._job_lane(person, record, jobs[record.id], done, names))
+                ahead.append(self._job_lane(person.id, record, jobs[record.id], done))
         past = _merge_alike([self._past_lane(each) for each in worked.values()])
         if past[2:]:
             past = [joined(past, counted(len(worked), "earlier job"))]
@@ -107,15 +108,8 @@ class TimelineReader:
         text = f"ended on {day}" if record.gone and record.id in self._finished else f"left on {day}"
         return Lane(kind="own", title=record.name, text=text, job=int(record.number), done=worked.days)
 
-    def _job_lane(
-        self,
-        person: CharacterStatus,
-        record: JobRecord,
-        job: JobStatus,
-        done: list[Days],
-        names: dict[str, str],
-    ) -> Lane:
-        others = [(names | job.helpers)[who] for who in record.people if who != person.id]
+    def _job_lane(self, who: str, record: JobRecord, job: JobStatus, done: list[Days]) -> Lane:
+        others = [(self._names | job.helpers)[each] for each in record.people if each != who]
         timing = job.timing
         lane = Lane(
             kind="joint" if others else "own",
@@ -129,7 +123,7 @@ class TimelineReader:
         if not (timing and timing.end_days):
             return lane
         start, ends = timing.start_days[50], timing.end_days
-        if record.only_opens(person.id):  # A designer is free again long before the building is done.
+        if record.only_opens(who):  # A designer is free again long before the building is done.
             return lane.model_copy(update={"text": "only designs it", "is_at_risk": False})
         parts = [f"ends about {self._dates.show(ends[50])}"]
         is_at_risk = self._closing_day is not None and ends[50] > self._closing_day

@@ -7,7 +7,7 @@ from craftwright.campaign.goods.supplies import to_bring
 from craftwright.campaign.goods.towns import belonging_to
 from craftwright.campaign.state.records import Artisan, Market, Stash, Town
 from craftwright.campaign.state.view import View
-from craftwright.core.card import Card, Table
+from craftwright.core.card import Card, Table, bullets, with_rows
 from craftwright.core.errors import Refusal, about, listed
 from craftwright.core.model import Document, Model, Number, Report
 from craftwright.core.numbers import show
@@ -56,7 +56,7 @@ def _usual_terms(view: View, artisan: Artisan, client: str) -> str:
 
 
 def _bringing(view: View, article: str, wording: str) -> str:
-    """Put the ingredients that a client must bring into some words, or return "" if there are none."""
+    """Fill in `wording` with the ingredients that a client must bring, or return "" if there are none."""
     recipe = to_bring(view, article)
     return wording.format(listed(map(str, recipe.ingredients))) if recipe else ""
 
@@ -125,15 +125,15 @@ def town_guide(view: View, client: str | None, article: str | None) -> TownGuide
     place = view.town.name if view.town else downtime and downtime.place
     offers = [_offer(view, artisan, client or Stash.kind, article) for artisan in view.here(Artisan)]
     market, elsewhere = _market(view.market), _elsewhere(view)
-    amenities = [table for table in view.bench.amenities(view) if table.rows]
+    amenities = list(with_rows(*view.bench.amenities(view)))
     rows = tuple(
         (offer.name, f"{offer.terms} {offer.why_not or ''}".strip(), offer.abilities) for offer in offers
     )
     tables = [
         Table(f"Artisans for {article}" if article else "Artisans", ("Name", "Terms", "Skills"), rows),
-        Table("Market", ("",), tuple((line,) for line in market)),
+        bullets("Market", market),
         *amenities,
-        Table("Other towns", ("",), tuple((line,) for line in elsewhere)),
+        bullets("Other towns", elsewhere),
     ]
     lead = ""
     if not offers:
@@ -141,7 +141,7 @@ def town_guide(view: View, client: str | None, article: str | None) -> TownGuide
     elif article:
         lead = f"These are the days for an order from {view.name(client or Stash.kind)}."
     return TownGuide(
-        card=Card(place or "Where you are", lead, tables=tuple(table for table in tables if table.rows)),
+        card=Card(place or "Where you are", lead, tables=with_rows(*tables)),
         town=place or None,
         article=article,
         artisans=offers,

@@ -41,7 +41,7 @@ def _parameter(declared: Declared, kind: Any) -> inspect.Parameter:
 
 
 def _text_kind(declared: Declared) -> Any:
-    """A request reads its own text, so that every front end takes the same spellings."""
+    """Return the type to give Typer. It is mostly text, as a request parses that for every front end."""
     if bool in declared.kinds:
         return bool | None
     return list[str] | None if declared.takes_many else str | None
