@@ -27,7 +27,7 @@ from craftwright.engine.recipe_book import ingredients_value
 from craftwright.engine.timing import Outlook
 from craftwright.rulesets.workshop import catalogue, saved
 from craftwright.rulesets.workshop.campaign import actors, artisans, correction, jobs, party, records, work
-from craftwright.rulesets.workshop.campaign.amenities import amenities
+from craftwright.rulesets.workshop.campaign.facts import amenities
 from craftwright.rulesets.workshop.campaign.commands import COMMANDS
 from craftwright.rulesets.workshop.campaign.outfitter import WorkshopOutfitter
 from craftwright.rulesets.workshop.campaign.plan_form import (
