@@ -16,24 +16,29 @@ from craftwright.campaign.state.records import Downtime
 from craftwright.campaign.state.view import View
 from craftwright.campaign.work.schedule import Schedule
 from craftwright.campaign.work.stint import Halt, Stint
-from craftwright.core.card import Table
 from craftwright.core.errors import Illegal, Refusal, listed
 from craftwright.core.model import Document, Keyed, Report
-from craftwright.core.numbers import counted, signed
 from craftwright.core.verdict import Verdict
 from craftwright.engine.choices import Advice
 from craftwright.engine.distribution import Distribution
 from craftwright.engine.recipe_book import ingredients_value
 from craftwright.engine.timing import Outlook
 from craftwright.rulesets.workshop import catalogue, saved
-from craftwright.rulesets.workshop.campaign import actors, artisans, correction, jobs, party, records, work
-from craftwright.rulesets.workshop.campaign.facts import amenities
+from craftwright.rulesets.workshop.campaign import (
+    actors,
+    artisans,
+    correction,
+    facts,
+    jobs,
+    party,
+    records,
+    work,
+)
 from craftwright.rulesets.workshop.campaign.commands import COMMANDS
 from craftwright.rulesets.workshop.campaign.outfitter import WorkshopOutfitter
 from craftwright.rulesets.workshop.campaign.plan_form import (
     form_facts,
 )
-from craftwright.rulesets.workshop.campaign.potency import effect_facts, effect_state
 from craftwright.rulesets.workshop.campaign.records import (
     Hireling,
     Workshop,
@@ -59,7 +64,7 @@ from craftwright.rulesets.workshop.options import WorkshopChoices
 from craftwright.rulesets.workshop.rules.article import WorkshopArticle
 from craftwright.rulesets.workshop.rules.figures import WorkshopRules
 from craftwright.rulesets.workshop.rules.job import WorkshopJob
-from craftwright.rulesets.workshop.rules.wording import description, is_ordinary, verdict
+from craftwright.rulesets.workshop.rules.wording import verdict
 from craftwright.rulesets.workshop.ruleset import RULESET
 
 _MOST_POINTS = 200
@@ -100,7 +105,10 @@ class WorkshopBench(
     made_fields = staticmethod(work.made_fields)
     rework = staticmethod(correction.rework_job)
     receive = staticmethod(actors.receive)
-    amenities = staticmethod(amenities)
+    item_facts = staticmethod(facts.item_facts)
+    character_facts = staticmethod(facts.character_facts)
+    campaign_facts = staticmethod(facts.campaign_facts)
+    amenities = staticmethod(facts.amenities)
     form_facts = staticmethod(form_facts)
     sheet_changes = staticmethod(sheet_changes)
 
@@ -193,56 +201,6 @@ class WorkshopBench(
 
     def item_fields(self, article: WorkshopArticle | None) -> Document:
         return {"article": article, "quality": article.quality} if article else {}
-
-    def item_facts(self, view: View, item: WorkshopItem) -> Document:
-        state, quality = [str(item.grade or "")], item.quality_now
-        changes = item.quality_change, item.modifier, item.complexity
-        remarks: tuple[str, ...] = ()
-        if item.grade == "masterwork" and is_ordinary(view.rules, item.article, *changes):
-            state, remarks = ["sound"], ("Its maker earned diamonds, but they did not improve it.",)
-        trade = view.rules.trade_for(item.article)
-        if item.grade == "flawed" and trade and view.rules.ladder_of(trade).flaw.kind == "poor":
-            state = ["came to nothing" if item.value == 0 else "poor"]
-        if quality is not None:
-            state.append(f"quality {quality}" + (f" of {item.quality}" if item.lost else ""))
-        else:
-            state += [f"{signed(item.quality_change)} quality"] if item.quality_change else []
-            state += [f"{counted(item.lost, 'point')} lost"] if item.lost else []
-        if item.complexity:
-            state.append(f"Complexity {item.complexity}")
-        elif item.measure:
-            state.append(item.measure.show(item.modifier))
-        state += effect_state(view, item)
-        facts = {name: getattr(item, name) for name in ("lost", "modifier", "complexity")}
-        facts |= effect_facts(view, item)
-        if item.keeps:
-            facts["keeps_until"] = until = item.day + item.keeps
-            keeps = "kept" if item.is_past_its_date(view.day_of(item.owner)) else "keeps"
-            state.append(f"{keeps} until {view.date(until)}")
-        facts |= {"quality": quality, "quality_as_made": item.quality}
-        facts |= {"sheet": actors.sheet_entries(item), "remarks": remarks}
-        described = description(view.rules, item.article, item.options) if item.article else ""
-        return facts | {"description": described, "state": ", ".join(filter(None, [described, *state]))}
-
-    def character_facts(self, character: WorkshopCharacter) -> Document:
-        best = [f"{name} {ml}" for name, ml in sorted(character.skills.items(), key=lambda skill: -skill[1])]
-        shown = [*best[:4], f"{len(best) - 4} more"] if best[4:] else best
-        return {"skills": character.skills, "abilities": ", ".join(shown), "marks": []}
-
-    def campaign_facts(self, view: View) -> tuple[Document, list[Table]]:
-        shops, hired, coins = view.here(Workshop), view.all(Hireling), view.rules.coins
-        fate = view.get(records.WorkshopSettings, records.WorkshopSettings.kind).fate
-        rent = ["Rent a day"] if any(w.rent for w in shops) else []
-        shop_rows = tuple(
-            (w.name, str(w.stars), listed(w.kinds) or "general", *(coins.show(w.rent) for _ in rent))
-            for w in shops
-        )
-        hired_rows = tuple((h.name, str(h.ml), str(h.count), coins.show(h.wage)) for h in hired)
-        facts = {"workshops": shops, "workshops_elsewhere": view.elsewhere(Workshop)}
-        return facts | {"hirelings": hired, "fate": fate}, [
-            Table("Workshops", ("Name", "Stars", "Kind", *rent), shop_rows),
-            Table("Hirelings", ("Name", "ML", "Count", "Wage a day"), hired_rows),
-        ]
 
     def conditions(self, view: View, downtime: Downtime) -> str:
         shops = downtime.at_hand

@@ -5,7 +5,7 @@ from craftwright.core.errors import Illegal
 from craftwright.core.model import Document
 from craftwright.rulesets.workshop.campaign.records import WorkshopItem
 from craftwright.rulesets.workshop.rules.article import WorkshopArticle
-from craftwright.rulesets.workshop.rules.effect import EffectRule
+from craftwright.rulesets.workshop.rules.trade import EffectRule
 from craftwright.rulesets.workshop.rules.wording import use_text
 
 

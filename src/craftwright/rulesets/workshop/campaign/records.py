@@ -16,11 +16,10 @@ from craftwright.campaign.state.records import (
 from craftwright.core.model import Document, Exact, Label, Model, Remark
 from craftwright.core.numbers import counted
 from craftwright.rulesets.workshop.rules.article import WorkshopArticle
-from craftwright.rulesets.workshop.rules.effect import EffectRule
 from craftwright.rulesets.workshop.rules.figures import WorkshopRules
 from craftwright.rulesets.workshop.rules.job import Grade
 from craftwright.rulesets.workshop.rules.skill_test import ML
-from craftwright.rulesets.workshop.rules.trade import Modifier
+from craftwright.rulesets.workshop.rules.trade import EffectRule, Modifier
 from craftwright.rulesets.workshop.saved import WorkshopWork
 
 _FEE_FOR_A_POINT = Fraction(1, 10)

@@ -13,7 +13,7 @@ from craftwright.core.needs import Roll
 from craftwright.engine.ruleset import Rolling
 from craftwright.rulesets.workshop.campaign.potency import rule_of, what_it_does
 from craftwright.rulesets.workshop.campaign.records import WorkshopItem
-from craftwright.rulesets.workshop.rules.effect import EffectRule
+from craftwright.rulesets.workshop.rules.trade import EffectRule
 from craftwright.rulesets.workshop.rules.wording import use_outcome
 
 _MOST_ROLLED = 20

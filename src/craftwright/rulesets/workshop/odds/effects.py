@@ -5,7 +5,7 @@ from math import fsum
 from craftwright.core.card import Figure
 from craftwright.core.numbers import percent, show
 from craftwright.rulesets.workshop.odds.endings import Endings
-from craftwright.rulesets.workshop.rules.effect import EffectRule
+from craftwright.rulesets.workshop.rules.trade import EffectRule
 
 
 def effect_chances(ends: Endings) -> dict[int, float] | None:

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from itertools import product
 from math import fsum, lcm, prod
 from typing import Any, NamedTuple, get_args
@@ -304,7 +304,6 @@ def _play_out(so_far: Course, fast: Fast, goal: WorkshopGoal) -> Iterator[Course
         yield from _play_out(so_far._replace(job=job.advance(answer)), fast, goal)
 
 
-@cache
 def _extras(pool: Pool) -> Extras:
     return tuple((total - pool.size, float(chance)) for total, chance in totals(pool).items())
 

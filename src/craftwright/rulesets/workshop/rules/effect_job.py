@@ -7,8 +7,8 @@ from craftwright.core.card import Figure
 from craftwright.core.needs import Need
 from craftwright.core.numbers import show
 from craftwright.rulesets.workshop.rules.craft import CraftJob
-from craftwright.rulesets.workshop.rules.effect import EffectRule
 from craftwright.rulesets.workshop.rules.job import Factors, Result
+from craftwright.rulesets.workshop.rules.trade import EffectRule
 
 
 class EffectJob(CraftJob):

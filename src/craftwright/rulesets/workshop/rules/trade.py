@@ -1,4 +1,4 @@
-"""A trade: its test, its expense, what a flaw costs and how much fine work it takes."""
+"""A trade: its test, its expense, what a flaw costs, how much fine work it takes, and any effect."""
 
 from collections.abc import Collection, Iterable, Sequence
 from fractions import Fraction
@@ -10,10 +10,9 @@ from craftwright.core.dice import DicePlus
 from craftwright.core.errors import KeysAtFault
 from craftwright.core.model import Label, Model, Positive, Remark
 from craftwright.core.names import key
-from craftwright.core.numbers import signed
+from craftwright.core.numbers import show, signed
 from craftwright.rulesets.workshop.rules.article import Test, WorkshopArticle
 from craftwright.rulesets.workshop.rules.batches import BatchSize
-from craftwright.rulesets.workshop.rules.effect import EffectRule
 from craftwright.rulesets.workshop.rules.expense import ByCoverage, ExpenseRule, Listed
 
 Points = Annotated[int, Field(ge=0, le=100)]
@@ -97,6 +96,34 @@ class Modifier(Model):
     def show(self, points: int) -> str:
         space = " " if self.unit[:1].isalpha() else ""
         return f"{signed(points * self.per_point)}{space}{self.unit} {self.name}"
+
+
+class EffectRule(Model):
+    """The SV gives a number, in place of a flawed, sound or masterwork result."""
+
+    name: Label = Field(description="What the number is called, such as Strength.")
+    lowest_sv: int | None = Field(
+        default=None, ge=-100, le=100, description="Below this SV, nothing is made. Leave out for no limit."
+    )
+    use_die: int | None = Field(
+        default=None,
+        ge=2,
+        le=100,
+        description="Sides of a die rolled on use. At or under the number, it has its full effect.",
+    )
+    duds: bool | None = Field(
+        default=None, description="Whether a critical failure marks them as possible duds."
+    )
+
+    def show(self, amount: int) -> str:
+        """Return an amount with its name, like `Target Number 5`."""
+        return f"{self.name} {show(amount)}"
+
+    def chance_of_full(self, amount: int) -> float:
+        """Return the chance that one use has its full effect."""
+        if self.use_die is None:
+            return 1.0
+        return min(max(amount, 0), self.use_die) / self.use_die
 
 
 class TradeOption(Model):

@@ -12,11 +12,11 @@ from craftwright.core.numbers import counted, show, signed
 from craftwright.core.verdict import Outcome, Verdict
 from craftwright.rulesets.workshop.rules.article import WorkshopArticle
 from craftwright.rulesets.workshop.rules.craft import CraftJob
-from craftwright.rulesets.workshop.rules.effect import EffectRule
 from craftwright.rulesets.workshop.rules.figures import WorkshopRules
 from craftwright.rulesets.workshop.rules.job import BenchJob, Result, WorkshopJob
 from craftwright.rulesets.workshop.rules.plan import WorkshopPlan
 from craftwright.rulesets.workshop.rules.skill_test import LEVEL_NAMES
+from craftwright.rulesets.workshop.rules.trade import EffectRule
 
 
 def description(rules: WorkshopRules, article: WorkshopArticle, options: Iterable[str] = ()) -> str:
