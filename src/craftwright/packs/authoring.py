@@ -47,7 +47,7 @@ def pack_schema(ruleset: str) -> dict[str, Any]:
 
 
 def _loosened(node: Any) -> Any:
-    """A pack gives only what it changes, and may remove a table with `false`."""
+    """Make every key of a schema optional, and allow `false`, with which a pack removes a table."""
     if isinstance(node, list):
         return [_loosened(item) for item in node]
     if not isinstance(node, dict):

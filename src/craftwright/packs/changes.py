@@ -1,4 +1,4 @@
-"""Changing the rules in force, so that only what was changed is altered."""
+"""Changing a campaign's rules without losing the figures that its GM has set."""
 
 import tomllib
 from dataclasses import replace
@@ -11,7 +11,7 @@ from craftwright.packs.load import build, builtin
 
 
 def figures_of(rules: Rules) -> Document:
-    """Every figure of some rules, as a pack would give it."""
+    """Return every figure of the rules, as a pack would write it."""
     figures = rules.model_dump(mode="json", exclude_none=True)
     if "presets" in figures:  # A new campaign stores only the dice that it rolls, but may take up the others.
         figures["presets"] = (
@@ -21,32 +21,35 @@ def figures_of(rules: Rules) -> Document:
 
 
 def with_figures(pack: Pack, figures: Document, origin: str) -> Pack:
-    """A pack with other figures. The articles of a trade that is gone go with it."""
+    """Return the pack with these figures as its rules, dropping the articles of any trade that is gone."""
     rules = build({"name": pack.name, **figures}, origin).rules
     kept = {k: a for k, a in pack.articles.items() if not trade_of(a) or rules.has_trade(trade_of(a))}
     return replace(pack, rules=rules, articles=Articles(kept))
 
 
 def likely_base(rules: Rules) -> Rules:
-    """The rules as their pack gave them, where that was not stored. Then a table could set only its dice."""
+    """Guess the pack's own rules for an old campaign that did not store them. Only its dice could differ."""
     usual = builtin(rules.ruleset).rules
     return rules.model_copy(update={name: value for name, value in usual if name in ("preset", "presets")})
 
 
 def laid_over(pack: Pack, base: Rules, in_force: Rules) -> Pack:
-    """A pack to replace the one that gave `base`, with the table's own figures wherever it is silent."""
+    """Return a new pack with the GM's changes kept, wherever the pack does not set those figures itself.
+
+    The GM's changes are the differences between the old pack's rules (`base`) and those `in_force`.
+    """
     stated = tomllib.loads(pack.source)
     if "extends" not in stated or pack.rules.ruleset != in_force.ruleset:
         return pack
     figures = figures_of(pack.rules)
-    kept = _kept(figures, stated, figures_of(base), figures_of(in_force))
+    kept = _with_own_changes(figures, stated, figures_of(base), figures_of(in_force))
     if kept == figures:
         return pack
     return with_figures(pack, kept, f"{pack.name}, with the campaign's own figures")
 
 
-def _kept(figures: Document, stated: Document, last: Document, now: Document) -> Document:
-    """The figures, with each difference from `last` to `now` that is not `stated` otherwise."""
+def _with_own_changes(figures: Document, stated: Document, last: Document, now: Document) -> Document:
+    """Apply to `figures` each change from `last` to `now`, unless the new pack has `stated` that key."""
     kept, stated = dict(figures), {key(name): value for name, value in stated.items()}
     for name in last | now:
         old, own, new = last.get(name), now.get(name), figures.get(name)
@@ -54,7 +57,7 @@ def _kept(figures: Document, stated: Document, last: Document, now: Document) ->
             continue
         if isinstance(old, dict) and isinstance(own, dict) and old.get("kind") == own.get("kind"):
             if isinstance(new, dict) and new.get("kind") == own.get("kind"):
-                kept[name] = _kept(new, stated.get(key(name), {}), old, own)
+                kept[name] = _with_own_changes(new, stated.get(key(name), {}), old, own)
         elif key(name) not in stated:
             kept[name] = own
     return {name: value for name, value in kept.items() if value is not None}

@@ -32,7 +32,7 @@ class Fault(NamedTuple):
 
 
 def with_suggestion(fault: Fault, base: dict[str, Any]) -> Fault:
-    """A new trade or article that lacks something may be a misspelling of an old one."""
+    """Add “did you mean” to a fault in a new trade or article whose name is close to a built-in one."""
     if len(fault.place) > 2 and isinstance(table := base.get(str(fault.place[0])), dict):
         name = str(fault.place[1])
         if name not in table and (close := nearest(name, list(table), cutoff=80)):
@@ -78,8 +78,8 @@ def faults_of(
     return faults
 
 
-def misplaced_truths(written: Any, read: Any, place: tuple[str | int, ...] = ()) -> list[Fault]:
-    """Where `true` or `false` stands for a number, which the validator would take as 1 or 0."""
+def booleans_for_numbers(written: Any, read: Any, place: tuple[str | int, ...] = ()) -> list[Fault]:
+    """Find each `true` or `false` written for a number, which the validator would take as 1 or 0."""
     if isinstance(written, bool):
         return [] if isinstance(read, bool) else [Fault(place, "It must be a number, not true or false.")]
     parts: list[tuple[Any, Any, str | int]] = []
@@ -87,7 +87,7 @@ def misplaced_truths(written: Any, read: Any, place: tuple[str | int, ...] = ())
         parts = [(value, read.get(name), name) for name, value in written.items()]
     elif isinstance(written, list) and isinstance(read, tuple):
         parts = list(zip(written, read, range(len(read)), strict=True))
-    return [fault for was, now, step in parts for fault in misplaced_truths(was, now, (*place, step))]
+    return [fault for was, now, step in parts for fault in booleans_for_numbers(was, now, (*place, step))]
 
 
 def _as_written(location: tuple[str | int, ...], document: Any) -> tuple[str | int, ...]:
@@ -102,7 +102,7 @@ def _as_written(location: tuple[str | int, ...], document: Any) -> tuple[str | i
 
 
 def _shapes_at(model: type[BaseModel], location: tuple[str | int, ...]) -> list[dict[str, Any]]:
-    """The schemas that the value at a location may fit."""
+    """Return the JSON Schemas that the value at a location may fit."""
     schema = model.model_json_schema()
     here = [schema]
     for step in location:

@@ -19,16 +19,24 @@ from craftwright.core.names import key, label, nearest
 from craftwright.engine.pack import Articles, Pack, RulePack
 from craftwright.engine.recipe_book import circles, with_listed_names
 from craftwright.engine.rules import Article, Rules
-from craftwright.packs.faults import Fault, faults_of, misplaced_truths, refusal_for_faults, with_suggestion
+from craftwright.packs.faults import (
+    Fault,
+    booleans_for_numbers,
+    faults_of,
+    refusal_for_faults,
+    with_suggestion,
+)
 
 MAX_BYTES = 2 * MEGABYTE
 MAX_LINE = 2_000
 MAX_DEPTH = 10
-_SLIP = 85  # How alike two names are, out of 100, when one is probably a misspelling of the other.
+_ALIKE = 85  # How alike two names are, out of 100, when one is probably a misspelling of the other.
 _MOST_RECIPE_FAULTS = 20  # Each one searches the catalogue for what was meant.
 
-_MEND = 'Mend that line: text needs "straight quotes", a decimal needs a point, and a key may appear once.'
-_ARTICLES = 'Write each article as a table of its figures, like [articles."Cloak pin"].'
+_TOML_REMEDY = (
+    'Mend that line: text needs "straight quotes", a decimal needs a point, and a key may appear once.'
+)
+_ARTICLE_REMEDY = 'Write each article as a table of its figures, like [articles."Cloak pin"].'
 _NO_BREAK = re.compile("[\u00a0\u2007\u202f]")
 
 PackSource = Pack | File | PathLike | None
@@ -79,13 +87,13 @@ def _by_key(entries: Document) -> dict[str, tuple[str, Document]]:
 
 @cache
 def builtin(ruleset: str) -> Pack:
-    """The built-in pack of a ruleset."""
+    """Return the built-in pack of a ruleset."""
     bare = build(_builtin_file(ruleset, "pack.toml") | {"articles": {}}, "the built-in pack")
     return replace(bare, articles=Articles(_BuiltinArticles(bare.rules)))
 
 
 def resolve(source: PackSource, ruleset: str) -> Pack:
-    """The pack that a caller means: the one given, the one in a file, or else the built-in one."""
+    """Open a pack, or the built-in one for None, and refuse it if it is for another ruleset."""
     wanted = rulesets.named(ruleset).name
     with about("pack"):
         pack = open_pack(wanted if source is None else source)
@@ -127,7 +135,7 @@ def load_pack(source: File | PathLike) -> Pack:
 
 
 def _with_copies_for_other_names(base: Document, written: Any) -> Document:
-    """Let a pack write an article under a built-in one's other name: it starts as a copy of that one."""
+    """Copy each built-in article that the pack writes under another of its names, for it to change."""
     names = set(map(key, written)) if isinstance(written, dict) else set()
     copies = {
         name: entry | {"other_names": []}
@@ -146,7 +154,7 @@ def _parse(file: File, text: str) -> Document:
     try:
         document = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        remedy = _MEND
+        remedy = _TOML_REMEDY
         if lines := [str(n) for n, line in enumerate(text.split("\n"), 1) if _NO_BREAK.search(line)]:
             remedy += (
                 f" A no-break space is on line {listed(lines[:10])}: type an ordinary space in its place."
@@ -160,7 +168,7 @@ def _parse(file: File, text: str) -> Document:
 
 
 def _merged(base: Document, changes: Document, of_sets: bool = False) -> Document:
-    """Tables merge key by key, unless their `kind` changes. `false` removes a table or a set."""
+    """Merge changes into a table key by key. A new `kind` replaces a table, and `false` removes one."""
     merged, spelled = dict(base), {key(name): name for name in base}
     for written, value in changes.items():
         name = spelled.pop(key(written), written)
@@ -176,20 +184,20 @@ def _merged(base: Document, changes: Document, of_sets: bool = False) -> Documen
 
 
 def build(document: Document, origin: str, source: str = "", base: Document | None = None) -> Pack:
-    """The pack that a whole document describes, or a refusal that lists its mistakes."""
+    """Check a whole pack's document and return the pack, or refuse it with a list of all its mistakes."""
     ruleset = rulesets.named(document["ruleset"])
     figures = {name: value for name, value in document.items() if name not in ("name", "articles")}
     rules = None
     try:
         rules = ruleset.rules.model_validate(figures)
-        faults = misplaced_truths(figures, rules.model_dump())
+        faults = booleans_for_numbers(figures, rules.model_dump())
     except ValidationError as error:
         faults = faults_of(error, ruleset.rules, figures, extra=("name", "extends", "articles"))
-    sound = rules or _sound_part(ruleset.rules, figures, base or {}, faults)
+    usable = rules or _without_faulty_tables(ruleset.rules, figures, base or {}, faults)
     at_fault = {key(str(fault.place[1])) for fault in faults if fault.place[1:]}
     name, entries = document["name"], document.get("articles", {})
     if not isinstance(entries, dict):
-        faults.append(Fault(("articles",), _ARTICLES))
+        faults.append(Fault(("articles",), _ARTICLE_REMEDY))
         entries = {}
     if not (isinstance(name, str) and name.strip()):
         faults.append(Fault(("name",), "It must be text."))
@@ -200,22 +208,22 @@ def build(document: Document, origin: str, source: str = "", base: Document | No
             if key(title) in articles:
                 raise Malformed(f"It has the same name as {quoted(articles[key(title)].name)}.", "Keep one.")
             trade = entry.get("trade", "") if isinstance(entry, dict) else ""
-            checked_by = None if key(str(trade)) in at_fault else sound
+            checked_by = None if key(str(trade)) in at_fault else usable
             articles[key(title)] = article = _article(checked_by, ruleset.article, title, entry, refusals)
-            faults += misplaced_truths(entry, dict(article), place)
+            faults += booleans_for_numbers(entry, dict(article), place)
         except ValidationError as error:
             faults += [f._replace(place=place + f.place) for f in faults_of(error, ruleset.article, entry)]
         except Refusal as refusal:
             refusals.append(refusal)
         faults += [Fault((*place, *filter(None, [each.field])), str(each)) for each in refusals]
     if not faults and rules is not None:
-        faults = _settle_recipes(rules, articles) + _likely_slips(articles, entries, base or {})
+        faults = _check_recipes(rules, articles) + _likely_misspellings(articles, entries, base or {})
     if faults or rules is None:
         raise refusal_for_faults(origin, [with_suggestion(fault, base or {}) for fault in faults])
     return RulePack(label(name), rules, Articles(articles), source)
 
 
-def _settle_recipes(rules: Rules, articles: dict[str, Article]) -> list[Fault]:
+def _check_recipes(rules: Rules, articles: dict[str, Article]) -> list[Fault]:
     """Respell each recipe's names as the catalogue has them, and return what is wrong with any recipe."""
     pack, refused = RulePack("", rules, Articles(articles)), []
     with_recipes = [name_key for name_key, article in articles.items() if article.recipe]
@@ -230,7 +238,7 @@ def _settle_recipes(rules: Rules, articles: dict[str, Article]) -> list[Fault]:
     return [Fault(("articles", article.name, why.field or ""), str(why)) for article, why in refused]
 
 
-def _likely_slips(articles: dict[str, Article], entries: Document, base: Document) -> list[Fault]:
+def _likely_misspellings(articles: dict[str, Article], entries: Document, base: Document) -> list[Fault]:
     """Find new prices that were meant for built-in articles, but whose names are misspelt.
 
     Each would become an article of its own that cannot be made. That is accepted only if the pack says
@@ -242,14 +250,16 @@ def _likely_slips(articles: dict[str, Article], entries: Document, base: Documen
     for title, entry in entries.items():
         if articles[key(title)].craftable or "craftable" in entry or key(title) in used or title in built_in:
             continue
-        if nearest(title, built_in, _SLIP):
+        if nearest(title, built_in, _ALIKE):
             problem = "A new article needs its trade, or `craftable = false` if it is only bought or found."
             faults.append(Fault(("articles", title, "trade"), problem))
     return faults
 
 
-def _sound_part(model: type[Rules], figures: Document, base: Document, faults: list[Fault]) -> Rules | None:
-    """The rules with each faulty table as it was before the pack, so that articles can be checked too."""
+def _without_faulty_tables(
+    model: type[Rules], figures: Document, base: Document, faults: list[Fault]
+) -> Rules | None:
+    """Return the rules with each faulty table put back as it was, so that articles can still be checked."""
     figures = dict(figures)
     for fault in faults:
         steps, held, was = list(map(str, fault.place[:2])), figures, base
@@ -269,12 +279,12 @@ def _sound_part(model: type[Rules], figures: Document, base: Document, faults: l
 def _article(
     rules: Rules | None, model: type[Article], name: str, entry: Any, unread: list[Refusal]
 ) -> Article:
-    """An article. With no rules to go by, only what does not depend on them is checked.
+    """Read one article. If `rules` is None, only what does not depend on them is checked.
 
     An amount that cannot be read is added to `unread`, and 1 stands in for it, so that the rest is checked.
     """
     if not isinstance(entry, dict) or "name" in entry:
-        raise Malformed("An article is named by its key.", _ARTICLES)
+        raise Malformed("An article is named by its key.", _ARTICLE_REMEDY)
     figures = {"name": name, **entry}
     if rules is None:
         texts = [field for field in ("price", "materials", "hours") if isinstance(entry.get(field), str)]

@@ -1,4 +1,4 @@
-"""What a workshop pack pays a day, in a workshop of any stars, by trade or by article."""
+"""What each trade or article in a pack earns a day, for a rule designer to compare."""
 
 from collections import defaultdict
 from statistics import median
@@ -7,7 +7,7 @@ from craftwright.core.numbers import counted
 from craftwright.engine.recipe_book import ingredients_value, listed_costs
 from craftwright.engine.ruleset import Profits
 from craftwright.rulesets.workshop.design import WorkshopPack
-from craftwright.rulesets.workshop.odds.ranking import priced, prospects
+from craftwright.rulesets.workshop.odds.ranking import earners, priced
 from craftwright.rulesets.workshop.rules.skill_test import Hands
 
 _MASTERY = (30, 50, 70, 90)
@@ -26,7 +26,7 @@ def profits(pack: WorkshopPack, stars: int | None = None, each: bool = False) ->
     for ml in _MASTERY:
         by_row = defaultdict(list)
         hands = Hands.model_construct(skills=dict.fromkeys(skills, ml), stars=stars)
-        for prospect in prospects(rules, found, hands, costs):
+        for prospect in earners(rules, found, hands, costs):
             if each or not prospect.implausible:
                 by_row[prospect.name if each else prospect.trade].append(prospect.profit_a_day)
         for row, amounts in by_row.items():

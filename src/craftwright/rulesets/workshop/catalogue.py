@@ -18,7 +18,7 @@ from craftwright.rulesets.workshop.rules.trade import Trade
 
 
 def tests_in(pack: WorkshopPack) -> list[Skills]:
-    """Every test that a pack names."""
+    """Return every test that a pack's trades and articles name."""
     tests = [t for a in pack.articles.stating("test") for t in (a.test, a.design_test, *a.other_tests)]
     return list(dict.fromkeys([*pack.rules.trades_tests(), *filter(None, tests)]))
 
@@ -28,13 +28,13 @@ def _skills_of(tests: list[Skills]) -> dict[str, str]:
 
 
 def workshop_kinds(pack: WorkshopPack) -> list[str]:
-    """Every kind of workshop that some article could need."""
+    """Return every kind of workshop that some article could need."""
     own = [name for name, trade in pack.rules.trades.items() if trade.workshop == "own"]
     return sorted({test.tested for test in tests_in(pack)}) + own
 
 
 def check_spelling(pack: WorkshopPack, skills: Iterable[str]) -> None:
-    """Any skill may be recorded, but a misspelling or the start of one of these rules' is surely a slip."""
+    """Refuse a skill that looks like a misspelt or shortened one from the pack. Any other is allowed."""
     usual = _skills_of(pack.rules.trades_tests())
     others = [skill for skill in skills if key(skill) not in usual]
     known = _skills_of(tests_in(pack)) if others else {}  # That reads the whole catalogue.

@@ -90,7 +90,7 @@ class _Qualities:
         self._doubtful: list[str] = []
 
     def gain(self, item: _Item) -> int:
-        """How much better the item is than a plain one."""
+        """Return how many points of quality the item has over a plain one."""
         stated = item.system.quality_base or 0
         if stated <= MAX_GAIN:
             return stated
@@ -204,9 +204,9 @@ def _dig(document: Any, path: str) -> Any:
 
 
 def _unpacked(items: list[Any]) -> Iterator[Any]:
-    """The skills, attributes and gear among some items, with what older releases keep inside containers.
+    """Yield the skills, attributes and gear among these items, and gear that old releases nest in them.
 
-    Only what is read need be well formed.
+    Other kinds of item are skipped, so a fault in one of those does not stop the import.
     """
     for item in items:
         if re.search("^(skill|attribute)$|gear$", str(_dig(item, "type"))):

@@ -71,7 +71,7 @@ _ACTIVITY = Option("craft or repair. By default, what the other options imply.",
 
 
 class WorkshopGoal(NamedTuple):
-    """What the player wants. A deadline counts from the start of the job. With none, it is the most value."""
+    """What the player aims for. `hours` counts from the job's start. With no goal, the aim is most value."""
 
     hours: Fraction | None = None
     quality_change: int | None = None
@@ -81,7 +81,7 @@ class WorkshopGoal(NamedTuple):
 
     @property
     def is_set(self) -> bool:
-        """Whether there is something that can be met or missed."""
+        """Whether there is a deadline or a quality to reach."""
         return (self.hours, self.quality_change) != (None, None)
 
     def text(self, rules: WorkshopRules) -> str:
@@ -104,11 +104,13 @@ def goal_of(job: WorkshopJob, choices: WorkshopChoices) -> WorkshopGoal:
     with about("within_hours"):
         hours = None if choices.within_hours is None else job.plan.rules.calendar.read(choices.within_hours)
     with about("quality"):
-        change, text = (None, "") if choices.quality is None else _gain(job, str(choices.quality).strip())
+        change, text = (
+            (None, "") if choices.quality is None else _read_quality(job, str(choices.quality).strip())
+        )
     return WorkshopGoal(hours, change, bool(choices.per_day), text, choices.due)
 
 
-def _gain(job: WorkshopJob, text: str) -> tuple[int, str]:
+def _read_quality(job: WorkshopJob, text: str) -> tuple[int, str]:
     article = job.plan.article
     if not (text.removeprefix("+").isdecimal() and len(text) < 5):
         raise Malformed(f"{quoted(text)} is not a quality.", "Give a rating like 13, or a gain like +1.")
@@ -125,7 +127,7 @@ def _gain(job: WorkshopJob, text: str) -> tuple[int, str]:
 
 
 def plain_complexity(job: WorkshopJob) -> int:
-    """The Complexity that sound work delivers."""
+    """Return the Complexity that sound work delivers."""
     return min(job.plan.article.complexity or 0, getattr(job.plan.trade.expense, "plain", 0))
 
 

@@ -1,4 +1,4 @@
-"""What a finished workshop job comes to."""
+"""The report of a finished one-off workshop job."""
 
 from dataclasses import replace
 
@@ -36,7 +36,7 @@ class WorkshopResult(Report):
 
 
 class WorkshopTally:
-    """A workshop job holds all of its own answers, so there is nothing to count."""
+    """Reports a finished job. A workshop job keeps its own rolls, so no step needs recording."""
 
     def record(self, job: WorkshopJob, step: object) -> None:
         pass

@@ -1,4 +1,4 @@
-"""A workshop job as it is stored. A change to `WorkshopPlan` or `Hands` changes nothing here."""
+"""A workshop job as it is stored. These classes let `WorkshopPlan` and `Hands` change without the format."""
 
 from dataclasses import replace
 from fractions import Fraction
@@ -13,7 +13,7 @@ from craftwright.rulesets.workshop.rules.skill_test import ML, Gang, Hands
 
 
 class SavedHands(Model):
-    """The figures that a job's test rests on. Each part of the `crew` is a number and an ML."""
+    """The figures that a job's test uses. Each part of the `crew` is a head count and an ML."""
 
     skills: dict[Label, ML] = {}
     proxies: dict[Label, ML] = {}

@@ -1,4 +1,4 @@
-"""Taking in a character from Foundry VTT, and the figures that go back."""
+"""Importing a character from Foundry VTT, and the figures to enter there for an item made here."""
 
 from collections.abc import Mapping
 
@@ -39,7 +39,7 @@ def receive(draft: Draft, actor: Actor, answers: Mapping[str, Side]) -> list[Con
     Returns:
         The figures that have changed here too. The draft must not be stored while one has no answer.
     """
-    known, name = _known(draft, actor)
+    known, name = _find_character(draft, actor)
     character = known or draft.add(WorkshopCharacter, name=name, spent_to=draft.arrival)
     before = character.origin or LastRead(id=actor.id, skills={}, gear={})
     sheet, merge = last_sheet(draft, character), Merge(character.name, answers)
@@ -82,7 +82,7 @@ def receive(draft: Draft, actor: Actor, answers: Mapping[str, Side]) -> list[Con
 
 
 def _merge_skills(merge: Merge, character: WorkshopCharacter, actor: Actor) -> dict[str, int]:
-    """The new ML of each skill that the file has changed. A first reading takes all of the file's."""
+    """Return each skill's ML after merging the file's changes. A first import takes the file's skills."""
     if character.origin is None:
         return actor.skills
     last, held = character.origin.skills, character.skills
@@ -95,8 +95,8 @@ def _merge_skills(merge: Merge, character: WorkshopCharacter, actor: Actor) -> d
     return levels
 
 
-def _known(draft: Draft, actor: Actor) -> tuple[WorkshopCharacter | None, str]:
-    """The character that an actor is, or else None and the name under which they join."""
+def _find_character(draft: Draft, actor: Actor) -> tuple[WorkshopCharacter | None, str]:
+    """Return the character that an actor already is, or else None and the name under which they join."""
     everyone = draft.all(WorkshopCharacter)
     if same := [c for c in everyone if c.origin and c.origin.id == actor.id]:
         return same[0], ""
@@ -111,7 +111,7 @@ def _known(draft: Draft, actor: Actor) -> tuple[WorkshopCharacter | None, str]:
 
 
 def sheet_entries(item: WorkshopItem) -> dict[str, str]:
-    """What to enter on the Foundry sheet for an item made here. The sheet's quality is never below 0."""
+    """Return what to enter in Foundry for an item made here. Foundry's Quality is never below 0."""
     if not item.grade:
         return {}
     gain = max(item.quality_change, 0)

@@ -53,9 +53,9 @@ from craftwright.rulesets.workshop.odds.advice import advise
 from craftwright.rulesets.workshop.odds.ranking import (
     Demand,
     Premises,
+    earners_at,
     earns_without_a_workshop,
     is_implausible,
-    prospects_at,
     ranking_of,
 )
 from craftwright.rulesets.workshop.odds.report import workshop_odds
@@ -143,7 +143,7 @@ class WorkshopBench(
 
     def most_needed(self, view: View, record: WorkshopRecord) -> tuple[Fraction, Fraction]:
         job = work.job_now(view, record)
-        hours, materials = _most_needed(Keyed(work.likeness(record, job), job))
+        hours, materials = _most_needed(Keyed(work.odds_key(record, job), job))
         left = max(hours - record.worked, Fraction(0))
         cost = max(materials - record.paid, Fraction(0)) + left * max(work.rates_of(view, record))
         return left, view.rules.coins.payable(cost)
@@ -166,7 +166,7 @@ class WorkshopBench(
 
     def advice(self, view: View, record: WorkshopRecord, choices: WorkshopChoices) -> Callable[[], Advice]:
         job, room = work.job_now(view, record), Schedule(view).allowance(record)
-        # Hours that another job holds may yet be released, so they are not counted out.
+        # Hours set aside for another job may yet be given back, so a job that waits has no known limit.
         most = None if room.hours is None or room.waits else record.worked + room.hours
         return partial(advise, job, choices, most)
 
@@ -192,7 +192,7 @@ class WorkshopBench(
         if market := view.market:
             demand = Demand(float(market.pays), sales_a_day(view, market))
             notes = (f"Value and profit count the market, which {market_text(market)}.",)
-        find = partial(prospects_at, rules, articles, crafter.skills, shops, demand, costs)
+        find = partial(earners_at, rules, articles, crafter.skills, shops, demand, costs)
         return lambda: ranking_of(rules, find(), hours, crafter.coin, asked.top, notes)
 
     def verdict(self, view: View, record: WorkshopRecord) -> Verdict | None:

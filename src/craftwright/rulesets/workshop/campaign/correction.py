@@ -1,4 +1,4 @@
-"""A workshop job worked out again from its rolls, with the people and workshop that it was rolled with."""
+"""Working a job out again after a roll is corrected, with the people and workshop that it had then."""
 
 from collections import defaultdict
 from fractions import Fraction
@@ -34,11 +34,11 @@ def rework_job(rework: Rework) -> None:
     record = draft.get(WorkshopRecord, rework.record.id)
     old = job_as_stored(draft, record)
     job = _replayed(rework, record, old)
-    changes = _changes(rework, record, old, job)
+    changes = _hour_changes(rework, record, old, job)
     rework.change_hours(_by_person(changes))
     worked = record.worked + sum(hours for _, hours in changes)
     is_done = job.need is None and worked >= job.hours_due
-    _settle(rework, record, old, job, changes)
+    _pay_difference(rework, record, old, job, changes)
     change = _change_item if job.plan.activity == "craft" else _change_repair
     change(rework, record, old, job if is_done else None)
     record = draft.change(record, answers=job.answers, worked=worked, gone=is_done)
@@ -48,7 +48,7 @@ def rework_job(rework: Rework) -> None:
 
 
 def _replayed(rework: Rework, record: WorkshopRecord, old: WorkshopJob) -> WorkshopJob:
-    """The job after all the logged answers that it still needs, and any new ones."""
+    """Replay the job with the logged answers that it still needs, and ask for any new ones."""
     logged: dict[str, Event] = {}
     for event in rework.history.own:
         if event.throw:
@@ -69,7 +69,7 @@ def _replayed(rework: Rework, record: WorkshopRecord, old: WorkshopJob) -> Works
 
 
 def _inherited(rework: Rework, record: WorkshopRecord) -> dict[str, tuple[int, ...]]:
-    """The answers that the job came with, if it was taken over from another crafter."""
+    """Return the rolls and choices already made when the job was taken over from another crafter."""
     for event, documents in rework.history.walk():
         if event.job == record.id and event.kind == HANDOVER:
             return {need: tuple(answer) for need, answer in documents[record.id].get("answers", {}).items()}
@@ -81,7 +81,7 @@ def _design_hours(job: WorkshopJob) -> Fraction:
 
 
 def _stages(rework: Rework, record: WorkshopRecord) -> tuple[_Stage, _Stage]:
-    """The design and the making as they were worked, whatever wages and rent are today."""
+    """Return who worked on the design and the making, and at what rates, as the log records them."""
     stints, wages, rent = list[_Stage](), ZERO, ZERO
     for event, documents in rework.history.walk():
         if event.job == record.id and event.kind in ("stint", "adjustment", HANDOVER):
@@ -94,8 +94,8 @@ def _stages(rework: Rework, record: WorkshopRecord) -> tuple[_Stage, _Stage]:
     return stints[0], stints[-1]
 
 
-def _changes(rework: Rework, record: WorkshopRecord, old: WorkshopJob, job: WorkshopJob) -> Changes:
-    """How the hours of each stage change. A finished job stays finished if there was time for that."""
+def _hour_changes(rework: Rework, record: WorkshopRecord, old: WorkshopJob, job: WorkshopJob) -> Changes:
+    """Return the hours added to or taken from each stage. A finished job stays so if there was time."""
     design, making = _stages(rework, record)
     designed = min(record.worked, _design_hours(old))
     made, to_design = record.worked - designed, min(_design_hours(job), job.hours_due)
@@ -106,13 +106,13 @@ def _changes(rework: Rework, record: WorkshopRecord, old: WorkshopJob, job: Work
         (design, to_design - designed),
         (making, (to_make if record.gone else min(made, to_make)) - made),
     ]
-    if rework.had_time_for(_by_person(changes)) or (record.gone and _why_finished(rework, record, old)):
+    if rework.had_time_for(_by_person(changes)) or (record.gone and _why_not_reopened(rework, record, old)):
         return changes
     return [(making, min(job.hours_due - record.worked, ZERO))]
 
 
-def _why_finished(rework: Rework, record: WorkshopRecord, old: WorkshopJob) -> str:
-    """Why a finished job cannot go back on the bench. Empty if it can."""
+def _why_not_reopened(rework: Rework, record: WorkshopRecord, old: WorkshopJob) -> str:
+    """Say why a finished job cannot be reopened, or return "" if it can."""
     if old.plan.activity == "craft":
         return rework.why_item_stays(old.plan.article.batch)
     on_a_bench = {item for job in rework.draft.jobs() for item in job.item_ids}
@@ -128,7 +128,7 @@ def _by_person(changes: Changes) -> dict[str, Fraction]:
     return hours
 
 
-def _settle(
+def _pay_difference(
     rework: Rework, record: WorkshopRecord, old: WorkshopJob, job: WorkshopJob, changes: Changes
 ) -> None:
     """Pay or refund the difference in materials, wages and rent."""

@@ -24,7 +24,7 @@ _ROUNDING = Fraction(1, 200)
 
 
 class GearRead(Model):
-    """One piece of gear in a file, and the `items` that stand for it here. `value` is for one."""
+    """One entry of gear in a Foundry file, with the ids of the campaign's `items` for it. `value` is each."""
 
     name: str
     count: int
@@ -44,7 +44,10 @@ def _read(piece: Gear, items: Sequence[str] = ()) -> GearRead:
 
 
 def as_first_read(draft: Draft, became: Mapping[str, str], gear: Sequence[Gear]) -> dict[str, GearRead]:
-    """What was last read, where only each piece's item is known. Its figures count as unchanged."""
+    """Rebuild the last import for a format 1 campaign, which stored only the item that each entry became.
+
+    The entries' figures were not stored, so they are taken to be unchanged.
+    """
     found = {piece.id: _read(piece, [became[piece.id]]) for piece in gear if piece.id in became}
     for source, item_id in became.items():
         if source not in found and isinstance(item := draft.maybe(item_id), WorkshopItem):
@@ -54,12 +57,12 @@ def as_first_read(draft: Draft, became: Mapping[str, str], gear: Sequence[Gear])
 
 
 def carried(view: View, owner: str) -> list[WorkshopItem]:
-    """The items that belong on a character's sheet. What an artisan still has does not."""
+    """Return the items that belong on a character's sheet, leaving out any that an artisan still has."""
     return [item for item in view.all(WorkshopItem, owner) if not view.on_order(item)]
 
 
 def with_split_items(last: Mapping[str, GearRead], items: Iterable[WorkshopItem]) -> dict[str, GearRead]:
-    """The last reading, with each piece also linked to the items that were split from its own since."""
+    """Return the last import, with each entry also linked to items split from its own items since."""
     pieces = dict(last)
     sources = {item_id: source for source, piece in last.items() for item_id in piece.items}
     for item in items:
@@ -69,7 +72,7 @@ def with_split_items(last: Mapping[str, GearRead], items: Iterable[WorkshopItem]
 
 
 def figures_of(item: WorkshopItem) -> dict[str, Any]:
-    """An item's figures as a sheet has them: the value of one, and the quality after any damage."""
+    """Return an item's figures as a sheet has them: the value of one, and the quality after any damage."""
     return {"name": item.name, "value": item.value and item.value / item.count, "quality": item.quality_now}
 
 
@@ -115,7 +118,7 @@ def bring_up_to_date(
     last = with_split_items(last, carried(draft, owner))
     read = {piece.id: _read(piece, last[piece.id].items if piece.id in last else ()) for piece in gear}
     changes = list[str]()
-    kinds = defaultdict[object, _Kind](_Kind)
+    kinds = defaultdict[object, _LikeGear](_LikeGear)
     for source, old in last.items():
         if source in read:
             changes += _edit(draft, merge, _held(draft, owner, old.items), old, read[source])
@@ -142,8 +145,8 @@ def bring_up_to_date(
     return read, changes
 
 
-class _Kind:
-    """All the like gear in a file: how many there `was` and is `now`, and the `items` that stand for it."""
+class _LikeGear:
+    """The entries (`sources`) with one name, value and quality: their count as it `was` and is `now`."""
 
     piece: GearRead
 
@@ -158,7 +161,7 @@ def _linked(piece: GearRead, items: Iterable[str]) -> GearRead:
 
 
 def _held(draft: Draft, owner: str, ids: Sequence[str]) -> list[WorkshopItem]:
-    """Those of these items that the owner still has."""
+    """Return those of these items that the owner still has."""
     items = (draft.maybe(item_id) for item_id in ids)
     return [
         item for item in items if isinstance(item, WorkshopItem) and item.owner == owner and not item.gone
@@ -195,7 +198,7 @@ def _set_figure(draft: Draft, item: WorkshopItem, field: str, figure: Any) -> No
         draft.change(item, quality=figure)
 
 
-def _link_new_items(draft: Draft, owner: str, kinds: Mapping[object, _Kind]) -> list[str]:
+def _link_new_items(draft: Draft, owner: str, kinds: Mapping[object, _LikeGear]) -> list[str]:
     """Link what was made, bought or altered here to the gear that it may have been entered as."""
     homes = {item_id: kind for kind in kinds.values() for item_id in kind.items}
     recounted = {likeness for likeness, kind in kinds.items() if kind.was != kind.now}
@@ -216,7 +219,7 @@ def _link_new_items(draft: Draft, owner: str, kinds: Mapping[object, _Kind]) -> 
 
 
 def _link_worn_items(
-    draft: Draft, merge: Merge, owner: str, kind: _Kind, kinds: Collection[_Kind]
+    draft: Draft, merge: Merge, owner: str, kind: _LikeGear, kinds: Collection[_LikeGear]
 ) -> list[str]:
     """Ask whether new gear in the file is something made here, whose quality has changed in play since."""
     piece, linked = kind.piece, {item_id for each in kinds for item_id in each.items}
@@ -247,15 +250,15 @@ def _link_worn_items(
 
 
 def _agreement(item: WorkshopItem, piece: GearRead) -> int:
-    """How many of an item's figures the piece has."""
+    """Count the figures that an item and an entry have in common."""
     return sum(figure == getattr(piece, field) for field, figure in figures_of(item).items())
 
 
-def _merge_count(draft: Draft, merge: Merge, owner: str, kind: _Kind) -> list[str]:
+def _merge_count(draft: Draft, merge: Merge, owner: str, kind: _LikeGear) -> list[str]:
     piece, held = kind.piece, _held(draft, owner, kind.items)
     more = merge.amount(f"{piece.name} quantity", kind.was, size(held), kind.now) - size(held)
     if more <= 0:
-        return _lose(draft, held, -more)
+        return _take_away(draft, held, -more)
     if held:
         return [_recount(draft, held[0], held[0].count + more)]
     figures = {"count": more, "value": piece.value and piece.value * more, "quality": piece.quality}
@@ -273,7 +276,7 @@ def _recount(draft: Draft, item: WorkshopItem, count: int) -> str:
     return f"{item.name} from {item.count:,} to {count:,}"
 
 
-def _lose(draft: Draft, held: list[WorkshopItem], fewer: int) -> list[str]:
+def _take_away(draft: Draft, held: list[WorkshopItem], fewer: int) -> list[str]:
     changes = []
     for item in held:
         if (taken := min(fewer, item.count)) and not (taken == item.count and job_on(draft, item)):

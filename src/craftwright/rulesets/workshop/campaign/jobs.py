@@ -53,7 +53,7 @@ def at_hand(view: View) -> list[Workshop]:
 
 
 def unsuited_note(view: View, record: WorkshopRecord, plan: WorkshopPlan) -> str:
-    """What a job's cards say when its workshop is fitted only for other work."""
+    """Warn that the job's workshop is fitted only for other work, or return "" if it suits."""
     shop = view.get(Workshop, record.place) if record.place else None
     if shop is None or plan.trade.is_suited(plan.article.trade, plan.test.tested, shop.kinds):
         return ""
@@ -80,7 +80,7 @@ def _workshop_for(view: View, plan: WorkshopPlan, name: str | None) -> Workshop:
     return view.get(Workshop, best.id)
 
 
-def _hours_on_paper(view: View, record: WorkshopRecord, time: Amount) -> Fraction:
+def _read_hours_worked(view: View, record: WorkshopRecord, time: Amount) -> Fraction:
     job = job_now(view, record)
     with about("worked"):
         hours, most = job.plan.rules.calendar.read(time), job.usual_hours * job.plan.ladder.failure_time
@@ -235,7 +235,7 @@ class WorkshopStart(_AtBench, BaseStart):
         record = self._record(view, article, "craft", options, 0, crew=crew, designer=designer, **shared)
         if self.worked is None:
             return record
-        worked = _hours_on_paper(view, record, self.worked)
+        worked = _read_hours_worked(view, record, self.worked)
         return record.model_copy(update={"worked": worked, "paid": job_now(view, record).materials_due})
 
 
@@ -297,7 +297,7 @@ class WorkshopEditJob(BaseEditJob):
                 raise Illegal(f"The test of {record.title} is rolled.", remedy, "modifier")
             fields["hands"] = record.hands.model_copy(update=figures)
         if self.worked is not None:
-            fields["worked"] = _hours_on_paper(view, record, self.worked)
+            fields["worked"] = _read_hours_worked(view, record, self.worked)
         return fields, changes
 
 

@@ -60,7 +60,7 @@ def _prospect(
 
 
 def _article(view: View, want: Want) -> WorkshopArticle | None:
-    """The article that a want can be made as, if it is listed."""
+    """Return the article to make for a want, or None if it is unlisted and can only be bought."""
     if want.price is not None and not view.pack.listed(want.name):
         return None
     price = want.price and f"{want.price} {view.rules.coins.symbol}"
@@ -68,7 +68,7 @@ def _article(view: View, want: Want) -> WorkshopArticle | None:
 
 
 class _Maker:
-    """One character's offers. What does not depend on the helper or on haste is worked out once."""
+    """Works out one character's offers to make things. Plans and jobs are cached between helpers."""
 
     def __init__(self, view: View, maker: WorkshopCharacter, choices: WorkshopChoices) -> None:
         self._view, self._maker, self._choices, self._shops = view, maker, choices, at_hand(view)
@@ -116,7 +116,7 @@ class _Maker:
         elif not (job := self._job(want, stars, None)):
             return None
         terms += ["diamonds on speed"] if choices.fast and not plan.is_built else []
-        # The dice see only the test's two figures, so many crafters and helpers share a prospect.
+        # The odds depend on skills only through the EML and Index, so many crafters share one cache key.
         rolled = job.plan.target.eml, job.plan.target.index, stars, plan.is_built and repr(job.plan.hands)
         like = view.in_force.rulebook, repr(plan.article), want.quality, rolled, choices.fast, rate
         forecast: Forecast = Keyed(like, partial(_prospect, job, choices, want, Rates(making=rate)))

@@ -67,7 +67,7 @@ class Skilled(Request):
     skills: Annotated[dict[Label, ML | Step] | dict[Label, ML], pairs_like("weaponcraft=72"), SKILLS] = {}
 
     def _levels(self, had: dict[str, int]) -> dict[str, int]:
-        """The skills that were named, each at the ML that it is to have."""
+        """Return the new ML of each skill that was named, applying any step such as +2."""
         now = {key(skill): ml for skill, ml in had.items()}
         return {
             skill: stepped(ml, now.get(key(skill)), f"the ML of {skill}", 1, MAX_ML, "skills")
@@ -142,7 +142,9 @@ def read_stars(view: View, typed: int | str, now: int | None) -> int:
     return stars
 
 
-def _fittings(view: View, command: "AddWorkshop | EditWorkshop", shop: Workshop | None = None) -> Document:
+def _workshop_fields(
+    view: View, command: "AddWorkshop | EditWorkshop", shop: Workshop | None = None
+) -> Document:
     fields = given(command, "name", "stars", "kinds", "rent") | town_field(view, command.town)
     if "rent" in fields:
         fields["rent"] = money(view, fields["rent"], "rent")
@@ -168,7 +170,7 @@ class AddWorkshop(Command):
     town: WhichTown = None
 
     def apply(self, draft: Draft) -> None:
-        shop = draft.add(Workshop, **_fittings(draft, self))
+        shop = draft.add(Workshop, **_workshop_fields(draft, self))
         kinds = listed(shop.kinds) or "general work"
         kinds += f", at {draft.rules.coins.show(shop.rent)} a day" if shop.rent else ""
         name = shop.name + in_town(draft, shop)
@@ -188,7 +190,7 @@ class EditWorkshop(Command):
 
     def apply(self, draft: Draft) -> None:
         shop = draft.find(Workshop, self.workshop, "workshop")
-        fields = _fittings(draft, self, shop)
+        fields = _workshop_fields(draft, self, shop)
         draft.change(shop, **fields)
         changes = described_with_town(draft, {k: v for k, v in fields.items() if k != "rent"}, shop)
         if fields.get("rent", shop.rent) != shop.rent:

@@ -30,7 +30,7 @@ class WorkshopSettings(Settings):
 
 
 class LastRead(Model):
-    """A character's file as it was last read: its skills, and in format 1 the item that each gear became."""
+    """A character's Foundry id and skills at the last import. Format 1 also mapped `gear` to item ids."""
 
     id: str
     skills: dict[str, int]
@@ -52,7 +52,7 @@ class Hireling(Worker):
 
 
 class WorkshopArtisan(Artisan):
-    """An artisan, whose own workshop has so many `stars` and is fitted for all their skills."""
+    """An artisan. Their own workshop has `stars`, and is fitted for all their skills."""
 
     skills: dict[Label, ML] = {}
     stars: int = 3
@@ -74,8 +74,8 @@ class Workshop(Local):
 class WorkshopItem(Item):
     """An item with its `quality` as made. `modifier` is in points of its trade's `measure`.
 
-    It `keeps` for so many days after its own. A potion or a pot has an `effect`, which works by the
-    `effect_rule` that it was made under.
+    `keeps` is how many days it lasts after the `day` that it was made. A potion or a pot has an `effect`,
+    which works by the `effect_rule` that it was made under.
     """
 
     article: WorkshopArticle | None = None
@@ -122,9 +122,10 @@ class WorkshopListing(Listing):
 
 
 class WorkshopRecord(WorkshopWork, JobRecord):
-    """A job, with the hours `worked`, the materials `paid`, `wages` and `rent`. Its `place` is its workshop.
+    """A job in a campaign. `place` is its workshop, and `paid` is what its materials have cost.
 
-    Those sums are exact. `credit` is what was handed over beyond them, to make up the smallest coin.
+    `paid`, `wages` and `rent` are exact, but only whole coins leave the purse. `credit` is what has been
+    overpaid in that way, and counts towards the next payment.
     """
 
     worked: Exact = ZERO

@@ -14,7 +14,7 @@ from craftwright.rulesets.workshop.rules.job import WorkshopJob
 
 
 def rent_advice(view: View, record: WorkshopRecord, choices: WorkshopChoices) -> Callable[[], list[str]]:
-    """What gives a note on the rented workshop that would earn most, if that is more than the job's own."""
+    """Return a function that names a rented workshop in which the job would earn more, if there is one."""
     if not record.place or record.item or record.answers:
         return list
     plan, market = job_now(view, record).plan, view.market

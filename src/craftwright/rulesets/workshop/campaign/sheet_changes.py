@@ -64,7 +64,7 @@ def _gear_changes(view: View, items: list[WorkshopItem], pieces: list[GearRead])
 
 
 def _edits(view: View, piece: GearRead, held: list[WorkshopItem]) -> Iterator[SheetChange]:
-    """The names, values and qualities of these items that differ from their entry on the sheet."""
+    """Yield each name, value or quality of these items that differs from their entry on the sheet."""
     differing = Counter[tuple[str, str]]()
     # Paying another price for more of the same does not change what the sheet's entry is worth.
     has_its_value = any(is_same_value(item, piece.value) for item in held)
@@ -79,7 +79,7 @@ def _edits(view: View, piece: GearRead, held: list[WorkshopItem]) -> Iterator[Sh
 
 
 def _details(view: View, item: WorkshopItem) -> str:
-    """What to enter for an item that is not on the sheet yet."""
+    """Say what to enter for an item that is not on the sheet yet."""
     state = view.bench.item_facts(view, item)["state"]
     if entries := [f"{field}: {entry}" for field, entry in sheet_entries(item).items()]:
         # What has no quality, such as a potion, is told apart only by its state.

@@ -61,7 +61,7 @@ def figures_now(view: View, record: WorkshopRecord, plan: WorkshopPlan) -> Docum
         "crew": tuple(Gang(count=getattr(worker, "count", 1), ml=ml) for worker, ml in crew),
         "stars": view.get(Workshop, record.place).stars if record.place else hands.stars,
     }
-    if "design" not in record.answers:  # What the design's roll rested on stays as it was.
+    if "design" not in record.answers:  # Once the design is rolled, the skills behind it are fixed.
         now["skills"] = view.get(WorkshopCharacter, record.owner).skills
         now["proxies"] = {skill: ml_of(view, i, skill) for skill, i in record.proxies.items()}
         if record.designer:
@@ -78,13 +78,13 @@ def job_as_stored(view: View, record: WorkshopRecord) -> WorkshopJob:
 
 @lru_cache(maxsize=256)
 def _job_of(stored: Keyed[tuple[WorkshopRecord, WorkshopRules]]) -> WorkshopJob:
-    """One action and its pages ask for a job some twenty times, and it remembers what it has worked out."""
+    """Build a record's job. It is cached because one action and its pages ask for it some twenty times."""
     record, rules = stored.value
     return record.job_of(rules)
 
 
 def job_now(view: View, record: WorkshopRecord) -> WorkshopJob:
-    """The job as it stands. Until its test is rolled, it follows changes to its people and workshop."""
+    """Return the job as it is now. Until its test is rolled, it follows changes to people and workshop."""
     job = job_as_stored(view, record)
     if "test" in record.answers:
         return job
@@ -113,25 +113,25 @@ def hourly_wages(workers: list[Worker], rules: WorkshopRules) -> Fraction:
 
 
 def _wages(view: View, record: WorkshopRecord, workers: list[Worker]) -> Fraction:
-    """An hour's wages for these workers, but for a crew that the listed cost pays."""
+    """Return an hour's wages for these workers, leaving out a crew whose pay is in the listed cost."""
     rules = view.rulebook(record.rulebook)
     is_paid = getattr(rules.trades[record.article.trade].expense, "includes_wages", False)
     return hourly_wages([worker for worker in workers if not (is_paid and worker.id in record.crew)], rules)
 
 
 def _spendable(view: View, record: WorkshopRecord, reserve: Fraction = ZERO) -> Fraction:
-    """The whole coins that the job may take from its crafter's purse, with what it has in hand."""
+    """Return what the job can spend: its credit, and the crafter's whole coins above the `reserve`."""
     coin = max(view.get(Character, record.owner).coin - reserve, ZERO)
     return record.credit - Fraction(view.rules.coins.payable(-coin))
 
 
 def _affordable(record: WorkshopRecord, gap: Fraction, rate: Fraction, coin: Fraction) -> Fraction:
-    """The hours of the gap that can be paid for. Short of them all, work stops on a whole hour."""
+    """Return how many of the `gap` hours the coin pays for. If not all, work stops on a whole hour."""
     return gap if rate * gap <= coin else max(floor(record.worked + coin / rate) - record.worked, ZERO)
 
 
 def _next_stretch(view: View, record: WorkshopRecord, job: WorkshopJob) -> tuple[list[Worker], Fraction]:
-    """Who works next, and for how long before that changes or the job has a need."""
+    """Return who works next, and the hours until the design ends or the job needs a roll or a choice."""
     until, people = job.hours_due, (record.owner, *record.builders)
     if isinstance(job, BuildJob) and record.worked < job.design_hours:
         until, people = min(until, job.design_hours), record.drafters
@@ -147,7 +147,7 @@ def release_designers(draft: Draft) -> None:
 
 
 def design_wage(view: View, record: WorkshopRecord) -> Fraction:
-    """The wages of each hour's work on a design."""
+    """Return the wages for an hour of design."""
     if not record.article.design_test:
         return ZERO
     return _wages(view, record, [view.get(Worker, i) for i in record.drafters])
@@ -159,7 +159,7 @@ def rent_an_hour(view: View, record: WorkshopRecord) -> Fraction:
 
 
 def cost_an_hour(view: View, record: WorkshopRecord) -> Fraction:
-    """The wages and rent of each hour's work, after any design."""
+    """Return the wages and rent for an hour of work after any design."""
     helpers = [view.get(Worker, i) for i in record.builders]
     return _wages(view, record, helpers) + rent_an_hour(view, record)
 
@@ -169,12 +169,12 @@ def rates_of(view: View, record: WorkshopRecord) -> Rates:
 
 
 def _rent_now(view: View, record: WorkshopRecord, job: WorkshopJob) -> Fraction:
-    """The rent of the next hour. A design is drawn without the workshop."""
+    """Return the rent for the next hour. A design is drawn without the workshop, so it has none."""
     is_designing = isinstance(job, BuildJob) and record.worked < job.design_hours
     return ZERO if is_designing else rent_an_hour(view, record)
 
 
-def likeness(record: WorkshopRecord, job: WorkshopJob) -> object:
+def odds_key(record: WorkshopRecord, job: WorkshopJob) -> object:
     """Return a cache key that is equal for jobs with the same odds. `job` is the record's `job_now`."""
     return record.rulebook, record.model_dump_json(include=_WORK_FIELDS), job.plan.hands.model_dump_json()
 
@@ -183,7 +183,7 @@ def outlook_of(view: View, record: WorkshopRecord, job: WorkshopJob) -> tuple[ob
     """Return a cache key, and a function that computes the job's forecast for the status."""
     choices, rates = cast(WorkshopChoices, choices_of(view, record)), rates_of(view, record)
     amounts = tuple(map(str, (record.worked, record.paid, *rates)))  # Fractions are slow to hash.
-    key = likeness(record, job), choices.model_dump_json(), amounts
+    key = odds_key(record, job), choices.model_dump_json(), amounts
     return key, lambda: outlook(job, choices, record.worked, record.paid, rates)
 
 
@@ -195,7 +195,7 @@ def _likely_cost(forecast: Keyed[Callable[[], Outlook]]) -> float:
 def hindrance(
     view: View, record: WorkshopRecord, job: WorkshopJob, reserve: Fraction = ZERO
 ) -> Refusal | None:
-    """What stops the work, if anything does."""
+    """Return why the job cannot be worked now, or None if it can."""
     workers, gap = _next_stretch(view, record, job)
     if gap > 0 and record.place and not view.is_at_hand(record.place):
         shop = view.get(Workshop, record.place)
@@ -218,7 +218,7 @@ def _cannot_pay(
 ) -> Refusal:
     """Say what the rest of a stalled job costs, and how much the `purse` lacks.
 
-    Wages and rent depend on the dice, so their cost is the one in the job's forecast, as in its queue.
+    Wages and rent depend on the dice, so they are taken from the job's forecast, to agree with the status.
     """
     coins, due = view.rules.coins, (job.materials_due or ZERO) - record.paid
     rates, rent = rates_of(view, record), rent_an_hour(view, record)
@@ -234,7 +234,7 @@ def _cannot_pay(
 
 
 def pay(draft: Draft, record: WorkshopRecord, cost: Fraction, why: str) -> Fraction:
-    """Hand over whole coins, so that the job's running total is rounded just once."""
+    """Pay a cost in whole coins and return what was paid. The job's credit keeps rounding from adding up."""
     credit = draft.get(WorkshopRecord, record.id).credit
     coin = Fraction(draft.rules.coins.payable(cost - credit)) if cost else ZERO
     draft.move(record.owner, COIN, -coin, why)
@@ -249,7 +249,7 @@ def pay_materials(draft: Draft, record: WorkshopRecord, job: WorkshopJob) -> Fra
 
 
 def made_fields(job: WorkshopJob) -> Document:
-    """The fields of the item that a finished job has made, but for its name."""
+    """Return the fields of the item that a finished job has made, except its name."""
     plan, result = job.plan, job.result
     article = job.article if isinstance(job, CraftJob) else plan.article
     return {
@@ -272,7 +272,7 @@ def made_fields(job: WorkshopJob) -> Document:
 
 
 def crafted_fields(view: View, record: WorkshopRecord, job: WorkshopJob) -> Document:
-    """The fields of an item that a character has made, including its name and how it was made."""
+    """Return the fields of an item that a character has made, including its name and how it was made."""
     place = f" at {view.name(record.place)}" if record.place else ""
     return made_fields(job) | {
         "name": f"{record.name[:110]} (junk)" if job.result.junk else record.name,
@@ -301,14 +301,14 @@ class WorkshopLabour:
             job = job_now(self._draft, self._record)
         except Refusal as refusal:
             return Halt(refusal)
-        job, need = self._stint.drive(job, self._keep, self._ready)
+        job, need = self._stint.drive(job, self._store_answer, self._work_until_needed)
         if halt := Halt(need=need) if need else self._halt:
             return halt
         self._finish(job)
         return None
 
-    def _ready(self, job: WorkshopJob) -> bool:
-        """Pay and work up to the job's next need, or to its end."""
+    def _work_until_needed(self, job: WorkshopJob) -> bool:
+        """Pay and work until the job needs a roll or a choice, or ends. Return False if it halts first."""
         draft, stint = self._draft, self._stint
         while self._halt is None:
             record, reserve = self._record, stint.allowance.reserve
@@ -332,12 +332,12 @@ class WorkshopLabour:
             elif gap <= 0:
                 return True
             elif stint.room():
-                self._labour(job, workers, gap)
+                self._work_stretch(job, workers, gap)
             else:
                 self._halt = stint.held_up()
         return False
 
-    def _labour(self, job: WorkshopJob, workers: list[Worker], gap: Fraction) -> None:
+    def _work_stretch(self, job: WorkshopJob, workers: list[Worker], gap: Fraction) -> None:
         draft, stint, record = self._draft, self._stint, self._record
         wage, rent = _wages(draft, record, workers), _rent_now(draft, record, job)
         coin = _spendable(draft, record, stint.allowance.reserve)
@@ -355,7 +355,7 @@ class WorkshopLabour:
         text += f": {progress_text(record, job)}.{sums}"
         draft.note("stint", text, *(worker.id for worker in workers), job=record.id, hours=hours, day=day)
 
-    def _keep(self, job: WorkshopJob, need: Need) -> None:
+    def _store_answer(self, job: WorkshopJob, need: Need) -> None:
         record, given = self._record, job.answers[need.purpose]
         self._draft.change(record, hands=SavedHands.of(job.plan.hands), answers=job.answers)
         text = f"{self._name}, {record.title}: {step_text(job, need)}."

@@ -11,7 +11,7 @@ from craftwright.rulesets.workshop.rules.job import WorkshopJob
 
 
 def advise(job: WorkshopJob, choices: WorkshopChoices, most_hours: Fraction | None = None) -> Advice:
-    """`most_hours` is how long the job can take in all, and still end in the open downtime."""
+    """Compare the ways to split the diamonds. A job longer than `most_hours` misses the open downtime."""
     goal = goal_of(job, choices)
     if not (job.need and job.need.purpose == "fast"):
         remedy = "Advice comes after a masterwork roll of the test."

@@ -1,7 +1,7 @@
 """The odds of a workshop job, and the best split of its diamonds, by playing out every way it can go.
 
-A roll that is only an amount, such as a jewel's weight, is not played out total by total. It is
-answered with its least total, and the rest follow from what one more would add.
+Some rolls only set an amount, such as a jewel's weight. Those are not played out for every total. They are
+played at their lowest total, and the others are worked out from what one more point adds.
 """
 
 from bisect import bisect_left
@@ -25,9 +25,9 @@ MAX_ENDINGS = 40_000
 _ROUNDING = 1e-6  # A sum of distributions keeps six decimals.
 
 Extras = tuple[tuple[int, float], ...]
-"""The chance of each amount by which a total may pass its least."""
+"""Each number of points by which a roll can exceed its lowest total, with its chance."""
 HoursLine = tuple[Fraction, tuple[tuple[Fraction, Extras], ...]]
-"""The least hours, and for each roll that adds to them, the hours for each point and its extras."""
+"""A job's fewest hours, and for each roll that adds to them, the hours added per point and its `Extras`."""
 
 _NO_EXTRA: Extras = ((0, 1.0),)
 
@@ -37,7 +37,7 @@ def design_left(result: Result, worked: Fraction) -> Fraction:
 
 
 class Rates(NamedTuple):
-    """What an hour of work costs: on a design, and after any."""
+    """The hourly cost in wages and rent: during the `design`, and during the `making` that follows it."""
 
     design: Fraction = Fraction(0)
     making: Fraction = Fraction(0)
@@ -55,8 +55,8 @@ def _at_rate(rate: Fraction, result: Result) -> Fraction:
 class Endings:
     """Every result that a job can have, with its chance.
 
-    `wage` and `rent` are for an hour after any design, and `design_wage` for an hour of that.
-    `ahead` is the other work that comes first, in hours. `ingredients` is the worth of those used up.
+    `design_wage` is paid for each hour of design, and `wage` and `rent` for each hour after it. `ahead` is
+    the hours of other work that comes first. `ingredients` is the worth of those used up.
     """
 
     job: WorkshopJob
@@ -71,7 +71,7 @@ class Endings:
         return min(fsum(chance for result, chance in self.results if happens(result)), 1.0)
 
     def of(self, figure: Callable[[Result], Fraction | int | None]) -> Distribution | None:
-        """The distribution of a figure, or None if the figure is unknown."""
+        """Return the distribution of one figure of the result, or None if that figure is unknown."""
         pairs = [(value, chance) for result, chance in self.results if (value := figure(result)) is not None]
         return Distribution.of(pairs) if len(pairs) == len(self.results) else None
 
@@ -113,7 +113,7 @@ class Endings:
         return self.of(lambda result: (result.value or 0) - self._cost(result) - self.ingredients)
 
     def gain(self, result: Result) -> int:
-        """What a result adds to the plain article, in the measure that its maker cares about."""
+        """Return what a result adds to a plain one: quality, Complexity, effect or points restored."""
         if result.restored is not None:
             return result.restored
         if result.complexity is not None:
@@ -147,7 +147,7 @@ class Endings:
 
 
 class Split(NamedTuple):
-    """What comes of spending so many diamonds on speed."""
+    """The expected result of spending `fast` diamonds on speed. `chance` is that of meeting the goal."""
 
     fast: int
     hours: float
@@ -164,9 +164,10 @@ class Split(NamedTuple):
 
 
 class Course(NamedTuple):
-    """One way through a job's tests and choices. `job` is settled, with each amount at its least.
+    """One path through a job's tests and choices. `job` is settled, with every amount at its lowest.
 
-    `rolls` has the purpose of each amount's roll, and `extras` what it may add. They are independent.
+    For each amount, `rolls` names the roll that sets it, and `extras` has the chance of each total above the
+    lowest. The amounts are independent of each other.
     """
 
     job: WorkshopJob
@@ -181,7 +182,7 @@ class Course(NamedTuple):
         return self._replace(job=type(job)(job.plan, job.answers | {purpose: (*job.answers[purpose], extra)}))
 
     def rise(self, amount: Amount, figure: str) -> Fraction:
-        """What each point of an amount adds to a figure of the result."""
+        """Return what one more point of an amount adds to a figure of the result."""
         least = getattr(self.job.result, figure)
         return Fraction(0) if least is None else getattr(self._raised(amount, 1).job.result, figure) - least
 
@@ -203,7 +204,7 @@ class Course(NamedTuple):
         day, delay = self.rise("hours", "hours"), self.rise("delay", "hours")
         timings = product(extras("hours"), extras("delay"))
         hours = [(least.hours + day * m + delay * n, p * q) for (m, p), (n, q) in timings]
-        # The value is not linear in the depth of a flaw, so each depth is always taken apart.
+        # Value is not linear in the points that a flaw costs, so those are never replaced by their mean.
         for depth, p in self.extras.get("quality", _NO_EXTRA):
             flawed = self._raised("quality", depth)
             result = flawed.job.result
@@ -233,7 +234,7 @@ def endings(
 
 
 def hours_and_means(job: WorkshopJob, fast: Fast, goal: WorkshopGoal) -> tuple[Distribution, Endings]:
-    """A job's hours in all, and its endings with each amount at its mean: much quicker than them all."""
+    """Return the exact distribution of a job's hours, and its endings with each amount at its mean."""
     found = courses(job, fast, goal)
     lines: dict[HoursLine, float] = defaultdict(float)
     for course in found:
@@ -264,7 +265,7 @@ def _split(fast: int, ends: Endings, goal: WorkshopGoal) -> Split:
 
 
 def splits(job: WorkshopJob, goal: WorkshopGoal) -> list[Split]:
-    """Every way to split the diamonds that the job waits with, the best first. A tie goes to the faster."""
+    """Return every way to split the job's diamonds, the best first. A tie goes to the faster."""
     assert isinstance(job.need, Choice)
     options = [
         _split(int(option), endings(job.advance(option), None, goal), goal) for option in job.need.options
@@ -273,17 +274,17 @@ def splits(job: WorkshopJob, goal: WorkshopGoal) -> list[Split]:
 
 
 def fast_choice(job: WorkshopJob, need: Choice, fast: Fast, goal: WorkshopGoal) -> str:
-    """The diamonds that a standing choice spends on speed."""
+    """Return how many diamonds go on speed, for a player who chose `fast` in advance."""
     return str(splits(job, goal)[0].fast if fast == "best" else min(fast or 0, len(need.options) - 1))
 
 
 def courses(job: WorkshopJob, fast: Fast, goal: WorkshopGoal) -> list[Course]:
-    """Every course that a job can take. A few dozen hold the whole joint distribution."""
+    """Return every course that a job can take. A few dozen hold the whole joint distribution."""
     return list(_play_out(Course(job, 1.0, {}, {}), fast, goal))
 
 
 def _play_out(so_far: Course, fast: Fast, goal: WorkshopGoal) -> Iterator[Course]:
-    """Every course that a job can take: a few dozen at most hold the whole joint distribution."""
+    """Yield every course that continues from `so_far`."""
     job, chance, rolls, extras = so_far
     need = job.need
     if need is None:
@@ -309,9 +310,10 @@ def _extras(pool: Pool) -> Extras:
 
 
 def _best_courses(so_far: Course, need: Choice, goal: WorkshopGoal) -> Iterator[Course]:
-    """The courses of the best split, each for just the sizes at which that split is the best.
+    """Yield the courses that follow the best split of diamonds, which can depend on the amounts rolled.
 
-    Rolled hours matter only through a deadline, and rolled money only to the value a day.
+    Rolled hours change the best split only if there is a deadline, and rolled money only if the aim is value
+    a day. So the totals of each are grouped into runs that share a best split.
     """
     job, chance, rolls, extras = so_far
     options = [list(_play_out(Course(job.advance(o), 1.0, rolls, extras), None, goal)) for o in need.options]
@@ -338,7 +340,10 @@ def _best_courses(so_far: Course, need: Choice, goal: WorkshopGoal) -> Iterator[
 
 
 def _runs(extras: Extras, key: Callable[[int], Any]) -> Iterator[tuple[Any, Extras, float]]:
-    """Each key, with the extras given that key, and its chance. No key may come back once it has changed."""
+    """Group extras into runs with equal `key`, and yield each run's key, conditional extras and chance.
+
+    Equal keys must be adjacent, because the runs are found by binary search.
+    """
     first = key(extras[0][0])
     if first == key(extras[-1][0]):
         yield first, extras, 1.0

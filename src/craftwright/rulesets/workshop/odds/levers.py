@@ -1,4 +1,4 @@
-"""What would help a workshop job most."""
+"""The table of changes, such as one more star or an assistant, that would help a job most."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -43,7 +43,7 @@ def _changes(plan: WorkshopPlan) -> Iterator[tuple[str, Hands]]:
 
 
 def _worth(ends: Endings) -> tuple[str, float]:
-    """The figure that says how well a job went."""
+    """Return the heading and the mean of the figure by which this kind of job is judged."""
     if ends.job.plan.trade.effect:
         return "Mean effect", ends.mean_gain
     if ends.value:

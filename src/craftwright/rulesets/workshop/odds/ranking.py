@@ -74,7 +74,7 @@ class Priced(NamedTuple):
 
 
 class Premises(NamedTuple):
-    """A workshop to rank in, with its rent for a day."""
+    """A workshop in which articles could be made, with its rent for a day."""
 
     stars: int
     kinds: tuple[str, ...]
@@ -130,7 +130,7 @@ class RankQuery(Crafter, Query):
         with about("coin"):
             purse = None if self.coin is None else rules.money(self.coin)
         articles = pack.articles.values()
-        found = prospects(rules, priced(rules, articles), hands, listed_costs(pack, articles), self.fast)
+        found = earners(rules, priced(rules, articles), hands, listed_costs(pack, articles), self.fast)
         return ranking_of(rules, found, hours, purse, self.top)
 
 
@@ -153,10 +153,10 @@ def is_implausible(rules: WorkshopRules, expense: Expense, ingredients: Fraction
     return margin / expense.hours * rules.calendar.day_hours > rules.plausible_earnings
 
 
-def prospects(
+def earners(
     rules: WorkshopRules, candidates: Iterable[Priced], hands: Hands, costs: Costs, fast: Fast = None
 ) -> list[Earner]:
-    """Everything that these hands can make and sell, the most profitable first."""
+    """Return what this crafter can expect from each article that they can make, most profitable first."""
     day, found = rules.calendar.day_hours, []
     # Articles that share a test and a cap differ only in scale, so one of each kind is played out.
     factors: dict[object, tuple[float, float] | None] = {}
@@ -185,7 +185,7 @@ def prospects(
 
 
 def _factors(plan: WorkshopPlan, fast: Fast, price: Fraction) -> tuple[float, float] | None:
-    """The mean time and value as multiples of the listed ones, or None if a skill is lacking."""
+    """Return the mean time and value as multiples of the listed ones, or None if a skill is lacking."""
     if any(test and plan.hands.lacks(test) for test in (plan.test, plan.article.design_test)):
         return None
     ends = endings(job_for(plan), fast, WorkshopGoal(per_day=True), apart=())
@@ -208,7 +208,7 @@ def earns_without_a_workshop(
     )
 
 
-def prospects_at(
+def earners_at(
     rules: WorkshopRules,
     articles: Iterable[WorkshopArticle],
     skills: dict[str, int],
@@ -216,7 +216,7 @@ def prospects_at(
     demand: Demand,
     costs: Costs,
 ) -> list[Earner]:
-    """Each article as made in the workshop that pays best, of those best fitted for it."""
+    """Return what each article earns in whichever suitable workshop pays best, most profitable first."""
     by_shop: dict[Premises, list[Priced]] = {}
     by_stars = sorted(shops, key=lambda shop: shop.stars)
     for candidate in priced(rules, articles):
@@ -229,7 +229,7 @@ def prospects_at(
             by_shop.setdefault(shop, []).append(candidate)
     found, any_rent = [], any(shop.rent for shop in shops)
     for shop, group in by_shop.items():
-        for p in prospects(rules, group, Hands(skills=skills, stars=shop.stars or None), costs):
+        for p in earners(rules, group, Hands(skills=skills, stars=shop.stars or None), costs):
             days = p.hours / rules.calendar.day_hours
             value, rent = p.value * demand.share, float(shop.rent) * days
             profit = value - p.materials - p.ingredients - rent

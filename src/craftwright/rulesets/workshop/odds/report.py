@@ -29,11 +29,13 @@ from craftwright.rulesets.workshop.rules.wording import gains, is_nothing, job_n
 
 
 class WorkshopOdds(Odds):
-    """`p_within` is for the deadline, and `p_goal` adds any quality. The maps give each value's chance.
+    """The odds of a workshop job. Each dictionary gives the chance of each value.
 
-    The `advised` figures follow the advice on diamonds, and are given for a goal with no standing choice.
-    Those `to_whole` are for a repair and all that must follow it, unless it may never be whole.
-    In a trade with an effect, `p_effect` and `p_nothing` add up to 1, and there is no ladder.
+    `p_within` is the chance of meeting the deadline, and `p_goal` of also reaching any quality asked for.
+    The `advised` figures assume that the advice on diamonds is followed. They are given if there is a goal
+    and no split was chosen in advance.
+    The `to_whole` figures add up a repair and all that must follow it. They are None if it may never end.
+    A trade with an effect has no flawed, sound or masterwork result: `p_effect` and `p_nothing` add up to 1.
     """
 
     eml: int
@@ -146,7 +148,7 @@ def _with_split(ends: Endings, fast: Fast, goal: WorkshopGoal) -> Endings:
 
 
 def _assumption(ends: Endings, fast: Fast) -> str:
-    """How the figures take the diamonds to be split, or nothing if none are left to split."""
+    """Say which split of diamonds the figures assume, or return "" if there is none to make."""
     if "fast" in ends.job.answers or ends.job.plan.is_built or not any(r.diamonds for r, _ in ends.results):
         return ""
     if fast == "best":
@@ -176,11 +178,11 @@ def _whole_text(ends: Endings, whole: Mending | None) -> str:
 
 
 def _charts(ends: Endings, money: Callable[[float], str]) -> tuple[Chart, ...]:
-    """The charts that each tell something new."""
+    """Return the job's charts, leaving out any that has the same shape as an earlier one."""
     plan, materials = ends.job.plan, ends.materials
     charts = [] if plan.is_built else [_result_chart(ends)]
     charts += [time_chart(ends.hours, plan.rules.calendar)] if len(ends.hours.values) > 1 else []
-    # At a fixed cost, profit is only the result over again.
+    # If the cost never varies, a chart of profit would only repeat the chart of results.
     if materials and len(materials.values) > 1:
         for name, spread in ("Cost", materials), ("Profit", ends.profit):
             if spread and len(spread.values) > 1:
@@ -270,7 +272,7 @@ def _card(
 
 
 def _mean_working(ends: Endings) -> list[Figure]:
-    """Each mean as the sum of its likeliest cases."""
+    """Show each mean as the sum of its likeliest cases."""
     coins, figures = ends.job.plan.rules.coins, []
     means = {"time": ends.hours, "materials": ends.materials, "wages": ends.wages, "rent": ends.rents}
     means["value"] = ends.value

@@ -25,12 +25,15 @@ def _still_to_pay(ends: Endings, worked: Fraction, paid: Fraction, rates: Rates)
 def _left_over(
     hours: Distribution, worked: float, rate: float, hours_left: float, ahead: Distribution | None
 ) -> LeftOver | None:
-    """Return how far a job gets in a downtime. Its materials are paid first, so the rest costs only wages."""
+    """Return how far a job gets if the downtime ends first, or None if it is sure to finish.
+
+    Its materials are paid at the start, so the rest costs only `rate` an hour.
+    """
     given = [(hours_left, 1.0)]
     if ahead:
         given = [(max(hours_left - h, 0), p) for h, p in zip(ahead.values, ahead.chances, strict=True)]
     chance = done = rest = 0.0
-    # To the hour is fine enough for these means, and keeps a long queue quick.
+    # Rounding to whole hours hardly changes these means, and keeps a long queue quick.
     for spent, p in Distribution.of((round(h) if ahead else h, p) for h, p in given).as_table().items():
         for needed, q in zip(hours.values, hours.chances, strict=True):
             if needed > spent:
@@ -58,11 +61,11 @@ def outlook(
         return Outlook(time, hours, cost, ends.of(lambda r: design_left(r, worked)), left_over)
     if effect := job.plan.trade.effect:
         return Outlook(f"{time} {effect_prospects(ends, effect)}", hours, cost, left_over=left_over)
-    text = " ".join(filter(None, [time, _prospects(ends.finer, job.plan.activity == "craft")]))
+    text = " ".join(filter(None, [time, _quality_text(ends.finer, job.plan.activity == "craft")]))
     return Outlook(text, hours, cost, left_over=left_over)
 
 
-def _prospects(chance: float, is_craft: bool) -> str:
+def _quality_text(chance: float, is_craft: bool) -> str:
     """Say how likely a craft is to be better than ordinary, or a repair to restore anything."""
     if chance < _CERTAIN:
         return "" if is_craft else "It will restore nothing."
@@ -73,7 +76,7 @@ def _prospects(chance: float, is_craft: bool) -> str:
 
 
 def most_needed(job: WorkshopJob) -> tuple[Fraction, Fraction]:
-    """The most hours and materials that a job can come to in all, whatever is rolled or chosen."""
+    """Return the most hours and materials that the whole job can take, whatever is rolled or chosen."""
     # Fate may yet undo a roll, so one that waits for its shift counts as not made.
     unsure = {"shift": "test", "design-shift": "design"}.get(job.need.purpose if job.need else "")
     job = type(job)(job.plan, {purpose: faces for purpose, faces in job.answers.items() if purpose != unsure})

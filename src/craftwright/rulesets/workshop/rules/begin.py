@@ -1,4 +1,4 @@
-"""From a plan to the kind of job that carries it out."""
+"""Choosing the class of job that carries out a plan."""
 
 from craftwright.rulesets.workshop.rules.build import BuildJob
 from craftwright.rulesets.workshop.rules.craft import CraftJob

@@ -47,7 +47,7 @@ class BuildJob(WorkshopJob):
 
     @property
     def design_hours(self) -> Fraction:
-        """The hours before the crew begins, as far as the dice have told."""
+        """The hours of design before the crew begins, going by the rolls made so far."""
         return self._design_hours(self.insights)
 
     @property

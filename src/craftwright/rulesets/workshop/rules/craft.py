@@ -67,7 +67,7 @@ class CraftJob(BenchJob):
         return total
 
     def _dice(self, purpose: str) -> PoolPlus | None:
-        """The dice that the pack gives for a roll, if it gives them."""
+        """Return the dice that the pack gives for a roll, or None if it gives none."""
         match purpose, self.plan.ladder.flaw, self.plan.trade.expense:
             case "keeps", _, _:
                 return self.plan.article.keeps
@@ -112,7 +112,7 @@ class CraftJob(BenchJob):
         return None
 
     def _flaw(self) -> tuple[int, str]:
-        """The points that a flaw costs, and why."""
+        """Return the points that the flaw costs, and the reason."""
         ladder, sv = self.plan.ladder, self.reading.sv
         match ladder.flaw:
             case SteppedFlaw(points=points):
@@ -132,7 +132,7 @@ class CraftJob(BenchJob):
         return points, why
 
     def _share_left(self, loss: int) -> Fraction:
-        """The part of its price that an article keeps after a flaw."""
+        """Return the share of its price that an article keeps after losing this much quality."""
         ladder = self.plan.ladder
         base = self.plan.article.quality or ladder.usual_quality
         return Fraction(max(base - loss, 0), base) if ladder.flaw_lowers_value else Fraction(1)

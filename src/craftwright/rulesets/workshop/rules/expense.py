@@ -1,4 +1,4 @@
-"""The kinds of expense: how a trade reckons an article's materials, time and price."""
+"""The kinds of expense: how a trade works out an article's materials, time and price."""
 
 from fractions import Fraction
 from typing import Annotated, ClassVar, Literal, NamedTuple, Self, TypeVar

@@ -176,7 +176,7 @@ class WorkshopRules(Rules):
         return found
 
     def typical(self, word: str, catalogue: Callable[[], Iterable[WorkshopArticle]]) -> list[WorkshopArticle]:
-        # A trade priced by coverage makes clothes from its cheapest material. Its name never means those.
+        # Someone who searches for armour does not want clothes, which are that trade's cheapest material.
         for name, trade in self.trades.items():
             if key(name) == key(word) and isinstance(trade.expense, ByCoverage):
                 rates = {material: covering.rate for material, covering in trade.expense.materials.items()}
@@ -214,7 +214,7 @@ class WorkshopRules(Rules):
         return self.trades.get(article.trade) if article else None
 
     def ladder_of(self, trade: Trade) -> Ladder:
-        """The ladder as a trade reads it."""
+        """Return the ladder, with any figures that the trade sets for itself."""
         names = ("sound", "masterwork", "flaw", "failure_time")
         own = {name: value for name in names if (value := getattr(trade, name)) is not None}
         return self.ladder.model_copy(update=own)
@@ -227,7 +227,7 @@ class WorkshopRules(Rules):
             return names[find(name, names, "trade", f"The trades are {', '.join(self.trades)}.")]
 
     def tests_of(self, article: WorkshopArticle) -> tuple[Skills, ...]:
-        """The tests that can make an article, the usual one first."""
+        """Return the tests that can make an article, the usual one first."""
         trade = self.trades[article.trade]
         usual = article.test or trade.test
         if article.test is None and isinstance(trade.expense, ByCoverage):
@@ -237,7 +237,7 @@ class WorkshopRules(Rules):
         return (usual, *article.other_tests)
 
     def expense_of(self, article: WorkshopArticle) -> Expense:
-        """The listed expense. A figure that the article gives wins over one that its trade would derive."""
+        """Work out an article's materials, time and price. Its own figures win over its trade's formula."""
         rule = self.trades[article.trade].expense
         if rule.kind == "by-price" and not article.price and article.hours and article.materials is not None:
             return Expense(article.materials, article.hours, article.price)
@@ -251,20 +251,20 @@ class WorkshopRules(Rules):
         return expense
 
     def listed_expense(self, article: WorkshopArticle) -> Expense | None:
-        """Check a catalogue entry. Its expense is None if that waits for a choice of the crafter's."""
+        """Check a catalogue entry and return its expense, or None if the crafter has yet to choose a size."""
         self.tests_of(article)
         chosen = _CHOSEN.get(self.trades[article.trade].expense.kind, ())
         return self.expense_of(article) if all(getattr(article, field) for field in chosen) else None
 
     def known_expense(self, article: WorkshopArticle) -> Expense | None:
-        """The listed expense, or None if any figure that it needs is still missing."""
+        """Return an article's expense, or None if a figure that it needs is missing."""
         try:
             return self.listed_expense(article) if article.trade in self.trades else None
         except Refusal:
             return None
 
     def cap_of(self, article: WorkshopArticle) -> tuple[int, str]:
-        """The most masterwork successes that an article takes, and why."""
+        """Return the most masterwork successes that count for an article, and the reason."""
         most = self.masterwork.diamonds
         cap, why = self.trades[article.trade].stated_cap(article) or (most, "none stated")
         return max(0, min(cap, most)), why

@@ -19,10 +19,10 @@ Grade = Literal["flawed", "sound", "masterwork"]
 Answers = dict[str, tuple[int, ...]]
 Factors = list[tuple[Fraction, str]]
 Amount = Literal["hours", "delay", "money", "quality"]
-"""The one thing that a roll's total bears on. Such a roll changes no later need.
+"""What a roll sets, if it only sets a quantity and never changes what the job asks for next.
 
-A result's hours are linear in `hours` and `delay`, and its materials and value in `money`.
-`quality` is the depth of a flaw. Only `hours` and `money` may be rolled before a choice.
+The odds rely on these facts. A result's hours are linear in `hours` and `delay`, and its materials and value
+in `money`. `quality` is the points that a flaw costs. Only `hours` and `money` are rolled before a choice.
 """
 
 _SHIFTS = tuple(str(steps) for steps in range(-3, 4))
@@ -129,12 +129,12 @@ class WorkshopJob(ABC):
     @property
     @abstractmethod
     def hours_due(self) -> Fraction:
-        """The hours that must be worked before the next need is met, or in all once none is left."""
+        """The hours to be worked before the next roll or choice. For a settled job, its whole time."""
 
     @property
     @abstractmethod
     def materials_due(self) -> Fraction | None:
-        """What the materials come to, as far as the dice have told."""
+        """The cost of the materials, going by the rolls made so far."""
 
     @property
     @abstractmethod
@@ -283,7 +283,7 @@ def scaled(amount: Fraction, factors: Factors) -> Fraction:
 
 
 def product_text(amount: str, how: str, factors: Factors) -> str:
-    """Working such as `240 h listed × 0.8 speed`."""
+    """Write out how a figure was multiplied, like `240 h listed × 0.8 speed`."""
     terms = [f"× {show(factor)} {why}" for factor, why in factors if factor != 1]
     if not terms:
         return "as listed" if how == "listed" else how

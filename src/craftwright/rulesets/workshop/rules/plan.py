@@ -1,4 +1,4 @@
-"""A plan: an article, the hands that work on it, and the rules that it is pinned to."""
+"""A plan: what is made or repaired, who does it, and the rules that the job keeps."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -22,7 +22,7 @@ Activity = Literal["craft", "repair", "field-repair"]
 
 @dataclass(frozen=True)
 class WorkshopPlan:
-    """What is to be done, by whom and under which rules."""
+    """What is to be done, by whom and under which rules. `check_plan` says whether it can be."""
 
     rules: WorkshopRules
     article: WorkshopArticle
@@ -87,7 +87,7 @@ class WorkshopPlan:
 
     @property
     def most_made(self) -> int:
-        """The most that one job can make in these hands."""
+        """The largest batch that this crafter can make in one job."""
         size = self.trade.batch_size
         if isinstance(size, IndexBatch):
             return size.most(self.target.index)
@@ -99,7 +99,7 @@ class WorkshopPlan:
 
     @cached_property
     def sized(self) -> Callable[[int, int], tuple[WorkshopArticle, Expense | None]]:
-        """The article with the ounces and days rolled so far, and its expense once it has both."""
+        """A function from rolled ounces and days (0 if unrolled) to the article and its expense, if known."""
 
         @cache
         def at(ounces: int, days: int) -> tuple[WorkshopArticle, Expense | None]:
@@ -141,7 +141,7 @@ class WorkshopPlan:
 
     @property
     def design_skills(self) -> list[str]:
-        """Every skill that bears on the design."""
+        """Every skill that the design uses."""
         test, rule = self.article.design_test, self.trade.expense
         if not (test and isinstance(rule, ByCrew)):
             return []
@@ -229,7 +229,7 @@ def _with_batch(plan: WorkshopPlan) -> WorkshopPlan:
 
 
 def with_hands(plan: WorkshopPlan, hands: Hands) -> WorkshopPlan:
-    """The same work in other hands."""
+    """Return the same plan with other people or another workshop, or refuse it if they cannot do it."""
     changed = replace(plan, hands=hands)
     _check_hands(changed)
     return _with_batch(changed)

@@ -17,8 +17,8 @@ from craftwright.rulesets.workshop.rules.job import (
 from craftwright.rulesets.workshop.rules.plan import WorkshopPlan
 
 
-def _how_many(plan: WorkshopPlan) -> Factors:
-    """Listed figures are for one batch, so one item of a dozen takes a twelfth."""
+def _count_factor(plan: WorkshopPlan) -> Factors:
+    """Return the factor for the number repaired. Figures are for a batch, so one of 12 takes a twelfth."""
     count, batch = plan.count, plan.article.batch
     why = f"for {count:,} of a batch of {batch:,}" if batch > 1 else f"for {counted(count, 'item')}"
     return [(Fraction(count, batch), why)]
@@ -27,7 +27,7 @@ def _how_many(plan: WorkshopPlan) -> Factors:
 class FieldRepair(WorkshopJob):
     @property
     def usual_hours(self) -> Fraction:
-        return scaled(self.plan.expense.hours * self.plan.rules.repair.field_time, _how_many(self.plan))
+        return scaled(self.plan.expense.hours * self.plan.rules.repair.field_time, _count_factor(self.plan))
 
     @property
     def hours_due(self) -> Fraction:
@@ -43,7 +43,7 @@ class FieldRepair(WorkshopJob):
 
     def working(self) -> list[Figure]:
         expense, rules = self.plan.expense, self.plan.rules.repair
-        factors = [(rules.field_time, "in the field"), *_how_many(self.plan)]
+        factors = [(rules.field_time, "in the field"), *_count_factor(self.plan)]
         how = product_text(show_hours(expense.hours), expense.hours_how, factors)
         restored = Figure("Restored", str(self.result.restored), f"SV {rules.field_sv} or better mends it")
         time = Figure("Time", show_hours(self.usual_hours), how, ruling=True)
@@ -51,16 +51,16 @@ class FieldRepair(WorkshopJob):
 
 
 class WorkshopRepair(BenchJob):
-    def _share(self, each: Fraction) -> Factors:
+    def _factors(self, each: Fraction) -> Factors:
         lost = self.plan.lost
-        return [(each * lost, f"for {counted(lost, 'lost point')}"), *_how_many(self.plan)]
+        return [(each * lost, f"for {counted(lost, 'lost point')}"), *_count_factor(self.plan)]
 
     @property
     def usual_hours(self) -> Fraction:
-        return scaled(self.plan.expense.hours, self._share(self.plan.rules.repair.time))
+        return scaled(self.plan.expense.hours, self._factors(self.plan.rules.repair.time))
 
     def _materials_factors(self) -> Factors:
-        return self._share(self.plan.rules.repair.materials)
+        return self._factors(self.plan.rules.repair.materials)
 
     @property
     def sv_bonus(self) -> tuple[int, str]:
@@ -77,7 +77,7 @@ class WorkshopRepair(BenchJob):
     def working(self) -> list[Figure]:
         plan, result, expense, rules = self.plan, self.result, self.plan.expense, self.plan.rules
         gain = f"{rules.masterwork.quality[result.mws]} for {counted(result.mws, 'success', 'successes')}"
-        factors = self._share(rules.repair.time) + self._luck_factors()
+        factors = self._factors(rules.repair.time) + self._luck_factors()
         time = product_text(show_hours(expense.hours), expense.hours_how, factors)
         return [
             *self._dice_working(),

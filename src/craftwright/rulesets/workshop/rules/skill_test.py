@@ -37,7 +37,7 @@ class Gang(Request):
 
 
 class Hands(Request):
-    """Who does the work, and where. `proxies` are secondary skills that someone else supplies."""
+    """The skills, helpers and workshop behind a test. `proxies` are secondaries that others supply."""
 
     skills: dict[Label, ML] = {}
     proxies: dict[Label, ML] = {}
@@ -109,14 +109,14 @@ class Target:
         return "CF" if critical else "MF"
 
     def throws(self) -> Throws:
-        """A throw for each level of success."""
+        """Return one example roll for each level of success, with that level's chance."""
         levels: dict[str, list[int]] = {}
         for face in range(1, self.rules.die + 1):
             levels.setdefault(self.level(face), []).append(face)
         return [((faces[0],), len(faces) / self.rules.die) for faces in levels.values()]
 
     def read(self, roll: int, shift: int = 0, bonus: tuple[int, str] = (0, ""), penalty: int = 0) -> Reading:
-        """Odds read the same few rolls thousands of times, so each reading is kept."""
+        """Turn a roll into a level and an SV. The result is cached, as the odds repeat a few rolls."""
         if kept := self._readings.get(asked := (roll, shift, bonus, penalty)):
             return kept
         rolled = self.level(roll)
@@ -139,14 +139,14 @@ class Target:
 
 
 def success_throws(roll: Roll, target: int) -> Throws:
-    """A throw for each number of dice that can show the target or less."""
+    """Return one example roll for each possible number of dice at or under `target`, with its chance."""
     hits, n = min(target, roll.sides), roll.count
     counts = {k: comb(n, k) * hits**k * (roll.sides - hits) ** (n - k) for k in range(n + 1)}
     return [((1,) * k + (roll.sides,) * (n - k), ways / roll.sides**n) for k, ways in counts.items() if ways]
 
 
 def target_for(rules: TestRules, test: Skills, hands: Hands, ml_change: int = 0) -> Target:
-    """Reckon the EML, or refuse a test that these hands may not make."""
+    """Work out the EML and Index for a test, or refuse it if a skill is lacking."""
     own = hands.crew_average(hands.ml(test.tested))
     ml = max(own + ml_change, 0)
     crewed = bool(hands.crew) and all(gang.ml for gang in hands.crew)

@@ -215,7 +215,7 @@ class Trade(Model):
         return self
 
     def stated_cap(self, article: WorkshopArticle) -> tuple[int, str] | None:
-        """The cap that the trade sets for an article and why, if it sets one."""
+        """Return the cap that the trade sets for an article and the reason, or None if it sets none."""
         if self.cap is None:
             return None
         match self.cap, self.expense:
@@ -228,16 +228,16 @@ class Trade(Model):
         return None
 
     def is_served(self, name: str, tested: str, kinds: Iterable[str]) -> bool:
-        """Whether a workshop of these kinds serves the trade of this name, for a test of this skill."""
+        """Return whether a workshop of these `kinds` may be used for the trade `name` and this skill."""
         wanted = {"skill": [tested], "own": [tested, name]}.get(self.workshop)
         return wanted is None or not set(map(key, wanted)).isdisjoint(map(key, kinds))
 
     def is_suited(self, name: str, tested: str, kinds: Collection[str]) -> bool:
-        """Whether such a workshop serves it, and is not fitted only for other work."""
+        """Return whether such a workshop may be used, and is either general or fitted for this work."""
         is_fitted = not kinds or not {key(name), key(tested)}.isdisjoint(map(key, kinds))
         return is_fitted and self.is_served(name, tested, kinds)
 
     def best_fitted(self, name: str, tested: str, shops: Sequence[Shop]) -> list[Shop]:
-        """The workshops to choose among: those that suit it, or else any that serve."""
+        """Return the workshops that suit this work. If none does, return those that may still be used."""
         suited = [shop for shop in shops if self.is_suited(name, tested, shop.kinds)]
         return suited or [shop for shop in shops if self.is_served(name, tested, shop.kinds)]

@@ -20,7 +20,7 @@ from craftwright.rulesets.workshop.rules.trade import EffectRule
 
 
 def description(rules: WorkshopRules, article: WorkshopArticle, options: Iterable[str] = ()) -> str:
-    """What an article's name leaves out: `3 oz silver, set with pearl (8 carats)`."""
+    """Describe what an article's name leaves out, like `3 oz silver, set with pearl (8 carats)`."""
     body = ["cast"] if rules.is_cast(article) else []
     body += [f"{show(article.ounces)} oz"] if article.ounces else []
     body += [f"{show(article.area)} ft²"] if article.area else []
@@ -35,7 +35,7 @@ def description(rules: WorkshopRules, article: WorkshopArticle, options: Iterabl
 def is_ordinary(
     rules: WorkshopRules, article: WorkshopArticle | None, quality: int, modifier: int, complexity: int | None
 ) -> bool:
-    """Whether these changes, and this Complexity, are just what sound work gives."""
+    """Return whether an article with these changes and this Complexity is no better than sound work."""
     trade = rules.trade_for(article)
     if trade and trade.success_value:  # Its gain is in value, which these do not show.
         return False
@@ -82,7 +82,7 @@ def step_text(job: WorkshopJob, step: Need) -> str:
 
 
 def gains(plan: WorkshopPlan, result: Result) -> list[str]:
-    """What sets the article apart from a plain one."""
+    """List how the result differs from a plain article, like `+1 quality`."""
     if plan.trade.effect and result.effect is not None:
         return [plan.trade.effect.show(result.effect), *["may be a dud"] * result.may_be_dud]
     if result.complexity:
@@ -120,12 +120,12 @@ def use_text(rule: EffectRule, article: WorkshopArticle, effect: int, may_be_dud
 
 
 def is_nothing(plan: WorkshopPlan, result: Result) -> bool:
-    """Whether the work yielded nothing at all. Other junk is at least there to be looked at."""
+    """Return whether the job leaves no item at all. Other junk still becomes an item."""
     return result.junk and (plan.trade.effect is not None or plan.ladder.flaw.kind == "poor")
 
 
 def result_text(plan: WorkshopPlan, result: Result) -> str:
-    """The result in a few words: `masterwork, +1 quality`."""
+    """Say the result in a few words, like `masterwork, +1 quality`."""
     if result.restored == 0:
         return "the repair failed, and restored nothing"
     if result.restored is not None:
@@ -151,7 +151,7 @@ def _outcome(plan: WorkshopPlan, result: Result) -> Outcome:
 
 
 def _reason(job: WorkshopJob) -> str:
-    """Say why a result is no better than it is, where the crafter could have hoped for more."""
+    """Explain a disappointing result, or return "" if there is nothing to explain."""
     plan, result, sv = job.plan, job.result, job.reading.sv
     if plan.trade.effect and result.junk:
         return f"The test gave SV {show(sv)}, and it takes {plan.trade.effect.lowest_sv} to make anything."
