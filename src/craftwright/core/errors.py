@@ -1,6 +1,6 @@
 """Refusals: every way of saying no, each with a cause and a remedy."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 
@@ -85,6 +85,11 @@ def quoted(text: object) -> str:
     """Quote a user's input in a message, cut short if it is long."""
     shown = str(text)
     return f"“{shown[:60]}…”" if len(shown) > 60 else f"“{shown}”"
+
+
+def first_few(lines: Sequence[str], most: int = 20, rest: str = "and {:,} more") -> list[str]:
+    """Cut a long list short, and end it with a count of what was left out, in the words of `rest`."""
+    return [*lines[:most], rest.format(len(lines) - most)] if len(lines) > most else list(lines)
 
 
 def listed(words: Iterable[object], joiner: str = "and") -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Literal, cast, get_args
 
-from craftwright.core.errors import Ambiguous, Malformed, listed, quoted
+from craftwright.core.errors import Ambiguous, Malformed, first_few, listed, quoted
 from craftwright.core.model import Model
 from craftwright.core.names import key
 
@@ -11,7 +11,6 @@ Side = Literal["sheet", "here", "both"]
 SIDES: tuple[Side, ...] = get_args(Side)
 EVERY_FIGURE = ""
 """The key of an answer that was given for all conflicts at once."""
-_MAX_LISTED = 20
 _MEANINGS = {
     "sheet": "as on the Foundry sheet",
     "here": "as in Craftwright",
@@ -68,11 +67,11 @@ def check_answered(conflicts: Iterable[Conflict]) -> None:
     unanswered = [conflict for conflict in conflicts if conflict.answer is None]
     if not unanswered:
         return
-    lines = ["Some figures have changed both here and in Foundry, so nothing was stored:"]
-    for conflict in unanswered[:_MAX_LISTED]:
+    questions = []
+    for conflict in unanswered:
         choices = listed((f"{side} ({figure})" for side, figure in conflict.figures.items()), "or")
-        lines.append(f"{conflict.id} was {conflict.was}. Keep {choices}?")
-    if len(unanswered) > _MAX_LISTED:
-        lines.append(f"and {len(unanswered) - _MAX_LISTED:,} more.")
+        questions.append(f"{conflict.id} was {conflict.was}. Keep {choices}?")
+    cause = "Some figures have changed both here and in Foundry, so nothing was stored:"
+    lines = [cause, *first_few(questions, rest="and {:,} more.")]
     to_type = f"Give “sheet”, “here” or “both” for all of them, or “{unanswered[0].id}=sheet” for one."
     raise Ambiguous("\n  ".join(lines) + "\n", "Say which figure is right.", "keep", to_type)

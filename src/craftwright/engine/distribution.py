@@ -94,7 +94,9 @@ class Distribution:
             The chance, from 0 to 1.
         """
         count = bisect_right(self.values, limit)
-        return 1.0 if count == len(self.values) else min(self._running[count - 1], 1.0) if count else 0.0
+        if count == len(self.values):
+            return 1.0
+        return min(self._running[count - 1], 1.0) if count else 0.0
 
     def percentile(self, percent: float) -> float:
         """Find the value that the quantity stays within a given share of the time.

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal
 
-from craftwright.core.errors import Ambiguous, listed, quoted
+from craftwright.core.errors import Ambiguous, first_few, listed, quoted
 from craftwright.core.names import key
 from craftwright.engine.rules import Article
 
@@ -79,13 +79,12 @@ class Findings:
 
     def check_clear(self, origin: str, to_type: str = "") -> None:
         if self.problems:
-            more = len(self.problems) - _MAX_LISTED
-            lines = self.problems[:_MAX_LISTED] + ([f"and {more:,} more."] if more > 0 else [])
+            lines = first_few(self.problems, rest="and {:,} more.")
             cause = f"Part of {origin} is unclear, so nothing was stored:"
             remedy = "Mend those, or leave out the unclear rows and take the rest."
             raise Ambiguous("\n  ".join([cause, *lines]) + "\n", remedy, "skip_unclear", to_type)
 
 
 def some(things: list[str]) -> str:
-    more = len(things) - _MAX_LISTED
-    return listed([*things[:_MAX_LISTED], f"{more:,} more"] if more > 0 else things)
+    """Return a list as prose, cut short if it is long."""
+    return listed(first_few(things, rest="{:,} more"))

@@ -33,17 +33,17 @@ def usual_time(hours: Distribution, calendar: Calendar) -> str:
 
 
 def time_to_go(hours: Distribution, calendar: Calendar) -> str:
-    """Return `About 9 days to go.`, from the median. A short job is counted in hours."""
+    """Return `About 9 days to go`, from the median. A short job is counted in hours."""
     middle = hours.percentile(50)
     if not middle:
-        return "Almost done."
+        return "Almost done"
     if is_short(middle):
-        return f"{'About ' if hours.values[1:] else ''}{show_hours(middle)} to go."
-    unit, length = ("hour", 1) if middle < 2 * calendar.day_hours else ("day", calendar.day_hours)
+        return f"{'About ' if hours.values[1:] else ''}{show_hours(middle)} to go"
+    unit, length = _unit(hours, calendar)
     amount = middle / length
     if len(hours.values) == 1 and amount == round(amount):
-        return f"{counted(round(amount), unit)} to go."
-    return f"About {counted(max(round(amount), 1), unit)} to go."
+        return f"{counted(round(amount), unit)} to go"
+    return f"About {counted(max(round(amount), 1), unit)} to go"
 
 
 def time_figure(hours: Distribution, calendar: Calendar) -> Figure:

@@ -1,6 +1,6 @@
 """Options, each declared once: on a request's field, for every front end and the access check to read."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar, get_args, get_origin
@@ -98,15 +98,13 @@ def _group_of(field: FieldInfo) -> type[Request] | None:
 @cache
 def options_of(model: type[Request]) -> tuple[Declared, ...]:
     """Every option of a request, with those of the groups that it holds."""
-
-    def walk() -> Iterator[Declared]:
-        for name, field in model.model_fields.items():
-            if group := _group_of(field):
-                yield from (each._replace(path=(name, *each.path)) for each in options_of(group))
-            else:
-                yield Declared((name,), field, [m for m in field.metadata if isinstance(m, Option)][-1])
-
-    return tuple(walk())
+    found: list[Declared] = []
+    for name, field in model.model_fields.items():
+        if group := _group_of(field):
+            found += [each._replace(path=(name, *each.path)) for each in options_of(group)]
+        else:
+            found.append(Declared((name,), field, [m for m in field.metadata if isinstance(m, Option)][-1]))
+    return tuple(found)
 
 
 def nested(values: Mapping[tuple[str, ...], Any]) -> Document:

@@ -71,6 +71,5 @@ class Prospect:
     def for_fee(self, fee: float) -> "Prospect":
         """The same job, done by someone else for a sum."""
         hours, chances = self.hours, [chance * self.fills for chance in self.hours.chances]
-        return Prospect(
-            hours, self.fills, fee, 0, fee, lambda: Joint(hours.values, [fee] * len(chances), chances)
-        )
+        joint = Joint(hours.values, [fee] * len(chances), chances)
+        return Prospect(hours, self.fills, fee, 0, fee, lambda: joint)

@@ -70,8 +70,7 @@ def with_listed_names(pack: Pack, article: Article) -> Article:
     found = {}
     for field, components in article.recipe:
         try:
-            with about(field):
-                found[field] = combined(_as_listed(pack, each) for each in components)
+            found[field] = combined(_as_listed(pack, each) for each in components)
         except Refusal as refusal:
             raise Unknown(refusal.cause, refusal.remedy, field) from None
     if both := {each.name for each in found["ingredients"]} & {each.name for each in found["tools"]}:
@@ -97,10 +96,8 @@ def circles(articles: list[Article]) -> Iterator[tuple[Article, Refusal]]:
         if len(names) > _LONGEST_CIRCLE_SHOWN:
             names[_LONGEST_CIRCLE_SHOWN - 2 : -1] = ["other things"]
         cause = f"{names[0]} is made from {', which is made from '.join(names[1:])}."
-        yield (
-            circle[0],
-            Illegal(cause, "Nothing can be made from itself: remove one of those.", "ingredients"),
-        )
+        remedy = "Nothing can be made from itself: remove one of those."
+        yield circle[0], Illegal(cause, remedy, "ingredients")
         for article in circle:
             graph.pop(key(article.name), None)
 

@@ -148,9 +148,9 @@ class BenchQueries(
         cause = f"The {self.ruleset.name} rules need no ranking."
         raise Illegal(cause, "Every item pays at about the same rate.")
 
-    @abstractmethod
     def item_fields(self, article: ArticleT | None) -> Document:
         """The ruleset's own fields of a plain item, from its article if it is listed."""
+        return {}
 
     @abstractmethod
     def verdict(self, view: ViewT, record: JobRecordT) -> Verdict | None:

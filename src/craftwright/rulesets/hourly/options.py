@@ -81,7 +81,7 @@ class HourlyChoices(BadThingChoice, BaseChoices):
 
 
 def goal_of(job: HourlyJob, choices: HourlyChoices) -> HourlyGoal:
-    rules, _ = job.plan.rules, choices.standing
+    rules, _ = job.plan.rules, choices.standing  # Reading `standing` refuses an unknown Bad Thing.
     with about("within_hours"):
         hours = None if choices.within_hours is None else rules.calendar.read(choices.within_hours)
     with about("budget"):
@@ -183,12 +183,9 @@ class CraftTask(Crafting, _OnAnItem):
     def job(self, pack: Pack) -> HourlyJob:
         name, price = priced_to_make(pack, self.name, self.price)
         job = self._job(pack, "craft", name, price, take_mint=self.take_mint)
-        article = pack.listed(name)
-        plan = (
-            replace(job.plan, ingredients_cost=ingredients_value(pack, article.recipe))
-            if article
-            else job.plan
-        )
+        plan = job.plan
+        if article := pack.listed(name):
+            plan = replace(plan, ingredients_cost=ingredients_value(pack, article.recipe))
         return HourlyJob(plan, replace(self.progress(pack.rules, price), edge=job.progress.edge))
 
 

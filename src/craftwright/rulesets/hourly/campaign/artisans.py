@@ -5,11 +5,7 @@ from math import ceil
 
 from pydantic import Field
 
-from craftwright.campaign.commands.commissions import (
-    BaseAddArtisan,
-    BaseCommission,
-    BaseEditArtisan,
-)
+from craftwright.campaign.commands.commissions import BaseAddArtisan, BaseCommission, BaseEditArtisan
 from craftwright.campaign.goods.stacks import Picked
 from craftwright.campaign.state.view import View
 from craftwright.campaign.work.stint import MAX_ROLLED_HOURS, too_many_hours

@@ -41,6 +41,7 @@ from craftwright.rulesets.hourly.campaign.records import (
 from craftwright.rulesets.hourly.campaign.work import (
     HourlyLabour,
     Means,
+    is_doubled,
     job_now,
     job_on_the_calendar,
     made_fields,
@@ -121,7 +122,7 @@ class HourlyBench(
     def begun(self, draft: Draft, record: HourlyRecord) -> str:
         if record.item:
             return jobs.begin_salvage(draft, record)
-        return self.progress(draft, record)[1]
+        return super().begun(draft, record)
 
     def work(self, draft: Draft, record: HourlyRecord, stint: Stint) -> Halt | None:
         return HourlyLabour(draft, record, stint).work()
@@ -168,10 +169,9 @@ class HourlyBench(
         job, chosen = _job_in_turn(view, record), choices_document(view, under_order(record, record.waiting))
         choices = HourlyChoices.model_validate(chosen)
         target = job.plan.target
-        # With no limits the past is of no account, and more jobs share a line.
+        # With no deadline or budget, the work so far does not matter, so more jobs can share a forecast.
         if not goal_of(job, choices).has_limits:
-            future = replace(job.progress, hours=0, work=0, materials=0, coin=0)
-            job = HourlyJob(replace(job.plan, target=max(job.remaining, 0)), future)
+            job = HourlyJob(replace(job.plan, target=max(job.remaining, 0)), job.progress.without_totals())
         plan, barred = job.plan, tuple(Means(view, record).unpaid(job))
         owed = record.owed * plan.rules.materials_price
 
@@ -186,9 +186,6 @@ class HourlyBench(
     def verdict(self, view: View, record: HourlyRecord) -> Verdict | None:
         job = record.job_of(view.rulebook(record.rulebook), record.name, 0, 0, False, 0)  # No roll is left.
         return None if job.remaining > 0 else verdict(job)
-
-    def item_fields(self, article: object) -> Document:
-        return {}
 
     def item_facts(self, view: View, item: HourlyItem) -> Document:
         state = ["Mint" if condition == "mint" else condition for condition in item.conditions]
@@ -232,7 +229,7 @@ class HourlyBench(
 
     def conditions(self, view: View, downtime: Downtime) -> str:
         effect = "work is not doubled"
-        if downtime.friendly and downtime.tools:
+        if is_doubled(downtime):
             factor = view.rules.downtime_factor
             effect = "work is doubled" if factor == 2 else f"work counts {factor} times"
         place = "a friendly community" if downtime.friendly else "no friendly community"

@@ -11,9 +11,9 @@ from craftwright.campaign.work.rework import Rework, with_spare_dice
 from craftwright.core.model import Document
 from craftwright.rulesets.hourly.campaign.aftermath import SLIGHT_CLEARED, record_noise
 from craftwright.rulesets.hourly.campaign.records import HourlyCharacter, HourlyItem, HourlyRecord
-from craftwright.rulesets.hourly.campaign.work import Means, crafted_fields, job_now
+from craftwright.rulesets.hourly.campaign.work import Means, crafted_fields, job_now, logged_as
 from craftwright.rulesets.hourly.rules.figures import MAX_EDGE
-from craftwright.rulesets.hourly.rules.job import Attempt, HourlyJob, HourlyPlan, Progress
+from craftwright.rulesets.hourly.rules.job import HourlyJob, HourlyPlan, Progress
 from craftwright.rulesets.hourly.rules.wording import caption, step_text
 from craftwright.rulesets.hourly.saved import progress_fields
 
@@ -167,10 +167,8 @@ def _worked(rework: Rework, job: HourlyJob, hour: _Hour, may_wait: bool, why: st
         if throw is None:
             break
         job, step = job.step(throw.answer)
-        if isinstance(step, Attempt):
-            kind, throw = "roll", replace(throw, answer=step.faces or step.outcome, outcome=step.outcome)
-        else:
-            kind = "noise" if step.thing == "noise" else "mishap"
+        kind, answer, outcome = logged_as(step)
+        throw = replace(throw, answer=answer, outcome=outcome)
         rework.keep(kind, f"{prefix}: {step_text(job.plan, step)}.", throw)
         if hour.is_last and throw.turn:
             rework.groups[-1][-1].caption = caption(job.plan, step)
@@ -227,8 +225,7 @@ def _settle(rework: Rework, record: HourlyRecord, job: HourlyJob) -> None:
     if job.need is None and record.activity == "craft" and means.owed:
         raise rework.cannot_pay(means.owed - means.stock, " of materials")
 
-    for (what, why), amount in sorted(means.moves.items(), key=lambda move: move[1] < 0):
-        draft.move(record.owner, what, amount, why)
+    means.write_moves(draft)
     name, coins = means.crafter.name, means.rules.coins
     if means.tools_owed != means.crafter.tools_owed:
         rework.notes.append(f"{name} now owes {coins.show(means.tools_owed)} to repair the tools.")
@@ -263,12 +260,9 @@ def _change_item(rework: Rework, record: HourlyRecord, job: HourlyJob) -> None:
         made = crafted_fields(job)
         changes = {name: made[name] for name in ("amateurish", "how")}
         if job.mint != job_now(draft, record).mint:
-            changes["conditions"] = _regraded(item.conditions, made["conditions"][0])
+            (grade,) = made["conditions"]  # It replaces Mint or intact. Any damage since then stays.
+            conditions = (grade if each in ("mint", "intact") else each for each in item.conditions)
+            changes["conditions"] = tuple(dict.fromkeys(conditions))
         rework.remake_item(item, **changes)
     else:
         rework.make_item(crafted_fields(job))
-
-
-def _regraded(conditions: tuple[str, ...], grade: str) -> tuple[str, ...]:
-    """An item's conditions with Mint or intact replaced. Any damage since it was made stays."""
-    return tuple(dict.fromkeys(grade if each in ("mint", "intact") else each for each in conditions))

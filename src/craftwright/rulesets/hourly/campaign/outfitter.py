@@ -18,7 +18,7 @@ from craftwright.rulesets.hourly.campaign.records import (
     HourlyItem,
     HourlyRecord,
 )
-from craftwright.rulesets.hourly.campaign.work import job_now
+from craftwright.rulesets.hourly.campaign.work import is_doubled, job_now
 from craftwright.rulesets.hourly.odds.chain import spent
 from craftwright.rulesets.hourly.odds.prospect import prospect
 from craftwright.rulesets.hourly.odds.report import plain_standing
@@ -29,11 +29,10 @@ _CHEAP, _QUICK = ("injury",), ("tools",)
 
 
 def _forecast(rulebook: str, job: HourlyJob, standing: Sequence[str], mint: bool, owed: int = 0) -> Forecast:
-    plan, future = job.plan, replace(job.progress, hours=0, work=0, materials=0, coin=0)
+    plan, future = job.plan, job.progress.without_totals()
     rolled = plan.activity, plan.bonus, plan.doubled, plan.take_mint, job.remaining
-    return Keyed(
-        (rulebook, rolled, future, tuple(standing), mint, owed), partial(prospect, job, standing, mint, owed)
-    )
+    cache_key = rulebook, rolled, future, tuple(standing), mint, owed
+    return Keyed(cache_key, partial(prospect, job, standing, mint, owed))
 
 
 class HourlyOutfitter(
@@ -59,9 +58,9 @@ class HourlyOutfitter(
         return (COIN, 1) if view.is_friendly else (MATERIALS, view.rules.materials_price)
 
     def stock(self, view: View, holder: Holder) -> Fraction:
-        return (
-            holder.purse.get(MATERIALS, ZERO) * int(view.rules.materials_price) if view.is_friendly else ZERO
-        )
+        if not view.is_friendly:
+            return ZERO
+        return holder.purse.get(MATERIALS, ZERO) * int(view.rules.materials_price)
 
     def manners(
         self,
@@ -72,14 +71,12 @@ class HourlyOutfitter(
         helpers: Sequence[Worker],
     ) -> list[Manner]:
         downtime, rulebook, rules = view.settings.downtime, view.in_force.rulebook, view.rules
-        doubled = bool(downtime and downtime.friendly and downtime.tools)
         edge = 0 if view.jobs(maker.id) else maker.favour - maker.slight
 
         def offer(want: Want, standing: Sequence[str]) -> Offer:
             standing = [thing for thing in standing if thing != "mar" or not want.mint] or ["injury"]
-            plan = HourlyPlan(
-                rules, "craft", want.name, int(self.price(view, want)), maker.edu, maker.dex, doubled
-            )
+            price = int(self.price(view, want))
+            plan = HourlyPlan(rules, "craft", want.name, price, maker.edu, maker.dex, is_doubled(downtime))
             jobs = HourlyJob(plan), HourlyJob(plan, Progress(edge=edge))
             usual, first = (_forecast(rulebook, job, standing, want.mint) for job in jobs)
             fields = {"choices": {"bad_thing": standing}} | ({} if downtime else {"buy": True})
@@ -89,10 +86,10 @@ class HourlyOutfitter(
         if choices.standing and "best" not in choices.standing:
             standings = [choices.standing]
         # Tools are mended with coin, so stock is not counted on where they may have to be.
-        stocks = [ZERO if "tools" in standing else self.stock(view, maker) for standing in standings]
+        stock = self.stock(view, maker)
         return [
-            Manner([offer(want, s) for want in wants], None, stock)
-            for s, stock in zip(standings, stocks, strict=True)
+            Manner([offer(want, each) for want in wants], None, ZERO if "tools" in each else stock)
+            for each in standings
         ]
 
     def commissioned(self, view: View, artisan: HourlyArtisan, want: Want) -> Offer | None:

@@ -11,7 +11,7 @@ from craftwright.campaign.commands.goods import draw
 from craftwright.campaign.goods.supplies import is_being_made_for, lack_of_supplies, take_ingredients
 from craftwright.campaign.state.draft import Draft
 from craftwright.campaign.state.events import Event
-from craftwright.campaign.state.records import COIN, MATERIALS
+from craftwright.campaign.state.records import COIN, MATERIALS, Downtime
 from craftwright.campaign.state.view import View
 from craftwright.campaign.work.stint import Halt, Stint, too_many_hours
 from craftwright.core.errors import Illegal, Refusal, listed
@@ -27,13 +27,17 @@ from craftwright.rulesets.hourly.rules.stock import suits
 from craftwright.rulesets.hourly.rules.wording import caption, step_text
 from craftwright.rulesets.hourly.saved import progress_fields
 
-_LONG = 6_000
+_SAMPLE_PRICE = 6_000
+
+
+def is_doubled(downtime: Downtime | None) -> bool:
+    """Return whether a downtime doubles work, as one with a friendly community and proper tools does."""
+    return bool(downtime and downtime.friendly and downtime.tools)
 
 
 def job_now(view: View, record: HourlyRecord) -> HourlyJob:
     """The job as its crafter would roll it here and now."""
-    crafter, downtime = view.get(HourlyCharacter, record.owner), view.settings.downtime
-    doubled = bool(downtime and downtime.friendly and downtime.tools)
+    crafter, doubled = view.get(HourlyCharacter, record.owner), is_doubled(view.settings.downtime)
     if record.place:
         doubled &= view.get(Source, record.place).in_community
     name = view.name(record.place or record.item or "") if record.activity != "craft" else record.name
@@ -69,6 +73,13 @@ def crafted_fields(job: HourlyJob) -> Document:
     """The fields of an item that a character has crafted, including the note of how it was made."""
     marred = ", and marred" if job.progress.marred else ""
     return made_fields(job) | {"how": f"Crafted {_spent(job)}{marred}"}
+
+
+def logged_as(step: Step) -> tuple[str, tuple[int, ...] | str, str | None]:
+    """Return what the log keeps of a step: the kind of event, the answer, and any roll's outcome."""
+    if isinstance(step, Attempt):
+        return "roll", step.faces or step.outcome, step.outcome
+    return "noise" if step.thing == "noise" else "mishap", step.faces or step.thing, None
 
 
 def _spent(job: HourlyJob) -> str:
@@ -116,16 +127,22 @@ class Means:
         self.purse[what] += amount
         self.moves[what, why] += amount
 
+    def write_moves(self, draft: Draft) -> None:
+        """Apply the payments so far to the crafter's purse, with what comes in before what goes out."""
+        for (what, why), amount in sorted(self.moves.items(), key=lambda move: move[1] < 0):
+            draft.move(self.crafter.id, what, amount, why)
+        self.moves.clear()
+
     def pay(self, amount: int, why: str) -> None:
         """Pay in materials, the restricted first. Any bought pass through the stock, for the ledger."""
         if self.purse[self.lots[0]] >= amount:
-            return self.move(self.lots[0], -amount, why)
+            self.move(self.lots[0], -amount, why)
+            return
         if (short := amount - self.stock) > 0:
             self.move(COIN, -short * self._price, why)
             self.move(MATERIALS, short, "bought")
         for lot, part in draw(self.purse, self.lots, amount).items():
             self.move(lot, -part, why)
-        return None
 
     def settle(self) -> list[str]:
         """Pay for Bad Things as far as they can be paid for, and say what was paid."""
@@ -149,9 +166,8 @@ class Means:
         if self.lacks_supplies:
             return self.lacks_supplies
         lack = self.tools_owed - self.purse[COIN]
-        if lack <= 0 and (
-            self.record.activity != "craft" or self.can_pay(self.owed + self.rules.attempt_cost)
-        ):
+        has_materials = self.record.activity != "craft" or self.can_pay(self.owed + self.rules.attempt_cost)
+        if lack <= 0 and has_materials:
             return None
         name, title, coins = self.crafter.name, self.record.title, self.rules.coins
         if lack > 0:
@@ -220,8 +236,9 @@ class Means:
 
 @lru_cache(maxsize=256)
 def _pace(job: Keyed[HourlyJob]) -> float:
-    long_job = HourlyJob(replace(job.value.plan, target=_LONG))
-    return 0 if _hopeless(long_job) else rough_hours(long_job, ("injury",)) / _LONG
+    """Return the mean hours for each unit of work, in a long job whose Bad Things are injuries."""
+    long_job = HourlyJob(replace(job.value.plan, target=_SAMPLE_PRICE))
+    return 0 if long_job.plan.why_hopeless() else rough_hours(long_job, ("injury",)) / _SAMPLE_PRICE
 
 
 class HourlyLabour:
@@ -237,26 +254,26 @@ class HourlyLabour:
         self._hours, self._day = 0, stint.day(self._crafter)
         self._day_length = draft.day_hours(self._crafter)
         self._first_day = draft.settings.day
-        self._first_hour = int(
-            (draft.spent_to(self._crafter) - draft.settings.hour) * draft.pace(record.owner)
-        )
+        elapsed = draft.spent_to(self._crafter) - draft.settings.hour
+        self._first_hour = int(elapsed * draft.pace(record.owner))
         self._halt: Halt | None = None
         self._last_roll: tuple[Event, Step] | None = None
-        self._told = cache(partial(step_text, self._job.plan))
+        self._step_text = cache(partial(step_text, self._job.plan))
 
     def work(self) -> Halt | None:
         chooser = partial(BadThingChooser, unpaid=self._means.unpaid)
-        job, need = self._stint.drive(self._job, self._keep, self._ready, chooser)
+        job, need = self._stint.drive(self._job, self._record_step, self._ready, chooser)
         if self._last_roll:  # The bench shows only this roll, and a caption on each would swell the log.
             event, step = self._last_roll
             event.caption = caption(job.plan, step)
-        self._write(job.progress)
+        self._update_records(job.progress)
         if halt := Halt(need=need) if need else self._halt:
             return halt
         self._finish(job)
         return None
 
     def _ready(self, job: HourlyJob) -> bool:
+        """Pay any debts, and return whether the next step can be taken. If not, set `_halt`."""
         means = self._means
         if (means.owed or means.tools_owed) and (paid := means.settle()):
             self._note("payment", f"{self._crafter.name} pays {' and '.join(paid)}.")
@@ -265,7 +282,7 @@ class HourlyLabour:
         if self._hours == self._room:
             capped = self._hours == self._stint.session.rolls_left and self._hours != self._stint.hours
             self._halt = Halt(too_many_hours("Work again to go on.")) if capped else Halt()
-        elif refusal := means.hindrance(job) or (None if self._hours else _hopeless(job)):
+        elif refusal := means.hindrance(job) or (None if self._hours else job.plan.why_hopeless()):
             waits = refusal is means.lacks_supplies and is_being_made_for(self._draft, self._record)
             self._halt = Halt(refusal, waits=waits)
         elif self._record.recipe.ingredients and not self._record.has_ingredients:
@@ -273,10 +290,9 @@ class HourlyLabour:
             self._record = self._draft.get(HourlyRecord, self._record.id)
         return self._halt is None
 
-    def _keep(self, job: HourlyJob, step: Step) -> None:
+    def _record_step(self, job: HourlyJob, step: Step) -> None:
         was, now, means = self._job.progress, job.progress, self._means
-        answer: tuple[int, ...] | str
-        outcome = None
+        kind, answer, outcome = logged_as(step)
         if isinstance(step, Attempt):
             day = self._first_day + (self._first_hour + self._hours) // self._day_length
             if day != self._day and any(means.moves.values()):
@@ -287,31 +303,24 @@ class HourlyLabour:
                 means.pay(now.materials - was.materials, "materials")
             else:
                 means.move(means.yield_lot, step.work, "gathered" if self._record.place else "salvaged")
-            kind, answer, outcome = "roll", step.faces or step.outcome, step.outcome
         else:
             means.owed += now.materials - was.materials
             means.tools_owed += now.coin - was.coin
             self._slight = min(self._slight + was.edge - now.edge, MAX_EDGE)
-            kind, answer = "noise" if step.thing == "noise" else "mishap", step.faces or step.thing
             if kind == "noise":
                 record_noise(self._draft, self._record, 1, self._day)
         self._job = job
-        text = f"{self._prefix}{now.hours}: {self._told(step)}."
+        text = f"{self._prefix}{now.hours}: {self._step_text(step)}."
         self._stint.log(kind, text, answer, self._day, outcome)
         if outcome or step.faces:
             self._last_roll = self._draft.events[-1], step
 
-    def _pay_up(self) -> None:
-        for (what, why), amount in sorted(self._means.moves.items(), key=lambda move: move[1] < 0):
-            self._draft.move(self._crafter.id, what, amount, why)
-        self._means.moves.clear()
-
     def _note(self, kind: str, text: str, hours: int = 0) -> None:
-        self._pay_up()
+        self._means.write_moves(self._draft)
         who, job = self._crafter.id, self._record.id
         self._draft.note(kind, text, who, job=job, day=self._day, hours=Fraction(hours))
 
-    def _write(self, progress: Progress) -> None:
+    def _update_records(self, progress: Progress) -> None:
         draft, record, means, crafter = self._draft, self._record, self._means, self._crafter
         draft.change(crafter, slight=self._slight, favour=self._favour, tools_owed=means.tools_owed)
         queued = record.queued and not self._hours
@@ -347,11 +356,3 @@ class HourlyLabour:
             text += f", with {coins.show(progress.work)} of materials."
         draft.change(record, gone=True, item=made)
         self._note("finish", text)
-
-
-def _hopeless(job: HourlyJob) -> Refusal | None:
-    try:
-        job.plan.check_can_progress()
-    except Illegal as refusal:
-        return refusal
-    return None

@@ -15,7 +15,7 @@ from craftwright.rulesets.hourly.odds.across import Losses, limited
 from craftwright.rulesets.hourly.odds.chain import Chain, Mode, Walk, first_allowed, hour_cost, spent
 from craftwright.rulesets.hourly.odds.forecast import with_simplest_pace
 from craftwright.rulesets.hourly.odds.limited import TIE, Limited
-from craftwright.rulesets.hourly.odds.spectrum import Array
+from craftwright.rulesets.hourly.odds.opening import Array
 from craftwright.rulesets.hourly.options import HourlyGoal
 from craftwright.rulesets.hourly.rules.job import HourlyJob
 

@@ -324,7 +324,8 @@ def rough_hours(job: HourlyJob, standing: Sequence[str]) -> float:
 def check_length(job: HourlyJob, standing: Sequence[str]) -> None:
     """Refuse a job that would never end, or not in any campaign's lifetime."""
     plan = job.plan
-    plan.check_can_progress()
+    if refusal := plan.why_hopeless():
+        raise refusal
     # Most jobs are far inside the limit even if every hour is slighted and yields the least that it can.
     slighted = plan.chances(-plan.rules.bad_things.injury_slight)
     if job.remaining < MAX_JOB_HOURS * sum(float(p) for outcome, p in slighted.items() if plan.work[outcome]):

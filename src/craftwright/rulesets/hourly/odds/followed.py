@@ -15,7 +15,7 @@ from craftwright.rulesets.hourly.odds.advisor import Advisor, obstacle
 from craftwright.rulesets.hourly.odds.chain import Mode, rough_hours, spent
 from craftwright.rulesets.hourly.odds.forecast import in_time
 from craftwright.rulesets.hourly.odds.limited import Tables
-from craftwright.rulesets.hourly.odds.spectrum import Array
+from craftwright.rulesets.hourly.odds.opening import Array
 from craftwright.rulesets.hourly.options import HourlyGoal
 from craftwright.rulesets.hourly.rules.job import HourlyJob
 
@@ -53,7 +53,7 @@ class BestForecast:
         self._run()
         self.hours, self.cost, self.work = (Distribution.of(ends.items()) for ends in self._ends.values())
         self.p_mint = min(self.p_mint, 1.0)
-        self.p_within = None if goal.hours is None and goal.budget is None else min(self._within, 1.0)
+        self.p_within = min(self._within, 1.0) if goal.has_limits else None
         self.p_goal = min(self._met, 1.0) if goal.mint else self.p_within
 
     def _run(self) -> None:

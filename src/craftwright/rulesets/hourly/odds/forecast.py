@@ -20,6 +20,7 @@ from craftwright.rulesets.hourly.odds.chain import (
     rough_hours,
     spent,
 )
+from craftwright.rulesets.hourly.odds.opening import Array
 from craftwright.rulesets.hourly.odds.queued import chance_after_waiting
 from craftwright.rulesets.hourly.odds.short import ShortJob
 from craftwright.rulesets.hourly.options import HourlyGoal
@@ -96,7 +97,7 @@ class Forecast:
         return self._chance(self.goal) if self.goal.mint else self.p_within
 
     def _chance(self, goal: HourlyGoal) -> float:
-        weights: dict[Mark, spectrum.Array] = {}
+        weights: dict[Mark, Array] = {}
         limits: dict[Mark, int] = {}
         if goal.hours is not None and self._depends_on_the_wait:
             limits["end"] = int(goal.hours) - self.job.progress.hours
@@ -154,9 +155,7 @@ def with_simplest_pace(
     return job if slowest and slowest.p_unfinished > _CERTAIN else job.under_lasting_conditions()
 
 
-def in_time(
-    job: HourlyJob, goal: HourlyGoal, hours: spectrum.Array, ahead: Distribution | None
-) -> spectrum.Array:
+def in_time(job: HourlyJob, goal: HourlyGoal, hours: Array, ahead: Distribution | None) -> Array:
     """The chance that each number of further hours meets the deadline, after the other work `ahead`."""
     if goal.hours is None:
         return np.ones(len(hours))
@@ -166,5 +165,5 @@ def in_time(
     return np.array([ahead.at_most(limit + 1e-9) for limit in spare.tolist()])
 
 
-def _weighed(distribution: Distribution, weights: spectrum.Array) -> float:
+def _weighed(distribution: Distribution, weights: Array) -> float:
     return 1.0 if weights.min() == 1 else min(float(weights @ np.array(distribution.chances)), 1.0)

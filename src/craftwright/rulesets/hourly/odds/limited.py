@@ -8,13 +8,14 @@ import numpy as np
 
 from craftwright.core.errors import TooLarge
 from craftwright.rulesets.hourly.odds.chain import Chain, Mode, Penalty
-from craftwright.rulesets.hourly.odds.spectrum import Array
+from craftwright.rulesets.hourly.odds.opening import Array
 
 Tables = dict[Mode, Array]
 Moves = dict[tuple[int, Mode], float]
 
 MAX_STATES = 60_000_000
 MAX_HOURS_SOLVED = 20_000
+GOAL_TOO_LARGE = "This goal is too large to solve exactly.", "Drop the deadline or the budget."
 TIE = 1e-10
 _BLOCK = 96
 
@@ -51,7 +52,7 @@ class Limited:
         rows = self._width * (1 + min(totals, self._deficit) // 50) + self._deficit // 20
         states = max(self._last, 100) * rows * max(self._length, self._reach)
         if states > most or self._last > MAX_HOURS_SOLVED:
-            raise TooLarge("This goal is too large to solve exactly.", "Drop the deadline or the budget.")
+            raise TooLarge(*GOAL_TOO_LARGE)
         self._scratch = np.zeros((self._width, self._reach + self._length))
         self._bands: dict[Penalty, Array] = {}
         self._ties: Tables = {}

@@ -19,14 +19,13 @@ def prospect(job: HourlyJob, standing: Sequence[str], mint: bool, owed: int = 0)
     try:
         forecast = Forecast(job, standing, HourlyGoal())
         hours, chain = forecast.hours, Chain.taking(job, standing, mint)
-        is_steady = not chain.dearest  # Then the cost is only the hours in another coin.
+        is_steady = not chain.dearest  # Bad Things are free, so the cost is proportional to the hours.
         values, chances = np.array(hours.values), np.array(hours.chances)
-        costs, odds = (
-            (values * hour_cost(job), chances) if is_steady else map(np.array, _table(forecast.cost))
-        )
+        cost = hours if is_steady else forecast.cost
     except Refusal:
         return None
-    mean = hours.mean * hour_cost(job) if is_steady else forecast.cost.mean
+    rate = hour_cost(job) if is_steady else 1
+    costs, odds, mean = np.array(cost.values) * rate, np.array(cost.chances), cost.mean * rate
     good = spectrum.joint(Walk.of(chain, ["hours"]), [hours], mint) if mint else chances
     if (fills := min(float(good.sum()), 1) if mint else 1) < 1e-9:
         return None
@@ -38,13 +37,8 @@ def prospect(job: HourlyJob, standing: Sequence[str], mint: bool, owed: int = 0)
         a, b = np.nonzero(grid > 1e-15)
         return Joint(values[a].tolist(), (costs[b] + owed).tolist(), grid[a, b].tolist())
 
-    given = (
-        Distribution(hours.values, (good / fills).tolist(), float(values @ good / fills)) if mint else hours
-    )
-    return Prospect(
-        given, fills, mean + owed, float((costs - mean) ** 2 @ odds), float(costs[-1]) + owed, joint
-    )
-
-
-def _table(distribution: Distribution) -> tuple[Sequence[float], Sequence[float]]:
-    return distribution.values, distribution.chances
+    given = hours
+    if mint:
+        given = Distribution(hours.values, (good / fills).tolist(), float(values @ good / fills))
+    variance = float((costs - mean) ** 2 @ odds)
+    return Prospect(given, fills, mean + owed, variance, float(costs[-1]) + owed, joint)

@@ -9,7 +9,7 @@ from craftwright.core.effort import count_step
 from craftwright.core.errors import TooLarge
 from craftwright.engine.distribution import Distribution
 from craftwright.rulesets.hourly.odds.chain import Chain
-from craftwright.rulesets.hourly.odds.limited import MAX_STATES, Tables
+from craftwright.rulesets.hourly.odds.limited import GOAL_TOO_LARGE, MAX_STATES, Tables
 
 
 def chance_after_waiting(chain: Chain, ahead: Distribution, hours: int, budget: int, mint: bool) -> float:
@@ -24,7 +24,7 @@ def chance_after_waiting(chain: Chain, ahead: Distribution, hours: int, budget: 
     """
     remaining, rows = chain.job.remaining, budget + 1
     if hours * rows * remaining > MAX_STATES:
-        raise TooLarge("This goal is too large to solve exactly.", "Drop the deadline or the budget.")
+        raise TooLarge(*GOAL_TOO_LARGE)
     starts: dict[int, float] = defaultdict(float)
     for wait, chance in ahead.as_table().items():
         starts[ceil(wait)] += chance
@@ -32,8 +32,8 @@ def chance_after_waiting(chain: Chain, ahead: Distribution, hours: int, budget: 
     for clock in range(min(starts), hours + 1):
         count_step()
         grids[chain.start][0, 0] += starts[clock]
-        for mode, options in chain.penalties.items():
-            (penalty,) = options.values()
+        for mode in chain.penalties:
+            penalty = chain.penalty_at(mode)
             for cost, chance in penalty.costs.items():
                 grids[penalty.to][cost:] += chance * grids[mode][: max(rows - cost, 0)]
         met += sum(grids[mode][:, remaining:].sum() for mode in chain.hours if mode.mint or not mint)

@@ -1,6 +1,6 @@
 """The odds of an hourly job, as a report."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -60,6 +60,11 @@ def plain_standing(choices: HourlyChoices, take_mint: bool) -> tuple[str, ...]:
     return tuple(thing for named in choices.standing for thing in (usual if named == "best" else (named,)))
 
 
+def taking(standing: Sequence[str]) -> str:
+    """Return a standing choice in words, like `taking mar, then injury`."""
+    return f"taking {', then '.join(standing) or 'injury'}"
+
+
 def follows_advice(job: HourlyJob, choices: HourlyChoices) -> bool:
     """Whether a job's odds are shown for following the advice."""
     return "best" in choices.standing or (not choices.standing and goal_of(job, choices).is_set)
@@ -80,7 +85,7 @@ def advised(
     return None
 
 
-def assumed_in_a_campaign(
+def advised_if_quick(
     job: HourlyJob, choices: HourlyChoices, barred: Collection[str], ahead: Distribution | None
 ) -> BestForecast | None:
     """The forecast of following the advice, if that is what every screen of a campaign assumes for a job.
@@ -96,7 +101,7 @@ def chance_of_mint(
     job: HourlyJob, choices: HourlyChoices, barred: Collection[str], ahead: Distribution | None
 ) -> float:
     """Return the `p_mint` of a campaign's job, in a small part of the time that its full odds take."""
-    best = assumed_in_a_campaign(job, choices, barred, ahead) if choices.standing else None
+    best = advised_if_quick(job, choices, barred, ahead) if choices.standing else None
     plain = Forecast(job, plain_standing(choices, job.plan.take_mint), goal_of(job, choices), ahead=ahead)
     return (best or plain).p_mint
 
@@ -104,12 +109,12 @@ def chance_of_mint(
 def _assumption(job: HourlyJob, choices: HourlyChoices, followed: bool, is_queued: bool) -> str:
     if followed:
         return "following the advice"
-    taking = f"taking {', then '.join(plain_standing(choices, job.plan.take_mint)) or 'injury'}"
+    usual = taking(plain_standing(choices, job.plan.take_mint))
     if not follows_advice(job, choices):
-        return taking
+        return usual
     if is_queued and job.progress.doubled_hours:
-        return f"{taking} (the best choice is not known until the work ahead is done)"
-    return f"{taking}, as the job is too large for the odds of following the advice"
+        return f"{usual} (the best choice is not known until the work ahead is done)"
+    return f"{usual}, as the job is too large for the odds of following the advice"
 
 
 def hourly_odds(
@@ -124,19 +129,18 @@ def hourly_odds(
     plan, goal, standing = job.plan, goal_of(job, choices), choices.standing
     check_length(job, standing)
     if means:
-        best = assumed_in_a_campaign(job, choices, barred, ahead)
+        best = advised_if_quick(job, choices, barred, ahead)
     else:
         best = advised(job, choices, barred, ahead) if follows_advice(job, choices) else None
     plain = Forecast(job, plain_standing(choices, plan.take_mint), goal, ahead=ahead)
-    forecast, keyed = best or plain, best if best and standing else plain
+    # The card shows `forecast`. The report's fields follow the advice only if the player chose "best".
+    forecast, as_chosen = best or plain, best if best and standing else plain
     hours, cost, gained = forecast.hours, forecast.cost, forecast.work if plan.activity == "gather" else None
     impossible, assumed = obstacle(job, goal), _assumption(job, choices, bool(best), bool(ahead))
     p_goal = 0.0 if impossible else forecast.p_goal
     coins, calendar = plan.rules.coins, plan.rules.calendar
-    facts, lead = (
-        _facts(job, hours, cost, gained),
-        _lead(job, hours, cost, gained, ingredients + plan.ingredients_cost),
-    )
+    facts = _facts(job, hours, cost, gained)
+    lead = _lead(job, hours, cost, gained, ingredients + plan.ingredients_cost)
     if plan.ingredients_cost:
         facts.append(Figure("Ingredients", plan.rules.coins.show(plan.ingredients_cost)))
     if plan.activity == "craft":
@@ -153,8 +157,8 @@ def hourly_odds(
         only_time = not goal.mint and goal.budget is None
         goal_odds = GoalOdds(chance=p_goal, is_only_a_deadline=only_time, lead_without=lead + shortage)
         lead += f" {text}"
-        if keyed is not forecast and not impossible:
-            figures = f"{percent(keyed.p_goal or 0)}, for about {coins.show(keyed.cost.mean)}"
+        if as_chosen is not forecast and not impossible:
+            figures = f"{percent(as_chosen.p_goal or 0)}, for about {coins.show(as_chosen.cost.mean)}"
             comparison.append(Figure("With injuries only", figures))
     lead += shortage
     columns = {"Time": (hours, lambda h: calendar.show(int(h))), "Cost": (cost, lambda c: coins.show(int(c)))}
@@ -163,13 +167,8 @@ def hourly_odds(
         columns["Yield"], charts = (gained, columns["Cost"][1]), [chart("Yield", coins.symbol, gained)]
     if len(cost.values) > 1 and abs(cost.mean - hours.mean * hour_cost(job)) > 1e-9 * cost.mean:
         charts.append(chart("Cost", coins.symbol, cost))
-    taken = f"taking {', then '.join(standing) or 'injury'}"
-    if follows_advice(job, choices):
-        taken = assumed
-    title, notes = (
-        f"Odds: {hourly_title(plan)}",
-        (f"When a roll brings a Bad Thing, these odds assume {taken}.",),
-    )
+    notes = (f"When a roll brings a Bad Thing, these odds assume {assumed}.",)
+    title = f"Odds: {hourly_title(plan)}"
     averages = _mean_working(job, hours.mean, cost.mean)
     working = *roll_working(plan), _hour_working(job), *averages, *comparison
     tables = percentile_table(columns), *_levers(job, choices, goal, ahead)
@@ -178,21 +177,21 @@ def hourly_odds(
         card=Card(title, lead, tuple(facts), working, tuple(charts), tables, notes),
         goal_odds=goal_odds,
         name=plan.name,
-        mean_hours=keyed.hours.mean,
-        mean_cost_cp=keyed.cost.mean,
-        mean_gained_cp=keyed.work.mean if gained else salvaged,
-        p_mint=keyed.p_mint,
-        p_within=0.0 if obstacle(job, replace(goal, mint=False)) else keyed.p_within,
-        p_goal=0.0 if impossible else keyed.p_goal,
+        mean_hours=as_chosen.hours.mean,
+        mean_cost_cp=as_chosen.cost.mean,
+        mean_gained_cp=as_chosen.work.mean if gained else salvaged,
+        p_mint=as_chosen.p_mint,
+        p_within=0.0 if obstacle(job, replace(goal, mint=False)) else as_chosen.p_within,
+        p_goal=0.0 if impossible else as_chosen.p_goal,
         impossible=impossible,
         advised_p_goal=p_goal if best else None,
         advised_mean_hours=hours.mean if best else None,
         advised_mean_cost_cp=cost.mean if best else None,
-        hours_percentiles=percentiles(keyed.hours),
-        cost_percentiles=percentiles(keyed.cost),
-        hours=keyed.hours,
-        cost=keyed.cost,
-        gained=keyed.work if gained else None,
+        hours_percentiles=percentiles(as_chosen.hours),
+        cost_percentiles=percentiles(as_chosen.cost),
+        hours=as_chosen.hours,
+        cost=as_chosen.cost,
+        gained=as_chosen.work if gained else None,
     )
 
 
@@ -263,9 +262,9 @@ def _levers(
 ) -> list[Table]:
     standing, base = plain_standing(choices, job.plan.take_mint), "As it stands"
     if follows_advice(job, choices):
-        base = f"Taking {', then '.join(standing) or 'injury'}"
+        base = taking(standing).capitalize()
     plan, bonus = job.plan, job.plan.bonus + 1
-    stats = "EDU and DEX" if plan.edu == plan.dex else "EDU" if plan.edu < plan.dex else "DEX"
+    stats = " and ".join(name for name, stat in (("EDU", plan.edu), ("DEX", plan.dex)) if stat == plan.bonus)
     abler = replace(job, plan=replace(plan, edu=bonus, dex=bonus))
     changes = {base: (job, standing), f"+1 {stats}": (abler, standing)}
     if not plan.doubled:

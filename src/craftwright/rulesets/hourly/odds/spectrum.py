@@ -20,18 +20,18 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 from itertools import chain, product, repeat
 from math import ceil
 from typing import Any
 
 import numpy as np
 
-from craftwright.core.bounded import BoundedCache
 from craftwright.core.errors import TooLarge
+from craftwright.core.model import Keyed
 from craftwright.engine.distribution import Distribution
 from craftwright.rulesets.hourly.odds.chain import Mode, Opening, Walk, Waste, Weigh
-from craftwright.rulesets.hourly.odds.opening import Array as Array
-from craftwright.rulesets.hourly.odds.opening import rolling_modes, unfinished
+from craftwright.rulesets.hourly.odds.opening import Array, rolling_modes, unfinished
 
 MAX_WINDOW = 2**22
 MAX_FREQUENCIES = 2**21
@@ -47,11 +47,7 @@ _MAX_CARRIED = 30_000_000
 _MAX_SECONDS = 4
 _MAX_ROUGH_SECONDS = 0.04
 
-# G does not depend on how long the job is or how far it has got, so like crafters share a table of it.
-# A large one takes up to 8.5 MB, and a small one about 0.2 MB.
-_LENGTHS_ADDED, _MOST_LENGTHS, _MOST_SHARED_CELLS, _FEW_FREQUENCIES = 256, 768, 530_000, 16
-_large_tables: BoundedCache[object, dict[Mode, Array]] = BoundedCache(6)
-_small_tables: BoundedCache[object, dict[Mode, Array]] = BoundedCache(64)
+_LENGTHS_ADDED, _MOST_LENGTHS, _MOST_SHARED_CELLS = 256, 768, 530_000
 
 
 def _precision(walk: Walk, longest: int = _DOUBLE_TAILS) -> type[np.floating[Any]]:
@@ -147,7 +143,7 @@ def _across_the_change(walk: Walk, opening: Opening, frequencies: Array, mint: b
         if not alive.all():
             frequencies, grid = frequencies[alive], grid[alive]
         # A job that may finish keeps every frequency of its hours, and there are few sizes of window.
-        recurs = len(frequencies) <= _FEW_FREQUENCIES or (may_finish and opening.marks == ("hours",))
+        recurs = may_finish and opening.marks == ("hours",)
         total[alive] += _onward(walk, frequencies, walk.length - covered * opening.unit, grid, mint, recurs)
         if may_finish:
             total[alive] -= _onward(doubled, frequencies, doubled.length - covered, grid, mint, recurs)
@@ -183,7 +179,7 @@ def _at_the_change(opening: Opening, frequencies: Array, starts: dict[int, Array
 
 
 def _onward(
-    walk: Walk, frequencies: Array, lengths: Array, grid: Array, mint: bool, recurs: bool = True
+    walk: Walk, frequencies: Array, lengths: Array, grid: Array, mint: bool, recurs: bool = False
 ) -> Array:
     """The sum of the transforms from many states. `grid` weighs each by frequency, mode and length left.
 
@@ -194,16 +190,20 @@ def _onward(
     modes, longest = rolling_modes(walk), ceil(wanted[-1] / _LENGTHS_ADDED) * _LENGTHS_ADDED
     if recurs and longest <= _MOST_LENGTHS and longest * len(frequencies) * len(modes) <= _MOST_SHARED_CELLS:
         steps = frozenset((mode, frozenset(walk.steps[mode].items())) for mode in modes)
-        kept = _large_tables if len(frequencies) > _FEW_FREQUENCIES else _small_tables
-        key = steps, frequencies.dtype, frequencies.tobytes(), mint, longest
-        if (whole := kept.get(key)) is None:
-            kept[key] = whole = _from_each_length(walk, frequencies, range(1, longest + 1), mint)
+        cache_key = steps, frequencies.dtype, frequencies.tobytes()
+        whole = _shared_table(Keyed(cache_key, (walk, frequencies)), longest, mint)
         part = slice(longest - wanted[-1], longest - wanted[0] + 1, step)
         table = {mode: values[:, part] for mode, values in whole.items()}
     else:
         table = _from_each_length(walk, frequencies, wanted, mint)
     sums = (grid[:, row, None] @ table[mode][:, :, None] for row, mode in enumerate(modes))
     return np.asarray(sum(sums)).ravel()
+
+
+@lru_cache(maxsize=6)  # Each takes up to 8.5 MB.
+def _shared_table(asked: Keyed[tuple[Walk, Array]], longest: int, mint: bool) -> dict[Mode, Array]:
+    """Return G for every length. It does not depend on a job's price, so like crafters share it."""
+    return _from_each_length(*asked.value, range(1, longest + 1), mint)
 
 
 def _from_each_length(walk: Walk, frequencies: Array, lengths: range, mint: bool) -> dict[Mode, Array]:

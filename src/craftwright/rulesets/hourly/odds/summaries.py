@@ -14,7 +14,7 @@ from craftwright.engine.timing import LeftOver, Outlook
 from craftwright.rulesets.hourly.odds.carryover import carryover
 from craftwright.rulesets.hourly.odds.chain import hour_cost, rough_hours
 from craftwright.rulesets.hourly.odds.forecast import Forecast, with_simplest_pace
-from craftwright.rulesets.hourly.odds.report import assumed_in_a_campaign, follows_advice, plain_standing
+from craftwright.rulesets.hourly.odds.report import advised_if_quick, follows_advice, plain_standing, taking
 from craftwright.rulesets.hourly.odds.short import Figures, ShortJob
 from craftwright.rulesets.hourly.options import HourlyChoices, HourlyGoal
 from craftwright.rulesets.hourly.rules.figures import HourlyRules
@@ -48,8 +48,8 @@ def outlook(
         return _outlook(job.value, choices, barred, owed, None)
 
     @cache
-    def short(taking: tuple[str, ...]) -> ShortJob | None:
-        table = ShortJob.of(job, taking)
+    def short(things: tuple[str, ...]) -> ShortJob | None:
+        table = ShortJob.of(job, things)
         return table if table and table.suits_a_queue else None
 
     def after(ahead: Distribution | None) -> Outlook:
@@ -73,9 +73,9 @@ def _outlook(
     known: Figures | None = None,
 ) -> Outlook:
     rules, standing, assumed = job.plan.rules, plain_standing(choices, job.plan.take_mint), ""
-    best = assumed_in_a_campaign(job, choices, barred, ahead)
+    best = advised_if_quick(job, choices, barred, ahead)
     if follows_advice(job, choices):
-        assumed = ", following the advice" if best else f", taking {', then '.join(standing) or 'injury'}"
+        assumed = ", following the advice" if best else f", {taking(standing)}"
     plain = Forecast(job, standing, HourlyGoal(), rough=True, ahead=ahead)
     try:
         if best:
@@ -90,12 +90,10 @@ def _outlook(
         text = time_to_go(hours, rules.calendar)
         if job.plan.activity == "gather":
             gain = best.work.mean if best else plain.mean("work")
-            text += f" It should bring in about {rules.coins.estimate(gain)} more{assumed}."
+            text += f". It should bring in about {rules.coins.estimate(gain)} more"
         elif job.plan.activity == "craft":
-            text += f" The rest should cost about {rules.coins.estimate(cost + owed)}{assumed}."
-        else:
-            text = f"{text.removesuffix('.')}{assumed}."
-        return Outlook(text, hours, cost + owed, end=end, assumes="" if best else assumed)
+            text += f". The rest should cost about {rules.coins.estimate(cost + owed)}"
+        return Outlook(f"{text}{assumed}.", hours, cost + owed, end=end, assumes="" if best else assumed)
     except TooLarge:
         mean = rough_hours(job, standing)
         text = f"About {rules.calendar.roughly(mean)} to go."

@@ -9,7 +9,7 @@ import numpy as np
 
 from craftwright.core.effort import count_step
 from craftwright.rulesets.hourly.odds.chain import Chain, Mode, Penalty
-from craftwright.rulesets.hourly.odds.spectrum import Array
+from craftwright.rulesets.hourly.odds.opening import Array
 
 MAX_DISTANCES = 20_000
 

@@ -61,6 +61,9 @@ class WorkProduct(Model):
     success: Work
     complete_success: Work
 
+    def of(self, outcome: Outcome) -> int:
+        return int(getattr(self, outcome.replace("-", "_")))
+
 
 class BadThings(Model):
     injury_slight: int = Field(ge=0, le=3, description="Slights on the roll after an injury.")
@@ -123,8 +126,7 @@ class HourlyRules(Rules):
         """Whether any roll yields work for a crafter with this bonus."""
         dice, bands = self.presets[self.preset].dice, self.presets[self.preset].bands
         totals = range(dice.size + bonus, dice.size * dice.sides + bonus + 1)
-        outcomes = {OUTCOMES[bisect_right(bands, total)] for total in totals}
-        return any(getattr(self.work, outcome.replace("-", "_")) for outcome in outcomes)
+        return any(self.work.of(OUTCOMES[bisect_right(bands, total)]) for total in totals)
 
     def check_progress(self, before: Self, party: Sequence[Any]) -> None:
         preset = self.presets[self.preset]

@@ -58,7 +58,7 @@ class HourlyPlan:
     def work(self) -> dict[Outcome, int]:
         """The work product of each outcome."""
         factor = self.rules.downtime_factor if self.doubled else 1
-        return {outcome: getattr(self.rules.work, outcome.replace("-", "_")) * factor for outcome in OUTCOMES}
+        return {outcome: self.rules.work.of(outcome) * factor for outcome in OUTCOMES}
 
     def outcome(self, total: int) -> Outcome:
         return OUTCOMES[bisect_right(self.bands, total)]
@@ -71,15 +71,17 @@ class HourlyPlan:
         every = throws.total()
         return {outcome: Fraction(count, every) for outcome, count in throws.items()}
 
-    def check_can_progress(self) -> None:
-        if not any(self.work[outcome] for outcome in self.chances()):
-            best = self.dice.size * self.dice.sides + self.bonus
-            raise Illegal(
-                f"This crafter can never make progress: the best roll of {self.dice}{signed(self.bonus)} "
-                f"is {best}, a {self.outcome(best).replace('-', ' ')}, which yields no work.",
-                "Raise the worse of EDU and DEX, or check the dice and bands.",
-                "edu" if self.edu <= self.dex else "dex",
-            )
+    def why_hopeless(self) -> Illegal | None:
+        """Return a refusal if no roll of this crafter's can yield any work."""
+        if any(self.work[outcome] for outcome in self.chances()):
+            return None
+        best = self.dice.size * self.dice.sides + self.bonus
+        return Illegal(
+            f"This crafter can never make progress: the best roll of {self.dice}{signed(self.bonus)} "
+            f"is {best}, a {self.outcome(best).replace('-', ' ')}, which yields no work.",
+            "Raise the worse of EDU and DEX, or check the dice and bands.",
+            "edu" if self.edu <= self.dex else "dex",
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,6 +105,10 @@ class Progress:
     @property
     def cost(self) -> int:
         return self.materials + self.coin
+
+    def without_totals(self) -> "Progress":
+        """Return only the state that affects later rolls, so that like jobs can share a cached forecast."""
+        return replace(self, hours=0, work=0, materials=0, coin=0)
 
 
 class Attempt(NamedTuple):

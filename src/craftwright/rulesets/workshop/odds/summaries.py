@@ -53,7 +53,7 @@ def outlook(
     cost = _still_to_pay(ends, worked, paid, rates)
     left, calendar = (max(hours - float(worked), 0) for hours in total.values), job.plan.rules.calendar
     hours = Distribution.of(zip(left, total.chances, strict=True))
-    time = time_to_go(hours, calendar)
+    time = f"{time_to_go(hours, calendar)}."
     if fast is None and job.need and job.need.purpose == "fast":
         time = f"At most {calendar.roughly(hours.mean)} to go."
     left_over = partial(_left_over, hours, float(worked), float(rates.making))
