@@ -13,7 +13,7 @@ ALL_STALLED = "None of the work can go on for now."
 _NEGLIGIBLE = 0.005
 
 
-class Need(NamedTuple):
+class TimeNeeded(NamedTuple):
     """The `hours` that usually pass until a job ends, counting any work ahead, and the hours `left`."""
 
     hours: float
@@ -22,7 +22,7 @@ class Need(NamedTuple):
     has_work_ahead: bool
 
 
-def end_lines(timing: Timing, need: Need, dates: Dates, rules: Rules) -> list[str]:
+def end_lines(timing: Timing, need: TimeNeeded, dates: Dates, rules: Rules) -> list[str]:
     """Return the sentences that say when a job should end, and whether it fits the downtime."""
     lines, chance = [], timing.p_done
     if timing.end_days and not timing.will_not_fit:
@@ -44,7 +44,7 @@ def deadline_line(timing: Timing, deadline: str, assumes: str) -> str:
     return f"Chance to finish by {deadline}: {percent(timing.p_deadline)}{assumes}."
 
 
-def _will_not_fit(timing: Timing, chance: float, need: Need, rules: Rules) -> list[str]:
+def _will_not_fit(timing: Timing, chance: float, need: TimeNeeded, rules: Rules) -> list[str]:
     lines = ["It will not be finished in this downtime."]
     if chance >= _NEGLIGIBLE:
         lines = [f"It will probably not be finished in this downtime ({percent(chance)} chance)."]

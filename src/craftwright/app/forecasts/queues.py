@@ -167,7 +167,7 @@ class Queues:
             timing = timing.model_copy(
                 update={"deadline_day": due.day, "p_deadline": in_time, "is_overdue": is_overdue}
             )
-        need = forecast_text.Need(until.percentile(50), left or 0, job.day_hours, bool(before.jobs))
+        need = forecast_text.TimeNeeded(until.percentile(50), left or 0, job.day_hours, bool(before.jobs))
         lines = forecast_text.end_lines(timing, need, self._dates, self._rules)
         if due:
             lines.append(forecast_text.deadline_line(timing, due.text, outlook.assumes))

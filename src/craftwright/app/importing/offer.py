@@ -1,4 +1,4 @@
-"""Imports as a server handles them: the rows are read and stored by workers, and never enter the server."""
+"""Imports on a server. Workers read and store the rows, so the server itself never holds them."""
 
 from collections.abc import Sequence
 from dataclasses import replace

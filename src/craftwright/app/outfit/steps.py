@@ -1,9 +1,10 @@
 """Turning a plan into the one command that starts it."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from fractions import Fraction
 from math import floor
 
+from craftwright.app.outfit.provisions import Handover
 from craftwright.app.outfit.situation import Situation
 from craftwright.campaign.commands.outfit import StartPlan
 from craftwright.campaign.state.records import COIN, GM, ZERO, Stash, Want, is_holder
@@ -15,7 +16,9 @@ from craftwright.planner.readiness import purses_needed
 from craftwright.planner.search import Outcome
 
 Needs = defaultdict[str, Fraction]
+"""What each holder must have to hand, by their id."""
 Transfer = tuple[str, str, Fraction]
+"""A giver, a taker and an amount."""
 
 
 def _name_and_price(want: Want, symbol: str) -> Document:
@@ -43,57 +46,85 @@ def _prices_given(situation: Situation) -> list[str]:
     return [f"Prices given: {some(list(priced))}."] if priced else []
 
 
-def _handovers(situation: Situation) -> list[Document]:
-    """Return the steps that take items from the stash to the people whom they are wanted for."""
-    counts = Counter[tuple[str, str]]()
+def _from_the_stash(situation: Situation) -> list[Handover]:
+    """Return the items in the stash that go to the people whom they are wanted for."""
+    handovers: dict[tuple[str, str], Handover] = {}
     for place, items in situation.held.items():
         for item, count in items:
             if (owner := situation.lines[place].want.owner) and owner != item.owner:
-                counts[item.id, owner] += count
-    return [
-        {"verb": "give", "who": Stash.kind, "to": owner, "item": item, "count": count}
-        for (item, owner), count in counts.items()
-    ]
+                earlier = handovers.get((item.id, owner))
+                handovers[item.id, owner] = Handover(
+                    item, owner, count + (earlier.quantity if earlier else 0)
+                )
+    return list(handovers.values())
+
+
+def _steps(situation: Situation, outcome: Outcome, to_pay: Needs) -> list[Document]:
+    """Return a step that starts, orders or buys each want. Add the fees and prices to `to_pay`."""
+    steps, symbol = list[Document](), situation.rules.coins.symbol
+    unmade = dict.fromkeys(range(len(situation.wants)))
+    for way, wants in outcome.plan:
+        maker, manner = situation.offers[way]
+        for place, n in enumerate(wants):
+            want, offer, line = situation.wants[n], manner.offers[n], {"line": situation.open[n]}
+            fields = line | _name_and_price(want, symbol) | (offer.fields if offer else {})
+            del unmade[n]
+            if maker.fees:
+                to_pay[want.owner or Stash.kind] += maker.fees[n] or ZERO
+                steps.append({"verb": "commission", "who": want.owner or Stash.kind, "by": maker.id} | fields)
+            else:
+                fields |= {"recipient": want.owner} if want.owner not in (None, maker.id) else {}
+                steps.append({"verb": "start", "who": maker.id, "queue": bool(place or maker.queue)} | fields)
+    for n in unmade:
+        want = situation.wants[n]
+        to_pay[want.owner or Stash.kind] += situation.prices[n] or ZERO
+        step = {"verb": "buy", "who": want.owner or Stash.kind, "line": situation.open[n]}
+        steps.append(step | _name_and_price(want, symbol))
+    return steps
+
+
+def _add_costs_of_work(situation: Situation, problem: Problem, outcome: Outcome, needs: Needs) -> None:
+    """Add what each crafter must hold to pay for their work, apart from ingredients and tools."""
+    supplies, worth = {load.way.maker: load.supplies for load in outcome.plan}, situation.worth
+    for number, whole in purses_needed(problem, outcome.plan, outcome.readiness).items():
+        purse = Fraction(round(max(whole - supplies.get(number, 0), 0) * 10**6), 10**6)
+        if not (maker := situation.makers[number]).fees:
+            needs[maker.id] += situation.rules.coins.payable(purse / worth) * worth
+
+
+def _wish_list(situation: Situation, outcome: Outcome, paid: Fraction) -> Document:
+    """Return the wish list to store. `paid` is what starting the plan spends at once."""
+    asked = situation.asked.model_dump(
+        mode="json", exclude_defaults=True, include=set(given(situation.asked))
+    )
+    if situation.pick and outcome.readiness.chance >= 0.01:  # So that planning again keeps to the choice.
+        asked["confidence"] = f"{floor(outcome.readiness.chance * 100 + 1e-9)}%"
+    kept = {line.job for line in situation.lines}
+    return {
+        "asked": asked,
+        "lines": [line.model_dump(mode="json") for line in situation.lines],
+        "due": situation.due,
+        "spent": str(situation.spent - sum(n for job, n in situation.spent_on.items() if job in kept) + paid),
+        "until": {who: str(hour) for who, hour in situation.until.items()},
+    }
 
 
 def start_command(
     situation: Situation, problem: Problem, outcome: Outcome, text: str
 ) -> tuple[StartPlan, dict[str, list[Transfer]]]:
     """Return the command that starts a plan, and the transfers of coin and materials that it makes."""
-    coins, steps, paid = situation.rules.coins, list[Document](), ZERO
     needs = {what: Needs(Fraction) for what in (COIN, situation.what)}
-    unmade = dict.fromkeys(range(len(situation.wants)))
-    for way, wants in outcome.plan:
-        maker, manner = situation.offers[way]
-        for place, n in enumerate(wants):
-            want, offer, line = situation.wants[n], manner.offers[n], {"line": situation.open[n]}
-            fields = line | _name_and_price(want, coins.symbol) | (offer.fields if offer else {})
-            del unmade[n]
-            if fee := maker.fees and maker.fees[n]:
-                needs[COIN][want.owner or Stash.kind] += fee
-                paid += fee
-            if maker.fees:
-                steps.append({"verb": "commission", "who": want.owner or Stash.kind, "by": maker.id} | fields)
-            else:
-                fields |= {"recipient": want.owner} if want.owner not in (None, maker.id) else {}
-                steps.append({"verb": "start", "who": maker.id, "queue": bool(place or maker.queue)} | fields)
-    for n in unmade:
-        want, price = situation.wants[n], situation.prices[n] or ZERO
-        needs[COIN][want.owner or Stash.kind] += price
-        paid += price
-        step = {"verb": "buy", "who": want.owner or Stash.kind, "line": situation.open[n]}
-        steps.append(step | _name_and_price(want, coins.symbol))
-    supplies = {load.way.maker: load.supplies for load in outcome.plan}
-    for number, whole in purses_needed(problem, outcome.plan, outcome.readiness).items():
-        purse = max(whole - supplies.get(number, 0), 0)  # Supplies are paid for in coin, below.
-        if not (maker := situation.makers[number]).fees:
-            needs[situation.what][maker.id] += (
-                coins.payable(Fraction(round(purse * 10**6), 10**6) / situation.worth) * situation.worth
-            )
     provision = situation.provision(outcome.plan)
+    steps: list[Document] = [
+        {"verb": "buy", "who": buyer, "name": what.name, "count": what.count}
+        for buyer, what, _ in provision.purchases
+    ]
+    steps += _steps(situation, outcome, needs[COIN])
     for buyer, _, cost in provision.purchases:
         needs[COIN][buyer] += cost
-        paid += cost
+    wishes = _wish_list(situation, outcome, paid=sum(needs[COIN].values(), ZERO))
+    _add_costs_of_work(situation, problem, outcome, needs[situation.what])
+
     aside = {
         situation.makers[w[0].maker].id: Fraction(max(w[0].aside - w[0].stock, 0)) for w in problem.makers
     }
@@ -103,43 +134,30 @@ def start_command(
         for what in needs
     }
     gifts: list[Document] = [
-        {"verb": "give", "who": a, "to": b, what: f"{n} {coins.symbol}"}
+        {"verb": "give", "who": giver, "to": taker, what: f"{amount} {situation.rules.coins.symbol}"}
         for what, moves in transfers.items()
-        for a, b, n in moves
+        for giver, taker, amount in moves
     ]
-    gifts += _handovers(situation)
     gifts += [
         {"verb": "give", "who": item.owner, "to": taker, "item": item.id, "count": count}
-        for item, taker, count in provision.handovers
+        for item, taker, count in (*_from_the_stash(situation), *provision.handovers)
     ]
-    steps[:0] = [
-        {"verb": "buy", "who": buyer, "name": what.name, "count": what.count}
-        for buyer, what, _ in provision.purchases
-    ]
-    released = [{"verb": "abandon", "job": job.id} for job in situation.released]
+
     concerned = [who for step in gifts + steps for who in (step["who"], *step.get("assistants", ()))]
     concerned += [job.owner for job in situation.released]
-    # The stash is the GM's to open, and a price is the GM's to set.
-    has_terms = any("price" in step for step in steps) or any(gift["who"] == Stash.kind for gift in gifts)
-    has_terms |= bool(needs[COIN][Stash.kind] and situation.cash[Stash.kind])
-    has_terms |= any(task.who == Stash.kind for task in provision.costs)
-    people = [who for who in dict.fromkeys(concerned) if is_holder(who) and who != Stash.kind]
-    kept = {line.job for line in situation.lines}
-    asked = situation.asked.model_dump(
-        mode="json", exclude_defaults=True, include=set(given(situation.asked))
+    must_agree = [who for who in dict.fromkeys(concerned) if is_holder(who) and who != Stash.kind]
+    draws_on_stash = (
+        any(gift["who"] == Stash.kind for gift in gifts)
+        or (needs[COIN][Stash.kind] and situation.cash[Stash.kind])
+        or any(task.who == Stash.kind for task in provision.costs)
     )
-    if situation.pick and outcome.readiness.chance >= 0.01:  # So that planning again keeps to the choice.
-        asked["confidence"] = f"{floor(outcome.readiness.chance * 100 + 1e-9)}%"
-    wishes = {
-        "asked": asked,
-        "lines": [line.model_dump(mode="json") for line in situation.lines],
-        "due": situation.due,
-        "spent": str(situation.spent - sum(n for job, n in situation.spent_on.items() if job in kept) + paid),
-        "until": {who: str(hour) for who, hour in situation.until.items()},
-    }
-    basis = {who: mark for who, mark in situation.basis.items() if who in concerned}
-    text = " ".join([text, *_prices_given(situation)])
-    needed = (*people, *([GM] if has_terms else []))
-    return StartPlan(
-        told=text, steps=(*released, *gifts, *steps), wishes=wishes, needs=needed, basis=basis
-    ), transfers
+    if draws_on_stash or any("price" in step for step in steps):
+        must_agree.append(GM)
+    command = StartPlan(
+        told=" ".join([text, *_prices_given(situation)]),
+        steps=(*({"verb": "abandon", "job": job.id} for job in situation.released), *gifts, *steps),
+        wishes=wishes,
+        needs=tuple(must_agree),
+        basis={who: mark for who, mark in situation.basis.items() if who in concerned},
+    )
+    return command, transfers
