@@ -16,9 +16,11 @@ from dataclasses import dataclass
 from functools import partial
 from importlib import metadata
 from pathlib import Path
+from typing import TextIO
 from urllib.parse import urlsplit
 
 import ifaddr
+import segno
 import uvicorn
 
 from craftwright.app.background.workers import running_workers
@@ -34,8 +36,8 @@ from craftwright.app.server.seats import Seats
 from craftwright.app.server.tokens import Tokens
 from craftwright.campaign.state.records import GM
 from craftwright.core.errors import Malformed, Refusal, quoted
+from craftwright.core.files import disk_errors
 from craftwright.store.connection import stopping
-from craftwright.web.announcing import announce, open_links_file
 from craftwright.web.application import create_app
 from craftwright.web.health import HealthCheck
 from craftwright.web.page_process import PageProcess
@@ -114,7 +116,7 @@ def run(campaign: Campaign | None, serving: Serving, start_bot: StartBot | None 
             site.address = f"http://{addresses[0]}:{port}"
             site.hosts = frozenset({*addresses, name, f"{name}.local"})
         first_page = f"{site.address}/" if seats.local else site.link("", GM, "").url
-        out = stack.enter_context(open_links_file(home / "links.txt")) if serving.log else sys.stdout
+        out = stack.enter_context(_open_links_file(home / "links.txt")) if serving.log else sys.stdout
         site.tell_host = say = partial(print, file=out, flush=True)
         page_process = PageProcess() if site.is_shared and not demo and sys.platform == "linux" else None
         health = HealthCheck(
@@ -123,7 +125,7 @@ def run(campaign: Campaign | None, serving: Serving, start_bot: StartBot | None 
 
         def ready() -> None:
             keep_pauses_short()
-            announce(site, first_page, f"{interface}:{port}", out)
+            _announce(site, first_page, f"{interface}:{port}", out)
             if start_bot:
                 links = partial(PageLinks, seats=seats, url_of=site.url if public or lan else None)
                 health.discord = stack.enter_context(start_bot(say, links))
@@ -216,3 +218,40 @@ def _own_addresses() -> list[str]:
 
     found = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)]
     return sorted(found, key=unlikeliness) or ["127.0.0.1"]
+
+
+def _open_links_file(path: Path) -> TextIO:
+    """Start a file that only this user can read, for the links that must stay out of a log."""
+    with disk_errors(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.unlink(missing_ok=True)
+        return os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w", encoding="utf-8")
+
+
+def _announce(site: Site, first_page: str, listening: str, out: TextIO) -> None:
+    """Write where the server is, and its links, starting with that of whoever runs it."""
+    if site.demo:
+        demo = "This is a throwaway demo, with a sample campaign for each ruleset. Nothing in it is kept."
+        print(demo, file=out)
+    elif site.seats.folder:
+        print(f"Campaigns are kept in {site.seats.folder.folder}", file=out)
+    if site.seats.local:
+        print(f"Craftwright is at {first_page} (this computer only; --lan lets phones in).", file=out)
+        return
+    if site.public:
+        print(f"Point your proxy or tunnel at {listening}. Each link is its holder's key.", file=out)
+    else:
+        print("This is plain HTTP, for a network that you trust. Each link is its holder's key.", file=out)
+    if site.is_shared:  # Each group's GM hands out that group's links.
+        _write_link("Host", first_page, out)
+        return
+    _write_link("GM", first_page, out)
+    for slug in site.seats.slugs():
+        with suppress(Refusal):  # The first page says why a campaign cannot be read.
+            for link in site.player_links(slug):
+                _write_link(f"{link.name} ({slug})" if slug else link.name, link.url, out)
+
+
+def _write_link(name: str, url: str, out: TextIO) -> None:
+    print(f"\n{name}: {url}", file=out)
+    segno.make(url, error="l").terminal(out, compact=True)
