@@ -1,1 +1,1 @@
-"""What both rulesets stand on: dice, money, time, names, refusals and cards."""
+"""The basics that both rulesets use: dice, money, time, names, errors and cards."""

@@ -34,7 +34,7 @@ class Calendar(Model):
     month_days: int = Field(ge=1, le=100, description="Working days in a month.")
 
     def read(self, time: Typed, bare_days: bool = False) -> Fraction:
-        """Read a time such as `8` or `2 days 4h` as hours. A lone number is hours, or days if asked."""
+        """Read a time such as `8` or `2 days 4h` as hours. With `bare_days`, a lone number means days."""
         day = Fraction(self.day_hours)
         spans = {
             "min mins minute minutes": Fraction(1, 60),
@@ -47,7 +47,7 @@ class Calendar(Model):
         return measure(time, units, day if bare_days else Fraction(1), "a time", "6h, 2 days or 3 weeks")
 
     def read_with_unit(self, time: Typed) -> Fraction:
-        """Read a time that people give in days as readily as in hours, so that typed text must say which."""
+        """Read a time as hours, and refuse a typed number with no unit, since it might mean days."""
         hours = self.read(time)
         if isinstance(time, str) and hours and not any(map(str.isalpha, time)):
             in_hours, in_days = counted(hours, "hour"), counted(hours, "day")
@@ -57,13 +57,13 @@ class Calendar(Model):
         return hours
 
     def show(self, hours: Fraction | int) -> str:
-        """An exact time in days and hours: `19 days 2 h`. Under an hour, it is in minutes."""
+        """Return an exact time in days and hours, like `19 days 2 h`. Less than an hour is in minutes."""
         days, rest = divmod(hours, self.day_hours)
         parts = [counted(days, "day")] if days else []
         return " ".join([*parts, show_hours(rest)] if rest or not days else parts)
 
     def roughly(self, hours: float) -> str:
-        """An estimate: hours for a short job, days for a longer one."""
+        """Return an estimated time: in minutes or hours for a short job, and in days for a longer one."""
         if hours < 2 * self.day_hours:
             return hours_in_words(float(hours))
         return counted(float(hours) / self.day_hours, "day")

@@ -1,4 +1,4 @@
-"""A card: what to tell the table, free of any one way of showing it."""
+"""Cards: answers laid out for people, which each front end draws in its own way."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

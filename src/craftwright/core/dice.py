@@ -19,7 +19,7 @@ MAX_SIDES = 100
 
 
 class Pool(NamedTuple):
-    """So many dice of one kind, such as 2d6."""
+    """A number of dice with the same number of sides, such as 2d6."""
 
     size: int
     sides: int
@@ -79,7 +79,10 @@ DicePlus = Annotated[
 
 @cache
 def ways(pool: Pool, edge: int = 0) -> dict[int, int]:
-    """How many throws give each total. `edge` adds dice, and drops the lowest (+) or the highest (−)."""
+    """Count the throws that give each total.
+
+    A positive `edge` adds that many dice and drops the lowest. A negative one drops the highest.
+    """
     count = pool.size + abs(edge)
     # One long integer holds the counts of every total, `bits` apart, so a shift adds to all the totals.
     bits = count * pool.sides.bit_length()
@@ -97,7 +100,7 @@ def ways(pool: Pool, edge: int = 0) -> dict[int, int]:
 
 
 def totals(pool: Pool, edge: int = 0) -> dict[int, Fraction]:
-    """The exact chance of each total."""
+    """Return the exact chance of each total."""
     throws = pool.sides ** (pool.size + abs(edge))
     return {total: Fraction(n, throws) for total, n in ways(pool, edge).items()}
 
@@ -124,7 +127,7 @@ class Cup:
         self.reseed(seed)
 
     def reseed(self, seed: int | str | None, drawn: int = 0) -> None:
-        """Take up a run of virtual dice after so many have been `drawn` from it."""
+        """Start the virtual dice from a seed, skipping the `drawn` dice that were already rolled."""
         self.drawn = drawn
         # random() is the one method whose stream Python keeps the same from version to version.
         self._random = random.Random(str(seed) if isinstance(seed, int) and seed < 0 else seed).random
@@ -153,7 +156,7 @@ class Cup:
         return [roll.face(self.faces.popleft()) for _ in range(roll.count)]
 
     def check_empty(self, why: str = "The work ended before they were needed.") -> None:
-        """Refuse faces or outcomes left over: one of those before them is probably wrong."""
+        """Refuse if any typed faces or outcomes were not used, since the list is then probably wrong."""
         if left := self.faces or self.outcomes:
             what = "Faces" if self.faces else "Outcomes"
             cause = f"{what} were left over: {quoted(','.join(left))}. {why}"

@@ -14,11 +14,11 @@ from typing import TypeVar
 T = TypeVar("T")
 
 # Work of fewer steps is never stopped, even when it is slow because it is the first of its kind.
-_STEPS_BETWEEN_LOOKS = 50
+_STEPS_BETWEEN_CHECKS = 50
 
 
 class NotBrief(Exception):
-    """Work that was to be done `briefly` has used up its time."""
+    """Raised when work inside `briefly` has used up its time."""
 
 
 @dataclass
@@ -34,7 +34,7 @@ before_waiting: ContextVar[Callable[[], None]] = ContextVar("before_waiting", de
 
 @contextmanager
 def briefly(seconds: float) -> Iterator[None]:
-    """Stop the block with `NotBrief` if it uses more than so much processor time."""
+    """Raise `NotBrief` in the block once it has used this much processor time."""
     token = _allowance.set(_Allowance(time.thread_time() + seconds))
     try:
         yield
@@ -46,7 +46,7 @@ def count_step() -> None:
     """Mark a place where long work may be stopped."""
     if allowance := _allowance.get():
         allowance.steps += 1
-        if not allowance.steps % _STEPS_BETWEEN_LOOKS and time.thread_time() > allowance.until:
+        if not allowance.steps % _STEPS_BETWEEN_CHECKS and time.thread_time() > allowance.until:
             raise NotBrief
 
 

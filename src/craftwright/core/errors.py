@@ -1,4 +1,4 @@
-"""Refusals: every way of saying no, each with a cause and a remedy."""
+"""Refusals: the errors that users see, each with a cause and a remedy."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -73,7 +73,7 @@ class KeysAtFault(ValueError):
 
 @contextmanager
 def about(field: str) -> Iterator[None]:
-    """Name this input as the one at fault in any refusal from the block."""
+    """Set `field` on any refusal that the block raises without one."""
     try:
         yield
     except Refusal as refusal:

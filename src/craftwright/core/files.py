@@ -1,4 +1,4 @@
-"""Users' files: read within a limit, and written without overwriting anything."""
+"""Reading users' files up to a size limit, and writing files without losing existing ones."""
 
 import os
 import secrets
@@ -63,6 +63,7 @@ class File:
 
 
 def nests_deeper(document: object, depth: int) -> bool:
+    """Return whether a document's lists and tables are nested `depth` or more levels deep."""
     level = [document]
     for _ in range(depth):
         nests = (x.values() if isinstance(x, dict) else x for x in level if isinstance(x, dict | list))
@@ -80,13 +81,13 @@ def disk_errors(path: PathLike) -> Iterator[None]:
 
 
 def marks(path: Path) -> object:
-    """What differs once a file is written to or replaced."""
+    """Return a fingerprint that changes whenever the file is written to or replaced."""
     file = path.stat()
     return file.st_ino, file.st_size, file.st_mtime_ns, file.st_ctime_ns
 
 
 def free_path(folder: Path, stem: str, suffix: str = "") -> Path:
-    """The first of `stem`, `stem-2`, `stem-3`… that is not taken."""
+    """Return the first path of `stem`, `stem-2`, `stem-3`… that does not exist."""
     paths = (folder / f"{stem}{f'-{n}' if n > 1 else ''}{suffix}" for n in count(1))
     return next(path for path in paths if not os.path.lexists(path))
 
@@ -98,13 +99,13 @@ def sync(path: Path) -> None:
 
 @contextmanager
 def scratch_file(folder: Path | None = None) -> Iterator[Path]:
-    """A path for a temporary file, which is removed with anything beside it."""
+    """Yield a path in a temporary folder, which is removed afterwards."""
     with tempfile.TemporaryDirectory(prefix=".craftwright-", dir=folder) as made:
         yield Path(made, "draft")
 
 
 def copy_permissions(original: PathLike, copy: Path, more: int = 0) -> None:
-    """Give a copy the original's permissions and any `more`, and its group and owner if allowed."""
+    """Copy a file's permissions, adding the bits in `more`. Copy its owner and group too, if allowed."""
     was = Path(original).stat()
     if os.name == "posix":
         with suppress(OSError):
@@ -115,7 +116,7 @@ def copy_permissions(original: PathLike, copy: Path, more: int = 0) -> None:
 
 
 def folder_like(folder: Path, file: Path) -> None:
-    """Make a folder, unless it exists, that is open to just those who may read this file."""
+    """Create a folder, if it is missing, that only those who can read `file` can open."""
     if not folder.is_dir():
         folder.mkdir(exist_ok=True)
         may_enter = (file.stat().st_mode & 0o444) >> 2
@@ -129,7 +130,7 @@ def note_beside(path: Path, subject: str) -> Path:
 
 
 def write_note(note: Path, text: str, like: Path) -> bool:
-    """Replace a small file all at once, and return whether the disk allowed it."""
+    """Replace a small file atomically, with the permissions of `like`. Return whether that worked."""
     draft = note.with_name(f".craftwright-{secrets.token_hex(8)}")
     try:
         draft.touch(mode=0o600, exist_ok=False)
@@ -145,9 +146,9 @@ def write_note(note: Path, text: str, like: Path) -> bool:
 
 @contextmanager
 def creating(path: PathLike, overwrite: bool = False, like: PathLike | None = None) -> Iterator[Path]:
-    """Yield a draft to write, and give it the name only once it is whole and on the disk.
+    """Yield a temporary file to write, and move it to `path` once it is complete and on the disk.
 
-    A copy of a file takes the permissions of the file that it is `like`.
+    If `like` is given, the new file gets that file's permissions.
     """
     target = Path(path)
     taken = Illegal(f"{path} already exists, and is never overwritten.", "Choose another name.")

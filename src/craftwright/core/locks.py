@@ -6,7 +6,7 @@ from weakref import WeakValueDictionary
 
 
 class NamedLocks:
-    """Gives the same lock to all who ask by the same name. One that no one is using is forgotten."""
+    """One lock for each name. A lock is discarded once no one holds a reference to it."""
 
     def __init__(self) -> None:
         self._looking_up = threading.Lock()

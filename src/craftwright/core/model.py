@@ -1,4 +1,4 @@
-"""The bases of all plain data: frozen, strict about keys, and exact."""
+"""Base classes and field types for data: immutable, with no unknown keys, and with exact numbers."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -31,7 +31,7 @@ class Keyed(Generic[T]):
 
 
 def build_all(base: type[BaseModel] = Model) -> None:
-    """Build every schema now. A server does this before its threads can race to."""
+    """Build every model's schema now. A server calls this first, so that two threads never build one."""
     for model in base.__subclasses__():
         model.model_config["defer_build"] = False
         model.model_rebuild()
@@ -39,7 +39,7 @@ def build_all(base: type[BaseModel] = Model) -> None:
 
 
 def checked(read: Callable[[Any], T]) -> Callable[[Any], T]:
-    """Turn a reader that refuses into a validator, so that the refusal gains the key it concerns."""
+    """Wrap a function that raises `Refusal` as a pydantic validator, so that the error names its field."""
 
     def validate(value: Any) -> T:
         try:
@@ -51,7 +51,7 @@ def checked(read: Callable[[Any], T]) -> Callable[[Any], T]:
 
 
 def _stored(value: Any) -> Fraction:
-    # A stored ratio may have more digits than anyone would type, so it has a way in of its own.
+    # A stored fraction may be longer than `exact` allows typed text to be, so it is parsed here.
     if isinstance(value, str):
         top, _, bottom = value.partition("/")
         if top.removeprefix("-").isdecimal() and bottom.isdecimal() and int(bottom):
@@ -72,7 +72,7 @@ def _above_zero(value: Fraction) -> Fraction:
 
 
 def _amount(value: Any) -> Any:
-    """Amounts are read later, in the coins and days of the rules in force."""
+    """Check an amount without converting it, since its units depend on the campaign's rules."""
     if isinstance(value, str):
         return remark(value)
     if isinstance(value, Fraction):
@@ -114,14 +114,14 @@ def fields_named(source: object, *names: str) -> Document:
 
 
 class Request(Model):
-    """Something a user asks for. A bad field is a refusal that names it."""
+    """The options of something that a user asks for. A bad value raises a `Refusal` naming its field."""
 
     model_config = pydantic.ConfigDict(coerce_numbers_to_str=True)
 
     @pydantic.field_validator("name", "reason", check_fields=False)
     @classmethod
     def _visible(cls, text: str | None) -> str | None:
-        # Fields that only refer to a name are let be, so that an unseen one in an old file can be changed.
+        # Only new names are checked, so that an invisible name in an old file can still be referred to.
         return text and checked(visible)(text)
 
     @pydantic.model_validator(mode="wrap")
@@ -138,7 +138,7 @@ class Request(Model):
 
 
 def refusal_for(error: pydantic.ValidationError) -> Refusal:
-    """Say in plain words what is wrong with the first bad field."""
+    """Return a refusal that says in plain words what is wrong with the first bad field."""
     fault = error.errors(include_url=False)[0]
     field = str(fault["loc"][0]) if fault["loc"] else None
     name = field.upper() if field in ("ml", "edu", "dex") else (field or "input").replace("_", " ")
@@ -182,7 +182,7 @@ class Report(Model):
 
 
 def shapes_of(schema: Document, node: Document) -> list[Document]:
-    """The schemas that a value at one node of a JSON Schema may fit, null aside."""
+    """Return the alternatives at one node of a JSON Schema, following references and leaving out null."""
     if "$ref" in node:
         return shapes_of(schema, schema["$defs"][node["$ref"].rpartition("/")[2]])
     if options := node.get("anyOf") or node.get("oneOf"):

@@ -17,7 +17,7 @@ _SLASHED = re.compile(r"\s*(?!1/2\s*$|[13]/4\s*$)\d+/\d+\s*")
 
 
 def _int_if_whole(number: Fraction) -> Fraction | int:
-    """Most amounts are whole, and sums with an int are much quicker."""
+    """Return a whole amount as an int, with which arithmetic is much quicker."""
     return number.numerator if number.denominator == 1 else number
 
 
@@ -52,7 +52,7 @@ class Coinage(RootModel[dict[Label, Coin]]):
         return {tidy(word): c.value for symbol, c in self.root.items() for word in (symbol, *c.names)}
 
     def payable(self, cost: Fraction) -> Fraction:
-        """A cost, rounded up to the smallest coin. A receipt, given as a cost below zero, is rounded down."""
+        """Round a cost up to the smallest coin. Money received is a negative cost, and so is rounded down."""
         return ceil(cost / self._smallest) * self._smallest
 
     def estimate(self, cost: float) -> str:
@@ -113,5 +113,5 @@ class Coinage(RootModel[dict[Label, Coin]]):
         return " ".join(parts)
 
     def plain(self, amount: Fraction | int | float) -> str:
-        """Write an amount in the smallest coin alone, as a sum needs it."""
+        """Write an amount in the base coin alone, like `250d`, for use in a sum."""
         return self._forms[-1][1].format(show(amount))

@@ -25,9 +25,9 @@ _WORD = re.compile(r"(?:(?<!\w)-|\+)?\d+(?:\.\d+)?|[^\s\d!-/:-@\[-`{-~\u2010-\u2
 
 
 def remark(text: str, limit: int = MAX_REMARK) -> str:
-    """Tidy a user's text into one printable line."""
+    """Return a user's text as one printable line, or refuse it if it is too long."""
     if text.isascii() and text.isprintable() and len(text) <= limit and "  " not in text:
-        return text.strip()  # As nearly every name is, and a long list has many.
+        return text.strip()  # A shortcut for plain text, which speeds up long price lists.
     text = " ".join(text.split())
     if len(text) > limit:
         raise TooLarge(f"{quoted(text)} is too long.", f"Keep it within {limit} characters.")
@@ -37,14 +37,14 @@ def remark(text: str, limit: int = MAX_REMARK) -> str:
 
 
 def label(text: str) -> str:
-    """Tidy a name."""
+    """Return a name as one printable line, or refuse it if it is empty."""
     if not (name := remark(text, MAX_NAME)):
         raise Malformed("The name is empty.", "Give a name.")
     return name
 
 
 def visible(name: str) -> str:
-    """Refuse a new name that shows nothing. Stored names are not held to this, so that old files open."""
+    """Refuse a new name made only of invisible characters. Old files may hold such names."""
     if name.isascii() and name.strip():
         return name
     if all(unicodedata.category(c) in ("Zs", "Cf", "Mn", "Me") for c in _BLANK.sub("", name)):
@@ -53,12 +53,12 @@ def visible(name: str) -> str:
 
 
 def printable(text: str) -> str:
-    """Make any text harmless to a terminal."""
+    """Replace any characters that could control a terminal."""
     return UNPRINTABLE.sub("\ufffd", text)
 
 
 def words(name: str) -> list[str]:
-    """The words of a name, without case, accents or punctuation."""
+    """Return the words of a name, without case, accents or punctuation."""
     folded = name.casefold()
     if folded.isascii():
         return _WORD.findall(folded.replace("'", "")) or [folded.strip()]
@@ -68,7 +68,7 @@ def words(name: str) -> list[str]:
 
 @lru_cache(maxsize=65_536)
 def key(name: str) -> str:
-    """What two spellings of one name have in common."""
+    """Return a form of a name that is the same whatever its case, accents, punctuation and word order."""
     return " ".join(sorted(words(name)))
 
 
@@ -77,7 +77,7 @@ def search_words(text: str) -> list[str]:
 
 
 def search(text: str, names: Iterable[str]) -> list[str]:
-    """The names that hold every word of the text, whole, in part or in the singular."""
+    """Return the names that contain every word of the text. A plural also matches its singular."""
     wanted = search_words(text)
     return [name for name in names if all(word in "".join(words(name)) for word in wanted)]
 
@@ -100,7 +100,7 @@ def pick(name: str, among: Mapping[str, T], what: str, remedy: str = "") -> T:
 
 
 def no_match(name: str, names: list[str], what: str, remedy: str = "", like: Iterable[str] = ()) -> Refusal:
-    """The refusal for a name that does not single out one of these. It may have meant one of `like`."""
+    """Build the refusal for a name that matches none or several of `names`. `like` adds suggestions."""
     partial = search(name, names) if name.strip() else []
     close = partial or list(like) or nearest(name, names)
     options = listed(map(quoted, close[:_MAX_SUGGESTIONS]), "or")
@@ -115,7 +115,7 @@ def no_match(name: str, names: list[str], what: str, remedy: str = "", like: Ite
 
 
 def nearest(name: str, names: list[str], cutoff: int = 66, keyed: bool = False) -> list[str]:
-    """Up to three names that a typo could have come from. Names that are `keyed` already compare quicker."""
+    """Return up to three names that `name` may be a typo for. `keyed` means `names` are `key`s already."""
     from rapidfuzz import fuzz, process
 
     typed, fold = name[:MAX_NAME], None if keyed else key

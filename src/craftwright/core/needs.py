@@ -1,4 +1,4 @@
-"""What a job can stop for. Every way of playing is a driver that answers these."""
+"""The two things that a job can wait for: a roll of dice, or a choice."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

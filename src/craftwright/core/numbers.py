@@ -31,7 +31,7 @@ _DOT_GROUPED = re.compile(r"[1-9]\d{0,2}(?:(?:\.\d{3})+,\d+|(?:\.\d{3}){2,})")
 
 
 def tidy(text: str) -> str:
-    """Spell out fraction signs, and fold case and every kind of space."""
+    """Normalise typed text: lower case, single spaces, and `½` written as `1/2`."""
     if len(text) > _MAX_TEXT:
         raise Malformed(f"{quoted(text)} is too long to be an amount.", "Give just the amount.")
     return " ".join((text if text.isascii() else text.translate(_SPELLED)).casefold().split())
@@ -92,7 +92,7 @@ def measure(value: Typed, units: Mapping[str, Fraction], bare: Fraction, what: s
         return exact(exact(value) * bare)
     if not (terms := _terms(text)):
         raise Malformed(f"{quoted(value)} cannot be read as {what}.", remedy)
-    # Whole numbers are several times quicker than Fractions, which tells in a long price list.
+    # Adding with ints is several times quicker than with Fractions, which matters in a long price list.
     top, bottom = 0, 1
     for digits, unit in terms:
         if not unit and len(terms) > 1:
@@ -116,8 +116,8 @@ def _terms(text: str) -> list[tuple[str, str]]:
 
 
 def show(number: Fraction | int | float) -> str:
-    """Show a number exactly where four decimals can, with signs for quarters; else to two decimals."""
-    if isinstance(number, float):  # An estimate: two or three figures say all there is to say.
+    """Write a number with up to four decimals if that is exact, and otherwise two. Quarters become ¼ ½ ¾."""
+    if isinstance(number, float):  # A float is an estimate, so it gets two or three figures.
         places = 0 if abs(number) >= 20 else 1 if abs(number) >= 2 else 2
         return f"{round(number, places) + 0:,.12g}".replace("-", "−")
     if number.denominator == 1:
@@ -137,7 +137,7 @@ def signed(number: Fraction | int | float) -> str:
 
 
 def percent(chance: float) -> str:
-    """Show a chance as a whole percentage. A doubt is never rounded into a certainty: `over 99%`."""
+    """Write a chance as a whole percentage. A near certainty is `over 99%`, never `100%`."""
     if 1e-12 <= chance < 0.01 - 1e-12:
         return "under 1%"
     if 0.99 + 1e-12 < chance <= 1 - 1e-12:

@@ -18,7 +18,7 @@ _ALWAYS_PLURAL = re.compile(
 
 
 def _singulars(word: str) -> list[str]:
-    """What a word might be the plural of, the likeliest first."""
+    """Return the possible singulars of a word, with the likeliest first."""
     changed = (re.sub(ending, single, word, flags=re.IGNORECASE) for ending, single in _ENDINGS)
     return [each for each in changed if each != word]
 

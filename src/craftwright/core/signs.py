@@ -64,7 +64,7 @@ def _parts(hint: Any) -> Iterator[Any]:
 
 
 def would_drop_sign(field: FieldInfo, value: Any) -> bool:
-    """Return whether a field has no use for the plus sign in the text that it read as `value`."""
+    """Return whether a field would silently ignore the plus sign in the text that it read as `value`."""
     parts = [*field.metadata, *_parts(field.annotation)]
     # An amount stays as text until the rules read it, so it is known by its type.
     return (type(value) is int or float in parts) and SIGNED not in parts

@@ -29,7 +29,7 @@ def chart(
     scale: int = 1,
     text: Callable[[float], str] | None = None,
 ) -> Chart:
-    """A bar for each value if they are few, or else for each round range. The end bars take in the tails."""
+    """Build a bar chart with a bar for each value or, if there are many, for each range of values."""
     if len(distribution.values) <= _BARS:
         axis = "Amount" if text else axis
         text = text or (lambda v: f"{round(v / scale, 2):,.12g}".replace("-", "−"))

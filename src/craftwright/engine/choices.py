@@ -13,7 +13,7 @@ CHOOSING = "Choices and goals"
 
 
 class BaseChoices(Request):
-    """How choices are made without asking, and what "best" should aim for."""
+    """The choices that a player makes in advance, and the goal that advice should aim for."""
 
     within_hours: Annotated[
         Amount | None,
@@ -28,7 +28,7 @@ class BaseChoices(Request):
 
     @property
     def due(self) -> str:
-        """The deadline as a campaign's calendar has it, in words that follow “by”. A one-off job has none."""
+        """The deadline as a date, in words that can follow “by”. It is empty for a one-off job."""
         return self._due
 
     def due_by(self, words: str) -> Self:

@@ -57,7 +57,7 @@ def read_answers(texts: Iterable[str]) -> dict[str, Side]:
 
 
 def answer_for(conflict: Conflict, answers: Mapping[str, Side]) -> Side | None:
-    """Return the answer that settles a conflict, if one was given. A name, say, has no `both`."""
+    """Return the GM's answer to a conflict, or None if no answer given is possible for it."""
     side = answers.get(key(conflict.id), answers.get(EVERY_FIGURE))
     return side if side in conflict.figures else None
 

@@ -1,4 +1,4 @@
-"""The one driver. It answers a job's needs, for a one-off job and for a campaign's alike."""
+"""The loop that plays any job, one-off or in a campaign, by answering its rolls and choices."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -57,7 +57,11 @@ class Reply(NamedTuple):
 
 
 def read_reply(job: Job, need: Need, said: Answer | Sequence[str]) -> Reply:
-    """Read faces, an outcome or “virtual”; or else an option or “best”, with any “always”."""
+    """Read a person's reply to a roll or choice, or refuse it.
+
+    A roll takes its faces, an outcome or “virtual”. A choice takes an option or “best”, and “always”
+    may be added to keep that answer.
+    """
     words = " ".join(split(said)).lower().split()
     try:
         if isinstance(need, Choice):
@@ -102,7 +106,7 @@ class Answers:
         return self.cup.roll(need)
 
     def answer(self, job: Job, need: Need) -> Answer | None:
-        """The answer to a need, or None if it must wait for a person."""
+        """Return the answer to a roll or choice, or None if it must wait for a person."""
         answer: Answer | None
         if isinstance(need, Roll):
             self.origin = "virtual" if self.cup.is_virtual(need) else "typed"

@@ -1,4 +1,4 @@
-"""What a reader made of some files."""
+"""The articles, characters and problems that were found in imported files."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -27,9 +27,9 @@ class Gear:
 
 @dataclass(frozen=True)
 class Actor:
-    """A character as another program keeps them.
+    """A character read from another program.
 
-    `is_same_person` is the GM's word on whether they are the character who already has their name.
+    `is_same_person` is the GM's answer to whether this is the existing character of the same name.
     """
 
     id: str
@@ -43,9 +43,10 @@ class Actor:
 
 @dataclass
 class Findings:
-    """What some files hold, the `problems` that could not be read for certain, and `notes` on the rest.
+    """What imported files hold.
 
-    `assumed` is what was taken for granted in reading them.
+    `problems` are the parts that were unclear, `assumed` lists the assumptions made in reading them,
+    and `notes` are other remarks.
     """
 
     articles: list[Article] = field(default_factory=list)
@@ -55,9 +56,9 @@ class Findings:
     assumed: list[str] = field(default_factory=list)
 
     def add_articles(self, found: Iterable[tuple[str, Article]], plural: str = "") -> None:
-        """Keep each name once.
+        """Add articles, each given with where it was found, and count exact repeats once.
 
-        Places that give one name different figures are a problem, and none is kept.
+        If one name appears with different figures, that is a problem and none of them is added.
         """
         by_name: dict[str, list[tuple[str, Article]]] = {}
         for place, article in found:

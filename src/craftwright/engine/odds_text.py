@@ -1,4 +1,4 @@
-"""The answers that every odds card opens with: make it or buy it, how long, and for how much."""
+"""The sentences that odds begin with: how long a job takes, what it costs, and whether to buy instead."""
 
 from fractions import Fraction
 from math import ceil

@@ -1,4 +1,4 @@
-"""Options, each declared once: on a request's field, for every front end and the access check to read."""
+"""The options of requests. Each is declared once, on its field, and every front end reads it there."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -18,11 +18,15 @@ R = TypeVar("R", bound=Request)
 
 @dataclass(frozen=True)
 class Option:
-    """What users are told of a field, and who may set it.
+    """The help text of a request's field, and who may set it.
 
-    `shape` stands for its value in help. `flag` is its spelling on the command line where that is
-    not the field's name: `--skill`, `--cast/--wrought`, or several with spaces between. `gm` says
-    whether a player needs the GM to agree to it, or may not give it at all.
+    Attributes:
+        help: One sentence for users.
+        shape: The placeholder for its value in help, like `MONEY`.
+        flag: Its spellings on the command line, if not the field's name, like `--cast/--wrought`.
+        panel: The heading that help lists it under.
+        gm: Whether a player needs the GM to agree to it, or only the GM may give it.
+        positional: Whether it is typed without a flag.
     """
 
     help: str
@@ -68,7 +72,7 @@ Names = Annotated[tuple[Label, ...] | list[Label], BeforeValidator(_texts)]
 
 
 class Declared(NamedTuple):
-    """One option of a request. Its `path` leads through any group that holds it, such as `choices`."""
+    """One option of a request. `path` is its field's name, after that of any group such as `choices`."""
 
     path: tuple[str, ...]
     field: FieldInfo
@@ -97,7 +101,7 @@ def _group_of(field: FieldInfo) -> type[Request] | None:
 
 @cache
 def options_of(model: type[Request]) -> tuple[Declared, ...]:
-    """Every option of a request, with those of the groups that it holds."""
+    """Return every option of a request, including those in nested groups."""
     found: list[Declared] = []
     for name, field in model.model_fields.items():
         if group := _group_of(field):
@@ -108,7 +112,7 @@ def options_of(model: type[Request]) -> tuple[Declared, ...]:
 
 
 def nested(values: Mapping[tuple[str, ...], Any]) -> Document:
-    """Values by their options' paths, as the fields of a request."""
+    """Turn values that are keyed by their options' paths into the nested fields of a request."""
     fields: Document = {}
     for (*groups, name), value in values.items():
         (fields.setdefault(groups[0], {}) if groups else fields)[name] = value
@@ -116,7 +120,7 @@ def nested(values: Mapping[tuple[str, ...], Any]) -> Document:
 
 
 def given(request: Request, *names: str) -> Document:
-    """The fields that differ from their defaults, as plain data: all of them, or those named."""
+    """Return the fields that differ from their defaults, as plain data. `names` limits it to those fields."""
     fields, found = type(request).model_fields, {}
     for name in filter(request.model_fields_set.__contains__, names or fields):
         value, default = getattr(request, name), fields[name].default
@@ -129,7 +133,7 @@ def given(request: Request, *names: str) -> Document:
 
 
 def narrowed(model: type[R], values: Request | Document | None, ruleset: str) -> R:
-    """A request as one ruleset takes it. An option that it has no use for is refused, never dropped."""
+    """Convert a request to one ruleset's own model. Refuse any option that this model does not have."""
     if type(values) is model:
         return values
     known: Document = {}

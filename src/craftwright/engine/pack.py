@@ -16,13 +16,13 @@ from craftwright.engine.rules import Article, Rules, trade_of
 R = TypeVar("R", bound=Rules, covariant=True)
 A = TypeVar("A", bound=Article, covariant=True)
 _MOST_COMPARED = 2_000
-_MOST_FORGIVEN = 8
-_SLIP = 80  # How alike two spellings of one word are, out of 100: one letter wrong in five.
+_MOST_FUZZY_WORDS = 8
+_TYPO_SCORE = 80  # The least similarity, out of 100, that counts as a typo: one letter wrong in five.
 _SHORT_WORD = 3  # A word of so few letters turns up by chance inside others, as “ale” does in “scale”.
 
 
 def search_text(name: str, trade: str) -> str:
-    """What a search looks in: an article's name, then its trade, each as one run of letters."""
+    """Return the text that a search looks in: the name, a space and the trade, each with no spaces."""
     return f"{''.join(words(name))} {''.join(words(trade))}"
 
 
@@ -32,12 +32,12 @@ def _has_word(name_key: str, word: str) -> bool:
 
 
 def _respellings(word: str, known: list[str]) -> list[str]:
-    """Return the known words that this one could be a slip for. A slip adds or drops at most one letter."""
-    return nearest(word, [each for each in known if abs(len(each) - len(word)) <= 1], _SLIP, keyed=True)
+    """Return the known words that this one may be a typo for, at most one letter longer or shorter."""
+    return nearest(word, [each for each in known if abs(len(each) - len(word)) <= 1], _TYPO_SCORE, keyed=True)
 
 
 class Articles(Mapping[str, A]):
-    """A catalogue, keyed by `names.key`. A campaign's kind reads articles only as they are asked for."""
+    """A catalogue, keyed by `names.key`. A campaign has a subclass that loads articles on demand."""
 
     def __init__(self, articles: Mapping[str, A]) -> None:
         self._articles = articles
@@ -52,17 +52,17 @@ class Articles(Mapping[str, A]):
         return len(self._articles)
 
     def holding(self, parts: list[str], trade: str | None) -> Iterable[tuple[str, str]]:
-        """The key and search text of each article that holds all of these parts of words."""
+        """Return the key and search text of each article whose search text contains all of `parts`."""
         wanted = ((k, article) for k, article in self.items() if trade in (None, trade_of(article)))
         texts = ((k, search_text(article.name, trade_of(article))) for k, article in wanted)
         return [(k, text) for k, text in texts if all(part in text for part in parts)]
 
     def stating(self, word: str) -> Iterable[A]:
-        """At least the articles that give a figure whose name holds this word."""
+        """Return the articles that set a field whose name contains `word`. Others may be included."""
         return self.values()
 
     def search(self, text: str, trade: str | None = None, limit: int = 1000) -> tuple[list[A], int]:
-        """The best matches, those by name before those by trade, and how many match in all."""
+        """Return the best matches and the number of all matches. A match by name beats one by trade."""
         if not (text.strip() or trade):
             return [self[k] for k in islice(self, limit)], len(self)
         parts, exact = search_words(text) if text.strip() else [], key(text)
@@ -79,7 +79,7 @@ class Articles(Mapping[str, A]):
         return [self[k] for k, _ in heapq.nsmallest(limit, hits, key=distance)], len(hits)
 
     def names_like(self, name: str) -> list[str]:
-        """The names worth comparing with one that is not listed: all, unless they are very many."""
+        """Return the names to compare with an unknown one: all, or the closest in a large catalogue."""
         if len(self) <= _MOST_COMPARED:
             return [article.name for article in self.values()]
         like = self.search(name, limit=100)[0] or map(self.get, nearest(key(name), list(self), keyed=True))
@@ -163,7 +163,7 @@ class RulePack(Generic[R, A]):
         typed = words(text)
         if (joined := "".join(typed)) in meanings:
             typed = [joined]
-        if len(typed) > _MOST_FORGIVEN:
+        if len(typed) > _MOST_FUZZY_WORDS:
             return [], 0
         hits = list(self.articles.holding([], trade))
         known = {word for name_key, _ in hits for word in name_key.split()} | meanings.keys()

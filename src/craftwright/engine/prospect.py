@@ -1,4 +1,4 @@
-"""How making one wanted thing may go, in the terms that the party's plan needs."""
+"""The odds of making one item on a wish list, in the form that the planner needs."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -69,7 +69,7 @@ class Prospect:
         return replace(self, cost=self.cost + amount, most=self.most + amount, work_out=work_out)
 
     def for_fee(self, fee: float) -> "Prospect":
-        """The same job, done by someone else for a sum."""
+        """Return the same job with a fixed fee as its whole cost."""
         hours, chances = self.hours, [chance * self.fills for chance in self.hours.chances]
         joint = Joint(hours.values, [fee] * len(chances), chances)
         return Prospect(hours, self.fills, fee, 0, fee, lambda: joint)

@@ -17,7 +17,7 @@ _COUNT_LAST = re.compile(rf"(?P<name>.+?)(?: [x*]| ?×) ?{_COUNT}", re.IGNORECAS
 
 
 class Component(Model):
-    """So many of one article, as an ingredient or a tool."""
+    """An ingredient or a tool: an article's name, and how many are needed."""
 
     name: Label
     count: int = Field(default=1, ge=1)
@@ -74,7 +74,7 @@ class Recipe(Model):
         return bool(self.ingredients or self.tools)
 
     def times(self, jobs: int) -> "Recipe":
-        """Return what so many jobs need. One set of tools serves them all."""
+        """Return the recipe for this many jobs. The ingredients are multiplied, and the tools are not."""
         ingredients = tuple(Component(name=each.name, count=each.count * jobs) for each in self.ingredients)
         return Recipe(ingredients=ingredients, tools=self.tools)
 

@@ -17,7 +17,7 @@ _LONGEST_CIRCLE_SHOWN = 8
 
 
 def listed_value(pack: Pack, component: Component) -> Fraction | None:
-    """Return what so many of an article are worth at its listed price, or None if it has none."""
+    """Return a component's value at the catalogue's price, or None if it has no price."""
     article = pack.listed(component.name)
     if article is None or article.price is None:
         return None
@@ -43,7 +43,7 @@ def listed_costs(pack: Pack, articles: Iterable[Article]) -> dict[Recipe, Recipe
 
 
 def price_of_work(pack: Pack, name: str, price: Fraction) -> Fraction:
-    """Return what an artisan's fee is a share of: a price, less the ingredients that the client brings."""
+    """Return a price less the value of the ingredients. An artisan's fee is based on this."""
     article = pack.listed(name)
     return max(price - ingredients_value(pack, article.recipe), Fraction(0)) if article else price
 

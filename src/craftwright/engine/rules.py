@@ -1,4 +1,4 @@
-"""What the figures of every ruleset have in common."""
+"""The base classes for a ruleset's figures and for the articles in its catalogue."""
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Sequence
@@ -16,7 +16,7 @@ from craftwright.engine.recipe import NO_RECIPE, Component, Recipe, RecipeLine, 
 
 
 class Article(Model):
-    """Something in a catalogue. A ruleset that has trades or batches makes fields of those."""
+    """An entry in a catalogue. A ruleset with trades or batches adds `trade` and `batch` as fields."""
 
     name: Label
     price: Any
@@ -40,12 +40,12 @@ class Article(Model):
 
     @classmethod
     def from_row(cls, known: Self | None, name: str, figures: Document) -> Self:
-        """The article that a row of a price list describes, given any that is already listed."""
+        """Build an article from a row of a price list, keeping the `wording` of the `known` one."""
         return cls(name=name, **(known.wording if known else {}), **figures)
 
     @property
     def wording(self) -> Document:
-        """What is said of it, and its recipe. These outlast any change of its figures."""
+        """The fields that a new price list does not replace, such as the description and the recipe."""
         kept = ("description", "other_names", "ingredients", "tools", "craftable", "for_sale", "scarce")
         return {field: getattr(self, field) for field in kept}
 
@@ -97,11 +97,11 @@ class Rules(Model):
         return exact(weight)
 
     def rounded(self, amount: Fraction) -> Fraction:
-        """The part of a share that these rules count."""
+        """Round an amount down to what these rules can count."""
         return amount
 
     def checked(self, article: Any) -> Article:
-        """A pack's article as the catalogue keeps it, or a refusal that says what it lacks."""
+        """Return a pack's article ready for the catalogue, or refuse it if something is missing."""
         whole: Article = article
         return whole
 
@@ -114,13 +114,13 @@ class Rules(Model):
         """
 
     def meanings(self) -> list[tuple[str, str]]:
-        """Words that a search may hold, each with a word of an article's name or trade that it may mean."""
+        """Return pairs of a word that people search for and the catalogue's word for it."""
         return list(self.other_names.items())
 
     def typical(self, word: str, catalogue: Callable[[], Iterable[Any]]) -> list[Any]:
-        """Return what people mean by a trade's name, best first, if that is less than all that it makes.
+        """Return the articles that people usually mean by a trade's name, best first. By default, none.
 
-        `catalogue` gives every article. It is slow, so it is called only for such a trade.
+        `catalogue` returns every article. It is slow, so call it only when it is needed.
         """
         return []
 

@@ -1,4 +1,4 @@
-"""What a ruleset is. Its part in a campaign is its `Bench`, which a one-off job never loads."""
+"""The interface of a ruleset for one-off jobs. `Bench` is its interface for campaigns."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
@@ -31,11 +31,11 @@ class Job(Protocol):
         """The roll or choice that the job waits for, or None when it is done."""
 
     def step(self, answer: Answer) -> tuple[Any, Any]:
-        """The job after this answer to its need, and the ruleset's own record of what happened."""
+        """Return the job after this answer, and the ruleset's own record of what happened."""
 
 
 Chooser = Callable[[Any, Choice], str | None]
-"""Gives one job's answer to a choice by its standing choices, or None if they have none."""
+"""Answers a job's choice as the player decided in advance, or returns None if they did not."""
 
 
 class Tally(Protocol):
@@ -48,7 +48,7 @@ class Tally(Protocol):
 
 
 class Described(Request):
-    """A request that is a command of its own. Its docstring is its help."""
+    """A request that is a command. Its docstring is shown as the command's help."""
 
     examples: ClassVar[list[str]] = []
 
@@ -170,12 +170,12 @@ class Ruleset(ABC, Generic[JobT, ChoicesT, RulesT, ArticleT]):
         """Return the figures behind the roll or choice that the job waits for."""
 
     def progress(self, job: JobT) -> float:
-        """The part of a long job that is done, for a progress bar."""
+        """Return the share of a job that is done, from 0 to 1, for a progress bar."""
         return 0.0
 
     @abstractmethod
     def step_text(self, job: JobT, step: Any) -> str:
-        """The step that led to this job, in words."""
+        """Describe the step that led to this job."""
 
     @abstractmethod
     def save(self, job: JobT) -> Document: ...
@@ -198,7 +198,7 @@ class Ruleset(ABC, Generic[JobT, ChoicesT, RulesT, ArticleT]):
         return Table(title, ("Article", "Price"), tuple(rows))
 
     def article_card(self, rules: RulesT, article: ArticleT) -> Card | None:
-        """Everything about one article, where there is more to say than its row."""
+        """Return a card with an article's details, or None if its row in the catalogue says it all."""
         return None
 
     def completed(self, pack: Pack, name: str, figures: Document) -> Article:

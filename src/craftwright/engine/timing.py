@@ -1,4 +1,4 @@
-"""Where a job's forecast falls on a campaign's calendar. Every screen shows these same figures."""
+"""Short forecasts of a job, and where they fall on a campaign's calendar."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -26,13 +26,16 @@ class LeftOver(Model):
 
 
 class Outlook(NamedTuple):
-    """A job's forecast in one line, with the hours that it has left and the mean coin still to pay.
+    """A job's short forecast, for the status.
 
-    `opening` is the part of those hours that any design takes. `left_over` says how far the job gets, given
-    the hours left in a downtime and the hours of any other work that comes first.
-
-    A job that takes longer if it starts later, as when doubling ends, has `after`. Given the hours of the
-    work that comes first, that returns its forecast then, whose `end` is the hours of both together.
+    Attributes:
+        text: The forecast in words.
+        hours: The hours that the job has left.
+        cost: The mean coin still to pay.
+        opening: The part of those hours that any design takes.
+        left_over: Returns how far the job gets, given the downtime's hours and those of earlier work.
+        after: Returns the forecast after some hours of earlier work, if a later start slows the job.
+        end: In a forecast from `after`, the hours of the earlier work and this job together.
     """
 
     text: str

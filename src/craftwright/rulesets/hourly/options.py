@@ -34,7 +34,7 @@ _under_way = partial(Option, panel="Under way", gm="agrees")
 
 @dataclass(frozen=True)
 class HourlyGoal:
-    """What the player wants. Limits count from the start of the job. With none, it is the least cost."""
+    """A deadline, a budget or Mint. Limits count from the job's start. An empty goal means least cost."""
 
     hours: Fraction | None = None
     budget: int | None = None
@@ -44,7 +44,7 @@ class HourlyGoal:
 
     @property
     def is_set(self) -> bool:
-        """Whether there is something that can be met or missed."""
+        """Whether the goal asks for anything besides least cost."""
         return self.mint or self.has_limits
 
     @property
@@ -122,7 +122,7 @@ class HourlySetup(Setup):
 
 
 def priced(pack: Pack, name: str, price: Any) -> tuple[str, int]:
-    """An item's name and price: the price given, or else the catalogue's."""
+    """Return an item's name and price. If no price is given, both come from the catalogue."""
     if price is not None:
         return name, pack.rules.price(price)
     if not pack.articles:

@@ -1,4 +1,4 @@
-"""What a finished hourly job comes to."""
+"""The result of a one-off hourly job, with its working."""
 
 from collections import Counter
 
@@ -10,8 +10,8 @@ from craftwright.rulesets.hourly.rules import wording
 from craftwright.rulesets.hourly.rules.figures import OUTCOMES
 from craftwright.rulesets.hourly.rules.job import Attempt, HourlyJob, Step
 
-_SHORT = 16
-_NOTABLE = {"complete-success": 1, "complete-failure": 5}
+_HOURS_SHOWN = 16
+_NOTABLE = {"complete-success": 1, "complete-failure": 5}  # How many of each a longer job shows.
 
 
 class HourlyResult(Report):
@@ -58,12 +58,12 @@ class HourlyTally:
             self.bad_things[step.thing] += 1
         if self._noting:
             self._notable.append(entry)
-        if self._keep_all or entry[0] - self.start.progress.hours <= _SHORT:
+        if self._keep_all or entry[0] - self.start.progress.hours <= _HOURS_SHOWN:
             self._first.append(entry)
 
     def _table(self) -> Table:
         plan, rows = self.start.plan, list[tuple[str, str, str]]()
-        whole = self._keep_all or self.outcomes.total() <= _SHORT
+        whole = self._keep_all or self.outcomes.total() <= _HOURS_SHOWN
         entries = self._first if whole else self._notable
         if not whole and self._last and self._last not in entries and isinstance(self._last[1], Attempt):
             entries = [*entries, self._last]
@@ -92,7 +92,10 @@ class HourlyTally:
         notes = ["No standing choice was given, so each Bad Thing was an injury."] if defaulted else []
         if noises := self.bad_things["noise"]:
             notes.append(f"For the Director: the noise drew attention {counted(noises, 'time')}.")
-        title, working = wording.hourly_title(plan), (*wording.roll_working(plan), *_sums(job, self))
+        title, working = (
+            wording.hourly_title(plan),
+            (*wording.roll_working(plan), *_totals_working(job, self)),
+        )
         return HourlyResult(
             card=Card(title, lead, tuple(facts), working, tables=(self._table(),), notes=tuple(notes)),
             name=plan.name,
@@ -107,7 +110,7 @@ class HourlyTally:
         )
 
 
-def _sums(job: HourlyJob, tally: HourlyTally) -> list[Figure]:
+def _totals_working(job: HourlyJob, tally: HourlyTally) -> list[Figure]:
     plan, progress, start, coins = job.plan, job.progress, tally.start.progress, job.plan.rules.coins
     seen = [outcome for outcome in reversed(OUTCOMES) if tally.outcomes[outcome]]
 

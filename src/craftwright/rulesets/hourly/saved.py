@@ -1,4 +1,4 @@
-"""An hourly job as it is stored. A change to `HourlyPlan` or `Progress` changes nothing here."""
+"""The stored form of an hourly job, kept apart so that `HourlyPlan` and `Progress` are free to change."""
 
 from dataclasses import replace
 from fractions import Fraction

@@ -1,4 +1,4 @@
-"""What Bad Things leave for the table to settle: noise for the GM, and a slight for its player."""
+"""Two effects of Bad Things that outlast the roll: noise for the GM to deal with, and a slight."""
 
 from typing import Annotated
 

@@ -55,7 +55,7 @@ from craftwright.rulesets.hourly.ruleset import RULESET
 
 
 def _job_in_turn(view: View, record: HourlyRecord) -> HourlyJob:
-    """The job as it will be when its turn comes. Any slight or favour goes on the crafter's first job."""
+    """Return the job as it will start. A slight or favour applies only to the crafter's first job."""
     job = job_on_the_calendar(view, record)
     if not job.progress.edge or record.pending:
         return job

@@ -1,4 +1,4 @@
-"""An hourly job worked out again from its rolls, each under the conditions in which it was rolled."""
+"""Replaying an hourly job after a roll is corrected, with each hour in its original conditions."""
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
@@ -49,7 +49,7 @@ class _Hour:
         return failed and "bad-thing" in throws and throws["bad-thing"].answer == "injury"
 
     def edge_after(self, is_injured: bool) -> int:
-        """The edge of this roll, given whether the hour before now ends in an injury."""
+        """Return this roll's favours less slights, given whether the hour before now ends in an injury."""
         slight = self.plan.rules.bad_things.injury_slight
         if not self.follows or is_injured == self.was_injured:
             return self.edge
@@ -58,8 +58,8 @@ class _Hour:
         return min(self.edge + slight, self.favour)
 
 
-class _Past:
-    """A job's hours as the log has them. `granted` and `follows` are for an hour that would come next."""
+class _LoggedHours:
+    """A job's hours, read from the log. `granted` and `follows` describe the next hour, as in `_Hour`."""
 
     def __init__(self, rework: Rework, record: HourlyRecord) -> None:
         self.start, self.hours = Progress(), list[_Hour]()
@@ -89,7 +89,7 @@ class _Past:
                 self.granted += (edit.after or {}).get("work", 0) - (edit.before or {}).get("work", 0)
 
     def _begin(self, answer: tuple[int, ...] | str, documents: dict[str, Document], is_added: bool) -> _Hour:
-        """Note the conditions of a new hour. One that a correction added goes on as the hour before it."""
+        """Add an hour with its conditions. An hour that a correction added copies those of the one before."""
         if is_added:
             hour = _Hour(self.hours[-1].plan, granted=self.granted)
         else:
@@ -122,8 +122,8 @@ def rework_job(rework: Rework) -> None:
     """Work an hourly job out again, and change the records by the difference."""
     draft = rework.draft
     record = draft.get(HourlyRecord, rework.record.id)
-    past = _Past(rework, record)
-    job = _replayed(rework, record, past)
+    past = _LoggedHours(rework, record)
+    job = _replay(rework, record, past)
     now = job.progress
     rework.change_hours({record.owner: Fraction(now.hours - record.hours)})
     if past.follows:
@@ -135,19 +135,19 @@ def rework_job(rework: Rework) -> None:
     rework.awaits_answer = now.pending is not None
 
 
-def _replayed(rework: Rework, record: HourlyRecord, past: _Past) -> HourlyJob:
-    """The job after all the logged hours that it still needs, and any new ones."""
+def _replay(rework: Rework, record: HourlyRecord, past: _LoggedHours) -> HourlyJob:
+    """Replay the logged hours until the job is finished, adding new hours if it must be. Return the job."""
     job = HourlyJob(past.hours[0].plan, past.start)
     for hour in past.hours:
         if (job := _with_work(job, hour.granted)).need is None:
             return job
-        job = _worked(rework, job, hour, may_wait=hour.is_last and not record.gone)
+        job = _replay_hour(rework, job, hour, may_wait=hour.is_last and not record.gone)
     if job.need:
         job = _with_work(job, past.granted)
     # An item that cannot go back on the bench has to be finished with new dice.
     why = rework.why_item_stays()
     while job.need and not job.progress.pending and (why or rework.has_new_answers):
-        job = _worked(rework, job, _Hour(job.plan), may_wait=not record.gone, why=why)
+        job = _replay_hour(rework, job, _Hour(job.plan), may_wait=not record.gone, why=why)
     return job
 
 
@@ -155,8 +155,8 @@ def _with_work(job: HourlyJob, work: int) -> HourlyJob:
     return HourlyJob(job.plan, replace(job.progress, work=max(job.progress.work + work, 0)))
 
 
-def _worked(rework: Rework, job: HourlyJob, hour: _Hour, may_wait: bool, why: str = "") -> HourlyJob:
-    """The job after one hour's roll, and any Bad Thing that follows from it."""
+def _replay_hour(rework: Rework, job: HourlyJob, hour: _Hour, may_wait: bool, why: str = "") -> HourlyJob:
+    """Replay one hour's roll and any Bad Thing that follows, and return the job."""
     edge = hour.edge_after(job.progress.edge < 0)
     job, number = HourlyJob(hour.plan, replace(job.progress, edge=edge)), job.progress.hours + 1
     prefix = f"{rework.draft.name(rework.record.owner)}, {rework.record.title}, hour {number}"
@@ -236,7 +236,7 @@ def _settle(rework: Rework, record: HourlyRecord, job: HourlyJob) -> None:
 
 
 def _refund(means: Means, paid: Counter[tuple[str, str]], amount: int, why: str) -> None:
-    """Give materials back in the form in which they were paid, starting with what was drawn on last."""
+    """Refund materials in the form in which they were paid: coin first, then plain stock, then the rest."""
     price = means.rules.materials_price
     if bought := min(amount, max(paid[COIN, why], 0) // price):
         means.move(COIN, bought * price, why)

@@ -126,7 +126,7 @@ class Salvage(_Choosing, Begin):
 
 
 def begin_salvage(draft: Draft, record: HourlyRecord) -> str:
-    """Destroy the items of a new salvage job, leaving one heap to work on. Returns what to say of it."""
+    """Destroy a new salvage job's items, leaving one heap to work on. Return the words for the log."""
     heap, *others = taken = take_for_job(draft, record, record.item_count)
     for item in others:
         draft.change(item, gone=True)

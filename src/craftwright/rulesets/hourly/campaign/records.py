@@ -54,7 +54,7 @@ class HourlyItem(Item):
         return self.conditions[0] not in ("intact", "mint")
 
     def _part_lost(self, rules: HourlyRules) -> Fraction:
-        """The part of an intact item's salvage share that damage has taken."""
+        """Return the share of the item's salvage value that damage has cost it."""
         if not self.is_damaged or not rules.salvage.intact:
             return ZERO
         return max(1 - rules.share(self.conditions) / rules.salvage.intact, ZERO)
@@ -70,7 +70,7 @@ class HourlyItem(Item):
         return price and price * self._part_lost(rules)
 
     def salvage_pool(self, rules: HourlyRules, count: int = 1) -> int:
-        """What salvaging so many would recover, or a refusal that says why it would recover nothing."""
+        """Return the materials that salvaging `count` of them would recover. Refuse if there are none."""
         if self.value is None:
             raise Illegal(f"{self.title} has no price to salvage by.", "The GM can give it a value.", "item")
         return self.pool or count * rules.pool(self.value / self.count, self.conditions)
@@ -105,9 +105,13 @@ class Noise(Record):
 
 
 class HourlyRecord(HourlyWork, JobRecord):
-    """A job. `owed` is waste not yet paid, and `allowed` are sources that the Director lets serve it.
+    """A stored hourly job.
 
-    `item_count` is how many items a salvage job takes apart.
+    Attributes:
+        buys: Whether it buys materials as needed, even outside a downtime.
+        owed: The wasted materials that are not yet paid for.
+        allowed: The sources whose materials the GM lets it use, whatever they suit.
+        item_count: How many items a salvage job takes apart.
     """
 
     buys: bool = False

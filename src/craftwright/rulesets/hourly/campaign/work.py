@@ -1,4 +1,4 @@
-"""An hourly job in a campaign: the job's own steps, paid for from a character's stock, coin and hours."""
+"""Working on an hourly job in a campaign, and paying for it from the crafter's materials and coin."""
 
 import shlex
 from collections import Counter
@@ -36,7 +36,7 @@ def is_doubled(downtime: Downtime | None) -> bool:
 
 
 def job_now(view: View, record: HourlyRecord) -> HourlyJob:
-    """The job as its crafter would roll it here and now."""
+    """Build the job from its record, with the crafter's present stats and the present downtime."""
     crafter, doubled = view.get(HourlyCharacter, record.owner), is_doubled(view.settings.downtime)
     if record.place:
         doubled &= view.get(Source, record.place).in_community
@@ -46,7 +46,7 @@ def job_now(view: View, record: HourlyRecord) -> HourlyJob:
 
 
 def job_on_the_calendar(view: View, record: HourlyRecord) -> HourlyJob:
-    """The job as it will be played from now on: any doubling ends with its crafter's hours of downtime."""
+    """Like `job_now`, but any doubling of work ends when the crafter's downtime does."""
     job, hours_left = job_now(view, record), view.hours_left(view.get(HourlyCharacter, record.owner))
     return job if hours_left is None else job.doubled_for(int(hours_left))
 
@@ -60,7 +60,7 @@ def progress_text(rules: HourlyRules, record: HourlyRecord, done: HourlyRecord |
 
 
 def made_fields(job: HourlyJob) -> Document:
-    """The fields of the item that a finished job has made."""
+    """Return the fields of the item that a finished job has made."""
     return {
         "name": job.plan.name,
         "value": job.plan.target,
@@ -70,7 +70,7 @@ def made_fields(job: HourlyJob) -> Document:
 
 
 def crafted_fields(job: HourlyJob) -> Document:
-    """The fields of an item that a character has crafted, including the note of how it was made."""
+    """Return `made_fields`, with a note of how a character crafted the item."""
     marred = ", and marred" if job.progress.marred else ""
     return made_fields(job) | {"how": f"Crafted {_spent(job)}{marred}"}
 
@@ -87,9 +87,10 @@ def _spent(job: HourlyJob) -> str:
 
 
 class Means:
-    """What a crafter has to pay for one job with, and what they owe.
+    """A crafter's materials, coin and debts while they work on one job.
 
-    It counts in plain whole numbers, and keeps its `moves` as totals, since a stint may be very long.
+    `lots` are the kinds of material that the job may use, in the order in which they are spent.
+    Payments add up in `moves` until `write_moves`, since one command may roll thousands of hours.
     """
 
     def __init__(self, view: View, record: HourlyRecord, buy: bool | None = None) -> None:
@@ -118,7 +119,7 @@ class Means:
         return sum(self.purse[lot] for lot in self.lots)
 
     def can_pay(self, amount: int) -> bool:
-        """Whether there are so many materials, or the coin and the leave to buy them."""
+        """Return whether the crafter has this amount of materials, or can buy what is missing."""
         if self.purse[MATERIALS] >= amount:
             return True
         return (amount - self.stock) * self._price <= (self.purse[COIN] if self._buys else 0)
@@ -134,7 +135,7 @@ class Means:
         self.moves.clear()
 
     def pay(self, amount: int, why: str) -> None:
-        """Pay in materials, the restricted first. Any bought pass through the stock, for the ledger."""
+        """Spend materials, using restricted ones first. Buy any that are missing."""
         if self.purse[self.lots[0]] >= amount:
             self.move(self.lots[0], -amount, why)
             return
@@ -145,7 +146,7 @@ class Means:
             self.move(lot, -part, why)
 
     def settle(self) -> list[str]:
-        """Pay for Bad Things as far as they can be paid for, and say what was paid."""
+        """Pay whatever debts from Bad Things the crafter can. Return a phrase for each payment."""
         paid, coins = [], self.rules.coins
         if 0 < self.tools_owed <= self.purse[COIN]:
             self.move(COIN, -self.tools_owed, "tools")
@@ -160,7 +161,7 @@ class Means:
         return paid
 
     def hindrance(self, job: HourlyJob | None = None) -> Refusal | None:
-        """What stops the next hour's work, if anything does. `job` is given once it is past its record."""
+        """Return why the next hour cannot be worked, or None. Pass `job` if it is newer than the record."""
         if self._source_is_away:
             return Illegal(self._source_is_away, "The gathering goes on when the party is back.")
         if self.lacks_supplies:
@@ -195,7 +196,7 @@ class Means:
         return Illegal(cause, remedy, to_type=to_type)
 
     def unpaid(self, job: HourlyJob) -> dict[str, str]:
-        """Each Bad Thing whose price could stop the work, now or before its end, with the reason."""
+        """Return the Bad Things that the crafter cannot safely afford, each with the reason."""
         name, coins, prices = self.crafter.name, self.rules.coins, self.rules.bad_things
         found, spare = {}, self.purse[COIN] - self.tools_owed
         # Coin counts here whether or not this order buys, since the crafter may yet.
@@ -214,7 +215,7 @@ class Means:
         return found
 
     def shortfall(self, job: HourlyJob | None, more: int = 0, *, unlucky: bool = False) -> int:
-        """About how many more materials the rest of a craft needs, if its Bad Things are injuries.
+        """Estimate the materials that the crafter lacks to finish a craft, if every Bad Thing is an injury.
 
         `unlucky` allows for slow dice. The spread of a job's hours grows as their square root.
         """
@@ -230,7 +231,7 @@ class Means:
         return max(self.owed + more + hours * self.rules.attempt_cost - self.stock, 0)
 
     def _hours_at_one_pace(self, job: HourlyJob) -> float:
-        """About how long the rest of a job takes if its conditions last, or 0 if it would never end."""
+        """Estimate the hours left if the job's conditions never change. Return 0 if it would never end."""
         return job.remaining * _pace(Keyed((self.record.rulebook, job.plan.bonus, job.plan.doubled), job))
 
 

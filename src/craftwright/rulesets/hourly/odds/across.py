@@ -16,7 +16,7 @@ _KEPT_CELLS = 8_000_000
 
 
 def limited(chain: Chain, hours: int, budget: int | None, mint: bool, most: int = MAX_STATES) -> Limited:
-    """The unsolved problem of meeting a deadline and a budget, whether or not doubling ends before them."""
+    """Set up the problem of meeting a deadline and a budget, allowing for doubling that ends first."""
     paid_for = budget // chain.rate if budget is not None and chain.rate else hours
     if chain.later and chain.doubled_hours < min(hours, paid_for):
         return _LimitedAcross(chain, chain.later, hours, budget, mint, most)
@@ -63,7 +63,7 @@ class _LimitedAcross(Limited):
 
 @dataclass
 class Losses:
-    """The least expected loss at any hour of a job with no limits. `Unlimited` says what a loss is."""
+    """The least expected loss, as `Unlimited` defines it, for a job whose doubling may end."""
 
     chain: Chain
     mint: bool = False
@@ -74,7 +74,7 @@ class Losses:
         self._tables: dict[int, Array] = {}
 
     def of_options(self, mode: Mode, remaining: Array, hours: int) -> Array:
-        """The expected loss of each option (first axis), so many hours on and with so much remaining."""
+        """Return each option's expected loss (first axis), after `hours` and with `remaining` work left."""
         chain = self.chain
         if not chain.later or hours >= chain.doubled_hours:
             return self._lasting.of_options(mode, self._lasting.values(remaining))
@@ -84,7 +84,7 @@ class Losses:
         return self._lasting.of_options(mode, table[np.clip(chain.length - distance, 0, len(table) - 1)])
 
     def _solve_back_to(self, wanted: int) -> None:
-        """Find each mode's loss by the distance covered. Keeps the hours from `wanted` on that fit."""
+        """Solve backwards to hour `wanted`, and keep as many hours' tables from there on as memory allows."""
         chain, lasting = self.chain, self._lasting
         (moves, hour_losses), reach = hour_model(chain, self.mint), chain.reach // chain.unit
         furthest = min(chain.length, chain.doubled_hours * reach)

@@ -21,9 +21,9 @@ from craftwright.rulesets.hourly.rules.wording import effect
 
 
 def advise(job: HourlyJob, goal: HourlyGoal, unpaid: Mapping[str, str]) -> Advice:
-    """A job that is not at a choice is treated as if it had just met a complete failure.
+    """Rank the Bad Things for a job. If it is not waiting for that choice, advise as if it were.
 
-    `unpaid` says why each of some Bad Things cannot be paid for. Those come last.
+    `unpaid` has the Bad Things that the crafter cannot afford, with the reasons. They are listed last.
     """
     job = replace(job, progress=replace(job.progress, pending="bad-thing"))
     check_length(job, ["best"])
@@ -60,7 +60,7 @@ def advise(job: HourlyJob, goal: HourlyGoal, unpaid: Mapping[str, str]) -> Advic
         more.insert(0, _shortfall(job, advisor, aim))
     if not advisor.settled(aim):
         more.append(f"The job is too long to solve, so it is judged as if {MAX_DISTANCES:,} were left.")
-    if not advisor.sees_the_change:
+    if not advisor.sees_doubling_end:
         more.append("The downtime is so long that the job is judged as if its work were always doubled.")
     return Advice.of(served, obstacle(job, goal), options, " ".join(more))
 
@@ -68,7 +68,7 @@ def advise(job: HourlyJob, goal: HourlyGoal, unpaid: Mapping[str, str]) -> Advic
 def _with_costs_of_advice(
     job: HourlyJob, advisor: Advisor, found: list[BadThingOption]
 ) -> list[BadThingOption]:
-    """The options, each with the mean cost of following the advice after it. Empty, if that is slow."""
+    """Return the options with the mean cost of following the advice after each, or [] if that is slow."""
     if is_quick(job, advisor.goal):
         with suppress(TooLarge):
             return [o._replace(cost=BestForecast(job, advisor, first=o.name).cost.mean) for o in found]
@@ -82,7 +82,7 @@ def _chance_with_injuries(job: HourlyJob, goal: HourlyGoal) -> float | None:
 
 
 def _shortfall(job: HourlyJob, advisor: Advisor, aim: HourlyGoal | None) -> str:
-    """Why the advice serves less than the whole goal."""
+    """Say which parts of the goal the advice has given up, and why."""
     goal, kept = advisor.goal, aim or HourlyGoal()
     parts = {
         "Mint": goal.mint and not kept.mint,

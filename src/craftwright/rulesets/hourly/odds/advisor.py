@@ -1,4 +1,4 @@
-"""Which Bad Thing to take: the best for as much of the goal as is in reach, and then the cheapest."""
+"""Choosing the Bad Thing that gives the best chance of the goal, with ties going to the cheapest."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -26,7 +26,7 @@ MAX_DOUBLED_HOURS = 4_000
 
 
 class BadThingOption(NamedTuple):
-    """`chance` of the aim served, and the `cost` still to come if the rest is played for cheapness."""
+    """A Bad Thing, with the `chance` of the aim after it and the least mean `cost` still to come."""
 
     name: str
     chance: float | None
@@ -35,7 +35,7 @@ class BadThingOption(NamedTuple):
 
 
 def _fewest_hours(job: HourlyJob) -> int:
-    """How long a job takes with perfect rolls."""
+    """Return how long the rest of a job takes with perfect rolls."""
     plan, remaining, doubled_hours = job.plan, max(job.remaining, 0), job.progress.doubled_hours
     if plan.activity == "gather":
         return remaining
@@ -46,7 +46,7 @@ def _fewest_hours(job: HourlyJob) -> int:
 
 
 def obstacle(job: HourlyJob, goal: HourlyGoal) -> str | None:
-    """Why the goal cannot be met whatever the dice, if it cannot."""
+    """Return why no rolls could meet the goal, or None if some could."""
     plan, progress, coins = job.plan, job.progress, job.plan.rules.coins
     chances, fewest = plan.chances(), _fewest_hours(job)
     least = spent(job) + fewest * hour_cost(job)
@@ -65,7 +65,10 @@ def obstacle(job: HourlyJob, goal: HourlyGoal) -> str | None:
 
 
 def _aims(job: HourlyJob, goal: HourlyGoal) -> list[HourlyGoal]:
-    """The goal, and then each part of it to fall back on: Mint before a limit, the tighter limit first."""
+    """Return the goal, followed by the lesser aims to fall back on if it is out of reach.
+
+    Mint is given up last. Of a deadline and a budget, the looser one is given up first.
+    """
     limits = [goal, replace(goal, hours=None), replace(goal, budget=None)]
     if goal.hours is not None and goal.budget is not None:
         repairs = job.plan.chances().get("complete-failure", 0) * job.plan.rules.bad_things.tools_cost
@@ -77,10 +80,10 @@ def _aims(job: HourlyJob, goal: HourlyGoal) -> list[HourlyGoal]:
 
 
 class Advisor:
-    """The best Bad Thing at this or any later point of a job. It depends only on where the job then stands.
+    """Finds the best Bad Thing at any point of a job, from now to its end.
 
-    It serves the first aim that is in reach and small enough to solve from there. `standing` may put other
-    Bad Things before "best", which are taken while they are allowed. "best" takes none that is `barred`.
+    It pursues the first of its `aims` that is still possible and small enough to solve. Any Bad Things
+    listed before "best" in `standing` are taken whenever they are allowed. It never picks a `barred` one.
     """
 
     def __init__(
@@ -88,8 +91,8 @@ class Advisor:
     ) -> None:
         self.goal, self.aims = goal, _aims(job, goal)
         job, self._first_hour = with_simplest_pace(job), job.progress.hours
-        self.sees_the_change = (job.progress.doubled_hours or 0) <= MAX_DOUBLED_HOURS
-        if not self.sees_the_change:
+        self.sees_doubling_end = (job.progress.doubled_hours or 0) <= MAX_DOUBLED_HOURS
+        if not self.sees_doubling_end:
             job = job.under_lasting_conditions()
 
         def allowed(options: Sequence[str]) -> list[str]:
@@ -113,11 +116,11 @@ class Advisor:
         return of.of_options(mode, remaining, job.progress.hours - self._first_hour + hours)
 
     def settled(self, aim: HourlyGoal | None) -> bool:
-        """Whether the best choices for an aim without limits were found for a job so long."""
+        """Return whether the answer is exact. For a very long job with no limits, it may be extrapolated."""
         return self.cheapest.settled and (not aim or aim.has_limits or self._mint.settled)
 
     def _problem(self, job: HourlyJob, aim: HourlyGoal) -> Limited | None:
-        """The unsolved problem of an aim with limits, or None if it is too large from here."""
+        """Set up the problem for an aim with a deadline or budget. Return None if it is too large."""
         chain = self.chains[aim.mint].at(job)
         budget = None if aim.budget is None else aim.budget - spent(job)
         try:
@@ -138,14 +141,14 @@ class Advisor:
             return None
 
     def too_large(self, job: HourlyJob) -> list[HourlyGoal]:
-        """The aims that may be in reach, but cannot be solved from here."""
+        """Return the aims that may be possible, but are too large to solve from this point."""
         limited = (aim for aim in self.aims if aim.has_limits and not obstacle(job, aim))
         return [aim for aim in limited if not self._problem(job, aim)]
 
-    def _good(
+    def _among_best(
         self, job: HourlyJob, aim: HourlyGoal, mode: Mode, left: Array, hours: int, cost: Array
     ) -> Array:
-        """Whether each option (first axis) is as good as any for an aim. Where it is lost, none is."""
+        """Return whether each option (first axis) is among the best for an aim that is still possible."""
         if not aim.has_limits:
             misses = self._losses(self._mint, job, mode, left, hours)
             return np.asarray((misses <= misses.min(axis=0) + TIE) & (misses.min(axis=0) < 1 - TIE))
@@ -158,7 +161,7 @@ class Advisor:
         return solved.best(mode, left, hours, cost + spent(job) - spent(start))
 
     def picks(self, job: HourlyJob, mode: Mode, remaining: Array, hours: int, cost: Array) -> Array:
-        """The best option's index for a grid of states. Their hours and cost count on from the job's."""
+        """Return the best option's index for a grid of states, whose hours and cost count from now."""
         costs = self._losses(self.cheapest, job, mode, remaining, hours)
         advisable = np.array(self.chains[True].advisable(mode))
         costs[~advisable] = np.inf
@@ -166,14 +169,14 @@ class Advisor:
         good: Array = np.zeros((1, 1, 1), bool)
         for aim in self.aims:
             if not (aim.mint and mode.marred):
-                serves = self._good(job, aim, mode, remaining, hours, cost) & advisable[:, None, None]
+                serves = self._among_best(job, aim, mode, remaining, hours, cost) & advisable[:, None, None]
                 good = good | (~good.any(axis=0) & serves)
             if good.any(axis=0).all():
                 break
         return np.asarray(np.where(good | ~good.any(axis=0), costs, np.inf).argmin(axis=0))
 
     def choose(self, job: HourlyJob) -> str:
-        """The best Bad Thing at the choice where the job stands."""
+        """Return the best Bad Thing for the choice that the job is waiting for."""
         mode = self.chains[True].mode(job.progress)
         pick = self.picks(job, mode, np.array([[job.remaining]]), 0, np.array([[0]]))
         return list(self.chains[True].penalties[mode])[int(pick.item())]
@@ -187,7 +190,7 @@ class Advisor:
         return problem.solve().options if problem else []
 
     def options(self, job: HourlyJob) -> tuple[HourlyGoal | None, list[BadThingOption]]:
-        """The aim that is served at the choice where the job stands, and every option, the best first."""
+        """Return the aim being pursued, and every option for the job's present choice with the best first."""
         mode = self.chains[True].mode(job.progress)
         names = list(self.chains[True].penalties[mode])
         costs = self._losses(self.cheapest, job, mode, np.array(job.remaining)).tolist()

@@ -26,12 +26,12 @@ Allowed = Callable[[Sequence[str]], Sequence[str]]
 
 
 def spent(job: HourlyJob) -> int:
-    """What a job has cost so far, with its materials at their price in coin."""
+    """Return what a job has cost so far, counting materials at their price in coin."""
     return job.progress.materials * job.plan.rules.materials_price + job.progress.coin
 
 
 def hour_cost(job: HourlyJob) -> int:
-    """The price in coin of an hour's materials."""
+    """Return the price in coin of one hour's materials."""
     return job.plan.attempt_cost * job.plan.rules.materials_price
 
 
@@ -43,7 +43,7 @@ class Waste(NamedTuple):
 
 
 class Mode(NamedTuple):
-    """All of a job's progress that its future depends on, besides the work that remains."""
+    """A state of the chain: everything that affects a job's future, apart from the work that remains."""
 
     edge: int
     excelled: bool
@@ -66,7 +66,7 @@ class Hour(NamedTuple):
 
 @dataclass(frozen=True)
 class Penalty:
-    """One Bad Thing: the mode that it leaves, and its cost, to which any dice add their total."""
+    """One Bad Thing: the mode that it leads `to`, a fixed `cost`, and any `dice` that add to the cost."""
 
     to: Mode
     cost: int = 0
@@ -87,10 +87,10 @@ class Penalty:
 
 
 class Chain:
-    """Every mode that a job can reach by the `allowed` options. Mint is followed only if it is `watched`.
+    """The modes that a job can reach with the `allowed` Bad Things, and the steps between them.
 
-    If the job's doubling ends, this is the chain of the doubled hours, and `later` is that of the rest.
-    The two have the same modes.
+    Mint is tracked only if `watched` is set, since that adds modes. If the job's doubling ends, this chain
+    covers the doubled hours and `later` covers the rest. The two have the same modes.
     """
 
     def __init__(self, job: HourlyJob, allowed: Allowed, watched: bool, noise_price: int = 0) -> None:
@@ -133,12 +133,12 @@ class Chain:
         return max(0, -(-self.job.remaining // self.unit))
 
     def penalty_at(self, mode: Mode) -> Penalty:
-        """The Bad Thing that a standing choice takes in a mode. If none is due, it changes nothing."""
+        """Return the one Bad Thing that is taken in a mode, or a harmless one if none is due."""
         (penalty,) = self.penalties.get(mode, {"": Penalty(mode)}).values()
         return penalty
 
     def at(self, job: HourlyJob) -> "Chain":
-        """This chain from a later point of its job."""
+        """Return this chain, starting from a later point of the same job."""
         if self.later and not job.plan.doubled:
             return self.later.at(job)
         moved = copy(self)
@@ -148,19 +148,19 @@ class Chain:
 
     @classmethod
     def taking(cls, job: HourlyJob, things: Sequence[str], watched: bool = False, noise: int = 0) -> "Chain":
-        """The chain under a standing choice. Jobs that differ only in length and progress share its steps."""
+        """Return the chain for Bad Things taken in this order of preference. Like jobs share its steps."""
         plan, now = job.plan, job.progress
         # The cache holds the job, so no other rules can come to have this id.
         kind = id(plan.rules), plan.activity, plan.edu, plan.dex, plan.doubled, plan.take_mint
         state = now.edge, now.excelled, now.marred, now.pending, bool(now.doubled_hours)
-        return _standing(Keyed((kind, state), job), tuple(things), watched, noise).at(job)
+        return _cached_chain(Keyed((kind, state), job), tuple(things), watched, noise).at(job)
 
     def mode(self, state: Progress | Mode) -> Mode:
         excelled = self.watched and state.excelled and not state.marred
         return Mode(state.edge, excelled, state.marred, state.pending)
 
     def advisable(self, mode: Mode) -> list[bool]:
-        """Whether advice may take each of a mode's Bad Things.
+        """Return whether advice may pick each of a mode's Bad Things.
 
         Mint is worth more than marring saves, so advice mars only an item whose Mint has been declined.
         """
@@ -183,12 +183,12 @@ class Chain:
 
 
 @lru_cache(maxsize=512)
-def _standing(job: Keyed[HourlyJob], things: tuple[str, ...], watched: bool, noise: int) -> Chain:
+def _cached_chain(job: Keyed[HourlyJob], things: tuple[str, ...], watched: bool, noise: int) -> Chain:
     return Chain(job.value, lambda options: [first_allowed(things, options)], watched, noise)
 
 
 def first_allowed(standing: Sequence[str], options: Sequence[str]) -> str:
-    """The Bad Thing that a standing choice takes."""
+    """Return the first Bad Thing in `standing` that is allowed now, or injury if none is."""
     return next((thing for thing in standing if thing in options or thing == "best"), "injury")
 
 
@@ -197,7 +197,7 @@ Weigh = Callable[[Fraction, tuple[int, ...], Waste | None], Any]
 
 
 def hours_after_waiting(hours: int, ahead: Distribution | None) -> dict[int, float]:
-    """The chance of each number of hours that is left of these, once the work `ahead` is done."""
+    """Return the chance of each number of these `hours` being left after the work `ahead`."""
     left: dict[int, float] = defaultdict(float)
     for wait, chance in ahead.as_table().items() if ahead else [(0, 1.0)]:
         left[max(hours - ceil(wait), 0)] += chance
@@ -233,19 +233,23 @@ class Opening:
 
 @dataclass(frozen=True)
 class Walk:
-    """A chain under a standing choice: steps of (distance, next mode, marks, dice) to cover `length`."""
+    """A chain whose Bad Things are all decided, as a random walk that must cover `length`.
+
+    Each step has a distance, the next mode, its marks and any dice. Marks are the amounts that the walk
+    adds up, such as hours or cost.
+    """
 
     steps: Steps  # Any dice add to the cost, which is the last mark.
     start: Mode
     length: int
-    rough: bool  # For a glance: solved in ordinary floats, and refused unless that is instant.
+    rough: bool  # For the status: solved in ordinary floats, and refused unless that is instant.
     opening: Opening | None = None
 
     @classmethod
     def of(
         cls, chain: Chain, marks: Sequence[Mark], rough: bool = False, ahead: Distribution | None = None
     ) -> "Walk":
-        """The walk of a whole job. The work `ahead` counts only where the job's doubling ends."""
+        """Build the walk of a whole job. The work `ahead` matters only if the job's doubling ends."""
         walk = cls.of_one_pace(chain, marks, rough)
         if not chain.later or not walk.length:
             return walk
@@ -254,7 +258,7 @@ class Walk:
 
     @classmethod
     def of_one_pace(cls, chain: Chain, marks: Sequence[Mark], rough: bool = False) -> "Walk":
-        """The walk of a job that keeps its present pace to the end."""
+        """Build the walk of a job as if its doubling never changed."""
         steps: Steps = {}
         for mode in [*([chain.start] if chain.start.pending else []), *chain.hours]:
             row = steps[mode] = defaultdict(Fraction)
@@ -275,7 +279,7 @@ class Walk:
         return max(distance for steps in self.steps.values() for distance, *_ in steps)
 
     def rows(self, weigh: Weigh) -> dict[Mode, dict[tuple[int, Mode], Any]]:
-        """The summed weights of the steps from each mode, by distance and next mode."""
+        """Return the total weight of the steps from each mode, by distance and next mode."""
         rows: dict[Mode, dict[tuple[int, Mode], Any]] = {mode: {} for mode in self.steps}
         for mode, steps in self.steps.items():
             for (distance, to, marks, dice), chance in steps.items():
@@ -283,7 +287,7 @@ class Walk:
         return rows
 
     def leaps(self, weigh: Weigh) -> dict[Mode, dict[tuple[int, Mode], Any]]:
-        """Fold every run of steps that go nowhere into the step that ends it (Gauss-Jordan elimination)."""
+        """Return `rows` with the steps of no distance merged into those that follow, by Gauss-Jordan."""
         rows = self.rows(weigh)
         for mode, row in rows.items():
             if (loop := row.pop((0, mode), None)) is not None:
@@ -296,8 +300,8 @@ class Walk:
         return rows
 
     def hours_a_length(self) -> float:
-        """The mean hours for each unit of length, once a walk that marks hours has settled to its pace."""
-        # A tiny imaginary part carries the derivative, and so a leap's mean time, without any subtraction.
+        """Return the long-run mean hours for each unit of length. The walk's first mark must be hours."""
+        # Complex-step differentiation: a tiny imaginary part carries each leap's mean time.
         leaps = self.leaps(lambda chance, marks, _: float(chance) * complex(1, 1e-30 * marks[0]))
         settled = leaps[next(iter(leaps[self.start]))[1]]
         time = sum(weight.imag for weight in settled.values()) * 1e30
@@ -305,14 +309,14 @@ class Walk:
 
 
 def hours_at_two_paces(doubled_hours: int, if_doubled: float, if_ordinary: float) -> float:
-    """About how long a job with so many doubled hours takes, given its hours at each pace alone."""
+    """Estimate a job's hours when doubling ends, from its hours if always doubled and if never doubled."""
     if if_doubled <= doubled_hours:
         return if_doubled
     return doubled_hours + (1 - doubled_hours / if_doubled) * if_ordinary
 
 
 def rough_hours(job: HourlyJob, standing: Sequence[str]) -> float:
-    """About how long a job takes, from the pace that it settles to. Quick, and needs no NumPy."""
+    """Estimate a job's hours from its long-run pace. This is quick, and needs no NumPy."""
     if doubled_hours := job.progress.doubled_hours:
         paces = job.under_lasting_conditions(), job.undoubled()
         return hours_at_two_paces(doubled_hours, *(rough_hours(each, standing) for each in paces))
@@ -322,7 +326,7 @@ def rough_hours(job: HourlyJob, standing: Sequence[str]) -> float:
 
 
 def check_length(job: HourlyJob, standing: Sequence[str]) -> None:
-    """Refuse a job that would never end, or not in any campaign's lifetime."""
+    """Refuse a job that would never end, or that would take more than `MAX_JOB_HOURS`."""
     plan = job.plan
     if refusal := plan.why_hopeless():
         raise refusal

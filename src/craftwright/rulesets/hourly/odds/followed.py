@@ -27,14 +27,14 @@ _NEGLIGIBLE = 1e-14
 
 
 def is_quick(job: HourlyJob, goal: HourlyGoal) -> bool:
-    """Whether a job is short enough to follow for a status line, or for each option of a choice."""
+    """Return whether the odds of following the advice are quick enough to work out for the status."""
     return rough_hours(job, ["tools"]) <= (QUICK_HOURS if goal.budget is None else QUICK_HOURS_WITH_BUDGET)
 
 
 class BestForecast:
-    """The same figures as a `Forecast`. Any price of noise counts as cost.
+    """Like `Forecast`, for a player who always follows the advice. Any price of noise counts as cost.
 
-    A job that stands at a choice takes `first` there, if that is given.
+    If `first` is given, that Bad Thing is taken at the choice that the job is waiting for.
     """
 
     def __init__(

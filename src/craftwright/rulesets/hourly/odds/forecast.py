@@ -1,4 +1,4 @@
-"""The odds of an hourly job, from wherever it stands."""
+"""The odds of the rest of an hourly job whose Bad Things are chosen in advance."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -32,7 +32,7 @@ FEW_STATES = 20_000_000
 
 @dataclass(frozen=True)
 class Forecast:
-    """What is to come under a standing choice, worked out on demand. Any price of noise counts as cost."""
+    """A job's odds, each worked out when it is first read. Any price of noise counts as cost."""
 
     job: HourlyJob
     standing: Sequence[str]
@@ -50,7 +50,7 @@ class Forecast:
         return Walk.of(self._chain(watched), marks, self.rough, self.ahead)
 
     def mean(self, mark: Mark) -> float:
-        """A mean alone, which is quicker than its distribution."""
+        """Return a mean, which is quicker than working out the whole distribution."""
         return spectrum.mean(self._walk([mark]))
 
     @cached_property
@@ -116,7 +116,7 @@ class Forecast:
         walk, rate = self._walk(binding, goal.mint), hour_cost(self.job)
         steps = (step for row in walk.steps.values() for step in row)
         if binding == ["hours", "cost"] and all(h * rate == c and not dice for _, _, (h, c), dice in steps):
-            # Cost is only the hours in another coin.
+            # The cost is proportional to the hours, so the budget is just another deadline.
             binding = ["hours"]
             weights["hours"] = weights["hours"] * (np.array(self.hours.values) * rate <= limits["cost"])
             if not goal.mint:
@@ -124,7 +124,7 @@ class Forecast:
             walk = self._walk(binding, goal.mint)
         if len(binding) == 2 and not self.ahead:
             chain = self._chain(goal.mint)
-            # A small price, or doubling that ends, keeps most frequencies. Then the states are the fewer.
+            # `spectrum` is slow for a small price or doubling that ends, so `limited` may do more there.
             keeps_most = bool(chain.later) or self.job.remaining <= min(20 * chain.reach, 200)
             most = FEW_STATES * (20 if keeps_most else 1)
             with suppress(TooLarge):
@@ -139,9 +139,9 @@ class Forecast:
 def with_simplest_pace(
     job: HourlyJob, ahead: Distribution | None = None, short: Callable[[], ShortJob | None] = lambda: None
 ) -> HourlyJob:
-    """The job at one pace throughout, if it is certain to get only doubled hours or only ordinary ones.
+    """Return the job as always doubled or never doubled, if one of those is certain.
 
-    `short` may give the job's table for taking injuries, which answers sooner.
+    `short` may return a `ShortJob` for taking injuries, which speeds up the test.
     """
     if not (doubled_hours := job.progress.doubled_hours):
         return job
@@ -156,7 +156,7 @@ def with_simplest_pace(
 
 
 def in_time(job: HourlyJob, goal: HourlyGoal, hours: Array, ahead: Distribution | None) -> Array:
-    """The chance that each number of further hours meets the deadline, after the other work `ahead`."""
+    """Return the chance of meeting the deadline for each number of further hours, after the work `ahead`."""
     if goal.hours is None:
         return np.ones(len(hours))
     spare = float(goal.hours) - job.progress.hours - hours

@@ -43,7 +43,7 @@ class Limited:
         """Size the problem, and refuse one that is too large. `solve` does the work."""
         self._chain, self._hours, self._budget, self._mint = chain, hours, budget, mint
         self._rate = chain.rate if pays_by_the_hour else 0
-        self._last, self._spare = (int(n) for n in self._place(0, np.array(0)))
+        self._last, self._spare = (int(n) for n in self._left_and_slack(0, np.array(0)))
         self._reach, self._length = chain.reach // chain.unit, chain.length
         self._width = 1 if budget is None else max(self._spare + 1, self._rate)
         self._deficit = 0 if budget is None else chain.dearest
@@ -60,7 +60,7 @@ class Limited:
         self.options = [0.0] * len(chain.penalties.get(chain.start, ()))
 
     def solve(self, record: bool = False) -> "Limited":
-        """Find `chance` and each option's. With `record`, also keep the best options at every state."""
+        """Set `chance` and the chances in `options`. With `record`, also keep what `best` needs."""
         *_, tables = self._tables(record)
         if self._chain.start in tables:
             self.chance = min(float(tables[self._chain.start][self._deficit + self._spare, -1]), 1.0)
@@ -68,7 +68,7 @@ class Limited:
 
     def chances_at_the_start(self, costs: Array, remaining: Array, record: bool) -> Tables:
         """Solve, and return each mode's chances at the first hour, by the cost so far and the work left."""
-        lefts, slacks = self._place(0, costs)
+        lefts, slacks = self._left_and_slack(0, costs)
         columns = self._reach - 1 - (-np.maximum(remaining, 0) // self._chain.unit)
         found: Tables = defaultdict(lambda: np.zeros((len(costs), len(remaining))))
         for left, tables in enumerate(self._tables(record)):
@@ -122,7 +122,7 @@ class Limited:
             self.options = [min(float(value[self._spare, -1]), 1.0) for value in values]
 
     def _after(self, penalty: Penalty, now: Tables) -> Array:
-        """The chances once a Bad Thing is paid for: a table's rows, averaged over what it may cost."""
+        """Return the chances after paying for a Bad Thing, averaged over its possible costs."""
         deficit, width = self._deficit, self._width
         if penalty.to not in now:
             return np.broadcast_to(0.0, self._scratch.shape)
@@ -140,8 +140,8 @@ class Limited:
         parts = [band[:n, : n + most] @ table[deficit - most + at :][: n + most] for at, n in blocks]
         return np.asarray(parts[0] if len(parts) == 1 else np.concatenate(parts))
 
-    def _place(self, hours: int, cost: Array) -> tuple[Array, Array]:
-        """The hours left and the slack, after these hours and costs."""
+    def _left_and_slack(self, hours: int, cost: Array) -> tuple[Array, Array]:
+        """Return the hours left and the slack, once these hours and costs are spent."""
         left = np.full_like(cost, self._hours - hours)
         if self._budget is None:
             return left, np.zeros_like(cost)
@@ -150,12 +150,12 @@ class Limited:
         return left, money - self._rate * left
 
     def best(self, mode: Mode, remaining: Array, hours: int, cost: Array) -> Array:
-        """Whether each option (first axis) is as good as any. Once the goal is lost, none is."""
+        """Return whether each option (first axis) is among the best. For a lost goal, none is."""
         mode = self._chain.mode(mode)
         bits = np.arange(len(self._chain.penalties[mode])).reshape(-1, 1, 1)
         ties = np.full(np.broadcast(remaining, cost).shape, 0)
         if mode in self._ties:
-            left, slack = self._place(hours, cost)
+            left, slack = self._left_and_slack(hours, cost)
             column = -(-np.maximum(remaining, 0) // self._chain.unit)
             recorded = self._ties[mode][np.maximum(left, 0), np.clip(slack, 0, self._width - 1), column]
             ties = np.where(left < 0, ties, recorded)

@@ -85,7 +85,7 @@ def _plain_chance(chance: Fraction, *_: object) -> float:
 
 @lru_cache(maxsize=128)
 def _if_endless(walk: Keyed[Walk], first: int) -> list[Unfinished]:
-    """The states after each of a run of hours. A job that asks for one will soon ask for the next."""
+    """Return an endless walk's states for a run of hours from `first`, since the next is soon wanted too."""
     stops = range(first, first + _HOURS_SHARED_AT_ONCE)
     endless = replace(walk.value, length=stops.stop * walk.value.reach)
     states = unfinished(endless, _plain_chance, dict.fromkeys(stops))
@@ -93,7 +93,7 @@ def _if_endless(walk: Keyed[Walk], first: int) -> list[Unfinished]:
 
 
 def _shared(walk: Walk, hours: int) -> list[Unfinished]:
-    """As `unfinished`, for plain chances. Jobs that differ only in length share one calculation.
+    """Like `unfinished` for one stop, but cached so that jobs of different lengths share the work.
 
     A walk never goes backwards, so its states are those of an endless walk that fall short of its end.
     """
@@ -113,7 +113,7 @@ class Chances(NamedTuple):
 
     @classmethod
     def after(cls, walk: Walk, stops: Mapping[int, object]) -> "Chances":
-        """Carry a walk forward to each number of hours in `stops`. Any that surely finish it are left out."""
+        """Carry a walk forward to each number of hours in `stops`, except those by which it is finished."""
         if len(stops) == 1 and (hours := max(stops)) <= _MOST_SHARED_HOURS:
             found = _shared(walk, hours)
         else:

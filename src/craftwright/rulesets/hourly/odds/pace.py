@@ -1,6 +1,6 @@
-"""What is to come from every state of a job at one pace, worked backwards from the finish.
+"""Tables of the hours, cost and Mint still to come from every state of a job at one pace.
 
-None of it depends on a job's price or on how far it has got, so the jobs of like crafters share the tables.
+They do not depend on a job's price or progress, so crafters with the same odds share them.
 """
 
 from dataclasses import replace
@@ -116,9 +116,9 @@ def _weighed(states: Array, table: Array) -> Array:
 
 
 def _hours_from_every_state(moves: Array, longest: int) -> _Blocks:
-    """Return the chance of finishing in exactly each number of hours, without the many that are nil.
+    """Return the chance of finishing in each number of hours from every state, in trimmed blocks.
 
-    This is never stopped as long work: its size is limited, and once it is done it serves every like job.
+    It does not call `count_step`, because its size is limited and its result serves every like job.
     """
     reach, distances = len(moves) - 1, np.flatnonzero(moves.any(axis=(1, 2))).tolist()
     # The first `reach` columns are the lengths that are already covered, which take no hours.

@@ -15,7 +15,10 @@ from craftwright.rulesets.hourly.rules.job import HourlyJob
 
 
 def prospect(job: HourlyJob, standing: Sequence[str], mint: bool, owed: int = 0) -> Prospect | None:
-    """None if the job would never end, or never be Mint where that is wanted. `owed` adds to its cost."""
+    """Return a job's odds for the planner, with `owed` added to its cost.
+
+    Return None if the job would never end, or if `mint` is wanted and impossible.
+    """
     try:
         forecast = Forecast(job, standing, HourlyGoal())
         hours, chain = forecast.hours, Chain.taking(job, standing, mint)

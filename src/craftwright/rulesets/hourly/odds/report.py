@@ -23,11 +23,11 @@ from craftwright.rulesets.hourly.rules.figures import OUTCOMES
 from craftwright.rulesets.hourly.rules.job import HourlyJob
 from craftwright.rulesets.hourly.rules.wording import hourly_title, roll_working
 
-# Past this many hours, each lever's chance of the goal would take longer than the odds themselves.
-_LEVER_CHANCES_WITHIN = 150
+# Past this many hours, each tip's chance of the goal would take longer than the odds themselves.
+_TIP_CHANCES_WITHIN = 150
 # Past this many hours, following the advice under a budget takes seconds, so "best" must ask for it.
 _ADVISED_WITHIN = 150
-# A lever must better a mean by this share of it, or the chance of the goal by this much.
+# A tip is shown if it improves a mean by this share, or the chance of the goal by this much.
 _WORTH_A_TIP = 0.02
 
 
@@ -55,7 +55,7 @@ class HourlyOdds(Odds):
 
 
 def plain_standing(choices: HourlyChoices, take_mint: bool) -> tuple[str, ...]:
-    """A standing choice for quick estimates: "best" is taken as the usual cheapest."""
+    """Return the Bad Things to assume in quick estimates, with "best" replaced by the usual cheapest."""
     usual = ("injury",) if take_mint else ("mar", "injury")
     return tuple(thing for named in choices.standing for thing in (usual if named == "best" else (named,)))
 
@@ -73,7 +73,7 @@ def follows_advice(job: HourlyJob, choices: HourlyChoices) -> bool:
 def advised(
     job: HourlyJob, choices: HourlyChoices, barred: Collection[str], ahead: Distribution | None = None
 ) -> BestForecast | None:
-    """The forecast of following the advice, unless the job is too large for one."""
+    """Return the odds of following the advice, or None if the job is too large for that."""
     goal, job = goal_of(job, choices), with_simplest_pace(job, ahead)
     if ahead and job.progress.doubled_hours:  # The advice would depend on when the job gets its turn.
         return None
@@ -88,9 +88,9 @@ def advised(
 def advised_if_quick(
     job: HourlyJob, choices: HourlyChoices, barred: Collection[str], ahead: Distribution | None
 ) -> BestForecast | None:
-    """The forecast of following the advice, if that is what every screen of a campaign assumes for a job.
+    """Return the odds of following the advice, if the job follows it and they are quick to work out.
 
-    The status forecasts every job after every roll, so the advice is followed only where that is quick.
+    Every screen of a campaign uses this rule, since the status forecasts each job after every roll.
     """
     if follows_advice(job, choices) and is_quick(with_simplest_pace(job, ahead), goal_of(job, choices)):
         return advised(job, choices, barred, ahead)
@@ -125,7 +125,16 @@ def hourly_odds(
     means: tuple[str, int] | None = None,
     ingredients: Fraction = Fraction(0),
 ) -> HourlyOdds:
-    """A job in a campaign has `means`, its crafter's name and wealth in coin, and may have work `ahead`."""
+    """Work out a job's odds, and the card that explains them.
+
+    Args:
+        job: The job as it stands.
+        choices: Its goal, and the Bad Things to take.
+        ahead: The hours of the work that its crafter does first.
+        barred: The Bad Things that its crafter cannot afford.
+        means: In a campaign, its crafter's name and wealth in coin.
+        ingredients: The value of its ingredients.
+    """
     plan, goal, standing = job.plan, goal_of(job, choices), choices.standing
     check_length(job, standing)
     if means:
@@ -171,7 +180,7 @@ def hourly_odds(
     title = f"Odds: {hourly_title(plan)}"
     averages = _mean_working(job, hours.mean, cost.mean)
     working = *roll_working(plan), _hour_working(job), *averages, *comparison
-    tables = percentile_table(columns), *_levers(job, choices, goal, ahead)
+    tables = percentile_table(columns), *_tips(job, choices, goal, ahead)
     salvaged = float(job.remaining) if plan.activity != "craft" else None
     return HourlyOdds(
         card=Card(title, lead, tuple(facts), working, tuple(charts), tables, notes),
@@ -257,7 +266,7 @@ def _mean_working(job: HourlyJob, hours: float, cost: float) -> list[Figure]:
     return [time, Figure("Mean cost", coins.show(cost), " + ".join(parts))]
 
 
-def _levers(
+def _tips(
     job: HourlyJob, choices: HourlyChoices, goal: HourlyGoal, ahead: Distribution | None
 ) -> list[Table]:
     standing, base = plain_standing(choices, job.plan.take_mint), "As it stands"
@@ -277,7 +286,7 @@ def _levers(
     try:
         odds = {n: Forecast(changed, things, goal, ahead=ahead) for n, (changed, things) in changes.items()}
         means = {n: (f.mean("work" if gathering else "hours"), f.mean("cost")) for n, f in odds.items()}
-        with_chance = goal.is_set and means[base][0] <= _LEVER_CHANCES_WITHIN
+        with_chance = goal.is_set and means[base][0] <= _TIP_CHANCES_WITHIN
         losses = {n: cost - amount if gathering else cost + amount for n, (amount, cost) in means.items()}
         for name in sorted(means, key=lambda n: (n != base, losses[n])):
             amount, cost = means[name]

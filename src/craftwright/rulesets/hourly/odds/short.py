@@ -1,7 +1,7 @@
-"""The figures of a job that is short enough to be read from the tables of its paces.
+"""A quicker way to the figures of a `Forecast`, for a job that is short enough for the tables in `pace`.
 
-They are those of a `Forecast`, which is slower but also serves longer jobs. A job whose doubling ends goes
-as if it were doubled throughout, except from the states in which it is unfinished when that happens.
+A job whose doubling ends is worked out as if it were always doubled. That is then corrected for the
+states in which it is still unfinished when doubling ends.
 """
 
 from array import array
@@ -56,7 +56,7 @@ class ShortJob:
 
     @property
     def suits_a_queue(self) -> bool:
-        """Whether the job's doubling ends, and it is quick to work out for every wait."""
+        """Whether to use `after`: the job's doubling ends, and it is quick to solve for every wait."""
         hours = self._last.length * self._last_pace.hours_a_length
         return bool(self._chain.later) and hours <= _MOST_HOURS_IN_A_QUEUE
 

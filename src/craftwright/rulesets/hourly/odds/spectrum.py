@@ -1,4 +1,4 @@
-"""The exact distribution of a walk's marks, at almost no cost whatever its length.
+"""The exact distribution of a walk's hours, cost or work, in a time that barely grows with its length.
 
 Write G(n) for the characteristic function of what is still to come (hours, say) with n of the
 target left. Once the steps that go nowhere are folded away, every leap covers 1 to W, so
@@ -79,7 +79,7 @@ def _weigher(frequencies: Array) -> Weigh:
 
 
 def transform(walk: Walk, frequencies: Array, mint: bool = False, longest: int = _DOUBLE_TAILS) -> Array:
-    """The characteristic function at each row of frequencies; with `mint`, of Mint endings alone."""
+    """Return the characteristic function at each row of frequencies. `mint` counts only Mint endings."""
     real = _precision(walk, longest)
     if walk.opening:
         return _across_the_change(walk, walk.opening, frequencies.astype(real), mint, longest)
@@ -258,9 +258,9 @@ def _by_state(walk: Walk, frequency: float, longest: int, mint: bool) -> Array:
 
 
 def _costs(walk: Walk, count: int, wide: bool) -> tuple[float, float, int]:
-    """The seconds for so many frequencies by steps and by squaring, and how many to square at once.
+    """Estimate the seconds needed by stepping and by squaring, and how many frequencies to square at once.
 
-    The seconds are reckoned, never timed, so that every machine gives the same answer.
+    These come from a formula, not a clock, so that every machine picks the same method.
     """
     leaps = {(distance, to) for steps in walk.steps.values() for distance, to, *_ in steps if distance}
     modes = len({to for _, to in leaps})
@@ -320,7 +320,7 @@ def _check_count(count: float | np.integer[Any], limit: float = MAX_FREQUENCIES)
 
 
 def mean(walk: Walk) -> float:
-    """The mean of a walk's one mark: the phase of the transform, just above zero."""
+    """Return the mean of a walk's one mark, from the phase of its transform just above zero."""
     return float(np.angle(transform(walk, np.array([[_TINY]]))[0]) / _TINY)
 
 
@@ -352,7 +352,7 @@ def distribution(walk: Walk) -> Distribution:
 
 
 def joint(walk: Walk, marginals: Sequence[Distribution], mint: bool) -> Array:
-    """The chance of each combination of the marginals' values; with `mint`, and of Mint too."""
+    """Return the chance of each combination of the marginals' values. `mint` counts only Mint endings."""
     sizes, axes = [len(marginal.values) | 1 for marginal in marginals], tuple(range(len(marginals)))
     kept, whole = _significant(walk, sizes), np.zeros((*sizes[:-1], sizes[-1] // 2 + 1), complex)
     whole[tuple(kept.T)] = transform(walk, _angles(kept, sizes), mint, _DOUBLE_CHANCE).conj()
@@ -361,7 +361,7 @@ def joint(walk: Walk, marginals: Sequence[Distribution], mint: bool) -> Array:
 
 
 def expected(walk: Walk, marginals: Sequence[Distribution], weights: Sequence[Array], mint: bool) -> float:
-    """The mean product of a weight for each mark's value, summed straight from the transform."""
+    """Return the mean of the product of the marks' `weights`, without building their joint distribution."""
     sizes = [len(marginal.values) | 1 for marginal in marginals]
     kept = _significant(walk, sizes)
     terms = transform(walk, _angles(kept, sizes), mint, _DOUBLE_CHANCE) * np.where(kept[:, -1], 2, 1)

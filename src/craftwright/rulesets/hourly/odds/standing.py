@@ -1,4 +1,4 @@
-"""Taking Bad Things by a standing choice."""
+"""Picking a Bad Thing as the player decided in advance."""
 
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 class BadThingChooser:
-    """One job's standing choice. `unpaid` gives the Bad Things that the crafter cannot pay for just now."""
+    """Picks one job's Bad Things. `unpaid` returns those that the crafter cannot afford at the time."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""Hourly odds in brief: a job's line in the status, and what a pack pays."""
+"""Short hourly odds: a job's forecast in the status, and a crafter's daily profit under a pack."""
 
 from collections.abc import Collection
 from dataclasses import replace

@@ -15,7 +15,7 @@ MAX_DISTANCES = 20_000
 
 
 def hour_model(chain: Chain, mint: bool) -> tuple[dict[int, Array], Array]:
-    """One hour as matrices: the chances from mode to mode for each distance, and each mode's mean loss."""
+    """Return one hour's transition matrix for each distance, and each mode's mean loss in that hour."""
     at, plan = {mode: i for i, mode in enumerate(chain.modes)}, chain.job.plan
     moves: dict[int, Array] = defaultdict(lambda: np.zeros((len(at), len(at))))
     losses = np.zeros(len(at))
@@ -92,7 +92,7 @@ class Unlimited:
         return (0.0 if self._mint else penalty.mean) + values[..., self._at[penalty.to]]
 
     def values(self, remaining: Array) -> Array:
-        """The least expected loss from each mode (last axis), with so much remaining."""
+        """Return the least expected loss from each mode (last axis), with this much work remaining."""
         distance = -(-np.maximum(remaining, 0) // self._chain.unit)
         beyond = np.maximum(distance - (len(self._table) - 1), 0)
         return np.asarray(self._table[distance - beyond] + (beyond * self._slope)[..., None])

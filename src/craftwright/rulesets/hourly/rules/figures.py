@@ -110,7 +110,7 @@ class HourlyRules(Rules):
         return self
 
     def with_dice(self, preset: str | None = None, bands: Sequence[str | int] = ()) -> Self:
-        """These rules with another preset, or with the table's own bands."""
+        """Return a copy of the rules with another dice preset, or with the table's own bands."""
         with about("preset"):
             name = self.preset if preset is None else find(preset, self.presets, "dice preset")
         chosen = self.presets[name]
@@ -175,12 +175,12 @@ class HourlyRules(Rules):
         return int(hours)
 
     def share(self, conditions: Iterable[Condition]) -> Fraction:
-        """The share of its price that an object returns. With several conditions, the lowest counts."""
+        """Return the share of its price that salvage recovers. With several conditions, the lowest counts."""
         shares: list[Fraction] = [getattr(self.salvage, condition) for condition in conditions]
         return min(shares, default=self.salvage.intact)
 
     def pool(self, price: Fraction | int, conditions: Iterable[Condition]) -> int:
-        """What can be recovered from an object. An empty pool is refused."""
+        """Return the materials that salvage can recover from an object. Refuse if there are none."""
         share = self.share(conditions)
         if not (pool := int(price * share)):
             worth = f"{show(share * 100)}% of {self.coins.show(price)}"

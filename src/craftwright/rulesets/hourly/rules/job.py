@@ -64,7 +64,7 @@ class HourlyPlan:
         return OUTCOMES[bisect_right(self.bands, total)]
 
     def chances(self, edge: int = 0) -> dict[Outcome, Fraction]:
-        """The exact chance of each outcome that can come up."""
+        """Return the exact chance of each possible outcome. `edge` is favours less slights."""
         throws: Counter[Outcome] = Counter()
         for total, count in ways(self.dice, edge).items():
             throws[self.outcome(total + self.bonus)] += count
@@ -122,7 +122,7 @@ class Attempt(NamedTuple):
 
 
 class Mishap(NamedTuple):
-    """A Bad Thing taken. For waste, the faces follow in a second record."""
+    """A Bad Thing that was taken. Waste gives two: the choice, and then the roll with its `faces`."""
 
     thing: BadThing
     faces: tuple[int, ...] = ()
@@ -144,7 +144,7 @@ class HourlyJob:
 
     @property
     def remaining(self) -> int:
-        """What still stands between the job and its target."""
+        """The work still to do or, for gathering by the hour, the hours still to go."""
         plan, progress = self.plan, self.progress
         return plan.target - (progress.hours if plan.activity == "gather" else progress.work)
 
@@ -210,7 +210,7 @@ class HourlyJob:
         if (need := self.need) is None:
             raise Illegal("This job is finished.", "Start another.")
         if isinstance(need, Choice):
-            return self._suffer(cast(BadThing, need.check(answer)))
+            return self._take_bad_thing(cast(BadThing, need.check(answer)))
         if need.purpose == "waste":
             faces = need.check(answer)
             progress = replace(self.progress, materials=self.progress.materials + sum(faces), pending=None)
@@ -239,7 +239,7 @@ class HourlyJob:
             job = job.doubled_for(was.doubled_hours - 1)
         return job, Attempt(faces, was.edge, total, outcome, work)
 
-    def _suffer(self, thing: BadThing) -> tuple["HourlyJob", Step]:
+    def _take_bad_thing(self, thing: BadThing) -> tuple["HourlyJob", Step]:
         was, costs = self.progress, self.plan.rules.bad_things
         edge = was.edge - costs.injury_slight if thing == "injury" else was.edge
         coin = was.coin + costs.tools_cost if thing == "tools" else was.coin

@@ -24,15 +24,15 @@ _PLURALS = {
 
 
 def _forms(word: str) -> set[str]:
-    """A word, and each singular that it could be the plural of."""
+    """Return a word together with its possible singulars."""
     return {word, *(re.sub(f"{end}$", one, word) for end, ones in _PLURALS.items() for one in ones)}
 
 
 def suits(kinds: Sequence[str], item: str) -> bool:
-    """Whether a source that lists these kinds serves an item, by whole words, singular or plural.
+    """Return whether a source's materials can be used for an item, given the `kinds` that it suits.
 
-    `bows` suits `Hunting bow` and not `Longbow`, for it would then suit `Elbow guard`. `long bow` and
-    `longbow` suit each other.
+    Whole words are matched, singular or plural, so `bows` suits `Hunting bow`. It does not suit
+    `Longbow`, because it would then also suit `Elbow guard`. `long bow` and `longbow` match each other.
     """
     parts = words(item)
     named = {form for word in (*parts, *map("".join, pairwise(parts))) for form in _forms(word)}

@@ -8,7 +8,7 @@ from craftwright.rulesets.hourly.rules.job import Attempt, HourlyJob, HourlyPlan
 
 
 def roll_text(plan: HourlyPlan, attempt: Attempt) -> str:
-    """The dice as they fell, as a sum: `6 + 2 + 1 bonus = 9 (dropped 6)`."""
+    """Return a roll as a sum, like `6 + 2 + 1 bonus = 9 (dropped 6)`."""
     if attempt.total is None:
         return "outcome given"
     dropped = sorted(attempt.faces, reverse=attempt.edge < 0)[: abs(attempt.edge)]
@@ -23,7 +23,7 @@ def roll_text(plan: HourlyPlan, attempt: Attempt) -> str:
 
 
 def effect(rules: HourlyRules, thing: BadThing) -> str:
-    """What a Bad Thing does."""
+    """Describe what a Bad Thing does."""
     return {
         "injury": "a slight on the next roll (add a die, drop the highest)",
         "waste": f"{rules.bad_things.waste_dice} {rules.coins.symbol} of materials lost",
@@ -89,7 +89,7 @@ def verdict(job: HourlyJob) -> Verdict:
 
 
 def look_of(job: HourlyJob) -> str:
-    """How a crafted item has come out."""
+    """Return one word for a crafted item's condition."""
     if job.mint:
         return "Mint"
     if job.progress.marred:
