@@ -124,7 +124,7 @@ def test_the_log_page_keeps_a_number_that_is_part_of_a_jobs_name(hourly):
     hourly.do(c.Work(who="Mira", hours=1, dice="6,6"))
     line = lines(hourly.story())[-1]
     assert line.text.endswith(" It is item 1.")
-    assert line.plain_text == line.text.removesuffix(" It is item 1.")
+    assert line.plain_text == line.text.removesuffix(" It is item 1.").replace("#1 #1", "#1")
     assert "finishes Sword #1:" in line.plain_text
 
 

@@ -13,6 +13,7 @@ import pytest
 import craftwright as cw
 from craftwright import commands as c
 from craftwright.app.server.channels import Channels
+from craftwright.campaign.state.records import Item
 from tests.store.figures import assert_holds, figures, outline
 from tests.support import ok
 from tests.web.serving import client_for
@@ -163,3 +164,10 @@ def test_a_saved_job_plays_on(name):
         job = job.advance(answer)
     assert job.need is None
     assert_holds(cw.play(job).model_dump(mode="json"), recorded["result"])
+
+
+@either_ruleset
+def test_an_old_purchase_is_known_to_have_been_bought(game):
+    with game.view() as view:
+        items = view.all(Item) + view.all(Item, gone=True)
+    assert {(item.was_bought, "Bought" in item.how) for item in items} == {(True, True), (False, False)}

@@ -65,10 +65,11 @@ class Story(Report):
     redo: Reversal | None
 
 
-def _reversal(command: LoggedCommand, deeds: Sequence[Deed]) -> Reversal | None:
+def _reversal(view: View, command: LoggedCommand, deeds: Sequence[Deed]) -> Reversal | None:
     if command.verb in IRREVERSIBLE or command.corrected_by:
         return None
-    what = name_for_undo(deeds, command.summary)
+    events = [event for deed in deeds for event in deed.events]
+    what = without_numbers(view, name_for_undo(deeds, command.summary), events)
     return Reversal(verb="redo" if command.undone_by else "undo", command=command.number, what=what)
 
 
@@ -81,7 +82,7 @@ def _next_reversal(view: View, tables: Tables, undone: bool) -> Reversal | None:
     command = tables.latest(undone)
     if command is None or (undone and command.undone_by != tables.last_command()):
         return None
-    return _reversal(command, deeds_of(view, [logged.event for logged in _events(tables, command)]))
+    return _reversal(view, command, deeds_of(view, [logged.event for logged in _events(tables, command)]))
 
 
 def _line(view: View, deed: Deed, found: list[Logged], reversal: Reversal | None) -> StoryLine:
@@ -150,7 +151,7 @@ def story_report(
         found = marking_corrected(view, _events(tables, command))
         by_event = {id(logged.event): logged for logged in found}
         deeds = deeds_of(view, [logged.event for logged in found])
-        reversal = _reversal(command, deeds)
+        reversal = _reversal(view, command, deeds)
         # If no deed matches, the match was a roll that `_events` left out, so all are shown.
         for deed in [deed for deed in deeds if any(map(matches, deed.events))] or deeds:
             own = [by_event[id(event)] for event in deed.events]

@@ -62,14 +62,8 @@ def _job_key(view: View, event: Event) -> tuple[str | None, ...]:
     return (job.owner, job.name) if job else (event.job,)
 
 
-def _text(view: View, event: Event) -> str:
-    """Return an event's sentence, without its job's number."""
-    job = _job(view, event)
-    return event.text.replace(job.title, job.name) if job and event.kind not in REVERSALS else event.text
-
-
 def _as_logged(view: View, events: Sequence[Event]) -> Deed:
-    return Deed(_text(view, events[0]), events)
+    return Deed(events[0].text, events)
 
 
 def _start(view: View, events: Sequence[Event]) -> Deed:
@@ -91,7 +85,7 @@ def _work(view: View, events: Sequence[Event]) -> Deed:
     jobs = len({event.job for event in events})
     what = f"{jobs:,} × {name}" if jobs > 1 else name
     if finishes and jobs == 1:
-        text = _text(view, finishes[-1])
+        text = finishes[-1].text
     elif finishes:
         text = f"{crafter} works {time} on {name}, and finishes {len(finishes):,}."
     elif hours:

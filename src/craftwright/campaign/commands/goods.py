@@ -25,7 +25,6 @@ from craftwright.campaign.commands.base import (
 from craftwright.campaign.commands.new_names import WHEN_ADDING, WHEN_BUYING, name_and_count
 from craftwright.campaign.goods.market import sale_remarks, take_to_market, why_gm_must_agree
 from craftwright.campaign.goods.stacks import (
-    BOUGHT_FOR,
     Across,
     Count,
     Picked,
@@ -245,9 +244,8 @@ class BaseBuy(_OnGoods):
         fields["value"], price = fields.get("value") or price, draft.rules.coins.payable(price)
         shown = draft.rules.coins.show(price)
         draft.move(holder.id, COIN, -price, "purchases")
-        item = draft.add(
-            Item, owner=holder.id, day=draft.day_of(holder.id), how=f"{BOUGHT_FOR} {shown}", **fields
-        )
+        fields |= {"how": f"Bought for {shown}", "was_bought": True}
+        item = draft.add(Item, owner=holder.id, day=draft.day_of(holder.id), **fields)
         draft.note("buy", f"{holder.name} buys {counted_as([item], item.title)} for {shown}.")
 
 

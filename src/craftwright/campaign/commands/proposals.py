@@ -126,7 +126,7 @@ def _close(draft: Draft, proposal: Proposal, answer: str, tell: Iterable[str] | 
 
 def _note(draft: Draft, text: str, who: str) -> None:
     draft.note("proposal", text, who)
-    draft.rely_on_nothing()  # Talk stands in the way of no undo or correction.
+    draft.records_read.clear()  # Proposing, agreeing and declining never keep anything from being undone.
 
 
 class Propose(Command):

@@ -16,8 +16,6 @@ from craftwright.campaign.state.view import View
 from craftwright.core.errors import Ambiguous, Illegal, about, listed, quoted
 from craftwright.core.names import find, key
 
-BOUGHT_FOR = "Bought for"
-
 Stack = list[Item]
 Across = Literal["prices", "damage"] | None
 Count = int | Literal["all"] | None
@@ -221,7 +219,7 @@ def _named(
 
 
 def _differ_only_in_price_paid(view: View, found: list[Stack]) -> bool:
-    if not all(item.how.startswith(BOUGHT_FOR) and not item.why_whole for stack in found for item in stack):
+    if not all(item.was_bought and not item.why_whole for stack in found for item in stack):
         return False
     kinds = {(item.owner, _state(view, item), item.note, job_on(view, item) is None) for item, *_ in found}
     return len(kinds) == 1

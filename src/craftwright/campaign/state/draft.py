@@ -8,7 +8,15 @@ from datetime import UTC, datetime
 from fractions import Fraction
 from typing import Any, cast
 
-from craftwright.campaign.state.events import PRESENCE, Edit, Entry, Event, Fold, Move, reversal
+from craftwright.campaign.state.events import (
+    Edit,
+    Entry,
+    Event,
+    Fold,
+    Move,
+    reversal,
+    undo_dependency,
+)
 from craftwright.campaign.state.records import (
     COIN,
     GM,
@@ -20,7 +28,6 @@ from craftwright.campaign.state.records import (
     Owned,
     Record,
     Rulebook,
-    is_holder,
     kind_of,
     rulebook_id_of,
 )
@@ -58,9 +65,9 @@ class Draft(View):
     In a `dry_run` a command must roll no dice. It stops where it would roll, sets `dice_decide`, and puts in
     `most_hours` the most time that the rest could take from each person.
 
-    What a command reads decides what can be undone. It relies on each record that it reads by id (`get`,
-    `maybe`, `name`), and whatever changed that record cannot be undone until this command is. A list from
-    `all` is not relied on. To read without relying, use `as_stored` or `only_looking`.
+    `records_read` has the id of each record that was looked up, though not of those only listed by `all`.
+    `undo_dependency` says which earlier commands each of them keeps from being undone. To look a record up
+    without depending on it, use `as_stored` or `only_looking`.
     """
 
     def __init__(
@@ -75,7 +82,7 @@ class Draft(View):
         self.dice_decide = False
         self.most_hours: dict[str, Fraction | None] = {}
         self.events: list[Event] = []
-        self._relied_on: set[str] = set()
+        self.records_read: set[str] = set()
         self.facts: Document = {}
         self.part_of: int | None = None
         self._claims: set[str] = set()
@@ -85,33 +92,25 @@ class Draft(View):
         self._edited: dict[str, set[str] | None] = {}
         self._moves: list[Move] = []
 
-    @property
-    def relied_on(self) -> frozenset[str]:
-        """The ids of the records that the command depends on so far."""
-        return frozenset(self._relied_on)
-
-    def rely_on(self, record_id: str) -> None:
-        """Keep earlier changes to a record from being undone while this command is in force."""
-        self._relied_on.add(record_id)
-
-    def rely_on_nothing(self) -> None:
-        """Forget what has been read so far, for a command that only talks."""
-        self._relied_on.clear()
-
     @contextmanager
     def only_looking(self) -> Iterator[None]:
-        """Read records, with the draft's changes, without relying on them."""
-        before = set(self._relied_on)
+        """Read records, with the draft's changes, without adding them to `records_read`."""
+        before = set(self.records_read)
         try:
             yield
         finally:
-            self._relied_on = before
+            self.records_read = before
 
     def maybe(self, record_id: str) -> Record | None:
-        """Return a record as the draft has it, or None, and rely on it."""
-        self.rely_on(record_id)
+        """Return a record as the draft has it, or None. Either way, its id goes into `records_read`."""
+        self.records_read.add(record_id)
         changed = self._changed.get(kind_of(record_id), ())
         return changed[record_id] if changed and record_id in changed else super().maybe(record_id)
+
+    @property
+    def written(self) -> set[str]:
+        """The ids of the records that the command's events change."""
+        return {i for event in self.events if event.edits or event.moves for i in event.written}
 
     def all(self, cls: type[R], owner: str | None = None, gone: bool = False) -> list[R]:
         stored = {record.id: record for record in super().all(cls, owner, gone)}
@@ -234,8 +233,7 @@ class Draft(View):
         for record_id, document in self._fold.changed.items():  # Nothing is stored that cannot be read back.
             if document is not None:
                 self.parse(record_id, json.dumps(document))
-        written = {i for event in self.events if event.edits or event.moves for i in event.written}
-        uses = {PRESENCE + i if is_holder(i) else i for i in self.relied_on if kind_of(i) != Rulebook.kind}
+        written, uses = self.written, set(filter(None, map(undo_dependency, self.records_read)))
         entry = Entry(
             command=self.storage.last_command() + 1,
             verb=verb,

@@ -19,7 +19,19 @@ HANDOVER = "handover"
 """The kind of event in which a job passes to another crafter."""
 IRREVERSIBLE = ("new", "undo", "redo", "dismiss", "restore")
 PRESENCE = "present:"
-"""Before a holder's id, the mere fact that they are in the campaign. It is all that a payment relies on."""
+"""A prefix for a holder's id. Together they stand for the fact that the holder is in the campaign."""
+
+
+def undo_dependency(record_id: str) -> str | None:
+    """Return what a command depends on, for undo, if it read this record without changing it.
+
+    An earlier command that changed what is returned cannot be undone until the reader is.
+    """
+    if kind_of(record_id) == Rulebook.kind:
+        return None  # It never changes, and is never taken back.
+    if is_holder(record_id):
+        return PRESENCE + record_id  # Otherwise every purchase would wait on the buyer's other commands.
+    return record_id
 
 
 class Inconsistent(Exception):

@@ -14,8 +14,8 @@ class Prepared:
         self.events, self.waits = draft.events, draft.facts.get("waits", {})
         self._verb, self._part_of, self._last_entry = verb, draft.part_of, draft.storage.last_entry()
         self._entry = draft.entry(verb) if draft.events else None
-        self._written = {i for event in draft.events if event.edits or event.moves for i in event.written}
-        self._texts = {i: draft.storage.text(i) for i in draft.relied_on | self._written}
+        self._written = draft.written
+        self._texts = {i: draft.storage.text(i) for i in draft.records_read | self._written}
 
     def still_holds(self, storage: Storage) -> bool:
         """Return whether the events can be stored in the campaign as it now stands.

@@ -261,6 +261,7 @@ class Item(Owned):
     value: Exact | None = None
     day: int
     how: Remark
+    was_bought: bool = False
     maker: str | None = None
     working: tuple[Figure, ...] = ()
     due: int | None = None

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from craftwright.campaign.state.events import REVERSALS, Edit, Fold
-from craftwright.campaign.state.records import JobRecord, kind_of
+from craftwright.campaign.state.records import Item, JobRecord, kind_of
 from craftwright.core.model import Document
 from craftwright.store.replay import StoredLog
 from craftwright.store.upgrades.deadlines import OldDeadlines
@@ -35,6 +35,8 @@ class From2:
             old = old | {"waiting": old["waiting"] | {"period": period}}
         if kind_of(record_id) == JobRecord.kind:
             old = self._deadlines.fixed(old)
+        if kind_of(record_id) == Item.kind and old["how"].startswith("Bought for"):
+            old = old | {"was_bought": True}
         return old
 
     def _events(self, entry: Document, events: Iterable[Document]) -> Iterator[Document]:
