@@ -55,6 +55,10 @@ class Coinage(RootModel[dict[Label, Coin]]):
         """Round a cost up to the smallest coin. Money received is a negative cost, and so is rounded down."""
         return ceil(cost / self._smallest) * self._smallest
 
+    def receivable(self, amount: Fraction) -> Fraction:
+        """Return an amount that someone receives, rounded down to the smallest coin."""
+        return -self.payable(-amount)
+
     def estimate(self, cost: float) -> str:
         """Write a likely cost in coins that exist: the nearest amount that someone could really pay."""
         if cost >= 10:

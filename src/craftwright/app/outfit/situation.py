@@ -175,8 +175,8 @@ class Situation:
         ]
         self.what, self.worth = outfitter.funds(view)
         holders: list[Holder] = [*view.all(Stash), *view.all(Character)]
-        self.purses = {h.id: -coins.payable(-h.purse.get(self.what, ZERO)) * self.worth for h in holders}
-        self.cash = {h.id: Fraction(-coins.payable(-h.purse.get(COIN, ZERO))) for h in holders}
+        self.purses = {h.id: coins.receivable(h.purse.get(self.what, ZERO)) * self.worth for h in holders}
+        self.cash = {h.id: Fraction(coins.receivable(h.purse.get(COIN, ZERO))) for h in holders}
         self.stocks = {holder.id: outfitter.stock(view, holder) for holder in holders}
         with about("budget"):
             self.budget = None if self.asked.budget is None else Fraction(self.rules.money(self.asked.budget))

@@ -56,7 +56,7 @@ def item_status(view: View, stack: Stack) -> ItemStatus:
     facts["value"] = item.worth and item.worth / item.count * size(stack)
     facts["is_heap"] = bool(item.why_whole)
     if (suggested := Picked(stack, size(stack)).share_of(item.suggested_price(view.rules))) is not None:
-        facts["suggested_price"] = -view.rules.coins.payable(-suggested)
+        facts["suggested_price"] = view.rules.coins.receivable(suggested)
     if on_order := view.on_order(item):
         facts = {"state": on_order, "due": item.due, "value": None, "damaged": False}
     return ItemStatus(

@@ -8,16 +8,17 @@ from craftwright.campaign.state.draft import Draft
 from craftwright.campaign.state.effects import Effects, ItemEffect, JobEffect
 from craftwright.campaign.state.records import (
     COIN,
+    ZERO,
     Character,
     Item,
     JobRecord,
     Listing,
     Record,
-    Worker,
     kind_of,
 )
 from craftwright.campaign.state.view import View
 
+Totals = dict[str, Fraction]
 Change = tuple[Record | None, Record | None]
 """A record before the command, and after it."""
 
@@ -27,12 +28,12 @@ def effects_of(draft: Draft) -> Effects:
     stored = draft.as_stored()
     edited = dict.fromkeys(i for event in draft.events for i in event.edits if kind_of(i) != Listing.kind)
     changes = [(stored.maybe(record_id), draft.maybe(record_id)) for record_id in edited]
-    jobs = Counter(_jobs(draft, changes))
+    jobs, (hours, hours_over) = Counter(_jobs(draft, changes)), _hours(stored, draft, changes)
     return Effects(
         coin=_purses(draft, is_coin=True),
         materials=_purses(draft, is_coin=False),
-        hours=dict(_hours(stored, draft, changes)),
-        hours_over=dict(_hours_over(stored, draft, changes)),
+        hours=hours,
+        hours_over=hours_over,
         most_hours=_hours_set_aside(draft, changes) | draft.most_hours,
         items=tuple(_items(stored, draft, changes)),
         jobs=tuple(job.model_copy(update={"count": count}) for job, count in jobs.items()),
@@ -40,8 +41,8 @@ def effects_of(draft: Draft) -> Effects:
     )
 
 
-def _purses(draft: Draft, is_coin: bool) -> dict[str, Fraction]:
-    totals: dict[str, Fraction] = defaultdict(Fraction)
+def _purses(draft: Draft, is_coin: bool) -> Totals:
+    totals: Totals = defaultdict(Fraction)
     for event in draft.events:
         for move in event.moves:
             if (move.what == COIN) == is_coin:
@@ -49,33 +50,28 @@ def _purses(draft: Draft, is_coin: bool) -> dict[str, Fraction]:
     return {who: total for who, total in totals.items() if total}
 
 
-def _hours(stored: View, draft: Draft, changes: list[Change]) -> Iterator[tuple[str, Fraction]]:
+def _hours(stored: View, draft: Draft, changes: list[Change]) -> tuple[Totals, Totals]:
+    """Return the hours that each character spends, and any that they save but cannot use again."""
+    spent, over = {}, {}
     for before, after in changes:
         if isinstance(before, Character) and isinstance(after, Character):
-            hours = after.hours_worked - before.hours_worked
-            if not hours and before.spent_to != after.spent_to:  # The time went on something other than work.
-                hours = (draft.spent_to(after) - stored.spent_to(before)) * draft.pace(after.id)
-            if hours:
-                yield after.id, hours
-
-
-def _hours_over(stored: View, draft: Draft, changes: list[Change]) -> Iterator[tuple[str, Fraction]]:
-    """Yield the hours that come off someone's work without freeing any of their time."""
-    for before, after in changes:
-        if isinstance(before, Character) and isinstance(after, Character):
-            saved = before.hours_worked - after.hours_worked
-            freed = max(stored.spent_to(before) - draft.spent_to(after), Fraction(0)) * draft.pace(after.id)
-            if saved > freed:
-                yield after.id, saved - freed
+            worked = after.hours_worked - before.hours_worked
+            passed = (draft.spent_to(after) - stored.spent_to(before)) * draft.pace(after.id)
+            # Time can also go on something other than work.
+            if worked or (passed and before.spent_to != after.spent_to):
+                spent[after.id] = worked or passed
+            if (lost := min(passed, ZERO) - worked) > 0:
+                over[after.id] = lost
+    return spent, over
 
 
 def _hours_set_aside(draft: Draft, changes: list[Change]) -> dict[str, Fraction | None]:
     """Return the most hours that new jobs can take from each character who helps with them."""
-    totals: dict[str, Fraction] = defaultdict(Fraction)
+    totals: Totals = defaultdict(Fraction)
     for before, after in changes:
         if before is None and isinstance(after, JobRecord):
             for helper in after.helpers:
-                if isinstance(draft.get(Worker, helper), Character):
+                if kind_of(helper) == Character.kind:
                     totals[helper] += draft.bench.most_needed(draft, after)[0]
     return dict(totals)
 

@@ -106,7 +106,7 @@ def in_coins(view: View, amount: Fraction, field: str) -> Fraction:
     """An amount that is to change hands just as it was typed, and so must be whole coins."""
     coins = view.rules.coins
     if (above := coins.payable(amount)) != amount:
-        nearest = f"{coins.show(-coins.payable(-amount))} or {coins.show(above)}"
+        nearest = f"{coins.show(coins.receivable(amount))} or {coins.show(above)}"
         raise Illegal("That amount is finer than the smallest coin.", f"Make it {nearest}.", field)
     return amount
 

@@ -4,14 +4,7 @@ from fractions import Fraction
 from math import ceil
 from typing import Annotated, Any
 
-from craftwright.campaign.commands.base import (
-    Command,
-    Name,
-    Rename,
-    WhoHolds,
-    money,
-    note_changes,
-)
+from craftwright.campaign.commands.base import Command, Name, Rename, WhoHolds, money, note_changes
 from craftwright.campaign.commands.goods import OneUnlessSaid, mending_fee, pick_to_mend
 from craftwright.campaign.commands.jobs import choices_in
 from craftwright.campaign.commands.new_names import WHEN_ORDERING, check_plain_name

@@ -94,7 +94,7 @@ def mending_fee(view: View, picked: Picked, price: Fraction | None = None) -> Fr
     """The usual fee for mending these items, if their price is known. `price` is the price of one."""
     total = Fraction(0)
     for item, count in picked.parts:
-        if (each := Picked([item], count).first.mending_fee(view.rules, price)) is None:
+        if (each := item.mending_fee(view.rules, price)) is None:
             return None
         total += each * count
     return total
@@ -277,16 +277,15 @@ class Sell(_OnHeld):
         picked = self._picked(draft)
         item, what = picked.first, picked.label
         if self.price is not None:
-            price = -coins.payable(-money(draft, self.price, "price"))
+            price = coins.receivable(money(draft, self.price, "price"))
         elif market:
             price, what = take_to_market(draft, market, picked), f"{what} at market"
         else:
             cause = "A sale needs its price."
             if (worth := picked.share_of(item.suggested_price(draft.rules))) is not None:
                 subject = f"{what} are" if picked.count > 1 else "It is"
-                cause += (
-                    f" {subject} worth {coins.show(worth)}{' with the damage' if item.is_damaged else ''}."
-                )
+                damage = " with the damage" if item.is_damaged else ""
+                cause += f" {subject} worth {coins.show(worth)}{damage}."
             raise Malformed(cause, "Give what the buyer pays.", "price")
         take(draft, picked, gone=True)
         draft.move(holder.id, COIN, price, "sales")
@@ -342,9 +341,8 @@ class BaseGive(_OnGoods):
             take(draft, picked, owner=taker.id)
             gifts.append(picked.label)
         if not gifts:
-            raise Malformed(
-                "Nothing was given.", f"Name coin, materials or an item that {giver.name} has.", "coin"
-            )
+            remedy = f"Name coin, materials or an item that {giver.name} has."
+            raise Malformed("Nothing was given.", remedy, "coin")
         draft.note("give", f"{giver.name} gives {taker.name} {' and '.join(gifts)}.", giver.id, taker.id)
 
 
@@ -396,12 +394,10 @@ class BaseDamage(_OnHeld):
         fields, state = self.damage(draft, picked.first)
         take(draft, picked, **fields)
         text = f"{picked.label} {'are' if picked.count > 1 else 'is'} now {state}."
-        if picked.left:
-            text += (
-                f" The other {picked.left:,} are unchanged."
-                if picked.left > 1
-                else " The other is unchanged."
-            )
+        if picked.left > 1:
+            text += f" The other {picked.left:,} are unchanged."
+        elif picked.left:
+            text += " The other is unchanged."
         draft.note("damage", text, holder.id)
 
 
@@ -434,10 +430,8 @@ class BaseMend(_OnHeld):
     def pinned(self, view: View) -> Document:
         picked = self._picked(view)
         # A proposal needs a price for the GM to be able to offer another.
-        price = (
-            {"price": f"{self._cost(view, picked)} {view.rules.coins.symbol}"} if self.price is None else {}
-        )
-        return _pinned_count(picked) | price
+        price = f"{self._cost(view, picked)} {view.rules.coins.symbol}"
+        return _pinned_count(picked) | ({"price": price} if self.price is None else {})
 
     def remarks(self, view: View) -> list[str]:
         if self.price is None or (usual := mending_fee(view, self._picked(view))) is None:

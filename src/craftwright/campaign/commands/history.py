@@ -32,14 +32,6 @@ def _named(view: View, command: LoggedCommand) -> str:
     return name_for_undo(deeds_of(stored, events_of(view.storage, command.number)), command.summary)
 
 
-def _told(draft: Draft, verb: str, command: LoggedCommand) -> str:
-    """Say what an undo or redo has done, and what that does to each purse."""
-    sign = -1 if verb == "undo" else 1
-    moves = (move for event in events_of(draft.storage, command.number) for move in event.moves)
-    paid = payments(draft, (Move(move.holder, move.what, sign * move.amount, verb) for move in moves))
-    return " ".join([f"{'Undid' if verb == 'undo' else 'Redid'} {_named(draft, command)}.", *paid])
-
-
 def _target(storage: Storage, number: int | None, undone: bool) -> LoggedCommand:
     verb = "redo" if undone else "undo"
     target = storage.latest(undone) if number is None else storage.logged_command(number)
@@ -79,6 +71,17 @@ class _OnCommand(Command):
         target = _target(trial.storage, self.command, undone=self.verb == "redo")
         return f"This will {'put' if self.verb == 'redo' else 'take'} back {_named(trial, target)}."
 
+    def _reverse(self, draft: Draft, target: LoggedCommand, reversed_command: int) -> None:
+        """Take back a command's events (for a redo, those of the undo), and say what that does to purses."""
+        sign, did = (-1, "Undid") if self.verb == "undo" else (1, "Redid")
+        moves = (move for event in events_of(draft.storage, target.number) for move in event.moves)
+        paid = payments(
+            draft, (Move(move.holder, move.what, sign * move.amount, self.verb) for move in moves)
+        )
+        draft.facts["target"] = target.number
+        text = " ".join([f"{did} {_named(draft, target)}.", *paid])
+        draft.take_back(events_of(draft.storage, reversed_command), self.verb, text)
+
 
 class Undo(_OnCommand):
     """Take back the last command, or an earlier one by its number in the log."""
@@ -88,9 +91,7 @@ class Undo(_OnCommand):
     def apply(self, draft: Draft) -> None:
         target = _target(draft.storage, self.command, undone=False)
         _check_clear(draft, target, built_on(draft.storage, target.number), "undone")
-        draft.facts["target"] = target.number
-        text = _told(draft, "undo", target)
-        draft.take_back(events_of(draft.storage, target.number), "undo", text)
+        self._reverse(draft, target, target.number)
 
 
 class Redo(_OnCommand):
@@ -101,11 +102,7 @@ class Redo(_OnCommand):
     def apply(self, draft: Draft) -> None:
         storage = draft.storage
         target = _target(storage, self.command, undone=True)
-        if (
-            target.undone_by != storage.last_command()
-        ):  # If nothing has happened since, all is as it was left.
+        if target.undone_by != storage.last_command():  # Straight after the undo, nothing can be in the way.
             blockers = storage.later(target.number) + storage.unsettled(target.number)
             _check_clear(draft, target, blockers, "redone")
-        draft.facts["target"] = target.number
-        text = _told(draft, "redo", target)
-        draft.take_back(events_of(storage, target.undone_by or 0), "redo", text)
+        self._reverse(draft, target, target.undone_by or 0)

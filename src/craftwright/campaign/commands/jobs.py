@@ -37,7 +37,7 @@ from craftwright.core.calendar import hours_in_words
 from craftwright.core.errors import Illegal, Refusal, TooLarge, listed
 from craftwright.core.model import Amount, Document, Label
 from craftwright.engine.options import Argument, Option, given
-from craftwright.engine.recipe import NO_RECIPE, Component, Recipe
+from craftwright.engine.recipe import NO_RECIPE, Recipe
 from craftwright.engine.rules import Article
 
 _MOST_AT_ONCE = 100
@@ -65,7 +65,7 @@ def _next_id(view: View, skipping: int = 0) -> str:
     return f"{JobRecord.kind}:{view.storage.last_number(JobRecord.kind) + 1 + skipping}"
 
 
-def _overtaken(view: View, record: JobRecord) -> list[JobRecord]:
+def _booked_ahead_of(view: View, record: JobRecord) -> list[JobRecord]:
     """The booked jobs that come before this one for any of its people."""
     booked = (job for job in view.jobs() if job.is_booked and job.order < record.order)
     return [job for job in booked if not set(job.people).isdisjoint(record.people)]
@@ -180,12 +180,10 @@ class BaseStart(Begin):
 
     def remarks(self, view: View) -> list[str]:
         record, lines = self.planned(view), []
-        tools, ingredients = (
-            listed(map(str, each)) for each in (record.recipe.tools, record.recipe.ingredients)
-        )
+        tools = listed(map(str, record.recipe.tools))
+        ingredients = listed(map(str, record.recipe.ingredients))
         if self.buy_missing and (lack := self.shortfall(view)):
-            bought = listed(str(Component(name=each.name, count=each.missing)) for each in lack.missing)
-            lines.append(f"{view.name(record.owner)} first buys {bought}.")
+            lines.append(f"{view.name(record.owner)} first buys {lack.missing_text}.")
             if ingredients and not (self.queue or record.has_ingredients):
                 lines.append(f"The job then uses up {ingredients}.")
         if tools:
@@ -300,7 +298,7 @@ class BaseEditJob(OnJob):
             record = record.model_copy(update={"owner": view.character(self.crafter, "crafter").id})
             people += record.people
         if self.first:
-            people += [who for job in _overtaken(view, record) for who in job.people]
+            people += [who for job in _booked_ahead_of(view, record) for who in job.people]
         return {who: [] for who in people if is_holder(who)}
 
     def remarks(self, view: View) -> list[str]:
@@ -346,7 +344,7 @@ class BaseEditJob(OnJob):
             changes.append("to be sold" if self.sell else "to be kept")
         if self.first:
             fields["rank"] = min(job.rank - (job.id != record.id) for job in draft.jobs(record.owner))
-            if _overtaken(draft, record):
+            if _booked_ahead_of(draft, record):
                 fields["priority"] = max(job.priority for job in draft.jobs()) + 1
             changes.append("put first")
         if (choices := choices_in(self)) is not None or self.ask:

@@ -59,8 +59,7 @@ def _refuse_parts(text: str, parts: Document, remedies: Mapping[str, str]) -> No
 
 def check_plain_name(view: View, text: str, remedies: Mapping[str, str]) -> None:
     """Refuse a name that holds a count, a price or a condition. `remedies` say how to give each instead."""
-    parts = _parts(view, text)
-    _refuse_parts(text, parts, remedies)
+    _refuse_parts(text, _parts(view, text), remedies)
 
 
 def name_and_count(

@@ -36,7 +36,7 @@ def basis_of(view: View) -> dict[str, str]:
 class StartPlan(Command):
     """A whole plan, as the planner found it. No one gives it by name.
 
-    Each step is a command. Its `line` is the place in the list of the wish that it serves, if any.
+    Each step is a command. Its `line` is the place in the list of the want that it serves, if any.
     """
 
     verb, rights, sums = "outfit", "own", ()
@@ -78,22 +78,13 @@ class StartPlan(Command):
             line = fields.pop("line", None)
             bench_of(draft).command(fields.pop("verb"), fields).apply(draft)
             if line is not None:
-                new = {
-                    kind_of(i): i
-                    for e in draft.events[since:]
-                    for i, edit in e.edits.items()
-                    if edit.before is None
-                }
-                lines[line] = TrackedWant(
-                    want=lines[line].want, job=new.get(JobRecord.kind), item=new.get(Item.kind)
-                )
+                new = {kind_of(i): i for event in draft.events[since:] for i in event.created}
+                job, item = new.get(JobRecord.kind), new.get(Item.kind)
+                lines[line] = TrackedWant(want=lines[line].want, job=job, item=item)
         fields = self.wishes | {"lines": tuple(lines)}
         kept = draft.maybe(WishList.kind)
-        is_kept = isinstance(kept, WishList) and (kept.lines, kept.asked) == (
-            fields["lines"],
-            fields["asked"],
-        )
-        if kept and is_kept and not (kept.gone or self.steps):
+        is_same = isinstance(kept, WishList) and kept.lines == tuple(lines) and kept.asked == fields["asked"]
+        if kept and is_same and not (kept.gone or self.steps):
             return  # It has been started already.
         if kept:
             draft.change(kept, **dict(WishList(id=kept.id, name=kept.name, **fields)))
@@ -135,11 +126,9 @@ class AddSet(Command):
             draft.note("outfit", f"The set {same.name} is forgotten.")
             return
         read_wants(draft, self.wants)
-        if inner := [
-            text for text in self.wants if len({want.name for want in read_wants(draft, [text])}) > 1
-        ]:
-            raise Illegal(
-                f"{inner[0]} is a set, and one set cannot hold another.", "List what is in it.", "wants"
-            )
+        for text in self.wants:
+            if len({want.name for want in read_wants(draft, [text])}) > 1:
+                cause = f"{text} is a set, and one set cannot hold another."
+                raise Illegal(cause, "List what is in it.", "wants")
         draft.add(WantSet, name=self.name, wants=tuple(self.wants))
         draft.note("outfit", f"The set {self.name} holds {listed(self.wants)}.")

@@ -96,12 +96,10 @@ class BaseEditCharacter(Command):
         draft.change(character, **fields)
         if self.real_dice not in (None, character.real_dice):
             if not changes:
-                told = (
-                    "{} will now roll their own dice"
-                    if self.real_dice
-                    else "Craftwright will now roll for {}"
-                )
-                draft.note("edit", f"{told.format(character.name)}{because(self.reason)}.", character.id)
+                text = f"Craftwright will now roll for {character.name}"
+                if self.real_dice:
+                    text = f"{character.name} will now roll their own dice"
+                draft.note("edit", f"{text}{because(self.reason)}.", character.id)
                 return
             changes.append("rolls their own dice" if self.real_dice else "Craftwright rolls the dice")
         note_changes(draft, character.name, changes, self.reason, character.id)
@@ -159,12 +157,8 @@ def _check_holds_nothing(view: View, holder: Holder, field: str) -> None:
         steps.append(f"`{give} NUMBER --count all` for each item")
     if held:
         cause = f"{holder.name} still has belongings: {listed(held)}."
-        raise Illegal(
-            cause,
-            "Name an heir, or give them away first.",
-            field,
-            f"Add --heir NAME, or use {listed(steps)}.",
-        )
+        to_type = f"Add --heir NAME, or use {listed(steps)}."
+        raise Illegal(cause, "Name an heir, or give them away first.", field, to_type)
 
 
 class BaseRemove(Command):

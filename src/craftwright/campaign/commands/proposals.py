@@ -6,7 +6,7 @@ from typing import Annotated, Self
 
 from craftwright.campaign.changes.differences import what_changed
 from craftwright.campaign.commands.agreed_prices import remember_prices
-from craftwright.campaign.commands.base import Command, Serial, money
+from craftwright.campaign.commands.base import Command, Consents, Serial, money
 from craftwright.campaign.commands.terms import Terms, command_of, terms_of
 from craftwright.campaign.state.draft import Draft
 from craftwright.campaign.state.effects import Effects
@@ -120,11 +120,10 @@ def _close(draft: Draft, proposal: Proposal, answer: str, tell: Iterable[str] | 
     """Settle a proposal. By default, all who proposed or agreed to it are told, except whoever settles it."""
     if tell is None:
         tell = (who for who in dict.fromkeys((proposal.owner, *proposal.agreed)) if who != draft.by)
-    entry = draft.storage.last_entry() + 1
-    draft.change(proposal, gone=True, answer=answer, answered=entry, tell=tuple(tell))
+    draft.change(proposal, gone=True, answer=answer, answered=draft.next_entry, tell=tuple(tell))
 
 
-def _note(draft: Draft, text: str, who: str) -> None:
+def _note_talk(draft: Draft, text: str, who: str) -> None:
     draft.note("proposal", text, who)
     draft.records_read.clear()  # Proposing, agreeing and declining never keep anything from being undone.
 
@@ -142,9 +141,8 @@ class Propose(Command):
     @classmethod
     def of(cls, command: Command, terms: Terms, time_asked: str = "") -> Self:
         """Return the proposal of a command, on these terms. `time_asked` says how long its work takes."""
-        stored = (
-            {"verb": command.verb} | command.model_dump(mode="json", exclude_defaults=True) | terms.pinned
-        )
+        fields = command.model_dump(mode="json", exclude_defaults=True)
+        stored = {"verb": command.verb} | fields | terms.pinned
         return cls(
             detail=terms.summary,
             command=stored,
@@ -157,7 +155,7 @@ class Propose(Command):
         for earlier, lapse in list(_lapses(draft, draft.by)):
             is_read = earlier.id in read_by(draft, draft.by).lapsed
             _close(draft, earlier, f"{lapse.cause} It was: {earlier.detail}", [] if is_read else [draft.by])
-            _note(draft, lapse.cause, draft.by)
+            _note_talk(draft, lapse.cause, draft.by)
         if len(mine := draft.all(Proposal, draft.by)) >= MAX_OPEN:
             raise TooLarge(f"You have {MAX_OPEN} proposals open.", "Withdraw some first.")
         if any(open_one.command == self.command for open_one in mine):
@@ -168,7 +166,7 @@ class Propose(Command):
         text = f"{draft.name(draft.by)} proposes (#{proposal.number}): {proposal.detail}"
         if self.time_asked:
             text += f" {self.time_asked}"
-        _note(draft, f"{text} It waits for {in_words(draft, proposal.needs)}.", draft.by)
+        _note_talk(draft, f"{text} It waits for {in_words(draft, proposal.needs)}.", draft.by)
         draft.facts["summary"] = draft.events[-1].text
 
 
@@ -182,7 +180,7 @@ class _OnProposal(Command):
     def actors(self, view: View) -> list[str]:
         return [worker.id for worker in view.workers()]
 
-    def consents(self, view: View, seat: str) -> dict[str, list[str]]:
+    def consents(self, view: View, seat: str) -> Consents:
         if seat not in self.settled_by(view.owned(Proposal, self.proposal)):
             raise Forbidden("That proposal is not yours to settle.", "It waits for someone else.")
         return {}
@@ -211,13 +209,11 @@ class Approve(_OnProposal):
         with about("price"):
             terms = terms_of(draft, proposal.owner, command_of(draft, command))
         was = draft.rules.coins.show(money(draft, asked, "price"))
-        changes = {
-            "detail": f"{terms.summary} The GM changed the price from {was}.",
-            "effects": terms.effects,
-        }
+        detail = f"{terms.summary} The GM changed the price from {was}."
         everyone = dict.fromkeys((proposal.owner, *proposal.agreed, *proposal.needs, *terms.needs))
         needs = tuple(who for who in everyone if who != GM)
-        return draft.change(proposal, command=command, needs=needs, agreed=(GM,), **changes)
+        draft.change(proposal, command=command, detail=detail, effects=terms.effects)
+        return draft.change(proposal, needs=needs, agreed=(GM,))
 
     def _agreeing(self, draft: Draft, proposal: Proposal) -> str:
         who = draft.find(Character, self.absent, "absent").id if self.absent else draft.by
@@ -250,7 +246,7 @@ class Approve(_OnProposal):
             said.append(f"It still waits for {in_words(draft, proposal.needs)}.")
         else:
             _close(draft, proposal, f"{said[-1]} {proposal.detail}")
-        _note(draft, " ".join(said), proposal.owner)
+        _note_talk(draft, " ".join(said), proposal.owner)
         if not proposal.needs:
             command = command_of(draft, proposal.command)
             command.apply(draft)
@@ -273,7 +269,7 @@ class Decline(_OnProposal):
         verb = "withdraws" if is_withdrawn else "declines"
         answer = f"{_speaker(draft)} {verb} proposal {proposal.number}: {proposal.detail}"
         _close(draft, proposal, answer)
-        _note(draft, answer, proposal.owner)
+        _note_talk(draft, answer, proposal.owner)
 
 
 class Dismiss(Command):
@@ -294,9 +290,8 @@ class Dismiss(Command):
         news += [returned.entry for returned in returned_time(draft) if returned.to == draft.by]
         up_to = max([mark.up_to, *(entry for entry in news if entry <= (self.up_to or last))])
         # A proposal that lapsed after the reader looked is still news.
-        lapsed = (
-            tuple(p.id for p, _ in _lapses(draft, draft.by)) if (self.up_to or last) >= last else mark.lapsed
-        )
+        has_read_all = (self.up_to or last) >= last
+        lapsed = tuple(p.id for p, _ in _lapses(draft, draft.by)) if has_read_all else mark.lapsed
         if (up_to, lapsed) == (mark.up_to, mark.lapsed):
             return
         if draft.maybe(mark.id):

@@ -141,10 +141,9 @@ class Import(Command):
             raise Illegal(cause, again)
         if stray := _lacking_trade(rules, goods.articles):
             raise Illegal(f"This campaign now has no {stray.trade} trade, which makes {stray.name}.", again)
-        counts = zip(
-            add_to_catalogue(draft, goods.articles, imported=True), ("added", "changed"), strict=True
-        )
-        if parts := [f"{counted(count, 'article')} {what}" for count, what in counts if count]:
+        new, changed = add_to_catalogue(draft, goods.articles, imported=True)
+        counts = {"added": new, "changed": changed}
+        if parts := [f"{counted(count, 'article')} {what}" for what, count in counts.items() if count]:
             draft.note("import", f"From {goods.origin}: {listed(parts)}.")
         conflicts = [
             c for actor in goods.actors for c in bench_of(draft).receive(draft, actor, goods.answers)

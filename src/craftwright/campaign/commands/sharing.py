@@ -33,14 +33,14 @@ class Share(Command):
 
     def pinned(self, view: View) -> Document:
         coins = view.rules.coins
-        return {"coin": f"{-coins.payable(-self._amount(view))} {coins.symbol}"}
+        return {"coin": f"{coins.receivable(self._amount(view))} {coins.symbol}"}
 
     def apply(self, draft: Draft) -> None:
         party, coins = draft.all(Character), draft.rules.coins
         if not party:
             raise Illegal("There is no one to share it among.", "Add a character first.")
         amount = self._amount(draft)
-        each = -coins.payable(-amount / len(party))
+        each = coins.receivable(amount / len(party))
         if not each:
             cause = f"{coins.show(amount)} is too little to give everyone a coin."
             raise Illegal(cause, "Share more, or give it to one character.", "coin")

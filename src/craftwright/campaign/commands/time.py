@@ -29,7 +29,7 @@ _FREE_TIME = Option(
 )
 
 
-def _days(view: View, time: Typed) -> int:
+def _whole_days(view: View, time: Typed) -> int:
     calendar = view.rules.calendar
     with about("days"):
         days = calendar.read(time, bare_days=True) / calendar.day_hours
@@ -166,7 +166,7 @@ class PassTime(Command):
     days: Days
 
     def apply(self, draft: Draft) -> None:
-        days = _days(draft, self.days)
+        days = _whole_days(draft, self.days)
         draft.change(draft.settings, **draft.next_dawn(days))
         passing = counted(days, "day passes", "days pass")
         draft.note("time", f"{passing}. It is {draft.date(draft.settings.day)}.")
@@ -230,9 +230,7 @@ class EditCalendar(Command):
             raise Illegal(f"That would change nothing. {today}", "Give other months, or another date.")
         draft.change(draft.settings, dates=dates)
         if dates.months:
-            year = (
-                f"The year has {counted(dates.year_days, 'day')}, in {counted(len(dates.months), 'month')}."
-            )
-            draft.note("edit", f"{today} {year}")
+            days, months = counted(dates.year_days, "day"), counted(len(dates.months), "month")
+            draft.note("edit", f"{today} The year has {days}, in {months}.")
         else:
             draft.note("edit", f"{today} The days are numbered again.")

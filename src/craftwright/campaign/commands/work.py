@@ -1,4 +1,4 @@
-"""`work` and `answer`."""
+"""The commands that work on jobs: `work`, and `answer` when the work has stopped at a question."""
 
 from contextlib import suppress
 from fractions import Fraction
@@ -8,7 +8,7 @@ from pydantic import Field
 
 from craftwright.campaign.commands.base import Command, Consents, Serial, Who
 from craftwright.campaign.commands.bench import bench_of
-from craftwright.campaign.commands.jobs import choices_in
+from craftwright.campaign.commands.jobs import check_choices, choices_in
 from craftwright.campaign.state.draft import Draft
 from craftwright.campaign.state.records import GM, ZERO, Character, JobRecord, Order
 from craftwright.campaign.state.view import View
@@ -102,7 +102,6 @@ class BaseWork(Rolling, Working):
         """The hours asked for. A day is as long as this crafter works."""
         if self.hours is None:
             return None
-
         with about("hours"):
             return Fraction(view.rules.hours(view.calendar(crafter.id).read(self.hours)))
 
@@ -117,22 +116,22 @@ class BaseWork(Rolling, Working):
             cause = f"{job.title} is {draft.name(job.owner)}'s to work."
             raise Illegal(cause, f"That spends {crafters[0].name}'s hours too.", "job")
         if not (busy := [crafter for crafter in crafters if draft.jobs(crafter.id)]):
-            raise (
-                _no_job(draft, crafters[0]) if self.who else Illegal("No one has a job.", "Start one first.")
-            )
+            if self.who:
+                raise _no_job(draft, crafters[0])
+            raise Illegal("No one has a job.", "Start one first.")
         if self.keep_dice:
             if self.who is None or self.real is None:
                 remedy = "Name the crafter, and say whether the dice are real."
                 raise Malformed("There is no kind of dice to keep to.", remedy, "keep_dice")
             busy = [draft.change(busy[0], real_dice=self.real)]
         asked = {crafter.id: self._hours(draft, crafter) for crafter in busy}
-        hours = asked[busy[0].id]
+        hours, first_job = asked[busy[0].id], draft.jobs(busy[0].id)[0]
         until = {c.id: hours and c.hours_worked + (asked[c.id] or 0) for c in busy}
         order = Order(
             period=draft.period,
             hours=hours,
             job=draft.job(self.job, busy[0].id).id if self.job else None,
-            **fix_deadline(draft, draft.jobs(busy[0].id)[0], choices_in(self) or {}),
+            **fix_deadline(draft, first_job, choices_in(self) or {}),
             options=self.options(hours, len(busy)),
             real=True if self.dice else self.real,
             seed=self.seed,
@@ -140,7 +139,8 @@ class BaseWork(Rolling, Working):
             last_job=self.last_job,
         )
         cup, session, before = self.cup(), WorkSession(draft, bench_of(draft).work), _waiting(draft)
-        _check_choices(draft, draft.jobs(busy[0].id)[0], order)
+        if order.choices and not draft.bench.hindrance(draft, first_job):
+            check_choices(draft, first_job, order.choices)
         if self.who:
             halts = {busy[0].id: orders.work_crafter(session, busy[0], _resumed(draft, busy[0], order), cup)}
         else:
@@ -148,11 +148,8 @@ class BaseWork(Rolling, Working):
         orders.put_questions(session, halts)
         if not (self.hold_dice and session.asked) and not session.stopped_early:
             _check_used(cup, next(iter(halts.values())))
-        if (
-            not draft.dry_run
-            and all(event.kind == "wait" for event in draft.events)
-            and _waiting(draft) == before
-        ):
+        only_waits = all(event.kind == "wait" for event in draft.events)
+        if only_waits and not draft.dry_run and _waiting(draft) == before:
             draft.discard()  # The same questions stand, so there is nothing to log or to undo.
         orders.conclude(session, halts)
         named = {"who": self.who and busy[0].id, "job": order.job, "downtime": draft.downtime_number}
@@ -225,9 +222,8 @@ class Answer(Working):
         orders.put_questions(session, halts)
         orders.conclude(session, halts)
         if order.period != draft.period:
-            draft.facts["waits"][crafter.id] = (
-                "The order to work has lapsed with its downtime. Give a new one."
-            )
+            why = "The order to work has lapsed with its downtime. Give a new one."
+            draft.facts["waits"][crafter.id] = why
         else:
             draft.part_of = draft.storage.command_of(int((record.prompt or "0").partition(".")[0]))
         draft.facts["request"] = self.model_dump(mode="json") | {"who": record.owner, "prompt": record.prompt}
@@ -262,19 +258,13 @@ def _resumed(view: View, crafter: Character, order: Order) -> Order:
     """What the order leaves unsaid is as it was when the crafter was last asked something."""
     earlier = next((record.waiting for record in view.jobs(crafter.id) if record.waiting), None)
     if earlier and earlier.period == order.period and order.hours is None and order.job is None:
-        return order.model_copy(
-            update={"hours": earlier.hours, "job": earlier.job, "last_job": earlier.last_job}
-        )
+        limits = {"hours": earlier.hours, "job": earlier.job, "last_job": earlier.last_job}
+        return order.model_copy(update=limits)
     return order
 
 
 def _waiting(view: View) -> dict[str, Order]:
     return {record.id: record.waiting for record in view.jobs() if record.waiting}
-
-
-def _check_choices(view: View, record: JobRecord, order: Order) -> None:
-    if order.choices and not view.bench.hindrance(view, record):
-        view.bench.ruleset.goal(view.bench.job(view, record), view.bench.ruleset.read_choices(order.choices))
 
 
 def _check_used(cup: Cup, halt: Halt) -> None:

@@ -44,7 +44,7 @@ def _deliver(before: View, draft: Draft, stack: Stack) -> None:
     text = f"{maker} delivers {counted_as(stack, first.name)} to {draft.name(first.owner)}"
     state = draft.bench.item_facts(draft, stack[0])["state"]
     text += f": {state}." if state else "."
-    entry = draft.storage.last_entry() + 1
+    entry = draft.next_entry
     draft.add(Delivery, name=first.name, owner=first.owner, item=first.id, text=text, day=day, entry=entry)
     downtime = before.downtime_number or draft.downtime_number or None
     draft.note("delivery", text, first.owner, day=day, downtime=downtime)

@@ -45,7 +45,7 @@ def _sold(view: View, seller: Holder) -> dict[str, int]:
     return seller.sold if seller.sold_in == _period(view, seller) else {}
 
 
-def _sold_as(view: View, item: Item) -> str:
+def _sales_key(view: View, item: Item) -> str:
     """Return the key that an item's sales are counted under. Each town's own market counts separately."""
     town = view.town
     return f"{town.id} {key(item.name)}" if town and town.market else key(item.name)
@@ -54,13 +54,13 @@ def _sold_as(view: View, item: Item) -> str:
 def _room(view: View, market: Market, item: Item) -> int:
     """How many more like this the market takes from its owner. A listed batch counts as one article."""
     batch: int = getattr(view.pack.listed(item.name), "batch", 1)
-    sold = _sold(view, view.get(Holder, item.owner)).get(_sold_as(view, item), 0)
+    sold = _sold(view, view.get(Holder, item.owner)).get(_sales_key(view, item), 0)
     return max(_limit(view, market)[0] * batch - sold, 0)
 
 
 def _price(view: View, market: Market, picked: Picked) -> Fraction:
     worth = picked.share_of(picked.first.suggested_price(view.rules)) or ZERO
-    return -Fraction(view.rules.coins.payable(-worth * market.pays))
+    return Fraction(view.rules.coins.receivable(worth * market.pays))
 
 
 def why_gm_must_agree(view: View, item: Item) -> str:
@@ -91,14 +91,14 @@ def sale_remarks(view: View, picked: Picked) -> list[str]:
     if item.is_damaged:
         remarks.append(f"{item.name} is damaged: {view.bench.item_facts(view, item)['state']}.")
         if (suggested := picked.share_of(item.suggested_price(view.rules))) is not None:
-            suggested = -view.rules.coins.payable(-suggested)
+            suggested = view.rules.coins.receivable(suggested)
             remarks.append(f"With that damage, the suggested price is {show_coins(suggested)}{in_all}.")
     if item.is_past_its_date(view.day_of(item.owner)):
         remarks.append(f"{item.name} is past its date.")
     return remarks
 
 
-def _span(view: View) -> str:
+def _period_text(view: View) -> str:
     return "in this downtime" if view.settings.downtime else "this week"
 
 
@@ -109,9 +109,9 @@ def take_to_market(draft: Draft, market: Market, picked: Picked) -> Fraction:
         raise Illegal(f"The market would pay nothing for {item.title}.", "Give an agreed price.", "price")
     if picked.count > (room := _room(draft, market, item)):
         more = f"only {room:,}" if room else "no"
-        cause = f"The market takes {more} more of {item.name} from {seller.name} {_span(draft)}."
+        cause = f"The market takes {more} more of {item.name} from {seller.name} {_period_text(draft)}."
         raise Illegal(cause, f"{'Sell fewer' if room else 'Wait'}, or give an agreed price.", "count")
-    sold, name = _sold(draft, seller), _sold_as(draft, item)
+    sold, name = _sold(draft, seller), _sales_key(draft, item)
     draft.change(seller, sold=sold | {name: sold.get(name, 0) + picked.count}, sold_in=_period(draft, seller))
     return price
 
@@ -146,7 +146,7 @@ def _why_kept(view: View, market: Market, item: Item) -> str:
     if why := why_gm_must_agree(view, item):
         return f"{why}, so a sale needs the GM's word"
     if not (room := _room(view, market, item)):
-        return f"the market takes no more {_span(view)}"
+        return f"the market takes no more {_period_text(view)}"
     if not _price(view, market, Picked([item], min(room, item.count))):
         return "the market would pay nothing for it"
     return ""

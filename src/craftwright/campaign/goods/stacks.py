@@ -151,7 +151,7 @@ def pick(
     Returns:
         The items. If the name could still mean different items, the refusal lists them.
     """
-    if _is_a_number(name) and (item := _numbered(view, name, owner)):
+    if Item.id_in(name) and (item := _numbered(view, name, owner)):
         stack = sorted(stack_of(view, item), key=lambda other: other.origin != item.origin)
         if count is None:
             count = size(other for other in stack if other.origin == item.origin)
@@ -169,10 +169,6 @@ def pick(
         cause = f"{view.name(stack[0].owner)} has only {held:,} × {stack[0].name}"
         raise Illegal(f"{cause} ({state})." if state else f"{cause}.", "Give a smaller count.", "count")
     return Picked(stack, count)
-
-
-def _is_a_number(name: str) -> bool:
-    return name.rpartition("#")[2].removeprefix(f"{Item.kind}:").strip().isdecimal()
 
 
 def _numbered(view: View, name: str, owner: str | None) -> Item | None:
@@ -212,7 +208,7 @@ def _named(
         found = enough or found
     if len(found) == 1:
         return found[0]
-    kinds = listed((_told_apart(view, stack) for stack in found[:10]), "or")
+    kinds = listed((_description(view, stack) for stack in found[:10]), "or")
     cause = f"More than one item is called {quoted(name)}, and they differ."
     to_type = "To take several, add a count such as --count 3 or --count all." if count in (None, 1) else ""
     raise Ambiguous(cause, f"Give its number: {kinds}.", Item.kind, to_type)
@@ -229,7 +225,7 @@ def _state(view: View, item: Item) -> str:
     return view.on_order(item) or view.bench.item_facts(view, item)["state"]
 
 
-def _told_apart(view: View, stack: Stack) -> str:
+def _description(view: View, stack: Stack) -> str:
     item = stack[0]
     if on_order := view.on_order(item):
         return f"{item.number} ({view.name(item.owner)}, {on_order})"

@@ -61,6 +61,11 @@ class Shortfall:
         costs = [supply.cost for supply in self.missing]
         return None if None in costs else sum(filter(None, costs), ZERO)
 
+    @property
+    def missing_text(self) -> str:
+        """What is missing, in words: `3 × Scale and Awl`."""
+        return listed(str(Component(name=each.name, count=each.missing)) for each in self.missing)
+
     def __bool__(self) -> bool:
         return bool(self.missing)
 
@@ -192,9 +197,10 @@ def lack_of_supplies(view: View, record: JobRecord, is_starting: bool = False) -
     if not (record.recipe and (lack := shortfall(view, record.owner, still_needed(record)))):
         return None
     crafter = view.name(record.owner)
-    names = listed(str(Component(name=each.name, count=each.missing)) for each in lack.missing)
     refusal = partial(
-        MissingSupplies, f"{crafter} is missing {names} for {record.name}.", missing_lines(view, lack)
+        MissingSupplies,
+        f"{crafter} is missing {lack.missing_text} for {record.name}.",
+        missing_lines(view, lack),
     )
     if is_starting:
         to_type = "Add --queue." if lack.cost is None else "Add --buy-missing or --queue."
@@ -240,7 +246,6 @@ def take_ingredients(draft: Draft, record: JobRecord) -> None:
         return
     worth = use_up(draft, record.owner, record.recipe)
     draft.change(record, has_ingredients=True, ingredients_worth=worth, queued=False)
-    text = (
-        f"{draft.name(record.owner)} uses {listed(map(str, record.recipe.ingredients))} for {record.title}."
-    )
+    used = listed(map(str, record.recipe.ingredients))
+    text = f"{draft.name(record.owner)} uses {used} for {record.title}."
     draft.note("ingredients", text, record.owner, job=record.id)

@@ -71,11 +71,7 @@ class Draft(View):
     """
 
     def __init__(
-        self,
-        view: View,
-        by: str = GM,
-        dry_run: bool = False,
-        rehearsal: Rehearsal | None = None,
+        self, view: View, by: str = GM, dry_run: bool = False, rehearsal: Rehearsal | None = None
     ) -> None:
         super().__init__(view.storage, view.bench)
         self.by, self.dry_run, self.rehearsal = by, dry_run, rehearsal or Rehearsal()
@@ -136,7 +132,7 @@ class Draft(View):
         if issubclass(cls, Owned):
             fields["is_tentative"] = self.dry_run
         record = cast(R, self.bench.kinds[cls.kind](**fields))
-        self._claim(record)
+        self._claim_name(record)
         self._keep(record.id, record)
         self._edited[record.id] = None
         return record
@@ -153,8 +149,8 @@ class Draft(View):
             return old
         new = old.model_copy(update=fields)
         if fields.keys() & {"name", "gone"}:
-            self._claim(old)
-            self._claim(new)
+            self._claim_name(old)
+            self._claim_name(new)
         self._keep(record.id, new)
         if (edited := self._edited.setdefault(record.id, set())) is not None:
             edited.update(fields)
@@ -251,14 +247,14 @@ class Draft(View):
         count_step()
         self._changed.setdefault(kind_of(record_id), {})[record_id] = record
 
-    def _claim(self, record: Record) -> None:
+    def _claim_name(self, record: Record) -> None:
         if not record.namespace:
             return
         name = key(record.name)
         kinds = [cls for cls in self.bench.kinds.values() if cls.namespace == record.namespace]
         self._claims.add(f"name:{record.namespace}:{name}")
         taken = {key(other.name) for cls in kinds for other in self.all(cls) if other.id != record.id}
-        if not record.gone and name in taken | (
-            STASH_NAMES if record.namespace == Character.namespace else set()
-        ):
+        if record.namespace == Character.namespace:
+            taken |= STASH_NAMES
+        if name in taken and not record.gone:
             raise Illegal(f"The name {quoted(record.name)} is taken.", "Choose another.", "name")

@@ -130,6 +130,11 @@ class Event:
     caption: tuple[str, str] | None = None  # On a command's last roll: its result, and the sum behind it.
 
     @property
+    def created(self) -> list[str]:
+        """The ids of the records that the event made."""
+        return [record_id for record_id, edit in self.edits.items() if edit.before is None]
+
+    @property
     def written(self) -> set[str]:
         """The ids of the records that the event changed, which later commands may depend on.
 

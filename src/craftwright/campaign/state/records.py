@@ -215,6 +215,12 @@ class Owned(Record):
     owner: str
     is_tentative: bool = Field(default=False, exclude=True)
 
+    @classmethod
+    def id_in(cls, text: str) -> str | None:
+        """Return the id that a user means by `7`, `bow #7` or `item:7`, or None if they typed only a name."""
+        number = text.rpartition("#")[2].removeprefix(f"{cls.kind}:").strip()
+        return f"{cls.kind}:{number}" if number.isdecimal() else None
+
     @property
     def title(self) -> str:
         return self.name if self.is_tentative else f"{self.name} #{self.number}"

@@ -161,9 +161,9 @@ class View:
 
     def find(self, cls: type[R], name: str, field: str) -> R:
         """A record by its name or id."""
-        return self._among(name, self.all(cls), cls.kind, field)
+        return self._pick_from(name, self.all(cls), cls.kind, field)
 
-    def _among(self, name: str, among: Sequence[R], what: str, field: str) -> R:
+    def _pick_from(self, name: str, among: Sequence[R], what: str, field: str) -> R:
         if (found := next((record for record in among if record.id == name), None)) is None:
             self._refuse_id(name, what, field)
             with about(field):
@@ -182,18 +182,17 @@ class View:
         return [worker for cls in kinds for worker in self.all(cls, gone=gone)]
 
     def worker(self, name: str, field: str) -> Worker:
-        return self._among(name, self.workers(), "character or hireling", field)
+        return self._pick_from(name, self.workers(), "character or hireling", field)
 
     def anyone(self, name: str) -> Record:
         """The stash, or anyone who works or ever did."""
         if key(name) in STASH_NAMES:
             return self.get(Stash, Stash.kind)
-        return self._among(name, self.workers(gone=True) + self.workers(), "character", "who")
+        return self._pick_from(name, self.workers(gone=True) + self.workers(), "character", "who")
 
     def owned(self, cls: type[T], name: str, owner: str | None = None, gone: bool = False) -> T:
         """A job, item or proposal by its name, its number or its id. Names may repeat among these."""
-        number = name.rpartition("#")[2].removeprefix(f"{cls.kind}:").strip()
-        record = self.maybe(f"{cls.kind}:{number}") if number.isdecimal() else None
+        record = self.maybe(record_id) if (record_id := cls.id_in(name)) else None
         if isinstance(record, cls) and owner in (None, record.owner):
             if record.gone and not gone:
                 cause = f"{record.title} is no longer here."
@@ -218,6 +217,11 @@ class View:
 
     def job(self, name: str, owner: str | None = None) -> JobRecord:
         return self.owned(JobRecord, name, owner)
+
+    @property
+    def next_entry(self) -> int:
+        """The number that the next entry in the log will have."""
+        return self.storage.last_entry() + 1
 
     def date(self, day: int) -> str:
         """Return a day as it reads in a sentence: `12 Thaw 720`, or `day 12` if the months have no names."""
@@ -341,11 +345,6 @@ class View:
         if (closing := self.closing) is None:
             return None
         return max(closing - self.spent_to(worker), ZERO) * self.pace(worker.id)
-
-    def deadline(self, worker: Worker, hours: Fraction) -> Fraction:
-        """Where someone's clock will stand after so much more time, or at the end of the downtime."""
-        later = self.spent_to(worker) + hours
-        return later if (closing := self.closing) is None else min(later, closing)
 
     def day_at(self, hour: Fraction) -> int:
         settings = self.settings

@@ -56,7 +56,7 @@ def work_party(session: WorkSession, order: Order, halts: Halts) -> Halts:
     return halts
 
 
-def _rolls_own(view: View, crafter: Character, order: Order) -> bool:
+def _uses_real_dice(view: View, crafter: Character, order: Order) -> bool:
     """Whether to use real dice when the order does not say.
 
     They are used if the crafter prefers them, or is resuming work that was begun with them.
@@ -74,38 +74,38 @@ def work_crafter(session: WorkSession, crafter: Character, order: Order, cup: Cu
     If a job without helpers is blocked, jobs that are already under way may go on, but queued ones wait.
     """
     draft = session.draft
-    if order.real is None and not cup.by_outcome and _rolls_own(draft, crafter, order):
+    if order.real is None and not cup.by_outcome and _uses_real_dice(draft, crafter, order):
         order = order.model_copy(update={"real": True})
     cup.real |= bool(order.real and not cup.by_outcome)
-    stint, hindered = Stint(session, draft.get(Character, crafter.id), order, cup), Halts()
+    stint, blocked = Stint(session, draft.get(Character, crafter.id), order, cup), Halts()
     for job in draft.jobs(crafter.id):
         draft.change(job, waiting=None, prompt=None)
-    while record := _next_job(session, crafter, order, first, hindered):
-        if hindered and draft.bench.yields(record):  # It is then seen through, however the work is split.
+    while record := _next_job(session, crafter, order, first, blocked):
+        if blocked and draft.bench.yields(record):  # It is then seen through, however the work is split.
             record = draft.change(record, rank=min(job.rank for job in draft.jobs(crafter.id)) - 1)
         first, halt = "", stint.work(record)
         if halt is None:
             offer(draft, draft.get(JobRecord, record.id))
-            hindered.clear()  # What it yielded may be what another job lacked.
+            blocked.clear()  # What it yielded may be what another job lacked.
         elif halt.refusal:
-            hindered[record.id] = halt
+            blocked[record.id] = halt
             if halt.holds and not record.is_booked:
                 break
         else:
             if halt.need:
                 session.asked[record.id] = halt.need, stint.rest()
             return halt
-    return min(hindered.values(), key=lambda halt: not halt.waits, default=Halt())
+    return min(blocked.values(), key=lambda halt: not halt.waits, default=Halt())
 
 
 def _next_job(
-    session: WorkSession, crafter: Character, order: Order, first: str, hindered: Halts
+    session: WorkSession, crafter: Character, order: Order, first: str, blocked: Halts
 ) -> JobRecord | None:
     view = session.draft
     jobs = view.jobs(crafter.id)
-    is_stuck = any(job.id in hindered and not job.is_booked for job in jobs)
+    is_stuck = any(job.id in blocked and not job.is_booked for job in jobs)
     urgent = [job for job in jobs if job.id == first or view.bench.is_urgent(job)]
-    wanted = [job for job in jobs if order.job in (None, job.id) and job.id not in hindered]
+    wanted = [job for job in jobs if order.job in (None, job.id) and job.id not in blocked]
     if order.last_job:
         wanted = [job for job in wanted if int(job.number) <= order.last_job]
     return next(iter(urgent + [job for job in wanted if not (is_stuck and job.queued)]), None)
@@ -122,7 +122,7 @@ def put_questions(session: WorkSession, halts: Halts) -> None:
     for job_id, (need, order) in session.asked.items():
         record = draft.get(JobRecord, job_id)
         order = order.model_copy(update={"others": {w: n for w, n in order.others.items() if w in held}})
-        draft.change(record, waiting=order, prompt=f"{draft.storage.last_entry() + 1}.{record.number}")
+        draft.change(record, waiting=order, prompt=f"{draft.next_entry}.{record.number}")
         wanted = need.dice if isinstance(need, Roll) else "a choice"
         text = f"{draft.name(record.owner)}, {record.title}: waits for {wanted}."
         day = next((event.day for event in reversed(draft.events) if record.owner in event.who), None)

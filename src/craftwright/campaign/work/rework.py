@@ -10,6 +10,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
+from craftwright.campaign.goods.stacks import job_on
 from craftwright.campaign.state.draft import Draft
 from craftwright.campaign.state.events import Event, Throw
 from craftwright.campaign.state.records import COIN, ZERO, Character, Item, JobRecord, Worker
@@ -54,13 +55,9 @@ def with_spare_dice(event: Event, earlier: Event | None) -> Event:
     Those dice are kept so that correcting a roll and then correcting it back cannot win a fresh throw.
     """
     new, old = event.throw, earlier and earlier.throw
-    if (
-        new
-        and old
-        and new.turn == old.turn
-        and isinstance(new.answer, tuple)
-        and isinstance(old.answer, tuple)
-    ):
+    if not (new and old and new.turn == old.turn):
+        return event
+    if isinstance(new.answer, tuple) and isinstance(old.answer, tuple):
         return replace(event, throw=replace(new, answer=new.answer + old.answer[len(new.answer) :]))
     return event
 
@@ -251,7 +248,7 @@ class Rework:
     def made_item(self) -> Item | None:
         """The item that the job made, if it has made one."""
         item = self.record.item or ""
-        if any(item in event.edits and event.edits[item].before is None for event in self.history.own):
+        if any(item in event.created for event in self.history.own):
             return self.draft.get(Item, item)
         return None
 
@@ -263,8 +260,7 @@ class Rework:
             return f"the finished {item.name} has been sold, used up or divided"
         if item.owner != self.record.owner:
             return f"the finished {item.name} now belongs to {self.draft.name(item.owner)}"
-        in_use = any(item.id in job.item_ids for job in self.draft.jobs())
-        if in_use or item.is_damaged:
+        if job_on(self.draft, item) or item.is_damaged:
             return f"the finished {item.name} has been damaged or worked on since"
         return ""
 
@@ -278,9 +274,8 @@ class Rework:
     def remake_item(self, item: Item, **fields: Any) -> None:
         """Change the item that the job made. One that has left the campaign stays as it was."""
         if item.gone:
-            self.notes.append(
-                f"Item {item.number} is gone, so it and any price paid for it stay as they were."
-            )
+            note = f"Item {item.number} is gone, so it and any price paid for it stay as they were."
+            self.notes.append(note)
         else:
             self.draft.change(item, **fields)
 

@@ -37,10 +37,11 @@ class Allowance(NamedTuple):
 
 
 @dataclass
-class _Diary:
+class _Bookings:
     """One person's bookings so far.
 
-    `open` is an earlier job whose length the dice have yet to decide. `busy` is exact only if there is none.
+    `left` is their hours left in the downtime. Jobs reserve `hours` and `coin` of theirs, and take the `busy`
+    spans, which add up to `length`. Those spans are exact only if no earlier job is `undecided` by the dice.
     """
 
     left: Fraction
@@ -48,7 +49,7 @@ class _Diary:
     length: Fraction = ZERO
     hours: Fraction = ZERO
     coin: Fraction = ZERO
-    open: JobRecord | None = None
+    undecided: JobRecord | None = None
 
 
 def _merged(spans: Iterable[tuple[Fraction, Fraction]]) -> Spans:
@@ -78,43 +79,46 @@ class Schedule:
 
     def __init__(self, view: View) -> None:
         self._view, self._closing = view, view.closing
-        self._diaries: dict[str, _Diary] = {}
+        self._bookings: dict[str, _Bookings] = {}
         self._allowances: dict[str, Allowance] = {}
-        self._booked: dict[str, Fraction] = {}
-        self._to_lay = self._lay_out()
+        self._reserved_hours: dict[str, Fraction] = {}
+        self._placing = self._place_jobs()
 
     def allowance(self, job: JobRecord) -> Allowance:
         if self._closing is None:
             return Allowance()
         if not job.is_booked:
-            diary = self._whole_diary(job.owner)
-            waits = diary.open if diary.hours else None
-            why = self._booked_for(job.owner, waits) if waits else self._spent(job, job.owner)
-            return Allowance(max(diary.left - diary.hours, ZERO), diary.coin, why, bool(waits))
+            booked = self._all_bookings_of(job.owner)
+            waits = booked.undecided if booked.hours else None
+            why = self._hours_reserved(job.owner, waits) if waits else self._out_of_hours(job, job.owner)
+            return Allowance(max(booked.left - booked.hours, ZERO), booked.coin, why, bool(waits))
         while job.id not in self._allowances:
-            next(self._to_lay)
+            next(self._placing)
         return self._allowances[job.id]
 
     def booked(self, job: JobRecord) -> Fraction:
         """Return the hours that a job reserves from each person who works on it."""
         self.allowance(job)
-        return self._booked.get(job.id, ZERO)
+        return self._reserved_hours.get(job.id, ZERO)
 
     def held(self, who: str) -> Fraction:
         """Return how many of a person's hours are reserved for booked jobs."""
-        return ZERO if self._closing is None else min((diary := self._whole_diary(who)).hours, diary.left)
+        if self._closing is None:
+            return ZERO
+        booked = self._all_bookings_of(who)
+        return min(booked.hours, booked.left)
 
-    def _whole_diary(self, who: str) -> _Diary:
-        for _ in self._to_lay:
+    def _all_bookings_of(self, who: str) -> _Bookings:
+        for _ in self._placing:
             pass
-        return self._diary(who)
+        return self._bookings_of(who)
 
-    def _diary(self, who: str) -> _Diary:
-        if who not in self._diaries:
-            self._diaries[who] = _Diary(self._view.hours_left(self._view.get(Worker, who)) or ZERO)
-        return self._diaries[who]
+    def _bookings_of(self, who: str) -> _Bookings:
+        if who not in self._bookings:
+            self._bookings[who] = _Bookings(self._view.hours_left(self._view.get(Worker, who)) or ZERO)
+        return self._bookings[who]
 
-    def _lay_out(self) -> Iterator[None]:
+    def _place_jobs(self) -> Iterator[None]:
         view, past = self._view, defaultdict[str, dict[str, Fraction]](dict)
         for worker in view.workers():
             for job_id, length in view.shared_time(worker).items():
@@ -122,52 +126,52 @@ class Schedule:
         jobs = {job.id: job for job in view.jobs() if job.is_booked}
         ended = [view.get(JobRecord, job_id) for job_id in past.keys() - jobs.keys()]
         for job in sorted([*jobs.values(), *ended], key=lambda job: job.booking_order):
-            self._lay(job, past[job.id], is_live=job.id in jobs)
+            self._place(job, past[job.id], is_live=job.id in jobs)
             yield
 
-    def _lay(self, job: JobRecord, past: dict[str, Fraction], is_live: bool) -> None:
+    def _place(self, job: JobRecord, past: dict[str, Fraction], is_live: bool) -> None:
         people = job.people if is_live else ()
-        diaries = [self._diary(who) for who in dict.fromkeys((*people, *past))]
-        behind = next((diary.open for diary in diaries if diary.open), None)
-        busy = _merged(span for diary in diaries for span in diary.busy)
+        everyone = [self._bookings_of(who) for who in dict.fromkeys((*people, *past))]
+        behind = next((booked.undecided for booked in everyone if booked.undecided), None)
+        busy = _merged(span for booked in everyone for span in booked.busy)
         length, hours, coin = max(past.values(), default=ZERO), ZERO, ZERO
         if is_live:
             # Until the jobs ahead are settled, count on none of them overlapping another.
-            taken = sum(diary.length for diary in diaries) if behind else sum(b - a for a, b in busy)
+            taken = sum(booked.length for booked in everyone) if behind else sum(b - a for a, b in busy)
             hours, coin = self._book(job, length, Fraction(taken), behind)
             length += hours / self._view.pace(*people)
         spans = list(_earliest(busy, length))
-        for diary in diaries:
-            diary.busy, diary.length = _merged([*diary.busy, *spans]), diary.length + length
-            diary.open = diary.open or (job if hours else behind if length else None)
+        for booked in everyone:
+            booked.busy, booked.length = _merged([*booked.busy, *spans]), booked.length + length
+            booked.undecided = booked.undecided or (job if hours else behind if length else None)
         for who in people:
-            self._diary(who).hours += hours
-        self._diary(job.owner).coin += coin
+            self._bookings_of(who).hours += hours
+        self._bookings_of(job.owner).coin += coin
 
     def _book(
         self, job: JobRecord, worked: Fraction, taken: Fraction, behind: JobRecord | None
     ) -> tuple[Fraction, Fraction]:
         """Settle a job's allowance, and return the hours and coin that it holds."""
-        view, diaries = self._view, {who: self._diary(who) for who in job.people}
+        view, everyone = self._view, {who: self._bookings_of(who) for who in job.people}
         whole = ((self._closing or ZERO) - view.settings.hour - worked) * view.pace(*job.people)
-        scarcest = min(diaries, key=lambda who: diaries[who].left - diaries[who].hours)
-        free = diaries[scarcest].left - diaries[scarcest].hours
+        scarcest = min(everyone, key=lambda who: everyone[who].left - everyone[who].hours)
+        free = everyone[scarcest].left - everyone[scarcest].hours
         room = max(ZERO, min(whole - taken * view.pace(*job.people), free))
-        most = max(ZERO, min(whole, *(diary.left for diary in diaries.values()))) if behind else room
+        most = max(ZERO, min(whole, *(booked.left for booked in everyone.values()))) if behind else room
         if waits := behind if most > room else None:
             cause = f"{job.title} waits for {view.name(waits.owner)} to work on {waits.title}."
             why: Refusal = Illegal(cause, "That was booked first.")
         else:
-            why = self._spent(job, scarcest if free == room else None)
-        self._allowances[job.id] = Allowance(room, diaries[job.owner].coin, why, bool(waits))
+            why = self._out_of_hours(job, scarcest if free == room else None)
+        self._allowances[job.id] = Allowance(room, everyone[job.owner].coin, why, bool(waits))
         # What cannot go on holds nobody up, unless an earlier job may yet give back the coin that it lacks.
-        if not most or (not diaries[job.owner].coin and view.bench.hindrance(view, job)):
+        if not most or (not everyone[job.owner].coin and view.bench.hindrance(view, job)):
             return ZERO, ZERO
         hours, coin = view.bench.most_needed(view, job)
-        self._booked[job.id] = min(hours, most)
+        self._reserved_hours[job.id] = min(hours, most)
         return min(hours, most), coin if hours else ZERO
 
-    def _spent(self, job: JobRecord, who: str | None) -> Refusal:
+    def _out_of_hours(self, job: JobRecord, who: str | None) -> Refusal:
         name = self._view.name
         cause = f"The people of {job.title} have no more hours together in this downtime."
         if who:
@@ -175,7 +179,7 @@ class Schedule:
             cause = f"{subject} has no hours left in this downtime."
         return Illegal(cause, "The work goes on when the GM grants more time.")
 
-    def _booked_for(self, who: str, job: JobRecord) -> Refusal:
+    def _hours_reserved(self, who: str, job: JobRecord) -> Refusal:
         name, hours = self._view.name, show(self.held(who))
         cause = f"{hours} h of {name(who)}'s time is booked, and waits on {job.title}."
         return Illegal(cause, f"What is not needed is released once {name(job.owner)} has worked on that.")

@@ -84,14 +84,18 @@ class _JobAnswers(Answers):
         super().__init__(draft.bench.ruleset, cup, choices, lambda *_: None)
         self._session, self._job = session, record.id
         # The same records and the same dice lead to the same choices, so these identify each piece of advice.
-        self._began_with = draft.get(JobRecord, record.id), draft.get(Character, record.owner), draft.settings
+        self._records_at_start = (
+            draft.get(JobRecord, record.id),
+            draft.get(Character, record.owner),
+            draft.settings,
+        )
         self._answered = 0
         self.unanswered: Need | None = None
         self.last: Need
 
     @cached_property
-    def _beginning(self) -> str:
-        return repr((self._began_with, self._choices))
+    def _advice_key(self) -> str:
+        return repr((self._records_at_start, self._choices))
 
     def roll(self, need: Roll) -> list[int]:
         if self._session.draft.dry_run:
@@ -106,7 +110,7 @@ class _JobAnswers(Answers):
         def look_up(job: Job, need: Choice) -> str | None:
             if draft.dry_run:
                 raise _NotInADryRun
-            return draft.rehearsal.advice((self._beginning, self._answered), partial(choose, job, need))
+            return draft.rehearsal.advice((self._advice_key, self._answered), partial(choose, job, need))
 
         return look_up
 
