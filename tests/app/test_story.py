@@ -135,3 +135,11 @@ def test_a_proposal_is_shown_on_pages_without_its_number_or_its_items(hourly):
     assert "Sword #1 #1" in proposal.summary
     assert proposal.plain_summary == proposal.summary.replace("Sword #1 #1", "Sword #1")
     assert lines(hourly.story())[-1].plain_text.startswith(f"Mira proposes: {proposal.plain_summary}")
+
+
+def test_the_log_page_leaves_out_the_number_of_an_item_made_in_a_workshop(workshop):
+    workshop.do(c.Start(who="Brand", name="Dagger"))
+    workshop.do(c.Work(who="Brand", dice="35,2,9,3,7", choices={"fast": 0}))
+    line = lines(workshop.story())[-1]
+    assert line.text.endswith("+1 impact. It is item 1.")
+    assert line.plain_text == "Brand finishes Dagger: masterwork, +1 quality, +1 impact."

@@ -18,7 +18,7 @@ EVENT_COLUMNS = (
 # sqlite3 is slow to bind None or bytes, which matters when a command has many events.
 EVENT_VALUES = "?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, ''), nullif(?, '')"
 _EDITS = TypeAdapter(dict[str, Edit], config={"defer_build": True})
-_FACTS = {"hours", "unused", "moves", "card", "correction", "caption"}
+_FACTS = {"hours", "unused", "moves", "card", "correction", "caption", "number_hint"}
 _NO_THROW = (None,) * 7
 dumps = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
@@ -39,7 +39,7 @@ def event_row(event: Event) -> tuple[object, ...]:
         answer = throw.answer if isinstance(throw.answer, str) else bytearray(throw.answer)
         thrown = throw.purpose, answer, throw.source, throw.sides, throw.turn, int(throw.again), throw.outcome
     facts = edits = ""
-    is_described = event.card or event.caption
+    is_described = event.card or event.caption or event.number_hint
     if is_described or event.moves or event.unused or event.hours.numerator or event.correction:
         facts = EVENT.dump_json(event, include=_FACTS, exclude_defaults=True).decode()
     if event.edits:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from craftwright.campaign.state.events import Event
-from craftwright.campaign.state.records import Item, JobRecord, Proposal
+from craftwright.campaign.state.records import Item, JobRecord
 from craftwright.campaign.state.view import View
 
 
@@ -14,17 +14,13 @@ def without_numbers(view: View, text: str, events: Sequence[Event] = ()) -> str:
     A number is dropped only where it follows the name of the record that has it, so an item that someone
     has called "Sword #1" keeps its name. The sentence's `events` supply the names of records since undone.
     """
+    for event in events:
+        text = text.replace(event.number_hint, "", 1)
     changes = {}
     for number in re.findall(r"#(\d{1,18})", text):
         for kind in (Item.kind, JobRecord.kind):
             for name in _names_of(view, f"{kind}:{number}", events):
                 changes[f"{name} #{number}"] = name
-    for record_id in (record_id for event in events for record_id in event.edits):
-        kind, _, number = record_id.partition(":")
-        if kind == Item.kind:
-            changes[f" It is item {number}."] = ""
-        elif kind == Proposal.kind:
-            changes[f"proposes (#{number})"] = "proposes"
     # The longest goes first, so that "Sword #1 #2" is not taken for item 1, which may be a "Sword".
     found = sorted((each for each in changes if each in text), key=len, reverse=True)
     if not found:

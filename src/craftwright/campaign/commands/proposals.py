@@ -123,8 +123,8 @@ def _close(draft: Draft, proposal: Proposal, answer: str, tell: Iterable[str] | 
     draft.change(proposal, gone=True, answer=answer, answered=draft.next_entry, tell=tuple(tell))
 
 
-def _note_talk(draft: Draft, text: str, who: str) -> None:
-    draft.note("proposal", text, who)
+def _note_talk(draft: Draft, text: str, who: str, number_hint: str = "") -> None:
+    draft.note("proposal", text, who, number_hint=number_hint)
     draft.records_read.clear()  # Proposing, agreeing and declining never keep anything from being undone.
 
 
@@ -163,10 +163,11 @@ class Propose(Command):
         after = draft.settings.downtimes if self.command.get("downtime") == 0 else None
         fields = {name: value for name, value in self if name != "time_asked"}
         proposal = draft.add(Proposal, name="Proposal", owner=draft.by, after_downtime=after, **fields)
-        text = f"{draft.name(draft.by)} proposes (#{proposal.number}): {proposal.detail}"
+        hint = f" (#{proposal.number})"
+        text = f"{draft.name(draft.by)} proposes{hint}: {proposal.detail}"
         if self.time_asked:
             text += f" {self.time_asked}"
-        _note_talk(draft, f"{text} It waits for {in_words(draft, proposal.needs)}.", draft.by)
+        _note_talk(draft, f"{text} It waits for {in_words(draft, proposal.needs)}.", draft.by, hint)
         draft.facts["summary"] = draft.events[-1].text
 
 

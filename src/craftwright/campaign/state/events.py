@@ -128,6 +128,7 @@ class Event:
     edits: dict[str, Edit] = field(default_factory=dict)
     correction: Correction | None = None
     caption: tuple[str, str] | None = None  # On a command's last roll: its result, and the sum behind it.
+    number_hint: str = ""  # The part of `text` that only gives a number to type, which pages leave out.
 
     @property
     def created(self) -> list[str]:

@@ -316,10 +316,12 @@ class HourlyLabour:
         if outcome or step.faces:
             self._last_roll = self._draft.events[-1], step
 
-    def _note(self, kind: str, text: str, hours: int = 0) -> None:
+    def _note(self, kind: str, text: str, hours: int = 0, number_hint: str = "") -> None:
         self._means.write_moves(self._draft)
         who, job = self._crafter.id, self._record.id
-        self._draft.note(kind, text, who, job=job, day=self._day, hours=Fraction(hours))
+        self._draft.note(
+            kind, text, who, job=job, day=self._day, hours=Fraction(hours), number_hint=number_hint
+        )
 
     def _update_records(self, progress: Progress) -> None:
         draft, record, means, crafter = self._draft, self._record, self._means, self._crafter
@@ -339,7 +341,7 @@ class HourlyLabour:
 
     def _finish(self, job: HourlyJob) -> None:
         draft, record, progress, coins = self._draft, self._record, job.progress, job.plan.rules.coins
-        text, made = f"{self._crafter.name} finishes {record.title}", record.item
+        text, made, hint = f"{self._crafter.name} finishes {record.title}", record.item, ""
         if record.activity == "craft":
             item = draft.add(
                 HourlyItem,
@@ -349,11 +351,11 @@ class HourlyLabour:
                 day=self._day,
             )
             look = "sound but amateurish" if item.amateurish else "intact"
-            text += f": {'Mint' if job.mint else look}, {_spent(job)}. It is item {item.number}."
-            made = item.id
+            text += f": {'Mint' if job.mint else look}, {_spent(job)}."
+            made, hint = item.id, f" It is item {item.number}."
         else:
             if record.item:
                 draft.change(draft.get(HourlyItem, record.item), gone=True)
             text += f", with {coins.show(progress.work)} of materials."
         draft.change(record, gone=True, item=made)
-        self._note("finish", text)
+        self._note("finish", text + hint, number_hint=hint)

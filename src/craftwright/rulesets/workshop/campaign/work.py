@@ -364,7 +364,7 @@ class WorkshopLabour:
 
     def _finish(self, job: WorkshopJob) -> None:
         draft, record, plan, result = self._draft, self._record, job.plan, job.result
-        item, text = None, f"{self._name} finishes {record.title}: {result_text(plan, result)}."
+        item, hint, text = None, "", f"{self._name} finishes {record.title}: {result_text(plan, result)}."
         if record.item:
             items = [draft.get(WorkshopItem, each) for each in record.item_ids]
             for each in items:
@@ -374,7 +374,9 @@ class WorkshopLabour:
         elif not is_nothing(plan, result):
             fields = crafted_fields(draft, record, job) | {"maker": record.owner, "day": self._day}
             item = draft.add(WorkshopItem, owner=record.recipient or record.owner, **fields)
-            text += f" It is item {item.number}."
+            hint = f" It is item {item.number}."
         draft.change(record, gone=True, item=item.id if item else None)
         card = result_card(job, record.wages, record.rent)
-        draft.note("finish", text, record.owner, job=record.id, day=self._day, card=card)
+        draft.note(
+            "finish", text + hint, record.owner, job=record.id, day=self._day, card=card, number_hint=hint
+        )
