@@ -14,7 +14,7 @@ from craftwright.engine.prospect import Prospect
 from craftwright.engine.ruleset import ChoicesT, Job, JobT
 
 Forecast = Keyed[Callable[[], Prospect | None]]
-"""A prospect still to be worked out, once the transaction has ended."""
+"""A cache key, and a function that computes a prospect once the transaction has ended."""
 
 
 def promised(view: View, job: Job, choices: Document, forecast: Forecast) -> Forecast:
@@ -29,7 +29,7 @@ def promised(view: View, job: Job, choices: Document, forecast: Forecast) -> For
 
 
 class Offer(NamedTuple):
-    """One way to make one want: the `fields` of its command, and those in a few words."""
+    """One way to make one want: the `fields` of the command, and `terms` that say them in a few words."""
 
     fields: Document
     terms: str
@@ -64,7 +64,7 @@ class Outfitter(ABC, Generic[JobT, JobRecordT, ItemT, CharacterT, ArtisanT, Choi
 
     @abstractmethod
     def price(self, view: View, want: Want) -> Fraction | None:
-        """What a want is worth as it is sold, if that is known."""
+        """Return the price of buying a want, or None if that is unknown."""
 
     @abstractmethod
     def is_met_by_buying(self, view: View, want: Want) -> bool: ...
@@ -89,7 +89,8 @@ class Outfitter(ABC, Generic[JobT, JobRecordT, ItemT, CharacterT, ArtisanT, Choi
         """List the ways in which a crafter could work on these wants, with the simplest first."""
 
     @abstractmethod
-    def commissioned(self, view: View, artisan: ArtisanT, want: Want) -> Offer | None: ...
+    def commissioned(self, view: View, artisan: ArtisanT, want: Want) -> Offer | None:
+        """Return how an artisan would make a want, or None if they cannot."""
 
     @abstractmethod
     def on_order(self, job: JobT, choices: Document, want: Want) -> Prospect | None:
@@ -101,10 +102,11 @@ class Outfitter(ABC, Generic[JobT, JobRecordT, ItemT, CharacterT, ArtisanT, Choi
 
     @abstractmethod
     def spent(self, view: View, record: JobRecordT) -> Fraction:
-        """What a job has cost so far."""
+        """Return what a job has cost so far."""
 
     @abstractmethod
-    def fills(self, view: View, item: ItemT, want: Want) -> bool: ...
+    def fills(self, view: View, item: ItemT, want: Want) -> bool:
+        """Return whether an item with a want's name is good enough for it."""
 
     def least_price(self, view: View, want: Want) -> Fraction | None:
         """Return what a thing with a want's name must be worth to serve it. None if the name is enough."""

@@ -32,7 +32,7 @@ def _items(view: View, proposed: Effects, now: Effects) -> Iterator[str]:
 
 
 def _goods(view: View, items: list[ItemEffect], others: list[ItemEffect]) -> str:
-    """Name some items, with their worth if their state does not tell them from the `others`."""
+    """Describe some items. Give their value too if they would otherwise read the same as the `others`."""
     said = []
     for item in items:
         facts = [item.state] if item.state else []

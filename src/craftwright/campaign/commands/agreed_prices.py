@@ -90,7 +90,7 @@ def at_its_price(view: View, article: Article) -> str:
 
 
 def remember_prices(draft: Draft, command: Command) -> None:
-    """List whatever was unlisted in a command that the GM has agreed to."""
+    """Add to the catalogue any unlisted article whose price the GM has just agreed to."""
     for article in unlisted_articles(draft, command):
         add_to_catalogue(draft, [article], imported=True)
         draft.note("article", f"The catalogue now lists {at_its_price(draft, article)}.")

@@ -34,12 +34,12 @@ Consents = dict[str, list[str]]
 class Command(Described):
     """Something to be done to a campaign.
 
-    `words` name it on the command line, where they are not its `verb`. `rights` say whether a player
-    may give it: for their `own` character, only as a `proposal`, or never.
-
-    A player needs the agreement of anyone from whom a command takes something, unless it
-    `is_agreed_already`, as work on a job is once the job has started. `confirm` says when a front end
-    shows the preview first, and `sums` are the fields in which a user types the coin that will move.
+    Attributes:
+        words: Its name on the command line, if that is not its `verb`.
+        rights: Whether a player may give it for their `own` character, only as a `proposal`, or never.
+        is_agreed_already: Whether it may take from others without asking, as work on a started job may.
+        confirm: When to show the preview first. "unseen sums" is when it moves coin that was not typed.
+        sums: The fields in which a user types the coin that will move.
     """
 
     verb: ClassVar[str]
@@ -53,7 +53,7 @@ class Command(Described):
 
     @classmethod
     def summary(cls) -> str:
-        """The docstring of the class that gave the command its verb."""
+        """Return the command's help text, which is the docstring of the class that declares its verb."""
         return next(base.__doc__ or "" for base in cls.__mro__ if "verb" in vars(base))
 
     def apply(self, draft: Draft) -> None:
@@ -61,12 +61,12 @@ class Command(Described):
         raise NotImplementedError(self.verb)
 
     def actors(self, view: View) -> list[str]:
-        """The characters whose own affair this is."""
+        """Return the ids of the characters whose players may give this command."""
         who = getattr(self, "who", None)
         return [view.holder(who).id] if who else []
 
     def consents(self, view: View, seat: str) -> Consents:
-        """Whose agreement a player needs, beyond what the options and effects call for, and to what."""
+        """Return who must agree to a player's command, and to what, beyond what options and effects need."""
         return {}
 
     def describe(self, trial: Draft) -> str:
@@ -103,7 +103,7 @@ def money(view: View, amount: Typed, field: str) -> Fraction:
 
 
 def in_coins(view: View, amount: Fraction, field: str) -> Fraction:
-    """An amount that is to change hands just as it was typed, and so must be whole coins."""
+    """Return a typed amount of money, or refuse it if it cannot be paid exactly in coins."""
     coins = view.rules.coins
     if (above := coins.payable(amount)) != amount:
         nearest = f"{coins.show(coins.receivable(amount))} or {coins.show(above)}"
@@ -142,7 +142,7 @@ def value_text(value: object) -> str:
 
 
 def described(fields: Document, record: object = None) -> list[str]:
-    """The fields that differ from a record's, in words: `stars now 4`."""
+    """Describe each field that differs from the record's, like `stars now 4`."""
     changed = {name: value for name, value in fields.items() if getattr(record, name, None) != value}
     return [_change_text(name.replace("_", " "), value) for name, value in changed.items()]
 

@@ -60,7 +60,7 @@ class Bench(BenchQueries[View, JobT, JobRecordT, ItemT, CharacterT, ArtisanT, Ch
         """Work a job out again with a corrected roll, and change today's records by the difference."""
 
     def receive(self, draft: Draft, actor: Actor, answers: Mapping[str, Side]) -> list[Conflict]:
-        """Take in a character from another program. Returns the figures that changed in both places."""
+        """Import a character from another program. Return the figures that changed in both programs."""
         raise NotImplementedError
 
 

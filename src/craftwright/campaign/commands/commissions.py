@@ -28,7 +28,7 @@ class _OnArtisan(Command):
     town: WhichTown = None
 
     def traits(self, view: View, artisan: Any) -> Document:
-        """The ruleset's own fields to set. There is no `artisan` yet when one is being added."""
+        """Return the ruleset's own fields to set. `artisan` is None when one is being added."""
         raise NotImplementedError
 
     def figures(self, view: View, artisan: Artisan | None) -> Document:
@@ -95,7 +95,7 @@ class BaseCommission(Command):
     seed: Annotated[int | None, Option("Repeat the same virtual dice.", panel="Dice", gm="agrees")] = None
 
     def standing_choices(self) -> Document:
-        """The standing choices that the artisan works by."""
+        """Return the standing choices that the artisan will follow."""
         return choices_in(self) or {}
 
     def article(self, job: Any) -> tuple[Document, Fraction | None]:

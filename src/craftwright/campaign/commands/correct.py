@@ -37,7 +37,7 @@ class Correct(Command):
         return self.model_validate(given(self) | {"then": [*accepted, answer]})
 
     def _mistyped(self, view: View) -> tuple[JobRecord, JobHistory, Event]:
-        """The job of the roll to be corrected, its history, and the roll's event."""
+        """Find the roll to correct. Return its job, the job's history and the roll's event."""
         crafter, histories = view.character(self.who), dict[str, JobHistory]()
         for turn, job in view.storage.typed_rolls(crafter.id, self.roll):
             record = view.get(JobRecord, job)
@@ -119,7 +119,7 @@ def _throw(event: Event) -> Throw:
 
 
 def _ask_next(draft: Draft, record: JobRecord, is_due: bool) -> None:
-    """Bring the job's question up to date. `is_due` says that it needs an answer before any more work."""
+    """Update the job's question. `is_due` means that it needs an answer before any more work is done."""
     order = record.waiting if record.waiting and record.waiting.period == draft.period else None
     has_time = draft.hours_left(draft.get(Character, record.owner)) != 0
     goes_on = order and order.real and order.hours != 0 and has_time and draft.bench.rolls_ahead(record)
@@ -133,7 +133,7 @@ def _ask_next(draft: Draft, record: JobRecord, is_due: bool) -> None:
 
 
 def _by_roll(events: list[Event]) -> dict[int, list[object]]:
-    """What each roll showed and came to, with the choices that followed it."""
+    """Map each roll's number to its dice and outcome, and the choices that followed it."""
     found: dict[int, list[object]] = {}
     turn = 0
     for throw in map(_throw, events):
@@ -143,7 +143,7 @@ def _by_roll(events: list[Event]) -> dict[int, list[object]]:
 
 
 def _restated(rework: Rework) -> tuple[list[Event], list[int]]:
-    """The answers to log again, and the numbers of the rolls whose old lines no longer count."""
+    """Return the answers to log again, and the numbers of the rolls whose old lines no longer count."""
     old, restated, unchanged = _by_roll(rework.history.answers), list[Event](), set[int]()
     for group in rework.groups:
         rolls = _by_roll(group)
@@ -164,7 +164,7 @@ def _state(view: View, item: Item) -> str:
 
 
 def _roll_difference(rework: Rework) -> list[str]:
-    """A line for each roll that changes as it stands, and another for it as it will be."""
+    """Return a "Before" line and an "After" line for each roll that changes."""
     old, new = rework.history.answers, [event for group in rework.groups for event in group]
     was, now = _by_roll(old), _by_roll(new)
     changed = {turn for turn in now if was.get(turn) != now[turn]}
@@ -178,7 +178,7 @@ def _roll_difference(rework: Rework) -> list[str]:
 
 
 def _job_difference(rework: Rework, is_preview: bool = False) -> list[str]:
-    """A sentence on how the job's progress changes, if it does."""
+    """Return a sentence on how the job's progress changes, if it does."""
     draft, was = rework.draft, rework.record
     before, now = draft.as_stored(), draft.get(JobRecord, was.id)
     old_progress, progress = draft.bench.progress(before, was)[1], draft.bench.progress(draft, now)[1]
@@ -196,7 +196,7 @@ def _job_difference(rework: Rework, is_preview: bool = False) -> list[str]:
 
 
 def _difference(rework: Rework) -> list[str]:
-    """What the correction changes about the job, its item, the hours and the purse, in sentences."""
+    """Return sentences on how the correction changes the job, its item, the hours and the purse."""
     draft, was = rework.draft, rework.record
     before, said = draft.as_stored(), _job_difference(rework)
     if was.item:

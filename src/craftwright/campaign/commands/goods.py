@@ -57,7 +57,7 @@ AnItem = Annotated[Label | None, Argument("An item.")]
 
 
 def listed_fields(view: View, name: str, count: int | None) -> Document:
-    """A plain item's fields, from the catalogue where that lists it."""
+    """Return an ordinary item's fields, from the catalogue if that lists it."""
     article = view.pack.listed(name)
     batch = getattr(article, "batch", 1)
     fields: Document = {"name": article.name if article else name, "count": count or batch}
@@ -67,7 +67,7 @@ def listed_fields(view: View, name: str, count: int | None) -> Document:
 
 
 def draw(stock: Mapping[str, Any], lots: Iterable[str], amount: Any) -> dict[str, Any]:
-    """Take up to an amount from these lots, emptying each before the next."""
+    """Return how much to take from each of these parts of a purse, emptying each before the next."""
     taken = {}
     for lot in lots:
         if part := min(stock.get(lot, 0), amount):
@@ -91,7 +91,7 @@ def pick_to_mend(
 
 
 def mending_fee(view: View, picked: Picked, price: Fraction | None = None) -> Fraction | None:
-    """The usual fee for mending these items, if their price is known. `price` is the price of one."""
+    """Return the usual fee for mending these items, or None if unknown. `price` is the price of one."""
     total = Fraction(0)
     for item, count in picked.parts:
         if (each := item.mending_fee(view.rules, price)) is None:
@@ -109,7 +109,7 @@ def _pick_to_part_with(
 
 
 def _pinned_count(picked: Picked) -> Document:
-    """Fix a proposal's count, so that what joins the stack while it waits is no part of it."""
+    """Fix a proposal's count, so that it leaves out any items that arrive while it waits."""
     return {"count": picked.count} if picked.count <= MOST else {}
 
 
@@ -136,7 +136,7 @@ class BaseAddItem(_OnGoods):
     reason: Reason = ""
 
     def traits(self) -> Document:
-        """The ruleset's own fields of the item."""
+        """Return the ruleset's own fields of the item."""
         return {}
 
     def apply(self, draft: Draft) -> None:
@@ -163,7 +163,7 @@ class BaseEditItem(_OnGoods):
     reason: Reason = ""
 
     def traits(self, item: Any) -> Document:
-        """The ruleset's own fields to change."""
+        """Return the ruleset's own fields to change."""
         return {}
 
     def apply(self, draft: Draft) -> None:
@@ -315,7 +315,7 @@ class BaseGive(_OnGoods):
         return [c.id for c in view.workers()] if isinstance(giver, Stash) else [giver.id]
 
     def lots(self, giver: Holder) -> dict[str, list[str]]:
-        """The parts of a purse that each field draws on, in order."""
+        """For each option, return the parts of the purse that it takes from, in order."""
         return {"coin": [COIN]}
 
     def apply(self, draft: Draft) -> None:
@@ -411,7 +411,7 @@ class BaseMend(_OnHeld):
     ] = None
 
     def whole(self) -> Document:
-        """The fields of an item once it is whole."""
+        """Return the fields of an item once it is mended."""
         raise NotImplementedError
 
     def _picked(self, view: View) -> Picked:

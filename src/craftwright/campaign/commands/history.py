@@ -21,13 +21,13 @@ def events_of(storage: Storage, command: int) -> list[Event]:
 
 
 def built_on(storage: Storage, command: int) -> list[LoggedCommand]:
-    """The later commands in force that used what this one changed, or retired someone whom it involved."""
+    """Return the later commands that block an undo: they used what it changed, or retired someone in it."""
     people = {i: False for entry, _ in storage.entries(command) for i in entry.uses if i.startswith(PRESENCE)}
     return storage.later(command) + storage.later(command, people)
 
 
 def _named(view: View, command: LoggedCommand) -> str:
-    """Return a phrase that says what a command did, from the stored campaign and not from a draft of it."""
+    """Return a phrase that says what a logged command did."""
     stored = view.as_stored()
     return name_for_undo(deeds_of(stored, events_of(view.storage, command.number)), command.summary)
 

@@ -46,7 +46,7 @@ SELL = "Sell it at the market once it is made; in a downtime, at the close."
 
 
 def choices_in(command: Command) -> Document | None:
-    """A command's standing choices as they are stored, if it has any."""
+    """Return a command's standing choices as they are stored, or None if it has none."""
     choices = getattr(command, "choices", None)
     return None if choices is None else choices.model_dump(mode="json", exclude_defaults=True)
 
@@ -66,7 +66,7 @@ def _next_id(view: View, skipping: int = 0) -> str:
 
 
 def _booked_ahead_of(view: View, record: JobRecord) -> list[JobRecord]:
-    """The booked jobs that come before this one for any of its people."""
+    """Return the booked jobs that come before this one and share any of its people."""
     booked = (job for job in view.jobs() if job.is_booked and job.order < record.order)
     return [job for job in booked if not set(job.people).isdisjoint(record.people)]
 
@@ -78,11 +78,11 @@ class Begin(Command):
     who: Who
 
     def record(self, view: View, **shared: Any) -> JobRecord:
-        """The ruleset's record of the job, with the fields that every job has."""
+        """Return the ruleset's record of the new job. `shared` has the fields that every job has."""
         raise NotImplementedError
 
     def planned(self, view: View) -> JobRecord:
-        """The job that this would start. The planner shows its odds; starting it stores it."""
+        """Return the job that this command would start, without storing it."""
         crafter = view.character(self.who)
         _check_room(crafter.name, jobs := view.jobs(crafter.id))
         rank, rulebook = max((job.rank for job in jobs), default=0) + 1, view.in_force.rulebook
@@ -95,11 +95,11 @@ class Begin(Command):
         return record
 
     def obstacle(self, view: View) -> Refusal | None:
-        """What would keep this job from being worked, although it may be started."""
+        """Return why the job could not be worked yet, although it may be started."""
         return None
 
     def warnings(self, view: View) -> list[str]:
-        """What the preview should warn of, although the job may be started."""
+        """Return the preview's warnings about a job that may still be started."""
         return []
 
     def jobs_needed(self, view: View) -> int:
@@ -230,7 +230,7 @@ class BaseStart(Begin):
         return given(self, "worked")
 
     def batch(self, view: View) -> int:
-        """How many one job makes."""
+        """Return how many items one job makes."""
         return 1
 
     def one_for_each_job(self, view: View) -> list[Self]:
@@ -284,7 +284,7 @@ class BaseEditJob(OnJob):
     reason: Reason = ""
 
     def edits(self, view: View, record: Any) -> tuple[Document, list[str]]:
-        """The ruleset's own fields to change, and those changes in words."""
+        """Return the ruleset's own fields to change, and those changes in words."""
         raise NotImplementedError
 
     def actors(self, view: View) -> list[str]:

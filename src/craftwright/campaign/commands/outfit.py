@@ -28,7 +28,7 @@ _INNER = Option("")
 
 
 def basis_of(view: View) -> dict[str, str]:
-    """For each worker, what a plan for them rests on: the period, their time and their queue."""
+    """Return a fingerprint of each worker's time and jobs. A plan is out of date once one changes."""
     queues = {w.id: [job.id for job in view.jobs() if w.id in job.people] for w in view.workers()}
     return {w.id: f"{view.period} {view.spent_to(w)} {queues[w.id]}" for w in view.workers()}
 

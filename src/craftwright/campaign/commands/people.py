@@ -50,7 +50,7 @@ class BaseAddCharacter(Command):
     real_dice: Annotated[bool, REAL_DICE] = False
 
     def traits(self, view: View) -> Document:
-        """The ruleset's own fields of the character."""
+        """Return the ruleset's own fields of the character."""
         return {}
 
     def purse(self, view: View) -> Document:

@@ -79,9 +79,9 @@ def present_terms(view: View, proposal: Proposal) -> Terms:
 
 
 def mark_of(proposal: Proposal, terms: Terms) -> str:
-    """Return a short mark of a proposal as it is shown now.
+    """Return a short hash of a proposal as it is shown now.
 
-    A commission's due day may move while its proposal waits. The mark moves with it, so that no one
+    A commission's due day may move while its proposal waits. The hash then changes, so that no one
     agrees to a day that they have not seen.
     """
     due_days = [item.due for item in terms.effects.items if item.due is not None]
@@ -199,7 +199,7 @@ class Approve(_OnProposal):
         return trial.events[0].text
 
     def _repriced(self, draft: Draft, proposal: Proposal) -> Proposal:
-        """The proposal at the GM's price. No player has agreed to a price that differs."""
+        """Return the proposal at the GM's price. If that is a new price, every player must agree again."""
         if self.price is None:
             return proposal
         if (asked := proposal.command.get("price")) is None:

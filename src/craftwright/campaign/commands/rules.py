@@ -25,10 +25,10 @@ from craftwright.engine.rules import Article, Rules, trade_of
 
 @dataclass(frozen=True)
 class Goods:
-    """What some files were understood to hold, under these rules.
+    """The articles and characters that were read from some files, under these `rules`.
 
-    `answers` settle the figures that changed both here and in the files, and `conflicts` are those figures
-    as the GM was shown them.
+    `conflicts` are the figures that changed both here and in the files, as the GM was shown them. `answers`
+    say which side to keep for each.
     """
 
     origin: str
@@ -40,7 +40,7 @@ class Goods:
 
 
 def add_to_catalogue(draft: Draft, articles: Iterable[Article], imported: bool) -> tuple[int, int]:
-    """Put articles in the catalogue. Returns how many are new, and how many changed."""
+    """Put articles in the catalogue. Return how many are new, and how many changed."""
     new = changed = 0
     for article in articles:
         listing_id = f"{Listing.kind}:{key(article.name)}"
@@ -70,7 +70,7 @@ def _in_force(draft: Draft, pack: Pack, base: Rules) -> dict[str, str]:
 
 
 def _differences(old: Document, new: Document, within: str = "") -> list[str]:
-    """Each figure of the rules that differs, and each table that gains or loses any."""
+    """List each figure that differs between two sets of rules, and each table whose keys differ."""
     found = [within.strip(".")] if old.keys() != new.keys() else []
     for name in filter(old.__contains__, new):
         if isinstance(old[name], dict) and isinstance(new[name], dict):
@@ -80,7 +80,7 @@ def _differences(old: Document, new: Document, within: str = "") -> list[str]:
     return found
 
 
-# These three carry what a reader has already checked, so they are not offered to bots as verbs.
+# Founding, Adopt and Import hold objects read from files, so the API does not offer them as commands.
 class Founding(Command):
     verb = "new"
     name: Label

@@ -49,13 +49,13 @@ class Terms:
 
     @property
     def mark(self) -> str:
-        """A short mark that changes whenever the effects, or the people who must agree, do."""
+        """A short hash that changes if the effects change, or the people who must agree."""
         text = json.dumps([self.effects.model_dump(mode="json"), self.needs, self.pinned], sort_keys=True)
         return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
 def gm_options(command: Command) -> Iterator[tuple[str, Option, Any]]:
-    """Each option that was given and is the GM's to set, with its value."""
+    """Yield the name, declaration and value of each given option that needs the GM."""
     values = given(command)
     for (*group, name), _, option in options_of(type(command)):
         if option.gm and name in (held := values.get(group[0], {}) if group else values):
@@ -69,7 +69,7 @@ def command_of(view: View, stored: Document) -> Command:
 
 
 def terms_of(view: View, seat: str, command: Command) -> Terms:
-    """Dry-run a command on the stored campaign, as the GM or a character. Its refusal, if any, is raised."""
+    """Dry-run a command as the GM or a character, and return its terms. Raise its refusal if it has one."""
     stored = view.as_stored()
     consents = {} if seat == GM else _declared_consents(stored, seat, command)
     command.apply(trial := Draft(view, seat, dry_run=True))

@@ -16,7 +16,7 @@ MAX_JOBS = 60
 
 
 def sets(view: View) -> dict[str, tuple[str, ...]]:
-    """The pack's sets, and then the campaign's own, which come first where a name is in both."""
+    """Return the pack's sets and the campaign's own, which replace any of the pack's with the same name."""
     found = [*view.rules.sets.items(), *((each.name, each.wants) for each in view.all(WantSet))]
     return dict({key(name): (name, wants) for name, wants in found}.values())
 
@@ -39,7 +39,7 @@ def want_reader(view: View) -> WantReader:
 
 
 def _expanded(view: View, texts: Iterable[str]) -> Iterator[tuple[str, Document]]:
-    """Yield each line with its parts. A set gives way to the lines that it holds."""
+    """Yield each line with its parts. A set's name is replaced by the lines that it holds."""
     known, reader = {key(name): wants for name, wants in sets(view).items()}, want_reader(view)
     for text in texts:
         fields = reader.read(text)

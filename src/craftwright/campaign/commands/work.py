@@ -68,7 +68,7 @@ class BaseWork(Rolling, Working):
     keep_dice: Annotated[bool, _KEEP] = False
 
     def options(self, hours: Fraction | None, crafters: int) -> Document:
-        """The ruleset's own part of the order."""
+        """Return the ruleset's own fields of the order to work."""
         return {}
 
     def consents(self, view: View, seat: str) -> Consents:
@@ -78,7 +78,7 @@ class BaseWork(Rolling, Working):
         return {} if has_time else {GM: []}
 
     def _only_resumes(self, view: View) -> bool:
-        """Whether this just takes up work that stopped at a question, whose hours are granted already."""
+        """Return whether this only resumes work that stopped at a question, and so needs no new hours."""
         if self.who is None or self.hours is not None or self.job:
             return False
         stopped = (job.waiting for job in view.jobs(view.character(self.who).id))
@@ -99,7 +99,7 @@ class BaseWork(Rolling, Working):
         return pinned
 
     def _hours(self, view: View, crafter: Character) -> Fraction | None:
-        """The hours asked for. A day is as long as this crafter works."""
+        """Return the hours asked for, counting a day as the hours that this crafter works."""
         if self.hours is None:
             return None
         with about("hours"):
@@ -230,7 +230,7 @@ class Answer(Working):
 
 
 def _stop(draft: Draft, record: JobRecord, order: Order, need: Need) -> None:
-    """Call off the hours not yet worked. What an earlier roll has brought about must still be settled."""
+    """Cancel the hours not yet worked. A question that an earlier roll raised must still be answered."""
     text = f"{draft.name(record.owner)} stops work on {record.title}."
     if isinstance(need, Roll) and not draft.bench.is_urgent(record):
         draft.change(record, waiting=None, prompt=None)
@@ -243,6 +243,7 @@ def _stop(draft: Draft, record: JobRecord, order: Order, need: Need) -> None:
 
 
 def _helped(view: View, crafter: Character, name: str) -> JobRecord | None:
+    """Return the job with this name if the crafter is one of its helpers."""
     with suppress(Refusal):
         return job if crafter.id in (job := view.job(name)).helpers else None
     return None
@@ -255,7 +256,7 @@ def _no_job(view: View, crafter: Character) -> Refusal:
 
 
 def _resumed(view: View, crafter: Character, order: Order) -> Order:
-    """What the order leaves unsaid is as it was when the crafter was last asked something."""
+    """Return the order, with the hours and job of the crafter's interrupted work if it names neither."""
     earlier = next((record.waiting for record in view.jobs(crafter.id) if record.waiting), None)
     if earlier and earlier.period == order.period and order.hours is None and order.job is None:
         limits = {"hours": earlier.hours, "job": earlier.job, "last_job": earlier.last_job}

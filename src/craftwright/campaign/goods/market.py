@@ -23,7 +23,7 @@ def market_text(market: Market) -> str:
 
 
 def _limit(view: View, market: Market) -> tuple[int, int]:
-    """How many of an article the market takes from one seller, and over how many days."""
+    """Return how many of an article the market takes from one seller, and over how many days."""
     week, downtime = view.rules.calendar.week_days, view.settings.downtime
     days = downtime.days if downtime else week
     return market.takes * ceil(days / week), days
@@ -52,7 +52,7 @@ def _sales_key(view: View, item: Item) -> str:
 
 
 def _room(view: View, market: Market, item: Item) -> int:
-    """How many more like this the market takes from its owner. A listed batch counts as one article."""
+    """Return how many more of this item the market takes from its owner. A batch counts as one article."""
     batch: int = getattr(view.pack.listed(item.name), "batch", 1)
     sold = _sold(view, view.get(Holder, item.owner)).get(_sales_key(view, item), 0)
     return max(_limit(view, market)[0] * batch - sold, 0)
@@ -64,7 +64,7 @@ def _price(view: View, market: Market, picked: Picked) -> Fraction:
 
 
 def why_gm_must_agree(view: View, item: Item) -> str:
-    """Why a player cannot sell an item at market without the GM's agreement, or "" if they can."""
+    """Return why the GM must agree before a player sells an item at market, or "" if there is no need."""
     if view.bench.is_implausible(view, item):
         return "its price is implausible"
     if item.is_damaged:
@@ -75,7 +75,7 @@ def why_gm_must_agree(view: View, item: Item) -> str:
 
 
 def sale_remarks(view: View, picked: Picked) -> list[str]:
-    """What someone who is asked to agree to a sale should know about the price of these items."""
+    """Return what someone should know about these items' price before they agree to a sale."""
     item, show_coins = picked.first, view.rules.coins.show
     article, worth = view.pack.listed(item.name), picked.share_of(item.worth)
     in_all = f" for {picked.count:,}" if picked.count > 1 else ""

@@ -39,7 +39,7 @@ class Picked:
 
     @property
     def first(self) -> Any:
-        """A record that stands for them all, since they are identical."""
+        """One record that can represent them all, since they are identical."""
         return self.stack[0]
 
     @property
@@ -98,13 +98,13 @@ def _called(view: View, name: str, owner: str | None) -> list[Stack]:
 
 
 def stack_of(view: View, item: Item) -> Stack:
-    """An item, and then those identical to it."""
+    """Return an item, followed by those identical to it."""
     same = (stack for stack in _called(view, item.name, item.owner) if item in stack)
     return [item, *(other for other in next(same, []) if other.id != item.id)]
 
 
 def job_on(view: View, item: Item) -> JobRecord | None:
-    """The unfinished job that is repairing or salvaging an item, if there is one."""
+    """Return the unfinished job that is repairing or salvaging an item, if there is one."""
     return next((job for job in view.jobs() if item.id in job.item_ids), None)
 
 
@@ -172,7 +172,7 @@ def pick(
 
 
 def _numbered(view: View, name: str, owner: str | None) -> Item | None:
-    """The item with this number, or None if it is only a name that looks like a number."""
+    """Return the item with this number, or None if the text is only a name that looks like a number."""
     try:
         return view.owned(Item, name, owner)
     except Ambiguous:
@@ -182,6 +182,7 @@ def _numbered(view: View, name: str, owner: str | None) -> Item | None:
 def _named(
     view: View, name: str, owner: str | None, count: Count, prefer: Iterable[Preference], across: Across
 ) -> Stack:
+    """Return the stack that a name means, as `pick` describes, or refuse if it could mean several."""
     try:
         return [view.owned(Item, name, owner)]
     except Ambiguous:
@@ -258,13 +259,13 @@ def _split_off(draft: Draft, item: Item, count: int) -> Item:
 
 
 def job_fields(picked: Picked) -> dict[str, Any]:
-    """The fields of a planned job that say which items it is for. `take_for_job` reads them."""
+    """Return the fields that say which items a planned job is for. `take_for_job` uses them."""
     first, *more = (item.id for item, _ in picked.parts)
     return {"item": first, "more_items": tuple(more), "item_count": picked.count}
 
 
 def take_for_job(draft: Draft, job: JobRecord, count: int) -> Stack:
-    """Put so many items on a new job's bench, and leave the rest of their stack free."""
+    """Set `count` items aside for a new job, and leave the rest of their stack free."""
     picked = Picked([draft.get(Item, item) for item in job.item_ids], count)
     draft.change(job, item=None, more_items=())
     taken = take(draft, picked)

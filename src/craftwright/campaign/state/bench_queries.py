@@ -88,7 +88,7 @@ class BenchQueries(
 
     @abstractmethod
     def progress(self, view: ViewT, record: JobRecordT) -> tuple[float, str]:
-        """How far a job has come: as a fraction, and in words."""
+        """Return how far a job has come, as a fraction and in words."""
 
     @abstractmethod
     def job_size(self, view: ViewT, record: JobRecordT) -> JobSize:
@@ -96,26 +96,26 @@ class BenchQueries(
 
     @abstractmethod
     def hindrance(self, view: ViewT, record: JobRecordT) -> Refusal | None:
-        """What stops a job from going on, if anything does."""
+        """Return why a job cannot go on, or None if it can."""
 
     def is_urgent(self, record: JobRecordT) -> bool:
-        """Whether a job has something to settle before its crafter may do anything else."""
+        """Return whether a job has a question that must be answered before its crafter does anything else."""
         return False
 
     def rolls_ahead(self, record: JobRecordT) -> bool:
-        """Whether the job's next need is for an hour that is still to be worked."""
+        """Return whether the job's next roll is for an hour that has not been worked yet."""
         return False
 
     def yields(self, record: JobRecordT) -> bool:
-        """Whether the job produces materials, which another job may be waiting for."""
+        """Return whether the job produces materials, which another job may be waiting for."""
         return False
 
     def is_implausible(self, view: ViewT, item: ItemT) -> bool:
-        """Whether an item's price is too good to be true, so that its sale needs the GM's word."""
+        """Return whether an item's price is so high that the GM must agree to its sale."""
         return False
 
     def most_needed(self, view: ViewT, record: JobRecordT) -> tuple[Fraction, Fraction]:
-        """The most hours and coin that the rest of a job with helpers can take."""
+        """Return the most hours and coin that the rest of a job with helpers can take."""
         raise NotImplementedError
 
     def means(self, view: ViewT, character: Character) -> Fraction:
@@ -149,7 +149,7 @@ class BenchQueries(
         raise Illegal(cause, "Every item pays at about the same rate.")
 
     def item_fields(self, article: ArticleT | None) -> Document:
-        """The ruleset's own fields of a plain item, from its article if it is listed."""
+        """Return the ruleset's own fields for an ordinary new item, from its article if it is listed."""
         return {}
 
     @abstractmethod
@@ -158,7 +158,7 @@ class BenchQueries(
 
     @abstractmethod
     def item_facts(self, view: ViewT, item: ItemT) -> Document:
-        """The ruleset's own fields of an item's report, with its `state` in words."""
+        """Return the ruleset's own fields of an item's report, with its `state` in words."""
 
     @abstractmethod
     def character_facts(self, character: CharacterT) -> Document:
@@ -166,7 +166,7 @@ class BenchQueries(
 
     @abstractmethod
     def campaign_facts(self, view: ViewT) -> tuple[Document, list[Table]]:
-        """The ruleset's own fields of the status, and the tables that show them."""
+        """Return the ruleset's own fields of the status, and the tables that show them."""
 
     @abstractmethod
     def amenities(self, view: ViewT) -> list[Table]:
@@ -174,7 +174,7 @@ class BenchQueries(
 
     @abstractmethod
     def conditions(self, view: ViewT, downtime: Downtime) -> str:
-        """What a downtime's place means for the work, to follow its length and name."""
+        """Return words that say how a downtime's place affects work, to follow its length and name."""
 
     @abstractmethod
     def form_facts(
@@ -190,7 +190,7 @@ class BenchQueries(
         return ""
 
     def desk_facts(self, view: ViewT) -> Document:
-        """What the ruleset's parts of the GM's desk need."""
+        """Return the values for the ruleset's part of the GM's desk page."""
         return {}
 
     def sheet_changes(self, view: ViewT, who: Character) -> list[SheetChange] | None:

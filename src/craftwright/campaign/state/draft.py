@@ -48,8 +48,8 @@ def rulebook_for(rules: Document) -> Rulebook:
 def numbered(entry: Entry, part_of: int | None, written: set[str], storage: Storage) -> Entry:
     """Give an entry the number of its command, which is usually the next.
 
-    It joins the command `part_of`, unless someone else has meanwhile built on that command or on the
-    records that the entry touches.
+    An answer is `part_of` the command that asked the question, so that they are undone together. It gets a
+    number of its own if a command in between depends on that one, or on the same records as the answer.
     """
     number = storage.last_command() + 1
     earlier = storage.logged_command(part_of) if part_of else None
@@ -120,15 +120,11 @@ class Draft(View):
         return [item for item in items if isinstance(item, Item) and item.due and not item.gone]
 
     def add(self, cls: type[R], **fields: Any) -> R:
-        """Make a record of this kind, as the ruleset has it."""
+        """Create a record of the ruleset's own class for this kind. With no `id`, it gets the next number."""
         if "id" not in fields:
-            # What a correction takes back and makes again keeps its number.
-            if freed := [i for i, record in self._changed.get(cls.kind, {}).items() if record is None]:
-                fields["id"] = min(freed, key=lambda i: (len(i), i))
-            else:
-                last = self._numbers.get(cls.kind) or self.storage.last_number(cls.kind)
-                self._numbers[cls.kind] = last + 1
-                fields["id"] = f"{cls.kind}:{self._numbers[cls.kind]}"
+            last = self._numbers.get(cls.kind) or self.storage.last_number(cls.kind)
+            self._numbers[cls.kind] = last + 1
+            fields["id"] = f"{cls.kind}:{last + 1}"
         if issubclass(cls, Owned):
             fields["is_tentative"] = self.dry_run
         record = cast(R, self.bench.kinds[cls.kind](**fields))
@@ -143,7 +139,7 @@ class Draft(View):
         return (self.maybe(book.id) or self.add(Rulebook, **dict(book))).id
 
     def change(self, record: R, **fields: Any) -> R:
-        """Set fields on the record as it now stands, which may be later than the one given."""
+        """Set fields on the draft's latest version of a record, and return the new version."""
         old = self.get(type(record), record.id)
         if not (fields := {name: value for name, value in fields.items() if getattr(old, name) != value}):
             return old
@@ -178,7 +174,7 @@ class Draft(View):
         return bool(self._edited or self._moves)
 
     def note(self, kind: str, text: str, *who: str, day: int | None = None, **facts: Any) -> None:
-        """Close the changes made so far into an event."""
+        """Log an event, which holds all the changes made since the last one."""
         people = tuple(dict.fromkeys((*who, *(move.holder for move in self._moves))))
         if day is None:
             first = self.maybe(people[0]) if people else None
@@ -193,12 +189,13 @@ class Draft(View):
         self.events, self._edited, self._moves = [], {}, []
 
     def amend(self) -> None:
-        """Close any changes into the last event, if it has none of its own."""
+        """Add any changes that are not yet logged to the last event, unless it has changes already."""
         if self.events and not (self.events[-1].edits or self.events[-1].moves):
             self._close(self.events[-1])
 
     def _close(self, event: Event) -> None:
-        # What a field was before is read from the file, never from today's class.
+        # Old values are taken as stored, since a parsed record would fill in defaults.
+        """Move the changes made since the last event into this one."""
         for record_id, fields in self._edited.items():
             now = self.get(Record, record_id).stored(*fields or ())
             now.pop("purse", None)
@@ -209,7 +206,7 @@ class Draft(View):
         self._fold.apply({i: e for i, e in event.edits.items() if kind_of(i) != Listing.kind}, event.moves)
 
     def take_back(self, events: Sequence[Event], kind: str, text: str) -> None:
-        """Reverse stored events, before this command has changed anything that they did."""
+        """Log one event that reverses these stored events. Call it before changing the same records."""
         edits, moves = reversal(events, self._fold.__getitem__, kind)
         for move in moves:
             holder = self.maybe(move.holder)
@@ -225,7 +222,7 @@ class Draft(View):
         self.events[-1].edits, self.events[-1].moves = edits, tuple(moves)
 
     def entry(self, verb: str) -> Entry:
-        """The draft as one transaction of the log."""
+        """Return the log entry that will be stored with the draft's events."""
         for record_id, document in self._fold.changed.items():  # Nothing is stored that cannot be read back.
             if document is not None:
                 self.parse(record_id, json.dumps(document))
@@ -248,6 +245,7 @@ class Draft(View):
         self._changed.setdefault(kind_of(record_id), {})[record_id] = record
 
     def _claim_name(self, record: Record) -> None:
+        """Note that the command takes or frees a record's name, and refuse a name that is in use."""
         if not record.namespace:
             return
         name = key(record.name)

@@ -90,7 +90,7 @@ class Effects(Model):
         ]
 
     def is_within(self, agreed: "Effects") -> bool:
-        """Return whether these effects are the agreed ones, but for fewer hours or other due days."""
+        """Return whether these are the agreed effects. They may take fewer hours, or have other due days."""
         may_differ = {"most_hours": agreed.most_hours, "hours_over": agreed.hours_over}
         is_same = self._undated().model_copy(update=may_differ) == agreed._undated()
         return is_same and not self.asks_longer_of(agreed)

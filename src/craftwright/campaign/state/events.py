@@ -1,4 +1,4 @@
-"""Events are facts: faces, amounts and changed fields. Folding them needs no rules and no record class."""
+"""The log's events, and how to apply them to records. That needs no rules, since they hold only results."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -50,9 +50,9 @@ class Move:
 
 @dataclass(slots=True)
 class Edit:
-    """A record's changed fields, as stored. One that is on one side only is at its default on the other.
+    """A record's changed fields, as stored. A field that is missing on one side has its default there.
 
-    `before` is None for a new record, and `after` for one taken back.
+    `before` is None for a new record, and `after` is None for one whose creation was undone.
     """
 
     before: Document | None
@@ -60,7 +60,7 @@ class Edit:
 
     @classmethod
     def between(cls, before: Document | None, after: Document | None) -> "Edit":
-        """The change from one stored record to another. A purse changes only by moves."""
+        """Return the edit that turns one record into another. Purses are left out, as moves change those."""
 
         def differing(mine: Document | None, other: Document | None) -> Document | None:
             theirs = other or {}
@@ -81,9 +81,10 @@ class Edit:
 
 @dataclass(slots=True)
 class Throw:
-    """The answer to a job's need. `turn` counts its crafter's rolls; `again` marks one after an undo.
+    """A roll or a choice, as it is logged.
 
-    `outcome` is the ruleset's name for what a roll came to, where it has one.
+    `turn` is its number among its crafter's rolls, and `again` marks a roll repeated after an undo.
+    `outcome` is the ruleset's name for the result, if it has one.
     """
 
     purpose: str
@@ -112,7 +113,10 @@ class Correction:
 @with_config(ConfigDict(extra="forbid", defer_build=True))
 @dataclass(slots=True)
 class Event:
-    """One fact. `text` is only ever shown. `unused` has each person's hours as a downtime closed."""
+    """One line of the log, with the changes that it made.
+
+    `text` is only ever shown. When a downtime closes, `unused` has the hours that each person had left.
+    """
 
     kind: str
     text: str
@@ -228,7 +232,7 @@ class Fold:
 def reversal(
     events: Sequence[Event], read: Callable[[str], Document | None], why: str
 ) -> tuple[dict[str, Edit], list[Move]]:
-    """The net edits and moves that take these events back."""
+    """Return the edits and moves that would take these events back, added up for each record."""
     fold = Fold(read)
     totals: dict[tuple[str, str], Fraction] = defaultdict(Fraction)
     for event in reversed(events):

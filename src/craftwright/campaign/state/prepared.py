@@ -8,7 +8,7 @@ _WORK = frozenset({"work", "answer"})
 
 
 class Prepared:
-    """A command's events, made on a private copy of the campaign, with the records that they relied on."""
+    """The result of a rehearsal: a command's events, and the stored records that it read."""
 
     def __init__(self, verb: str, draft: Draft) -> None:
         self.events, self.waits = draft.events, draft.facts.get("waits", {})

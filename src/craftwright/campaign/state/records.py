@@ -42,7 +42,7 @@ class Record(Model):
         return self.id.partition(":")[2]
 
     def stored(self, *fields: str) -> Document:
-        """The record as the file holds it, or just these fields of it."""
+        """Return the record as the file holds it, or just these fields of it."""
         return self.model_dump(mode="json", exclude_defaults=True, include=set(fields) or None)
 
 
@@ -70,7 +70,7 @@ class Downtime(Model):
 
 
 class Market(Model):
-    """A market: the share of value that it `pays`, and how many of an article it `takes` a week from each."""
+    """A market. It `pays` a share of an item's value, and `takes` so many of an article a week per seller."""
 
     pays: Exact
     takes: int
@@ -121,9 +121,9 @@ def rulebook_id_of(rules: Document) -> str:
 
 
 class RulesInForce(Record):
-    """The rulebook that new jobs take, and the text of the GM's own pack if it came from one.
+    """The rulebook that new jobs use, and the `source` text of the GM's own pack if there is one.
 
-    `base` is the rulebook as that pack gave it. Any difference from that is the table's own.
+    `base` is the rulebook as the pack gave it, before the GM changed any figures.
     """
 
     kind = "rules"
@@ -133,7 +133,7 @@ class RulesInForce(Record):
 
 
 class Listing(Record):
-    """An article in the catalogue. One that was `imported` or typed in outlasts a change of pack."""
+    """An article in the catalogue. One that was `imported` or typed in is kept when the pack changes."""
 
     kind = "article"
     article: Article
@@ -141,9 +141,10 @@ class Listing(Record):
 
 
 class Holder(Record):
-    """Someone with a purse: coin, materials, and under another record's id any that suit only some items.
+    """A character or the stash.
 
-    `sold` is how many of each article the market took from them in the week or downtime `sold_in`.
+    `purse` holds coin and materials. Materials that suit only some items are kept under their source's id.
+    `sold` counts each article that they sold at market in the week or downtime named by `sold_in`.
     """
 
     purse: dict[str, Exact] = {}
@@ -164,10 +165,10 @@ class Stash(Holder):
 
 
 class Worker(Record):
-    """Someone who works, for `day_hours` a day if that is less than the whole day.
+    """A character or hireling. `day_hours` is set if they work less than a full day.
 
-    `spent_to` counts the time that they have used: it is where the campaign's clock would stand if they
-    had used it all at a stretch. `shared` is the part that each booked job took in downtime `shared_in`.
+    `spent_to` is the hour on the campaign's clock that they would have reached by working without a gap.
+    `shared` is how much of that time each job with helpers took, in the downtime numbered `shared_in`.
     """
 
     namespace = "character"
@@ -227,9 +228,9 @@ class Owned(Record):
 
 
 class Promise(Model):
-    """What an artisan has promised. The work `ends` part of the way through a day, and waits in `town`.
+    """An artisan's work on an item. It `ends` on a day, which may be a fraction, and is collected in `town`.
 
-    `job` is the saved job, which is rolled on delivery by these `choices`. Mending has nothing to roll.
+    `job` is the saved job, which is rolled on delivery with these `choices`. Mending has nothing to roll.
     """
 
     artisan: str
@@ -308,11 +309,11 @@ class Item(Owned):
 
 
 class Order(Model):
-    """What is left of a `work` command that has stopped to ask for something.
+    """The rest of a `work` command that has stopped to ask a question.
 
-    It lapses when its `period` ends. `options` are its ruleset's own. `others` are those of a party
-    whom it may be holding up, each with the `hours_worked` at which to stop, if there is one.
-    Jobs with a number above `last_job` were started after the GM agreed to it, and are left alone.
+    It expires when its `period` ends. `options` are the ruleset's own. `others` are the crafters who may be
+    waiting for this one, each with the `hours_worked` at which they are to stop, or None for no limit.
+    Jobs with a number above `last_job` were started after the GM agreed to the work, and are left alone.
     """
 
     period: str
@@ -330,11 +331,15 @@ class Order(Model):
 
 
 class JobRecord(Owned):
-    """A job. `prompt` identifies the question that it is `waiting` at, and `drawn` counts its seeded dice.
+    """A job, as it is stored.
 
-    `rank` orders a crafter's own jobs. One put before booked jobs has a `priority`, and is booked too.
-    Its `deadline` is a point on the calendar: see `deadlines.py`.
-    It keeps the `recipe` that it was started with, and `has_ingredients` once it has used them up.
+    Attributes:
+        rank: Its place in its crafter's queue.
+        priority: Set if it was put ahead of jobs with helpers. It then reserves hours as they do.
+        drawn: How many dice it has taken from a seed.
+        deadline: A point on the calendar, as `work/deadlines.py` describes.
+        waiting: The work to resume once its question is answered. `prompt` is that question's id.
+        recipe: The recipe that it was started with. It `has_ingredients` once it has used them up.
     """
 
     kind = "job"
@@ -376,11 +381,11 @@ class JobRecord(Owned):
 
     @property
     def is_tested(self) -> bool:
-        """Whether a roll on the crafter's own skill has settled how the job will come out."""
+        """Whether the crafter has made the skill test that decides the result."""
         return False
 
     def only_opens(self, who: str) -> bool:
-        """Whether someone works only on the job's opening, as one who designs it and builds none of it."""
+        """Return whether someone only designs the item, and does none of the building."""
         return False
 
     @property
@@ -407,7 +412,7 @@ class JobRecord(Owned):
 
     @property
     def order(self) -> tuple[int, ...]:
-        """Booked jobs come first, as they were started."""
+        """The sort key for working order: booked jobs as they were booked, then the rest by rank."""
         return (0, *self.booking_order) if self.is_booked else (1, self.rank)
 
     @property
@@ -416,17 +421,18 @@ class JobRecord(Owned):
 
     @property
     def choices_now(self) -> Document:
-        """The job's standing choices, under those of any `work` that it has stopped in."""
+        """The job's standing choices, overridden by those of any `work` command that is waiting on it."""
         return self.choices | (self.waiting.choices if self.waiting else {})
 
 
 class Proposal(Owned):
-    """A player's command that waits for the agreement of `needs`: the GM, or characters by id.
+    """A player's command that is waiting for agreement.
 
-    Those in `agreed` have agreed to it as it now stands. `answer` says who settled it, and how, in the
-    log's entry `answered`, and those in `tell` are shown it. `effects` are what everyone is agreeing to.
-    A proposal from format 2 has neither, but only the `coin` that each purse was to gain.
-    Work that was proposed between downtimes keeps the number that had been opened, in `after_downtime`.
+    Attributes:
+        needs: Who has yet to agree: the GM, or characters by id. `agreed` is those who have.
+        answer: Who settled it, and how. `answered` is that entry in the log, and `tell` is who to show it to.
+        effects: What everyone is agreeing to. Format 2 stored only the `coin` that each purse was to gain.
+        after_downtime: For work proposed between downtimes, how many had been opened by then.
     """
 
     kind = "proposal"
@@ -443,12 +449,12 @@ class Proposal(Owned):
 
     @property
     def terms(self) -> str:
-        """A short mark that changes whenever what is proposed does."""
+        """A short hash that changes whenever the proposed command does."""
         return hashlib.sha256(json.dumps(self.command, sort_keys=True).encode()).hexdigest()[:8]
 
 
 class ReadMark(Record):
-    """The news that the GM or a player has read: all `up_to` a log entry, and these `lapsed` proposals."""
+    """How much news the GM or a player has read: all `up_to` a log entry, and these `lapsed` proposals."""
 
     kind = "read"
     up_to: int = 0
@@ -456,7 +462,7 @@ class ReadMark(Record):
 
 
 class Want(Model):
-    """One job's worth of something wanted. Its `price` is given only if that is not the listed one."""
+    """One thing on a wish list, or one batch of it. `price` is set only if it is not the listed price."""
 
     name: Label
     price: Exact | None = None
@@ -468,7 +474,7 @@ class Want(Model):
 
 
 class TrackedWant(Model):
-    """A want, with the job that is to make it or the item that was got for it."""
+    """A want, with the job that will make it or the item that meets it."""
 
     want: Want
     job: str | None = None
@@ -476,10 +482,10 @@ class TrackedWant(Model):
 
 
 class WishList(Record):
-    """The list of the plan that was last started, as it was `asked` for.
+    """The wants of the last plan that was started. `asked` is the request that the plan answered.
 
-    It is `due` at the dawn of a day, and `until` is that on each person's clock. `spent` is what it has
-    cost apart from the jobs in its `lines`.
+    Everything is wanted by the start of day `due`, which is hour `until` on each person's clock. `spent` is
+    what the plan has cost apart from its jobs.
     """
 
     kind = "wishes"
@@ -491,6 +497,8 @@ class WishList(Record):
 
 
 class WantSet(Record):
+    """A list of wants that has been given a name, such as "scout's kit"."""
+
     kind = namespace = "set"
     wants: tuple[str, ...]
 

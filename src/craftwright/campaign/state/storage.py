@@ -31,19 +31,19 @@ class WorkEvent(NamedTuple):
 
 class Storage(Protocol):
     def text(self, record_id: str) -> str | None:
-        """A record's JSON."""
+        """Return a record's JSON, or None if there is no such record."""
 
     def document(self, record_id: str) -> Document | None: ...
 
     def texts(
         self, kind: str, owner: str | None = None, gone: bool = False, holding: str = ""
     ) -> Iterator[tuple[str, str]]:
-        """The id and JSON of each record of a kind, oldest first."""
+        """Yield the id and JSON of each record of a kind whose JSON contains `holding`, oldest first."""
 
     def count_articles(self) -> int: ...
 
     def articles(self, parts: Sequence[str] = (), trade: str | None = None) -> Iterator[tuple[str, str]]:
-        """The key and search text of each article that holds all of these parts of words."""
+        """Yield the key and search text of each article whose text contains all of these `parts`."""
 
     def last_number(self, kind: str) -> int:
         """The highest number ever given to a record of this kind."""
@@ -60,17 +60,20 @@ class Storage(Protocol):
     def logged_command(self, command: int) -> LoggedCommand | None: ...
 
     def latest(self, undone: bool) -> LoggedCommand | None:
-        """The command most lately done, or most lately undone."""
+        """Return the last command that was done, or the last that was undone."""
 
     def entries(self, command: int) -> list[tuple[Entry, list[Event]]]: ...
 
     def entries_between(self, after: int, last: int) -> list[Entry]: ...
 
     def later(self, command: int, touches: dict[str, bool] | None = None) -> list[LoggedCommand]:
-        """Later commands in force that touched what this one wrote, or that clash with further `touches`."""
+        """Return the later commands, not undone, that depend on what this one changed.
+
+        Given `touches`, as from `Entry.touches`, return those that conflict with these records instead.
+        """
 
     def unsettled(self, command: int) -> list[LoggedCommand]:
-        """The commands that have been done or undone under an undone command, so that it no longer fits."""
+        """Return the commands that have changed an undone command's records since, and so block its redo."""
 
     def typed_rolls(self, character: str, turn: int | None) -> Iterator[tuple[int, str]]:
         """The number and job of a character's typed rolls, latest first, or of just the roll given."""

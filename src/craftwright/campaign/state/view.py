@@ -49,15 +49,15 @@ def period_of(day: int, downtime: int) -> str:
 
 @lru_cache(maxsize=4096)
 def _parsed(cls: type[Record], text: str) -> Record:
-    """Records are immutable, so one parsed from the same text can serve every transaction."""
+    """Parse a record. Records are immutable, so every transaction can share the result for the same text."""
     return cls.model_validate_json(text)
 
 
 @lru_cache(maxsize=64)
 def _rules_in(cls: type[Rules], book: Keyed[Rulebook]) -> Rules:
-    """Read a rulebook, and refuse one whose id is not its digest.
+    """Parse a rulebook, and refuse one whose id is not the hash of its rules.
 
-    Many caches serve every campaign and go by that id, so a false one would spread to other campaigns.
+    Caches that serve every campaign use that id as a key, so a false one would spread to other campaigns.
     """
     if book.value.id != rulebook_id_of(book.value.rules):
         raise Inconsistent(f"the rules in {book.value.id} have been changed")
@@ -65,7 +65,7 @@ def _rules_in(cls: type[Rules], book: Keyed[Rulebook]) -> Rules:
 
 
 class View:
-    """The stored records, read as one ruleset's `bench` has them."""
+    """Reads the stored campaign. `bench` is its ruleset, which says what class each kind of record has."""
 
     def __init__(self, storage: Storage, bench: BenchQueries["View"]) -> None:
         self.storage, self.bench = storage, bench
@@ -76,7 +76,7 @@ class View:
     def as_stored(self) -> "View":
         """Return a new view of the stored campaign, without a draft's changes.
 
-        A command does not rely on what it reads here, so the reading stands in the way of no undo.
+        What is read through it is not added to the draft's `records_read`, and so blocks no undo.
         """
         return View(self.storage, self.bench)
 
@@ -108,7 +108,7 @@ class View:
         return record.name if record else "(undone)"
 
     def called(self, text: str) -> str:
-        """What to show for something given by name, or by id as pages and buttons give it."""
+        """Return the name to show for an id, such as a button sends. Any other text is returned as it is."""
         kind, _, number = text.partition(":")
         if kind not in self.bench.kinds or not number.isdecimal():
             return text
@@ -117,7 +117,7 @@ class View:
         return record.title if isinstance(record, Owned) else record.name
 
     def _refuse_id(self, text: str, what: str, field: str, owner: str | None = None) -> None:
-        """Refuse an id that a look-up did not find, in words, before it is taken for a misspelt name."""
+        """If the text is an id, explain why it was not found, so that it is not taken for a misspelt name."""
         if (called := self.called(text)) == text:
             return
         record = self.maybe(text)
@@ -138,7 +138,7 @@ class View:
         return self.get(RulesInForce, RulesInForce.kind)
 
     def rulebook(self, rulebook_id: str) -> Any:
-        """A set of rules by its id, which is its digest and so means the same in every campaign."""
+        """Return the rules with this id. The id is their hash, so it means the same in every campaign."""
         if rulebook_id not in self._rulebooks:
             book = self.get(Rulebook, rulebook_id)
             # Equal texts are parsed to one record, and the cache holds it, so nothing else can get its id.
@@ -156,11 +156,11 @@ class View:
         return RulePack(self.in_force.name, self.rules, _StoredArticles(self), self.in_force.source)
 
     def jobs(self, owner: str | None = None) -> list[JobRecord]:
-        """Unfinished jobs, in the order that they will be worked."""
+        """Return the unfinished jobs, in the order that they will be worked."""
         return sorted(self.all(JobRecord, owner), key=lambda job: job.order)
 
     def find(self, cls: type[R], name: str, field: str) -> R:
-        """A record by its name or id."""
+        """Return a record by its name or id. `field` is the option to blame if there is none."""
         return self._pick_from(name, self.all(cls), cls.kind, field)
 
     def _pick_from(self, name: str, among: Sequence[R], what: str, field: str) -> R:
@@ -185,13 +185,13 @@ class View:
         return self._pick_from(name, self.workers(), "character or hireling", field)
 
     def anyone(self, name: str) -> Record:
-        """The stash, or anyone who works or ever did."""
+        """Find the stash, a character or a hireling, including those who have left the campaign."""
         if key(name) in STASH_NAMES:
             return self.get(Stash, Stash.kind)
         return self._pick_from(name, self.workers(gone=True) + self.workers(), "character", "who")
 
     def owned(self, cls: type[T], name: str, owner: str | None = None, gone: bool = False) -> T:
-        """A job, item or proposal by its name, its number or its id. Names may repeat among these."""
+        """Find a job, item or proposal by its name, number or id. Refuse a name that several share."""
         record = self.maybe(record_id) if (record_id := cls.id_in(name)) else None
         if isinstance(record, cls) and owner in (None, record.owner):
             if record.gone and not gone:
@@ -244,7 +244,7 @@ class View:
         return self.day_of(item.owner) >= (item.due or 0) and self.is_where_ordered(item)
 
     def on_order(self, item: Item) -> str:
-        """Return that an item is still with an artisan, in words, or "" if it is not."""
+        """Return words such as "on order, due on day 5", or "" if no artisan has the item."""
         if item.due is None or (item.commission is None and self.can_collect(item)):
             return ""
         if item.commission is None or item.commission.town is None or self.is_where_ordered(item):
@@ -314,16 +314,18 @@ class View:
         return period_of(self.settings.day, self.downtime_number) + (self.settings.town or "")
 
     def spent_to(self, worker: Worker) -> Fraction:
+        """Return the hour on the campaign's clock from which a worker is free."""
         return max(worker.spent_to, self.settings.hour)
 
     def shared_time(self, worker: Worker) -> dict[str, Fraction]:
+        """Return how much of a worker's time each job with helpers has taken in this downtime."""
         return worker.shared if worker.shared_in == self.downtime_number else {}
 
     def day_hours(self, worker: Worker) -> int:
         return int(min(worker.day_hours or 24, self.rules.calendar.day_hours))
 
     def calendar(self, *people: str) -> Calendar:
-        """The calendar of people who work together. Its day is the shortest of theirs."""
+        """Return the calendar of people who work together. Its day is the shortest of theirs."""
         calendar: Calendar = self.rules.calendar
         return calendar.model_copy(update={"day_hours": self.shortest_day(*people)})
 
@@ -332,7 +334,7 @@ class View:
         return min(self.day_hours(self.get(Worker, who)) for who in people)
 
     def pace(self, *people: str) -> Fraction:
-        """The part of each working day that these people all work."""
+        """Return the fraction of a full working day that these people all work."""
         return Fraction(self.shortest_day(*people), self.rules.calendar.day_hours)
 
     @property
@@ -357,7 +359,7 @@ class View:
 
     @property
     def arrival(self) -> Fraction:
-        """A newcomer's `spent_to`: they have the whole of an open downtime, or else begin today."""
+        """The hour from which a new character is free: the start of the open downtime, or else of today."""
         settings, day = self.settings, int(self.rules.calendar.day_hours)
         return settings.hour + (0 if settings.downtime else self.today - settings.day) * day
 
@@ -377,14 +379,14 @@ class View:
         return self.day_at(self.spent_to(person)) if isinstance(person, Worker) else self.settings.day
 
     def next_dawn(self, days_on: int = 0) -> dict[str, Fraction | int]:
-        """The settings for the first day on which no one has worked yet, or so many days after it."""
+        """Return the `day` and `hour` of the first day on which no one has worked, plus `days_on`."""
         settings, length = self.settings, self.rules.calendar.day_hours
         days = ceil((self.latest_hour - settings.hour) / length) + days_on
         return {"day": settings.day + days, "hour": settings.hour + days * length}
 
 
 class _StoredArticles(Articles[Article]):
-    """The campaign's articles, read only as they are asked for, and only within the transaction."""
+    """The campaign's catalogue. It reads articles on demand, so it works only within the transaction."""
 
     def __init__(self, view: View) -> None:
         self._view, self._storage = view, view.storage

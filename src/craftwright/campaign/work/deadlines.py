@@ -89,7 +89,7 @@ def as_typed(view: View, job: JobRecord) -> Document:
 
 
 def under_order(job: JobRecord, order: Order | None) -> JobRecord:
-    """Return a job with the choices and deadline of an order to work in place of its own, where given."""
+    """Return a job with its choices and deadline overridden by any that a `work` command gave."""
     if order is None:
         return job
     deadline = job.deadline if order.deadline is None else order.deadline
@@ -97,13 +97,13 @@ def under_order(job: JobRecord, order: Order | None) -> JobRecord:
 
 
 def supposing(view: View, job: JobRecord, typed: Document) -> JobRecord:
-    """Return a job as it would be with these choices, keeping its own wherever they are silent."""
+    """Return a job as it would be if these typed choices overrode its own."""
     job = under_order(job, job.waiting).model_copy(update={"waiting": None})
     return under_order(job, Order(period=view.period, **fix_deadline(view, job, typed)))
 
 
 def choices_document(view: View, job: JobRecord) -> Document:
-    """Return a job's choices with its deadline as the odds take it, in hours from the job's first hour."""
+    """Return a job's choices, with its deadline given as hours of work from the job's start."""
     if job.deadline is None:
         return job.choices
     return job.choices | {WITHIN: str(max(job.hours_done + hours_until(view, job, job.deadline), ZERO))}

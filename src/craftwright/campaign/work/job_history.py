@@ -11,7 +11,7 @@ from craftwright.core.model import Document, Model
 
 
 def _superseded(events: Iterable[tuple[int, Event]]) -> set[int]:
-    """The numbers of one job's events that a later correction has replaced.
+    """Return the numbers of one job's events that a later correction has replaced.
 
     A choice belongs to the roll logged before it, and is replaced along with that roll.
     """

@@ -1,4 +1,4 @@
-"""Carrying out an order to work: each crafter's jobs in turn, until time runs out or someone must speak."""
+"""Carrying out an order to work: each crafter's jobs in turn, until time runs out or a question comes up."""
 
 from fractions import Fraction
 
@@ -25,7 +25,7 @@ def live_order(view: View, record: JobRecord) -> Order | None:
 
 
 def question(view: View, record: JobRecord) -> Need | None:
-    """What a job has stopped to ask. Faces that were already typed are not asked for again."""
+    """Return the roll or choice that a job is waiting for, leaving out any dice that were already typed."""
     if (order := record.waiting) is None or (order.period != view.period and view.bench.rolls_ahead(record)):
         return None
     try:
@@ -81,7 +81,7 @@ def work_crafter(session: WorkSession, crafter: Character, order: Order, cup: Cu
     for job in draft.jobs(crafter.id):
         draft.change(job, waiting=None, prompt=None)
     while record := _next_job(session, crafter, order, first, blocked):
-        if blocked and draft.bench.yields(record):  # It is then seen through, however the work is split.
+        if blocked and draft.bench.yields(record):  # Move it to the front, so that it is finished first.
             record = draft.change(record, rank=min(job.rank for job in draft.jobs(crafter.id)) - 1)
         first, halt = "", stint.work(record)
         if halt is None:
@@ -132,7 +132,7 @@ def put_questions(session: WorkSession, halts: Halts) -> None:
 
 
 def _note_what_is_undecided(session: WorkSession, held_up: set[str]) -> None:
-    """Say how many more hours the rest of the order could take, once its questions are answered."""
+    """In a dry run, record the most hours that the work could take once its questions are answered."""
     draft = session.draft
     for job_id, (_, order) in session.asked.items():
         draft.dice_decide = True
@@ -145,7 +145,7 @@ def _note_what_is_undecided(session: WorkSession, held_up: set[str]) -> None:
 
 
 def _add_most_hours(draft: Draft, crafter: str, asked: Fraction | None) -> None:
-    """Allow for a crafter's order of so many hours, from them and from each character who helps them."""
+    """Add the hours asked of a crafter to `draft.most_hours`, for them and each character who helps."""
     for who in dict.fromkeys(who for job in draft.jobs(crafter) for who in job.people):
         if isinstance(person := draft.get(Worker, who), Character):
             so_far = draft.most_hours.get(who, ZERO)
@@ -156,7 +156,7 @@ def _add_most_hours(draft: Draft, crafter: str, asked: Fraction | None) -> None:
 
 
 def conclude(session: WorkSession, halts: Halts) -> None:
-    """Sum the work up, or refuse an order that did nothing and waits for no one."""
+    """Write the command's summary. Refuse the command if no work was done and no one is waiting."""
     draft, refusals = session.draft, [halt.refusal for halt in halts.values() if halt.refusal]
     waiting = any(halt.need or halt.waits for halt in halts.values())
     if not draft.events and refusals and not waiting:

@@ -50,7 +50,7 @@ def shown(answer: tuple[int, ...] | str) -> str:
 
 
 def with_spare_dice(event: Event, earlier: Event | None) -> Event:
-    """A logged answer, followed by any dice of an earlier version that a correction had no use for.
+    """Return a logged roll, with any extra dice that it had before a correction made them unnecessary.
 
     Those dice are kept so that correcting a roll and then correcting it back cannot win a fresh throw.
     """
@@ -159,7 +159,7 @@ class Rework:
             raise Malformed(cause, "Give only the dice and choices that are asked for.", "then")
 
     def _standing_choice(self, job: Job, need: Choice) -> str | None:
-        """The job's standing choice. Advice depends on the purse of the day, so “best” is asked instead."""
+        """Return the job's standing choice, or None for “best”, which depended on that day's purse."""
         ruleset, choices = self.draft.bench.ruleset, self.record.choices
         if "best" in str(choices.get(need.standing)):
             return None
@@ -192,7 +192,7 @@ class Rework:
         return answer
 
     def had_time_for(self, hours: Hours) -> bool:
-        """Whether everyone had these extra hours to spare, at the time when the job was last worked."""
+        """Return whether everyone had these extra hours to spare when the job was last worked."""
         extra = {who: more for who, more in hours.items() if more > 0}
         if self.history.recent:
             return not self._short_of_time(extra)
@@ -205,7 +205,7 @@ class Rework:
         return [who for who, room in left.items() if room is not None and room < hours[who]]
 
     def change_hours(self, hours: Hours) -> None:
-        """Change the hours that people have worked. Only time in the present can be given back to them."""
+        """Change the hours that people have worked. Hours saved in a past period are not given back."""
         draft, history = self.draft, self.history
         self.hours = {who: change for who, change in hours.items() if change}
         from_today = bool(history.recent) or not self.had_time_for(hours)
@@ -246,14 +246,14 @@ class Rework:
         return Illegal(cause, f"Give {name} that much first, or let the roll stand.")
 
     def made_item(self) -> Item | None:
-        """The item that the job made, if it has made one."""
+        """Return the item that the job made, if it has made one."""
         item = self.record.item or ""
         if any(item in event.created for event in self.history.own):
             return self.draft.get(Item, item)
         return None
 
     def why_item_stays(self, count: int = 1) -> str:
-        """Why the item that the job made, `count` in all, cannot go back on the bench. Empty if it can."""
+        """Return why the job's `count` finished items cannot become unfinished again, or "" if they can."""
         if (item := self.made_item()) is None:
             return ""
         if item.gone or item.count != count:
@@ -287,7 +287,7 @@ class Rework:
 
 
 def _read(job: Job, need: Need, words: Sequence[str]) -> tuple[int, ...] | str:
-    """Read faces, an outcome or a choice. Virtual dice could be tried until they pleased, so are refused."""
+    """Read typed dice, an outcome or a choice. Virtual dice are refused, as a player could keep retrying."""
     answer = read_reply(job, need, words).answer
     if answer is None:
         raise Malformed("A correction cannot leave that to Craftwright.", "Give the dice or the choice.")

@@ -1,9 +1,9 @@
 """How a downtime's hours are shared out, so that it comes out the same whoever works first.
 
 A job with helpers is *booked*. Booked jobs take, in turn, the earliest times at which all their people
-are free, and each holds the most hours and coin that it could still need. Everything else is a
-crafter's own work, which fills whatever those leave. Dice only ever release what was held, so no one
-is given an hour that another order of play would have denied them.
+are free. Each reserves the most hours and coin that it could still need, and a crafter's other jobs get
+what is left. A roll can only shrink a reservation, so no one is given an hour that they would have been
+refused if the players had worked in another order.
 """
 
 from collections import defaultdict
@@ -63,7 +63,7 @@ def _merged(spans: Iterable[tuple[Fraction, Fraction]]) -> Spans:
 
 
 def _earliest(busy: Spans, length: Fraction) -> Iterator[tuple[Fraction, Fraction]]:
-    """The first free spans that add up to this length."""
+    """Yield the earliest gaps between the busy spans that add up to this length."""
     now = ZERO
     for start, end in busy:
         if (taken := min(length, start - now)) > 0:
@@ -130,13 +130,14 @@ class Schedule:
             yield
 
     def _place(self, job: JobRecord, past: dict[str, Fraction], is_live: bool) -> None:
+        """Book a job into its people's time, after the jobs before it. `past` is the time that it has had."""
         people = job.people if is_live else ()
         everyone = [self._bookings_of(who) for who in dict.fromkeys((*people, *past))]
         behind = next((booked.undecided for booked in everyone if booked.undecided), None)
         busy = _merged(span for booked in everyone for span in booked.busy)
         length, hours, coin = max(past.values(), default=ZERO), ZERO, ZERO
         if is_live:
-            # Until the jobs ahead are settled, count on none of them overlapping another.
+            # Until the dice have decided the earlier jobs, assume that none of them overlap.
             taken = sum(booked.length for booked in everyone) if behind else sum(b - a for a, b in busy)
             hours, coin = self._book(job, length, Fraction(taken), behind)
             length += hours / self._view.pace(*people)
@@ -151,7 +152,7 @@ class Schedule:
     def _book(
         self, job: JobRecord, worked: Fraction, taken: Fraction, behind: JobRecord | None
     ) -> tuple[Fraction, Fraction]:
-        """Settle a job's allowance, and return the hours and coin that it holds."""
+        """Work out a job's allowance, and return the hours and coin that it reserves."""
         view, everyone = self._view, {who: self._bookings_of(who) for who in job.people}
         whole = ((self._closing or ZERO) - view.settings.hour - worked) * view.pace(*job.people)
         scarcest = min(everyone, key=lambda who: everyone[who].left - everyone[who].hours)
@@ -164,7 +165,7 @@ class Schedule:
         else:
             why = self._out_of_hours(job, scarcest if free == room else None)
         self._allowances[job.id] = Allowance(room, everyone[job.owner].coin, why, bool(waits))
-        # What cannot go on holds nobody up, unless an earlier job may yet give back the coin that it lacks.
+        # A job that cannot go on reserves nothing, unless an earlier job may yet release coin for it.
         if not most or (not everyone[job.owner].coin and view.bench.hindrance(view, job)):
             return ZERO, ZERO
         hours, coin = view.bench.most_needed(view, job)

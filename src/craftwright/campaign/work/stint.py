@@ -1,4 +1,4 @@
-"""One crafter's turn at the bench: the hours that they have, and where their answers come from."""
+"""One crafter's spell of work: the hours that they have, and where their dice and choices come from."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -34,7 +34,7 @@ class Halt:
         refusal: What prevents further work.
         need: The roll or choice that a person must answer.
         waits: Whether someone else's work may remove the obstacle.
-        holds: Whether the crafter's later jobs must wait too, as they must when time is what is short.
+        holds: Whether the crafter's later jobs must wait too, for example because time has run out.
     """
 
     refusal: Refusal | None = None
@@ -72,11 +72,11 @@ class WorkSession:
 
 
 class _NotInADryRun(Exception):
-    """An answer would take a virtual roll or advice."""
+    """Raised in a dry run when the next answer would need a virtual roll or advice."""
 
 
 class _JobAnswers(Answers):
-    """A stored job's answers. No one is asked here: the question is stored, and the reply comes later."""
+    """Answers a stored job's rolls and choices. Any that need a person are left `unanswered`."""
 
     def __init__(self, session: WorkSession, record: JobRecord, order: Order, cup: Cup) -> None:
         draft = session.draft
@@ -131,12 +131,12 @@ class _JobAnswers(Answers):
             return self.replied(job, need, said)
         try:
             return super().answer(job, need)
-        except TooLarge:  # The roll that led here is kept, whatever becomes of the advice.
+        except TooLarge:  # The job is too large for advice, so keep the roll and ask the player.
             return None
 
 
 class Stint:
-    """One crafter's part of a `WorkSession`. `hours` is how many they have still to work, if limited."""
+    """One crafter's spell of work in a `WorkSession`. `hours` is how many are left, if there is a limit."""
 
     def __init__(self, session: WorkSession, crafter: Character, order: Order, cup: Cup) -> None:
         self.session, self.order, self.hours = session, order, order.hours
@@ -146,7 +146,7 @@ class Stint:
         self._downtime = getattr(session.draft.settings.downtime, "number", None)
 
     def work(self, record: JobRecord) -> Halt | None:
-        """Work a job until it is done (None) or must halt."""
+        """Work on a job. Return None if it was finished, or else the reason why work stopped."""
         self._record, self.allowance = record, self.session.allowance(record)
         self._allowed = self.allowance.hours
         return self.session.work_job(self._draft, record, self)
@@ -158,9 +158,9 @@ class Stint:
         ready: Callable[[J], bool],
         chooser: Callable[[J, Any], Chooser] | None = None,
     ) -> tuple[J, Need | None]:
-        """Drive the job as far as it goes. Returns it, with any need that waits for a person.
+        """Advance a job as far as it can go. Return it, with any roll or choice that a person must answer.
 
-        `chooser` stands in for the ruleset's own, where a choice depends on the campaign.
+        `chooser` replaces the ruleset's own, for a choice that depends on the campaign.
         """
         record, seed = self._record, None if self.cup.real else self.order.seed
         if seed is not None:  # Each job has its own run of dice, so the order of work changes none.
@@ -231,7 +231,7 @@ class Stint:
         return max(self.day(draft.get(Worker, who)) for who in (*present, record.owner))
 
     def day(self, worker: Worker) -> int:
-        """The day of the last hour that someone worked on the job, or waited for it."""
+        """Return the day of the last hour that someone worked on the job, or waited for it."""
         dawn = self._draft.settings.hour
         until = max(worker.spent_to, dawn + self._draft.shared_time(worker).get(self._record.id, ZERO))
         return self._draft.day_at(max(Fraction(ceil(until) - 1), dawn))
