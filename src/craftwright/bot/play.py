@@ -12,9 +12,9 @@ from craftwright import rulesets
 from craftwright.app.access import check_gm
 from craftwright.app.background.deferred import Deferred
 from craftwright.app.campaign import Campaign
+from craftwright.app.import_offers import offer_import
 from craftwright.app.importing.import_options import ImportOptions
 from craftwright.app.importing.imports import SHOWN
-from craftwright.app.importing.offer import offer_import
 from craftwright.app.outfit.report import OutfitPlan
 from craftwright.app.outfit.request import Outfit
 from craftwright.app.play import forecast, play

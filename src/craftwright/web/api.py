@@ -14,10 +14,10 @@ from craftwright.api import Odds, Ranking, Result
 from craftwright.app.access import check_gm
 from craftwright.app.campaign import Campaign, Verified
 from craftwright.app.house_rules import adoption, balance_in_force
+from craftwright.app.import_offers import importing
 from craftwright.app.importing.import_options import KEEP, NAMESAKES, HighQuality, ListOptions
 from craftwright.app.importing.import_tables import ListTable
 from craftwright.app.importing.imports import Understood, list_tables
-from craftwright.app.importing.offer import importing
 from craftwright.app.outfit.report import OutfitPlan
 from craftwright.app.outfit.request import Outfit
 from craftwright.app.pack_checks.balance import Balance

@@ -6,9 +6,9 @@ from fastapi import APIRouter
 from starlette.responses import Response
 
 from craftwright.app.background.deferred import Deferred
+from craftwright.app.import_offers import offer_import
 from craftwright.app.importing.import_options import ImportOptions
 from craftwright.app.importing.imports import list_tables
-from craftwright.app.importing.offer import offer_import
 from craftwright.core.errors import Illegal, Refusal, about
 from craftwright.core.files import File
 from craftwright.engine.options import given
