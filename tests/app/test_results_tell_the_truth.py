@@ -119,4 +119,4 @@ def test_the_bench_names_the_last_rolls_outcome(hourly):
     hourly.do(c.Start(who="Mira", name="Knife", price=20))
     hourly.do(c.Work(who="Mira", hours=1, dice="4,2"))
     page = client_for(hourly)[0].get("/bench/1").text
-    assert 'Partial success, +1 cp of work</b> <span class="hint">Rolled 4 + 2 + 1 bonus = 7.</span>' in page
+    assert 'Partial success, +1 cp of work</b> <span class="hint">Rolled 4 + 2 + 1 bonus = 7</span>' in page
