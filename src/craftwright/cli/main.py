@@ -35,8 +35,10 @@ def main() -> None:
         signal.signal(signal.SIGINT, interrupt)
         from craftwright.cli.tree import build
 
+        app = build(sys.argv[1:])
+        gc.freeze()  # The modules are never freed, so the collector need not look through them.
         try:
-            build(sys.argv[1:])(prog_name="craftwright")
+            app(prog_name="craftwright")
         finally:
             output.flush()
     except BaseException as ending:
