@@ -58,12 +58,8 @@ class _Lateness:
         values = (self.sets[useful] @ np.minimum(longs, 0))[:, None] + shorts[self.totals]
         values += (risk_price + 1e-12) * self.risks[useful]
         row, column = divmod(int(values.argmin()), len(self.totals))
-        return (
-            values[row, column],
-            self.sets[useful[row]],
-            self.totals[column],
-            self.risks[useful[row], column],
-        )
+        best = useful[row]
+        return values[row, column], self.sets[best], self.totals[column], self.risks[best, column]
 
 
 class Bound(NamedTuple):
@@ -85,7 +81,7 @@ class Bound(NamedTuple):
     settled: _Settled = ()
     split: tuple[_Settled, ...] = ()
     prices: Array | None = None
-    columns: Array | None = None  # One for each hint.
+    columns: Array | None = None
 
 
 class BranchAndPrice:

@@ -81,16 +81,14 @@ class LargeSearch:
         fits = (masks[:, None] & masks2 == 0) & (risks[:, None] + risks2 <= room + 1e-12)
         if not set(way.people).isdisjoint(way2.people):
             fits &= ((masks == 0) & (not kept))[:, None] | ((masks2 == 0) & (not kept2))
-        totals = np.where(
-            fits, (values + risk_price * risks)[:, None] + values2 + risk_price * risks2, np.inf
-        )
+        totals = (values + risk_price * risks)[:, None] + values2 + risk_price * risks2
+        totals[~fits] = np.inf
         now = sum(self._value(one, free) + risk_price * one.risk for one in pair)
         if totals.size and totals.min() <= now + 1e-9:
             best = np.unravel_index(totals.argmin(), totals.shape)
             for (way, kept, masks, _, risks), n in zip(sides, best, strict=False):
-                assigned[way.maker] = _Assignment(
-                    Load(way, (*kept, *wants_in(int(masks[n]), free))), float(risks[n])
-                )
+                load = Load(way, (*kept, *wants_in(int(masks[n]), free)))
+                assigned[way.maker] = _Assignment(load, float(risks[n]))
 
     def _value(self, one: _Assignment, free: list[int]) -> float:
         own = one.risk if self._safest else sum(prospect.cost for prospect in one.load.prospects)
@@ -109,12 +107,11 @@ class LargeSearch:
         known = {way: parts[0] for way, parts in self._met.items()}
         search = SmallSearch(self._problem, self._unmade, known, self._safest, self._tick)
         if (plan := search.best(most_risk, self._total(assigned), is_quick=True).plan) is not None:
-            assigned |= {ways[0].maker: _Assignment(Load(ways[0], ()), 0) for ways in self._problem.makers}
+            assigned |= self._starting_plan((), most_risk)
             for load in plan:
                 masks, _, risks = known[load.way]
-                assigned[load.way.maker] = _Assignment(
-                    load, float(risks[masks == sum(1 << n for n in load.wants)][0])
-                )
+                risk = risks[masks == sum(1 << n for n in load.wants)][0]
+                assigned[load.way.maker] = _Assignment(load, float(risk))
 
     def _total(self, assigned: dict[int, _Assignment]) -> float:
         everything = list(range(len(self._unmade)))
@@ -126,10 +123,8 @@ class LargeSearch:
         for way, wants in hints:
             made = {want for each in assigned.values() for want in each.load.wants}
             if all(each.people.isdisjoint(way.people) for each in assigned.values()):
-                kept, room = (
-                    [n for n in wants if n not in made],
-                    most_risk - sum(e.risk for e in assigned.values()),
-                )
+                kept = [want for want in wants if want not in made]
+                room = most_risk - sum(each.risk for each in assigned.values())
                 while kept and not len(risk := self._options(way, [], kept, room / 2)[2]):
                     kept.remove(min(kept, key=self._unmade.__getitem__))
                 if kept:
@@ -144,16 +139,13 @@ class LargeSearch:
             bound = self._last = bounds.lowest
         best = self._starting_plan((), most_risk)
         for _ in range(1 if is_quick else _ROUNDS):
-            assigned, steps = (
-                self._starting_plan(bound.hints, most_risk),
-                (2 if is_quick else 3) * len(self._unmade),
-            )
+            assigned = self._starting_plan(bound.hints, most_risk)
+            steps = (2 if is_quick else 3) * len(self._unmade)
             for step in range(steps):
                 self._tick()
                 # At first risk has its price, so that no maker takes all that there is to share.
-                self._improve_pair(
-                    assigned, rng, most_risk, (bound.risk_price if step < 0.7 * steps else 0) + 1e-7
-                )
+                risk_price = bound.risk_price if step < 0.7 * steps else 0
+                self._improve_pair(assigned, rng, most_risk, risk_price + 1e-7)
             best = min(best, assigned, key=self._total)
             if not is_quick:
                 for way, wants in bound.hints:  # So that these loads, and their parts, are among those met.

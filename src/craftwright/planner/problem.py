@@ -1,4 +1,4 @@
-"""What a search is given, and what it finds."""
+"""The planner's input, a `Problem`, and its output, a `Plan`."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ def total_hours(prospects: Iterable[Prospect]) -> Distribution:
 
 
 def in_time(prospects: Sequence[Prospect], hours: float) -> float:
-    """The chance that jobs done one after another all fill their wants within so many hours."""
+    """Return the chance that jobs done one after another all fill their wants within these hours."""
     return total_hours(prospects).at_most(hours + 1e-6) * prod(p.fills for p in prospects)
 
 
@@ -39,7 +39,7 @@ class Way:
     prospects: Sequence[Prospect | None]  # One for each want, or None where this way cannot make it.
     opening: Sequence[Prospect | None] | None = None  # The same, if the very next roll has an edge.
     ahead: tuple[Prospect, ...] = ()  # The maker's present queue.
-    wanted: int = 0  # How far into that queue the last job that is on the list stands.
+    wanted: int = 0  # How many jobs of that queue must be done, to finish those that are on the list.
     aside: float = 0  # The mean cost of the jobs in that queue which are not on the list.
     budgeted: tuple[Prospect, ...] = ()  # The queue as the budget sees it, where those jobs are free.
     stock: float = 0  # What the maker can pay with, besides coin.
@@ -116,7 +116,7 @@ class Load(NamedTuple):
 
     @property
     def queue(self) -> list[Prospect]:
-        """All that the maker must get through."""
+        """Every job that the maker must finish for the plan to be ready."""
         return [*self.way.ahead, *self.prospects] if self.wants else list(self.way.ahead[: self.way.wanted])
 
 

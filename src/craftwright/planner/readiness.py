@@ -58,9 +58,8 @@ def _plus(one: Sparse, other: Sparse) -> Sparse:
         step = np.maximum(np.gcd.reduce(np.vstack(shifted)), 1)
         shape = tuple(((shifted[0].max(0) + shifted[1].max(0)) // step // 16 + 1) * 16)
         if min(len(p) * len(q), prod(shape)) > _MOST_CELLS:
-            raise TooLarge(
-                "The cost of this plan is spread too widely to work out.", "Plan fewer things at once."
-            )
+            cause = "The cost of this plan is spread too widely to work out."
+            raise TooLarge(cause, "Plan fewer things at once.")
         if prod(shape) < len(p) * len(q):
             grids, axes = np.zeros((2, *shape)), range(len(shape))
             for grid, points, chances in zip(grids, shifted, (p, q), strict=True):
@@ -70,27 +69,24 @@ def _plus(one: Sparse, other: Sparse) -> Sparse:
     return _merged((a[:, None] + b).reshape(-1, a.shape[1]), np.outer(p, q).ravel())
 
 
-@lru_cache(maxsize=4096)
-def _in_time(queue: tuple[Prospect, ...], hours: float) -> float:
-    return in_time(queue, hours)
+_in_time = lru_cache(maxsize=4096)(in_time)
 
 
-@lru_cache(maxsize=256)
 def _endings(queue: tuple[Prospect, ...], hours: float, coin: float) -> Sparse:
     """Return the joint distribution of a queue's ticks and smallest coins, without its late endings."""
     if not queue:
         return np.zeros((1, 2), int), np.ones(1)
     joint = queue[-1].joint
-    points = np.rint(np.column_stack([np.array(joint.hours) * TICKS, np.array(joint.costs) / coin])).astype(
-        int
-    )
-    points, chances = _plus(_endings(queue[:-1], hours, coin), _merged(points, np.array(joint.chances)))
+    points = np.column_stack([np.array(joint.hours) * TICKS, np.array(joint.costs) / coin])
+    last_job = _merged(np.rint(points).astype(int), np.array(joint.chances))
+    points, chances = _plus(_endings(queue[:-1], hours, coin), last_job)
     kept = points[:, 0] <= round(hours * TICKS) + len(queue) // 2
     return points[kept], chances[kept]
 
 
 @lru_cache(maxsize=4096)
 def _costs(queue: tuple[Prospect, ...], hours: float, coin: float) -> Sparse:
+    """Return the distribution of a queue's cost in smallest coins, without its late endings."""
     points, chances = _endings(queue, hours, coin)
     return _merged(points[:, 1:], chances)
 
@@ -117,9 +113,11 @@ def _allocate_coin(needs: Sequence[Array], chances: Sequence[Array], coin: int) 
     return [int(n) for n in picks[-1]]
 
 
-def _everyone(problem: Problem, plan: Plan) -> list[Load]:
+def _busy(problem: Problem, plan: Plan) -> list[Load]:
+    """Return a load for each maker who has work to get through, even if the plan gives them no more."""
     given = {load.way.maker: load for load in plan}
-    return [given.get(ways[0].maker, Load(ways[0], ())) for ways in problem.makers]
+    everyone = (given.get(ways[0].maker, Load(ways[0], ())) for ways in problem.makers)
+    return [load for load in everyone if load.queue]
 
 
 def _own_costs(load: Load, unit: float, funded: float) -> Sparse:
@@ -138,8 +136,7 @@ def readiness(problem: Problem, plan: Plan) -> Readiness:
     Each maker pays for their own work, so the party's coin is shared out beforehand. A job that is not on the
     list takes coin only if its maker must get through it to reach one that is.
     """
-    everyone, unit = _everyone(problem, plan), problem.smallest_coin
-    busy = [load for load in everyone if load.queue]
+    busy, unit = _busy(problem, plan), problem.smallest_coin
     timely = {load.way.maker: _in_time(tuple(load.queue), load.way.hours) for load in busy}
     spent = purchases(problem, plan)
     coin, budget = problem.coin - spent, np.inf if problem.budget is None else problem.budget - spent
@@ -181,7 +178,7 @@ def readiness(problem: Problem, plan: Plan) -> Readiness:
 def purses_needed(problem: Problem, plan: Plan, found: Readiness) -> dict[int, float]:
     """Return each maker's purse, cut to the most that they could spend before the deadline."""
     needs = dict(found.purses)
-    for load in (load for load in _everyone(problem, plan) if load.queue and found.chance):
+    for load in _busy(problem, plan) if found.chance else ():
         points, chances = _costs(tuple(load.queue), load.way.hours, problem.smallest_coin)
         last = np.searchsorted(chances.cumsum(), chances.sum() - _NEGLIGIBLE)
         most = points[min(last, len(points) - 1), 0] * problem.smallest_coin - load.way.stock

@@ -14,7 +14,7 @@ from craftwright.planner.readiness import Readiness, readiness
 from craftwright.planner.small import MAX_WANTS, SmallSearch, every_load
 
 _HOPELESS, _MOST_TRIED, _TOLERANCE = 1e-6, 400, 1e-11
-_LADDER = (0.999, 0.99, 0.95, 0.9, 0.75, 0.5, 0.2)
+_LADDER = (0.999, 0.99, 0.95, 0.9, 0.75, 0.5, 0.2)  # Other chances to aim for, when money is short.
 
 
 class Outcome(NamedTuple):
@@ -60,9 +60,8 @@ class Search:
             [penalty if price is None else 0 if safest else price for price in self.problem.prices]
         )
         if len(unmade) > MAX_WANTS:
-            return self._large.setdefault(
-                safest, LargeSearch(self.problem, unmade, safest, self._tick)
-            ), penalty
+            search = LargeSearch(self.problem, unmade, safest, self._tick)
+            return self._large.setdefault(safest, search), penalty
         if safest:
             return self._exact_search(unmade, risk, safest), penalty
         if not self._small or self._small[0] < risk:
@@ -115,10 +114,9 @@ class Search:
         likeliest = self.tried(safest.plan)
         chance = likeliest.readiness.in_time_chance
         if not likeliest.reaches(confidence) and likeliest.reaches(chance):  # Time alone is what is short.
-            cheapest = self._best(chance * (1 - 1e-9))
-            if cheapest.plan is not None and (equal := self.tried(cheapest.plan)).reaches(
-                chance * (1 - 1e-9)
-            ):
+            nearly = chance * (1 - 1e-9)
+            cheapest = self._best(nearly)
+            if cheapest.plan is not None and (equal := self.tried(cheapest.plan)).reaches(nearly):
                 likeliest = equal
             return likeliest._replace(is_optimal=safest.is_proved and cheapest.is_proved)
         known = [likeliest, *([] if found.plan is None else [first])]
@@ -128,9 +126,8 @@ class Search:
         best = self._try_every_plan(max(known, key=lambda outcome: _merit(outcome, confidence)), confidence)
         if not best.reaches(confidence):
             return best
-        return self._simplified(
-            best._replace(bound=best.cost if best.is_optimal else found.bound), confidence
-        )
+        bound = best.cost if best.is_optimal else found.bound
+        return self._simplified(best._replace(bound=bound), confidence)
 
     def _try_every_plan(self, best: Outcome, confidence: float) -> Outcome:
         """Check every plan that could beat `best`, cheapest first. This is for when money is short."""
@@ -140,19 +137,15 @@ class Search:
         searcher, penalty = self._searcher(self._risk(floor))
         if not isinstance(searcher, SmallSearch):
             return best
-        # By Cantelli's inequality, a plan whose mean cost is this far past the means has a smaller chance.
+        # By Cantelli's inequality, a plan whose mean cost is too far past the funds has a smaller chance.
         variance = sum(
             max((p.variance for p in problem.prospects_of(n)), default=0) for n in range(len(problem.prices))
         )
-        means = problem.coin + sum(max(way.stock for way in ways) for ways in problem.makers)
-        means = min(
-            means,
-            np.inf if problem.budget is None else problem.budget + sum(w[0].aside for w in problem.makers),
-        )
-        worst = min(
-            best.cost if best.reaches(confidence) else penalty,
-            means + sqrt(variance * (1 / floor - 1)) + 1e-6,
-        )
+        funds = problem.coin + sum(max(way.stock for way in ways) for ways in problem.makers)
+        if problem.budget is not None:
+            funds = min(funds, problem.budget + sum(ways[0].aside for ways in problem.makers))
+        affordable = funds + sqrt(variance * (1 / floor - 1)) + 1e-6
+        worst = min(best.cost if best.reaches(confidence) else penalty, affordable)
         plans, is_complete = searcher.every(self._risk(floor), worst)
         tries = 0
         for cost, risk, plan in plans:

@@ -108,10 +108,8 @@ class SmallSearch:
             for maker, (table, reduced) in enumerate(zip(tables, priced, strict=True)):
                 best = np.argpartition(reduced, min(150, len(reduced) - 1))[:150]
                 best = best[reduced[best] + prices[self._bits + maker] < -1e-7]
-                bits, whose = (
-                    table.masks[best, None] >> np.arange(self._bits) & 1,
-                    makers[[maker] * len(best)],
-                )
+                bits = table.masks[best, None] >> np.arange(self._bits) & 1
+                whose = makers[[maker] * len(best)]
                 columns.append(np.column_stack([bits, whose, table.risks[best] / scale]))
                 values.append(table.values[best])
             used = prices
@@ -163,10 +161,8 @@ class SmallSearch:
                 self._tick()
                 fits = plans.risks[a] + more.risks[b] <= most_risk
                 a, b = a[fits], b[fits]
-                fits = (
-                    plans.excess[a] + more.excess[b] + priced.to_come(maker, plans.masks[a] | more.masks[b])
-                    <= gap
-                )
+                to_come = priced.to_come(maker, plans.masks[a] | more.masks[b])
+                fits = plans.excess[a] + more.excess[b] + to_come <= gap
                 a, b = a[fits], b[fits]
                 totals = [mine[a] + theirs[b] for mine, theirs in zip(plans[:4], more[:4], strict=True)]
                 part = _Table._make([*totals, np.column_stack([plans.picks[a], order[b]])])
@@ -225,11 +221,9 @@ class SmallSearch:
         bound, tables = priced.bound, priced.tables
         if worst <= bound:
             return iter(()), True
-        plans, is_complete = self._plans_within(
-            priced, most_risk, worst - bound, _MOST_PLANS * 50, every=True
-        )
+        gap = worst - bound
+        plans, is_complete = self._plans_within(priced, most_risk, gap, _MOST_PLANS * 50, every=True)
         values = plans.values + self._unmade.sum()
         order = (n for n in np.lexsort((plans.risks, values.round(9))) if values[n] < worst)
-        return (
-            (values[n], plans.risks[n], partial(self._plan, tables, plans.picks[n])) for n in order
-        ), is_complete
+        found = ((values[n], plans.risks[n], partial(self._plan, tables, plans.picks[n])) for n in order)
+        return found, is_complete
