@@ -27,6 +27,7 @@ from craftwright.rulesets.workshop.rules.job import WorkshopJob
 from craftwright.rulesets.workshop.rules.plan import WorkshopPlan, check_plan
 from craftwright.rulesets.workshop.rules.skill_test import Hands
 
+_STARS = Option("Their workshop's stars, 1 to 5. A new artisan's has 3.")
 _LEAST_CHANCE = 0.01
 """An artisan turns down mending if an attempt is less likely than this to restore anything."""
 
@@ -55,9 +56,7 @@ def promised_hours(job: WorkshopJob, choices: Document) -> int:
 
 
 class _Figures(Skilled):
-    stars: Annotated[int | Step | None, Option("Their workshop's stars, 1 to 5. A new artisan's has 3.")] = (
-        None
-    )
+    stars: Annotated[int | Step | None, _STARS] = None
 
     def traits(self, view: View, artisan: WorkshopArtisan | None) -> Document:
         fields = {}

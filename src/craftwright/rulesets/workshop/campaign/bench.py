@@ -97,6 +97,7 @@ class WorkshopBench(
         "salvage": ("The workshop rules have no salvage.", "Sell the item for what the scrap fetches."),
         "buy-materials": ("Workshop materials are paid in coin as a job starts.", "There is no stock."),
     }
+    outfitter = WorkshopOutfitter()
     abilities_heading, ranks = "Skills", True
 
     job = staticmethod(work.job_now)
@@ -111,10 +112,6 @@ class WorkshopBench(
     amenities = staticmethod(facts.amenities)
     form_facts = staticmethod(form_facts)
     sheet_changes = staticmethod(sheet_changes)
-
-    @property
-    def outfitter(self) -> WorkshopOutfitter:
-        return WorkshopOutfitter()
 
     def progress(self, view: View, record: WorkshopRecord) -> tuple[float, str]:
         job = work.job_as_stored(view, record)

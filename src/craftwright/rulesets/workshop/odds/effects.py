@@ -21,7 +21,8 @@ def chance_of_full_effect(ends: Endings) -> float | None:
     rule = ends.job.plan.trade.effect
     if rule is None or rule.use_die is None:
         return None
-    return fsum(p * rule.chance_of_full(effect) for effect, p in (effect_chances(ends) or {}).items())
+    sides, chances = rule.use_die, effect_chances(ends) or {}
+    return fsum(p * (min(max(effect, 0), sides) / sides) for effect, p in chances.items())
 
 
 def effect_prospects(ends: Endings, rule: EffectRule) -> str:

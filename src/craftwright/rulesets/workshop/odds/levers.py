@@ -42,26 +42,25 @@ def _changes(plan: WorkshopPlan) -> Iterator[tuple[str, Hands]]:
             yield f"+{step} {skill}", changed(**{field: others | {skill: now + step}})
 
 
-def _worth(ends: Endings) -> tuple[str, float]:
-    """Return the heading and the mean of the figure by which this kind of job is judged."""
+def _worth(ends: Endings) -> tuple[str, float, bool]:
+    """Return the figure by which this kind of job is judged: its heading, its mean, and if it is money."""
     if ends.job.plan.trade.effect:
-        return "Mean effect", ends.mean_gain
+        return "Mean effect", ends.mean_gain, False
     if ends.value:
-        return "Mean value", ends.value.mean
+        return "Mean value", ends.value.mean, True
     if ends.job.plan.is_built and ends.materials:
-        return "Mean saving", -ends.materials.mean
-    return "Mean quality", ends.mean_gain
+        return "Mean saving", -ends.materials.mean, True
+    return "Mean quality", ends.mean_gain, False
 
 
 def levers(ends: Endings, choices: WorkshopChoices, goal: WorkshopGoal) -> Table | None:
     if ends.job.answers.keys() & {"test", "design"}:
         return None
-    plan, (measure, worth), rows = ends.job.plan, _worth(ends), []
+    plan, (measure, worth, is_money), rows = ends.job.plan, _worth(ends), []
     apart: list[Amount] = [] if goal.hours is None else ["hours", "delay"]
     if goal.quality_change is not None or not ends.value:
         apart.append("quality")
-    is_in_points = measure in ("Mean quality", "Mean effect")
-    least = _LEAST_QUALITY if is_in_points else _LEAST_SHARE * abs(worth)
+    least = _LEAST_SHARE * abs(worth) if is_money else _LEAST_QUALITY
     for name, hands in _changes(plan):
         try:
             job = job_for(with_hands(plan, hands), ends.job.answers)
@@ -72,8 +71,7 @@ def levers(ends: Endings, choices: WorkshopChoices, goal: WorkshopGoal) -> Table
         more = round(_worth(changed)[1] - worth, 9)
         sooner = round(ends.hours.mean - changed.hours.mean, 9)
         if chance >= _LEAST_CHANCE or more > least or sooner > _LEAST_SHARE * ends.hours.mean:
-            money = "+" * (more >= 0) + plan.rules.coins.show(more)
-            text = signed(more) if is_in_points else money
+            text = "+" * (more >= 0) + plan.rules.coins.show(more) if is_money else signed(more)
             points = signed(100 * chance)
             gain = f"{points} point" if points == "+1" else f"{points} points"
             cells = (name, f"{signed(-sooner)} h", text, *[gain] * goal.is_set)

@@ -176,7 +176,7 @@ class CraftJob(BenchJob):
         figures = self._dice_working()
         cap, why = plan.cap
         if self.successes > cap:
-            figures.append(Figure("Cap", str(cap), why, ruling=why == "none stated"))
+            figures.append(Figure("Cap", str(cap), why, ruling=not plan.trade.stated_cap(plan.article)))
         if result.grade == "flawed" and not result.junk and not isinstance(plan.ladder.flaw, PoorFlaw):
             points, why = self._flaw()
             figures.append(Figure("Flaw", signed(-points), why, ruling=plan.trade.flaw is None))

@@ -119,12 +119,6 @@ class EffectRule(Model):
         """Return an amount with its name, like `Target Number 5`."""
         return f"{self.name} {show(amount)}"
 
-    def chance_of_full(self, amount: int) -> float:
-        """Return the chance that one use has its full effect."""
-        if self.use_die is None:
-            return 1.0
-        return min(max(amount, 0), self.use_die) / self.use_die
-
 
 class TradeOption(Model):
     """A way of doing the work that the crafter may choose."""
@@ -216,8 +210,6 @@ class Trade(Model):
 
     def stated_cap(self, article: WorkshopArticle) -> tuple[int, str] | None:
         """Return the cap that the trade sets for an article and the reason, or None if it sets none."""
-        if self.cap is None:
-            return None
         match self.cap, self.expense:
             case FixedCap(successes=successes), _:
                 return successes, "the trade's"

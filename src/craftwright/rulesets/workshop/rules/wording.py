@@ -189,8 +189,7 @@ def _in_coins(job: WorkshopJob, *costs: Fraction) -> list[Fraction]:
 def result_card(job: WorkshopJob, wages: Fraction = Fraction(0), rent: Fraction = Fraction(0)) -> Card:
     plan, result, article = job.plan, job.result, job.plan.article
     coins, calendar, notes = plan.rules.coins, plan.rules.calendar, []
-    summary = result_text(plan, result)
-    facts = [Figure("Result", summary)]
+    facts, outcome = [Figure("Result", result_text(plan, result))], verdict(job)
     if isinstance(job, CraftJob):
         if described := description(plan.rules, job.article, plan.options):
             facts.append(Figure("Description", described))
@@ -199,8 +198,8 @@ def result_card(job: WorkshopJob, wages: Fraction = Fraction(0), rent: Fraction 
             facts.append(Figure("When used", does))
         if days := job.total("keeps"):
             facts.append(Figure("Keeps", counted(days, "day")))
-    if reason := _reason(job):
-        notes.append(reason)
+    if outcome.reason:
+        notes.append(outcome.reason)
     crafted = plan.activity == "craft" and not plan.is_built
     if crafted and plan.trade.has_quality and not result.junk and not result.complexity:
         if article.quality is not None:
@@ -233,5 +232,5 @@ def result_card(job: WorkshopJob, wages: Fraction = Fraction(0), rent: Fraction 
     elif crafted and not (result.grade == "flawed" and plan.ladder.flaw_lowers_value):
         factor = show(plan.rules.masterwork.value[result.mws])
         notes.append(f"Its price is unknown; this result multiplies it by {factor}.")
-    lead = f"{summary[:1].upper()}{summary[1:]}. It took {time} and {cost}.{worth}"
+    lead = f"{outcome.text} It took {time} and {cost}.{worth}"
     return Card(job_name(plan), lead, tuple(facts), tuple(job.working()), notes=tuple(notes))
