@@ -13,7 +13,7 @@ from craftwright.packs.load import builtin
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import_module("highspy")  # This starts no thread, so it is safe before a fork.
-for module in ("campaign", "house_rules", "importing.import_preview", "importing.offer", "outfit.report"):
+for module in ("campaign", "house_rules", "importing.import_preview", "import_offers", "outfit.report"):
     import_module(f"craftwright.app.{module}")
 for name in rulesets.NAMES:
     odds = import_module(f"craftwright.rulesets.{name}.odds")
