@@ -87,7 +87,7 @@ def quoted(text: object) -> str:
     return f"“{shown[:60]}…”" if len(shown) > 60 else f"“{shown}”"
 
 
-def first_few(lines: Sequence[str], most: int = 20, rest: str = "and {:,} more") -> list[str]:
+def first_few(lines: Sequence[str], rest: str = "and {:,} more.", most: int = 20) -> list[str]:
     """Cut a long list short, and end it with a count of what was left out, in the words of `rest`."""
     return [*lines[:most], rest.format(len(lines) - most)] if len(lines) > most else list(lines)
 

@@ -72,6 +72,6 @@ def check_answered(conflicts: Iterable[Conflict]) -> None:
         choices = listed((f"{side} ({figure})" for side, figure in conflict.figures.items()), "or")
         questions.append(f"{conflict.id} was {conflict.was}. Keep {choices}?")
     cause = "Some figures have changed both here and in Foundry, so nothing was stored:"
-    lines = [cause, *first_few(questions, rest="and {:,} more.")]
+    lines = [cause, *first_few(questions)]
     to_type = f"Give “sheet”, “here” or “both” for all of them, or “{unanswered[0].id}=sheet” for one."
     raise Ambiguous("\n  ".join(lines) + "\n", "Say which figure is right.", "keep", to_type)

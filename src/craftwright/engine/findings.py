@@ -80,7 +80,7 @@ class Findings:
 
     def check_clear(self, origin: str, to_type: str = "") -> None:
         if self.problems:
-            lines = first_few(self.problems, rest="and {:,} more.")
+            lines = first_few(self.problems)
             cause = f"Part of {origin} is unclear, so nothing was stored:"
             remedy = "Mend those, or leave out the unclear rows and take the rest."
             raise Ambiguous("\n  ".join([cause, *lines]) + "\n", remedy, "skip_unclear", to_type)

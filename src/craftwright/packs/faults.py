@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel, ValidationError
 
-from craftwright.core.errors import KeysAtFault, Malformed, Refusal, listed, quoted
+from craftwright.core.errors import KeysAtFault, Malformed, Refusal, first_few, listed, quoted
 from craftwright.core.model import advice, shapes_of
 from craftwright.core.names import nearest
 
@@ -43,9 +43,8 @@ def with_suggestion(fault: Fault, base: dict[str, Any]) -> Fault:
 def refusal_for_faults(origin: str, faults: Sequence[Fault]) -> Refusal:
     if len(faults) == 1:
         return Malformed(f"{origin}: {faults[0]}")
-    lines = [f"  {fault}" for fault in faults[:_MAX_SHOWN]]
-    more = [f"  and {len(faults) - _MAX_SHOWN:,} more"] if len(faults) > _MAX_SHOWN else []
-    return Malformed("\n".join([f"{origin} has {len(faults):,} mistakes:", *lines, *more]))
+    lines = first_few(list(map(str, faults)), "and {:,} more", _MAX_SHOWN)
+    return Malformed("\n  ".join([f"{origin} has {len(faults):,} mistakes:", *lines]))
 
 
 def faults_of(

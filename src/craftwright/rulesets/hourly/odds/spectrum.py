@@ -48,6 +48,7 @@ _MAX_SECONDS = 4
 _MAX_ROUGH_SECONDS = 0.04
 
 _LENGTHS_ADDED, _MOST_LENGTHS, _MOST_SHARED_CELLS = 256, 768, 530_000
+_FEW_FREQUENCIES = 16  # A table for so few is quick to make, and would push larger ones out of the cache.
 
 
 def _precision(walk: Walk, longest: int = _DOUBLE_TAILS) -> type[np.floating[Any]]:
@@ -143,7 +144,7 @@ def _across_the_change(walk: Walk, opening: Opening, frequencies: Array, mint: b
         if not alive.all():
             frequencies, grid = frequencies[alive], grid[alive]
         # A job that may finish keeps every frequency of its hours, and there are few sizes of window.
-        recurs = may_finish and opening.marks == ("hours",)
+        recurs = may_finish and opening.marks == ("hours",) and len(frequencies) > _FEW_FREQUENCIES
         total[alive] += _onward(walk, frequencies, walk.length - covered * opening.unit, grid, mint, recurs)
         if may_finish:
             total[alive] -= _onward(doubled, frequencies, doubled.length - covered, grid, mint, recurs)
