@@ -12,9 +12,8 @@ from craftwright.campaign.commands.jobs import Begin
 from craftwright.campaign.commands.work import Working
 from craftwright.campaign.work.rework import NeedsAnswer
 from craftwright.cli.asking import ask
-from craftwright.cli.changing import Changing
 from craftwright.cli.frame import PANELS, Line
-from craftwright.cli.session import Session
+from craftwright.cli.session import Changing, Session
 from craftwright.core.model import Request
 from craftwright.engine.options import Option, given
 from craftwright.rulesets import commands

@@ -8,9 +8,8 @@ from typing import Annotated
 from craftwright import rulesets
 from craftwright.app.pack_checks import balance
 from craftwright.app.reports import catalogue
-from craftwright.cli.changing import Changing
 from craftwright.cli.frame import Line, Output, PackFile, RulesName, line
-from craftwright.cli.session import Session
+from craftwright.cli.session import Changing, Session
 from craftwright.core.errors import Illegal, listed
 from craftwright.core.files import creating
 from craftwright.engine.options import Argument, Option

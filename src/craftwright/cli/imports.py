@@ -10,9 +10,9 @@ from craftwright.app.importing.import_options import HighQuality, ImportOptions,
 from craftwright.campaign.commands.rules import Import
 from craftwright.cli.asking import Stopped, ask, say, yes_or_no
 from craftwright.cli.catalogue import PANEL
-from craftwright.cli.changing import Changing
 from craftwright.cli.frame import Line, Output, PackFile, RulesName, line
 from craftwright.cli.import_tables import Reader, pointing
+from craftwright.cli.session import Changing
 from craftwright.core.errors import Malformed, Refusal, listed
 from craftwright.core.model import Document
 from craftwright.engine.conflicts import Conflict

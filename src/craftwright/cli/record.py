@@ -11,9 +11,8 @@ from craftwright.app.campaign import Campaign
 from craftwright.app.outfit.request import Outfit
 from craftwright.app.server.restore_preview import preview_restore
 from craftwright.cli.asking import Searching
-from craftwright.cli.changing import Changing
 from craftwright.cli.frame import PANELS, Line, Output, PackFile, RulesName, line
-from craftwright.cli.session import Session
+from craftwright.cli.session import Changing, Session
 from craftwright.core.card import Card
 from craftwright.core.errors import Illegal
 from craftwright.core.files import creating

@@ -1,22 +1,31 @@
-"""Running a command on the campaign that `-c` names, and asking whatever it stops for."""
+"""Running a command on the campaign that `-c` names: opening it, previews, confirming and questions."""
 
 import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from typing import Annotated
 
 import typer
 
 from craftwright.app.campaign import Campaign
+from craftwright.app.previews.preview import Changed
 from craftwright.app.reports.done import Done
 from craftwright.app.reports.status import Prompt
+from craftwright.campaign.commands.base import Command
 from craftwright.campaign.commands.work import ROLL_THE_REST, STOP, Answer
-from craftwright.cli.asking import Stopped, put, say
+from craftwright.cli.asking import Stopped, ask, put, say, yes_or_no
 from craftwright.cli.frame import Output
+from craftwright.core.card import Card
 from craftwright.core.errors import Malformed
 from craftwright.core.files import scratch_file
+from craftwright.core.model import Report
+from craftwright.engine.options import Option
 from craftwright.store.copies import is_older
+
+_PREVIEW = Option("Show what it would do. Nothing is stored, and no dice are rolled.")
+_YES = Option("Go ahead without asking.", flag="--yes -y")
 
 
 class Session(Output):
@@ -65,3 +74,60 @@ class Session(Output):
                 say("The question is saved. `work` or `answer` takes it up again.")
                 raise typer.Exit from None
         return done
+
+
+class Changing(Session):
+    """The options of every command that changes a campaign."""
+
+    preview: Annotated[bool, _PREVIEW] = False
+    yes: Annotated[bool, _YES] = False
+
+    @property
+    def can_ask(self) -> bool:
+        return super().can_ask and not self.preview
+
+    @property
+    def asks_first(self) -> bool:
+        """Whether a person is there to confirm a command, and has not said yes already."""
+        return self.can_ask and not self.yes
+
+    @contextmanager
+    def opened(self) -> Iterator[Campaign]:
+        """Open the campaign. A preview does not even upgrade an older file."""
+        if self.preview:
+            with self.untouched() as campaign:
+                yield campaign
+        else:
+            yield self.open()
+
+    def show_preview(self, preview: Report, *cards: Card, **extra: object) -> None:
+        """Print the answer to `--preview`."""
+        card = replace(preview.card, notes=(*preview.card.notes, "Nothing has been changed."))
+        self.show(preview.model_copy(update={"card": card}), *cards, **extra)
+
+    def confirm(self, preview: Report) -> None:
+        """Show a preview to the person at the terminal, and stop unless they say yes."""
+        from craftwright.cli.terminal import print_cards
+
+        print_cards(preview.card, stderr=True)
+        if not ask("\nGo ahead? (yes or no):", yes_or_no):
+            raise Stopped("Nothing was changed.")
+
+    def carry_out(self, campaign: Campaign, command: Command) -> None:
+        """Give a command and print what it did, or with `--preview` print what it would do."""
+        if self.preview:
+            self.show_preview(campaign.preview(command))
+        else:
+            self.show_done(self.do(campaign, command))
+
+    def do(self, campaign: Campaign, command: Command) -> Done:
+        """Give a command. If it needs confirming, show its preview first, and do only what was shown."""
+        if not self.asks_first or not (preview := campaign.preview(command)).needs_confirming:
+            return campaign.do(command)
+        while True:
+            self.confirm(preview)
+            try:
+                return campaign.do(command, terms=preview.terms)
+            except Changed as changed:
+                say(changed.cause)
+                preview = changed.preview

@@ -1,13 +1,14 @@
 """The upgrade from format 2 to format 3."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
 
 from craftwright.campaign.state.events import REVERSALS, Edit, Fold
 from craftwright.campaign.state.records import Item, JobRecord, kind_of
+from craftwright.core.calendar import Calendar
 from craftwright.core.model import Document
 from craftwright.store.replay import StoredLog
-from craftwright.store.upgrades.deadlines import OldDeadlines
 
 
 class From2:
@@ -20,7 +21,7 @@ class From2:
     def __init__(self) -> None:
         self._old = Fold(lambda _: None)
         self._new: dict[str, Document | None] = {}
-        self._deadlines = OldDeadlines(self._old.__getitem__)
+        self._deadlines = _OldDeadlines(self._old.__getitem__)
         self._mended_periods: dict[str, str] = {}
         self._periods_before: dict[int, dict[str, str | None]] = defaultdict(dict)
         self._undone_by: dict[int, int] = {}
@@ -86,3 +87,40 @@ class From2:
         if (new_before, new) == (old_before, old):
             return edit
         return Edit.between(new_before, new)
+
+
+class _OldDeadlines:
+    """Puts each old deadline on the calendar, counting from the moment at which its job was started.
+
+    Format 2 kept a deadline as hours of the job's own work.
+    """
+
+    def __init__(self, old_record: Callable[[str], Document | None]) -> None:
+        self._old_record = old_record
+        self._starts: dict[str, tuple[Fraction, Calendar]] = {}
+
+    def note_start(self, job: Document) -> None:
+        """Remember where the calendar stands for the crafter of a job that has just been started."""
+        settings, crafter = (self._old_record(i) or {} for i in ("campaign", job["owner"]))
+        rules = (self._old_record(job["rulebook"]) or {})["rules"]
+        calendar = Calendar.model_validate(rules["calendar"])
+        hours_gone = Fraction(crafter.get("spent_to", 0)) - Fraction(settings.get("hour", 0))
+        start = settings.get("day", 1) + max(hours_gone, Fraction(0)) / calendar.day_hours
+        day_hours = min(crafter.get("day_hours") or calendar.day_hours, calendar.day_hours)
+        self._starts[job["id"]] = start, calendar.model_copy(update={"day_hours": day_hours})
+
+    def fixed(self, job: Document) -> Document:
+        """Return a stored job with its deadline, and that of any order that it waits in, on the calendar."""
+        if job.get("waiting"):
+            job = job | {"waiting": self._fixed(job["id"], job["waiting"])}
+        return self._fixed(job["id"], job)
+
+    def _fixed(self, job_id: str, holder: Document) -> Document:
+        choices = dict(holder.get("choices", {}))
+        if (within := choices.pop("within_hours", None)) is None:
+            return holder
+        start, calendar = self._starts[job_id]
+        deadline = start + calendar.read(within) / calendar.day_hours
+        new = {name: value for name, value in holder.items() if name != "choices"}
+        new["deadline"] = int(deadline) if deadline.denominator == 1 else str(deadline)
+        return new | {"choices": choices} if choices else new
