@@ -9,15 +9,14 @@ from typing import Any
 import typer
 from typer._click.exceptions import UsageError
 
-from craftwright.app.typed_commands.command_line import Parser
+from craftwright.app.typed_commands.command_line import Parser, spelling_of, usage_of
 from craftwright.bot.do_lines import do_lines
 from craftwright.bot.play import Call
 from craftwright.bot.reply import Post
-from craftwright.core.card import Card, Table
+from craftwright.core.card import Card, Table, with_rows
 from craftwright.core.errors import Illegal, Malformed, Refusal, listed, quoted
 from craftwright.core.model import Document
 from craftwright.core.names import no_match
-from craftwright.engine.options import flags_of
 
 HOST_COMMANDS = {
     *("serve", "discord", "new", "backup", "restore", "export", "verify", "ledger"),
@@ -66,21 +65,12 @@ def _unknown(first: str) -> Refusal:
 
 
 def _usage(name: str, parser: Parser) -> str:
-    pieces = [f"/do {name}"]
-    for each in parser.options:
-        if each.option.positional:
-            shape = each.option.shape or each.path[-1].upper()
-            pieces.append(shape if each.field.is_required() else f"[{shape}]")
-    return " ".join(pieces)
+    return " ".join(["/do", name, *usage_of(parser.options)])
 
 
 def _help(name: str, parser: Parser) -> Card:
-    rows = tuple(
-        (each.path[-1].upper() if each.option.positional else ", ".join(flags_of(each)), each.option.help)
-        for each in parser.options
-        if each.option.help
-    )
-    return Card(_usage(name, parser), tables=(Table("Options", ("", ""), rows),) if rows else ())
+    rows = tuple((spelling_of(each), each.option.help) for each in parser.options if each.option.help)
+    return Card(_usage(name, parser), tables=with_rows(Table("Options", ("", ""), rows)))
 
 
 def _read(name: str, parser: Parser, words: list[str]) -> dict[str, Any]:

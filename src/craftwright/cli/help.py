@@ -6,7 +6,7 @@ from typing import Any
 from typer.core import TyperCommand, TyperGroup
 
 from craftwright import rulesets
-from craftwright.app.typed_commands.command_line import Parser
+from craftwright.app.typed_commands.command_line import Parser, spelling_of, usage_of
 from craftwright.cli.frame import Line
 from craftwright.core.card import Card, Table
 from craftwright.core.errors import Refusal
@@ -54,16 +54,16 @@ def command_help(line: Line, ruleset: str | None = None) -> Card:
     options = _options_offered(line, ruleset)
     owners = {} if ruleset else _owners(line)
     panels: Panels = {title: [] for title in _FIRST_PANELS}
-    for each in sorted(options, key=lambda each: owners.get(_spelling(each), "")):
+    for each in sorted(options, key=lambda each: owners.get(spelling_of(each), "")):
         title = "Arguments" if each.option.positional else each.option.panel or "Options"
-        if not each.option.positional and (owner := owners.get(_spelling(each))):
+        if not each.option.positional and (owner := owners.get(spelling_of(each))):
             title += f" ({owner} rules only)"
         panels.setdefault(title, []).append(_row(each))
     panels["Output"] = panels.pop("Output", [])
     flags = {flag for each in options for flag in re.findall(r"--[\w-]+", " ".join(flags_of(each)))}
     examples = [each for each in line.examples if flags.issuperset(re.findall(r"--[\w-]+", each))]
     panels["Examples"] = [(f"craftwright {example}",) for example in examples]
-    usage = " ".join(["Usage: craftwright", line.words, *_usage_pieces(options)])
+    usage = " ".join(["Usage: craftwright", line.words, *usage_of(options), "[OPTIONS]"])
     notes = (_NARROWING,) if owners else ()
     return Card(usage, " ".join(line.help.split()), tables=_tables(panels), notes=notes)
 
@@ -76,31 +76,17 @@ def _owners(line: Line) -> dict[str, str]:
     users: dict[str, list[str]] = {}
     for name in having:
         for each in _options_offered(line, name):
-            users.setdefault(_spelling(each), []).append(name)
+            users.setdefault(spelling_of(each), []).append(name)
     return {spelling: names[0] for spelling, names in users.items() if len(names) == 1 < len(having)}
-
-
-def _spelling(declared: Declared) -> str:
-    if declared.option.positional:
-        return declared.option.shape or declared.path[-1].upper()
-    return ", ".join(flags_of(declared)).replace("/", " / ")
 
 
 def _row(declared: Declared) -> tuple[str, str]:
     option = declared.option
     if option.positional:
-        return _spelling(declared), option.help
+        return spelling_of(declared), option.help
     shape = "" if bool in declared.kinds else f" {option.shape}"
     required = " Required." if declared.field.is_required() else ""
-    return _spelling(declared) + shape, option.help + required
-
-
-def _usage_pieces(options: list[Declared]) -> list[str]:
-    pieces = []
-    for argument in (each for each in options if each.option.positional):
-        name = _spelling(argument).removesuffix("...") + ("..." if argument.takes_many else "")
-        pieces.append(name if argument.field.is_required() else f"[{name}]")
-    return [*pieces, "[OPTIONS]"]
+    return spelling_of(declared) + shape, option.help + required
 
 
 def _tables(panels: Panels) -> tuple[Table, ...]:
@@ -120,7 +106,7 @@ class CardCommand(TyperCommand):
     campaign: str | None
 
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
-        return _usage_pieces(_options_offered(self.line, None))
+        return [*usage_of(_options_offered(self.line, None)), "[OPTIONS]"]
 
     def format_help(self, ctx: Any, formatter: Any) -> None:
         is_one_off = self.line.words.split()[0] in rulesets.NAMES

@@ -24,14 +24,30 @@ def _complete_article(incomplete: str) -> list[str]:
     return [name for name in names if name.startswith(incomplete.lower())]
 
 
+def spelling_of(declared: Declared) -> str:
+    """Return how help writes an argument or an option, such as `JOB` or `--yes, -y`."""
+    if declared.option.positional:
+        return declared.option.shape or declared.path[-1].upper()
+    return ", ".join(flags_of(declared)).replace("/", " / ")
+
+
+def usage_of(options: list[Declared]) -> list[str]:
+    """Return a command's arguments as its usage line shows them, with optional ones in brackets."""
+    pieces = []
+    for argument in (each for each in options if each.option.positional):
+        name = spelling_of(argument).removesuffix("...") + ("..." if argument.takes_many else "")
+        pieces.append(name if argument.field.is_required() else f"[{name}]")
+    return pieces
+
+
 def _parameter(declared: Declared, kind: Any) -> inspect.Parameter:
-    option, name = declared.option, declared.path[-1]
+    option = declared.option
     panel = option.panel or None
     more: dict[str, Any] = {"help": option.help, "hidden": not option.help, "rich_help_panel": panel}
     if completions := {"ARTICLE": _complete_article, "RULES": lambda: list(rulesets.NAMES)}.get(option.shape):
         more["autocompletion"] = completions
     if option.positional:
-        info = typer.Argument(metavar=option.shape or name.upper(), **more)
+        info = typer.Argument(metavar=spelling_of(declared), **more)
     else:
         shape = None if bool in declared.kinds else option.shape
         info = typer.Option(*flags_of(declared), metavar=shape, **more)
