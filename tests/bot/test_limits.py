@@ -101,6 +101,7 @@ async def test_a_player_is_offered_only_commands_that_they_could_give(server):
 
     assert (await offered(server.gm, "configure"), await offered(server.gm, "hire")) == (["configure"], [])
     assert (await offered(server.ann, "configure"), await offered(server.ann, "abandon")) == ([], ["abandon"])
+    assert (await offered(server.gm, "sheet"), await offered(server.gm, "items")) == ([], ["items"])
 
 
 @on_a_server
