@@ -273,3 +273,14 @@ def test_a_waiting_commission_shows_its_present_due_day(town):
     assert f"due on day {due}." in proposal.summary
     town.do(c.Approve(proposal=str(proposal.number)))
     assert town.item("1").item.due == due
+
+
+def test_an_artisan_turns_down_mending_whose_last_points_are_beyond_them(workshop):
+    workshop.do(c.AddArtisan(name="Osric", skills=dict.fromkeys(SMITH, 30)))
+    workshop.do(c.AddItem(who="Brand", name="dagger"))
+    workshop.do(c.Damage(who="Brand", item="dagger", points=7))
+    # The deadline is hopeless for seven points. For a few, chasing it spends the diamonds on speed.
+    hurried = c.Commission(who="Brand", by="Osric", mend="dagger", choices=cw.Choices(within_hours=20))
+    with pytest.raises(cw.Illegal, match="is beyond Osric"):
+        workshop.do(hurried)
+    workshop.do(c.Commission(who="Brand", by="Osric", mend="dagger"))

@@ -99,9 +99,11 @@ class WorkshopCommission(BaseCommission):
 
     def mending(self, view: View, artisan: WorkshopArtisan, picked: Picked) -> tuple[int, Document]:
         article, choices = article_to_repair(view, picked.first), WorkshopChoices(**self.standing_choices())
-        job = _job(view, artisan, article, activity="repair", lost=picked.first.lost, item_count=picked.count)
-        ends = endings(job, choices.fast, goal_of(job, choices))
-        whole = mending(ends, choices)
-        if whole is None or ends.chance(lambda result: result.restored) < _LEAST_CHANCE:
+        attempts = []  # A repair may restore only some points, so any smaller loss may need mending too.
+        for lost in range(1, picked.first.lost + 1):
+            job = _job(view, artisan, article, activity="repair", lost=lost, item_count=picked.count)
+            attempts.append(endings(job, choices.fast, goal_of(job, choices)))
+        chance = min(ends.chance(lambda result: result.restored) for ends in attempts)
+        if chance < _LEAST_CHANCE or (whole := mending(attempts[-1], choices)) is None:
             raise Illegal(f"Mending {picked.label} is beyond {artisan.name}.", "Find a better artisan.", "by")
         return _whole_hours(whole.hours), {"lost": 0}
