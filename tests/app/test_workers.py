@@ -111,7 +111,7 @@ def test_a_worker_has_limited_memory_and_low_priority():
     with pool_with() as pool:
         with pytest.raises(TooLarge, match="512 MB"):
             pool.run(partial(bytearray, 600 * 2**20), ANN)
-        assert pool.run(partial(os.nice, 0), ANN) == min(19, os.nice(0) + 10)
+        assert pool.run(partial(os.nice, 0), ANN) == 19
 
 
 def test_a_worker_that_dies_is_explained_and_replaced():
