@@ -1,9 +1,11 @@
+import compileall
 import os
 import platform
 import sys
 import tempfile
 from pathlib import Path
 
+import craftwright
 from benchmarks import bot, bystander, campaigns, growth, hosting, imports, odds, outfit, pages, table
 
 PARTS = {
@@ -21,6 +23,7 @@ PARTS = {
 
 
 def main(names):
+    compileall.compile_dir(Path(craftwright.__file__).parent, quiet=1)  # As installing does.
     print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
     print("| Measure | Found | Target | Met |\n| --- | --- | --- | --- |", flush=True)
     missed = 0
