@@ -80,11 +80,11 @@ class Search:
         searcher, penalty = self._searcher(risk, safest)
         return searcher.best(risk, penalty, is_quick)
 
-    def tried(self, plan: Plan) -> Outcome:
+    def evaluate(self, plan: Plan) -> Outcome:
         """Return a plan with its mean cost and its exact chance."""
         return Outcome(plan, cost_of(self.problem, plan), readiness(self.problem, plan))
 
-    def anyhow(self) -> Plan:
+    def last_resort_plan(self) -> Plan:
         """Return a last-resort plan: what cannot be bought goes to whoever would be least late with it."""
         given: dict[Way, list[int]] = {ways[0]: [] for ways in self.problem.makers}
 
@@ -96,10 +96,10 @@ class Search:
                 given[min(able, key=partial(lateness, want=want))].append(want)
         return tuple(Load(way, tuple(wants)) for way, wants in given.items() if wants)
 
-    def roughly(self, confidence: float) -> Outcome | None:
+    def quick_best(self, confidence: float) -> Outcome | None:
         """Quickly find a cheap plan that is in time with this chance, without proving it the cheapest."""
         plan = self._best(confidence, is_quick=True).plan
-        return None if plan is None else self.tried(plan)
+        return None if plan is None else self.evaluate(plan)
 
     def best(self, confidence: float) -> Outcome | None:
         """Return the cheapest plan that is ready with this chance, or else the likeliest plan.
@@ -107,22 +107,22 @@ class Search:
         Returns None if no plan has any real chance.
         """
         found = self._best(confidence)
-        if found.plan is not None and (first := self.tried(found.plan)).reaches(confidence):
+        if found.plan is not None and (first := self.evaluate(found.plan)).reaches(confidence):
             return self._simplified(first._replace(is_optimal=found.is_proved, bound=found.bound), confidence)
         if (safest := self._best(_HOPELESS, safest=True)).plan is None:
             return None
-        likeliest = self.tried(safest.plan)
+        likeliest = self.evaluate(safest.plan)
         chance = likeliest.readiness.in_time_chance
         if not likeliest.reaches(confidence) and likeliest.reaches(chance):  # Time alone is what is short.
             nearly = chance * (1 - 1e-9)
             cheapest = self._best(nearly)
-            if cheapest.plan is not None and (equal := self.tried(cheapest.plan)).reaches(nearly):
+            if cheapest.plan is not None and (equal := self.evaluate(cheapest.plan)).reaches(nearly):
                 likeliest = equal
             return likeliest._replace(is_optimal=safest.is_proved and cheapest.is_proved)
         known = [likeliest, *([] if found.plan is None else [first])]
         with suppress(TooLarge):
             ladder = _LADDER if len(self.problem.prices) <= MAX_WANTS else _LADDER[1::2]
-            known += filter(None, map(self.roughly, reversed(ladder)))
+            known += filter(None, map(self.quick_best, reversed(ladder)))
         best = self._try_every_plan(max(known, key=lambda outcome: _merit(outcome, confidence)), confidence)
         if not best.reaches(confidence):
             return best
@@ -155,7 +155,7 @@ class Search:
             if risk <= self._risk(max(min(best.readiness.chance, confidence), _HOPELESS)):
                 if (tries := tries + 1) > _MOST_TRIED:
                     return best
-                best = max(best, self.tried(plan()), key=lambda outcome: _merit(outcome, confidence))
+                best = max(best, self.evaluate(plan()), key=lambda outcome: _merit(outcome, confidence))
         return best._replace(is_optimal=is_complete)
 
     def _simplified(self, best: Outcome, confidence: float) -> Outcome:
@@ -169,7 +169,7 @@ class Search:
                 plan = (*others[:place], Load(way, load.wants), *others[place:])
                 is_free = busy.isdisjoint(way.people) and all(way.prospects[want] for want in load.wants)
                 is_as_cheap = is_free and cost_of(self.problem, plan) <= best.cost + 1e-9
-                if is_as_cheap and (plainer := self.tried(plan)).reaches(confidence):
+                if is_as_cheap and (plainer := self.evaluate(plan)).reaches(confidence):
                     best = best._replace(plan=plan, cost=plainer.cost, readiness=plainer.readiness)
                     break
         return best

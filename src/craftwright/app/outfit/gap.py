@@ -29,7 +29,7 @@ def _plan_with_chance(problem: Problem, confidence: float, tick: Tick) -> Outcom
     """Find a plan with this chance. If money may run out too, ask for more certainty of time to make up."""
     search = Search(problem, tick)
     for chance in (confidence, confidence**0.5, confidence**0.05):
-        if (outcome := search.roughly(chance)) is None or outcome.reaches(confidence):
+        if (outcome := search.quick_best(chance)) is None or outcome.reaches(confidence):
             return outcome
         if outcome.readiness.chance < confidence * outcome.readiness.in_time_chance / 2:
             break  # The money is far too short, and a safer plan is dearer still.
@@ -84,7 +84,7 @@ def more_coin(problem: Problem, confidence: float, tick: Tick) -> float | None:
         return enough * unit
 
     aside = sum(ways[0].aside for ways in problem.makers) - min(problem.budget or 0, 0)
-    timely = filter(None, (search.roughly(confidence**power) for power in (0.9, 0.4, 0.05)))
+    timely = filter(None, (search.quick_best(confidence**power) for power in (0.9, 0.4, 0.05)))
     return min((least_for(outcome) for outcome in timely if outcome.reaches(confidence)), default=None)
 
 

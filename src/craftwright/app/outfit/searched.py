@@ -36,7 +36,9 @@ class Searched:
         if best := self.search.best(self.situation.confidence):
             return best
         # No plan has a real chance, so show the one that more time would bring.
-        return self.search.tried(self._with_more_days[1] if self._with_more_days else self.search.anyhow())
+        return self.search.evaluate(
+            self._with_more_days[1] if self._with_more_days else self.search.last_resort_plan()
+        )
 
     def can_supply(self, outcome: Outcome) -> bool:
         """Return whether there are ingredients and tools enough for all of a plan's jobs together."""
@@ -48,7 +50,7 @@ class Searched:
             return outcome
         self.situation.learn_supply_costs(outcome.plan)
         plan = tuple(Load(self.situation.repriced(way), wants) for way, wants in outcome.plan)
-        exact = self.search.tried(plan)
+        exact = self.search.evaluate(plan)
         return outcome if abs(exact.cost - outcome.cost) < 1e-9 else exact
 
     @property

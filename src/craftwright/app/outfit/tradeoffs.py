@@ -42,9 +42,9 @@ def _adds_something(outcome: Outcome, cheaper: list[Outcome]) -> bool:
 
 def tradeoffs(search: Search, best: Outcome, confidence: float) -> list[Outcome]:
     """Return the best plan and the cheapest plans at some other chances, the cheapest first."""
-    found = [best, *filter(None, map(search.roughly, _chances_to_try(search, best, confidence)))]
+    found = [best, *filter(None, map(search.quick_best, _chances_to_try(search, best, confidence)))]
     if None not in search.problem.prices:
-        found.append(search.tried(()))
+        found.append(search.evaluate(()))
     rows: list[Outcome] = []
     for outcome in sorted(found, key=lambda each: (round(each.cost, 6), -each.readiness.chance)):
         if outcome is best or (abs(outcome.cost - best.cost) > 1e-6 and _adds_something(outcome, rows)):
