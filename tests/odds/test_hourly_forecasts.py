@@ -210,7 +210,7 @@ def test_each_chart_holds_all_of_the_chance():
 def test_waiting_for_downtime_helps_most():
     assert [row[0] for row in odds(craft(100)).card.tables[-1].rows] == [
         "As it stands",
-        "Waiting for downtime",
+        "Done in a downtime",
         "+1 EDU and DEX",
     ]
 

@@ -81,8 +81,9 @@ def queue_time(hours: float, left: float | None) -> str:
     return f"{needs}." if left is None else f"{needs}, {_left(left)}."
 
 
-def queue_money(cost: float, name: str, means: float, rules: Rules) -> str:
-    return f"It should cost about {rules.coins.estimate(cost)}, and {name} has {_exactly(means, rules)}."
+def queue_money(cost: float, name: str, means: float, rules: Rules, keeps_stock: bool) -> str:
+    has = _exactly(means, rules) + (" in coin and materials" if keeps_stock else "")
+    return f"It should cost about {rules.coins.estimate(cost)}, and {name} has {has}."
 
 
 def coin_runs_out(name: str, cost: float, means: float, rules: Rules) -> str:

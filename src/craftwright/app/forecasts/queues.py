@@ -80,7 +80,7 @@ class Queues:
 
     def __init__(self, view: View, jobs: Iterable[JobRecord]) -> None:
         self._rules, self._day, self._dates = view.rules, view.settings.day, view.settings.dates
-        self._earliest_day = view.day_of(None)
+        self._earliest_day, self._keeps_stock = view.day_of(None), view.bench.keeps_stock
         self._jobs: dict[str, _Job] = {}
         for record in sorted(jobs, key=lambda job: job.order):
             with suppress(Refusal):  # The job's hindrance says why.
@@ -202,7 +202,7 @@ class Queues:
                 warnings.append(f"{person.name}'s work does not fit this downtime. {time}")
         if not cost:
             return Queue(total.mean, cost, time, warnings)
-        money = forecast_text.queue_money(cost, person.name, person.means, self._rules)
+        money = forecast_text.queue_money(cost, person.name, person.means, self._rules, self._keeps_stock)
         if cost > person.means + ROUNDING:
             warnings.append(f"{person.name}'s work costs more than they have. {money}")
         return Queue(total.mean, cost, f"{time} {money}", warnings)

@@ -36,6 +36,7 @@ class Command(Described):
 
     Attributes:
         words: Its name on the command line, if that is not its `verb`.
+        subject: The heading that it is listed under, in the help and on the page of all actions.
         rights: Whether a player may give it for their `own` character, only as a `proposal`, or never.
         is_agreed_already: Whether it may take from others without asking, as work on a started job may.
         confirm: When to show the preview first. "unseen sums" is when it moves coin that was not typed.

@@ -277,7 +277,7 @@ def _tips(
     abler = replace(job, plan=replace(plan, edu=bonus, dex=bonus))
     changes = {base: (job, standing), f"+1 {stats}": (abler, standing)}
     if not plan.doubled:
-        changes["Waiting for downtime"] = replace(job, plan=replace(plan, doubled=True)), standing
+        changes["Done in a downtime"] = replace(job, plan=replace(plan, doubled=True)), standing
     elif job.progress.doubled_hours:
         changes["A downtime long enough to finish"] = job.under_lasting_conditions(), standing
     if standing[:1] not in ((), ("injury",)) and standing[:2] != ("mar", "injury"):
