@@ -8,13 +8,9 @@ from craftwright.engine.prospect import Prospect
 from craftwright.planner.problem import Problem, Way
 from craftwright.planner.search import Search
 from craftwright.planner.small import MAX_WANTS
+from tests.planner.made_up import job
 
 TOO_MANY_TO_PROVE = MAX_WANTS + 4
-
-
-def job(hours, cost):
-    """A job that is sure to succeed, in exactly these hours and at exactly this cost."""
-    return Prospect.of([(hours, cost, 1.0, True)])
 
 
 @pytest.mark.parametrize("wants", [10, TOO_MANY_TO_PROVE])

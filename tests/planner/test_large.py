@@ -1,0 +1,126 @@
+"""The search for long lists, on lists short enough for the best plan to be known."""
+
+from math import log
+
+import numpy as np
+import pytest
+
+from craftwright.planner.large import LargeSearch
+from craftwright.planner.problem import Problem, Way
+from craftwright.planner.search import Search
+from tests.planner.made_up import (
+    RICH,
+    alone,
+    flaky,
+    given,
+    is_legal,
+    job,
+    least_cost,
+    made_by,
+    mean_cost,
+    never_stop,
+    prices_of,
+    random_problem,
+    risk_of_plan,
+    solved,
+)
+
+
+def searching(problem, tick=never_stop):
+    return LargeSearch(problem, prices_of(problem), False, tick)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_best_plan_of_a_short_list_is_found(seed):
+    problem, plans = solved(seed, 4, 3)
+    cost = least_cost(plans, 0.15)
+
+    found = searching(problem).best(0.15, RICH)
+
+    assert is_legal(found.plan)
+    assert risk_of_plan(found.plan) <= 0.15
+    assert found.bound - 1e-6 <= cost <= mean_cost(problem, found.plan) + 1e-6 <= 1.02 * cost
+    assert all(load.wants and list(load.wants) == sorted(load.wants) for load in found.plan)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_longer_lists_plan_is_within_two_hundredths_of_the_best(seed):
+    problem = random_problem(seed, wants=12, makers=4)
+    cost, search = Search(problem).best(0.8).cost, searching(problem)
+
+    found = search.best(-log(0.8), RICH)
+    quick = search.best(-log(0.8), RICH, is_quick=True)
+
+    for each, most in (found, 1.02), (quick, 1.2):
+        assert is_legal(each.plan)
+        assert risk_of_plan(each.plan) <= -log(0.8)
+        assert mean_cost(problem, each.plan) <= most * cost
+    assert 0.92 * cost <= found.bound <= cost + 1e-6
+    assert (quick.bound, quick.is_proved) == (0, False)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_quick_search_finds_the_best_plan_for_two_makers_and_a_few_wants(seed):
+    whole = random_problem(seed, wants=3)
+    problem = Problem(whole.prices, [ways[0] for ways in whole.makers], RICH)
+
+    found = searching(problem).best(-log(0.8), RICH, is_quick=True)
+
+    assert mean_cost(problem, found.plan) == pytest.approx(Search(problem).best(0.8).cost)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_quick_search_keeps_to_the_risk_and_gives_no_one_two_tasks(seed):
+    found = searching(random_problem(seed, wants=10, makers=4)).best(0.2, RICH, is_quick=True)
+
+    assert is_legal(found.plan)
+    assert risk_of_plan(found.plan) <= 0.2
+    assert len(found.plan) > 1
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_safest_plan_makes_what_it_must_at_the_least_risk(seed):
+    problem, plans = solved(seed, 4, 3)
+    least = min(risk for _, risk, plan in plans if made_by(plan) == [0, 1, 2, 3])
+
+    found = LargeSearch(problem, np.full(4, 9.0), True, never_stop).best(2, 9)
+
+    assert made_by(found.plan) == [0, 1, 2, 3]
+    assert risk_of_plan(found.plan) == pytest.approx(least, abs=1e-7)
+
+
+def test_a_plan_that_meets_its_bound_is_proved_but_must_beat_the_worst():
+    problem = Problem([50, 60, 70], [alone(job(6, 10), job(5, 10), job(5, 10))], RICH)
+
+    found = searching(problem).best(0, 70.5)
+
+    assert (given(found.plan), found.bound, found.is_proved) == ({(0,): (1, 2)}, pytest.approx(70), True)
+    assert searching(problem).best(0, 70).plan is None
+
+
+@pytest.mark.parametrize(("spare", "least", "most"), [(0.25, 1048, 1049), (0.5, 1060 / 1.02, 1060)])
+def test_branching_goes_on_until_the_plan_is_within_two_hundredths_of_the_bound(spare, least, most):
+    # The best plan costs 1,060. Spare risk would make part of the second want, and so save 11 or 22 more.
+    ways = [alone(flaky(0.9, 10), None, None), alone(None, flaky(0.9, 10), None, maker=1)]
+
+    found = searching(Problem([106, 54, 996], ways, RICH)).best(-log(0.9) * (1 + spare), RICH)
+
+    assert (given(found.plan), found.is_proved) == ({(0,): (0,)}, False)
+    assert least <= found.bound <= most + 1e-6
+
+
+def test_a_maker_who_is_given_nothing_is_free_to_help():
+    slow = [job(10, 10)] * 4
+    ways = [alone(*slow), Way(0, (0, 1), 10, [job(2, 10)] * 4), alone(*slow, maker=1)]
+
+    for is_quick in False, True:
+        found = searching(Problem([50] * 4, ways, RICH)).best(0, RICH, is_quick)
+        assert is_legal(found.plan)
+        assert is_quick or given(found.plan) == {(0, 1): (0, 1, 2, 3)}
+
+
+def test_a_list_too_long_to_recombine_still_gets_a_plan():
+    jobs = [job(5, 10) if want % 20 == 1 else None for want in range(62)]
+    problem = Problem([20 + want for want in range(62)], [alone(*jobs)], RICH)
+
+    assert given(searching(problem).best(0, RICH).plan) == {(0,): (41, 61)}
