@@ -164,8 +164,8 @@ class Trade(Model):
     expense: ExpenseRule
     workshop: Literal["any", "skill", "own", "none"] = Field(
         "any",
-        description="The workshop needed: `any` (the default), one for the tested `skill`, the trade's `own`, "
-        "or `none`.",
+        description="The workshop needed: `any` (the default), one for the tested `skill`, the trade's "
+        "`own`, or `none`.",
     )
     flaw: Flaw | None = Field(default=None, description="If left out, the ladder's usual flaw.")
     cap: Cap | None = Field(default=None, description="If left out, every success counts.")
