@@ -128,6 +128,18 @@ def test_a_bad_thing_is_told_with_its_cost():
     assert said(after(failed, "waste"), [2, 3, 6]) == "2 + 3 + 6 = 11 cp wasted"
 
 
+@pytest.mark.parametrize(
+    ("slights", "text"),
+    [
+        (0, "a hurt that does not affect the next roll"),
+        (1, "a slight on the next roll (add a die, drop the highest)"),
+        (2, "2 slights on the next roll (add 2 dice, drop the highest 2)"),
+    ],
+)
+def test_an_injury_is_told_with_the_slights_that_the_pack_gives_it(slights, text):
+    assert wording.effect(changed(HOURLY, {"bad_things.injury_slight": slights}), "injury") == text
+
+
 def test_a_job_is_titled_by_what_it_does():
     activities = ("craft", "gather", "gather-amount", "salvage")
     assert [wording.hourly_title(job(each).plan) for each in activities] == [

@@ -22,10 +22,18 @@ def roll_text(plan: HourlyPlan, attempt: Attempt) -> str:
     return f"{text} (dropped {', '.join(map(str, dropped))})" if dropped else text
 
 
+def _injury_effect(slights: int) -> str:
+    if not slights:
+        return "a hurt that does not affect the next roll"
+    if slights == 1:
+        return "a slight on the next roll (add a die, drop the highest)"
+    return f"{slights} slights on the next roll (add {slights} dice, drop the highest {slights})"
+
+
 def effect(rules: HourlyRules, thing: BadThing) -> str:
     """Describe what a Bad Thing does."""
     return {
-        "injury": "a slight on the next roll (add a die, drop the highest)",
+        "injury": _injury_effect(rules.bad_things.injury_slight),
         "waste": f"{rules.bad_things.waste_dice} {rules.coins.symbol} of materials lost",
         "tools": f"{rules.coins.show(rules.bad_things.tools_cost)} to repair the tools",
         "noise": "unwanted attention, for the Director to settle",
