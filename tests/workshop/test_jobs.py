@@ -456,3 +456,30 @@ def test_fate_shifts_a_design_and_a_trade_with_no_design_skill_rolls_no_diamonds
     assert played(planned(TOWER, hands={"fate": True}), MS, "-1").design.sv == 4
     designed = BOAT | {"design_days": 1, "design_test": "Engineering"}
     assert played(planned(designed), CS).need.purpose == "test"
+
+
+def test_a_flawed_jewels_working_counts_its_stones():
+    def value(changes):
+        jewel = RING | {"ounces": 2, "days": 1, "stones": [{"name": "pearl", "carats": 3}]}
+        return line(played(planned(jewel, 30, changed(WORKSHOP, changes)), MF), "Value")
+
+    whole = "2 oz silver × 60d + 90d stones"
+    assert value({}) == f"Value 189d = 210d ({whole}) × 0.9 for the flaw †"
+    assert value({"ladder.flaw": {"kind": "poor", "share": 0.5}}) == f"Value 105d = 210d ({whole}) × ½ poor †"
+    assert value({"ladder.flaw_lowers_value": False}) == f"Value 210d = {whole} †"
+
+
+def test_a_flaw_that_costs_no_value_leaves_the_price_of_plain_work():
+    rules = changed(WORKSHOP, {"ladder.flaw_lowers_value": False, "masterwork.value": [0.5, 2, 3, 4, 5, 6]})
+    assert (
+        line(played(planned(POT, 30, rules), MF), "Value") == "Value 20d = 40d listed × ½ for 0 successes †"
+    )
+
+
+def test_the_index_is_added_only_to_the_days_that_an_article_keeps():
+    rules = changed(
+        WORKSHOP, {"trades.bow.keeps_plus_index": True, "trades.jewellery.keeps_plus_index": True}
+    )
+    bow = played(planned(BOW | {"keeps": "d6"}, 30, rules), MF, 1, 2)
+    assert (bow.quality, bow.total("keeps")) == (11, 5)
+    assert played(planned(RING, rules=rules), [1, 1]).article.ounces == 2

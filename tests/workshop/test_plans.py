@@ -353,3 +353,22 @@ def test_a_repair_that_cannot_be_made_is_refused():
         "This work needs a workshop. Give its stars, from 1 to 5, or repair it in the field.", "stars"
     ):
         planned(POT, activity="repair", lost=1, hands={"stars": None})
+
+
+def test_an_option_that_may_be_taken_twice_says_so():
+    rules = changed(SALTED, {"trades.metalwork.options.sea-salt.up_to": 2})
+    with refusal("One job takes at most 2 × Salt. Ask for 1 to 2, like sea-salt=2.", "options"):
+        planned(POT, rules=rules, options={"sea-salt": 3})
+
+
+def test_a_crew_brings_the_skill_of_the_usual_test_whichever_is_made():
+    boat = BOAT | {"other_tests": ["Shipwright (Metalcraft)"]}
+    plan = planned(boat, hands={"crew": [{"count": 2, "ml": 70}]})
+    assert (plan.crew_skill, plan.target.eml) == ("Woodworking", 60)
+
+
+def test_only_making_is_done_in_a_batch_of_the_trades_size():
+    rules = changed(WORKSHOP, {"trades.metalwork.batch_size": {"kind": "by-index"}})
+    assert planned(POT, rules=rules).count == 5
+    assert planned(POT, rules=rules, activity="repair", lost=1).count == 1
+    assert planned(POT).item_count is None

@@ -279,3 +279,8 @@ def test_where_a_result_does_not_multiply_the_price_an_unknown_one_is_only_noted
     rules = changed(WORKSHOP, {"trades.winemaking.flaw": None})
     for figures in (BOMB, WINE, ALE):
         assert card(figures | UNPRICED, MF, rules=rules).notes == ("Its price is unknown.",)
+
+
+def test_a_designs_roll_is_told_as_it_fell():
+    job, step = played(planned(TOWER)).step([MF])
+    assert wording.step_text(job, step) == "99 on d100 for the design, against 50"

@@ -122,10 +122,8 @@ class CraftJob(BenchJob):
             case RolledFlaw(dice=dice):
                 points = self.total("flaw")
                 why = f"{points} on {dice}"
-            case JunkFlaw():
-                return 0, "junk"
-            case PoorFlaw():
-                return 0, "poor"
+            case JunkFlaw() | PoorFlaw():
+                return 0, "it costs value, not quality"
         if sv <= ladder.severe:
             factor = ladder.severe_factor
             return points * factor, f"{why} × {factor} at SV {ladder.severe} or less"
@@ -220,16 +218,16 @@ class CraftJob(BenchJob):
             return []
         money, successes = rules.coins.plain, counted(result.mws, "success", "successes")
         is_flawed = result.grade == "flawed"
+        stones = f" + {money(expense.unworked)} stones" if expense.unworked else ""
         if isinstance(rule, ByComplexity):
             how = f"{show(rule.markup)} × the cost of Complexity {result.complexity}"
         elif is_flawed and isinstance(flaw := self.plan.ladder.flaw, PoorFlaw):
-            how = product_text(money(expense.price), expense.price_how, [(flaw.share, "poor")])
+            how = product_text(money(expense.price), expense.price_how + stones, [(flaw.share, "poor")])
         elif result.mws and (added := self.plan.trade.success_value):
             how = f"{money(expense.price)} + {money(added)} × {successes}"
         elif is_flawed and (share := self._share_left(self._flaw()[0])) != 1:
-            how = product_text(money(expense.price), expense.price_how, [(share, "for the flaw")])
+            how = product_text(money(expense.price), expense.price_how + stones, [(share, "for the flaw")])
         else:
             factor = rules.masterwork.value[result.mws], f"for {successes}"
-            how = product_text(money(expense.price - expense.unworked), expense.price_how, [factor])
-            how += f" + {money(expense.unworked)} stones" if expense.unworked else ""
+            how = product_text(money(expense.price - expense.unworked), expense.price_how, [factor]) + stones
         return [Figure("Value", money(result.value), how, ruling=bool(expense.unworked) or is_flawed)]
