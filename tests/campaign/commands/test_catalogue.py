@@ -134,3 +134,34 @@ def test_a_set_is_named_replaced_and_forgotten(hourly):
     assert cause(hourly, c.AddSet(name="Kit")) == "Kit holds nothing."
     hourly.do(c.SetArticle(name="Rope", price=4))
     assert refusal(hourly, c.AddSet(name="rope", wants=["cup=1"])) == ("rope is an article.", "name")
+
+
+def test_a_new_length_of_day_begins_at_the_next_dawn(hourly):
+    hourly.do(c.Adjust(who="Mira", hours="+3", reason="errand"))
+    hourly.adopt(pack("attempt_cost = 2"))
+    assert status(hourly).day == 1
+    hourly.adopt(pack("[calendar]\nday_hours = 10"))
+    assert status(hourly).day == 2
+
+
+def test_a_trade_stays_while_the_tables_own_articles_need_it(workshop):
+    trade = '[trades.wax]\ntest = "Wax"\nworkshop = "none"\nexpense = { kind = "listed" }'
+    plain = cw.File("plain.toml", b'extends = "workshop"\nname = "Plain"')
+    workshop.adopt(cw.File("wax.toml", f'extends = "workshop"\n{trade}'.encode()))
+    understood = workshop.read(cw.File("list.csv", b"name,trade,price,materials,hours\nSeal,wax,3d,1d,2\n"))
+    workshop.store(understood)
+    assert (
+        cause(workshop, workshop.adopting(plain))
+        == "Plain lacks the wax trade, which makes the campaign's own Seal."
+    )
+    workshop.do(Prune(names=("Seal",)))
+    workshop.adopt(plain)
+    with pytest.raises(cw.Illegal, match="now has no wax trade, which makes Seal"):
+        workshop.store(understood)
+
+
+def test_what_was_imported_outlasts_a_change_of_pack(hourly):
+    hourly.store(hourly.read(price_list(Rope=4)))
+    add_shield_recipe(hourly)
+    hourly.adopt(pack(""))
+    assert prices(hourly) == {"Rope": 4, "Shield": 20, "Scale": 12, "Rivets": 5}

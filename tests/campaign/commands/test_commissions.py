@@ -80,3 +80,10 @@ def test_the_client_brings_the_ingredients_and_pays_only_for_the_work(town):
 def test_an_agreed_fee_is_rounded_up_to_a_coin(workshop):
     workshop.do(c.AddArtisan(name="Osric", skills=SMITH))
     assert workshop.preview(order(who="Brand", name="dagger", fee="2.6")).coin == {"Brand": Fraction("-2.75")}
+
+
+def test_several_potions_are_paid_for_as_work_on_each(workshop):
+    workshop.do(c.AddArtisan(name="Osric", skills={"herblore": 70}))
+    workshop.do(c.AddItem(who="Brand", name="mild herb", count=3))
+    assert workshop.preview(order(who="Brand", name="mild potion", count=2)).coin == {"Brand": -30}
+    assert workshop.preview(order(who="Brand", name="mild potion", count=2, price=11)).coin == {"Brand": -20}

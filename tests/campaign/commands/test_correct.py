@@ -119,3 +119,29 @@ def test_a_proposed_correction_keeps_to_the_roll_that_was_last(hourly):
     hourly.do(c.Start(who="Mira", name="cup", price=30))
     hourly.do(c.Work(who="Mira", job="cup", dice="5,5", hours=1))
     assert "Mira's roll 1 was 3, 4, not 4, 4." in said(hourly, c.Approve(proposal="1"))
+
+
+def test_a_new_bad_thing_on_the_last_roll_asks_for_real_dice_and_adds_no_hours(hourly):
+    bow(hourly, "4,4", hours=1)
+    hourly.do(fix("1,1"))
+    assert [prompt.count for prompt in hourly.do(c.Answer(who="Mira", answer="waste")).prompts] == [3]
+    assert hourly.do(c.Answer(who="Mira", answer="1,1,1")).prompts == []
+    assert character(hourly, "Mira").hours_worked == 1
+
+
+def test_only_the_rolls_that_change_are_shown_and_logged_again(hourly):
+    bow(hourly, "4,4,3,4,5,5", hours=3)
+    shown = [
+        line for line in hourly.preview(fix("6,6", roll=2)).lines if line.startswith(("Before", "After"))
+    ]
+    assert ["hour 2" in line for line in shown] == [True, True]
+    hourly.do(fix("6,6", roll=2))
+    rolls = [(event.throw.answer, bool(event.void)) for event in hourly.log().events if event.throw]
+    assert rolls == [((4, 4), False), ((3, 4), True), ((5, 5), False), ((6, 6), False)]
+
+
+def test_a_choice_is_shown_with_the_roll_that_raised_it(hourly):
+    bow(hourly, "1,1", hours=1)
+    hourly.do(c.Answer(who="Mira", answer="tools"))
+    headings = [line.partition(":")[0] for line in hourly.preview(fix("4,4")).lines]
+    assert headings[:3] == ["Before", "Before", "After"]

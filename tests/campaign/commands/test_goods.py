@@ -250,3 +250,25 @@ def test_a_preview_is_shown_first_only_for_a_sum_that_was_not_typed_or_a_loss(ho
         (c.Undo(), False),
     ):
         assert hourly.preview(command).needs_confirming == is_shown, command
+
+
+def test_a_number_means_its_own_items_unless_the_whole_stack_is_asked_for(hourly):
+    for _ in range(2):
+        hourly.do(c.AddItem(who="Mira", name="cup", count=2))
+    for stack, count in ((False, 2), (True, 4)):
+        assert hourly.preview(c.Sell(who="Mira", item="1", price=1, stack=stack)).items[0].count == -count
+
+
+def test_materials_that_suit_anything_are_given_before_the_rest(hourly):
+    hourly.do(c.AddSource(name="Wood", suits=["bow"]))
+    hourly.do(c.Adjust(who="Mira", materials="+20", source="Wood", reason="found"))
+    hourly.do(c.Give(who="Mira", to="Tobin", materials=305))
+    purses = [(each.materials, sum(each.restricted.values())) for each in status(hourly).characters]
+    assert purses == [(15, 15), (305, 5)]
+
+
+def test_using_some_up_does_not_guess_between_sound_and_damaged_items(hourly):
+    for conditions in (["dented"], []):
+        hourly.do(c.AddItem(who="Mira", name="cup", conditions=conditions))
+    assert isinstance(hourly.check(c.Use(who="Mira", item="cup", count=1)), cw.Ambiguous)
+    assert said(hourly, c.Use(who="Mira", item="cup")) == "Mira uses cup #2."

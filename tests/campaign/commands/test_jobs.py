@@ -2,7 +2,9 @@
 
 from craftwright import commands as c
 from craftwright.campaign.commands import jobs
+from craftwright.campaign.commands.bench import bench_of
 from tests.campaign.commands.asking import add_shield_recipe, cause, character, needs, notes, refusal, said
+from tests.support import SMITH
 
 
 def bow(**more):
@@ -184,3 +186,44 @@ def test_a_job_is_abandoned_only_once_its_bad_thing_is_settled(hourly):
     hourly.do(c.Answer(who="Mira", answer="tools"))
     assert said(hourly, c.Abandon(job="bow")) == "Mira abandons bow #1 after 2 hours."
     assert queue(hourly, "Mira") == []
+
+
+def test_planned_jobs_have_the_numbers_and_places_that_they_then_get(hourly):
+    hourly.do(bow())
+    with hourly.view() as view:
+        planned = bench_of(view).command("start", bow(count=3)).all_planned(view)
+    hourly.do(bow(count=3))
+    with hourly.view() as view:
+        started = view.jobs()
+    assert [(job.id, job.rank) for job in started] == [(f"job:{n}", n) for n in (1, 2, 3, 4)]
+    assert [(job.id, job.rank) for job in planned] == [(job.id, job.rank) for job in started[1:]]
+
+
+def test_a_smaller_last_batch_needs_fewer_ingredients(workshop):
+    workshop.do(c.AddCharacter(name="Ada", skills={"herblore": 64}, coin=200))
+    for count, most in ((6, ""), (7, "up to ")):
+        shown = workshop.preview(c.Start(who="Ada", name="mild potion", count=count, buy_missing=True))
+        assert f"Ada first buys {count} × Mild herb." in shown.notes
+        assert f"Each queued job uses {most}3 × Mild herb when its turn comes." in shown.notes
+
+
+def test_a_job_is_passed_on_and_put_first_in_one_command(hourly):
+    hourly.do(bow())
+    hourly.do(bow(who="Tobin", name="cup"))
+    assert said(hourly, c.EditJob(job="bow", crafter="Tobin", first=True)).endswith("bow #1: put first.")
+    assert queue(hourly, "Tobin") == ["bow", "cup"]
+
+
+def test_a_helper_agrees_to_a_new_crafter_and_a_tested_job_stays_with_its_own(workshop):
+    workshop.do(c.AddCharacter(name="Tam", skills=SMITH, coin=50))
+    workshop.do(c.Start(who="Brand", name="dagger", assistants=["Isolde"], choices={"fast": 0}))
+    handover = c.EditJob(job="dagger", crafter="Tam")
+    assert sorted(needs(workshop, "Brand", handover)) == ["character:2", "character:3"]
+    workshop.do(c.Work(who="Brand", dice="09"))
+    assert cause(workshop, handover).startswith("The test of Dagger #1 has been rolled")
+
+
+def test_a_deadline_that_stays_the_same_is_not_told_again(hourly):
+    hourly.do(bow(choices={"within_hours": 16}))
+    told = said(hourly, c.EditJob(job="bow", choices={"within_hours": 16, "bad_thing": "waste"}))
+    assert told == "bow #1: new standing choices."

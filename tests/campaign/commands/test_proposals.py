@@ -2,6 +2,7 @@
 
 import pytest
 
+import craftwright as cw
 from craftwright import commands as c
 from craftwright.campaign.commands import proposals
 from tests.campaign.commands.asking import cause, needs, notes, refusal, said, status
@@ -163,3 +164,49 @@ def test_what_is_not_for_sale_needs_the_gm_even_at_its_listed_price(hourly):
     hourly.do(c.SetArticle(name="Shield", price=20))
     hourly.do(c.SetRecipe(name="Shield", ingredients=["Scale"], new={"Scale": 12}, found=["Scale"]))
     assert needs(hourly, "Mira", c.Buy(who="Mira", name="scale", price=12)) == ["gm"]
+
+
+def test_an_agreed_price_outlasts_a_change_of_pack(hourly, mira):
+    mira.do(RING)
+    hourly.do(c.Approve(proposal="1"))
+    hourly.adopt(cw.File("house.toml", b'extends = "hourly"\nattempt_cost = 2'))
+    assert prices(hourly) == {"ring": 20}
+
+
+def test_a_proposal_comes_to_need_the_gm_if_its_price_is_no_longer_the_listed_one(workshop):
+    workshop.as_player("Brand").do(c.Start(who="Brand", name="dagger", price=24, assistants=["Isolde"]))
+    assert status(workshop).proposals[0].waits_for == "Isolde"
+    workshop.do(c.SetArticle(name="dagger", price=30))
+    told = said(workshop.as_player("Isolde"), c.Approve(proposal="1"))
+    assert told == "Isolde agrees to proposal 1. It still waits for the GM."
+
+
+def test_a_design_with_no_price_is_listed_by_its_name_alone(workshop):
+    design = {"trade": "metalwork", "materials": 1, "hours": 2}
+    shown = notes(workshop.as_player("Brand"), c.Start(who="Brand", name="Pin", design=design, queue=True))
+    assert "If the GM agrees, the catalogue will list Pin from now on." in shown
+
+
+def test_a_delivery_is_news_until_its_own_client_has_read_it(hourly, mira):
+    hourly.do(c.AddArtisan(name="Osric", edu=1, dex=1))
+    hourly.do(c.Commission(who="Mira", name="pin", by="Osric", price=1, seed=1))
+    hourly.do(c.PassTime(days=1))
+    assert hourly.preview(c.Dismiss()).summary == "Nothing would change."
+    mira.do(c.Dismiss())
+    assert status(hourly).deliveries == []
+
+
+def test_an_answer_from_an_older_file_is_news_for_a_hundred_entries_unless_it_was_the_owners(hourly, mira):
+    def told(number):
+        with hourly.view() as view:
+            return proposals.told_of(view, view.maybe(f"proposal:{number}").model_copy(update={"tell": None}))
+
+    for number, game in (("1", mira), ("2", hourly)):
+        mira.do(RING)
+        game.do(c.Decline(proposal=number))
+    assert (told(1), told(2)) == ((), ("character:1",))
+    for _ in range(99):
+        mira.do(c.Give(who="Mira", to="Tobin", coin=1))
+    assert told(2) == ("character:1",)
+    hourly.do(c.PassTime(days=1))
+    assert told(2) == ()

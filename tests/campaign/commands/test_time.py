@@ -114,3 +114,12 @@ def test_a_date_is_fixed_by_the_first_day_or_by_today(hourly):
     assert said(hourly, c.EditCalendar(starts="28 Thaw")) == f"It is 2 Sowing. {year}"
     assert said(hourly, c.EditCalendar(today="28 Thaw")) == f"It is 28 Thaw. {year}"
     assert said(hourly, c.EditCalendar(numbered=True)) == "It is day 5. The days are numbered again."
+
+
+def test_the_clock_runs_on_from_the_end_of_a_downtime(hourly):
+    hourly.do(c.PassTime(days=1))
+    hourly.do(c.OpenDowntime(days=3))
+    hourly.do(c.Adjust(who="Mira", hours="+24", reason="errand"))
+    hourly.do(c.CloseDowntime())
+    hourly.do(c.Adjust(who="Tobin", hours="+9", reason="errand"))
+    assert [each.day for each in status(hourly).characters] == [5, 6]

@@ -167,3 +167,38 @@ def test_work_that_the_gm_agrees_to_leaves_out_jobs_started_since(hourly):
     hourly.do(c.Start(who="Mira", name="pot", price=2))
     hourly.do(c.Approve(proposal="1"))
     assert [job.name for job in character(hourly, "Mira").jobs] == ["pot"]
+
+
+def test_the_preview_of_work_that_waits_at_the_same_question_still_names_the_job(busy):
+    order = c.Work(who="Mira", real=True, hours=2)
+    busy.do(order)
+    assert busy.preview(order).summary == "Mira works on bow."
+
+
+def test_a_goal_is_checked_against_the_job_that_is_worked_first(workshop):
+    workshop.do(c.EditCharacter(who="Brand", skills={"herblore": 60}))
+    for name in ("dagger", "mild potion"):
+        workshop.do(c.Start(who="Brand", name=name, queue=True))
+    assert workshop.check(c.Work(who="Brand", hours=1, choices={"quality": 12})) is None
+    assert refusal(workshop, c.Work(who="Brand", hours=1, choices={"quality": "fine"}))[1] == "quality"
+
+
+def test_always_taking_the_best_choice_is_kept_as_such(busy):
+    busy.do(c.Work(who="Mira", dice="1,1", hours=1))
+    busy.do(answer("best", always=True))
+    with busy.view() as view:
+        assert view.job("bow").choices == {"bad_thing": ["best"]}
+
+
+def test_a_player_answers_an_ordinary_choice_without_the_gm(busy):
+    busy.do(c.Work(who="Mira", dice="1,1", hours=1))
+    busy.do(c.Configure(virtual_only=True))
+    assert needs(busy, "Mira", answer("tools")) == []
+
+
+def test_a_player_needs_the_gm_to_shift_a_roll_but_not_to_leave_it(workshop):
+    workshop.do(c.Configure(fate=True))
+    workshop.do(c.Start(who="Brand", name="dagger"))
+    workshop.do(c.Work(who="Brand", dice="35"))
+    assert needs(workshop, "Brand", c.Answer(who="Brand", answer="0")) == []
+    assert needs(workshop, "Brand", c.Answer(who="Brand", answer="+1")) == ["gm"]
