@@ -222,15 +222,12 @@ class HourlyBench(
         rows = []
         for source in view.here(Source):
             where = "in the community" if source.in_community else "outside the community"
-            if not view.is_at_hand(source.id):
-                where = "out of reach in this downtime"
             rows.append((source.name, listed(source.suits) or "anything", where))
         return [Table("Places to gather materials", ("Place", "Good for", "Where"), tuple(rows))]
 
     def conditions(self, view: View, downtime: Downtime) -> str:
-        effect = "work is not doubled"
-        if is_doubled(downtime):
-            factor = view.rules.downtime_factor
+        effect, factor = "work is not doubled", view.rules.downtime_factor
+        if is_doubled(downtime) and factor > 1:
             effect = "work is doubled" if factor == 2 else f"work counts {factor} times"
         place = "a friendly community" if downtime.friendly else "no friendly community"
         return f", with {place} and {'proper' if downtime.tools else 'no proper'} tools, so {effect}"
