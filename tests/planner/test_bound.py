@@ -1,5 +1,6 @@
 """The lower bound for long lists: never above the best plan, and no lower than it need be."""
 
+import random
 from math import log
 
 import pytest
@@ -10,10 +11,12 @@ from craftwright.planner.problem import Problem, Way
 from tests.planner.made_up import (
     RICH,
     alone,
+    every_plan,
     flaky,
     gamble,
     job,
     least_cost,
+    mean_cost,
     never_stop,
     prices_of,
     solved,
@@ -129,3 +132,40 @@ def test_the_bound_rises_towards_the_best_cost_and_never_passes_it(seed):
 
     assert values == sorted(values)
     assert 0.9 * cost <= values[-1] <= cost + 1e-6
+
+
+def test_work_on_a_bound_stops_when_it_can_rise_no_further():
+    ways = [alone(flaky(0.9, 10), None), alone(None, flaky(0.9, 10), maker=1)]
+    problem, ticks = Problem([100, 50], ways, RICH), []
+
+    bounds = BranchAndPrice(problem, prices_of(problem), 0.15, lambda: ticks.append(1))
+    assert len(problem.ways) < len(ticks) < 50
+
+    ticks.clear()
+    bounds.tighten(0)
+    assert len(ticks) == 2  # One round for each branch, whose bound is already enough.
+
+
+def test_the_want_that_is_branched_on_is_the_one_whose_share_saves_most():
+    # The first maker's risky job saves 90, and the sure one 40. Half the risk left goes to that risky job.
+    ways = [alone(job(6, 110), flaky(0.9, 10, hours=6), None), alone(None, None, flaky(0.9, 10), maker=1)]
+
+    lowest = bounding([150, 100, 500], ways, 1.5 * TENTH).lowest
+
+    assert lowest.value == just_below(750 - 490 - 45 - 20)
+    assert lowest.split == (((1, False),), ((1, True),))
+
+
+@pytest.mark.usefixtures("jobs_weighed")
+@pytest.mark.parametrize("seed", range(4))
+def test_with_sure_jobs_and_one_maker_the_bound_is_the_best_cost(seed):
+    rng = random.Random(seed)
+    jobs = [job(rng.randint(1, 7), rng.randint(5, 30)) for _ in range(7)]
+    prices = [rng.randint(10, 60) for _ in jobs]
+    problem = Problem(prices, [alone(*jobs)], RICH)
+    cost = least_cost(every_plan(problem), 0)
+
+    lowest = bounding(prices, problem.ways, 0).lowest
+
+    assert lowest.value == just_below(cost)
+    assert mean_cost(problem, lowest.hints[:1]) == cost

@@ -214,3 +214,40 @@ def test_as_a_last_resort_what_is_not_sold_goes_to_whoever_is_least_late_with_it
     plan = Search(Problem([None, 5, None, None, None], ways, 0)).anyhow()
 
     assert given(plan) == {(0,): (2,), (1,): (0, 3)}
+
+
+def test_the_likeliest_plan_is_not_swapped_for_a_cheaper_one_that_cannot_be_paid_for():
+    erratic = gamble((1, 0, 0.5), (1, 40, 0.1))
+    planner = makers_of_one_want(erratic, flaky(0.6 + 1e-10, 20), coin=30)
+
+    assert summary(planner.best(0.9)) == ([1], 20, 0.6, True)
+
+
+def test_the_likeliest_plan_buys_what_it_can_however_dear():
+    ways = [alone(flaky(0.6, 10), flaky(0.99, 1), job(1, 1))]
+
+    best = Search(Problem([None, 5000, 50], ways, RICH)).best(0.9)
+
+    assert (given(best.plan), best.cost) == ({(0,): (0, 2)}, pytest.approx(5011))
+
+
+def test_a_plan_that_is_a_long_shot_is_still_offered():
+    best = makers_of_one_want(flaky(2e-6, 1), flaky(1e-5, 9)).best(0.9)
+
+    assert summary(best) == ([1], 9, 1e-5, True)
+
+
+def test_the_cost_of_work_that_is_not_on_the_list_does_not_hide_a_plan_within_the_budget():
+    other = job(1, 30)
+    busy = alone(job(1, 20), maker=1, ahead=(other,), aside=30, budgeted=(other.in_exactly(1),))
+    ways = [alone(ERRATIC), busy]
+
+    assert summary(Search(Problem([21], ways, RICH, budget=20)).best(0.9)) == ([1], 20, 1, True)
+
+
+def test_a_search_can_be_stopped():
+    def stop():
+        raise TimeoutError
+
+    with pytest.raises(TimeoutError):
+        Search(Problem([50], [alone(job(1, 10))], RICH), stop).best(0.9)

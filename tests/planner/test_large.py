@@ -124,3 +124,48 @@ def test_a_list_too_long_to_recombine_still_gets_a_plan():
     problem = Problem([20 + want for want in range(62)], [alone(*jobs)], RICH)
 
     assert given(searching(problem).best(0, RICH).plan) == {(0,): (41, 61)}
+
+
+@pytest.mark.parametrize(("is_quick", "steps"), [(True, 2), (False, 3)])
+def test_a_search_takes_a_few_steps_for_each_want_and_stops_once_it_is_close(is_quick, steps):
+    problem, ticks = Problem([50] * 20, [alone(*[job(5, 10)] * 20)], RICH), []
+
+    found = searching(problem, lambda: ticks.append(1)).best(0, RICH, is_quick)
+
+    assert len(made_by(found.plan)) == 2
+    assert 20 * steps <= len(ticks) <= 20 * steps + (0 if is_quick else 60)
+
+
+@pytest.mark.parametrize("makers", [1, 2, 3])
+def test_a_quick_search_uses_all_the_risk_that_there_is(makers):
+    ways = [alone(*[flaky(0.9, 10)] * 6, maker=maker) for maker in range(makers)]
+
+    found = searching(Problem([50] * 6, ways, RICH)).best(-3.01 * log(0.9), RICH, is_quick=True)
+
+    assert len(made_by(found.plan)) == 3
+
+
+def test_a_quick_search_moves_a_want_to_whoever_makes_it_for_less():
+    ways = [alone(*[job(1, 10 if want % 3 == n else 20) for want in range(9)], maker=n) for n in range(3)]
+
+    found = searching(Problem([50] * 9, ways, RICH)).best(0, RICH, is_quick=True)
+
+    assert given(found.plan) == {(0,): (0, 3, 6), (1,): (1, 4, 7), (2,): (2, 5, 8)}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_in_a_quick_search_two_makers_never_share_a_helper(seed):
+    jobs = [job(2, 10)] * (7 + seed)
+    ways = [way for n in range(2) for way in (alone(*[None] * len(jobs), maker=n), Way(n, (n, 2), 10, jobs))]
+
+    found = searching(Problem([50] * len(jobs), ways, RICH)).best(0, RICH, is_quick=True)
+
+    assert [len(load.wants) for load in found.plan] == [5]
+
+
+def test_a_load_of_more_wants_than_one_step_moves_is_kept_whole():
+    problem = Problem([50] * 24, [alone(*[job(1, 10)] * 24, hours=12, maker=n) for n in range(2)], RICH)
+
+    found = searching(problem).best(0, RICH)
+
+    assert (made_by(found.plan), found.is_proved) == (list(range(24)), True)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from craftwright.planner import small
-from craftwright.planner.problem import Problem
+from craftwright.planner.problem import Problem, Way
 from craftwright.planner.small import SmallSearch, every_load
 from tests.planner.made_up import (
     RICH,
@@ -148,3 +148,38 @@ def test_a_dearer_part_of_a_plan_is_kept_if_it_leaves_more_risk_for_the_rest():
     found = searching(problem).best(-log(0.815), RICH)
 
     assert given(found.plan) == {(1,): (0,), (2,): (1,)}
+
+
+@pytest.mark.parametrize("want", range(2))
+def test_a_helper_is_kept_busy_by_any_one_want(want):
+    jobs = [[job(1, 10) if n == own else None for n in range(2)] for own in range(2)]
+    ways = [way for n in range(2) for way in (alone(None, None, maker=n), Way(n, (n, 2), 10, jobs[n]))]
+
+    found = searching(Problem([60 if n == want else 50 for n in range(2)], ways, RICH)).best(0, RICH)
+
+    assert given(found.plan) == {(want, 2): (want,)}
+
+
+def test_a_safest_plan_with_no_risk_at_all_is_found():
+    problem = Problem([None], [alone(flaky(0.999, 1)), alone(job(1, 9), maker=1)], RICH)
+
+    found = searching(problem, np.array([9.0]), safest=True).best(0.7, 9)
+
+    assert (given(found.plan), found.bound, found.is_proved) == ({(1,): (0,)}, pytest.approx(0), True)
+
+
+def test_a_saving_of_a_ten_thousandth_is_not_overlooked():
+    ways = [alone(job(1, 1000.0001)), alone(flaky(0.99, 1000), maker=1)]
+
+    assert given(searching(Problem([2000], ways, RICH)).best(0.1, RICH).plan) == {(1,): (0,)}
+
+
+@pytest.mark.parametrize("pairs", [1, 300_000])
+def test_no_more_than_a_few_rounds_are_needed_to_prove_a_plan(pairs, monkeypatch):
+    monkeypatch.setattr(small, "_FIRST_PAIRS", pairs)
+    problem, ticks = random_problem(1, wants=7, makers=4), []
+    known = every_load(problem, 0.15, never_stop)
+
+    SmallSearch(problem, prices_of(problem), known, False, lambda: ticks.append(1)).best(0.15, RICH)
+
+    assert 4 < len(ticks) < 50
