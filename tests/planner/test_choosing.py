@@ -42,7 +42,7 @@ def test_the_cheapest_plan_with_the_chance_asked_for_is_chosen(confidence, expec
     best = planner.best(confidence)
 
     assert (*summary(best), best.bound) == (*expected, True, pytest.approx(expected[1]))
-    assert summary(planner.roughly(confidence)) == (*expected, False)
+    assert summary(planner.quick_best(confidence)) == (*expected, False)
 
 
 def test_one_search_answers_for_higher_and_lower_chances_in_any_order():
@@ -75,7 +75,7 @@ def test_with_no_makers_or_no_wants_there_is_only_one_plan(prices, ways, coin, e
 def test_there_is_no_plan_if_something_can_be_neither_bought_nor_made(jobs):
     planner = makers_of_one_want(*jobs)
 
-    assert (planner.best(0.9), planner.roughly(0.9)) == (None, None)
+    assert (planner.best(0.9), planner.quick_best(0.9)) == (None, None)
 
 
 @pytest.mark.parametrize("padding", [0, MAX_WANTS])
@@ -211,7 +211,7 @@ def test_as_a_last_resort_what_is_not_sold_goes_to_whoever_is_least_late_with_it
         alone(*[None] * 5, hours=99, maker=2),
     ]
 
-    plan = Search(Problem([None, 5, None, None, None], ways, 0)).anyhow()
+    plan = Search(Problem([None, 5, None, None, None], ways, 0)).last_resort_plan()
 
     assert given(plan) == {(0,): (2,), (1,): (0, 3)}
 
