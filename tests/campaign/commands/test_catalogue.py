@@ -102,7 +102,7 @@ def test_a_recipes_new_things_are_really_new_and_cannot_be_made(hourly):
         "Scale is already in the catalogue.",
         "new",
     )
-    assert refusal(hourly, c.SetRecipe(name="shield", found=["Glue"])) == (
+    assert refusal(hourly, c.SetRecipe(name="shield", found=["Glue", "Wax"])) == (
         "Glue is not one of the new things.",
         "found",
     )
@@ -165,3 +165,9 @@ def test_what_was_imported_outlasts_a_change_of_pack(hourly):
     add_shield_recipe(hourly)
     hourly.adopt(pack(""))
     assert prices(hourly) == {"Rope": 4, "Shield": 20, "Scale": 12, "Rivets": 5}
+
+
+def test_the_first_packs_articles_go_when_it_is_replaced(tmp_path):
+    game = cw.Campaign.new(tmp_path / "first.craft", "hourly", pack=pack("[articles.Rope]\nprice = 4"))
+    game.adopt(pack("", name="Second"))
+    assert prices(game) == {}

@@ -5,6 +5,7 @@ from fractions import Fraction
 import pytest
 
 from craftwright import commands as c
+from craftwright.campaign.commands.bench import bench_of
 from tests.campaign.commands.asking import add_shield_recipe, cause, held, notes, refusal, said
 from tests.support import SMITH
 
@@ -87,3 +88,18 @@ def test_several_potions_are_paid_for_as_work_on_each(workshop):
     workshop.do(c.AddItem(who="Brand", name="mild herb", count=3))
     assert workshop.preview(order(who="Brand", name="mild potion", count=2)).coin == {"Brand": -30}
     assert workshop.preview(order(who="Brand", name="mild potion", count=2, price=11)).coin == {"Brand": -20}
+
+
+def test_an_artisan_keeps_the_choices_given_with_the_order(workshop):
+    workshop.do(c.AddArtisan(name="Osric", skills=SMITH))
+    workshop.do(c.Commission(who="Brand", name="dagger", by="Osric", choices={"fast": 1}))
+    with workshop.view() as view:
+        assert view.maybe("item:1").commission.choices == {"fast": 1}
+
+
+def test_a_quote_leaves_out_the_price_of_the_ingredients(town):
+    add_shield_recipe(town, new={"Scale": 2, "Rivets": 5})
+    with town.view() as view:
+        command = bench_of(view).command("commission", order(name="shield"))
+        fee, _ = command.quote(view, view.maybe("artisan:1"), "character:1", "Shield")
+    assert fee == 21

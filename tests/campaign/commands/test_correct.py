@@ -145,3 +145,9 @@ def test_a_choice_is_shown_with_the_roll_that_raised_it(hourly):
     hourly.do(c.Answer(who="Mira", answer="tools"))
     headings = [line.partition(":")[0] for line in hourly.preview(fix("4,4")).lines]
     assert headings[:3] == ["Before", "Before", "After"]
+
+
+def test_no_roll_is_asked_for_after_the_work_was_stopped(hourly):
+    bow(hourly, "1,1", hours=3)
+    hourly.do(c.Answer(who="Mira", answer="stop"))
+    assert hourly.do(fix("4,4")).prompts == []

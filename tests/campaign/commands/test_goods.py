@@ -156,6 +156,7 @@ def test_a_gift_is_of_something_that_the_giver_has_to_someone_else(hourly):
     assert refusal(hourly, c.Give(who="Mira", to="mira", coin=1)) == ("Mira has it already.", "to")
     assert refusal(hourly, gift(coin=501)) == ("Mira has only 500 cp.", "coin")
     assert refusal(hourly, gift(materials=301)) == ("Mira has only 300 cp of materials.", "materials")
+    assert cause(hourly, c.Give(who="stash", to="Mira", coin=1)).endswith("has only 0 cp.")
     assert cause(hourly, gift()) == cause(hourly, gift(coin=0)) == "Nothing was given."
     hourly.do(c.AddItem(who="Mira", name="cup"))
     told = said(hourly, gift(coin=500, materials="All", item="cup"))
@@ -231,6 +232,7 @@ def test_a_count_in_a_name_must_agree_and_be_within_the_limit(hourly):
         ("A Fine Hat", None, "A Fine Hat"),
         ("Sword (old)", None, "Sword (old)"),
         ("Ring (mnit)", None, "Ring (mnit)"),
+        ("Gift for Nobody", None, "Gift for Nobody"),
         ("E=mc2", None, "E=mc2"),
     ):
         assert hourly.preview(add(name, count)).summary == f"Mira gains {gains}."

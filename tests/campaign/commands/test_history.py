@@ -1,7 +1,7 @@
 """What undo and redo say, and when they refuse."""
 
 from craftwright import commands as c
-from tests.campaign.commands.asking import cause, refusal, said
+from tests.campaign.commands.asking import cause, character, refusal, said
 
 
 def test_only_a_command_in_force_is_undone_and_only_an_undone_one_is_redone(hourly):
@@ -21,6 +21,7 @@ def test_undo_and_redo_say_which_way_the_coin_goes(hourly):
     assert said(hourly, c.Undo()) == f"Undid {gift}. Mira gets back 5 cp. Tobin gives up 5 cp."
     assert hourly.preview(c.Redo()).summary == f"This will put back {gift}."
     assert said(hourly, c.Redo()) == f"Redid {gift}. Mira pays 5 cp. Tobin gets 5 cp."
+    assert character(hourly, "Tobin").coin == 5
 
 
 def test_the_preview_of_an_undo_is_tied_to_its_command(hourly):

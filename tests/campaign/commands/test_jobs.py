@@ -105,6 +105,7 @@ def test_the_preview_of_a_recipe_says_what_is_bought_used_and_held(hourly):
 
 def test_what_is_missing_is_bought_for_every_job_and_the_summary_is_the_start(hourly):
     add_shield_recipe(hourly)
+    assert hourly.check(shield()).to_type == "Add --buy-missing or --queue."
     done = hourly.do(shield(count=3, buy_missing=True))
     assert done.summary.startswith("Mira starts Shield #1")
     assert character(hourly, "Mira").coin == 500 - 9 * 12 - 5
@@ -227,3 +228,16 @@ def test_a_deadline_that_stays_the_same_is_not_told_again(hourly):
     hourly.do(bow(choices={"within_hours": 16}))
     told = said(hourly, c.EditJob(job="bow", choices={"within_hours": 16, "bad_thing": "waste"}))
     assert told == "bow #1: new standing choices."
+
+
+def test_going_first_asks_no_one_whose_job_is_not_ahead(workshop):
+    workshop.do(c.Start(who="Brand", name="dagger", assistants=["Isolde"]))
+    workshop.do(c.Start(who="Brand", name="spear", queue=True))
+    workshop.do(c.EditJob(job="spear", first=True))
+    workshop.do(c.AddCharacter(name="Tam", skills=SMITH))
+    workshop.do(c.Start(who="Brand", name="shortsword", assistants=["Tam"], queue=True))
+    assert needs(workshop, "Brand", c.EditJob(job="dagger", first=True)) == []
+
+
+def test_an_hourly_start_says_how_much_work_there_is(hourly):
+    assert said(hourly, bow()) == "Mira starts bow #1: 0 of 30 cp."

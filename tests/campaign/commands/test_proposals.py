@@ -119,7 +119,7 @@ def test_a_lapsed_proposal_comes_back_until_its_player_has_let_it_go(hourly, mir
 def test_a_lapse_that_was_not_read_is_still_news_after_a_new_proposal(hourly, mira):
     mira.do(RING)
     hourly.do(c.Adjust(who="Mira", coin="-490", reason="theft"))
-    mira.do(c.Buy(who="Mira", name="pin", price=1))
+    assert mira.do(c.Buy(who="Mira", name="pin", price=1)).summary.startswith("Mira proposes (#2)")
     ((text, to),) = news(hourly)
     assert (text.endswith(f"It was: {BUYS}"), to) == (True, ("character:1",))
 
@@ -210,3 +210,30 @@ def test_an_answer_from_an_older_file_is_news_for_a_hundred_entries_unless_it_wa
     assert told(2) == ("character:1",)
     hourly.do(c.PassTime(days=1))
     assert told(2) == ()
+
+
+def test_the_answer_to_an_accepted_offer_still_says_that_the_price_was_changed(hourly, mira):
+    mira.do(RING)
+    hourly.do(c.Approve(proposal="1", price=30))
+    mira.do(c.Approve(proposal="1"))
+    assert news(hourly)[0][0].endswith("The GM changed the price from 20 cp.")
+
+
+def test_only_a_new_name_at_a_price_in_whole_farthings_is_promised_to_the_catalogue(workshop):
+    def promises(name, price, count=None):
+        shown = notes(workshop.as_player("Brand"), c.Buy(who="Brand", name=name, price=price, count=count))
+        return [line.partition("will list ")[2] for line in shown if "will list" in line]
+
+    assert promises("gong", 3, count=2) == ["gong at 1½d from now on."]
+    assert promises("gong", 1, count=3) == promises("gong", 0) == []
+    shown = notes(workshop.as_player("Brand"), c.Start(who="Brand", name="dagger", price=25))
+    assert not any("will list" in line for line in shown)
+
+
+def test_returned_time_is_news_until_the_helper_has_read_it(workshop):
+    workshop.do(c.OpenDowntime(days=9))
+    workshop.do(c.Start(who="Brand", name="dagger", assistants=["Isolde"]))
+    workshop.do(c.Abandon(job="dagger"))
+    assert workshop.as_player("Brand").do(c.Dismiss()).command is None
+    workshop.as_player("Isolde").do(c.Dismiss())
+    assert status(workshop).returned_time == []

@@ -98,3 +98,8 @@ def test_a_plan_is_out_of_date_once_its_crafter_takes_another_job(hourly):
     assert hourly.check(plan.command) is None
     hourly.do(c.Start(who="Mira", name="bow", price=5))
     assert cause(hourly, plan.command) == "Time or work has moved on since this plan was made."
+
+
+def test_a_sets_name_is_never_split_into_a_count_and_a_name(hourly):
+    hourly.do(c.AddSet(name="2 x kit", wants=["cup=1"]))
+    assert read(hourly, "2 x kit")[0] == [("cup", 1)]

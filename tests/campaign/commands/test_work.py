@@ -202,3 +202,24 @@ def test_a_player_needs_the_gm_to_shift_a_roll_but_not_to_leave_it(workshop):
     workshop.do(c.Work(who="Brand", dice="35"))
     assert needs(workshop, "Brand", c.Answer(who="Brand", answer="0")) == []
     assert needs(workshop, "Brand", c.Answer(who="Brand", answer="+1")) == ["gm"]
+
+
+def test_undo_takes_back_an_order_together_with_its_answers(busy):
+    order = busy.do(c.Work(who="Mira", real=True, hours=1))
+    assert busy.do(answer("4,4")).command == order.command
+    busy.do(c.Undo())
+    assert (character(busy, "Mira").hours_worked, status(busy).prompts) == (0, [])
+
+
+def test_the_log_keeps_what_was_asked_with_ids_in_place_of_names(busy):
+    busy.do(c.OpenDowntime(days=1))
+    asked = []
+    for order in (c.Work(who="mira", job="bow", real=True), c.Work(hours=1, seed=1)):
+        number = busy.do(order).command
+        with busy.view() as view:
+            ((entry, _),) = view.storage.entries(number)
+        asked.append(entry.request)
+    assert asked == [
+        {"who": "character:1", "job": "job:1", "real": True, "downtime": 1},
+        {"who": None, "job": None, "hours": 1, "seed": 1, "downtime": 1},
+    ]
