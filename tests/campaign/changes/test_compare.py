@@ -8,7 +8,7 @@ from craftwright import commands as c
 from craftwright.campaign.changes.compare import effects_of
 from craftwright.campaign.state.draft import Draft
 from craftwright.campaign.state.effects import ItemEffect, JobEffect, JobSize
-from craftwright.campaign.state.records import Promise, Record
+from craftwright.campaign.state.records import Character, Promise, Record
 from tests.sketches import ANN, BO, CY, STASH
 
 
@@ -97,3 +97,14 @@ def test_a_helpers_hours_are_set_aside_for_each_new_job(forge_sketch):
     forge_sketch.new_job(assistants=(BO,))
     hours, _ = forge_sketch.bench.most_needed(forge_sketch, job)
     assert effects(forge_sketch).most_hours == {BO: 2 * hours}
+
+
+def test_a_stored_item_that_changes_hands_is_one_persons_loss_and_anothers_gain(hourly):
+    hourly.do(c.AddItem(who="Mira", name="Vase", count=3))
+    with hourly.view() as view:
+        draft = Draft(view)
+        draft.change(draft.get(Record, "item:1"), owner=BO)
+        draft.add(Character, name="Newcomer")
+        found = effects(draft)
+    assert ([(item.who, item.count) for item in found.items], found.hours) == ([(ANN, -3), (BO, 3)], {})
+    assert not found.dice_decide

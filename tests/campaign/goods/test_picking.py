@@ -28,6 +28,7 @@ def test_picked_items_are_named_with_their_count(sketch):
     ]
     assert (picks[2].first, picks[2].share_of(more.value), picks[2].share_of(None)) == (more, 8, None)
     assert [stacks.counted_as(stack, "Vase") for stack in ([one], [one, one])] == ["Vase", "2 × Vase"]
+    assert Picked([more], 2).label == "2 × Vase"
     assert Picked([sketch.item("x" * 101)], 1).named == "x" * 100
 
 

@@ -1,14 +1,18 @@
 """Gathering changes into events, and folding events into records."""
 
 from fractions import Fraction
+from types import SimpleNamespace
 
 import pytest
 
 import craftwright as cw
+from craftwright import commands as c
+from craftwright.campaign.state.draft import Draft, numbered
 from craftwright.campaign.state.events import Edit, Entry, Event, Fold, Inconsistent, Move, reversal
 from craftwright.campaign.state.prepared import Prepared
 from craftwright.campaign.state.records import Artisan, Character, Item, Town
 from craftwright.campaign.state.rehearsal import NotRehearsed, Rehearsal
+from craftwright.campaign.state.storage import LoggedCommand
 from tests.sketches import ANN, BO, STASH, refusal
 
 
@@ -209,3 +213,49 @@ def test_booked_jobs_come_first_by_priority_and_then_the_rest_by_rank(forge_sket
     }.items():
         forge_sketch.new_job(name, **fields)
     assert [job.number for job in forge_sketch.jobs()] == list("653421")
+
+
+@pytest.mark.parametrize(
+    ("undone_by", "corrected_by", "depends_on_it", "shares_records", "number"),
+    [
+        (None, None, False, False, 3),
+        (4, None, False, False, 6),
+        (None, 4, False, False, 6),
+        (None, None, True, False, 6),
+        (None, None, False, True, 6),
+    ],
+)
+def test_an_answer_shares_its_commands_number_unless_something_came_between(
+    undone_by, corrected_by, depends_on_it, shares_records, number
+):
+    storage = SimpleNamespace(
+        last_command=lambda: 5,
+        logged_command=lambda number: LoggedCommand(number, "work", "", undone_by, corrected_by),
+        later=lambda number, touches=None: depends_on_it if touches is None else shares_records,
+    )
+    entry = Entry(command=1, verb="answer", summary="", by=ANN, time="")
+    assert [numbered(entry, part_of, {ANN}, storage).command for part_of in (3, None)] == [number, 6]
+
+
+@pytest.mark.parametrize(
+    ("verb", "meanwhile", "holds"),
+    [
+        ("work", c.Work(who="Tobin", hours=1, dice="4,4"), True),
+        ("work", c.Work(who="Mira", hours=1, dice="4,4"), False),
+        ("work", c.AddTown(name="Kaldor"), False),
+        ("give", c.Work(who="Tobin", hours=1, dice="4,4"), False),
+    ],
+)
+def test_a_rehearsal_holds_only_if_it_was_work_and_others_did_unrelated_work(hourly, verb, meanwhile, holds):
+    hourly.do(c.Give(who="Mira", to="Tobin", materials=9))
+    for name in ("Mira", "Tobin"):
+        hourly.do(c.Start(who=name, name="bow", price=30))
+    with hourly.view() as view:
+        draft = Draft(view)
+        draft.change(draft.character("Mira"), rolls=7)
+        draft.note("stint", "Mira works.")
+        prepared = Prepared(verb, draft)
+        assert draft.written == {ANN}
+    hourly.do(meanwhile)
+    with hourly.view() as view:
+        assert prepared.still_holds(view.storage) is holds

@@ -6,7 +6,6 @@ import pytest
 
 import craftwright as cw
 from craftwright import commands as c
-from craftwright.campaign.state.draft import Draft
 from craftwright.campaign.state.events import Inconsistent
 from craftwright.campaign.state.records import (
     Artisan,
@@ -190,13 +189,13 @@ def test_an_article_that_was_removed_is_not_listed(sketch):
     assert sketch.pack.listed("Rivet set") is None
 
 
-def test_old_orders_are_still_found_once_every_artisan_has_left(hourly):
+def test_orders_are_still_found_once_every_artisan_has_left(hourly):
     hourly.do(c.AddArtisan(name="Osric", edu=1, dex=1))
     hourly.do(c.Commission(who="Mira", name="Dagger", by="Osric", price=40))
+    hourly.do(c.Remove(artisan="Osric"))
+    hourly.do(c.AddItem(who="Mira", name="due"))
     with hourly.view() as view:
-        draft = Draft(view)
-        draft.change(draft.find(Artisan, "Osric", "by"), gone=True)
-        assert [item.name for item in draft.items_with_due_days()] == ["Dagger"]
+        assert [item.name for item in view.items_with_due_days()] == ["Dagger"]
 
 
 def test_a_proposals_terms_do_not_depend_on_the_order_of_its_fields(sketch):

@@ -4,7 +4,9 @@ from fractions import Fraction
 
 import pytest
 
-from craftwright.campaign.state.records import Order
+from craftwright import commands as c
+from craftwright.campaign.state.draft import Draft
+from craftwright.campaign.state.records import JobRecord, Order
 from craftwright.campaign.work import deadlines
 from tests.sketches import ANN, BO, refusal
 
@@ -92,3 +94,15 @@ def test_a_helpers_own_work_delays_a_job_only_between_downtimes(forge_sketch):
     assert deadlines.hours_gone(forge_sketch, job) == 7
     forge_sketch.set(ANN, spent_to=Fraction(8))
     assert deadlines.hours_gone(forge_sketch, job) == 8
+
+
+def test_a_months_name_makes_a_deadline_a_date(hourly):
+    hourly.do(c.EditCalendar(months=["Thaw=30", "High Sun=30"]))
+    with hourly.view() as view:
+        job = Draft(view).add(
+            JobRecord, name="Bow", owner=ANN, rulebook="", rank=1, activity="craft", target=9
+        )
+        fixed = [
+            deadlines.fix_deadline(view, job, {"within_hours": typed}) for typed in ("2 High Sun", "2 days")
+        ]
+        assert [each["deadline"] for each in fixed] == [33, 3]

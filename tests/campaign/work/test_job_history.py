@@ -83,5 +83,5 @@ def test_a_character_with_time_left_is_told_that_the_job_they_helped_with_has_en
     workshop.do(c.Abandon(job="1"))
     freed = "Brand's work on Dagger was abandoned. Any of your time that it did not use is free again."
     assert news() == [(BO, freed)]
-    workshop.do(c.Adjust(who="Isolde", hours=-10, reason="an errand"))
+    workshop.do(c.Adjust(who="Isolde", hours=10, reason="an errand"))
     assert news() == []

@@ -243,3 +243,26 @@ def test_only_a_roll_that_was_undone_is_marked_as_made_again(hourly):
     hourly.do(c.Work(who="Mira", hours=3, dice="5,5,5,5,5,5"))
     throws = [event.throw for event in hourly.latest_rolls("job:1", 9)]
     assert [(throw.turn, throw.again) for throw in throws] == [(1, True), (2, True), (3, False)]
+
+
+def test_a_question_leaves_out_the_dice_that_were_typed_already(sketch):
+    assert orders.question(sketch, sketch.new_job(waiting=order(faces=("4",)))).dice == "d6"
+
+
+def test_a_helper_does_not_wait_for_a_job_that_asks_nothing_or_is_not_theirs(forge_sketch):
+    forge_sketch.new_job(assistants=(BO,)), forge_sketch.new_job(owner=CY, waiting=order())
+    forge_sketch.new_job(owner=BO)
+    assert orders.work_party(Script(forge_sketch), order(others={BO: 8}), {}) == {BO: Halt()}
+
+
+def test_a_job_goes_on_from_the_dice_that_its_seed_has_already_given(hourly):
+    def rolls(*spells):
+        for hours in spells:
+            hourly.do(c.Work(who="Mira", hours=hours, seed=3, choices={"bad_thing": "noise"}))
+        rolled = [event.throw.answer for event in hourly.latest_rolls("job:1", 9)]
+        for _ in spells:
+            hourly.do(c.Undo())
+        return rolled
+
+    hourly.do(c.Start(who="Mira", name="bow", price=300))
+    assert rolls(1, 2) == rolls(3)

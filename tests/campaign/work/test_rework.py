@@ -94,6 +94,13 @@ def test_a_job_that_can_wait_does_so_only_once_the_answers_given_are_used(sketch
     assert (correction.added, sketch.character("Ann").rolls, correction.has_new_answers) == ([5, 6], 6, False)
 
 
+def test_a_named_outcome_is_one_word_however_many_dice_it_stands_for(sketch):
+    correction = rework(sketch, then="success 4 5")
+    need = sketch.bench.job(sketch, correction.record).need
+    assert [answer(correction, need).answer for _ in range(2)] == ["success", (4, 5)]
+    assert not correction.awaits_answer
+
+
 def test_a_new_answer_is_dated_like_the_one_before_it(sketch):
     correction = rework(sketch, then="1 2 3")
     correction.groups += [[], []]

@@ -130,3 +130,9 @@ def test_joint_jobs_take_the_earliest_hours_in_which_all_their_people_are_free(p
         busy[one].update(hours), busy[other].update(hours)
     for one, other in itertools.combinations(busy, 2):
         assert party.allowed(party.job(one, other))[0] == 100 - len(busy[one] | busy[other])
+
+
+def test_a_job_does_not_wait_for_another_that_could_give_it_no_more_time(party):
+    party.job(ANN, BO, needs=30)
+    party.sketch.set(CY, spent_to=Fraction(30))
+    assert party.allowed(party.job(BO, CY)) == (70, 0, False, "Bo has no hours left in this downtime.")
