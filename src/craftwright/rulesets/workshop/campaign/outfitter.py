@@ -28,6 +28,7 @@ from craftwright.rulesets.workshop.odds.endings import Rates, design_left, endin
 from craftwright.rulesets.workshop.options import WorkshopChoices, goal_of
 from craftwright.rulesets.workshop.rules.article import WorkshopArticle
 from craftwright.rulesets.workshop.rules.begin import job_for
+from craftwright.rulesets.workshop.rules.expense import ByComplexity
 from craftwright.rulesets.workshop.rules.job import WorkshopJob
 from craftwright.rulesets.workshop.rules.plan import WorkshopPlan, check_plan, with_hands
 from craftwright.rulesets.workshop.rules.skill_test import Hands
@@ -140,8 +141,11 @@ class WorkshopOutfitter(
         article = view.pack.listed(name)
         if not (article and article.trade and view.rules.trades[article.trade].masterwork_rolls):
             return {}
-        most = view.bench.ruleset.entry(view.rules, article).cap
-        return {f"quality +{gain}": f"+{gain} or better" for gain in range(1, (most or 0) + 1)}
+        trade, most = view.rules.trades[article.trade], view.bench.ruleset.entry(view.rules, article).cap or 0
+        # The cap counts successes. Each is a step for a wine or a lock, but quality is read from a table.
+        if trade.has_quality and not isinstance(trade.expense, ByComplexity):
+            most = view.rules.masterwork.quality[most]
+        return {f"quality +{gain}": f"+{gain} or better" for gain in range(1, most + 1)}
 
     def price(self, view: View, want: Want) -> Fraction | None:
         price: Fraction | None = want.price if want.price is not None else view.pack.article(want.name).price
