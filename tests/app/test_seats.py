@@ -207,3 +207,7 @@ def test_the_host_and_the_invited_do_not_count_against_the_hourly_limit(tmp_path
         seats.start(seat, "Salt Road", "hourly")
     with pytest.raises(TooOften):
         seats.start(Seat(VISITOR), "Salt Road", "hourly")
+
+
+def test_a_link_works_for_a_campaign_whose_file_has_spaces_in_its_name(seats):
+    assert seat_of(seats, "salt road west", GM) == Seat(GM, slug="salt road west")

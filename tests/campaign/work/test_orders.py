@@ -266,3 +266,36 @@ def test_a_job_goes_on_from_the_dice_that_its_seed_has_already_given(hourly):
 
     hourly.do(c.Start(who="Mira", name="bow", price=300))
     assert rolls(1, 2) == rolls(3)
+
+
+@pytest.mark.parametrize(
+    ("by_outcome", "outcomes", "real", "asks"),
+    [
+        (True, [], None, True),
+        (True, ["success"], None, False),
+        (False, [], None, False),
+        (False, [], True, True),
+    ],
+)
+def test_the_rest_of_the_work_asks_for_dice_once_named_outcomes_run_out(
+    sketch, by_outcome, outcomes, real, asks
+):
+    stint = stint_on(sketch, sketch.new_job(), real=real)
+    stint.cup.by_outcome = by_outcome
+    stint.cup.outcomes.extend(outcomes)
+    assert (stint.rest().real, list(stint.rest().outcomes)) == (asks, outcomes)
+
+
+def test_a_choice_is_not_a_roll_and_is_never_marked_as_made_again(hourly):
+    hourly.do(c.Start(who="Mira", name="bow", price=300))
+    hourly.do(c.Work(who="Mira", hours=1, dice="1,1", choices={"bad_thing": "noise"}))
+    (choice,) = (e.throw for e in hourly.log().events if e.throw and e.throw.source == "chosen")
+    assert (choice.answer, choice.turn, choice.again) == ("noise", None, False)
+
+
+@pytest.mark.parametrize(("dice", "stops_early"), [({}, True), ({"real": True}, False)])
+def test_a_dry_run_stops_early_only_where_a_real_run_would_roll(sketch, dice, stops_early):
+    sketch.dry_run, session = True, WorkSession(sketch, sketch.bench.work)
+    sketch.new_job()
+    halt = orders.work_crafter(session, sketch.character("Ann"), order(**dice), Cup())
+    assert (halt.need.dice, session.stopped_early) == ("2d6", stops_early)
