@@ -4,6 +4,7 @@ import pytest
 
 import craftwright as cw
 from craftwright import commands as c
+from craftwright.campaign.goods.stacks import pick
 from craftwright.rulesets.workshop.campaign.artisans import WorkshopCommission
 from craftwright.rulesets.workshop.campaign.bench import BENCH
 from tests.support import SMITH
@@ -106,3 +107,30 @@ def test_an_old_items_modifier_is_read_from_its_words(workshop, trade, words, ex
     old = {"modifier": words, "article": {"trade": trade}}
     new = BENCH.upgrade("item", old, str, [workshop.rules])
     assert (new["modifier"], new.get("complexity"), "measure" in new) == expected
+
+
+@pytest.mark.parametrize(("lost", "hours"), [(1, 26), (3, 125)])
+def test_an_artisans_mending_allows_for_the_points_that_one_repair_may_leave(town, lost, hours):
+    # An attempt takes 24.72 h a point on average. It restores 0, 1, 2 or 3 with chances of about 4%, 52%,
+    # 41% and 2%. So one point takes 25.9 h, two take 65.8 h and three take 124.5 h.
+    do(town, c.AddItem(who="Brand", name="broadsword"), c.Damage(who="Brand", item="broadsword", points=lost))
+    with town.view() as view:
+        (osric,) = view.all(view.bench.kinds["artisan"])
+        command = WorkshopCommission(who="Brand", mend="broadsword", by="Osric")
+        assert command.mending(view, osric, pick(view, "broadsword", None, 1)) == (hours, {"lost": 0})
+
+
+def test_a_ranking_counts_what_the_market_pays(workshop):
+    workshop.do(c.OpenDowntime(days=1))
+    workshop.do(c.SetMarket(pays="50%", takes=99))
+    assert any(
+        note.startswith("Value and profit count the market") for note in workshop.rank("Brand").card.notes
+    )
+
+
+def test_only_an_item_whose_making_would_earn_too_much_is_implausible(workshop):
+    names = "silk purse", "dagger", "Pebble", "mild herb"
+    do(workshop, *(c.AddItem(who="Brand", name=name) for name in names))
+    with workshop.view() as view:
+        found = [BENCH.is_implausible(view, item) for item in view.all(view.bench.kinds["item"])]
+    assert found == [True, False, False, False]

@@ -2,6 +2,7 @@
 
 import pytest
 
+import craftwright as cw
 from craftwright import commands as c
 from tests.workshop.campaign.steps import add_builder, add_crafter, do, person, why_not, work
 
@@ -195,3 +196,43 @@ def test_a_shorter_design_gives_the_designer_their_hours_back(workshop, hours, d
     work(workshop, "Odo", hours=hours, dice="11,1,1,9" + ("" if hours else ",11"))
     correct(workshop, "1,1,1", "Odo", roll=2)  # A third success cuts a tenth off the design.
     assert (person(workshop, "Ada").hours_worked, person(workshop, "Odo").hours_worked) == (design, making)
+
+
+def test_a_longer_design_is_paid_at_the_designers_wage(workshop):
+    add_builder(workshop)
+    do(workshop, c.Hire(name="Hob", ml=70, wage=30), c.Hire(name="Masons", ml=70, wage=4, count=84))
+    workshop.do(c.Start(who="Odo", name="small mill", crew=["Masons"], designer="Hob"))
+    work(workshop, "Odo", hours=12, dice="11,1,1,1")
+    assert hours_and_coin(workshop, "Odo") == (3, 2000 - 960 - 27)
+    correct(workshop, "1,1,9", "Odo", roll=2)
+    assert hours_and_coin(workshop, "Odo") == (3, 2000 - 960 - 30)
+
+
+def test_rolls_made_before_a_job_changed_hands_still_count(workshop):
+    add_crafter(workshop, "Odo", jewelcraft=40)
+    add_crafter(workshop, "Ada", jewelcraft=40)
+    workshop.do(c.Start(who="Odo", name="ring", design=cw.Design(material="copper")))
+    work(workshop, "Odo", hours=1, dice="3,3,1,1,1")  # 6 oz, and 3 days.
+    workshop.do(c.EditJob(job="1", crafter="Ada"))
+    work(workshop, "Ada", dice="11")
+    correct(workshop, "12", "Ada")
+    assert (person(workshop, "Ada").hours_worked, workshop.item("ring").item.value) == (29, 6)
+
+
+def test_a_delay_falls_on_the_whole_team_where_all_the_hours_came_from_paper(workshop):
+    start(workshop, worked=35, assistants=["Isolde"])
+    work(workshop, dice=SOUND)
+    correct(workshop, "100")
+    assert (hours_and_coin(workshop), person(workshop, "Isolde").hours_worked) == ((17.5, 240), 17.5)
+
+
+def test_a_finished_job_must_be_given_the_dice_that_it_newly_needs(workshop):
+    start(workshop)
+    work(workshop, dice="99,9,9")
+    assert "needs something new" in why_not(workshop, c.Correct(who="Brand", dice="11", roll=1))
+
+
+def test_a_reopened_repair_takes_back_what_it_restored(repairing):
+    work(repairing, dice="11,1,1,1,9,9")
+    correct(repairing, "100")
+    assert (repairing.item("spear").item.lost, person(repairing).jobs[0].progress) == (3, "24 of 36 h")

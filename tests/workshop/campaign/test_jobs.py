@@ -110,13 +110,13 @@ def test_doses_are_shared_out_between_full_batches_and_one_for_the_rest(workshop
     add_crafter(workshop, "Odo", herblore=64)
     do(
         workshop,
-        c.AddItem(who="Odo", name="mild herb", count=20),
+        c.AddItem(who="Odo", name="mild herb", count=30),
         c.Start(who="Odo", name="mild potion", count=7),
     )
-    do(workshop, *(c.Start(who="Odo", name="mild potion", count=count) for count in (6, 2, None)))
+    do(workshop, *(c.Start(who="Odo", name="mild potion", count=count) for count in (6, 4, 2, None)))
     assert person(workshop, "Odo").jobs[0].progress == "0 of 10 minutes"
     with workshop.view() as view:
-        assert [job.article.batch for job in view.jobs()] == [3, 3, 1, 3, 3, 2, 3]
+        assert [job.article.batch for job in view.jobs()] == [3, 3, 1, 3, 3, 3, 1, 2, 3]
 
 
 def test_a_job_moves_and_takes_a_modifier_until_it_is_tested(workshop):

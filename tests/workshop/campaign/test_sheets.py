@@ -6,7 +6,10 @@ import pytest
 
 import craftwright as cw
 from craftwright import commands as c
+from craftwright.campaign.state.draft import Draft
+from craftwright.engine.findings import Actor, Gear
 from craftwright.rulesets.workshop.campaign.merge import Merge
+from craftwright.rulesets.workshop.campaign.records import LastRead
 from craftwright.rulesets.workshop.rules.skill_test import MAX_ML
 from tests.exchange.test_foundry import actor, part, skill
 from tests.workshop.campaign.steps import do, person, work
@@ -290,3 +293,67 @@ def test_more_of_the_same_joins_its_entry_unless_it_has_a_modifier(workshop):
     assert [line[:14] for line in to_change(workshop)[1:]] == ["Dagger quantit", "Add 1 × Dagger"]
     workshop.do(c.EditItem(item="3", value=Fraction(40)))
     assert to_change(workshop)[1:] == ["Dagger quantity: change 1 to 3."]
+
+
+def test_a_character_from_the_first_release_is_matched_by_the_items_that_their_gear_became(workshop):
+    """That release stored no figures for gear, and took coin with an unusual name for gear."""
+    workshop.do(c.AddCharacter(name="Hild", coin=7))
+    for name, count, value in (("Silver", 5, 60), ("Tokens", 2, None), ("Knife", 2, 12), ("Club", 3, 36)):
+        workshop.do(c.AddItem(who="Hild", name=name, count=count, value=value))
+    became = {"s": "item:1", "t": "item:2", "k": "item:3", "c": "item:4"}
+    # The clubs have a new id, and are the same gear only if their value is read as 12d for one.
+    gear = Gear("k", "Knife", 9, Fraction(6), 10), Gear("new", "Club", 4, Fraction(12), 9)
+    with workshop.view() as view:
+        draft = Draft(view)
+        hild = draft.change(draft.character("Hild"), origin=LastRead(id="a1", skills={}, gear=became))
+        assert draft.bench.receive(draft, Actor("a1", "Hild", Fraction(60), {}, gear, ("s", "t")), {}) == []
+        items = [(item.id, item.count) for item in draft.all(draft.bench.kinds["item"], hild.id)]
+        assert (draft.character("Hild").coin, items) == (67, [("item:3", 2), ("item:4", 4)])
+
+
+def test_a_figure_that_the_sheet_lacks_is_called_unknown(workshop):
+    take(workshop, part("miscgear", "Idol", quantity=2))
+    assert (held(workshop), to_change(workshop)) == ([("Idol", 2, None, None)], [])
+    workshop.do(c.EditItem(item="idol", value=10))
+    assert to_change(workshop) == ["Idol value: change unknown to 5d."]
+
+
+def test_only_the_first_quality_made_here_is_taken_for_worn_gear(workshop):
+    take(workshop)
+    do(workshop, *(c.AddItem(who="Hild", name="dagger", quality=quality) for quality in (11, 13)))
+    take(workshop, dagger(quality=9), keep="sheet")
+    assert [quality for *_, quality in held(workshop)] == [9, 13]
+
+
+def test_a_purchase_that_the_sheet_does_not_have_yet_outlasts_other_changes(workshop):
+    take(workshop, dagger(), entry())
+    workshop.do(c.AddItem(who="Hild", name="dagger", value=30))
+    assert take(workshop, dagger(), entry(count=2)) == "Knife from 1 to 2."
+    assert to_change(workshop) == ["Dagger quantity: change 1 to 2."]
+    assert take(workshop, dagger(count=2), entry(count=2)) == "the file's Dagger is Dagger #3."
+    assert to_change(workshop) == []
+
+
+def test_a_purchase_is_taken_for_the_entry_whose_count_has_changed(workshop):
+    take(workshop, dagger("a", value=20), dagger("b", value=22))
+    workshop.do(c.AddItem(who="Hild", name="dagger"))
+    take(workshop, dagger("a", value=20), dagger("b", 2, value=22))
+    assert [(count, value) for _, count, value, _ in held(workshop)] == [(1, 20), (1, 22), (1, 24)]
+
+
+def test_parts_of_a_stack_share_one_question_and_one_line(workshop):
+    take(workshop, entry(count=3))
+    do(workshop, c.EditItem(item="knife", name="Sting"), c.Damage(who="Hild", item="sting"))
+    renamed = entry(name="Biter", count=3)
+    assert list(questions(workshop, renamed)) == ["hild-knife-name"]
+    assert take(workshop, renamed, keep="sheet") == "Sting name from Sting to Biter."
+    assert {name for name, *_ in held(workshop)} == {"Biter"}
+
+
+def test_both_changes_to_a_count_or_a_purse_stop_at_nothing(workshop):
+    take(workshop, entry(count=5))
+    do(workshop, c.Use(who="Hild", item="knife", count=3), c.Adjust(who="Hild", coin="-70", reason="dice"))
+    asked = questions(workshop, entry(count=1), pence=60)
+    assert [figures["both"] for figures in asked.values()] == ["0d", "0"]
+    asked = questions(workshop, entry(count=4), pence=101)
+    assert [figures["both"] for figures in asked.values()] == ["2s 7d", "1"]

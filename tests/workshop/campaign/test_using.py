@@ -106,3 +106,19 @@ def test_only_a_thing_with_an_effect_can_be_given_one(workshop):
         "Target Number 0",
         "",
     )
+
+
+def test_a_failed_batch_from_an_artisan_does_nothing(workshop):
+    workshop.do(c.AddArtisan(name="Osric", skills={"herblore": 1, "brewing": 1}))
+    workshop.do(c.AddItem(who="Brand", name="mild herb"))
+    do(
+        workshop,
+        *(c.Commission(who="Brand", name=name, by="Osric", seed=1) for name in ("mild potion", "ale")),
+    )
+    workshop.do(c.PassTime(days=9))
+    potion, ale = workshop.items().items
+    assert (potion.state, potion.when_used, ale.state) == (
+        "came to nothing",
+        "It does nothing.",
+        "came to nothing",
+    )

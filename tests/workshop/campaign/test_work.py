@@ -6,7 +6,7 @@ import pytest
 
 import craftwright as cw
 from craftwright import commands as c
-from tests.workshop.campaign.steps import add_builder, add_crafter, do, person, work
+from tests.workshop.campaign.steps import add_builder, add_crafter, do, house_rules, person, work
 
 
 def dagger(**fields):
@@ -219,3 +219,97 @@ def test_no_workshop_is_advised_for_a_tested_job_or_a_thing_with_no_price(worksh
     workshop.do(dagger())
     work(workshop, dice="11", real=True)
     assert rent_notes(workshop, "1") == []
+
+
+def test_a_job_done_alone_leaves_the_coin_that_a_booked_job_may_need(workshop):
+    do(workshop, c.EditWorkshop(workshop="Forge", rent=10), c.OpenDowntime(days=20))
+    do(workshop, dagger(), dagger(assistants=["Isolde"]))
+    leave_with(workshop, Fraction("56.5"))  # The booked job may take 52½ h, at 1d each.
+    assert "waits for coin that Brand's booked jobs may need." in work(workshop, job="1").waits[0]
+    assert (person(workshop).hours_worked, person(workshop).coin) == (4, 52.5)
+
+
+def test_a_missing_workshop_is_named_even_while_coin_is_reserved(costly):
+    do(
+        costly,
+        dagger(),
+        c.OpenDowntime(days=20, workshops=["Loft"]),
+        dagger(assistants=["Isolde", "Tam"], stars=3),
+    )
+    with pytest.raises(cw.Illegal, match="needs Forge, which is not at hand"):
+        work(costly, job="1")
+
+
+def test_ingredients_are_needed_to_begin_and_are_taken_once(workshop):
+    add_crafter(workshop, "Odo", herblore=64)
+    workshop.do(c.Start(who="Odo", name="mild potion", queue=True))
+    assert "Mild herb" in str(ask(workshop, "hindrance"))
+    with pytest.raises(cw.Illegal, match="Mild herb"):
+        work(workshop, "Odo")
+    workshop.do(c.AddItem(who="Odo", name="mild herb", count=7))
+    work(workshop, "Odo", hours="5 min")
+    assert person(workshop, "Odo").jobs[0].progress == "5 of 10 minutes"
+    work(workshop, "Odo", dice="41,4")
+    assert [(item.name, item.count) for item in workshop.items().items] == [
+        ("Mild herb", 4),
+        ("Mild potion", 3),
+    ]
+
+
+def test_a_crew_whose_wages_are_not_in_the_listed_cost_is_paid_by_the_head(workshop):
+    house_rules(workshop, "trades.structure.expense.includes_wages = false")
+    workshop.do(c.Hire(name="Joiners", ml=60, wage=2, count=4))
+    workshop.do(c.Adjust(who="Isolde", coin="+200", reason="a loan"))
+    workshop.do(c.Start(who="Isolde", name="fence", crew=["Joiners"]))
+    work(workshop, "Isolde", hours=10)
+    assert person(workshop, "Isolde").coin == 300 - 240 - 8
+
+
+def test_whoever_supplies_a_skill_works_on_the_design_too(workshop):
+    add_builder(workshop)
+    workshop.do(c.Hire(name="Miller", ml=70, wage=10))
+    workshop.do(c.Start(who="Odo", name="small mill", proxies={"milling": "Miller"}))
+    work(workshop, "Odo", hours=2)
+    assert logged(workshop, "stint")[0].endswith("with Miller: 2 of about 1,690 h. Wages: 2d.")
+
+
+def test_a_design_follows_its_designers_skill_until_it_is_rolled(workshop):
+    add_builder(workshop)
+    do(workshop, c.Hire(name="Hob", ml=70, wage=0), c.Start(who="Odo", name="small mill", designer="Hob"))
+    workshop.do(c.EditHireling(hireling="Hob", ml=80))
+    work(workshop, "Odo", hours=8, dice="11,9,9,9,9")
+    workshop.do(c.EditHireling(hireling="Hob", ml=20))
+    assert set(ask(workshop, "job").plan.hands.designer.values()) == {80}
+    assert "is rolled." in str(workshop.check(c.EditJob(job="1", modifier=5)))
+
+
+def test_fate_is_asked_about_for_one_job_or_for_the_whole_table(workshop):
+    do(workshop, dagger(fate=True))
+    assert ask(workshop, "job").plan.hands.fate
+    do(workshop, c.Abandon(job="1"), dagger())
+    assert not ask(workshop, "job").plan.hands.fate
+    workshop.do(c.Configure(fate=True))
+    assert (ask(workshop, "job").plan.hands.fate, workshop.status().fate) == (True, True)
+
+
+def test_a_roll_is_logged_with_its_faces_and_a_choice_with_its_word(workshop):
+    workshop.do(dagger())
+    work(workshop, fast=2, dice="11,9")
+    assert [event.throw.answer for event in workshop.log().events if event.throw] == [(11,), "2", (9,)]
+
+
+def test_a_job_has_a_verdict_once_nothing_is_left_to_roll(workshop):
+    workshop.do(dagger())
+    assert ask(workshop, "verdict") is None
+    work(workshop, hours=25, dice="11,1,9,9")
+    assert ask(workshop, "verdict").text == "Masterwork, +1 quality."
+
+
+def test_a_repair_of_several_is_told_with_their_count_and_gets_no_advice_on_rent(workshop):
+    do(workshop, c.AddItem(who="Brand", name="spear", count=2), c.Damage(who="Brand", item="spear", count=2))
+    workshop.do(c.AddWorkshop(name="Hall", stars=5, kinds=["weaponcraft"], rent=1))
+    workshop.do(c.Repair(who="Brand", item="spear", count=2))
+    assert rent_notes(workshop, "1") == []
+    work(workshop, dice="11,1,9,9,9,9")
+    assert logged(workshop, "finish")[0].startswith("Brand finishes repairing 2 × Spear")
+    assert [(item.count, item.lost) for item in workshop.items().items] == [(2, 0)]
