@@ -251,3 +251,31 @@ def test_a_search_can_be_stopped():
 
     with pytest.raises(TimeoutError):
         Search(Problem([50], [alone(job(1, 10))], RICH), stop).best(0.9)
+
+
+def test_when_both_time_and_money_are_short_the_likeliest_plan_counts_both():
+    erratic = gamble((1, 0, 0.5), (1, 40, 0.3))
+
+    best = makers_of_one_want(erratic, flaky(0.6, 20), flaky(0.55, 15), coin=30).best(0.9)
+
+    assert summary(best) == ([1], 20, 0.6, True)
+
+
+def test_when_money_is_short_even_a_farthing_is_saved():
+    best = makers_of_one_want(ERRATIC, job(1, 19.75), price=20, coin=20, smallest_coin=0.25).best(0.9)
+
+    assert summary(best) == ([1], 19.75, 1, True)
+
+
+def test_a_long_list_that_is_short_of_money_may_be_better_off_with_a_riskier_plan():
+    best = makers_of_one_want(flaky(0.6, 10), price=30, coin=20, padding=MAX_WANTS).best(0.9)
+
+    assert summary(best) == ([0], 10, 0.6, False)
+
+
+def test_a_long_list_keeps_its_first_plan_if_no_other_is_likelier():
+    erratic = gamble((1, 0, 0.7), (1, 40, 0.27))
+
+    best = makers_of_one_want(erratic, price=39, coin=35, padding=MAX_WANTS).best(0.965)
+
+    assert (best.readiness.chance, best.is_optimal) == (pytest.approx(0.7), False)

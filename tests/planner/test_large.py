@@ -5,6 +5,7 @@ from math import log
 import numpy as np
 import pytest
 
+from craftwright.planner import large
 from craftwright.planner.large import LargeSearch
 from craftwright.planner.problem import Problem, Way
 from craftwright.planner.search import Search
@@ -169,3 +170,38 @@ def test_a_load_of_more_wants_than_one_step_moves_is_kept_whole():
     found = searching(problem).best(0, RICH)
 
     assert (made_by(found.plan), found.is_proved) == (list(range(24)), True)
+
+
+def test_many_risky_loads_together_stay_within_the_risk():
+    ways = [alone(*(flaky(0.9, 10) if want == n else None for want in range(8)), maker=n) for n in range(8)]
+
+    found = searching(Problem([50] * 8, ways, RICH)).best(-4.9 * log(0.9), RICH)
+
+    assert len(made_by(found.plan)) == 4
+
+
+@pytest.mark.parametrize("wants", range(1, 5))
+@pytest.mark.parametrize("safer", range(2))
+def test_a_quick_search_takes_any_saving_and_between_equals_the_safer_maker(safer, wants):
+    ways = [alone(*[flaky(0.95 if n == safer else 0.9, 10)] * wants, maker=n) for n in range(2)]
+
+    found = searching(Problem([10.01] * wants, ways, RICH)).best(2, RICH, is_quick=True)
+
+    assert given(found.plan) == {(safer,): tuple(range(wants))}
+
+
+@pytest.mark.parametrize("safest", [False, True])
+def test_recombining_the_loads_met_so_far_improves_plans(safest, monkeypatch):
+    def values():
+        for problem in (random_problem(seed, wants=8, makers=5) for seed in (3, 5, 6, 7)):
+            unmade = np.full(8, 9.0) if safest else prices_of(problem)
+            plan = LargeSearch(problem, unmade, safest, never_stop).best(2 if safest else 0.2, RICH).plan
+            yield risk_of_plan(plan) if safest else mean_cost(problem, plan)
+
+    monkeypatch.setattr(large, "_ROUNDS", 1)
+    recombined = np.array(list(values()))
+    monkeypatch.setattr(large, "_MOST_BITS", 0)
+    plain = np.array(list(values()))
+
+    assert all(recombined <= plain + 1e-9)
+    assert recombined.sum() < 0.97 * plain.sum()

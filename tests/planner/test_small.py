@@ -183,3 +183,11 @@ def test_no_more_than_a_few_rounds_are_needed_to_prove_a_plan(pairs, monkeypatch
     SmallSearch(problem, prices_of(problem), known, False, lambda: ticks.append(1)).best(0.15, RICH)
 
     assert 4 < len(ticks) < 50
+
+
+def test_hundreds_of_plans_are_all_listed():
+    ways = [alone(*[job(1, 10)] * 5, maker=maker) for maker in range(3)]
+
+    found, is_complete = searching(Problem([50] * 5, ways, RICH)).every(0, RICH)
+
+    assert (len(list(found)), is_complete) == (4**5, True)
