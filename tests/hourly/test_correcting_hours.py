@@ -3,6 +3,7 @@
 import pytest
 
 from craftwright import commands as c
+from craftwright.campaign.work.job_history import JobHistory
 from tests.hourly.at_the_table import (
     DEAR_MATERIALS,
     TOWN,
@@ -316,3 +317,43 @@ def test_only_the_last_hour_of_a_corrected_job_has_a_caption(hourly):
     correct(hourly, 3, "4,5")
 
     assert [event.throw.answer for event in hourly.latest_rolls("job:1", 9) if event.caption] == [(4, 5)]
+
+
+def test_an_hour_that_a_correction_added_keeps_the_conditions_of_the_hour_before(hourly):
+    bow(hourly, price=12)
+    work(hourly, "Mira", 2, "4,4,4,4")
+    hourly.do(TOWN)
+    work(hourly, "Mira", 1, "6,6")
+    do(hourly, c.CloseDowntime(), c.Give(who="Mira", to="Tobin", item="bow"))
+    hourly.do(c.EditCharacter(who="Mira", dex=3))
+    correct(hourly, 3, "5,5", "5,5")
+
+    correct(hourly, 1, "5,5")
+
+    assert job_record(hourly).work == 3 + 1 + 6 + 6
+
+
+def test_a_favour_that_only_lessened_two_slights_stays_a_slight_when_replayed(hourly):
+    house_rules(hourly, TWO_SLIGHTS)
+    bow(hourly)
+    work(hourly, "Mira", 2, "4,4,1,1", "injury")
+    hourly.do(c.Adjust(who="Mira", favour=1, reason="luck"))
+    work(hourly, "Mira", 1, "6,6,1")
+
+    correct(hourly, 1, "5,5")
+
+    assert job_record(hourly).work == 3 + 1
+
+
+@pytest.mark.parametrize("why", ["gathered", "salvaged"])
+def test_a_corrected_yield_is_accounted_for_like_the_first(hourly, why):
+    do(hourly, c.AddSource(name="Wood"), c.AddItem(who="Tobin", name="spear", value=100))
+    gather, salvage = c.Gather(who="Tobin", source="Wood", hours=3), c.Salvage(who="Tobin", item="spear")
+    hourly.do(gather if why == "gathered" else salvage)
+    work(hourly, "Tobin", 1, "4,4")
+
+    correct(hourly, 1, "6,6", name="Tobin")
+
+    with hourly.view() as view:
+        events = JobHistory(view, "job:1", ["character:2"]).own
+        assert [(move.amount, move.why) for event in events for move in event.moves] == [(1, why), (4, why)]

@@ -392,3 +392,12 @@ def test_a_bad_thing_is_logged_as_noise_or_as_a_mishap(hourly):
         (1, 1),
         (2, 3, 4),
     }
+
+
+def test_an_artisan_takes_a_day_to_mend_each_item(hourly):
+    hourly.do(c.AddArtisan(name="Osric", edu=1, dex=1))
+    hourly.do(c.AddItem(who="Mira", name="spear", value=30, count=3, conditions=["dented"]))
+
+    hourly.do(c.Commission(who="Mira", by="Osric", mend="spear", count=3))
+
+    assert [(each.count, each.due) for each in hourly.items().items] == [(3, 4)]

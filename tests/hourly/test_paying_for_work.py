@@ -294,3 +294,41 @@ def test_one_command_rolls_only_so_many_hours_for_the_whole_party(hourly):
     assert refusal(hourly, c.Work(who="Ace", hours=100_000)) is None
     assert refusal(hourly, c.Work(who="Ace", hours=100_001)) == too_many
     assert refusal(hourly, c.Work(hours=50_001)) == too_many
+
+
+def test_a_gatherer_with_damaged_tools_is_asked_only_for_coin(hourly):
+    do(hourly, c.AddSource(name="Wood"), c.Gather(who="Tobin", source="Wood", hours=5))
+    hourly.do(c.Adjust(who="Tobin", tools_damaged=True, reason="dropped"))
+
+    assert waits(hourly, "Tobin") == "Tobin's tools need 10 cp of repairs. Find 10 cp more in coin."
+
+
+def test_a_job_that_would_never_end_is_said_to_need_one_hours_materials(hourly):
+    do(hourly, c.Start(who="Tobin", name="bow", price=30), c.EditCharacter(who="Tobin", edu=-6))
+
+    assert "needs about 1 cp more in materials" in waits(hourly, "Tobin")
+
+
+def test_ingredients_are_taken_once_at_the_first_hour(hourly):
+    do(
+        hourly,
+        c.SetArticle(name="Bow", price=30),
+        c.SetRecipe(name="Bow", ingredients=["2 x Sinew"], new={"Sinew": 1}),
+        c.AddItem(who="Mira", name="Sinew", count=5),
+        c.Start(who="Mira", name="Bow"),
+    )
+
+    for _ in range(2):
+        work(hourly, "Mira", 2, "4,4,4,4")
+        assert [item.count for item in hourly.items().items] == [3]
+
+
+@pytest.mark.parametrize(("day_hours", "days"), [(4, [1] * 4 + [2] * 4 + [3]), (6, [1] * 6 + [2] * 3)])
+def test_a_crafters_own_working_day_sets_the_day_of_each_hour(hourly, day_hours, days):
+    add_ace(hourly, 98, materials=99)
+    hourly.do(c.EditCharacter(who="Ace", day_hours=day_hours))
+
+    for hours in 3, 6:
+        work(hourly, "Ace", hours)
+
+    assert sorted(event.day for event in logged(hourly, "roll")) == days
