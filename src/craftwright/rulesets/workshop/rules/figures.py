@@ -176,7 +176,7 @@ class WorkshopRules(Rules):
         return found
 
     def typical(self, word: str, catalogue: Callable[[], Iterable[WorkshopArticle]]) -> list[WorkshopArticle]:
-        # Someone who searches for armour does not want clothes, which are that trade's cheapest material.
+        # A search for a trade's name is not meant for the clothes that are made of its cheapest material.
         for name, trade in self.trades.items():
             if key(name) == key(word) and isinstance(trade.expense, ByCoverage):
                 rates = {material: covering.rate for material, covering in trade.expense.materials.items()}
