@@ -46,6 +46,19 @@ def test_long_work_keeps_its_whole_cost_but_only_its_last_rolls(hourly):
     assert line.has_more_rolls and [roll.throw.turn for roll in line.rolls] == list(range(21, 31))
 
 
+def test_the_bench_shows_the_whole_cost_of_work_that_took_several_days(worked):
+    worked.do(c.Work(who="Mira", hours=16, dice=",".join("4" * 32)))
+    lately = client_for(worked)[0].get("/bench/1").text.partition("<h2>Lately</h2>")[2]
+    assert "In all: Mira −16 cp materials" in lately
+
+
+def test_an_undo_is_told_after_the_work_that_it_took_back(worked):
+    worked.do(c.Work(who="Mira", hours=16, dice=",".join("4" * 32)))
+    worked.do(c.Undo())
+    work, undo = worked.story().days[-1].lines
+    assert work.void == "undone" and undo.text.startswith("Undid Mira's 16 hours")
+
+
 def test_undo_says_what_it_will_take_back_and_redo_what_it_put_back(worked):
     what = "Mira's 3 hours of work on axe"
     assert worked.story().undo.what == what and worked.story().redo is None

@@ -550,7 +550,7 @@ class Campaign:
         """
         with self._paging(limit) as (view, tables):
             found = tables.log(**_filters(view, who, job, day), before=_in_range(before), limit=limit + 1)
-            return log_report(view, list(found), limit)
+            return log_report(view, tables, list(found), limit)
 
     @in_worker_if_long
     def story(

@@ -1,6 +1,11 @@
 """The log event by event: in pages for people, and as a feed for programs."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from fractions import Fraction
+from itertools import takewhile
+
+from pydantic import Field
 
 from craftwright.app.reports.finished import Finished, finished_by
 from craftwright.campaign.state.events import REVERSALS, Move, Throw
@@ -25,7 +30,8 @@ class Posting(Model):
 class LogLine(Model):
     """One event. `void` is `undone` or `corrected` if it no longer counts.
 
-    `targets` are the commands that an undo or a redo took back or put back.
+    `targets` are the commands that an undo or a redo took back or put back. If some of the cost of a spell
+    of work was logged with earlier events, `moves_in_all` has the whole of it.
     """
 
     seq: int
@@ -43,6 +49,7 @@ class LogLine(Model):
     result: Card | None
     finished: Finished | None
     targets: list[int]
+    moves_in_all: list[Posting] = Field(default=[], exclude=True)
 
     @property
     def marks(self) -> list[str]:
@@ -119,8 +126,23 @@ def _card(view: View, lines: list[LogLine], lead: str) -> Card:
     return Card("Log", lead, tables=with_rows(table))
 
 
-def log_report(view: View, found: Sequence[Logged], limit: int) -> Log:
-    lines = [log_line(view, each) for each in marking_corrected(view, found[:limit][::-1])]
+def _with_whole_cost(view: View, tables: Tables, logged: Logged) -> LogLine:
+    """Return an event's line. For a spell of work, add in what was logged as each of its days ended."""
+    line = log_line(view, logged)
+    if line.kind != "stint" or line.hours <= 1:
+        return line
+    earlier = tables.log(job=line.job, before=line.seq, limit=line.seq, having="facts")
+    same_spell = takewhile(lambda each: each.command == line.command and each.event.kind != "stint", earlier)
+    parts = [move for *_, event in same_spell if event.kind in ("day", "payment") for move in event.moves]
+    totals: dict[tuple[str, str], Fraction] = defaultdict(Fraction)
+    for move in (*parts, *logged.event.moves):
+        totals[move.holder, move.what] += move.amount
+    in_all = [_posting(view, Move(*purse, amount, "work")) for purse, amount in totals.items() if amount]
+    return line.model_copy(update={"moves_in_all": in_all}) if parts else line
+
+
+def log_report(view: View, tables: Tables, found: Sequence[Logged], limit: int) -> Log:
+    lines = [_with_whole_cost(view, tables, each) for each in marking_corrected(view, found[:limit][::-1])]
     more = len(found) > limit
     lead = f"The latest {counted(len(lines), 'event')}." if more else ""
     if not lines:

@@ -72,6 +72,13 @@ class JobStatus(Model):
     def ending(self) -> str:
         return " ".join(self.timing.lines) if self.timing else ""
 
+    @property
+    def ending_as_last(self) -> str:
+        """The `ending`, worded for the last of a run of like jobs."""
+        if self.ending.startswith("It "):
+            return f"The last one {self.ending.removeprefix('It ')}"
+        return f"For the last one: {self.ending}"
+
 
 class Helping(Model):
     """Someone else's job that a character has agreed to help with."""
@@ -266,7 +273,7 @@ def _job_row(crafter: CharacterStatus, row: list[JobStatus]) -> tuple[str, ...]:
     title = f"{job.name} #{job.number}"
     if row[1:]:
         title = f"{len(row)} × {title}–{row[-1].number}"
-    ending = f"The last one: {row[-1].ending}" if row[1:] and row[-1].ending else job.ending
+    ending = row[-1].ending_as_last if row[1:] and row[-1].ending else job.ending
     forecast = " ".join(filter(None, [job.forecast, ending]))
     return title, people, "queued" if job.queued else job.progress, forecast
 

@@ -220,6 +220,8 @@ class Draft(View):
         jobs, people = {event.job for event in events} - {None}, (p for event in events for p in event.who)
         self.note(kind, text, *dict.fromkeys(people), job=jobs.pop() if len(jobs) == 1 else None)
         self.events[-1].edits, self.events[-1].moves = edits, tuple(moves)
+        # Undoing work winds its people's time back, but in the log it must still follow that work.
+        self.events[-1].day = max(event.day for event in (*events, self.events[-1]))
 
     def entry(self, verb: str) -> Entry:
         """Return the log entry that will be stored with the draft's events."""
