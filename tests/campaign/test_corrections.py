@@ -252,7 +252,7 @@ class Table:
             except NeedsAnswer as asked:
                 hour = re.search(r"in hour (\d+)", asked.cause)
                 so_far = re.search(r"to add to roll \d+ \((.*?)\)", asked.cause)
-                held = len(so_far[1].split(",")) if so_far else 0
+                held = len(re.findall(r"\d+", so_far[1])) if so_far else 0
                 need = replace(asked.need, count=asked.need.count + held) if held else asked.need
                 then += self.answer(int(hour[1]) if hour else 0, need)[held:]
 

@@ -23,6 +23,8 @@ _TITLES = {
     "remove": "Remove a person or a place.",
     "undo": "Undo something in the log.",
 }
+# A command's name is its verb in words, except for these.
+_NAMES = {"configure": "Settings", "set": "Name a wish list", "drop-wishes": "Drop the wish list"}
 
 router = APIRouter()
 
@@ -36,11 +38,15 @@ def _title(command: type[Command]) -> str:
     return _TITLES.get(command.verb) or command.summary()
 
 
+def _name(verb: str) -> str:
+    return _NAMES.get(verb) or verb.replace("-", " ").capitalize()
+
+
 @route(router, "/actions", post=None)
 def actions(page: PageRequest) -> Response:
     offered = _offered(page).items()
     groups = {
-        heading: [(verb, _title(command)) for verb, command in offered if command.subject == subject]
+        heading: [(verb, _name(verb), _title(cls)) for verb, cls in offered if cls.subject == subject]
         for subject, heading in _HEADINGS.items()
     }
     return page.render("actions.html", status=page.status(), groups=groups)

@@ -58,7 +58,7 @@ def test_mending_takes_a_day_an_item_behind_earlier_orders(town):
     town.do(c.AddItem(who="Mira", name="pot", conditions=["dented"]))
     assert "Mira leaves 2 × cup with Osric to be mended." in notes(town, order(mend="cup", count=2))
     told = said(town, order(mend="cup", count=2))
-    assert told == "Mira pays Osric 6 cp to mend 2 × cup. They are item 1, due on day 3."
+    assert told == "Mira pays Osric 6 cp to mend 2 × cup. The order is item 1, due on day 3."
     assert refusal(town, order(mend="pot")) == ("There is no price to reckon the fee by.", "price")
     assert (
         said(town, order(mend="pot", price=40))

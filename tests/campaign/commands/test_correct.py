@@ -43,12 +43,12 @@ def test_a_roll_that_an_earlier_correction_dropped_no_longer_counts(hourly):
 def test_the_preview_and_the_log_give_the_old_and_new_roll_and_progress(hourly):
     bow(hourly, "4,4,3,4", hours=2)
     shown = hourly.preview(fix("6,6", roll=1))
-    assert shown.summary == "Mira's roll 1, for bow, will change from 4, 4 to 6, 6."
+    assert shown.summary == "Mira's roll 1, for bow, will change from 4 and 4 to 6 and 6."
     before, after, progress = shown.lines[:3]
     assert (before[:7], "4 + 4" in before, after[:6], "6 + 6" in after) == ("Before:", True, "After:", True)
     assert progress == "The job will stand at 6 of 30 cp, instead of 2 of 30 cp."
     done = hourly.do(fix("6,6", roll=1))
-    assert done.summary == "Mira's roll 1 was 6, 6, not 4, 4."
+    assert done.summary == "Mira's roll 1 was 6 and 6, not 4 and 4."
     assert done.lines[2:] == ["The job now stands at 6 of 30 cp. It was at 2 of 30 cp."]
 
 
@@ -118,7 +118,7 @@ def test_a_proposed_correction_keeps_to_the_roll_that_was_last(hourly):
     hourly.as_player("Mira").do(fix("3,4"))
     hourly.do(c.Start(who="Mira", name="cup", price=30))
     hourly.do(c.Work(who="Mira", job="cup", dice="5,5", hours=1))
-    assert "Mira's roll 1 was 3, 4, not 4, 4." in said(hourly, c.Approve(proposal="1"))
+    assert "Mira's roll 1 was 3 and 4, not 4 and 4." in said(hourly, c.Approve(proposal="1"))
 
 
 def test_a_new_bad_thing_on_the_last_roll_asks_for_real_dice_and_adds_no_hours(hourly):

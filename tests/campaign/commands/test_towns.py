@@ -71,7 +71,7 @@ def test_a_markets_terms_change_one_at_a_time(hourly):
 def test_changing_the_general_market_says_when_this_town_has_its_own(hourly):
     hourly.do(c.AddTown(name="Ash"))
     hourly.do(c.Travel(town="Ash"))
-    terms = "pays 50% of value, takes 3 of an article a week from each seller."
+    terms = "pays 50% of value and takes 3 of an article a week from each seller."
     assert said(hourly, c.SetMarket(pays="50%", takes=3)) == f"The market {terms}"
     assert said(hourly, c.SetMarket(pays="50%", takes=3, town="Ash")) == f"The market in Ash {terms}"
     told = said(hourly, c.SetMarket(close=True))

@@ -17,7 +17,7 @@ def sell(sketch, item, count=1):
 
 
 def test_a_market_is_described_in_a_phrase():
-    assert market.market_text(HALF) == "pays 50% of value, takes 3 of an article a week from each seller"
+    assert market.market_text(HALF) == "pays 50% of value and takes 3 of an article a week from each seller"
     assert market.market_text(Market(pays=1, takes=1, sells=False)).endswith(
         "seller, and has nothing to sell"
     )

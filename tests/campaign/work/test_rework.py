@@ -57,7 +57,7 @@ def test_the_mistyped_roll_must_become_something_else_that_the_dice_can_show(ske
         answer(correction, ROLL, wrong) == correction.right == Throw("waste", (2, 3, 4), "typed", ANN, 6, 1)
     )
     for dice, cause in (
-        ("1 1 1", "Roll 1 already shows 1, 1, 1."),
+        ("1 1 1", "Roll 1 already shows 1, 1 and 1."),
         ("1 1 7", "A d6 cannot show “7”."),
         ("virtual", "A correction cannot leave that to Craftwright."),
     ):
@@ -69,7 +69,13 @@ def test_the_mistyped_roll_must_become_something_else_that_the_dice_can_show(ske
     ("need", "event", "question", "remedy", "example"),
     [
         (ROLL, None, "Roll 3d6 for the waste.", "Roll real dice, and give what they show.", "FACE,FACE,FACE"),
-        (ROLL, logged((4, 5)), "Roll d6 more for the waste, to add to roll 2 (4, 5).", "Roll real", "FACE"),
+        (
+            ROLL,
+            logged((4, 5)),
+            "Roll d6 more for the waste, to add to roll 2 (4 and 5).",
+            "Roll real",
+            "FACE",
+        ),
         (CHOICE, None, "Which is it?", "Choose noise or tools.", "CHOICE"),
         (CHOICE, logged("injury"), "Which is it?", "Choose noise or tools.", "CHOICE"),
     ],

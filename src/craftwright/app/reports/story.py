@@ -113,7 +113,7 @@ def _card(days: list[StoryDay], is_partial: bool) -> Card:
             (str(line.command), line.text + (f" [{line.void}]" if line.void else "")) for line in day.lines
         )
         tables.append(Table(day.date, ("", ""), tuple(rows)))
-    note = "To undo something, give the number beside it. The rolls option shows every roll."
+    note = "To undo something, give the number beside it. To see every roll, use “log --rolls”."
     return Card("Log", "This is the latest part." if is_partial else "", tables=tuple(tables), notes=(note,))
 
 

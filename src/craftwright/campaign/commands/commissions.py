@@ -177,7 +177,7 @@ class BaseCommission(Command):
         hours, fields = self.mending(draft, artisan, picked)
         paid = self._pay(draft, artisan, client, mending_fee(draft, picked, price))
         item = take(draft, picked, **fields, **self._promise(draft, artisan, client, hours))[0]
-        return item, f"{paid} to mend {picked.named}. {'They are' if picked.count > 1 else 'It is'}"
+        return item, f"{paid} to mend {picked.named}. {'The order is' if picked.count > 1 else 'It is'}"
 
     def _pay(self, draft: Draft, artisan: Artisan, client: str, price: Fraction | None) -> str:
         fee = self._fee(draft, artisan, price)

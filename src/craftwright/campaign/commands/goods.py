@@ -347,11 +347,11 @@ class BaseGive(_OnGoods):
 
 
 class BaseUse(_OnHeld):
-    """Use one item, which ends Mint or spends a potion or pot; or with a count, use some up."""
+    """Record that an item was used. With a count, that many are used up."""
 
     verb = "use"
     count: Annotated[
-        _SoMany, Option("How many are used up, or “all”. By default, none, or one potion or pot.", "N")
+        _SoMany, Option("How many are used up, or “all”. By default, none, or one if it is single-use.", "N")
     ] = None
     stack: Annotated[bool, Option("Not needed: a count draws on all identical items.")] = False
 

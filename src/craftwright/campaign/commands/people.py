@@ -66,7 +66,7 @@ class BaseAddCharacter(Command):
 
 
 class BaseEditCharacter(Command):
-    """Rename a character, or change stats or skills. An ML of 0 removes a skill."""
+    """Rename a character, or change their character sheet or how they work."""
 
     verb, words, rights = "edit-character", "character edit", "own"
     who: Who

@@ -17,9 +17,9 @@ from craftwright.core.numbers import show
 
 
 def market_text(market: Market) -> str:
-    goods = "" if market.sells else ", and has nothing to sell"
+    pays = f"pays {show(market.pays * 100)}% of value"
     takes = f"takes {market.takes:,} of an article a week from each seller"
-    return f"pays {show(market.pays * 100)}% of value, {takes}{goods}"
+    return f"{pays} and {takes}" if market.sells else f"{pays}, {takes}, and has nothing to sell"
 
 
 def _limit(view: View, market: Market) -> tuple[int, int]:

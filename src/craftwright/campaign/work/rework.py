@@ -46,7 +46,7 @@ class NeedsAnswer(Illegal):
 
 
 def shown(answer: tuple[int, ...] | str) -> str:
-    return answer if isinstance(answer, str) else ", ".join(map(str, answer))
+    return answer if isinstance(answer, str) else listed(answer)
 
 
 def with_spare_dice(event: Event, earlier: Event | None) -> Event:

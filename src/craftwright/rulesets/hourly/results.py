@@ -91,7 +91,7 @@ class HourlyTally:
         facts += [Figure("Time", time), *(Figure(what, coins.show(n)) for what, n in spent.items())]
         notes = ["No standing choice was given, so each Bad Thing was an injury."] if defaulted else []
         if noises := self.bad_things["noise"]:
-            notes.append(f"For the Director: the noise drew attention {counted(noises, 'time')}.")
+            notes.append(f"For the GM: the noise drew attention {counted(noises, 'time')}.")
         title, working = (
             wording.hourly_title(plan),
             (*wording.roll_working(plan), *_totals_working(job, self)),

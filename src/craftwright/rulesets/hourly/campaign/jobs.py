@@ -42,8 +42,10 @@ from craftwright.rulesets.hourly.saved import progress_fields
 
 Allow = Annotated[Names, Option("A source that may serve, whatever it suits.", "SOURCE", gm="agrees")]
 WhichSource = Annotated[Label, Argument("A natural source.")]
-SUITS = Option("What its materials serve, like bow,staff. By default, anything.", "LIST")
-IN_COMMUNITY = Option("Whether gathering there counts as in the community.", flag="--in-community/--outside")
+SUITS = Option("What its materials can make, like “bow, staff”. By default, anything.", "LIST")
+IN_COMMUNITY = Option(
+    "It is in the community, so a downtime speeds up gathering there.", flag="--in-community/--outside"
+)
 
 
 class _Choosing(Request):

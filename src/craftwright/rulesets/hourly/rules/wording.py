@@ -36,7 +36,7 @@ def effect(rules: HourlyRules, thing: BadThing) -> str:
         "injury": _injury_effect(rules.bad_things.injury_slight),
         "waste": f"{rules.bad_things.waste_dice} {rules.coins.symbol} of materials lost",
         "tools": f"{rules.coins.show(rules.bad_things.tools_cost)} to repair the tools",
-        "noise": "unwanted attention, for the Director to settle",
+        "noise": "unwanted attention, for the GM to settle",
         "mar": "the item can never be Mint",
     }[thing]
 

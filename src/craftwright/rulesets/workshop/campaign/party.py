@@ -49,7 +49,7 @@ Points = Annotated[int, Field(ge=0, le=MAX_POINTS)]
 Quality = Annotated[Points | None, Option("Its quality as made.")]
 Mastery = Annotated[ML, Field(ge=1)]
 MASTERY = Option("Their Mastery Level in the work that they do.", "ML")
-WAGE = Option("Paid for each day, to each.", "MONEY")
+WAGE = Option("What one of them is paid for a day of work.", "MONEY")
 STARS = Option("Its stars, 1 to 5.")
 RENT = Option("Its rent for a day, paid by the hour worked there.", "MONEY")
 KINDS = Option("A skill that it is fitted for, like weaponcraft.", "SKILL", "--kind")

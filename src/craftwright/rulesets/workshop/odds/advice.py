@@ -46,5 +46,6 @@ def advise(job: WorkshopJob, choices: WorkshopChoices, most_hours: Fraction | No
         return Advice.of(f"the best chance to finish {goal.text(rules)}", None, options)
     aim = f"the most {'quality' if options[0].value is None else 'value'}{' a day' if goal.per_day else ''}"
     if is_goal_sure:
-        return Advice.of(aim, None, options, f"Every choice finishes it {goal.text(rules)}.")
+        what = "goal" if goal.quality_text else "deadline"
+        return Advice.of(aim, None, options, f"Every choice meets its {what}: to finish {goal.text(rules)}.")
     return Advice.of(aim, f"No split can finish it {goal.text(rules)}." if goal.is_set else None, options)
