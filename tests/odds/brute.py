@@ -9,6 +9,8 @@ import numpy as np
 
 import craftwright as cw
 
+NEGLIGIBLE = 1e-16  # A chance too small to follow. The tests compare chances to about 1e-11.
+
 
 @cache
 def _throws(count, sides):
@@ -52,24 +54,32 @@ def endings(job, choose, dearest=600):
 
     Costs ride along as a row of chances, so `choose` sees none; all of a cost comes back as coin.
     """
-    start, known = job.progress, {}
-    live, ended = {_free(start): np.eye(1, dearest, start.cost)[0]}, defaultdict(float)
+
+    @cache
+    def steps(progress):
+        """Each next state, with what it costs to get there and its chance. A finished state has none."""
+        here = _at(job, progress)
+        if here.need is None:
+            return []
+        nexts = [(here.advance(choose(here)), 1)] if here.need.kind == "choice" else branches(here)
+        return [(_free(after.progress), after.progress.cost, chance) for after, chance in nexts]
+
+    live = {_free(job.progress): np.eye(1, dearest, job.progress.cost)[0]}
+    ended = defaultdict(lambda: np.zeros(dearest))
     while live:
         before, live = live, defaultdict(lambda: np.zeros(dearest))
         for progress, costs in before.items():
-            here = _at(job, progress)
-            if here.need is None:
-                for cost in np.flatnonzero(costs).tolist():
-                    ended[replace(progress, coin=cost)] += costs[cost]
-            elif costs.sum() > 1e-16:
-                if progress not in known:
-                    known[progress] = (
-                        [(here.advance(choose(here)), 1)] if here.need.kind == "choice" else branches(here)
-                    )
-                for after, chance in known[progress]:
-                    paid = after.progress.cost
-                    live[_free(after.progress)][paid:] += chance * costs[: dearest - paid]
-    return ended
+            if costs.sum() < NEGLIGIBLE:
+                continue
+            if not steps(progress):
+                ended[progress] += costs
+            for after, paid, chance in steps(progress):
+                live[after][paid:] += chance * costs[: dearest - paid]
+    return {
+        replace(progress, coin=cost): float(costs[cost])
+        for progress, costs in ended.items()
+        for cost in np.flatnonzero(costs >= NEGLIGIBLE).tolist()
+    }
 
 
 def _free(progress):
