@@ -1,14 +1,21 @@
 """Servers for the tests: in this process, or as a real one on loopback."""
 
 import html
+import logging
 import re
+import socket
 import subprocess
+import threading
 from contextlib import contextmanager
+from logging.handlers import BufferingHandler
 
+import uvicorn
 from starlette.testclient import TestClient
 
 from craftwright.app.server.seats import Seats
 from craftwright.app.server.tokens import Tokens
+from craftwright.campaign.state.records import GM
+from craftwright.store.connection import stopping
 from craftwright.web.application import create_app
 from craftwright.web.site import Site
 from tests.support import CRAFTWRIGHT, ENVIRONMENT
@@ -35,6 +42,42 @@ def hidden(page, form):
         name: html.unescape(value)
         for name, value in re.findall(r'type="hidden" name="([^"]+)" value="([^"]*)"', body)
     }
+
+
+@contextmanager
+def serving_pages(source, with_links=False):
+    """Serve a campaign or a folder on loopback, from a thread and with no workers. Yields its `Site`.
+
+    This starts much sooner than `serving`. With links, a visitor needs one, as under `--lan`.
+    """
+    logged = BufferingHandler(capacity=1000)
+    logged.setLevel(logging.WARNING)
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        site = Site(
+            Seats(source, Tokens(), local=not with_links), f"http://127.0.0.1:{listener.getsockname()[1]}"
+        )
+        config = uvicorn.Config(create_app(site), http="h11", log_config=None, timeout_graceful_shutdown=3)
+        server = uvicorn.Server(config)
+        thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
+        logging.root.addHandler(logged)
+        thread.start()
+        try:
+            yield site
+        finally:
+            server.should_exit = True
+            stopping.set()  # This ends the open pages' requests for updates.
+            thread.join()
+            stopping.clear()
+            logging.root.removeHandler(logged)
+    assert [record.getMessage() for record in logged.buffer] == [], "The server logged something."
+
+
+def link_of(site, name):
+    """The link of the GM, or of the player of the character with this name."""
+    if name == "GM":
+        return site.link("", GM, name).url
+    return next(link.url for link in site.player_links("") if link.name == name)
 
 
 @contextmanager

@@ -9,8 +9,7 @@ from playwright.sync_api import expect
 import craftwright as cw
 from craftwright import commands as c
 from tests.support import SMITH, who
-from tests.web.serving import client_for, links, serving
-from tests.web.test_in_a_browser import browser, open_page  # noqa: F401
+from tests.web.serving import client_for, link_of, serving_pages
 
 
 def party_page(campaign, name):
@@ -99,9 +98,9 @@ def test_agreeing_asks_again_when_a_commissions_due_day_has_moved(workshop):
 
 
 @pytest.mark.browser
-def test_a_proxys_error_shows_that_the_page_is_out_of_touch(hourly, tmp_path, open_page):  # noqa: F811
-    with serving(tmp_path, "-c", hourly.path, "serve", "--lan") as said:
-        page = open_page(links(said)["Mira"])
+def test_a_proxys_error_shows_that_the_page_is_out_of_touch(hourly, open_page):
+    with serving_pages(hourly, with_links=True) as site:
+        page = open_page(link_of(site, "Mira"))
         page.route("**/version*", lambda route: route.fulfill(status=502, body="Bad gateway"))
         page.reload()
         expect(page.locator("#offline")).to_be_visible()

@@ -5,16 +5,15 @@ from playwright.sync_api import expect
 
 from craftwright import commands as c
 from tests.support import who
-from tests.web.serving import client_for, links, serving, submit
-from tests.web.test_in_a_browser import browser, check, open_page, tab  # noqa: F401
+from tests.web.browsing import check, tab
+from tests.web.serving import client_for, link_of, serving_pages, submit
 
 
 @pytest.mark.browser
-@pytest.mark.parametrize("button", ["Offer it", "Agree"])
-def test_changed_terms_and_answers_reach_any_page(hourly, tmp_path, open_page, button):  # noqa: F811
-    with serving(tmp_path, "-c", hourly.path, "serve", "--lan") as said:
-        found = links(said)
-        gm, mira = open_page(next(iter(found.values()))), open_page(found["Mira"])
+@pytest.mark.parametrize(("button", "screen"), [("Offer it", "phone"), ("Agree", "desktop")])
+def test_changed_terms_and_answers_reach_any_page(hourly, open_page, button, screen):
+    with serving_pages(hourly, with_links=True) as site:
+        gm, mira = open_page(link_of(site, "GM"), screen), open_page(link_of(site, "Mira"), screen)
         tab(gm, "Log")
         tab(mira, "Items")
         hourly.as_player("Mira").do(c.Buy(who="Mira", name="ring", price="2 gp"))

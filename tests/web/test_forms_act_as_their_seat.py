@@ -9,8 +9,7 @@ from playwright.sync_api import expect
 from craftwright import commands as c
 from craftwright.web.page import PageRequest
 from tests.support import state, who
-from tests.web.serving import client_for, hidden, links, serving
-from tests.web.test_in_a_browser import browser, open_page  # noqa: F401
+from tests.web.serving import client_for, hidden, link_of, serving_pages
 
 FIRST, SECOND = "character:1", "character:2"
 PAGES = ["/", "/bench/1", "/bench/1/add", "/job/1", "/items", "/items/1", "/log", "/seats"]
@@ -92,12 +91,10 @@ def test_a_form_that_names_no_seat_is_taken_only_where_there_is_no_doubt(hourly,
 
 
 @pytest.mark.browser
-@pytest.mark.parametrize("open_page", ["phone"], indirect=True)
-def test_an_open_page_keeps_its_seat_when_another_tab_opens_a_players_link(hourly, tmp_path, open_page):  # noqa: F811
-    with serving(tmp_path, "-c", hourly.path, "serve", "--lan") as said:
-        found = links(said)
-        gm = open_page(next(iter(found.values())))
-        gm.context.new_page().goto(found["Mira"])
+def test_an_open_page_keeps_its_seat_when_another_tab_opens_a_players_link(hourly, open_page):
+    with serving_pages(hourly, with_links=True) as site:
+        gm = open_page(link_of(site, "GM"))
+        gm.context.new_page().goto(link_of(site, "Mira"))
         gm.bring_to_front()
         hourly.as_player("Mira").do(c.Buy(who="Mira", name="ring", price=20))
         gm.get_by_role("button", name="Agree", exact=True).click()

@@ -11,20 +11,20 @@ from playwright.sync_api import expect
 import craftwright as cw
 from craftwright import commands as c
 from tests.support import state, who
-from tests.web.serving import client_for, hidden, links, serving, submit
-from tests.web.test_in_a_browser import browser, check, fill, open_page, press, sees  # noqa: F401
+from tests.web.browsing import check, each_screen, fill, press, sees
+from tests.web.serving import client_for, hidden, link_of, serving_pages, submit
 
 in_a_browser = pytest.mark.browser
 
 
 @pytest.fixture
-def visit(open_page, tmp_path):  # noqa: F811
+def visit(open_page):
     """Serves a campaign, and opens one of its pages as the GM."""
     with ExitStack() as stack:
 
-        def opened(campaign, path):
-            said = stack.enter_context(serving(tmp_path, "serve", "--campaign", campaign.path, "--lan"))
-            page = open_page(links(said)["GM"])
+        def opened(campaign, path, screen="phone"):
+            site = stack.enter_context(serving_pages(campaign, with_links=True))
+            page = open_page(link_of(site, "GM"), screen)
             page.goto(urljoin(page.url, path))
             return page
 
@@ -102,7 +102,8 @@ def test_a_first_job_needs_no_other_page(tmp_path, visit):
         form.get_by_label(f"Skill {row}", exact=True).fill(skill)
         form.get_by_label(f"ML of skill {row}", exact=True).fill(ml)
     fill(page, "crafter-1", "Save")
-    expect(page.get_by_role("button", name="Start this job")).to_be_in_viewport()
+    for _ in each_screen(page):
+        expect(page.get_by_role("button", name="Start this job")).to_be_in_viewport()
     page.get_by_text("How it is worked out").click()
     sees(page, "Success Value")
     check(page)

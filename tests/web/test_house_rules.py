@@ -11,8 +11,8 @@ import craftwright as cw
 from craftwright.packs.changes import figures_of
 from craftwright.packs.load import load_pack
 from craftwright.web.schema_form import SchemaForm
-from tests.web.serving import client_for, hidden, serving, submit
-from tests.web.test_in_a_browser import browser, check, open_page  # noqa: F401
+from tests.web.browsing import check
+from tests.web.serving import client_for, hidden, serving_pages, submit
 
 LONG_DAY = b'extends = "hourly"\n[calendar]\nday_hours = 10\n'
 
@@ -147,11 +147,10 @@ def test_a_backup_bears_its_campaigns_name_and_a_cut_one_says_so(tmp_path):
 
 
 @pytest.mark.browser
-def test_a_gm_changes_the_bands_and_the_catalogue_with_no_text_editor(tmp_path, open_page):  # noqa: F811
+def test_a_gm_changes_the_bands_and_the_catalogue_with_no_text_editor(tmp_path, open_page):
     campaign, _ = table(tmp_path, "hourly", preset="2d10")
-    with serving(tmp_path, "-c", campaign.path, "serve") as said:
-        home = re.search(r"http://[\w.:]+", said)[0]
-        page = open_page(f"{home}/desk")
+    with serving_pages(campaign) as site:
+        page = open_page(f"{site.address}/desk")
         page.get_by_role("link", name="Edit the house rules").click()
         page.get_by_role("link", name="Dice").click()
         page.get_by_role("group", name="2d10").get_by_label("Totals needed").fill("8, 12, 18, 22")

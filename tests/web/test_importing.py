@@ -1,14 +1,15 @@
 """The desk's import: its preview asks what the files leave in doubt, and only what it showed is stored."""
 
 import re
+from urllib.parse import urljoin
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.exchange.test_foundry import actor, skill
 from tests.support import state, who
-from tests.web.serving import client_for, hidden, serving
-from tests.web.test_in_a_browser import browser, check, open_page  # noqa: F401
+from tests.web.browsing import check
+from tests.web.serving import client_for, hidden, serving_pages
 
 FRENCH = "Tarif\nNom;Prix\nAlène;3\nÉpingle;0,5\nFilet;2-5\n".encode()
 
@@ -44,19 +45,18 @@ def test_an_import_that_is_sent_again_with_its_key_gets_the_same_answer(hourly):
     assert second.json() == first.json()
 
 
-def upload(open_page, home, name, content):  # noqa: F811
-    page = open_page(f"{home}/desk")
+def upload(page, name, content):
+    page.goto(urljoin(page.url, "/desk"))
     page.get_by_text("Import a price list").click()
     page.get_by_label("Files").set_input_files({"name": name, "mimeType": "text/plain", "buffer": content})
     page.get_by_role("button", name="Read", exact=True).click()
-    return page
 
 
 @pytest.mark.browser
-def test_a_gm_says_what_the_files_leave_in_doubt(workshop, tmp_path, open_page):  # noqa: F811
-    with serving(tmp_path, "-c", workshop.path, "serve") as said:
-        home = re.search(r"http://[\w.:]+", said)[0]
-        page = upload(open_page, home, "tarif.csv", FRENCH)
+def test_a_gm_says_what_the_files_leave_in_doubt(workshop, open_page):
+    with serving_pages(workshop) as site:
+        page = open_page(site.address)
+        upload(page, "tarif.csv", FRENCH)
         check(page)
         page.get_by_label("Nom", exact=True).select_option(label="Name")
         page.get_by_label("Prix", exact=True).select_option(label="Price")
@@ -69,11 +69,11 @@ def test_a_gm_says_what_the_files_leave_in_doubt(workshop, tmp_path, open_page):
         page.get_by_role("button", name="Import").dblclick()
         expect(page.get_by_text("2 articles added")).to_be_visible()
 
-        page = upload(open_page, home, "clear.csv", b"Name,Price\nPin,3d")
+        upload(page, "clear.csv", b"Name,Price\nPin,3d")
         page.get_by_role("button", name="Import").click()
         expect(page.get_by_text("1 article added")).to_be_visible()
 
-        page = upload(open_page, home, "brand.json", actor(skill("Cookery", 40), name="Brand").data)
+        upload(page, "brand.json", actor(skill("Cookery", 40), name="Brand").data)
         expect(page.get_by_role("button", name="Import")).to_have_count(0)
         page.get_by_label("The same person").check()
         check(page)

@@ -1,8 +1,6 @@
 """Whole downtimes in Chromium, with the GM and a player each in a browser of their own."""
 
-import os
 import re
-import shutil
 import socket
 import ssl
 import subprocess
@@ -10,81 +8,14 @@ import time
 from contextlib import contextmanager, suppress
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import craftwright as cw
 from tests.support import who
+from tests.web.browsing import check, fill, press, program, roll, sees, tab
 from tests.web.serving import links, serving
 
 pytestmark = pytest.mark.browser
-
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-SCREENS = {"phone": (390, 844, "light"), "desktop": (1280, 800, "dark")}
-expect.set_options(timeout=20_000)
-
-
-def program(*names):
-    for name in names:
-        if path := shutil.which(name):
-            return path
-    return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not on the PATH.")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = program("chromium", "chromium-browser")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
-
-
-@pytest.fixture(params=SCREENS)
-def open_page(browser, request):
-    width, height, scheme = SCREENS[request.param]
-    contexts, faults = [], []
-
-    def opened(url):
-        contexts.append(browser.new_context(viewport={"width": width, "height": height}, color_scheme=scheme))
-        page = contexts[-1].new_page()
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("dialog", lambda dialog: dialog.accept())
-        page.goto(url)
-        return page
-
-    yield opened
-    for context in contexts:
-        context.close()
-    assert faults == []
-
-
-def check(page):
-    """No serious fault of accessibility, and nothing wider than the screen."""
-    faults = [
-        (v["id"], v["nodes"][0]["html"])
-        for v in Axe().run(page).response["violations"]
-        if v["impact"] in ("serious", "critical")
-    ]
-    assert faults == [], page.url
-    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"], page.url
-
-
-def tab(page, name):
-    page.get_by_role("navigation", name="Pages").get_by_role("link", name=name).click()
-    page.wait_for_load_state()
-
-
-def press(page, name):
-    with page.expect_navigation():
-        page.get_by_role("button", name=name).first.click()
-
-
-def fill(page, form, button, **fields):
-    if page.locator(f"#fold-{form}:not([open])").count():
-        page.locator(f"#fold-{form} > summary").click()
-    for name, value in fields.items():
-        page.locator(f"#{form} [name={name}]").fill(value)
-    with page.expect_navigation():
-        page.locator(f"#{form}").get_by_role("button", name=button).click()
 
 
 def player_link(gm):
@@ -93,16 +24,6 @@ def player_link(gm):
     gm.locator("summary").first.click()
     check(gm)
     return re.sub(r"//[\d.]+", "//127.0.0.1", gm.locator("#url-1").input_value())
-
-
-def roll(page, *faces):
-    for die, face in enumerate(faces, 1):
-        page.locator(f'[name="answer.{die}"][value="{face}"]').check()
-    press(page, "Enter the roll")
-
-
-def sees(page, text):
-    expect(page.locator("main")).to_contain_text(text)
 
 
 def close_the_downtime(gm):
@@ -114,7 +35,7 @@ def close_the_downtime(gm):
 
 def test_an_hourly_downtime(open_page, tmp_path):
     with serving(tmp_path, "serve", "--lan") as said:
-        gm = open_page(links(said)["GM"])
+        gm = open_page(links(said)["GM"], "desktop")
         check(gm)
         fill(gm, "new", "Start the campaign", name="Millbrook")
         fill(gm, "add-character", "Add character", name="Mira", edu="1", dex="2", coin="3 groats")
@@ -176,7 +97,8 @@ def test_an_hourly_downtime(open_page, tmp_path):
 def test_a_workshop_downtime(open_page, tmp_path, workshop):
     with serving(tmp_path, "-c", workshop.path, "serve", "--lan") as said:
         assert said.count("█") > 100
-        gm, brand, isolde = (open_page(links(said)[name]) for name in ("GM", "Brand", "Isolde"))
+        gm, brand = (open_page(links(said)[name]) for name in ("GM", "Brand"))
+        isolde = open_page(links(said)["Isolde"], "desktop")
         tab(gm, "Desk")
         fill(gm, "open", "Open the downtime", days="3 weeks")
         fill(gm, "hireling-new", "Hire", name="Tam", ml="50", wage="1d")
@@ -266,12 +188,6 @@ def caddy(home, port, said):
             yield
         finally:
             proxy.kill()  # Asked to stop, it would wait 50 seconds for the open page's request for updates.
-
-
-@pytest.fixture
-def phone(browser):
-    with browser.new_context(viewport={"width": 390, "height": 844}, ignore_https_errors=True) as context:
-        yield context.new_page()
 
 
 def test_one_browser_plays_two_seats_through_caddy(phone, hourly, tmp_path):

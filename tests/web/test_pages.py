@@ -1,5 +1,6 @@
 import html
 import re
+from collections import Counter
 
 import httpx2
 import pytest
@@ -45,7 +46,16 @@ def test_a_refused_form_keeps_what_was_typed_and_shows_the_reason_beside_the_fie
 
 
 def crawl(client, start="/"):
-    seen, queue = {}, [start]
+    """Fetch every page that links lead to. Of the many comparisons of two articles, a few stand for all."""
+    seen, queue, comparisons = {}, [start], Counter()
+
+    def is_worth_following(link):
+        fields = tuple(httpx2.URL(link).params)
+        if len(fields) == 2 and "compare.1" in fields and "script" not in link:
+            comparisons[fields] += 1
+            return comparisons[fields] <= 3
+        return link.count("&") < 2
+
     while queue:
         url = queue.pop()
         response = seen[url] = client.get(url)
@@ -56,7 +66,9 @@ def crawl(client, start="/"):
                 for href in re.findall(r'(?:href|src)="([^"]+)"', response.text)
             }
             queue += [
-                link for link in found if link not in seen and link not in queue and link.count("&") < 2
+                link
+                for link in sorted(found)
+                if link not in seen and link not in queue and is_worth_following(link)
             ]
     return seen
 

@@ -8,9 +8,9 @@ import pytest
 from playwright.sync_api import expect
 
 from craftwright import commands as c
+from tests.web.browsing import check, press
 from tests.web.serving import client_for
 from tests.web.test_forms_keep_what_they_were_given import text_of, visit  # noqa: F401
-from tests.web.test_in_a_browser import browser, check, open_page, press, sees  # noqa: F401
 
 
 def link(page, words):
@@ -132,13 +132,14 @@ def test_only_workshops_that_serve_the_trade_are_offered(workshop):
 
 
 @pytest.mark.browser
-def test_start_stays_on_the_screen_with_large_text_and_starts_the_chosen_article(workshop, visit):  # noqa: F811
-    page = visit(workshop, "/plan?name=broadsword")
+@pytest.mark.parametrize("screen", ["phone", "desktop"])  # Only a phone has Start in a bar of its own.
+def test_start_stays_on_the_screen_with_large_text_and_starts_the_chosen_article(workshop, visit, screen):  # noqa: F811
+    page = visit(workshop, "/plan?name=broadsword", screen)
     page.get_by_role("link", name="Compare with another article").click()
     page.get_by_label("What to make").fill("dagger")
     expect(page.locator(".compared thead th")).to_have_count(2)
     check(page)
-    if page.viewport_size["width"] < 500:
+    if screen == "phone":
         page.evaluate("document.documentElement.style.fontSize = '200%'")
         expect(page.get_by_role("button", name="Start this job")).to_be_in_viewport(ratio=1)
     press(page, "Start this job")

@@ -8,22 +8,18 @@ from playwright.sync_api import expect
 import craftwright as cw
 from craftwright.web.workpiece import workpiece
 from tests.support import who
-from tests.web.serving import client_for, serving, submit
-from tests.web.test_in_a_browser import browser, check, phone, press, roll  # noqa: F401
+from tests.web.browsing import check, press, roll
+from tests.web.serving import client_for, serving_pages, submit
 
 c = cw.commands
 
 
-def bench_address(said):
-    return next(word for word in said.split() if word.startswith("http://127")).rstrip("/") + "/bench/1"
-
-
 @pytest.mark.browser
-def test_the_question_and_then_the_item_are_in_view(phone, hourly, tmp_path):  # noqa: F811
+def test_the_question_and_then_the_item_are_in_view(phone, hourly):
     hourly.do(c.Start(who="Mira", name="Knife", price=12, choices={"within_hours": 12}))
     hourly.do(c.Work(who="Mira", hours=4, dice="2,2,3,3,4,5,6,6"))
-    with serving(tmp_path, "-c", hourly.path, "serve") as said:
-        phone.goto(bench_address(said))
+    with serving_pages(hourly) as site:
+        phone.goto(f"{site.address}/bench/1")
         phone.get_by_label("I roll my own").check()
         press(phone, "An hour")
         roll(phone, 1, 1)

@@ -4,17 +4,17 @@ import pytest
 
 import craftwright as cw
 from craftwright.app.server.folder import CampaignFolder
-from tests.web.serving import client_for, links, serving, submit
-from tests.web.test_in_a_browser import browser, check, open_page  # noqa: F401
+from tests.web.browsing import check
+from tests.web.serving import client_for, link_of, serving_pages, submit
 
 MOST_TAPS = 12
 
 
 @pytest.mark.browser
 @pytest.mark.parametrize("rules", ["Hourly rules", "Workshop rules"])
-def test_a_first_broadsword_takes_twelve_taps_at_most_and_no_typing(open_page, tmp_path, rules):  # noqa: F811
-    with serving(tmp_path, "serve", "--lan") as said:
-        page, taps = open_page(links(said)["GM"]), []
+def test_a_first_broadsword_takes_twelve_taps_at_most_and_no_typing(open_page, tmp_path, rules):
+    with serving_pages(CampaignFolder(tmp_path / "campaigns"), with_links=True) as site:
+        page, taps = open_page(link_of(site, "GM")), []
 
         def tap(target):
             taps.append(target.first.inner_text())

@@ -9,8 +9,7 @@ from playwright.sync_api import expect
 import craftwright as cw
 from craftwright import commands as c
 from tests.support import who
-from tests.web.serving import client_for, links, serving
-from tests.web.test_in_a_browser import browser  # noqa: F401
+from tests.web.serving import client_for, link_of, serving_pages
 
 
 @pytest.fixture
@@ -87,11 +86,11 @@ def test_a_kept_list_comes_back_as_rows_that_mean_the_same(smithy):
 
 @pytest.mark.browser
 @pytest.mark.parametrize("scripts", [True, False])
-def test_a_list_is_built_and_planned_on_a_phone(smithy, browser, tmp_path, scripts):  # noqa: F811
-    server = serving(tmp_path, "serve", "--campaign", smithy.path, "--lan")
-    with server as said, browser.new_context(java_script_enabled=scripts) as context:
+def test_a_list_is_built_and_planned_on_a_phone(smithy, browser, scripts):
+    server = serving_pages(smithy, with_links=True)
+    with server as site, browser.new_context(java_script_enabled=scripts) as context:
         page = context.new_page()
-        page.goto(links(said)["GM"])
+        page.goto(link_of(site, "GM"))
         page.get_by_role("link", name="Plan", exact=True).click()
         page.get_by_role("link", name="Equip the party").click()
         page.get_by_label("Add a thing").fill("dager")
