@@ -147,6 +147,7 @@ COMMANDS = {
         command(c.Leave, who=pick(["Bo", "Tam"]), job=NUMBER),
     ],
 }
+ANY_COMMAND = {name: st.one_of([strategy for _, strategy in each]) for name, each in COMMANDS.items()}
 
 
 def verbs(ruleset):
@@ -316,6 +317,11 @@ def state(campaign):
         return {record_id: json.loads(data) for record_id, data in rows}
 
 
+def last_command(campaign):
+    with closing(sqlite3.connect(campaign.path)) as file:
+        return file.execute("SELECT max(command) FROM events").fetchone()[0]
+
+
 def told(refusal):
     return refusal and (type(refusal), refusal.cause, refusal.remedy, refusal.field)
 
@@ -348,7 +354,7 @@ class Table(RuleBasedStateMachine):
 
     @rule(data=st.data(), as_player=pick([False, False, False, True]))
     def give_a_command(self, data, as_player):
-        given = data.draw(st.one_of([strategy for _, strategy in COMMANDS[self.ruleset]]))
+        given = data.draw(ANY_COMMAND[self.ruleset])
         sure = not as_player and must_succeed(given, self.campaign.status(forecasts=False))
         self.attempt(given, as_player=as_player, sure=sure)
 
@@ -387,7 +393,7 @@ class Table(RuleBasedStateMachine):
     def attempt(self, given, *, as_player=False, sure=False):
         campaign, before = self.campaign, state(self.campaign)
         seat = campaign.as_player("Ann") if as_player else campaign
-        foreseen, last = seat.check(given), max(line.command for line in campaign.log(limit=10_000).events)
+        foreseen, last = seat.check(given), last_command(campaign)
         preview, had = None if foreseen else seat.preview(given), holdings(campaign)
         assert state(campaign) == before
         try:
@@ -415,8 +421,13 @@ class Table(RuleBasedStateMachine):
             assert state(campaign) == after
 
     @invariant()
-    def purses_balance_and_nothing_is_negative(self):
-        status, moved = self.campaign.status(), Counter()
+    def the_promises_hold(self):
+        status = self.campaign.status()
+        self.purses_balance_and_nothing_is_negative(status)
+        self.a_newly_opened_campaign_agrees_with(status)
+
+    def purses_balance_and_nothing_is_negative(self, status):
+        moved = Counter()
         for line in self.campaign.log(limit=10_000).events:
             for move in line.moves:
                 moved[move.holder, move.what == "coin"] += move.amount
@@ -433,9 +444,8 @@ class Table(RuleBasedStateMachine):
             )
         assert all(item.lost >= 0 and (item.quality or 0) >= 0 for item in self.campaign.items().items)
 
-    @invariant()
-    def a_campaign_kept_open_sees_what_a_newly_opened_one_does(self):
-        assert self.campaign.status().model_dump() == cw.Campaign(self.campaign.path).status().model_dump()
+    def a_newly_opened_campaign_agrees_with(self, status):
+        assert status.model_dump() == cw.Campaign(self.campaign.path).status().model_dump()
 
     def teardown(self):
         with self.folder:
@@ -463,8 +473,7 @@ def test_every_command_succeeds_and_keeps_the_promises(ruleset):
     table.errands = list(ERRANDS[ruleset])
     while table.errands:
         table.run_an_errand()
-        table.purses_balance_and_nothing_is_negative()
-        table.a_campaign_kept_open_sees_what_a_newly_opened_one_does()
+        table.the_promises_hold()
     table.teardown()
     assert table.succeeded == verbs(ruleset) | {"outfit"}
 
