@@ -1,10 +1,12 @@
 import gc
+import os
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 import craftwright as cw
 from craftwright import commands as c
+from craftwright.store import database
 from tests.support import SMITH
 
 settings.register_profile(
@@ -17,12 +19,20 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 gc.set_threshold(100_000, 50, 100)  # As the program does. Collecting more often only slows the tests.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or every process that a test starts compiles the source.
 
 
 @pytest.fixture(autouse=True)
 def _in_a_folder_of_its_own(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("CRAFTWRIGHT_CAMPAIGN", raising=False)
+
+
+@pytest.fixture(autouse=True)
+def _without_waiting_for_the_disk(request, monkeypatch):
+    """Syncing guards against a power cut, which no test causes. Processes that a test starts still sync."""
+    if not request.node.get_closest_marker("synced"):
+        monkeypatch.setattr(database, "_SETTINGS", (*database._SETTINGS, "synchronous = OFF"))
 
 
 @pytest.fixture

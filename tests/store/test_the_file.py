@@ -88,6 +88,7 @@ def test_many_processes_write_at_once_and_lose_nothing(long_job):
     assert long_job.verify()
 
 
+@pytest.mark.synced
 def test_a_commit_is_synced_and_leaves_one_file_that_is_a_full_backup(hourly, tmp_path):
     hourly.do(c.BuyMaterials(who="Mira", amount=7))
     with hourly.view() as view:
