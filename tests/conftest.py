@@ -1,5 +1,6 @@
 import gc
 import os
+import shutil
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -36,16 +37,26 @@ def _without_waiting_for_the_disk(request, monkeypatch):
 
 
 @pytest.fixture
-def hourly(tmp_path):
-    campaign = cw.Campaign.new(tmp_path / "hourly.craft", "hourly")
-    campaign.do(c.AddCharacter(name="Mira", edu=1, dex=2, coin=500, materials=300))
-    campaign.do(c.AddCharacter(name="Tobin", edu=0, dex=0))
-    return campaign
+def hourly(_hourly_file, tmp_path):
+    return cw.Campaign(shutil.copy(_hourly_file, tmp_path / "hourly.craft"))
 
 
 @pytest.fixture
-def workshop(tmp_path):
-    campaign = cw.Campaign.new(tmp_path / "workshop.craft", "workshop")
+def workshop(_workshop_file, tmp_path):
+    return cw.Campaign(shutil.copy(_workshop_file, tmp_path / "workshop.craft"))
+
+
+@pytest.fixture(scope="session")
+def _hourly_file(tmp_path_factory):
+    campaign = cw.Campaign.new(tmp_path_factory.mktemp("hourly") / "hourly.craft", "hourly")
+    campaign.do(c.AddCharacter(name="Mira", edu=1, dex=2, coin=500, materials=300))
+    campaign.do(c.AddCharacter(name="Tobin", edu=0, dex=0))
+    return campaign.path
+
+
+@pytest.fixture(scope="session")
+def _workshop_file(tmp_path_factory):
+    campaign = cw.Campaign.new(tmp_path_factory.mktemp("workshop") / "workshop.craft", "workshop")
     campaign.do(c.AddCharacter(name="Brand", skills=SMITH, coin="£1"))
     campaign.do(
         c.AddCharacter(
@@ -56,4 +67,4 @@ def workshop(tmp_path):
     )
     campaign.do(c.AddWorkshop(name="Forge", stars=3, kinds=["weaponcraft"]))
     campaign.do(c.AddWorkshop(name="Loft", stars=4, kinds=["fletching"]))
-    return campaign
+    return campaign.path

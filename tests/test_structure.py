@@ -14,8 +14,9 @@ import craftwright as cw
 from craftwright import rulesets
 from craftwright.cli.tree import build
 from craftwright.engine.options import flags_of, options_of
-from tests.interface.test_released_interface import body_fields, openapi
+from tests.interface.test_released_interface import body_fields
 from tests.support import ROOT, ok
+from tests.web.serving import api_description
 
 SOURCE = ROOT / "src/craftwright"
 STORED = Path(__file__).parent / "store/fixtures/v2-defaults.json"
@@ -63,8 +64,8 @@ def assert_offered(model, words, body):
     assert len(arguments) == sum(each.option.positional for each in declared)
 
 
-def test_the_library_the_command_line_and_the_api_take_the_same_options(hourly):
-    document = openapi(hourly)
+def test_the_library_the_command_line_and_the_api_take_the_same_options():
+    document = api_description()
 
     def body(path):
         return body_fields(document["paths"][path]["post"]["requestBody"], document)

@@ -176,9 +176,11 @@ def test_the_ranking_refuses_what_a_job_would(skills, options, words):
 
 @pytest.mark.parametrize("goal", [{}, {"per_day": True}, {"within_hours": 95}])
 def test_a_rolled_jewels_odds_are_those_of_each_size_in_turn(goal):
+    pack = cw.open_pack(SMALL_JEWELS)
+
     def odds(**size):
         design = cw.Design(material="silver", stones=["pearl=3"], **size)
-        job = cw.workshop_craft("ring", {"jewelcraft": 60}, stars=1, design=design, pack=SMALL_JEWELS)
+        job = cw.workshop_craft("ring", {"jewelcraft": 60}, stars=1, design=design, pack=pack)
         return cw.forecast(job, cw.Choices(fast="best", **goal))
 
     each = [odds(ounces=ounces, days=days) for ounces in range(1, 5) for days in range(1, 13)]

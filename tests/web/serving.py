@@ -7,11 +7,15 @@ import socket
 import subprocess
 import threading
 from contextlib import contextmanager
+from functools import cache
 from logging.handlers import BufferingHandler
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import uvicorn
 from starlette.testclient import TestClient
 
+from craftwright import Campaign
 from craftwright.app.server.seats import Seats
 from craftwright.app.server.tokens import Tokens
 from craftwright.campaign.state.records import GM
@@ -24,6 +28,13 @@ from tests.support import CRAFTWRIGHT, ENVIRONMENT
 def client_for(source, keys=None, address="http://127.0.0.1:8000"):
     site = Site(Seats(source, keys and Tokens(keys)), address, frozenset({"table.example"}))
     return TestClient(create_app(site), base_url=address), site
+
+
+@cache
+def api_description():
+    """What a server on loopback says of its API. It takes a second to make, so the tests share one."""
+    with TemporaryDirectory() as folder:
+        return client_for(Campaign.new(Path(folder, "any.craft"), "hourly"))[0].get("/openapi.json").json()
 
 
 def submit(client, path, form, **typed):

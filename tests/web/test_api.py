@@ -2,12 +2,12 @@ import pytest
 
 from craftwright import commands as c
 from tests.support import SMITH, who
-from tests.web.serving import client_for
+from tests.web.serving import api_description, client_for
 
 
 def test_the_description_covers_every_command_and_the_cdn_pages_are_off(hourly):
     client, _ = client_for(hourly)
-    paths = client.get("/openapi.json").json()["paths"]
+    paths = api_description()["paths"]
     assert {f"/api/commands/{verb}" for verb in c.VERBS} <= paths.keys()
     assert client.get("/docs").status_code == client.get("/redoc").status_code == 404
 

@@ -8,7 +8,7 @@ import pytest
 import craftwright as cw
 from craftwright import commands as c
 from tests.support import who
-from tests.web.serving import client_for
+from tests.web.serving import api_description, client_for
 
 
 def dagger(workshop):
@@ -58,7 +58,7 @@ def test_a_place_that_is_not_in_the_log_is_refused(hourly, after):
 
 def test_every_call_refuses_an_unknown_query_parameter(hourly):
     client, _ = client_for(hourly)
-    paths = client.get("/openapi.json").json()["paths"]
+    paths = api_description()["paths"]
     calls = [(method, re.sub("{.*}", "1", path)) for path in paths for method in paths[path]]
     assert len(calls) > 50
     assert {client.request(method, f"{path}?zzz=1").json()["field"] for method, path in calls} == {"zzz"}

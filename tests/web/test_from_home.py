@@ -1,6 +1,7 @@
 """The table behind a proxy: who is let in, as whom, and with what share."""
 
 import asyncio
+import shlex
 import threading
 from datetime import date, timedelta
 
@@ -15,7 +16,7 @@ from craftwright.app.server.seats import Seat
 from craftwright.app.server.tokens import Tokens
 from craftwright.web.guard import MAX_OPEN, MAX_RUNNING, Guard
 from craftwright.web.scheduler import Scheduler
-from tests.support import state
+from tests.support import refused, state
 from tests.web.serving import client_for, serving, submit
 
 HOME = "https://table.example"
@@ -177,9 +178,10 @@ def test_a_players_flood_waits_behind_itself(public):
 @pytest.mark.parametrize(
     "options", [["http://table.example"], [f"{HOME}/game"], [f"{HOME}:99999"], [""], [HOME, "--lan"]]
 )
-def test_an_address_that_cannot_be_served_is_refused(tmp_path, options):
-    with serving(tmp_path, "serve", "--public-url", *options) as said:
-        assert "https://table.example." in said or "Leave out --lan" in said
+def test_an_address_that_cannot_be_served_is_refused(tmp_path, monkeypatch, options):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    said = refused(shlex.join(["serve", "--port", "0", "--public-url", *options]))
+    assert "https://table.example." in said or "Leave out --lan" in said
     assert list(tmp_path.iterdir()) == []
 
 

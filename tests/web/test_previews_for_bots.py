@@ -4,7 +4,7 @@ import pytest
 
 from craftwright import commands as c
 from tests.support import state, who
-from tests.web.serving import client_for
+from tests.web.serving import api_description, client_for
 
 ORDER = {"who": "Mira", "name": "helm", "by": "Osric"}
 
@@ -16,8 +16,8 @@ def client(hourly):
     return client_for(hourly)[0]
 
 
-def test_every_call_that_changes_a_campaign_has_a_preview_and_takes_its_terms(client):
-    paths = client.get("/openapi.json").json()["paths"]
+def test_every_call_that_changes_a_campaign_has_a_preview_and_takes_its_terms():
+    paths = api_description()["paths"]
     acting = {f"commands/{verb}": verb for verb in c.VERBS}
     acting |= {"outfit/start": "outfit", "upload/import": "import", "upload/pack": "pack"}
     for path, name in acting.items():
