@@ -42,6 +42,7 @@ def pytest_runtest_protocol(item):
 
 
 def pytest_sessionfinish():
+    sys.monitoring.set_events(_TOOL, sys.monitoring.events.NO_EVENTS)
     RECORDS.mkdir(exist_ok=True)
     worker = os.environ.get("PYTEST_XDIST_WORKER", "main")
     (RECORDS / f"lines-{worker}.pickle").write_bytes(pickle.dumps(_tests))
