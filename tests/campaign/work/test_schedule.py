@@ -104,6 +104,12 @@ def test_finished_jobs_leave_only_the_hours_in_which_everyone_was_free(party):
     assert party.allowed(party.job(BO)) == (50, 0, False, "Bo has no hours left in this downtime.")
 
 
+def test_a_later_downtime_has_only_its_own_hours_to_share(party):
+    party.sketch.set("campaign", hour=Fraction(300))
+    party.job(ANN, BO, worked=30, gone=True), party.job(BO, CY, worked=20, gone=True)
+    assert party.allowed(party.job(ANN, CY, needs=60))[0] == 50
+
+
 @pytest.mark.parametrize(("worked", "allowed"), [(10, (80, 0, True)), (0, (90, 0, False))])
 def test_waiting_passes_on_through_a_job_that_took_time(party, worked, allowed):
     party.job(ANN, BO, needs=30), party.job(BO, CY, worked=worked, gone=worked > 0)

@@ -4,6 +4,7 @@ import pytest
 
 import craftwright as cw
 from craftwright import commands as c
+from craftwright.campaign.work.rework import NeedsAnswer
 from tests.workshop.campaign.steps import add_builder, add_crafter, do, person, why_not, work
 
 # For Brand's dagger, 11 is SV 7 with three diamonds, and 100 is SV 5 with one, in half as long again.
@@ -236,3 +237,17 @@ def test_a_reopened_repair_takes_back_what_it_restored(repairing):
     work(repairing, dice="11,1,1,1,9,9")
     correct(repairing, "100")
     assert (repairing.item("spear").item.lost, person(repairing).jobs[0].progress) == (3, "24 of 36 h")
+
+
+@pytest.mark.parametrize(("hours", "can_wait"), [("24.5", True), ("30", False)])
+def test_a_roll_that_was_missed_can_wait_only_if_no_work_followed_it(workshop, hours, can_wait):
+    add_crafter(workshop, "Odo", weaponcraft=50, metalcraft=50, mineralogy=50)
+    workshop.do(c.Start(who="Odo", name="dagger", choices={"fast": 0}))
+    work(workshop, "Odo", hours=hours, dice="90")  # That earns no diamonds, so no masterwork dice follow.
+    better = c.Correct(who="Odo", dice="11", roll=1)
+    if can_wait:
+        workshop.do(better)
+        assert person(workshop, "Odo").jobs[0].prompt.kind == "roll"
+    else:
+        with pytest.raises(NeedsAnswer):
+            workshop.do(better)

@@ -313,3 +313,11 @@ def test_a_repair_of_several_is_told_with_their_count_and_gets_no_advice_on_rent
     work(workshop, dice="11,1,9,9,9,9")
     assert logged(workshop, "finish")[0].startswith("Brand finishes repairing 2 × Spear")
     assert [(item.count, item.lost) for item in workshop.items().items] == [(2, 0)]
+
+
+def test_a_repair_never_leaves_an_item_better_than_it_was_made(workshop):
+    do(workshop, c.AddItem(who="Brand", name="dagger"), c.Damage(who="Brand", item="dagger", points=2))
+    workshop.do(c.Repair(who="Brand", item="dagger"))
+    workshop.do(c.EditItem(item="dagger", lost=1))
+    work(workshop, dice="11,1,1,1,1,1")
+    assert workshop.item("dagger").item.lost == 0
