@@ -55,25 +55,32 @@ def endings(job, choose, dearest=600):
     Costs ride along as a row of chances, so `choose` sees none; all of a cost comes back as coin.
     """
 
+    states = []  # They go by number, which is much quicker to look up.
+
     @cache
-    def steps(progress):
+    def number_of(progress):
+        states.append(progress)
+        return len(states) - 1
+
+    @cache
+    def steps(state):
         """Each next state, with what it costs to get there and its chance. A finished state has none."""
-        here = _at(job, progress)
+        here = _at(job, states[state])
         if here.need is None:
             return []
         nexts = [(here.advance(choose(here)), 1)] if here.need.kind == "choice" else branches(here)
-        return [(_free(after.progress), after.progress.cost, chance) for after, chance in nexts]
+        return [(number_of(_free(after.progress)), after.progress.cost, chance) for after, chance in nexts]
 
-    live = {_free(job.progress): np.eye(1, dearest, job.progress.cost)[0]}
+    live = {number_of(_free(job.progress)): np.eye(1, dearest, job.progress.cost)[0]}
     ended = defaultdict(lambda: np.zeros(dearest))
     while live:
         before, live = live, defaultdict(lambda: np.zeros(dearest))
-        for progress, costs in before.items():
+        for state, costs in before.items():
             if costs.sum() < NEGLIGIBLE:
                 continue
-            if not steps(progress):
-                ended[progress] += costs
-            for after, paid, chance in steps(progress):
+            if not steps(state):
+                ended[states[state]] += costs
+            for after, paid, chance in steps(state):
                 live[after][paid:] += chance * costs[: dearest - paid]
     return {
         replace(progress, coin=cost): float(costs[cost])
