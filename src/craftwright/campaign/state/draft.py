@@ -194,11 +194,11 @@ class Draft(View):
             self._close(self.events[-1])
 
     def _close(self, event: Event) -> None:
-        # Old values are taken as stored, since a parsed record would fill in defaults.
         """Move the changes made since the last event into this one."""
         for record_id, fields in self._edited.items():
             now = self.get(Record, record_id).stored(*fields or ())
             now.pop("purse", None)
+            # Old values are taken as stored, since a parsed record would fill in defaults.
             was = None if fields is None else self._fold[record_id] or {}
             event.edits[record_id] = Edit(was and {k: was[k] for k in was if k in (fields or ())}, now)
         event.moves, self._edited, self._moves = tuple(self._moves), {}, []
