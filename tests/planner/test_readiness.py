@@ -185,6 +185,14 @@ def test_costs_with_many_values_are_added_up_exactly_for_the_budget():
     assert chance_of(*ways, budget=400) == (np.add.outer(costs, costs) <= 400).mean()
 
 
+@pytest.mark.parametrize("widths", [(150, 900), (900, 150)])
+def test_a_narrow_and_a_wide_spread_of_costs_are_added_up_exactly(widths):
+    spreads = [gamble(*((1, cost, 1 / width) for cost in range(width))) for width in widths]
+    ways = [alone(spread, spread, maker=maker) for maker, spread in enumerate(spreads)]
+
+    assert chance_of(*ways, budget=400) == (np.add.outer(*map(np.arange, widths)) <= 400).mean()
+
+
 def test_costs_that_are_spread_too_widely_are_refused():
     spread = gamble(*((1, cost**2, 1 / 3000) for cost in range(3000)))
 
