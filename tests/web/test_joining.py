@@ -188,3 +188,14 @@ def test_a_second_gm_has_a_link_of_their_own_that_can_be_taken_back(table):
     assert jo.post(table.links, data={"do": "add-gm", "name": "Jo again"}).status_code == 403
     submit(table.gm, table.links, f"remove-{issued.holder}")
     assert jo.get(table.links).status_code == 401
+
+
+@pytest.mark.parametrize("rules", ["hourly", "workshop"])
+def test_the_first_downtime_is_friendly_and_has_tools_as_at_the_desk(tmp_path, rules):
+    server = Server(tmp_path, is_open=True)
+    gm = server.browser()
+    ticked = re.findall(r'name="(friendly|tools)" value="([^"]+)"[^>]* checked', gm.get("/new").text)
+    submit(gm, "/new", "new", name="Fen", rules=rules, days="7 days", **dict(ticked))
+    with server.seats.campaign(*server.seats.slugs(), Seat()).view() as view:
+        downtime = view.settings.downtime
+    assert (len(ticked), downtime.friendly and downtime.tools) == (2, rules == "hourly")

@@ -106,7 +106,8 @@ def _start_for_new_group(page: PageRequest) -> Response:
     rules, setup = _ruleset_and_setup(page)
 
     def open_downtime(campaign: Campaign) -> None:
-        campaign.do(read_form(OpenDowntime, page.posted))
+        # The form has every ruleset's fields, so read only those of the chosen one.
+        campaign.do(read_form(rulesets.bench(rules).verbs[OpenDowntime.verb], page.posted))
 
     prepare = open_downtime if page.field("days").strip() else None
     name, request_id = page.field("name"), page.field("request_id")
