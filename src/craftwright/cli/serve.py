@@ -15,7 +15,7 @@ from craftwright.core.errors import Illegal
 from craftwright.engine.options import Option
 
 LINES: list[Line] = []
-DataFolder = Annotated[str | None, Option("The folder for campaigns, links and Discord's seats.")]
+DataFolder = Annotated[str | None, Option("The folder for campaigns, links and Discord's seats.", "FOLDER")]
 _TOKEN = "CRAFTWRIGHT_DISCORD_TOKEN"
 _HOW = f"""To get one:
 1. Open https://discord.com/developers/applications and choose New Application.
@@ -30,7 +30,9 @@ def serve(
     out: Session,
     demo: Annotated[bool, Option("Open throwaway sample campaigns.")] = False,
     lan: Annotated[bool, Option("Let phones on this network in, each by its own link.")] = False,
-    public_url: Annotated[str | None, Option("The https:// address of a proxy or tunnel in front.")] = None,
+    public_url: Annotated[
+        str | None, Option("The https:// address of a proxy or tunnel in front.", "ADDRESS")
+    ] = None,
     max_campaigns: Annotated[
         int, Option("The most campaigns on a server for many groups.")
     ] = Limits.campaigns,
@@ -39,7 +41,7 @@ def serve(
     is_open: Annotated[bool, Option("Let anyone start a campaign, and use the odds.", flag="--open")] = False,
     discord: Annotated[bool, Option("Run the Discord bot too.")] = False,
     log: Annotated[bool, Option("Print a log, and put the links in links.txt in the data folder.")] = False,
-    listen: Annotated[str | None, Option("The IPv4 address that the proxy connects to.")] = None,
+    listen: Annotated[str | None, Option("The IPv4 address that the proxy connects to.", "ADDRESS")] = None,
     port: Annotated[int | None, Option("By default, 8000 or the next one free.")] = None,
     new_links: Annotated[bool, Option("Revoke every link given out before.")] = False,
     browser: Annotated[bool, Option("Whether to open a browser.", flag="--browser/--no-browser")] = True,
