@@ -37,7 +37,7 @@ def test_a_proposed_correction_names_the_job_and_both_rolls(workshop):
     workshop.do(c.Work(who="Brand", dice="35", choices=cw.Choices(fast=3)))
     workshop.as_player("Brand").do(c.Correct(who="Brand", dice="100", then=["0"]))
     (proposal,) = workshop.status().proposals
-    assert proposal.summary == "Brand's roll 1, for Dagger, will change from 35 to 100."
+    assert proposal.summary == "Brand's roll 1, for Dagger, changes from 35 to 100."
     assert proposal.lines[0].startswith("Before:") and "35" in proposal.lines[0]
     after = next(line for line in proposal.lines if line.startswith("After:"))
     assert "100" in after and "critical failure" in after.lower()
@@ -73,3 +73,41 @@ def test_a_proposed_price_has_its_unit_and_an_unknown_proposal_lists_the_open_on
     hourly.as_player("Mira").do(c.Sell(who="Mira", item="cup", price=90))
     assert "For the GM to allow: price 90 cp." in hourly.status().proposals[0].lines
     assert hourly.check(c.Approve(proposal="99")).remedy == "Give the number of an open one: 1."
+
+
+def test_a_preview_of_closing_one_downtime_does_not_close_the_next(hourly):
+    hourly.do(c.OpenDowntime(days=3))
+    shown = hourly.preview(c.CloseDowntime())
+    hourly.do(c.CloseDowntime(), terms=shown.terms)
+    hourly.do(c.OpenDowntime(days=3))
+    with pytest.raises(cw.Illegal, match="Things have changed"):
+        hourly.do(c.CloseDowntime(), terms=shown.terms)
+    assert hourly.status().downtime
+
+
+def test_proposed_work_says_that_it_has_costs_and_a_product(hourly):
+    hourly.do(c.Start(who="Mira", name="bow", price=100))
+    hourly.as_player("Mira").do(c.Work(who="Mira"))
+    (share,) = hourly.status().proposals[0].shares
+    assert (share.takes[1:], share.gives) == (
+        ["Any materials and coin that the work uses"],
+        ["Progress on bow"],
+    )
+
+
+def test_the_gms_own_offer_does_not_ask_the_gm_to_agree(hourly):
+    hourly.as_player("Mira").do(c.Start(who="Mira", name="bow", price=100))
+    assert "For the GM to allow" in hourly.status().proposals[0].detail
+    hourly.do(c.Approve(proposal="1", price=60))
+    assert [line for line in hourly.status().proposals[0].lines if "GM" in line] == []
+
+
+def test_dice_for_a_test_after_the_downtime_are_not_said_to_lack_hours_now(workshop):
+    workshop.do(c.OpenDowntime(days=14))
+    workshop.do(c.Start(who="Brand", name="broadsword"))
+    with pytest.raises(cw.Malformed, match="would stop before they were needed"):
+        workshop.do(c.Work(who="Brand", dice="35,2,9"))
+
+
+def test_a_summary_is_not_repeated_under_itself(hourly):
+    assert str(hourly.do(c.Remove(character="Mira", heir="Tobin"))).count("leaves the campaign") == 1

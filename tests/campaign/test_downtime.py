@@ -146,7 +146,11 @@ def test_an_order_dies_with_its_downtime(asked, reopened):
     if reopened:
         asked.do(c.OpenDowntime(days=9))
     done = asked.do(c.Answer(who="Mira", answer="injury", always=True))
-    assert (who(asked, "Mira").hours_worked, done.prompts, "lapsed" in done.waits[0]) == (2, [], True)
+    assert (who(asked, "Mira").hours_worked, done.prompts, "downtime that is over" in done.waits[0]) == (
+        2,
+        [],
+        True,
+    )
     assert "That downtime is over" in str(asked.check(c.Work(who="Mira", downtime=1)))
 
 

@@ -43,7 +43,7 @@ def test_a_roll_that_an_earlier_correction_dropped_no_longer_counts(hourly):
 def test_the_preview_and_the_log_give_the_old_and_new_roll_and_progress(hourly):
     bow(hourly, "4,4,3,4", hours=2)
     shown = hourly.preview(fix("6,6", roll=1))
-    assert shown.summary == "Mira's roll 1, for bow, will change from 4 and 4 to 6 and 6."
+    assert shown.summary == "Mira's roll 1, for bow, changes from 4 and 4 to 6 and 6."
     before, after, progress = shown.lines[:3]
     assert (before[:7], "4 + 4" in before, after[:6], "6 + 6" in after) == ("Before:", True, "After:", True)
     assert progress == "The job will stand at 6 of 30 cp, instead of 2 of 30 cp."

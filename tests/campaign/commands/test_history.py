@@ -9,9 +9,15 @@ def test_only_a_command_in_force_is_undone_and_only_an_undone_one_is_redone(hour
     assert refusal(hourly, c.Undo(command=99)) == ("There is no command 99.", "command")
     assert cause(hourly, c.Undo(command=1)).startswith("Command 1 cannot be undone or redone:")
     gift = hourly.do(c.Give(who="Mira", to="Tobin", coin=5)).command
-    assert str(hourly.check(c.Redo(command=gift))) == "That is in force already. There is nothing to redo."
+    assert (
+        str(hourly.check(c.Redo(command=gift)))
+        == "That is in force already. The log shows what has been undone."
+    )
     hourly.do(c.Undo())
-    assert str(hourly.check(c.Undo(command=gift))) == "That is undone already. There is nothing to undo."
+    assert (
+        str(hourly.check(c.Undo(command=gift)))
+        == "That is undone already. The log shows what has been undone."
+    )
 
 
 def test_undo_and_redo_say_which_way_the_coin_goes(hourly):

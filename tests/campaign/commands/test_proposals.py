@@ -45,7 +45,7 @@ def test_only_those_concerned_settle_a_proposal_and_its_owner_withdraws_it(hourl
 
 def test_a_player_declines_the_gms_price_and_the_gm_is_told(hourly, mira):
     mira.do(RING)
-    offer = "Mira buys ring for 30 cp. The GM changed the price from 20 cp."
+    offer = "Mira buys ring for 30 cp. The GM changed the price from 20 cp to 30 cp."
     told = said(hourly, c.Approve(proposal="1", price=30))
     assert told == f"The GM offers other terms for proposal 1: {offer} It still waits for Mira."
     mira.do(c.Decline(proposal="1"))
@@ -216,7 +216,7 @@ def test_the_answer_to_an_accepted_offer_still_says_that_the_price_was_changed(h
     mira.do(RING)
     hourly.do(c.Approve(proposal="1", price=30))
     mira.do(c.Approve(proposal="1"))
-    assert news(hourly)[0][0].endswith("The GM changed the price from 20 cp.")
+    assert news(hourly)[0][0].endswith("The GM changed the price from 20 cp to 30 cp.")
 
 
 def test_only_a_new_name_at_a_price_in_whole_farthings_is_promised_to_the_catalogue(workshop):

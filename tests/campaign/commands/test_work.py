@@ -156,7 +156,7 @@ def test_an_answer_after_its_downtime_settles_the_question_and_does_no_more_work
     busy.do(c.Work(who="Mira", dice="1,1"))
     busy.do(c.CloseDowntime())
     assert busy.do(answer("tools")).waits == [
-        "The order to work has lapsed with its downtime. Give a new one."
+        "That work began in a downtime that is over, so it stops here. Start working again to go on."
     ]
 
 

@@ -47,7 +47,7 @@ def deadline_line(timing: Timing, deadline: str, assumes: str) -> str:
 def _will_not_fit(timing: Timing, chance: float, need: TimeNeeded, rules: Rules) -> list[str]:
     lines = ["It will not be finished in this downtime."]
     if chance >= _NEGLIGIBLE:
-        lines = [f"It will probably not be finished in this downtime ({percent(chance)} chance)."]
+        lines = [f"The chance of finishing it in this downtime is only {percent(chance)}."]
     unit, length = ("day", need.day_hours) if need.hours >= 2 * need.day_hours else ("hour", 1)
     subject = "With the work before it, it" if need.has_work_ahead else "It"
     lines.append(f"{subject} needs about {_roughly(need.hours / length, unit)}, {_left(need.left / length)}.")

@@ -62,7 +62,7 @@ def wording_of(view: View, terms: Terms) -> Wording:
     remarks = list(map(_Line, terms.remarks))
     lines = remarks + lines if terms.remarks_come_first else lines + remarks
     notes = [line.text for line in lines if not line.who]
-    return Wording([line.text for line in lines], _shares(view, amounts + items), notes)
+    return Wording([line.text for line in lines], _shares(view, [*amounts, *items, *_work(terms)]), notes)
 
 
 def time_asked(view: View, terms: Terms) -> str:
@@ -70,6 +70,15 @@ def time_asked(view: View, terms: Terms) -> str:
     if not terms.jobs_worked:
         return ""
     return " ".join(line.text for line in _hours_lines(view, terms.effects, _likely_hours(view, terms)))
+
+
+def _work(terms: Terms) -> Iterator[_Line]:
+    """Yield phrases for what work takes and gives, where dice that are still to come hide the amounts."""
+    if terms.effects.dice_decide:
+        for owner in dict.fromkeys(job.owner for job in terms.jobs_worked):
+            yield _Line("", owner, takes="Any materials and coin that the work uses")
+        for owner, name in dict.fromkeys((job.owner, job.name) for job in terms.jobs_worked):
+            yield _Line("", owner, gives=f"Progress on {name}")
 
 
 def _shares(view: View, lines: list[_Line]) -> list[Effect]:

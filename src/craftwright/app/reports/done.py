@@ -91,7 +91,7 @@ class DoneReader:
             summary = "The work still waits."
         else:
             summary = "Nothing new: the campaign has all of that already."
-        details = bullets("", lines[1:] if lines[:1] == [summary] else lines)
+        details = bullets("", [line for line in lines if line != summary])
         tables = with_rows(details, bullets("Waiting", [*waits, *map(str, prompts)]))
         return Done(
             card=Card(summary, tables=tables, notes=tuple(warnings)),

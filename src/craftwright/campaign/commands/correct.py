@@ -48,7 +48,7 @@ class Correct(Command):
                     return record, histories[job], event
             if _was_before_handover(view, job, crafter.id, turn):
                 cause = f"{record.title} has passed to another crafter since roll {turn}."
-                raise Illegal(cause, "The GM can undo that, or adjust the job instead.", "roll")
+                raise Illegal(cause, "The GM can undo that, or adjust the job instead.")
         if histories and self.roll:
             cause = f"{crafter.name}'s roll {self.roll} no longer counts, because of an earlier correction."
             raise Illegal(cause, "Check the roll's number in the log.", "roll")
@@ -63,7 +63,7 @@ class Correct(Command):
         rework = self._reworked(Draft(trial, dry_run=True))
         was, job = rework.wrong, rework.record.name
         change = f"from {shown(was.answer)} to {shown(rework.right.answer)}"
-        return f"{trial.name(was.by)}'s roll {was.turn}, for {job}, will change {change}."
+        return f"{trial.name(was.by)}'s roll {was.turn}, for {job}, changes {change}."
 
     def remarks(self, view: View) -> list[str]:
         rework = self._reworked(Draft(view, dry_run=True))

@@ -44,7 +44,7 @@ def _target(storage: Storage, number: int | None, undone: bool) -> LoggedCommand
         raise Illegal(cause, "Name the command itself.", "command")
     if (target.undone_by is not None) != undone:
         cause = f"That is {'in force' if undone else 'undone'} already."
-        raise Illegal(cause, f"There is nothing to {verb}.", "command")
+        raise Illegal(cause, "The log shows what has been undone.", "command")
     return target
 
 

@@ -65,7 +65,7 @@ def present_terms(view: View, proposal: Proposal) -> Terms:
     if proposal.after_downtime not in (None, stored.settings.downtimes):
         raise Lapsed(proposal, "A downtime has opened since then.")
     try:
-        terms = terms_of(stored, proposal.owner, command_of(stored, proposal.command))
+        terms = terms_of(stored, proposal.owner, command_of(stored, proposal.command), proposal.agreed)
     except Refusal as refusal:
         raise Lapsed(proposal, refusal.cause) from None
     if unasked := [who for who in terms.needs if who not in (GM, *proposal.needs, *proposal.agreed)]:
@@ -209,8 +209,8 @@ class Approve(_OnProposal):
         command = proposal.command | {"price": self.price}
         with about("price"):
             terms = terms_of(draft, proposal.owner, command_of(draft, command))
-        was = draft.rules.coins.show(money(draft, asked, "price"))
-        detail = f"{terms.summary} The GM changed the price from {was}."
+        was, now = (draft.rules.coins.show(money(draft, each, "price")) for each in (asked, self.price))
+        detail = f"{terms.summary} The GM changed the price from {was} to {now}."
         everyone = dict.fromkeys((proposal.owner, *proposal.agreed, *proposal.needs, *terms.needs))
         needs = tuple(who for who in everyone if who != GM)
         draft.change(proposal, command=command, detail=detail, effects=terms.effects)

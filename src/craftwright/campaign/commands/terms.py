@@ -35,6 +35,7 @@ class Terms:
         needs: The GM and the characters who must agree first. It is empty if the command acts at once.
         remarks: Anything else that they should know.
         pinned: Fields that keep the command's meaning fixed while it waits for them.
+        downtime: The number of the open downtime, or 0. Terms shown in one do not hold in another.
         jobs_worked: The jobs that it sets people to work on.
         remarks_come_first: Whether the remarks explain the effects, and so are told before them.
     """
@@ -44,14 +45,15 @@ class Terms:
     needs: tuple[str, ...]
     remarks: tuple[str, ...]
     pinned: Document
+    downtime: int
     jobs_worked: tuple[JobRecord, ...] = ()
     remarks_come_first: bool = False
 
     @property
     def mark(self) -> str:
-        """A short hash that changes if the effects change, or the people who must agree."""
-        text = json.dumps([self.effects.model_dump(mode="json"), self.needs, self.pinned], sort_keys=True)
-        return hashlib.sha256(text.encode()).hexdigest()[:12]
+        """A short hash that changes if the effects, the people who must agree or the downtime change."""
+        parts = [self.effects.model_dump(mode="json"), self.needs, self.pinned, self.downtime]
+        return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:12]
 
 
 def gm_options(command: Command) -> Iterator[tuple[str, Option, Any]]:
@@ -68,8 +70,11 @@ def command_of(view: View, stored: Document) -> Command:
     return bench_of(view).command(fields.pop("verb"), fields)
 
 
-def terms_of(view: View, seat: str, command: Command) -> Terms:
-    """Dry-run a command as the GM or a character, and return its terms. Raise its refusal if it has one."""
+def terms_of(view: View, seat: str, command: Command, agreed: tuple[str, ...] = ()) -> Terms:
+    """Dry-run a command as the GM or a character, and return its terms. Raise its refusal if it has one.
+
+    The remarks ask nothing more of those who have `agreed` already.
+    """
     stored = view.as_stored()
     consents = {} if seat == GM else _declared_consents(stored, seat, command)
     command.apply(trial := Draft(view, seat, dry_run=True))
@@ -78,11 +83,11 @@ def terms_of(view: View, seat: str, command: Command) -> Terms:
         needs += _who_must_agree(effects)
     remarks = command.remarks(stored)
     for who, things in consents.items():
-        if things:
+        if things and who not in agreed:
             remarks.append(
                 f"For {'the GM' if who == GM else stored.name(who)} to allow: {'; '.join(things)}."
             )
-    if GM in needs and (articles := unlisted_articles(stored, command)):
+    if GM in needs and GM not in agreed and (articles := unlisted_articles(stored, command)):
         prices = some([at_its_price(stored, article) for article in articles])
         remarks.append(f"If the GM agrees, the catalogue will list {prices} from now on.")
     return Terms(
@@ -91,6 +96,7 @@ def terms_of(view: View, seat: str, command: Command) -> Terms:
         needs=tuple(who for who in dict.fromkeys(needs) if who != seat),
         remarks=tuple(remarks),
         pinned=command.pinned(stored),
+        downtime=stored.downtime_number,
         jobs_worked=tuple(command.jobs_worked(stored)),
         remarks_come_first=command.remarks_come_first,
     )

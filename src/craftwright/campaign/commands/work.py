@@ -222,7 +222,9 @@ class Answer(Working):
         orders.put_questions(session, halts)
         orders.conclude(session, halts)
         if order.period != draft.period:
-            why = "The order to work has lapsed with its downtime. Give a new one."
+            why = (
+                "That work began in a downtime that is over, so it stops here. Start working again to go on."
+            )
             draft.facts["waits"][crafter.id] = why
         else:
             draft.part_of = draft.storage.command_of(int((record.prompt or "0").partition(".")[0]))
@@ -274,4 +276,6 @@ def _check_used(cup: Cup, halt: Halt) -> None:
         raise Malformed(cause, "Give the rest of that roll, or none of it.", "dice")
     if halt.need:
         cup.check_empty(f"The work stopped at a choice: {halt.need}")
-    cup.check_empty(halt.refusal.cause if halt.refusal else "The work ended before they were needed.")
+    if halt.refusal:
+        cup.check_empty(f"The work would stop before they were needed, and say: “{halt.refusal.cause}”")
+    cup.check_empty()
