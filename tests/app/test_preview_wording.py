@@ -4,7 +4,7 @@ import pytest
 
 import craftwright as cw
 from craftwright import commands as c
-from tests.support import SMITH
+from tests.support import SMITH, ok
 
 
 def cup(campaign, dice, price=6):
@@ -110,4 +110,21 @@ def test_dice_for_a_test_after_the_downtime_are_not_said_to_lack_hours_now(works
 
 
 def test_a_summary_is_not_repeated_under_itself(hourly):
-    assert str(hourly.do(c.Remove(character="Mira", heir="Tobin"))).count("leaves the campaign") == 1
+    assert ok(f"-c {hourly.path} character remove Mira --heir Tobin").count("leaves the campaign") == 1
+
+
+@pytest.mark.parametrize(
+    ("right", "said"), [("35", "earns 4 diamonds, instead of 3"), ("52", "follow from the corrected roll")]
+)
+def test_correcting_the_test_of_an_unfinished_job_is_said_to_matter(workshop, right, said):
+    workshop.do(c.Start(who="Brand", name="dagger"))
+    workshop.do(c.Work(who="Brand", dice="51", real=True))
+    fix = c.Correct(who="Brand", dice=right)
+    assert said in told(workshop, fix)
+    assert said in " ".join(workshop.do(fix).lines)
+
+
+def test_work_with_real_dice_until_it_is_done_has_one_figure_for_its_hours(workshop):
+    workshop.do(c.Start(who="Brand", name="dagger"))
+    (share,) = workshop.as_player("Brand").preview(c.Work(who="Brand", real=True)).shares
+    assert [phrase.startswith("About") for phrase in share.takes if "hours" in phrase] == [True]

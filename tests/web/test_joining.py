@@ -10,7 +10,7 @@ from craftwright.app.server.joining import MOST_WAITING, Joining
 from craftwright.app.server.seats import Seat, Seats
 from craftwright.app.server.tokens import Tokens
 from craftwright.core.errors import Illegal
-from craftwright.rulesets.commands import AddCharacter
+from craftwright.rulesets.commands import AddCharacter, CloseDowntime, OpenDowntime
 from craftwright.web.application import create_app
 from craftwright.web.site import Site
 from tests.web.serving import hidden, submit
@@ -199,3 +199,12 @@ def test_the_first_downtime_is_friendly_and_has_tools_as_at_the_desk(tmp_path, r
     with server.seats.campaign(*server.seats.slugs(), Seat()).view() as view:
         downtime = view.settings.downtime
     assert (len(ticked), downtime.friendly and downtime.tools) == (2, rules == "hourly")
+
+
+def test_a_stale_form_does_not_extend_a_later_downtime(table):
+    desk = f"{table.base}/desk"
+    stale = hidden(table.gm.get(desk).text, "extend") | {"days": "3"}
+    table.campaign.do(CloseDowntime())
+    table.campaign.do(OpenDowntime(days=5))
+    assert "That downtime is over" in table.gm.post(desk, data=stale).text
+    assert "extended by 3 days" in submit(table.gm, desk, "extend", days="3").text

@@ -160,6 +160,7 @@ def _hours(hours: Fraction | int) -> str:
 
 
 def _hours_lines(view: View, effects: Effects, likely: dict[str, Fraction]) -> Iterator[_Line]:
+    """Yield each person's hours. An estimate for the whole work includes those that are certain."""
     for who, hours in effects.hours.items():
         name = view.name(who)
         if over := effects.hours_over.get(who, 0):
@@ -167,7 +168,7 @@ def _hours_lines(view: View, effects: Effects, likely: dict[str, Fraction]) -> I
         time = _hours(abs(hours + over))
         if hours + over < 0:
             yield _Line(f"{name} gets back {time}.", who, gives=f"{time} back")
-        elif hours + over > 0:
+        elif hours + over > 0 and not (who in likely and effects.most_hours.get(who, 0) is None):
             yield _Line(f"{name} spends {time}.", who, takes=time)
     for who, most in effects.most_hours.items():
         name = view.name(who)

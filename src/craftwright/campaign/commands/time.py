@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
-from craftwright.campaign.commands.base import Command, Rename, described, note_changes
+from craftwright.campaign.commands.base import Command, Rename, Serial, described, note_changes
 from craftwright.campaign.goods.market import sell_offered
 from craftwright.campaign.goods.towns import move_party, town_at
 from craftwright.campaign.state.draft import Draft
@@ -127,8 +127,11 @@ class ExtendDowntime(Command):
 
     verb, words, examples = "extend-downtime", "downtime extend", ["3", '"4 hours"']
     days: Span
+    downtime: Annotated[Serial | None, Option("Extend it only if this is the open downtime's number.")] = None
 
     def apply(self, draft: Draft) -> None:
+        if self.downtime not in (None, draft.downtime_number):
+            raise Illegal("That downtime is over.", "Look again at where things stand.")
         downtime, day_hours = _open_downtime(draft), draft.rules.calendar.day_hours
         longer = downtime.model_copy(update=_length(draft, self.days, downtime.length(day_hours)))
         draft.change(draft.settings, downtime=longer)

@@ -9,6 +9,7 @@ from craftwright.campaign.state.events import HANDOVER, Event
 from craftwright.campaign.state.records import COIN, ZERO
 from craftwright.campaign.work.rework import Rework, with_spare_dice
 from craftwright.core.errors import Illegal
+from craftwright.core.numbers import counted
 from craftwright.rulesets.workshop.campaign.records import WorkshopItem, WorkshopRecord
 from craftwright.rulesets.workshop.campaign.work import crafted_fields, job_as_stored, pay
 from craftwright.rulesets.workshop.rules.begin import job_for
@@ -44,7 +45,18 @@ def rework_job(rework: Rework) -> None:
     record = draft.change(record, answers=job.answers, worked=worked, gone=is_done)
     if is_done:
         rework.card = result_card(job, record.wages, record.rent)
+    else:
+        rework.notes.append(_what_is_to_come(old, job))
     rework.awaits_answer = job.need is not None and worked >= job.hours_due
+
+
+def _what_is_to_come(old: WorkshopJob, job: WorkshopJob) -> str:
+    """Say that a correction matters to an unfinished job, although it has no result yet."""
+    if "test" in old.answers and "test" in job.answers:
+        was, now = (each.diamonds_for(each.reading.sv) for each in (old, job))
+        if now != was:
+            return f"The test earns {counted(now, 'diamond')}, instead of {was}."
+    return "The rest of the job will follow from the corrected roll."
 
 
 def _replayed(rework: Rework, record: WorkshopRecord, old: WorkshopJob) -> WorkshopJob:
