@@ -10,7 +10,7 @@ from craftwright.app.server.joining import MOST_WAITING, Joining
 from craftwright.app.server.seats import Seat, Seats
 from craftwright.app.server.tokens import Tokens
 from craftwright.core.errors import Illegal
-from craftwright.rulesets.commands import AddCharacter, CloseDowntime, OpenDowntime
+from craftwright.rulesets.commands import AddCharacter, Approve, CloseDowntime, OpenDowntime, Start
 from craftwright.web.application import create_app
 from craftwright.web.site import Site
 from tests.web.serving import hidden, submit
@@ -208,3 +208,11 @@ def test_a_stale_form_does_not_extend_a_later_downtime(table):
     table.campaign.do(OpenDowntime(days=5))
     assert "That downtime is over" in table.gm.post(desk, data=stale).text
     assert "extended by 3 days" in submit(table.gm, desk, "extend", days="3").text
+
+
+def test_the_gms_offer_is_said_to_wait_for_the_player(table):
+    player = table.let_in(name="Mira", player="Sam")
+    table.campaign.as_player("Mira").do(Start(who="Mira", name="bow", price=100))
+    table.campaign.do(Approve(proposal="1", price=60))
+    assert "The GM's offer waits for you." in player.get(f"{table.base}/").text
+    assert "The GM's offer waits for Mira." in table.gm.get(f"{table.base}/").text
