@@ -66,11 +66,11 @@ def _with_recipe(odds: Report, recipe: Recipe, worth: Fraction, coins: Coinage) 
         return odds
     facts, notes = list(odds.card.facts), []
     if recipe.ingredients:
-        names = listed(map(str, recipe.ingredients))
+        names = listed(recipe.ingredients)
         facts += [Figure("Ingredients", coins.show(worth))] if worth else []
         counted = " Their worth is on top of the cost of the work." if worth else ""
         notes.append(f"It uses up {names}.{counted}")
     if recipe.tools:
-        notes.append(f"Its crafter must hold {listed(map(str, recipe.tools))}.")
+        notes.append(f"Its crafter must hold {listed(recipe.tools)}.")
     card = replace(odds.card, facts=tuple(facts), notes=(*notes, *odds.card.notes))
     return odds.model_copy(update={"card": card, "ingredients_worth": float(worth)})

@@ -131,7 +131,7 @@ def _job_sentences(view: View, job: JobEffect) -> Iterator[str]:
     if job.size and job.size.price is not None:
         yield f"To finish, the rolls must add up to its price: {coins.show(job.size.price)} of work{each}."
     elif job.size and job.size.hours:
-        yield f"That is {_hours(job.size.hours)}{each} if the work goes normally."
+        yield f"That is {hours_in_words(job.size.hours)}{each} if the work goes normally."
     if job.size and job.size.cost_a_day:
         yield f"Wages and rent come to {coins.show(coins.payable(job.size.cost_a_day))} a day."
 
@@ -155,35 +155,32 @@ def _purse_lines(view: View, effects: Effects) -> Iterator[_Line]:
                 yield _Line(f"{_subject(view, who)} gets {amount}.", who, gives=amount)
 
 
-def _hours(hours: Fraction | int) -> str:
-    return hours_in_words(hours)
-
-
 def _hours_lines(view: View, effects: Effects, likely: dict[str, Fraction]) -> Iterator[_Line]:
     """Yield each person's hours. An estimate for the whole work includes those that are certain."""
+    estimated = {who for who, most in effects.most_hours.items() if most is None and who in likely}
     for who, hours in effects.hours.items():
         name = view.name(who)
         if over := effects.hours_over.get(who, 0):
-            yield _Line(f"{name} worked {_hours(over)} less than the log says.")
-        time = _hours(abs(hours + over))
+            yield _Line(f"{name} worked {hours_in_words(over)} less than the log says.")
+        time = hours_in_words(abs(hours + over))
         if hours + over < 0:
             yield _Line(f"{name} gets back {time}.", who, gives=f"{time} back")
-        elif hours + over > 0 and not (who in likely and effects.most_hours.get(who, 0) is None):
+        elif hours + over > 0 and who not in estimated:
             yield _Line(f"{name} spends {time}.", who, takes=time)
     for who, most in effects.most_hours.items():
         name = view.name(who)
-        if most is None and who in likely:
-            time = _hours(max(round(likely[who]), 1))
+        if who in estimated:
+            time = hours_in_words(max(round(likely[who]), 1))
             text = f"{name} works until it is done, which should take about {time}."
             yield _Line(text, who, takes=f"About {time}, until it is done")
         elif most is None:
             text = f"{name} works until it is done. The dice decide how long that takes."
             yield _Line(text, who, takes="As long as the work takes")
         elif who in effects.hours:
-            time = _hours(ceil(most))
+            time = hours_in_words(ceil(most))
             yield _Line(f"It may take up to {time} more of {name}'s time.", who, takes=f"Up to {time} more")
         else:
-            time = _hours(ceil(most))
+            time = hours_in_words(ceil(most))
             yield _Line(f"It takes up to {time} of {name}'s time.", who, takes=f"Up to {time}")
 
 

@@ -25,9 +25,9 @@ def _recipe_notes(article: Article) -> list[str]:
     """Say what making an article needs, and whether it can be made and bought at all."""
     recipe, notes = article.recipe, []
     if recipe.ingredients:
-        notes.append(f"Making it uses up {listed(map(str, recipe.ingredients))}.")
+        notes.append(f"Making it uses up {listed(recipe.ingredients)}.")
     if recipe.tools:
-        notes.append(f"Its crafter must hold {listed(map(str, recipe.tools))}.")
+        notes.append(f"Its crafter must hold {listed(recipe.tools)}.")
     if not article.craftable:
         notes.append("It cannot be made.")
     if not article.for_sale:

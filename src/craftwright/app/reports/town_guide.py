@@ -58,7 +58,7 @@ def _usual_terms(view: View, artisan: Artisan, client: str) -> str:
 def _bringing(view: View, article: str, wording: str) -> str:
     """Fill in `wording` with the ingredients that a client must bring, or return "" if there are none."""
     recipe = to_bring(view, article)
-    return wording.format(listed(map(str, recipe.ingredients))) if recipe else ""
+    return wording.format(listed(recipe.ingredients)) if recipe else ""
 
 
 def _examples(view: View, artisan: Artisan, client: str) -> list[str]:

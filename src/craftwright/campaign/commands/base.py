@@ -98,6 +98,13 @@ class Command(Described):
         return is_sum_unseen or destroys
 
 
+def check_downtime(view: View, number: int | None) -> None:
+    """Refuse a command that was meant for another downtime. 0 means between downtimes, and None means any."""
+    if number not in (None, view.downtime_number):
+        cause = "That downtime is over." if number else "A downtime has opened since then."
+        raise Illegal(cause, "Look again at where things stand.")
+
+
 def money(view: View, amount: Typed, field: str) -> Fraction:
     with about(field):
         return Fraction(view.rules.money(amount))

@@ -74,7 +74,7 @@ def _bring_ingredients(draft: Draft, client: str, name: str, batches: int) -> st
         cause = f"{draft.name(client)} has to bring the ingredients of {name}, and is missing some."
         raise Illegal("\n".join([cause, *missing_lines(draft, lack)]), "Get them, and then order it.", "name")
     use_up(draft, client, recipe)
-    return f", from {listed(map(str, recipe.ingredients))}"
+    return f", from {listed(recipe.ingredients)}"
 
 
 class BaseCommission(Command):

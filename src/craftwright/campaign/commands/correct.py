@@ -128,7 +128,7 @@ def _ask_next(draft: Draft, record: JobRecord, is_due: bool) -> None:
         return
     order = order or Order(period=draft.period, hours=ZERO, real=True)
     # The question gets a new id, so that an answer from a page drawn before the correction is refused.
-    prompt = f"{draft.next_entry}.{record.number}"
+    prompt = draft.new_prompt_id(record)
     draft.change(record, waiting=order.model_copy(update={"faces": (), "outcomes": ()}), prompt=prompt)
 
 

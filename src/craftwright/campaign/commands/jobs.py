@@ -180,8 +180,8 @@ class BaseStart(Begin):
 
     def remarks(self, view: View) -> list[str]:
         record, lines = self.planned(view), []
-        tools = listed(map(str, record.recipe.tools))
-        ingredients = listed(map(str, record.recipe.ingredients))
+        tools = listed(record.recipe.tools)
+        ingredients = listed(record.recipe.ingredients)
         if self.buy_missing and (lack := self.shortfall(view)):
             lines.append(f"{view.name(record.owner)} first buys {lack.missing_text}.")
             if ingredients and not (self.queue or record.has_ingredients):
@@ -307,7 +307,7 @@ class BaseEditJob(OnJob):
         record, name = view.job(self.job), view.character(self.crafter, "crafter").name
         said = [f"{name} pays for the rest of the work. Nothing is refunded to {view.name(record.owner)}."]
         if record.recipe.tools:
-            said.append(f"{name} must hold {listed(map(str, record.recipe.tools))} to work on it.")
+            said.append(f"{name} must hold {listed(record.recipe.tools)} to work on it.")
         if record.makes_item:
             said.append(f"The item goes to {view.name(record.recipient) if record.recipient else name}.")
         return said
@@ -366,7 +366,7 @@ class Abandon(OnJob):
     def remarks(self, view: View) -> list[str]:
         record, lines = view.job(self.job), ["Nothing that the job has used is refunded."]
         if record.has_ingredients and record.recipe.ingredients:
-            lines.append(f"Its ingredients are lost: {listed(map(str, record.recipe.ingredients))}.")
+            lines.append(f"Its ingredients are lost: {listed(record.recipe.ingredients)}.")
         return lines
 
     def apply(self, draft: Draft) -> None:

@@ -204,13 +204,14 @@ class Approve(_OnProposal):
             return proposal
         if (asked := proposal.command.get("price")) is None:
             raise Illegal(f"Proposal {proposal.number} has no price.", "Leave it out.", "price")
-        if money(draft, self.price, "price") == money(draft, asked, "price"):
+        now, was = money(draft, self.price, "price"), money(draft, asked, "price")
+        if now == was:
             return proposal
         command = proposal.command | {"price": self.price}
         with about("price"):
             terms = terms_of(draft, proposal.owner, command_of(draft, command))
-        was, now = (draft.rules.coins.show(money(draft, each, "price")) for each in (asked, self.price))
-        detail = f"{terms.summary} The GM changed the price from {was} to {now}."
+        coins = draft.rules.coins
+        detail = f"{terms.summary} The GM changed the price from {coins.show(was)} to {coins.show(now)}."
         everyone = dict.fromkeys((proposal.owner, *proposal.agreed, *proposal.needs, *terms.needs))
         needs = tuple(who for who in everyone if who != GM)
         draft.change(proposal, command=command, detail=detail, effects=terms.effects)

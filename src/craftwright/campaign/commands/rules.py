@@ -233,9 +233,9 @@ class SetRecipe(Command):
         if added:
             sentences.append(f"Added to the catalogue: {listed(each.name for each in added)}.")
         if recipe.ingredients:
-            sentences.append(f"{article.name} is made from {listed(map(str, recipe.ingredients))}.")
+            sentences.append(f"{article.name} is made from {listed(recipe.ingredients)}.")
         if recipe.tools:
-            sentences.append(f"Whoever makes {article.name} must hold {listed(map(str, recipe.tools))}.")
+            sentences.append(f"Whoever makes {article.name} must hold {listed(recipe.tools)}.")
         if not recipe:
             sentences.append(f"{article.name} needs no ingredients or tools.")
         draft.note("article", " ".join(sentences))

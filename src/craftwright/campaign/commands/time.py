@@ -6,7 +6,14 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
-from craftwright.campaign.commands.base import Command, Rename, Serial, described, note_changes
+from craftwright.campaign.commands.base import (
+    Command,
+    Rename,
+    Serial,
+    check_downtime,
+    described,
+    note_changes,
+)
 from craftwright.campaign.goods.market import sell_offered
 from craftwright.campaign.goods.towns import move_party, town_at
 from craftwright.campaign.state.draft import Draft
@@ -130,8 +137,7 @@ class ExtendDowntime(Command):
     downtime: Annotated[Serial | None, Option("Extend it only if this is the open downtime's number.")] = None
 
     def apply(self, draft: Draft) -> None:
-        if self.downtime not in (None, draft.downtime_number):
-            raise Illegal("That downtime is over.", "Look again at where things stand.")
+        check_downtime(draft, self.downtime)
         downtime, day_hours = _open_downtime(draft), draft.rules.calendar.day_hours
         longer = downtime.model_copy(update=_length(draft, self.days, downtime.length(day_hours)))
         draft.change(draft.settings, downtime=longer)

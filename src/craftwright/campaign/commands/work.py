@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from craftwright.campaign.commands.base import Command, Consents, Serial, Who
+from craftwright.campaign.commands.base import Command, Consents, Serial, Who, check_downtime
 from craftwright.campaign.commands.bench import bench_of
 from craftwright.campaign.commands.jobs import check_choices, choices_in
 from craftwright.campaign.state.draft import Draft
@@ -106,9 +106,7 @@ class BaseWork(Rolling, Working):
             return Fraction(view.rules.hours(view.calendar(crafter.id).read(self.hours)))
 
     def apply(self, draft: Draft) -> None:
-        if self.downtime not in (None, draft.downtime_number):
-            cause = "That downtime is over." if self.downtime else "A downtime has opened since then."
-            raise Illegal(cause, "Look again at where things stand.")
+        check_downtime(draft, self.downtime)
         if self.who is None and (self.dice or self.named_outcomes or self.job):
             raise Malformed("Typed dice, or one job, belong to one crafter.", "Name the crafter.", "who")
         crafters = [draft.character(self.who)] if self.who else draft.all(Character)

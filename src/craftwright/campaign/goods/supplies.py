@@ -246,6 +246,6 @@ def take_ingredients(draft: Draft, record: JobRecord) -> None:
         return
     worth = use_up(draft, record.owner, record.recipe)
     draft.change(record, has_ingredients=True, ingredients_worth=worth, queued=False)
-    used = listed(map(str, record.recipe.ingredients))
+    used = listed(record.recipe.ingredients)
     text = f"{draft.name(record.owner)} uses {used} for {record.title}."
     draft.note("ingredients", text, record.owner, job=record.id)

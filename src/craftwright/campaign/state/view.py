@@ -223,6 +223,10 @@ class View:
         """The number that the next entry in the log will have."""
         return self.storage.last_entry() + 1
 
+    def new_prompt_id(self, job: JobRecord) -> str:
+        """Return the id for a question that this command asks about a job. No earlier question has it."""
+        return f"{self.next_entry}.{job.number}"
+
     def date(self, day: int) -> str:
         """Return a day as it reads in a sentence: `12 Thaw 720`, or `day 12` if the months have no names."""
         return self.settings.dates.show(day)

@@ -122,7 +122,7 @@ def put_questions(session: WorkSession, halts: Halts) -> None:
     for job_id, (need, order) in session.asked.items():
         record = draft.get(JobRecord, job_id)
         order = order.model_copy(update={"others": {w: n for w, n in order.others.items() if w in held}})
-        draft.change(record, waiting=order, prompt=f"{draft.next_entry}.{record.number}")
+        draft.change(record, waiting=order, prompt=draft.new_prompt_id(record))
         wanted = need.dice if isinstance(need, Roll) else "a choice"
         text = f"{draft.name(record.owner)}, {record.title}: waits for {wanted}."
         day = next((event.day for event in reversed(draft.events) if record.owner in event.who), None)

@@ -85,7 +85,7 @@ class ClearSlight(Command):
                     cause = f"{character.name} is partway through a roll for {job.title}."
                     raise Illegal(cause, "That roll uses the slight, so finish it.", "who")
                 # The roll now takes fewer dice, so an answer to the old question must be refused.
-                draft.change(job, prompt=f"{draft.next_entry}.{job.number}")
+                draft.change(job, prompt=draft.new_prompt_id(job))
         draft.change(character, slight=0)
         text = f"{character.name} has used the slight on another roll{because(self.reason)}."
         draft.note(SLIGHT_CLEARED, text, character.id)

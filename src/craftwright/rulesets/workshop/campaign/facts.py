@@ -3,7 +3,7 @@
 from craftwright.campaign.state.view import View
 from craftwright.core.card import Table
 from craftwright.core.errors import listed
-from craftwright.core.model import Document
+from craftwright.core.model import Document, fields_named
 from craftwright.core.numbers import counted, signed
 from craftwright.rulesets.workshop.campaign.actors import sheet_entries
 from craftwright.rulesets.workshop.campaign.potency import effect_facts, effect_state
@@ -36,7 +36,7 @@ def item_facts(view: View, item: WorkshopItem) -> Document:
     elif item.measure:
         state.append(item.measure.show(item.modifier))
     state += effect_state(view, item)
-    facts = {name: getattr(item, name) for name in ("lost", "modifier", "complexity")}
+    facts = fields_named(item, "lost", "modifier", "complexity")
     facts |= effect_facts(view, item)
     if item.keeps:
         facts["keeps_until"] = until = item.day + item.keeps

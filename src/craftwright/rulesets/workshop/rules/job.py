@@ -273,7 +273,7 @@ class BenchJob(WorkshopJob):
             return []
         how = product_text(plain(expense.materials), expense.materials_how, self._materials_factors())
         if cost := self.plan.ingredients_cost:
-            bought = f"{plain(cost)} for {listed(map(str, self.plan.recipe.ingredients))}"
+            bought = f"{plain(cost)} for {listed(self.plan.recipe.ingredients)}"
             how = f"{plain(self.result.materials - cost)} ({how}) + {bought}" if expense.materials else bought
         return [Figure("Materials", plain(self.result.materials), how, ruling)]
 

@@ -213,7 +213,7 @@ def result_card(job: WorkshopJob, wages: Fraction = Fraction(0), rent: Fraction 
     cost = f"{materials} of materials" if result.materials else f"{lacking} materials"
     facts += [Figure("Time", time), Figure("Materials", materials)]
     if plan.recipe.ingredients and not plan.ingredients_cost:
-        used = listed(map(str, plan.recipe.ingredients))
+        used = listed(plan.recipe.ingredients)
         facts.append(Figure("Ingredients", used))
         if result.materials == 0:
             cost = used
