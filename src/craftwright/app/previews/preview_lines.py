@@ -62,7 +62,8 @@ def wording_of(view: View, terms: Terms) -> Wording:
     remarks = list(map(_Line, terms.remarks))
     lines = remarks + lines if terms.remarks_come_first else lines + remarks
     notes = [line.text for line in lines if not line.who]
-    return Wording([line.text for line in lines], _shares(view, [*amounts, *items, *_work(terms)]), notes)
+    shares = _shares(view, [*amounts, *items, *_unrolled_work(terms)])
+    return Wording([line.text for line in lines], shares, notes)
 
 
 def time_asked(view: View, terms: Terms) -> str:
@@ -72,8 +73,8 @@ def time_asked(view: View, terms: Terms) -> str:
     return " ".join(line.text for line in _hours_lines(view, terms.effects, _likely_hours(view, terms)))
 
 
-def _work(terms: Terms) -> Iterator[_Line]:
-    """Yield phrases for what work takes and gives, where dice that are still to come hide the amounts."""
+def _unrolled_work(terms: Terms) -> Iterator[_Line]:
+    """Yield what work takes and gives, with no amounts, since its dice have not been rolled yet."""
     if terms.effects.dice_decide:
         for owner in dict.fromkeys(job.owner for job in terms.jobs_worked):
             yield _Line("", owner, takes="Any materials and coin that the work uses")
@@ -156,7 +157,7 @@ def _purse_lines(view: View, effects: Effects) -> Iterator[_Line]:
 
 
 def _hours_lines(view: View, effects: Effects, likely: dict[str, Fraction]) -> Iterator[_Line]:
-    """Yield each person's hours. An estimate for the whole work includes those that are certain."""
+    """Yield each person's hours. Someone with an estimate for the whole work gets only that figure."""
     estimated = {who for who, most in effects.most_hours.items() if most is None and who in likely}
     for who, hours in effects.hours.items():
         name = view.name(who)

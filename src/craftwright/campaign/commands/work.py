@@ -275,5 +275,5 @@ def _check_used(cup: Cup, halt: Halt) -> None:
     if halt.need:
         cup.check_empty(f"The work stopped at a choice: {halt.need}")
     if halt.refusal:
-        cup.check_empty(f"The work would stop before they were needed, and say: “{halt.refusal.cause}”")
+        cup.check_empty(f"The work would stop before they were needed. At that point: {halt.refusal.cause}")
     cup.check_empty()
