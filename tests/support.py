@@ -62,6 +62,17 @@ def who(campaign, name):
     return next(character for character in campaign.status().characters if character.name == name)
 
 
+def character(campaign, name):
+    """Like `who`, but quicker, as it leaves out the forecasts."""
+    status = campaign.status(forecasts=False, card=False)
+    return next(each for each in status.characters if each.name == name)
+
+
+def do(campaign, *commands):
+    """Give each command in turn, and return what the last one did."""
+    return [campaign.do(command) for command in commands][-1]
+
+
 def straight_and_resumed(job, seed):
     """A job played to its end twice on the same answers: straight, and saved and loaded at every step."""
     rng, straight, resumed = random.Random(seed), job, job

@@ -7,15 +7,11 @@ from pathlib import Path
 
 from craftwright import commands as c
 from craftwright.rulesets.hourly.campaign.records import HourlyRecord
+from tests.support import character
 
 TOWN = c.OpenDowntime(days=3, friendly=True, tools=True)
 WILDS = c.OpenDowntime(days=3, friendly=False, tools=False)
 DEAR_MATERIALS = "materials_price = 3\nattempt_cost = 2"
-
-
-def do(campaign, *commands):
-    """Do some commands, and return what the last one did."""
-    return [campaign.do(command) for command in commands][-1]
 
 
 def house_rules(campaign, text):
@@ -45,14 +41,9 @@ def refusal(campaign, command):
     return found and (str(found), found.field)
 
 
-def sheet(campaign, name):
-    status = campaign.status(forecasts=False, card=False)
-    return next(each for each in status.characters if each.name == name)
-
-
 def purse(campaign, name):
-    character = sheet(campaign, name)
-    return character.coin, character.materials
+    found = character(campaign, name)
+    return found.coin, found.materials
 
 
 def job_record(campaign, number=1):

@@ -7,15 +7,14 @@ from craftwright.campaign.work.job_history import JobHistory
 from tests.hourly.at_the_table import (
     DEAR_MATERIALS,
     TOWN,
-    do,
     house_rules,
     job_record,
     purse,
     refusal,
     said,
-    sheet,
     work,
 )
+from tests.support import character, do
 
 TWO_SLIGHTS = "[bad_things]\ninjury_slight = 2"
 
@@ -41,9 +40,9 @@ def test_an_injury_in_the_last_hour_gives_and_takes_back_its_slights(hourly):
 
     assert "slight" not in correct(hourly, 1, "6,6")
     assert "Mira no longer has slight on the next roll." in correct(hourly, 2, "4,4")
-    assert sheet(hourly, "Mira").slight == 1
+    assert character(hourly, "Mira").slight == 1
     assert "Mira now has slight on the next roll." in correct(hourly, 2, "1,1")
-    assert sheet(hourly, "Mira").slight == 3
+    assert character(hourly, "Mira").slight == 3
 
 
 @pytest.mark.parametrize(("slight", "dice", "after"), [(0, "4,4", 0), (1, "4,4", 0), (10, "1,2", 10)])
@@ -54,7 +53,7 @@ def test_a_corrected_slight_never_falls_below_none(hourly, slight, dice, after):
     hourly.do(c.Adjust(who="Mira", slight=slight, reason="so it goes"))
 
     assert ("no longer has" in correct(hourly, 1, dice)) == (slight != after)
-    assert sheet(hourly, "Mira").slight == after
+    assert character(hourly, "Mira").slight == after
 
 
 def test_a_slight_that_another_job_has_used_is_not_taken_back_twice(hourly):
@@ -65,7 +64,7 @@ def test_a_slight_that_another_job_has_used_is_not_taken_back_twice(hourly):
 
     correct(hourly, 1, "4,4")
 
-    assert sheet(hourly, "Mira").slight == 1
+    assert character(hourly, "Mira").slight == 1
 
 
 @pytest.mark.parametrize(("favour", "dice", "done"), [(0, "6,6,1", 5), (1, "4,4", 3), (2, "1,6,6", 5)])
@@ -99,7 +98,7 @@ def test_an_hour_keeps_its_own_edge_if_another_job_came_between(hourly):
 
     correct(hourly, 1, "1,1", "injury")
 
-    assert (job_record(hourly).work, sheet(hourly, "Mira").slight) == (5, 0)
+    assert (job_record(hourly).work, character(hourly, "Mira").slight) == (5, 0)
 
 
 @pytest.mark.parametrize(
@@ -176,15 +175,15 @@ def test_new_damage_to_tools_is_paid_at_once_or_else_owed(hourly):
 
     assert "owes" not in correct(hourly, 1, "1,1", "tools", "Tobin")
     assert "Tobin now owes 10 cp to repair the tools." in correct(hourly, 2, "1,1", "tools", "Tobin")
-    assert (*purse(hourly, "Tobin"), sheet(hourly, "Tobin").tools_owed) == (5, 6, 10)
+    assert (*purse(hourly, "Tobin"), character(hourly, "Tobin").tools_owed) == (5, 6, 10)
 
     give_tobin(hourly, coin="+20")
     correct(hourly, 3, "5,5", name="Tobin")
-    assert (*purse(hourly, "Tobin"), sheet(hourly, "Tobin").tools_owed) == (25, 6, 10)
+    assert (*purse(hourly, "Tobin"), character(hourly, "Tobin").tools_owed) == (25, 6, 10)
 
     for roll, coin in (1, 25), (2, 35):
         correct(hourly, roll, "4,4", name="Tobin")
-        assert (*purse(hourly, "Tobin"), sheet(hourly, "Tobin").tools_owed) == (coin, 6, 0)
+        assert (*purse(hourly, "Tobin"), character(hourly, "Tobin").tools_owed) == (coin, 6, 0)
 
 
 def test_new_waste_is_paid_at_once_or_else_owed(hourly):
@@ -223,7 +222,7 @@ def test_hours_that_a_correction_adds_must_be_paid_for(hourly):
     give_tobin(hourly, materials="+3")
     hourly.do(longer)
 
-    assert (*purse(hourly, "Tobin"), sheet(hourly, "Tobin").hours_worked) == (0, 0, 3)
+    assert (*purse(hourly, "Tobin"), character(hourly, "Tobin").hours_worked) == (0, 0, 3)
     assert [(item.state, item.how) for item in hourly.items().items] == [
         ("intact, amateurish", "Crafted in 3 hours for 6 cp")
     ]

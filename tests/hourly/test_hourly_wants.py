@@ -7,16 +7,8 @@ from craftwright import commands as c
 from craftwright.campaign.state.records import Want
 from craftwright.rulesets.hourly.campaign.outfitter import HourlyOutfitter
 from craftwright.rulesets.hourly.options import HourlyChoices
-from tests.hourly.at_the_table import (
-    DEAR_MATERIALS,
-    TOWN,
-    WILDS,
-    add_ace,
-    do,
-    house_rules,
-    sheet,
-    work,
-)
+from tests.hourly.at_the_table import DEAR_MATERIALS, TOWN, WILDS, add_ace, house_rules, work
+from tests.support import character, do
 
 OUTFITTER = HourlyOutfitter()
 BOW, MINT_BOW = Want(name="bow", price=20), Want(name="bow", price=20, mint=True)
@@ -179,7 +171,7 @@ def test_a_gathering_fills_no_want_and_is_measured_in_hours(hourly):
         assert not OUTFITTER.could_fill(view, jobs[0], BOW)
         assert [bench.yields(job) for job in jobs] == [True, False]
         assert (bench.job_size(view, jobs[0]).hours, bench.job_size(view, jobs[1]).price) == (40, 30)
-    assert sheet(hourly, "Mira").jobs[0].fraction == 1 / 40
+    assert character(hourly, "Mira").jobs[0].fraction == 1 / 40
 
 
 @pytest.mark.parametrize(("coin", "is_short"), [(15, False), (14, True)])

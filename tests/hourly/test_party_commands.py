@@ -11,16 +11,15 @@ from tests.hourly.at_the_table import (
     TOWN,
     WILDS,
     add_ace,
-    do,
     house_rules,
     job_record,
     logged,
     purse,
     refusal,
     said,
-    sheet,
     work,
 )
+from tests.support import character, do
 
 SHARES = "[salvage]\nmint = 0.6\nintact = 0.5\ndented = 0.4\nbroken = 0.2\ndamaged = 0.15\ndestroyed = 0.1"
 BOTH_STATS = "Give both EDU and DEX, such as 1 and 2."
@@ -102,7 +101,7 @@ def test_a_gathering_is_named_after_the_start_of_a_long_name(hourly):
     do(hourly, c.AddSource(name="w" * 101), c.Gather(who="Mira", source="w" * 101, amount=8))
     work(hourly, "Mira", 1, "6,6")
 
-    (job,) = sheet(hourly, "Mira").jobs
+    (job,) = character(hourly, "Mira").jobs
     assert (job.name, job.progress, job.fraction) == (
         f"Gathering at {'w' * 100}",
         "5 of 8 cp gathered",
@@ -113,13 +112,13 @@ def test_a_gathering_is_named_after_the_start_of_a_long_name(hourly):
 def test_a_new_character_has_no_materials_unless_given_some(hourly):
     do(hourly, c.AddCharacter(name="Pip", edu=-1, dex=0, materials=None), c.EditCharacter(who="Pip", dex=3))
 
-    assert (purse(hourly, "Pip"), sheet(hourly, "Pip").abilities) == ((0, 0), "EDU −1, DEX +3")
+    assert (purse(hourly, "Pip"), character(hourly, "Pip").abilities) == ((0, 0), "EDU −1, DEX +3")
 
 
 def test_the_gm_sets_and_steps_a_characters_marks(hourly):
     def marks_after(**change):
         hourly.do(c.Adjust(who="Mira", reason="so it goes", **change))
-        return sheet(hourly, "Mira").marks, sheet(hourly, "Mira").tools_owed
+        return character(hourly, "Mira").marks, character(hourly, "Mira").tools_owed
 
     assert marks_after(slight=2, favour="+1", tools_damaged=True) == (
         ["2 slights", "1 favour", "damaged tools"],

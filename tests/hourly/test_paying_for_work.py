@@ -11,20 +11,19 @@ from tests.hourly.at_the_table import (
     TOWN,
     WILDS,
     add_ace,
-    do,
     house_rules,
     job_record,
     logged,
     purse,
     refusal,
     said,
-    sheet,
     work,
 )
+from tests.support import character, do
 
 
 def waits(campaign, name="Ace"):
-    return sheet(campaign, name).jobs[0].waits
+    return character(campaign, name).jobs[0].waits
 
 
 def warned_off(campaign):
@@ -96,7 +95,7 @@ def test_damaged_tools_say_how_much_is_missing(hourly, materials, more):
     assert waits(hourly) is None
     work(hourly, "Ace", 1)
 
-    assert (*purse(hourly, "Ace"), sheet(hourly, "Ace").tools_owed) == (0, materials - 1, 0)
+    assert (*purse(hourly, "Ace"), character(hourly, "Ace").tools_owed) == (0, materials - 1, 0)
 
 
 def test_tools_that_can_just_be_paid_for_count_against_the_coin_for_materials(hourly):
@@ -129,7 +128,7 @@ def test_a_debt_of_one_coin_for_tools_is_paid(hourly):
 
     work(hourly, "Mira", 2, "1,1,4,4", "tools")
 
-    assert (*purse(hourly, "Mira"), sheet(hourly, "Mira").tools_owed) == (499, 298, 0)
+    assert (*purse(hourly, "Mira"), character(hourly, "Mira").tools_owed) == (499, 298, 0)
 
 
 def test_stock_that_does_not_suit_is_named_with_a_way_to_allow_it(hourly):
@@ -265,7 +264,7 @@ def test_a_favour_lasts_for_one_roll_and_an_injury_adds_its_slights(hourly):
 
     work(hourly, "Mira", 1, "1,1,1,1", "injury")
 
-    assert (sheet(hourly, "Mira").favour, sheet(hourly, "Mira").slight) == (0, 2)
+    assert (character(hourly, "Mira").favour, character(hourly, "Mira").slight) == (0, 2)
 
 
 def test_a_crafter_who_can_make_no_progress_is_stopped(hourly):
@@ -279,7 +278,10 @@ def test_a_job_whose_last_hour_is_a_failure_waits_for_its_bad_thing(hourly):
     do(hourly, c.AddSource(name="Wood"), c.Gather(who="Mira", source="Wood", hours=2))
 
     done = work(hourly, "Mira", 2, outcomes=["success", "complete-failure"])
-    assert (len(done.prompts), sheet(hourly, "Mira").jobs[0].progress) == (1, "2 of 2 hours, 3 cp gathered")
+    assert (len(done.prompts), character(hourly, "Mira").jobs[0].progress) == (
+        1,
+        "2 of 2 hours, 3 cp gathered",
+    )
 
     done = hourly.do(c.Answer(who="Mira", answer="tools"))
     assert "Mira finishes Gathering at Wood #1, with 3 cp of materials." in said(done)

@@ -28,10 +28,6 @@ def notes(game, command):
     return game.preview(command).notes
 
 
-def character(game, name):
-    return next(each for each in game.status(forecasts=False, card=False).characters if each.name == name)
-
-
 def status(game):
     return game.status(forecasts=False, card=False)
 

@@ -1,7 +1,8 @@
 """What a correction says, before and after, and which rolls can be corrected."""
 
 from craftwright import commands as c
-from tests.campaign.commands.asking import cause, character, notes, refusal, said, status
+from tests.campaign.commands.asking import cause, notes, refusal, said, status
+from tests.support import character
 
 
 def bow(game, dice, price=30, **order):

@@ -4,7 +4,8 @@ from fractions import Fraction
 
 import craftwright as cw
 from craftwright import commands as c
-from tests.campaign.commands.asking import cause, character, held, needs, notes, refusal, said, status
+from tests.campaign.commands.asking import cause, held, needs, notes, refusal, said, status
+from tests.support import character
 
 SHOP = b"""extends = "hourly"
 [articles.Lamp]

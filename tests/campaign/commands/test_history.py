@@ -1,7 +1,8 @@
 """What undo and redo say, and when they refuse."""
 
 from craftwright import commands as c
-from tests.campaign.commands.asking import cause, character, refusal, said
+from tests.campaign.commands.asking import cause, refusal, said
+from tests.support import character
 
 
 def test_only_a_command_in_force_is_undone_and_only_an_undone_one_is_redone(hourly):

@@ -3,8 +3,8 @@
 from craftwright import commands as c
 from craftwright.campaign.commands import jobs
 from craftwright.campaign.commands.bench import bench_of
-from tests.campaign.commands.asking import add_shield_recipe, cause, character, needs, notes, refusal, said
-from tests.support import SMITH
+from tests.campaign.commands.asking import add_shield_recipe, cause, needs, notes, refusal, said
+from tests.support import SMITH, character
 
 
 def bow(**more):

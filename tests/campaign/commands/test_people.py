@@ -2,7 +2,8 @@
 
 import craftwright as cw
 from craftwright import commands as c
-from tests.campaign.commands.asking import cause, character, notes, refusal, said, status
+from tests.campaign.commands.asking import cause, notes, refusal, said, status
+from tests.support import character
 
 
 def test_a_character_works_from_one_hour_to_a_full_day(hourly):

@@ -1,7 +1,8 @@
 """Opening, extending and closing a downtime, letting days pass, and naming the months."""
 
 from craftwright import commands as c
-from tests.campaign.commands.asking import cause, character, notes, refusal, said, status
+from tests.campaign.commands.asking import cause, notes, refusal, said, status
+from tests.support import character
 
 
 def test_only_whole_days_within_the_limit_can_pass(hourly):

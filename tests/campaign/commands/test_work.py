@@ -3,7 +3,8 @@
 import pytest
 
 from craftwright import commands as c
-from tests.campaign.commands.asking import cause, character, needs, refusal, said, status
+from tests.campaign.commands.asking import cause, needs, refusal, said, status
+from tests.support import character
 
 
 @pytest.fixture

@@ -8,11 +8,7 @@ import pytest
 
 import craftwright as cw
 from craftwright import commands as c
-
-
-def do(campaign, *commands):
-    """Give each command in turn, and return what the last one did."""
-    return [campaign.do(command) for command in commands][-1]
+from tests.support import character
 
 
 def work(campaign, name="Brand", fast=0, **fields):
@@ -27,7 +23,7 @@ def why_not(campaign, command):
 
 
 def person(campaign, name="Brand"):
-    return next(each for each in campaign.status(forecasts=False).characters if each.name == name)
+    return character(campaign, name)
 
 
 def house_rules(campaign, text):

@@ -7,8 +7,8 @@ from craftwright import commands as c
 from craftwright.campaign.goods.stacks import pick
 from craftwright.rulesets.workshop.campaign.artisans import WorkshopCommission
 from craftwright.rulesets.workshop.campaign.bench import BENCH
-from tests.support import SMITH
-from tests.workshop.campaign.steps import add_crafter, do, why_not
+from tests.support import SMITH, do
+from tests.workshop.campaign.steps import add_crafter, why_not
 
 
 @pytest.fixture

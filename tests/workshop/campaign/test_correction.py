@@ -5,7 +5,8 @@ import pytest
 import craftwright as cw
 from craftwright import commands as c
 from craftwright.campaign.work.rework import NeedsAnswer
-from tests.workshop.campaign.steps import add_builder, add_crafter, do, person, why_not, work
+from tests.support import do
+from tests.workshop.campaign.steps import add_builder, add_crafter, person, why_not, work
 
 # For Brand's dagger, 11 is SV 7 with three diamonds, and 100 is SV 5 with one, in half as long again.
 SOUND, SLOW = "11,9,9,9", "100,9"

@@ -4,7 +4,8 @@ from fractions import Fraction
 
 import craftwright as cw
 from craftwright import commands as c
-from tests.workshop.campaign.steps import add_builder, add_crafter, do, person, why_not, work
+from tests.support import do
+from tests.workshop.campaign.steps import add_builder, add_crafter, person, why_not, work
 
 
 def dagger(**fields):

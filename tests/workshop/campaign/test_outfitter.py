@@ -8,7 +8,8 @@ import craftwright as cw
 from craftwright import commands as c
 from craftwright.campaign.state.records import Want
 from craftwright.rulesets.workshop.options import WorkshopChoices
-from tests.workshop.campaign.steps import add_builder, add_crafter, do, work
+from tests.support import do
+from tests.workshop.campaign.steps import add_builder, add_crafter, work
 
 DAGGER, FINE_DAGGER = Want(name="Dagger"), Want(name="Dagger", quality="+1")
 # At EML 72, six rolls of the hundred are critical failures, which add half to a dagger's 35 h.

@@ -4,7 +4,8 @@ from fractions import Fraction
 
 import craftwright as cw
 from craftwright import commands as c
-from tests.workshop.campaign.steps import add_crafter, do, house_rules, person, why_not, work
+from tests.support import do
+from tests.workshop.campaign.steps import add_crafter, house_rules, person, why_not, work
 
 
 def tables(campaign, question):

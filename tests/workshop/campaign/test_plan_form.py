@@ -3,7 +3,7 @@
 import pytest
 
 from craftwright import commands as c
-from tests.workshop.campaign.steps import do
+from tests.support import do
 
 
 def facts(campaign, name, typed=None, in_campaign=True):

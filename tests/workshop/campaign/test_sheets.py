@@ -12,7 +12,8 @@ from craftwright.rulesets.workshop.campaign.merge import Merge
 from craftwright.rulesets.workshop.campaign.records import LastRead
 from craftwright.rulesets.workshop.rules.skill_test import MAX_ML
 from tests.exchange.test_foundry import actor, part, skill
-from tests.workshop.campaign.steps import do, person, work
+from tests.support import do
+from tests.workshop.campaign.steps import person, work
 
 SKILLS = [skill("Weaponcraft", 72), skill("Metalcraft", 61), skill("Mineralogy", 48)]
 

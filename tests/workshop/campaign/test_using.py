@@ -1,7 +1,8 @@
 """Using potions and pots, and what is said about them."""
 
 from craftwright import commands as c
-from tests.workshop.campaign.steps import add_crafter, do, house_rules, why_not, work
+from tests.support import do
+from tests.workshop.campaign.steps import add_crafter, house_rules, why_not, work
 
 
 def add_pots(campaign, count=1, **fields):

@@ -6,7 +6,8 @@ import pytest
 
 import craftwright as cw
 from craftwright import commands as c
-from tests.workshop.campaign.steps import add_builder, add_crafter, do, house_rules, person, work
+from tests.support import do
+from tests.workshop.campaign.steps import add_builder, add_crafter, house_rules, person, work
 
 
 def dagger(**fields):
